@@ -1,0 +1,21 @@
+//! Gomoku. A move is a [`Point`], with row 1 at the bottom.
+
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use super::Point;
+
+/// A gomoku position.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct GomokuView {
+    /// Fifteen rows from the top: `x` black, `o` white, `.` empty.
+    pub board: Vec<String>,
+    /// The seat that has black; `null` until a swap2 opening settles it.
+    pub black: Option<usize>,
+    /// In renju, the points where black may not play, when black is to move.
+    pub forbidden: Vec<Point>,
+    /// The winning stones.
+    pub line: Vec<Point>,
+}

@@ -1,0 +1,19 @@
+//! Othello. A move is a [`Point`], with row 1 at the top; the server plays a forced `pass` itself.
+
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use super::Point;
+
+/// An othello position.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct OthelloView {
+    /// Eight rows from the top: `x` black (seat 0), `o` white, `.` empty.
+    pub board: Vec<String>,
+    /// Discs on the board, by seat.
+    pub discs: [u32; 2],
+    /// The discs that the last one placed turned over.
+    pub flipped: Vec<Point>,
+}

@@ -1,0 +1,45 @@
+//! What a Parlor server and its clients say to each other.
+//!
+//! A client sends [`Request`]s and receives [`Message`]s, as JSON in WebSocket text frames. This
+//! crate holds their types and the notation of moves; it does no I/O and knows no rules.
+//!
+//! ```
+//! use parlor_protocol::{Envelope, Message, Request, request::Create};
+//!
+//! let request = Request::Create(Create::builder().game("othello").build());
+//! let frame = Envelope { id: Some(1), request }.encode();
+//! assert_eq!(frame, r#"{"id":1,"type":"create","game":"othello","seat":0}"#);
+//!
+//! // A message from a later server decodes to a fallback.
+//! let message: Message = serde_json::from_str(r#"{"type":"fireworks"}"#)?;
+//! assert_eq!(message, Message::Unknown);
+//! # Ok::<(), serde_json::Error>(())
+//! ```
+
+mod deal;
+mod error;
+pub mod games;
+mod ids;
+mod lobby;
+mod message;
+pub mod request;
+mod state;
+mod text;
+
+pub use deal::{Deal, Seed};
+pub use error::{Error, ErrorCode};
+pub use games::{Move, Rules, View};
+pub use ids::{BadRoomCode, PlayerId, RoomCode};
+pub use lobby::{GameInfo, Games, Listing, Lobby, RuleInfo};
+pub use message::{Chat, Done, Message, Welcome};
+pub use request::{Envelope, Request};
+pub use state::{
+    Clock, Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status, TimeControl,
+};
+pub use text::{Text, is_invisible_control};
+
+/// The version that `hello` names.
+pub const PROTOCOL: u32 = 1;
+
+/// The most bytes in one message from a client.
+pub const MAX_REQUEST_BYTES: usize = 16 * 1024;

@@ -1,0 +1,89 @@
+//! What a server has on offer: its rooms and its games.
+
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Level, RoomCode, Rules, Seat, Status, TimeControl};
+
+/// The public rooms that are waiting or playing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Lobby {
+    /// How many players are connected.
+    pub online: usize,
+    /// At most 100: the standing tables, then rooms that wait, then games from the liveliest down.
+    pub rooms: Vec<Listing>,
+    /// The game most worth watching, if any is under way.
+    pub liveliest: Option<RoomCode>,
+}
+
+/// A room, seen from the lobby.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Listing {
+    /// The room's code.
+    pub room: RoomCode,
+    /// The game's name.
+    pub game: String,
+    /// The rules, defaults included.
+    pub rules: Rules,
+    /// Whether the game has begun.
+    pub status: Status,
+    /// Who sits where; `null` for an empty seat.
+    pub seats: Vec<Option<Seat>>,
+    /// How many are watching.
+    pub spectators: usize,
+    /// The time control, if there is one.
+    pub clock: Option<TimeControl>,
+    /// The standing table's name, if the room is at one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+}
+
+/// The games that a server plays, for a client to build its menus from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Games {
+    /// In the order to show them.
+    pub games: Vec<GameInfo>,
+}
+
+/// One game and the ways to play it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct GameInfo {
+    /// The name that `create` takes.
+    pub game: String,
+    /// How many play.
+    pub seats: usize,
+    /// Two seats and nothing hidden: such a game has draws, takebacks and starting `moves`.
+    pub board_game: bool,
+    /// The keys that `rules` may hold.
+    pub rules: Vec<RuleInfo>,
+    /// The bots' levels, weakest first.
+    pub levels: Vec<Level>,
+    /// The level that `start` uses when it names none.
+    pub default_level: Level,
+}
+
+/// One key of a game's `rules`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct RuleInfo {
+    /// The key.
+    pub name: String,
+    /// The values that it takes.
+    pub choices: Vec<Value>,
+    /// Its value when left out.
+    pub default: Value,
+    /// What other keys must be for this one to differ from its default.
+    #[serde(default, skip_serializing_if = "Rules::is_empty")]
+    #[builder(default)]
+    pub requires: Rules,
+}

@@ -1,0 +1,80 @@
+//! What the server sends.
+
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Games, Lobby, PlayerId, RoomCode, State};
+
+/// One frame from the server.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Message {
+    /// Answers `hello`.
+    Welcome(Welcome),
+    /// Answers `list`, and follows changes for a subscriber.
+    Lobby(Lobby),
+    /// Answers `games`.
+    Games(Games),
+    /// All there is to know about a room. Sent whenever it changes.
+    State(Box<State>),
+    /// A line said in a room.
+    Chat(Chat),
+    /// The request with this `id` is done, and its answer has been sent.
+    Ok(Done),
+    /// A request was refused.
+    Error(Error),
+    /// A message from a later server, to be ignored.
+    #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Unknown,
+}
+
+/// Who the server takes this connection to be.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Welcome {
+    /// The version in use.
+    pub protocol: u32,
+    /// The optional things that this server offers.
+    pub features: Vec<String>,
+    /// The player's public id.
+    pub player: PlayerId,
+    /// The player's name, which differs from last time if somebody else has taken that one.
+    pub name: String,
+    /// The secret that brings this player back in a later `hello`.
+    pub token: String,
+    /// The unfinished rooms where this player sits. `join` one to follow it again.
+    pub rooms: Vec<RoomCode>,
+}
+
+/// A line of chat.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Chat {
+    /// Where it was said.
+    pub room: RoomCode,
+    /// Who said it.
+    pub player: PlayerId,
+    /// Their name.
+    pub from: String,
+    /// What they said.
+    pub text: String,
+    /// Milliseconds since 1970. Rises with each line of a room, so a line sent again can be told.
+    pub at_ms: u64,
+}
+
+/// The end of a request that succeeded.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Done {
+    /// The request's `id`.
+    pub id: i64,
+    /// The room that `create` opened, or that `join` or `watch` found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<RoomCode>,
+}

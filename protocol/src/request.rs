@@ -1,0 +1,190 @@
+//! What a client sends.
+//!
+//! Wherever a request has a `room`, it takes a room's code or a standing table's name.
+
+mod envelope;
+
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+pub use self::envelope::Envelope;
+use crate::{Level, OfferKind, Rules, TimeControl};
+
+/// Something that a client asks of the server.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Request {
+    /// Signs in. Must come first.
+    Hello(Hello),
+    /// Does nothing, so that its `ok` shows that the server is there.
+    Ping,
+    /// Asks which games the server plays.
+    Games,
+    /// Asks for the lobby.
+    List(List),
+    /// Opens a room.
+    Create(Create),
+    /// Takes a seat, or returns to one's own.
+    Join(Join),
+    /// Follows a room as a spectator.
+    Watch(InRoom),
+    /// Fills empty seats with bots.
+    Start(Start),
+    /// Plays a move.
+    Move(Play),
+    /// Gives the game up.
+    Resign(InRoom),
+    /// Takes the win from an opponent who is away.
+    Claim(InRoom),
+    /// Makes an offer, or accepts the same one from another seat.
+    Offer(Proposal),
+    /// Turns an offer down, or withdraws one's own.
+    Decline(Proposal),
+    /// Stops following a room, and frees one's seat if the game has not begun.
+    Leave(InRoom),
+    /// Says something to all who follow a room.
+    Chat(Say),
+}
+
+/// The fields of `hello`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Hello {
+    /// The version that the client speaks.
+    #[builder(default = crate::PROTOCOL)]
+    pub protocol: u32,
+    /// The name wanted. Without one, the server picks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// From an earlier `welcome`. It beats `name`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+}
+
+/// The fields of `list`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct List {
+    /// `true` to be sent changes, at most once a second; `false` to stop that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subscribe: Option<bool>,
+}
+
+/// The fields of `create`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Create {
+    /// The game's name.
+    pub game: String,
+    /// The rules that differ from the defaults.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Rules>,
+    /// The sender's seat, 0 if left out; `null` only watches.
+    #[serde(default = "first_seat")]
+    #[builder(required, default = first_seat())]
+    pub seat: Option<usize>,
+    /// Keeps the room out of the lobby.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub private: Option<bool>,
+    /// The time control.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<TimeControl>,
+    /// In a board game, the moves that lead to the starting position. Passes may be left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<String>>,
+}
+
+fn first_seat() -> Option<usize> {
+    Some(0)
+}
+
+/// The fields of `join`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Join {
+    /// A code or a table's name.
+    pub room: String,
+    /// The seat wanted. Without one, the first that is free.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<usize>,
+    /// Up to 64 letters and digits to mix into the deal. Send it after seeing the commitment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nonce: Option<String>,
+}
+
+/// The fields of a request that names only a room.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct InRoom {
+    /// A code or a table's name.
+    pub room: String,
+}
+
+/// The fields of `start`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Start {
+    /// A code or a table's name.
+    pub room: String,
+    /// The bots' level. Without one, the game's default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    /// The one seat to fill. Without it, all that are empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<usize>,
+}
+
+/// The fields of `move`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Play {
+    /// A code or a table's name.
+    pub room: String,
+    /// The `ply` of the state being answered, so that a move sent twice is played once.
+    pub ply: usize,
+    /// The move, from `legal` or as a person typed it.
+    #[serde(rename = "move")]
+    pub text: String,
+    /// The `rev` of the state being answered, since `ply` repeats after a takeback.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rev: Option<u64>,
+}
+
+/// The fields of `offer` and `decline`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Proposal {
+    /// A code or a table's name.
+    pub room: String,
+    /// Which offer.
+    pub kind: OfferKind,
+}
+
+/// The fields of `chat`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Say {
+    /// A code or a table's name.
+    pub room: String,
+    /// Up to 500 characters.
+    pub text: String,
+}

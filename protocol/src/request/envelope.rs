@@ -1,0 +1,153 @@
+//! A request as a frame, and the reasons why a frame may not be one.
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use super::Request;
+use crate::{Error, ErrorCode, Text};
+
+/// One frame from a client.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Envelope {
+    /// A request with an `id` gets exactly one `ok` or `error` that repeats it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<i64>,
+    /// What is asked.
+    #[serde(flatten)]
+    pub request: Request,
+}
+
+impl Envelope {
+    /// The frame's text.
+    pub fn encode(&self) -> String {
+        // Serializing fails only for a map whose keys are not strings, and there is none.
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    /// Reads a frame's text.
+    ///
+    /// # Errors
+    ///
+    /// A `bad_message` that names the fault, with the frame's `id` if that could be read.
+    pub fn decode(frame: &str) -> Result<Self, Error> {
+        let refuse = |id, text| Error { id, ..ErrorCode::BadMessage.because(text) };
+        let value: Value = serde_json::from_str(frame).map_err(|cause| {
+            let text = Text::new("message.not_json", format!("That is not JSON: {cause}."));
+            refuse(None, text.with("cause", cause))
+        })?;
+        let id = match &value["id"] {
+            Value::Null => None,
+            id => Some(
+                id.as_i64().ok_or_else(|| refuse(None, bad_field("id", "expected an integer")))?,
+            ),
+        };
+        read_request(&value).map(|request| Self { id, request }).map_err(|text| refuse(id, text))
+    }
+}
+
+// By hand, since serde's tagged enums lose the name of a field that is wrong.
+fn read_request(value: &Value) -> Result<Request, Text> {
+    let Some(kind) = value["type"].as_str() else {
+        return Err(Text::new(
+            "message.no_type",
+            "A message is a JSON object with a string `type`.",
+        ));
+    };
+    match kind {
+        "hello" => fields(value).map(Request::Hello),
+        "ping" => Ok(Request::Ping),
+        "games" => Ok(Request::Games),
+        "list" => fields(value).map(Request::List),
+        "create" => fields(value).map(Request::Create),
+        "join" => fields(value).map(Request::Join),
+        "watch" => fields(value).map(Request::Watch),
+        "start" => fields(value).map(Request::Start),
+        "move" => fields(value).map(Request::Move),
+        "resign" => fields(value).map(Request::Resign),
+        "claim" => fields(value).map(Request::Claim),
+        "offer" => fields(value).map(Request::Offer),
+        "decline" => fields(value).map(Request::Decline),
+        "leave" => fields(value).map(Request::Leave),
+        "chat" => fields(value).map(Request::Chat),
+        _ => {
+            let kind: String = kind.chars().take(40).flat_map(char::escape_debug).collect();
+            let message = format!("There is no message of type `{kind}`.");
+            Err(Text::new("message.unknown_type", message).with("type", kind))
+        }
+    }
+}
+
+fn fields<T: DeserializeOwned>(value: &Value) -> Result<T, Text> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let cause: String = error.inner().to_string().chars().take(200).collect();
+        if error.path().iter().len() > 0 {
+            return bad_field(&error.path().to_string(), &cause);
+        }
+        Text::new("message.incomplete", format!("The message is incomplete: {cause}."))
+            .with("cause", cause)
+    })
+}
+
+fn bad_field(field: &str, cause: &str) -> Text {
+    Text::new("message.bad_field", format!("The field `{field}` is wrong: {cause}."))
+        .with("field", field)
+        .with("cause", cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn every_request_survives_the_round_trip() {
+        for frame in [
+            json!({"type": "hello", "protocol": 1, "name": "aki", "token": "t", "id": -4}),
+            json!({"type": "ping"}),
+            json!({"type": "games"}),
+            json!({"type": "list", "subscribe": true}),
+            json!({"type": "create", "game": "gomoku", "seat": null, "moves": ["h8"]}),
+            json!({"type": "join", "room": "Mars", "seat": 1, "nonce": "n"}),
+            json!({"type": "watch", "room": "Mars"}),
+            json!({"type": "start", "room": "Mars", "level": "easy"}),
+            json!({"type": "move", "room": "Mars", "ply": 0, "move": "f5", "rev": 3}),
+            json!({"type": "resign", "room": "Mars"}),
+            json!({"type": "claim", "room": "Mars"}),
+            json!({"type": "offer", "room": "Mars", "kind": "draw"}),
+            json!({"type": "decline", "room": "Mars", "kind": "rematch"}),
+            json!({"type": "leave", "room": "Mars"}),
+            json!({"type": "chat", "room": "Mars", "text": "hi"}),
+        ] {
+            let encoded = Envelope::decode(&frame.to_string()).unwrap().encode();
+            assert_eq!(serde_json::from_str::<Value>(&encoded).unwrap(), frame);
+        }
+    }
+
+    #[test]
+    fn a_bad_frame_is_refused_with_its_fault_and_its_id() {
+        for (frame, id, fault) in [
+            ("{", None, "not JSON"),
+            ("[1]", None, "JSON object"),
+            (r#"{"id": 1}"#, Some(1), "`type`"),
+            (r#"{"id": "1", "type": "ping"}"#, None, "`id`"),
+            (r#"{"id": 2, "type": "dance"}"#, Some(2), "`dance`"),
+            (r#"{"id": 3, "type": "join"}"#, Some(3), "`room`"),
+            (
+                r#"{"id": 4, "type": "move", "room": "a", "ply": -1, "move": "a1"}"#,
+                Some(4),
+                "`ply`",
+            ),
+            (
+                r#"{"type": "create", "game": "a", "clock": {"initial_ms": ""}}"#,
+                None,
+                "`clock.initial_ms`",
+            ),
+        ] {
+            let error = Envelope::decode(frame).unwrap_err();
+            assert_eq!((error.code, error.id), (ErrorCode::BadMessage, id), "{frame}");
+            assert!(error.text.message.contains(fault), "{frame}: {error}");
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! A room as one player or spectator sees it.
+
+use std::fmt;
+
+use bon::Builder;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{Deal, Move, PlayerId, RoomCode, Rules, View};
+
+/// Everything about a room. It stands alone: states may be skipped, but are never reordered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(remote = "Self")]
+#[non_exhaustive]
+pub struct State {
+    /// The room's code.
+    pub room: RoomCode,
+    /// How many events the room has journalled. It never falls.
+    pub rev: u64,
+    /// The game's name.
+    pub game: String,
+    /// The rules, defaults included.
+    pub rules: Rules,
+    /// Whether the room is left out of the lobby.
+    pub private: bool,
+    /// The standing table's name, if the room is at one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+    /// How far the game has come.
+    pub status: Status,
+    /// Who sits where; `null` for an empty seat.
+    pub seats: Vec<Option<Seat>>,
+    /// The seat of the one who may `start`; `null` if they have none.
+    pub owner: Option<usize>,
+    /// The receiver's seat; `null` for a spectator.
+    pub you: Option<usize>,
+    /// The seat to move; `null` before and after the game.
+    pub turn: Option<usize>,
+    /// The length of `moves`.
+    pub ply: usize,
+    /// The whole game so far.
+    pub moves: Vec<Move>,
+    /// The seat that made each of `moves`.
+    #[serde(default)]
+    pub movers: Vec<usize>,
+    /// What the receiver may play; empty when it is not their turn.
+    #[builder(default)]
+    pub legal: Vec<Move>,
+    /// The position, in a form that depends on `game`.
+    pub view: View,
+    /// How many are watching.
+    pub spectators: usize,
+    /// The clocks, if the game has them.
+    pub clock: Option<Clock>,
+    /// How the game ended.
+    pub result: Option<Outcome>,
+    /// In a card game, what lets a player check the shuffle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deal: Option<Deal>,
+    /// The offers that wait for an answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub offers: Vec<Offer>,
+    /// The rematch, once it is agreed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_room: Option<RoomCode>,
+}
+
+impl Serialize for State {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+// A view is told by its sibling `game`, not by its shape: a later game may share a shape.
+impl<'de> Deserialize<'de> for State {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut state = Self::deserialize(deserializer)?;
+        state.view.read_as(&state.game);
+        Ok(state)
+    }
+}
+
+/// How far a game has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Seats are still to be taken.
+    Waiting,
+    /// The game is under way.
+    Playing,
+    /// The game has a result.
+    Finished,
+}
+
+/// A person or a bot at the table.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Seat {
+    /// The person's id; absent for a bot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
+    /// What to call them.
+    #[builder(into)]
+    pub name: String,
+    /// The bot's level; absent for a person.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot: Option<Level>,
+    /// Whether the person is following the room; absent for a bot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub connected: Option<bool>,
+    /// The person has been gone, or has not moved, for too long. `join` or a move ends it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub away: bool,
+    /// The person has given up a game that goes on without them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub resigned: bool,
+    /// A bot is playing for the person.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub stand_in: bool,
+    /// The seat is kept for a person who has yet to `join`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub reserved: bool,
+}
+
+/// How well a bot plays.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Level {
+    /// Knows the rules and little else.
+    Easy,
+    /// Plays like a casual person.
+    Normal,
+    /// Punishes mistakes.
+    Hard,
+    /// As strong as its time allows.
+    Expert,
+    /// A level from a later server.
+    #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Unknown,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A Fischer time control.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct TimeControl {
+    /// Each seat's time at the start.
+    pub initial_ms: u64,
+    /// Added after each move.
+    #[serde(default)]
+    #[builder(default)]
+    pub increment_ms: u64,
+}
+
+/// The clocks at the moment that a state was sent.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Clock {
+    /// Each seat's time at the start.
+    pub initial_ms: u64,
+    /// Added after each move.
+    pub increment_ms: u64,
+    /// Time left, by seat.
+    pub left_ms: Vec<u64>,
+    /// Whether the clock of the seat to move is counting down.
+    #[serde(default)]
+    pub running: bool,
+}
+
+/// How a game ended.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Outcome {
+    /// By seat, 1 for the best. Ties share a rank and skip the next. A lone seat gets 1 for a win
+    /// and 2 for a loss. Empty for an abandoned game.
+    pub ranks: Vec<usize>,
+    /// What ended it.
+    pub reason: Reason,
+}
+
+/// What ended a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// Nobody who could move is left: the board is full, or the rules allow no move.
+    NoMoves,
+    /// A line of five.
+    Five,
+    /// A player laid their last card.
+    EmptyHand,
+    /// A player gave up.
+    Resignation,
+    /// A player's clock ran out.
+    Timeout,
+    /// A player was away, and the other claimed the win.
+    Forfeit,
+    /// The players agreed to a draw.
+    Agreement,
+    /// Everybody left.
+    Abandoned,
+    /// A reason from a later server.
+    #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Unknown,
+}
+
+/// An offer that waits for an answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Offer {
+    /// What is offered.
+    pub kind: OfferKind,
+    /// Who offers it.
+    pub seat: usize,
+}
+
+/// Something that takes everybody's consent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OfferKind {
+    /// End a board game as a draw.
+    Draw,
+    /// Undo the asker's last move in a board game, and all that followed it.
+    Takeback,
+    /// Play again in a new room, with the seats rotated.
+    Rematch,
+    /// A kind from a later server.
+    #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Unknown,
+}

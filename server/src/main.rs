@@ -1,0 +1,2 @@
+//! The Parlor server.
+fn main() {}
