@@ -1,0 +1,15 @@
+//! Players that are not people. They see what a person in their seat would, and never the game.
+
+use parlor_protocol::{Move, View};
+use rand::rngs::StdRng;
+
+/// What a bot knows when it is to move.
+#[derive(Debug)]
+pub(crate) struct Sight {
+    pub view: View,
+    /// Never empty.
+    pub legal: Vec<Move>,
+}
+
+/// Picks one of the legal moves; `None` only for another game's view.
+pub(crate) type Bot = fn(&Sight, &mut StdRng) -> Option<Move>;

@@ -1,0 +1,81 @@
+//! The one list that ties each game's name to its rules and its bots.
+
+use parlor_protocol::{GameInfo, Games, Level, Rules, Text};
+
+use crate::{
+    bots::Bot,
+    games::{Game, Kind, Position, Profile, RuleOption},
+    text::{excerpt, listed, text},
+};
+
+static CATALOG: &[Entry] = &[];
+
+/// A game that this server plays.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub profile: Profile,
+    new: fn(&Rules) -> Box<dyn Position>,
+    /// Weakest first.
+    bots: &'static [(Level, Bot)],
+}
+
+/// The game of that name.
+pub(crate) fn find(name: &str) -> Result<&'static Entry, Text> {
+    CATALOG.iter().find(|entry| entry.profile.name == name).ok_or_else(|| {
+        text!(
+            "rules.unknown_game",
+            "There is no game called \"{game}\". Choose from: {choices}.",
+            game = excerpt(name),
+            choices = listed(CATALOG.iter().map(|entry| entry.profile.name)),
+        )
+    })
+}
+
+/// Every game, as the server publishes them.
+pub(crate) fn games() -> Games {
+    Games::builder().games(CATALOG.iter().map(Entry::info).collect()).build()
+}
+
+impl Entry {
+    const fn of<G: Game>(bots: &'static [(Level, Bot)]) -> Self {
+        Self { profile: G::PROFILE, new: |rules| Box::new(G::new(rules)), bots }
+    }
+
+    /// The game before it is set up, under rules that [`Profile::complete`] gave.
+    pub fn position(&self, rules: &Rules) -> Box<dyn Position> {
+        (self.new)(rules)
+    }
+
+    /// The bot of that level.
+    pub fn bot(&self, level: Level) -> Result<Bot, Text> {
+        let found = self.bots.iter().find(|(own, _)| *own == level);
+        found.map(|&(_, bot)| bot).ok_or_else(|| {
+            text!(
+                "bots.no_such_level",
+                "{game} has no bot of that level here. Choose from: {choices}.",
+                game = self.profile.name,
+                choices = listed(self.levels()),
+            )
+        })
+    }
+
+    /// The level of a bot that nobody chose: `normal` where there is one.
+    pub fn default_level(&self) -> Level {
+        self.levels().find(|&level| level == Level::Normal).unwrap_or(Level::Easy)
+    }
+
+    fn levels(&self) -> impl Iterator<Item = Level> {
+        self.bots.iter().map(|&(level, _)| level)
+    }
+
+    fn info(&self) -> GameInfo {
+        GameInfo::builder()
+            .game(self.profile.name.to_owned())
+            .seats(self.profile.seats)
+            .board_game(self.profile.kind == Kind::Board)
+            .rules(self.profile.options.iter().map(RuleOption::info).collect())
+            .levels(self.levels().collect())
+            .default_level(self.default_level())
+            .build()
+    }
+}

@@ -1,0 +1,85 @@
+//! The rules, one folder a game, behind the [`Game`] trait. Nothing here does I/O or tells time.
+
+mod options;
+mod position;
+
+use std::fmt::Display;
+
+use parlor_protocol::{Outcome, Rules, Seed, Text, View};
+use serde::{Serialize, de::DeserializeOwned};
+
+pub(crate) use self::{
+    options::{Choice, RuleOption},
+    position::Position,
+};
+
+/// What the rest of the server may know about a game without playing it.
+#[derive(Debug)]
+pub(crate) struct Profile {
+    pub name: &'static str,
+    /// Journalled with each room. Raise it when a stored move would replay differently.
+    pub version: u32,
+    pub seats: usize,
+    pub kind: Kind,
+    pub options: &'static [RuleOption],
+}
+
+/// Decides what a room does about everything that is not a move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Two seats and nothing hidden: draws, takebacks and set positions make sense.
+    Board,
+    /// Dealt hands: the shuffle can be checked, and a bot stands in for whoever drops out.
+    Cards,
+}
+
+/// The full state of one game, secrets included, so it must not implement `Serialize` or `Debug`.
+pub(crate) trait Game: Sized + Send + Sync + 'static {
+    const PROFILE: Profile;
+
+    /// Displays as its one spelling on the wire and in the journal.
+    type Move: Copy + Display;
+
+    /// What chance decided before the first move. Its serialized form is a stored format.
+    type Setup: Serialize + DeserializeOwned;
+
+    /// The game as a waiting room shows it. `rules` has passed [`Profile::complete`].
+    fn new(rules: &Rules) -> Self;
+
+    /// Lets chance decide, from the room's seed and one nonce a seat.
+    fn draw(&self, seed: &Seed, nonces: &[String]) -> Self::Setup;
+
+    /// Begins the game.
+    fn set_up(&mut self, setup: Self::Setup);
+
+    /// The seat to move, while there is no [`outcome`](Self::outcome).
+    fn turn(&self) -> usize;
+
+    /// How the game ended by its own rules, if it has.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Exactly the moves that [`check`](Self::check) accepts; never none before the end.
+    fn legal(&self) -> Vec<Self::Move>;
+
+    /// A move that the room plays at once, without asking the seat to move.
+    fn forced(&self) -> Option<Self::Move> {
+        None
+    }
+
+    /// Reads a move as a person may have typed it.
+    fn read(typed: &str) -> Result<Self::Move, Text>;
+
+    /// Says why the seat to move may not play this, and tells it nothing that it cannot see.
+    fn check(&self, mv: Self::Move) -> Result<(), Text>;
+
+    /// Plays a move without judging it. A damaged journal can bring any move here: never panic.
+    fn play(&mut self, mv: Self::Move);
+
+    /// What a seat, or with `None` a spectator, may see.
+    fn view(&self, seat: Option<usize>) -> View;
+}
+
+/// Ranks by seat where a lower score is better. Ties share a rank and skip the next.
+pub(crate) fn ranks_by<T: Ord>(scores: &[T]) -> Vec<usize> {
+    scores.iter().map(|own| 1 + scores.iter().filter(|&other| other < own).count()).collect()
+}

@@ -1,0 +1,121 @@
+//! The options that a game declares, and the checking of a room's `rules` against them.
+
+use std::fmt;
+
+use parlor_protocol::{RuleInfo, Rules, Text};
+use serde_json::Value;
+
+use super::Profile;
+use crate::text::{excerpt, listed, text};
+
+/// One key of `rules`.
+#[derive(Debug)]
+pub(crate) struct RuleOption {
+    pub name: &'static str,
+    pub default: Choice,
+    pub others: &'static [Choice],
+    /// What another option must be for this one to leave its default.
+    pub requires: Option<(&'static str, Choice)>,
+}
+
+/// One value of an option.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Choice {
+    Word(&'static str),
+    Flag(bool),
+}
+
+impl From<Choice> for Value {
+    fn from(choice: Choice) -> Self {
+        match choice {
+            Choice::Word(word) => word.into(),
+            Choice::Flag(flag) => flag.into(),
+        }
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Word(word) => word.fmt(f),
+            Self::Flag(flag) => flag.fmt(f),
+        }
+    }
+}
+
+impl RuleOption {
+    fn choices(&self) -> impl Iterator<Item = Choice> {
+        [self.default].into_iter().chain(self.others.iter().copied())
+    }
+
+    /// The option as the server publishes it.
+    pub fn info(&self) -> RuleInfo {
+        let requires = self.requires.map(|(name, choice)| (name.to_owned(), choice.into()));
+        RuleInfo::builder()
+            .name(self.name.to_owned())
+            .choices(self.choices().map(Value::from).collect())
+            .default(self.default.into())
+            .requires(requires.into_iter().collect())
+            .build()
+    }
+
+    fn check(&self, rules: &Rules) -> Result<(), Text> {
+        let value = &rules[self.name];
+        if !self.choices().any(|choice| Value::from(choice) == *value) {
+            return Err(text!(
+                "rules.bad_value",
+                "{rule} cannot be {value}. Choose from: {choices}.",
+                rule = self.name,
+                value = excerpt(&value.to_string()),
+                choices = listed(self.choices()),
+            ));
+        }
+        match self.requires {
+            Some((other, needed))
+                if *value != Value::from(self.default)
+                    && rules.get(other) != Some(&needed.into()) =>
+            {
+                Err(text!(
+                    "rules.requires",
+                    "{rule} is played only with {other} {choices}.",
+                    rule = self.name,
+                    other = other,
+                    choices = needed,
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Profile {
+    /// The rules asked for with the defaults filled in, or what is wrong and the valid choices.
+    pub fn complete(&self, asked: &Rules) -> Result<Rules, Text> {
+        let names = || self.options.iter().map(|option| option.name);
+        if let Some(unknown) = asked.keys().find(|key| names().all(|name| name != *key)) {
+            let (game, rule) = (self.name, excerpt(unknown));
+            return Err(if self.options.is_empty() {
+                text!(
+                    "rules.none",
+                    "{game} has no options, so no \"{rule}\".",
+                    game = game,
+                    rule = rule
+                )
+            } else {
+                text!(
+                    "rules.unknown",
+                    "{game} has no option \"{rule}\". It has: {choices}.",
+                    game = game,
+                    rule = rule,
+                    choices = listed(names()),
+                )
+            });
+        }
+        let value =
+            |option: &RuleOption| asked.get(option.name).cloned().unwrap_or(option.default.into());
+        let rules =
+            self.options.iter().map(|option| (option.name.to_owned(), value(option))).collect();
+        self.options.iter().try_for_each(|option| option.check(&rules))?;
+        Ok(rules)
+    }
+}

@@ -1,0 +1,60 @@
+//! Any game behind one object, with its moves as text.
+
+use parlor_protocol::{Move, Outcome, Seed, Text, View};
+use serde_json::Value;
+
+use super::Game;
+
+/// A [`Game`] whose type is forgotten, so that a room can hold any. The methods mean the same.
+pub(crate) trait Position: Send + Sync {
+    fn draw(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value>;
+    fn set_up(&mut self, setup: &Value) -> serde_json::Result<()>;
+    fn turn(&self) -> usize;
+    fn outcome(&self) -> Option<Outcome>;
+    fn legal(&self) -> Vec<Move>;
+    fn forced(&self) -> Option<Move>;
+    /// Reads and checks a typed move, and gives its one spelling.
+    fn judge(&self, typed: &str) -> Result<Move, Text>;
+    /// Fails only if the move cannot be read.
+    fn play(&mut self, mv: &Move) -> Result<(), Text>;
+    fn view(&self, seat: Option<usize>) -> View;
+}
+
+impl<G: Game> Position for G {
+    fn draw(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value> {
+        serde_json::to_value(G::draw(self, seed, nonces))
+    }
+
+    fn set_up(&mut self, setup: &Value) -> serde_json::Result<()> {
+        serde::Deserialize::deserialize(setup).map(|setup| G::set_up(self, setup))
+    }
+
+    fn turn(&self) -> usize {
+        G::turn(self)
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        G::outcome(self)
+    }
+
+    fn legal(&self) -> Vec<Move> {
+        G::legal(self).into_iter().map(Move::new).collect()
+    }
+
+    fn forced(&self) -> Option<Move> {
+        G::forced(self).map(Move::new)
+    }
+
+    fn judge(&self, typed: &str) -> Result<Move, Text> {
+        let mv = G::read(typed)?;
+        self.check(mv).map(|()| Move::new(mv))
+    }
+
+    fn play(&mut self, mv: &Move) -> Result<(), Text> {
+        G::read(mv).map(|mv| G::play(self, mv))
+    }
+
+    fn view(&self, seat: Option<usize>) -> View {
+        G::view(self, seat)
+    }
+}

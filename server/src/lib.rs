@@ -1,0 +1,6 @@
+//! An authoritative WebSocket server for sevens, othello and gomoku.
+
+mod bots;
+mod catalog;
+mod games;
+mod text;
