@@ -1,5 +1,9 @@
 //! Players that are not people. They see what a person in their seat would, and never the game.
 
+pub(crate) mod gomoku;
+pub(crate) mod othello;
+pub(crate) mod sevens;
+
 use parlor_protocol::{Move, View};
 use rand::rngs::StdRng;
 

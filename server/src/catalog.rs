@@ -3,12 +3,18 @@
 use parlor_protocol::{GameInfo, Games, Level, Rules, Text};
 
 use crate::{
-    bots::Bot,
-    games::{Game, Kind, Position, Profile, RuleOption},
+    bots::{self, Bot},
+    games::{
+        Game, Kind, Position, Profile, RuleOption, gomoku::Gomoku, othello::Othello, sevens::Sevens,
+    },
     text::{excerpt, listed, text},
 };
 
-static CATALOG: &[Entry] = &[];
+static CATALOG: &[Entry] = &[
+    Entry::of::<Sevens>(&[(Level::Easy, bots::sevens::easy)]),
+    Entry::of::<Othello>(&[(Level::Easy, bots::othello::easy)]),
+    Entry::of::<Gomoku>(&[(Level::Easy, bots::gomoku::easy)]),
+];
 
 /// A game that this server plays.
 #[derive(Debug)]

@@ -1,7 +1,11 @@
 //! The rules, one folder a game, behind the [`Game`] trait. Nothing here does I/O or tells time.
 
+pub(crate) mod gomoku;
+mod grid;
 mod options;
+pub(crate) mod othello;
 mod position;
+pub(crate) mod sevens;
 
 use std::fmt::Display;
 
@@ -9,9 +13,11 @@ use parlor_protocol::{Outcome, Rules, Seed, Text, View};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub(crate) use self::{
+    grid::Colour,
     options::{Choice, RuleOption},
     position::Position,
 };
+use crate::text::text;
 
 /// What the rest of the server may know about a game without playing it.
 #[derive(Debug)]
@@ -77,6 +83,11 @@ pub(crate) trait Game: Sized + Send + Sync + 'static {
 
     /// What a seat, or with `None` a spectator, may see.
     fn view(&self, seat: Option<usize>) -> View;
+}
+
+/// The refusal of any move after the end.
+fn game_over() -> Text {
+    text!("game.over", "The game is over.")
 }
 
 /// Ranks by seat where a lower score is better. Ties share a rank and skip the next.

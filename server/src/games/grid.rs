@@ -1,0 +1,74 @@
+//! What the games on a square board share: two colours, points that are typed, rows that are shown.
+
+use std::ops::Not;
+
+use parlor_protocol::{Text, games::Point};
+
+use crate::text::{excerpt, text};
+
+/// The colour of a disc or a stone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Colour {
+    Black,
+    White,
+}
+
+impl Not for Colour {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+}
+
+/// Reads a point of a board with that many columns and rows.
+pub(super) fn read_point(typed: &str, side: u8) -> Result<Point, Text> {
+    let point: Point = typed.parse().map_err(|_| {
+        text!(
+            "board.unreadable",
+            "\"{typed}\" is not a move. Give a column letter and a row number, such as {example}.",
+            typed = excerpt(typed),
+            example = Point { column: side / 2, row: side / 2 },
+        )
+    })?;
+    if point.column < side && point.row < side {
+        return Ok(point);
+    }
+    Err(text!(
+        "board.outside",
+        "{point} is off the board, which runs from a1 to {last}.",
+        point = point,
+        last = Point { column: side - 1, row: side - 1 },
+    ))
+}
+
+/// The refusal of a point that is not empty.
+pub(super) fn taken(point: Point) -> Text {
+    text!("board.taken", "{point} is already taken.", point = point)
+}
+
+/// How a view shows what is on a point.
+pub(super) fn sign(colour: Option<Colour>) -> char {
+    match colour {
+        Some(Colour::Black) => 'x',
+        Some(Colour::White) => 'o',
+        None => '.',
+    }
+}
+
+/// Every point that a view's rows show as taken; `rows` begins with row 1.
+pub(super) fn pieces<'a>(
+    rows: impl Iterator<Item = &'a String>,
+    side: u8,
+) -> impl Iterator<Item = (Point, Colour)> {
+    (0..side).zip(rows).flat_map(move |(row, signs)| {
+        (0..side).zip(signs.chars()).filter_map(move |(column, shown)| {
+            let colour =
+                [Colour::Black, Colour::White].into_iter().find(|&c| sign(Some(c)) == shown);
+            Some((Point { column, row }, colour?))
+        })
+    })
+}

@@ -1,0 +1,135 @@
+//! Othello. Seat 0 is black.
+
+mod board;
+
+use std::{cmp::Reverse, fmt};
+
+use parlor_protocol::{
+    Outcome, Reason, Rules, Seed, Text, View,
+    games::{othello::OthelloView, plain},
+};
+
+pub(crate) use self::board::{Board, Square, Squares};
+use super::{
+    Game, Kind, Profile, game_over,
+    grid::{self, Colour},
+    ranks_by,
+};
+use crate::text::text;
+
+/// A game of othello.
+#[derive(Clone)]
+pub(crate) struct Othello {
+    board: Board,
+    mover: Colour,
+    /// By the last disc. A pass leaves them, so that people still see what that disc did.
+    flipped: Squares,
+}
+
+/// One turn of othello.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Move {
+    Place(Square),
+    Pass,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Place(square) => square.point().fmt(f),
+            Self::Pass => f.write_str("pass"),
+        }
+    }
+}
+
+impl Othello {
+    fn can_place(&self, colour: Colour) -> bool {
+        !self.board.moves(colour).is_empty()
+    }
+
+    fn is_over(&self) -> bool {
+        !self.can_place(self.mover) && !self.can_place(!self.mover)
+    }
+
+    fn discs(&self) -> [u32; 2] {
+        [Colour::Black, Colour::White].map(|colour| self.board.discs(colour).len())
+    }
+}
+
+impl Game for Othello {
+    const PROFILE: Profile =
+        Profile { name: "othello", version: 1, seats: 2, kind: Kind::Board, options: &[] };
+
+    type Move = Move;
+    type Setup = ();
+
+    fn new(_: &Rules) -> Self {
+        Self { board: Board::START, mover: Colour::Black, flipped: Squares::default() }
+    }
+
+    fn draw(&self, _: &Seed, _: &[String]) {}
+
+    fn set_up(&mut self, (): ()) {}
+
+    fn turn(&self) -> usize {
+        self.mover as usize
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.is_over().then(|| {
+            let ranks = ranks_by(&self.discs().map(Reverse));
+            Outcome::builder().ranks(ranks).reason(Reason::NoMoves).build()
+        })
+    }
+
+    fn legal(&self) -> Vec<Move> {
+        self.board.moves(self.mover).iter().map(Move::Place).chain(self.forced()).collect()
+    }
+
+    fn forced(&self) -> Option<Move> {
+        (!self.can_place(self.mover) && self.can_place(!self.mover)).then_some(Move::Pass)
+    }
+
+    fn read(typed: &str) -> Result<Move, Text> {
+        if plain(typed) == "pass" {
+            return Ok(Move::Pass);
+        }
+        grid::read_point(typed, board::SIDE).map(Square::at).map(Move::Place)
+    }
+
+    fn check(&self, mv: Move) -> Result<(), Text> {
+        match mv {
+            _ if self.is_over() => Err(game_over()),
+            Move::Pass if self.can_place(self.mover) => Err(text!(
+                "othello.no_pass",
+                "You have a move, so you cannot pass. A player with none is skipped."
+            )),
+            Move::Place(square) if self.board.get(square).is_some() => {
+                Err(grid::taken(square.point()))
+            }
+            Move::Place(square) if self.board.flips(self.mover, square).is_empty() => Err(text!(
+                "othello.no_flips",
+                "{point} flips nothing. A move must flip at least one disc.",
+                point = square.point(),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn play(&mut self, mv: Move) {
+        if let Move::Place(square) = mv {
+            self.flipped = self.board.place(self.mover, square);
+        }
+        self.mover = !self.mover;
+    }
+
+    fn view(&self, _: Option<usize>) -> View {
+        View::Othello(
+            OthelloView::builder()
+                .board(self.board.rows())
+                .discs(self.discs())
+                .flipped(self.flipped.iter().map(Square::point).collect())
+                .build(),
+        )
+    }
+}

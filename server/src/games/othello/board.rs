@@ -1,0 +1,153 @@
+//! The discs as bitboards: bit 0 is a1, bit 7 is h1 and bit 63 is h8, which is reading order.
+
+use std::iter;
+
+use parlor_protocol::games::Point;
+
+use crate::games::grid::{self, Colour};
+
+pub(super) const SIDE: u8 = 8;
+
+/// Columns b to g. A run that is flipped across columns lies within them, so it cannot wrap.
+const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+
+/// Each axis: the distance between neighbours in bits, and where a flipped disc may lie.
+const AXES: [(u32, u64); 4] =
+    [(1, INNER_COLUMNS), (7, INNER_COLUMNS), (8, u64::MAX), (9, INNER_COLUMNS)];
+
+/// One of the 64 squares, ordered as they are read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Square(u8);
+
+impl Square {
+    /// The square at that point, if it is on the board.
+    pub fn new(point: Point) -> Option<Self> {
+        (point.column < SIDE && point.row < SIDE).then(|| Self::at(point))
+    }
+
+    /// The square at a point that is known to be on the board.
+    pub(super) fn at(point: Point) -> Self {
+        Self(point.row * SIDE + point.column)
+    }
+
+    pub fn point(self) -> Point {
+        Point { column: self.0 % SIDE, row: self.0 / SIDE }
+    }
+
+    fn bit(self) -> u64 {
+        1 << self.0
+    }
+}
+
+/// A set of squares.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Squares(u64);
+
+impl Squares {
+    pub fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn contains(self, square: Square) -> bool {
+        self.0 & square.bit() != 0
+    }
+
+    /// In reading order.
+    pub fn iter(self) -> impl Iterator<Item = Square> {
+        let mut left = self.0;
+        iter::from_fn(move || {
+            let first = Square(left.trailing_zeros() as u8);
+            left &= left.checked_sub(1)?;
+            Some(first)
+        })
+    }
+}
+
+/// Where the discs lie.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Board {
+    /// By colour.
+    discs: [u64; 2],
+}
+
+impl Board {
+    /// Black on e4 and d5, white on d4 and e5.
+    pub const START: Self = Self { discs: [1 << 28 | 1 << 35, 1 << 27 | 1 << 36] };
+
+    /// The board that a view's rows show.
+    pub fn from_rows(rows: &[String]) -> Self {
+        let mut discs = [0; 2];
+        for (point, colour) in grid::pieces(rows.iter(), SIDE) {
+            discs[colour as usize] |= Square::at(point).bit();
+        }
+        Self { discs }
+    }
+
+    /// The rows of a view, from the top.
+    pub fn rows(self) -> Vec<String> {
+        let sign = |column, row| grid::sign(self.get(Square::at(Point { column, row })));
+        (0..SIDE).map(|row| (0..SIDE).map(|column| sign(column, row)).collect()).collect()
+    }
+
+    pub fn get(self, square: Square) -> Option<Colour> {
+        [Colour::Black, Colour::White].into_iter().find(|&c| self.discs(c).contains(square))
+    }
+
+    pub fn discs(self, colour: Colour) -> Squares {
+        Squares(self.discs[colour as usize])
+    }
+
+    /// The empty squares where `mover` would flip something.
+    pub fn moves(self, mover: Colour) -> Squares {
+        let (own, other) = (self.discs(mover).0, self.discs(!mover).0);
+        let mut beyond = 0;
+        for (step, flippable) in AXES {
+            let (up, down) = runs(own, other & flippable, step);
+            beyond |= up << step | down >> step;
+        }
+        Squares(beyond & !(own | other))
+    }
+
+    /// The discs that `mover` would turn over from `square`.
+    pub fn flips(self, mover: Colour, square: Square) -> Squares {
+        let (own, other) = (self.discs(mover).0, self.discs(!mover).0);
+        let mut flips = 0;
+        for (step, flippable) in AXES {
+            let (up, down) = runs(square.bit(), other & flippable, step);
+            if up << step & own != 0 {
+                flips |= up;
+            }
+            if down >> step & own != 0 {
+                flips |= down;
+            }
+        }
+        Squares(flips)
+    }
+
+    /// Puts a disc down, and gives those that it turned over.
+    pub fn place(&mut self, mover: Colour, square: Square) -> Squares {
+        let flips = self.flips(mover, square);
+        let gained = flips.0 | square.bit();
+        self.discs[mover as usize] |= gained;
+        self.discs[!mover as usize] &= !gained;
+        flips
+    }
+}
+
+/// The unbroken runs of `through` that begin next to `from`: towards h8, and towards a1.
+fn runs(from: u64, through: u64, step: u32) -> (u64, u64) {
+    let (mut up, mut down) = (from << step & through, from >> step & through);
+    up |= up << step & through;
+    down |= down >> step & through;
+    // A run has at most six discs: two so far, and two more in each double step.
+    let (pairs_up, pairs_down) = (through & through << step, through & through >> step);
+    up |= up << (2 * step) & pairs_up;
+    up |= up << (2 * step) & pairs_up;
+    down |= down >> (2 * step) & pairs_down;
+    down |= down >> (2 * step) & pairs_down;
+    (up, down)
+}
