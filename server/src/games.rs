@@ -6,6 +6,8 @@ mod options;
 pub(crate) mod othello;
 mod position;
 pub(crate) mod sevens;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Display;
 

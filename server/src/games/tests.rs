@@ -1,0 +1,75 @@
+//! The rules and the bots, tested as a room uses them: through the catalog, with moves as text.
+
+mod corpus;
+mod every_game;
+mod gomoku;
+mod options;
+mod othello;
+mod sevens;
+
+use parlor_protocol::{Level, Move, Reason, Rules, Text};
+use rand::{SeedableRng, rngs::StdRng};
+
+use super::Position;
+use crate::{
+    bots::Sight,
+    catalog::{self, Entry},
+};
+
+/// One game under its default rules.
+struct Table {
+    entry: &'static Entry,
+    position: Box<dyn Position>,
+}
+
+impl Table {
+    fn new(game: &str) -> Self {
+        let entry = catalog::find(game).unwrap();
+        Self { entry, position: entry.position(&entry.profile.complete(&Rules::new()).unwrap()) }
+    }
+
+    /// Plays moves that must be legal, with spaces between.
+    #[track_caller]
+    fn play(&mut self, moves: &str) -> &mut Self {
+        for typed in moves.split_whitespace() {
+            let mv = self.position.judge(typed);
+            assert!(mv.is_ok(), "{mv:?} in {moves}");
+            self.position.play(&mv.unwrap()).unwrap();
+        }
+        self
+    }
+
+    fn legal(&self) -> String {
+        spaced(&self.position.legal())
+    }
+
+    #[track_caller]
+    fn refusal(&self, typed: &str) -> Text {
+        self.position.judge(typed).unwrap_err()
+    }
+
+    fn result(&self) -> Option<(Vec<usize>, Reason)> {
+        self.position.outcome().map(|outcome| (outcome.ranks, outcome.reason))
+    }
+
+    fn sight(&self) -> Sight {
+        Sight { view: self.position.view(Some(self.position.turn())), legal: self.position.legal() }
+    }
+
+    fn easy_move(&self, rng: &mut StdRng) -> Move {
+        self.entry.bot(Level::Easy).unwrap()(&self.sight(), rng).unwrap()
+    }
+
+    /// Every move that the easy bot makes here in many tries, sorted.
+    fn easy_moves(&self) -> String {
+        let mut rng = StdRng::seed_from_u64(1);
+        let mut moves: Vec<Move> = (0..100).map(|_| self.easy_move(&mut rng)).collect();
+        moves.sort();
+        moves.dedup();
+        spaced(&moves)
+    }
+}
+
+fn spaced(items: &[impl ToString]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,69 @@
+//! Real games and published counts, from the folder that `PARLOR_CORPUS` names.
+
+use std::{cmp::Ordering, env, fs, path::Path};
+
+use parlor_protocol::Reason;
+
+use super::{Table, othello};
+
+/// The rows of a tab-separated file, without its heading.
+fn rows<const COLUMNS: usize>(file: &str) -> Vec<[String; COLUMNS]> {
+    let folder = env::var_os("PARLOR_CORPUS").expect("PARLOR_CORPUS must name the corpus folder");
+    let path = Path::new(&folder).join(file);
+    let text = fs::read_to_string(&path).unwrap_or_else(|why| panic!("{}: {why}", path.display()));
+    let cells = |line: &str| line.split('\t').map(String::from).collect::<Vec<_>>();
+    let rows: Vec<_> = text.lines().skip(1).map(|line| cells(line).try_into().unwrap()).collect();
+    assert!(!rows.is_empty(), "{file} has no rows");
+    rows
+}
+
+#[test]
+#[ignore = "needs PARLOR_CORPUS"]
+fn othello_move_counts_match_under_both_conventions() {
+    for row in &rows("othello/perft.tsv")[..9] {
+        let [depth, pass_is_a_ply, pass_is_free] = row;
+        let counts = [1, 0].map(|plies| othello::perft(depth.parse().unwrap(), plies).to_string());
+        assert_eq!(counts.each_ref(), [pass_is_a_ply, pass_is_free], "depth {depth}");
+    }
+}
+
+#[test]
+#[ignore = "needs PARLOR_CORPUS"]
+fn othello_tournament_games_replay_to_their_scores() {
+    let games = rows("othello/games.tsv");
+    for [moves, black, white, recorded] in &games {
+        let mut table = Table::new("othello");
+        for at in (0..moves.len()).step_by(2) {
+            if let Some(pass) = table.position.forced() {
+                table.play(&pass);
+            }
+            table.play(&moves[at..at + 2]);
+        }
+        let discs = [black, white].map(|count| count.parse::<u32>().unwrap());
+        assert_eq!(othello::view(&table).discs, discs, "{moves}");
+        let ranks = match recorded.parse::<u32>().unwrap().cmp(&32) {
+            Ordering::Greater => vec![1, 2],
+            Ordering::Equal => vec![1, 1],
+            Ordering::Less => vec![2, 1],
+        };
+        assert_eq!(table.result(), Some((ranks, Reason::NoMoves)), "{moves}");
+    }
+    println!("{} othello games", games.len());
+}
+
+#[test]
+#[ignore = "needs PARLOR_CORPUS"]
+fn freestyle_gomoku_games_replay_to_their_winners() {
+    let mut games = rows("gomoku/games.tsv");
+    games.retain(|[rule, _, _]| rule == "freestyle");
+    assert!(!games.is_empty());
+    for [_, moves, winner] in &games {
+        let ranks = if winner == "black" { vec![1, 2] } else { vec![2, 1] };
+        assert_eq!(
+            Table::new("gomoku").play(moves).result(),
+            Some((ranks, Reason::Five)),
+            "{moves}"
+        );
+    }
+    println!("{} gomoku games", games.len());
+}

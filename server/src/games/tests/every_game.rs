@@ -1,0 +1,98 @@
+//! What holds for every game in the catalog, in seeded random play.
+
+use std::collections::BTreeSet;
+
+use parlor_protocol::{
+    Move, Seed,
+    games::{Point, sevens::Card},
+};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+
+use super::Table;
+use crate::catalog;
+
+/// Calls `test` with `count` fresh games of each kind.
+fn for_each_game(count: u64, test: impl Fn(Table, &mut StdRng)) {
+    let games = catalog::games().games;
+    assert!(!games.is_empty());
+    for info in games {
+        for seed in 0..count {
+            println!("{}, seed {seed}", info.game);
+            let mut rng = StdRng::seed_from_u64(seed);
+            let mut table = Table::new(&info.game);
+            let nonces = vec![String::new(); info.seats];
+            let setup = table.position.draw(&Seed::new(rng.random()), &nonces).unwrap();
+            table.position.set_up(&setup).unwrap();
+            test(table, &mut rng);
+        }
+    }
+}
+
+/// The moves of all games, and the points just off the largest board.
+fn every_move() -> Vec<Move> {
+    let points =
+        (0..16).flat_map(|row| (0..16).map(move |column| Move::new(Point { column, row })));
+    let cards = Card::deck(true, true).into_iter().map(Move::new);
+    points.chain(cards).chain([Move::new("pass")]).collect()
+}
+
+#[test]
+fn every_legal_move_is_accepted_and_no_other() {
+    let candidates = every_move();
+    for_each_game(5, |mut table, rng| {
+        loop {
+            let legal = table.position.legal();
+            let accepted = candidates.iter().filter_map(|mv| table.position.judge(mv).ok());
+            assert_eq!(accepted.collect::<BTreeSet<_>>(), legal.iter().cloned().collect());
+            assert_eq!(legal.is_empty(), table.result().is_some());
+            if let Some(forced) = table.position.forced() {
+                assert_eq!(legal, [forced]);
+            }
+            let Some(mv) = legal.choose(rng) else { break };
+            table.position.play(mv).unwrap();
+        }
+    });
+}
+
+#[test]
+fn no_move_from_a_damaged_journal_panics() {
+    let candidates = every_move();
+    for_each_game(4, |mut table, rng| {
+        let seats = table.entry.profile.seats;
+        for _ in 0..600 {
+            let mv = candidates.choose(rng).unwrap();
+            if table.position.play(mv).is_err() {
+                continue;
+            }
+            assert!(table.position.turn() < seats);
+            assert!(table.result().is_none_or(|(ranks, _)| ranks.len() == seats));
+            assert_eq!(table.sight().legal.is_empty(), table.result().is_some());
+            let _ = table.position.judge(candidates.choose(rng).unwrap());
+        }
+    });
+}
+
+#[test]
+fn easy_bots_play_legally_to_the_end() {
+    for_each_game(10, |mut table, rng| {
+        for _ in 0..=225 {
+            if table.result().is_none() {
+                let mv = table.easy_move(rng);
+                table.play(&mv);
+            }
+        }
+        let (ranks, _) = table.result().unwrap();
+        assert_eq!(ranks.len(), table.entry.profile.seats);
+        assert!(ranks.contains(&1));
+    });
+}
+
+#[test]
+fn an_unreadable_move_is_quoted_short_and_harmless() {
+    for_each_game(1, |table, _| {
+        let refusal = table.refusal(&format!("\u{1b}[2J\u{202E}{}", "w".repeat(500)));
+        assert!(refusal.key.ends_with(".unreadable"));
+        assert_eq!(refusal.args["typed"], format!("[2J{}…", "w".repeat(29)));
+        assert!(refusal.message.contains(&refusal.args["typed"]));
+    });
+}

@@ -1,0 +1,35 @@
+use parlor_protocol::Text;
+use serde_json::{Value, json};
+
+use crate::catalog;
+
+fn complete(game: &str, asked: Value) -> Result<Value, Text> {
+    let asked = serde_json::from_value(asked).unwrap();
+    catalog::find(game)?.profile.complete(&asked).map(|rules| json!(rules))
+}
+
+#[test]
+fn defaults_are_filled_in() {
+    let sevens = json!({"variant": "simple", "wrap": "none", "joker": false});
+    assert_eq!(complete("sevens", json!({})).unwrap(), sevens);
+    assert_eq!(complete("sevens", json!({"joker": false})).unwrap(), sevens);
+    assert_eq!(complete("othello", json!({})).unwrap(), json!({}));
+    let gomoku = json!({"variant": "freestyle", "opening": "none"});
+    assert_eq!(complete("gomoku", json!({})).unwrap(), gomoku);
+}
+
+#[test]
+fn a_mistake_is_refused_with_the_valid_choices() {
+    for (game, asked, key, choices) in [
+        ("chess", json!({}), "rules.unknown_game", Some("sevens, othello, gomoku")),
+        ("othello", json!({"size": 6}), "rules.none", None),
+        ("gomoku", json!({"size": 19}), "rules.unknown", Some("variant, opening")),
+        ("gomoku", json!({"variant": "caro"}), "rules.bad_value", Some("freestyle")),
+        ("sevens", json!({"wrap": null}), "rules.bad_value", Some("none")),
+        ("sevens", json!({"joker": "false"}), "rules.bad_value", Some("false")),
+    ] {
+        let refusal = complete(game, asked).unwrap_err();
+        assert_eq!(refusal.key, key);
+        assert_eq!(refusal.args.get("choices").map(String::as_str), choices);
+    }
+}
