@@ -44,7 +44,7 @@ impl fmt::Display for Move {
     }
 }
 
-/// The text does not spell a point or a card.
+/// The text does not spell what it should.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("unreadable notation")]
 #[non_exhaustive]

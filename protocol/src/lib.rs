@@ -16,6 +16,7 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
+mod clock;
 mod deal;
 mod error;
 pub mod games;
@@ -26,6 +27,7 @@ pub mod request;
 mod state;
 mod text;
 
+pub use clock::{Clock, TimeControl};
 pub use deal::{Deal, Seed};
 pub use error::{Error, ErrorCode};
 pub use games::{Move, Rules, View};
@@ -33,9 +35,7 @@ pub use ids::{BadRoomCode, PlayerId, RoomCode};
 pub use lobby::{GameInfo, Games, Listing, Lobby, RuleInfo};
 pub use message::{Chat, Done, Message, Welcome};
 pub use request::{Envelope, Request};
-pub use state::{
-    Clock, Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status, TimeControl,
-};
+pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
 pub use text::{Text, is_invisible_control};
 
 /// The version that `hello` names.

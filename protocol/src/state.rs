@@ -5,7 +5,7 @@ use std::fmt;
 use bon::Builder;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Deal, Move, PlayerId, RoomCode, Rules, View};
+use crate::{Clock, Deal, Move, PlayerId, RoomCode, Rules, View};
 
 /// Everything about a room. It stands alone: states may be skipped, but are never reordered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
@@ -153,35 +153,6 @@ impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
-}
-
-/// A Fischer time control.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Builder)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct TimeControl {
-    /// Each seat's time at the start.
-    pub initial_ms: u64,
-    /// Added after each move.
-    #[serde(default)]
-    #[builder(default)]
-    pub increment_ms: u64,
-}
-
-/// The clocks at the moment that a state was sent.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Clock {
-    /// Each seat's time at the start.
-    pub initial_ms: u64,
-    /// Added after each move.
-    pub increment_ms: u64,
-    /// Time left, by seat.
-    pub left_ms: Vec<u64>,
-    /// Whether the clock of the seat to move is counting down.
-    #[serde(default)]
-    pub running: bool,
 }
 
 /// How a game ended.
