@@ -3,4 +3,6 @@
 mod bots;
 mod catalog;
 mod games;
+mod store;
 mod text;
+mod time;

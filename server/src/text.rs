@@ -1,5 +1,7 @@
 //! Sentences for people, written so that clients can translate them.
 
+use parlor_protocol::{Error, ErrorCode};
+
 /// A [`Text`](parlor_protocol::Text) from its key, its English wording and the parts that vary:
 /// `text!("board.taken", "{point} is taken.", point = point)`.
 macro_rules! text {
@@ -23,4 +25,10 @@ pub(crate) fn excerpt(sent: &str) -> String {
 /// The choices that a sentence offers, with commas between.
 pub(crate) fn listed(choices: impl IntoIterator<Item = impl ToString>) -> String {
     choices.into_iter().map(|choice| choice.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// For a fault that is the server's own, and that no request should be able to cause.
+pub(crate) fn internal_fault() -> Error {
+    ErrorCode::Unavailable
+        .because(text!("server.fault", "Something went wrong on the server. Try again."))
 }

@@ -1,0 +1,111 @@
+//! What outlives the process: rooms' journals and players' identities. Events are only bytes here.
+
+pub(crate) mod sqlite;
+
+use async_trait::async_trait;
+use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
+use tokio::sync::watch;
+
+use crate::text::text;
+
+/// A run of a room's events, and the `rev` that the last one brings it to. It holds secrets.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Journal {
+    pub room: RoomCode,
+    pub rev: u64,
+    pub events: Vec<u8>,
+}
+
+/// Events to add to a journal, all or none.
+#[derive(Clone)]
+pub(crate) struct Append {
+    pub journal: Journal,
+    /// The `rev` that the room must be at; 0 for a code that is not in use.
+    pub expected_rev: u64,
+    /// Set when these events end the game, which moves it to the archive.
+    pub ending: Option<Ending>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Ending {
+    pub retention: Retention,
+    pub players: Vec<PlayerId>,
+}
+
+/// Which setting, if any, expires a finished game. The numbers are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Retention {
+    Kept = 0,
+    Abandoned = 1,
+    BotsOnly = 2,
+}
+
+/// A player, and one token that signs them in.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Identity {
+    pub player: PlayerId,
+    pub name: String,
+    pub token_hash: [u8; 32],
+    pub seen_ms: u64,
+}
+
+/// What is old enough to delete. Times are in milliseconds since 1970.
+#[derive(Debug, Clone)]
+pub(crate) struct Expiry {
+    pub abandoned_before: u64,
+    pub bots_only_before: u64,
+    /// For guests with no game that is kept.
+    pub guests_before: u64,
+    /// Players who are online or seated, however long ago they signed in.
+    pub in_use: Vec<PlayerId>,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error("the room is not at the expected rev")]
+    Conflict,
+    /// After a write, this does not say whether it happened.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl From<StoreError> for Error {
+    fn from(_: StoreError) -> Self {
+        let text = text!(
+            "server.cannot_save",
+            "The server cannot save anything just now. Try again in a moment."
+        );
+        let mut error = ErrorCode::Unavailable.because(text);
+        error.retry_ms = Some(1000);
+        error
+    }
+}
+
+#[async_trait]
+pub(crate) trait Store: Send + Sync {
+    /// Returns once the events are on disk. A repeat is a conflict, and changes nothing.
+    async fn append(&self, append: Append) -> Result<(), StoreError>;
+
+    /// A room's whole journal, live or archived, with every earlier write settled.
+    async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError>;
+
+    /// The journals of all unfinished games, oldest first.
+    async fn live(&self) -> Result<Vec<Journal>, StoreError>;
+
+    /// Adds the identity, or brings it up to date.
+    async fn save_identity(&self, identity: Identity) -> Result<(), StoreError>;
+
+    async fn identity(&self, token_hash: [u8; 32]) -> Result<Option<Identity>, StoreError>;
+
+    /// The names of those of the players who are known.
+    async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError>;
+
+    /// Deletes a little at a time, so that moves never wait long, and counts what went.
+    async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError>;
+
+    /// `false` from a failed write until writes work again, which the store finds out by itself.
+    fn health(&self) -> watch::Receiver<bool>;
+
+    /// Finishes the writes under way and lets go of the data.
+    async fn close(&self);
+}

@@ -1,0 +1,50 @@
+//! Deleting what nobody wants. SQLite reuses the pages, so the file stops growing.
+
+use parlor_protocol::PlayerId;
+use rusqlite::{Connection, params};
+
+use crate::{
+    store::{Expiry, Retention},
+    time,
+};
+
+/// Rows a transaction, few enough that a move behind it is not felt to wait.
+pub(super) const BATCH: usize = 200;
+
+/// Marks as seen those of the players who would otherwise expire.
+pub(super) fn spare(
+    connection: &mut Connection,
+    players: &[PlayerId],
+    before: u64,
+) -> rusqlite::Result<()> {
+    let transaction = connection.transaction()?;
+    let seen = time::unix_ms().max(before).cast_signed();
+    for player in players {
+        (transaction
+            .prepare_cached("UPDATE players SET seen_ms = ?2 WHERE id = ?1 AND seen_ms < ?3")?)
+        .execute(params![player.as_str(), seen, before.cast_signed()])?;
+    }
+    transaction.commit()
+}
+
+pub(super) fn delete_some(connection: &mut Connection, expiry: &Expiry) -> rusqlite::Result<usize> {
+    let transaction = connection.transaction()?;
+    let mut deleted = transaction.execute(
+        "DELETE FROM players WHERE id IN (SELECT id FROM players WHERE has_games = 0 AND seen_ms < ?1 LIMIT ?2)",
+        params![expiry.guests_before.cast_signed(), BATCH as u32],
+    )?;
+    let games = [
+        (Retention::Abandoned, expiry.abandoned_before),
+        (Retention::BotsOnly, expiry.bots_only_before),
+    ];
+    for (retention, before) in games {
+        // SQLite uses a partial index only if the query repeats its condition.
+        deleted += transaction.execute(
+            "DELETE FROM archive WHERE id IN
+                (SELECT id FROM archive WHERE retention <> 0 AND retention = ?1 AND finished_ms < ?2 LIMIT ?3)",
+            params![retention as u8, before.cast_signed(), BATCH as u32],
+        )?;
+    }
+    transaction.commit()?;
+    Ok(deleted)
+}

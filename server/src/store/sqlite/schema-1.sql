@@ -1,0 +1,41 @@
+-- The events of unfinished games, a row for each write. It has no index, so that a commit for many
+-- rooms dirties only the last page; the writer remembers which rows are whose.
+CREATE TABLE journal (
+    id     INTEGER PRIMARY KEY,
+    room   TEXT NOT NULL,
+    rev    INTEGER NOT NULL,
+    events BLOB NOT NULL
+) STRICT;
+
+-- Finished games, each with its journal in one piece.
+CREATE TABLE archive (
+    id          INTEGER PRIMARY KEY,
+    room        TEXT NOT NULL UNIQUE,
+    rev         INTEGER NOT NULL,
+    finished_ms INTEGER NOT NULL,
+    -- 0 kept, 1 abandoned, 2 bots only
+    retention   INTEGER NOT NULL,
+    events      BLOB NOT NULL
+) STRICT;
+CREATE INDEX archive_expiry ON archive (retention, finished_ms) WHERE retention <> 0;
+
+CREATE TABLE players (
+    id        TEXT PRIMARY KEY,
+    name      TEXT NOT NULL,
+    seen_ms   INTEGER NOT NULL,
+    -- Named in a game that is kept, and so never expired.
+    has_games INTEGER NOT NULL DEFAULT 0
+) STRICT, WITHOUT ROWID;
+CREATE INDEX players_expiry ON players (seen_ms) WHERE has_games = 0;
+
+CREATE TABLE tokens (
+    sha256 BLOB PRIMARY KEY,
+    player TEXT NOT NULL REFERENCES players ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+CREATE INDEX tokens_by_player ON tokens (player);
+
+-- One row, rewritten to learn whether a failing disk works again.
+CREATE TABLE probe (
+    id    INTEGER PRIMARY KEY,
+    noise BLOB NOT NULL
+) STRICT;

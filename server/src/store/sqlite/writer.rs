@@ -1,0 +1,166 @@
+//! The thread that owns the connection, and commits many rooms' writes together.
+
+use std::{
+    fs::File,
+    sync::mpsc::{Receiver, RecvTimeoutError},
+    time::{Duration, Instant},
+};
+
+use parlor_protocol::RoomCode;
+use rusqlite::{Connection, TransactionBehavior};
+use tokio::sync::{oneshot, watch};
+
+use super::{identities, journals::Journals};
+use crate::store::{Append, Identity, StoreError};
+
+/// On a busy server, the least time between commits. A commit costs as much as some 25 rows.
+const GATHER: Duration = Duration::from_millis(3);
+const LARGEST_BATCH: usize = 4096;
+const PROBE_INTERVAL: Duration = Duration::from_millis(500);
+
+pub(super) enum Job {
+    Write(Write, Reply),
+    Run(Box<dyn FnOnce(&mut Database) + Send>),
+    Close(oneshot::Sender<()>),
+}
+
+pub(super) enum Write {
+    Append(Append),
+    Identity(Identity),
+}
+
+type Reply = oneshot::Sender<Result<(), StoreError>>;
+
+pub(super) struct Database {
+    pub connection: Connection,
+    pub journals: Journals,
+    health: watch::Sender<bool>,
+    last_commit: Option<LastCommit>,
+    /// Declared after the connection, so that it is released after the file is closed.
+    _lock: Option<File>,
+}
+
+struct LastCommit {
+    ended: Instant,
+    /// The room that it wrote for, if it wrote for nothing else.
+    only_for: Option<RoomCode>,
+}
+
+impl Write {
+    fn room(&self) -> Option<RoomCode> {
+        match self {
+            Self::Append(append) => Some(append.journal.room),
+            Self::Identity(_) => None,
+        }
+    }
+}
+
+impl Database {
+    pub fn new(
+        connection: Connection,
+        lock: Option<File>,
+        health: watch::Sender<bool>,
+    ) -> rusqlite::Result<Self> {
+        Ok(Self {
+            journals: Journals::index(&connection)?,
+            connection,
+            health,
+            last_commit: None,
+            _lock: lock,
+        })
+    }
+
+    pub fn serve(mut self, jobs: &Receiver<Job>) {
+        while let Some(first) = self.next_job(jobs) {
+            self.wait_for_company(&first);
+            let (mut writes, mut others, mut closed) = (Vec::new(), Vec::new(), None);
+            for job in [first].into_iter().chain(jobs.try_iter()).take(LARGEST_BATCH) {
+                match job {
+                    Job::Write(write, reply) => writes.push((write, reply)),
+                    Job::Run(work) => others.push(work),
+                    Job::Close(reply) => closed = Some(reply),
+                }
+            }
+            // Writes go first, so that a read sees every write that was asked for before it.
+            self.commit(writes);
+            others.into_iter().for_each(|work| work(&mut self));
+            if let Some(reply) = closed {
+                drop(self);
+                let _ = reply.send(());
+                return;
+            }
+        }
+    }
+
+    fn next_job(&mut self, jobs: &Receiver<Job>) -> Option<Job> {
+        while !*self.health.borrow() {
+            match jobs.recv_timeout(PROBE_INTERVAL) {
+                Ok(job) => return Some(job),
+                Err(RecvTimeoutError::Timeout) => self.probe(),
+                Err(RecvTimeoutError::Disconnected) => return None,
+            }
+        }
+        jobs.recv().ok()
+    }
+
+    /// Waits when other rooms have just written. One fast game alone would wait for nobody.
+    fn wait_for_company(&self, job: &Job) {
+        let (Job::Write(write, _), Some(last)) = (job, &self.last_commit) else { return };
+        let is_alone = last.only_for.is_some() && last.only_for == write.room();
+        // With no file there is no sync to share.
+        if !is_alone && self.connection.path() != Some("") {
+            std::thread::sleep(GATHER.saturating_sub(last.ended.elapsed()));
+        }
+    }
+
+    fn commit(&mut self, writes: Vec<(Write, Reply)>) {
+        if writes.is_empty() {
+            return;
+        }
+        let only_for = if let [(write, _)] = &writes[..] { write.room() } else { None };
+        let (writes, replies): (Vec<_>, Vec<_>) = writes.into_iter().unzip();
+        let outcome = self.write_all(writes);
+        self.last_commit = Some(LastCommit { ended: Instant::now(), only_for });
+        // Before the replies, so that whoever hears of a failure finds the store unhealthy.
+        self.report(outcome.as_ref().err());
+        let answers = outcome.unwrap_or_else(|error| vec![Err(error.into()); replies.len()]);
+        for (reply, answer) in replies.into_iter().zip(answers) {
+            let _ = reply.send(answer);
+        }
+    }
+
+    fn write_all(&mut self, writes: Vec<Write>) -> rusqlite::Result<Vec<Result<(), StoreError>>> {
+        let transaction =
+            self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let mut batch = self.journals.batch();
+        let answers = (writes.into_iter())
+            .map(|write| match write {
+                Write::Append(append) => batch.append(&transaction, append),
+                Write::Identity(identity) => identities::save(&transaction, &identity).map(Ok),
+            })
+            .collect::<rusqlite::Result<_>>()?;
+        transaction.commit()?;
+        batch.committed();
+        Ok(answers)
+    }
+
+    /// Tries a write about the size of a small commit.
+    fn probe(&mut self) {
+        let outcome =
+            self.connection.execute("REPLACE INTO probe VALUES (1, randomblob(16384))", []);
+        self.report(outcome.as_ref().err());
+    }
+
+    fn report(&self, failure: Option<&rusqlite::Error>) {
+        if *self.health.borrow() == failure.is_none() {
+            return;
+        }
+        self.health.send_replace(failure.is_none());
+        match failure {
+            Some(error) => {
+                tracing::error!(%error, "the data file cannot be written; moves are refused until it can")
+            }
+            None => tracing::info!("the data file can be written again"),
+        }
+    }
+}
