@@ -3,6 +3,7 @@
 mod bots;
 mod catalog;
 mod games;
+mod players;
 mod store;
 mod text;
 mod time;

@@ -1,0 +1,139 @@
+//! Who people are: their ids, names and tokens.
+
+mod name;
+mod roster;
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
+use rand::distr::{Alphanumeric, SampleString};
+use sha2::{Digest, Sha256};
+
+pub(crate) use self::name::{check_name, fold};
+use self::roster::Roster;
+use crate::{
+    store::{Identity, Store, StoreError},
+    text::text,
+    time,
+};
+
+/// A returning player's visit is written down at most this often, so a reconnect needs no write.
+const SEEN_INTERVAL: Duration = Duration::from_hours(1);
+
+pub(crate) struct Players {
+    store: Arc<dyn Store>,
+    roster: Mutex<Roster>,
+}
+
+/// One connection's claim to be a player, who is online until it is dropped.
+pub(crate) struct SignedIn {
+    pub player: PlayerId,
+    pub name: String,
+    players: Arc<Players>,
+}
+
+impl Drop for SignedIn {
+    fn drop(&mut self) {
+        self.players.roster.lock().disconnect(&self.player);
+    }
+}
+
+impl Players {
+    pub fn new(store: Arc<dyn Store>) -> Arc<Self> {
+        Arc::new(Self { store, roster: Mutex::default() })
+    }
+
+    /// A new guest, and the token that will bring them back.
+    pub async fn admit(
+        self: &Arc<Self>,
+        wanted: Option<&str>,
+    ) -> Result<(SignedIn, String), Error> {
+        let wanted =
+            wanted.map(check_name).transpose().map_err(|why| ErrorCode::BadName.because(why))?;
+        let player = PlayerId::from(format!("p{}", random_word(11)).as_str());
+        let signed_in = {
+            let mut roster = self.roster.lock();
+            if let Some(name) = wanted.as_ref().filter(|name| roster.is_taken(name)) {
+                let text =
+                    text!("name.taken", "Somebody here is already called {name}.", name = name);
+                return Err(ErrorCode::NameTaken.because(text));
+            }
+            self.connect(&mut roster, player, wanted)
+        };
+        let token = random_word(32);
+        self.save(&signed_in, hash(&token)).await?;
+        Ok((signed_in, token))
+    }
+
+    /// The player that a token stands for, under another name if theirs has been taken since.
+    pub async fn recognize(self: &Arc<Self>, token: &str) -> Result<SignedIn, Error> {
+        let known = self.store.identity(hash(token)).await?.ok_or_else(|| {
+            ErrorCode::BadToken
+                .because(text!("hello.bad_token", "This server does not know that token."))
+        })?;
+        let signed_in =
+            self.connect(&mut self.roster.lock(), known.player, Some(known.name.clone()));
+        let unseen = Duration::from_millis(time::unix_ms().saturating_sub(known.seen_ms));
+        if signed_in.name != known.name || unseen > SEEN_INTERVAL {
+            // A full disk is no reason to keep a player from their table.
+            let _ = self.save(&signed_in, known.token_hash).await;
+        }
+        Ok(signed_in)
+    }
+
+    fn connect(
+        self: &Arc<Self>,
+        roster: &mut Roster,
+        player: PlayerId,
+        wanted: Option<String>,
+    ) -> SignedIn {
+        SignedIn { name: roster.connect(&player, wanted), player, players: Arc::clone(self) }
+    }
+
+    async fn save(&self, signed_in: &SignedIn, token_hash: [u8; 32]) -> Result<(), StoreError> {
+        let (player, name) = (signed_in.player.clone(), signed_in.name.clone());
+        self.store
+            .save_identity(Identity { player, name, token_hash, seen_ms: time::unix_ms() })
+            .await
+    }
+
+    pub async fn names(
+        &self,
+        players: Vec<PlayerId>,
+    ) -> Result<HashMap<PlayerId, String>, StoreError> {
+        Ok(self.store.names(players).await?.into_iter().collect())
+    }
+
+    /// Notes a seat in an unfinished room, which holds the player's name while they are offline.
+    pub fn sit(&self, player: &PlayerId, name: &str, room: RoomCode) {
+        self.roster.lock().sit(player, name, room);
+    }
+
+    pub fn rise(&self, player: &PlayerId, room: RoomCode) {
+        self.roster.lock().rise(player, room);
+    }
+
+    /// The unfinished rooms where the player sits, oldest first.
+    pub fn rooms_of(&self, player: &PlayerId) -> Vec<RoomCode> {
+        self.roster.lock().rooms_of(player)
+    }
+
+    pub fn online(&self) -> usize {
+        self.roster.lock().online()
+    }
+
+    /// Everybody who is online or seated.
+    pub fn in_use(&self) -> Vec<PlayerId> {
+        self.roster.lock().players()
+    }
+}
+
+fn random_word(length: usize) -> String {
+    Alphanumeric.sample_string(&mut rand::rng(), length)
+}
+
+/// A token has 190 random bits, so a fast hash without salt is enough.
+fn hash(token: &str) -> [u8; 32] {
+    Sha256::digest(token).into()
+}

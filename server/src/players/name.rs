@@ -1,0 +1,106 @@
+//! What may be a name, and when two names are the same.
+
+use caseless::Caseless;
+use parlor_protocol::{Text, is_invisible_control};
+use rand::RngExt;
+use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+use crate::text::text;
+
+const LONGEST: usize = 24;
+
+/// The name without its outer spaces, or why it cannot be one.
+pub(crate) fn check_name(typed: &str) -> Result<String, Text> {
+    if typed.chars().any(is_invisible_control) {
+        return Err(text!(
+            "name.control",
+            "A name cannot hold control or direction-changing characters."
+        ));
+    }
+    let name: String = typed.trim().nfc().take(LONGEST + 1).collect();
+    if name.chars().count() > LONGEST || fold(&name).is_empty() {
+        return Err(text!("name.length", "A name has 1 to {most} characters.", most = LONGEST));
+    }
+    Ok(name)
+}
+
+/// The form in which names are compared: without case, width, spacing, or what cannot be seen.
+pub(crate) fn fold(name: &str) -> String {
+    let visible = name.chars().filter(|&c| !is_invisible(c));
+    let folded: String = visible.nfkd().default_case_fold().nfkc().collect();
+    folded.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Joiners and variation selectors belong in some scripts' names, but tell no two names apart.
+fn is_invisible(c: char) -> bool {
+    let is_selector = matches!(c, '\u{034F}' | '\u{180B}'..='\u{180F}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}');
+    let is_filler = matches!(
+        c,
+        '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}' | '\u{2800}' | '\u{3164}' | '\u{FFA0}'
+    );
+    is_selector || is_filler || c.general_category() == GeneralCategory::Format
+}
+
+/// `stem` with a random number after it, which gets longer with each `attempt`.
+pub(super) fn numbered(stem: &str, attempt: u32) -> String {
+    let lowest = 10_u64.pow(1 + (attempt / 4).min(12));
+    let number = rand::rng().random_range(lowest..10 * lowest).to_string();
+    let stem: String = stem.chars().take(LONGEST - 1 - number.len()).collect();
+    format!("{}-{number}", stem.trim_end())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_may_be_in_any_script() {
+        for name in ["aki", "七並べ名人", "محمد", "Zoë O'Neil", "👩‍🚀", "<b>&", &"あ".repeat(24)]
+        {
+            assert_eq!(check_name(name).as_deref(), Ok(name));
+        }
+        assert_eq!(check_name(" Zoe\u{308}\u{3000}").as_deref(), Ok("Zoë"));
+    }
+
+    #[test]
+    fn a_name_is_short_visible_and_inert() {
+        for name in ["", "  ", "\u{200B}", "\u{3164}", &"a".repeat(25)] {
+            assert_eq!(check_name(name).unwrap_err().key, "name.length", "{name:?}");
+        }
+        for name in [
+            "a\nb",
+            "aki\t",
+            "\u{1B}[2J",
+            "a\u{9B}",
+            "a\u{202E}b",
+            "a\u{2066}",
+            "a\u{200F}",
+            "a\u{2028}b",
+        ] {
+            assert_eq!(check_name(name).unwrap_err().key, "name.control", "{name:?}");
+        }
+    }
+
+    #[test]
+    fn names_that_differ_only_in_case_or_width_are_the_same() {
+        for (one, other) in [
+            ("aki", "ＡＫＩ"),
+            ("ｶﾞﾑ", "ガム"),
+            ("Straße", "STRASSE"),
+            ("ΟΔΟΣ", "οδοσ"),
+            ("a b", "a\u{200B}  b"),
+        ] {
+            assert_eq!(fold(one), fold(other));
+        }
+        assert_ne!(fold("Zoe"), fold("Zoë"));
+    }
+
+    #[test]
+    fn a_numbered_name_is_still_a_name() {
+        for attempt in [0, 9, 1000] {
+            let name = numbered(&"あ".repeat(24), attempt);
+            assert_eq!(check_name(&name), Ok(name));
+        }
+    }
+}

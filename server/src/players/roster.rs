@@ -1,0 +1,96 @@
+//! The players who are online or seated, and so hold their names.
+
+use std::collections::HashMap;
+
+use parlor_protocol::{PlayerId, RoomCode};
+
+use super::name::{fold, numbered};
+
+#[derive(Default)]
+pub(super) struct Roster {
+    present: HashMap<PlayerId, Entry>,
+    /// By folded name.
+    holders: HashMap<String, PlayerId>,
+    online: usize,
+}
+
+struct Entry {
+    name: String,
+    connections: usize,
+    rooms: Vec<RoomCode>,
+}
+
+impl Roster {
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.holders.contains_key(&fold(name))
+    }
+
+    /// Counts a connection, and gives the player's name: the one that they hold, or the one
+    /// wanted, or if that is taken one like it.
+    pub fn connect(&mut self, player: &PlayerId, wanted: Option<String>) -> String {
+        let name = match (self.present.get(player), wanted) {
+            (Some(entry), _) => entry.name.clone(),
+            (None, Some(wanted)) if !self.is_taken(&wanted) => wanted,
+            (None, wanted) => self.free_name_like(wanted.as_deref().unwrap_or("Guest")),
+        };
+        let entry = self.enter(player, &name);
+        entry.connections += 1;
+        self.online += usize::from(entry.connections == 1);
+        name
+    }
+
+    pub fn disconnect(&mut self, player: &PlayerId) {
+        let Some(entry) = self.present.get_mut(player) else { return };
+        entry.connections -= 1;
+        self.online -= usize::from(entry.connections == 0);
+        self.release_if_gone(player);
+    }
+
+    pub fn sit(&mut self, player: &PlayerId, name: &str, room: RoomCode) {
+        self.enter(player, name).rooms.push(room);
+    }
+
+    pub fn rise(&mut self, player: &PlayerId, room: RoomCode) {
+        let Some(entry) = self.present.get_mut(player) else { return };
+        entry.rooms.retain(|&own| own != room);
+        self.release_if_gone(player);
+    }
+
+    pub fn rooms_of(&self, player: &PlayerId) -> Vec<RoomCode> {
+        self.present.get(player).map(|entry| entry.rooms.clone()).unwrap_or_default()
+    }
+
+    pub fn online(&self) -> usize {
+        self.online
+    }
+
+    pub fn players(&self) -> Vec<PlayerId> {
+        self.present.keys().cloned().collect()
+    }
+
+    fn free_name_like(&self, stem: &str) -> String {
+        (0..)
+            .map(|attempt| numbered(stem, attempt))
+            .find(|name| !self.is_taken(name))
+            .unwrap_or_default()
+    }
+
+    fn enter(&mut self, player: &PlayerId, name: &str) -> &mut Entry {
+        self.present.entry(player.clone()).or_insert_with(|| {
+            self.holders.entry(fold(name)).or_insert_with(|| player.clone());
+            Entry { name: name.to_owned(), connections: 0, rooms: Vec::new() }
+        })
+    }
+
+    fn release_if_gone(&mut self, player: &PlayerId) {
+        let is_gone = |entry: &&Entry| entry.connections == 0 && entry.rooms.is_empty();
+        let Some(name) = self.present.get(player).filter(is_gone).map(|entry| fold(&entry.name))
+        else {
+            return;
+        };
+        self.present.remove(player);
+        if self.holders.get(&name) == Some(player) {
+            self.holders.remove(&name);
+        }
+    }
+}
