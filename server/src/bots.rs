@@ -2,10 +2,13 @@
 
 pub(crate) mod gomoku;
 pub(crate) mod othello;
+mod pool;
 pub(crate) mod sevens;
 
 use parlor_protocol::{Move, View};
 use rand::rngs::StdRng;
+
+pub(crate) use self::pool::Pool;
 
 /// What a bot knows when it is to move.
 #[derive(Debug)]

@@ -42,7 +42,7 @@ pub(crate) enum Kind {
 }
 
 /// The full state of one game, secrets included, so it must not implement `Serialize` or `Debug`.
-pub(crate) trait Game: Sized + Send + Sync + 'static {
+pub(crate) trait Game: Clone + Send + Sync + 'static {
     const PROFILE: Profile;
 
     /// Displays as its one spelling on the wire and in the journal.

@@ -4,6 +4,7 @@ mod bots;
 mod catalog;
 mod games;
 mod players;
+mod room;
 mod store;
 mod text;
 mod time;

@@ -20,11 +20,13 @@ const OPTIONS: &[RuleOption] = &[
 ];
 
 /// A game of gomoku.
+#[derive(Clone)]
 pub(crate) struct Gomoku {
     board: Board,
     win: Option<Win>,
 }
 
+#[derive(Clone)]
 struct Win {
     colour: Colour,
     stones: Vec<Point>,

@@ -7,6 +7,7 @@ use super::Game;
 
 /// A [`Game`] whose type is forgotten, so that a room can hold any. The methods mean the same.
 pub(crate) trait Position: Send + Sync {
+    fn copy(&self) -> Box<dyn Position>;
     fn draw(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value>;
     fn set_up(&mut self, setup: &Value) -> serde_json::Result<()>;
     fn turn(&self) -> usize;
@@ -21,6 +22,10 @@ pub(crate) trait Position: Send + Sync {
 }
 
 impl<G: Game> Position for G {
+    fn copy(&self) -> Box<dyn Position> {
+        Box::new(self.clone())
+    }
+
     fn draw(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value> {
         serde_json::to_value(G::draw(self, seed, nonces))
     }

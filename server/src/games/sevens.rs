@@ -26,6 +26,7 @@ const OPTIONS: &[RuleOption] = &[
 ];
 
 /// A game of sevens, with every hand.
+#[derive(Clone)]
 pub(crate) struct Sevens {
     table: Cards,
     players: [Player; SEATS],
@@ -36,7 +37,7 @@ pub(crate) struct Sevens {
     over: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Player {
     hand: Cards,
     passes: usize,

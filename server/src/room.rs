@@ -1,0 +1,191 @@
+//! A room: one game, its seats and its offers, as a pure state machine, and the task that drives it.
+//!
+//! [`Room::decide`] turns a command into events and changes nothing; [`Room::apply`] is the only
+//! way that an event changes a room, live or in a replay. Time comes in as an argument.
+
+mod alarms;
+mod apply;
+mod audience;
+mod clock;
+mod command;
+mod event;
+mod handle;
+mod offers;
+mod opening;
+mod outbox;
+mod play;
+mod presence;
+mod seating;
+mod task;
+mod view;
+
+use std::time::Instant;
+
+use parlor_protocol::{Level, Move, Offer, Outcome, PlayerId, RoomCode, Rules, Seed, Status};
+use serde_json::Value;
+
+pub(crate) use self::{
+    alarms::Patience,
+    command::Command,
+    handle::{Caller, RoomHandle, Visit},
+    opening::Opening,
+    outbox::{ConnectionId, Frame, Outbox, Topic},
+    task::{Effect, RoomTask, Surroundings},
+    view::{Names, Summary},
+};
+use self::{
+    clock::{Clock, Stopwatch},
+    event::Author,
+    presence::Presence,
+};
+use crate::{
+    catalog::Entry,
+    games::{Kind, Position},
+};
+
+/// The replay of one journal, with the little that is not worth journalling.
+pub(crate) struct Room {
+    code: RoomCode,
+    rev: u64,
+    game: &'static Entry,
+    rules: Rules,
+    private: bool,
+    table: Option<String>,
+    seed: Seed,
+    owner: Option<PlayerId>,
+    seats: Vec<Option<Occupant>>,
+    /// What chance decided; `None` until the game starts.
+    setup: Option<Value>,
+    position: Box<dyn Position>,
+    plies: Vec<Ply>,
+    clock: Option<Clock>,
+    /// The seat to move has run out of time, so this move is a bot's.
+    flagged: bool,
+    /// Seats in the order that they resigned.
+    resigned: Vec<usize>,
+    result: Option<Outcome>,
+    offers: Vec<Offer>,
+    /// Offers made since the last move, which may not be made again before the next.
+    offered: Vec<Offer>,
+    last_takeback: u64,
+    next_room: Option<RoomCode>,
+
+    // A restart forgets these two, which is how nobody is charged for it.
+    presence: Presence,
+    turn_watch: Stopwatch,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Occupant {
+    Person(Person),
+    Bot(Level),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Person {
+    id: PlayerId,
+    nonce: String,
+    /// Seated by a rematch, and yet to `join`.
+    reserved: bool,
+    away: Option<Absence>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Absence {
+    Disconnected,
+    /// Connected, but would not make the move at this ply.
+    Idle {
+        ply: usize,
+    },
+}
+
+#[derive(Debug, Clone)]
+struct Ply {
+    seat: usize,
+    mv: Move,
+    by: Author,
+}
+
+impl Room {
+    pub fn code(&self) -> RoomCode {
+        self.code
+    }
+
+    /// The standing table that the room was opened at, unless it has given that up.
+    pub fn table(&self) -> Option<&str> {
+        self.table.as_deref()
+    }
+
+    pub fn status(&self) -> Status {
+        match (&self.result, &self.setup) {
+            (Some(_), _) => Status::Finished,
+            (None, Some(_)) => Status::Playing,
+            (None, None) => Status::Waiting,
+        }
+    }
+
+    /// The people who have a seat.
+    pub fn players(&self) -> impl Iterator<Item = &PlayerId> {
+        self.people().map(|(_, person)| &person.id)
+    }
+
+    fn kind(&self) -> Kind {
+        self.game.profile.kind
+    }
+
+    fn turn(&self) -> Option<usize> {
+        (self.status() == Status::Playing).then(|| self.position.turn())
+    }
+
+    fn person(&self, seat: usize) -> Option<&Person> {
+        match self.seats.get(seat) {
+            Some(Some(Occupant::Person(person))) => Some(person),
+            _ => None,
+        }
+    }
+
+    fn people(&self) -> impl Iterator<Item = (usize, &Person)> {
+        (0..self.seats.len()).filter_map(|seat| Some((seat, self.person(seat)?)))
+    }
+
+    fn seat_of(&self, player: &PlayerId) -> Option<usize> {
+        self.people().find(|(_, person)| person.id == *player).map(|(seat, _)| seat)
+    }
+
+    /// Whether anybody who has not given up is still at the table.
+    fn is_attended(&self) -> bool {
+        self.people().any(|(seat, person)| person.away.is_none() && !self.resigned.contains(&seat))
+    }
+
+    /// Whether a bot plays for the person in this seat. For one who is away it does so only while
+    /// somebody else would have to wait.
+    fn has_stand_in(&self, seat: usize) -> bool {
+        let Some(person) = self.person(seat) else { return false };
+        self.kind() == Kind::Cards
+            && self.status() == Status::Playing
+            && (self.has_lost_the_say(seat) || (person.away.is_some() && self.is_attended()))
+    }
+
+    /// Whether the seat's next move is a bot's even if its person is there.
+    fn has_lost_the_say(&self, seat: usize) -> bool {
+        self.resigned.contains(&seat) || (self.flagged && self.turn() == Some(seat))
+    }
+
+    /// The level of the bot that is to move, if one is.
+    fn bot_to_move(&self) -> Option<Level> {
+        let seat = self.turn()?;
+        match self.seats.get(seat)? {
+            Some(Occupant::Bot(level)) => Some(*level),
+            _ => self.has_stand_in(seat).then(|| self.game.default_level()),
+        }
+    }
+
+    /// Stops the clock of the seat to move, for as long as it cannot be blamed.
+    fn pause(&mut self, now: Instant) {
+        self.turn_watch.stop(now);
+    }
+
+    fn resume(&mut self, now: Instant) {
+        self.turn_watch.start(now);
+    }
+}

@@ -1,0 +1,131 @@
+//! What a room does when nobody does anything: the one table of its deadlines.
+
+use std::time::{Duration, Instant};
+
+use parlor_protocol::Status;
+
+use super::{
+    Room,
+    event::{Event, Reason},
+};
+use crate::games::Kind;
+
+/// Several times the longest game. Past it, a room stops taking what could be repeated for ever.
+pub(super) const MOST_EVENTS: u64 = 5_000;
+
+/// How long rooms wait for people.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Patience {
+    pub away_after: Duration,
+    pub idle_after: Duration,
+    pub abandon_after: Duration,
+    pub close_empty_after: Duration,
+    pub unload_after: Duration,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Alarm {
+    /// The seat's person has been disconnected for too long.
+    Absent(usize),
+    /// The seat's person has not moved for too long, in a game with no clock to make them.
+    Idle(usize),
+    /// The seat's clock has run out.
+    Flag(usize),
+    /// An owner with no seat has been gone for too long.
+    OwnerAbsent,
+    /// Nobody is playing at this standing table, though its game goes on.
+    TableUnattended,
+    /// Nobody is coming back.
+    Deserted,
+    /// The game is over and nobody follows it, so it need not stay in memory.
+    Unload,
+}
+
+impl Room {
+    pub(super) fn next_alarm(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+        let absent = (self.people())
+            .filter(|(_, person)| person.away.is_none() && !self.presence.is_playing(&person.id))
+            .map(|(seat, _)| {
+                (self.presence.of(seat).seen + patience.away_after, Alarm::Absent(seat))
+            });
+        let others = match self.status() {
+            Status::Waiting => {
+                [self.owner_absent(patience), self.left_empty(patience), self.worn_out()]
+            }
+            Status::Playing => {
+                [self.overdue(patience), self.table_unattended(), self.deserted(patience)]
+            }
+            Status::Finished => {
+                let at = self.presence.anyone_seen + patience.unload_after;
+                return self.presence.is_empty().then_some((at, Alarm::Unload));
+            }
+        };
+        absent.chain(others.into_iter().flatten()).min_by_key(|&(at, _)| at)
+    }
+
+    /// What happens when an alarm goes off. Only [`Alarm::Unload`] leaves no trace.
+    pub(super) fn ring(&self, alarm: Alarm) -> Vec<Event> {
+        match alarm {
+            Alarm::Absent(seat) if self.status() == Status::Waiting => {
+                self.person(seat).map(|person| self.leave(&person.id)).unwrap_or_default()
+            }
+            Alarm::Absent(seat) => vec![Event::WentAway { seat, idle: false }],
+            Alarm::Idle(seat) => vec![Event::WentAway { seat, idle: true }],
+            Alarm::Flag(_) if self.kind() == Kind::Cards => vec![Event::Flagged],
+            Alarm::Flag(seat) => vec![Event::Flagged, self.lost_by(seat, Reason::Timeout, 0)],
+            Alarm::OwnerAbsent => {
+                self.owner.as_ref().map(|owner| self.leave(owner)).unwrap_or_default()
+            }
+            Alarm::TableUnattended => vec![Event::LeftTable],
+            Alarm::Deserted => {
+                vec![Event::Finished { ranks: Vec::new(), reason: Reason::Abandoned, spent_us: 0 }]
+            }
+            Alarm::Unload => Vec::new(),
+        }
+    }
+
+    fn owner_absent(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+        let owner = self.owner.as_ref()?;
+        let is_absent = self.seat_of(owner).is_none() && !self.presence.follows(owner);
+        is_absent.then(|| (self.presence.owner_seen + patience.away_after, Alarm::OwnerAbsent))
+    }
+
+    fn left_empty(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+        let is_empty =
+            self.table.is_none() && self.presence.is_empty() && self.people().next().is_none();
+        is_empty.then(|| (self.presence.anyone_seen + patience.close_empty_after, Alarm::Deserted))
+    }
+
+    /// People who sit down and get up again would grow a journal for ever.
+    fn worn_out(&self) -> Option<(Instant, Alarm)> {
+        (self.rev >= MOST_EVENTS).then_some((self.presence.anyone_seen, Alarm::Deserted))
+    }
+
+    fn overdue(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+        let seat = self.turn().filter(|_| !self.flagged)?;
+        if let Some(clock) = &self.clock {
+            let at = self.turn_watch.reaches(clock.left(seat) + self.lag_allowance(seat))?;
+            return Some((at, Alarm::Flag(seat)));
+        }
+        self.person(seat).filter(|person| person.away.is_none() && !self.has_lost_the_say(seat))?;
+        let since_return = self.presence.of(seat).came_back + patience.idle_after;
+        Some((self.turn_watch.reaches(patience.idle_after)?.max(since_return), Alarm::Idle(seat)))
+    }
+
+    fn table_unattended(&self) -> Option<(Instant, Alarm)> {
+        let is_unattended =
+            self.table.is_some() && !self.is_attended() && self.bot_to_move().is_none();
+        is_unattended.then_some((self.presence.anyone_seen, Alarm::TableUnattended))
+    }
+
+    fn deserted(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+        let mut last_seen = None;
+        for (seat, person) in self.people().filter(|(seat, _)| !self.resigned.contains(seat)) {
+            if self.presence.is_playing(&person.id) {
+                return None;
+            }
+            last_seen = last_seen.max(Some(self.presence.of(seat).seen));
+        }
+        Some((last_seen? + patience.abandon_after, Alarm::Deserted))
+    }
+}

@@ -1,0 +1,203 @@
+//! How events change a room. Nothing is judged here: what the journal says has happened.
+
+use std::time::{Duration, Instant};
+
+use parlor_protocol::{Move, Offer, OfferKind, Outcome, RoomCode};
+
+use super::{
+    Absence, Occupant, Person, Ply, Room,
+    clock::{Clock, Stopwatch},
+    event::{self, Author, Event, Opened},
+    presence::Presence,
+};
+use crate::{catalog, store::Journal};
+
+/// A journal that cannot be replayed.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("event {rev} of the journal is damaged, missing, or from a later version")]
+pub(crate) struct Damaged {
+    rev: u64,
+}
+
+impl Room {
+    /// The room that a journal describes, with nobody connected and its turn just begun.
+    pub fn replay(journal: &Journal, now: Instant) -> Result<Self, Damaged> {
+        let mut events = event::decode(&journal.events);
+        let mut room = match events.next() {
+            Some(Some(Event::Opened(opened))) => Self::opened(journal.room, *opened, now),
+            _ => None,
+        }
+        .ok_or(Damaged { rev: 1 })?;
+        for event in events {
+            room.apply(event.ok_or(Damaged { rev: room.rev + 1 })?, now)?;
+        }
+        if room.rev == journal.rev { Ok(room) } else { Err(Damaged { rev: room.rev + 1 }) }
+    }
+
+    fn opened(code: RoomCode, opened: Opened, now: Instant) -> Option<Self> {
+        let game = catalog::find(&opened.game).ok()?;
+        if opened.rules_version > game.profile.version {
+            return None;
+        }
+        let rules = game.profile.complete(&opened.rules).ok()?;
+        let seats = game.profile.seats;
+        Some(Self {
+            code,
+            rev: 1,
+            game,
+            position: game.position(&rules),
+            rules,
+            private: opened.private,
+            table: opened.table,
+            seed: opened.seed.parse().ok()?,
+            owner: opened.owner,
+            seats: vec![None; seats],
+            setup: None,
+            plies: Vec::new(),
+            clock: match opened.clock_ms {
+                Some((initial, increment)) => Some(Clock::new(initial, increment, seats).ok()?),
+                None => None,
+            },
+            flagged: false,
+            resigned: Vec::new(),
+            result: None,
+            offers: Vec::new(),
+            offered: Vec::new(),
+            last_takeback: 0,
+            next_room: None,
+            presence: Presence::new(seats, now),
+            turn_watch: Stopwatch::started(now),
+        })
+    }
+
+    pub(super) fn apply(&mut self, event: Event, now: Instant) -> Result<(), Damaged> {
+        self.rev += 1;
+        self.change(event, now).ok_or(Damaged { rev: self.rev })
+    }
+
+    /// `None` if the event makes no sense in this room.
+    fn change(&mut self, event: Event, now: Instant) -> Option<()> {
+        match event {
+            Event::Opened(_) => return None,
+            Event::Sat { seat, player, reserved } => {
+                let person = Person { id: player, nonce: String::new(), reserved, away: None };
+                *self.seats.get_mut(seat)? = Some(Occupant::Person(person));
+                self.presence.saw(seat, now);
+            }
+            Event::Joined { seat, nonce } => {
+                let person = self.person_mut(seat)?;
+                (person.nonce, person.reserved) = (nonce, false);
+            }
+            Event::BotSat { seat, level } => {
+                *self.seats.get_mut(seat)? = Some(Occupant::Bot(level.into()))
+            }
+            Event::Left { seat } => *self.seats.get_mut(seat)? = None,
+            Event::OwnerChanged { owner } => self.owner = owner,
+            Event::Started { setup } => {
+                self.position.set_up(&setup).ok()?;
+                self.setup = Some(setup);
+                self.begin_turn(now);
+            }
+            Event::Moved { seat, mv, by, spent_us } => self.moved(seat, mv, by, spent_us, now)?,
+            Event::TookBack { ply, spent_us } => self.took_back(ply, spent_us, now)?,
+            Event::Flagged => {
+                self.charge(u64::MAX);
+                self.flagged = true;
+            }
+            Event::Resigned { seat } => self.resigned.push(seat),
+            Event::WentAway { seat, idle } => {
+                let absence = if idle {
+                    Absence::Idle { ply: self.plies.len() }
+                } else {
+                    Absence::Disconnected
+                };
+                self.person_mut(seat)?.away = Some(absence);
+            }
+            Event::CameBack { seat } => {
+                self.person_mut(seat)?.away = None;
+                self.presence.came_back(seat, now);
+            }
+            Event::Offered { seat, kind } => {
+                let offer = Offer::builder().seat(seat).kind(kind.into()).build();
+                self.offers.push(offer);
+                self.offered.push(offer);
+            }
+            Event::OfferEnded { seat, kind } => {
+                self.offers.retain(|offer| (offer.seat, offer.kind) != (seat, kind.into()));
+            }
+            Event::LeftTable => self.table = None,
+            Event::Finished { ranks, reason, spent_us } => {
+                self.charge(spent_us);
+                self.result = Some(Outcome::builder().ranks(ranks).reason(reason.into()).build());
+                self.offers.clear();
+            }
+            Event::Rematched { next_room } => {
+                self.next_room = Some(next_room);
+                self.offers.clear();
+            }
+        }
+        Some(())
+    }
+
+    fn moved(
+        &mut self,
+        seat: usize,
+        mv: Move,
+        by: Author,
+        spent_us: u64,
+        now: Instant,
+    ) -> Option<()> {
+        self.seats.get(seat)?;
+        self.position.play(&mv).ok()?;
+        self.plies.push(Ply { seat, mv, by });
+        if matches!(by, Author::Occupant | Author::StandIn) {
+            if let Some(clock) = &mut self.clock {
+                clock.charge(seat, Duration::from_micros(spent_us));
+                clock.add_increment(seat);
+            }
+            // Playing on declines the other side's draw, and any move outdates a takeback.
+            self.offers.retain(|offer| offer.kind == OfferKind::Draw && offer.seat == seat);
+            self.offered.clear();
+        }
+        if by == Author::Occupant {
+            self.presence.saw(seat, now);
+        }
+        self.begin_turn(now);
+        Some(())
+    }
+
+    fn took_back(&mut self, ply: usize, spent_us: u64, now: Instant) -> Option<()> {
+        self.charge(spent_us);
+        for undone in self.plies.get(ply..)?.iter().filter(|ply| ply.by == Author::Occupant) {
+            self.clock.iter_mut().for_each(|clock| clock.remove_increment(undone.seat));
+        }
+        self.plies.truncate(ply);
+        self.position = self.game.position(&self.rules);
+        self.position.set_up(self.setup.as_ref()?).ok()?;
+        self.plies.iter().try_for_each(|ply| self.position.play(&ply.mv)).ok()?;
+        self.offers.clear();
+        self.offered.clear();
+        self.last_takeback = self.rev;
+        self.begin_turn(now);
+        Some(())
+    }
+
+    fn begin_turn(&mut self, now: Instant) {
+        self.flagged = false;
+        self.turn_watch = Stopwatch::started(now);
+    }
+
+    /// Takes time from the seat to move.
+    fn charge(&mut self, spent_us: u64) {
+        if let (Some(seat), Some(clock)) = (self.turn(), &mut self.clock) {
+            clock.charge(seat, Duration::from_micros(spent_us));
+        }
+    }
+
+    fn person_mut(&mut self, seat: usize) -> Option<&mut Person> {
+        match self.seats.get_mut(seat) {
+            Some(Some(Occupant::Person(person))) => Some(person),
+            _ => None,
+        }
+    }
+}

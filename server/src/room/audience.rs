@@ -1,0 +1,117 @@
+//! The connections that follow a room: what each is shown, and what they say to each other.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::Arc,
+    time::Instant,
+};
+
+use parlor_protocol::{Chat, Error, ErrorCode, Message, RoomCode, is_invisible_control};
+
+use super::{Caller, ConnectionId, Frame, Names, Room, Topic, presence::Role};
+use crate::text::text;
+
+const LONGEST_CHAT: usize = 500;
+/// How many lines a newcomer is sent.
+const RECENT_CHAT: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Audience {
+    followers: HashMap<ConnectionId, (Arc<Caller>, Role)>,
+    recent_chat: VecDeque<Frame>,
+    last_chat_ms: u64,
+}
+
+impl Audience {
+    pub fn role_of(&self, connection: ConnectionId) -> Option<Role> {
+        self.followers.get(&connection).map(|&(_, role)| role)
+    }
+
+    /// Adds a follower, or changes its role.
+    pub fn follow(&mut self, room: &mut Room, caller: &Arc<Caller>, role: Role, now: Instant) {
+        self.unfollow(room, caller.connection, now);
+        room.arrive(&caller.player, role);
+        self.followers.insert(caller.connection, (Arc::clone(caller), role));
+    }
+
+    pub fn unfollow(&mut self, room: &mut Room, connection: ConnectionId, now: Instant) {
+        if let Some((caller, role)) = self.followers.remove(&connection) {
+            room.depart(&caller.player, role, now);
+        }
+    }
+
+    /// Sends every follower its state. Each view is encoded once, however many share it.
+    pub fn show_all(&self, room: &Room, names: &Names, now: Instant) {
+        let mut frames: Vec<Option<Frame>> = vec![None; room.seats.len() + 1];
+        for (caller, role) in self.followers.values() {
+            let seat = shown_seat(room, caller, *role);
+            let frame = frames[seat.map_or(0, |seat| seat + 1)]
+                .get_or_insert_with(|| state(room, names, seat, now));
+            caller.outbox.send_latest(Topic::Room(room.code), frame.clone());
+        }
+    }
+
+    /// Sends one connection its state, whether it follows the room or not.
+    pub fn show(&self, room: &Room, names: &Names, caller: &Caller, now: Instant) {
+        let seat =
+            shown_seat(room, caller, self.role_of(caller.connection).unwrap_or(Role::Playing));
+        caller.outbox.send_latest(Topic::Room(room.code), state(room, names, seat, now));
+    }
+
+    pub fn send_recent_chat(&self, caller: &Caller) {
+        self.recent_chat.iter().for_each(|line| caller.outbox.send(line.clone()));
+    }
+
+    pub fn chat(
+        &mut self,
+        room: RoomCode,
+        caller: &Caller,
+        typed: &str,
+        unix_ms: u64,
+    ) -> Result<(), Error> {
+        let text = clean_line(typed)?;
+        if self.role_of(caller.connection).is_none() {
+            return Err(ErrorCode::NotAllowed
+                .because(text!("chat.not_following", "Join or watch a room to chat in it.")));
+        }
+        self.last_chat_ms = unix_ms.max(self.last_chat_ms + 1);
+        let line =
+            Chat::builder().room(room).player(caller.player.clone()).from(caller.name.clone());
+        let frame = Frame::from(Message::Chat(line.text(text).at_ms(self.last_chat_ms).build()));
+        self.followers.values().for_each(|(follower, _)| follower.outbox.send(frame.clone()));
+        if self.recent_chat.len() == RECENT_CHAT {
+            self.recent_chat.pop_front();
+        }
+        self.recent_chat.push_back(frame);
+        Ok(())
+    }
+}
+
+fn shown_seat(room: &Room, caller: &Caller, role: Role) -> Option<usize> {
+    match role {
+        Role::Playing => room.seat_of(&caller.player),
+        Role::Watching => None,
+    }
+}
+
+fn state(room: &Room, names: &Names, seat: Option<usize>, now: Instant) -> Frame {
+    Message::State(Box::new(room.state(names, seat, now))).into()
+}
+
+/// The text on one line, without anything that could act on a terminal.
+fn clean_line(typed: &str) -> Result<String, Error> {
+    if typed.chars().count() > LONGEST_CHAT {
+        let text = text!(
+            "chat.too_long",
+            "A line of chat is at most {most} characters.",
+            most = LONGEST_CHAT
+        );
+        return Err(ErrorCode::BadMessage.because(text));
+    }
+    let harmless =
+        |c| if is_invisible_control(c) { c.is_whitespace().then_some(' ') } else { Some(c) };
+    match typed.chars().filter_map(harmless).collect::<String>().trim() {
+        "" => Err(ErrorCode::BadMessage.because(text!("chat.empty", "There is nothing to say."))),
+        line => Ok(line.to_owned()),
+    }
+}

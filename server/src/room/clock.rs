@@ -1,0 +1,114 @@
+//! Fischer clocks, and the stopwatch that times one turn.
+
+use std::time::{Duration, Instant};
+
+use parlor_protocol::{self as wire, Text, TimeControl};
+
+use crate::text::text;
+
+const MOST_INITIAL: Duration = Duration::from_hours(24);
+const MOST_INCREMENT: Duration = Duration::from_hours(1);
+
+/// What each seat had left when the present turn began.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Clock {
+    initial: Duration,
+    increment: Duration,
+    left: Vec<Duration>,
+}
+
+impl Clock {
+    pub fn new(initial_ms: u64, increment_ms: u64, seats: usize) -> Result<Self, Text> {
+        let (initial, increment) =
+            (Duration::from_millis(initial_ms), Duration::from_millis(increment_ms));
+        if initial.is_zero() || initial > MOST_INITIAL || increment > MOST_INCREMENT {
+            return Err(text!(
+                "clock.out_of_range",
+                "A clock starts above zero, with at most 24 hours, and adds at most an hour a move."
+            ));
+        }
+        Ok(Self { initial, increment, left: vec![initial; seats] })
+    }
+
+    pub fn control(&self) -> TimeControl {
+        TimeControl::builder()
+            .initial_ms(millis(self.initial))
+            .increment_ms(millis(self.increment))
+            .build()
+    }
+
+    pub fn left(&self, seat: usize) -> Duration {
+        self.left.get(seat).copied().unwrap_or_default()
+    }
+
+    pub fn charge(&mut self, seat: usize, spent: Duration) {
+        if let Some(left) = self.left.get_mut(seat) {
+            *left = left.saturating_sub(spent);
+        }
+    }
+
+    pub fn add_increment(&mut self, seat: usize) {
+        if let Some(left) = self.left.get_mut(seat) {
+            *left += self.increment;
+        }
+    }
+
+    /// For a move that is taken back. It leaves a seat an increment's worth, or what it had.
+    pub fn remove_increment(&mut self, seat: usize) {
+        self.charge(seat, self.increment.min(self.left(seat).saturating_sub(self.increment)));
+    }
+
+    /// The clocks as they read now, with `watch` timing the seat to move.
+    pub fn read(&self, turn: Option<usize>, watch: &Stopwatch, now: Instant) -> wire::Clock {
+        let spent = |seat| if turn == Some(seat) { watch.elapsed(now) } else { Duration::ZERO };
+        let left = self
+            .left
+            .iter()
+            .enumerate()
+            .map(|(seat, left)| millis(left.saturating_sub(spent(seat))));
+        wire::Clock::builder()
+            .initial_ms(millis(self.initial))
+            .increment_ms(millis(self.increment))
+            .left_ms(left.collect())
+            .running(turn.is_some() && watch.is_running())
+            .build()
+    }
+}
+
+fn millis(duration: Duration) -> u64 {
+    duration.as_millis().try_into().unwrap_or(u64::MAX)
+}
+
+/// Time that counts only while it runs.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Stopwatch {
+    banked: Duration,
+    running_since: Option<Instant>,
+}
+
+impl Stopwatch {
+    pub fn started(now: Instant) -> Self {
+        Self { banked: Duration::ZERO, running_since: Some(now) }
+    }
+
+    pub fn start(&mut self, now: Instant) {
+        self.running_since.get_or_insert(now);
+    }
+
+    pub fn stop(&mut self, now: Instant) {
+        *self = Self { banked: self.elapsed(now), running_since: None };
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running_since.is_some()
+    }
+
+    pub fn elapsed(&self, now: Instant) -> Duration {
+        self.banked + self.running_since.map_or(Duration::ZERO, |since| now - since)
+    }
+
+    /// When it will read `time`, if it keeps running.
+    pub fn reaches(&self, time: Duration) -> Option<Instant> {
+        self.running_since.map(|since| since + time.saturating_sub(self.banked))
+    }
+}

@@ -1,0 +1,44 @@
+//! What a player can ask of a room, and where each request is decided.
+
+use std::time::Instant;
+
+use parlor_protocol::{Error, ErrorCode, Level, OfferKind, PlayerId};
+
+use super::{Room, event::Event};
+use crate::text::text;
+
+/// A request that may change the game.
+#[derive(Debug, Clone)]
+pub(crate) enum Command {
+    Join { seat: Option<usize>, nonce: Option<String> },
+    Start { level: Option<Level>, seat: Option<usize> },
+    Leave,
+    Move { ply: usize, rev: Option<u64>, typed: String },
+    Resign,
+    Claim,
+    Offer(OfferKind),
+    Decline(OfferKind),
+}
+
+/// The events that a request leads to, which may be none, or why it is refused.
+pub(super) type Decision = Result<Vec<Event>, Error>;
+
+impl Room {
+    pub(super) fn decide(&self, now: Instant, player: &PlayerId, command: &Command) -> Decision {
+        let seat = || self.seat_of(player).ok_or_else(not_seated);
+        match command {
+            Command::Join { seat, nonce } => self.join(player, *seat, nonce.as_deref()),
+            Command::Start { level, seat } => self.seat_bots(player, *level, *seat),
+            Command::Leave => Ok(self.leave(player)),
+            Command::Move { ply, rev, typed } => self.play(now, seat()?, *ply, *rev, typed),
+            Command::Resign => self.resign(now, seat()?),
+            Command::Claim => self.claim(now, seat()?),
+            Command::Offer(kind) => self.offer(now, seat()?, *kind),
+            Command::Decline(kind) => self.decline(seat()?, *kind),
+        }
+    }
+}
+
+pub(super) fn not_seated() -> Error {
+    ErrorCode::NotSeated.because(text!("room.not_seated", "You are not playing in this room."))
+}

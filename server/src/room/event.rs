@@ -1,0 +1,173 @@
+//! What a journal holds. These types are a stored format, kept apart from the wire's: add to them,
+//! and never rename or reuse a name.
+
+use std::collections::BTreeMap;
+
+use parlor_protocol::{self as wire, Move, PlayerId, RoomCode};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Something that happened in a room. It may hold secrets, so it has no `Debug`.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Event {
+    Opened(Box<Opened>),
+    Sat {
+        seat: usize,
+        player: PlayerId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        reserved: bool,
+    },
+    /// The person in the seat has sent `join`.
+    Joined {
+        seat: usize,
+        nonce: String,
+    },
+    BotSat {
+        seat: usize,
+        level: Level,
+    },
+    Left {
+        seat: usize,
+    },
+    OwnerChanged {
+        owner: Option<PlayerId>,
+    },
+    Started {
+        setup: Value,
+    },
+    Moved {
+        seat: usize,
+        #[serde(rename = "move")]
+        mv: Move,
+        #[serde(default, skip_serializing_if = "is_default")]
+        by: Author,
+        #[serde(default, skip_serializing_if = "is_default")]
+        spent_us: u64,
+    },
+    /// The game goes back to this ply, and the seat that was to move pays for its thinking.
+    TookBack {
+        ply: usize,
+        spent_us: u64,
+    },
+    /// The seat to move ran out of time.
+    Flagged,
+    Resigned {
+        seat: usize,
+    },
+    WentAway {
+        seat: usize,
+        idle: bool,
+    },
+    CameBack {
+        seat: usize,
+    },
+    Offered {
+        seat: usize,
+        kind: OfferKind,
+    },
+    OfferEnded {
+        seat: usize,
+        kind: OfferKind,
+    },
+    /// The room goes on, but its standing table offers another.
+    LeftTable,
+    Finished {
+        ranks: Vec<usize>,
+        reason: Reason,
+        #[serde(default, skip_serializing_if = "is_default")]
+        spent_us: u64,
+    },
+    Rematched {
+        next_room: RoomCode,
+    },
+}
+
+/// The first event of every journal.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Opened {
+    pub game: String,
+    pub rules_version: u32,
+    pub rules: BTreeMap<String, Value>,
+    pub private: bool,
+    pub table: Option<String>,
+    pub owner: Option<PlayerId>,
+    /// The initial time and the increment.
+    pub clock_ms: Option<(u64, u64)>,
+    /// In hex.
+    pub seed: String,
+}
+
+/// Who chose a move.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Author {
+    /// Whoever has the seat.
+    #[default]
+    Occupant,
+    /// A bot, for a person.
+    StandIn,
+    /// Nobody: the move was forced.
+    Rules,
+    /// Whoever opened the room, as part of its starting position.
+    Preset,
+}
+
+/// Declares the stored twin of a wire enum, with the conversions between them.
+macro_rules! stored_twin {
+    ($name:ident { $($variant:ident),* }) => {
+        #[derive(Clone, Copy, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub(super) enum $name { $($variant),* }
+
+        impl $name {
+            /// `None` for a value that this server does not know.
+            pub fn of(wire: wire::$name) -> Option<Self> {
+                match wire {
+                    $(wire::$name::$variant => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl From<$name> for wire::$name {
+            fn from(stored: $name) -> Self {
+                match stored { $($name::$variant => Self::$variant),* }
+            }
+        }
+    };
+}
+
+stored_twin!(Level { Easy, Normal, Hard, Expert });
+stored_twin!(OfferKind { Draw, Takeback, Rematch });
+stored_twin!(Reason {
+    NoMoves,
+    Five,
+    EmptyHand,
+    Resignation,
+    Timeout,
+    Forfeit,
+    Agreement,
+    Abandoned
+});
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// One line of JSON an event, so that two journals joined end to end are a journal.
+pub(super) fn encode(events: &[Event]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(64 * events.len());
+    for event in events {
+        // Writing to memory fails only for a map whose keys are not strings, and there is none.
+        let _ = serde_json::to_writer(&mut bytes, event);
+        bytes.push(b'\n');
+    }
+    bytes
+}
+
+/// The events in order, with `None` for one that cannot be read. Why not is left out, since
+/// the reason could quote a hand.
+pub(super) fn decode(bytes: &[u8]) -> impl Iterator<Item = Option<Event>> {
+    serde_json::Deserializer::from_slice(bytes).into_iter().map(Result::ok)
+}

@@ -1,0 +1,106 @@
+//! The one way into a room.
+
+use std::{sync::Arc, time::Duration};
+
+use parlor_protocol::{Error, PlayerId, RoomCode};
+use tokio::sync::{mpsc, oneshot};
+
+use super::{Command, ConnectionId, Outbox};
+
+/// Senders wait their turn past this; each connection has one request under way at most.
+const MOST_WAITING: usize = 32;
+
+/// Who is asking, and where their answers go.
+#[derive(Debug)]
+pub(crate) struct Caller {
+    pub connection: ConnectionId,
+    pub player: PlayerId,
+    pub name: String,
+    pub outbox: Arc<Outbox>,
+}
+
+/// What a connection wants of a room.
+#[derive(Debug, Clone)]
+pub(crate) enum Visit {
+    Command(Command),
+    Watch,
+    Chat(String),
+}
+
+impl From<Command> for Visit {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+pub(super) enum Input {
+    Request(Box<Request>),
+    Disconnected(ConnectionId),
+    /// Commits are failing, so nobody can move.
+    StoreFailing,
+    /// The room's standing table is no more, or plays something else now.
+    TableRemoved,
+}
+
+pub(super) struct Request {
+    pub caller: Arc<Caller>,
+    pub round_trip: Duration,
+    pub visit: Visit,
+    pub reply: oneshot::Sender<Result<(), Error>>,
+}
+
+/// The room's task dropped the request: it was leaving memory, or had to start over.
+#[derive(Debug)]
+pub(crate) struct RoomGone;
+
+#[derive(Debug, Clone)]
+pub(crate) struct RoomHandle {
+    code: RoomCode,
+    inputs: mpsc::Sender<Input>,
+}
+
+impl RoomHandle {
+    pub(super) fn new(code: RoomCode) -> (Self, mpsc::Receiver<Input>) {
+        let (inputs, receiver) = mpsc::channel(MOST_WAITING);
+        (Self { code, inputs }, receiver)
+    }
+
+    pub fn code(&self) -> RoomCode {
+        self.code
+    }
+
+    /// Returns once the request is refused, or is committed and its answer is in the outbox.
+    pub async fn ask(
+        &self,
+        caller: &Arc<Caller>,
+        round_trip: Duration,
+        visit: Visit,
+    ) -> Result<Result<(), Error>, RoomGone> {
+        let (reply, answer) = oneshot::channel();
+        self.tell(Input::Request(Box::new(Request {
+            caller: Arc::clone(caller),
+            round_trip,
+            visit,
+            reply,
+        })))
+        .await;
+        answer.await.map_err(|_| RoomGone)
+    }
+
+    pub async fn disconnected(&self, connection: ConnectionId) {
+        self.tell(Input::Disconnected(connection)).await;
+    }
+
+    pub async fn store_failing(&self) {
+        self.tell(Input::StoreFailing).await;
+    }
+
+    pub async fn table_removed(&self) {
+        self.tell(Input::TableRemoved).await;
+    }
+
+    async fn tell(&self, input: Input) {
+        // A room that has left memory has no use for news.
+        let _ = self.inputs.send(input).await;
+    }
+}

@@ -1,0 +1,127 @@
+//! Draws, takebacks and rematches: what takes everybody's consent.
+
+use std::time::Instant;
+
+use parlor_protocol::{Error, ErrorCode, Offer, OfferKind, Status, Text};
+
+use super::{
+    Opening, Room,
+    alarms::MOST_EVENTS,
+    command::Decision,
+    event::{self, Author, Event, Reason},
+};
+use crate::{games::Kind, text::text};
+
+impl Room {
+    /// Makes an offer, or accepts the same one from another seat.
+    pub(super) fn offer(&self, now: Instant, seat: usize, kind: OfferKind) -> Decision {
+        let stored = stored_kind(kind)?;
+        self.check_on_offer(kind)?;
+        // So that a request sent twice does no harm.
+        if self.has_offered(seat, kind) || self.next_room.is_some() {
+            return Ok(Vec::new());
+        }
+        if self.rev >= MOST_EVENTS {
+            return Err(not_allowed(text!("offer.too_many", "This room has had too many offers.")));
+        }
+        let pending = self.offers.iter().find(|offer| offer.kind == kind);
+        let against_bot = self.people().count() == 1;
+        match (kind, pending) {
+            (OfferKind::Draw, Some(_)) => {
+                let spent_us = self.spent_us(now);
+                return Ok(vec![Event::Finished {
+                    ranks: vec![1, 1],
+                    reason: Reason::Agreement,
+                    spent_us,
+                }]);
+            }
+            (OfferKind::Draw, None) if against_bot => {
+                return Err(not_allowed(text!("offer.bot_plays_on", "Bots play to the end.")));
+            }
+            (OfferKind::Takeback, _) => {
+                let ply = self.last_ply_of(pending.map_or(seat, |offer| offer.seat))?;
+                if pending.is_some() || against_bot {
+                    return Ok(vec![Event::TookBack { ply, spent_us: self.spent_us(now) }]);
+                }
+            }
+            _ => {}
+        }
+        if kind != OfferKind::Rematch
+            && self.offered.contains(&Offer::builder().kind(kind).seat(seat).build())
+        {
+            return Err(not_allowed(text!(
+                "offer.repeated",
+                "You can ask that again after the next move."
+            )));
+        }
+        Ok(vec![Event::Offered { seat, kind: stored }])
+    }
+
+    /// Withdraws the seat's own offer, or else turns down the others'.
+    pub(super) fn decline(&self, seat: usize, kind: OfferKind) -> Decision {
+        let stored = stored_kind(kind)?;
+        let withdraws = self.has_offered(seat, kind);
+        let ended = self
+            .offers
+            .iter()
+            .filter(|offer| offer.kind == kind && (!withdraws || offer.seat == seat));
+        let events: Vec<_> =
+            ended.map(|offer| Event::OfferEnded { seat: offer.seat, kind: stored }).collect();
+        if events.is_empty() {
+            return Err(not_allowed(text!("offer.none", "There is no such offer to decline.")));
+        }
+        Ok(events)
+    }
+
+    /// The rematch, once all who are still here want it and have somebody to play.
+    pub(super) fn agreed_rematch(&self) -> Option<Opening> {
+        if self.status() != Status::Finished || self.offers.is_empty() {
+            return None;
+        }
+        let wants = |seat| self.has_offered(seat, OfferKind::Rematch);
+        let unanimous = self
+            .people()
+            .all(|(seat, person)| wants(seat) || !self.presence.is_playing(&person.id));
+        let enough = self.offers.len() >= self.people().count().min(2);
+        (unanimous && enough).then(|| self.rematch_for(wants))
+    }
+
+    fn check_on_offer(&self, kind: OfferKind) -> Result<(), Error> {
+        match kind {
+            OfferKind::Rematch if self.status() == Status::Finished && self.setup.is_some() => {
+                Ok(())
+            }
+            OfferKind::Rematch => {
+                Err(not_allowed(text!("offer.too_early", "A rematch follows a finished game.")))
+            }
+            _ if self.kind() == Kind::Board => self.check_playing(),
+            _ => Err(not_allowed(text!(
+                "offer.board_only",
+                "Only board games have draws and takebacks."
+            ))),
+        }
+    }
+
+    fn has_offered(&self, seat: usize, kind: OfferKind) -> bool {
+        self.offers.iter().any(|offer| offer.seat == seat && offer.kind == kind)
+    }
+
+    /// The ply at which the seat last chose a move.
+    fn last_ply_of(&self, seat: usize) -> Result<usize, Error> {
+        (self.plies.iter().rposition(|ply| ply.seat == seat && ply.by == Author::Occupant))
+            .ok_or_else(|| {
+                not_allowed(text!("offer.nothing_to_take_back", "You have no move to take back."))
+            })
+    }
+}
+
+fn stored_kind(kind: OfferKind) -> Result<event::OfferKind, Error> {
+    event::OfferKind::of(kind).ok_or_else(|| {
+        ErrorCode::BadMessage
+            .because(text!("offer.unknown", "An offer is a draw, a takeback or a rematch."))
+    })
+}
+
+fn not_allowed(why: Text) -> Error {
+    ErrorCode::NotAllowed.because(why)
+}

@@ -1,0 +1,115 @@
+//! The frames that wait to be written to one connection.
+
+use std::collections::VecDeque;
+
+use parking_lot::Mutex;
+use parlor_protocol::{Message, RoomCode};
+use tokio::sync::Notify;
+use tokio_tungstenite::tungstenite::Utf8Bytes;
+
+/// A peer that falls this far behind is dropped.
+const MOST_FRAMES: usize = 1024;
+
+/// Tells connections apart, even those of one player.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ConnectionId(pub u64);
+
+/// An encoded message, which is cheap to share.
+#[derive(Debug, Clone)]
+pub(crate) struct Frame(pub Utf8Bytes);
+
+impl From<Message> for Frame {
+    fn from(message: Message) -> Self {
+        // Serializing fails only for a map whose keys are not strings, and there is none.
+        Self(serde_json::to_string(&message).unwrap_or_default().into())
+    }
+}
+
+/// Something of which only the latest news matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Topic {
+    Room(RoomCode),
+    Lobby,
+}
+
+/// A queue that never makes its sender wait.
+#[derive(Debug, Default)]
+pub(crate) struct Outbox {
+    queue: Mutex<Queue>,
+    filled: Notify,
+}
+
+#[derive(Debug, Default)]
+struct Queue {
+    frames: VecDeque<(Option<Topic>, Frame)>,
+    overflowed: bool,
+}
+
+impl Outbox {
+    pub fn send(&self, frame: impl Into<Frame>) {
+        self.push(None, frame.into());
+    }
+
+    /// Takes the place of the topic's unsent frame, if there is one. That keeps it ahead of any
+    /// `ok` that was queued behind the old one.
+    pub fn send_latest(&self, topic: Topic, frame: impl Into<Frame>) {
+        self.push(Some(topic), frame.into());
+    }
+
+    fn push(&self, topic: Option<Topic>, frame: Frame) {
+        let mut queue = self.queue.lock();
+        if let Some(unsent) =
+            queue.frames.iter_mut().find(|(own, _)| topic.is_some() && *own == topic)
+        {
+            unsent.1 = frame;
+        } else if queue.frames.len() < MOST_FRAMES {
+            queue.frames.push_back((topic, frame));
+        } else {
+            queue.overflowed = true;
+        }
+        drop(queue);
+        self.filled.notify_one();
+    }
+
+    /// Returns once something has been sent since the last call.
+    pub async fn filled(&self) {
+        self.filled.notified().await;
+    }
+
+    pub fn pop(&self) -> Option<Frame> {
+        self.queue.lock().frames.pop_front().map(|(_, frame)| frame)
+    }
+
+    /// Whether a frame has been lost.
+    pub fn has_overflowed(&self) -> bool {
+        self.queue.lock().overflowed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_reader_skips_to_each_rooms_newest_state_and_misses_no_answer() {
+        let outbox = Outbox::default();
+        let [one, other] = [1, 2].map(|bits| Topic::Room(RoomCode::from_bits(bits)));
+        outbox.send_latest(one, Frame("old".into()));
+        outbox.send(Frame("ok 1".into()));
+        outbox.send_latest(other, Frame("other".into()));
+        outbox.send_latest(one, Frame("new".into()));
+        outbox.send(Frame("ok 2".into()));
+        let sent: Vec<_> = std::iter::from_fn(|| outbox.pop()).map(|frame| frame.0).collect();
+        assert_eq!(sent, ["new", "ok 1", "other", "ok 2"]);
+    }
+
+    #[test]
+    fn the_queue_is_bounded() {
+        let outbox = Outbox::default();
+        (0..MOST_FRAMES).for_each(|_| outbox.send(Frame("chat".into())));
+        assert!(!outbox.has_overflowed());
+        outbox.send(Frame("chat".into()));
+        assert!(outbox.has_overflowed());
+        assert_eq!(std::iter::from_fn(|| outbox.pop()).count(), MOST_FRAMES);
+    }
+}

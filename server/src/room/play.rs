@@ -1,0 +1,165 @@
+//! Moves, and the ways that a game ends.
+
+use std::time::{Duration, Instant};
+
+use parlor_protocol::{Error, ErrorCode, Move, Outcome, Status};
+
+use super::{
+    Room,
+    command::Decision,
+    event::{Author, Event, Reason},
+};
+use crate::{
+    games::{Kind, ranks_by},
+    text::{internal_fault, text},
+};
+
+impl Room {
+    pub(super) fn play(
+        &self,
+        now: Instant,
+        seat: usize,
+        ply: usize,
+        rev: Option<u64>,
+        typed: &str,
+    ) -> Decision {
+        if ply != self.plies.len() {
+            return Err(ErrorCode::StaleMove.because(text!(
+                "move.stale",
+                "That move answers ply {sent}, but the game is at ply {ply}.",
+                sent = ply,
+                ply = self.plies.len(),
+            )));
+        }
+        if rev.is_some_and(|rev| rev < self.last_takeback) {
+            let text =
+                text!("move.taken_back", "That move answers a position from before the takeback.");
+            return Err(ErrorCode::StaleMove.because(text));
+        }
+        self.check_turn(seat)?;
+        let mv = self.position.judge(typed).map_err(|why| ErrorCode::IllegalMove.because(why))?;
+        let is_away = self.person(seat).is_some_and(|person| person.away.is_some());
+        let mut events = Vec::from_iter(is_away.then_some(Event::CameBack { seat }));
+        self.push_move(&mut events, now, mv, Author::Occupant)?;
+        Ok(events)
+    }
+
+    /// The move of the bot that is to move. It is judged like anybody's.
+    pub(super) fn play_for_bot(&self, now: Instant, mv: &Move) -> Decision {
+        let mv = self.position.judge(mv).map_err(|why| ErrorCode::IllegalMove.because(why))?;
+        let stands_in = self.person(self.position.turn()).is_some();
+        let mut events = Vec::new();
+        self.push_move(
+            &mut events,
+            now,
+            mv,
+            if stands_in { Author::StandIn } else { Author::Occupant },
+        )?;
+        Ok(events)
+    }
+
+    fn check_turn(&self, seat: usize) -> Result<(), Error> {
+        Err(ErrorCode::NotYourTurn.because(match self.status() {
+            Status::Waiting => text!("game.not_started", "The game has not started yet."),
+            Status::Finished => text!("game.over", "The game is over."),
+            Status::Playing if self.resigned.contains(&seat) => {
+                text!("move.resigned", "You have resigned.")
+            }
+            Status::Playing if self.turn() != Some(seat) => {
+                text!("move.not_your_turn", "It is not your turn.")
+            }
+            Status::Playing if self.flagged => {
+                text!("move.flagged", "Your time ran out, so a bot makes this move.")
+            }
+            Status::Playing => return Ok(()),
+        }))
+    }
+
+    /// Adds the move, the moves that it forces, and the end of the game if it brings that.
+    fn push_move(
+        &self,
+        events: &mut Vec<Event>,
+        now: Instant,
+        mv: Move,
+        by: Author,
+    ) -> Result<(), Error> {
+        let mut position = self.position.copy();
+        let mut next = Some((mv, by, self.spent_us(now)));
+        while let Some((mv, by, spent_us)) = next {
+            let seat = position.turn();
+            position.play(&mv).map_err(|_| internal_fault())?;
+            events.push(Event::Moved { seat, mv, by, spent_us });
+            if let Some(Outcome { ranks, reason, .. }) = position.outcome() {
+                let reason = Reason::of(reason).ok_or_else(internal_fault)?;
+                events.push(Event::Finished {
+                    ranks: self.demote_resigned(&ranks),
+                    reason,
+                    spent_us: 0,
+                });
+                break;
+            }
+            next = position.forced().map(|forced| (forced, Author::Rules, 0));
+        }
+        Ok(())
+    }
+
+    /// Puts those who resigned below everybody else, the earliest last.
+    fn demote_resigned(&self, ranks: &[usize]) -> Vec<usize> {
+        if self.resigned.is_empty() {
+            return ranks.to_vec();
+        }
+        let from_the_latest =
+            |seat| self.resigned.iter().rev().position(|&resigned| resigned == seat);
+        ranks_by(&Vec::from_iter(
+            ranks.iter().enumerate().map(|(seat, rank)| (from_the_latest(seat), rank)),
+        ))
+    }
+
+    pub(super) fn resign(&self, now: Instant, seat: usize) -> Decision {
+        self.check_playing()?;
+        if self.resigned.contains(&seat) {
+            return Err(ErrorCode::NotAllowed.because(text!("move.resigned", "You have resigned.")));
+        }
+        Ok(vec![match self.kind() {
+            Kind::Cards => Event::Resigned { seat },
+            _ => self.lost_by(seat, Reason::Resignation, self.spent_us(now)),
+        }])
+    }
+
+    pub(super) fn claim(&self, now: Instant, seat: usize) -> Decision {
+        self.check_playing()?;
+        match self.people().find(|&(other, person)| other != seat && person.away.is_some()) {
+            Some((absent, _)) if self.kind() == Kind::Board => {
+                Ok(vec![self.lost_by(absent, Reason::Forfeit, self.spent_us(now))])
+            }
+            _ => Err(ErrorCode::NotAllowed.because(text!(
+                "claim.nobody_away",
+                "A win can be claimed only in a board game, when the opponent is away."
+            ))),
+        }
+    }
+
+    pub(super) fn check_playing(&self) -> Result<(), Error> {
+        Err(ErrorCode::NotAllowed.because(match self.status() {
+            Status::Waiting => text!("game.not_started", "The game has not started yet."),
+            Status::Finished => text!("game.over", "The game is over."),
+            Status::Playing => return Ok(()),
+        }))
+    }
+
+    pub(super) fn lost_by(&self, loser: usize, reason: Reason, spent_us: u64) -> Event {
+        let ranks = (0..self.seats.len()).map(|seat| if seat == loser { 2 } else { 1 }).collect();
+        Event::Finished { ranks, reason, spent_us }
+    }
+
+    /// What the present turn has cost the clock of the seat to move.
+    pub(super) fn spent_us(&self, now: Instant) -> u64 {
+        let (Some(seat), Some(_)) = (self.turn(), &self.clock) else { return 0 };
+        let spent = self.turn_watch.elapsed(now).saturating_sub(self.lag_allowance(seat));
+        spent.as_micros().try_into().unwrap_or(u64::MAX)
+    }
+
+    pub(super) fn lag_allowance(&self, seat: usize) -> Duration {
+        self.person(seat).map_or(Duration::ZERO, |_| self.presence.of(seat).lag)
+    }
+}

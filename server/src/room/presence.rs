@@ -1,0 +1,113 @@
+//! Who is connected to a room, and since when they have not been.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use parlor_protocol::PlayerId;
+
+use super::Room;
+
+/// The most of a connection's round trip that a clock forgives. A peer can feign a slow link.
+const MOST_LAG: Duration = Duration::from_millis(500);
+
+/// How one connection follows a room.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// By `join`: it is shown its player's seat, for as long as they have one.
+    Playing,
+    /// By `watch`: it is shown what a spectator is.
+    Watching,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Presence {
+    /// Each player's connections, by role.
+    connections: HashMap<PlayerId, [usize; 2]>,
+    followers: usize,
+    seats: Vec<Attendance>,
+    pub owner_seen: Instant,
+    pub anyone_seen: Instant,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Attendance {
+    /// The last sign of the seat's person, which matters while they are not connected.
+    pub seen: Instant,
+    pub came_back: Instant,
+    pub lag: Duration,
+}
+
+impl Presence {
+    pub fn new(seats: usize, now: Instant) -> Self {
+        let seats = vec![Attendance { seen: now, came_back: now, lag: Duration::ZERO }; seats];
+        Self { connections: HashMap::new(), followers: 0, seats, owner_seen: now, anyone_seen: now }
+    }
+
+    pub fn of(&self, seat: usize) -> &Attendance {
+        &self.seats[seat]
+    }
+
+    pub fn saw(&mut self, seat: usize, now: Instant) {
+        self.seats[seat].seen = now;
+    }
+
+    pub fn came_back(&mut self, seat: usize, now: Instant) {
+        self.seats[seat].came_back = now;
+        self.saw(seat, now);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.followers == 0
+    }
+
+    pub fn follows(&self, player: &PlayerId) -> bool {
+        self.connections.contains_key(player)
+    }
+
+    pub fn is_playing(&self, player: &PlayerId) -> bool {
+        self.playing(player) > 0
+    }
+
+    fn playing(&self, player: &PlayerId) -> usize {
+        self.connections.get(player).map_or(0, |by_role| by_role[Role::Playing as usize])
+    }
+}
+
+impl Room {
+    pub(super) fn arrive(&mut self, player: &PlayerId, role: Role) {
+        self.presence.connections.entry(player.clone()).or_default()[role as usize] += 1;
+        self.presence.followers += 1;
+    }
+
+    /// Undoes one [`arrive`](Self::arrive).
+    pub(super) fn depart(&mut self, player: &PlayerId, role: Role, now: Instant) {
+        let Some(by_role) = self.presence.connections.get_mut(player) else { return };
+        by_role[role as usize] -= 1;
+        if *by_role == [0, 0] {
+            self.presence.connections.remove(player);
+        }
+        self.presence.followers -= 1;
+        self.presence.anyone_seen = now;
+        if self.owner.as_ref() == Some(player) {
+            self.presence.owner_seen = now;
+        }
+        if let (Role::Playing, Some(seat)) = (role, self.seat_of(player)) {
+            self.presence.saw(seat, now);
+        }
+    }
+
+    /// Notes the round trip to a player, for their clock to allow for.
+    pub(super) fn note_lag(&mut self, player: &PlayerId, round_trip: Duration) {
+        if let Some(seat) = self.seat_of(player) {
+            self.presence.seats[seat].lag = round_trip.min(MOST_LAG);
+        }
+    }
+
+    /// The connections that are shown no seat.
+    pub(super) fn spectators(&self) -> usize {
+        let seated: usize = self.players().map(|player| self.presence.playing(player)).sum();
+        self.presence.followers.saturating_sub(seated)
+    }
+}

@@ -1,0 +1,69 @@
+//! Asking a bot for its move, while the room goes on serving everybody else.
+
+use std::future::pending;
+
+use futures::{FutureExt, future::BoxFuture};
+use parlor_protocol::Move;
+
+use super::{RoomTask, commit::RETRY};
+use crate::time;
+
+/// On a clock, a bot spends at most this fraction of its time on being easy to follow.
+const DELAY_SHARE: u32 = 50;
+
+pub(super) struct BotTurn {
+    /// The ply and the last takeback, which together name a position.
+    position: (usize, u64),
+    choice: BoxFuture<'static, Option<Move>>,
+}
+
+impl BotTurn {
+    /// Never returns while no bot is thinking.
+    pub async fn chosen(turn: &mut Option<Self>) -> Option<Move> {
+        let Some(Self { choice, .. }) = turn else { return pending().await };
+        let mv = choice.await;
+        *turn = None;
+        mv
+    }
+}
+
+impl RoomTask {
+    /// Sets a bot thinking if one is to move, and forgets a thought that is out of date.
+    pub(super) fn consult_bot(&mut self) {
+        let room = &self.room;
+        let level = if self.paused_until.is_none() { room.bot_to_move() } else { None };
+        let position = (room.plies.len(), room.last_takeback);
+        self.bot_turn.take_if(|turn| level.is_none() || turn.position != position);
+        let (Some(level), None) = (level, &self.bot_turn) else { return };
+
+        let delay = match &room.clock {
+            Some(clock) if !room.flagged => {
+                self.world.bot_delay.min(clock.left(room.position.turn()) / DELAY_SHARE)
+            }
+            _ => self.world.bot_delay,
+        };
+        let shows_at = time::now() + delay;
+        let thought = room.game.bot(level).ok().map(|bot| self.world.bots.think(bot, room.sight()));
+        let choice = async move {
+            let mv = thought?.await;
+            if time::now() < shows_at {
+                tokio::time::sleep_until(shows_at.into()).await;
+            }
+            mv
+        };
+        self.bot_turn = Some(BotTurn { position, choice: choice.boxed() });
+    }
+
+    pub(super) async fn play_for_bot(&mut self, mv: Option<Move>) {
+        let decide = |mv: Move| self.room.play_for_bot(time::now(), &mv).ok();
+        let events = mv.and_then(decide).or_else(|| {
+            // A broken bot must not hold up the table.
+            tracing::error!("a bot gave no legal move");
+            self.room.position.legal().into_iter().next().and_then(decide)
+        });
+        match events {
+            Some(events) => self.commit_unasked(events).await,
+            None => self.pause(RETRY),
+        }
+    }
+}

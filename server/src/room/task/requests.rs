@@ -1,0 +1,99 @@
+//! A connection's request, from its arrival to its answer.
+
+use std::{sync::Arc, time::Instant};
+
+use parlor_protocol::Error;
+use tokio::sync::oneshot;
+
+use super::RoomTask;
+use crate::{
+    room::{Caller, Command, Visit, command::not_seated, handle::Request, presence::Role},
+    time,
+};
+
+/// The end of a request, kept until everything that it changed can be shown.
+pub(super) struct Answer {
+    caller: Arc<Caller>,
+    owed: Result<Owed, Error>,
+    reply: oneshot::Sender<Result<(), Error>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Owed {
+    Nothing,
+    State,
+    /// The state and the recent chat, for a newcomer.
+    Welcome,
+}
+
+impl RoomTask {
+    pub(super) async fn serve(&mut self, Request { caller, round_trip, visit, reply }: Request) {
+        self.room.note_lag(&caller.player, round_trip);
+        let owed = self.attend_to(&caller, visit).await;
+        self.unsent.answer = Some(Answer { caller, owed, reply });
+    }
+
+    async fn attend_to(&mut self, caller: &Arc<Caller>, visit: Visit) -> Result<Owed, Error> {
+        self.catch_up().await;
+        self.settle_doubt().await?;
+        match visit {
+            Visit::Watch => Ok(self.follow(caller, Role::Watching)),
+            Visit::Chat(text) => {
+                self.audience.chat(self.room.code, caller, &text, time::unix_ms())?;
+                Ok(Owed::Nothing)
+            }
+            Visit::Command(command) => self.obey(caller, &command).await,
+        }
+    }
+
+    async fn obey(&mut self, caller: &Arc<Caller>, command: &Command) -> Result<Owed, Error> {
+        let is_watching = self.audience.role_of(caller.connection) == Some(Role::Watching);
+        if is_watching
+            && !matches!(command, Command::Join { .. } | Command::Start { .. } | Command::Leave)
+        {
+            return Err(not_seated());
+        }
+        let events = self.room.decide(time::now(), &caller.player, command)?;
+        self.commit(events).await?;
+        match command {
+            Command::Join { .. } => {
+                self.names.retain(|player, _| self.room.seat_of(player).is_some());
+                self.names.insert(caller.player.clone(), caller.name.clone());
+                if self.room.turn() == self.room.seat_of(&caller.player) {
+                    self.try_to_resume().await;
+                }
+                Ok(self.follow(caller, Role::Playing))
+            }
+            Command::Leave => {
+                self.audience.unfollow(&mut self.room, caller.connection, time::now());
+                self.presence_changed();
+                Ok(Owed::Nothing)
+            }
+            _ => Ok(Owed::State),
+        }
+    }
+
+    fn follow(&mut self, caller: &Arc<Caller>, role: Role) -> Owed {
+        let is_new = self.audience.role_of(caller.connection).is_none();
+        self.audience.follow(&mut self.room, caller, role, time::now());
+        self.presence_changed();
+        if is_new { Owed::Welcome } else { Owed::State }
+    }
+
+    pub(super) fn send_answer(
+        &self,
+        Answer { caller, owed, reply }: Answer,
+        all_were_shown: bool,
+        now: Instant,
+    ) {
+        let was_shown = all_were_shown && self.audience.role_of(caller.connection).is_some();
+        if matches!(owed, Ok(Owed::State | Owed::Welcome)) && !was_shown {
+            self.audience.show(&self.room, &self.names, &caller, now);
+        }
+        if owed == Ok(Owed::Welcome) {
+            self.audience.send_recent_chat(&caller);
+        }
+        // The connection may have closed meanwhile.
+        let _ = reply.send(owed.map(drop));
+    }
+}
