@@ -3,6 +3,7 @@
 mod bots;
 mod catalog;
 mod games;
+mod lobby;
 mod players;
 mod room;
 mod store;

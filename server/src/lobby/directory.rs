@@ -1,0 +1,128 @@
+//! The rooms in memory, kept in the order that the lobby shows them.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+};
+
+use parlor_protocol::{Listing, Lobby, RoomCode, Status};
+
+use crate::room::{RoomHandle, Summary};
+
+const MOST_LISTED: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Directory {
+    rooms: HashMap<RoomCode, Entry>,
+    /// Public rooms only. Sorted as they change, so that listing costs the same however many.
+    waiting: BTreeMap<Reverse<Appeal>, RoomCode>,
+    playing: BTreeMap<Reverse<Appeal>, RoomCode>,
+    added: u64,
+    /// Counts changes to public rooms.
+    version: u64,
+    closed: bool,
+}
+
+struct Entry {
+    handle: RoomHandle,
+    serial: u64,
+    summary: Option<Summary>,
+}
+
+/// How much a room is worth a look, most telling field first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Appeal {
+    /// Somebody is there to move, or nobody needs to be.
+    is_moving: bool,
+    crowd: usize,
+    serial: u64,
+}
+
+impl Appeal {
+    fn of(listing: &Listing, serial: u64) -> Self {
+        let people = || listing.seats.iter().flatten().filter(|seat| seat.bot.is_none());
+        let present = people().filter(|seat| seat.connected == Some(true) && !seat.away).count();
+        let needs_nobody = listing.status == Status::Playing && people().next().is_none();
+        Self { is_moving: present > 0 || needs_nobody, crowd: present + listing.spectators, serial }
+    }
+}
+
+impl Directory {
+    pub fn handle(&self, code: RoomCode) -> Option<RoomHandle> {
+        self.rooms.get(&code).map(|entry| entry.handle.clone())
+    }
+
+    pub fn handles(&self) -> Vec<RoomHandle> {
+        self.rooms.values().map(|entry| entry.handle.clone()).collect()
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// Adds a room, or gives the handle of the one that already has its code.
+    pub fn add(&mut self, handle: &RoomHandle) -> Option<RoomHandle> {
+        let running = self.handle(handle.code());
+        if running.is_none() && !self.closed {
+            self.added += 1;
+            self.rooms.insert(
+                handle.code(),
+                Entry { handle: handle.clone(), serial: self.added, summary: None },
+            );
+        }
+        running
+    }
+
+    /// Files a room's new summary, and gives back its last.
+    pub fn update(&mut self, summary: Summary) -> Option<Summary> {
+        let code = summary.listing.room;
+        let entry = self.rooms.get_mut(&code)?;
+        let (serial, before) = (entry.serial, entry.summary.take());
+        if let Some(before) = &before {
+            self.shelf(before)
+                .map(|shelf| shelf.remove(&Reverse(Appeal::of(&before.listing, serial))));
+        }
+        self.shelf(&summary)
+            .map(|shelf| shelf.insert(Reverse(Appeal::of(&summary.listing, serial)), code));
+        self.rooms.get_mut(&code)?.summary = Some(summary);
+        before
+    }
+
+    /// Where the room is listed, if it is. Whoever asks is about to change that.
+    fn shelf(&mut self, summary: &Summary) -> Option<&mut BTreeMap<Reverse<Appeal>, RoomCode>> {
+        let shelf = match summary.listing.status {
+            Status::Waiting if !summary.private => &mut self.waiting,
+            Status::Playing if !summary.private => &mut self.playing,
+            _ => return None,
+        };
+        self.version += 1;
+        Some(shelf)
+    }
+
+    /// Only a finished room leaves memory, so this one is on no shelf.
+    pub fn remove(&mut self, code: RoomCode) {
+        self.rooms.remove(&code);
+    }
+
+    pub fn close(&mut self) {
+        *self = Self { closed: true, ..Self::default() };
+    }
+
+    pub fn listing(&self, tables: &[RoomCode], online: usize) -> Lobby {
+        let elsewhere = |code: &&RoomCode| !tables.contains(code);
+        let space = MOST_LISTED.saturating_sub(tables.len());
+        // Neither kind may crowd the other out.
+        let for_waiting = (space / 2).max(space.saturating_sub(self.playing.len()));
+        let waiting = self.waiting.values().filter(elsewhere).take(for_waiting);
+        let rooms = (tables.iter().chain(waiting).chain(self.playing.values().filter(elsewhere)))
+            .filter_map(|code| Some(self.rooms.get(code)?.summary.as_ref()?.listing.clone()))
+            .take(MOST_LISTED);
+        let liveliest =
+            self.playing.first_key_value().filter(|(Reverse(appeal), _)| appeal.is_moving);
+        Lobby::builder()
+            .online(online)
+            .rooms(rooms.collect())
+            .maybe_liveliest(liveliest.map(|(_, &code)| code))
+            .build()
+    }
+}
