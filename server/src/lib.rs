@@ -1,11 +1,39 @@
 //! An authoritative WebSocket server for sevens, othello and gomoku.
+//!
+//! The `parlor-server` binary is the usual way to run it. To run one inside another program:
+//!
+//! ```
+//! use parlor_server::{Config, Server};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let mut config = Config::default();
+//! config.listen = "127.0.0.1:0".parse()?;
+//! config.data = Some(":memory:".into());
+//!
+//! let server = Server::bind(config).await?;
+//! println!("connect to ws://{}/ws", server.local_addr());
+//! let shutdown = async { /* the server stops when this ends */ };
+//! server.run(shutdown).await;
+//! # Ok(())
+//! # }
+//! ```
 
 mod bots;
 mod catalog;
+mod cli;
+mod config;
 mod games;
 mod lobby;
+mod net;
 mod players;
 mod room;
+mod server;
 mod store;
 mod text;
 mod time;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use config::{Config, StandingTable};
+pub use server::{Server, StartError};

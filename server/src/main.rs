@@ -1,2 +1,5 @@
-//! The Parlor server.
-fn main() {}
+//! The `parlor-server` binary.
+
+fn main() -> std::process::ExitCode {
+    parlor_server::main()
+}

@@ -1,0 +1,136 @@
+//! The `parlor-server` program.
+
+mod announce;
+mod signals;
+
+use std::{
+    io::{self, IsTerminal, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, bail};
+use clap::{Command, CommandFactory, FromArgMatches, Parser, Subcommand};
+use tracing::level_filters::LevelFilter;
+
+use crate::{Config, Server, config::ConfigFile, store::sqlite};
+
+/// Hosts games of sevens, othello and gomoku.
+///
+/// Each setting can also be given as a PARLOR_* variable or in the config file. Flags beat
+/// variables, which beat the file.
+#[derive(Parser)]
+#[command(name = "parlor-server", version)]
+struct Invocation {
+    /// A TOML file of settings
+    #[arg(long, value_name = "FILE", global = true)]
+    config: Option<PathBuf>,
+
+    /// How much to log: off, error, warn, info, debug or trace
+    #[arg(long, value_name = "LEVEL", default_value = "info")]
+    log_level: LevelFilter,
+
+    #[command(flatten)]
+    settings: Config,
+
+    #[command(subcommand)]
+    tool: Option<Tool>,
+}
+
+#[derive(Subcommand)]
+enum Tool {
+    /// Write a consistent copy of the data file, even while a server is using it
+    Backup {
+        /// Where to write the copy; it must not exist
+        file: PathBuf,
+    },
+}
+
+/// All of the `parlor-server` binary.
+pub fn main() -> ExitCode {
+    let Err(error) = invocation().and_then(run) else { return ExitCode::SUCCESS };
+    let usage = error.downcast_ref::<clap::Error>();
+    if let Some(help) = usage.filter(|usage| !usage.use_stderr()) {
+        help.exit();
+    }
+    let line = usage.map_or_else(|| format!("{error:#}"), one_line);
+    let _ = writeln!(io::stderr(), "parlor-server: {line}");
+    ExitCode::from(if usage.is_some() { 2 } else { 1 })
+}
+
+fn one_line(usage: &clap::Error) -> String {
+    let report = usage.to_string();
+    let parts = report
+        .split("\n\n")
+        .filter(|part| !part.starts_with("Usage:") && !part.starts_with("For more"));
+    let parts: Vec<_> =
+        parts.map(|part| part.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    format!("{} (see --help)", parts.join("; ").trim_start_matches("error: "))
+}
+
+fn invocation() -> anyhow::Result<Invocation> {
+    let parse = |command: Command| Invocation::from_arg_matches(&command.try_get_matches()?);
+    let command = Invocation::command().mut_args(|flag| {
+        let variable = format!("PARLOR_{}", flag.get_id().as_str().to_uppercase());
+        // A variable that is set to nothing counts as not set.
+        let is_blank = std::env::var_os(&variable).is_some_and(|value| value.is_empty());
+        if is_blank { flag } else { flag.env(variable).hide_env(true) }
+    });
+    let without_file = parse(command.clone())?;
+    let Some(path) = &without_file.config else { return Ok(without_file) };
+    let file = ConfigFile::read(path, &command)?;
+    let mut invocation = parse(file.as_defaults_of(command))?;
+    if let Some(tables) = file.tables {
+        invocation.settings.tables = tables;
+    }
+    Ok(invocation)
+}
+
+fn run(invocation: Invocation) -> anyhow::Result<()> {
+    if let Some(Tool::Backup { file }) = &invocation.tool {
+        return back_up(&invocation.settings, file);
+    }
+    tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_ansi(
+            io::stderr().is_terminal()
+                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+        )
+        .with_target(false)
+        // It would report a failure to write to stderr on stderr, and panic.
+        .log_internal_errors(false)
+        .with_max_level(invocation.log_level)
+        .init();
+    let runtime = tokio::runtime::Runtime::new().context("cannot start its threads")?;
+    let served = runtime.block_on(serve(invocation.settings));
+    // A bot that is still thinking is not waited for.
+    runtime.shutdown_background();
+    served
+}
+
+async fn serve(config: Config) -> anyhow::Result<()> {
+    let stop = signals::listen().context("cannot listen for signals")?;
+    let lan = config.lan;
+    let server = Server::bind(config).await?;
+    // With nobody reading the announcement, there is still a server to run.
+    let _ = announce::write(&mut io::stdout(), server.local_addr(), lan);
+    server.run(stop).await;
+    Ok(())
+}
+
+fn back_up(config: &Config, copy: &Path) -> anyhow::Result<()> {
+    let data = config.data_path()?;
+    if data == Path::new(sqlite::IN_MEMORY) || !data.exists() {
+        bail!(
+            "there is no data file at {}; name the server's with --data or --config",
+            data.display()
+        );
+    }
+    if copy.exists() {
+        bail!("{} already exists; name a new file", copy.display());
+    }
+    sqlite::back_up(&data, copy)
+        .with_context(|| format!("cannot copy {} to {}", data.display(), copy.display()))?;
+    let _ = writeln!(io::stdout(), "copied {} to {}", data.display(), copy.display());
+    Ok(())
+}

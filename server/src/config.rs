@@ -1,0 +1,133 @@
+//! Every setting, declared once. Its flag, its `PARLOR_*` variable and its key in the config file
+//! all follow from the field.
+
+mod file;
+mod tables;
+mod values;
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    path::PathBuf,
+    time::Duration,
+};
+
+use clap::{Args, Command, FromArgMatches};
+
+pub(crate) use self::file::ConfigFile;
+pub use self::tables::StandingTable;
+use self::values::{address, duration};
+use crate::{StartError, lobby::Lifetimes, room::Patience};
+
+/// A server's settings. [`Default`] gives what `parlor-server` uses when it is told nothing.
+#[derive(Debug, Clone, Args)]
+#[command(about = None, long_about = None)]
+#[non_exhaustive]
+pub struct Config {
+    /// The address to listen on; port 0 picks a free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777", value_parser = address)]
+    pub listen: SocketAddr,
+
+    /// Listen on all interfaces, and print the addresses to share
+    #[arg(long, value_parser = clap::builder::BoolishValueParser::new())]
+    pub lan: bool,
+
+    /// The SQLite file, by default in your data directory; `:memory:` keeps nothing
+    #[arg(long, value_name = "PATH", global = true)]
+    pub data: Option<PathBuf>,
+
+    /// The least time before a bot's move shows, so that people can follow
+    #[arg(long, value_name = "TIME", default_value = "300ms", value_parser = duration, help_heading = "Bots")]
+    pub bot_delay: Duration,
+
+    /// The most that a bot thinks about one move
+    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = duration, help_heading = "Bots")]
+    pub bot_time: Duration,
+
+    /// How long a player may be disconnected before counting as away
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = duration, help_heading = "Absence")]
+    pub away_after: Duration,
+
+    /// How long a player may take over a move with no clock before counting as away
+    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration, help_heading = "Absence")]
+    pub idle_after: Duration,
+
+    /// How long a game waits when all its players have gone
+    #[arg(long, value_name = "TIME", default_value = "24h", value_parser = duration, help_heading = "Absence")]
+    pub abandon_after: Duration,
+
+    /// How long a room that has not started stays open with nobody in it
+    #[arg(long, value_name = "TIME", default_value = "15m", value_parser = duration, help_heading = "Absence")]
+    pub close_empty_after: Duration,
+
+    /// How long a finished room stays in memory with nobody in it
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration, help_heading = "Expiry")]
+    pub unload_after: Duration,
+
+    /// How long an unused guest identity is kept, if it has no finished game
+    #[arg(long, value_name = "TIME", default_value = "30d", value_parser = duration, help_heading = "Expiry")]
+    pub keep_guests: Duration,
+
+    /// How long an abandoned room is kept
+    #[arg(long, value_name = "TIME", default_value = "7d", value_parser = duration, help_heading = "Expiry")]
+    pub keep_abandoned: Duration,
+
+    /// How long a game between bots alone is kept
+    #[arg(long, value_name = "TIME", default_value = "7d", value_parser = duration, help_heading = "Expiry")]
+    pub keep_bot_games: Duration,
+
+    /// The standing tables, which only the config file sets
+    #[arg(skip = tables::five_planets())]
+    pub tables: Vec<StandingTable>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let no_flags = Self::augment_args(Command::new("")).try_get_matches_from([""]);
+        no_flags
+            .and_then(|matches| Self::from_arg_matches(&matches))
+            .expect("every setting has a valid default")
+    }
+}
+
+impl Config {
+    pub(crate) fn address(&self) -> SocketAddr {
+        let widen = self.lan && !self.listen.ip().is_unspecified();
+        if widen { (Ipv4Addr::UNSPECIFIED, self.listen.port()).into() } else { self.listen }
+    }
+
+    pub(crate) fn data_path(&self) -> Result<PathBuf, StartError> {
+        if self.data.as_ref().is_some_and(|path| path.to_string_lossy().contains("://")) {
+            return Err(StartError::new("--data takes the path of a SQLite file, not a URL"));
+        }
+        let default = || {
+            Some(
+                directories::ProjectDirs::from("", "", "parlor")?
+                    .data_local_dir()
+                    .join("parlor.db"),
+            )
+        };
+        (self.data.clone().or_else(default)).ok_or_else(|| {
+            StartError::new("this user has no home directory; name a data file with --data")
+        })
+    }
+
+    pub(crate) fn patience(&self) -> Patience {
+        // A longer one could overflow a point in time.
+        let finite = |time: Duration| time.min(values::LONGEST);
+        Patience {
+            away_after: finite(self.away_after),
+            idle_after: finite(self.idle_after),
+            abandon_after: finite(self.abandon_after),
+            close_empty_after: finite(self.close_empty_after),
+            unload_after: finite(self.unload_after),
+        }
+    }
+
+    pub(crate) fn lifetimes(&self) -> Lifetimes {
+        Lifetimes {
+            guests: self.keep_guests,
+            abandoned_rooms: self.keep_abandoned,
+            bot_games: self.keep_bot_games,
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The config file. Its values become the flags' defaults, which is why flags and variables beat it.
+
+use std::{collections::BTreeMap, ops::Range, path::Path};
+
+use clap::{Arg, Command};
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::StandingTable;
+use crate::{StartError, text::listed};
+
+#[derive(Debug, Default)]
+pub(crate) struct ConfigFile {
+    /// By the id of the flag that each stands for.
+    values: BTreeMap<String, String>,
+    pub tables: Option<Vec<StandingTable>>,
+}
+
+#[derive(Deserialize)]
+struct Tables {
+    tables: Option<Vec<Spanned<StandingTable>>>,
+}
+
+/// What is wrong, and with which bytes of the file.
+type Fault = (Option<Range<usize>>, String);
+
+impl ConfigFile {
+    /// Reads the file, and checks each value as `command` would check its flag.
+    pub fn read(path: &Path, command: &Command) -> Result<Self, StartError> {
+        let name = path.display();
+        let bytes = std::fs::read(path).map_err(|error| {
+            StartError::new(format!("cannot read the config file {name}: {error}; check --config"))
+        })?;
+        let text = decode(&bytes)
+            .ok_or_else(|| StartError::new(format!("{name} is not Unicode; save it as UTF-8")))?;
+        let mut file = Self::parse(&text, command).map_err(|(span, why)| {
+            let line = 1 + text
+                .bytes()
+                .take(span.map_or(0, |span| span.start))
+                .filter(|&byte| byte == b'\n')
+                .count();
+            StartError::new(format!("{name}, line {line}: {}", why.replace('\n', "; ")))
+        })?;
+        // A path in the file starts from the file, wherever the server is started from.
+        if let (Some(data), Some(folder)) = (file.values.get_mut("data"), path.parent())
+            && !data.contains(':')
+        {
+            *data = folder.join(&data).to_string_lossy().into_owned();
+        }
+        Ok(file)
+    }
+
+    fn parse(text: &str, command: &Command) -> Result<Self, Fault> {
+        let syntax = |error: toml::de::Error| (error.span(), error.message().to_owned());
+        let mut values = BTreeMap::new();
+        for (key, value) in
+            toml::from_str::<BTreeMap<Spanned<String>, Value>>(text).map_err(syntax)?
+        {
+            if key.get_ref() != "tables" {
+                let blame = |why| (Some(key.span()), why);
+                let flag = find_flag(command, key.get_ref()).map_err(blame)?;
+                if values
+                    .insert(flag.get_id().to_string(), check(flag, value).map_err(blame)?)
+                    .is_some()
+                {
+                    return Err(blame(format!("{} is set twice; remove one", key.get_ref())));
+                }
+            }
+        }
+        let checked = |table: Spanned<StandingTable>| match table.get_ref().check() {
+            Ok(_) => Ok(table.into_inner()),
+            Err(why) => Err((Some(table.span()), why)),
+        };
+        let Tables { tables } = toml::from_str(text).map_err(syntax)?;
+        Ok(Self {
+            values,
+            tables: tables.map(|tables| tables.into_iter().map(checked).collect()).transpose()?,
+        })
+    }
+
+    pub fn as_defaults_of(&self, command: Command) -> Command {
+        command.mut_args(|flag| match self.values.get(flag.get_id().as_str()) {
+            Some(value) => flag.default_value(value.clone()),
+            None => flag,
+        })
+    }
+}
+
+/// UTF-8, or UTF-16 as Windows saves it, without the byte order mark.
+fn decode(bytes: &[u8]) -> Option<String> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, []) = bytes.as_chunks() else { return None };
+        char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
+    };
+    match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
+    }
+}
+
+fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg, String> {
+    let settings = || command.get_arguments().filter(|flag| flag.get_id() != "config");
+    let id = key.to_lowercase().replace('-', "_");
+    settings().find(|flag| *flag.get_id() == id).ok_or_else(|| {
+        let known = listed(settings().filter_map(Arg::get_long).chain(["tables"]));
+        format!("there is no setting {key:?}; the settings are {known}")
+    })
+}
+
+/// The value as it would be typed after its flag, if the flag would take it.
+fn check(flag: &Arg, value: Value) -> Result<String, String> {
+    let name = flag.get_long().unwrap_or_default();
+    let typed = match value {
+        Value::String(text) => text,
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => number.to_string(),
+        Value::Boolean(flag) => flag.to_string(),
+        _ => return Err(format!("{name} takes a single value")),
+    };
+    let alone = Arg::new("value").value_parser(flag.get_value_parser().clone());
+    match Command::new("").arg(alone).try_get_matches_from(["", "--", &typed]) {
+        Ok(_) => Ok(typed),
+        Err(error) => {
+            let advice = std::error::Error::source(&error)
+                .map_or("see --help".to_owned(), ToString::to_string);
+            Err(format!("{name} cannot be {typed:?}; {advice}"))
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The standing tables that a host asks for.
+
+use std::collections::HashSet;
+
+use parlor_protocol::{Rules, TimeControl};
+use serde::{Deserialize, Deserializer, de};
+
+use super::Config;
+use crate::{
+    StartError,
+    lobby::Table,
+    players::{check_name, fold},
+    room::Opening,
+};
+
+/// Half of what the lobby lists.
+const MOST_TABLES: usize = 50;
+
+/// A named table that always has a room on offer.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct StandingTable {
+    /// What to type in place of a room's code.
+    pub name: String,
+    /// The game's name.
+    pub game: String,
+    /// The rules that differ from the game's defaults.
+    #[serde(default)]
+    pub rules: Rules,
+    /// The time control, written as `5+3` in the config file.
+    #[serde(default, deserialize_with = "written_clock")]
+    pub clock: Option<TimeControl>,
+}
+
+impl StandingTable {
+    /// A table with the game's default rules and no clock.
+    pub fn new(name: &str, game: &str) -> Self {
+        Self { name: name.to_owned(), game: game.to_owned(), rules: Rules::new(), clock: None }
+    }
+
+    /// The table, or what is wrong with it.
+    pub(super) fn check(&self) -> Result<Table, String> {
+        let blame = |why: &dyn std::fmt::Display| format!("table {:?}: {why}", self.name);
+        let name = check_name(&self.name).map_err(|why| blame(&why))?;
+        let opening =
+            Opening::new(&self.game, &self.rules, self.clock).map_err(|why| blame(&why))?;
+        Ok(Table::new(&name, opening))
+    }
+}
+
+pub(super) fn five_planets() -> Vec<StandingTable> {
+    [
+        ("Mercury", "sevens"),
+        ("Venus", "sevens"),
+        ("Mars", "othello"),
+        ("Jupiter", "gomoku"),
+        ("Saturn", "gomoku"),
+    ]
+    .map(|(name, game)| StandingTable::new(name, game))
+    .into()
+}
+
+impl Config {
+    pub(crate) fn standing_tables(&self) -> Result<Vec<Table>, StartError> {
+        if self.tables.len() > MOST_TABLES {
+            return Err(StartError::new(format!(
+                "there can be at most {MOST_TABLES} standing tables; remove some"
+            )));
+        }
+        let mut names = HashSet::new();
+        if let Some(twin) = self.tables.iter().find(|table| !names.insert(fold(&table.name))) {
+            return Err(StartError::new(format!(
+                "two tables are called {:?}; rename one",
+                twin.name
+            )));
+        }
+        self.tables.iter().map(|table| table.check().map_err(StartError::new)).collect()
+    }
+}
+
+fn written_clock<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<TimeControl>, D::Error> {
+    let advice = |_| de::Error::custom("write a clock as minutes+seconds, such as \"5+3\"");
+    String::deserialize(deserializer)?.parse().map(Some).map_err(advice)
+}

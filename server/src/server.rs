@@ -1,0 +1,154 @@
+//! The server's life: bind, run, shut down.
+
+use std::{fmt, io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+
+use tokio::net::{TcpListener, TcpSocket};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{
+    Config,
+    bots::Pool,
+    lobby::{Lifetimes, Lobby},
+    net::{self, Services},
+    players::Players,
+    room::Surroundings,
+    store::{Store, sqlite::SqliteStore},
+};
+
+/// After a restart everybody reconnects at once. The kernel may allow less.
+const BACKLOG: u32 = 4096;
+const GOODBYES_DEADLINE: Duration = Duration::from_secs(2);
+const CLOSING_DEADLINE: Duration = Duration::from_secs(2);
+
+/// A server that has its port and its games, and is ready to [`run`](Self::run).
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    services: Arc<Services>,
+    lifetimes: Lifetimes,
+}
+
+/// Why a server cannot start, in one line that names the cause and the cure.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct StartError(String);
+
+impl StartError {
+    pub(crate) fn new(line: impl fmt::Display) -> Self {
+        Self(line.to_string())
+    }
+}
+
+impl Server {
+    /// Takes the port, opens the data file, and brings back every unfinished game.
+    ///
+    /// # Errors
+    ///
+    /// If the port or the file cannot be had, or a standing table is set up wrongly.
+    pub async fn bind(config: Config) -> Result<Self, StartError> {
+        // The port comes first: a second server started by mistake should hear about that.
+        let listener = listen(config.address())?;
+        let store = open_store(config.data_path()?).await?;
+        Self::assemble(&config, listener, store).await
+    }
+
+    pub(crate) async fn assemble(
+        config: &Config,
+        listener: TcpListener,
+        store: Arc<dyn Store>,
+    ) -> Result<Self, StartError> {
+        let address = listener.local_addr().map_err(StartError::new)?;
+        let players = Players::new(Arc::clone(&store));
+        let world = Surroundings {
+            store: Arc::clone(&store),
+            bots: Pool::new(config.bot_time),
+            bot_delay: config.bot_delay,
+            patience: config.patience(),
+        };
+        let lobby =
+            Lobby::recover(Arc::new(world), Arc::clone(&players), config.standing_tables()?)
+                .await
+                .map_err(|error| {
+                    StartError(format!(
+                        "the data file cannot be read ({error}); restore it from a backup"
+                    ))
+                })?;
+        let services = Services {
+            lobby,
+            players,
+            store,
+            shutdown: CancellationToken::new(),
+            connections: TaskTracker::new(),
+        };
+        Ok(Self { listener, address, services: Arc::new(services), lifetimes: config.lifetimes() })
+    }
+
+    /// The address that the server listens on, with the real port if 0 was asked for.
+    pub fn local_addr(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves until `shutdown` completes, then says goodbye to every client and closes the data
+    /// file. That takes at most four seconds.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        let Self { listener, services, lifetimes, .. } = self;
+        tokio::select! {
+            () = shutdown => tracing::info!("shutting down"),
+            () = net::accept(listener, &services) => {}
+            () = services.lobby.keep_up(lifetimes) => {}
+        }
+        services.shutdown.cancel();
+        services.connections.close();
+        // Past either deadline nothing is lost: whatever anybody has seen is already on disk.
+        let goodbyes = async {
+            services.connections.wait().await;
+            services.lobby.close().await;
+        };
+        let _ = tokio::time::timeout(GOODBYES_DEADLINE, goodbyes).await;
+        let _ = tokio::time::timeout(CLOSING_DEADLINE, services.store.close()).await;
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server").field("address", &self.address).finish_non_exhaustive()
+    }
+}
+
+fn listen(address: SocketAddr) -> Result<TcpListener, StartError> {
+    let bind = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // Lets a restart take the port at once. On Windows it would let two servers share it.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    bind().map_err(|error: io::Error| {
+        let (cause, cure) = match error.kind() {
+            io::ErrorKind::AddrInUse => {
+                ("the port is in use".to_owned(), "stop what is using it, or pick another")
+            }
+            io::ErrorKind::AddrNotAvailable => {
+                ("this machine has no such address".to_owned(), "pick another")
+            }
+            io::ErrorKind::PermissionDenied => {
+                ("permission denied".to_owned(), "pick a port above 1023")
+            }
+            _ => (error.to_string(), "pick another address"),
+        };
+        StartError(format!("cannot listen on {address}: {cause}; {cure} with --listen"))
+    })
+}
+
+async fn open_store(path: PathBuf) -> Result<Arc<dyn Store>, StartError> {
+    let open = move || match SqliteStore::open(&path) {
+        Ok(store) => {
+            tracing::info!(?path, "opened the data file");
+            Ok(Arc::new(store) as Arc<dyn Store>)
+        }
+        Err(error) => {
+            Err(StartError(format!("cannot use the data file {}: {error}", path.display())))
+        }
+    };
+    tokio::task::spawn_blocking(open).await.map_err(StartError::new)?
+}
