@@ -1,0 +1,159 @@
+//! Where a server is, in any form that people write it.
+
+use std::{fmt, net::Ipv6Addr, str::FromStr};
+
+use parlor_protocol::RoomCode;
+use percent_encoding::percent_decode_str;
+use url::{Host, Url};
+
+const DEFAULT_PORT: u16 = 7777;
+
+/// A server's address: `host`, `host:port`, an `http(s)` or `ws(s)` URL, or an invite link.
+///
+/// Every way to write one server displays the same.
+///
+/// ```
+/// # use parlor_cli::Address;
+/// let link: Address = "ws://example.org/games/r/Mars".parse()?;
+/// assert_eq!(link.to_string(), "http://example.org/games");
+/// assert_eq!(link.room(), Some("Mars"));
+/// # Ok::<(), parlor_cli::BadAddress>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Address {
+    pub(crate) secure: bool,
+    host: Host,
+    port: u16,
+    prefix: String,
+    room: Option<String>,
+}
+
+/// The text is not an [`Address`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("an address is a host, host:port, or an http(s) or ws(s) URL")]
+#[non_exhaustive]
+pub struct BadAddress;
+
+impl Address {
+    /// The room's code or table's name, if this was an invite link.
+    pub fn room(&self) -> Option<&str> {
+        self.room.as_deref()
+    }
+
+    /// The invite link to a room on this server.
+    pub fn invite(&self, room: RoomCode) -> String {
+        format!("{self}/r/{room}")
+    }
+
+    /// Whether the address means a different machine to everyone who reads it.
+    pub fn is_loopback(&self) -> bool {
+        match &self.host {
+            Host::Domain(name) => name == "localhost",
+            Host::Ipv4(ip) => ip.is_loopback(),
+            Host::Ipv6(ip) => ip.is_loopback(),
+        }
+    }
+
+    pub(crate) fn host_and_port(&self) -> String {
+        format!("{}:{}", self.host, self.port)
+    }
+
+    pub(crate) fn socket_url(&self) -> String {
+        format!("{}/ws", self.to_string().replacen("http", "ws", 1))
+    }
+}
+
+impl FromStr for Address {
+    type Err = BadAddress;
+
+    fn from_str(typed: &str) -> Result<Self, BadAddress> {
+        let url = read_url(typed.trim()).ok_or(BadAddress)?;
+        let secure = match url.scheme() {
+            "http" | "ws" => false,
+            "https" | "wss" => true,
+            _ => return Err(BadAddress),
+        };
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err(BadAddress);
+        }
+        let path: Vec<&str> = url.path().split('/').filter(|part| !part.is_empty()).collect();
+        let (prefix, room) = match path.as_slice() {
+            [prefix @ .., "r", room] => (prefix, Some(room)),
+            [prefix @ .., "ws"] | prefix => (prefix, None),
+        };
+        Ok(Self {
+            secure,
+            host: url.host().ok_or(BadAddress)?.to_owned(),
+            port: url.port_or_known_default().ok_or(BadAddress)?,
+            prefix: prefix.iter().flat_map(|&part| ["/", part]).collect(),
+            room: room.map(|room| percent_decode_str(room).decode_utf8_lossy().into_owned()),
+        })
+    }
+}
+
+fn read_url(text: &str) -> Option<Url> {
+    if text.contains("://") {
+        return Url::parse(text).ok();
+    }
+    let text = text.parse::<Ipv6Addr>().map_or_else(|_| text.to_owned(), |ip| format!("[{ip}]"));
+    // A scheme with no port of its own tells `host:80` from `host`.
+    let bare = Url::parse(&format!("bare://{text}")).ok().filter(Url::has_host)?;
+    let mut url = Url::parse(&format!("http://{text}")).ok()?;
+    url.set_port(bare.port().or(Some(DEFAULT_PORT))).ok()?;
+    Some(url)
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (scheme, usual_port) = if self.secure { ("https", 443) } else { ("http", 80) };
+        write!(f, "{scheme}://{}", self.host)?;
+        if self.port != usual_port {
+            write!(f, ":{}", self.port)?;
+        }
+        f.write_str(&self.prefix)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_leads_to_the_socket() {
+        for (typed, socket) in [
+            ("club.example", "ws://club.example:7777/ws"),
+            (" Club.Example:80\r", "ws://club.example/ws"),
+            ("192.0.2.1:9000", "ws://192.0.2.1:9000/ws"),
+            ("::1", "ws://[::1]:7777/ws"),
+            ("[::1]", "ws://[::1]:7777/ws"),
+            ("[::1]:9000/games", "ws://[::1]:9000/games/ws"),
+            ("http://club.example", "ws://club.example/ws"),
+            ("HTTPS://club.example/a/b/", "wss://club.example/a/b/ws"),
+            ("ws://club.example:7777/ws", "ws://club.example:7777/ws"),
+            ("wss://club.example:8443/games/ws/", "wss://club.example:8443/games/ws"),
+        ] {
+            let address: Address = typed.parse().unwrap();
+            assert_eq!((address.socket_url().as_str(), address.room()), (socket, None), "{typed}");
+        }
+    }
+
+    #[test]
+    fn an_invite_link_carries_the_server_and_the_room() {
+        for (typed, server, room) in [
+            ("http://club.example:7777/r/K7Q2M9XD", "http://club.example:7777", "K7Q2M9XD"),
+            ("club.example/games/r/Mars/?from=chat#top", "http://club.example:7777/games", "Mars"),
+            ("https://club.example/r/%E7%81%AB%E6%98%9F", "https://club.example", "火星"),
+        ] {
+            let address: Address = typed.parse().unwrap();
+            assert_eq!((address.to_string().as_str(), address.room()), (server, Some(room)));
+        }
+    }
+
+    #[test]
+    fn anything_else_is_refused() {
+        for typed in ["", "/r/Mars", ":7777", "a b", "host:port", "host:70000", "ftp://a", "u:p@a"]
+        {
+            assert_eq!(typed.parse::<Address>(), Err(BadAddress), "{typed}");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The command line.
+
+pub(crate) mod values;
+
+use clap::{Parser, Subcommand};
+use parlor_cli::Address;
+use parlor_protocol::{Level, TimeControl};
+
+use self::values::{RoomName, SeatChoice};
+use crate::locale::t;
+
+#[derive(Parser)]
+#[command(name = "parlor", version, about = t!("usage.about"), after_help = t!("usage.examples"))]
+#[command(next_display_order = 100)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    pub(crate) action: Option<Action>,
+
+    #[arg(long, global = true, value_name = "URL", help = t!("usage.server"))]
+    #[arg(env = "PARLOR_SERVER", default_value = "127.0.0.1:7777", value_parser = values::server)]
+    server: Address,
+
+    #[arg(long, global = true, help = t!("usage.name"))]
+    pub(crate) name: Option<String>,
+
+    #[arg(long, global = true, help = t!("usage.plain"))]
+    plain: bool,
+
+    #[arg(long, global = true, help = t!("usage.json"))]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Action {
+    #[command(about = t!("usage.play"))]
+    Play(NewGame),
+
+    #[command(about = t!("usage.join"))]
+    Join {
+        #[arg(value_parser = values::room, help = t!("usage.room"))]
+        room: RoomName,
+
+        #[arg(long, value_parser = values::seat, help = t!("usage.seat"))]
+        seat: Option<SeatChoice>,
+    },
+
+    #[command(about = t!("usage.watch"))]
+    Watch {
+        #[arg(value_parser = values::room, help = t!("usage.room"))]
+        room: Option<RoomName>,
+    },
+
+    #[command(about = t!("usage.list"))]
+    List,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct NewGame {
+    #[arg(help = t!("usage.game"))]
+    pub(crate) game: String,
+
+    #[arg(long, help = t!("usage.wait"))]
+    pub(crate) wait: bool,
+
+    #[arg(long, value_parser = values::seat, help = t!("usage.seat"))]
+    pub(crate) seat: Option<SeatChoice>,
+
+    #[arg(long, value_parser = values::level, help = t!("usage.level"))]
+    pub(crate) level: Option<Level>,
+
+    #[arg(long, help = t!("usage.private"))]
+    pub(crate) private: bool,
+
+    #[arg(long, value_name = "MIN+SEC", value_parser = values::clock, help = t!("usage.clock"))]
+    pub(crate) clock: Option<TimeControl>,
+
+    #[arg(long, conflicts_with_all = ["wait", "seat"], help = t!("usage.bots_only"))]
+    pub(crate) bots_only: bool,
+}
+
+impl Args {
+    /// The server to use: an invite link's beats `--server`.
+    pub(crate) fn address(&self) -> &Address {
+        match &self.action {
+            Some(Action::Join { room, .. } | Action::Watch { room: Some(room) }) => {
+                room.server.as_ref().unwrap_or(&self.server)
+            }
+            _ => &self.server,
+        }
+    }
+}

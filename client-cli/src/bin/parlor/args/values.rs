@@ -1,0 +1,100 @@
+//! The values that flags take, read as people type them.
+
+use std::time::Duration;
+
+use parlor_cli::Address;
+use parlor_protocol::{Level, TimeControl, games::plain};
+
+use crate::locale::t;
+
+/// A room's code or a table's name, and its server if it came in an invite link.
+#[derive(Clone)]
+pub(crate) struct RoomName {
+    pub(crate) name: String,
+    pub(crate) server: Option<Address>,
+}
+
+/// A seat, counted from 0 as on the wire. People count from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SeatChoice {
+    Number(usize),
+    Colour(usize),
+}
+
+impl SeatChoice {
+    /// The seat at a table of that many, or what to ask for instead.
+    pub(crate) fn among(self, seats: usize) -> Result<usize, String> {
+        match self {
+            Self::Number(seat) if seat < seats => Ok(seat),
+            Self::Colour(seat) if seats == 2 => Ok(seat),
+            _ => Err(t!("value.no_such_seat", seats = seats)),
+        }
+    }
+}
+
+pub(super) fn server(typed: &str) -> Result<Address, String> {
+    typed.parse().map_err(|_| t!("value.server"))
+}
+
+pub(super) fn room(typed: &str) -> Result<RoomName, String> {
+    if !typed.contains("://") && !typed.contains("/r/") {
+        return Ok(RoomName { name: typed.trim().to_owned(), server: None });
+    }
+    let server: Address = typed.parse().map_err(|_| t!("value.link"))?;
+    let name = server.room().ok_or_else(|| t!("value.link"))?.to_owned();
+    Ok(RoomName { name, server: Some(server) })
+}
+
+pub(super) fn seat(typed: &str) -> Result<SeatChoice, String> {
+    match plain(typed).as_str() {
+        "black" => Ok(SeatChoice::Colour(0)),
+        "white" => Ok(SeatChoice::Colour(1)),
+        number => (number.parse::<usize>().ok().and_then(|number| number.checked_sub(1)))
+            .map(SeatChoice::Number)
+            .ok_or_else(|| t!("value.seat")),
+    }
+}
+
+pub(crate) fn level(typed: &str) -> Result<Level, String> {
+    let level = serde_json::from_value(plain(typed).into()).ok();
+    level.filter(|&level| level != Level::Unknown).ok_or_else(|| t!("value.level"))
+}
+
+/// Minutes for the game, and seconds added with each move: `5+3`, `10`, `0.5+1`.
+pub(super) fn clock(typed: &str) -> Result<TimeControl, String> {
+    let milliseconds = |number: &str, seconds_each: f64| {
+        let seconds = number.trim().parse::<f64>().ok()? * seconds_each;
+        u64::try_from(Duration::try_from_secs_f64(seconds).ok()?.as_millis()).ok()
+    };
+    let text = plain(typed);
+    let (minutes, seconds) = text.split_once('+').unwrap_or((&text, "0"));
+    match (milliseconds(minutes, 60.0), milliseconds(seconds, 1.0)) {
+        (Some(initial @ 1..), Some(increment)) => {
+            Ok(TimeControl::builder().initial_ms(initial).increment_ms(increment).build())
+        }
+        _ => Err(t!("value.clock")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clocks_are_minutes_plus_seconds() {
+        let read = |typed| clock(typed).ok().map(|clock| (clock.initial_ms, clock.increment_ms));
+        assert_eq!(read("5+3"), Some((300_000, 3_000)));
+        assert_eq!(read("０.５ ＋ １"), Some((30_000, 1_000)));
+        assert_eq!(read("10"), Some((600_000, 0)));
+        for typed in ["", "0+1", "-5", "5+", "5+-1", "nan", "inf", "1e30", "5+3+1"] {
+            assert_eq!(read(typed), None, "{typed}");
+        }
+    }
+
+    #[test]
+    fn seats_count_from_one_and_colours_need_a_game_for_two() {
+        let read = |typed, seats| seat(typed).and_then(|choice| choice.among(seats)).ok();
+        assert_eq!([read("1", 4), read("４", 4), read("White", 2)], [Some(0), Some(3), Some(1)]);
+        assert_eq!([read("0", 4), read("5", 4), read("white", 4), read("red", 2)], [None; 4]);
+    }
+}

@@ -1,0 +1,63 @@
+//! What went wrong, in one line that names the cause and the cure.
+
+use std::io::{self, Write};
+
+use parlor_cli::{Address, Error};
+use parlor_protocol::ErrorCode;
+
+use crate::{locale::t, printable};
+
+/// Writes a line to stderr.
+pub(crate) fn report(line: &str) {
+    // If stderr is closed too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "parlor: {}", printable::text(line));
+}
+
+pub(crate) fn explain(error: &anyhow::Error, server: &Address) -> String {
+    match (error.downcast_ref(), error.downcast_ref::<io::Error>()) {
+        (Some(Error::Refused(refusal)), _) => with_cure(refusal),
+        (Some(error), _) => of_client(error, server),
+        (_, Some(cause)) => t!("error.output", cause = cause),
+        _ => error.to_string(),
+    }
+}
+
+pub(crate) fn of_client(error: &Error, server: &Address) -> String {
+    match error {
+        Error::Unreachable(cause) => t!("error.unreachable", server = server, cause = cause),
+        Error::TlsUnsupported => t!("error.tls", server = server),
+        Error::Http(status @ (429 | 500..)) => t!("error.busy", server = server, status = status),
+        Error::Http(status) => t!("error.http", server = server, status = status),
+        Error::NotParlor => t!("error.not_parlor", server = server),
+        Error::Refused(refusal) => of_refusal(refusal),
+        Error::TooLong => t!("error.too_long"),
+        Error::Interrupted => t!("error.interrupted"),
+        _ => t!("error.closed"),
+    }
+}
+
+/// The server's reason for saying no.
+pub(crate) fn of_refusal(refusal: &parlor_protocol::Error) -> String {
+    printable::text(&refusal.text.message)
+}
+
+fn with_cure(refusal: &parlor_protocol::Error) -> String {
+    let cause = of_refusal(refusal);
+    match refusal.code {
+        ErrorCode::NameTaken | ErrorCode::BadName => t!("cure.name", cause = cause),
+        ErrorCode::NoSuchRoom => t!("cure.no_room", cause = cause),
+        ErrorCode::RoomFull => t!("cure.room_full", cause = cause),
+        ErrorCode::UnsupportedProtocol => t!("cure.version", cause = cause),
+        _ => cause,
+    }
+}
+
+/// Clap's complaint and its tips, without the page of usage that follows them.
+pub(crate) fn of_usage(error: &clap::Error) -> String {
+    let page = error.to_string();
+    let paragraphs: Vec<String> = (page.trim_start_matches("error: ").split("\n\n"))
+        .take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more"))
+        .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    t!("cure.usage", cause = paragraphs.join("; "))
+}

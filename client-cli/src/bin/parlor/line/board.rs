@@ -1,0 +1,54 @@
+//! The boards of othello and gomoku, in ASCII.
+
+use parlor_protocol::{
+    State,
+    games::{Point, gomoku::GomokuView, othello::OthelloView},
+};
+
+use crate::printable;
+
+/// As many as there are letters to name columns with.
+const MAX_SIDE: u8 = 26;
+
+pub(super) fn othello(state: &State, view: &OthelloView) -> Vec<String> {
+    let last = last_point(state);
+    let legal: Vec<Point> = state.legal.iter().filter_map(|text| text.parse().ok()).collect();
+    grid(&view.board, 0..MAX_SIDE, |point, stone| match point {
+        _ if legal.contains(&point) => " * ".to_owned(),
+        _ if last == Some(point) => format!("[{stone}]"),
+        _ => format!(" {stone} "),
+    })
+}
+
+pub(super) fn gomoku(state: &State, view: &GomokuView) -> Vec<String> {
+    let last = last_point(state);
+    let rows = u8::try_from(view.board.len()).unwrap_or(MAX_SIDE);
+    grid(&view.board, (0..rows).rev(), |point, stone| match point {
+        _ if view.forbidden.contains(&point) => " ! ".to_owned(),
+        _ if last == Some(point) => format!("[{stone}]"),
+        _ if view.line.contains(&point) => format!("({stone})"),
+        _ => format!(" {stone} "),
+    })
+}
+
+fn last_point(state: &State) -> Option<Point> {
+    state.moves.iter().rev().find_map(|text| text.parse().ok())
+}
+
+/// `rows` numbers the board's lines from the top, and `cell` draws a point three columns wide.
+fn grid(
+    board: &[String],
+    rows: impl Iterator<Item = u8>,
+    cell: impl Fn(Point, char) -> String,
+) -> Vec<String> {
+    let width = board.first().map_or(0, |line| line.chars().count());
+    let letters: String = ('a'..='z').take(width).flat_map(|letter| [' ', letter, ' ']).collect();
+    let lines = board.iter().zip(rows).map(|(line, row)| {
+        let stones = line.chars().zip(0..MAX_SIDE);
+        let cells: String =
+            stones.map(|(stone, column)| cell(Point { column, row }, stone)).collect();
+        format!("{0:>3} {1} {0}", row + 1, printable::text(&cells))
+    });
+    let edge = format!("    {letters}");
+    [edge.clone()].into_iter().chain(lines).chain([edge]).collect()
+}

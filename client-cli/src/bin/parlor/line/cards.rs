@@ -1,0 +1,50 @@
+//! The sevens table and hand, in ASCII.
+
+use parlor_protocol::games::sevens::{Card, SevensView, Suit};
+
+use super::columns;
+use crate::{locale::t, wording};
+
+/// A row for each suit.
+pub(super) fn table(view: &SevensView) -> Vec<String> {
+    let place = |card: Card| match card {
+        _ if view.stranded.contains(&card) => format!("{:>4}", format!("({})", card.face())),
+        _ if view.table.contains(&card) => format!("{:>3} ", card.face()),
+        _ if view.open.contains(&card) => "  * ".to_owned(),
+        _ => "  . ".to_owned(),
+    };
+    let row = |suit| (1..=13).filter_map(|rank| Card::new(suit, rank)).map(place).collect();
+    columns::align(Suit::ALL.map(|suit| [suit_name(suit), row(suit)]))
+}
+
+/// The cards in the deck's order, with a gap between suits.
+pub(super) fn hand(cards: &[Card]) -> String {
+    if cards.is_empty() {
+        return t!("cards.no_hand");
+    }
+    let suits: Vec<String> = (cards.chunk_by(|a, b| a.suit() == b.suit()))
+        .map(|suit| suit.iter().map(Card::to_string).collect::<Vec<_>>().join(" "))
+        .collect();
+    t!("cards.hand", cards = suits.join("   "))
+}
+
+/// What everyone may know of a seat's hand.
+pub(super) fn standing(view: &SevensView, seat: usize) -> String {
+    let is = |flags: &[bool]| flags.get(seat) == Some(&true);
+    let notes = [
+        view.counts.get(seat).map(|count| t!("cards.count", count = format!("{count:>2}"))),
+        view.passes.get(seat).map(|count| t!("cards.passes", count = count)),
+        is(&view.passed).then(|| t!("cards.passed")),
+        is(&view.out).then(|| t!("cards.out")),
+    ];
+    wording::list(notes.into_iter().flatten())
+}
+
+fn suit_name(suit: Suit) -> String {
+    match suit {
+        Suit::Spades => t!("cards.spades"),
+        Suit::Hearts => t!("cards.hearts"),
+        Suit::Diamonds => t!("cards.diamonds"),
+        Suit::Clubs => t!("cards.clubs"),
+    }
+}

@@ -1,0 +1,44 @@
+//! The one way out to stdout, which lets no control character through.
+
+use std::io::{self, Write};
+
+use crate::{failure, printable};
+
+#[derive(Clone, Copy)]
+pub(super) struct Console {
+    /// Stdout carries the server's messages and nothing else.
+    pub(super) json: bool,
+}
+
+impl Console {
+    /// Shows prose. Each item may be several lines.
+    pub(super) fn say(self, items: impl IntoIterator<Item = String>) -> io::Result<()> {
+        if self.json {
+            return Ok(());
+        }
+        let mut text = String::new();
+        for item in items {
+            for line in item.split('\n') {
+                text += &printable::text(line.trim_end());
+                text.push('\n');
+            }
+        }
+        io::stdout().write_all(text.as_bytes())
+    }
+
+    /// Shows what a reader of JSON must be told too, since no message of the server's says it.
+    pub(super) fn note(self, line: String) -> io::Result<()> {
+        if self.json {
+            failure::report(&line);
+        }
+        self.say([line])
+    }
+
+    pub(super) fn warn(self, lines: Vec<String>) {
+        lines.iter().for_each(|line| failure::report(line));
+    }
+
+    pub(super) fn frame(self, frame: &str) -> io::Result<()> {
+        writeln!(io::stdout(), "{}", printable::json(frame))
+    }
+}

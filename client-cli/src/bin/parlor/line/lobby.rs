@@ -1,0 +1,46 @@
+//! The lobby, as a table of rooms.
+
+use parlor_protocol::{Listing, Lobby, RoomCode, Welcome};
+
+use super::columns;
+use crate::{locale::t, wording};
+
+pub(super) fn draw(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
+    let mut lines =
+        vec![t!("lobby.online", name = welcome.name, count = lobby.online), String::new()];
+    if lobby.rooms.is_empty() {
+        lines.push(t!("lobby.empty"));
+    } else {
+        let heading = [
+            t!("lobby.room"),
+            t!("lobby.game"),
+            t!("lobby.status"),
+            t!("lobby.seats"),
+            t!("lobby.watching"),
+            t!("lobby.players"),
+        ];
+        lines.extend(columns::align([heading].into_iter().chain(lobby.rooms.iter().map(row))));
+    }
+    if !welcome.rooms.is_empty() {
+        let rooms = wording::list(welcome.rooms.iter().map(RoomCode::to_string));
+        lines.extend([String::new(), t!("lobby.unfinished", rooms = rooms)]);
+    }
+    lines
+}
+
+pub(super) fn hints() -> [String; 2] {
+    [String::new(), t!("usage.examples")]
+}
+
+fn row(listing: &Listing) -> [String; 6] {
+    let names = || listing.seats.iter().flatten().map(|seat| seat.name.clone());
+    let clock = listing.clock.map(|clock| (clock.initial_ms, clock.increment_ms));
+    [
+        listing.table.clone().unwrap_or_else(|| listing.room.to_string()),
+        wording::game(&listing.game, &listing.rules, clock),
+        wording::status(listing.status),
+        format!("{}/{}", names().count(), listing.seats.len()),
+        listing.spectators.to_string(),
+        wording::list(names()),
+    ]
+}

@@ -1,0 +1,169 @@
+//! The lines that show a room: on arrival, after a change, and on request.
+
+use parlor_cli::Address;
+use parlor_protocol::{State, Status, View};
+
+use super::{board, cards, columns, command::offer_to_answer};
+use crate::{
+    locale::t,
+    news, printable,
+    wording::{self, is_my_turn},
+};
+
+/// A longer list of legal moves is no help to read.
+const MOST_MOVES_LISTED: usize = 24;
+const MOVES_A_LINE: usize = 10;
+
+pub(super) fn arrival(state: &State, server: &Address) -> Vec<String> {
+    let clock = state.clock.as_ref().map(|clock| (clock.initial_ms, clock.increment_ms));
+    let game = wording::game(&state.game, &state.rules, clock);
+    let mut lines = vec![match &state.table {
+        Some(table) => t!("room.at_table", table = table, room = state.room, game = game),
+        None => t!("room.heading", room = state.room, game = game),
+    }];
+    if state.you.is_none() {
+        lines.push(t!("room.watching"));
+    }
+    lines.extend(state.moves.len().checked_sub(1).and_then(|ply| news::played(state, ply)));
+    lines.extend(whole(state, server));
+    lines.extend(state.offers.iter().map(|offer| news::offered(state, offer)));
+    lines.extend(advice(state));
+    lines
+}
+
+pub(super) fn change(old: &State, new: &State, server: &Address) -> Vec<String> {
+    let mut lines = news::between(old, new);
+    let has_moved_on = old.moves != new.moves || old.status != new.status || old.you != new.you;
+    if has_moved_on && is_worth_drawing(new) {
+        lines.extend(whole(new, server));
+    } else if has_moved_on && !is_bot_to_move(new) {
+        lines.extend(prompt(new));
+    }
+    let given = advice(old);
+    lines.extend(advice(new).into_iter().filter(|line| !given.contains(line)));
+    lines
+}
+
+/// The position, who sits at it, and what is to happen next.
+pub(super) fn whole(state: &State, server: &Address) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    if state.status == Status::Waiting {
+        lines.extend(seats(state));
+        lines.push(String::new());
+        if has_free_seat(state) {
+            lines.push(t!("room.invite", link = server.invite(state.room)));
+            lines.extend(server.is_loopback().then(|| t!("room.invite_is_local")));
+        }
+        return lines;
+    }
+    lines.extend(match &state.view {
+        View::Othello(view) => board::othello(state, view),
+        View::Gomoku(view) => board::gomoku(state, view),
+        View::Sevens(view) => cards::table(view),
+        View::Unknown(view) => vec![t!("room.unknown_view", view = view)],
+        _ => Vec::new(),
+    });
+    lines.push(String::new());
+    lines.extend(seats(state));
+    lines.push(String::new());
+    if let View::Sevens(view) = &state.view {
+        lines.extend(view.hand.as_deref().map(cards::hand));
+    }
+    match &state.result {
+        Some(outcome) => lines.extend(wording::result(state, outcome)),
+        None => lines.extend(prompt(state)),
+    }
+    lines
+}
+
+pub(super) fn help(state: Option<&State>) -> Vec<String> {
+    let rules = state.into_iter().flat_map(|state| [String::new(), wording::rules(state)]);
+    [t!("help.commands")].into_iter().chain(rules).collect()
+}
+
+pub(super) fn moves(state: &State) -> Vec<String> {
+    if state.moves.is_empty() {
+        return vec![t!("room.no_moves")];
+    }
+    let line = |(index, moves): (usize, &[_])| {
+        let moves: String = moves.iter().map(|text| format!(" {text:<4}")).collect();
+        format!("{:>4}.{}", index * MOVES_A_LINE + 1, printable::text(&moves))
+    };
+    state.moves.chunks(MOVES_A_LINE).enumerate().map(line).collect()
+}
+
+/// A player is spared the positions that are gone before they could act on them.
+fn is_worth_drawing(state: &State) -> bool {
+    let awaits_opponent = state.seats.len() == 2 && !is_bot_to_move(state);
+    let is_opening = state.moves.is_empty();
+    state.you.is_none()
+        || state.turn.is_none()
+        || is_my_turn(state)
+        || awaits_opponent
+        || is_opening
+}
+
+fn has_free_seat(state: &State) -> bool {
+    state.seats.iter().any(Option::is_none)
+}
+
+fn is_bot_to_move(state: &State) -> bool {
+    let seat = state.turn.and_then(|turn| wording::seat(state, turn));
+    seat.is_some_and(|seat| seat.bot.is_some() || seat.stand_in)
+}
+
+fn seats(state: &State) -> Vec<String> {
+    columns::align((0..state.seats.len()).map(|seat| {
+        let pointer = if state.turn == Some(seat) { ">" } else { " " };
+        let side = match wording::black_seat(state) {
+            Some(black) if black == seat => t!("seat.black"),
+            Some(_) => t!("seat.white"),
+            None => t!("seat.number", number = seat + 1),
+        };
+        let standing = match &state.view {
+            _ if state.status == Status::Waiting => None,
+            View::Othello(view) => view.discs.get(seat).map(|n| t!("seat.discs", count = n)),
+            View::Sevens(view) => Some(cards::standing(view, seat)),
+            _ => None,
+        };
+        let time = state.clock.as_ref().and_then(|clock| clock.left_ms.get(seat).copied());
+        [
+            format!("{pointer} {side}"),
+            wording::occupant(state, seat),
+            time.map(wording::time_left).unwrap_or_default(),
+            standing.unwrap_or_default(),
+        ]
+    }))
+}
+
+fn prompt(state: &State) -> Option<String> {
+    let turn = state.turn?;
+    Some(match state.legal.as_slice() {
+        _ if !is_my_turn(state) => t!("turn.theirs", name = wording::name(state, turn)),
+        legal if legal.len() > MOST_MOVES_LISTED => {
+            t!("turn.yours_example", example = legal[legal.len() / 2])
+        }
+        legal => {
+            let legal: Vec<&str> = legal.iter().map(|text| &**text).collect();
+            t!("turn.yours", legal = legal.join(" "))
+        }
+    })
+}
+
+/// What this player might want to type, besides a move.
+fn advice(state: &State) -> Vec<String> {
+    let Some(you) = state.you else { return Vec::new() };
+    let is_away = |seat| wording::seat(state, seat).is_some_and(|seat| seat.away && !seat.resigned);
+    let advice = match state.status {
+        _ if offer_to_answer(state).is_some() => t!("advice.answer"),
+        Status::Waiting if state.owner == Some(you) && has_free_seat(state) => t!("advice.start"),
+        Status::Waiting => t!("advice.wait"),
+        Status::Playing if is_away(you) => t!("advice.come_back"),
+        Status::Playing if state.seats.len() == 2 && (0..2).any(is_away) => t!("advice.claim"),
+        Status::Finished if state.offers.is_empty() && state.next_room.is_none() => {
+            t!("advice.rematch")
+        }
+        _ => return Vec::new(),
+    };
+    vec![advice]
+}

@@ -1,0 +1,44 @@
+//! A client that is signed in as a remembered player.
+
+use anyhow::Result;
+use parlor_cli::{Address, Client, Options};
+
+use crate::{
+    identities::{Identities, Identity},
+    locale::t,
+};
+
+pub(crate) struct Link {
+    pub(crate) client: Client,
+    pub(crate) server: Address,
+    /// The name that the token is saved under, even while the server gives the player another.
+    name: String,
+}
+
+impl Link {
+    /// Signs in under `name`, or as whoever last used this server.
+    pub(crate) async fn open(server: &Address, name: Option<&str>, frames: bool) -> Result<Self> {
+        // A file that cannot be read is no reason not to play, and `remember` tells of it.
+        let saved = Identities::locate().and_then(|file| file.find(server, name)).ok().flatten();
+        let mut options = Options::default();
+        options.frames = frames;
+        (options.name, options.token) = match saved {
+            Some(Identity { name, token }) => (Some(name), Some(token)),
+            None => (name.map(str::to_owned), None),
+        };
+        let returning = options.token.as_ref().and(options.name.clone());
+        let client = Client::connect(server, options).await?;
+        let name = returning.unwrap_or_else(|| client.welcome().name);
+        Ok(Self { client, server: server.clone(), name })
+    }
+
+    /// Saves the latest token, and returns whatever the player should be warned of.
+    pub(crate) fn remember(&self) -> Vec<String> {
+        let welcome = self.client.welcome();
+        let identity = Identity { name: self.name.clone(), token: welcome.token };
+        let saved = Identities::locate().and_then(|file| file.save(&self.server, &identity));
+        let renamed = (!identity.is_called(&welcome.name))
+            .then(|| t!("identity.renamed", old = self.name, new = welcome.name));
+        saved.err().map(|error| error.to_string()).into_iter().chain(renamed).collect()
+    }
+}

@@ -1,0 +1,112 @@
+//! The ways into a room, and out of it.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Result, bail};
+use parlor_cli::{Answer, Client};
+use parlor_protocol::{
+    Level, Lobby, Request, RoomCode, State, Status,
+    games::plain,
+    request::{Create, InRoom, Join, List, Start},
+};
+use rand::distr::{Alphanumeric, SampleString};
+
+use crate::{
+    args::{NewGame, values::SeatChoice},
+    locale::t,
+};
+
+const NONCE_LENGTH: usize = 32;
+const LEAVING_TIME: Duration = Duration::from_secs(2);
+
+/// Opens a room and, unless it is to wait for people, starts the game against bots.
+pub(crate) async fn open(client: &Client, new: &NewGame) -> Result<Arc<State>> {
+    let game = plain(&new.game);
+    let seat = match new.seat {
+        Some(choice) => seat_in_game(client, &game, choice).await?,
+        None => 0,
+    };
+    let create = Create::builder()
+        .game(game)
+        .seat((!new.bots_only).then_some(seat))
+        .maybe_private(new.private.then_some(true))
+        .maybe_clock(new.clock);
+    let mut state = state_after(client, Request::Create(create.build())).await?;
+    if state.you.is_some() && state.deal.is_some() {
+        state = state_after(client, sit(&state, state.you)).await?;
+    }
+    if new.wait || state.status != Status::Waiting {
+        return Ok(state);
+    }
+    let started = state_after(client, start(&state, new.level)).await;
+    if started.is_err() {
+        leave(client, state.room).await;
+    }
+    started
+}
+
+/// Takes a seat, or returns to one. It watches first, to see the deal's commitment.
+pub(crate) async fn join(
+    client: &Client,
+    room: &str,
+    seat: Option<SeatChoice>,
+) -> Result<Arc<State>> {
+    let seen = watch(client, room).await?;
+    let seat = seat.map(|choice| choice.among(seen.seats.len()));
+    state_after(client, sit(&seen, seat.transpose().map_err(anyhow::Error::msg)?)).await
+}
+
+pub(crate) async fn watch(client: &Client, room: &str) -> Result<Arc<State>> {
+    state_after(client, Request::Watch(InRoom::builder().room(room).build())).await
+}
+
+/// Goes on from a finished game to its rematch, in the same role.
+pub(crate) async fn rematch(client: &Client, last: &State, next: RoomCode) -> Result<Arc<State>> {
+    leave(client, last.room).await;
+    match last.you {
+        Some(_) => join(client, next.as_str(), None).await,
+        None => watch(client, next.as_str()).await,
+    }
+}
+
+/// Leaves if the server can be told soon. Otherwise it frees the seat itself in time.
+pub(crate) async fn leave(client: &Client, room: RoomCode) {
+    let leave = Request::Leave(InRoom::builder().room(room.as_str()).build());
+    let _ = tokio::time::timeout(LEAVING_TIME, client.request(leave)).await;
+}
+
+pub(crate) async fn lobby(client: &Client, subscribe: bool) -> Result<Lobby> {
+    match client.request(Request::List(List::builder().subscribe(subscribe).build())).await? {
+        Answer::Lobby(lobby) => Ok(lobby),
+        _ => bail!(t!("error.no_answer")),
+    }
+}
+
+/// The `join` for a room that has been seen. The server is bound to its seed by then, so a fresh
+/// nonce keeps it from choosing the deal.
+pub(crate) fn sit(seen: &State, seat: Option<usize>) -> Request {
+    let nonce = (seen.deal.is_some() && seen.status == Status::Waiting)
+        .then(|| Alphanumeric.sample_string(&mut rand::rng(), NONCE_LENGTH));
+    let join = Join::builder().room(seen.room.as_str()).maybe_seat(seat).maybe_nonce(nonce);
+    Request::Join(join.build())
+}
+
+pub(crate) fn start(state: &State, level: Option<Level>) -> Request {
+    Request::Start(Start::builder().room(state.room.as_str()).maybe_level(level).build())
+}
+
+async fn seat_in_game(client: &Client, game: &str, choice: SeatChoice) -> Result<usize> {
+    let Answer::Games(offered) = client.request(Request::Games).await? else {
+        bail!(t!("error.no_answer"));
+    };
+    // For a game that it lacks, the server's refusal of `create` names those that it has.
+    let info = offered.games.iter().find(|info| info.game == game);
+    info.map_or(Ok(0), |info| choice.among(info.seats)).map_err(anyhow::Error::msg)
+}
+
+async fn state_after(client: &Client, request: Request) -> Result<Arc<State>> {
+    match client.request(request).await? {
+        Answer::State(state) => Ok(state),
+        _ => bail!(t!("error.no_answer")),
+    }
+}

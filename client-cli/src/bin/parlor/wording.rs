@@ -1,0 +1,147 @@
+//! A room's parts in words: who sits there, what they play, whose turn it is, and how it ended.
+
+use parlor_protocol::{OfferKind, Outcome, Reason, Rules, Seat, State, Status, View};
+use serde_json::Value;
+
+use crate::{
+    locale::{self, t},
+    printable,
+};
+
+pub(crate) fn seat(state: &State, index: usize) -> Option<&Seat> {
+    state.seats.get(index)?.as_ref()
+}
+
+pub(crate) fn name(state: &State, index: usize) -> String {
+    seat(state, index).map_or_else(|| t!("seat.empty"), |seat| printable::text(&seat.name))
+}
+
+/// Whether the game waits for this client's player.
+pub(crate) fn is_my_turn(state: &State) -> bool {
+    let has_resigned = |you| seat(state, you).is_some_and(|seat| seat.resigned);
+    state.you.is_some_and(|you| state.turn == Some(you) && !has_resigned(you))
+}
+
+/// The name, with whatever else there is to know about who sits there.
+pub(crate) fn occupant(state: &State, index: usize) -> String {
+    let Some(seat) = seat(state, index) else { return t!("seat.empty") };
+    let presence = match seat {
+        Seat { resigned: true, .. } => Some(t!("seat.resigned")),
+        _ if state.status == Status::Finished => None,
+        Seat { stand_in: true, .. } => Some(t!("seat.stand_in")),
+        Seat { away: true, .. } => Some(t!("seat.away")),
+        Seat { reserved: true, .. } => Some(t!("seat.reserved")),
+        Seat { connected: Some(false), .. } => Some(t!("seat.offline")),
+        _ => None,
+    };
+    let you = (state.you == Some(index)).then(|| t!("seat.you"));
+    let level = seat.bot.map(|level| level.to_string());
+    with_notes(&seat.name, [you, level, presence].into_iter().flatten())
+}
+
+/// The game's name with its rules and time control: `gomoku (renju, 5+3)`.
+pub(crate) fn game(game: &str, rules: &Rules, clock_ms: Option<(u64, u64)>) -> String {
+    let rules = rules.iter().filter_map(|(key, value)| match value {
+        Value::Bool(false) | Value::Null => None,
+        Value::Bool(true) => Some(key.clone()),
+        Value::String(choice) if choice == "none" => None,
+        Value::String(choice) => Some(choice.clone()),
+        other => Some(format!("{key} {other}")),
+    });
+    let clock = clock_ms.map(|(initial, increment)| {
+        format!("{}+{}", (initial / 600) as f64 / 100.0, increment as f64 / 1000.0)
+    });
+    with_notes(game, rules.chain(clock))
+}
+
+fn with_notes(subject: &str, notes: impl Iterator<Item = String>) -> String {
+    match list(notes) {
+        notes if notes.is_empty() => printable::text(subject),
+        notes => t!("list.noted", subject = subject, notes = notes),
+    }
+}
+
+pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(&t!("list.separator"))
+}
+
+/// How the game is played, as far as this client knows it.
+pub(crate) fn rules(state: &State) -> String {
+    let game = &state.game;
+    let key = match state.rules.get("variant").and_then(Value::as_str) {
+        Some(variant) => format!("rules.{game}.{variant}"),
+        None => format!("rules.{game}"),
+    };
+    locale::find(&key).map_or_else(|| t!("help.unknown_rules"), str::to_owned)
+}
+
+pub(crate) fn status(status: Status) -> String {
+    match status {
+        Status::Waiting => t!("status.waiting"),
+        Status::Playing => t!("status.playing"),
+        Status::Finished => t!("status.finished"),
+    }
+}
+
+/// The seat that has the black stones, in a game that has them.
+pub(crate) fn black_seat(state: &State) -> Option<usize> {
+    match &state.view {
+        View::Othello(_) => Some(0),
+        View::Gomoku(view) => view.black,
+        _ => None,
+    }
+}
+
+pub(crate) fn offer(kind: OfferKind) -> String {
+    match kind {
+        OfferKind::Draw => t!("offer.draw"),
+        OfferKind::Takeback => t!("offer.takeback"),
+        OfferKind::Rematch => t!("offer.rematch"),
+        _ => t!("offer.unknown"),
+    }
+}
+
+/// Minutes and seconds, rounded up so that 0:00 means none.
+pub(crate) fn time_left(ms: u64) -> String {
+    let seconds = ms.div_ceil(1000);
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// Who won and why, and at a larger table where everyone came.
+pub(crate) fn result(state: &State, outcome: &Outcome) -> Vec<String> {
+    let Outcome { ranks, .. } = outcome;
+    let how = how_it_ended(state, outcome.reason);
+    let winners: Vec<usize> = (0..ranks.len()).filter(|&seat| ranks[seat] == 1).collect();
+    let verdict = match *winners.as_slice() {
+        _ if ranks.is_empty() => t!("result.abandoned"),
+        [] => t!("result.loss", name = name(state, 0), how = how),
+        [winner] if state.you == Some(winner) => t!("result.you_win", how = how),
+        [winner] => t!("result.win", name = name(state, winner), how = how),
+        _ if winners.len() == ranks.len() => t!("result.draw", how = how),
+        _ => t!("result.shared", names = list(winners.iter().map(|&seat| name(state, seat)))),
+    };
+    if ranks.len() <= 2 {
+        return vec![verdict];
+    }
+    let mut order: Vec<usize> = (0..ranks.len()).collect();
+    order.sort_by_key(|&seat| ranks[seat]);
+    let place = |seat: usize| t!("result.place", rank = ranks[seat], name = name(state, seat));
+    vec![verdict, t!("result.places", places = list(order.into_iter().map(place)))]
+}
+
+fn how_it_ended(state: &State, reason: Reason) -> String {
+    match (reason, &state.view) {
+        (Reason::NoMoves, View::Othello(view)) => {
+            let [black, white] = view.discs;
+            t!("reason.discs", most = black.max(white), fewest = black.min(white))
+        }
+        (Reason::NoMoves, _) => t!("reason.no_moves"),
+        (Reason::Five, _) => t!("reason.five"),
+        (Reason::EmptyHand, _) => t!("reason.empty_hand"),
+        (Reason::Resignation, _) => t!("reason.resignation"),
+        (Reason::Timeout, _) => t!("reason.timeout"),
+        (Reason::Forfeit, _) => t!("reason.forfeit"),
+        (Reason::Agreement, _) => t!("reason.agreement"),
+        _ => t!("reason.unknown"),
+    }
+}

@@ -1,0 +1,95 @@
+//! The handle to a connection that mends itself.
+
+mod backoff;
+mod connection;
+mod driver;
+mod inbox;
+mod rooms;
+mod session;
+
+use std::sync::Arc;
+
+use parlor_protocol::{Request, State, Welcome, request::Play};
+use tokio::sync::{mpsc, oneshot, watch};
+
+use self::{connection::Connection, driver::Driver, inbox::Inbox, session::Call};
+use crate::{Address, Answer, Error, Event, Options};
+
+/// One player's link to a server.
+///
+/// A task of its own keeps the socket read and alive, however slowly events are taken. When the
+/// connection is lost it makes another, signs in with its token, and returns to its rooms as the
+/// player or spectator that it was. Clones share the link, which ends with the last of them.
+#[derive(Clone)]
+pub struct Client {
+    calls: mpsc::Sender<Call>,
+    inbox: Arc<Inbox>,
+    welcome: watch::Receiver<Welcome>,
+    stop: watch::Sender<()>,
+}
+
+impl Client {
+    /// Connects and signs in.
+    ///
+    /// # Errors
+    ///
+    /// This first attempt is not repeated, so that a wrong address or a taken name shows at once.
+    pub async fn connect(address: &Address, options: Options) -> Result<Self, Error> {
+        let inbox = Arc::new(Inbox::default());
+        let (connection, welcome) = Connection::open(address, &options, &inbox).await?;
+        let (welcomes, welcome) = watch::channel(welcome);
+        let (calls, queue) = mpsc::channel(16);
+        let (stop, stopped) = watch::channel(());
+        let driver = Driver::new(address.clone(), options, queue, inbox.clone(), welcomes);
+        tokio::spawn(driver.run(connection, stopped));
+        Ok(Self { calls, inbox, welcome, stop })
+    }
+
+    /// Who the server took this client to be when it last signed in.
+    pub fn welcome(&self) -> Welcome {
+        self.welcome.borrow().clone()
+    }
+
+    /// Sends a request, once there is a connection, and waits for its answer.
+    ///
+    /// Every event that came before the answer can be taken by the time that this returns.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Refused`] if the server says no. If the connection is lost first, a `move`,
+    /// `join`, `watch`, `leave` or question is sent again; all else is [`Error::Interrupted`].
+    pub async fn request(&self, request: Request) -> Result<Answer, Error> {
+        let (caller, answer) = oneshot::channel();
+        self.calls.send(Call { request, caller }).await.map_err(|_| Error::Closed)?;
+        answer.await.unwrap_or(Err(Error::Closed))
+    }
+
+    /// Answers `state` with a move, which counts exactly once whatever befalls the connection.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Refused`] if the move is illegal, out of turn, or the position has changed.
+    pub async fn play(&self, state: &State, text: &str) -> Result<Answer, Error> {
+        let play = Play::builder().room(state.room.as_str()).ply(state.ply).rev(state.rev);
+        self.request(Request::Move(play.text(text).build())).await
+    }
+
+    /// Waits for the next event; `None` once the client has ended. Safe to cancel.
+    ///
+    /// Each event goes to one caller. One who falls hundreds of events behind skips to each room's
+    /// newest state, and then loses the oldest chat and frames.
+    pub async fn next(&self) -> Option<Event> {
+        self.inbox.next().await
+    }
+
+    /// The next event, if one is waiting.
+    pub fn try_next(&self) -> Option<Event> {
+        self.inbox.try_next()
+    }
+
+    /// Says goodbye to the server and ends the link, for every clone. Seats are kept.
+    pub async fn close(&self) {
+        self.stop.send_replace(());
+        self.calls.closed().await;
+    }
+}

@@ -1,0 +1,100 @@
+//! The task that carries a session over one connection after another.
+
+use std::{convert::Infallible, sync::Arc};
+
+use parlor_protocol::Welcome;
+use tokio::{
+    sync::{mpsc, watch},
+    time::{Instant, sleep, sleep_until},
+};
+
+use super::{
+    backoff::Backoff,
+    connection::{Connection, Lost},
+    inbox::Inbox,
+    session::{Call, Session, is_temporary},
+};
+use crate::{Address, Error, Event, Options};
+
+pub(super) struct Driver {
+    address: Address,
+    options: Options,
+    calls: mpsc::Receiver<Call>,
+    inbox: Arc<Inbox>,
+    welcome: watch::Sender<Welcome>,
+    session: Session,
+    backoff: Backoff,
+}
+
+impl Driver {
+    pub(super) fn new(
+        address: Address,
+        options: Options,
+        calls: mpsc::Receiver<Call>,
+        inbox: Arc<Inbox>,
+        welcome: watch::Sender<Welcome>,
+    ) -> Self {
+        let session = Session::new(inbox.clone(), options.frames);
+        Self { address, options, calls, inbox, welcome, session, backoff: Backoff::new() }
+    }
+
+    /// Runs until `stop` is signalled or dropped, or the server will not have the client back.
+    pub(super) async fn run(mut self, mut connection: Connection, mut stop: watch::Receiver<()>) {
+        tokio::select! {
+            error = self.stay_connected(&mut connection) => self.inbox.push(Event::Failed(error)),
+            _ = stop.changed() => connection.close().await,
+        }
+        self.inbox.close();
+    }
+
+    async fn stay_connected(&mut self, connection: &mut Connection) -> Error {
+        loop {
+            let began = Instant::now();
+            let Err(Lost) = self.converse(connection).await;
+            self.backoff.connection_lasted(began.elapsed());
+            self.inbox.push(Event::Disconnected);
+            self.session.start_over(Instant::now());
+            // Boxed, since a handshake is large and every idle client would carry room for one.
+            match Box::pin(self.reconnect()).await {
+                Ok(next) => *connection = next,
+                Err(error) => return error,
+            }
+        }
+    }
+
+    async fn converse(&mut self, connection: &mut Connection) -> Result<Infallible, Lost> {
+        loop {
+            let frames = self.session.take_due(Instant::now());
+            if !frames.is_empty() {
+                connection.send(frames).await?;
+            }
+            let retry = self.session.next_due();
+            tokio::select! {
+                frame = connection.receive() => self.session.receive(&frame?, Instant::now()),
+                Some(call) = self.calls.recv(), if self.session.has_room() => {
+                    self.session.submit(call, Instant::now());
+                }
+                () = sleep_until(retry.unwrap_or_else(Instant::now)), if retry.is_some() => {}
+            }
+        }
+    }
+
+    async fn reconnect(&mut self) -> Result<Connection, Error> {
+        let Welcome { name, token, .. } = self.welcome.borrow().clone();
+        (self.options.name, self.options.token) = (Some(name), Some(token));
+        loop {
+            sleep(self.backoff.wait()).await;
+            match Connection::open(&self.address, &self.options, &self.inbox).await {
+                Ok((connection, welcome)) => {
+                    self.welcome.send_replace(welcome.clone());
+                    self.inbox.push(Event::Reconnected(welcome));
+                    return Ok(connection);
+                }
+                Err(Error::Refused(refusal)) if !is_temporary(&refusal) => {
+                    return Err(refusal.into());
+                }
+                Err(_) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! What outlives a connection: the requests that await an answer, and the rooms followed. No I/O.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use parlor_protocol::{
+    Done, Envelope, ErrorCode, MAX_REQUEST_BYTES, Message, Request, RoomCode, State, request::List,
+};
+use serde::de::IgnoredAny;
+use tokio::{sync::oneshot, time::Instant};
+
+use super::{
+    inbox::Inbox,
+    rooms::{self, Rooms},
+};
+use crate::{Answer, Error, Event};
+
+const MAX_PENDING: usize = 64;
+const USUAL_RETRY_MS: u32 = 1000;
+const LEAST_RETRY_MS: u32 = 20;
+
+type Caller = oneshot::Sender<Result<Answer, Error>>;
+
+pub(super) struct Call {
+    pub(super) request: Request,
+    pub(super) caller: Caller,
+}
+
+pub(super) struct Session {
+    inbox: Arc<Inbox>,
+    report_frames: bool,
+    rooms: Rooms,
+    pending: BTreeMap<i64, Pending>,
+    last_id: i64,
+    subscribed: bool,
+    /// The last lobby or list of games, for the `ok` that follows it.
+    listing: Option<Answer>,
+}
+
+struct Pending {
+    request: Request,
+    /// `None` for the session's own requests, which restore what a lost connection had.
+    caller: Option<Caller>,
+    /// The known room that the request names.
+    room: Option<RoomCode>,
+    /// When to send it; `None` while it awaits its answer.
+    due: Option<Instant>,
+    /// An earlier sending may have been carried out.
+    repeated: bool,
+}
+
+impl Session {
+    pub(super) fn new(inbox: Arc<Inbox>, report_frames: bool) -> Self {
+        Self {
+            inbox,
+            report_frames,
+            rooms: Rooms::default(),
+            pending: BTreeMap::new(),
+            last_id: 0,
+            subscribed: false,
+            listing: None,
+        }
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.pending.len() < MAX_PENDING
+    }
+
+    pub(super) fn submit(&mut self, Call { mut request, caller }: Call, now: Instant) {
+        let room = room_named(&request).and_then(|name| self.rooms.find(name));
+        if let (Request::Move(play), Some(room)) = (&mut request, room) {
+            // By the time that the move is sent again, a table's name may mean another game.
+            play.room = room.to_string();
+        }
+        if !caller.is_closed() {
+            self.enqueue(request, Some(caller), room, now);
+        }
+    }
+
+    /// Prepares for a new connection: first the ways back, then whatever is safe to ask again.
+    pub(super) fn start_over(&mut self, now: Instant) {
+        let unanswered = std::mem::take(&mut self.pending);
+        for (room, request) in self.rooms.ways_back() {
+            self.enqueue(request, None, Some(room), now);
+        }
+        if self.subscribed {
+            self.enqueue(Request::List(List::builder().subscribe(true).build()), None, None, now);
+        }
+        for mut pending in unanswered.into_values().filter(|pending| pending.caller.is_some()) {
+            let was_sent = pending.due.is_none();
+            if was_sent && !is_repeatable(&pending.request) {
+                pending.finish(Err(Error::Interrupted));
+            } else {
+                pending.repeated |= was_sent;
+                self.insert(pending, now);
+            }
+        }
+    }
+
+    /// The frames to send now.
+    pub(super) fn take_due(&mut self, now: Instant) -> Vec<String> {
+        let ids: Vec<i64> =
+            self.unsent().filter(|&(_, due)| due <= now).map(|(id, _)| id).collect();
+        let mut frames = Vec::new();
+        for id in ids {
+            let Some(mut pending) = self.pending.remove(&id) else { continue };
+            let frame = Envelope { id: Some(id), request: pending.request.clone() }.encode();
+            if frame.len() > MAX_REQUEST_BYTES {
+                pending.finish(Err(Error::TooLong));
+                continue;
+            }
+            pending.due = None;
+            self.pending.insert(id, pending);
+            frames.push(frame);
+        }
+        frames
+    }
+
+    pub(super) fn next_due(&self) -> Option<Instant> {
+        self.unsent().map(|(_, due)| due).min()
+    }
+
+    pub(super) fn receive(&mut self, frame: &str, now: Instant) {
+        let message = match serde_json::from_str(frame) {
+            Ok(message) => message,
+            Err(_) if serde_json::from_str::<IgnoredAny>(frame).is_ok() => Message::Unknown,
+            Err(_) => return,
+        };
+        let wanted = match &message {
+            Message::State(state) => self.expects(state.room),
+            Message::Chat(chat) => self.expects(chat.room) && self.rooms.hear(chat),
+            _ => true,
+        };
+        if !wanted {
+            return;
+        }
+        if self.report_frames {
+            self.inbox.push(Event::Frame(frame.to_owned()));
+        }
+        match message {
+            Message::State(state) => {
+                let state = Arc::<State>::from(state);
+                self.rooms.update(state.clone());
+                self.inbox.push(Event::State(state));
+            }
+            Message::Chat(chat) => self.inbox.push(Event::Chat(chat)),
+            Message::Lobby(lobby) => {
+                self.listing = Some(Answer::Lobby(lobby.clone()));
+                self.inbox.push(Event::Lobby(lobby));
+            }
+            Message::Games(games) => self.listing = Some(Answer::Games(games)),
+            Message::Ok(done) => self.succeed(&done),
+            Message::Error(refusal) => self.refuse(refusal, now),
+            _ => {}
+        }
+    }
+
+    fn succeed(&mut self, done: &Done) {
+        let Some(pending) = self.pending.remove(&done.id) else { return };
+        let room = done.room.or(pending.room);
+        match (&pending.request, room) {
+            (Request::Join(join), Some(room)) => self.rooms.follow(room, join.nonce.clone()),
+            (Request::Create(_) | Request::Watch(_), Some(room)) => self.rooms.follow(room, None),
+            (Request::Leave(_), Some(room)) => self.rooms.forget(room),
+            (Request::List(list), _) => self.subscribed = list.subscribe.unwrap_or(self.subscribed),
+            _ => {}
+        }
+        let answer = match pending.request {
+            Request::List(_) | Request::Games => self.listing.take(),
+            _ => room.and_then(|room| self.rooms.state(room)).cloned().map(Answer::State),
+        };
+        pending.finish(Ok(answer.unwrap_or(Answer::Done)));
+    }
+
+    fn refuse(&mut self, refusal: parlor_protocol::Error, now: Instant) {
+        let Some(id) = refusal.id else { return };
+        let Some(mut pending) = self.pending.remove(&id) else { return };
+        let is_own = pending.caller.is_none();
+        match (&pending.request, pending.room) {
+            (Request::Move(play), Some(room))
+                if pending.repeated && self.rooms.shows(room, play) =>
+            {
+                self.pending.insert(id, pending);
+                self.succeed(&Done::builder().id(id).build());
+            }
+            (request, _)
+                if is_temporary(&refusal) && (is_own || matches!(request, Request::Move(_))) =>
+            {
+                let wait = refusal.retry_ms.unwrap_or(USUAL_RETRY_MS).max(LEAST_RETRY_MS);
+                if !is_own && !std::mem::replace(&mut pending.repeated, true) {
+                    self.inbox.push(Event::Delayed(refusal));
+                }
+                self.insert(pending, now + Duration::from_millis(wait.into()));
+            }
+            // The seat went to another while the client was gone.
+            (Request::Join(_), Some(room)) if is_own && refusal.code == ErrorCode::RoomFull => {
+                self.enqueue(rooms::watch(room), None, Some(room), now);
+            }
+            (_, Some(room)) if is_own => {
+                self.rooms.forget(room);
+                self.inbox.push(Event::RoomLost(room, refusal));
+            }
+            _ => pending.finish(Err(refusal.into())),
+        }
+    }
+
+    /// Whether a message about this room is one that the client has asked for.
+    fn expects(&self, room: RoomCode) -> bool {
+        let enters = |pending: &Pending| {
+            matches!(pending.request, Request::Create(_) | Request::Join(_) | Request::Watch(_))
+        };
+        self.rooms.knows(room) || self.pending.values().any(enters)
+    }
+
+    /// The requests still to be sent, and when; but none for a room that the client is not back in.
+    fn unsent(&self) -> impl Iterator<Item = (i64, Instant)> {
+        let is_returning = |room| {
+            (self.pending.values()).any(|other| other.caller.is_none() && other.room == Some(room))
+        };
+        self.pending.iter().filter_map(move |(&id, pending)| {
+            let due = pending.due?;
+            let is_held = pending.caller.is_some() && pending.room.is_some_and(is_returning);
+            (!is_held).then_some((id, due))
+        })
+    }
+
+    fn enqueue(
+        &mut self,
+        request: Request,
+        caller: Option<Caller>,
+        room: Option<RoomCode>,
+        due: Instant,
+    ) {
+        self.insert(Pending { request, caller, room, due: None, repeated: false }, due);
+    }
+
+    fn insert(&mut self, pending: Pending, due: Instant) {
+        self.last_id += 1;
+        self.pending.insert(self.last_id, Pending { due: Some(due), ..pending });
+    }
+}
+
+impl Pending {
+    fn finish(self, outcome: Result<Answer, Error>) {
+        if let Some(caller) = self.caller {
+            // A caller may have stopped waiting.
+            let _ = caller.send(outcome);
+        }
+    }
+}
+
+pub(super) fn is_temporary(refusal: &parlor_protocol::Error) -> bool {
+    matches!(refusal.code, ErrorCode::Unavailable | ErrorCode::RateLimited)
+}
+
+fn is_repeatable(request: &Request) -> bool {
+    use Request::{Games, Join, Leave, List, Move, Ping, Watch};
+    matches!(request, Move(_) | Join(_) | Watch(_) | Leave(_) | List(_) | Games | Ping)
+}
+
+fn room_named(request: &Request) -> Option<&str> {
+    use Request::{Chat, Claim, Decline, Join, Leave, Move, Offer, Resign, Start, Watch};
+    Some(match request {
+        Watch(fields) | Resign(fields) | Claim(fields) | Leave(fields) => &fields.room,
+        Offer(proposal) | Decline(proposal) => &proposal.room,
+        Join(join) => &join.room,
+        Start(start) => &start.room,
+        Move(play) => &play.room,
+        Chat(say) => &say.room,
+        _ => return None,
+    })
+}

@@ -1,0 +1,46 @@
+//! What a client reports.
+
+use std::sync::Arc;
+
+use parlor_protocol::{Chat, Games, Lobby, RoomCode, State, Welcome};
+
+use crate::Error;
+
+/// Something that the server pushed, or a change in the connection.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// A room as it is now.
+    State(Arc<State>),
+    /// A line of chat that has not been reported before.
+    Chat(Chat),
+    /// The lobby as it is now.
+    Lobby(Lobby),
+    /// A message as the server wrote it, ahead of whatever it leads to.
+    /// Only with [`Options::frames`](crate::Options::frames).
+    Frame(String),
+    /// The server cannot take a move at present. The client goes on offering it.
+    Delayed(parlor_protocol::Error),
+    /// The connection is lost, and the client is trying to make another.
+    Disconnected,
+    /// The client is back, and its rooms' states follow. The name or token may be new.
+    Reconnected(Welcome),
+    /// After a reconnect, the server would not let the client back into this room.
+    RoomLost(RoomCode, parlor_protocol::Error),
+    /// The server will not have the client back. This is the last event.
+    Failed(Error),
+}
+
+/// What a request brought back. A state or a lobby is reported as an [`Event`] too.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Answer {
+    /// For a request that names or opens a room that is followed: that room, just afterwards.
+    State(Arc<State>),
+    /// For `list`.
+    Lobby(Lobby),
+    /// For `games`.
+    Games(Games),
+    /// For anything else.
+    Done,
+}

@@ -1,0 +1,31 @@
+//! How a client signs in and behaves.
+
+use std::time::Duration;
+
+/// The settings of a [`Client`](crate::Client).
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// The name wanted. Without one, the server picks.
+    pub name: Option<String>,
+    /// From an earlier welcome. If the server does not know it, the client signs in under `name`.
+    pub token: Option<String>,
+    /// How long the server may be silent before the connection counts as dead: 40 s by default.
+    /// The client asks for a sign of life about halfway.
+    pub dead_after: Duration,
+    /// Whether to report each message as an [`Event::Frame`](crate::Event::Frame) too.
+    pub frames: bool,
+}
+
+impl Options {
+    /// The defaults, with a name.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..Self::default() }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { name: None, token: None, dead_after: Duration::from_secs(40), frames: false }
+    }
+}
