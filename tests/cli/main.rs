@@ -1,1 +1,13 @@
-//! x
+//! The client library and the `parlor` binary, against a real server over real sockets.
+
+// Clippy exempts only the `#[test]` functions themselves, not the rig that they share.
+#![allow(clippy::unwrap_used)]
+
+mod errors;
+mod identities;
+mod later_server;
+mod library;
+mod piped;
+mod reconnects;
+mod rig;
+mod table;

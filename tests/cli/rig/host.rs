@@ -1,0 +1,46 @@
+//! A real server in this process.
+
+use std::{net::SocketAddr, time::Duration};
+
+use parlor_cli::{Client, Options};
+use parlor_server::{Config, Server};
+use tokio::{sync::oneshot, task::JoinHandle};
+
+use super::soon;
+
+pub struct Host {
+    pub addr: SocketAddr,
+    stop: oneshot::Sender<()>,
+    task: JoinHandle<()>,
+}
+
+impl Host {
+    pub async fn start() -> Self {
+        Self::with(|_| {}).await
+    }
+
+    pub async fn with(adjust: impl FnOnce(&mut Config)) -> Self {
+        let mut config = Config::default();
+        config.listen = "127.0.0.1:0".parse().unwrap();
+        config.data = Some(":memory:".into());
+        config.bot_delay = Duration::ZERO;
+        adjust(&mut config);
+        let server = Server::bind(config).await.unwrap();
+        let addr = server.local_addr();
+        let (stop, stopped) = oneshot::channel();
+        let task = tokio::spawn(async {
+            let _ = server.run(async { stopped.await.unwrap_or_default() }).await;
+        });
+        Self { addr, stop, task }
+    }
+
+    pub async fn client(&self, name: &str) -> Client {
+        let address = self.addr.to_string().parse().unwrap();
+        soon(Client::connect(&address, Options::named(name))).await.unwrap()
+    }
+
+    pub async fn shut_down(self) {
+        drop(self.stop);
+        soon(self.task).await.unwrap();
+    }
+}
