@@ -94,10 +94,12 @@ impl Database {
 
     fn next_job(&mut self, jobs: &Receiver<Job>) -> Option<Job> {
         while !*self.health.borrow() {
-            match jobs.recv_timeout(PROBE_INTERVAL) {
-                Ok(job) => return Some(job),
-                Err(RecvTimeoutError::Timeout) => self.probe(),
-                Err(RecvTimeoutError::Disconnected) => return None,
+            let since_last_try =
+                self.last_commit.as_ref().map_or(PROBE_INTERVAL, |last| last.ended.elapsed());
+            match PROBE_INTERVAL.checked_sub(since_last_try).map(|wait| jobs.recv_timeout(wait)) {
+                Some(Ok(job)) => return Some(job),
+                Some(Err(RecvTimeoutError::Disconnected)) => return None,
+                Some(Err(RecvTimeoutError::Timeout)) | None => self.probe(),
             }
         }
         jobs.recv().ok()
@@ -148,6 +150,7 @@ impl Database {
     fn probe(&mut self) {
         let outcome =
             self.connection.execute("REPLACE INTO probe VALUES (1, randomblob(16384))", []);
+        self.last_commit = Some(LastCommit { ended: Instant::now(), only_for: None });
         self.report(outcome.as_ref().err());
     }
 
