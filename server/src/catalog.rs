@@ -85,3 +85,21 @@ impl Entry {
             .build()
     }
 }
+
+#[cfg(test)]
+impl Entry {
+    /// Every combination of the game's options that it accepts.
+    pub fn every_rule_set(&self) -> Vec<Rules> {
+        let mut sets = vec![Rules::new()];
+        for option in self.info().rules {
+            let with = |set: &Rules, choice| {
+                set.clone().into_iter().chain([(option.name.clone(), choice)]).collect()
+            };
+            sets = sets
+                .iter()
+                .flat_map(|set| option.choices.iter().map(|choice| with(set, choice.clone())))
+                .collect();
+        }
+        sets.into_iter().filter(|set| self.profile.complete(set).is_ok()).collect()
+    }
+}

@@ -17,6 +17,8 @@ mod play;
 mod presence;
 mod seating;
 mod task;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::time::Instant;

@@ -1,5 +1,8 @@
 //! The server's life: bind, run, shut down.
 
+#[cfg(test)]
+mod tests;
+
 use std::{fmt, io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use tokio::net::{TcpListener, TcpSocket};
@@ -52,7 +55,7 @@ impl Server {
         Self::assemble(&config, listener, store).await
     }
 
-    pub(crate) async fn assemble(
+    async fn assemble(
         config: &Config,
         listener: TcpListener,
         store: Arc<dyn Store>,

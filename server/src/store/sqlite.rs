@@ -4,6 +4,8 @@ mod expiry;
 mod file;
 mod identities;
 mod journals;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use std::{path::Path, sync::mpsc};

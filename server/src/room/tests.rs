@@ -1,0 +1,142 @@
+//! The room without its task: simulated time, and a journal in memory.
+
+mod clocks;
+mod secrecy;
+mod simulation;
+
+use std::time::{Duration, Instant};
+
+use parlor_protocol::{Error, PlayerId, RoomCode, Rules, Seed, State};
+use rand::{rngs::StdRng, seq::IndexedRandom};
+
+use super::{
+    Command, Names, Opening, Patience, Room,
+    alarms::Alarm,
+    event::{self, Event},
+    presence::Role,
+};
+use crate::store::Journal;
+
+const PATIENCE: Patience = Patience {
+    away_after: Duration::from_secs(60),
+    idle_after: Duration::from_mins(10),
+    abandon_after: Duration::from_hours(24),
+    close_empty_after: Duration::from_mins(15),
+    unload_after: Duration::from_secs(30),
+};
+
+/// Does for a room what its task would.
+struct Bench {
+    room: Room,
+    journal: Journal,
+    now: Instant,
+}
+
+impl Bench {
+    fn open(opening: &Opening, seed: [u8; 32]) -> Self {
+        let now = Instant::now();
+        let journal = opening.journal(RoomCode::from_bits(1), &Seed::new(seed), now).unwrap();
+        Self::recover(journal, now)
+    }
+
+    fn recover(journal: Journal, now: Instant) -> Self {
+        Self { room: Room::replay(&journal, now).unwrap(), journal, now }
+    }
+
+    /// The room that a restart now would give.
+    fn restarted(&self) -> Self {
+        Self::recover(self.journal.clone(), self.now)
+    }
+
+    fn commit(&mut self, events: Vec<Event>) {
+        self.journal.events.extend(event::encode(&events));
+        self.journal.rev += events.len() as u64;
+        events.into_iter().for_each(|event| self.room.apply(event, self.now).unwrap());
+    }
+
+    fn ask(&mut self, player: &PlayerId, command: &Command) -> Result<(), Error> {
+        self.room.decide(self.now, player, command).map(|events| self.commit(events))
+    }
+
+    fn join(&mut self, player: &PlayerId) -> Result<(), Error> {
+        self.ask(player, &Command::Join { seat: None, nonce: None })?;
+        self.room.arrive(player, Role::Playing);
+        Ok(())
+    }
+
+    /// Seats `player(0)`, `player(1)` and so on in the seats of those numbers.
+    fn fill(mut self) -> Self {
+        (0..self.room.seats.len()).for_each(|seat| self.join(&player(seat)).unwrap());
+        self
+    }
+
+    fn state(&self, seat: Option<usize>) -> State {
+        self.room.state(&Names::new(), seat, self.now)
+    }
+
+    fn play(&mut self, typed: &str) -> Result<(), Error> {
+        let mover = self.room.person(self.room.turn().unwrap()).unwrap().id.clone();
+        self.ask(
+            &mover,
+            &Command::Move { ply: self.room.plies.len(), rev: None, typed: typed.to_owned() },
+        )
+    }
+
+    /// A random move for whoever is to move, person or bot.
+    fn play_any(&mut self, rng: &mut StdRng) {
+        let mv =
+            self.room.position.legal().choose(rng).expect("a game under way has a move").clone();
+        if self.room.bot_to_move().is_some() {
+            self.commit(self.room.play_for_bot(self.now, &mv).unwrap());
+        } else {
+            self.play(&mv).unwrap();
+        }
+    }
+
+    fn wait(&mut self, time: Duration) {
+        let until = self.now + time;
+        while self.ring_by(until) {}
+        self.now = until;
+    }
+
+    /// Goes forward to the next alarm and rings it, if there is one by then.
+    fn ring_by(&mut self, until: Instant) -> bool {
+        let due = self
+            .room
+            .next_alarm(&PATIENCE)
+            .filter(|&(at, alarm)| at <= until && alarm != Alarm::Unload);
+        let Some((at, alarm)) = due else { return false };
+        self.now = self.now.max(at);
+        let events = self.room.ring(alarm);
+        assert!(!events.is_empty(), "{alarm:?} would ring for ever");
+        self.commit(events);
+        true
+    }
+}
+
+fn player(number: usize) -> PlayerId {
+    format!("p{number}").as_str().into()
+}
+
+fn opening(game: &str, clock: Option<&str>) -> Opening {
+    Opening::new(game, &Rules::new(), clock.map(|clock| clock.parse().unwrap())).unwrap()
+}
+
+#[test]
+fn a_journal_that_is_cut_or_garbled_anywhere_is_refused_without_a_panic() {
+    let mut bench = Bench::open(&opening("sevens", Some("5+3")), [1; 32]).fill();
+    let mut rng = rand::SeedableRng::seed_from_u64(1);
+    (0..4).for_each(|_| bench.play_any(&mut rng));
+    let Bench { journal, now, .. } = bench;
+    for at in 0..journal.events.len() - 1 {
+        let cut = Journal { events: journal.events[..at].to_vec(), ..journal.clone() };
+        assert!(Room::replay(&cut, now).is_err(), "cut at {at}");
+
+        // A changed digit may still be a journal, and must then be safe to show.
+        let mut garbled = journal.clone();
+        garbled.events[at] = b'9';
+        if let Ok(room) = Room::replay(&garbled, now) {
+            assert_eq!(room.state(&Names::new(), room.turn(), now).rev, journal.rev);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+use std::time::Duration;
+
+use parlor_protocol::{OfferKind, Reason};
+use rand::SeedableRng;
+
+use super::{Bench, Command, opening, player};
+
+const fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+fn game(name: &str, clock: &str) -> Bench {
+    Bench::open(&opening(name, Some(clock)), [0; 32]).fill()
+}
+
+fn left_ms(bench: &Bench) -> Vec<u64> {
+    bench.state(None).clock.unwrap().left_ms
+}
+
+/// No game is that long, so each move is taken back.
+fn think_1000_times(turn: Duration) -> Vec<u64> {
+    let mut bench = game("gomoku", "1+0");
+    for _ in 0..1000 {
+        bench.wait(turn);
+        bench.play("h8").unwrap();
+        for seat in [0, 1] {
+            bench.ask(&player(seat), &Command::Offer(OfferKind::Takeback)).unwrap();
+        }
+    }
+    assert_eq!(left_ms(&bench), left_ms(&bench.restarted()));
+    left_ms(&bench)
+}
+
+#[test]
+fn a_thousand_turns_of_7_ms_cost_exactly_7_s() {
+    assert_eq!(think_1000_times(ms(7)), [53_000, 60_000]);
+}
+
+#[test]
+fn fractions_of_a_millisecond_add_up() {
+    assert_eq!(think_1000_times(Duration::from_micros(400)), [59_600, 60_000]);
+}
+
+#[test]
+fn a_move_earns_the_increment_and_a_takeback_returns_it() {
+    let mut bench = game("othello", "1+2");
+    bench.wait(ms(5000));
+    assert_eq!(left_ms(&bench), [55_000, 60_000]);
+    bench.play("f5").unwrap();
+    bench.wait(ms(1000));
+    assert_eq!(left_ms(&bench), [57_000, 59_000]);
+    for seat in [0, 1] {
+        bench.ask(&player(seat), &Command::Offer(OfferKind::Takeback)).unwrap();
+    }
+    assert_eq!(left_ms(&bench), [55_000, 59_000]);
+}
+
+#[test]
+fn lag_is_forgiven_up_to_its_cap_and_never_earns_time() {
+    for (round_trip, thought, left) in
+        [(80, 1000, 59_080), (9000, 1000, 59_500), (300, 100, 60_000)]
+    {
+        let mut bench = game("othello", "1+0");
+        bench.room.note_lag(&player(0), ms(round_trip));
+        bench.wait(ms(thought));
+        bench.play("f5").unwrap();
+        assert_eq!(left_ms(&bench)[0], left);
+    }
+}
+
+#[test]
+fn the_flag_falls_at_zero_plus_the_lag_and_loses_a_board_game() {
+    let mut bench = game("othello", "10s");
+    bench.room.note_lag(&player(0), ms(100));
+    bench.wait(ms(10_099));
+    assert_eq!(bench.state(None).result, None);
+    bench.wait(ms(1));
+    let result = bench.state(None).result.unwrap();
+    assert_eq!((result.ranks, result.reason), (vec![2, 1], Reason::Timeout));
+    assert_eq!(left_ms(&bench), [0, 10_000]);
+}
+
+#[test]
+fn in_a_card_game_a_bot_makes_only_the_move_that_ran_out() {
+    let mut bench = game("sevens", "10s+3");
+    bench.wait(ms(10_000));
+    assert!(bench.state(Some(0)).legal.is_empty());
+    assert_eq!(bench.play("pass").unwrap_err().text.key, "move.flagged");
+    bench.play_any(&mut SeedableRng::seed_from_u64(0));
+    (1..4).for_each(|_| bench.play("pass").unwrap());
+    assert_eq!((bench.room.turn(), bench.room.bot_to_move()), (Some(0), None));
+    assert_eq!(left_ms(&bench)[0], 3000);
+}
+
+#[test]
+fn neither_a_pause_nor_downtime_is_charged() {
+    let mut bench = game("othello", "1+0");
+    bench.wait(ms(2000));
+    bench.room.pause(bench.now);
+    bench.wait(Duration::from_hours(1));
+    bench.room.resume(bench.now);
+    bench.wait(ms(1000));
+    bench.play("f5").unwrap();
+    assert_eq!(left_ms(&bench), [57_000, 60_000]);
+
+    bench.now += Duration::from_hours(1);
+    assert_eq!(left_ms(&bench.restarted()), [57_000, 60_000]);
+}

@@ -1,0 +1,109 @@
+//! What a seat is sent must not depend on the cards that it cannot see.
+
+use parlor_protocol::{Message, Status, View, games::sevens::Card};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+
+use super::{Bench, Command, Event, Opening, event, player};
+use crate::{catalog, room::Frame, store::Journal};
+
+type Hands = [Vec<Card>; 4];
+
+#[test]
+fn swapping_hidden_cards_changes_no_byte_that_anybody_is_sent() {
+    let mut swaps = 0;
+    for (index, rules) in catalog::find("sevens").unwrap().every_rule_set().iter().enumerate() {
+        for seed in (0..4).map(|round| (4 * index + round) as u64) {
+            let mut rng = StdRng::seed_from_u64(seed);
+            let opening = Opening::new("sevens", rules, "5+3".parse().ok()).unwrap();
+            let (journal, table) = unfinished_game(&opening, &mut rng);
+            for observer in [None, Some(0), Some(1), Some(2), Some(3)] {
+                let dealt = hands(&journal);
+                let swapped = swap_hidden(&dealt, observer, &table, &mut rng);
+                swaps += usize::from(swapped != dealt);
+                let [real, other] =
+                    [dealt, swapped].map(|hands| all_sent_to(observer, &journal, &hands));
+                for (real, other) in real.iter().zip(&other) {
+                    assert_eq!(real, other, "seed {seed}, {rules:?}, seen from {observer:?}");
+                }
+            }
+        }
+    }
+    assert!(swaps > 10, "only {swaps} deals differed");
+}
+
+#[test]
+fn the_comparison_would_notice_a_card_that_shows() {
+    let mut rng = StdRng::seed_from_u64(0);
+    let journal = Bench::open(&super::opening("sevens", None), [0; 32]).fill().journal;
+    let (dealt, swapped) = (hands(&journal), swap_hidden(&hands(&journal), None, &[], &mut rng));
+    assert_ne!(all_sent_to(Some(2), &journal, &dealt), all_sent_to(Some(2), &journal, &swapped));
+}
+
+/// The journal of a game stopped at a random point before its end, and the cards then laid out.
+fn unfinished_game(opening: &Opening, rng: &mut StdRng) -> (Journal, Vec<Card>) {
+    let mut bench = Bench::open(opening, rng.random()).fill();
+    let mut stops = Vec::new();
+    while bench.room.status() == Status::Playing {
+        let View::Sevens(view) = bench.state(None).view else { unreachable!() };
+        stops.push((bench.journal.clone(), view.table));
+        bench.play_any(rng);
+    }
+    stops.swap_remove(rng.random_range(0..stops.len()))
+}
+
+fn events(journal: &Journal) -> impl Iterator<Item = Event> {
+    event::decode(&journal.events).map(Option::unwrap)
+}
+
+fn hands(journal: &Journal) -> Hands {
+    let setup = events(journal)
+        .find_map(|event| if let Event::Started { setup } = event { Some(setup) } else { None });
+    serde_json::from_value(setup.unwrap()).unwrap()
+}
+
+fn swap_hidden(dealt: &Hands, observer: Option<usize>, table: &[Card], rng: &mut StdRng) -> Hands {
+    let mut hands = dealt.clone();
+    // Who holds the joker or the opening seven can show in the play without being laid.
+    let is_hidden =
+        |card: &Card| !table.contains(card) && card.rank().is_some_and(|rank| rank != 7);
+    let others = hands.iter_mut().enumerate().filter(|(seat, _)| Some(*seat) != observer);
+    let places: Vec<&mut Card> =
+        others.flat_map(|(_, hand)| hand).filter(|card| is_hidden(card)).collect();
+    let mut cards: Vec<Card> = places.iter().map(|card| **card).collect();
+    cards.shuffle(rng);
+    places.into_iter().zip(cards).for_each(|(place, card)| *place = card);
+    hands
+}
+
+/// Had these been the hands: the observer's state after every event, the lobby's listing, and
+/// at the end the answer to every move that the observer might try.
+fn all_sent_to(observer: Option<usize>, journal: &Journal, hands: &Hands) -> Vec<String> {
+    let mut events = events(journal);
+    let opened = event::encode(&[events.next().unwrap()]);
+    let mut bench = Bench::recover(
+        Journal { room: journal.room, rev: 1, events: opened },
+        std::time::Instant::now(),
+    );
+    let mut sent = Vec::new();
+    for event in events {
+        bench.commit(vec![match event {
+            Event::Started { .. } => Event::Started { setup: serde_json::to_value(hands).unwrap() },
+            other => other,
+        }]);
+        sent.push(Frame::from(Message::State(Box::new(bench.state(observer)))).0.to_string());
+    }
+    sent.push(format!("{:?}", bench.room.summary(&Default::default())));
+    let cards = || Card::deck(true, true).into_iter();
+    for typed in cards()
+        .map(|card| card.to_string())
+        .chain(cards().map(|card| format!("JK:{card}")))
+        .chain(["pass".into()])
+    {
+        let mv = Command::Move { ply: bench.room.plies.len(), rev: None, typed };
+        sent.push(format!(
+            "{:?}",
+            bench.room.decide(bench.now, &player(observer.unwrap_or(9)), &mv).err()
+        ));
+    }
+    sent
+}

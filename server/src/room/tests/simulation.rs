@@ -1,0 +1,203 @@
+//! Rooms driven at random through all that can happen to them. `PARLOR_SEED=N` runs one seed, and
+//! `PARLOR_SEEDS=N` that many.
+
+use std::{collections::HashSet, panic::AssertUnwindSafe, time::Duration};
+
+use parlor_protocol::{OfferKind, PlayerId, Reason, Status};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+
+use super::{Bench, Command, Opening, Role, Room, player};
+use crate::catalog;
+
+const STEPS: usize = 120;
+const PEOPLE: usize = 5;
+
+#[test]
+fn whatever_happens_the_journal_gives_the_room_and_the_game_can_end() {
+    let number = |name| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
+    let seeds = number("PARLOR_SEED")
+        .map_or(0..number("PARLOR_SEEDS").unwrap_or(80), |seed| seed..seed + 1);
+    let mut endings = HashSet::new();
+    for seed in seeds.clone() {
+        let run =
+            std::panic::catch_unwind(AssertUnwindSafe(|| Simulation::new(seed).run(&mut endings)));
+        assert!(run.is_ok(), "the simulation failed: run it again with PARLOR_SEED={seed}");
+    }
+    if seeds.count() > 1 {
+        for reason in [
+            Reason::Resignation,
+            Reason::Timeout,
+            Reason::Forfeit,
+            Reason::Agreement,
+            Reason::Abandoned,
+        ] {
+            assert!(endings.contains(&reason), "no run ended by {reason:?}");
+        }
+    }
+}
+
+struct Simulation {
+    bench: Bench,
+    connections: Vec<(PlayerId, Role)>,
+    rng: StdRng,
+}
+
+impl Simulation {
+    fn new(seed: u64) -> Self {
+        let mut rng = StdRng::seed_from_u64(seed);
+        let game = catalog::games().games.choose(&mut rng).unwrap().game.clone();
+        let rules =
+            catalog::find(&game).unwrap().every_rule_set().choose(&mut rng).unwrap().clone();
+        let clock = ["", "", "2+0", "10+5"].choose(&mut rng).unwrap().parse().ok();
+        let opening = Opening::new(&game, &rules, clock).unwrap();
+        let opening = match rng.random_range(0..4) {
+            0 => opening.at_table("Mars"),
+            1 => opening.owned_by(&player(0), None).unwrap(),
+            _ => opening.owned_by(&player(0), Some(0)).unwrap(),
+        };
+        Self { bench: Bench::open(&opening, rng.random()), connections: Vec::new(), rng }
+    }
+
+    fn run(mut self, endings: &mut HashSet<Reason>) {
+        for _ in 0..STEPS {
+            let before = self.bench.state(None);
+            self.step();
+            let after = self.bench.state(None);
+            assert!(after.rev >= before.rev);
+            assert!(
+                before.result.is_none()
+                    || (&before.result, &before.moves) == (&after.result, &after.moves)
+            );
+            check_seats(&self.bench.room);
+            self.check_replay();
+            self.check_it_ends_if_everybody_leaves();
+            endings.extend(after.result.map(|result| result.reason));
+            if let Some(rematch) = self.bench.room.agreed_rematch() {
+                (self.bench, self.connections) =
+                    (Bench::open(&rematch, self.rng.random()), Vec::new());
+            }
+        }
+        self.check_it_can_be_played_out();
+    }
+
+    fn step(&mut self) {
+        let seated: Vec<_> = self.bench.room.players().cloned().collect();
+        let anybody = player(self.rng.random_range(0..PEOPLE));
+        let who = seated
+            .choose(&mut self.rng)
+            .filter(|_| self.rng.random_bool(0.8))
+            .unwrap_or(&anybody)
+            .clone();
+        let seat = self.rng.random_bool(0.3).then(|| self.rng.random_range(0..5));
+        let offer = *[OfferKind::Draw, OfferKind::Takeback, OfferKind::Rematch]
+            .choose(&mut self.rng)
+            .unwrap();
+        let is_playing = self.bench.room.status() == Status::Playing;
+        let command = match self.rng.random_range(0..100) {
+            0..35 if is_playing => return self.bench.play_any(&mut self.rng),
+            0..20 => return self.join(anybody, seat),
+            20..50 => return self.join(who, seat),
+            50..53 => return self.connect(who, Role::Watching),
+            53..60 => return self.disconnect(),
+            60..70 => {
+                let seconds =
+                    [1, 1, 1, 20, 20, 61, 61, 700, 100_000].choose(&mut self.rng).unwrap();
+                return self.bench.wait(Duration::from_secs(*seconds));
+            }
+            70..73 => return (self.bench, self.connections) = (self.bench.restarted(), Vec::new()),
+            73..76 => Command::Start { level: None, seat },
+            76..79 => Command::Leave,
+            79..80 => Command::Resign,
+            80..83 => Command::Claim,
+            83..86 => Command::Decline(offer),
+            86..89 => Command::Move {
+                ply: self.rng.random_range(0..4),
+                rev: Some(9),
+                typed: "d3".to_owned(),
+            },
+            _ => Command::Offer(offer),
+        };
+        // Many of these are refused, as they should be.
+        let _ = self.bench.ask(&who, &command);
+    }
+
+    fn join(&mut self, who: PlayerId, seat: Option<usize>) {
+        let nonce = self.rng.random_bool(0.5).then(|| self.rng.random::<u32>().to_string());
+        if self.bench.ask(&who, &Command::Join { seat, nonce }).is_ok() {
+            self.connect(who, Role::Playing);
+        }
+    }
+
+    fn connect(&mut self, who: PlayerId, role: Role) {
+        self.bench.room.arrive(&who, role);
+        self.connections.push((who, role));
+    }
+
+    fn disconnect(&mut self) {
+        if !self.connections.is_empty() {
+            let (who, role) =
+                self.connections.swap_remove(self.rng.random_range(0..self.connections.len()));
+            self.bench.room.depart(&who, role, self.bench.now);
+        }
+    }
+
+    fn check_replay(&self) {
+        let (live, mut replayed) = (&self.bench, self.bench.restarted());
+        assert_eq!(unshown(&replayed.room), unshown(&live.room));
+        (replayed.room.presence, replayed.room.turn_watch) =
+            (live.room.presence.clone(), live.room.turn_watch);
+        for seat in (0..live.room.seats.len()).map(Some).chain([None]) {
+            assert_eq!(replayed.state(seat), live.state(seat));
+        }
+    }
+
+    fn check_it_ends_if_everybody_leaves(&mut self) {
+        let mut left = self.bench.restarted();
+        let give_up = left.now + Duration::from_hours(25);
+        while left.room.status() != Status::Finished {
+            if left.room.bot_to_move().is_some() {
+                left.play_any(&mut self.rng);
+            } else if !left.ring_by(give_up) {
+                let is_clear =
+                    left.room.seats.iter().all(Option::is_none) && left.room.owner.is_none();
+                return assert!(
+                    left.room.table.is_some() && is_clear,
+                    "only an empty table may wait for ever"
+                );
+            }
+        }
+    }
+
+    fn check_it_can_be_played_out(mut self) {
+        while self.bench.room.status() == Status::Playing {
+            self.bench.play_any(&mut self.rng);
+        }
+        if let Some(result) =
+            self.bench.state(None).result.filter(|result| result.reason != Reason::Abandoned)
+        {
+            assert_eq!(result.ranks.len(), self.bench.room.seats.len());
+        }
+    }
+}
+
+fn check_seats(room: &Room) {
+    assert_eq!(
+        room.players().collect::<HashSet<_>>().len(),
+        room.players().count(),
+        "somebody has two seats"
+    );
+    assert!(room.owner.is_some() || room.players().next().is_none(), "nobody can seat bots");
+    if room.status() == Status::Waiting {
+        let expects_somebody =
+            room.seats.contains(&None) || room.people().any(|(_, person)| person.reserved);
+        assert!(expects_somebody, "a full room has not started");
+    }
+}
+
+/// What is journalled but is in no state.
+fn unshown(room: &Room) -> String {
+    let Room {
+        owner, seats, setup, plies, clock, flagged, resigned, offered, last_takeback, ..
+    } = room;
+    format!("{:?}", (owner, seats, setup, plies, clock, flagged, resigned, offered, last_takeback))
+}

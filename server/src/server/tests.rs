@@ -1,0 +1,179 @@
+//! A whole server on real sockets, with faults that only a test inside the crate can arrange.
+
+mod faulty_store;
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{FutureExt, SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::net::{TcpListener, TcpStream};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async, tungstenite::Message};
+
+use self::faulty_store::{Fault, FaultyStore};
+use super::{Config, Server};
+
+struct Peer(WebSocketStream<MaybeTlsStream<TcpStream>>);
+
+impl Peer {
+    async fn send(&mut self, mut request: Value) {
+        request["id"] = 1.into();
+        self.0.send(Message::text(request.to_string())).await.unwrap();
+    }
+
+    async fn receive(&mut self) -> Value {
+        loop {
+            if let Message::Text(text) = self.0.next().await.unwrap().unwrap() {
+                return serde_json::from_str(&text).unwrap();
+            }
+        }
+    }
+
+    /// Everything up to and including the `ok` or `error`.
+    async fn answers(&mut self) -> Vec<Value> {
+        let mut answers = vec![self.receive().await];
+        while answers.last().unwrap()["id"].is_null() {
+            answers.push(self.receive().await);
+        }
+        answers
+    }
+
+    async fn ask(&mut self, request: Value) -> Vec<Value> {
+        self.send(request).await;
+        self.answers().await
+    }
+
+    async fn state_where(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let message = self.receive().await;
+            if message["type"] == "state" && wanted(&message) {
+                return message;
+            }
+        }
+    }
+
+    /// Whether a move has been sent to this connection before the answer to a ping.
+    async fn has_seen_a_move(&mut self) -> bool {
+        self.ask(json!({"type": "ping"})).await.iter().any(shows_a_move)
+    }
+}
+
+fn shows_a_move(message: &Value) -> bool {
+    message["ply"].as_u64() > Some(0)
+}
+
+/// A game of othello on a clock, with black to make the first move.
+struct Table {
+    store: Arc<FaultyStore>,
+    black: Peer,
+    white: Peer,
+    spectator: Peer,
+    first_move: Value,
+}
+
+impl Table {
+    async fn new() -> Self {
+        let store = Arc::new(FaultyStore::new());
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let server = Server::assemble(&Config::default(), listener, store.clone()).await.unwrap();
+        let url = format!("ws://{}/ws", server.local_addr());
+        tokio::spawn(server.run(std::future::pending()));
+        let connect = async || {
+            let mut peer = Peer(connect_async(&url).await.unwrap().0);
+            peer.ask(json!({"type": "hello", "protocol": 1})).await;
+            peer
+        };
+        let (mut black, mut white, mut spectator) =
+            (connect().await, connect().await, connect().await);
+        let create =
+            json!({"type": "create", "game": "othello", "clock": {"initial_ms": 3_600_000}});
+        let room = black.ask(create).await[0]["room"].clone();
+        white.ask(json!({"type": "join", "room": room})).await;
+        spectator.ask(json!({"type": "watch", "room": room})).await;
+        let first_move = json!({"type": "move", "room": room, "ply": 0, "move": "f5"});
+        Self { store, black, white, spectator, first_move }
+    }
+
+    async fn try_first_move(&mut self) -> Value {
+        self.black.ask(self.first_move.clone()).await.pop().unwrap()
+    }
+
+    async fn anybody_else_has_seen_a_move(&mut self) -> bool {
+        self.white.has_seen_a_move().await || self.spectator.has_seen_a_move().await
+    }
+
+    async fn assert_played_once(&mut self) {
+        assert_eq!(self.white.state_where(shows_a_move).await["moves"], json!(["f5"]));
+        assert_eq!(self.try_first_move().await["code"], "stale_move");
+    }
+}
+
+#[tokio::test]
+async fn nobody_sees_a_move_until_its_commit_returns() {
+    let mut table = Table::new().await;
+    table.store.arrange([Fault::HoldBack]);
+    table.black.send(table.first_move.clone()).await;
+    table.store.holding.notified().await;
+
+    assert!(!table.anybody_else_has_seen_a_move().await);
+    while let Some(message) = table.black.receive().now_or_never() {
+        assert!(message["type"] == "state" && !shows_a_move(&message), "{message}");
+    }
+
+    table.store.release.notify_one();
+    assert!(table.black.answers().await.iter().any(shows_a_move));
+    table.assert_played_once().await;
+}
+
+#[tokio::test]
+async fn a_failed_commit_refuses_the_move_and_stops_the_clock_until_writes_work() {
+    let mut table = Table::new().await;
+    table.store.arrange([Fault::Fail]);
+    let refusal = table.try_first_move().await;
+    assert_eq!((&refusal["code"], &refusal["retry_ms"]), (&json!("unavailable"), &json!(1000)));
+    let stopped = table.white.state_where(|state| state["clock"]["running"] == false).await;
+    assert!(!table.anybody_else_has_seen_a_move().await);
+
+    let later = table.spectator.ask(json!({"type": "watch", "room": stopped["room"]})).await;
+    assert_eq!(later[0]["clock"], stopped["clock"]);
+
+    table.store.health.send_replace(true);
+    table.white.state_where(|state| state["clock"]["running"] == true).await;
+    assert_eq!(table.try_first_move().await["type"], "ok");
+    table.assert_played_once().await;
+}
+
+#[tokio::test]
+async fn a_commit_whose_acknowledgement_is_lost_counts_once() {
+    let mut table = Table::new().await;
+    table.store.arrange([Fault::LoseAcknowledgement]);
+    assert_eq!(table.try_first_move().await["type"], "ok");
+    table.assert_played_once().await;
+}
+
+#[tokio::test]
+async fn a_room_that_cannot_tell_whether_it_committed_finds_out_by_itself() {
+    let mut table = Table::new().await;
+    table.store.arrange([Fault::LoseAcknowledgement, Fault::Fail]);
+    assert_eq!(table.try_first_move().await["code"], "unavailable");
+    table.store.health.send_replace(true);
+    table.assert_played_once().await;
+}
+
+#[tokio::test]
+async fn a_room_that_panics_is_rebuilt_with_its_followers() {
+    let mut table = Table::new().await;
+    table.store.arrange([Fault::Panic]);
+    assert_eq!(table.try_first_move().await["type"], "ok");
+    table.assert_played_once().await;
+}
+
+#[tokio::test]
+async fn a_half_open_socket_is_dropped_within_45_seconds_and_a_quiet_one_is_not() {
+    let Table { black: _never_read_again, mut white, mut spectator, .. } = Table::new().await;
+    tokio::time::pause();
+    let went_silent = tokio::time::Instant::now();
+    let is_dropped = |state: &Value| state["seats"][0]["connected"] == false;
+    let (state, _) = tokio::join!(white.state_where(is_dropped), spectator.state_where(is_dropped));
+    assert!(went_silent.elapsed() <= Duration::from_secs(45), "{:?}", went_silent.elapsed());
+    assert_eq!((&state["seats"][1]["connected"], &state["spectators"]), (&json!(true), &json!(1)));
+}

@@ -1,0 +1,109 @@
+use std::collections::VecDeque;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use parlor_protocol::{PlayerId, RoomCode};
+use tokio::sync::{Notify, watch};
+
+use crate::store::{
+    Append, Expiry, Identity, Journal, Store, StoreError,
+    sqlite::{IN_MEMORY, SqliteStore},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fault {
+    /// The write happens, but does not return until it is released.
+    HoldBack,
+    /// The write happens, and reports that it did not.
+    LoseAcknowledgement,
+    /// The write or read fails, and the store is unhealthy until the test says otherwise.
+    Fail,
+    Panic,
+}
+
+/// A real store whose next appends and loads go wrong as arranged.
+pub(super) struct FaultyStore {
+    real: SqliteStore,
+    faults: Mutex<VecDeque<Fault>>,
+    pub holding: Notify,
+    pub release: Notify,
+    pub health: watch::Sender<bool>,
+}
+
+impl FaultyStore {
+    pub fn new() -> Self {
+        Self {
+            real: SqliteStore::open(IN_MEMORY.as_ref()).unwrap(),
+            faults: Mutex::default(),
+            holding: Notify::new(),
+            release: Notify::new(),
+            health: watch::Sender::new(true),
+        }
+    }
+
+    pub fn arrange(&self, faults: impl IntoIterator<Item = Fault>) {
+        self.faults.lock().extend(faults);
+    }
+
+    async fn spoil<T>(
+        &self,
+        work: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, StoreError> {
+        let fault = self.faults.lock().pop_front();
+        let failure = Err(StoreError::Failed("as arranged".to_owned()));
+        match fault {
+            None => work.await,
+            Some(Fault::HoldBack) => {
+                let done = work.await;
+                self.holding.notify_one();
+                self.release.notified().await;
+                done
+            }
+            Some(Fault::LoseAcknowledgement) => work.await.and(failure),
+            Some(Fault::Fail) => {
+                self.health.send_replace(false);
+                failure
+            }
+            Some(Fault::Panic) => panic!("as arranged"),
+        }
+    }
+}
+
+#[async_trait]
+impl Store for FaultyStore {
+    async fn append(&self, append: Append) -> Result<(), StoreError> {
+        self.spoil(self.real.append(append)).await
+    }
+
+    async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError> {
+        self.spoil(self.real.load(room)).await
+    }
+
+    async fn live(&self) -> Result<Vec<Journal>, StoreError> {
+        self.real.live().await
+    }
+
+    async fn save_identity(&self, identity: Identity) -> Result<(), StoreError> {
+        self.real.save_identity(identity).await
+    }
+
+    async fn identity(&self, token_hash: [u8; 32]) -> Result<Option<Identity>, StoreError> {
+        self.real.identity(token_hash).await
+    }
+
+    async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError> {
+        self.real.names(players).await
+    }
+
+    async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError> {
+        self.real.expire(expiry).await
+    }
+
+    fn health(&self) -> watch::Receiver<bool> {
+        self.health.subscribe()
+    }
+
+    async fn close(&self) {
+        self.real.close().await;
+    }
+}
