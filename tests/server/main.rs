@@ -1,1 +1,16 @@
-//! x
+//! The real `parlor-server`, over real sockets. Messages are plain JSON here, so that a test
+//! fails when a name on the wire changes, even if the protocol's types change with it.
+#![allow(clippy::unwrap_used, reason = "a panic in a helper fails the test that called it")]
+
+mod chat;
+mod command_line;
+mod deal;
+mod errors;
+mod games;
+mod harness;
+mod http;
+mod lobby;
+mod names;
+mod rematch;
+mod seats;
+mod tables;

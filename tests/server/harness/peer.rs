@@ -1,0 +1,211 @@
+//! A client that knows only JSON, and remembers all that it hears.
+
+use std::{
+    io::ErrorKind,
+    net::{SocketAddr, TcpStream},
+    time::Instant,
+};
+
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+
+use super::PATIENCE;
+
+pub struct Peer {
+    socket: WebSocket<TcpStream>,
+    last_id: i64,
+    /// Every message so far, in order.
+    pub heard: Vec<Value>,
+    /// The code of the room last entered, which a request names unless it names another.
+    pub room: String,
+    /// The code of the server's close frame, once there has been one.
+    pub close_code: Option<u16>,
+}
+
+/// The strings of a JSON array.
+#[track_caller]
+pub fn strings(array: &Value) -> Vec<&str> {
+    array.as_array().unwrap().iter().map(|item| item.as_str().unwrap()).collect()
+}
+
+/// Checks the fields that `expected` names, each of which must be there even if it is `null`.
+#[track_caller]
+pub fn assert_has(message: &Value, expected: Value) {
+    for (name, value) in expected.as_object().unwrap() {
+        assert_eq!(message.get(name), Some(value), "`{name}` of {message}");
+    }
+}
+
+impl Peer {
+    pub(super) fn connect(address: SocketAddr) -> Self {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        let (socket, _) = tungstenite::client(format!("ws://{address}/ws"), stream).unwrap();
+        Self { socket, last_id: 0, heard: Vec::new(), room: String::new(), close_code: None }
+    }
+
+    #[track_caller]
+    pub fn send(&mut self, frame: impl Into<Message>) {
+        self.socket.send(frame.into()).unwrap();
+    }
+
+    /// The next message, or `None` once the connection has ended.
+    #[track_caller]
+    pub fn try_hear(&mut self) -> Option<Value> {
+        let deadline = Instant::now() + PATIENCE;
+        while Instant::now() < deadline {
+            match self.socket.read() {
+                Ok(Message::Text(text)) => return Some(self.note(text.parse().unwrap())),
+                Ok(Message::Close(frame)) => self.close_code = frame.map(|frame| frame.code.into()),
+                Ok(_) => {}
+                Err(tungstenite::Error::Io(error))
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted
+                    ) => {}
+                Err(_) => return None,
+            }
+        }
+        panic!("nothing came after {:?}", self.heard.last());
+    }
+
+    fn note(&mut self, message: Value) -> Value {
+        let is_like = |old: &&Value| old["type"] == "state" && old["room"] == message["room"];
+        if let Some(before) = self.heard.iter().rfind(is_like).filter(|_| is_like(&&message)) {
+            assert!(before["rev"].as_u64() <= message["rev"].as_u64(), "{before}, then {message}");
+        }
+        self.heard.push(message.clone());
+        message
+    }
+
+    #[track_caller]
+    pub fn hear(&mut self) -> Value {
+        self.try_hear().expect("the connection has ended")
+    }
+
+    #[track_caller]
+    pub fn hear_until(&mut self, is_awaited: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let message = self.hear();
+            if is_awaited(&message) {
+                return message;
+            }
+        }
+    }
+
+    /// The request's `ok` or `error`, or `None` if the connection ends first.
+    #[track_caller]
+    pub fn try_ask(&mut self, kind: &str, mut request: Value) -> Option<Value> {
+        self.last_id += 1;
+        (request["type"], request["id"]) = (kind.into(), self.last_id.into());
+        if request.get("room").is_none() && !self.room.is_empty() {
+            request["room"] = self.room.as_str().into();
+        }
+        self.socket.send(request.to_string().into()).ok()?;
+        loop {
+            let message = self.try_hear()?;
+            if message["type"] == "ok" || message["type"] == "error" {
+                assert_eq!(message["id"], self.last_id, "{message}");
+                return Some(message);
+            }
+        }
+    }
+
+    /// Makes a request that must succeed, and gives its `ok`.
+    #[track_caller]
+    pub fn ask(&mut self, kind: &str, fields: Value) -> Value {
+        let reply = self.try_ask(kind, fields.clone()).expect("the connection has ended");
+        assert_eq!(reply["type"], "ok", "{kind} {fields} got {reply}");
+        reply
+    }
+
+    /// Makes a request that must be refused with `code`, in words that a client can translate.
+    #[track_caller]
+    pub fn refused(&mut self, kind: &str, fields: Value, code: &str) -> Value {
+        let error = self.try_ask(kind, fields.clone()).expect("the connection has ended");
+        assert_eq!(error["code"], code, "{kind} {fields} got {error}");
+        let is_said = |field| error[field].as_str().is_some_and(|text| !text.is_empty());
+        assert!(is_said("message") && is_said("key") && error["args"].is_object(), "{error}");
+        error
+    }
+
+    /// Reads all that the server has sent so far.
+    #[track_caller]
+    pub fn catch_up(&mut self) {
+        self.ask("ping", json!({}));
+    }
+
+    pub fn all(&self, kind: &str) -> impl DoubleEndedIterator<Item = &Value> {
+        self.heard.iter().filter(move |message| message["type"] == kind)
+    }
+
+    #[track_caller]
+    pub fn latest(&self, kind: &str) -> Value {
+        self.all(kind).next_back().expect("no such message has come").clone()
+    }
+
+    #[track_caller]
+    pub fn hello(mut self, mut fields: Value) -> Self {
+        fields["protocol"] = 1.into();
+        self.ask("hello", fields);
+        self
+    }
+
+    pub fn token(&self) -> String {
+        self.latest("welcome")["token"].as_str().unwrap().to_owned()
+    }
+
+    pub fn lobby(&mut self) -> Value {
+        self.ask("list", json!({}));
+        self.latest("lobby")
+    }
+
+    /// The newest state heard of the present room.
+    #[track_caller]
+    pub fn state(&self) -> Value {
+        self.all("state").rfind(|state| state["room"] == *self.room).expect("no state").clone()
+    }
+
+    /// Waits for a state of the present room, which may be the one last heard.
+    #[track_caller]
+    pub fn until(&mut self, is_awaited: impl Fn(&Value) -> bool) -> Value {
+        while !is_awaited(&self.state()) {
+            self.hear();
+        }
+        self.state()
+    }
+
+    #[track_caller]
+    pub fn until_finished(&mut self) -> Value {
+        self.until(|state| state["status"] == "finished")
+    }
+
+    /// Makes a request that is answered with a state, and gives that.
+    #[track_caller]
+    pub fn act(&mut self, kind: &str, fields: Value) -> Value {
+        let states_before = self.all("state").count();
+        if let Some(room) = self.ask(kind, fields)["room"].as_str() {
+            self.room = room.to_owned();
+        }
+        assert!(self.all("state").count() > states_before, "no state came before the ok");
+        self.state()
+    }
+
+    #[track_caller]
+    pub fn join(&mut self, room: &str) -> Value {
+        self.act("join", json!({"room": room}))
+    }
+
+    #[track_caller]
+    pub fn watch(&mut self, room: &str) -> Value {
+        self.act("watch", json!({"room": room}))
+    }
+
+    /// Waits for this peer's turn, and moves.
+    #[track_caller]
+    pub fn play(&mut self, mv: &str) -> Value {
+        let state = self.until(|state| state["legal"] != json!([]));
+        self.act("move", json!({"ply": state["ply"], "move": mv}))
+    }
+}

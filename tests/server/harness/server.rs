@@ -1,0 +1,139 @@
+//! The real binary, in a folder of its own.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read, Write},
+    net::{SocketAddr, TcpStream},
+    path::Path,
+    process::{Child, Command, Stdio},
+};
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::{PATIENCE, Peer, eventually};
+
+/// The data file's name within a server's folder.
+pub const DATA: &str = "parlor.db";
+
+pub struct Server {
+    pub process: Process,
+    pub address: SocketAddr,
+    pub folder: TempDir,
+}
+
+/// A child that is killed when it is dropped.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub fn folder() -> TempDir {
+    TempDir::new().unwrap()
+}
+
+/// The binary on a free port with quick bots. These are variables, so a test's flags beat them.
+pub fn command(folder: &Path, flags: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_parlor-server"));
+    for (name, _) in std::env::vars_os() {
+        if name.to_string_lossy().starts_with("PARLOR_") {
+            command.env_remove(name);
+        }
+    }
+    command.current_dir(folder).args(flags).envs([
+        ("PARLOR_LISTEN", "127.0.0.1:0"),
+        ("PARLOR_DATA", DATA),
+        ("PARLOR_BOT_DELAY", "0ms"),
+        ("PARLOR_BOT_TIME", "5ms"),
+    ]);
+    command
+}
+
+/// Runs a command that must fail, and gives the one line that it says.
+#[track_caller]
+pub fn failure(mut command: Command) -> String {
+    let mut process =
+        Process(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+    let status = eventually(|| process.0.try_wait().unwrap());
+    let stdout = std::io::read_to_string(process.0.stdout.take().unwrap()).unwrap();
+    let stderr = std::io::read_to_string(process.0.stderr.take().unwrap()).unwrap();
+    assert!(matches!(status.code(), Some(1 | 2)), "{status}: {stderr}");
+    assert_eq!((stdout.as_str(), stderr.lines().count()), ("", 1), "{stderr}");
+    stderr
+}
+
+impl Server {
+    pub fn start(flags: &[&str]) -> Self {
+        Self::start_in(folder(), flags)
+    }
+
+    pub fn start_in(folder: TempDir, flags: &[&str]) -> Self {
+        Self::spawn(command(folder.path(), flags), folder)
+    }
+
+    pub fn configured(folder: TempDir, config: &str) -> Self {
+        fs::write(folder.path().join("parlor.toml"), config).unwrap();
+        Self::start_in(folder, &["--config", "parlor.toml"])
+    }
+
+    pub fn spawn(mut command: Command, folder: TempDir) -> Self {
+        let log = folder.path().join("log");
+        command.stdout(Stdio::piped()).stderr(fs::File::create(&log).unwrap());
+        let mut process = Process(command.spawn().unwrap());
+        let mut line = String::new();
+        BufReader::new(process.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let Some(address) = line.trim_end().strip_prefix("listening on http://") else {
+            panic!("the first line is {line:?}, and the log {:?}", fs::read_to_string(log));
+        };
+        Self { process, address: address.parse().unwrap(), folder }
+    }
+
+    /// Ends the server with no warning, and gives the folder as it was left.
+    pub fn kill(self) -> TempDir {
+        self.folder
+    }
+
+    /// A connection that has not said hello.
+    pub fn connect(&self) -> Peer {
+        Peer::connect(self.address)
+    }
+
+    #[track_caller]
+    pub fn guest(&self, name: &str) -> Peer {
+        self.connect().hello(json!({"name": name}))
+    }
+
+    /// A guest whose name the server picks.
+    pub fn anybody(&self) -> Peer {
+        self.connect().hello(json!({}))
+    }
+
+    #[track_caller]
+    pub fn returning(&self, token: &str) -> Peer {
+        self.connect().hello(json!({"token": token}))
+    }
+
+    #[track_caller]
+    pub fn spectator(&self, room: &str) -> Peer {
+        let mut spectator = self.anybody();
+        spectator.watch(room);
+        spectator
+    }
+
+    /// The status and the body.
+    pub fn get(&self, path: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect(self.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let request = format!("GET {path} HTTP/1.1\r\nHost: {}\r\n", self.address);
+        stream.write_all(format!("{request}Connection: close\r\n\r\n").as_bytes()).unwrap();
+        let mut response = Vec::new();
+        stream.read_to_end(&mut response).unwrap();
+        let response = String::from_utf8_lossy(&response);
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+    }
+}

@@ -1,0 +1,62 @@
+//! The list of rooms.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Server, assert_has, eventually};
+
+fn listing<'a>(lobby: &'a Value, room: &str) -> Option<&'a Value> {
+    lobby["rooms"].as_array().unwrap().iter().find(|listing| listing["room"] == room)
+}
+
+#[test]
+fn a_public_room_is_listed_until_it_finishes_and_a_private_one_never() {
+    let server = Server::start(&[]);
+    let [mut hidden] = server.game(json!({"game": "othello", "private": true}));
+    let [mut aki] = server.game(json!({"game": "gomoku"}));
+    let _spectator = server.spectator(&aki.room);
+    let (lobby, state) = (hidden.lobby(), aki.state());
+    assert_has(&lobby, json!({"online": 3, "liveliest": aki.room}));
+    assert_has(
+        listing(&lobby, &aki.room).unwrap(),
+        json!({
+            "game": "gomoku", "rules": state["rules"], "status": "playing",
+            "seats": state["seats"], "spectators": 1,
+        }),
+    );
+    aki.act("resign", json!({}));
+    let after = hidden.lobby();
+    assert_eq!(listing(&after, &aki.room), None);
+    assert!(!format!("{lobby}{after}").contains(&hidden.room));
+}
+
+#[test]
+fn a_subscriber_hears_of_changes_until_it_says_stop() {
+    let server = Server::start(&[]);
+    let [mut keen, mut bored] = [(); 2].map(|()| server.anybody());
+    keen.ask("list", json!({"subscribe": true}));
+    bored.ask("list", json!({"subscribe": true}));
+    bored.ask("list", json!({"subscribe": false}));
+    let heard = bored.all("lobby").count();
+    let [aki] = server.game(json!({"game": "othello"}));
+    keen.hear_until(|lobby| lobby["online"] == 3 && listing(lobby, &aki.room).is_some());
+    drop(aki);
+    keen.hear_until(|lobby| lobby["online"] == 2);
+    bored.catch_up();
+    assert_eq!(bored.all("lobby").count(), heard);
+}
+
+#[test]
+fn the_list_is_capped_and_keeps_the_tables_and_games_under_way() {
+    let server = Server::start(&["--data", ":memory:"]);
+    let [mut aki] = server.game(json!({"game": "othello"}));
+    let _hosts = [(); 105].map(|()| {
+        let mut host = server.anybody();
+        host.act("create", json!({"game": "gomoku"}));
+        host
+    });
+    let lobby = eventually(|| Some(aki.lobby()).filter(|lobby| lobby["online"] == 106));
+    let rooms = lobby["rooms"].as_array().unwrap();
+    assert_eq!(rooms.len(), 100);
+    assert_eq!(rooms.iter().filter(|room| room["table"].is_string()).count(), 5);
+    assert!(listing(&lobby, &aki.room).is_some());
+}
