@@ -12,5 +12,6 @@ mod http;
 mod lobby;
 mod names;
 mod rematch;
+mod schema;
 mod seats;
 mod tables;

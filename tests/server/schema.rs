@@ -1,0 +1,96 @@
+//! The published JSON Schema: generated from the protocol's types, and true to the wire.
+
+use std::{collections::BTreeSet, fs};
+
+use parlor_protocol::{Envelope, Message};
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use crate::harness::{Server, every_kind, strings};
+
+const PUBLISHED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/protocol.schema.json");
+
+/// Requests are described as the server reads them, and messages as it writes them.
+fn generate() -> Value {
+    let mut reading = SchemaSettings::draft2020_12().for_deserialize().into_generator();
+    let mut writing = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let frames = [reading.subschema_for::<Envelope>(), writing.subschema_for::<Message>()];
+    let mut definitions = reading.take_definitions(true);
+    for (name, written) in writing.take_definitions(true) {
+        // A type that goes both ways keeps the form that is read, which allows all that is written.
+        definitions.entry(name).or_insert(written);
+    }
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Parlor protocol",
+        "description": "One WebSocket frame: an Envelope from a client, or a Message from the server.",
+        "anyOf": frames,
+        "$defs": definitions,
+    })
+}
+
+#[test]
+fn the_published_schema_is_current() {
+    let current = format!("{:#}\n", generate());
+    if std::env::var_os("UPDATE_SCHEMA").is_some_and(|value| value == "1") {
+        fs::write(PUBLISHED, &current).unwrap();
+    }
+    let published = fs::read_to_string(PUBLISHED).unwrap().replace("\r\n", "\n");
+    assert!(published == current, "the schema is stale; run this test with UPDATE_SCHEMA=1");
+}
+
+/// The names that one `type` of frame may have, and those that it must.
+fn fields<'a>(schema: &'a Value, frame: &str, kind: &Value) -> [BTreeSet<&'a str>; 2] {
+    let variants = schema["$defs"][frame]["oneOf"].as_array().unwrap();
+    let variant = variants.iter().find(|one| one["properties"]["type"]["const"] == *kind).unwrap();
+    let body = variant["$ref"].as_str().map(|link| schema.pointer(&link[1..]).unwrap());
+    let parts = || [variant].into_iter().chain(body);
+    let known = parts().flat_map(|part| part["properties"].as_object().unwrap().keys());
+    let required = parts().filter_map(|part| part.get("required")).flat_map(strings);
+    [known.map(String::as_str).collect(), required.collect()]
+}
+
+#[test]
+fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
+    let (server, schema) = (Server::start(&["--data", ":memory:"]), generate());
+    let mut heard = Vec::new();
+    for kind in every_kind(&server) {
+        let mut peer = server.seat_people(&kind.create, &[0]).remove(0);
+        peer.ask("chat", json!({"text": "hi"}));
+        peer.act("resign", json!({}));
+        peer.until_finished();
+        peer.watch("Mars");
+        peer.lobby();
+        peer.ask("games", json!({}));
+        peer.refused("dance", json!({}), "bad_message");
+        peer.send("{");
+        peer.hear_until(|message| message["type"] == "error");
+        heard.append(&mut peer.heard);
+    }
+    for variant in schema["$defs"]["Message"]["oneOf"].as_array().unwrap() {
+        let kind = &variant["properties"]["type"]["const"];
+        let [known, required] = fields(&schema, "Message", kind);
+        let mut always = known.clone();
+        for message in heard.iter().filter(|message| message["type"] == *kind) {
+            let sent: BTreeSet<_> =
+                message.as_object().unwrap().keys().map(String::as_str).collect();
+            assert!(sent.is_subset(&known), "{message}");
+            always.retain(|name| sent.contains(name));
+        }
+        assert_eq!(always, required, "{kind}");
+    }
+}
+
+#[test]
+fn the_schema_requires_of_a_request_only_what_the_server_does() {
+    let schema = generate();
+    for (kind, required) in [
+        ("hello", &["protocol", "type"][..]),
+        ("list", &["type"]),
+        ("create", &["game", "type"]),
+        ("move", &["move", "ply", "room", "type"]),
+    ] {
+        let [_, found] = fields(&schema, "Envelope", &json!(kind));
+        assert_eq!(Vec::from_iter(found), required);
+    }
+}
