@@ -2,16 +2,23 @@
 //! fails when a name on the wire changes, even if the protocol's types change with it.
 #![allow(clippy::unwrap_used, reason = "a panic in a helper fails the test that called it")]
 
+mod absence;
 mod chat;
+mod clocks;
 mod command_line;
+mod crash;
+mod data_file;
 mod deal;
 mod errors;
+mod full_disk;
 mod games;
 mod harness;
 mod http;
 mod lobby;
 mod names;
+mod offers;
 mod rematch;
 mod schema;
 mod seats;
+mod shutdown;
 mod tables;

@@ -1,0 +1,85 @@
+//! A disk that takes no more, played by a limit on the size of the server's files.
+#![cfg(target_os = "linux")]
+
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+use serde_json::json;
+
+use crate::harness::{Server, assert_has, eventually};
+
+fn set_disk_full(server: &Server, is_full: bool) {
+    let usual = getrlimit(Resource::Fsize);
+    let limit = if is_full { Rlimit { current: Some(0), ..usual } } else { usual };
+    prlimit(Some(Pid::from_child(&server.process.0)), Resource::Fsize, limit).unwrap();
+}
+
+fn until_health_is(server: &Server, status: u16) {
+    eventually(|| (server.get("/healthz").0 == status).then_some(()));
+}
+
+#[test]
+fn a_move_that_cannot_be_saved_is_refused_and_unseen_and_play_resumes() {
+    let server = Server::start(&[]);
+    let [mut black, mut white] = server.game(json!({"game": "othello"}));
+    let before = white.state();
+    set_disk_full(&server, true);
+    black.refused("move", json!({"ply": 0, "move": "f5"}), "unavailable");
+    black.refused("create", json!({"game": "gomoku"}), "unavailable");
+    assert_eq!(server.get("/healthz").0, 503);
+    assert_eq!(server.returning(&white.token()).join(&white.room), before);
+
+    set_disk_full(&server, false);
+    until_health_is(&server, 200);
+    black.play("d3");
+    white.until(|state| state["ply"] == 1);
+    for state in black.all("state").chain(white.all("state")) {
+        assert_ne!(state["moves"][0], "f5");
+    }
+    let server = Server::start_in(server.kill(), &[]);
+    assert_eq!(server.spectator(&white.room).state()["moves"], json!(["d3"]));
+}
+
+#[test]
+fn every_rooms_clock_stands_still_until_the_disk_works() {
+    let server = Server::start(&[]);
+    let clock = json!({"initial_ms": 60_000, "increment_ms": 0});
+    let [mut bystander] = server.game(json!({"game": "gomoku", "clock": clock}));
+    let [mut finder] = server.game(json!({"game": "gomoku"}));
+    set_disk_full(&server, true);
+    finder.refused("move", json!({"ply": 0, "move": "h8"}), "unavailable");
+    let stopped = bystander.until(|state| state["clock"]["running"] == false);
+    // Updates of the lobby are a second apart, so waiting for two lets time pass.
+    finder.ask("list", json!({"subscribe": true}));
+    for spectators in [1, 2] {
+        let room = json!({"room": "Mars"});
+        [&mut finder, &mut bystander][spectators - 1].ask("watch", room);
+        finder.hear_until(|lobby| lobby["rooms"][2]["spectators"] == spectators);
+    }
+    assert_has(&bystander.act("join", json!({})), json!({"clock": stopped["clock"]}));
+
+    set_disk_full(&server, false);
+    bystander.until(|state| state["clock"]["running"] == true);
+}
+
+#[test]
+fn bots_carry_on_by_themselves() {
+    let server = Server::start(&["--bot-delay", "30ms"]);
+    let mut host = server.bots_game(&json!({"game": "othello"}));
+    set_disk_full(&server, true);
+    until_health_is(&server, 503);
+    let stuck = host.act("watch", json!({}))["ply"].clone();
+    set_disk_full(&server, false);
+    host.until(|state| state["ply"] != stuck);
+}
+
+#[test]
+fn steady_reading_does_not_hide_that_the_disk_works_again() {
+    let server = Server::start(&[]);
+    let mut aki = server.anybody();
+    set_disk_full(&server, true);
+    aki.refused("create", json!({"game": "gomoku"}), "unavailable");
+    set_disk_full(&server, false);
+    eventually(|| {
+        assert_eq!(server.get("/api/games/ZZZZZZZZ").0, 404);
+        (server.get("/healthz").0 == 200).then_some(())
+    });
+}
