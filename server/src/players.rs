@@ -123,6 +123,11 @@ impl Players {
         self.roster.lock().online()
     }
 
+    /// Rises whenever [`online`](Self::online) changes, even if that changes back.
+    pub fn online_version(&self) -> u64 {
+        self.roster.lock().version()
+    }
+
     /// Everybody who is online or seated.
     pub fn in_use(&self) -> Vec<PlayerId> {
         self.roster.lock().players()

@@ -60,3 +60,18 @@ fn the_list_is_capped_and_keeps_the_tables_and_games_under_way() {
     assert_eq!(rooms.iter().filter(|room| room["table"].is_string()).count(), 5);
     assert!(listing(&lobby, &aki.room).is_some());
 }
+
+#[test]
+fn a_subscriber_hears_that_a_count_has_gone_back_to_what_it_was() {
+    let server = Server::start(&[]);
+    let mut early = server.anybody();
+    early.ask("list", json!({"subscribe": true}));
+    let mut late = server.anybody();
+    early.hear_until(|lobby| lobby["online"] == 2);
+    // All this comes before the next update, at which the count is 2 again.
+    let passer_by = server.anybody();
+    late.ask("list", json!({"subscribe": true}));
+    assert_eq!(late.latest("lobby")["online"], 3);
+    drop(passer_by);
+    late.hear_until(|lobby| lobby["online"] == 2);
+}

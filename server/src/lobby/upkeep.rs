@@ -34,9 +34,9 @@ impl Lobby {
         let mut shown = None;
         loop {
             sleep(UPDATE_INTERVAL).await;
-            let (version, online) = (self.directory.lock().version(), self.players.online());
+            let versions = (self.directory.lock().version(), self.players.online_version());
             let subscribers = self.subscribers.lock();
-            if shown.replace((version, online)) != shown && !subscribers.is_empty() {
+            if shown.replace(versions) != shown && !subscribers.is_empty() {
                 let listing = self.listing();
                 subscribers
                     .values()

@@ -12,6 +12,8 @@ pub(super) struct Roster {
     /// By folded name.
     holders: HashMap<String, PlayerId>,
     online: usize,
+    /// Counts changes to `online`.
+    version: u64,
 }
 
 struct Entry {
@@ -35,14 +37,20 @@ impl Roster {
         };
         let entry = self.enter(player, &name);
         entry.connections += 1;
-        self.online += usize::from(entry.connections == 1);
+        if entry.connections == 1 {
+            self.online += 1;
+            self.version += 1;
+        }
         name
     }
 
     pub fn disconnect(&mut self, player: &PlayerId) {
         let Some(entry) = self.present.get_mut(player) else { return };
         entry.connections -= 1;
-        self.online -= usize::from(entry.connections == 0);
+        if entry.connections == 0 {
+            self.online -= 1;
+            self.version += 1;
+        }
         self.release_if_gone(player);
     }
 
@@ -62,6 +70,10 @@ impl Roster {
 
     pub fn online(&self) -> usize {
         self.online
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     pub fn players(&self) -> Vec<PlayerId> {
