@@ -54,3 +54,16 @@ fn running_out_at_sevens_costs_only_the_say_in_that_move() {
     assert_eq!(next_turn["seats"][0].get("stand_in"), None);
     aki.play_on(0).unwrap();
 }
+
+#[test]
+fn after_a_restart_a_clock_has_lost_nothing_and_waits_for_its_player() {
+    let server = Server::start(&[]);
+    let [mut black, mut white] = server.game(timed("othello", MINUTE_MS, 0));
+    let banked = left_ms(&black.play("f5"), 0);
+    eventually(|| (left_ms(&white.act("join", json!({})), 1) < MINUTE_MS).then_some(()));
+
+    let server = Server::start_in(server.kill(), &[]);
+    let held = server.returning(&black.token()).join(&black.room);
+    assert_has(&held["clock"], json!({"left_ms": [banked, MINUTE_MS], "running": false}));
+    assert_eq!(server.returning(&white.token()).join(&black.room)["clock"]["running"], true);
+}

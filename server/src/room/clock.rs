@@ -79,8 +79,8 @@ fn millis(duration: Duration) -> u64 {
     duration.as_millis().try_into().unwrap_or(u64::MAX)
 }
 
-/// Time that counts only while it runs.
-#[derive(Debug, Clone, Copy)]
+/// Time that counts only while it runs. By default it stands at zero.
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Stopwatch {
     banked: Duration,
     running_since: Option<Instant>,

@@ -19,7 +19,7 @@ use tokio::{sync::mpsc, time::Sleep};
 use self::{bot_turn::BotTurn, requests::Answer};
 use super::{
     Names, Opening, Patience, Room, RoomHandle, Summary, alarms::Alarm, audience::Audience,
-    event::Event, handle::Input,
+    clock::Stopwatch, event::Event, handle::Input,
 };
 use crate::{bots::Pool, store::Store, time};
 
@@ -96,11 +96,15 @@ impl RoomTask {
 
     /// Holds the clock of a room that comes from the store until its player is back.
     pub fn await_reconnection(&mut self) {
+        // Since its replay the room has only waited for the others to be loaded.
+        self.room.turn_watch = Stopwatch::default();
         if self.room.clock.is_some()
             && self.room.turn().is_some()
             && self.room.bot_to_move().is_none()
         {
             self.pause(RECONNECT_GRACE);
+        } else {
+            self.room.resume(time::now());
         }
     }
 
