@@ -1,7 +1,5 @@
 //! The values that flags take, read as people type them.
 
-use std::time::Duration;
-
 use parlor_cli::Address;
 use parlor_protocol::{Level, TimeControl, games::plain};
 
@@ -62,18 +60,8 @@ pub(crate) fn level(typed: &str) -> Result<Level, String> {
 
 /// Minutes for the game, and seconds added with each move: `5+3`, `10`, `0.5+1`.
 pub(super) fn clock(typed: &str) -> Result<TimeControl, String> {
-    let milliseconds = |number: &str, seconds_each: f64| {
-        let seconds = number.trim().parse::<f64>().ok()? * seconds_each;
-        u64::try_from(Duration::try_from_secs_f64(seconds).ok()?.as_millis()).ok()
-    };
-    let text = plain(typed);
-    let (minutes, seconds) = text.split_once('+').unwrap_or((&text, "0"));
-    match (milliseconds(minutes, 60.0), milliseconds(seconds, 1.0)) {
-        (Some(initial @ 1..), Some(increment)) => {
-            Ok(TimeControl::builder().initial_ms(initial).increment_ms(increment).build())
-        }
-        _ => Err(t!("value.clock")),
-    }
+    let clock = typed.parse().ok().filter(|clock: &TimeControl| clock.initial_ms > 0);
+    clock.ok_or_else(|| t!("value.clock"))
 }
 
 #[cfg(test)]
