@@ -2,12 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::Status;
+use parlor_protocol::{Reason, Status};
 
-use super::{
-    Room,
-    event::{Event, Reason},
-};
+use super::{Room, event::Event};
 use crate::games::Kind;
 
 /// Several times the longest game. Past it, a room stops taking what could be repeated for ever.
@@ -78,7 +75,11 @@ impl Room {
             }
             Alarm::TableUnattended => vec![Event::LeftTable],
             Alarm::Deserted => {
-                vec![Event::Finished { ranks: Vec::new(), reason: Reason::Abandoned, spent_us: 0 }]
+                vec![Event::Finished {
+                    ranks: Vec::new(),
+                    reason: Reason::Abandoned.into(),
+                    spent_us: 0,
+                }]
             }
             Alarm::Unload => Vec::new(),
         }

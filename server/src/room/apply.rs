@@ -128,7 +128,7 @@ impl Room {
             Event::LeftTable => self.table = None,
             Event::Finished { ranks, reason, spent_us } => {
                 self.charge(spent_us);
-                self.result = Some(Outcome::builder().ranks(ranks).reason(reason.into()).build());
+                self.result = Some(Outcome::builder().ranks(ranks).reason(reason.read()).build());
                 self.offers.clear();
             }
             Event::Rematched { next_room } => {

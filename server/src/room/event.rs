@@ -140,16 +140,24 @@ macro_rules! stored_twin {
 
 stored_twin!(Level { Easy, Normal, Hard, Expert });
 stored_twin!(OfferKind { Draw, Takeback, Rematch });
-stored_twin!(Reason {
-    NoMoves,
-    Five,
-    EmptyHand,
-    Resignation,
-    Timeout,
-    Forfeit,
-    Agreement,
-    Abandoned
-});
+
+/// Why a game ended, by name, so that a new game can bring reasons of its own.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Reason(String);
+
+impl Reason {
+    /// The reason on the wire, which is `Unknown` for one that a later version stored.
+    pub fn read(&self) -> wire::Reason {
+        serde_json::from_value(self.0.as_str().into()).unwrap_or(wire::Reason::Unknown)
+    }
+}
+
+impl From<wire::Reason> for Reason {
+    fn from(reason: wire::Reason) -> Self {
+        Self(reason.to_string())
+    }
+}
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use parlor_protocol::{Error, ErrorCode, Offer, OfferKind, Status, Text};
+use parlor_protocol::{Error, ErrorCode, Offer, OfferKind, Reason, Status, Text};
 
 use super::{
     Opening, Room,
     alarms::MOST_EVENTS,
     command::Decision,
-    event::{self, Author, Event, Reason},
+    event::{self, Author, Event},
 };
 use crate::{games::Kind, text::text};
 
@@ -31,7 +31,7 @@ impl Room {
                 let spent_us = self.spent_us(now);
                 return Ok(vec![Event::Finished {
                     ranks: vec![1, 1],
-                    reason: Reason::Agreement,
+                    reason: Reason::Agreement.into(),
                     spent_us,
                 }]);
             }

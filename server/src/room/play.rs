@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{Error, ErrorCode, Move, Outcome, Status};
+use parlor_protocol::{Error, ErrorCode, Move, Outcome, Reason, Status};
 
 use super::{
     Room,
     command::Decision,
-    event::{Author, Event, Reason},
+    event::{Author, Event},
 };
 use crate::{
     games::{Kind, ranks_by},
@@ -90,7 +90,7 @@ impl Room {
             position.play(&mv).map_err(|_| internal_fault())?;
             events.push(Event::Moved { seat, mv, by, spent_us });
             if let Some(Outcome { ranks, reason, .. }) = position.outcome() {
-                let reason = Reason::of(reason).ok_or_else(internal_fault)?;
+                let reason = reason.into();
                 events.push(Event::Finished {
                     ranks: self.demote_resigned(&ranks),
                     reason,
@@ -149,7 +149,7 @@ impl Room {
 
     pub(super) fn lost_by(&self, loser: usize, reason: Reason, spent_us: u64) -> Event {
         let ranks = (0..self.seats.len()).map(|seat| if seat == loser { 2 } else { 1 }).collect();
-        Event::Finished { ranks, reason, spent_us }
+        Event::Finished { ranks, reason: reason.into(), spent_us }
     }
 
     /// What the present turn has cost the clock of the seat to move.

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use parlor_protocol::Error;
+use parlor_protocol::{Error, Reason};
 
 use super::RoomTask;
 use crate::{
     room::{
         Room,
-        event::{self, Event, Reason},
+        event::{self, Event},
     },
     store::{Append, Ending, Journal, Retention, StoreError},
     text::internal_fault,
@@ -71,7 +71,7 @@ impl RoomTask {
     fn ending(&self, events: &[Event]) -> Option<Ending> {
         let Event::Finished { reason, .. } = events.last()? else { return None };
         let players: Vec<_> = self.room.players().cloned().collect();
-        let retention = match reason {
+        let retention = match reason.read() {
             Reason::Abandoned => Retention::Abandoned,
             _ if players.is_empty() => Retention::BotsOnly,
             _ => Retention::Kept,
@@ -136,7 +136,7 @@ fn log(event: &Event) {
         Event::Moved { seat, mv, .. } => tracing::debug!(seat, %mv, "moved"),
         Event::WentAway { seat, idle } => tracing::info!(seat, idle, "away"),
         Event::Finished { ranks, reason, .. } => {
-            tracing::info!(?ranks, reason = ?parlor_protocol::Reason::from(*reason), "game over");
+            tracing::info!(?ranks, reason = %reason.read(), "game over");
         }
         _ => {}
     }
