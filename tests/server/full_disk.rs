@@ -62,7 +62,7 @@ fn every_rooms_clock_stands_still_until_the_disk_works() {
 
 #[test]
 fn bots_carry_on_by_themselves() {
-    let server = Server::start(&["--bot-delay", "30ms"]);
+    let server = Server::start(&["--bot-delay", "300ms"]);
     let mut host = server.bots_game(&json!({"game": "othello"}));
     set_disk_full(&server, true);
     until_health_is(&server, 503);
