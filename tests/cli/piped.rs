@@ -75,3 +75,21 @@ async fn a_closed_stdout_ends_it_quietly() {
     let output = soon(child.wait_with_output()).await.unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[tokio::test]
+async fn a_game_opens_with_the_rules_and_position_asked_for_or_names_the_choices() {
+    let host = Host::start().await;
+    let home = Home::at(host.addr);
+    let shown = home.run("play othello --moves F5D6 --name aki", "moves\n").await.success();
+    assert_in_order(&shown, &["aki (you)", "discs: 3", "1. f5   d6"]);
+
+    for (args, cure) in [
+        ("gomoku --variant chess", "Choose from: freestyle"),
+        ("gomoku --joker", "It has: variant, opening."),
+        ("othello --rule size=10", "othello has no options"),
+        ("othello --moves f5f5", "Move 2 of the starting position"),
+    ] {
+        let error = home.run(&format!("play {args}"), "").await.failure();
+        assert!(error.contains(cure), "{args}: {error}");
+    }
+}

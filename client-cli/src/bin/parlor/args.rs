@@ -4,9 +4,10 @@ pub(crate) mod values;
 
 use clap::{Parser, Subcommand};
 use parlor_cli::Address;
-use parlor_protocol::{Level, TimeControl};
+use parlor_protocol::{Level, Rules, TimeControl, games::plain};
+use serde_json::Value;
 
-use self::values::{RoomName, SeatChoice};
+use self::values::{Moves, RoomName, SeatChoice};
 use crate::locale::t;
 
 #[derive(Parser)]
@@ -59,6 +60,24 @@ pub(crate) struct NewGame {
     #[arg(help = t!("usage.game"))]
     pub(crate) game: String,
 
+    #[arg(long, help = t!("usage.variant"))]
+    variant: Option<String>,
+
+    #[arg(long, help = t!("usage.wrap"))]
+    wrap: Option<String>,
+
+    #[arg(long, help = t!("usage.joker"))]
+    joker: bool,
+
+    #[arg(long, help = t!("usage.opening"))]
+    opening: Option<String>,
+
+    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = values::rule, help = t!("usage.rule"))]
+    other_rules: Vec<(String, Value)>,
+
+    #[arg(long, value_parser = values::moves, help = t!("usage.moves"))]
+    pub(crate) moves: Option<Moves>,
+
     #[arg(long, help = t!("usage.wait"))]
     pub(crate) wait: bool,
 
@@ -76,6 +95,17 @@ pub(crate) struct NewGame {
 
     #[arg(long, conflicts_with_all = ["wait", "seat"], help = t!("usage.bots_only"))]
     pub(crate) bots_only: bool,
+}
+
+impl NewGame {
+    /// The rules that were asked for. Which of them a game has is for the server to say.
+    pub(crate) fn rules(&self) -> Rules {
+        let words = [("variant", &self.variant), ("wrap", &self.wrap), ("opening", &self.opening)];
+        let words =
+            words.into_iter().filter_map(|(key, word)| Some((key, plain(word.as_ref()?).into())));
+        let named = words.chain(self.joker.then_some(("joker", true.into())));
+        named.map(|(key, value)| (key.to_owned(), value)).chain(self.other_rules.clone()).collect()
+    }
 }
 
 impl Args {

@@ -28,6 +28,8 @@ pub(crate) async fn open(client: &Client, new: &NewGame) -> Result<Arc<State>> {
     };
     let create = Create::builder()
         .game(game)
+        .rules(new.rules())
+        .maybe_moves(new.moves.clone().map(|moves| moves.0))
         .seat((!new.bots_only).then_some(seat))
         .maybe_private(new.private.then_some(true))
         .maybe_clock(new.clock);

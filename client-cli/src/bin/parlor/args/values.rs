@@ -2,6 +2,7 @@
 
 use parlor_cli::Address;
 use parlor_protocol::{Level, TimeControl, games::plain};
+use serde_json::Value;
 
 use crate::locale::t;
 
@@ -18,6 +19,10 @@ pub(crate) enum SeatChoice {
     Number(usize),
     Colour(usize),
 }
+
+/// The moves that lead to a starting position, each as it was typed.
+#[derive(Clone)]
+pub(crate) struct Moves(pub(crate) Vec<String>);
 
 impl SeatChoice {
     /// The seat at a table of that many, or what to ask for instead.
@@ -64,6 +69,31 @@ pub(super) fn clock(typed: &str) -> Result<TimeControl, String> {
     clock.ok_or_else(|| t!("value.clock"))
 }
 
+/// `KEY=VALUE`, where the value is a word, a number, `true` or `false`.
+pub(super) fn rule(typed: &str) -> Result<(String, Value), String> {
+    let text = plain(typed);
+    let (key, value) = text.split_once('=').ok_or_else(|| t!("value.rule"))?;
+    Ok((key.trim().to_owned(), value.parse().unwrap_or_else(|_| value.trim().into())))
+}
+
+/// Moves with spaces or commas between, numbered or not, or run together as in `f5d6c3`.
+pub(super) fn moves(typed: &str) -> Result<Moves, String> {
+    let text = plain(typed);
+    let is_separator = |c: char| c.is_whitespace() || ",;、".contains(c);
+    let words = text.split(is_separator).map(|word| word.rsplit('.').next().unwrap_or(word));
+    let mut moves = Vec::new();
+    for word in words.filter(|word| !word.is_empty()) {
+        // A move ends with its digits, unless it was typed with them first.
+        let digits_first = word.starts_with(|c: char| c.is_ascii_digit());
+        let letters: Vec<char> = word.chars().collect();
+        let goes_on = |a: &char, b: &char| {
+            a.is_ascii_digit() == digits_first || b.is_ascii_digit() != digits_first
+        };
+        moves.extend(letters.chunk_by(goes_on).map(String::from_iter));
+    }
+    if moves.is_empty() { Err(t!("value.moves")) } else { Ok(Moves(moves)) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -77,6 +107,17 @@ mod tests {
         for typed in ["", "0+1", "-5", "5+", "5+-1", "nan", "inf", "1e30", "5+3+1"] {
             assert_eq!(read(typed), None, "{typed}");
         }
+    }
+
+    #[test]
+    fn starting_moves_are_split_however_they_were_written() {
+        for typed in
+            ["f5 d6 c10", "F5D6C10", "f5, d6,c10", "1. f5 d6 2.c10", "ｆ５\u{3000}ｄ６\nc10"]
+        {
+            assert_eq!(moves(typed).unwrap().0, ["f5", "d6", "c10"], "{typed}");
+        }
+        assert_eq!(moves("5f10c two").unwrap().0, ["5f", "10c", "two"]);
+        assert!(moves(" , ").is_err());
     }
 
     #[test]
