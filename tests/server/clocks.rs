@@ -63,7 +63,9 @@ fn after_a_restart_a_clock_has_lost_nothing_and_waits_for_its_player() {
     eventually(|| (left_ms(&white.act("join", json!({})), 1) < MINUTE_MS).then_some(()));
 
     let server = Server::start_in(server.kill(), &[]);
-    let held = server.returning(&black.token()).join(&black.room);
+    let mut black = server.returning(&black.token());
+    black.join(&white.room);
+    let held = black.act("offer", json!({"kind": "draw"}));
     assert_has(&held["clock"], json!({"left_ms": [banked, MINUTE_MS], "running": false}));
     assert_eq!(server.returning(&white.token()).join(&black.room)["clock"]["running"], true);
 }

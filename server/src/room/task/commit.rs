@@ -24,6 +24,7 @@ impl RoomTask {
         if events.is_empty() {
             return Ok(());
         }
+        let turn = (self.room.status(), self.room.plies.len());
         // The wait for the disk is nobody's thinking time.
         self.room.pause(time::now());
         let rev = self.room.rev + events.len() as u64;
@@ -44,7 +45,10 @@ impl RoomTask {
                 }
             }
         }
-        self.resume();
+        // An offer from the other side must not start the clock of one who is yet to reconnect.
+        if self.paused_until.is_none() || turn != (self.room.status(), self.room.plies.len()) {
+            self.resume();
+        }
         Ok(())
     }
 
