@@ -5,7 +5,7 @@ pub(crate) mod othello;
 mod pool;
 pub(crate) mod sevens;
 
-use parlor_protocol::{Move, View};
+use parlor_protocol::{Move, Rules, View};
 use rand::rngs::StdRng;
 
 pub(crate) use self::pool::Pool;
@@ -13,6 +13,7 @@ pub(crate) use self::pool::Pool;
 /// What a bot knows when it is to move.
 #[derive(Debug)]
 pub(crate) struct Sight {
+    pub rules: Rules,
     pub view: View,
     /// Never empty.
     pub legal: Vec<Move>,

@@ -55,6 +55,28 @@ fn a_move_from_before_a_takeback_is_stale_though_its_ply_has_come_again() {
 }
 
 #[test]
+fn takebacks_undo_a_swap2_opening_down_to_the_starting_moves() {
+    let server = Server::start(&[]);
+    let moves = ["h8", "h9", "i8", "two", "a1"];
+    let rules = json!({"variant": "renju", "opening": "swap2"});
+    let [mut first, mut second] =
+        server.game(json!({"game": "gomoku", "rules": rules, "moves": moves}));
+    let start = second.state();
+    assert_has(&start, json!({"movers": [0, 0, 0, 1, 1], "turn": 1}));
+    second.play("o15");
+    assert_has(&first.play("white")["view"], json!({"black": 1, "next": "white"}));
+
+    first.act("offer", takeback());
+    let undone = second.act("offer", takeback());
+    assert_has(&undone, json!({"ply": 6, "turn": 0}));
+    assert_has(&undone["view"], json!({"black": null, "next": null}));
+
+    second.act("offer", takeback());
+    assert_has(&first.act("offer", takeback()), json!({"moves": moves, "view": start["view"]}));
+    first.refused("offer", takeback(), "not_allowed");
+}
+
+#[test]
 fn a_bot_grants_takebacks_down_to_the_starting_position_but_no_draw() {
     let server = Server::start(&[]);
     let [mut aki] = server.game(json!({"game": "gomoku", "moves": ["h8", "h9"]}));

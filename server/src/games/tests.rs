@@ -3,6 +3,8 @@
 mod corpus;
 mod every_game;
 mod gomoku;
+mod gomoku_fouls;
+mod gomoku_swap2;
 mod options;
 mod othello;
 mod sevens;
@@ -16,16 +18,22 @@ use crate::{
     catalog::{self, Entry},
 };
 
-/// One game under its default rules.
+/// One game under way.
 struct Table {
     entry: &'static Entry,
+    rules: Rules,
     position: Box<dyn Position>,
 }
 
 impl Table {
     fn new(game: &str) -> Self {
+        Self::under(game, &Rules::new())
+    }
+
+    fn under(game: &str, asked: &Rules) -> Self {
         let entry = catalog::find(game).unwrap();
-        Self { entry, position: entry.position(&entry.profile.complete(&Rules::new()).unwrap()) }
+        let rules = entry.profile.complete(asked).unwrap();
+        Self { entry, position: entry.position(&rules), rules }
     }
 
     /// Plays moves that must be legal, with spaces between.
@@ -53,7 +61,11 @@ impl Table {
     }
 
     fn sight(&self) -> Sight {
-        Sight { view: self.position.view(Some(self.position.turn())), legal: self.position.legal() }
+        Sight {
+            rules: self.rules.clone(),
+            view: self.position.view(Some(self.position.turn())),
+            legal: self.position.legal(),
+        }
     }
 
     fn easy_move(&self, rng: &mut StdRng) -> Move {

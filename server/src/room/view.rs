@@ -73,7 +73,11 @@ impl Room {
 
     /// What the seat to move may see.
     pub(super) fn sight(&self) -> Sight {
-        Sight { view: self.position.view(self.turn()), legal: self.position.legal() }
+        Sight {
+            rules: self.rules.clone(),
+            view: self.position.view(self.turn()),
+            legal: self.position.legal(),
+        }
     }
 
     fn moves(&self) -> Vec<Move> {

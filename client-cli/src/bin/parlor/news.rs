@@ -40,6 +40,9 @@ pub(crate) fn played(state: &State, ply: usize) -> Option<String> {
     Some(match (&**text, &state.view) {
         ("pass", View::Othello(_)) => t!("news.skipped", name = name),
         ("pass", _) => t!("news.passed", name = name),
+        ("black", View::Gomoku(_)) => t!("news.took_black", name = name),
+        ("white", View::Gomoku(_)) => t!("news.took_white", name = name),
+        ("two", View::Gomoku(_)) => t!("news.adds_two", name = name),
         _ => t!("news.played", name = name, played = text),
     })
 }

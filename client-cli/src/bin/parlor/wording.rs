@@ -72,7 +72,10 @@ pub(crate) fn rules(state: &State) -> String {
         Some(variant) => format!("rules.{game}.{variant}"),
         None => format!("rules.{game}"),
     };
-    locale::find(&key).map_or_else(|| t!("help.unknown_rules"), str::to_owned)
+    let Some(rules) = locale::find(&key) else { return t!("help.unknown_rules") };
+    let opening = state.rules.get("opening").and_then(Value::as_str);
+    let opening = opening.and_then(|opening| locale::find(&format!("rules.{game}.{opening}")));
+    [rules].into_iter().chain(opening).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn status(status: Status) -> String {

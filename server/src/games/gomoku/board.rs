@@ -4,12 +4,15 @@ use std::iter;
 
 use parlor_protocol::games::Point;
 
+use super::Variant;
 use crate::games::grid::{self, Colour};
 
 pub(super) const SIDE: u8 = 15;
 
-/// A step along each of the four kinds of line, in columns and rows.
-const AXES: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+/// One step along a line, in columns and rows.
+pub(super) type Axis = (i8, i8);
+
+pub(super) const AXES: [Axis; 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
 /// Where the stones lie. Every point given to it must be on the board.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -50,10 +53,6 @@ impl Board {
         if self.count().is_multiple_of(2) { Colour::Black } else { Colour::White }
     }
 
-    pub fn is_full(&self) -> bool {
-        self.count() == u32::from(SIDE * SIDE)
-    }
-
     /// The empty points, row by row from a1.
     pub fn empty_points(&self) -> impl Iterator<Item = Point> {
         let points = (0..SIDE).flat_map(|row| (0..SIDE).map(move |column| Point { column, row }));
@@ -63,13 +62,22 @@ impl Board {
     /// Whether a stone lies on one of the eight points around.
     pub fn touches_stone(&self, point: Point) -> bool {
         let steps = AXES.into_iter().flat_map(|(across, up)| [(across, up), (-across, -up)]);
-        steps.filter_map(|step| next(point, step)).any(|near| self.get(near).is_some())
+        steps.filter_map(|step| along(point, step, 1)).any(|near| self.get(near).is_some())
     }
 
-    /// The stones of every line of five or more that a stone on `point` would be part of, sorted.
-    pub fn winning_stones(&self, colour: Colour, point: Point) -> Vec<Point> {
+    /// How many stones of a colour lie within `reach` columns and rows of a point.
+    pub fn count_around(&self, colour: Colour, point: Point, reach: u8) -> u32 {
+        let span = |middle: u8| middle.saturating_sub(reach)..SIDE.min(middle + reach + 1);
+        let columns: u16 = span(point.column).map(|column| 1 << column).sum();
+        let rows = span(point.row).map(|row| self.stones[colour as usize][usize::from(row)]);
+        rows.map(|row| (row & columns).count_ones()).sum()
+    }
+
+    /// The stones of every winning line that a stone on `point` would be part of, sorted.
+    pub fn winning_stones(&self, variant: Variant, colour: Colour, point: Point) -> Vec<Point> {
         let lines = AXES.into_iter().map(|axis| self.line(colour, point, axis));
-        let mut stones: Vec<_> = lines.filter(|line| line.clone().count() >= 5).flatten().collect();
+        let mut stones: Vec<_> =
+            lines.filter(|line| variant.wins(colour, line.clone().count())).flatten().collect();
         stones.sort_unstable();
         stones.dedup();
         stones
@@ -80,10 +88,10 @@ impl Board {
         &self,
         colour: Colour,
         point: Point,
-        (across, up): (i8, i8),
+        (across, up): Axis,
     ) -> impl Iterator<Item = Point> + Clone {
         let ray = move |step| {
-            iter::successors(next(point, step), move |&near| next(near, step))
+            iter::successors(along(point, step, 1), move |&near| along(near, step, 1))
                 .take_while(move |&near| self.has(colour, near))
         };
         iter::once(point).chain(ray((across, up))).chain(ray((-across, -up)))
@@ -98,8 +106,8 @@ impl Board {
     }
 }
 
-/// The point one step away, unless that is over the edge.
-fn next(point: Point, (across, up): (i8, i8)) -> Option<Point> {
-    let moved = |from: u8, by| from.checked_add_signed(by).filter(|&to| to < SIDE);
+/// The point that many steps away, unless that is over the edge.
+pub(super) fn along(point: Point, (across, up): Axis, steps: i8) -> Option<Point> {
+    let moved = |from: u8, by: i8| from.checked_add_signed(by * steps).filter(|&to| to < SIDE);
     Some(Point { column: moved(point.column, across)?, row: moved(point.row, up)? })
 }

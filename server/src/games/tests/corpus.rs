@@ -2,9 +2,9 @@
 
 use std::{cmp::Ordering, env, fs, path::Path};
 
-use parlor_protocol::Reason;
+use parlor_protocol::{Move, Reason, games::Point};
 
-use super::{Table, othello};
+use super::{Table, gomoku, othello};
 
 /// The rows of a tab-separated file, without its heading.
 fn rows<const COLUMNS: usize>(file: &str) -> Vec<[String; COLUMNS]> {
@@ -53,17 +53,32 @@ fn othello_tournament_games_replay_to_their_scores() {
 
 #[test]
 #[ignore = "needs PARLOR_CORPUS"]
-fn freestyle_gomoku_games_replay_to_their_winners() {
-    let mut games = rows("gomoku/games.tsv");
-    games.retain(|[rule, _, _]| rule == "freestyle");
-    assert!(!games.is_empty());
-    for [_, moves, winner] in &games {
+fn gomoku_games_replay_to_their_winners() {
+    let games = rows("gomoku/games.tsv");
+    for [variant, moves, winner] in &games {
         let ranks = if winner == "black" { vec![1, 2] } else { vec![2, 1] };
-        assert_eq!(
-            Table::new("gomoku").play(moves).result(),
-            Some((ranks, Reason::Five)),
-            "{moves}"
-        );
+        let result = gomoku::under(variant, "none").play(moves).result();
+        assert_eq!(result, Some((ranks, Reason::Five)), "{variant}: {moves}");
     }
-    println!("{} gomoku games", games.len());
+    for variant in ["freestyle", "standard", "renju"] {
+        let count = games.iter().filter(|[rule, _, _]| rule == variant).count();
+        assert!(count > 0);
+        println!("{count} {variant} gomoku games");
+    }
+}
+
+#[test]
+#[ignore = "needs PARLOR_CORPUS"]
+fn renju_positions_have_exactly_the_listed_foul_points() {
+    let positions = rows("gomoku/renju-forbidden.tsv");
+    for [moves, forbidden, _, _] in &positions {
+        let mut table = gomoku::under("renju", "none");
+        // Unjudged, since a generated position need not have arisen by legal play.
+        moves.split(' ').for_each(|stone| table.position.play(&Move::new(stone)).unwrap());
+        let points = forbidden.split(' ').filter(|&word| word != "-");
+        let mut listed: Vec<Point> = points.map(|word| word.parse().unwrap()).collect();
+        listed.sort_by_key(|point| (point.row, point.column));
+        assert_eq!(gomoku::view(&table).forbidden, listed, "{moves}");
+    }
+    println!("{} renju positions", positions.len());
 }

@@ -11,15 +11,16 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use super::Table;
 use crate::catalog;
 
-/// Calls `test` with `count` fresh games of each kind.
+/// Calls `test` with `count` fresh games of each kind, under every set of rules.
 fn for_each_game(count: u64, test: impl Fn(Table, &mut StdRng)) {
     let games = catalog::games().games;
     assert!(!games.is_empty());
     for info in games {
-        for seed in 0..count {
-            println!("{}, seed {seed}", info.game);
+        let rule_sets = catalog::find(&info.game).unwrap().every_rule_set();
+        for (rules, seed) in rule_sets.iter().flat_map(|set| (0..count).map(move |n| (set, n))) {
+            println!("{}, {rules:?}, seed {seed}", info.game);
             let mut rng = StdRng::seed_from_u64(seed);
-            let mut table = Table::new(&info.game);
+            let mut table = Table::under(&info.game, rules);
             let nonces = vec![String::new(); info.seats];
             let setup = table.position.draw(&Seed::new(rng.random()), &nonces).unwrap();
             table.position.set_up(&setup).unwrap();
@@ -33,7 +34,7 @@ fn every_move() -> Vec<Move> {
     let points =
         (0..16).flat_map(|row| (0..16).map(move |column| Move::new(Point { column, row })));
     let cards = Card::deck(true, true).into_iter().map(Move::new);
-    points.chain(cards).chain([Move::new("pass")]).collect()
+    points.chain(cards).chain(["pass", "black", "white", "two"].map(Move::new)).collect()
 }
 
 #[test]
@@ -75,7 +76,7 @@ fn no_move_from_a_damaged_journal_panics() {
 #[test]
 fn easy_bots_play_legally_to_the_end() {
     for_each_game(10, |mut table, rng| {
-        for _ in 0..=225 {
+        for _ in 0..=227 {
             if table.result().is_none() {
                 let mv = table.easy_move(rng);
                 table.play(&mv);

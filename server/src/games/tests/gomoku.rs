@@ -5,18 +5,23 @@ use parlor_protocol::{
 
 use super::{Table, spaced};
 
+pub(super) fn under(variant: &str, opening: &str) -> Table {
+    let rules = [("variant", variant), ("opening", opening)];
+    Table::under("gomoku", &rules.map(|(name, choice)| (name.to_owned(), choice.into())).into())
+}
+
 fn after(moves: &str) -> Table {
     let mut table = Table::new("gomoku");
     table.play(moves);
     table
 }
 
-fn view(table: &Table) -> GomokuView {
+pub(super) fn view(table: &Table) -> GomokuView {
     let View::Gomoku(view) = table.position.view(None) else { panic!("another game's view") };
     view
 }
 
-fn point(index: u8) -> Point {
+pub(super) fn point(index: u8) -> Point {
     Point { column: index % 15, row: index / 15 }
 }
 

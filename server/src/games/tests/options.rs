@@ -24,7 +24,12 @@ fn a_mistake_is_refused_with_the_valid_choices() {
         ("chess", json!({}), "rules.unknown_game", Some("sevens, othello, gomoku")),
         ("othello", json!({"size": 6}), "rules.none", None),
         ("gomoku", json!({"size": 19}), "rules.unknown", Some("variant, opening")),
-        ("gomoku", json!({"variant": "caro"}), "rules.bad_value", Some("freestyle")),
+        (
+            "gomoku",
+            json!({"variant": "caro"}),
+            "rules.bad_value",
+            Some("freestyle, standard, renju"),
+        ),
         ("sevens", json!({"wrap": null}), "rules.bad_value", Some("none")),
         ("sevens", json!({"joker": "false"}), "rules.bad_value", Some("false")),
     ] {

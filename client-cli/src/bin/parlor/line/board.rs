@@ -2,10 +2,14 @@
 
 use parlor_protocol::{
     State,
-    games::{Point, gomoku::GomokuView, othello::OthelloView},
+    games::{
+        Point,
+        gomoku::{GomokuView, Stone},
+        othello::OthelloView,
+    },
 };
 
-use crate::printable;
+use crate::{locale::t, printable};
 
 /// As many as there are letters to name columns with.
 const MAX_SIDE: u8 = 26;
@@ -29,6 +33,25 @@ pub(super) fn gomoku(state: &State, view: &GomokuView) -> Vec<String> {
         _ if view.line.contains(&point) => format!("({stone})"),
         _ => format!(" {stone} "),
     })
+}
+
+/// What the player to move needs to know about a swap2 opening or foul points.
+pub(super) fn gomoku_hints(state: &State, view: &GomokuView) -> Vec<String> {
+    if view.black.is_some() {
+        let fouls = view.forbidden.iter().map(Point::to_string).collect::<Vec<_>>().join(" ");
+        return Vec::from_iter((!fouls.is_empty()).then(|| t!("gomoku.forbidden", points = fouls)));
+    }
+    let explained = |choice: &str| match choice {
+        "black" => Some(t!("gomoku.choice_black")),
+        "white" => Some(t!("gomoku.choice_white")),
+        "two" => Some(t!("gomoku.choice_two")),
+        _ => None,
+    };
+    match view.next {
+        Some(Stone::Black) => vec![t!("gomoku.lay_black")],
+        Some(Stone::White) => vec![t!("gomoku.lay_white")],
+        None => state.legal.iter().filter_map(|choice| explained(choice)).collect(),
+    }
 }
 
 fn last_point(state: &State) -> Option<Point> {

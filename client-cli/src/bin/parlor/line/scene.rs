@@ -69,6 +69,9 @@ pub(super) fn whole(state: &State, server: &Address) -> Vec<String> {
     if let View::Sevens(view) = &state.view {
         lines.extend(view.hand.as_deref().map(cards::hand));
     }
+    if let (View::Gomoku(view), true) = (&state.view, is_my_turn(state)) {
+        lines.extend(board::gomoku_hints(state, view));
+    }
     match &state.result {
         Some(outcome) => lines.extend(wording::result(state, outcome)),
         None => lines.extend(prompt(state)),
