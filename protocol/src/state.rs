@@ -179,6 +179,8 @@ pub enum Reason {
     Five,
     /// A player laid their last card.
     EmptyHand,
+    /// All but one have laid their last card or been put out.
+    AllRanked,
     /// A player gave up.
     Resignation,
     /// A player's clock ran out.

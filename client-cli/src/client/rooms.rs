@@ -4,7 +4,7 @@ use std::{collections::HashMap, str::FromStr, sync::Arc};
 
 use parlor_protocol::{
     Chat, Request, RoomCode, State, Status,
-    games::{Point, plain, sevens::Card},
+    games::{Point, plain, sevens::SevensMove},
     request::{InRoom, Join, Play},
 };
 
@@ -93,7 +93,9 @@ fn same_move(played: &str, typed: &str) -> bool {
     fn same<T: FromStr + PartialEq>(a: &str, b: &str) -> bool {
         matches!((a.parse::<T>(), b.parse::<T>()), (Ok(a), Ok(b)) if a == b)
     }
-    plain(played) == plain(typed) || same::<Point>(played, typed) || same::<Card>(played, typed)
+    plain(played) == plain(typed)
+        || same::<Point>(played, typed)
+        || same::<SevensMove>(played, typed)
 }
 
 #[cfg(test)]
@@ -102,7 +104,9 @@ mod tests {
 
     #[test]
     fn a_move_is_recognised_however_it_was_typed() {
-        for (played, typed) in [("f5", "５Ｆ"), ("10D", "♦t"), ("pass", " PASS")] {
+        for (played, typed) in
+            [("f5", "５Ｆ"), ("10D", "♦t"), ("JK:9H", "joker h9"), ("pass", " PASS")]
+        {
             assert!(same_move(played, typed), "{typed}");
         }
         for (played, typed) in [("f5", "f6"), ("8S", "8h"), ("pass", "what")] {

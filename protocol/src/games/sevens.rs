@@ -1,4 +1,4 @@
-//! Sevens. A move is a [`Card`] or `pass`.
+//! Sevens: its view, its moves and its cards.
 
 use std::{fmt, str::FromStr};
 
@@ -29,6 +29,52 @@ pub struct SevensView {
     pub passed: Vec<bool>,
     /// Whether it has been put out, by seat.
     pub out: Vec<bool>,
+    /// The seat that last took the joker for a replaced card; absent until the joker is played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub joker_taker: Option<usize>,
+}
+
+/// One turn of sevens: `8S`, `JK:9H` or `pass`.
+///
+/// ```
+/// # use parlor_protocol::games::sevens::SevensMove;
+/// assert_eq!("joker ♥9".parse::<SevensMove>()?.to_string(), "JK:9H");
+/// # Ok::<(), parlor_protocol::games::Unreadable>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum SevensMove {
+    /// Lays this card.
+    Lay(Card),
+    /// Plays the joker in this card's place, together with the card just beyond.
+    JokerFor(Card),
+    /// Lays nothing.
+    Pass,
+}
+
+impl fmt::Display for SevensMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lay(card) => card.fmt(f),
+            Self::JokerFor(card) => write!(f, "{}:{card}", Card::JOKER),
+            Self::Pass => f.write_str("pass"),
+        }
+    }
+}
+
+impl FromStr for SevensMove {
+    type Err = Unreadable;
+
+    fn from_str(typed: &str) -> Result<Self, Unreadable> {
+        let text = plain(typed);
+        match text.strip_prefix("jk").or_else(|| text.strip_prefix("joker")) {
+            None if text == "pass" => Ok(Self::Pass),
+            None | Some("") => text.parse().map(Self::Lay),
+            Some(rest) => match rest.trim_start_matches([' ', ':', '=']).parse()? {
+                Card::JOKER => Err(Unreadable),
+                card => Ok(Self::JokerFor(card)),
+            },
+        }
+    }
 }
 
 /// A suit, in the deck's order.
@@ -174,6 +220,16 @@ mod tests {
         assert_eq!(deck.len(), 53);
         for card in deck {
             assert_eq!(card.to_string().parse(), Ok(card));
+        }
+    }
+
+    #[test]
+    fn the_jokers_move_is_read_as_people_type_it() {
+        for typed in ["JK:9H", "jk 9h", "ＪＫ：９Ｈ", "Joker: h9", "jk9♥", "JK=9H"] {
+            assert_eq!(typed.parse::<SevensMove>().unwrap().to_string(), "JK:9H", "{typed}");
+        }
+        for typed in ["JK:", "JK:JK", "JK:pass", "9H:JK"] {
+            assert_eq!(typed.parse::<SevensMove>(), Err(Unreadable), "{typed}");
         }
     }
 

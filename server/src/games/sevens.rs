@@ -1,48 +1,52 @@
 //! Sevens: each suit is a run that grows outward from its seven.
 
 mod cards;
+mod house;
+mod layout;
+mod refusals;
 
-use std::fmt;
+use std::mem;
 
 use parlor_protocol::{
     Outcome, Reason, Rules, Seed, Text, View,
-    games::{
-        plain,
-        sevens::{Card, SevensView},
-    },
+    games::sevens::{Card, SevensMove, SevensView},
 };
 use serde::{Deserialize, Serialize};
 
-use self::cards::Cards;
-use super::{Choice, Game, Kind, Profile, RuleOption, game_over, ranks_by};
-use crate::text::{excerpt, listed, text};
+use self::{
+    cards::Cards,
+    house::{House, OPTIONS, Variant},
+    layout::Layout,
+};
+use super::{Game, Kind, Profile, game_over, ranks_by};
+use crate::text::{excerpt, text};
 
 const SEATS: usize = 4;
+/// Under `japanese`, the pass after these puts a player out.
+const FREE_PASSES: u16 = 3;
 
-const OPTIONS: &[RuleOption] = &[
-    RuleOption { name: "variant", default: Choice::Word("simple"), others: &[], requires: None },
-    RuleOption { name: "wrap", default: Choice::Word("none"), others: &[], requires: None },
-    RuleOption { name: "joker", default: Choice::Flag(false), others: &[], requires: None },
-];
-
-/// A game of sevens, with every hand.
+/// A game of sevens, with every hand. It holds nothing on the heap, so that a copy is cheap.
 #[derive(Clone)]
 pub(crate) struct Sevens {
-    table: Cards,
+    house: House,
+    layout: Layout,
     players: [Player; SEATS],
     turn: usize,
     /// Since a card was last laid.
-    passes_in_a_row: usize,
-    /// Kept apart from the hands, which are also empty before the deal.
-    over: bool,
+    passes_in_a_row: u8,
+    /// The seat that last took the joker from the table, which everybody saw.
+    joker_taker: Option<u8>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Player {
     hand: Cards,
-    passes: usize,
+    passes: u16,
     /// On their last turn.
     passed: bool,
+    /// Given on finishing or being put out. An empty hand alone may be one that is yet to be dealt.
+    rank: Option<u8>,
+    out: bool,
 }
 
 /// The hands by seat, stored as arrays of card names.
@@ -50,39 +54,102 @@ struct Player {
 #[serde(transparent)]
 pub(crate) struct Dealt([Vec<Card>; SEATS]);
 
-/// One turn of sevens.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Move {
-    Lay(Card),
-    Pass,
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Lay(card) => card.fmt(f),
-            Self::Pass => f.write_str("pass"),
-        }
-    }
-}
-
 impl Sevens {
-    /// The cards that may go next, whoever holds them.
-    fn open(&self) -> Cards {
-        self.table.neighbours()
-    }
-
     fn hand(&self) -> Cards {
         self.players[self.turn].hand
     }
 
-    fn playable(&self) -> Cards {
-        self.hand() & self.open()
+    fn holder(&self, card: Cards) -> Option<usize> {
+        self.players.iter().position(|player| !(player.hand & card).is_empty())
     }
 
-    /// A whole round of passes obliges whoever can play to do so, or the game might never end.
+    fn playable(&self) -> Cards {
+        self.hand() & self.layout.open()
+    }
+
+    /// The open cards that the mover's joker may stand in for.
+    fn replaceable(&self) -> Cards {
+        let hand = self.hand();
+        if !hand.contains(Card::JOKER) {
+            return Cards::default();
+        }
+        (self.layout.open() - hand) & self.layout.beside(hand)
+    }
+
+    /// The free place next to an open card, if it has one. Its other side is the run.
+    fn beyond(&self, open: Card) -> Cards {
+        self.layout.beside(open.into()) - self.layout.laid()
+    }
+
     fn may_pass(&self) -> bool {
-        self.passes_in_a_row < SEATS || self.playable().is_empty()
+        let may_hold_back = match self.house.variant {
+            // A whole round of passes obliges whoever can play, or the game might never end.
+            Variant::Simple => usize::from(self.passes_in_a_row) < SEATS,
+            Variant::Japanese => true,
+            Variant::Western => false,
+        };
+        may_hold_back || self.playable().is_empty()
+    }
+
+    fn is_over(&self) -> bool {
+        let ranked = self.count(|player| player.rank.is_some());
+        usize::from(ranked) >= if self.house.variant == Variant::Japanese { SEATS - 1 } else { 1 }
+    }
+
+    fn lay(&mut self, seat: usize, cards: Cards) {
+        self.players[seat].hand -= cards;
+        self.layout.lay(cards);
+        self.passes_in_a_row = 0;
+        self.rank_if_done(seat);
+    }
+
+    fn play_joker_for(&mut self, card: Card) {
+        let holder = self.holder(card.into());
+        self.lay(self.turn, Cards::JOKER | (self.beyond(card) & self.hand()));
+        if let Some(holder) = holder {
+            self.players[holder].hand |= Cards::JOKER;
+            self.joker_taker = Some(holder as u8);
+            self.lay(holder, card.into());
+        }
+    }
+
+    fn pass(&mut self) {
+        let player = &mut self.players[self.turn];
+        player.passes = player.passes.saturating_add(1);
+        self.passes_in_a_row = self.passes_in_a_row.saturating_add(1);
+        if self.house.variant == Variant::Japanese && player.passes > FREE_PASSES {
+            self.put_out(self.turn);
+        }
+    }
+
+    fn rank_if_done(&mut self, seat: usize) {
+        let hand = self.players[seat].hand;
+        if hand.is_empty() {
+            self.players[seat].rank = Some(self.best_rank_left());
+        } else if hand == Cards::JOKER {
+            self.put_out(seat);
+        }
+    }
+
+    fn put_out(&mut self, seat: usize) {
+        let worst_rank_left = SEATS as u8 - self.count(|player| player.out);
+        let player = &mut self.players[seat];
+        (player.rank, player.out) = (Some(worst_rank_left), true);
+        self.layout.lay(mem::take(&mut player.hand));
+    }
+
+    fn best_rank_left(&self) -> u8 {
+        1 + self.count(|player| player.rank.is_some() && !player.out)
+    }
+
+    /// Gives the turn to the first seat from `first` on that is still playing.
+    fn turn_to(&mut self, first: usize) {
+        let playing = round_from(first).find(|&seat| self.players[seat].rank.is_none());
+        self.turn = playing.unwrap_or(self.turn);
+    }
+
+    fn count(&self, test: impl Fn(&Player) -> bool) -> u8 {
+        self.players.iter().map(|player| u8::from(test(player))).sum()
     }
 
     fn by_seat<T>(&self, fact: impl Fn(&Player) -> T) -> Vec<T> {
@@ -94,26 +161,44 @@ impl Sevens {
     }
 }
 
+fn round_from(first: usize) -> impl Iterator<Item = usize> {
+    (first..first + SEATS).map(|seat| seat % SEATS)
+}
+
 impl Game for Sevens {
     const PROFILE: Profile =
         Profile { name: "sevens", version: 1, seats: SEATS, kind: Kind::Cards, options: OPTIONS };
 
-    type Move = Move;
+    type Move = SevensMove;
     type Setup = Dealt;
 
-    fn new(_: &Rules) -> Self {
-        let players = Default::default();
-        Self { table: Cards::SEVENS, players, turn: 0, passes_in_a_row: 0, over: false }
+    fn new(rules: &Rules) -> Self {
+        let house = House::new(rules);
+        let sevens =
+            if house.variant == Variant::Western { Cards::default() } else { Cards::SEVENS };
+        Self {
+            house,
+            layout: Layout::new(house.wrap, sevens),
+            players: Default::default(),
+            turn: 0,
+            passes_in_a_row: 0,
+            joker_taker: None,
+        }
     }
 
     fn draw(&self, seed: &Seed, nonces: &[String]) -> Dealt {
-        Dealt(seed.deal(nonces, Card::deck(false, false)))
+        Dealt(seed.deal(nonces, self.house.deck()))
     }
 
     fn set_up(&mut self, Dealt(hands): Dealt) {
         for (player, hand) in self.players.iter_mut().zip(hands) {
             player.hand = hand.into_iter().collect();
         }
+        let first = self.holder(Cards::FIRST_SEVEN).unwrap_or(0);
+        if self.house.variant == Variant::Japanese {
+            round_from(first).for_each(|seat| self.lay(seat, Cards::SEVENS));
+        }
+        self.turn_to(first);
     }
 
     fn turn(&self) -> usize {
@@ -121,23 +206,30 @@ impl Game for Sevens {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.over.then(|| {
-            Outcome::builder().ranks(ranks_by(&self.counts())).reason(Reason::EmptyHand).build()
-        })
+        if !self.is_over() {
+            return None;
+        }
+        let (ranks, reason) = if self.house.variant == Variant::Japanese {
+            let left = self.best_rank_left();
+            (self.by_seat(|player| player.rank.unwrap_or(left).into()), Reason::AllRanked)
+        } else {
+            (ranks_by(&self.counts()), Reason::EmptyHand)
+        };
+        Some(Outcome::builder().ranks(ranks).reason(reason).build())
     }
 
-    fn legal(&self) -> Vec<Move> {
-        if self.over {
+    fn legal(&self) -> Vec<SevensMove> {
+        if self.is_over() {
             return Vec::new();
         }
-        self.playable().iter().map(Move::Lay).chain(self.may_pass().then_some(Move::Pass)).collect()
+        (self.playable().iter().map(SevensMove::Lay))
+            .chain(self.replaceable().iter().map(SevensMove::JokerFor))
+            .chain(self.may_pass().then_some(SevensMove::Pass))
+            .collect()
     }
 
-    fn read(typed: &str) -> Result<Move, Text> {
-        if plain(typed) == "pass" {
-            return Ok(Move::Pass);
-        }
-        typed.parse().map(Move::Lay).map_err(|_| {
+    fn read(typed: &str) -> Result<SevensMove, Text> {
+        typed.parse().map_err(|_| {
             text!(
                 "sevens.unreadable",
                 "\"{typed}\" is not a move. Name a card, such as 8S or 10D, or pass.",
@@ -146,60 +238,41 @@ impl Game for Sevens {
         })
     }
 
-    fn check(&self, mv: Move) -> Result<(), Text> {
+    fn check(&self, mv: SevensMove) -> Result<(), Text> {
         match mv {
-            _ if self.over => Err(game_over()),
-            Move::Pass if !self.may_pass() => Err(text!(
-                "sevens.must_play",
-                "After four passes in a row, whoever can play must. You can lay {cards}.",
-                cards = listed(self.playable().iter()),
-            )),
-            Move::Lay(card) if self.table.contains(card) => {
-                Err(text!("sevens.on_table", "{card} is already on the table.", card = card))
-            }
-            Move::Lay(card) if !self.hand().contains(card) => {
-                Err(text!("sevens.not_held", "{card} is not in your hand.", card = card))
-            }
-            Move::Lay(card) if !self.open().contains(card) => Err(text!(
-                "sevens.not_open",
-                "{card} is not next to its suit's run, which takes {cards}.",
-                card = card,
-                cards = listed(self.open().iter().filter(|open| open.suit() == card.suit())),
-            )),
-            _ => Ok(()),
+            _ if self.is_over() => Err(game_over()),
+            SevensMove::Lay(card) => self.check_card(card),
+            SevensMove::JokerFor(card) => self.check_joker_for(card),
+            SevensMove::Pass => self.check_pass(),
         }
     }
 
-    fn play(&mut self, mv: Move) {
-        let player = &mut self.players[self.turn];
-        player.passed = mv == Move::Pass;
-        match mv {
-            Move::Lay(card) => {
-                player.hand.remove(card);
-                self.table.insert(card);
-                self.passes_in_a_row = 0;
-                self.over |= player.hand.is_empty();
-            }
-            Move::Pass => {
-                player.passes += 1;
-                self.passes_in_a_row += 1;
-            }
+    fn play(&mut self, mv: SevensMove) {
+        if self.is_over() {
+            return;
         }
-        self.turn = (self.turn + 1) % SEATS;
+        self.players[self.turn].passed = mv == SevensMove::Pass;
+        match mv {
+            SevensMove::Lay(card) => self.lay(self.turn, card.into()),
+            SevensMove::JokerFor(card) => self.play_joker_for(card),
+            SevensMove::Pass => self.pass(),
+        }
+        self.turn_to(self.turn + 1);
     }
 
     fn view(&self, seat: Option<usize>) -> View {
         let own = seat.and_then(|seat| self.players.get(seat));
         View::Sevens(
             SevensView::builder()
-                .table(self.table.iter().collect())
-                .stranded(Vec::new())
-                .open(self.open().iter().collect())
+                .table(self.layout.laid().iter().collect())
+                .stranded(self.layout.stranded().iter().collect())
+                .open(self.layout.open().iter().collect())
                 .maybe_hand(own.map(|player| player.hand.iter().collect()))
                 .counts(self.counts())
-                .passes(self.by_seat(|player| player.passes))
+                .passes(self.by_seat(|player| player.passes.into()))
                 .passed(self.by_seat(|player| player.passed))
-                .out(vec![false; SEATS])
+                .out(self.by_seat(|player| player.out))
+                .maybe_joker_taker(self.joker_taker.map(usize::from))
                 .build(),
         )
     }

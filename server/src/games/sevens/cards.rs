@@ -1,11 +1,15 @@
 //! Sets of cards, a bit a card in the deck's order.
 
-use std::{iter, ops::BitAnd};
+use std::{
+    iter,
+    ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign},
+};
 
 use parlor_protocol::games::sevens::Card;
 
 const ACES: u64 = 1 | 1 << 13 | 1 << 26 | 1 << 39;
 const KINGS: u64 = ACES << 12;
+const SPADES: u64 = (1 << 13) - 1;
 
 /// A hand, or the cards on the table.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -13,6 +17,11 @@ pub(super) struct Cards(u64);
 
 impl Cards {
     pub const SEVENS: Self = Self(ACES << 6);
+    /// The seven of diamonds, whose holder begins where the sevens are dealt.
+    pub const FIRST_SEVEN: Self = Self(1 << (26 + 6));
+    pub const ACE_TO_SEVEN: Self = Self(ACES * 0x7F);
+    pub const SEVEN_TO_KING: Self = Self(Self::ACE_TO_SEVEN.0 << 6);
+    pub const JOKER: Self = Self(1 << 52);
 
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
@@ -26,18 +35,22 @@ impl Cards {
         self.0 & bit(card) != 0
     }
 
-    pub fn insert(&mut self, card: Card) {
-        self.0 |= bit(card);
+    /// The card one rank above each of these; where runs wrap, the ace is above the king.
+    pub fn above(self, wraps: bool) -> Self {
+        let round = if wraps { (self.0 & KINGS) >> 12 } else { 0 };
+        Self(((self - Self::JOKER).0 & !KINGS) << 1 | round)
     }
 
-    pub fn remove(&mut self, card: Card) {
-        self.0 &= !bit(card);
+    /// The card one rank below each of these; where runs wrap, the king is below the ace.
+    pub fn below(self, wraps: bool) -> Self {
+        let round = if wraps { (self.0 & ACES) << 12 } else { 0 };
+        Self(((self - Self::JOKER).0 & !ACES) >> 1 | round)
     }
 
-    /// The cards outside this set that are one rank from a card of their suit in it.
-    pub fn neighbours(self) -> Self {
-        let suited = self.0 & !bit(Card::JOKER);
-        Self(((suited & !KINGS) << 1 | (suited & !ACES) >> 1) & !self.0)
+    /// Every card of each suit in which this set lacks none of `wanted`.
+    pub fn suits_with(self, wanted: Self) -> Self {
+        let lacking = (wanted - self).0;
+        Self((0..4).map(|suit| SPADES << (13 * suit)).filter(|suit| suit & lacking == 0).sum())
     }
 
     /// In the deck's order.
@@ -60,6 +73,40 @@ impl BitAnd for Cards {
 
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Cards {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Cards {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl Sub for Cards {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl SubAssign for Cards {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl From<Card> for Cards {
+    fn from(card: Card) -> Self {
+        Self(bit(card))
     }
 }
 

@@ -33,7 +33,8 @@ fn for_each_game(count: u64, test: impl Fn(Table, &mut StdRng)) {
 fn every_move() -> Vec<Move> {
     let points =
         (0..16).flat_map(|row| (0..16).map(move |column| Move::new(Point { column, row })));
-    let cards = Card::deck(true, true).into_iter().map(Move::new);
+    let cards = (Card::deck(true, true).into_iter())
+        .flat_map(|card| [Move::new(card), Move::new(format!("JK:{card}"))]);
     points.chain(cards).chain(["pass", "black", "white", "two"].map(Move::new)).collect()
 }
 

@@ -30,8 +30,9 @@ fn a_mistake_is_refused_with_the_valid_choices() {
             "rules.bad_value",
             Some("freestyle, standard, renju"),
         ),
-        ("sevens", json!({"wrap": null}), "rules.bad_value", Some("none")),
-        ("sevens", json!({"joker": "false"}), "rules.bad_value", Some("false")),
+        ("sevens", json!({"wrap": null}), "rules.bad_value", Some("none, tunnel, link")),
+        ("sevens", json!({"joker": "false"}), "rules.bad_value", Some("false, true")),
+        ("sevens", json!({"joker": true}), "rules.requires", Some("japanese")),
     ] {
         let refusal = complete(game, asked).unwrap_err();
         assert_eq!(refusal.key, key);

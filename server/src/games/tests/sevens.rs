@@ -1,14 +1,34 @@
+mod japanese;
+mod joker;
+mod properties;
+mod western;
+mod wrap;
+
 use parlor_protocol::{Reason, Seed, View, games::sevens::SevensView};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Table, spaced};
 
-/// Short hands keep the cases short; the rules never count on twelve.
-fn dealt(hands: [&str; 4]) -> Table {
-    let mut table = Table::new("sevens");
+impl Table {
+    fn copy(&self) -> Self {
+        Self { entry: self.entry, rules: self.rules.clone(), position: self.position.copy() }
+    }
+}
+
+fn under(rules: Value) -> Table {
+    Table::under("sevens", &serde_json::from_value(rules).unwrap())
+}
+
+/// Short hands keep the cases short; the rules never count on full ones.
+fn dealt_under(rules: Value, hands: [&str; 4]) -> Table {
+    let mut table = under(rules);
     let hands = hands.map(|hand| hand.split(' ').collect::<Vec<_>>());
     table.position.set_up(&json!(hands)).unwrap();
     table
+}
+
+fn dealt(hands: [&str; 4]) -> Table {
+    dealt_under(json!({}), hands)
 }
 
 fn usual() -> Table {

@@ -10,8 +10,8 @@ type Hands = [Vec<Card>; 4];
 
 #[test]
 fn swapping_hidden_cards_changes_no_byte_that_anybody_is_sent() {
-    let mut swaps = 0;
     for (index, rules) in catalog::find("sevens").unwrap().every_rule_set().iter().enumerate() {
+        let mut swaps = 0;
         for seed in (0..4).map(|round| (4 * index + round) as u64) {
             let mut rng = StdRng::seed_from_u64(seed);
             let opening = Opening::new("sevens", rules, "5+3".parse().ok()).unwrap();
@@ -27,8 +27,8 @@ fn swapping_hidden_cards_changes_no_byte_that_anybody_is_sent() {
                 }
             }
         }
+        assert!(swaps > 10, "only {swaps} deals differed under {rules:?}");
     }
-    assert!(swaps > 10, "only {swaps} deals differed");
 }
 
 #[test]
