@@ -10,4 +10,6 @@ mod library;
 mod piped;
 mod reconnects;
 mod rig;
+mod sevens;
 mod table;
+mod verify;

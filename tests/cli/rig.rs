@@ -17,7 +17,7 @@ pub use self::{
     host::Host,
     proxy::Proxy,
     script::{Peer, Script, state_of_a_later_game},
-    terminal::{Home, Parlor},
+    terminal::{Exit, Home, Parlor},
 };
 
 /// Turns a hang into a failure.

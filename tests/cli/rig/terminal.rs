@@ -39,6 +39,10 @@ impl Home {
         self.folder.path().join("identities.json")
     }
 
+    pub fn deals(&self) -> PathBuf {
+        self.folder.path().join("deals.json")
+    }
+
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_parlor"));
         command.args(args.split_whitespace()).kill_on_drop(true);

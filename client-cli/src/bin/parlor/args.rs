@@ -53,6 +53,22 @@ pub(crate) enum Action {
 
     #[command(about = t!("usage.list"))]
     List,
+
+    #[command(about = t!("usage.verify"))]
+    Verify(Verify),
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Verify {
+    #[arg(value_name = "CODE", value_parser = values::room, help = t!("usage.finished_room"))]
+    pub(crate) room: RoomName,
+
+    #[arg(long, value_name = "HEX", value_parser = values::commitment)]
+    #[arg(help = t!("usage.commitment"))]
+    pub(crate) commitment: Option<String>,
+
+    #[arg(long, value_name = "WORD", value_parser = values::nonce, help = t!("usage.nonce"))]
+    pub(crate) nonce: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -112,9 +128,11 @@ impl Args {
     /// The server to use: an invite link's beats `--server`.
     pub(crate) fn address(&self) -> &Address {
         match &self.action {
-            Some(Action::Join { room, .. } | Action::Watch { room: Some(room) }) => {
-                room.server.as_ref().unwrap_or(&self.server)
-            }
+            Some(
+                Action::Join { room, .. }
+                | Action::Watch { room: Some(room) }
+                | Action::Verify(Verify { room, .. }),
+            ) => room.server.as_ref().unwrap_or(&self.server),
             _ => &self.server,
         }
     }

@@ -17,7 +17,7 @@ use self::{console::Console, visit::Visit};
 use crate::{
     args::{Action, Args},
     link::Link,
-    seating,
+    seating, verify,
 };
 
 pub(crate) async fn run(args: &Args) -> Result<()> {
@@ -45,9 +45,13 @@ async fn act(action: Option<&Action>, link: &Link, console: Console) -> Result<(
             }
             return Ok(());
         }
-        Some(Action::Play(new)) => (Some(seating::open(client, new).await?), new.level),
+        Some(Action::Verify(asked)) => {
+            let findings = verify::run(link, asked).await?;
+            return Ok(findings.into_iter().try_for_each(|line| console.note(line))?);
+        }
+        Some(Action::Play(new)) => (Some(seating::open(link, new).await?), new.level),
         Some(Action::Join { room, seat }) => {
-            (Some(seating::join(client, &room.name, *seat).await?), None)
+            (Some(seating::join(link, &room.name, *seat).await?), None)
         }
         Some(Action::Watch { room: Some(room) }) => {
             (Some(seating::watch(client, &room.name).await?), None)

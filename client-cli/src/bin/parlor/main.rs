@@ -1,7 +1,9 @@
 //! `parlor`: plays and watches games on a Parlor server from a terminal.
 
 mod args;
+mod deals;
 mod failure;
+mod home;
 mod identities;
 mod line;
 mod link;
@@ -9,6 +11,7 @@ mod locale;
 mod news;
 mod printable;
 mod seating;
+mod verify;
 mod wording;
 
 use std::{io, process::ExitCode};

@@ -1,5 +1,7 @@
 //! What happened between two states of a room, however many were skipped in between.
 
+mod sevens;
+
 use parlor_protocol::{Offer, Seat, State, Status, View};
 
 use crate::{
@@ -21,7 +23,10 @@ pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
             moves = wording::list(undone.iter().map(|m| m.to_string()))
         ));
     }
-    news.extend((kept..new.moves.len()).filter_map(|ply| played(new, ply)));
+    for ply in kept..new.moves.len() {
+        news.extend(played(new, ply));
+        news.extend(sevens::after(new, ply));
+    }
 
     let an_offer_was_met =
         !undone.is_empty() || old.status != new.status || new.next_room.is_some();

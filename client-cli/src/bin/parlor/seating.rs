@@ -9,18 +9,19 @@ use parlor_protocol::{
     games::plain,
     request::{Create, InRoom, Join, List, Start},
 };
-use rand::distr::{Alphanumeric, SampleString};
 
 use crate::{
     args::{NewGame, values::SeatChoice},
+    deals,
+    link::Link,
     locale::t,
 };
 
-const NONCE_LENGTH: usize = 32;
 const LEAVING_TIME: Duration = Duration::from_secs(2);
 
 /// Opens a room and, unless it is to wait for people, starts the game against bots.
-pub(crate) async fn open(client: &Client, new: &NewGame) -> Result<Arc<State>> {
+pub(crate) async fn open(link: &Link, new: &NewGame) -> Result<Arc<State>> {
+    let client = &link.client;
     let game = plain(&new.game);
     let seat = match new.seat {
         Some(choice) => seat_in_game(client, &game, choice).await?,
@@ -35,7 +36,7 @@ pub(crate) async fn open(client: &Client, new: &NewGame) -> Result<Arc<State>> {
         .maybe_clock(new.clock);
     let mut state = state_after(client, Request::Create(create.build())).await?;
     if state.you.is_some() && state.deal.is_some() {
-        state = state_after(client, sit(&state, state.you)).await?;
+        state = state_after(client, sit(link, &state, state.you)).await?;
     }
     if new.wait || state.status != Status::Waiting {
         return Ok(state);
@@ -48,14 +49,11 @@ pub(crate) async fn open(client: &Client, new: &NewGame) -> Result<Arc<State>> {
 }
 
 /// Takes a seat, or returns to one. It watches first, to see the deal's commitment.
-pub(crate) async fn join(
-    client: &Client,
-    room: &str,
-    seat: Option<SeatChoice>,
-) -> Result<Arc<State>> {
+pub(crate) async fn join(link: &Link, room: &str, seat: Option<SeatChoice>) -> Result<Arc<State>> {
+    let client = &link.client;
     let seen = watch(client, room).await?;
     let seat = seat.map(|choice| choice.among(seen.seats.len()));
-    state_after(client, sit(&seen, seat.transpose().map_err(anyhow::Error::msg)?)).await
+    state_after(client, sit(link, &seen, seat.transpose().map_err(anyhow::Error::msg)?)).await
 }
 
 pub(crate) async fn watch(client: &Client, room: &str) -> Result<Arc<State>> {
@@ -63,10 +61,11 @@ pub(crate) async fn watch(client: &Client, room: &str) -> Result<Arc<State>> {
 }
 
 /// Goes on from a finished game to its rematch, in the same role.
-pub(crate) async fn rematch(client: &Client, last: &State, next: RoomCode) -> Result<Arc<State>> {
+pub(crate) async fn rematch(link: &Link, last: &State, next: RoomCode) -> Result<Arc<State>> {
+    let client = &link.client;
     leave(client, last.room).await;
     match last.you {
-        Some(_) => join(client, next.as_str(), None).await,
+        Some(_) => join(link, next.as_str(), None).await,
         None => watch(client, next.as_str()).await,
     }
 }
@@ -86,9 +85,8 @@ pub(crate) async fn lobby(client: &Client, subscribe: bool) -> Result<Lobby> {
 
 /// The `join` for a room that has been seen. The server is bound to its seed by then, so a fresh
 /// nonce keeps it from choosing the deal.
-pub(crate) fn sit(seen: &State, seat: Option<usize>) -> Request {
-    let nonce = (seen.deal.is_some() && seen.status == Status::Waiting)
-        .then(|| Alphanumeric.sample_string(&mut rand::rng(), NONCE_LENGTH));
+pub(crate) fn sit(link: &Link, seen: &State, seat: Option<usize>) -> Request {
+    let nonce = deals::nonce_for(link, seen);
     let join = Join::builder().room(seen.room.as_str()).maybe_seat(seat).maybe_nonce(nonce);
     Request::Join(join.build())
 }

@@ -73,9 +73,11 @@ pub(crate) fn rules(state: &State) -> String {
         None => format!("rules.{game}"),
     };
     let Some(rules) = locale::find(&key) else { return t!("help.unknown_rules") };
-    let opening = state.rules.get("opening").and_then(Value::as_str);
-    let opening = opening.and_then(|opening| locale::find(&format!("rules.{game}.{opening}")));
-    [rules].into_iter().chain(opening).collect::<Vec<_>>().join("\n")
+    let options = state.rules.iter().filter_map(|(option, value)| {
+        let choice = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        locale::find(&format!("rules.{game}.{option}.{choice}"))
+    });
+    [rules].into_iter().chain(options).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn status(status: Status) -> String {
@@ -141,6 +143,7 @@ fn how_it_ended(state: &State, reason: Reason) -> String {
         (Reason::NoMoves, _) => t!("reason.no_moves"),
         (Reason::Five, _) => t!("reason.five"),
         (Reason::EmptyHand, _) => t!("reason.empty_hand"),
+        (Reason::AllRanked, _) => t!("reason.all_ranked"),
         (Reason::Resignation, _) => t!("reason.resignation"),
         (Reason::Timeout, _) => t!("reason.timeout"),
         (Reason::Forfeit, _) => t!("reason.forfeit"),

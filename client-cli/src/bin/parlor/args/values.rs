@@ -58,6 +58,19 @@ pub(super) fn seat(typed: &str) -> Result<SeatChoice, String> {
     }
 }
 
+/// A SHA-256 in hex, in either case, and perhaps in groups.
+pub(crate) fn commitment(typed: &str) -> Result<String, String> {
+    let hex: String = plain(typed).split_whitespace().collect();
+    let is_hash = hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_hash.then_some(hex).ok_or_else(|| t!("value.commitment"))
+}
+
+pub(crate) fn nonce(typed: &str) -> Result<String, String> {
+    let word = typed.trim();
+    let is_nonce = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    is_nonce.then(|| word.to_owned()).ok_or_else(|| t!("value.nonce"))
+}
+
 pub(crate) fn level(typed: &str) -> Result<Level, String> {
     let level = serde_json::from_value(plain(typed).into()).ok();
     level.filter(|&level| level != Level::Unknown).ok_or_else(|| t!("value.level"))

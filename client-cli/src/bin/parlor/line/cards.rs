@@ -34,8 +34,12 @@ pub(super) fn standing(view: &SevensView, seat: usize) -> String {
     let notes = [
         view.counts.get(seat).map(|count| t!("cards.count", count = format!("{count:>2}"))),
         view.passes.get(seat).map(|count| t!("cards.passes", count = count)),
-        is(&view.passed).then(|| t!("cards.passed")),
-        is(&view.out).then(|| t!("cards.out")),
+        match view.counts.get(seat) {
+            _ if is(&view.out) => Some(t!("cards.out")),
+            Some(0) => Some(t!("cards.finished")),
+            _ => is(&view.passed).then(|| t!("cards.passed")),
+        },
+        (view.joker_taker == Some(seat) && !is(&view.out)).then(|| t!("cards.joker")),
     ];
     wording::list(notes.into_iter().flatten())
 }

@@ -6,7 +6,7 @@ use parlor_protocol::{
     request::{InRoom, Proposal, Say},
 };
 
-use crate::{args::values, locale::t, seating, wording::is_my_turn};
+use crate::{args::values, link::Link, locale::t, seating, wording::is_my_turn};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -76,7 +76,12 @@ impl Command {
 
 impl Ask {
     /// The request, or why there is none to send. `level` is for a `start` that names none.
-    pub(super) fn request(self, state: &State, level: Option<Level>) -> Result<Request, String> {
+    pub(super) fn request(
+        self,
+        link: &Link,
+        state: &State,
+        level: Option<Level>,
+    ) -> Result<Request, String> {
         let room = state.room.as_str();
         let proposal = |kind| Proposal::builder().room(room).kind(kind).build();
         let answering = |offer: Option<&Offer>| {
@@ -90,7 +95,7 @@ impl Ask {
                 let level = values::level(&typed).map_err(|why| t!("command.bad", why = why))?;
                 seating::start(state, Some(level))
             }
-            Self::Join => seating::sit(state, state.you),
+            Self::Join => seating::sit(link, state, state.you),
             Self::Resign => Request::Resign(InRoom::builder().room(room).build()),
             Self::Claim => Request::Claim(InRoom::builder().room(room).build()),
             Self::Offer(kind) => Request::Offer(proposal(kind)),

@@ -17,7 +17,7 @@ use super::{
     console::Console,
     input, scene,
 };
-use crate::{failure, link::Link, locale::t, seating, wording::is_my_turn};
+use crate::{deals, failure, link::Link, locale::t, seating, wording::is_my_turn};
 
 pub(super) struct Visit<'a> {
     link: &'a Link,
@@ -109,6 +109,7 @@ impl<'a> Visit<'a> {
         let mut steps = 0..self.backlog.iter().position(is_it).unwrap_or(0);
         self.backlog.retain(|event| steps.next().is_none() || !matches!(event, Event::State(_)));
 
+        self.note_hand(&state);
         self.console.say(scene::arrival(&state, &self.link.server))?;
         self.state = Some(state);
         Ok(())
@@ -121,6 +122,9 @@ impl<'a> Visit<'a> {
             Event::Frame(frame) => console.frame(&frame)?,
             Event::State(new) if here == Some(new.room) => {
                 if let Some(old) = self.state.replace(new.clone()) {
+                    if (old.status, old.you) != (new.status, new.you) {
+                        self.note_hand(&new);
+                    }
                     console.say(scene::change(&old, &new, &self.link.server))?;
                 }
             }
@@ -157,6 +161,11 @@ impl<'a> Visit<'a> {
         Ok(())
     }
 
+    fn note_hand(&self, state: &State) {
+        let fault = deals::note_hand(self.link, state).err();
+        self.console.warn(fault.iter().map(ToString::to_string).collect());
+    }
+
     fn show_failure(&self, error: &Error) -> io::Result<()> {
         let why = failure::of_client(error, &self.link.server);
         match error {
@@ -181,7 +190,7 @@ impl<'a> Visit<'a> {
             return Ok(false);
         };
         self.console.say([String::new(), t!("room.rematch")])?;
-        self.arrive(seating::rematch(&self.link.client, &state, next).await?)?;
+        self.arrive(seating::rematch(self.link, &state, next).await?)?;
         Ok(true)
     }
 
@@ -229,7 +238,7 @@ impl<'a> Visit<'a> {
             (Command::Move(text), Some(state)) => {
                 self.in_flight = Some(Box::pin(async move { client.play(&state, &text).await }));
             }
-            (Command::Ask(ask), Some(state)) => match ask.request(&state, self.level) {
+            (Command::Ask(ask), Some(state)) => match ask.request(self.link, &state, self.level) {
                 Ok(request) => self.in_flight = Some(Box::pin(client.request(request))),
                 Err(why) => console.note(why)?,
             },

@@ -1,0 +1,125 @@
+//! What this client saw of each deal at the time, kept so that `verify` need not trust the server.
+
+use anyhow::{Error, Result};
+use parlor_protocol::{PlayerId, RoomCode, Rules, State, Status, View, games::sevens::Card};
+use rand::distr::{Alphanumeric, SampleString};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    home::{Fault, HomeFile},
+    link::Link,
+    locale::t,
+};
+
+const NONCE_LENGTH: usize = 32;
+const MOST_RECORDS: usize = 200;
+
+/// One player's notes on one room. Each part is written once, whatever the server says later.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Record {
+    server: String,
+    room: RoomCode,
+    pub(crate) player: PlayerId,
+    pub(crate) rules: Rules,
+    pub(crate) commitment: String,
+    /// Drawn after `commitment` was seen.
+    pub(crate) nonce: Option<String>,
+    pub(crate) hand: Option<FirstHand>,
+}
+
+/// The first sight of one's own cards, which may come some moves after the deal.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FirstHand {
+    pub(crate) seat: usize,
+    pub(crate) ply: usize,
+    pub(crate) cards: Vec<Card>,
+    pub(crate) table: Vec<Card>,
+}
+
+/// The nonce to join a room with, if it can still count. It is on record before it is sent.
+pub(crate) fn nonce_for(link: &Link, seen: &State) -> Option<String> {
+    let deal = seen.deal.as_ref().filter(|_| seen.status == Status::Waiting)?;
+    let own = seat_of(&link.client.welcome().player, seen).and_then(|seat| deal.nonces.get(seat));
+    if own.is_some_and(|standing| !standing.is_empty()) {
+        return None;
+    }
+    let fresh = Alphanumeric.sample_string(&mut rand::rng(), NONCE_LENGTH);
+    let recorded = amend(link, seen, &deal.commitment, |record| {
+        record.nonce.get_or_insert_with(|| fresh.clone()).clone()
+    });
+    // A file that cannot be kept is no reason not to play, and `note_hand` tells of it.
+    Some(recorded.unwrap_or(fresh))
+}
+
+/// Notes the player's hand, if this state shows one and none is on record.
+pub(crate) fn note_hand(link: &Link, state: &State) -> Result<()> {
+    let (Some(deal), Some(seat), View::Sevens(view), Status::Playing) =
+        (&state.deal, state.you, &state.view, state.status)
+    else {
+        return Ok(());
+    };
+    let Some(cards) = view.hand.clone() else { return Ok(()) };
+    amend(link, state, &deal.commitment, |record| {
+        record.hand.get_or_insert(FirstHand {
+            seat,
+            ply: state.ply,
+            cards,
+            table: view.table.clone(),
+        });
+    })
+}
+
+/// The player's record of a room, or failing that the record of another who played from here.
+pub(crate) fn find(link: &Link, room: RoomCode) -> Result<Option<Record>> {
+    let (server, player) = (link.server.to_string(), link.client.welcome().player);
+    let records = file()?.read().map_err(explain)?.into_iter();
+    let of_room = records.filter(|record| record.server == server && record.room == room);
+    Ok(of_room.max_by_key(|record| record.player == player))
+}
+
+pub(crate) fn seat_of(player: &PlayerId, state: &State) -> Option<usize> {
+    let mut players = state.seats.iter().map(|seat| seat.as_ref()?.player.as_ref());
+    players.position(|seated| seated == Some(player))
+}
+
+fn amend<R>(
+    link: &Link,
+    state: &State,
+    commitment: &str,
+    change: impl FnOnce(&mut Record) -> R,
+) -> Result<R> {
+    let blank = Record {
+        server: link.server.to_string(),
+        room: state.room,
+        player: link.client.welcome().player,
+        rules: state.rules.clone(),
+        commitment: commitment.to_owned(),
+        nonce: None,
+        hand: None,
+    };
+    let amended = file()?.update(|records| {
+        let known = records.iter().position(|record| {
+            (&record.server, record.room, &record.player)
+                == (&blank.server, blank.room, &blank.player)
+        });
+        let mut record = known.map_or(blank, |at| records.remove(at));
+        let outcome = change(&mut record);
+        records.push(record);
+        records.drain(..records.len().saturating_sub(MOST_RECORDS));
+        outcome
+    });
+    amended.map_err(explain)
+}
+
+/// The oldest record comes first.
+fn file() -> Result<HomeFile<Vec<Record>>> {
+    HomeFile::locate("deals").map_err(explain)
+}
+
+fn explain(fault: Fault) -> Error {
+    Error::msg(match fault {
+        Fault::NoHome => t!("deals.no_home"),
+        Fault::Unreadable { file, cause } => t!("deals.unreadable", file = file, cause = cause),
+        Fault::Unwritable { file, cause } => t!("deals.unwritable", file = file, cause = cause),
+    })
+}

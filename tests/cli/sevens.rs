@@ -1,0 +1,43 @@
+//! What the table shows and tells in the variants of sevens.
+
+use serde_json::json;
+
+use crate::rig::*;
+
+#[tokio::test]
+async fn a_fourth_pass_is_told_and_the_game_goes_on_until_all_are_ranked() {
+    let host = Host::start().await;
+    let play = "play sevens --variant japanese --wrap tunnel --joker --name aki";
+    let shown = Home::at(host.addr).run(play, "help\npass\npass\npass\npass\n").await.success();
+    assert_in_order(&shown, &["Japanese sevens.", "JK:9H", "Tunnel:"]);
+    assert_in_order(&shown, &["passes: 3", "aki is out of passes", "passes: 4, out", "Places: "]);
+}
+
+#[tokio::test]
+async fn the_jokers_travels_are_told_though_states_were_skipped() {
+    let script = Script::listen().await;
+    let home = Home::at(script.addr);
+    let parlor = home.spawn("watch K7Q2M9XD");
+    let mut room = state_of_a_later_game();
+    (room["game"], room["you"]) = (json!("sevens"), json!(null));
+    room["seats"] = ["aki", "bo", "cy", "di"].map(|name| json!({"name": name})).into();
+    room["view"] = json!({
+        "table": ["7S", "QS"], "stranded": ["QS"], "open": ["8S"], "counts": [4, 0, 0, 0],
+        "passes": [0, 0, 0, 0], "passed": [], "out": [false, false, true, false], "joker_taker": 2,
+    });
+    let mut peer = script.welcome().await;
+    peer.answer("watch", &room).await;
+    (room["moves"], room["movers"]) = (json!(["JK:8H", "8D", "JK:6C"]), json!([0, 1, 3]));
+    room["status"] = "finished".into();
+    room["result"] = json!({"ranks": [3, 1, 4, 2], "reason": "all_ranked"});
+    peer.send(room).await;
+
+    let parts = [
+        "7   *   .   .   .  (Q)",
+        "aki plays JK:8H.\ndi lays 8H and takes the joker.\nbo plays 8D.\nbo has finished.",
+        "cy lays 6C and takes the joker.\ndi has finished.\ncy is left with only the joker",
+        "passes: 0, finished",
+        "passes: 0, out",
+    ];
+    assert_in_order(&parlor.finish().await.success(), &parts);
+}
