@@ -2,6 +2,7 @@
 
 pub mod gomoku;
 pub mod othello;
+pub mod paper;
 mod point;
 pub mod sevens;
 
@@ -73,6 +74,8 @@ pub enum View {
     Gomoku(gomoku::GomokuView),
     /// For `sevens`.
     Sevens(sevens::SevensView),
+    /// For `paper`.
+    Paper(paper::PaperView),
     /// A view from a later server, or one decoded apart from its state.
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown(Value),
@@ -85,6 +88,7 @@ impl View {
             "othello" => Deserialize::deserialize(raw).map(Self::Othello),
             "gomoku" => Deserialize::deserialize(raw).map(Self::Gomoku),
             "sevens" => Deserialize::deserialize(raw).map(Self::Sevens),
+            "paper" => Deserialize::deserialize(raw).map(Self::Paper),
             _ => return,
         };
         if let Ok(view) = known {

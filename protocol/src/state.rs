@@ -181,6 +181,12 @@ pub enum Reason {
     EmptyHand,
     /// All but one have laid their last card or been put out.
     AllRanked,
+    /// A puzzle's last level was cleared.
+    Cleared,
+    /// A puzzle's player has no points, and no way to win any.
+    OutOfPoints,
+    /// A puzzle's player took too many turns.
+    OutOfTurns,
     /// A player gave up.
     Resignation,
     /// A player's clock ran out.

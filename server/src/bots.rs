@@ -2,6 +2,7 @@
 
 pub(crate) mod gomoku;
 pub(crate) mod othello;
+pub(crate) mod paper;
 mod pool;
 pub(crate) mod sevens;
 

@@ -5,7 +5,8 @@ use parlor_protocol::{GameInfo, Games, Level, Rules, Text};
 use crate::{
     bots::{self, Bot},
     games::{
-        Game, Kind, Position, Profile, RuleOption, gomoku::Gomoku, othello::Othello, sevens::Sevens,
+        Game, Kind, Position, Profile, RuleOption, gomoku::Gomoku, othello::Othello,
+        paper::PaperChase, sevens::Sevens,
     },
     text::{excerpt, listed, text},
 };
@@ -14,6 +15,7 @@ static CATALOG: &[Entry] = &[
     Entry::of::<Sevens>(&[(Level::Easy, bots::sevens::easy)]),
     Entry::of::<Othello>(&[(Level::Easy, bots::othello::easy)]),
     Entry::of::<Gomoku>(&[(Level::Easy, bots::gomoku::easy)]),
+    Entry::of::<PaperChase>(&[(Level::Easy, bots::paper::easy)]),
 ];
 
 /// A game that this server plays.

@@ -4,6 +4,7 @@ pub(crate) mod gomoku;
 mod grid;
 mod options;
 pub(crate) mod othello;
+pub(crate) mod paper;
 mod position;
 pub(crate) mod sevens;
 #[cfg(test)]
@@ -39,6 +40,8 @@ pub(crate) enum Kind {
     Board,
     /// Dealt hands: the shuffle can be checked, and a bot stands in for whoever drops out.
     Cards,
+    /// One seat against the game itself, whose seed is never revealed.
+    Puzzle,
 }
 
 /// The full state of one game, secrets included, so it must not implement `Serialize` or `Debug`.

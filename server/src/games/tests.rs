@@ -7,6 +7,7 @@ mod gomoku_fouls;
 mod gomoku_swap2;
 mod options;
 mod othello;
+mod paper;
 mod sevens;
 
 use parlor_protocol::{Level, Move, Reason, Rules, Text};

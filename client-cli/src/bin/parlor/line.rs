@@ -7,6 +7,7 @@ mod command;
 mod console;
 mod input;
 mod lobby;
+mod paper;
 mod scene;
 mod visit;
 

@@ -4,7 +4,11 @@ use std::collections::BTreeSet;
 
 use parlor_protocol::{
     Move, Seed,
-    games::{Point, sevens::Card},
+    games::{
+        Point,
+        paper::{Action, Direction},
+        sevens::Card,
+    },
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
@@ -35,7 +39,15 @@ fn every_move() -> Vec<Move> {
         (0..16).flat_map(|row| (0..16).map(move |column| Move::new(Point { column, row })));
     let cards = (Card::deck(true, true).into_iter())
         .flat_map(|card| [Move::new(card), Move::new(format!("JK:{card}"))]);
-    points.chain(cards).chain(["pass", "black", "white", "two"].map(Move::new)).collect()
+    let actions = [Action::Move, Action::Look, Action::Strike]
+        .into_iter()
+        .flat_map(|verb| Direction::ALL.map(verb))
+        .map(Move::new);
+    points
+        .chain(cards)
+        .chain(actions)
+        .chain(["pass", "black", "white", "two", "stay"].map(Move::new))
+        .collect()
 }
 
 #[test]
@@ -77,7 +89,8 @@ fn no_move_from_a_damaged_journal_panics() {
 #[test]
 fn easy_bots_play_legally_to_the_end() {
     for_each_game(10, |mut table, rng| {
-        for _ in 0..=227 {
+        // The longest game is five levels of 80 turns.
+        for _ in 0..400 {
             if table.result().is_none() {
                 let mv = table.easy_move(rng);
                 table.play(&mv);
@@ -85,7 +98,7 @@ fn easy_bots_play_legally_to_the_end() {
         }
         let (ranks, _) = table.result().unwrap();
         assert_eq!(ranks.len(), table.entry.profile.seats);
-        assert!(ranks.contains(&1));
+        assert!(ranks.contains(&1) || ranks == [2], "only a lone seat loses to nobody");
     });
 }
 

@@ -21,7 +21,7 @@ fn defaults_are_filled_in() {
 #[test]
 fn a_mistake_is_refused_with_the_valid_choices() {
     for (game, asked, key, choices) in [
-        ("chess", json!({}), "rules.unknown_game", Some("sevens, othello, gomoku")),
+        ("chess", json!({}), "rules.unknown_game", Some("sevens, othello, gomoku, paper")),
         ("othello", json!({"size": 6}), "rules.none", None),
         ("gomoku", json!({"size": 19}), "rules.unknown", Some("variant, opening")),
         (

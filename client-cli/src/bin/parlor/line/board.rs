@@ -12,7 +12,7 @@ use parlor_protocol::{
 use crate::{locale::t, printable};
 
 /// As many as there are letters to name columns with.
-const MAX_SIDE: u8 = 26;
+pub(super) const MAX_SIDE: u8 = 26;
 
 pub(super) fn othello(state: &State, view: &OthelloView) -> Vec<String> {
     let last = last_point(state);
@@ -59,7 +59,7 @@ fn last_point(state: &State) -> Option<Point> {
 }
 
 /// `rows` numbers the board's lines from the top, and `cell` draws a point three columns wide.
-fn grid(
+pub(super) fn grid(
     board: &[String],
     rows: impl Iterator<Item = u8>,
     cell: impl Fn(Point, char) -> String,

@@ -3,7 +3,7 @@
 use parlor_cli::Address;
 use parlor_protocol::{State, Status, View};
 
-use super::{board, cards, columns, command::offer_to_answer};
+use super::{board, cards, columns, command::offer_to_answer, paper};
 use crate::{
     locale::t,
     news, printable,
@@ -60,6 +60,7 @@ pub(super) fn whole(state: &State, server: &Address) -> Vec<String> {
         View::Othello(view) => board::othello(state, view),
         View::Gomoku(view) => board::gomoku(state, view),
         View::Sevens(view) => cards::table(view),
+        View::Paper(view) => paper::level(view),
         View::Unknown(view) => vec![t!("room.unknown_view", view = view)],
         _ => Vec::new(),
     });
@@ -126,6 +127,7 @@ fn seats(state: &State) -> Vec<String> {
         let standing = match &state.view {
             _ if state.status == Status::Waiting => None,
             View::Othello(view) => view.discs.get(seat).map(|n| t!("seat.discs", count = n)),
+            View::Paper(view) => Some(paper::standing(view)),
             View::Sevens(view) => Some(cards::standing(view, seat)),
             _ => None,
         };

@@ -1,0 +1,33 @@
+//! A level of Paper chase, in ASCII.
+
+use parlor_protocol::games::paper::PaperView;
+
+use super::board::{MAX_SIDE, grid};
+use crate::{locale::t, printable, wording};
+
+pub(super) fn level(view: &PaperView) -> Vec<String> {
+    let mut lines = grid(&view.grid, 0..MAX_SIDE, |cell, sign| {
+        let paper = view.papers.iter().find(|paper| paper.at == cell);
+        let sign = paper.map_or(sign, |paper| ['^', '>', 'v', '<'][paper.heading as usize]);
+        if view.goal == Some(cell) { format!("({sign})") } else { format!(" {sign} ") }
+    });
+    if let Some(message) = &view.message {
+        lines.extend([String::new(), printable::text(&message.message)]);
+    }
+    lines
+}
+
+pub(super) fn standing(view: &PaperView) -> String {
+    let PaperView { level, levels, turn, turns, points, .. } = view;
+    let progress = t!(
+        "paper.standing",
+        level = level,
+        levels = levels,
+        turn = turn,
+        turns = turns,
+        points = points
+    );
+    let goal =
+        view.goal.zip(view.stays).map(|(goal, stays)| t!("paper.goal", goal = goal, stays = stays));
+    wording::list([progress].into_iter().chain(goal))
+}

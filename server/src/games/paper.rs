@@ -1,0 +1,284 @@
+//! Paper chase: find each level's hidden goal, on action points won by striking drifting papers.
+
+mod floor;
+mod layout;
+mod story;
+
+use std::sync::Arc;
+
+use parlor_protocol::{
+    Outcome, Reason, Rules, Seed, Text, View,
+    games::{
+        Point,
+        paper::{Action, Direction, PaperView},
+    },
+};
+use rand::{SeedableRng, rngs::StdRng};
+
+pub(crate) use self::floor::Floor;
+use self::layout::{LEVELS, Layout};
+use super::{Game, Kind, Profile, game_over};
+use crate::text::{excerpt, text};
+
+const STARTING_POINTS: u32 = 10;
+const POINTS_A_PAPER: u32 = 10;
+const TURNS_A_LEVEL: u32 = 80;
+const STAYS_TO_CLEAR: u32 = 3;
+
+type Layouts = [Layout; LEVELS.len()];
+
+#[derive(Clone)]
+pub(crate) struct PaperChase {
+    /// `None` until the game starts.
+    layouts: Option<Arc<Layouts>>,
+    /// From 0.
+    level: usize,
+    visit: Visit,
+    points: u32,
+    /// The lines of the story told on earlier levels.
+    story_told: usize,
+    message: Option<Text>,
+    ending: Option<Reason>,
+}
+
+/// What starts afresh on each level.
+#[derive(Clone)]
+struct Visit {
+    floor: Floor,
+    turn: u32,
+    /// The unlucky boxes, in the order that they were opened.
+    opened: Vec<Point>,
+    goal_revealed: bool,
+    stays: u32,
+}
+
+impl Visit {
+    fn to(floor: Floor) -> Self {
+        Self { floor, turn: 1, opened: Vec::new(), goal_revealed: false, stays: 0 }
+    }
+}
+
+impl PaperChase {
+    fn layout(&self) -> Option<&Layout> {
+        self.layouts.as_ref()?.get(self.level)
+    }
+
+    fn ahead(&self, way: Direction) -> Option<Point> {
+        self.visit.floor.beside(self.visit.floor.player, way)
+    }
+
+    fn step(&mut self, to: Point) -> Option<Text> {
+        if self.visit.floor.has_paper(to) {
+            return Some(text!("paper.blocked", "A paper is in the way. That cost nothing."));
+        }
+        self.visit.floor.player = to;
+        self.points = self.points.saturating_sub(1);
+        None
+    }
+
+    fn look(&mut self, into: Point) -> Option<Text> {
+        let &Layout { lucky_box, goal, .. } = self.layout()?;
+        if into == lucky_box {
+            self.visit.goal_revealed = true;
+            return Some(text!(
+                "paper.lucky",
+                "The lucky box! The goal is at {goal}: stay there three times.",
+                goal = goal
+            ));
+        }
+        let opened = &mut self.visit.opened;
+        if !opened.contains(&into) {
+            opened.push(into);
+        }
+        opened
+            .iter()
+            .position(|&cell| cell == into)
+            .map(|number| story::line(self.story_told + number))
+    }
+
+    fn strike(&mut self, at: Option<Point>) -> Text {
+        let papers = &mut self.visit.floor.papers;
+        let Some(hit) = papers.iter().position(|paper| Some(paper.at) == at) else {
+            return text!("paper.missed", "You strike empty air.");
+        };
+        papers.remove(hit);
+        self.points += POINTS_A_PAPER;
+        text!("paper.struck", "You strike a paper, for {points} points.", points = POINTS_A_PAPER)
+    }
+
+    /// It says the same on the goal as off it, or staying would be a way to search.
+    fn stay(&mut self) -> Text {
+        self.points = self.points.saturating_sub(1);
+        self.visit.stays +=
+            u32::from(self.layout().is_some_and(|layout| layout.goal == self.visit.floor.player));
+        text!("paper.stayed", "You stand still.")
+    }
+
+    fn end_turn(&mut self) {
+        if self.visit.stays == STAYS_TO_CLEAR {
+            self.clear_level();
+        } else if self.visit.turn == TURNS_A_LEVEL {
+            self.ending = Some(Reason::OutOfTurns);
+        } else {
+            self.visit.turn += 1;
+        }
+        let turns_left = TURNS_A_LEVEL + 1 - self.visit.turn;
+        if self.points == 0 && self.visit.floor.next_catch(turns_left).is_none() {
+            self.ending.get_or_insert(Reason::OutOfPoints);
+        }
+    }
+
+    fn clear_level(&mut self) {
+        self.message = Some(text!(
+            "paper.cleared",
+            "The floor gives way: level {level} is cleared.",
+            level = self.level + 1
+        ));
+        match self.layouts.as_ref().and_then(|layouts| layouts.get(self.level + 1)) {
+            Some(next) => {
+                self.story_told += self.visit.opened.len();
+                self.visit = Visit::to(next.floor());
+                self.level += 1;
+            }
+            None => self.ending = Some(Reason::Cleared),
+        }
+    }
+
+    fn sign(&self, cell: Point) -> char {
+        let Visit { floor, opened, goal_revealed, .. } = &self.visit;
+        let is_lucky = || self.layout().is_some_and(|layout| layout.lucky_box == cell);
+        if floor.player == cell {
+            '@'
+        } else if floor.has_paper(cell) {
+            '*'
+        } else if opened.contains(&cell) || (*goal_revealed && is_lucky()) {
+            '='
+        } else if floor.has_box(cell) {
+            '#'
+        } else {
+            '.'
+        }
+    }
+}
+
+impl Game for PaperChase {
+    const PROFILE: Profile =
+        Profile { name: "paper", version: 1, seats: 1, kind: Kind::Puzzle, options: &[] };
+
+    type Move = Action;
+    type Setup = Layouts;
+
+    fn new(_: &Rules) -> Self {
+        let side = LEVELS[0].0;
+        let bare = Floor {
+            side,
+            boxes: Vec::new(),
+            papers: Vec::new(),
+            player: Point { column: side / 2, row: side / 2 },
+        };
+        let visit = Visit::to(bare);
+        Self {
+            layouts: None,
+            level: 0,
+            visit,
+            points: STARTING_POINTS,
+            story_told: 0,
+            message: None,
+            ending: None,
+        }
+    }
+
+    fn draw(&self, seed: &Seed, nonces: &[String]) -> Layouts {
+        let mut rng = StdRng::from_seed(seed.key(nonces));
+        LEVELS.map(|level| Layout::generate(level, &mut rng))
+    }
+
+    fn set_up(&mut self, layouts: Layouts) {
+        self.visit = Visit::to(layouts[0].floor());
+        self.layouts = Some(Arc::new(layouts));
+    }
+
+    fn turn(&self) -> usize {
+        0
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let reason = self.ending?;
+        Some(
+            Outcome::builder()
+                .ranks(vec![if reason == Reason::Cleared { 1 } else { 2 }])
+                .reason(reason)
+                .build(),
+        )
+    }
+
+    fn legal(&self) -> Vec<Action> {
+        let aimed = [Action::Move, Action::Look, Action::Strike]
+            .into_iter()
+            .flat_map(|verb| Direction::ALL.map(verb));
+        aimed.chain([Action::Stay]).filter(|&action| self.check(action).is_ok()).collect()
+    }
+
+    fn read(typed: &str) -> Result<Action, Text> {
+        typed.parse().map_err(|_| {
+            text!(
+                "paper.unreadable",
+                "\"{typed}\" is not an action. Say move, look or strike with n, e, s or w, or stay.",
+                typed = excerpt(typed),
+            )
+        })
+    }
+
+    fn check(&self, action: Action) -> Result<(), Text> {
+        let has_box = |way| self.ahead(way).is_some_and(|cell| self.visit.floor.has_box(cell));
+        match action {
+            _ if self.ending.is_some() => Err(game_over()),
+            Action::Move(_) | Action::Stay if self.points == 0 => Err(text!(
+                "paper.no_points",
+                "You have no points left. Strike a paper as it passes."
+            )),
+            Action::Move(way) if self.ahead(way).is_none() => {
+                Err(text!("paper.wall", "There is a wall that way."))
+            }
+            Action::Move(way) if has_box(way) => {
+                Err(text!("paper.box", "A box is in the way. You can look in it."))
+            }
+            Action::Look(way) if !has_box(way) => {
+                Err(text!("paper.no_box", "There is no box next to you that way."))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn play(&mut self, action: Action) {
+        if self.ending.is_some() {
+            return;
+        }
+        self.visit.floor.drift();
+        self.message = match action {
+            Action::Move(way) => self.ahead(way).and_then(|cell| self.step(cell)),
+            Action::Look(way) => self.ahead(way).and_then(|cell| self.look(cell)),
+            Action::Strike(way) => Some(self.strike(self.ahead(way))),
+            Action::Stay => Some(self.stay()),
+        };
+        self.end_turn();
+    }
+
+    fn view(&self, _: Option<usize>) -> View {
+        let Visit { floor, turn, goal_revealed, stays, .. } = &self.visit;
+        let row = |row| (0..floor.side).map(|column| self.sign(Point { column, row })).collect();
+        let goal = self.layout().filter(|_| *goal_revealed).map(|layout| layout.goal);
+        let view = PaperView::builder()
+            .grid((0..floor.side).map(row).collect())
+            .papers(floor.papers.clone())
+            .level(self.level + 1)
+            .levels(LEVELS.len())
+            .turn(*turn)
+            .turns(TURNS_A_LEVEL)
+            .points(self.points)
+            .maybe_message(self.message.clone())
+            .maybe_goal(goal)
+            .maybe_stays(goal.map(|_| *stays));
+        View::Paper(view.build())
+    }
+}
