@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parlor_protocol::{Chat, Games, Lobby, RoomCode, State, Welcome};
+use parlor_protocol::{Chat, Games, Lobby, Mine, RoomCode, State, Welcome};
 
 use crate::Error;
 
@@ -39,6 +39,8 @@ pub enum Answer {
     State(Arc<State>),
     /// For `list`.
     Lobby(Lobby),
+    /// For `mine`.
+    Mine(Mine),
     /// For `games`.
     Games(Games),
     /// For anything else.

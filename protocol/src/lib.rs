@@ -32,7 +32,7 @@ pub use deal::{Deal, Seed};
 pub use error::{Error, ErrorCode};
 pub use games::{Move, Rules, View};
 pub use ids::{BadRoomCode, PlayerId, RoomCode};
-pub use lobby::{GameInfo, Games, Listing, Lobby, RuleInfo};
+pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo};
 pub use message::{Chat, Done, Message, Welcome};
 pub use request::{Envelope, Request};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};

@@ -19,6 +19,15 @@ pub struct Lobby {
     pub liveliest: Option<RoomCode>,
 }
 
+/// The unfinished rooms where one player sits.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Mine {
+    /// At most 100, the latest first.
+    pub rooms: Vec<Listing>,
+}
+
 /// A room, seen from the lobby.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

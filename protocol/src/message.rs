@@ -3,7 +3,7 @@
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Games, Lobby, PlayerId, RoomCode, State};
+use crate::{Error, Games, Lobby, Mine, PlayerId, RoomCode, State};
 
 /// One frame from the server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub enum Message {
     Welcome(Welcome),
     /// Answers `list`, and follows changes for a subscriber.
     Lobby(Lobby),
+    /// Answers `mine`.
+    Mine(Mine),
     /// Answers `games`.
     Games(Games),
     /// All there is to know about a room. Sent whenever it changes.
@@ -48,6 +50,9 @@ pub struct Welcome {
     pub token: String,
     /// The unfinished rooms where this player sits. `join` one to follow it again.
     pub rooms: Vec<RoomCode>,
+    /// Where the host's neighbours reach the server, for invitations sent from the host's own machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lan_url: Option<String>,
 }
 
 /// A line of chat.

@@ -24,6 +24,8 @@ pub enum Request {
     Games,
     /// Asks for the lobby.
     List(List),
+    /// Asks for the unfinished rooms where the sender sits, private ones included.
+    Mine,
     /// Opens a room.
     Create(Create),
     /// Takes a seat, or returns to one's own.

@@ -7,7 +7,7 @@ mod upkeep;
 use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
-use parlor_protocol::{Error, ErrorCode, Message, RoomCode, Seed, State, Status};
+use parlor_protocol::{Error, ErrorCode, Message, Mine, PlayerId, RoomCode, Seed, State, Status};
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
@@ -128,6 +128,13 @@ impl Lobby {
         let (tables, online) = (self.tables.rooms(), self.players.online());
         let lobby = self.directory.lock().listing(&tables, online);
         Message::Lobby(lobby).into()
+    }
+
+    /// The `mine` message.
+    pub fn rooms_of(&self, player: &PlayerId) -> Frame {
+        let codes = self.players.rooms_of(player);
+        let rooms = self.directory.lock().listings(codes.iter().rev());
+        Message::Mine(Mine::builder().rooms(rooms).build()).into()
     }
 
     pub fn subscribe(&self, connection: ConnectionId, outbox: &Arc<Outbox>) {

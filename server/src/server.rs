@@ -80,6 +80,7 @@ impl Server {
             lobby,
             players,
             store,
+            lan_url: config.lan.then(|| net::lan_urls(address).into_iter().next()).flatten(),
             shutdown: CancellationToken::new(),
             connections: TaskTracker::new(),
         };

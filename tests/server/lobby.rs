@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Server, assert_has, eventually};
+use crate::harness::{Peer, Server, assert_has, eventually};
 
 fn listing<'a>(lobby: &'a Value, room: &str) -> Option<&'a Value> {
     lobby["rooms"].as_array().unwrap().iter().find(|listing| listing["room"] == room)
@@ -74,4 +74,19 @@ fn a_subscriber_hears_that_a_count_has_gone_back_to_what_it_was() {
     assert_eq!(late.latest("lobby")["online"], 3);
     drop(passer_by);
     late.hear_until(|lobby| lobby["online"] == 2);
+}
+
+#[test]
+fn a_players_own_rooms_are_listed_to_them_alone_private_or_not() {
+    let server = Server::start(&[]);
+    let [mut aki] = server.game(json!({"game": "othello", "private": true}));
+    let mut stranger = server.anybody();
+    let rooms_of = |peer: &mut Peer| {
+        peer.ask("mine", json!({}));
+        peer.latest("mine")["rooms"].clone()
+    };
+    assert_has(&rooms_of(&mut aki)[0], json!({"room": aki.room, "status": "playing"}));
+    assert_eq!(rooms_of(&mut stranger), json!([]));
+    aki.act("resign", json!({}));
+    assert_eq!(rooms_of(&mut aki), json!([]));
 }

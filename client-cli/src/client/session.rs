@@ -32,7 +32,7 @@ pub(super) struct Session {
     pending: BTreeMap<i64, Pending>,
     last_id: i64,
     subscribed: bool,
-    /// The last lobby or list of games, for the `ok` that follows it.
+    /// The last list of rooms or games, for the `ok` that follows it.
     listing: Option<Answer>,
 }
 
@@ -147,6 +147,7 @@ impl Session {
                 self.listing = Some(Answer::Lobby(lobby.clone()));
                 self.inbox.push(Event::Lobby(lobby));
             }
+            Message::Mine(mine) => self.listing = Some(Answer::Mine(mine)),
             Message::Games(games) => self.listing = Some(Answer::Games(games)),
             Message::Ok(done) => self.succeed(&done),
             Message::Error(refusal) => self.refuse(refusal, now),
@@ -165,7 +166,7 @@ impl Session {
             _ => {}
         }
         let answer = match pending.request {
-            Request::List(_) | Request::Games => self.listing.take(),
+            Request::List(_) | Request::Mine | Request::Games => self.listing.take(),
             _ => room.and_then(|room| self.rooms.state(room)).cloned().map(Answer::State),
         };
         pending.finish(Ok(answer.unwrap_or(Answer::Done)));
@@ -253,8 +254,8 @@ pub(super) fn is_temporary(refusal: &parlor_protocol::Error) -> bool {
 }
 
 fn is_repeatable(request: &Request) -> bool {
-    use Request::{Games, Join, Leave, List, Move, Ping, Watch};
-    matches!(request, Move(_) | Join(_) | Watch(_) | Leave(_) | List(_) | Games | Ping)
+    use Request::{Games, Join, Leave, List, Mine, Move, Ping, Watch};
+    matches!(request, Move(_) | Join(_) | Watch(_) | Leave(_) | List(_) | Mine | Games | Ping)
 }
 
 fn room_named(request: &Request) -> Option<&str> {

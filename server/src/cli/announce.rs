@@ -2,10 +2,12 @@
 
 use std::{
     io::{self, IsTerminal, Write},
-    net::{IpAddr, SocketAddr},
+    net::SocketAddr,
 };
 
 use qrcode::{QrCode, render::unicode::Dense1x2};
+
+use crate::net::lan_urls;
 
 pub(super) fn write(
     out: &mut (impl Write + IsTerminal),
@@ -16,10 +18,7 @@ pub(super) fn write(
     if !lan {
         return out.flush();
     }
-    let links: Vec<_> = shareable(address)
-        .into_iter()
-        .map(|ip| format!("http://{}", SocketAddr::new(ip, address.port())))
-        .collect();
+    let links = lan_urls(address);
     let Some(first) = links.first() else {
         return writeln!(out, "This machine is on no network, so only it can connect.");
     };
@@ -32,21 +31,4 @@ pub(super) fn write(
     let picture = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
     picture.lines().try_for_each(|line| writeln!(out, "{colours}{line}{reset}"))?;
     out.flush()
-}
-
-/// The interfaces' addresses that a neighbour could reach, likeliest first.
-fn shareable(listening: SocketAddr) -> Vec<IpAddr> {
-    let mut addresses: Vec<_> = (if_addrs::get_if_addrs().unwrap_or_default().iter())
-        .filter(|interface| !interface.is_loopback() && !interface.is_link_local())
-        .map(if_addrs::Interface::ip)
-        .filter(|ip| ip.is_ipv4() || listening.is_ipv6())
-        .collect();
-    addresses.sort_by_key(|ip| match ip {
-        IpAddr::V4(ip) if ip.octets()[..2] == [192, 168] => 0,
-        // Containers' bridges are usually here.
-        IpAddr::V4(ip) if ip.octets()[0] == 172 => 2,
-        IpAddr::V4(_) => 1,
-        IpAddr::V6(_) => 3,
-    });
-    addresses
 }

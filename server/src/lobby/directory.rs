@@ -108,20 +108,24 @@ impl Directory {
         *self = Self { closed: true, ..Self::default() };
     }
 
+    pub fn listings<'a>(&self, codes: impl Iterator<Item = &'a RoomCode>) -> Vec<Listing> {
+        let listing = |code| Some(self.rooms.get(code)?.summary.as_ref()?.listing.clone());
+        codes.filter_map(listing).take(MOST_LISTED).collect()
+    }
+
     pub fn listing(&self, tables: &[RoomCode], online: usize) -> Lobby {
         let elsewhere = |code: &&RoomCode| !tables.contains(code);
         let space = MOST_LISTED.saturating_sub(tables.len());
         // Neither kind may crowd the other out.
         let for_waiting = (space / 2).max(space.saturating_sub(self.playing.len()));
         let waiting = self.waiting.values().filter(elsewhere).take(for_waiting);
-        let rooms = (tables.iter().chain(waiting).chain(self.playing.values().filter(elsewhere)))
-            .filter_map(|code| Some(self.rooms.get(code)?.summary.as_ref()?.listing.clone()))
-            .take(MOST_LISTED);
+        let rooms = self
+            .listings(tables.iter().chain(waiting).chain(self.playing.values().filter(elsewhere)));
         let liveliest =
             self.playing.first_key_value().filter(|(Reverse(appeal), _)| appeal.is_moving);
         Lobby::builder()
             .online(online)
-            .rooms(rooms.collect())
+            .rooms(rooms)
             .maybe_liveliest(liveliest.map(|(_, &code)| code))
             .build()
     }

@@ -99,16 +99,17 @@ impl Session {
             Request::Offer(offer) => (offer.room, Command::Offer(offer.kind).into()),
             Request::Decline(decline) => (decline.room, Command::Decline(decline.kind).into()),
             Request::Leave(leave) => (leave.room, Command::Leave.into()),
-            roomless => return self.serve_roomless(&roomless).map(|()| None),
+            roomless => return self.serve_roomless(&caller, &roomless).map(|()| None),
         };
         self.visit(&caller, &room, visit).await
     }
 
-    fn serve_roomless(&self, request: &Request) -> Result<(), Error> {
+    fn serve_roomless(&self, caller: &Caller, request: &Request) -> Result<(), Error> {
         let lobby = &self.services.lobby;
         match request {
             Request::Ping => {}
             Request::Games => self.outbox.send(Message::Games(catalog::games())),
+            Request::Mine => self.outbox.send(lobby.rooms_of(&caller.player)),
             Request::List(list) => {
                 match list.subscribe {
                     Some(true) => lobby.subscribe(self.connection, &self.outbox),
@@ -148,6 +149,7 @@ impl Session {
             .rooms(players.rooms_of(&player))
             .player(player.clone())
             .name(name.clone())
+            .maybe_lan_url(self.services.lan_url.clone())
             .token(token);
         self.outbox.send(Message::Welcome(welcome.build()));
         let caller =

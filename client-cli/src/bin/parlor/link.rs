@@ -32,6 +32,12 @@ impl Link {
         Ok(Self { client, server: server.clone(), name })
     }
 
+    /// The address to put in invitations: on the host's own machine, one that others can reach.
+    pub(crate) fn shared_address(&self) -> Address {
+        let on_lan = self.client.welcome().lan_url.filter(|_| self.server.is_loopback());
+        on_lan.and_then(|url| url.parse().ok()).unwrap_or_else(|| self.server.clone())
+    }
+
     /// Saves the latest token, and returns whatever the player should be warned of.
     pub(crate) fn remember(&self) -> Vec<String> {
         let welcome = self.client.welcome();

@@ -110,7 +110,7 @@ impl<'a> Visit<'a> {
         self.backlog.retain(|event| steps.next().is_none() || !matches!(event, Event::State(_)));
 
         self.note_hand(&state);
-        self.console.say(scene::arrival(&state, &self.link.server))?;
+        self.console.say(scene::arrival(&state, &self.link.shared_address()))?;
         self.state = Some(state);
         Ok(())
     }
@@ -125,7 +125,7 @@ impl<'a> Visit<'a> {
                     if (old.status, old.you) != (new.status, new.you) {
                         self.note_hand(&new);
                     }
-                    console.say(scene::change(&old, &new, &self.link.server))?;
+                    console.say(scene::change(&old, &new, &self.link.shared_address()))?;
                 }
             }
             Event::Chat(chat) if here == Some(chat.room) => {
@@ -231,7 +231,7 @@ impl<'a> Visit<'a> {
             (Command::Help, state) => console.say(scene::help(state.as_deref()))?,
             (_, None) => console.note(t!("room.none_to_watch"))?,
             (Command::Board, Some(state)) => {
-                console.say(scene::whole(&state, &self.link.server))?
+                console.say(scene::whole(&state, &self.link.shared_address()))?
             }
             (Command::Moves, Some(state)) => console.say(scene::moves(&state))?,
             _ if !self.online && !self.piped => console.note(t!("link.not_sent"))?,
