@@ -1,0 +1,168 @@
+//! How long the server takes to start with 10,000 live games, with and without 1,000,000 finished
+//! ones. It needs about 2 GB of temporary space: `cargo bench --bench startup`.
+
+use std::{
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use rusqlite::{Connection, params};
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite;
+
+const LIVE: u32 = 10_000;
+const FINISHED: u32 = 1_000_000;
+/// Half a game of othello.
+const PLIES: u64 = 30;
+const RUNS: usize = 5;
+
+fn main() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let data = folder.path().join("parlor.db");
+    let room = play_samples(&data)?;
+
+    copy_live_game(&Connection::open(&data)?, &room)?;
+    let without = median_start(&data)?;
+    copy_finished_game(&Connection::open(&data)?)?;
+    let with = median_start(&data)?;
+
+    println!("{LIVE} live games:                     {} ms", without.as_millis());
+    println!(
+        "and {FINISHED} finished ({} MB): {} ms",
+        data.metadata()?.len() / 1_000_000,
+        with.as_millis()
+    );
+    println!("ratio: {:.2}", with.div_duration_f64(without));
+    Ok(())
+}
+
+/// The real binary, which is killed when this is dropped.
+struct Server {
+    process: Child,
+    url: String,
+}
+
+impl Server {
+    fn start(data: &Path) -> Result<Self> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_parlor-server"));
+        command
+            .args([
+                "--listen",
+                "127.0.0.1:0",
+                "--bot-delay",
+                "0ms",
+                "--log-level",
+                "warn",
+                "--data",
+            ])
+            .arg(data);
+        let mut server =
+            Self { process: command.stdout(Stdio::piped()).spawn()?, url: String::new() };
+        let mut line = String::new();
+        BufReader::new(server.process.stdout.take().context("no output")?).read_line(&mut line)?;
+        server.url = format!("{}/ws", line.trim().replace("listening on http", "ws"));
+        Ok(server)
+    }
+
+    /// Sends each request after the answer to the one before, until `next` gives no more.
+    fn converse(&self, mut next: impl FnMut(&Value) -> Option<Option<Value>>) -> Result<()> {
+        let (mut socket, _) = tungstenite::connect(&self.url)?;
+        socket.send(json!({"type": "hello", "protocol": 1}).to_string().into())?;
+        loop {
+            let tungstenite::Message::Text(text) = socket.read()? else { continue };
+            let Some(request) = next(&serde_json::from_str(&text)?) else { return Ok(()) };
+            if let Some(request) = request {
+                socket.send(request.to_string().into())?;
+            }
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// Leaves one game of othello resigned and one under way, and gives the code of the second.
+fn play_samples(data: &Path) -> Result<String> {
+    let server = Server::start(data)?;
+    let mut code = String::new();
+    for resigns in [true, false] {
+        server.converse(|message| {
+            let (room, ply) = (&message["room"], message["ply"].as_u64());
+            code = room.as_str().unwrap_or(&code).to_owned();
+            Some(match (message["status"].as_str(), &message["legal"][0]) {
+                _ if message["type"] == "welcome" => {
+                    Some(json!({"type": "create", "game": "othello"}))
+                }
+                (Some("waiting"), _) => {
+                    Some(json!({"type": "start", "room": room, "level": "easy"}))
+                }
+                (Some("finished"), _) => return None,
+                (_, Value::Null) => None,
+                (_, mv) if ply < Some(PLIES) => {
+                    Some(json!({"type": "move", "room": room, "ply": ply, "move": mv}))
+                }
+                _ if resigns => Some(json!({"type": "resign", "room": room})),
+                _ => return None,
+            })
+        })?;
+    }
+    Ok(code)
+}
+
+/// Each copy has its own player, and their rows are interleaved as concurrent play leaves them.
+fn copy_live_game(database: &Connection, room: &str) -> Result<()> {
+    database.execute(
+        "WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < ?2)
+         INSERT INTO journal (room, rev, events)
+         SELECT format('A%07d', n), rev, CAST(replace(CAST(events AS TEXT), ':\"p', ':\"p' || n) AS BLOB)
+         FROM journal, copies WHERE room = ?1 ORDER BY rev, n",
+        params![room, LIVE],
+    )?;
+    database.execute(
+        "WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < ?1)
+         INSERT INTO players (id, name, seen_ms)
+         SELECT 'p' || n || substr(id, 2), name || '-' || n, seen_ms FROM players, copies WHERE NOT has_games",
+        [LIVE],
+    )?;
+    Ok(())
+}
+
+fn copy_finished_game(database: &Connection) -> Result<()> {
+    database.execute_batch("PRAGMA journal_mode = OFF")?;
+    database.execute(
+        "WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < ?1),
+              sample AS MATERIALIZED (SELECT * FROM archive LIMIT 1)
+         INSERT INTO archive (room, rev, finished_ms, retention, events)
+         SELECT format('F%07d', n), rev, finished_ms, retention, events FROM copies, sample",
+        [FINISHED],
+    )?;
+    Ok(database.execute_batch("PRAGMA journal_mode = WAL")?)
+}
+
+/// From starting the process until it shows the last of the live games to a spectator.
+fn median_start(data: &Path) -> Result<Duration> {
+    let mut times = Vec::new();
+    for _ in 0..RUNS {
+        let began = Instant::now();
+        let (server, mut answer) = (Server::start(data)?, Value::Null);
+        server.converse(|message| {
+            answer = message.clone();
+            (message["type"] == "welcome")
+                .then(|| Some(json!({"type": "watch", "room": format!("A{LIVE:07}")})))
+        })?;
+        times.push(began.elapsed());
+        ensure!(
+            answer["status"] == "playing" && answer["seats"][0]["name"] != "?",
+            "not recovered: {answer}"
+        );
+    }
+    times.sort();
+    Ok(times[RUNS / 2])
+}
