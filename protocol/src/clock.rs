@@ -84,6 +84,13 @@ pub struct Clock {
     pub running: bool,
 }
 
+impl Clock {
+    /// The time control that these clocks follow.
+    pub fn control(&self) -> TimeControl {
+        TimeControl { initial_ms: self.initial_ms, increment_ms: self.increment_ms }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

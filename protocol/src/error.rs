@@ -69,6 +69,12 @@ pub enum ErrorCode {
     Unknown,
 }
 
+impl std::fmt::Display for ErrorCode {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl ErrorCode {
     /// An error of this kind.
     pub fn because(self, text: Text) -> Error {

@@ -23,6 +23,8 @@ pub mod games;
 mod ids;
 mod lobby;
 mod message;
+#[doc(hidden)]
+pub mod phrases;
 pub mod request;
 mod state;
 mod text;

@@ -68,3 +68,29 @@ async fn bad_flags_and_refused_requests() {
         assert_in_order(&home.run(args, "").await.failure(), &parts);
     }
 }
+
+#[cfg(target_os = "linux")] // Elsewhere the locale does not come from the environment.
+#[tokio::test]
+async fn it_speaks_japanese_by_locale_or_flag_and_translates_refusals() {
+    let host = Host::start().await;
+    let home = Home::at(host.addr);
+    let shown = home.run("play othello --lang ja", "a1\nhelp\n").await.success();
+    assert_in_order(&shown, &["オセロ", "あなたの番です", "a1では1つも返せません", "黒が先手です"]);
+
+    for (args, word) in [("--help", "観戦"), ("--help --lang=en", "Print the lobby")] {
+        let mut command = home.command(args);
+        let help = command
+            .env_remove("PARLOR_LANG")
+            .env("LANGUAGE", "ja_JP.UTF-8")
+            .output()
+            .await
+            .unwrap();
+        assert!(String::from_utf8(help.stdout).unwrap().contains(word), "{args}");
+    }
+}
+
+#[tokio::test]
+async fn completions_need_no_server() {
+    let home = Home::at(([127, 0, 0, 1], 1).into());
+    assert_in_order(&home.run("completions bash", "").await.success(), &["_parlor", "--variant"]);
+}

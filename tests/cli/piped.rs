@@ -30,7 +30,8 @@ async fn at_the_end_of_input_it_follows_until_its_turn_and_can_resume() {
 
     let link = first.split_whitespace().last().unwrap();
     let second = home.run(&format!("join {link}"), "moves\nhelp\nboard\nresign\n").await.success();
-    let parts = ["aki (you)", "1. f5 ", "say TEXT", "Othello. ", "Your turn.", "by resignation."];
+    let parts =
+        ["aki (you)", "1. f5 ", "say TEXT", "Black moves first. ", "Your turn.", "by resignation."];
     assert_in_order(&second, &parts);
 }
 

@@ -46,7 +46,10 @@ impl Home {
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_parlor"));
         command.args(args.split_whitespace()).kill_on_drop(true);
-        command.env("PARLOR_HOME", self.folder.path()).env("PARLOR_SERVER", &self.server);
+        command
+            .env("PARLOR_LANG", "en")
+            .env("PARLOR_HOME", self.folder.path())
+            .env("PARLOR_SERVER", &self.server);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

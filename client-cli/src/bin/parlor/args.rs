@@ -2,16 +2,18 @@
 
 pub(crate) mod values;
 
-use clap::{Parser, Subcommand};
+use std::io::{self, Write};
+
+use clap::{CommandFactory, Parser, Subcommand};
 use parlor_cli::Address;
 use parlor_protocol::{Level, Rules, TimeControl, games::plain};
 use serde_json::Value;
 
 use self::values::{Moves, RoomName, SeatChoice};
-use crate::locale::t;
+use crate::locale::{Language, t};
 
 #[derive(Parser)]
-#[command(name = "parlor", version, about = t!("usage.about"), after_help = t!("usage.examples"))]
+#[command(name = "parlor", version, about = t!("usage.about"), after_help = examples())]
 #[command(next_display_order = 100)]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -23,6 +25,10 @@ pub(crate) struct Args {
 
     #[arg(long, global = true, help = t!("usage.name"))]
     pub(crate) name: Option<String>,
+
+    // Acted on by `language`, before there is any help to show.
+    #[arg(long, global = true, env = "PARLOR_LANG", value_parser = values::language, help = t!("usage.lang"))]
+    lang: Option<Language>,
 
     #[arg(long, global = true, help = t!("usage.plain"))]
     plain: bool,
@@ -53,6 +59,9 @@ pub(crate) enum Action {
 
     #[command(about = t!("usage.list"))]
     List,
+
+    #[command(about = t!("usage.completions"))]
+    Completions { shell: clap_complete::Shell },
 
     #[command(about = t!("usage.verify"))]
     Verify(Verify),
@@ -111,6 +120,29 @@ pub(crate) struct NewGame {
 
     #[arg(long, conflicts_with_all = ["wait", "seat"], help = t!("usage.bots_only"))]
     pub(crate) bots_only: bool,
+}
+
+/// The language asked for, found ahead of the other flags since their help and errors are in it.
+pub(crate) fn language() -> Option<String> {
+    let words: Vec<_> =
+        std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let by_flag =
+        words.iter().enumerate().find_map(|(at, word)| match word.strip_prefix("--lang")? {
+            "" => words.get(at + 1).cloned(),
+            rest => rest.strip_prefix('=').map(str::to_owned),
+        });
+    by_flag.or_else(|| std::env::var("PARLOR_LANG").ok())
+}
+
+pub(crate) fn print_completions(shell: clap_complete::Shell) -> io::Result<()> {
+    // Gathered first, because the generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), "parlor", &mut script);
+    io::stdout().write_all(&script)
+}
+
+fn examples() -> String {
+    [t!("usage.examples"), t!("usage.more_examples")].join("\n")
 }
 
 impl NewGame {

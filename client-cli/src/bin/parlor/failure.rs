@@ -5,7 +5,10 @@ use std::io::{self, Write};
 use parlor_cli::{Address, Error};
 use parlor_protocol::ErrorCode;
 
-use crate::{locale::t, printable};
+use crate::{
+    locale::{self, t},
+    printable,
+};
 
 /// Writes a line to stderr.
 pub(crate) fn report(line: &str) {
@@ -29,20 +32,15 @@ pub(crate) fn of_client(error: &Error, server: &Address) -> String {
         Error::Http(status @ (429 | 500..)) => t!("error.busy", server = server, status = status),
         Error::Http(status) => t!("error.http", server = server, status = status),
         Error::NotParlor => t!("error.not_parlor", server = server),
-        Error::Refused(refusal) => of_refusal(refusal),
+        Error::Refused(refusal) => locale::refusal(refusal),
         Error::TooLong => t!("error.too_long"),
         Error::Interrupted => t!("error.interrupted"),
         _ => t!("error.closed"),
     }
 }
 
-/// The server's reason for saying no.
-pub(crate) fn of_refusal(refusal: &parlor_protocol::Error) -> String {
-    printable::text(&refusal.text.message)
-}
-
 fn with_cure(refusal: &parlor_protocol::Error) -> String {
-    let cause = of_refusal(refusal);
+    let cause = locale::refusal(refusal);
     match refusal.code {
         ErrorCode::NameTaken | ErrorCode::BadName => t!("cure.name", cause = cause),
         ErrorCode::NoSuchRoom => t!("cure.no_room", cause = cause),

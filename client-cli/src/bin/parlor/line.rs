@@ -46,6 +46,7 @@ async fn act(action: Option<&Action>, link: &Link, console: Console) -> Result<(
             }
             return Ok(());
         }
+        Some(Action::Completions { .. }) => return Ok(()),
         Some(Action::Verify(asked)) => {
             let findings = verify::run(link, asked).await?;
             return Ok(findings.into_iter().try_for_each(|line| console.note(line))?);

@@ -1,11 +1,72 @@
-//! The message catalogue, which holds every sentence that the client shows.
+//! The message catalogues, which hold every sentence that the client shows, in each language.
 
-use std::{collections::HashMap, fmt::Display, sync::LazyLock};
+#[cfg(test)]
+mod tests;
 
+use std::{
+    collections::HashMap,
+    fmt::Display,
+    sync::{LazyLock, OnceLock},
+};
+
+use parlor_protocol::{Error, Text, phrases};
+
+#[cfg(test)]
+pub(crate) use self::tests::speaking;
 use crate::printable;
 
-static CATALOGUE: LazyLock<HashMap<String, String>> =
-    LazyLock::new(|| read(include_str!("../../../locales/en.toml")));
+type Catalogue = HashMap<String, String>;
+
+macro_rules! catalogue {
+    ($folder:literal, $shared:expr) => {
+        LazyLock::new(|| {
+            let own = [
+                include_str!(concat!("../../../locales/", $folder, "/common.toml")),
+                include_str!(concat!("../../../locales/", $folder, "/lobby.toml")),
+                include_str!(concat!("../../../locales/", $folder, "/table.toml")),
+            ];
+            let shared: Catalogue = serde_json::from_str($shared).unwrap_or_default();
+            own.into_iter().flat_map(read).chain(shared).collect()
+        })
+    };
+}
+
+static ENGLISH: LazyLock<Catalogue> = catalogue!("en", phrases::EN);
+static JAPANESE: LazyLock<Catalogue> = catalogue!("ja", phrases::JA);
+static CHOSEN: OnceLock<Language> = OnceLock::new();
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    English,
+    Japanese,
+}
+
+impl Language {
+    /// Reads `ja`, `ja-JP`, `ja_JP.UTF-8`, `Japanese` and the like.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        match name.trim().split(['-', '_', '.']).next()?.to_lowercase().as_str() {
+            "en" | "english" => Some(Self::English),
+            "ja" | "jp" | "japanese" | "日本語" => Some(Self::Japanese),
+            _ => None,
+        }
+    }
+
+    fn current() -> Self {
+        #[cfg(test)]
+        if let Some(language) = tests::SPOKEN.get() {
+            return language;
+        }
+        CHOSEN.get().copied().unwrap_or(Self::English)
+    }
+}
+
+/// Settles the language: the one asked for, or else the first of the user's that the client has.
+pub(crate) fn choose(asked: Option<&str>) {
+    let of_user = || sys_locale::get_locales().find_map(|name| Language::named(&name));
+    CHOSEN.get_or_init(|| {
+        asked.and_then(Language::named).or_else(of_user).unwrap_or(Language::English)
+    });
+}
 
 /// The sentence with that key, with each `{name}` filled in and made safe to print.
 macro_rules! t {
@@ -21,7 +82,34 @@ pub(crate) fn sentence(key: &str, args: &[(&str, &dyn Display)]) -> String {
 
 /// For a key made from the server's words, which the catalogue may lack.
 pub(crate) fn find(key: &str) -> Option<&'static str> {
-    CATALOGUE.get(key).map(String::as_str)
+    let catalogue = match Language::current() {
+        Language::English => &ENGLISH,
+        Language::Japanese => &JAPANESE,
+    };
+    catalogue.get(key).map(String::as_str)
+}
+
+/// What to call a game, an option, a choice or a level; failing that, the server's word for it.
+pub(crate) fn name(word: &str) -> String {
+    find(&format!("name.{word}")).map_or_else(|| printable::text(word), str::to_owned)
+}
+
+/// A sentence from the server, translated if its key is known.
+pub(crate) fn said(text: &Text) -> String {
+    translated(text).unwrap_or_else(|| printable::text(&text.message))
+}
+
+/// The server's reason for saying no. One with an unknown key is translated by its code.
+pub(crate) fn refusal(error: &Error) -> String {
+    let by_code =
+        || Some(format!("{} ({})", find(&format!("code.{}", error.code))?, said(&error.text)));
+    translated(&error.text).or_else(by_code).unwrap_or_else(|| said(&error.text))
+}
+
+fn translated(text: &Text) -> Option<String> {
+    let args: Vec<_> =
+        text.args.iter().map(|(name, value)| (name.as_str(), value as &dyn Display)).collect();
+    Some(fill(find(&format!("said.{}", text.key))?, &args))
 }
 
 // In one pass, so that a player called `{name}` stays so.
@@ -40,7 +128,7 @@ fn fill(template: &str, args: &[(&str, &dyn Display)]) -> String {
     text + rest
 }
 
-fn read(source: &str) -> HashMap<String, String> {
+fn read(source: &str) -> Catalogue {
     let mut sentences = HashMap::new();
     let mut unread: Vec<_> = source.parse::<toml::Table>().into_iter().flatten().collect();
     while let Some((key, value)) = unread.pop() {
@@ -55,35 +143,4 @@ fn read(source: &str) -> HashMap<String, String> {
         }
     }
     sentences
-}
-
-#[cfg(test)]
-mod tests {
-    use std::{collections::BTreeSet, fs, path::Path};
-
-    use super::*;
-
-    fn source_under(path: &Path) -> String {
-        match fs::read_dir(path) {
-            Ok(folder) => folder.map(|entry| source_under(&entry.unwrap().path())).collect(),
-            Err(_) => fs::read_to_string(path).unwrap(),
-        }
-    }
-
-    #[test]
-    fn the_catalogue_holds_exactly_the_keys_in_use() {
-        let source = source_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/bin"));
-        let used: BTreeSet<&str> = (source.match_indices(concat!("t", "!(")))
-            .filter(|&(at, _)| !source[..at].ends_with(char::is_alphanumeric))
-            .filter_map(|(at, _)| source[at..].split('"').nth(1))
-            .collect();
-        let held: BTreeSet<&str> =
-            CATALOGUE.keys().map(String::as_str).filter(|key| !key.starts_with("rules.")).collect();
-        assert_eq!(used.symmetric_difference(&held).collect::<Vec<_>>(), [] as [&&str; 0]);
-    }
-
-    #[test]
-    fn what_is_filled_in_stays_text() {
-        assert_eq!(fill("{a} and {b}.", &[("a", &"{b}"), ("b", &"\x1b[2J\n")]), "{b} and �[2J�.");
-    }
 }

@@ -18,11 +18,12 @@ use std::{io, process::ExitCode};
 
 use clap::Parser;
 
-use crate::args::Args;
+use crate::args::{Action, Args};
 
 // The worker keeps the connection alive while this thread is held up by a slow reader of stdout.
 #[tokio::main(worker_threads = 1)]
 async fn main() -> ExitCode {
+    locale::choose(args::language().as_deref());
     let args = match Args::try_parse() {
         Ok(args) => args,
         Err(help) if !help.use_stderr() => help.exit(),
@@ -31,7 +32,11 @@ async fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    match line::run(&args).await {
+    let outcome = match args.action {
+        Some(Action::Completions { shell }) => args::print_completions(shell).map_err(Into::into),
+        _ => line::run(&args).await,
+    };
+    match outcome {
         Err(error) if !is_closed_pipe(&error) => {
             failure::report(&failure::explain(&error, args.address()));
             ExitCode::FAILURE

@@ -1,6 +1,6 @@
 //! A room's parts in words: who sits there, what they play, whose turn it is, and how it ended.
 
-use parlor_protocol::{OfferKind, Outcome, Reason, Rules, Seat, State, Status, View};
+use parlor_protocol::{OfferKind, Outcome, Reason, Rules, Seat, State, Status, TimeControl, View};
 use serde_json::Value;
 
 use crate::{
@@ -35,23 +35,25 @@ pub(crate) fn occupant(state: &State, index: usize) -> String {
         _ => None,
     };
     let you = (state.you == Some(index)).then(|| t!("seat.you"));
-    let level = seat.bot.map(|level| level.to_string());
+    let level = seat.bot.map(|level| locale::name(&level.to_string()));
     with_notes(&seat.name, [you, level, presence].into_iter().flatten())
 }
 
 /// The game's name with its rules and time control: `gomoku (renju, 5+3)`.
-pub(crate) fn game(game: &str, rules: &Rules, clock_ms: Option<(u64, u64)>) -> String {
-    let rules = rules.iter().filter_map(|(key, value)| match value {
+pub(crate) fn game(game: &str, rules: &Rules, clock: Option<TimeControl>) -> String {
+    with_notes(&locale::name(game).to_lowercase(), terms(rules, clock))
+}
+
+/// The rules that are worth a mention, and the time control.
+pub(crate) fn terms(rules: &Rules, clock: Option<TimeControl>) -> impl Iterator<Item = String> {
+    let rules = in_reading_order(rules).filter_map(|(key, value)| match value {
         Value::Bool(false) | Value::Null => None,
-        Value::Bool(true) => Some(key.clone()),
+        Value::Bool(true) => Some(locale::name(key).to_lowercase()),
         Value::String(choice) if choice == "none" => None,
-        Value::String(choice) => Some(choice.clone()),
-        other => Some(format!("{key} {other}")),
+        Value::String(choice) => Some(locale::name(choice)),
+        other => Some(printable::text(&format!("{key} {other}"))),
     });
-    let clock = clock_ms.map(|(initial, increment)| {
-        format!("{}+{}", (initial / 600) as f64 / 100.0, increment as f64 / 1000.0)
-    });
-    with_notes(game, rules.chain(clock))
+    rules.chain(clock.map(|clock| clock.to_string()))
 }
 
 fn with_notes(subject: &str, notes: impl Iterator<Item = String>) -> String {
@@ -65,19 +67,27 @@ pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(&t!("list.separator"))
 }
 
-/// How the game is played, as far as this client knows it.
-pub(crate) fn rules(state: &State) -> String {
-    let game = &state.game;
-    let key = match state.rules.get("variant").and_then(Value::as_str) {
-        Some(variant) => format!("rules.{game}.{variant}"),
-        None => format!("rules.{game}"),
+/// How the game is played under these rules, a paragraph each, as far as this client knows.
+pub(crate) fn rules(game: &str, rules: &Rules) -> Vec<String> {
+    let Some(basics) = locale::find(&format!("rules.{game}")) else {
+        return vec![t!("help.unknown_rules")];
     };
-    let Some(rules) = locale::find(&key) else { return t!("help.unknown_rules") };
-    let options = state.rules.iter().filter_map(|(option, value)| {
-        let choice = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        locale::find(&format!("rules.{game}.{option}.{choice}"))
-    });
-    [rules].into_iter().chain(options).collect::<Vec<_>>().join("\n")
+    let extras = in_reading_order(rules)
+        .filter_map(|(key, value)| locale::find(&format!("rules.{game}.{key}.{}", word(value))));
+    [basics].into_iter().chain(extras).map(str::to_owned).collect()
+}
+
+/// The variant first, since the other options refine it.
+fn in_reading_order(rules: &Rules) -> impl Iterator<Item = (&String, &Value)> {
+    rules
+        .get_key_value("variant")
+        .into_iter()
+        .chain(rules.iter().filter(|(key, _)| *key != "variant"))
+}
+
+/// An option's value, without quotes.
+pub(crate) fn word(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 pub(crate) fn status(status: Status) -> String {

@@ -4,7 +4,7 @@ use parlor_cli::Address;
 use parlor_protocol::{Level, TimeControl, games::plain};
 use serde_json::Value;
 
-use crate::locale::t;
+use crate::locale::{Language, t};
 
 /// A room's code or a table's name, and its server if it came in an invite link.
 #[derive(Clone)]
@@ -46,6 +46,10 @@ pub(super) fn room(typed: &str) -> Result<RoomName, String> {
     let server: Address = typed.parse().map_err(|_| t!("value.link"))?;
     let name = server.room().ok_or_else(|| t!("value.link"))?.to_owned();
     Ok(RoomName { name, server: Some(server) })
+}
+
+pub(super) fn language(typed: &str) -> Result<Language, String> {
+    Language::named(typed).ok_or_else(|| t!("value.lang"))
 }
 
 pub(super) fn seat(typed: &str) -> Result<SeatChoice, String> {

@@ -34,10 +34,9 @@ pub(super) fn hints() -> [String; 2] {
 
 fn row(listing: &Listing) -> [String; 6] {
     let names = || listing.seats.iter().flatten().map(|seat| seat.name.clone());
-    let clock = listing.clock.map(|clock| (clock.initial_ms, clock.increment_ms));
     [
         listing.table.clone().unwrap_or_else(|| listing.room.to_string()),
-        wording::game(&listing.game, &listing.rules, clock),
+        wording::game(&listing.game, &listing.rules, listing.clock),
         wording::status(listing.status),
         format!("{}/{}", names().count(), listing.seats.len()),
         listing.spectators.to_string(),

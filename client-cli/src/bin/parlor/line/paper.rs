@@ -3,7 +3,10 @@
 use parlor_protocol::games::paper::PaperView;
 
 use super::board::{MAX_SIDE, grid};
-use crate::{locale::t, printable, wording};
+use crate::{
+    locale::{self, t},
+    wording,
+};
 
 pub(super) fn level(view: &PaperView) -> Vec<String> {
     let mut lines = grid(&view.grid, 0..MAX_SIDE, |cell, sign| {
@@ -12,7 +15,7 @@ pub(super) fn level(view: &PaperView) -> Vec<String> {
         if view.goal == Some(cell) { format!("({sign})") } else { format!(" {sign} ") }
     });
     if let Some(message) = &view.message {
-        lines.extend([String::new(), printable::text(&message.message)]);
+        lines.extend([String::new(), locale::said(message)]);
     }
     lines
 }

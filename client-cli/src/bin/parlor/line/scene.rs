@@ -1,7 +1,7 @@
 //! The lines that show a room: on arrival, after a change, and on request.
 
 use parlor_cli::Address;
-use parlor_protocol::{State, Status, View};
+use parlor_protocol::{Clock, State, Status, View};
 
 use super::{board, cards, columns, command::offer_to_answer, paper};
 use crate::{
@@ -13,9 +13,10 @@ use crate::{
 /// A longer list of legal moves is no help to read.
 const MOST_MOVES_LISTED: usize = 24;
 const MOVES_A_LINE: usize = 10;
+const PROSE_WIDTH: usize = 79;
 
 pub(super) fn arrival(state: &State, server: &Address) -> Vec<String> {
-    let clock = state.clock.as_ref().map(|clock| (clock.initial_ms, clock.increment_ms));
+    let clock = state.clock.as_ref().map(Clock::control);
     let game = wording::game(&state.game, &state.rules, clock);
     let mut lines = vec![match &state.table {
         Some(table) => t!("room.at_table", table = table, room = state.room, game = game),
@@ -81,8 +82,18 @@ pub(super) fn whole(state: &State, server: &Address) -> Vec<String> {
 }
 
 pub(super) fn help(state: Option<&State>) -> Vec<String> {
-    let rules = state.into_iter().flat_map(|state| [String::new(), wording::rules(state)]);
-    [t!("help.commands")].into_iter().chain(rules).collect()
+    let mut paragraphs =
+        state.map_or(Vec::new(), |state| wording::rules(&state.game, &state.rules));
+    paragraphs.extend(state.and_then(|state| match state.view {
+        View::Othello(_) => Some(t!("help.othello")),
+        View::Gomoku(_) => Some(t!("help.gomoku")),
+        View::Sevens(_) => Some(t!("help.sevens")),
+        View::Paper(_) => Some(t!("help.paper")),
+        _ => None,
+    }));
+    let wrapped =
+        paragraphs.iter().flat_map(|text| [String::new(), textwrap::fill(text, PROSE_WIDTH)]);
+    [t!("help.commands")].into_iter().chain(wrapped).collect()
 }
 
 pub(super) fn moves(state: &State) -> Vec<String> {

@@ -17,7 +17,13 @@ use super::{
     console::Console,
     input, scene,
 };
-use crate::{deals, failure, link::Link, locale::t, seating, wording::is_my_turn};
+use crate::{
+    deals, failure,
+    link::Link,
+    locale::{self, t},
+    seating,
+    wording::is_my_turn,
+};
 
 pub(super) struct Visit<'a> {
     link: &'a Link,
@@ -138,7 +144,7 @@ impl<'a> Visit<'a> {
                 }
             }
             Event::Delayed(why) => {
-                console.say([t!("link.delayed", why = failure::of_refusal(&why))])?
+                console.say([t!("link.delayed", why = locale::refusal(&why))])?
             }
             Event::Disconnected => {
                 self.online = false;
@@ -153,7 +159,7 @@ impl<'a> Visit<'a> {
                 self.look_for_a_game().await?;
             }
             Event::RoomLost(room, why) if here == Some(room) => {
-                bail!(t!("link.room_lost", room = room, why = failure::of_refusal(&why)));
+                bail!(t!("link.room_lost", room = room, why = locale::refusal(&why)));
             }
             Event::Failed(error) => return Err(error.into()),
             _ => {}
