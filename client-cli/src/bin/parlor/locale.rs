@@ -11,8 +11,6 @@ use std::{
 
 use parlor_protocol::{Error, Text, phrases};
 
-#[cfg(test)]
-pub(crate) use self::tests::speaking;
 use crate::printable;
 
 type Catalogue = HashMap<String, String>;
@@ -53,7 +51,7 @@ impl Language {
 
     fn current() -> Self {
         #[cfg(test)]
-        if let Some(language) = tests::SPOKEN.get() {
+        if let Some(language) = SPOKEN.get() {
             return language;
         }
         CHOSEN.get().copied().unwrap_or(Self::English)
@@ -143,4 +141,18 @@ fn read(source: &str) -> Catalogue {
         }
     }
     sentences
+}
+
+#[cfg(test)]
+thread_local! {
+    static SPOKEN: std::cell::Cell<Option<Language>> = const { std::cell::Cell::new(None) };
+}
+
+/// Runs `work` in that language, whatever other tests are speaking.
+#[cfg(test)]
+pub(crate) fn speaking<T>(language: Language, work: impl FnOnce() -> T) -> T {
+    let before = SPOKEN.replace(Some(language));
+    let done = work();
+    SPOKEN.set(before);
+    done
 }

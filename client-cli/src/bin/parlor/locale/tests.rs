@@ -1,20 +1,8 @@
-use std::{cell::Cell, collections::BTreeSet, fs, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use parlor_protocol::ErrorCode;
 
 use super::*;
-
-thread_local! {
-    pub(super) static SPOKEN: Cell<Option<Language>> = const { Cell::new(None) };
-}
-
-/// Runs `work` in that language, whatever other tests are speaking.
-pub(crate) fn speaking<T>(language: Language, work: impl FnOnce() -> T) -> T {
-    let before = SPOKEN.replace(Some(language));
-    let done = work();
-    SPOKEN.set(before);
-    done
-}
 
 fn source_under(path: &Path) -> String {
     match fs::read_dir(path) {
