@@ -10,6 +10,7 @@ mod link;
 mod locale;
 mod news;
 mod printable;
+mod screen;
 mod seating;
 mod verify;
 mod wording;

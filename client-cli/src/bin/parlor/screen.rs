@@ -1,0 +1,3 @@
+//! The full-screen interface.
+
+mod theme;
