@@ -66,11 +66,15 @@ impl Session {
     }
 
     pub(super) fn submit(&mut self, Call { mut request, caller }: Call, now: Instant) {
-        let room = room_named(&request).and_then(|name| self.rooms.find(name));
-        if let (Request::Move(play), Some(room)) = (&mut request, room) {
-            // By the time that the move is sent again, a table's name may mean another game.
-            play.room = room.to_string();
-        }
+        let enters = enters_a_room(&request);
+        let room = room_named(&mut request).and_then(|name| {
+            let room = self.rooms.find(name)?;
+            if !enters {
+                // To the server, a table's name means the next game as soon as this one ends.
+                *name = room.to_string();
+            }
+            Some(room)
+        });
         if !caller.is_closed() {
             self.enqueue(request, Some(caller), room, now);
         }
@@ -206,10 +210,8 @@ impl Session {
 
     /// Whether a message about this room is one that the client has asked for.
     fn expects(&self, room: RoomCode) -> bool {
-        let enters = |pending: &Pending| {
-            matches!(pending.request, Request::Create(_) | Request::Join(_) | Request::Watch(_))
-        };
-        self.rooms.knows(room) || self.pending.values().any(enters)
+        self.rooms.knows(room)
+            || self.pending.values().any(|pending| enters_a_room(&pending.request))
     }
 
     /// The requests still to be sent, and when; but none for a room that the client is not back in.
@@ -258,15 +260,52 @@ fn is_repeatable(request: &Request) -> bool {
     matches!(request, Move(_) | Join(_) | Watch(_) | Leave(_) | List(_) | Mine | Games | Ping)
 }
 
-fn room_named(request: &Request) -> Option<&str> {
+fn enters_a_room(request: &Request) -> bool {
+    matches!(request, Request::Create(_) | Request::Join(_) | Request::Watch(_))
+}
+
+fn room_named(request: &mut Request) -> Option<&mut String> {
     use Request::{Chat, Claim, Decline, Join, Leave, Move, Offer, Resign, Start, Watch};
     Some(match request {
-        Watch(fields) | Resign(fields) | Claim(fields) | Leave(fields) => &fields.room,
-        Offer(proposal) | Decline(proposal) => &proposal.room,
-        Join(join) => &join.room,
-        Start(start) => &start.room,
-        Move(play) => &play.room,
-        Chat(say) => &say.room,
+        Watch(fields) | Resign(fields) | Claim(fields) | Leave(fields) => &mut fields.room,
+        Offer(proposal) | Decline(proposal) => &mut proposal.room,
+        Join(join) => &mut join.room,
+        Start(start) => &mut start.room,
+        Move(play) => &mut play.room,
+        Chat(say) => &mut say.room,
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// The room that goes out in a request which names the table Mars.
+    fn room_sent(session: &mut Session, kind: &str) -> Value {
+        let frame = json!({"type": kind, "room": "mars", "kind": "rematch", "text": "gg"});
+        let request = Envelope::decode(&frame.to_string()).unwrap().request;
+        let (caller, _answer) = oneshot::channel();
+        session.submit(Call { request, caller }, Instant::now());
+        let sent = session.take_due(Instant::now());
+        serde_json::from_str::<Value>(&sent[0]).unwrap()["room"].take()
+    }
+
+    #[test]
+    fn a_tables_name_means_the_room_followed_except_to_enter_one() {
+        let mut session = Session::new(Arc::default(), false);
+        assert_eq!(room_sent(&mut session, "join"), "mars");
+        let state = json!({
+            "type": "state", "room": "K7Q2M9XD", "rev": 9, "game": "othello", "rules": {},
+            "private": false, "table": "Mars", "status": "finished", "seats": [], "ply": 0,
+            "moves": [], "movers": [], "legal": [], "view": {}, "spectators": 0,
+        });
+        session.receive(&state.to_string(), Instant::now());
+        for kind in ["chat", "offer", "leave"] {
+            assert_eq!(room_sent(&mut session, kind), "K7Q2M9XD", "{kind}");
+        }
+        assert_eq!(room_sent(&mut session, "watch"), "mars");
+    }
 }
