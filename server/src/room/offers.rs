@@ -5,7 +5,7 @@ use std::time::Instant;
 use parlor_protocol::{Error, ErrorCode, Offer, OfferKind, Reason, Status, Text};
 
 use super::{
-    Opening, Room,
+    Absence, Opening, Room,
     alarms::MOST_EVENTS,
     command::Decision,
     event::{self, Author, Event},
@@ -41,7 +41,7 @@ impl Room {
             (OfferKind::Takeback, _) => {
                 let ply = self.last_ply_of(pending.map_or(seat, |offer| offer.seat))?;
                 if pending.is_some() || against_bot {
-                    return Ok(vec![Event::TookBack { ply, spent_us: self.spent_us(now) }]);
+                    return Ok(self.take_back(now, ply));
                 }
             }
             _ => {}
@@ -55,6 +55,14 @@ impl Room {
             )));
         }
         Ok(vec![Event::Offered { seat, kind: stored }])
+    }
+
+    /// The move that an idle player owed is owed no more, so they are no longer away.
+    fn take_back(&self, now: Instant, ply: usize) -> Vec<Event> {
+        (self.people().filter(|(_, person)| matches!(person.away, Some(Absence::Idle { .. }))))
+            .map(|(seat, _)| Event::CameBack { seat })
+            .chain([Event::TookBack { ply, spent_us: self.spent_us(now) }])
+            .collect()
     }
 
     /// Withdraws the seat's own offer, or else turns down the others'.

@@ -6,7 +6,7 @@ mod simulation;
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{Error, PlayerId, RoomCode, Rules, Seed, State};
+use parlor_protocol::{Error, OfferKind, PlayerId, RoomCode, Rules, Seed, State};
 use rand::{rngs::StdRng, seq::IndexedRandom};
 
 use super::{
@@ -139,4 +139,17 @@ fn a_journal_that_is_cut_or_garbled_anywhere_is_refused_without_a_panic() {
             assert_eq!(room.state(&Names::new(), room.turn(), now).rev, journal.rev);
         }
     }
+}
+
+#[test]
+fn an_idle_player_who_grants_a_takeback_cannot_be_claimed_against() {
+    let mut bench = Bench::open(&opening("gomoku", None), [0; 32]).fill();
+    bench.play("h8").unwrap();
+    bench.wait(PATIENCE.idle_after);
+    assert!(bench.room.decide(bench.now, &player(0), &Command::Claim).is_ok());
+    for seat in [0, 1] {
+        bench.ask(&player(seat), &Command::Offer(OfferKind::Takeback)).unwrap();
+    }
+    let refusal = bench.ask(&player(0), &Command::Claim).unwrap_err();
+    assert_eq!(refusal.text.key, "claim.nobody_away");
 }
