@@ -110,6 +110,7 @@ fn a_move_is_checked_for_seat_then_ply_then_turn_then_rules() {
     spectator.refused("move", json!({"room": "ZZZZZZZZ", "ply": 9, "move": "?"}), "no_such_room");
     spectator.refused("move", json!({"ply": 9, "move": "?"}), "not_seated");
     spectator.refused("move", json!({"ply": 0, "move": "f5"}), "not_seated");
+    spectator.refused("resign", json!({}), "not_allowed");
     white.refused("move", json!({"ply": 9, "move": "?"}), "stale_move");
     white.refused("move", json!({"ply": 0, "move": "?"}), "not_your_turn");
     for illegal in ["?", "", "a1", "d4", "i9", "pass", "8S"] {

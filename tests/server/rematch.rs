@@ -20,7 +20,7 @@ fn a_rematch_swaps_the_seats_and_keeps_them_until_both_have_joined() {
     let mut spectator = server.spectator(&aki.room);
     aki.refused("offer", json!({"kind": "rematch"}), "not_allowed");
     aki.act("resign", json!({}));
-    spectator.refused("offer", json!({"kind": "rematch"}), "not_seated");
+    spectator.refused("offer", json!({"kind": "rematch"}), "not_allowed");
     let offered = offer(&mut aki);
     assert_eq!(offered["offers"], json!([{"kind": "rematch", "seat": 0}]));
     assert_eq!(offered.get("next_room"), None);

@@ -25,7 +25,7 @@ pub(super) type Decision = Result<Vec<Event>, Error>;
 
 impl Room {
     pub(super) fn decide(&self, now: Instant, player: &PlayerId, command: &Command) -> Decision {
-        let seat = || self.seat_of(player).ok_or_else(not_seated);
+        let seat = || self.seat_of(player).ok_or_else(|| command.lacks_a_seat());
         match command {
             Command::Join { seat, nonce } => self.join(player, *seat, nonce.as_deref()),
             Command::Start { level, seat } => self.seat_bots(player, *level, *seat),
@@ -39,6 +39,13 @@ impl Room {
     }
 }
 
-pub(super) fn not_seated() -> Error {
-    ErrorCode::NotSeated.because(text!("room.not_seated", "You are not playing in this room."))
+impl Command {
+    /// The refusal for somebody who is not playing. `not_seated` is a move's alone.
+    pub(super) fn lacks_a_seat(&self) -> Error {
+        let code = match self {
+            Self::Move { .. } => ErrorCode::NotSeated,
+            _ => ErrorCode::NotAllowed,
+        };
+        code.because(text!("room.not_seated", "You are not playing in this room."))
+    }
 }

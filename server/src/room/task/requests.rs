@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 
 use super::RoomTask;
 use crate::{
-    room::{Caller, Command, Visit, command::not_seated, handle::Request, presence::Role},
+    room::{Caller, Command, Visit, handle::Request, presence::Role},
     time,
 };
 
@@ -51,7 +51,7 @@ impl RoomTask {
         if is_watching
             && !matches!(command, Command::Join { .. } | Command::Start { .. } | Command::Leave)
         {
-            return Err(not_seated());
+            return Err(command.lacks_a_seat());
         }
         let events = self.room.decide(time::now(), &caller.player, command)?;
         self.commit(events).await?;
