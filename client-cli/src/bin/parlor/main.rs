@@ -10,6 +10,7 @@ mod link;
 mod locale;
 mod news;
 mod printable;
+mod prospects;
 mod screen;
 mod seating;
 mod verify;

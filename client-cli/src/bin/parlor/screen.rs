@@ -1,3 +1,4 @@
 //! The full-screen interface.
 
+mod table;
 mod theme;

@@ -1,6 +1,8 @@
 //! A room's parts in words: who sits there, what they play, whose turn it is, and how it ended.
 
-use parlor_protocol::{OfferKind, Outcome, Reason, Rules, Seat, State, Status, TimeControl, View};
+use parlor_protocol::{
+    OfferKind, Outcome, Reason, Rules, Seat, State, Status, TimeControl, View, games::Point,
+};
 use serde_json::Value;
 
 use crate::{
@@ -25,7 +27,14 @@ pub(crate) fn is_my_turn(state: &State) -> bool {
 /// The name, with whatever else there is to know about who sits there.
 pub(crate) fn occupant(state: &State, index: usize) -> String {
     let Some(seat) = seat(state, index) else { return t!("seat.empty") };
-    let presence = match seat {
+    let you = (state.you == Some(index)).then(|| t!("seat.you"));
+    let level = seat.bot.map(|level| locale::name(&level.to_string()));
+    with_notes(&seat.name, [you, level, presence(state, seat)].into_iter().flatten())
+}
+
+/// Why the seat's person is not simply there and playing.
+pub(crate) fn presence(state: &State, seat: &Seat) -> Option<String> {
+    match seat {
         Seat { resigned: true, .. } => Some(t!("seat.resigned")),
         _ if state.status == Status::Finished => None,
         Seat { stand_in: true, .. } => Some(t!("seat.stand_in")),
@@ -33,10 +42,7 @@ pub(crate) fn occupant(state: &State, index: usize) -> String {
         Seat { reserved: true, .. } => Some(t!("seat.reserved")),
         Seat { connected: Some(false), .. } => Some(t!("seat.offline")),
         _ => None,
-    };
-    let you = (state.you == Some(index)).then(|| t!("seat.you"));
-    let level = seat.bot.map(|level| locale::name(&level.to_string()));
-    with_notes(&seat.name, [you, level, presence].into_iter().flatten())
+    }
 }
 
 /// The game's name with its rules and time control: `gomoku (renju, 5+3)`.
@@ -105,6 +111,11 @@ pub(crate) fn black_seat(state: &State) -> Option<usize> {
         View::Gomoku(view) => view.black,
         _ => None,
     }
+}
+
+/// Where the newest stone or disc lies.
+pub(crate) fn last_point(state: &State) -> Option<Point> {
+    state.moves.iter().rev().find_map(|text| text.parse().ok())
 }
 
 pub(crate) fn offer(kind: OfferKind) -> String {

@@ -9,7 +9,7 @@ use parlor_protocol::{
     },
 };
 
-use crate::{locale::t, printable};
+use crate::{locale::t, printable, wording::last_point};
 
 /// As many as there are letters to name columns with.
 pub(super) const MAX_SIDE: u8 = 26;
@@ -52,10 +52,6 @@ pub(super) fn gomoku_hints(state: &State, view: &GomokuView) -> Vec<String> {
         Some(Stone::White) => vec![t!("gomoku.lay_white")],
         None => state.legal.iter().filter_map(|choice| explained(choice)).collect(),
     }
-}
-
-fn last_point(state: &State) -> Option<Point> {
-    state.moves.iter().rev().find_map(|text| text.parse().ok())
 }
 
 /// `rows` numbers the board's lines from the top, and `cell` draws a point three columns wide.

@@ -6,7 +6,9 @@ use parlor_protocol::{
     request::{InRoom, Proposal, Say},
 };
 
-use crate::{args::values, link::Link, locale::t, seating, wording::is_my_turn};
+use crate::{
+    args::values, link::Link, locale::t, prospects::offer_to_answer, seating, wording::is_my_turn,
+};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -106,16 +108,6 @@ impl Ask {
             }
         })
     }
-}
-
-/// The newest offer from another seat that this player has not joined in.
-pub(super) fn offer_to_answer(state: &State) -> Option<&Offer> {
-    state.you?;
-    state.offers.iter().rfind(|offer| !has_offered(state, offer.kind))
-}
-
-pub(super) fn has_offered(state: &State, kind: OfferKind) -> bool {
-    state.offers.iter().any(|offer| offer.kind == kind && Some(offer.seat) == state.you)
 }
 
 #[cfg(test)]

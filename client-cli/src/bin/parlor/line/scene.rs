@@ -3,10 +3,11 @@
 use parlor_cli::Address;
 use parlor_protocol::{Clock, State, Status, View};
 
-use super::{board, cards, columns, command::offer_to_answer, paper};
+use super::{board, cards, columns, paper};
 use crate::{
     locale::t,
     news, printable,
+    prospects::{may_claim, may_come_back, offer_to_answer},
     wording::{self, is_my_turn},
 };
 
@@ -169,13 +170,12 @@ fn prompt(state: &State) -> Option<String> {
 /// What this player might want to type, besides a move.
 fn advice(state: &State) -> Vec<String> {
     let Some(you) = state.you else { return Vec::new() };
-    let is_away = |seat| wording::seat(state, seat).is_some_and(|seat| seat.away && !seat.resigned);
     let advice = match state.status {
         _ if offer_to_answer(state).is_some() => t!("advice.answer"),
         Status::Waiting if state.owner == Some(you) && has_free_seat(state) => t!("advice.start"),
         Status::Waiting => t!("advice.wait"),
-        Status::Playing if is_away(you) => t!("advice.come_back"),
-        Status::Playing if state.seats.len() == 2 && (0..2).any(is_away) => t!("advice.claim"),
+        Status::Playing if may_come_back(state) => t!("advice.come_back"),
+        Status::Playing if may_claim(state) => t!("advice.claim"),
         Status::Finished if state.offers.is_empty() && state.next_room.is_none() => {
             t!("advice.rematch")
         }

@@ -12,15 +12,12 @@ use futures::future::{BoxFuture, OptionFuture};
 use parlor_cli::{Answer, Error, Event};
 use parlor_protocol::{Level, OfferKind, RoomCode, State, Status};
 
-use super::{
-    command::{Command, has_offered},
-    console::Console,
-    input, scene,
-};
+use super::{command::Command, console::Console, input, scene};
 use crate::{
     deals, failure,
     link::Link,
     locale::{self, t},
+    prospects::has_offered,
     seating,
     wording::is_my_turn,
 };

@@ -85,6 +85,11 @@ impl Theme {
         self.depth != Depth::NoColour
     }
 
+    /// Whether there are shades and block characters enough to paint with.
+    pub(crate) fn can_paint(&self) -> bool {
+        !self.ascii && matches!(self.depth, Depth::Indexed | Depth::Rgb)
+    }
+
     /// Whichever of the two this terminal is to be sent.
     pub(crate) fn sign<T>(&self, unicode: T, ascii: T) -> T {
         if self.ascii { ascii } else { unicode }

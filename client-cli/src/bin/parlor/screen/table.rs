@@ -1,0 +1,162 @@
+//! The table: a game under way or finished, as one player or spectator sees it.
+
+mod board;
+mod canvas;
+mod choices;
+mod clocks;
+mod commands;
+mod draw;
+mod game;
+mod gomoku;
+mod input;
+mod log;
+mod moves;
+mod othello;
+mod palette;
+mod paper;
+mod plan;
+mod seats;
+mod sevens;
+mod status;
+mod unknown;
+
+use std::{sync::Arc, time::Instant};
+
+use parlor_protocol::{Chat, Request, State, Status, View, games::Point};
+
+use self::{clocks::Clocks, commands::Command, log::Log};
+use crate::{locale::t, printable};
+
+/// What the person at the table wants done.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Intent {
+    Play(String),
+    Ask(Request),
+    /// Come back from being away.
+    Sit,
+    Help,
+    ToggleBell,
+    /// Go to the lobby.
+    Back,
+}
+
+/// Where key presses go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Focus {
+    Game,
+    TypedMove,
+    Chat,
+    /// The question whether to resign.
+    Resignation,
+}
+
+/// What Enter would play.
+#[derive(Debug, Clone, Copy, Default)]
+struct Cursor {
+    /// On a board; `None` until it is first moved.
+    point: Option<Point>,
+    /// Elsewhere, counted along the moves on offer.
+    choice: usize,
+}
+
+pub(crate) struct Table {
+    state: Arc<State>,
+    clocks: Clocks,
+    log: Log,
+    focus: Focus,
+    cursor: Cursor,
+    typed_move: String,
+    /// Kept when the chat line is closed, so that a move can be made in mid-sentence.
+    draft: String,
+    /// The last key, if it was one of `hjkl`: a digit after it shows that it meant a column.
+    column_key: Option<char>,
+    notice: Option<String>,
+    /// How many lines back from the newest each pane is scrolled.
+    moves_scroll: usize,
+    log_scroll: usize,
+}
+
+impl Table {
+    pub(crate) fn new(state: Arc<State>, now: Instant) -> Self {
+        Self {
+            clocks: Clocks::new(now),
+            log: Log::on_arrival(&state),
+            state,
+            focus: Focus::Game,
+            cursor: Cursor::default(),
+            typed_move: String::new(),
+            draft: String::new(),
+            column_key: None,
+            notice: None,
+            moves_scroll: 0,
+            log_scroll: 0,
+        }
+    }
+
+    pub(crate) fn state(&self) -> &Arc<State> {
+        &self.state
+    }
+
+    /// Takes a newer state of the same room.
+    pub(crate) fn show(&mut self, state: Arc<State>, now: Instant) {
+        self.log.record(&self.state, &state);
+        if self.state.moves != state.moves || self.state.status != state.status {
+            self.notice = None;
+            self.cursor.choice = 0;
+        }
+        // The question was put to one seat, about a game that was going on.
+        let has_lapsed = match self.focus {
+            Focus::Resignation => state.status != Status::Playing || state.you != self.state.you,
+            Focus::TypedMove => state.status != Status::Playing,
+            Focus::Game | Focus::Chat => false,
+        };
+        if has_lapsed {
+            self.focus = Focus::Game;
+        }
+        self.clocks.restart(now);
+        self.state = state;
+    }
+
+    pub(crate) fn hear(&mut self, chat: &Chat) {
+        self.log.hear(chat);
+    }
+
+    /// Shows a refusal or a notice until the next key or move.
+    pub(crate) fn notify(&mut self, notice: String) {
+        self.notice = Some(printable::text(&notice));
+    }
+
+    pub(crate) fn set_online(&mut self, online: bool, now: Instant) {
+        self.clocks.set_online(online, now);
+    }
+
+    /// When a clock next shows another second.
+    pub(crate) fn next_tick(&self, now: Instant) -> Option<Instant> {
+        self.clocks.next_tick(&self.state, now)
+    }
+
+    /// Every key that does something now, with what it does.
+    pub(crate) fn keys(&self) -> Vec<(String, String)> {
+        let mut keys = Vec::new();
+        if commands::is_playing(&self.state) {
+            let game = self.game();
+            keys.extend(game.keys(&self.state));
+            keys.extend(game.more_keys());
+            keys.push((":".into(), t!("table.key.type")));
+        }
+        keys.extend(Command::available(&self.state).map(|command| command.key_and_label()));
+        keys.push(("PgUp PgDn".into(), t!("table.key.scroll_chat")));
+        keys.push(("[ ]".into(), t!("table.key.scroll_moves")));
+        keys
+    }
+
+    fn game(&self) -> &dyn game::Game {
+        match &self.state.view {
+            View::Othello(view) => view,
+            View::Gomoku(view) => view,
+            View::Sevens(view) => view,
+            View::Paper(view) => view,
+            _ => &unknown::Unknown,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! A board in full colour, with round pieces several characters across.
+
+use parlor_protocol::games::Point;
+use ratatui::{
+    layout::{Margin, Position, Size},
+    style::Style,
+};
+
+use super::{Board, Cell, Piece, disc::Disc, ruled};
+use crate::screen::table::{canvas::Canvas, palette};
+
+pub(super) fn draw(
+    board: &Board,
+    canvas: &mut Canvas,
+    cursor: Option<Point>,
+    contents: impl Iterator<Item = (Point, Cell)>,
+) {
+    let Board { make, theme, .. } = *board;
+    canvas.fill(board.frame, theme.ink_on(make.line, make.frame));
+    match (make.is_go_board, board.cell_height % 2) {
+        (true, 0) => draw_lines_between_characters(board, canvas),
+        (true, _) => ruled::draw_lines(board, canvas),
+        (false, _) => {}
+    }
+    let size = Size::new(board.cell_width, board.cell_height);
+    let (stone, dot) = (Disc::new(size, 0.84), Disc::new(size, 0.28));
+    for (point, Cell { piece, mark }) in contents {
+        let area = board.area_of(point);
+        let ground = match mark {
+            _ if cursor == Some(point) => palette::CURSOR,
+            Some(mark) => mark.ground,
+            None => make.grounds[usize::from((point.column + point.row) % 2)],
+        };
+        canvas.tint(area, Style::new().bg(theme.colour(ground)));
+        match piece {
+            Piece::None => {}
+            Piece::Black => stone.draw(canvas, theme, area, palette::BLACK, ground),
+            Piece::White => stone.draw(canvas, theme, area, palette::WHITE, ground),
+            Piece::Hint => dot.draw(canvas, theme, area, make.line, ground),
+            Piece::Foul => dot.draw(canvas, theme, area, palette::RED, ground),
+            Piece::Token { sign, ink, ground: body, is_square } => {
+                let style = theme.ink_on(ink, body).bold();
+                if is_square {
+                    canvas.fill(area, style);
+                } else if area.height > 2 {
+                    stone.draw(canvas, theme, area, body, ground);
+                } else {
+                    // So small a disc has no whole character to carry the sign.
+                    canvas.fill(area.inner(Margin::new(1, 0)), style);
+                }
+                let Position { x, y } = board.middle(point);
+                canvas.write(x, y, sign, style);
+            }
+        }
+    }
+}
+
+/// The middle of an even cell is the corner of a character, where no box line runs.
+fn draw_lines_between_characters(board: &Board, canvas: &mut Canvas) {
+    let first = board.middle(board.point(0, 0));
+    let width = board.columns.saturating_sub(1) * board.cell_width;
+    let height = board.rows.saturating_sub(1) * board.cell_height;
+    for down in 0..=height {
+        for across in 0..=width {
+            let is_upright = across % board.cell_width == 0 && down > 0;
+            let is_level = down % board.cell_height == 0 && across > 0;
+            let style = if is_level { Style::new().underlined() } else { Style::new() };
+            canvas.write(
+                first.x + across,
+                first.y + down,
+                if is_upright { "▕" } else { " " },
+                style,
+            );
+        }
+    }
+}

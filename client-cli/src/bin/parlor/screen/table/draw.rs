@@ -1,0 +1,52 @@
+//! The table on the screen.
+
+use std::time::Instant;
+
+use ratatui::{
+    Frame,
+    layout::Rect,
+    text::Line,
+    widgets::{Block, Paragraph},
+};
+
+use super::{
+    Focus, Table,
+    canvas::Canvas,
+    game::Scene,
+    moves,
+    plan::{self, Plan},
+    seats, status,
+};
+use crate::{locale::t, screen::theme::Theme};
+
+impl Table {
+    pub(crate) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, now: Instant) {
+        let plan = Plan::new(self, area.intersection(frame.area()));
+        let scene = Scene { state: &self.state, theme, area: plan.stage, cursor: self.cursor };
+        self.game().draw(scene, &mut Canvas::new(frame.buffer_mut(), plan.stage));
+        seats::draw(self, frame, plan.seats, theme, now);
+
+        let moves = moves::lines(&self.state, theme, plan::inside(plan.moves).width);
+        draw_pane(frame, plan.moves, theme.block(&t!("table.moves")), moves, self.moves_scroll);
+
+        let mut block = theme.block(&t!("table.chat"));
+        if self.focus == Focus::Chat {
+            block = block.border_style(theme.accent());
+        }
+        let log = self.log.lines(theme, plan::inside(plan.log).width);
+        draw_pane(frame, plan.log, block, log, self.log_scroll);
+
+        status::draw(self, scene, frame, plan.status);
+        frame.render_widget(status::key_bar(self, theme, plan.keys.width), plan.keys);
+    }
+}
+
+/// Shows the newest lines, or those that lie `scroll` before them.
+fn draw_pane(frame: &mut Frame, area: Rect, mut block: Block, mut lines: Vec<Line>, scroll: usize) {
+    let hidden = lines.len().saturating_sub(plan::inside(area).height.into());
+    let below = scroll.min(hidden);
+    if below > 0 {
+        block = block.title_bottom(Line::raw(t!("table.more", count = below)).right_aligned());
+    }
+    frame.render_widget(Paragraph::new(lines.split_off(hidden - below)).block(block), area);
+}

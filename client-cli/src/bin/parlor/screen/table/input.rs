@@ -1,0 +1,271 @@
+//! Keys, the mouse and pasted text become changes to the table, and intents.
+
+use std::mem;
+
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use parlor_protocol::{
+    Request, View,
+    games::{paper::Direction, plain, sevens::SevensMove},
+    is_invisible_control,
+    request::Say,
+};
+use ratatui::layout::{Position, Rect};
+
+use super::{
+    Focus, Intent, Table,
+    commands::{self, Command},
+    game::{Gesture, Reaction, Scene},
+    moves,
+    plan::{self, Plan},
+};
+use crate::{
+    locale::t,
+    screen::theme::Theme,
+    wording::{self, is_my_turn},
+};
+
+/// The most characters that the server takes in a line of chat.
+const LONGEST_LINE: usize = 500;
+
+impl Table {
+    pub(crate) fn handle(&mut self, event: &Event, area: Rect, theme: &Theme) -> Option<Intent> {
+        let plan = Plan::new(self, area);
+        match event {
+            Event::Key(key) if key.kind != KeyEventKind::Release => {
+                self.notice = None;
+                match self.focus {
+                    Focus::Game => self.press(*key, &plan, theme),
+                    Focus::TypedMove | Focus::Chat => self.edit(*key),
+                    Focus::Resignation => self.answer_resignation(*key),
+                }
+            }
+            Event::Mouse(mouse) => self.point(*mouse, &plan, theme),
+            Event::Paste(text) => {
+                if self.focus == Focus::Game {
+                    self.begin_move("");
+                }
+                self.append(text);
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn press(&mut self, key: KeyEvent, plan: &Plan, theme: &Theme) -> Option<Intent> {
+        let column_key = self.column_key.take();
+        if is_chord(key) {
+            return None;
+        }
+        if let Some(gesture) = gesture(key, &self.state.view) {
+            self.column_key = key.code.as_char().filter(|&letter| self.names_a_column(letter));
+            return self.make(gesture, plan, theme);
+        }
+        let page = |pane: Rect| plan::inside(pane).height.cast_signed().into();
+        match key.code {
+            KeyCode::PageUp => self.scroll_log(page(plan.log), plan, theme),
+            KeyCode::PageDown => self.scroll_log(-page(plan.log), plan, theme),
+            KeyCode::Char('[') => self.scroll_moves(1, plan, theme),
+            KeyCode::Char(']') => self.scroll_moves(-1, plan, theme),
+            KeyCode::Char(':' | '/') => self.begin_move(""),
+            KeyCode::Char(sign) => {
+                if let Some(command) = Command::available(&self.state).find(|it| it.key() == sign) {
+                    return self.obey(command);
+                }
+                if sign.is_numeric() {
+                    self.begin_move(&String::from_iter(column_key.into_iter().chain([sign])));
+                } else if sign.is_alphabetic() && !matches!(sign, 'p'..='r' | 't'..='z') {
+                    self.begin_move(&sign.to_string());
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn names_a_column(&self, letter: char) -> bool {
+        let board = match &self.state.view {
+            View::Othello(view) => &view.board,
+            View::Gomoku(view) => &view.board,
+            _ => return false,
+        };
+        ('a'..='z').take(board.len()).any(|column| column == letter)
+    }
+
+    fn obey(&mut self, command: Command) -> Option<Intent> {
+        match command {
+            Command::Talk => self.focus = Focus::Chat,
+            Command::Resign => self.focus = Focus::Resignation,
+            Command::Pass => return self.play(SevensMove::Pass.to_string()),
+            Command::ComeBack => return Some(Intent::Sit),
+            Command::Bell => return Some(Intent::ToggleBell),
+            Command::Back => return Some(Intent::Back),
+            Command::Help => return Some(Intent::Help),
+            _ => return command.request(&self.state).map(Intent::Ask),
+        }
+        None
+    }
+
+    fn answer_resignation(&mut self, key: KeyEvent) -> Option<Intent> {
+        self.focus = Focus::Game;
+        let is_yes = !is_chord(key) && plain(&key.code.as_char()?.to_string()) == "y";
+        Command::Resign.request(&self.state).filter(|_| is_yes).map(Intent::Ask)
+    }
+
+    fn point(&mut self, mouse: MouseEvent, plan: &Plan, theme: &Theme) -> Option<Intent> {
+        let at = Position::new(mouse.column, mouse.row);
+        let gesture = match mouse.kind {
+            MouseEventKind::ScrollUp | MouseEventKind::ScrollDown => {
+                let lines = if mouse.kind == MouseEventKind::ScrollUp { 1 } else { -1 };
+                if plan.moves.contains(at) {
+                    self.scroll_moves(lines, plan, theme);
+                } else if plan.log.contains(at) {
+                    self.scroll_log(lines, plan, theme);
+                }
+                return None;
+            }
+            MouseEventKind::Moved if self.focus == Focus::Game => Gesture::Hover(at),
+            MouseEventKind::Down(_) if self.focus == Focus::Resignation => {
+                self.focus = Focus::Game;
+                return None;
+            }
+            MouseEventKind::Down(MouseButton::Left) if plan.log.contains(at) => {
+                return self.obey(Command::Talk);
+            }
+            MouseEventKind::Down(MouseButton::Left) => Gesture::Click(at),
+            MouseEventKind::Down(MouseButton::Right) => Gesture::RightClick(at),
+            _ => return None,
+        };
+        if !matches!(gesture, Gesture::Hover(_)) {
+            self.notice = None;
+            self.focus = Focus::Game;
+        }
+        plan.stage.contains(at).then(|| self.make(gesture, plan, theme))?
+    }
+
+    fn make(&mut self, gesture: Gesture, plan: &Plan, theme: &Theme) -> Option<Intent> {
+        let scene = Scene { state: &self.state, theme, area: plan.stage, cursor: self.cursor };
+        match self.game().react(scene, gesture)? {
+            Reaction::Play(text) => return self.play(text),
+            Reaction::PointAt(point) => self.cursor.point = Some(point),
+            Reaction::Choose(choice) => self.cursor.choice = choice,
+        }
+        None
+    }
+
+    fn play(&mut self, text: String) -> Option<Intent> {
+        if is_my_turn(&self.state) {
+            self.cursor.point = text.parse().ok().or(self.cursor.point);
+            return Some(Intent::Play(text));
+        }
+        let turn = self.state.turn.filter(|_| commands::is_playing(&self.state));
+        self.notice = turn.map(|turn| t!("turn.theirs", name = wording::name(&self.state, turn)));
+        None
+    }
+
+    fn begin_move(&mut self, start: &str) {
+        if commands::is_playing(&self.state) {
+            self.focus = Focus::TypedMove;
+            self.typed_move.clear();
+            self.append(start);
+        }
+    }
+
+    fn line(&mut self) -> Option<&mut String> {
+        match self.focus {
+            Focus::TypedMove => Some(&mut self.typed_move),
+            Focus::Chat => Some(&mut self.draft),
+            Focus::Game | Focus::Resignation => None,
+        }
+    }
+
+    fn append(&mut self, text: &str) {
+        let Some(line) = self.line() else { return };
+        let spaced = text
+            .chars()
+            .map(|sign| if sign.is_whitespace() && sign.is_control() { ' ' } else { sign });
+        let room = LONGEST_LINE.saturating_sub(line.chars().count());
+        line.extend(spaced.filter(|&sign| !is_invisible_control(sign)).take(room));
+        if self.focus == Focus::TypedMove {
+            self.cursor.point = self.typed_move.parse().ok().or(self.cursor.point);
+        }
+    }
+
+    fn edit(&mut self, key: KeyEvent) -> Option<Intent> {
+        let line = self.line()?;
+        match (key.code, is_chord(key)) {
+            (KeyCode::Enter, _) => return self.submit(),
+            (KeyCode::Esc, _) => self.focus = Focus::Game,
+            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => {
+                if line.pop().is_none() && self.focus == Focus::TypedMove {
+                    self.focus = Focus::Game;
+                }
+            }
+            (KeyCode::Char('u'), true) => line.clear(),
+            (KeyCode::Char('w'), true) => {
+                line.truncate(
+                    line.trim_end().trim_end_matches(|sign: char| !sign.is_whitespace()).len(),
+                );
+            }
+            (KeyCode::Char(sign), false) => self.append(&sign.to_string()),
+            _ => {}
+        }
+        None
+    }
+
+    fn submit(&mut self) -> Option<Intent> {
+        if !self.clocks.is_online() {
+            self.notice = Some(t!("link.not_sent"));
+            return None;
+        }
+        let text = mem::take(self.line()?).trim().to_owned();
+        match mem::replace(&mut self.focus, Focus::Game) {
+            _ if text.is_empty() => None,
+            Focus::Chat => {
+                self.log_scroll = 0;
+                let say = Say::builder().room(self.state.room.as_str()).text(text).build();
+                Some(Intent::Ask(Request::Chat(say)))
+            }
+            _ => self.play(text),
+        }
+    }
+
+    fn scroll_log(&mut self, back: isize, plan: &Plan, theme: &Theme) {
+        let lines = self.log.lines(theme, plan::inside(plan.log).width).len();
+        self.log_scroll = scrolled(self.log_scroll, back, lines, plan.log);
+    }
+
+    fn scroll_moves(&mut self, back: isize, plan: &Plan, theme: &Theme) {
+        let lines = moves::lines(&self.state, theme, plan::inside(plan.moves).width).len();
+        self.moves_scroll = scrolled(self.moves_scroll, back, lines, plan.moves);
+    }
+}
+
+fn scrolled(from: usize, back: isize, lines: usize, pane: Rect) -> usize {
+    from.saturating_add_signed(back).min(lines.saturating_sub(plan::inside(pane).height.into()))
+}
+
+/// Ctrl or Alt is held. Both together are how Windows reports AltGr, which types a character.
+fn is_chord(key: KeyEvent) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL) != key.modifiers.contains(KeyModifiers::ALT)
+}
+
+fn gesture(key: KeyEvent, view: &View) -> Option<Gesture> {
+    let way = match key.code {
+        KeyCode::Enter | KeyCode::Char(' ') => return Some(Gesture::Confirm),
+        KeyCode::Tab => return Some(Gesture::Next),
+        KeyCode::BackTab => return Some(Gesture::Previous),
+        // A hand has no up or down, so these begin a jack, a king or the joker.
+        KeyCode::Char('j' | 'k') if matches!(view, View::Sevens(_)) => return None,
+        KeyCode::Char('A'..='Z') if !matches!(view, View::Paper(_)) => return None,
+        KeyCode::Left | KeyCode::Char('h' | 'H') => Direction::West,
+        KeyCode::Down | KeyCode::Char('j' | 'J') => Direction::South,
+        KeyCode::Up | KeyCode::Char('k' | 'K') => Direction::North,
+        KeyCode::Right | KeyCode::Char('l' | 'L') => Direction::East,
+        _ => return None,
+    };
+    let is_shifted =
+        key.modifiers.contains(KeyModifiers::SHIFT) || matches!(key.code, KeyCode::Char('A'..='Z'));
+    Some(if is_shifted { Gesture::Thrust(way) } else { Gesture::Step(way) })
+}

@@ -1,0 +1,100 @@
+//! What has been said at the table, and what has happened there besides plain moves.
+
+use std::collections::VecDeque;
+
+use parlor_protocol::{
+    Chat, State,
+    games::{Point, paper::Action, sevens::Card},
+};
+use ratatui::text::{Line, Span};
+
+use crate::{news, printable, screen::theme::Theme, wording};
+
+const MOST_ENTRIES: usize = 200;
+
+enum Entry {
+    Said { name: String, text: String },
+    News(String),
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    entries: VecDeque<Entry>,
+}
+
+impl Log {
+    pub(super) fn on_arrival(state: &State) -> Self {
+        let mut log = Self::default();
+        log.tell(result(state));
+        log
+    }
+
+    pub(super) fn record(&mut self, old: &State, new: &State) {
+        let plain_moves: Vec<String> = (new.moves.iter().enumerate())
+            .filter(|&(ply, text)| old.moves.get(ply) != Some(text) && is_plain(text))
+            .filter_map(|(ply, _)| news::played(new, ply))
+            .collect();
+        self.tell(news::between(old, new).into_iter().filter(|it| !plain_moves.contains(it)));
+        if old.result.is_none() {
+            self.tell(result(new));
+        }
+    }
+
+    pub(super) fn hear(&mut self, chat: &Chat) {
+        self.add(Entry::Said {
+            name: printable::text(&chat.from),
+            text: printable::text(&chat.text),
+        });
+    }
+
+    fn tell(&mut self, news: impl IntoIterator<Item = String>) {
+        news.into_iter().for_each(|sentence| self.add(Entry::News(sentence)));
+    }
+
+    fn add(&mut self, entry: Entry) {
+        if self.entries.len() == MOST_ENTRIES {
+            self.entries.pop_front();
+        }
+        self.entries.push_back(entry);
+    }
+
+    /// Only an entry's first line is at the margin, so that nobody can forge another's words.
+    pub(super) fn lines(&self, theme: &Theme, width: u16) -> Vec<Line<'static>> {
+        let options =
+            textwrap::Options::new(width.into()).initial_indent(" ").subsequent_indent("  ");
+        let mut lines = Vec::new();
+        for entry in &self.entries {
+            match entry {
+                Entry::News(text) => {
+                    let wrapped = textwrap::wrap(text, &options);
+                    lines.extend(
+                        wrapped.into_iter().map(|it| Line::styled(it.into_owned(), theme.dim())),
+                    );
+                }
+                Entry::Said { name, text } => {
+                    let label = format!(" {name}:");
+                    let whole = format!("{name}: {text}");
+                    lines.extend(textwrap::wrap(&whole, &options).iter().enumerate().map(
+                        |(index, line)| match line.strip_prefix(&label).filter(|_| index == 0) {
+                            Some(rest) => {
+                                Span::styled(label.clone(), theme.accent())
+                                    + Span::raw(rest.to_owned())
+                            }
+                            None => Line::raw(line.to_string()),
+                        },
+                    ));
+                }
+            }
+        }
+        lines
+    }
+}
+
+/// A move that the board and the move list show well enough.
+fn is_plain(text: &str) -> bool {
+    text.parse::<Point>().is_ok() || text.parse::<Card>().is_ok() || text.parse::<Action>().is_ok()
+}
+
+fn result(state: &State) -> Vec<String> {
+    state.result.iter().flat_map(|outcome| wording::result(state, outcome)).collect()
+}

@@ -1,0 +1,125 @@
+//! The two lines at the foot: what is happening or being typed, and the keys.
+
+use ratatui::{
+    Frame,
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+    widgets::{Clear, Paragraph},
+};
+use unicode_width::UnicodeWidthStr;
+
+use super::{
+    Focus, Table,
+    canvas::cells,
+    commands::{self, Command},
+    game::Scene,
+};
+use crate::{
+    locale::t,
+    news,
+    prospects::{may_claim, may_come_back, offer_to_answer},
+    screen::theme::Theme,
+    wording,
+};
+
+/// A long sentence grows upward, over the foot of the game.
+const MOST_LINES: usize = 3;
+
+pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
+    let theme = scene.theme;
+    let (sentence, style) = match (&table.notice, table.focus) {
+        (_, Focus::Resignation) => (t!("table.resign"), theme.warning()),
+        (Some(notice), _) => (notice.clone(), theme.warning()),
+        (_, Focus::TypedMove) => {
+            return draw_entry(frame, row, theme, &t!("table.move_prompt"), &table.typed_move);
+        }
+        (_, Focus::Chat) => {
+            return draw_entry(frame, row, theme, &t!("table.chat_prompt"), &table.draft);
+        }
+        (_, Focus::Game) => situation(table, scene),
+    };
+    let options =
+        textwrap::Options::new(row.width.into()).initial_indent(" ").subsequent_indent(" ");
+    let lines: Vec<Line> =
+        textwrap::wrap(&sentence, options).into_iter().take(MOST_LINES).map(Line::raw).collect();
+    let height = cells(lines.len()).min(row.bottom().saturating_sub(scene.area.y));
+    let area = Rect { y: row.bottom() - height, height, ..row };
+    frame.render_widget(Clear, area);
+    frame.render_widget(Paragraph::new(lines).style(style), area);
+}
+
+/// Shows the end of the text, with the terminal's own cursor after it for input methods to follow.
+fn draw_entry(frame: &mut Frame, row: Rect, theme: &Theme, prompt: &str, text: &str) {
+    let prompt = Span::styled(format!(" {prompt} "), theme.accent());
+    let room = usize::from(row.width).saturating_sub(prompt.width() + 1);
+    let mut endings = text.char_indices().map(|(start, _)| &text[start..]);
+    let line =
+        prompt + Span::raw(endings.find(|ending| ending.width() <= room).unwrap_or_default());
+    frame.set_cursor_position((row.x + cells(line.width()).min(row.width), row.y));
+    frame.render_widget(line, row);
+}
+
+fn situation(table: &Table, scene: Scene) -> (String, Style) {
+    let Scene { state, theme, .. } = scene;
+    let verdict =
+        state.result.as_ref().and_then(|it| wording::result(state, it).into_iter().next());
+    let offer = offer_to_answer(state).or(state.offers.last()).map(|it| news::offered(state, it));
+    let together =
+        |parts: [Option<String>; 2]| parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    match state.turn {
+        _ if !table.clocks.is_online() => (t!("link.lost"), theme.warning()),
+        _ if verdict.is_some() => (together([verdict, offer]), theme.accent()),
+        _ if offer_to_answer(state).is_some() => (offer.unwrap_or_default(), theme.warning()),
+        _ if may_come_back(state) => (t!("table.you_are_away"), theme.warning()),
+        _ if may_claim(state) => (t!("table.they_are_away"), theme.warning()),
+        _ if scene.is_my_turn() => {
+            let hint = table.game().hint(scene).or_else(|| skip(scene)).or(offer);
+            (together([Some(t!("table.your_turn")), hint]), theme.good())
+        }
+        Some(turn) => {
+            let whose = t!("turn.theirs", name = wording::name(state, turn));
+            (together([Some(whose), skip(scene).or(offer)]), Style::new())
+        }
+        None => (String::new(), Style::new()),
+    }
+}
+
+/// Why the same one of two players is to move again.
+fn skip(Scene { state, .. }: Scene) -> Option<String> {
+    let is_skip = state.seats.len() == 2 && &**state.moves.last()? == "pass";
+    news::played(state, state.moves.len().checked_sub(1)?).filter(|_| is_skip)
+}
+
+pub(super) fn key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
+    let cancel = ("Esc".to_owned(), t!("table.key.cancel"));
+    let keys = match table.focus {
+        Focus::Resignation => {
+            vec![("y".into(), t!("table.key.resign")), ("n".into(), t!("table.key.play_on"))]
+        }
+        Focus::TypedMove => vec![("Enter".into(), t!("table.key.play")), cancel],
+        Focus::Chat => vec![("Enter".into(), t!("table.key.send")), cancel],
+        Focus::Game => return game_key_bar(table, theme, width),
+    };
+    theme.key_bar(&keys, width)
+}
+
+/// The way out and the help always show, whatever else has to give way.
+fn game_key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
+    const LAST: [Command; 2] = [Command::Back, Command::Help];
+    let state = &table.state;
+    let (pressing, others): (Vec<_>, Vec<_>) = Command::available(state)
+        .filter(|command| !LAST.contains(command) && *command != Command::Bell)
+        .partition(|command| command.is_pressing());
+    let mut keys: Vec<_> = pressing.into_iter().map(Command::key_and_label).collect();
+    if commands::is_playing(state) {
+        keys.extend(table.game().keys(state));
+    }
+    keys.extend(others.into_iter().map(Command::key_and_label));
+    let last = theme.key_bar(&LAST.map(Command::key_and_label), width);
+    let room = usize::from(width).saturating_sub(last.width());
+    while theme.key_bar(&keys, u16::MAX).width() > room {
+        keys.pop();
+    }
+    theme.key_bar(&keys, width).into_iter().chain(last).collect()
+}
