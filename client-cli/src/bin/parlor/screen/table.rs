@@ -18,6 +18,9 @@ mod plan;
 mod seats;
 mod sevens;
 mod status;
+#[cfg(test)]
+mod tests;
+mod typing;
 mod unknown;
 
 use std::{sync::Arc, time::Instant};
@@ -25,7 +28,11 @@ use std::{sync::Arc, time::Instant};
 use parlor_protocol::{Chat, Request, State, Status, View, games::Point};
 
 use self::{clocks::Clocks, commands::Command, log::Log};
-use crate::{locale::t, printable};
+use crate::{
+    locale::t,
+    printable,
+    wording::{self, is_my_turn},
+};
 
 /// What the person at the table wants done.
 #[derive(Debug, Clone, PartialEq)]
@@ -148,6 +155,17 @@ impl Table {
         keys.push(("PgUp PgDn".into(), t!("table.key.scroll_chat")));
         keys.push(("[ ]".into(), t!("table.key.scroll_moves")));
         keys
+    }
+
+    /// Out of turn, says whose turn it is.
+    fn play(&mut self, text: String) -> Option<Intent> {
+        if is_my_turn(&self.state) {
+            self.cursor.point = text.parse().ok().or(self.cursor.point);
+            return Some(Intent::Play(text));
+        }
+        let turn = self.state.turn.filter(|_| commands::is_playing(&self.state));
+        self.notice = turn.map(|turn| t!("turn.theirs", name = wording::name(&self.state, turn)));
+        None
     }
 
     fn game(&self) -> &dyn game::Game {

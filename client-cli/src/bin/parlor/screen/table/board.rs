@@ -19,8 +19,6 @@ use crate::{
 /// As many as there are letters to name columns with.
 const MAX_SIDE: u16 = 26;
 const MAX_CELL_HEIGHT: u16 = 6;
-/// The columns at each side that hold the rows' numbers.
-const MARGIN: u16 = 3;
 
 /// How a game's board is made.
 pub(super) struct Make {
@@ -31,6 +29,13 @@ pub(super) struct Make {
     pub frame: Ink,
     pub line: Ink,
     pub label: Ink,
+}
+
+impl Make {
+    /// The columns at each side that hold the rows' numbers, which on a go board have two digits.
+    fn margin(&self) -> u16 {
+        3 + u16::from(self.is_go_board)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,7 +101,7 @@ impl<'a> Board<'a> {
             // A stone is centred on a line only if its cell's sides are both odd or both even.
             let cell_width = 2 * cell_height + u16::from(is_painted && cell_height % 2 == 1);
             let closing_line = u16::from(!is_painted && !make.is_go_board && cell_height > 1);
-            let width = columns * cell_width + 2 * MARGIN + u16::from(!is_painted);
+            let width = columns * cell_width + 2 * make.margin() + u16::from(!is_painted);
             let frame = centred(area, width, rows * cell_height + closing_line + 2);
             Self { make, lines, theme, columns, rows, cell_width, cell_height, is_painted, frame }
         };
@@ -138,8 +143,9 @@ impl<'a> Board<'a> {
             if point.column == 0 {
                 let number = point.row + 1;
                 let style = style(cursor.is_some_and(|cursor| cursor.row == point.row));
-                canvas.write(self.frame.x, y, &format!("{number:>2}"), style);
-                canvas.write(self.frame.right() - 2, y, &number.to_string(), style);
+                let inset = u16::from(self.make.is_go_board);
+                canvas.write(self.frame.x + inset, y, &format!("{number:>2}"), style);
+                canvas.write(self.frame.right() - 2 - inset, y, &number.to_string(), style);
             }
         }
     }
@@ -165,7 +171,7 @@ impl<'a> Board<'a> {
     }
 
     fn area_of(&self, point: Point) -> Rect {
-        let x = self.frame.x + MARGIN + u16::from(point.column) * self.cell_width;
+        let x = self.frame.x + self.make.margin() + u16::from(point.column) * self.cell_width;
         let y = self.frame.y + 1 + self.flip(point.row.into()) * self.cell_height;
         Rect::new(x, y, self.cell_width, self.cell_height)
     }

@@ -1,33 +1,23 @@
 //! Keys, the mouse and pasted text become changes to the table, and intents.
 
-use std::mem;
-
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use parlor_protocol::{
-    Request, View,
+    View,
     games::{paper::Direction, plain, sevens::SevensMove},
-    is_invisible_control,
-    request::Say,
 };
 use ratatui::layout::{Position, Rect};
 
 use super::{
     Focus, Intent, Table,
-    commands::{self, Command},
+    commands::Command,
     game::{Gesture, Reaction, Scene},
     moves,
     plan::{self, Plan},
+    typing::is_chord,
 };
-use crate::{
-    locale::t,
-    screen::theme::Theme,
-    wording::{self, is_my_turn},
-};
-
-/// The most characters that the server takes in a line of chat.
-const LONGEST_LINE: usize = 500;
+use crate::screen::theme::Theme;
 
 impl Table {
     pub(crate) fn handle(&mut self, event: &Event, area: Rect, theme: &Theme) -> Option<Intent> {
@@ -154,83 +144,6 @@ impl Table {
         None
     }
 
-    fn play(&mut self, text: String) -> Option<Intent> {
-        if is_my_turn(&self.state) {
-            self.cursor.point = text.parse().ok().or(self.cursor.point);
-            return Some(Intent::Play(text));
-        }
-        let turn = self.state.turn.filter(|_| commands::is_playing(&self.state));
-        self.notice = turn.map(|turn| t!("turn.theirs", name = wording::name(&self.state, turn)));
-        None
-    }
-
-    fn begin_move(&mut self, start: &str) {
-        if commands::is_playing(&self.state) {
-            self.focus = Focus::TypedMove;
-            self.typed_move.clear();
-            self.append(start);
-        }
-    }
-
-    fn line(&mut self) -> Option<&mut String> {
-        match self.focus {
-            Focus::TypedMove => Some(&mut self.typed_move),
-            Focus::Chat => Some(&mut self.draft),
-            Focus::Game | Focus::Resignation => None,
-        }
-    }
-
-    fn append(&mut self, text: &str) {
-        let Some(line) = self.line() else { return };
-        let spaced = text
-            .chars()
-            .map(|sign| if sign.is_whitespace() && sign.is_control() { ' ' } else { sign });
-        let room = LONGEST_LINE.saturating_sub(line.chars().count());
-        line.extend(spaced.filter(|&sign| !is_invisible_control(sign)).take(room));
-        if self.focus == Focus::TypedMove {
-            self.cursor.point = self.typed_move.parse().ok().or(self.cursor.point);
-        }
-    }
-
-    fn edit(&mut self, key: KeyEvent) -> Option<Intent> {
-        let line = self.line()?;
-        match (key.code, is_chord(key)) {
-            (KeyCode::Enter, _) => return self.submit(),
-            (KeyCode::Esc, _) => self.focus = Focus::Game,
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => {
-                if line.pop().is_none() && self.focus == Focus::TypedMove {
-                    self.focus = Focus::Game;
-                }
-            }
-            (KeyCode::Char('u'), true) => line.clear(),
-            (KeyCode::Char('w'), true) => {
-                line.truncate(
-                    line.trim_end().trim_end_matches(|sign: char| !sign.is_whitespace()).len(),
-                );
-            }
-            (KeyCode::Char(sign), false) => self.append(&sign.to_string()),
-            _ => {}
-        }
-        None
-    }
-
-    fn submit(&mut self) -> Option<Intent> {
-        if !self.clocks.is_online() {
-            self.notice = Some(t!("link.not_sent"));
-            return None;
-        }
-        let text = mem::take(self.line()?).trim().to_owned();
-        match mem::replace(&mut self.focus, Focus::Game) {
-            _ if text.is_empty() => None,
-            Focus::Chat => {
-                self.log_scroll = 0;
-                let say = Say::builder().room(self.state.room.as_str()).text(text).build();
-                Some(Intent::Ask(Request::Chat(say)))
-            }
-            _ => self.play(text),
-        }
-    }
-
     fn scroll_log(&mut self, back: isize, plan: &Plan, theme: &Theme) {
         let lines = self.log.lines(theme, plan::inside(plan.log).width).len();
         self.log_scroll = scrolled(self.log_scroll, back, lines, plan.log);
@@ -244,11 +157,6 @@ impl Table {
 
 fn scrolled(from: usize, back: isize, lines: usize, pane: Rect) -> usize {
     from.saturating_add_signed(back).min(lines.saturating_sub(plan::inside(pane).height.into()))
-}
-
-/// Ctrl or Alt is held. Both together are how Windows reports AltGr, which types a character.
-fn is_chord(key: KeyEvent) -> bool {
-    key.modifiers.contains(KeyModifiers::CONTROL) != key.modifiers.contains(KeyModifiers::ALT)
 }
 
 fn gesture(key: KeyEvent, view: &View) -> Option<Gesture> {

@@ -13,11 +13,11 @@ pub(super) const LAST: Ink = Ink(0xd9822b, 172, Color::Magenta);
 pub(super) const WON: Ink = Ink(0xd6453d, 167, Color::LightRed);
 
 pub(super) const FELT: Ink = Ink(0x2b7d52, 29, Color::Green);
-pub(super) const FELT_LIGHT: Ink = Ink(0x32895b, 28, Color::Green);
+pub(super) const FELT_LIGHT: Ink = Ink(0x32895b, 35, Color::Green);
 pub(super) const FELT_DARK: Ink = Ink(0x1b5537, 22, Color::Green);
 pub(super) const FELT_LINE: Ink = Ink(0x1b5537, 22, Color::Black);
 pub(super) const ON_FELT: Ink = Ink(0xbfe3cc, 151, Color::Black);
-pub(super) const FLIPPED: Ink = Ink(0x7fae52, 71, Color::Cyan);
+pub(super) const FLIPPED: Ink = Ink(0x7fae52, 149, Color::Cyan);
 
 pub(super) const WOOD: Ink = Ink(0xd2a65f, 179, Color::Yellow);
 pub(super) const WOOD_LINE: Ink = Ink(0x8a6630, 94, Color::DarkGray);

@@ -32,7 +32,7 @@ pub(super) fn draw(table: &Table, frame: &mut Frame, area: Rect, theme: &Theme, 
     let lines = (0..state.seats.len().min(area.height.into())).flat_map(|seat| {
         let lead = lead(state, seat, theme);
         let indent = Line::raw(" ".repeat(lead.width()));
-        let style = if state.turn == Some(seat) { Style::new().bold() } else { Style::new() };
+        let style = if state.turn == Some(seat) { theme.good() } else { Style::new().bold() };
         let name = Span::styled(wording::name(state, seat), style);
         let mut lines = vec![spread(lead, name, note(table, seat, theme), width)];
         let mut clock = clock(table, seat, theme, now);

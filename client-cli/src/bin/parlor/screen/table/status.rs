@@ -73,6 +73,12 @@ fn situation(table: &Table, scene: Scene) -> (String, Style) {
         _ if offer_to_answer(state).is_some() => (offer.unwrap_or_default(), theme.warning()),
         _ if may_come_back(state) => (t!("table.you_are_away"), theme.warning()),
         _ if may_claim(state) => (t!("table.they_are_away"), theme.warning()),
+        // With one seat there is no need to say whose turn it is.
+        _ if state.seats.len() == 1
+            && let Some(hint) = table.game().hint(scene) =>
+        {
+            (hint, Style::new())
+        }
         _ if scene.is_my_turn() => {
             let hint = table.game().hint(scene).or_else(|| skip(scene)).or(offer);
             (together([Some(t!("table.your_turn")), hint]), theme.good())

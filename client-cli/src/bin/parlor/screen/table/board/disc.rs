@@ -62,6 +62,20 @@ impl Disc {
         Self(parts.collect())
     }
 
+    /// A small mark in the middle of a cell of that size.
+    pub(super) fn dot(cell: Size) -> Self {
+        if cell.height > 2 {
+            return Self::new(cell, 0.28);
+        }
+        // The nearest blocks to so small a disc are blanks.
+        let quarters = [(1, 0, "▗"), (2, 0, "▖"), (1, 1, "▝"), (2, 1, "▘")];
+        Self(
+            quarters
+                .map(|(across, down, block)| Part { across, down, block, is_inverted: false })
+                .into(),
+        )
+    }
+
     pub(super) fn draw(
         &self,
         canvas: &mut Canvas,

@@ -2,7 +2,7 @@
 
 use parlor_protocol::games::Point;
 use ratatui::{
-    layout::{Margin, Position, Size},
+    layout::{Position, Size},
     style::Style,
 };
 
@@ -23,7 +23,8 @@ pub(super) fn draw(
         (false, _) => {}
     }
     let size = Size::new(board.cell_width, board.cell_height);
-    let (stone, dot) = (Disc::new(size, 0.84), Disc::new(size, 0.28));
+    let stone = Disc::new(size, 0.84);
+    let dot = Disc::dot(size);
     for (point, Cell { piece, mark }) in contents {
         let area = board.area_of(point);
         let ground = match mark {
@@ -42,11 +43,8 @@ pub(super) fn draw(
                 let style = theme.ink_on(ink, body).bold();
                 if is_square {
                     canvas.fill(area, style);
-                } else if area.height > 2 {
-                    stone.draw(canvas, theme, area, body, ground);
                 } else {
-                    // So small a disc has no whole character to carry the sign.
-                    canvas.fill(area.inner(Margin::new(1, 0)), style);
+                    stone.draw(canvas, theme, area, body, ground);
                 }
                 let Position { x, y } = board.middle(point);
                 canvas.write(x, y, sign, style);

@@ -23,13 +23,15 @@ pub(super) fn draw(
     if has_lines {
         draw_lines(board, canvas);
     }
+    // A thin letter shows its colour poorly, so it stands on a tile of it.
+    let stone = |own, other| theme.sign(theme.ink(own), theme.ink_on(other, own));
     for (point, Cell { piece, mark }) in contents {
         let Position { x, y } = board.middle(point);
         let sign = match piece {
             Piece::None if has_lines => None,
             Piece::None => Some((".", theme.ink(make.line))),
-            Piece::Black => Some((stone_sign(theme, true), theme.ink(palette::BLACK))),
-            Piece::White => Some((stone_sign(theme, false), theme.ink(palette::WHITE))),
+            Piece::Black => Some((stone_sign(theme, true), stone(palette::BLACK, palette::WHITE))),
+            Piece::White => Some((stone_sign(theme, false), stone(palette::WHITE, palette::BLACK))),
             Piece::Hint => Some((theme.sign("·", "*"), theme.ink(make.label).bold())),
             Piece::Foul => Some((theme.sign("×", "!"), theme.ink(palette::RED).bold())),
             Piece::Token { sign, ink, ground, .. } => {
@@ -40,6 +42,9 @@ pub(super) fn draw(
             canvas.write(x, y, sign, style.not_dim());
         }
         let surroundings = Rect::new(x - 1, y, 3, 1);
+        if let (Piece::Token { ground, .. }, true) = (piece, has_lines) {
+            canvas.tint(surroundings, Style::new().bg(theme.colour(ground)));
+        }
         if let Some(mark) = mark {
             if theme.can_paint() {
                 canvas.tint(surroundings, Style::new().bg(theme.colour(mark.ground)));

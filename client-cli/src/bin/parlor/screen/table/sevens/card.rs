@@ -44,7 +44,8 @@ pub(super) fn draw(canvas: &mut Canvas, theme: &Theme, card: Card, area: Rect, l
     }
     let suit = card.suit().map_or("*", |suit| suit_sign(theme, suit));
     let face = card.face();
-    canvas.write(area.x + u16::from(area.width > 5), area.y, face, style);
+    let is_inset = area.width > 5 || (area.width == 3 && face.len() == 1);
+    canvas.write(area.x + u16::from(is_inset), area.y, face, style);
     match look {
         Look::Stranded => canvas.write(x - 1, y, &format!("({suit})"), style),
         Look::Open | Look::Target => canvas.write(x, y, "+", style),
