@@ -4,6 +4,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod errors;
+#[cfg(unix)]
+mod full_screen;
 mod identities;
 mod later_server;
 mod library;

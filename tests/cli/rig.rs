@@ -2,6 +2,8 @@
 
 mod host;
 mod proxy;
+#[cfg(unix)]
+mod pty;
 mod script;
 mod terminal;
 
@@ -13,6 +15,8 @@ use parlor_protocol::{
     request::{Create, InRoom, Join, Say},
 };
 
+#[cfg(unix)]
+pub use self::pty::Pty;
 pub use self::{
     host::Host,
     proxy::Proxy,

@@ -2,9 +2,9 @@
 
 pub(crate) mod values;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
 use parlor_cli::Address;
 use parlor_protocol::{Level, Rules, TimeControl, games::plain};
 use serde_json::Value;
@@ -35,10 +35,34 @@ pub(crate) struct Args {
 
     #[arg(long, global = true, help = t!("usage.json"))]
     pub(crate) json: bool,
+
+    #[arg(long, global = true, help = t!("usage.ascii"))]
+    #[arg(env = "PARLOR_ASCII", value_parser = FalseyValueParser::new())]
+    pub(crate) ascii: bool,
+
+    #[arg(long, global = true, help = t!("usage.no_bell"))]
+    #[arg(env = "PARLOR_NO_BELL", value_parser = FalseyValueParser::new())]
+    pub(crate) no_bell: bool,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Action {
+    #[command(flatten)]
+    Enter(WayIn),
+
+    #[command(about = t!("usage.list"))]
+    List,
+
+    #[command(about = t!("usage.completions"))]
+    Completions { shell: clap_complete::Shell },
+
+    #[command(about = t!("usage.verify"))]
+    Verify(Verify),
+}
+
+// The commands that lead into a room, in either mode.
+#[derive(Subcommand)]
+pub(crate) enum WayIn {
     #[command(about = t!("usage.play"))]
     Play(NewGame),
 
@@ -56,15 +80,6 @@ pub(crate) enum Action {
         #[arg(value_parser = values::room, help = t!("usage.room"))]
         room: Option<RoomName>,
     },
-
-    #[command(about = t!("usage.list"))]
-    List,
-
-    #[command(about = t!("usage.completions"))]
-    Completions { shell: clap_complete::Shell },
-
-    #[command(about = t!("usage.verify"))]
-    Verify(Verify),
 }
 
 #[derive(clap::Args)]
@@ -80,7 +95,7 @@ pub(crate) struct Verify {
     pub(crate) nonce: Option<String>,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct NewGame {
     #[arg(help = t!("usage.game"))]
     pub(crate) game: String,
@@ -146,6 +161,11 @@ fn examples() -> String {
 }
 
 impl NewGame {
+    /// What `parlor play GAME` asks for when it is given only rules.
+    pub(crate) fn of(game: &str, rules: Rules) -> Self {
+        Self { game: game.to_owned(), other_rules: rules.into_iter().collect(), ..Self::default() }
+    }
+
     /// The rules that were asked for. Which of them a game has is for the server to say.
     pub(crate) fn rules(&self) -> Rules {
         let words = [("variant", &self.variant), ("wrap", &self.wrap), ("opening", &self.opening)];
@@ -156,13 +176,29 @@ impl NewGame {
     }
 }
 
+impl WayIn {
+    /// The level for bots that are seated later.
+    pub(crate) fn level(&self) -> Option<Level> {
+        match self {
+            Self::Play(new) => new.level,
+            _ => None,
+        }
+    }
+}
+
 impl Args {
+    pub(crate) fn is_full_screen(&self) -> bool {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        io::stdin().is_terminal()
+            && io::stdout().is_terminal()
+            && !(is_dumb || self.plain || self.json)
+    }
+
     /// The server to use: an invite link's beats `--server`.
     pub(crate) fn address(&self) -> &Address {
         match &self.action {
             Some(
-                Action::Join { room, .. }
-                | Action::Watch { room: Some(room) }
+                Action::Enter(WayIn::Join { room, .. } | WayIn::Watch { room: Some(room) })
                 | Action::Verify(Verify { room, .. }),
             ) => room.server.as_ref().unwrap_or(&self.server),
             _ => &self.server,

@@ -16,16 +16,56 @@ use parlor_cli::Event;
 
 use self::{console::Console, visit::Visit};
 use crate::{
-    args::{Action, Args},
+    args::{Args, Verify, WayIn},
     link::Link,
     seating, verify,
 };
 
-pub(crate) async fn run(args: &Args) -> Result<()> {
+/// Prints the lobby.
+pub(crate) async fn list(args: &Args) -> Result<()> {
+    connected(args, show_lobby).await
+}
+
+/// Prints the lobby, and what to type next.
+pub(crate) async fn greet(args: &Args) -> Result<()> {
+    connected(args, async |link, console| {
+        show_lobby(link, console).await?;
+        Ok(console.say(lobby::hints())?)
+    })
+    .await
+}
+
+/// Prints what a recheck of the deal finds.
+pub(crate) async fn verify(args: &Args, asked: &Verify) -> Result<()> {
+    connected(args, async |link, console| {
+        let findings = verify::run(link, asked).await?;
+        Ok(findings.into_iter().try_for_each(|line| console.note(line))?)
+    })
+    .await
+}
+
+/// Plays or watches.
+pub(crate) async fn visit(args: &Args, way: &WayIn) -> Result<()> {
+    connected(args, async |link, console| {
+        let entered = seating::enter(link, way).await?;
+        Visit::new(link, console, way.level()).run(entered).await
+    })
+    .await
+}
+
+async fn show_lobby(link: &Link, console: Console) -> Result<()> {
+    let lobby = seating::lobby(&link.client, false).await?;
+    Ok(console.say(lobby::draw(&lobby, &link.client.welcome()))?)
+}
+
+async fn connected(
+    args: &Args,
+    work: impl AsyncFnOnce(&Link, Console) -> Result<()>,
+) -> Result<()> {
     let link = Link::open(args.address(), args.name.as_deref(), args.json).await?;
     let console = Console { json: args.json };
     console.warn(link.remember());
-    let outcome = act(args.action.as_ref(), &link, console).await;
+    let outcome = work(&link, console).await;
     link.client.close().await;
     while let Some(event) = link.client.try_next() {
         if let Event::Frame(frame) = event {
@@ -33,32 +73,4 @@ pub(crate) async fn run(args: &Args) -> Result<()> {
         }
     }
     outcome
-}
-
-async fn act(action: Option<&Action>, link: &Link, console: Console) -> Result<()> {
-    let client = &link.client;
-    let (entered, level) = match action {
-        None | Some(Action::List) => {
-            let lobby = seating::lobby(client, false).await?;
-            console.say(lobby::draw(&lobby, &client.welcome()))?;
-            if action.is_none() {
-                console.say(lobby::hints())?;
-            }
-            return Ok(());
-        }
-        Some(Action::Completions { .. }) => return Ok(()),
-        Some(Action::Verify(asked)) => {
-            let findings = verify::run(link, asked).await?;
-            return Ok(findings.into_iter().try_for_each(|line| console.note(line))?);
-        }
-        Some(Action::Play(new)) => (Some(seating::open(link, new).await?), new.level),
-        Some(Action::Join { room, seat }) => {
-            (Some(seating::join(link, &room.name, *seat).await?), None)
-        }
-        Some(Action::Watch { room: Some(room) }) => {
-            (Some(seating::watch(client, &room.name).await?), None)
-        }
-        Some(Action::Watch { room: None }) => (None, None),
-    };
-    Visit::new(link, console, level).run(entered).await
 }

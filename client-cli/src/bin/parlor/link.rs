@@ -8,6 +8,10 @@ use crate::{
     locale::t,
 };
 
+/// Leaves room for a suffix within the 24 characters of a name.
+const GUEST_STEM: usize = 20;
+
+#[derive(Clone)]
 pub(crate) struct Link {
     pub(crate) client: Client,
     pub(crate) server: Address,
@@ -30,6 +34,21 @@ impl Link {
         let client = Client::connect(server, options).await?;
         let name = returning.unwrap_or_else(|| client.welcome().name);
         Ok(Self { client, server: server.clone(), name })
+    }
+
+    /// The name of whoever shares this player's screen. It is the same in every language.
+    pub(crate) fn guest_name(&self) -> String {
+        let stem: String = self.name.chars().take(GUEST_STEM).collect();
+        format!("{} #2", stem.trim_end())
+    }
+
+    /// Signs in the second player at this screen.
+    pub(crate) async fn open_guest(&self) -> Result<Self> {
+        let guest = Self::open(&self.server, Some(&self.guest_name()), false).await?;
+        // The guest is saved first, so as not to become whoever last used this server.
+        guest.remember();
+        self.remember();
+        Ok(guest)
     }
 
     /// The address to put in invitations: on the host's own machine, one that others can reach.

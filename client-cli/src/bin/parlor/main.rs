@@ -34,16 +34,24 @@ async fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    let outcome = match args.action {
-        Some(Action::Completions { shell }) => args::print_completions(shell).map_err(Into::into),
-        _ => line::run(&args).await,
-    };
-    match outcome {
+    match run(&args).await {
         Err(error) if !is_closed_pipe(&error) => {
             failure::report(&failure::explain(&error, args.address()));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
+    }
+}
+
+async fn run(args: &Args) -> anyhow::Result<()> {
+    match &args.action {
+        Some(Action::Completions { shell }) => Ok(args::print_completions(*shell)?),
+        Some(Action::List) => line::list(args).await,
+        Some(Action::Verify(asked)) => line::verify(args, asked).await,
+        Some(Action::Enter(way)) if args.is_full_screen() => screen::run(args, Some(way)).await,
+        Some(Action::Enter(way)) => line::visit(args, way).await,
+        None if args.is_full_screen() => screen::run(args, None).await,
+        None => line::greet(args).await,
     }
 }
 

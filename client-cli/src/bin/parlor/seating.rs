@@ -11,13 +11,23 @@ use parlor_protocol::{
 };
 
 use crate::{
-    args::{NewGame, values::SeatChoice},
+    args::{NewGame, WayIn, values::SeatChoice},
     deals,
     link::Link,
     locale::t,
 };
 
 const LEAVING_TIME: Duration = Duration::from_secs(2);
+
+/// Goes where the command line leads. `watch` with no room leads to none yet.
+pub(crate) async fn enter(link: &Link, way: &WayIn) -> Result<Option<Arc<State>>> {
+    Ok(Some(match way {
+        WayIn::Play(new) => open(link, new).await?,
+        WayIn::Join { room, seat } => join(link, &room.name, *seat).await?,
+        WayIn::Watch { room: Some(room) } => watch(&link.client, &room.name).await?,
+        WayIn::Watch { room: None } => return Ok(None),
+    }))
+}
 
 /// Opens a room and, unless it is to wait for people, starts the game against bots.
 pub(crate) async fn open(link: &Link, new: &NewGame) -> Result<Arc<State>> {

@@ -24,6 +24,10 @@ pub(crate) fn is_my_turn(state: &State) -> bool {
     state.you.is_some_and(|you| state.turn == Some(you) && !has_resigned(you))
 }
 
+pub(crate) fn has_free_seat(state: &State) -> bool {
+    state.seats.iter().any(Option::is_none)
+}
+
 /// The name, with whatever else there is to know about who sits there.
 pub(crate) fn occupant(state: &State, index: usize) -> String {
     let Some(seat) = seat(state, index) else { return t!("seat.empty") };

@@ -39,7 +39,7 @@ pub(super) fn server(typed: &str) -> Result<Address, String> {
     typed.parse().map_err(|_| t!("value.server"))
 }
 
-pub(super) fn room(typed: &str) -> Result<RoomName, String> {
+pub(crate) fn room(typed: &str) -> Result<RoomName, String> {
     if !typed.contains("://") && !typed.contains("/r/") {
         return Ok(RoomName { name: typed.trim().to_owned(), server: None });
     }

@@ -8,7 +8,7 @@ use crate::{
     locale::t,
     news, printable,
     prospects::{may_claim, may_come_back, offer_to_answer},
-    wording::{self, is_my_turn},
+    wording::{self, has_free_seat, is_my_turn},
 };
 
 /// A longer list of legal moves is no help to read.
@@ -117,10 +117,6 @@ fn is_worth_drawing(state: &State) -> bool {
         || is_my_turn(state)
         || awaits_opponent
         || is_opening
-}
-
-fn has_free_seat(state: &State) -> bool {
-    state.seats.iter().any(Option::is_none)
 }
 
 fn is_bot_to_move(state: &State) -> bool {

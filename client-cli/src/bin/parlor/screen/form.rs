@@ -1,0 +1,232 @@
+//! The choices for a new game, built from what the server says that it offers.
+
+mod sheet;
+
+use crossterm::event::{Event, KeyCode};
+use parlor_protocol::{GameInfo, Level, RuleInfo, Rules};
+use ratatui::layout::Rect;
+
+use super::{errand::Door, field, layout::key};
+use crate::{
+    args::{NewGame, values::SeatChoice},
+    locale::{self, t},
+    wording,
+};
+
+const CLOCKS: [&str; 5] = ["1+2", "3+2", "5+3", "10+5", "30+0"];
+
+pub(super) struct Form {
+    /// `game` is always an index into it.
+    games: Vec<GameInfo>,
+    game: usize,
+    /// As chosen, even where another option rules the choice out for now.
+    wanted: Rules,
+    company: Company,
+    level: Option<Level>,
+    seat: usize,
+    /// 0 for none, and then `CLOCKS`.
+    clock: usize,
+    private: bool,
+    focus: usize,
+}
+
+pub(super) enum Verdict {
+    Start,
+    Help,
+    Back,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Company {
+    Bots,
+    People,
+    OneScreen,
+}
+
+const COMPANIES: [Company; 3] = [Company::Bots, Company::People, Company::OneScreen];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Topic {
+    Game,
+    Rule(usize),
+    Company,
+    Level,
+    Seat,
+    Clock,
+    Private,
+}
+
+struct Row {
+    topic: Topic,
+    label: String,
+    choices: Vec<String>,
+    chosen: usize,
+    /// Why there is no choice at present.
+    locked: Option<String>,
+}
+
+impl Form {
+    pub(super) fn new(games: Vec<GameInfo>, game: usize) -> Option<Self> {
+        (game < games.len()).then(|| Self {
+            games,
+            game,
+            wanted: Rules::new(),
+            company: Company::Bots,
+            level: None,
+            seat: 0,
+            clock: 0,
+            private: false,
+            focus: 0,
+        })
+    }
+
+    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Verdict> {
+        if let Some(position) = field::clicked(event) {
+            return self.click(position, area);
+        }
+        let rows = self.rows();
+        let row = rows.get(self.focus)?;
+        let count = row.choices.len().max(1);
+        match field::pressed(event)? {
+            KeyCode::Enter => return Some(Verdict::Start),
+            KeyCode::Char('?') => return Some(Verdict::Help),
+            KeyCode::Esc | KeyCode::Char('q') => return Some(Verdict::Back),
+            KeyCode::Up => self.focus = (self.focus + rows.len() - 1) % rows.len(),
+            KeyCode::Down => self.focus = (self.focus + 1) % rows.len(),
+            KeyCode::Left => self.choose(row, (row.chosen + count - 1) % count),
+            KeyCode::Right | KeyCode::Char(' ') => self.choose(row, (row.chosen + 1) % count),
+            _ => {}
+        }
+        None
+    }
+
+    pub(super) fn keys(&self) -> Vec<(String, String)> {
+        vec![
+            key("Enter", t!("form.start_key")),
+            key("j/k", t!("hall.move")),
+            key("h/l", t!("form.change")),
+            key("?", t!("hall.help")),
+            key("Esc", t!("form.back")),
+        ]
+    }
+
+    pub(super) fn door(&self) -> Door {
+        let is_shared = self.company == Company::OneScreen;
+        let mut new = NewGame::of(&self.info().game, self.rules());
+        new.wait = self.company != Company::Bots;
+        new.seat = (self.seat > 0 && !is_shared).then_some(SeatChoice::Number(self.seat));
+        new.level = self.level;
+        new.clock = self.clock.checked_sub(1).and_then(|index| CLOCKS[index].parse().ok());
+        new.private = self.private;
+        if is_shared {
+            // Or a stranger might take the second seat first.
+            new.private = true;
+            return Door::Share(new);
+        }
+        Door::Open(new)
+    }
+
+    pub(super) fn level(&self) -> Option<Level> {
+        self.level
+    }
+
+    pub(super) fn rules_in_words(&self) -> Vec<String> {
+        wording::rules(&self.info().game, &self.rules())
+    }
+
+    fn info(&self) -> &GameInfo {
+        &self.games[self.game]
+    }
+
+    fn rules(&self) -> Rules {
+        let value = |rule: &RuleInfo| {
+            let wanted = self.wanted.get(&rule.name).filter(|_| self.allows(rule));
+            (rule.name.clone(), wanted.unwrap_or(&rule.default).clone())
+        };
+        self.info().rules.iter().map(value).collect()
+    }
+
+    fn allows(&self, rule: &RuleInfo) -> bool {
+        rule.requires.iter().all(|(name, needed)| {
+            let other = self.info().rules.iter().find(|other| other.name == *name);
+            self.wanted.get(name).or(other.map(|other| &other.default)) == Some(needed)
+        })
+    }
+
+    fn levels(&self) -> Vec<Level> {
+        self.info().levels.iter().copied().filter(|&level| level != Level::Unknown).collect()
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let info = self.info();
+        let row =
+            |topic, label, choices, chosen| Row { topic, label, choices, chosen, locked: None };
+        let games = self.games.iter().map(|info| locale::name(&info.game)).collect();
+        let mut rows = vec![row(Topic::Game, t!("lobby.game"), games, self.game)];
+        rows.extend(info.rules.iter().enumerate().map(|(index, rule)| self.rule_row(index, rule)));
+        let is_shared = self.company == Company::OneScreen;
+        if info.seats > 1 {
+            let mut companies = vec![t!("form.bots"), t!("form.people")];
+            companies.extend(info.board_game.then(|| t!("form.one_screen")));
+            rows.push(row(Topic::Company, t!("form.company"), companies, self.company as usize));
+        }
+        if info.seats > 1 && !is_shared {
+            let (levels, level) = (self.levels(), self.level.unwrap_or(info.default_level));
+            let chosen = levels.iter().position(|&each| each == level).unwrap_or(0);
+            let names = levels.iter().map(|level| locale::name(&level.to_string())).collect();
+            rows.push(row(Topic::Level, t!("form.level"), names, chosen));
+            let (label, seats) = match info.board_game {
+                true => (t!("form.side"), vec![t!("form.first"), t!("form.second")]),
+                false => (t!("form.seat"), (1..=info.seats).map(|seat| seat.to_string()).collect()),
+            };
+            rows.push(row(Topic::Seat, label, seats, self.seat));
+        }
+        let clocks = [locale::name("none")].into_iter().chain(CLOCKS.map(str::to_owned));
+        rows.push(row(Topic::Clock, t!("form.clock"), clocks.collect(), self.clock));
+        if !is_shared {
+            let choices = vec![t!("form.public"), t!("form.private")];
+            rows.push(row(Topic::Private, t!("lobby.room"), choices, self.private.into()));
+        }
+        rows
+    }
+
+    fn rule_row(&self, index: usize, rule: &RuleInfo) -> Row {
+        let name = |value| locale::name(&wording::word(value));
+        let value = self.wanted.get(&rule.name).unwrap_or(&rule.default);
+        let needs =
+            || t!("form.requires", needed = wording::list(rule.requires.values().map(name)));
+        Row {
+            topic: Topic::Rule(index),
+            label: locale::name(&rule.name),
+            choices: rule.choices.iter().map(name).collect(),
+            chosen: rule.choices.iter().position(|choice| choice == value).unwrap_or(0),
+            locked: (!self.allows(rule)).then(needs),
+        }
+    }
+
+    fn choose(&mut self, row: &Row, choice: usize) {
+        if row.locked.is_some() || choice >= row.choices.len() {
+            return;
+        }
+        match row.topic {
+            Topic::Game if choice == self.game => {}
+            Topic::Game => {
+                (self.game, self.seat, self.level) = (choice, 0, None);
+                self.wanted.clear();
+                let info = self.info();
+                if info.seats == 1 || self.company == Company::OneScreen && !info.board_game {
+                    self.company = Company::Bots;
+                }
+            }
+            Topic::Rule(index) => {
+                let rule = &self.games[self.game].rules[index];
+                self.wanted.insert(rule.name.clone(), rule.choices[choice].clone());
+            }
+            Topic::Company => self.company = COMPANIES[choice],
+            Topic::Level => self.level = self.levels().get(choice).copied(),
+            Topic::Seat => self.seat = choice,
+            Topic::Clock => self.clock = choice,
+            Topic::Private => self.private = choice == 1,
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The event loop: it feeds the app, draws it, and runs its errands without ever waiting for one.
+
+use std::{
+    io::{self, Write},
+    time::Instant,
+};
+
+use anyhow::Result;
+use futures::{
+    FutureExt, StreamExt,
+    future::{LocalBoxFuture, OptionFuture},
+    stream::FuturesUnordered,
+};
+use parlor_cli::{Answer, Error, Event};
+use parlor_protocol::Request;
+
+use super::{
+    app::App,
+    entrance::{self, Entry},
+    errand::{Errand, Player, Report},
+    terminal::Terminal,
+};
+use crate::{deals, failure, link::Link, locale::t, seating};
+
+pub(super) struct Session<'a> {
+    link: &'a Link,
+    /// The second player at this screen, for as long as they share a room.
+    guest: Option<Link>,
+    app: App,
+    running: FuturesUnordered<LocalBoxFuture<'a, Outcome>>,
+}
+
+enum Outcome {
+    Answered(Result<Answer, Error>),
+    Entered(Result<Entry>),
+    /// Nothing to tell, or nothing but events.
+    Quiet,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn new(link: &'a Link, app: App) -> Self {
+        Self { link, guest: None, app, running: FuturesUnordered::new() }
+    }
+
+    pub(super) fn begin(&mut self, entry: Option<Entry>, warnings: Vec<String>) {
+        match entry {
+            Some(entry) => {
+                self.app.await_entry();
+                self.spawn(async { Outcome::Entered(Ok(entry)) });
+            }
+            None => self.app.browse(),
+        }
+        self.warn(warnings);
+    }
+
+    pub(super) async fn run(&mut self, terminal: &mut Terminal) -> Result<()> {
+        loop {
+            // The first room is there at once, and the lobby should not flash before it.
+            while let Some(Some(outcome)) = self.running.next().now_or_never() {
+                self.conclude(outcome)?;
+            }
+            self.catch_up()?;
+            while let Some(errand) = self.app.take_errand() {
+                match errand {
+                    Errand::Quit => return Ok(()),
+                    Errand::Ring => terminal.ring()?,
+                    errand => self.start(errand),
+                }
+            }
+            let now = Instant::now();
+            terminal.capture_mouse(self.app.wants_mouse())?;
+            let area = terminal.draw(|frame| self.app.draw(frame, now))?;
+
+            let tick = self.app.next_tick(now).map(|at| tokio::time::sleep_until(at.into()));
+            let of_guest = self.guest.as_ref().map(|guest| guest.client.next());
+            tokio::select! {
+                biased;
+                Some(outcome) = self.running.next() => self.conclude(outcome)?,
+                input = terminal.next() => match input {
+                    Some(input) => self.app.handle(&input, area),
+                    None => return Ok(()),
+                },
+                event = self.link.client.next() => self.hear(event.ok_or(Error::Closed)?)?,
+                Some(event) = OptionFuture::from(of_guest) => {
+                    self.hear_guest(event.ok_or(Error::Closed)?)?;
+                }
+                Some(()) = OptionFuture::from(tick) => self.app.tick(Instant::now()),
+            }
+        }
+    }
+
+    /// Frees a seat in a room that still waits, and tells how to return to one that is kept.
+    pub(super) async fn end(self) -> Result<()> {
+        if let Some(room) = self.app.room_to_give_up() {
+            seating::leave(&self.link.client, room).await;
+        }
+        if let Some(guest) = &self.guest {
+            guest.client.close().await;
+        }
+        if let Some(room) = self.app.kept_seat() {
+            let line = t!("room.seat_kept", link = self.link.server.invite(room));
+            // The terminal may have hung up, which is no failure.
+            let _ = writeln!(io::stdout(), "{line}");
+        }
+        Ok(())
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        while let Some(event) = self.link.client.try_next() {
+            self.hear(event)?;
+        }
+        Ok(())
+    }
+
+    fn hear(&mut self, event: Event) -> Result<()> {
+        if let Event::Failed(error) = event {
+            return Err(error.into());
+        }
+        self.app.hear(event, Instant::now());
+        Ok(())
+    }
+
+    fn hear_guest(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::State(state) => self.report(Report::GuestState(state)),
+            Event::Failed(error) => return Err(error.into()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, errand: Errand) {
+        let link = self.link;
+        match errand {
+            Errand::Browse { leaving } => {
+                self.guest = None;
+                self.spawn(async move {
+                    if let Some(room) = leaving {
+                        seating::leave(&link.client, room).await;
+                    }
+                    Outcome::Answered(link.client.request(Request::Mine).await)
+                });
+                self.ask(Player::Host, Request::Games);
+                self.follow_lobby(true);
+            }
+            Errand::FindMine => self.ask(Player::Host, Request::Mine),
+            Errand::Enter(door) => {
+                let guest = self.guest.clone();
+                self.spawn(entrance::by_door(link, guest, door).map(Outcome::Entered));
+            }
+            Errand::Play(player, state, text) => {
+                let client = self.link_of(player).client.clone();
+                self.spawn(async move { Outcome::Answered(client.play(&state, &text).await) });
+            }
+            Errand::Ask(player, request) => self.ask(player, request),
+            Errand::Sit(player, state) => {
+                self.ask(player, seating::sit(self.link_of(player), &state, None));
+            }
+            Errand::NoteHand(state) => {
+                self.warn(deals::note_hand(link, &state).err().map(|fault| fault.to_string()));
+            }
+            Errand::Remember => self.warn(link.remember()),
+            Errand::Ring | Errand::Quit => {}
+        }
+    }
+
+    fn conclude(&mut self, outcome: Outcome) -> Result<()> {
+        // The app must have seen whatever the server sent ahead of the answer.
+        self.catch_up()?;
+        let report = match outcome {
+            Outcome::Answered(Ok(Answer::Games(offered))) => Report::Games(offered.games),
+            Outcome::Answered(Ok(Answer::Mine(mine))) => Report::Mine(mine.rooms),
+            Outcome::Answered(Ok(_)) | Outcome::Quiet => return Ok(()),
+            Outcome::Answered(Err(error)) => Report::Notice(self.explain(&error.into())),
+            Outcome::Entered(Err(error)) => Report::NotEntered(self.explain(&error)),
+            Outcome::Entered(Ok(Entry { state, guest })) => {
+                let (link, guest) = guest.unzip();
+                self.guest = link;
+                self.follow_lobby(false);
+                Report::Entered { host: state, guest }
+            }
+        };
+        self.report(report);
+        Ok(())
+    }
+
+    /// Without the cures of the command line, whose flags are no use here.
+    fn explain(&self, error: &anyhow::Error) -> String {
+        let of_client = |error| failure::of_client(error, &self.link.server);
+        error.downcast_ref().map_or_else(|| error.to_string(), of_client)
+    }
+
+    fn follow_lobby(&self, subscribe: bool) {
+        self.spawn(seating::lobby(&self.link.client, subscribe).map(|_| Outcome::Quiet));
+    }
+
+    fn ask(&self, player: Player, request: Request) {
+        let client = self.link_of(player).client.clone();
+        self.spawn(async move { Outcome::Answered(client.request(request).await) });
+    }
+
+    fn spawn(&self, work: impl Future<Output = Outcome> + 'a) {
+        self.running.push(work.boxed_local());
+    }
+
+    fn link_of(&self, player: Player) -> &Link {
+        self.guest.as_ref().filter(|_| player == Player::Guest).unwrap_or(self.link)
+    }
+
+    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        warnings.into_iter().for_each(|warning| self.report(Report::Notice(warning)));
+    }
+
+    fn report(&mut self, report: Report) {
+        self.app.learn(report, Instant::now());
+    }
+}

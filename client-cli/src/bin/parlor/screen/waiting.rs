@@ -1,0 +1,157 @@
+//! A room before its game: who is there, how to invite more, and what they say.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use crossterm::event::{Event, KeyCode};
+use parlor_cli::Address;
+use parlor_protocol::{Chat, Level, Request, State, request::Say};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+    style::{Style, Stylize},
+    text::{Line, Span},
+};
+
+use super::{
+    field::{self, Field},
+    layout::{self, key},
+    table::Intent,
+    theme::Theme,
+};
+use crate::{
+    locale::t,
+    seating,
+    wording::{self, has_free_seat},
+};
+
+const MOST_CHAT_LINES: usize = 100;
+
+pub(super) struct Waiting {
+    state: Arc<State>,
+    chat: VecDeque<Chat>,
+    typing: Option<Field>,
+}
+
+impl Waiting {
+    pub(super) fn new(state: Arc<State>) -> Self {
+        Self { state, chat: VecDeque::new(), typing: None }
+    }
+
+    pub(super) fn show(&mut self, state: Arc<State>) {
+        self.state = state;
+    }
+
+    pub(super) fn hear(&mut self, chat: Chat) {
+        if self.chat.len() == MOST_CHAT_LINES {
+            self.chat.pop_front();
+        }
+        self.chat.push_back(chat);
+    }
+
+    pub(super) fn chat(&self) -> impl Iterator<Item = &Chat> {
+        self.chat.iter()
+    }
+
+    pub(super) fn handle(&mut self, event: &Event, level: Option<Level>) -> Option<Intent> {
+        if self.typing.is_some() {
+            let text = Field::edit(&mut self.typing, event)?;
+            let say = Say::builder().room(self.state.room.as_str()).text(text);
+            return Some(Intent::Ask(Request::Chat(say.build())));
+        }
+        match field::pressed(event)? {
+            KeyCode::Char('b') if self.may_start() => {
+                Some(Intent::Ask(seating::start(&self.state, level)))
+            }
+            KeyCode::Enter if self.may_sit() => Some(Intent::Sit),
+            KeyCode::Char('t') => {
+                self.typing = Some(Field::default());
+                None
+            }
+            KeyCode::Char('?') => Some(Intent::Help),
+            KeyCode::Esc | KeyCode::Char('q') => Some(Intent::Back),
+            _ => None,
+        }
+    }
+
+    pub(super) fn keys(&self) -> Vec<(String, String)> {
+        if self.typing.is_some() {
+            return vec![key("Enter", t!("wait.send")), key("Esc", t!("hall.cancel"))];
+        }
+        let start = self.may_start().then(|| key("b", t!("wait.bots")));
+        let sit = self.may_sit().then(|| key("Enter", t!("hall.sit")));
+        let always =
+            [key("t", t!("wait.talk")), key("?", t!("hall.help")), key("q", t!("wait.leave"))];
+        start.into_iter().chain(sit).chain(always).collect()
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, server: &Address) {
+        let [panels, row, _] = layout::page(area);
+        let width = layout::inside(panels).width;
+        let (seats, invitation) = (self.seats(theme), self.invitation(server, width, theme));
+        let around = |lines: &[Line]| Constraint::Length(lines.len() as u16 + 2);
+        let [top, middle, bottom] =
+            Layout::vertical([around(&seats), around(&invitation), Constraint::Fill(1)])
+                .areas(panels);
+        layout::draw_panel(frame, top, theme, &t!("wait.title"), seats);
+        layout::draw_panel(frame, middle, theme, &t!("wait.invite"), invitation);
+        layout::draw_panel(
+            frame,
+            bottom,
+            theme,
+            &t!("wait.chat"),
+            self.last_said(layout::inside(bottom)),
+        );
+        if let Some(field) = &self.typing {
+            field.draw(frame, row, theme, &t!("wait.say"));
+        }
+        layout::draw_keys(frame, area, theme, &self.keys());
+    }
+
+    fn may_start(&self) -> bool {
+        self.state.you.is_some() && self.state.you == self.state.owner && has_free_seat(&self.state)
+    }
+
+    fn may_sit(&self) -> bool {
+        self.state.you.is_none() && has_free_seat(&self.state)
+    }
+
+    fn seats(&self, theme: &Theme) -> Vec<Line<'static>> {
+        let state = &self.state;
+        let seat = |index: usize| {
+            let style = if state.seats[index].is_some() { Style::new() } else { theme.dim() };
+            let number = Span::styled(format!("{}  ", index + 1), theme.dim());
+            Line::from(vec![number, Span::styled(wording::occupant(state, index), style)])
+        };
+        let advice = if self.may_start() {
+            t!("wait.or_bots")
+        } else if self.may_sit() {
+            t!("wait.free_seat")
+        } else {
+            t!("wait.for_others")
+        };
+        let advice = [Line::default(), Line::styled(advice, theme.accent())];
+        (0..state.seats.len()).map(seat).chain(advice).collect()
+    }
+
+    fn invitation(&self, server: &Address, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+        let link = server.invite(self.state.room);
+        let to_copy =
+            |text: &str| layout::wrap(text, width).into_iter().map(|line| Line::from(line).bold());
+        let mut lines = vec![Line::styled(t!("wait.link"), theme.dim())];
+        lines.extend(to_copy(&link));
+        lines.push(Line::styled(t!("wait.command"), theme.dim()));
+        lines.extend(to_copy(&format!("parlor join {link}")));
+        if server.is_loopback() {
+            let caveat = layout::wrap(&t!("room.invite_is_local"), width);
+            lines.extend(caveat.into_iter().map(|line| Line::styled(line, theme.dim())));
+        }
+        lines
+    }
+
+    fn last_said(&self, area: Rect) -> Vec<Line<'static>> {
+        let said = self.chat().map(|chat| t!("room.chat", name = chat.from, text = chat.text));
+        let mut lines: Vec<_> =
+            said.flat_map(|text| layout::wrap(&text, area.width)).map(Line::from).collect();
+        lines.split_off(lines.len().saturating_sub(area.height.into()))
+    }
+}

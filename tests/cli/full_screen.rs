@@ -1,0 +1,123 @@
+//! The full screen, in a real terminal.
+
+use parlor_protocol::Status;
+use rustix::process::Signal;
+use serde_json::json;
+
+use crate::rig::{
+    Home, Host, Proxy, Pty, Script, ask, create, state, state_of_a_later_game, watch,
+};
+
+const CTRL_C: &str = "\x03";
+
+#[tokio::test]
+async fn a_game_is_played_to_its_end_from_a_pasted_code() {
+    let host = Host::start().await;
+    let ben = host.client("ben").await;
+    let room = ask(&ben, create("gomoku")).await.room;
+    let home = Home::at(host.addr);
+    let mut aki = Pty::spawn(&home, "--name aki");
+    aki.until(room.as_str()).await;
+    aki.press(&format!("\x1b[200~{room}\x1b[201~\r"));
+    for (round, (black, white)) in ["a1", "c1", "e1", "g1", "i1"].into_iter().zip(3..).enumerate() {
+        let seen = state(&ben, |state| state.turn == Some(0) && state.ply == round * 2).await;
+        ben.play(&seen, black).await.unwrap();
+        aki.until(black).await;
+        aki.press(&format!(":e{white}\r"));
+    }
+    let end = state(&ben, |state| state.status == Status::Finished).await;
+    assert_eq!(end.result.as_ref().unwrap().ranks, [2, 1]);
+    aki.until("you win").await;
+    assert!(aki.written.contains(&b'\x07'));
+    aki.press("q");
+    aki.until("Start a game").await;
+    aki.press("q");
+    assert_eq!(aki.restored().await, "");
+}
+
+#[tokio::test]
+async fn two_keys_start_a_game_and_one_resumes_it_however_the_client_ended() {
+    let host = Host::start().await;
+    let home = Home::at(host.addr);
+    let mut first = Pty::spawn(&home, "");
+    first.until("Sevens").await;
+    first.press("\r\r");
+    first.until(": sevens").await;
+    first.press(CTRL_C);
+    assert!(first.restored().await.contains("Your seat is kept"));
+
+    for signal in [Signal::TERM, Signal::HUP, Signal::INT] {
+        let mut again = Pty::spawn(&home, "");
+        again.until("Your unfinished games").await;
+        again.press("\r");
+        again.until(": sevens").await;
+        again.signal(signal);
+        assert!(again.restored().await.contains("parlor join"));
+    }
+}
+
+#[tokio::test]
+async fn two_people_share_a_screen_and_resume_together() {
+    let host = Host::start().await;
+    let home = Home::at(host.addr);
+    let mut both = Pty::spawn(&home, "--name aki");
+    both.until("Othello").await;
+    both.press("j\rjh\r");
+    both.until("aki #2").await;
+    both.press(":f5\r");
+    both.until("f5").await;
+    both.press(CTRL_C);
+    let parting = both.restored().await;
+    let room = &parting.split_once("/r/").unwrap().1.replace('\n', "")[..8];
+    let spectator = host.client("ben").await;
+    ask(&spectator, watch(room)).await;
+
+    let mut both = Pty::spawn(&home, "");
+    both.until("Your unfinished games").await;
+    both.press("\r");
+    both.until("f5").await;
+    both.press(":f6\r");
+    assert_eq!(state(&spectator, |state| state.ply == 2).await.movers, [0, 1]);
+}
+
+#[tokio::test]
+async fn a_lost_connection_shows_until_it_is_back() {
+    let host = Host::start().await;
+    let proxy = Proxy::to(host.addr).await;
+    let home = Home::at(proxy.addr);
+    let mut aki = Pty::spawn(&home, "play othello --wait");
+    aki.until("parlor join http://").await;
+    let silent = Script::listen().await;
+    proxy.lead_to(silent.addr);
+    proxy.cut();
+    aki.until("reconnecting").await;
+    proxy.lead_to(host.addr);
+    drop(silent);
+    aki.until("connected").await;
+    aki.press("b");
+    aki.until("Bot").await;
+}
+
+#[tokio::test]
+async fn text_from_others_carries_no_escape() {
+    const ESCAPES: &str = "\x1b]0;title\x07\u{9b}2J";
+    for status in ["waiting", "playing"] {
+        let script = Script::listen().await;
+        let home = Home::at(script.addr);
+        let mut aki = Pty::spawn(&home, "watch K7Q2M9XD");
+        let mut room = state_of_a_later_game();
+        room["status"] = status.into();
+        room["table"] = ESCAPES.into();
+        room["seats"][1]["name"] = ESCAPES.into();
+        let mut peer = script.welcome().await;
+        peer.answer("watch", &room).await;
+        let text = format!("{ESCAPES} bye");
+        peer.send(json!({
+            "type": "chat", "room": "K7Q2M9XD", "player": "p2", "from": "ben", "text": text, "at_ms": 1,
+        }))
+        .await;
+        aki.until("bye").await;
+        let written = String::from_utf8_lossy(&aki.written);
+        assert!(!written.contains("\x1b]") && !written.contains(['\x07', '\u{9b}']));
+    }
+}

@@ -1,0 +1,110 @@
+//! The real `parlor` in a pseudo-terminal, with an emulator to read its screen.
+
+use std::io::{Read, Write};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use rustix::process::{Pid, Signal, kill_process};
+use tokio::{sync::mpsc, time::timeout};
+use vt100::MouseProtocolMode;
+
+use super::{Home, PATIENCE};
+
+pub struct Pty {
+    child: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    output: mpsc::UnboundedReceiver<Vec<u8>>,
+    emulator: vt100::Parser,
+    modes_at_start: String,
+    /// Every byte that the program has written.
+    pub written: Vec<u8>,
+}
+
+impl Pty {
+    pub fn spawn(home: &Home, args: &str) -> Self {
+        let size = PtySize { rows: 24, cols: 80, ..PtySize::default() };
+        let pair = native_pty_system().openpty(size).unwrap();
+        let modes_at_start = modes(&*pair.master);
+        let piped = home.command(args);
+        let mut command = CommandBuilder::new(piped.as_std().get_program());
+        command.args(piped.as_std().get_args());
+        piped.as_std().get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
+        command.env("TERM", "xterm-256color");
+
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let (chunks, output) = mpsc::unbounded_channel();
+        std::thread::spawn(move || {
+            let mut chunk = [0; 4096];
+            while let Ok(length @ 1..) = reader.read(&mut chunk) {
+                let _ = chunks.send(chunk[..length].to_vec());
+            }
+        });
+        Self {
+            child: pair.slave.spawn_command(command).unwrap(),
+            keyboard: pair.master.take_writer().unwrap(),
+            master: pair.master,
+            output,
+            emulator: vt100::Parser::new(
+                size.rows.try_into().unwrap(),
+                size.cols.try_into().unwrap(),
+                0,
+            ),
+            modes_at_start,
+            written: Vec::new(),
+        }
+    }
+
+    pub fn press(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        let pid = Pid::from_raw(self.child.process_id().unwrap().cast_signed()).unwrap();
+        kill_process(pid, signal).unwrap();
+    }
+
+    /// Waits until the full screen shows `text`.
+    pub async fn until(&mut self, text: &str) {
+        while !(self.emulator.screen().alternate_screen() && self.screen().contains(text)) {
+            assert!(self.read(text).await, "it ended without {text:?}:\n{}", self.screen());
+        }
+    }
+
+    /// Waits for a clean exit that leaves the terminal as it was, and returns what it shows.
+    pub async fn restored(mut self) -> String {
+        while self.read("the end").await {}
+        assert!(self.child.wait().unwrap().success(), "{}", self.screen());
+        let screen = self.emulator.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);
+        assert_eq!(modes(&*self.master), self.modes_at_start);
+        self.screen()
+    }
+
+    fn screen(&self) -> String {
+        self.emulator.screen().contents()
+    }
+
+    async fn read(&mut self, awaited: &str) -> bool {
+        let Ok(chunk) = timeout(PATIENCE, self.output.recv()).await else {
+            panic!("{awaited:?} never came:\n{}", self.screen());
+        };
+        let Some(chunk) = chunk else { return false };
+        self.emulator.process(&chunk);
+        self.written.extend(chunk);
+        true
+    }
+}
+
+impl Drop for Pty {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            let _ = self.child.kill();
+        }
+    }
+}
+
+/// Echo, line editing and the like, which raw mode turns off.
+fn modes(master: &dyn MasterPty) -> String {
+    format!("{:?}", master.get_termios().unwrap().local_flags)
+}
