@@ -65,7 +65,7 @@ async fn two_people_share_a_screen_and_resume_together() {
     both.press("j\rjh\r");
     both.until("aki #2").await;
     both.press(":f5\r");
-    both.until("f5").await;
+    both.until("It is aki #2's turn.").await;
     both.press(CTRL_C);
     let parting = both.restored().await;
     let room = &parting.split_once("/r/").unwrap().1.replace('\n', "")[..8];
@@ -96,6 +96,19 @@ async fn a_lost_connection_shows_until_it_is_back() {
     aki.until("connected").await;
     aki.press("b");
     aki.until("Bot").await;
+}
+
+#[tokio::test]
+async fn a_failure_is_told_in_the_restored_terminal() {
+    let (first, second) = (Host::start().await, Host::start().await);
+    let proxy = Proxy::to(first.addr).await;
+    let home = Home::at(proxy.addr);
+    let mut aki = Pty::spawn(&home, "--name aki");
+    aki.until("Start a game").await;
+    let _namesake = second.client("aki").await;
+    proxy.lead_to(second.addr);
+    proxy.cut();
+    assert!(aki.restored_with_status(1).await.contains("--name"));
 }
 
 #[tokio::test]

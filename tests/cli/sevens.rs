@@ -34,7 +34,7 @@ async fn the_jokers_travels_are_told_though_states_were_skipped() {
 
     let parts = [
         "7   *   .   .   .  (Q)",
-        "aki plays JK:8H.\ndi lays 8H and takes the joker.\nbo plays 8D.\nbo has finished.",
+        "aki plays the joker in place of 8H.\ndi lays 8H and takes the joker.\nbo plays 8D.\nbo has finished.",
         "cy lays 6C and takes the joker.\ndi has finished.\ncy is left with only the joker",
         "passes: 0, finished",
         "passes: 0, out",

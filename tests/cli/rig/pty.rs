@@ -71,9 +71,13 @@ impl Pty {
     }
 
     /// Waits for a clean exit that leaves the terminal as it was, and returns what it shows.
-    pub async fn restored(mut self) -> String {
+    pub async fn restored(self) -> String {
+        self.restored_with_status(0).await
+    }
+
+    pub async fn restored_with_status(mut self, status: u32) -> String {
         while self.read("the end").await {}
-        assert!(self.child.wait().unwrap().success(), "{}", self.screen());
+        assert_eq!(self.child.wait().unwrap().exit_code(), status, "{}", self.screen());
         let screen = self.emulator.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);

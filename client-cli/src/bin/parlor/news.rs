@@ -48,7 +48,10 @@ pub(crate) fn played(state: &State, ply: usize) -> Option<String> {
         ("black", View::Gomoku(_)) => t!("news.took_black", name = name),
         ("white", View::Gomoku(_)) => t!("news.took_white", name = name),
         ("two", View::Gomoku(_)) => t!("news.adds_two", name = name),
-        _ => t!("news.played", name = name, played = text),
+        _ => match sevens::replaced(state, ply) {
+            Some(card) => t!("news.played_joker", name = name, card = card),
+            None => t!("news.played", name = name, played = text),
+        },
     })
 }
 

@@ -8,6 +8,7 @@ mod form;
 mod help;
 mod layout;
 mod lobby;
+mod log;
 mod room;
 mod session;
 mod table;

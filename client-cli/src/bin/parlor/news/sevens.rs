@@ -33,7 +33,8 @@ pub(super) fn after(state: &State, ply: usize) -> Vec<String> {
     news
 }
 
-fn replaced(state: &State, ply: usize) -> Option<Card> {
+/// The card that the joker stood in for at that ply.
+pub(super) fn replaced(state: &State, ply: usize) -> Option<Card> {
     match state.moves.get(ply)?.parse() {
         Ok(SevensMove::JokerFor(card)) => Some(card),
         _ => None,

@@ -127,7 +127,7 @@ impl App {
                 self.change_room(now, |room| room.update(state, now));
             }
             Event::Chat(chat) if here == Some(chat.room) => {
-                self.change_room(now, |room| room.hear(chat));
+                self.change_room(now, |room| room.hear(&chat));
             }
             Event::State(_) | Event::Chat(_) => {
                 if let Some(early) = &mut self.early {
@@ -207,7 +207,7 @@ impl App {
         }
         self.errands.push_back(Errand::NoteHand(host.clone()));
         let mut room = Room::new(host, guest, now);
-        chat.into_iter().for_each(|line| room.hear(line));
+        chat.iter().for_each(|line| room.hear(line));
         (self.place, self.help) = (Place::Room(Box::new(room)), None);
         self.set_online(self.online, now);
         if let Some(notice) = self.notice.take() {

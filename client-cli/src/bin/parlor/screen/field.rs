@@ -1,6 +1,8 @@
 //! Keys as menus read them, and a line of text being typed.
 
-use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEventKind};
+use std::mem;
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use parlor_protocol::{games::plain, is_invisible_control};
 use ratatui::{
     Frame,
@@ -17,9 +19,7 @@ const MOST_CHARS: usize = 500;
 /// The key pressed. `hjkl`, Tab and the wheel count as arrows, and `Ｑ` as `q`.
 pub(super) fn pressed(event: &Event) -> Option<KeyCode> {
     let code = match event {
-        Event::Key(key) if !key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT) => {
-            key.code
-        }
+        Event::Key(key) if !is_chord(*key) => key.code,
         Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollUp => KeyCode::Up,
         Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollDown => KeyCode::Down,
         _ => return None,
@@ -44,6 +44,11 @@ pub(super) fn clicked(event: &Event) -> Option<Position> {
         .then(|| (mouse.column, mouse.row).into())
 }
 
+/// Ctrl or Alt is held. Both together are how Windows reports AltGr, which types a character.
+pub(super) fn is_chord(key: KeyEvent) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL) != key.modifiers.contains(KeyModifiers::ALT)
+}
+
 #[derive(Default)]
 pub(super) struct Field(String);
 
@@ -53,27 +58,47 @@ impl Field {
         let field = slot.as_mut()?;
         match event {
             Event::Paste(text) => field.append(text),
-            Event::Key(key) => match (key.code, key.modifiers == KeyModifiers::CONTROL) {
-                (KeyCode::Enter, _) => {
-                    return Some(slot.take()?.0.trim().to_owned()).filter(|text| !text.is_empty());
-                }
-                (KeyCode::Esc, _) => *slot = None,
-                (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(field.0.pop()),
-                (KeyCode::Char('u'), true) => field.0.clear(),
-                (KeyCode::Char(typed), false) => field.append(&typed.to_string()),
-                _ => {}
+            Event::Key(key) => match key.code {
+                KeyCode::Enter => return slot.take()?.submit(),
+                KeyCode::Esc => *slot = None,
+                _ => field.press(*key),
             },
             _ => {}
         }
         None
     }
 
-    fn append(&mut self, text: &str) {
-        let room_left = MOST_CHARS.saturating_sub(self.0.chars().count());
-        self.0.extend(text.replace(is_invisible_control, " ").chars().take(room_left));
+    pub(super) fn text(&self) -> &str {
+        &self.0
     }
 
-    /// Draws as much of the text's end as fits, with the cursor after it.
+    /// Empties the field, and returns its text unless that was blank.
+    pub(super) fn submit(&mut self) -> Option<String> {
+        Some(mem::take(&mut self.0).trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    /// Types or erases, with the keys of a shell.
+    pub(super) fn press(&mut self, key: KeyEvent) {
+        match (key.code, is_chord(key)) {
+            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(self.0.pop()),
+            (KeyCode::Char('u'), true) => self.0.clear(),
+            (KeyCode::Char('w'), true) => {
+                let kept = self.0.trim_end().trim_end_matches(|sign: char| !sign.is_whitespace());
+                self.0.truncate(kept.len());
+            }
+            (KeyCode::Char(sign), false) => self.append(&sign.to_string()),
+            _ => {}
+        }
+    }
+
+    /// Line breaks and tabs become spaces, and other control characters are dropped.
+    pub(super) fn append(&mut self, text: &str) {
+        let spaced = text.replace(|sign: char| sign.is_whitespace() && sign.is_control(), " ");
+        let room_left = MOST_CHARS.saturating_sub(self.0.chars().count());
+        self.0.extend(spaced.chars().filter(|&sign| !is_invisible_control(sign)).take(room_left));
+    }
+
+    /// Draws as much of the text's end as fits, with the cursor after it for input methods to follow.
     pub(super) fn draw(&self, frame: &mut Frame, row: Rect, theme: &Theme, prompt: &str) {
         let prompt = format!(" {prompt} ");
         let room = usize::from(row.width).saturating_sub(prompt.width() + 1);

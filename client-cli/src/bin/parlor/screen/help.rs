@@ -1,10 +1,11 @@
-//! The keys and the rules, over whatever screen they are about.
+//! The keys and the rules, side by side over whatever screen they are about.
+
+use std::slice;
 
 use crossterm::event::{Event, KeyCode};
 use ratatui::{
     Frame,
-    layout::Rect,
-    style::Stylize,
+    layout::{Constraint, Layout, Rect},
     text::{Line, Span},
 };
 use unicode_width::UnicodeWidthStr;
@@ -15,6 +16,12 @@ use super::{
     theme::{Theme, fit},
 };
 use crate::locale::t;
+
+struct Panel {
+    title: String,
+    area: Rect,
+    lines: Vec<Line<'static>>,
+}
 
 pub(super) struct Help {
     keys: Vec<(String, String)>,
@@ -30,9 +37,8 @@ impl Help {
 
     /// Scrolls, and tells whether the help stays open.
     pub(super) fn handle(&mut self, event: &Event, area: Rect, theme: &Theme) -> bool {
-        let text = layout::inside(layout::page(area)[0]);
-        let page = usize::from(text.height);
-        let end = self.lines(text.width, theme).len().saturating_sub(page);
+        let page = usize::from(layout::inside(layout::page(area)[0]).height);
+        let end = overflow(&self.panels(area, theme));
         let scroll = self.scroll.min(end);
         self.scroll = match field::pressed(event) {
             Some(KeyCode::Up) => scroll.saturating_sub(1),
@@ -48,12 +54,13 @@ impl Help {
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
-        let [panel, row, _] = layout::page(area);
-        let text = layout::inside(panel);
-        let mut lines = self.lines(text.width, theme);
-        let end = lines.len().saturating_sub(text.height.into());
-        lines.drain(..self.scroll.min(end));
-        layout::draw_panel(frame, panel, theme, &t!("guide.title"), lines);
+        let [_, row, _] = layout::page(area);
+        let panels = self.panels(area, theme);
+        let end = overflow(&panels);
+        for mut panel in panels {
+            panel.lines.drain(..self.scroll.min(overflow(slice::from_ref(&panel))));
+            layout::draw_panel(frame, panel.area, theme, &panel.title, panel.lines);
+        }
         if self.scroll < end {
             let more = format!(" {}", t!("guide.more", count = end - self.scroll));
             frame.render_widget(Line::styled(more, theme.dim()), row);
@@ -63,9 +70,21 @@ impl Help {
         layout::draw_keys(frame, area, theme, &keys);
     }
 
-    fn lines(&self, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+    fn panels(&self, area: Rect, theme: &Theme) -> [Panel; 2] {
+        let rules_share = Constraint::Percentage(if self.rules.is_empty() { 0 } else { 50 });
+        let [left, right] =
+            layout::page(area)[0].layout(&Layout::horizontal([Constraint::Fill(1), rules_share]));
+        let keys = self.key_lines(layout::inside(left).width, theme);
+        let rules = layout::prose(&self.rules, layout::inside(right).width);
+        [
+            Panel { title: t!("guide.keys"), area: left, lines: keys },
+            Panel { title: t!("guide.rules"), area: right, lines: rules },
+        ]
+    }
+
+    fn key_lines(&self, width: u16, theme: &Theme) -> Vec<Line<'static>> {
         let indent = self.keys.iter().map(|(name, _)| name.width() + 2).max().unwrap_or(0);
-        let mut lines = vec![Line::from(t!("guide.keys")).bold()];
+        let mut lines = Vec::new();
         for (name, label) in &self.keys {
             let names = [name.as_str()].into_iter().chain(std::iter::repeat(""));
             let label = layout::wrap(label, width.saturating_sub(indent as u16));
@@ -73,10 +92,13 @@ impl Help {
                 Line::from(vec![Span::styled(fit(name, indent), theme.accent()), label.into()])
             }));
         }
-        if !self.rules.is_empty() {
-            lines.extend([Line::default(), Line::from(t!("guide.rules")).bold()]);
-            lines.extend(layout::prose(&self.rules, width));
-        }
         lines
     }
+}
+
+/// How many lines the longest of the panels has no room for.
+fn overflow(panels: &[Panel]) -> usize {
+    let hidden =
+        |panel: &Panel| panel.lines.len().saturating_sub(layout::inside(panel.area).height.into());
+    panels.iter().map(hidden).max().unwrap_or(0)
 }

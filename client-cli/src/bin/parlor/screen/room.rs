@@ -81,10 +81,10 @@ impl Room {
         }
     }
 
-    pub(super) fn hear(&mut self, chat: Chat) {
+    pub(super) fn hear(&mut self, chat: &Chat) {
         match &mut self.stage {
             Stage::Waiting(waiting) => waiting.hear(chat),
-            Stage::Table(table) => table.hear(&chat),
+            Stage::Table(table) => table.hear(chat),
         }
     }
 
@@ -143,8 +143,8 @@ impl Room {
             Stage::Table(table) => table.show(state, now),
             Stage::Waiting(waiting) if state.status == Status::Waiting => waiting.show(state),
             Stage::Waiting(waiting) => {
-                let mut table = Table::new(state, now);
-                waiting.chat().for_each(|line| table.hear(line));
+                let mut table = Table::new(state, waiting.take_log(), now);
+                table.is_shared = self.guest.is_some();
                 self.stage = Stage::Table(Box::new(table));
             }
         }

@@ -9,7 +9,6 @@ mod draw;
 mod game;
 mod gomoku;
 mod input;
-mod log;
 mod moves;
 mod othello;
 mod palette;
@@ -27,7 +26,8 @@ use std::{sync::Arc, time::Instant};
 
 use parlor_protocol::{Chat, Request, State, Status, View, games::Point};
 
-use self::{clocks::Clocks, commands::Command, log::Log};
+use self::{clocks::Clocks, commands::Command};
+use super::{field::Field, log::Log};
 use crate::{
     locale::t,
     printable,
@@ -68,13 +68,15 @@ struct Cursor {
 
 pub(crate) struct Table {
     state: Arc<State>,
+    /// Two people take turns at this screen, so neither is "you".
+    pub(super) is_shared: bool,
     clocks: Clocks,
     log: Log,
     focus: Focus,
     cursor: Cursor,
-    typed_move: String,
+    typed_move: Field,
     /// Kept when the chat line is closed, so that a move can be made in mid-sentence.
-    draft: String,
+    draft: Field,
     /// The last key, if it was one of `hjkl`: a digit after it shows that it meant a column.
     column_key: Option<char>,
     notice: Option<String>,
@@ -84,15 +86,18 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(crate) fn new(state: Arc<State>, now: Instant) -> Self {
+    /// `log` holds what was said before the game.
+    pub(super) fn new(state: Arc<State>, mut log: Log, now: Instant) -> Self {
+        log.tell_result(&state);
         Self {
+            is_shared: false,
             clocks: Clocks::new(now),
-            log: Log::on_arrival(&state),
+            log,
             state,
             focus: Focus::Game,
             cursor: Cursor::default(),
-            typed_move: String::new(),
-            draft: String::new(),
+            typed_move: Field::default(),
+            draft: Field::default(),
             column_key: None,
             notice: None,
             moves_scroll: 0,
@@ -110,6 +115,8 @@ impl Table {
         if self.state.moves != state.moves || self.state.status != state.status {
             self.notice = None;
             self.cursor.choice = 0;
+            // Othello's few legal points lie far apart, and the one just played is never among them.
+            self.cursor.point.take_if(|_| matches!(state.view, View::Othello(_)));
         }
         // The question was put to one seat, about a game that was going on.
         let has_lapsed = match self.focus {

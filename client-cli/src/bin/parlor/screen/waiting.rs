@@ -1,6 +1,6 @@
 //! A room before its game: who is there, how to invite more, and what they say.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{mem, sync::Arc};
 
 use crossterm::event::{Event, KeyCode};
 use parlor_cli::Address;
@@ -10,11 +10,13 @@ use ratatui::{
     layout::{Constraint, Layout, Rect},
     style::{Style, Stylize},
     text::{Line, Span},
+    widgets::Paragraph,
 };
 
 use super::{
     field::{self, Field},
     layout::{self, key},
+    log::Log,
     table::Intent,
     theme::Theme,
 };
@@ -24,32 +26,27 @@ use crate::{
     wording::{self, has_free_seat},
 };
 
-const MOST_CHAT_LINES: usize = 100;
-
 pub(super) struct Waiting {
     state: Arc<State>,
-    chat: VecDeque<Chat>,
+    log: Log,
     typing: Option<Field>,
 }
 
 impl Waiting {
     pub(super) fn new(state: Arc<State>) -> Self {
-        Self { state, chat: VecDeque::new(), typing: None }
+        Self { state, log: Log::default(), typing: None }
     }
 
     pub(super) fn show(&mut self, state: Arc<State>) {
         self.state = state;
     }
 
-    pub(super) fn hear(&mut self, chat: Chat) {
-        if self.chat.len() == MOST_CHAT_LINES {
-            self.chat.pop_front();
-        }
-        self.chat.push_back(chat);
+    pub(super) fn hear(&mut self, chat: &Chat) {
+        self.log.hear(chat);
     }
 
-    pub(super) fn chat(&self) -> impl Iterator<Item = &Chat> {
-        self.chat.iter()
+    pub(super) fn take_log(&mut self) -> Log {
+        mem::take(&mut self.log)
     }
 
     pub(super) fn handle(&mut self, event: &Event, level: Option<Level>) -> Option<Intent> {
@@ -75,12 +72,12 @@ impl Waiting {
 
     pub(super) fn keys(&self) -> Vec<(String, String)> {
         if self.typing.is_some() {
-            return vec![key("Enter", t!("wait.send")), key("Esc", t!("hall.cancel"))];
+            return vec![key("Enter", t!("table.key.send")), key("Esc", t!("hall.cancel"))];
         }
         let start = self.may_start().then(|| key("b", t!("wait.bots")));
         let sit = self.may_sit().then(|| key("Enter", t!("hall.sit")));
         let always =
-            [key("t", t!("wait.talk")), key("?", t!("hall.help")), key("q", t!("wait.leave"))];
+            [key("t", t!("table.key.talk")), key("?", t!("hall.help")), key("q", t!("wait.leave"))];
         start.into_iter().chain(sit).chain(always).collect()
     }
 
@@ -94,15 +91,9 @@ impl Waiting {
                 .areas(panels);
         layout::draw_panel(frame, top, theme, &t!("wait.title"), seats);
         layout::draw_panel(frame, middle, theme, &t!("wait.invite"), invitation);
-        layout::draw_panel(
-            frame,
-            bottom,
-            theme,
-            &t!("wait.chat"),
-            self.last_said(layout::inside(bottom)),
-        );
+        self.draw_chat(frame, bottom, theme);
         if let Some(field) = &self.typing {
-            field.draw(frame, row, theme, &t!("wait.say"));
+            field.draw(frame, row, theme, &t!("table.chat_prompt"));
         }
         layout::draw_keys(frame, area, theme, &self.keys());
     }
@@ -148,10 +139,11 @@ impl Waiting {
         lines
     }
 
-    fn last_said(&self, area: Rect) -> Vec<Line<'static>> {
-        let said = self.chat().map(|chat| t!("room.chat", name = chat.from, text = chat.text));
-        let mut lines: Vec<_> =
-            said.flat_map(|text| layout::wrap(&text, area.width)).map(Line::from).collect();
-        lines.split_off(lines.len().saturating_sub(area.height.into()))
+    fn draw_chat(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        let block = theme.block(&t!("table.chat"));
+        let inside = block.inner(area);
+        let mut lines = self.log.lines(theme, inside.width);
+        let newest = lines.split_off(lines.len().saturating_sub(inside.height.into()));
+        frame.render_widget(Paragraph::new(newest).block(block), area);
     }
 }

@@ -7,6 +7,7 @@ use ratatui::{
     style::Style,
     text::{Line, Span},
 };
+use unicode_width::UnicodeWidthStr;
 
 use super::{Item, Lobby, is_open};
 use crate::{
@@ -22,7 +23,6 @@ use crate::{
 const MOST_OWN_ROWS: usize = 3;
 const MOST_GAME_ROWS: usize = 6;
 const NAME_WIDTH: usize = 9;
-const TITLE_WIDTH: usize = 18;
 const STATUS_WIDTH: usize = 11;
 const WATCHERS_WIDTH: usize = 8;
 
@@ -38,6 +38,8 @@ struct Panel<'a> {
 impl Lobby {
     pub(in crate::screen) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
         let selected = self.selected().map(Item::mark);
+        let name_width = self.games.iter().map(|info| locale::name(&info.game).width()).max();
+        let name_width = name_width.unwrap_or(0) + 2;
         let titles = [t!("hall.own"), t!("hall.games"), t!("hall.rooms")];
         for (panel, mut title) in self.panels(area).into_iter().zip(titles) {
             let width = usize::from(panel.rows.width);
@@ -46,10 +48,9 @@ impl Lobby {
                 lines.extend(self.public.is_some().then(|| heading(&panel, theme)));
             }
             lines.extend(
-                panel
-                    .shown
-                    .iter()
-                    .map(|&item| line(item, Some(item.mark()) == selected, width, theme)),
+                panel.shown.iter().map(|&item| {
+                    line(item, Some(item.mark()) == selected, name_width, width, theme)
+                }),
             );
             if panel.hidden > 0 {
                 title = t!("hall.more", title = title, count = panel.hidden);
@@ -127,14 +128,20 @@ fn heading(panel: &Panel, theme: &Theme) -> Line<'static> {
     Line::styled(format!("  {}", columns(names, panel.rows.width.into()).concat()), theme.dim())
 }
 
-fn line(item: Item, is_selected: bool, width: usize, theme: &Theme) -> Line<'static> {
+fn line(
+    item: Item,
+    is_selected: bool,
+    name_width: usize,
+    width: usize,
+    theme: &Theme,
+) -> Line<'static> {
     let cells = match item {
         Item::Own(listing) | Item::Public(listing) => room_cells(listing, width, theme),
         Item::Game(_, info) => {
             let about = locale::find(&format!("about.{}", info.game)).unwrap_or_default();
             vec![
-                fit(&locale::name(&info.game), TITLE_WIDTH - 1).into(),
-                Span::styled(fit(about, width.saturating_sub(TITLE_WIDTH + 1)), theme.dim()),
+                fit(&locale::name(&info.game), name_width).into(),
+                Span::styled(fit(about, width.saturating_sub(name_width + 2)), theme.dim()),
             ]
         }
     };

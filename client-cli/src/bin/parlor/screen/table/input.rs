@@ -15,9 +15,8 @@ use super::{
     game::{Gesture, Reaction, Scene},
     moves,
     plan::{self, Plan},
-    typing::is_chord,
 };
-use crate::screen::theme::Theme;
+use crate::screen::{field::is_chord, theme::Theme};
 
 impl Table {
     pub(crate) fn handle(&mut self, event: &Event, area: Rect, theme: &Theme) -> Option<Intent> {
@@ -36,7 +35,7 @@ impl Table {
                 if self.focus == Focus::Game {
                     self.begin_move("");
                 }
-                self.append(text);
+                self.change_field(|field| field.append(text));
                 None
             }
             _ => None,

@@ -82,7 +82,7 @@ fn note(table: &Table, index: usize, theme: &Theme) -> Span<'static> {
             (Some(presence), ..) => (presence, theme.warning()),
             (_, Some(remark), _) => (remark, theme.accent()),
             (.., Some(level)) => (locale::name(&level.to_string()), theme.dim()),
-            _ if state.you == Some(index) => (t!("seat.you"), theme.dim()),
+            _ if state.you == Some(index) && !table.is_shared => (t!("seat.you"), theme.dim()),
             _ => (String::new(), Style::new()),
         },
     };

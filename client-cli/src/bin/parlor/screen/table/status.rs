@@ -4,10 +4,9 @@ use ratatui::{
     Frame,
     layout::Rect,
     style::Style,
-    text::{Line, Span},
+    text::Line,
     widgets::{Clear, Paragraph},
 };
-use unicode_width::UnicodeWidthStr;
 
 use super::{
     Focus, Table,
@@ -32,10 +31,10 @@ pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
         (_, Focus::Resignation) => (t!("table.resign"), theme.warning()),
         (Some(notice), _) => (notice.clone(), theme.warning()),
         (_, Focus::TypedMove) => {
-            return draw_entry(frame, row, theme, &t!("table.move_prompt"), &table.typed_move);
+            return table.typed_move.draw(frame, row, theme, &t!("table.move_prompt"));
         }
         (_, Focus::Chat) => {
-            return draw_entry(frame, row, theme, &t!("table.chat_prompt"), &table.draft);
+            return table.draft.draw(frame, row, theme, &t!("table.chat_prompt"));
         }
         (_, Focus::Game) => situation(table, scene),
     };
@@ -49,17 +48,6 @@ pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
     frame.render_widget(Paragraph::new(lines).style(style), area);
 }
 
-/// Shows the end of the text, with the terminal's own cursor after it for input methods to follow.
-fn draw_entry(frame: &mut Frame, row: Rect, theme: &Theme, prompt: &str, text: &str) {
-    let prompt = Span::styled(format!(" {prompt} "), theme.accent());
-    let room = usize::from(row.width).saturating_sub(prompt.width() + 1);
-    let mut endings = text.char_indices().map(|(start, _)| &text[start..]);
-    let line =
-        prompt + Span::raw(endings.find(|ending| ending.width() <= room).unwrap_or_default());
-    frame.set_cursor_position((row.x + cells(line.width()).min(row.width), row.y));
-    frame.render_widget(line, row);
-}
-
 fn situation(table: &Table, scene: Scene) -> (String, Style) {
     let Scene { state, theme, .. } = scene;
     let verdict =
@@ -67,6 +55,7 @@ fn situation(table: &Table, scene: Scene) -> (String, Style) {
     let offer = offer_to_answer(state).or(state.offers.last()).map(|it| news::offered(state, it));
     let together =
         |parts: [Option<String>; 2]| parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let their_turn = |turn| t!("turn.theirs", name = wording::name(state, turn));
     match state.turn {
         _ if !table.clocks.is_online() => (t!("link.lost"), theme.warning()),
         _ if verdict.is_some() => (together([verdict, offer]), theme.accent()),
@@ -79,14 +68,12 @@ fn situation(table: &Table, scene: Scene) -> (String, Style) {
         {
             (hint, Style::new())
         }
-        _ if scene.is_my_turn() => {
+        Some(turn) if scene.is_my_turn() => {
+            let whose = if table.is_shared { their_turn(turn) } else { t!("table.your_turn") };
             let hint = table.game().hint(scene).or_else(|| skip(scene)).or(offer);
-            (together([Some(t!("table.your_turn")), hint]), theme.good())
+            (together([Some(whose), hint]), theme.good())
         }
-        Some(turn) => {
-            let whose = t!("turn.theirs", name = wording::name(state, turn));
-            (together([Some(whose), skip(scene).or(offer)]), Style::new())
-        }
+        Some(turn) => (together([Some(their_turn(turn)), skip(scene).or(offer)]), Style::new()),
         None => (String::new(), Style::new()),
     }
 }

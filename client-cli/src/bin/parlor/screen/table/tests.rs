@@ -33,7 +33,12 @@ fn theme_for(term: &str, ascii: bool) -> Theme {
 impl Rig {
     fn new(state: Value) -> Self {
         let now = Instant::now();
-        Self { table: Table::new(decode(state), now), theme: Theme::plain(), size: (80, 24), now }
+        Self {
+            table: Table::new(decode(state), Log::default(), now),
+            theme: Theme::plain(),
+            size: (80, 24),
+            now,
+        }
     }
 
     fn on(self, theme: Theme) -> Self {

@@ -64,16 +64,14 @@ impl Disc {
 
     /// A small mark in the middle of a cell of that size.
     pub(super) fn dot(cell: Size) -> Self {
-        if cell.height > 2 {
-            return Self::new(cell, 0.28);
-        }
-        // The nearest blocks to so small a disc are blanks.
-        let quarters = [(1, 0, "▗"), (2, 0, "▖"), (1, 1, "▝"), (2, 1, "▘")];
-        Self(
-            quarters
-                .map(|(across, down, block)| Part { across, down, block, is_inverted: false })
-                .into(),
-        )
+        // The nearest blocks to a disc of a character or less are bars or blanks.
+        let signs: &[_] = match cell.height {
+            ..=2 => &[(1, 0, "▗"), (2, 0, "▖"), (1, 1, "▝"), (2, 1, "▘")],
+            3 => &[(3, 1, "●")],
+            _ => return Self::new(cell, 0.28),
+        };
+        let part = |&(across, down, block)| Part { across, down, block, is_inverted: false };
+        Self(signs.iter().map(part).collect())
     }
 
     pub(super) fn draw(

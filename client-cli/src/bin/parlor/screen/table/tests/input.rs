@@ -63,6 +63,14 @@ fn arrows_steer_and_a_release_is_no_press() {
 }
 
 #[test]
+fn in_othello_the_cursor_leaves_the_disc_just_played() {
+    let mut rig = Rig::new(with(othello(), json!({ "moves": ["f5", "d6"] })));
+    rig.keys("c3\n");
+    rig.show(othello());
+    assert_eq!(rig.keys("\n"), [play("e3")]);
+}
+
+#[test]
 fn a_click_plays_what_is_drawn_under_it() {
     for (width, height) in [(80, 24), (150, 50)] {
         let clicked = |state, text| {

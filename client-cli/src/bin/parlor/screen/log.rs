@@ -1,4 +1,4 @@
-//! What has been said at the table, and what has happened there besides plain moves.
+//! What has been said in a room, and what has happened there besides plain moves.
 
 use std::collections::VecDeque;
 
@@ -8,7 +8,8 @@ use parlor_protocol::{
 };
 use ratatui::text::{Line, Span};
 
-use crate::{news, printable, screen::theme::Theme, wording};
+use super::theme::Theme;
+use crate::{news, printable, wording};
 
 const MOST_ENTRIES: usize = 200;
 
@@ -23,10 +24,8 @@ pub(super) struct Log {
 }
 
 impl Log {
-    pub(super) fn on_arrival(state: &State) -> Self {
-        let mut log = Self::default();
-        log.tell(result(state));
-        log
+    pub(super) fn tell_result(&mut self, state: &State) {
+        self.tell(state.result.iter().flat_map(|outcome| wording::result(state, outcome)));
     }
 
     pub(super) fn record(&mut self, old: &State, new: &State) {
@@ -36,7 +35,7 @@ impl Log {
             .collect();
         self.tell(news::between(old, new).into_iter().filter(|it| !plain_moves.contains(it)));
         if old.result.is_none() {
-            self.tell(result(new));
+            self.tell_result(new);
         }
     }
 
@@ -93,8 +92,4 @@ impl Log {
 /// A move that the board and the move list show well enough.
 fn is_plain(text: &str) -> bool {
     text.parse::<Point>().is_ok() || text.parse::<Card>().is_ok() || text.parse::<Action>().is_ok()
-}
-
-fn result(state: &State) -> Vec<String> {
-    state.result.iter().flat_map(|outcome| wording::result(state, outcome)).collect()
 }
