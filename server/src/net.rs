@@ -6,6 +6,7 @@ mod lan;
 mod listener;
 mod routes;
 mod session;
+mod web;
 
 use std::sync::Arc;
 

@@ -1,5 +1,7 @@
 //! The HTTP routes.
 
+use std::{fs, path::Path};
+
 use serde_json::{Value, json};
 
 use crate::harness::{Server, assert_has};
@@ -31,4 +33,34 @@ fn a_game_is_published_only_once_it_is_over() {
     }
     assert_eq!(game["seats"][0]["name"], aki.latest("welcome")["name"]);
     assert_eq!(game["movers"].as_array().unwrap()[..5], [0, 1, 2, 3, 0]);
+}
+
+#[test]
+fn the_browser_client_is_small_validated_and_locked_down() {
+    let server = Server::start(&[]);
+    let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
+    let mut paths = vec!["/".to_owned(), "/r/Mars".to_owned(), "/app/phrases/ja.json".to_owned()];
+    let mut folders = vec![web.clone()];
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            let name = path.strip_prefix(&web).unwrap().to_str().unwrap().replace('\\', "/");
+            if path.is_dir() { folders.push(path) } else { paths.push(format!("/app/{name}")) }
+        }
+    }
+    let mut sent = 0;
+    for path in paths {
+        let (head, body) = server.fetch(&path, "Accept-Encoding: br, gzip\r\n");
+        for expected in
+            ["200 OK", "content-encoding: gzip", "content-security-policy: default-src 'none';"]
+        {
+            assert!(head.contains(expected) && !head.contains("octet-stream"), "{path}: {head}");
+        }
+        sent += body.len();
+        let tag = head.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap();
+        let (head, body) = server.fetch(&path, &format!("If-None-Match: \"old\", {tag}\r\n"));
+        assert!(head.contains("304") && body.is_empty(), "{path}: {head}");
+    }
+    assert!(sent < 100_000, "{sent} bytes");
+    assert!(server.fetch("/", "Accept-Encoding: gzip;q=0\r\n").1.starts_with(b"<!doctype"));
+    assert_eq!(server.get("/app/../Cargo.toml").0, 404);
 }

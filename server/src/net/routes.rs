@@ -13,22 +13,18 @@ use axum::{
 use parlor_protocol::{Error, ErrorCode};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::{Services, connection};
+use super::{Services, connection, web};
 use crate::text::text;
 
 pub(super) fn router(services: Arc<Services>) -> Router {
     Router::new()
-        .route("/", get(front_page))
-        .route("/r/{room}", get(front_page))
+        .route("/", get(web::front_page))
+        .route("/r/{room}", get(web::room_page))
+        .route("/app/{*path}", get(web::file))
         .route("/ws", get(upgrade))
         .route("/healthz", get(health))
         .route("/api/games/{code}", get(finished_game))
         .with_state(services)
-}
-
-async fn front_page() -> &'static str {
-    "This is a Parlor server. Give this page's address to the terminal client:\n\n    \
-     parlor --server ADDRESS\n    parlor join INVITE-LINK\n"
 }
 
 async fn upgrade(State(services): State<Arc<Services>>, mut request: Request) -> Response {

@@ -126,14 +126,19 @@ impl Server {
 
     /// The status and the body.
     pub fn get(&self, path: &str) -> (u16, String) {
+        let (head, body) = self.fetch(path, "");
+        (head.split(' ').nth(1).unwrap().parse().unwrap(), String::from_utf8(body).unwrap())
+    }
+
+    /// The head and the body of the answer to a request with these header lines.
+    pub fn fetch(&self, path: &str, headers: &str) -> (String, Vec<u8>) {
         let mut stream = TcpStream::connect(self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        let request = format!("GET {path} HTTP/1.1\r\nHost: {}\r\n", self.address);
+        let request = format!("GET {path} HTTP/1.1\r\nHost: {}\r\n{headers}", self.address);
         stream.write_all(format!("{request}Connection: close\r\n\r\n").as_bytes()).unwrap();
-        let mut response = Vec::new();
-        stream.read_to_end(&mut response).unwrap();
-        let response = String::from_utf8_lossy(&response);
-        let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+        let mut head = Vec::new();
+        stream.read_to_end(&mut head).unwrap();
+        let body = head.split_off(head.windows(4).position(|end| end == b"\r\n\r\n").unwrap() + 4);
+        (String::from_utf8(head).unwrap(), body)
     }
 }

@@ -1,0 +1,58 @@
+// A small picture for each game.
+
+import { h, svg } from "../dom.js";
+import { cardFace } from "./cards.js";
+import { at, ruling } from "./grid.js";
+import { crate, figure, plane } from "./props.js";
+import { stone } from "./stones.js";
+
+/**
+ * @param {string[]} rows
+ * @param {number} radius
+ */
+function stones(rows, radius) {
+  return rows.flatMap((row, y) =>
+    [...row].flatMap((sign, x) => (sign === "." ? [] : at({ x, y }, stone(sign, radius)))),
+  );
+}
+
+/**
+ * Each is five units wide and three high; a square one shows the middle.
+ * @type {Record<string, () => Element[]>}
+ */
+const PICTURES = {
+  sevens: () =>
+    ["6C", "7H", "8S"].map((card, index) =>
+      svg(
+        "g",
+        {
+          transform: `translate(2.5 4.6) rotate(${19 * (index - 1)}) scale(.029) translate(-25 -143)`,
+        },
+        cardFace(card),
+      ),
+    ),
+  othello: () => [ruling(5), ...stones(["..x..", ".oxo.", "..xo."], 0.41)],
+  gomoku: () => [
+    svg("g", { transform: "translate(-.5 -.5)" }, ruling(6)),
+    ...stones(["..ox.", ".oxo.", ".x..."], 0.46),
+  ],
+  paper: () => [
+    ruling(5),
+    at({ x: 1, y: 0 }, crate(false)),
+    at({ x: 2, y: 1 }, figure()),
+    at({ x: 3, y: 0 }, plane(3)),
+    at({ x: 1, y: 2 }, plane(1)),
+    at({ x: 3, y: 2 }, crate(true)),
+  ],
+};
+
+/** @param {string} game */
+export function emblem(game) {
+  const picture = Object.hasOwn(PICTURES, game) ? PICTURES[game]() : [];
+  const frame = {
+    viewBox: "0 0 5 3",
+    preserveAspectRatio: "xMidYMid slice",
+    "aria-hidden": "true",
+  };
+  return h("span", { class: "emblem", "data-game": game }, svg("svg", frame, picture));
+}

@@ -1,0 +1,106 @@
+// A square board: an SVG picture with one unit to a cell, under a grid of buttons that gives the
+// mouse, the finger, the keyboard and the screen reader their way in.
+
+/** @typedef {{name: string, x: number, y: number}} Cell Its middle is at x + ½, y + ½. */
+
+import { h, svg } from "../dom.js";
+
+/** @type {Record<string, [number, number]>} */
+const STEPS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
+
+/**
+ * @param {object} shape
+ * @param {string} shape.kind A class name.
+ * @param {string} shape.label
+ * @param {number} shape.side
+ * @param {number} shape.margin Round the cells, for the letters and numbers.
+ * @param {boolean} [shape.countsUp] Whether row 1 is at the bottom.
+ * @param {(cell: Cell, byTouch: boolean) => void} choose
+ */
+export function createGrid({ kind, label, side, margin, countsUp }, choose) {
+  const range = [...Array(side).keys()];
+  const letter = (/** @type {number} */ x) => String.fromCharCode(97 + x);
+  const number = (/** @type {number} */ y) => (countsUp ? side - y : y + 1);
+  const cells = range.flatMap((y) => range.map((x) => ({ name: letter(x) + number(y), x, y })));
+
+  let byTouch = false;
+  const buttons = cells.map((cell) =>
+    h("button", { tabindex: -1, "data-cell": cell.name, onclick: () => choose(cell, byTouch) }),
+  );
+  const middle = Math.floor(side / 2);
+  let cursor = cells[middle * side + middle];
+  const buttonAt = (/** @type {Cell} */ { x, y }) => buttons[y * side + x];
+  buttonAt(cursor).tabIndex = 0;
+
+  const controls = h("div", { class: "cells", role: "group", "aria-label": label }, buttons);
+  controls.style.setProperty("--side", `${side}`);
+  controls.style.inset = `${(100 * margin) / (side + 2 * margin)}%`;
+  controls.addEventListener(
+    "pointerdown",
+    ({ pointerType }) => (byTouch = pointerType === "touch"),
+  );
+  controls.addEventListener("focusin", ({ target }) => {
+    buttonAt(cursor).tabIndex = -1;
+    cursor = cells[buttons.findIndex((one) => one === target)];
+    buttonAt(cursor).tabIndex = 0;
+  });
+  controls.addEventListener("keydown", (press) => {
+    byTouch = false;
+    const step = STEPS[press.key];
+    if (!step) return;
+    press.preventDefault();
+    const next = cells.find(({ x, y }) => x === cursor.x + step[0] && y === cursor.y + step[1]);
+    if (next) buttonAt(next).focus();
+  });
+
+  const legend = svg(
+    "g",
+    { class: "legend", "font-size": margin * 0.56 },
+    range.map((x) =>
+      svg("text", { x: x + 0.5, y: countsUp ? side + margin * 0.4 : -margin / 2 }, letter(x)),
+    ),
+    range.map((y) => svg("text", { x: -margin * (countsUp ? 0.4 : 0.5), y: y + 0.5 }, number(y))),
+  );
+  const whole = side + 2 * margin;
+  const picture = svg(
+    "svg",
+    { viewBox: `${-margin} ${-margin} ${whole} ${whole}`, "aria-hidden": "true" },
+    legend,
+  );
+  return {
+    element: h("div", { class: `board ${kind}` }, picture, controls),
+    picture,
+    cells,
+
+    /** @param {(cell: Cell) => {facts: (string | false)[], playable: boolean}} describe */
+    label(describe) {
+      for (const cell of cells) {
+        const { facts, playable } = describe(cell);
+        buttonAt(cell).setAttribute("aria-label", [cell.name, ...facts].filter(Boolean).join(", "));
+        buttonAt(cell).setAttribute("aria-disabled", `${!playable}`);
+      }
+    },
+  };
+}
+
+/**
+ * A group whose origin is the cell's middle.
+ * @param {{x: number, y: number}} cell
+ * @param {...(Element | false)} children
+ */
+export function at({ x, y }, ...children) {
+  return svg("g", { transform: `translate(${x + 0.5} ${y + 0.5})` }, children);
+}
+
+/**
+ * The lines between cells, or with an `inset` of ½ those through their middles.
+ * @param {number} side
+ */
+export function ruling(side, inset = 0) {
+  const [count, length] = [side + 1 - 2 * inset, side - 2 * inset];
+  const lines = Array.from(
+    { length: count },
+    (_, i) => `M${inset} ${i + inset}h${length}M${i + inset} ${inset}v${length}`,
+  );
+  return svg("path", { class: "ruling", d: lines.join("") });
+}

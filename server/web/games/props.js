@@ -1,0 +1,36 @@
+// The things of Paper chase, each drawn round the middle of a cell one unit wide.
+
+import { svg } from "../dom.js";
+
+/** @param {number} quarters Clockwise from north. */
+export function plane(quarters) {
+  return svg("path", {
+    class: "plane",
+    d: "M0-.38.3.3 0 .16-.3.3zV.16",
+    transform: `rotate(${90 * quarters})`,
+  });
+}
+
+/** @param {boolean} isOpen */
+export function crate(isOpen) {
+  const lid = isOpen
+    ? svg("rect", { class: "inside", x: -0.25, y: -0.25, width: 0.5, height: 0.5 })
+    : svg("path", { class: "tape", d: "M0-.37V.37" });
+  return svg(
+    "g",
+    { class: "crate" },
+    svg("rect", { x: -0.38, y: -0.38, width: 0.76, height: 0.76, rx: 0.05 }),
+    lid,
+  );
+}
+
+export function figure() {
+  const eyes = [-0.1, 0.1].map((cx) => svg("circle", { class: "eye", cx, cy: -0.06, r: 0.045 }));
+  return svg(
+    "g",
+    { class: "figure" },
+    svg("circle", { r: 0.31 }),
+    eyes,
+    svg("path", { d: "M-.11.1q.11.09.22 0" }),
+  );
+}

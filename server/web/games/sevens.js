@@ -1,0 +1,206 @@
+/** @import { SevensView, State } from "protocol" */
+
+import { animate, button, classes, fill, h, svg } from "../dom.js";
+import { t } from "../i18n.js";
+import { choose } from "../notices.js";
+import { listed, nameAt } from "../wording.js";
+import { FACES, HEIGHT, JOKER, SUITS, WIDTH, cardFace, spoken, written } from "./cards.js";
+
+const [COLUMN, ROW] = [WIDTH + 3, HEIGHT + 8];
+const TRAVEL_MS = 380;
+
+const viewOf = (/** @type {State} */ state) => /** @type {SevensView} */ (state.view);
+
+/** @type {import("./index.js").Drawing} */
+export const sevens = {
+  seatsPlayers: true,
+  written,
+  spoken,
+
+  badge(state, seat) {
+    const count = viewOf(state).counts[seat];
+    return h(
+      "span",
+      { class: "badge back", role: "img", "aria-label": t("sevens.cards", { count }) },
+      count,
+    );
+  },
+
+  standing(state, seat) {
+    const { counts, passes, out } = viewOf(state);
+    if (out[seat]) return t("sevens.out");
+    return counts[seat] ? t("sevens.passes", { count: passes[seat] }) : t("sevens.finished");
+  },
+
+  remark(state) {
+    const { passed, out, counts, joker_taker } = viewOf(state);
+    if (joker_taker != null && state.moves.at(-1)?.startsWith(JOKER)) {
+      return t("sevens.took_joker", { name: nameAt(state, joker_taker) });
+    }
+    const seats = [...passed.keys()].filter((seat) => passed[seat] && !out[seat] && counts[seat]);
+    return seats.length
+      ? t("sevens.passed", { names: listed(seats.map((seat) => nameAt(state, seat))) })
+      : undefined;
+  },
+
+  create({ play, plates }) {
+    const box = `0 0 ${FACES.length * COLUMN - 3} ${SUITS.length * ROW - 8}`;
+    const rows = svg("svg", { class: "rows", viewBox: box, role: "img" });
+    const hand = createHand(play);
+    const pass = button(t("table.pass"), () => shown?.legal.includes("pass") && play("pass"), {
+      class: "pass",
+    });
+    const element = h("div", { class: "felt" }, plates, rows, hand.element, pass);
+    /** @type {State | undefined} */
+    let shown;
+
+    /**
+     * @param {State} state
+     * @param {State} [last]
+     */
+    function show(state, last) {
+      const view = viewOf(state);
+      shown = state;
+      if (state.ply !== last?.ply) {
+        /** @param {string} card Where it comes from, if it has just been laid. */
+        const sourceOf = (card) => {
+          if (!last || viewOf(last).table.includes(card)) return undefined;
+          const ply = state.moves.indexOf(card);
+          return hand.buttonOf(card) ?? plates[state.movers?.at(ply) ?? 0];
+        };
+        layOut(
+          rows,
+          view,
+          state.moves.findLast((move) => move !== "pass")?.replace(`${JOKER}:`, ""),
+          sourceOf,
+        );
+      }
+      hand.show(view.hand ?? [], state.legal);
+      hand.element.hidden = pass.hidden = !view.hand;
+      pass.style.visibility = state.result ? "hidden" : "";
+      pass.setAttribute("aria-disabled", `${!state.legal.includes("pass")}`);
+      pass.classList.toggle("primary", `${state.legal}` === "pass");
+    }
+    return { element, show };
+  },
+};
+
+/**
+ * @param {SVGSVGElement} rows
+ * @param {SevensView} view
+ * @param {string | undefined} newest
+ * @param {(card: string) => Element | undefined} sourceOf
+ */
+function layOut(rows, { table, stranded, open }, newest, sourceOf) {
+  const { left, top, width } = rows.getBoundingClientRect();
+  const scale = rows.viewBox.baseVal.width / (width || 1);
+  const places = SUITS.flatMap((suit, row) =>
+    FACES.map((face, column) => ({ card: face + suit, x: column * COLUMN, y: row * ROW })),
+  );
+  const draw = (/** @type {typeof places[0]} */ { card, x, y }) => {
+    const [isLaid, face] = [table.includes(card), cardFace(card)];
+    const kind = {
+      slot: !isLaid,
+      open: open.includes(card),
+      stranded: stranded.includes(card),
+      latest: card === newest,
+    };
+    const from = isLaid && sourceOf(card)?.getBoundingClientRect();
+    if (from) {
+      const [dx, dy] = [(from.left - left) * scale - x, (from.top - top) * scale - y];
+      animate(
+        face,
+        [{ transform: `translate(${dx}px, ${dy}px)` }, { transform: "none" }],
+        TRAVEL_MS,
+      );
+    }
+    return {
+      travels: Boolean(from),
+      element: svg("g", { class: classes(kind), transform: `translate(${x} ${y})` }, face),
+    };
+  };
+  // A card in flight is drawn last, to pass over the others.
+  fill(
+    rows,
+    places
+      .map(draw)
+      .sort((a, b) => Number(a.travels) - Number(b.travels))
+      .map(({ element }) => element),
+  );
+  const inWords = (/** @type {string[]} */ cards) =>
+    listed(cards.map(spoken)) || t("sevens.no_cards");
+  rows.setAttribute(
+    "aria-label",
+    t("sevens.table", { open: inWords(open), stranded: inWords(stranded) }),
+  );
+}
+
+/**
+ * A card keeps its place when others leave, so that the hand never moves under a finger.
+ * @param {(move: string) => void} play
+ */
+function createHand(play) {
+  const element = h("div", { class: "hand", role: "group", "aria-label": t("sevens.hand") });
+  /** @type {{card: string, control: HTMLButtonElement}[]} */
+  const places = [];
+  /** @type {string[]} */
+  let legal = [];
+  const movesWith = (/** @type {string} */ card) =>
+    legal.filter((move) => move.split(":")[0] === card);
+
+  /** @param {string} card */
+  const pick = (card) => {
+    const moves = movesWith(card);
+    if (card !== JOKER) moves.forEach(play);
+    else if (moves.length)
+      choose(
+        t("sevens.joker_for"),
+        moves.map((move) => [written(move.slice(3)), () => play(move)]),
+      );
+  };
+
+  element.addEventListener("keydown", (press) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[press.key];
+    const held = places.map(({ control }) => control).filter((control) => !control.disabled);
+    if (step)
+      held
+        .at((held.findIndex((control) => control === press.target) + step) % held.length)
+        ?.focus();
+  });
+
+  return {
+    element,
+    buttonOf: (/** @type {string} */ wanted) =>
+      places.find(({ card, control }) => card === wanted && !control.disabled)?.control,
+
+    /**
+     * @param {string[]} hand
+     * @param {string[]} moves
+     */
+    show(hand, moves) {
+      legal = moves;
+      for (const card of hand.filter((card) => places.every((place) => place.card !== card))) {
+        const picture = svg(
+          "svg",
+          { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
+          cardFace(card),
+        );
+        const control = h(
+          "button",
+          { "aria-label": spoken(card), "data-card": card, onclick: () => pick(card) },
+          picture,
+        );
+        places.push({ card, control });
+        element.append(control);
+      }
+      const focused = places.find(({ control }) => control === document.activeElement);
+      for (const { card, control } of places) {
+        control.disabled = !hand.includes(card);
+        control.setAttribute("aria-disabled", `${!movesWith(card).length}`);
+      }
+      element.classList.toggle("to-play", legal.length > 0);
+      if (focused?.control.disabled)
+        places.find(({ control }) => !control.disabled)?.control.focus({ preventScroll: true });
+    },
+  };
+}

@@ -1,0 +1,118 @@
+// The bar above every screen: home, who you are, the connection, and settings.
+
+/** @import { Connection } from "./net/connection.js" */
+
+import { button, fill, h, svg } from "./dom.js";
+import { language, t } from "./i18n.js";
+import { explain, openDialog } from "./notices.js";
+import { recall, remember } from "./storage.js";
+
+const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
+const [WAVES, CROSS] = ["M16 9a4 4 0 0 1 0 6M18.5 6.5a8 8 0 0 1 0 11", "M16 9.5l5 5m0-5-5 5"];
+const MOON = "M20 14.5A8 8 0 0 1 9.5 4 8.2 8.2 0 1 0 20 14.5z";
+
+/** @param {(name: string) => Promise<void>} rename */
+export function createHeader(rename) {
+  const home = h(
+    "a",
+    { href: "./", class: "brand" },
+    h("img", { src: "app/icon.svg", alt: "" }),
+    "Parlor",
+  );
+  const name = h("button", { class: "quiet who", title: t("identity.change"), hidden: true });
+  name.addEventListener("click", () => askName(name.textContent ?? "", rename));
+  const trouble = h("p", { class: "trouble", role: "status" });
+  return {
+    element: h("header", {}, home, trouble, name, soundSwitch(), themeSwitch(), languageSwitch()),
+
+    /** @param {Connection} connection */
+    follow(connection) {
+      const show = () => {
+        [name.textContent, name.hidden] = [connection.welcome?.name ?? "", !connection.welcome];
+        trouble.textContent =
+          connection.welcome && !connection.online ? t("link.reconnecting") : "";
+      };
+      connection.listen(({ type }) => (type === "welcome" || type === "offline") && show());
+      show();
+    },
+  };
+}
+
+/**
+ * @param {string} current
+ * @param {(name: string) => Promise<void>} rename
+ */
+function askName(current, rename) {
+  const field = h("input", { value: current, required: true, autocomplete: "nickname" });
+  const fault = h("p", { class: "fault", role: "alert" });
+  /** @param {SubmitEvent} submit */
+  const onsubmit = (submit) => {
+    submit.preventDefault();
+    rename(field.value.trim()).then(
+      () => dialog.close(),
+      (error) => fill(fault, explain(error)),
+    );
+  };
+  const form = h(
+    "form",
+    { class: "stack", onsubmit },
+    h("label", { class: "field" }, t("identity.name"), field),
+    h("p", { class: "muted" }, t("identity.seats_stay")),
+    fault,
+    h("button", { class: "primary" }, t("identity.save")),
+  );
+  const dialog = openDialog(t("identity.change"), form);
+  field.select();
+}
+
+/** @param {string} path */
+function icon(path) {
+  return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
+}
+
+function soundSwitch() {
+  const control = h("button", {
+    class: "icon",
+    "aria-label": t("settings.mute"),
+    title: t("settings.mute"),
+  });
+  const show = () => {
+    const muted = recall("muted", false);
+    control.setAttribute("aria-pressed", `${muted}`);
+    fill(control, icon(SPEAKER + (muted ? CROSS : WAVES)));
+  };
+  control.addEventListener("click", () => {
+    remember("muted", !recall("muted", false));
+    show();
+  });
+  show();
+  return control;
+}
+
+/** Follows the system until it is used. */
+function themeSwitch() {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const isDark = () => recall("theme", system.matches ? "dark" : "light") === "dark";
+  const label = t("settings.dark");
+  const control = h("button", { class: "icon", "aria-label": label, title: label }, icon(MOON));
+  const show = () => {
+    document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+    control.setAttribute("aria-pressed", `${isDark()}`);
+  };
+  control.addEventListener("click", () => {
+    remember("theme", isDark() ? "light" : "dark");
+    show();
+  });
+  system.addEventListener("change", show);
+  show();
+  return control;
+}
+
+function languageSwitch() {
+  const [other, label] = language === "ja" ? ["en", "English"] : ["ja", "日本語"];
+  const change = () => {
+    remember("language", other);
+    location.reload();
+  };
+  return button(label, change, { class: "quiet", lang: other });
+}

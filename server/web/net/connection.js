@@ -1,0 +1,188 @@
+// One player's WebSocket, which mends itself.
+
+/** @import { Envelope, Error as Refused, Message, Welcome } from "protocol" */
+/** @typedef {Message | {type: "offline"}} News */
+/** @typedef {{name?: string, token?: string}} Credentials */
+/** @typedef {{resolve: (room?: string) => void, reject: (why: Refusal) => void}} Pending */
+
+import { ROOT } from "../site.js";
+
+const PING_INTERVAL_MS = 20_000;
+const ANSWER_DEADLINE_MS = 10_000;
+/** After a lock screen the socket is likely dead, and the person is looking. */
+const WAKING_DEADLINE_MS = 3000;
+const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [250, 5000];
+/** A connection that lasts this long resets the back-off. */
+const STEADY_MS = 10_000;
+
+/** The server said no or, with nothing `sent`, could not be asked. */
+export class Refusal extends Error {
+  /** @param {Refused} [sent] */
+  constructor(sent) {
+    super(sent?.message ?? "offline");
+    this.sent = sent;
+  }
+
+  get isTemporary() {
+    return !this.sent || ["unavailable", "rate_limited"].includes(this.sent.code);
+  }
+}
+
+export class Connection {
+  online = false;
+  /** @type {Welcome | undefined} */
+  welcome;
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {Set<(news: News) => void>} */
+  #listeners = new Set();
+  /** @type {Map<number, Pending>} */
+  #pending = new Map();
+  #lastId = 0;
+  #wait = FIRST_WAIT_MS;
+  #signedInAt = Infinity;
+  /** The next thing to do if nothing is heard: ping, give up, or try again. */
+  #timer = 0;
+  #closing = new AbortController();
+  #credentials;
+  /** @type {(why: Refusal) => void} */
+  #refuse = () => {};
+
+  /** @param {Credentials} credentials */
+  constructor(credentials) {
+    this.#credentials = credentials;
+    /**
+     * Waits for as long as the server is out of reach, and fails only if it says no.
+     * @type {Promise<Welcome>}
+     */
+    this.signedIn = new Promise((resolve, reject) => {
+      this.listen((news) => news.type === "welcome" && resolve(news));
+      this.#refuse = reject;
+    });
+    const { signal } = this.#closing;
+    addEventListener("online", () => this.#wake(), { signal });
+    document.addEventListener("visibilitychange", () => document.hidden || this.#wake(), {
+      signal,
+    });
+    this.#connect();
+  }
+
+  /**
+   * @param {(news: News) => void} listener
+   * @param {AbortSignal} [until]
+   */
+  listen(listener, until) {
+    if (until?.aborted) return;
+    this.#listeners.add(listener);
+    until?.addEventListener("abort", () => this.#listeners.delete(listener));
+  }
+
+  /**
+   * Resolves after the answer has gone to the listeners, with the room's code if one was entered.
+   * @param {Envelope} request
+   */
+  ask(request) {
+    return this.online ? this.#send(request) : Promise.reject(new Refusal());
+  }
+
+  close() {
+    this.#closing.abort();
+    this.#listeners.clear();
+    this.#drop();
+  }
+
+  /**
+   * @param {Envelope} request
+   * @returns {Promise<string | undefined>}
+   */
+  #send(request) {
+    const id = ++this.#lastId;
+    this.#socket?.send(JSON.stringify({ ...request, id }));
+    return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
+  }
+
+  #connect() {
+    const socket = new WebSocket(new URL("ws", ROOT).href.replace(/^http/, "ws"));
+    socket.onopen = () => this.#sayHello();
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = () => this.#drop();
+    this.#socket = socket;
+    this.#after(ANSWER_DEADLINE_MS, () => this.#drop());
+  }
+
+  #sayHello() {
+    this.#send({ type: "hello", protocol: 1, ...this.#credentials }).catch((refusal) => {
+      const { name, token } = this.#credentials;
+      if (refusal.isTemporary) {
+        if (refusal.sent) this.#drop();
+      } else if (token || (name && this.welcome)) {
+        // The server has forgotten this player: try their name, and after that any.
+        this.#credentials = token ? { name } : {};
+        this.#sayHello();
+      } else {
+        this.close();
+        this.#refuse(refusal);
+      }
+    });
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    this.#after(PING_INTERVAL_MS, () => this.#ping(ANSWER_DEADLINE_MS));
+    if (message.type === "ok" || message.type === "error") {
+      const pending = this.#pending.get(message.id ?? 0);
+      this.#pending.delete(message.id ?? 0);
+      if (message.type === "ok") pending?.resolve(message.room ?? undefined);
+      else pending?.reject(new Refusal(message));
+      return;
+    }
+    if (message.type === "welcome") {
+      this.#credentials = { name: message.name, token: message.token };
+      [this.welcome, this.online, this.#signedInAt] = [message, true, performance.now()];
+    }
+    this.#tell(message);
+  }
+
+  /** @param {News} news */
+  #tell(news) {
+    for (const listener of [...this.#listeners]) listener(news);
+  }
+
+  /**
+   * A page cannot see the server's own pings, so it has to ask.
+   * @param {number} deadline
+   */
+  #ping(deadline) {
+    this.ask({ type: "ping" }).catch(() => {});
+    this.#after(deadline, () => this.#drop());
+  }
+
+  #wake() {
+    if (this.online) this.#ping(WAKING_DEADLINE_MS);
+    else if (!this.#socket) this.#connect();
+  }
+
+  #drop() {
+    const socket = this.#socket;
+    if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
+    socket?.close();
+    [this.#socket, this.online] = [undefined, false];
+    for (const { reject } of this.#pending.values()) reject(new Refusal());
+    this.#pending.clear();
+    this.#tell({ type: "offline" });
+
+    if (performance.now() - this.#signedInAt > STEADY_MS) this.#wait = FIRST_WAIT_MS;
+    this.#signedInAt = Infinity;
+    this.#after(this.#wait * (0.5 + Math.random() / 2), () => this.#connect());
+    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT_MS);
+  }
+
+  /**
+   * @param {number} ms
+   * @param {() => void} act
+   */
+  #after(ms, act) {
+    clearTimeout(this.#timer);
+    if (!this.#closing.signal.aborted) this.#timer = setTimeout(act, ms);
+  }
+}

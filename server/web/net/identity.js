@@ -1,0 +1,48 @@
+// Who this browser is. Tokens are kept by name, so going back to a name goes back to its seats.
+
+/** @typedef {{name: string, token: string, player: string}} Identity */
+
+import { recall, remember } from "../storage.js";
+import { Connection } from "./connection.js";
+
+const NAMES_KEPT = 10;
+
+/** @returns {Identity[]} The latest first. */
+function known() {
+  return recall("identities", []);
+}
+
+/**
+ * Connects under a name, or as whoever was here last.
+ * @param {string} [name]
+ */
+export function connectAs(name) {
+  const saved = known().find((one) => !name || one.name.toLowerCase() === name.toLowerCase());
+  return connect(saved ?? { name }, (identity) => {
+    const others = known().filter(
+      ({ token }) => token !== identity.token && token !== saved?.token,
+    );
+    remember("identities", [identity, ...others].slice(0, NAMES_KEPT));
+  });
+}
+
+/** @returns {Partial<Identity>} The second person at this screen, if there has been one. */
+export function partner() {
+  return recall("partner", {});
+}
+
+export function connectPartner() {
+  return connect(partner(), (identity) => remember("partner", identity));
+}
+
+/**
+ * @param {Partial<Identity>} identity
+ * @param {(identity: Identity) => void} save
+ */
+function connect({ name, token }, save) {
+  const connection = new Connection({ name, token });
+  connection.listen((news) => {
+    if (news.type === "welcome") save({ name: news.name, token: news.token, player: news.player });
+  });
+  return connection;
+}

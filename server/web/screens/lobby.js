@@ -1,0 +1,191 @@
+// The front page: your games, a new game, the standing tables, and everybody else's rooms.
+
+/** @import { GameInfo, Listing, Lobby } from "protocol" */
+/** @import { App } from "../main.js" */
+
+import { button, h, refresh } from "../dom.js";
+import { emblem } from "../games/emblems.js";
+import { find, nameOf, t } from "../i18n.js";
+import { go, roomPath } from "../site.js";
+import { listed, terms } from "../wording.js";
+import { openNewGame } from "./new-game.js";
+import { sitOnArrival } from "./room.js";
+
+/** @param {App} app */
+export function lobbyScreen(app) {
+  const [yours, tables, rooms] = [h("section"), h("section"), h("section")];
+  const online = h("span", { class: "muted" });
+  const watchLink = h("a", { href: "#watch", class: "button" }, t("lobby.watch_liveliest"));
+  // Shown all at once, so that nothing arrives above a finger that is on its way.
+  const page = h(
+    "div",
+    { class: "page", hidden: true },
+    yours,
+    h(
+      "section",
+      {},
+      h(
+        "div",
+        { class: "heading" },
+        h("h1", {}, t("lobby.play")),
+        h("a", { href: "#rules" }, t("rules.title")),
+      ),
+      h(
+        "div",
+        { class: "games" },
+        app.games.map((game) => gameCard(app, game)),
+      ),
+    ),
+    tables,
+    h(
+      "div",
+      { class: "heading" },
+      h("h2", {}, t("lobby.rooms"), " ", online),
+      h("div", { class: "row" }, watchLink, codeForm()),
+    ),
+    rooms,
+  );
+
+  followLobby(
+    app,
+    (lobby) => {
+      const standing = lobby.rooms.filter(({ table }) => table);
+      const others = lobby.rooms.filter(({ table }) => !table);
+      online.textContent = t("lobby.online", { count: lobby.online });
+      refresh(tables, standing.length > 0 && [h("h2", {}, t("lobby.tables")), roomList(standing)]);
+      refresh(
+        rooms,
+        others.length ? roomList(others) : h("p", { class: "empty" }, t("lobby.no_rooms")),
+      );
+      page.hidden = false;
+    },
+    (mine) =>
+      refresh(yours, mine.length > 0 && [h("h2", {}, t("lobby.yours")), roomList(mine, true)]),
+  );
+  return page;
+}
+
+/**
+ * Keeps a screen told of the lobby for as long as it is shown.
+ * @param {App} app
+ * @param {(lobby: Lobby) => void} show
+ * @param {(rooms: Listing[]) => void} [showOwn]
+ */
+export function followLobby({ connection, until }, show, showOwn) {
+  // What fails with the connection is asked again at the next welcome.
+  const ask = (/** @type {import("protocol").Envelope} */ request) =>
+    connection.ask(request).catch(() => {});
+  const subscribe = () => {
+    if (showOwn) ask({ type: "mine" });
+    ask({ type: "list", subscribe: true });
+  };
+  connection.listen((news) => {
+    if (news.type === "welcome") subscribe();
+    if (news.type === "lobby") show(news);
+    if (news.type === "mine") showOwn?.(news.rooms);
+  }, until);
+  until.addEventListener("abort", () => ask({ type: "list", subscribe: false }));
+  subscribe();
+}
+
+/**
+ * @param {App} app
+ * @param {GameInfo} info
+ */
+function gameCard(app, info) {
+  return h(
+    "button",
+    { class: "game-card", onclick: () => openNewGame(app, info) },
+    emblem(info.game),
+    h("strong", {}, nameOf(info.game)),
+    h("span", { class: "muted" }, find(`about.${info.game}`)),
+  );
+}
+
+/**
+ * @param {Listing[]} rooms
+ * @param {boolean} [areOwn]
+ */
+function roomList(rooms, areOwn = false) {
+  return h(
+    "ul",
+    { class: "rooms" },
+    rooms.map((room) => roomRow(room, areOwn)),
+  );
+}
+
+/**
+ * @param {Listing} listing
+ * @param {boolean} isOwn
+ */
+function roomRow(listing, isOwn) {
+  const { room, table, game, seats, status, spectators } = listing;
+  const names = seats.flatMap((seat) => seat?.name ?? []);
+  const title = table ?? nameOf(game);
+  const about = [table && nameOf(game), terms(listing)].filter(Boolean).join(" · ");
+  const company = [
+    status === "waiting"
+      ? t("lobby.seats", { taken: names.length, seats: seats.length })
+      : t("lobby.playing"),
+    listed(names),
+    spectators > 0 && t("table.watching", { count: spectators }),
+  ];
+  /** @param {string} label */
+  const link = (label, kind = "") =>
+    h(
+      "a",
+      {
+        href: roomPath(room),
+        class: `button ${kind}`,
+        "data-key": room,
+        "aria-label": `${label}: ${title}`,
+      },
+      label,
+    );
+  const sit = () => {
+    sitOnArrival(room);
+    go(roomPath(room));
+  };
+  const hasSeat = seats.includes(null);
+  const sitLabel = {
+    class: "primary",
+    "data-key": `sit ${room}`,
+    "aria-label": `${t("lobby.sit")}: ${title}`,
+  };
+  return h(
+    "li",
+    {},
+    emblem(game),
+    h(
+      "div",
+      {},
+      h("p", {}, h("strong", {}, title), " ", h("span", { class: "muted" }, about)),
+      h("p", { class: "muted" }, company.filter(Boolean).join(" · ")),
+    ),
+    isOwn
+      ? link(t("lobby.resume"), "primary")
+      : hasSeat
+        ? button(t("lobby.sit"), sit, sitLabel)
+        : link(t("lobby.watch")),
+  );
+}
+
+function codeForm() {
+  const label = t("lobby.code");
+  const field = h("input", {
+    placeholder: label,
+    "aria-label": label,
+    required: true,
+    size: 12,
+    autocapitalize: "characters",
+    autocomplete: "off",
+  });
+  /** @param {SubmitEvent} submit */
+  const onsubmit = (submit) => {
+    submit.preventDefault();
+    // People paste the whole link.
+    const room = field.value.trim().split(/[?#]/)[0].split("/").findLast(Boolean);
+    if (room) go(roomPath(room));
+  };
+  return h("form", { class: "joined", onsubmit }, field, h("button", {}, t("lobby.go")));
+}

@@ -1,0 +1,97 @@
+// A room: its waiting room until the game starts, and then its table.
+
+/** @import { State } from "protocol" */
+/** @import { App } from "../main.js" */
+
+import { fill, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { Visit } from "../net/visit.js";
+import { explain } from "../notices.js";
+import { go, relabel, roomPath } from "../site.js";
+import { createAttention } from "../table/attention.js";
+import { createChat } from "../table/chat.js";
+import { createTable } from "../table/table.js";
+import { createWaitingRoom } from "../table/waiting.js";
+
+/** @type {{room: string, seat?: number} | undefined} */
+let wanted;
+
+/**
+ * Takes a seat as soon as that room is next shown. A link alone only ever offers one.
+ * @param {string} room
+ * @param {number} [seat]
+ */
+export function sitOnArrival(room, seat) {
+  wanted = { room, seat };
+}
+
+/**
+ * The room at its own address, which leads on to the rematch.
+ * @param {App} app
+ * @param {string} room
+ */
+export function roomScreen(app, room) {
+  /** @type {State | undefined} */
+  let last;
+  return showRoom(app, room, (state) => {
+    // A table's name will soon mean another game, and a reload should come back to this one.
+    if (state && !last) relabel(roomPath(state.room));
+    const next = last && !last.next_room && state?.next_room;
+    last = state;
+    if (next) go(roomPath(next), "replaceState");
+  });
+}
+
+/**
+ * @param {App} app
+ * @param {string} room
+ * @param {(state?: State) => void} shown Told of each state, or of none if the room is lost.
+ */
+export function showRoom(app, room, shown) {
+  const page = h("div");
+  const attend = createAttention(app.until);
+  const chat = createChat((text) =>
+    visit.ask({ type: "chat", room: visit.own.state?.room ?? room, text }),
+  );
+  /** @type {{isWaiting: boolean, element: HTMLElement, show: (state: State) => void} | undefined} */
+  let scene;
+
+  /** @param {number} [seat] */
+  const sitAs = async (seat, name = "") => {
+    if (!name || name === app.connection.welcome?.name) return visit.sit(seat);
+    sitOnArrival(visit.own.state?.room ?? room, seat);
+    await app.rename(name).catch((error) => {
+      wanted = undefined;
+      throw error;
+    });
+  };
+
+  /** @param {State} state */
+  const show = (state) => {
+    if (wanted?.room === state.room) visit.sit(wanted.seat);
+    wanted = undefined;
+    const isWaiting = state.status === "waiting";
+    if (scene?.isWaiting !== isWaiting) {
+      const parts = isWaiting
+        ? createWaitingRoom(app, visit, chat.element, sitAs)
+        : createTable(app, visit, chat.element, state);
+      scene = { isWaiting, ...parts };
+      fill(page, scene.element);
+    }
+    scene.show(state);
+    attend(state, visit.isShared);
+    shown(state);
+  };
+
+  /** @param {unknown} error */
+  const lost = (error) => {
+    const home = h("a", { href: "./", class: "button" }, t("room.to_lobby"));
+    fill(page, h("div", { class: "placeholder" }, h("h1", {}, explain(error)), home));
+    scene = undefined;
+    shown();
+  };
+
+  /** @type {Visit} */
+  const visit = new Visit(app.connection, room, { show, hear: chat.hear, lost }, app.until);
+  return page;
+}

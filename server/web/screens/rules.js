@@ -1,0 +1,43 @@
+// How to play: a page for each game, with every option that the server offers.
+
+/** @import { App } from "../main.js" */
+
+import { button, h } from "../dom.js";
+import { emblem } from "../games/emblems.js";
+import { find, nameOf, t } from "../i18n.js";
+import { openNewGame } from "./new-game.js";
+
+/**
+ * @param {App} app
+ * @param {string} [name]
+ */
+export function rulesScreen(app, name) {
+  const info = app.games.find(({ game }) => game === name) ?? app.games[0];
+  const { game } = info;
+  document.title = `${t("rules.title")} · ${nameOf(game)} · Parlor`;
+  const tabs = app.games.map((other) =>
+    h(
+      "a",
+      { href: `#rules/${other.game}`, class: "button", "aria-current": other === info && "page" },
+      nameOf(other.game),
+    ),
+  );
+  const options = info.rules.flatMap(({ name, choices }) =>
+    choices.flatMap((choice) => {
+      const text = find(`rules.${game}.${name}.${choice}`);
+      const title = choice === true ? nameOf(name) : `${nameOf(name)}: ${nameOf(choice)}`;
+      return text ? [h("h2", {}, title), h("p", {}, text)] : [];
+    }),
+  );
+  return h(
+    "article",
+    { class: "page prose" },
+    h("nav", { class: "row", "aria-label": t("rules.title") }, tabs),
+    h("div", { class: "lead" }, emblem(game), h("h1", {}, nameOf(game))),
+    h("p", {}, find(`rules.${game}`) ?? t("rules.unknown")),
+    options,
+    h("h2", {}, t("rules.controls")),
+    h("p", {}, find(`controls.${game}`)),
+    button(t("rules.play"), () => openNewGame(app, info), { class: "primary" }),
+  );
+}

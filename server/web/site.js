@@ -1,0 +1,57 @@
+// Where the app is, and moving between its pages.
+
+/** The server's address, with a proxy's path prefix if there is one. */
+export const ROOT = new URL("../", import.meta.url);
+
+/** @param {string} room A code or a table's name. */
+export function roomPath(room) {
+  return `r/${encodeURIComponent(room)}`;
+}
+
+/** @returns {{room?: string, page?: string, subject?: string}} */
+export function whereabouts() {
+  const [folder, room] = location.pathname.slice(ROOT.pathname.length).split("/");
+  if (folder === "r" && room) return { room: decodeURIComponent(room) };
+  const [page, subject] = location.hash.slice(1).split("/");
+  return { page, subject };
+}
+
+/**
+ * @param {string} path From the root.
+ * @param {"pushState" | "replaceState"} [how]
+ */
+export function go(path, how = "pushState") {
+  history[how](history.state, "", new URL(path, ROOT));
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/**
+ * Changes the address bar, and nothing else.
+ * @param {string} path
+ */
+export function relabel(path) {
+  history.replaceState(history.state, "", new URL(path, ROOT));
+}
+
+/**
+ * Follows a plain click on one of the app's own links without loading the page again.
+ * @param {MouseEvent} click
+ */
+export function followLink(click) {
+  const link = click.target instanceof Element && click.target.closest("a");
+  const isPlain = !(click.ctrlKey || click.metaKey || click.shiftKey || click.defaultPrevented);
+  if (!link || !isPlain || !link.href.startsWith(ROOT.href)) return;
+  click.preventDefault();
+  go(link.href);
+}
+
+/**
+ * The link to pass on. On the host's own machine, that is not the one in the address bar.
+ * @param {string} room
+ * @param {import("protocol").Welcome} welcome
+ */
+export function inviteLink(room, welcome) {
+  const isLocal = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(ROOT.hostname);
+  const root = isLocal && welcome.lan_url ? `${welcome.lan_url}/` : ROOT.href;
+  return root + roomPath(room);
+}

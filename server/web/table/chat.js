@@ -1,0 +1,42 @@
+// What is said in a room.
+
+/** @import { Chat } from "protocol" */
+
+import { h } from "../dom.js";
+import { t } from "../i18n.js";
+
+const LINES_KEPT = 200;
+
+/** @param {(text: string) => Promise<boolean>} say Resolves to whether it was said. */
+export function createChat(say) {
+  const log = h("div", { role: "log", "aria-label": t("chat.title"), tabindex: 0 });
+  const field = h("input", {
+    placeholder: t("chat.prompt"),
+    "aria-label": t("chat.prompt"),
+    maxlength: 500,
+    autocomplete: "off",
+  });
+  /** @param {SubmitEvent} submit */
+  const onsubmit = async (submit) => {
+    submit.preventDefault();
+    const text = field.value;
+    field.value = "";
+    // What could not be sent is given back.
+    if (text.trim() && !(await say(text))) field.value ||= text;
+  };
+  return {
+    element: h(
+      "div",
+      { class: "panel chat" },
+      log,
+      h("form", { class: "joined", onsubmit }, field, h("button", {}, t("chat.send"))),
+    ),
+
+    /** @param {Chat} line */
+    hear({ from, text }) {
+      log.append(h("p", {}, h("strong", {}, h("bdi", {}, from)), " ", h("bdi", {}, text)));
+      if (log.childElementCount > LINES_KEPT) log.firstChild?.remove();
+      log.scrollTop = log.scrollHeight;
+    },
+  };
+}

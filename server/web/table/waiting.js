@@ -1,0 +1,120 @@
+// A room before its game: the seats, the invitation, and the offer to sit or watch.
+
+/** @import { Level, State } from "protocol" */
+/** @import { App } from "../main.js" */
+/** @import { Visit } from "../net/visit.js" */
+
+import { button, fill, h, refresh } from "../dom.js";
+import { emblem } from "../games/emblems.js";
+import { nameOf, t } from "../i18n.js";
+import { complain, notify } from "../notices.js";
+import { inviteLink } from "../site.js";
+import { seatNote } from "../wording.js";
+import { roomHeading } from "./heading.js";
+
+/**
+ * @param {App} app
+ * @param {Visit} visit
+ * @param {HTMLElement} chat
+ * @param {(seat?: number, name?: string) => Promise<void>} sitAs
+ */
+export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
+  const [heading, seats, next] = [
+    h("div", { class: "lead" }),
+    h("ol", { class: "seats" }),
+    h("div", { class: "stack" }),
+  ];
+  const name = h("input", { value: connection.welcome?.name, autocomplete: "nickname" });
+  const sit = (/** @type {number | undefined} */ seat) =>
+    sitAs(seat, name.value.trim()).catch(complain);
+  /** @type {HTMLFormElement} */
+  const offer = h(
+    "form",
+    { class: "stack" },
+    h("label", { class: "field" }, t("identity.name"), name),
+    h(
+      "div",
+      { class: "row" },
+      h("button", { class: "primary" }, t("waiting.sit")),
+      button(t("waiting.just_watch"), () => (offer.hidden = isContent = true)),
+    ),
+  );
+  offer.addEventListener("submit", (submit) => {
+    submit.preventDefault();
+    sit(undefined);
+  });
+  /** Whether the visitor has chosen to watch. */
+  let isContent = false;
+  /** @type {HTMLInputElement} */
+  const link = h("input", { readonly: true, onfocus: () => link.select() });
+  const command = h("code");
+  const invitation = h(
+    "div",
+    { class: "stack" },
+    h(
+      "div",
+      { class: "joined" },
+      h("label", { class: "field" }, t("waiting.invite"), link),
+      button(t("waiting.copy"), () => copy(link)),
+    ),
+    h("p", { class: "muted" }, t("waiting.terminal"), " ", command),
+  );
+  const element = h(
+    "div",
+    { class: "page waiting" },
+    h("div", { class: "panel stack" }, heading, offer, seats, next, invitation),
+    chat,
+  );
+
+  /** @param {State} state */
+  function show(state) {
+    const { room, you, owner } = state;
+    const hasFreeSeat = state.seats.includes(null);
+    refresh(heading, emblem(state.game), roomHeading(state));
+    refresh(
+      seats,
+      state.seats.map((seat, index) => {
+        const note = index === you ? t("seat.you") : seat && seatNote(seat);
+        const label = {
+          "data-key": `seat ${index}`,
+          "aria-label": t("waiting.sit_at", { seat: index + 1 }),
+        };
+        const take = !seat && you == null && button(t("lobby.sit"), () => sit(index), label);
+        return h(
+          "li",
+          { class: seat ? "" : "muted" },
+          h("bdi", {}, seat?.name ?? t("seat.empty")),
+          h("span", { class: "muted" }, note),
+          take,
+        );
+      }),
+    );
+    offer.hidden = you != null || !hasFreeSeat || isContent;
+
+    const levels = games.find(({ game }) => game === state.game)?.levels ?? [];
+    const bots = (/** @type {Level} */ level) =>
+      button(levels.length > 1 ? nameOf(level) : t("waiting.bots"), () =>
+        visit.ask({ type: "start", room, level }),
+      );
+    const mayStart = you != null && you === owner && hasFreeSeat;
+    refresh(
+      next,
+      h("p", { role: "status" }, mayStart ? t("waiting.or_bots") : t("waiting.for_players")),
+      mayStart && h("div", { class: "row" }, levels.map(bots)),
+    );
+    if (connection.welcome) link.value = inviteLink(room, connection.welcome);
+    fill(command, `parlor join ${link.value}`);
+  }
+  return { element, show };
+}
+
+/** @param {HTMLInputElement} field */
+async function copy(field) {
+  field.select();
+  // The clipboard API is missing on plain HTTP, where only the old command works.
+  const byCommand = () => document.execCommand("copy");
+  const copied = navigator.clipboard
+    ? await navigator.clipboard.writeText(field.value).then(() => true, byCommand)
+    : byCommand();
+  notify(copied ? t("waiting.copied") : t("waiting.copy_yourself"));
+}

@@ -1,0 +1,97 @@
+// A room's parts in words.
+
+/** @import { Outcome, Seat, State, TimeControl } from "protocol" */
+/** @typedef {State["rules"]} Rules */
+
+import { find, nameOf, t } from "./i18n.js";
+
+/**
+ * @param {State} state
+ * @param {number} seat
+ */
+export function nameAt(state, seat) {
+  return state.seats[seat]?.name ?? t("seat.empty");
+}
+
+/** @param {string[]} items */
+export function listed(items) {
+  return items.join(t("list.separator"));
+}
+
+/** @param {TimeControl} clock */
+export function timeControl({ initial_ms, increment_ms = 0 }) {
+  const start = initial_ms % 15_000 ? `${initial_ms / 1000}s` : initial_ms / 60_000;
+  return `${start}+${increment_ms / 1000}`;
+}
+
+/**
+ * The variant first, since the other options refine it.
+ * @param {Rules} rules
+ */
+function inReadingOrder(rules) {
+  return Object.entries(rules).sort(
+    ([a], [b]) => Number(b === "variant") - Number(a === "variant"),
+  );
+}
+
+/**
+ * The rules that are worth a mention, and the time control.
+ * @param {{rules: Rules, clock?: TimeControl | null}} room
+ */
+export function terms({ rules, clock }) {
+  const chosen = inReadingOrder(rules).filter(([, choice]) => choice && choice !== "none");
+  const names = chosen.map(([option, choice]) => nameOf(choice === true ? option : choice));
+  return (clock ? [...names, timeControl(clock)] : names).join(" · ");
+}
+
+/**
+ * How to play, a paragraph each.
+ * @param {string} game
+ * @param {Rules} rules
+ */
+export function howToPlay(game, rules) {
+  const extras = inReadingOrder(rules).map(([option, choice]) => `.${option}.${choice}`);
+  const keys = [...["", ...extras].map((suffix) => `rules.${game}${suffix}`), `controls.${game}`];
+  return keys.flatMap((key) => find(key) ?? []);
+}
+
+/**
+ * What there is to say about a seat besides its name.
+ * @param {Seat} seat
+ */
+export function seatNote(seat) {
+  if (seat.bot) return nameOf(seat.bot);
+  if (seat.resigned) return t("seat.resigned");
+  if (seat.stand_in) return t("seat.stand_in");
+  if (seat.away) return t("seat.away");
+  if (seat.reserved) return t("seat.reserved");
+  return seat.connected ? "" : t("seat.offline");
+}
+
+/**
+ * Who won, and how.
+ * @param {State} state
+ * @param {Outcome} result
+ * @param {number | null} you
+ */
+export function verdict(state, { ranks, reason }, you) {
+  const winners = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
+  const name = listed(winners.map((seat) => nameAt(state, seat)));
+  const how = find(`reason.${reason}`) ?? "";
+  if (!ranks.length) return { headline: t("result.abandoned"), how };
+  if (!winners.length) return { headline: t("result.lost"), how };
+  if (winners.length > 1 && winners.length === ranks.length) {
+    return { headline: t("result.draw"), how };
+  }
+  const isYours = winners.length === 1 && winners[0] === you;
+  return { headline: isYours ? t("result.you_win") : t("result.win", { name }), how };
+}
+
+/**
+ * Minutes and seconds, rounded up so that 0:00 means none.
+ * @param {number} ms
+ */
+export function timeLeft(ms) {
+  const seconds = Math.ceil(Math.max(ms, 0) / 1000);
+  return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+}
