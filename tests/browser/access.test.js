@@ -1,0 +1,93 @@
+// Every screen, for people with small screens, screen readers, or a dislike of motion.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { test } from "node:test";
+
+import {
+  PHONE,
+  assertAccessible,
+  cell,
+  plies,
+  press,
+  sees,
+  startGame,
+  visitor,
+} from "./rig/browser.js";
+import { startServer } from "./rig/programs.js";
+
+for (const [name, options] of Object.entries({
+  "a light phone": PHONE,
+  "a dark desktop": { colorScheme: "dark" },
+})) {
+  test(`on ${name}, no screen has a serious axe finding or scrolls sideways`, async (t) => {
+    const { url } = await startServer(t);
+    const page = await visitor(t, url, options);
+    const check = async (text) => {
+      await sees(page, text);
+      await assertAccessible(page);
+      const width = await page.evaluate(() => document.documentElement.scrollWidth);
+      assert.ok(width <= page.viewportSize().width, `${text}: ${width}`);
+    };
+    await page.locator(".who").click();
+    await page.getByLabel("Your name", { exact: true }).fill("W".repeat(24));
+    await check("Use this name");
+    await press(page, "Use this name");
+    await sees(page, "W".repeat(24));
+    await page.locator(".game-card").first().click();
+    await check("Play with");
+    await page.goto(`${url}#watch`);
+    await check("No game is under way");
+    await page.goto(`${url}#rules/gomoku`);
+    await check("Controls");
+    await page.goto(`${url}r/Mercury`);
+    await check("Take a seat");
+    for (const game of ["Sevens", "Othello", "Gomoku", "Paper chase"]) {
+      await page.goto(url);
+      await startGame(page, game, "5+3");
+      await check("Your turn");
+    }
+    await page.goto(url);
+    await check("Your games");
+  });
+}
+
+test("discs flip, unless less motion is asked for", async (t) => {
+  const { url } = await startServer(t);
+  const prepare = () => {
+    const { animate } = Element.prototype;
+    window.animations = 0;
+    Element.prototype.animate = function (...args) {
+      window.animations++;
+      return animate.apply(this, args);
+    };
+  };
+  for (const reducedMotion of ["no-preference", "reduce"]) {
+    const page = await visitor(t, url, { reducedMotion, prepare });
+    await startGame(page, "Othello");
+    await cell(page, "f5").click();
+    await plies(page, 2);
+    assert.equal((await page.evaluate(() => window.animations)) > 0, reducedMotion !== "reduce");
+  }
+});
+
+test("both languages have every sentence that the page uses", () => {
+  const read = (path) => readFileSync(`server/web/${path}`, "utf8");
+  const [english, japanese] = ["en", "ja"].map((language) =>
+    JSON.parse(read(`locales/${language}.json`)),
+  );
+  const blanks = (catalogue) =>
+    Object.entries(catalogue).map(([key, text]) => [key, (text.match(/\{\w+\}/g) ?? []).sort()]);
+  assert.deepEqual(blanks(japanese), blanks(english));
+
+  const source = readdirSync("server/web", { recursive: true })
+    .filter((path) => path.endsWith(".js"))
+    .map(read)
+    .join("");
+  const used = [...source.matchAll(/\bt\(\s*"([^"]+)"/g)].map(([, key]) => key);
+  assert.ok(used.length > 100);
+  assert.deepEqual(
+    used.filter((key) => !(key in english)),
+    [],
+  );
+});

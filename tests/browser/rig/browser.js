@@ -1,0 +1,123 @@
+// Chromium, and what a person does in it.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+  ["chromium", "chromium-browser"].map((name) => join(folder, name)),
+);
+const browser = await chromium.launch({
+  executablePath:
+    process.env.CHROMIUM ??
+    onPath.find(existsSync) ??
+    assert.fail("put chromium on PATH, or set CHROMIUM"),
+  args: ["--disable-quic", "--disable-background-networking"],
+});
+after(() => browser.close());
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+/** A new person at `url`. An uncaught error, a blocked resource or a foreign request fails the test. */
+export async function visitor(test, url, { prepare, ...options } = {}) {
+  const context = await browser.newContext({
+    locale: "en-GB",
+    reducedMotion: "reduce",
+    ...options,
+  });
+  const faults = [];
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on(
+    "console",
+    (line) => /Content.Security.Policy/.test(line.text()) && faults.push(line.text()),
+  );
+  context.on(
+    "request",
+    (request) => new URL(request.url()).host !== new URL(url).host && faults.push(request.url()),
+  );
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  if (prepare) await context.addInitScript(prepare);
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}
+
+export function press(page, name) {
+  return page.getByRole("button", { name, exact: true }).first().click();
+}
+
+export function sees(page, text) {
+  return page
+    .locator("header, main, dialog, .toast")
+    .getByText(text)
+    .filter({ visible: true })
+    .first()
+    .waitFor();
+}
+
+/** From the lobby, with the form's choices named by their labels. */
+export async function startGame(page, game, ...choices) {
+  await page.locator(".game-card", { hasText: game }).click();
+  for (const choice of choices) await page.getByLabel(choice, { exact: true }).check();
+  await press(page, "Start");
+  await page.locator(".table, .waiting").waitFor();
+}
+
+/** Two people at one game: its opener, and a guest who came by the link. */
+export async function pair(test, url, game, choices = [], options = {}) {
+  const host = await visitor(test, url, options);
+  await startGame(host, game, "People", ...choices);
+  const guest = await visitor(test, await host.getByLabel("Invite link").inputValue(), options);
+  await press(guest, "Take a seat");
+  await guest.locator(".seats >> text=you").or(guest.locator(".table")).first().waitFor();
+  return [host, guest];
+}
+
+export function cell(page, name) {
+  return page.locator(`[data-cell="${name}"]`);
+}
+
+export function plies(page, count) {
+  return page.waitForFunction(
+    (count) => document.querySelector(".moves")?.childElementCount === count,
+    count,
+  );
+}
+
+/** Makes a move with `act` at each turn, until the game is over. */
+export async function playOut(page, act) {
+  for (let answered = -1; ;) {
+    const turn = await page.waitForFunction((answered) => {
+      const ply = document.querySelector(".moves")?.childElementCount;
+      const isOver = Boolean(document.querySelector(".prompt.over"));
+      return (
+        (isOver || (ply > answered && document.querySelector(".prompt.yours"))) && { ply, isOver }
+      );
+    }, answered);
+    const { ply, isOver } = await turn.jsonValue();
+    if (isOver) return;
+    await act(ply);
+    answered = ply;
+  }
+}
+
+export function firstPlayable(page, within = ".cells, .hand, .felt") {
+  return page.locator(within).locator('button[aria-disabled="false"]').first();
+}
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(
+    serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+}
