@@ -53,6 +53,9 @@ pub struct Welcome {
     /// Where the host's neighbours reach the server, for invitations sent from the host's own machine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lan_url: Option<String>,
+    /// Where everybody reaches the server, if its host has said. Invitations begin with this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_url: Option<String>,
 }
 
 /// A line of chat.

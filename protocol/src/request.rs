@@ -65,6 +65,9 @@ pub struct Hello {
     /// From an earlier `welcome`. It beats `name`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
+    /// What a server that is not open to all asks of everybody, each time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server_password: Option<String>,
 }
 
 /// The fields of `list`.

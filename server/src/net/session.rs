@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// What `welcome` says that this server offers beyond the base protocol.
-const FEATURES: [&str; 2] = ["clocks", "offers"];
+const FEATURES: [&str; 3] = ["chat", "clocks", "offers"];
 
 pub(super) struct Session {
     connection: ConnectionId,
