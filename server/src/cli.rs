@@ -1,6 +1,7 @@
 //! The `parlor-server` program.
 
 mod announce;
+mod open_files;
 mod signals;
 
 use std::{
@@ -13,7 +14,11 @@ use anyhow::{Context, bail};
 use clap::{Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
 
-use crate::{Config, Server, config::ConfigFile, store::sqlite};
+use crate::{
+    Config, Server,
+    config::{ConfigFile, one_line},
+    store::sqlite,
+};
 
 /// Hosts games of sevens, othello and gomoku.
 ///
@@ -58,16 +63,6 @@ pub fn main() -> ExitCode {
     ExitCode::from(if usage.is_some() { 2 } else { 1 })
 }
 
-fn one_line(usage: &clap::Error) -> String {
-    let report = usage.to_string();
-    let parts = report
-        .split("\n\n")
-        .filter(|part| !part.starts_with("Usage:") && !part.starts_with("For more"));
-    let parts: Vec<_> =
-        parts.map(|part| part.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
-    format!("{} (see --help)", parts.join("; ").trim_start_matches("error: "))
-}
-
 fn invocation() -> anyhow::Result<Invocation> {
     let parse = |command: Command| Invocation::from_arg_matches(&command.try_get_matches()?);
     let command = Invocation::command().mut_args(|flag| {
@@ -110,10 +105,12 @@ fn run(invocation: Invocation) -> anyhow::Result<()> {
 
 async fn serve(config: Config) -> anyhow::Result<()> {
     let stop = signals::listen().context("cannot listen for signals")?;
+    open_files::raise_limit(config.limits.max_connections);
     let lan = config.lan;
     let server = Server::bind(config).await?;
+    signals::reload_on_hangup(server.tls()).context("cannot listen for signals")?;
     // With nobody reading the announcement, there is still a server to run.
-    let _ = announce::write(&mut io::stdout(), server.local_addr(), lan);
+    let _ = announce::write(&mut io::stdout(), &server, lan);
     server.run(stop).await;
     Ok(())
 }

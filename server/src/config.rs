@@ -1,11 +1,14 @@
 //! Every setting, declared once. Its flag, its `PARLOR_*` variable and its key in the config file
 //! all follow from the field.
 
+mod access;
 mod file;
+mod limits;
 mod tables;
 mod values;
 
 use std::{
+    ffi::OsString,
     net::{Ipv4Addr, SocketAddr},
     path::PathBuf,
     time::Duration,
@@ -13,9 +16,9 @@ use std::{
 
 use clap::{Args, Command, FromArgMatches};
 
-pub(crate) use self::file::ConfigFile;
 pub use self::tables::StandingTable;
 use self::values::{address, duration};
+pub(crate) use self::{access::Access, file::ConfigFile, limits::Limits, values::Rate};
 use crate::{StartError, lobby::Lifetimes, room::Patience};
 
 /// A server's settings. [`Default`] gives what `parlor-server` uses when it is told nothing.
@@ -75,6 +78,12 @@ pub struct Config {
     #[arg(long, value_name = "TIME", default_value = "7d", value_parser = duration, help_heading = "Expiry")]
     pub keep_bot_games: Duration,
 
+    #[command(flatten)]
+    pub(crate) access: Access,
+
+    #[command(flatten)]
+    pub(crate) limits: Limits,
+
     /// The standing tables, which only the config file sets
     #[arg(skip = tables::five_planets())]
     pub tables: Vec<StandingTable>,
@@ -82,14 +91,31 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        let no_flags = Self::augment_args(Command::new("")).try_get_matches_from([""]);
-        no_flags
-            .and_then(|matches| Self::from_arg_matches(&matches))
-            .expect("every setting has a valid default")
+        Self::from_flags::<&str>([]).expect("every setting has a valid default")
     }
 }
 
 impl Config {
+    /// The settings that these flags of `parlor-server` give. Not every setting has a field.
+    ///
+    /// ```
+    /// let config = parlor_server::Config::from_flags(["--lan", "--chat-rate", "10/m"])?;
+    /// assert!(config.lan);
+    /// # Ok::<(), parlor_server::StartError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a flag is unknown, or its value is wrong.
+    pub fn from_flags<Flag: Into<OsString> + Clone>(
+        flags: impl IntoIterator<Item = Flag>,
+    ) -> Result<Self, StartError> {
+        (Self::augment_args(Command::new("parlor-server").no_binary_name(true)))
+            .try_get_matches_from(flags)
+            .and_then(|matches| Self::from_arg_matches(&matches))
+            .map_err(|usage| StartError::new(one_line(&usage)))
+    }
+
     pub(crate) fn address(&self) -> SocketAddr {
         let widen = self.lan && !self.listen.ip().is_unspecified();
         if widen { (Ipv4Addr::UNSPECIFIED, self.listen.port()).into() } else { self.listen }
@@ -130,4 +156,15 @@ impl Config {
             bot_games: self.keep_bot_games,
         }
     }
+}
+
+/// A mistake on the command line, without the usage that clap adds.
+pub(crate) fn one_line(usage: &clap::Error) -> String {
+    let report = usage.to_string();
+    let parts = report
+        .split("\n\n")
+        .filter(|part| !part.starts_with("Usage:") && !part.starts_with("For more"));
+    let parts: Vec<_> =
+        parts.map(|part| part.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    format!("{} (see --help)", parts.join("; ").trim_start_matches("error: "))
 }

@@ -1,5 +1,6 @@
 //! Finding and opening rooms, and doing for them what they cannot do alone.
 
+mod census;
 mod directory;
 mod tables;
 mod upkeep;
@@ -30,7 +31,10 @@ pub(crate) struct Lobby {
     tables: Tables,
     directory: Mutex<Directory>,
     subscribers: Mutex<HashMap<ConnectionId, Arc<Outbox>>>,
+    /// The last `lobby` message, and the versions that it shows.
+    listed: Mutex<Option<([u64; 3], Frame)>>,
     rooms: TaskTracker,
+    most_rooms: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +49,7 @@ impl Lobby {
         world: Arc<Surroundings>,
         players: Arc<Players>,
         tables: Vec<Table>,
+        most_rooms: usize,
     ) -> Result<Arc<Self>, StoreError> {
         let lobby = Arc::new(Self {
             world,
@@ -52,7 +57,9 @@ impl Lobby {
             tables: Tables::new(tables),
             directory: Mutex::default(),
             subscribers: Mutex::default(),
+            listed: Mutex::default(),
             rooms: TaskTracker::new(),
+            most_rooms,
         });
         let journals = lobby.world.store.live().await?;
         let rooms: Vec<_> =
@@ -107,6 +114,7 @@ impl Lobby {
             return Ok(handle);
         }
         let (room, names) = self.load(code).await?.ok_or_else(|| no_such_room(code_or_table))?;
+        self.check_space_for_an_old_game()?;
         Ok(self.spawn(room, names, Origin::Store))
     }
 
@@ -123,11 +131,23 @@ impl Lobby {
         Ok(Some((room, names)))
     }
 
-    /// The `lobby` message.
+    /// The `lobby` message, which is encoded once for all who ask until it changes.
     pub fn listing(&self) -> Frame {
-        let (tables, online) = (self.tables.rooms(), self.players.online());
-        let lobby = self.directory.lock().listing(&tables, online);
-        Message::Lobby(lobby).into()
+        let mut listed = self.listed.lock();
+        let versions = self.versions();
+        listed.take_if(|(shown, _)| *shown != versions);
+        let (_, frame) = listed.get_or_insert_with(|| {
+            let (tables, online) = (self.tables.rooms(), self.players.online());
+            let lobby = self.directory.lock().listing(&tables, online);
+            (versions, Message::Lobby(lobby).into())
+        });
+        frame.clone()
+    }
+
+    /// Changes whenever the `lobby` message may have.
+    fn versions(&self) -> [u64; 3] {
+        let directory = self.directory.lock().version();
+        [directory, self.tables.version(), self.players.online_version()]
     }
 
     /// The `mine` message.

@@ -1,18 +1,28 @@
 //! HTTP and WebSocket on one port.
 
 mod connection;
+mod gate;
 mod heartbeat;
 mod lan;
+mod limiter;
 mod listener;
+mod refusal;
 mod routes;
 mod session;
+mod tls;
 mod web;
 
 use std::sync::Arc;
 
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-pub(crate) use self::{lan::lan_urls, listener::accept};
+pub(crate) use self::{
+    gate::Gate,
+    lan::lan_urls,
+    limiter::{Limiter, Visitor},
+    listener::accept,
+    tls::{Tls, scheme},
+};
 use crate::{lobby::Lobby, players::Players, store::Store};
 
 /// What every connection shares.
@@ -20,6 +30,9 @@ pub(crate) struct Services {
     pub lobby: Arc<Lobby>,
     pub players: Arc<Players>,
     pub store: Arc<dyn Store>,
+    pub gate: Gate,
+    pub limiter: Limiter,
+    pub tls: Option<Arc<Tls>>,
     pub lan_url: Option<String>,
     /// Asks connections to say goodbye.
     pub shutdown: CancellationToken,

@@ -66,12 +66,16 @@ impl Players {
         Ok((signed_in, token))
     }
 
-    /// The player that a token stands for, under another name if theirs has been taken since.
-    pub async fn recognize(self: &Arc<Self>, token: &str) -> Result<SignedIn, Error> {
-        let known = self.store.identity(hash(token)).await?.ok_or_else(|| {
+    /// The player that a token stands for.
+    pub async fn recognize(&self, token: &str) -> Result<Identity, Error> {
+        self.store.identity(hash(token)).await?.ok_or_else(|| {
             ErrorCode::BadToken
                 .because(text!("hello.bad_token", "This server does not know that token."))
-        })?;
+        })
+    }
+
+    /// Signs a known player in, under another name if theirs has been taken since.
+    pub async fn welcome_back(self: &Arc<Self>, known: Identity) -> SignedIn {
         let signed_in =
             self.connect(&mut self.roster.lock(), known.player, Some(known.name.clone()));
         let unseen = Duration::from_millis(time::unix_ms().saturating_sub(known.seen_ms));
@@ -79,7 +83,7 @@ impl Players {
             // A full disk is no reason to keep a player from their table.
             let _ = self.save(&signed_in, known.token_hash).await;
         }
-        Ok(signed_in)
+        signed_in
     }
 
     fn connect(

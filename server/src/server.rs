@@ -12,7 +12,7 @@ use crate::{
     Config,
     bots::Pool,
     lobby::{Lifetimes, Lobby},
-    net::{self, Services},
+    net::{self, Gate, Limiter, Services, Tls},
     players::Players,
     room::Surroundings,
     store::{Store, sqlite::SqliteStore},
@@ -20,6 +20,8 @@ use crate::{
 
 /// After a restart everybody reconnects at once. The kernel may allow less.
 const BACKLOG: u32 = 4096;
+/// Left alone, the kernel would queue megabytes of stale states for a peer that does not read.
+const SEND_BUFFER: u32 = 128 * 1024;
 const GOODBYES_DEADLINE: Duration = Duration::from_secs(2);
 const CLOSING_DEADLINE: Duration = Duration::from_secs(2);
 
@@ -47,20 +49,23 @@ impl Server {
     ///
     /// # Errors
     ///
-    /// If the port or the file cannot be had, or a standing table is set up wrongly.
+    /// If the port, the file or the certificate cannot be had, or a standing table is set up wrongly.
     pub async fn bind(config: Config) -> Result<Self, StartError> {
         // The port comes first: a second server started by mistake should hear about that.
         let listener = listen(config.address())?;
+        let tls = Tls::load(&config.access).map_err(StartError)?.map(Arc::new);
         let store = open_store(config.data_path()?).await?;
-        Self::assemble(&config, listener, store).await
+        Self::assemble(&config, listener, tls, store).await
     }
 
     async fn assemble(
         config: &Config,
         listener: TcpListener,
+        tls: Option<Arc<Tls>>,
         store: Arc<dyn Store>,
     ) -> Result<Self, StartError> {
         let address = listener.local_addr().map_err(StartError::new)?;
+        let lan_urls = || net::lan_urls(net::scheme(tls.is_some()), address);
         let players = Players::new(Arc::clone(&store));
         let world = Surroundings {
             store: Arc::clone(&store),
@@ -68,19 +73,24 @@ impl Server {
             bot_delay: config.bot_delay,
             patience: config.patience(),
         };
-        let lobby =
-            Lobby::recover(Arc::new(world), Arc::clone(&players), config.standing_tables()?)
-                .await
-                .map_err(|error| {
-                    StartError(format!(
-                        "the data file cannot be read ({error}); restore it from a backup"
-                    ))
-                })?;
+        let lobby = Lobby::recover(
+            Arc::new(world),
+            Arc::clone(&players),
+            config.standing_tables()?,
+            config.limits.max_rooms,
+        )
+        .await
+        .map_err(|error| {
+            StartError(format!("the data file cannot be read ({error}); restore it from a backup"))
+        })?;
         let services = Services {
             lobby,
             players,
             store,
-            lan_url: config.lan.then(|| net::lan_urls(address).into_iter().next()).flatten(),
+            lan_url: config.lan.then(|| lan_urls().into_iter().next()).flatten(),
+            gate: Gate::new(config.access.clone()),
+            limiter: Limiter::new(config.limits.clone()),
+            tls,
             shutdown: CancellationToken::new(),
             connections: TaskTracker::new(),
         };
@@ -90,6 +100,10 @@ impl Server {
     /// The address that the server listens on, with the real port if 0 was asked for.
     pub fn local_addr(&self) -> SocketAddr {
         self.address
+    }
+
+    pub(crate) fn tls(&self) -> Option<Arc<Tls>> {
+        self.services.tls.clone()
     }
 
     /// Serves until `shutdown` completes, then says goodbye to every client and closes the data
@@ -124,6 +138,7 @@ fn listen(address: SocketAddr) -> Result<TcpListener, StartError> {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         // Lets a restart take the port at once. On Windows it would let two servers share it.
         socket.set_reuseaddr(cfg!(unix))?;
+        socket.set_send_buffer_size(SEND_BUFFER)?;
         socket.bind(address)?;
         socket.listen(BACKLOG)
     };

@@ -2,11 +2,13 @@
 
 pub(crate) mod sqlite;
 
+use std::time::Duration;
+
 use async_trait::async_trait;
 use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
 use tokio::sync::watch;
 
-use crate::text::text;
+use crate::text::{later, text};
 
 /// A run of a room's events, and the `rev` that the last one brings it to. It holds secrets.
 #[derive(Clone, PartialEq)]
@@ -75,9 +77,7 @@ impl From<StoreError> for Error {
             "server.cannot_save",
             "The server cannot save anything just now. Try again in a moment."
         );
-        let mut error = ErrorCode::Unavailable.because(text);
-        error.retry_ms = Some(1000);
-        error
+        later(ErrorCode::Unavailable, text, Duration::from_secs(1))
     }
 }
 

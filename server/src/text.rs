@@ -1,8 +1,13 @@
 //! Sentences for people, written so that clients can translate them.
 
-use parlor_protocol::{Error, ErrorCode};
+use std::time::Duration;
 
-/// A [`Text`](parlor_protocol::Text) from its key, its English wording and the parts that vary:
+use parlor_protocol::{Error, ErrorCode, Text};
+
+/// For a limit that ends when others leave, which nobody can foretell.
+pub(crate) const CROWD_WAIT: Duration = Duration::from_secs(5);
+
+/// A [`Text`] from its key, its English wording and the parts that vary:
 /// `text!("board.taken", "{point} is taken.", point = point)`.
 macro_rules! text {
     ($key:literal, $wording:literal $(, $name:ident = $value:expr)* $(,)?) => {{
@@ -31,4 +36,11 @@ pub(crate) fn listed(choices: impl IntoIterator<Item = impl ToString>) -> String
 pub(crate) fn internal_fault() -> Error {
     ErrorCode::Unavailable
         .because(text!("server.fault", "Something went wrong on the server. Try again."))
+}
+
+/// A refusal that says when to try again.
+pub(crate) fn later(code: ErrorCode, why: Text, wait: Duration) -> Error {
+    let mut error = code.because(why);
+    error.retry_ms = Some(wait.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u32::MAX));
+    error
 }

@@ -60,6 +60,9 @@ fn a_fault_in_the_config_file_is_named_with_its_line() {
     for (fault, culprit) in [
         ("bot_dealy = '1s'", "bot_dealy"),
         ("away-after = 60", "away-after"),
+        ("chat-rate = 30", "50/s"),
+        ("exempt = ['10.0.0.0/8', 'lan']", "lan"),
+        ("max-rooms = [1, 2]", "single value"),
         ("away_after = 60s", "parlor.toml"),
         ("tables = [{name = 'Den', game = 'chess'}]", "chess"),
         ("tables = [{name = 'Den', game = 'othello', seats = 3}]", "seats"),
@@ -75,7 +78,7 @@ fn a_fault_in_the_config_file_is_named_with_its_line() {
 fn the_log_names_rooms_and_players_but_no_token() {
     let server = Server::start(&["--log-level", "trace"]);
     let [aki] = server.game(serde_json::json!({"game": "sevens"}));
-    let log = fs::read_to_string(server.folder.path().join("log")).unwrap();
+    let log = server.log();
     assert!(log.contains(&aki.room), "{log}");
     assert!(log.contains(aki.latest("welcome")["player"].as_str().unwrap()), "{log}");
     assert!(!log.contains(&aki.token()));

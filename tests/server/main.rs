@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a panic in a helper fails the test that called it")]
 
 mod absence;
+mod access;
 mod chat;
 mod clocks;
 mod command_line;
@@ -14,6 +15,7 @@ mod full_disk;
 mod games;
 mod harness;
 mod http;
+mod limits;
 mod lobby;
 mod names;
 mod offers;
@@ -22,3 +24,4 @@ mod schema;
 mod seats;
 mod shutdown;
 mod tables;
+mod tls;

@@ -1,24 +1,25 @@
 //! Telling the host where the server can be reached.
 
-use std::{
-    io::{self, IsTerminal, Write},
-    net::SocketAddr,
-};
+use std::io::{self, IsTerminal, Write};
 
 use qrcode::{QrCode, render::unicode::Dense1x2};
 
-use crate::net::lan_urls;
+use crate::{
+    Server,
+    net::{lan_urls, scheme},
+};
 
 pub(super) fn write(
     out: &mut (impl Write + IsTerminal),
-    address: SocketAddr,
+    server: &Server,
     lan: bool,
 ) -> io::Result<()> {
-    writeln!(out, "listening on http://{address}")?;
+    let (scheme, address) = (scheme(server.tls().is_some()), server.local_addr());
+    writeln!(out, "listening on {scheme}://{address}")?;
     if !lan {
         return out.flush();
     }
-    let links = lan_urls(address);
+    let links = lan_urls(scheme, address);
     let Some(first) = links.first() else {
         return writeln!(out, "This machine is on no network, so only it can connect.");
     };

@@ -1,6 +1,8 @@
-//! The signals that stop a server.
+//! The signals that stop a server, or have it read its certificate again.
 
-use std::io;
+use std::{io, sync::Arc};
+
+use crate::net::Tls;
 
 /// Completes on Ctrl-C or SIGTERM, even one that came before it was first polled.
 #[cfg(unix)]
@@ -26,4 +28,31 @@ pub(super) fn listen() -> io::Result<impl Future<Output = ()>> {
     Ok(async move {
         interrupt.recv().await;
     })
+}
+
+#[cfg(unix)]
+pub(super) fn reload_on_hangup(tls: Option<Arc<Tls>>) -> io::Result<()> {
+    use io::IsTerminal;
+    use tokio::signal::unix::{SignalKind, signal};
+
+    // With nothing to reload, closing its terminal still ends the server.
+    if tls.is_none() && io::stderr().is_terminal() {
+        return Ok(());
+    }
+    let mut hangup = signal(SignalKind::hangup())?;
+    tokio::spawn(async move {
+        while hangup.recv().await.is_some() {
+            match tls.as_ref().map(|tls| tls.reload()) {
+                Some(Ok(())) => tracing::info!("read the certificate again"),
+                Some(Err(error)) => tracing::error!(%error, "the old certificate stays in use"),
+                None => tracing::info!("there is no certificate to read again"),
+            }
+        }
+    });
+    Ok(())
+}
+
+#[cfg(windows)]
+pub(super) fn reload_on_hangup(_: Option<Arc<Tls>>) -> io::Result<()> {
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range, path::Path};
 
-use clap::{Arg, Command};
+use clap::{Arg, Command, ValueHint};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -12,7 +12,7 @@ use crate::{StartError, text::listed};
 #[derive(Debug, Default)]
 pub(crate) struct ConfigFile {
     /// By the id of the flag that each stands for.
-    values: BTreeMap<String, String>,
+    values: BTreeMap<String, Vec<String>>,
     pub tables: Option<Vec<StandingTable>>,
 }
 
@@ -42,10 +42,15 @@ impl ConfigFile {
             StartError::new(format!("{name}, line {line}: {}", why.replace('\n', "; ")))
         })?;
         // A path in the file starts from the file, wherever the server is started from.
-        if let (Some(data), Some(folder)) = (file.values.get_mut("data"), path.parent())
-            && !data.contains(':')
+        let folder = path.parent().unwrap_or(path);
+        for flag in
+            command.get_arguments().filter(|flag| flag.get_value_hint() == ValueHint::AnyPath)
         {
-            *data = folder.join(&data).to_string_lossy().into_owned();
+            let values = file.values.get_mut(flag.get_id().as_str()).into_iter().flatten();
+            // One with a colon is `:memory:`, a URL, or starts from a drive.
+            for value in values.filter(|value| !value.contains(':')) {
+                *value = folder.join(&value).to_string_lossy().into_owned();
+            }
         }
         Ok(file)
     }
@@ -60,7 +65,7 @@ impl ConfigFile {
                 let blame = |why| (Some(key.span()), why);
                 let flag = find_flag(command, key.get_ref()).map_err(blame)?;
                 if values
-                    .insert(flag.get_id().to_string(), check(flag, value).map_err(blame)?)
+                    .insert(flag.get_id().to_string(), check_all(flag, value).map_err(blame)?)
                     .is_some()
                 {
                     return Err(blame(format!("{} is set twice; remove one", key.get_ref())));
@@ -80,7 +85,7 @@ impl ConfigFile {
 
     pub fn as_defaults_of(&self, command: Command) -> Command {
         command.mut_args(|flag| match self.values.get(flag.get_id().as_str()) {
-            Some(value) => flag.default_value(value.clone()),
+            Some(values) => flag.default_values(values.clone()),
             None => flag,
         })
     }
@@ -106,6 +111,16 @@ fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg, String> {
         let known = listed(settings().filter_map(Arg::get_long).chain(["tables"]));
         format!("there is no setting {key:?}; the settings are {known}")
     })
+}
+
+/// A flag that can be repeated takes a list, with brackets or without.
+fn check_all(flag: &Arg, value: Value) -> Result<Vec<String>, String> {
+    let values = match (value, flag.get_value_delimiter()) {
+        (Value::Array(values), Some(_)) => values,
+        (Value::String(list), Some(comma)) => list.split(comma).map(Value::from).collect(),
+        (value, _) => vec![value],
+    };
+    values.into_iter().map(|value| check(flag, value)).collect()
 }
 
 /// The value as it would be typed after its flag, if the flag would take it.

@@ -7,6 +7,7 @@ use std::{
 
 use parlor_protocol::{Listing, Lobby, RoomCode, Status};
 
+use super::census::Census;
 use crate::room::{RoomHandle, Summary};
 
 const MOST_LISTED: usize = 100;
@@ -17,6 +18,7 @@ pub(super) struct Directory {
     /// Public rooms only. Sorted as they change, so that listing costs the same however many.
     waiting: BTreeMap<Reverse<Appeal>, RoomCode>,
     playing: BTreeMap<Reverse<Appeal>, RoomCode>,
+    pub census: Census,
     added: u64,
     /// Counts changes to public rooms.
     version: u64,
@@ -52,6 +54,19 @@ impl Directory {
         self.rooms.get(&code).map(|entry| entry.handle.clone())
     }
 
+    pub fn summary(&self, code: RoomCode) -> Option<&Summary> {
+        self.rooms.get(&code)?.summary.as_ref()
+    }
+
+    /// Rises with each room that comes into memory.
+    pub fn serial(&self, code: RoomCode) -> Option<u64> {
+        Some(self.rooms.get(&code)?.serial)
+    }
+
+    pub fn len(&self) -> usize {
+        self.rooms.len()
+    }
+
     pub fn handles(&self) -> Vec<RoomHandle> {
         self.rooms.values().map(|entry| entry.handle.clone()).collect()
     }
@@ -78,6 +93,7 @@ impl Directory {
         let code = summary.listing.room;
         let entry = self.rooms.get_mut(&code)?;
         let (serial, before) = (entry.serial, entry.summary.take());
+        self.census.update(before.as_ref(), &summary);
         if let Some(before) = &before {
             self.shelf(before)
                 .map(|shelf| shelf.remove(&Reverse(Appeal::of(&before.listing, serial))));
@@ -109,7 +125,7 @@ impl Directory {
     }
 
     pub fn listings<'a>(&self, codes: impl Iterator<Item = &'a RoomCode>) -> Vec<Listing> {
-        let listing = |code| Some(self.rooms.get(code)?.summary.as_ref()?.listing.clone());
+        let listing = |&code| Some(self.summary(code)?.listing.clone());
         codes.filter_map(listing).take(MOST_LISTED).collect()
     }
 

@@ -37,6 +37,8 @@ struct Place {
     room: Option<RoomCode>,
     /// The room is done with the table, whose name leads there only until it has another.
     is_left: bool,
+    /// How many rooms have been opened there.
+    laid: u64,
 }
 
 impl Tables {
@@ -62,6 +64,11 @@ impl Tables {
             .filter(|place| !place.is_left)
             .filter_map(|place| place.room)
             .collect()
+    }
+
+    /// Rises whenever a table gets a room, or is left by one.
+    pub fn version(&self) -> u64 {
+        self.places.lock().iter().map(|place| 2 * place.laid + u64::from(place.is_left)).sum()
     }
 
     /// Puts a recovered room back at its table; `false` if it names one that it cannot have.
@@ -103,7 +110,7 @@ impl Lobby {
                 && let Ok(room) = self.open(&table.opening, Names::new()).await
             {
                 self.tables.places.lock()[index] =
-                    Place { room: Some(room.code()), is_left: false };
+                    Place { room: Some(room.code()), is_left: false, laid: place.laid + 1 };
             }
         }
     }

@@ -34,7 +34,7 @@ impl Lobby {
         let mut shown = None;
         loop {
             sleep(UPDATE_INTERVAL).await;
-            let versions = (self.directory.lock().version(), self.players.online_version());
+            let versions = self.versions();
             let subscribers = self.subscribers.lock();
             if shown.replace(versions) != shown && !subscribers.is_empty() {
                 let listing = self.listing();

@@ -1,7 +1,8 @@
 //! One WebSocket: frames in to its session, and frames out from its outbox.
 
 use std::{
-    pin::pin,
+    convert::Infallible,
+    pin::{Pin, pin},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -12,8 +13,12 @@ use std::{
 use futures::{SinkExt, StreamExt};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use parlor_protocol::{ErrorCode, MAX_REQUEST_BYTES, Text};
-use tokio::{io::AsyncWriteExt, net::TcpStream, time::timeout};
+use parlor_protocol::{ErrorCode, Text};
+use tokio::{
+    io::AsyncWriteExt,
+    net::TcpStream,
+    time::{Sleep, sleep, timeout},
+};
 use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
@@ -21,9 +26,16 @@ use tokio_tungstenite::{
         protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
     },
 };
+use tokio_util::either::Either;
 use tracing::{Instrument, field::Empty};
 
-use super::{Services, heartbeat::Heartbeat, session::Session};
+use super::{
+    Services, Visitor,
+    heartbeat::Heartbeat,
+    limiter::Bucket,
+    listener::Stream,
+    session::{Answered, Session},
+};
 use crate::{
     room::{ConnectionId, Outbox},
     text::text,
@@ -34,13 +46,16 @@ use crate::{
 const READ_BUFFER: usize = 2 * 1024;
 /// How much is gathered before a write, which bounds what a slow reader can pin.
 const WRITE_BUFFER: usize = 8 * 1024;
-const WRITE_DEADLINE: Duration = Duration::from_secs(10);
+/// Even refusing costs something, so a flood is left to wait in its own socket.
+const FLOOD_PAUSE: Duration = Duration::from_millis(100);
 const GOODBYE_DEADLINE: Duration = Duration::from_secs(1);
 
-struct Connection {
-    socket: WebSocketStream<TcpStream>,
+struct Connection<'a> {
+    services: &'a Services,
+    socket: WebSocketStream<Stream>,
     outbox: Arc<Outbox>,
     heartbeat: Heartbeat,
+    allowance: Bucket,
     session: Session,
 }
 
@@ -49,6 +64,7 @@ struct Connection {
 enum End {
     ClosedByPeer,
     Broken,
+    NoHello,
     Silent,
     TooSlow,
     TooLarge,
@@ -56,16 +72,25 @@ enum End {
     Shutdown,
 }
 
-pub(super) async fn serve(upgrade: OnUpgrade, services: Arc<Services>) {
+/// `_places` are the connection's shares of the limits, which it keeps until it ends.
+pub(super) async fn serve(
+    upgrade: OnUpgrade,
+    visitor: Visitor,
+    _places: impl Send,
+    services: Arc<Services>,
+) {
     static OPENED: AtomicU64 = AtomicU64::new(0);
-    let Some(socket) = Box::pin(take_over(upgrade)).await else { return };
+    let limits = &services.limiter.limits;
+    let Some(socket) = Box::pin(take_over(upgrade, limits.max_message_size)).await else { return };
     let id = ConnectionId(OPENED.fetch_add(1, Ordering::Relaxed));
     let outbox = Arc::<Outbox>::default();
-    let session = Session::new(id, Arc::clone(&outbox), Arc::clone(&services));
-    let mut connection = Connection { socket, outbox, heartbeat: Heartbeat::new(), session };
+    let session = Session::new(id, visitor, Arc::clone(&outbox), Arc::clone(&services));
+    let (heartbeat, allowance) = (Heartbeat::new(), Bucket::full(time::now()));
+    let mut connection =
+        Connection { socket, outbox, heartbeat, allowance, session, services: &services };
     let span = tracing::info_span!(parent: None, "player", connection = id.0, id = Empty);
     async {
-        let end = connection.run(&services).await;
+        let Err(end) = connection.run().await;
         tracing::debug!(?end, "disconnected");
         connection.session.close().await;
         let _ = Box::pin(timeout(GOODBYE_DEADLINE, connection.say_goodbye(end))).await;
@@ -75,13 +100,13 @@ pub(super) async fn serve(upgrade: OnUpgrade, services: Arc<Services>) {
 }
 
 /// Takes the bare socket back from hyper, so that none of its buffers stay with the connection.
-async fn take_over(upgrade: OnUpgrade) -> Option<WebSocketStream<TcpStream>> {
-    let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+async fn take_over(upgrade: OnUpgrade, largest_message: usize) -> Option<WebSocketStream<Stream>> {
+    let parts = upgrade.await.ok()?.downcast::<TokioIo<Stream>>().ok()?;
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER)
         .write_buffer_size(WRITE_BUFFER)
-        .max_frame_size(Some(MAX_REQUEST_BYTES))
-        .max_message_size(Some(MAX_REQUEST_BYTES));
+        .max_frame_size(Some(largest_message))
+        .max_message_size(Some(largest_message));
     let (stream, already_read) = (parts.io.into_inner(), parts.read_buf.to_vec());
     Some(
         WebSocketStream::from_partially_read(stream, already_read, Role::Server, Some(config))
@@ -89,55 +114,81 @@ async fn take_over(upgrade: OnUpgrade) -> Option<WebSocketStream<TcpStream>> {
     )
 }
 
-impl Connection {
+impl Connection<'_> {
+    async fn run(&mut self) -> Result<Infallible, End> {
+        let mut shutdown = pin!(self.services.shutdown.cancelled());
+        let mut next_beat = pin!(sleep(Duration::ZERO));
+        let hello_timeout = self.services.limiter.limits.hello_timeout;
+        let signing_in = async {
+            while !self.session.is_signed_in() {
+                self.step(shutdown.as_mut(), next_beat.as_mut()).await?;
+            }
+            Ok(())
+        };
+        timeout(hello_timeout, signing_in).await.unwrap_or(Err(End::NoHello))?;
+        loop {
+            self.step(shutdown.as_mut(), next_beat.as_mut()).await?;
+        }
+    }
+
     /// One request is under way at a time, and its answer is written before the next is read. So
     /// a peer that sends faster than it reads slows only itself.
-    async fn run(&mut self, services: &Services) -> End {
-        let mut shutdown = pin!(services.shutdown.cancelled());
-        let mut next_beat = pin!(tokio::time::sleep(Duration::ZERO));
-        loop {
-            let mut ping = None;
-            tokio::select! {
-                frame = self.socket.next() => {
-                    if let Err(end) = self.receive(frame).await {
-                        return end;
-                    }
-                }
-                () = self.outbox.filled() => {}
-                () = &mut next_beat => {
-                    let Ok((payload, next)) = self.heartbeat.beat(time::now()) else { return End::Silent };
-                    next_beat.as_mut().reset(next.into());
-                    ping = Some(Message::Ping(payload.to_vec().into()));
-                }
-                () = &mut shutdown => return End::Shutdown,
+    async fn step(
+        &mut self,
+        shutdown: Pin<&mut impl Future<Output = ()>>,
+        mut next_beat: Pin<&mut Sleep>,
+    ) -> Result<(), End> {
+        let mut ping = None;
+        tokio::select! {
+            frame = self.socket.next() => self.receive(frame).await?,
+            () = self.outbox.filled() => {}
+            () = &mut next_beat => {
+                let (payload, next) = self.heartbeat.beat(time::now()).map_err(|_| End::Silent)?;
+                next_beat.reset(next.into());
+                ping = Some(Message::Ping(payload.to_vec().into()));
             }
-            match timeout(WRITE_DEADLINE, self.write(ping)).await {
-                Ok(Ok(())) if !self.outbox.has_overflowed() => {}
-                Ok(Err(_)) => return End::Broken,
-                _ => return End::TooSlow,
-            }
+            () = shutdown => return Err(End::Shutdown),
+        }
+        match timeout(self.services.limiter.limits.write_timeout, self.write(ping)).await {
+            Ok(Ok(())) if !self.outbox.has_overflowed() => Ok(()),
+            Ok(Err(_)) => Err(End::Broken),
+            _ => Err(End::TooSlow),
         }
     }
 
     async fn receive(&mut self, frame: Option<tungstenite::Result<Message>>) -> Result<(), End> {
         self.heartbeat.heard_something();
+        if let Some(Ok(Message::Pong(payload))) = &frame
+            && self.heartbeat.heard_pong(payload, time::now())
+        {
+            return Ok(());
+        }
+        let (limiter, visitor) = (&self.services.limiter, self.session.visitor);
+        let leave = limiter.message(visitor, &mut self.allowance);
+        if leave.is_err() && limiter.is_flooding(visitor) {
+            sleep(FLOOD_PAUSE).await;
+        }
         match frame {
             Some(Ok(Message::Text(text))) => {
-                self.session.answer(&text, self.heartbeat.round_trip()).await
+                // A game paces its own moves, and a fast bot is no flood.
+                if self.session.answer(&text, leave, self.heartbeat.round_trip()).await
+                    == Answered::PlayedMove
+                {
+                    self.allowance.give_back(limiter.limits.message_rate);
+                }
             }
             Some(Ok(Message::Binary(_))) => self.refuse(text!(
                 "message.binary",
                 "Messages are JSON in text frames, not binary ones."
             )),
-            Some(Ok(Message::Pong(payload))) => self.heartbeat.heard_pong(&payload, time::now()),
             // tungstenite answers pings itself.
-            Some(Ok(Message::Ping(_) | Message::Frame(_))) => {}
+            Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Frame(_))) => {}
             Some(Ok(Message::Close(_))) | None => return Err(End::ClosedByPeer),
             Some(Err(tungstenite::Error::Capacity(_))) => {
                 self.refuse(text!(
                     "message.too_large",
                     "A message is at most {most} bytes.",
-                    most = MAX_REQUEST_BYTES
+                    most = limiter.limits.max_message_size
                 ));
                 return Err(End::TooLarge);
             }
@@ -162,14 +213,24 @@ impl Connection {
         self.socket.flush().await
     }
 
+    fn tcp(&self) -> &TcpStream {
+        match self.socket.get_ref() {
+            Either::Left(plain) => plain,
+            Either::Right(secure) => secure.get_ref().0,
+        }
+    }
+
     async fn say_goodbye(&mut self, end: End) -> tungstenite::Result<()> {
         let (code, reason) = match end {
             End::Shutdown => (CloseCode::Away, "the server is shutting down"),
+            End::NoHello => (CloseCode::Normal, "no hello came in time"),
             End::TooLarge => (CloseCode::Size, "the message is too large"),
             End::NotUtf8 => (CloseCode::Invalid, "the text is not UTF-8"),
             // This sends the close frame that tungstenite has queued in reply.
             End::ClosedByPeer => return self.socket.flush().await,
-            End::Broken | End::Silent | End::TooSlow => return Ok(()),
+            End::Broken => return Ok(()),
+            // Otherwise the kernel would go on holding what the peer does not take.
+            End::Silent | End::TooSlow => return Ok(self.tcp().set_zero_linger()?),
         };
         self.write(Some(Message::Close(Some(CloseFrame { code, reason: reason.into() })))).await?;
         // Closing with bytes unread would reset the connection, and could take the goodbye with it.

@@ -10,8 +10,9 @@ const MOST_UNANSWERED: u8 = 2;
 
 pub(super) struct Heartbeat {
     unanswered: u8,
-    /// The last ping's number, and when it left.
-    last_ping: Option<(u32, Instant)>,
+    last_number: Option<u32>,
+    /// When the last ping left, until it is answered.
+    awaited_since: Option<Instant>,
     round_trip: Duration,
 }
 
@@ -21,7 +22,7 @@ pub(super) struct Silence;
 
 impl Heartbeat {
     pub fn new() -> Self {
-        Self { unanswered: 0, last_ping: None, round_trip: Duration::ZERO }
+        Self { unanswered: 0, last_number: None, awaited_since: None, round_trip: Duration::ZERO }
     }
 
     /// Gives a ping's payload, and the time for the next one.
@@ -29,8 +30,8 @@ impl Heartbeat {
         if self.unanswered == MOST_UNANSWERED {
             return Err(Silence);
         }
-        let (number, wait) = match self.last_ping {
-            Some((number, _)) => {
+        let (number, wait) = match self.last_number {
+            Some(number) => {
                 self.unanswered += 1;
                 (number.wrapping_add(1), INTERVAL)
             }
@@ -38,7 +39,7 @@ impl Heartbeat {
             // crowd that connected together.
             None => (0, INTERVAL.mul_f32(rand::rng().random_range(0.1..1.0))),
         };
-        self.last_ping = Some((number, now));
+        (self.last_number, self.awaited_since) = (Some(number), Some(now));
         Ok((number.to_be_bytes(), now + wait))
     }
 
@@ -46,16 +47,16 @@ impl Heartbeat {
         self.unanswered = 0;
     }
 
-    pub fn heard_pong(&mut self, payload: &[u8], now: Instant) {
-        let Some((_, sent)) = self.last_ping.filter(|(number, _)| payload == number.to_be_bytes())
-        else {
-            return;
-        };
+    /// Whether it is the answer that was waited for.
+    pub fn heard_pong(&mut self, payload: &[u8], now: Instant) -> bool {
+        let is_answer = self.last_number.is_some_and(|number| payload == number.to_be_bytes());
+        let Some(sent) = self.awaited_since.take_if(|_| is_answer) else { return false };
         // A busy peer answers late and never early, so a low sample is believed at once.
         self.round_trip = match now - sent {
             sample if self.round_trip.is_zero() || sample < self.round_trip => sample,
             sample => (self.round_trip + sample.min(4 * self.round_trip)) / 2,
         };
+        true
     }
 
     pub fn round_trip(&self) -> Duration {

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 
 /// The interfaces' addresses that a neighbour could reach, likeliest first.
-pub(crate) fn lan_urls(listening: SocketAddr) -> Vec<String> {
+pub(crate) fn lan_urls(scheme: &str, listening: SocketAddr) -> Vec<String> {
     let mut addresses: Vec<_> = (if_addrs::get_if_addrs().unwrap_or_default().iter())
         .filter(|interface| !interface.is_loopback() && !interface.is_link_local())
         .map(if_addrs::Interface::ip)
@@ -18,6 +18,6 @@ pub(crate) fn lan_urls(listening: SocketAddr) -> Vec<String> {
     });
     addresses
         .into_iter()
-        .map(|ip| format!("http://{}", SocketAddr::new(ip, listening.port())))
+        .map(|ip| format!("{scheme}://{}", SocketAddr::new(ip, listening.port())))
         .collect()
 }

@@ -1,50 +1,154 @@
 //! Accepting sockets, and speaking HTTP on them until they upgrade or close.
 
-use std::{pin::pin, sync::Arc, time::Duration};
+use std::{
+    convert::Infallible, future::ready, io, net::IpAddr, pin::pin, sync::Arc, time::Duration,
+};
 
-use axum::Router;
-use hyper::server::conn::http1;
+use axum::{Router, http::Request, response::IntoResponse};
+use hyper::{
+    body::Incoming,
+    server::conn::http1,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
-use tokio::net::{TcpListener, TcpStream};
+use parlor_protocol::{Error, ErrorCode};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    time::{sleep, timeout},
+};
+use tokio_rustls::server::TlsStream;
+use tokio_util::either::Either;
 
-use super::{Services, routes};
+use super::{Services, limiter::Share, refusal::Refusal, routes};
+use crate::text::text;
 
-const REQUEST_DEADLINE: Duration = Duration::from_secs(10);
 /// Out of file descriptors, `accept` fails at once for as long as that lasts.
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
+/// After this an HTTP connection is asked to end, so that none can keep its place for ever.
+const HTTP_LIFETIME: Duration = Duration::from_secs(60);
+/// A request's line and headers, with room for the cookies of a site that shares the host name.
+const LARGEST_HEAD: usize = 32 * 1024;
+const TURNING_AWAY_DEADLINE: Duration = Duration::from_secs(2);
+/// The first byte of a TLS handshake.
+const HANDSHAKE_RECORD: u8 = 22;
+
+pub(super) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+
+/// A socket's place among the server's connections, kept for as long as it is open.
+pub(super) struct Ticket {
+    pub peer: IpAddr,
+    _in_all: Share<()>,
+    _by_address: Option<Share<IpAddr>>,
+}
 
 /// Never returns.
 pub(crate) async fn accept(listener: TcpListener, services: &Arc<Services>) {
     let router = routes::router(Arc::clone(services));
+    let mut is_failing = false;
     loop {
         match listener.accept().await {
-            Ok((stream, _)) => {
-                services.connections.spawn(serve_http(
-                    stream,
-                    router.clone(),
-                    Arc::clone(services),
-                ));
+            Ok((socket, peer)) => {
+                is_failing = false;
+                admit(socket, peer.ip(), &router, services);
             }
+            // The peer gave up while it waited, which concerns nobody else.
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
             Err(error) => {
-                tracing::warn!(%error, "a connection could not be accepted");
-                tokio::time::sleep(ACCEPT_BACKOFF).await;
+                if !std::mem::replace(&mut is_failing, true) {
+                    tracing::warn!(%error, "new connections wait until they can be accepted");
+                }
+                sleep(ACCEPT_BACKOFF).await;
             }
         }
     }
 }
 
-async fn serve_http(stream: TcpStream, router: Router, services: Arc<Services>) {
+fn admit(socket: TcpStream, peer: IpAddr, router: &Router, services: &Arc<Services>) {
+    let (router, shared) = (router.clone(), Arc::clone(services));
+    match ticket(peer, services) {
+        Ok(ticket) => {
+            services.connections.spawn(async move {
+                let serving = serve(socket, Arc::new(ticket), router, &shared);
+                if let Some(Err(error)) = shared.shutdown.run_until_cancelled(pin!(serving)).await {
+                    tracing::debug!(%error, "an HTTP connection failed");
+                }
+            });
+        }
+        Err(why) => {
+            let Some(place) = services.limiter.connection_to_turn_away() else { return };
+            tokio::spawn(timeout(TURNING_AWAY_DEADLINE, async move {
+                let _place = place;
+                turn_away(secure(socket, &shared).await?, why).await
+            }));
+        }
+    }
+}
+
+fn ticket(peer: IpAddr, services: &Services) -> Result<Ticket, Error> {
+    let Services { limiter, gate, .. } = services;
+    // A proxy speaks for many, whose WebSockets are counted once it has said whose they are.
+    let by_address =
+        if gate.is_proxy(peer) { None } else { limiter.connection_from(limiter.visitor(peer))? };
+    Ok(Ticket { peer, _in_all: limiter.connection()?, _by_address: by_address })
+}
+
+async fn serve(
+    socket: TcpStream,
+    ticket: Arc<Ticket>,
+    router: Router,
+    services: &Services,
+) -> io::Result<()> {
+    let limits = &services.limiter.limits;
     // A move is one small write, which Nagle's algorithm would hold back.
-    let _ = stream.set_nodelay(true);
+    socket.set_nodelay(true)?;
+    let stream = timeout(limits.request_timeout, secure(socket, services)).await??;
+    if services.tls.is_some() && matches!(stream, Either::Left(_)) {
+        let why =
+            text!("gate.needs_tls", "This server speaks TLS. Put https:// before its address.");
+        let told = turn_away(stream, ErrorCode::BadMessage.because(why));
+        return timeout(TURNING_AWAY_DEADLINE, told).await?;
+    }
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(|mut request: Request<Incoming>| {
+        request.extensions_mut().insert(Arc::clone(&ticket));
+        router.call(request)
+    });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(REQUEST_DEADLINE)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router))
+        .header_read_timeout(limits.request_timeout)
+        .max_buf_size(LARGEST_HEAD)
+        .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
-    if let Some(Err(error)) = services.shutdown.run_until_cancelled(pin!(connection)).await {
-        tracing::debug!(%error, "an HTTP connection failed");
+    let mut connection = pin!(connection);
+    if let Ok(ended) = timeout(HTTP_LIFETIME, connection.as_mut()).await {
+        return ended.map_err(io::Error::other);
     }
+    connection.as_mut().graceful_shutdown();
+    timeout(limits.write_timeout, connection).await?.map_err(io::Error::other)
+}
+
+/// Starts TLS if both sides speak it.
+async fn secure(socket: TcpStream, services: &Services) -> io::Result<Stream> {
+    let Some(tls) = &services.tls else { return Ok(Either::Left(socket)) };
+    let mut first = [0];
+    socket.peek(&mut first).await?;
+    if first != [HANDSHAKE_RECORD] {
+        return Ok(Either::Left(socket));
+    }
+    // Boxed, so that a plain connection does not carry the space for a handshake.
+    Ok(Either::Right(Box::new(Box::pin(tls.acceptor().accept(socket)).await?)))
+}
+
+/// Answers one request, whatever it is, with this refusal.
+async fn turn_away(stream: Stream, why: Error) -> io::Result<()> {
+    let service = service_fn(|_| ready(Ok::<_, Infallible>(Refusal(why.clone()).into_response())));
+    let mut http = http1::Builder::new();
+    let connection = http
+        .keep_alive(false)
+        .max_buf_size(LARGEST_HEAD)
+        .serve_connection(TokioIo::new(stream), service);
+    Box::pin(connection).await.map_err(io::Error::other)
 }

@@ -3,45 +3,90 @@
 use std::sync::Arc;
 
 use axum::{
-    Json, Router,
+    Extension, Json, Router,
     body::Body,
     extract::{Path, Request, State},
-    http::StatusCode,
+    http::{StatusCode, header},
+    middleware::{Next, from_fn_with_state},
     response::{IntoResponse, Response},
     routing::get,
 };
-use parlor_protocol::{Error, ErrorCode};
+use parlor_protocol::ErrorCode;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::{Services, connection, web};
+use super::{Services, Visitor, connection, listener::Ticket, refusal::Refusal, web};
 use crate::text::text;
 
+type Shared = State<Arc<Services>>;
+
 pub(super) fn router(services: Arc<Services>) -> Router {
+    // A guard covers the routes above it.
     Router::new()
+        .route("/api/games/{code}", get(finished_game))
+        .route_layer(from_fn_with_state(Arc::clone(&services), guard_api))
+        .route("/ws", get(upgrade))
+        .route_layer(from_fn_with_state(Arc::clone(&services), identify))
         .route("/", get(web::front_page))
         .route("/r/{room}", get(web::room_page))
         .route("/app/{*path}", get(web::file))
-        .route("/ws", get(upgrade))
         .route("/healthz", get(health))
-        .route("/api/games/{code}", get(finished_game))
         .with_state(services)
 }
 
-async fn upgrade(State(services): State<Arc<Services>>, mut request: Request) -> Response {
-    match create_response_with_body(&request, Body::empty) {
-        Ok(response) => {
-            let upgrade = hyper::upgrade::on(&mut request);
-            services.connections.spawn(connection::serve(upgrade, Arc::clone(&services)));
-            response
-        }
-        Err(error) => {
-            (StatusCode::BAD_REQUEST, format!("This address takes a WebSocket. {error}\n"))
-                .into_response()
-        }
-    }
+/// Turns other sites' pages away, and tells the route who its visitor is.
+async fn identify(
+    State(services): Shared,
+    Extension(ticket): Extension<Arc<Ticket>>,
+    mut request: Request,
+    route: Next,
+) -> Result<Response, Refusal> {
+    services.gate.check_origin(ticket.peer, request.headers())?;
+    let address = services.gate.real_address(ticket.peer, request.headers());
+    request.extensions_mut().insert(services.limiter.visitor(address));
+    Ok(route.run(request).await)
 }
 
-async fn health(State(services): State<Arc<Services>>) -> (StatusCode, &'static str) {
+async fn guard_api(
+    State(services): Shared,
+    Extension(visitor): Extension<Visitor>,
+    request: Request,
+    route: Next,
+) -> Result<Response, Refusal> {
+    services.limiter.api_request(visitor)?;
+    let password = request.headers().get(header::AUTHORIZATION).and_then(|credentials| {
+        let (scheme, password) = str::from_utf8(credentials.as_bytes()).ok()?.split_once(' ')?;
+        scheme.eq_ignore_ascii_case("bearer").then_some(password)
+    });
+    services.gate.check_password(password, &services.limiter, visitor, None)?;
+    Ok(route.run(request).await)
+}
+
+async fn upgrade(
+    State(services): Shared,
+    Extension(ticket): Extension<Arc<Ticket>>,
+    Extension(visitor): Extension<Visitor>,
+    mut request: Request,
+) -> Result<Response, Refusal> {
+    let response = match create_response_with_body(&request, Body::empty) {
+        Ok(response) => response,
+        Err(error) => {
+            let advice = format!("This address takes a WebSocket. {error}\n");
+            return Ok((StatusCode::BAD_REQUEST, advice).into_response());
+        }
+    };
+    let is_proxied = services.gate.is_proxy(ticket.peer);
+    let share = if is_proxied { services.limiter.connection_from(visitor)? } else { None };
+    let upgrade = hyper::upgrade::on(&mut request);
+    services.connections.spawn(connection::serve(
+        upgrade,
+        visitor,
+        (ticket, share),
+        Arc::clone(&services),
+    ));
+    Ok(response)
+}
+
+async fn health(State(services): Shared) -> (StatusCode, &'static str) {
     if *services.store.health().borrow() {
         (StatusCode::OK, "ok\n")
     } else {
@@ -53,27 +98,18 @@ async fn health(State(services): State<Arc<Services>>) -> (StatusCode, &'static 
 }
 
 async fn finished_game(
-    State(services): State<Arc<Services>>,
+    State(services): Shared,
+    Extension(visitor): Extension<Visitor>,
     Path(code): Path<String>,
-) -> Response {
+) -> Result<Response, Refusal> {
+    let attempt = services.limiter.room_code(visitor, None)?;
     let game = match code.parse() {
-        Ok(code) => services.lobby.finished_game(code).await,
-        Err(_) => Ok(None),
+        Ok(code) => services.lobby.finished_game(code).await?,
+        Err(_) => None,
     };
-    match game {
-        Ok(Some(state)) => Json(state).into_response(),
-        Ok(None) => refusal(
-            ErrorCode::NoSuchRoom
-                .because(text!("game.not_found", "No finished game has that code.")),
-        ),
-        Err(error) => refusal(error),
-    }
-}
-
-fn refusal(error: Error) -> Response {
-    let status = match error.code {
-        ErrorCode::NoSuchRoom => StatusCode::NOT_FOUND,
-        _ => StatusCode::SERVICE_UNAVAILABLE,
-    };
-    (status, Json(error)).into_response()
+    let game = game.ok_or_else(|| {
+        ErrorCode::NoSuchRoom.because(text!("game.not_found", "No finished game has that code."))
+    })?;
+    attempt.was_right();
+    Ok(Json(game).into_response())
 }

@@ -1,24 +1,22 @@
 //! One connection's conversation: who it is, what it follows, and where each request goes.
 
+mod greeting;
+mod rooms;
+
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use parlor_protocol::{
-    Done, Envelope, Error, ErrorCode, Message, PROTOCOL, Request, RoomCode, Welcome,
-    request::{Create, Hello},
-};
+use parlor_protocol::{Done, Envelope, Error, ErrorCode, Message, Request, RoomCode};
 
-use super::Services;
+use super::{Services, Visitor};
 use crate::{
     catalog,
     players::SignedIn,
-    room::{Caller, Command, ConnectionId, Names, Opening, Outbox, RoomHandle, Topic, Visit},
-    text::{internal_fault, text},
+    room::{Caller, Command, ConnectionId, Outbox, RoomHandle, Topic, Visit},
+    text::text,
 };
 
-/// What `welcome` says that this server offers beyond the base protocol.
-const FEATURES: [&str; 3] = ["chat", "clocks", "offers"];
-
 pub(super) struct Session {
+    pub visitor: Visitor,
     connection: ConnectionId,
     outbox: Arc<Outbox>,
     services: Arc<Services>,
@@ -27,12 +25,24 @@ pub(super) struct Session {
     round_trip: Duration,
 }
 
+#[derive(PartialEq)]
+pub(super) enum Answered {
+    PlayedMove,
+    Otherwise,
+}
+
 /// For a request that leads to a room, its code.
 type Served = Result<Option<RoomCode>, Error>;
 
 impl Session {
-    pub fn new(connection: ConnectionId, outbox: Arc<Outbox>, services: Arc<Services>) -> Self {
+    pub fn new(
+        connection: ConnectionId,
+        visitor: Visitor,
+        outbox: Arc<Outbox>,
+        services: Arc<Services>,
+    ) -> Self {
         Self {
+            visitor,
             connection,
             outbox,
             services,
@@ -42,14 +52,29 @@ impl Session {
         }
     }
 
-    /// Returns once all that the frame is owed is in the outbox.
-    pub async fn answer(&mut self, frame: &str, round_trip: Duration) {
+    pub fn is_signed_in(&self) -> bool {
+        self.identity.is_some()
+    }
+
+    /// Returns once all that the frame is owed is in the outbox. Without `leave`, it is only read
+    /// for its `id`.
+    pub async fn answer(
+        &mut self,
+        frame: &str,
+        leave: Result<(), Error>,
+        round_trip: Duration,
+    ) -> Answered {
         self.round_trip = round_trip;
-        let (id, served) = match Envelope::decode(frame) {
+        let decoded = Envelope::decode(frame);
+        let is_move = matches!(decoded, Ok(Envelope { request: Request::Move(_), .. }));
+        let (id, served) = match (decoded, leave) {
             // Boxed, so that an idle connection does not carry the space for a request.
-            Ok(Envelope { id, request }) => (id, Box::pin(self.serve(request)).await),
-            Err(error) => (error.id, Err(error)),
+            (Ok(Envelope { id, request }), Ok(())) => (id, Box::pin(self.serve(request)).await),
+            (Ok(Envelope { id, .. }), Err(error)) => (id, Err(error)),
+            (Err(error), _) => (error.id, Err(error)),
         };
+        let answered =
+            if is_move && served.is_ok() { Answered::PlayedMove } else { Answered::Otherwise };
         match (served, id) {
             (Ok(room), Some(id)) => {
                 self.outbox.send(Message::Ok(Done::builder().id(id).maybe_room(room).build()))
@@ -61,6 +86,7 @@ impl Session {
                 self.outbox.send(Message::Error(error));
             }
         }
+        answered
     }
 
     /// Leaves every room's audience, and then goes offline.
@@ -124,81 +150,5 @@ impl Session {
             }
         }
         Ok(())
-    }
-
-    async fn greet(&mut self, hello: Hello) -> Result<(), Error> {
-        if hello.protocol != PROTOCOL {
-            return Err(ErrorCode::UnsupportedProtocol.because(text!(
-                "hello.protocol",
-                "This server speaks protocol {ours}, not {theirs}.",
-                ours = PROTOCOL,
-                theirs = hello.protocol,
-            )));
-        }
-        let players = &self.services.players;
-        let (signed_in, token) = match hello.token {
-            Some(token) => (players.recognize(&token).await?, token),
-            None => players.admit(hello.name.as_deref()).await?,
-        };
-        let (player, name) = (signed_in.player.clone(), signed_in.name.clone());
-        tracing::Span::current().record("id", tracing::field::display(&player));
-        tracing::info!(?name, "signed in");
-        let welcome = Welcome::builder()
-            .protocol(PROTOCOL)
-            .features(FEATURES.map(str::to_owned).into())
-            .rooms(players.rooms_of(&player))
-            .player(player.clone())
-            .name(name.clone())
-            .maybe_lan_url(self.services.lan_url.clone())
-            .token(token);
-        self.outbox.send(Message::Welcome(welcome.build()));
-        let caller =
-            Caller { connection: self.connection, player, name, outbox: Arc::clone(&self.outbox) };
-        self.identity = Some((Arc::new(caller), signed_in));
-        Ok(())
-    }
-
-    async fn create(&mut self, caller: &Arc<Caller>, create: Create) -> Served {
-        let opening = Opening::new(&create.game, &create.rules.unwrap_or_default(), create.clock)?
-            .private(create.private.unwrap_or_default())
-            .after(&create.moves.unwrap_or_default())?
-            .owned_by(&caller.player, create.seat)?;
-        let names = Names::from([(caller.player.clone(), caller.name.clone())]);
-        let code = self.services.lobby.open(&opening, names).await?.code();
-        tracing::info!(room = %code, game = create.game, "opened a room");
-        let visit = if create.seat.is_some() {
-            Command::Join { seat: None, nonce: None }.into()
-        } else {
-            Visit::Watch
-        };
-        self.visit(caller, code.as_str(), visit).await
-    }
-
-    async fn visit(&mut self, caller: &Arc<Caller>, code_or_table: &str, visit: Visit) -> Served {
-        // A finished room may leave memory just as it is asked; then it is loaded again.
-        for _ in 0..2 {
-            let followed = code_or_table.parse().ok().and_then(|code| self.following.get(&code));
-            let room = match followed {
-                Some(room) => room.clone(),
-                None => self.services.lobby.find(code_or_table).await?,
-            };
-            if let Ok(answer) = room.ask(caller, self.round_trip, visit.clone()).await {
-                return answer.map(|()| self.note_visit(room, &visit));
-            }
-        }
-        Err(internal_fault())
-    }
-
-    fn note_visit(&mut self, room: RoomHandle, visit: &Visit) -> Option<RoomCode> {
-        let code = room.code();
-        match visit {
-            Visit::Watch | Visit::Command(Command::Join { .. }) => {
-                self.following.insert(code, room);
-                return Some(code);
-            }
-            Visit::Command(Command::Leave) => drop(self.following.remove(&code)),
-            _ => {}
-        }
-        None
     }
 }

@@ -11,7 +11,6 @@ use parlor_protocol::{Chat, Error, ErrorCode, Message, RoomCode, is_invisible_co
 use super::{Caller, ConnectionId, Frame, Names, Room, Topic, presence::Role};
 use crate::text::text;
 
-const LONGEST_CHAT: usize = 500;
 /// How many lines a newcomer is sent.
 const RECENT_CHAT: usize = 20;
 
@@ -78,7 +77,9 @@ impl Audience {
         let line =
             Chat::builder().room(room).player(caller.player.clone()).from(caller.name.clone());
         let frame = Frame::from(Message::Chat(line.text(text).at_ms(self.last_chat_ms).build()));
-        self.followers.values().for_each(|(follower, _)| follower.outbox.send(frame.clone()));
+        self.followers
+            .values()
+            .for_each(|(follower, _)| follower.outbox.send_unless_behind(frame.clone()));
         if self.recent_chat.len() == RECENT_CHAT {
             self.recent_chat.pop_front();
         }
@@ -100,14 +101,6 @@ fn state(room: &Room, names: &Names, seat: Option<usize>, now: Instant) -> Frame
 
 /// The text on one line, without anything that could act on a terminal.
 fn clean_line(typed: &str) -> Result<String, Error> {
-    if typed.chars().count() > LONGEST_CHAT {
-        let text = text!(
-            "chat.too_long",
-            "A line of chat is at most {most} characters.",
-            most = LONGEST_CHAT
-        );
-        return Err(ErrorCode::BadMessage.because(text));
-    }
     let harmless =
         |c| if is_invisible_control(c) { c.is_whitespace().then_some(' ') } else { Some(c) };
     match typed.chars().filter_map(harmless).collect::<String>().trim() {

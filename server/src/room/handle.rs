@@ -27,6 +27,13 @@ pub(crate) enum Visit {
     Chat(String),
 }
 
+impl Visit {
+    /// Whether it makes the connection one of the room's audience.
+    pub fn follows(&self) -> bool {
+        matches!(self, Self::Watch | Self::Command(Command::Join { .. }))
+    }
+}
+
 impl From<Command> for Visit {
     fn from(command: Command) -> Self {
         Self::Command(command)

@@ -50,6 +50,13 @@ impl Outbox {
         self.push(None, frame.into());
     }
 
+    /// For what others can send at will, which must not cost a slow reader their connection.
+    pub fn send_unless_behind(&self, frame: Frame) {
+        if self.queue.lock().frames.len() < MOST_FRAMES / 4 {
+            self.push(None, frame);
+        }
+    }
+
     /// Takes the place of the topic's unsent frame, if there is one. That keeps it ahead of any
     /// `ok` that was queued behind the old one.
     pub fn send_latest(&self, topic: Topic, frame: impl Into<Frame>) {
@@ -101,6 +108,15 @@ mod tests {
         outbox.send(Frame("ok 2".into()));
         let sent: Vec<_> = std::iter::from_fn(|| outbox.pop()).map(|frame| frame.0).collect();
         assert_eq!(sent, ["new", "ok 1", "other", "ok 2"]);
+    }
+
+    #[test]
+    fn a_flood_of_chat_overflows_nobody() {
+        let outbox = Outbox::default();
+        (0..2 * MOST_FRAMES).for_each(|_| outbox.send_unless_behind(Frame("chat".into())));
+        outbox.send(Frame("ok".into()));
+        assert!(!outbox.has_overflowed());
+        assert_eq!(std::iter::from_fn(|| outbox.pop()).last().unwrap().0, "ok");
     }
 
     #[test]

@@ -15,13 +15,24 @@ pub(crate) type Names = HashMap<PlayerId, String>;
 pub(crate) struct Summary {
     pub listing: Listing,
     pub private: bool,
+    pub owner: Option<PlayerId>,
 }
 
 impl Summary {
+    pub fn is_finished(&self) -> bool {
+        self.listing.status == Status::Finished
+    }
+
+    /// Those who sit in the room or own it, each once, until its game is over.
+    pub fn holders(&self) -> impl Iterator<Item = &PlayerId> {
+        let seated = self.listing.seats.iter().flatten().filter_map(|seat| seat.player.as_ref());
+        let others = seated.filter(|&player| Some(player) != self.owner.as_ref());
+        self.owner.iter().chain(others).filter(|_| !self.is_finished())
+    }
+
     /// The people who have a game to come back to here.
     pub fn seated(&self) -> Names {
-        let seats =
-            self.listing.seats.iter().flatten().filter(|_| self.listing.status != Status::Finished);
+        let seats = self.listing.seats.iter().flatten().filter(|_| !self.is_finished());
         seats.filter_map(|seat| Some((seat.player.clone()?, seat.name.clone()))).collect()
     }
 }
@@ -68,7 +79,7 @@ impl Room {
             .maybe_clock(self.clock.as_ref().map(Clock::control))
             .maybe_table(self.table.clone())
             .build();
-        Summary { listing, private: self.private }
+        Summary { listing, private: self.private, owner: self.owner.clone() }
     }
 
     /// What the seat to move may see.

@@ -1,18 +1,16 @@
 //! A client that knows only JSON, and remembers all that it hears.
 
-use std::{
-    io::ErrorKind,
-    net::{SocketAddr, TcpStream},
-    time::Instant,
-};
+use std::{io::ErrorKind, net::TcpStream, time::Instant};
 
 use serde_json::{Value, json};
-use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+use tokio_tungstenite::tungstenite::{
+    self, ClientRequestBuilder, HandshakeError, Message, WebSocket,
+};
 
 use super::PATIENCE;
 
 pub struct Peer {
-    socket: WebSocket<TcpStream>,
+    pub socket: WebSocket<TcpStream>,
     last_id: i64,
     /// Every message so far, in order.
     pub heard: Vec<Value>,
@@ -37,12 +35,26 @@ pub fn assert_has(message: &Value, expected: Value) {
 }
 
 impl Peer {
-    pub(super) fn connect(address: SocketAddr) -> Self {
-        let stream = TcpStream::connect(address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.set_nodelay(true).unwrap();
-        let (socket, _) = tungstenite::client(format!("ws://{address}/ws"), stream).unwrap();
-        Self { socket, last_id: 0, heard: Vec::new(), room: String::new(), close_code: None }
+    /// The error is the HTTP status that came in place of a WebSocket.
+    pub(super) fn connect(stream: TcpStream, headers: &[(&str, &str)]) -> Result<Self, u16> {
+        let address = format!("ws://{}/ws", stream.peer_addr().unwrap());
+        let request = ClientRequestBuilder::new(address.parse().unwrap());
+        let request = headers
+            .iter()
+            .fold(request, |request, &(name, value)| request.with_header(name, value));
+        match tungstenite::client(request, stream) {
+            Ok((socket, _)) => Ok(Self {
+                socket,
+                last_id: 0,
+                heard: Vec::new(),
+                room: String::new(),
+                close_code: None,
+            }),
+            Err(HandshakeError::Failure(tungstenite::Error::Http(page))) => {
+                Err(page.status().as_u16())
+            }
+            Err(error) => panic!("{error}"),
+        }
     }
 
     #[track_caller]

@@ -86,7 +86,9 @@ impl Server {
         let mut process = Process(command.spawn().unwrap());
         let mut line = String::new();
         BufReader::new(process.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        let Some(address) = line.trim_end().strip_prefix("listening on http://") else {
+        let starts = ["listening on http://", "listening on https://"];
+        let Some(address) = starts.iter().find_map(|start| line.trim_end().strip_prefix(start))
+        else {
             panic!("the first line is {line:?}, and the log {:?}", fs::read_to_string(log));
         };
         Self { process, address: address.parse().unwrap(), folder }
@@ -99,7 +101,24 @@ impl Server {
 
     /// A connection that has not said hello.
     pub fn connect(&self) -> Peer {
-        Peer::connect(self.address)
+        self.connect_with(&[]).unwrap()
+    }
+
+    /// The same with more headers, or the HTTP status that it is refused with.
+    pub fn connect_with(&self, headers: &[(&str, &str)]) -> Result<Peer, u16> {
+        Peer::connect(self.dial(), headers)
+    }
+
+    /// A socket on which nothing has been said.
+    pub fn dial(&self) -> TcpStream {
+        let stream = TcpStream::connect(self.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        stream
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
     #[track_caller]
@@ -132,8 +151,7 @@ impl Server {
 
     /// The head and the body of the answer to a request with these header lines.
     pub fn fetch(&self, path: &str, headers: &str) -> (String, Vec<u8>) {
-        let mut stream = TcpStream::connect(self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let mut stream = self.dial();
         let request = format!("GET {path} HTTP/1.1\r\nHost: {}\r\n{headers}", self.address);
         stream.write_all(format!("{request}Connection: close\r\n\r\n").as_bytes()).unwrap();
         let mut head = Vec::new();

@@ -1,0 +1,88 @@
+//! The settings that bound what any one client can ask of the server.
+
+use std::time::Duration;
+
+use clap::Args;
+use ipnet::IpNet;
+
+use super::values::{Rate, bytes, count, network, rate, timeout};
+
+#[derive(Debug, Clone, Args)]
+#[command(about = None, long_about = None, next_help_heading = "Limits")]
+pub(crate) struct Limits {
+    /// Addresses free of per-address, per-player and rate limits; repeatable
+    #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network)]
+    pub exempt: Vec<IpNet>,
+
+    /// The most connections in all
+    #[arg(long, value_name = "N", default_value = "20000", value_parser = count)]
+    pub max_connections: usize,
+
+    /// The most connections from one address
+    #[arg(long, value_name = "N", default_value = "500", value_parser = count)]
+    pub max_connections_per_address: usize,
+
+    /// The time to finish a TLS handshake, and an HTTP request
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = timeout)]
+    pub request_timeout: Duration,
+
+    /// The time for a WebSocket to sign in
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = timeout)]
+    pub hello_timeout: Duration,
+
+    /// How long a peer that does not read may block a write
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = timeout)]
+    pub write_timeout: Duration,
+
+    /// The largest message from a client
+    #[arg(long, value_name = "SIZE", default_value = "16KiB", value_parser = bytes)]
+    pub max_message_size: usize,
+
+    /// Messages from one connection, apart from moves that are played
+    #[arg(long, value_name = "RATE", default_value = "200/4s", value_parser = rate)]
+    pub message_rate: Rate,
+
+    /// Requests to the HTTP API from one address
+    #[arg(long, value_name = "RATE", default_value = "1000/10s", value_parser = rate)]
+    pub api_rate: Rate,
+
+    /// The most characters in a line of chat
+    #[arg(long, value_name = "N", default_value = "500", value_parser = count)]
+    pub max_chat_length: usize,
+
+    /// Lines of chat from one player; an address gets 40 times as many
+    #[arg(long, value_name = "RATE", default_value = "30/1m", value_parser = rate)]
+    pub chat_rate: Rate,
+
+    /// The most unfinished rooms in all, standing tables aside
+    #[arg(long, value_name = "N", default_value = "20000", value_parser = count)]
+    pub max_rooms: usize,
+
+    /// The most unfinished rooms opened from one address
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = count)]
+    pub max_rooms_per_address: usize,
+
+    /// The most unfinished rooms that one player sits in or owns
+    #[arg(long, value_name = "N", default_value = "50", value_parser = count)]
+    pub max_rooms_per_player: usize,
+
+    /// The most unfinished rooms that one connection follows
+    #[arg(long, value_name = "N", default_value = "100", value_parser = count)]
+    pub max_rooms_followed: usize,
+
+    /// New rooms and offers of a rematch from one address
+    #[arg(long, value_name = "RATE", default_value = "1000/10m", value_parser = rate)]
+    pub room_rate: Rate,
+
+    /// New identities from one address
+    #[arg(long, value_name = "RATE", default_value = "1000/1h", value_parser = rate)]
+    pub identity_rate: Rate,
+
+    /// Wrong room codes from one player; an address gets 40 times as many
+    #[arg(long, value_name = "RATE", default_value = "20/1m", value_parser = rate)]
+    pub wrong_code_rate: Rate,
+
+    /// Wrong passwords from one address
+    #[arg(long, value_name = "RATE", default_value = "200/1h", value_parser = rate)]
+    pub wrong_password_rate: Rate,
+}

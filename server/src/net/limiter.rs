@@ -1,0 +1,276 @@
+//! The limits on each address and player, and the words that they refuse with.
+
+mod bucket;
+mod tally;
+
+use std::{
+    net::{IpAddr, Ipv6Addr},
+    sync::Arc,
+    time::Duration,
+};
+
+use parlor_protocol::{Error, ErrorCode, PlayerId, Text};
+
+pub(super) use self::{bucket::Bucket, tally::Share};
+use self::{bucket::Buckets, tally::Tally};
+use crate::{
+    config::{Limits, Rate},
+    lobby::Lobby,
+    text::{CROWD_WAIT, later, text},
+    time,
+};
+
+/// How many players' allowances an address has, so that one of them cannot use up a classroom's.
+const CLASSROOM: u32 = 40;
+/// Connections that are kept only to be told why not. Past this, they are closed without a word.
+const MOST_TURNED_AWAY: usize = 256;
+/// Refusals of messages, by address, that are given at full speed.
+const QUICK_REFUSALS: Rate = Rate { count: 2000, period: Duration::from_secs(10) };
+
+/// Where a request comes from.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Visitor {
+    pub address: IpAddr,
+    /// What its limits are counted under; `None` if it is exempt.
+    network: Option<IpAddr>,
+}
+
+impl Visitor {
+    pub(super) fn is_exempt(&self) -> bool {
+        self.network.is_none()
+    }
+}
+
+pub(crate) struct Limiter {
+    pub limits: Limits,
+    connections: Arc<Tally<()>>,
+    turned_away: Arc<Tally<()>>,
+    connections_by_address: Arc<Tally<IpAddr>>,
+    rooms_by_address: Arc<Tally<IpAddr>>,
+    quick_refusals: Buckets<IpAddr>,
+    api_requests: Buckets<IpAddr>,
+    new_rooms: Buckets<IpAddr>,
+    new_identities: Buckets<IpAddr>,
+    chat: Allowance,
+    wrong_codes: Allowance,
+    wrong_passwords: Allowance,
+}
+
+/// A rate for each player, within one for their address.
+struct Allowance {
+    by_player: Buckets<PlayerId>,
+    by_address: Buckets<IpAddr>,
+}
+
+/// An attempt that counts as a wrong guess unless it turns out right. It is counted beforehand,
+/// so that many at once cannot slip through.
+#[must_use]
+pub(super) struct Attempt<'a> {
+    allowance: &'a Allowance,
+    network: Option<IpAddr>,
+    player: Option<&'a PlayerId>,
+}
+
+impl Limiter {
+    pub fn new(limits: Limits) -> Self {
+        Self {
+            connections: Tally::new(limits.max_connections),
+            turned_away: Tally::new(MOST_TURNED_AWAY),
+            connections_by_address: Tally::new(limits.max_connections_per_address),
+            rooms_by_address: Tally::new(limits.max_rooms_per_address),
+            quick_refusals: Buckets::new(QUICK_REFUSALS),
+            api_requests: Buckets::new(limits.api_rate),
+            new_rooms: Buckets::new(limits.room_rate),
+            new_identities: Buckets::new(limits.identity_rate),
+            chat: Allowance::new(limits.chat_rate, CLASSROOM),
+            wrong_codes: Allowance::new(limits.wrong_code_rate, CLASSROOM),
+            wrong_passwords: Allowance::new(limits.wrong_password_rate, 1),
+            limits,
+        }
+    }
+
+    pub(super) fn visitor(&self, address: IpAddr) -> Visitor {
+        let address = address.to_canonical();
+        let network = match address {
+            _ if self.limits.exempt.iter().any(|range| range.contains(&address)) => None,
+            IpAddr::V4(_) => Some(address),
+            // One home or machine has a whole /64.
+            IpAddr::V6(ip) => Some(Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into()),
+        };
+        Visitor { address, network }
+    }
+
+    pub(super) fn connection(&self) -> Result<Share<()>, Error> {
+        self.connections.take(()).ok_or_else(|| {
+            let text = text!("limit.server_full", "The server is full. Try again later.");
+            later(ErrorCode::Unavailable, text, CROWD_WAIT)
+        })
+    }
+
+    pub(super) fn connection_to_turn_away(&self) -> Option<Share<()>> {
+        self.turned_away.take(())
+    }
+
+    pub(super) fn connection_from(&self, visitor: Visitor) -> Result<Option<Share<IpAddr>>, Error> {
+        let Some(network) = visitor.network else { return Ok(None) };
+        self.connections_by_address.take(network).map(Some).ok_or_else(|| {
+            let text = text!(
+                "limit.connections",
+                "Your address already has {most} connections to this server.",
+                most = self.limits.max_connections_per_address,
+            );
+            later(ErrorCode::RateLimited, text, CROWD_WAIT)
+        })
+    }
+
+    /// Counts a frame against its connection's own bucket.
+    pub(super) fn message(&self, visitor: Visitor, bucket: &mut Bucket) -> Result<(), Error> {
+        if visitor.is_exempt() {
+            return Ok(());
+        }
+        (bucket.take(self.limits.message_rate, time::now()))
+            .map_err(too_fast(|| text!("limit.messages", "Too many messages. Slow down.")))
+    }
+
+    /// Counts a refused message; `true` once there have been so many that reading should slow.
+    pub(super) fn is_flooding(&self, visitor: Visitor) -> bool {
+        self.quick_refusals.take(visitor.network.as_ref()).is_err()
+    }
+
+    pub(super) fn api_request(&self, visitor: Visitor) -> Result<(), Error> {
+        self.api_requests.take(visitor.network.as_ref()).map_err(too_fast(|| {
+            text!("limit.requests", "Too many requests from your address. Slow down.")
+        }))
+    }
+
+    pub(super) fn new_identity(&self, visitor: Visitor) -> Result<(), Error> {
+        self.new_identities.take(visitor.network.as_ref()).map_err(too_fast(|| {
+            text!("limit.identities", "Too many new players from your address. Try again later.")
+        }))
+    }
+
+    /// For a `hello` that made none after all, as when the name is taken.
+    pub(super) fn no_new_identity(&self, visitor: Visitor) {
+        self.new_identities.give_back(visitor.network.as_ref());
+    }
+
+    pub(super) fn chat(
+        &self,
+        visitor: Visitor,
+        player: &PlayerId,
+        line: &str,
+    ) -> Result<(), Error> {
+        let most = self.limits.max_chat_length;
+        if line.chars().count() > most {
+            let text =
+                text!("chat.too_long", "A line of chat is at most {most} characters.", most = most);
+            return Err(ErrorCode::BadMessage.because(text));
+        }
+        (self.chat.attempt(visitor.network, Some(player)).map(drop))
+            .map_err(too_fast(|| text!("limit.chat", "You are chatting too fast. Wait a moment.")))
+    }
+
+    pub(super) fn room_code<'a>(
+        &'a self,
+        visitor: Visitor,
+        player: Option<&'a PlayerId>,
+    ) -> Result<Attempt<'a>, Error> {
+        self.wrong_codes.attempt(visitor.network, player).map_err(too_fast(|| {
+            text!("limit.codes", "Too many wrong room codes. Try again later.")
+        }))
+    }
+
+    /// A returning player has an allowance apart, so that no neighbour can lock them out.
+    pub(super) fn password<'a>(
+        &'a self,
+        visitor: Visitor,
+        player: Option<&'a PlayerId>,
+    ) -> Result<Attempt<'a>, Error> {
+        let player = player.filter(|_| !visitor.is_exempt());
+        let network = visitor.network.filter(|_| player.is_none());
+        self.wrong_passwords.take(network, player).map_err(too_fast(|| {
+            text!("limit.passwords", "Too many wrong passwords. Try again later.")
+        }))
+    }
+
+    /// Whether the player may sit in or own one more room.
+    pub(super) fn another_seat(
+        &self,
+        visitor: Visitor,
+        player: &PlayerId,
+        lobby: &Lobby,
+    ) -> Result<(), Error> {
+        let most = self.limits.max_rooms_per_player;
+        if visitor.is_exempt() || lobby.rooms_held_by(player) < most {
+            return Ok(());
+        }
+        Err(ErrorCode::NotAllowed.because(text!(
+            "limit.rooms",
+            "You are in {most} unfinished rooms. Finish, resign or leave one first.",
+            most = most,
+        )))
+    }
+
+    /// Leave to open a room, with the address's share of the rooms, for that room to hold.
+    pub(super) fn new_room(
+        &self,
+        visitor: Visitor,
+        player: &PlayerId,
+        lobby: &Lobby,
+    ) -> Result<Option<Share<IpAddr>>, Error> {
+        self.another_seat(visitor, player, lobby)?;
+        let share = self.room_share(visitor)?;
+        self.new_rooms.take(visitor.network.as_ref()).map_err(too_fast(|| {
+            text!("limit.new_rooms", "Too many new rooms from your address. Try again later.")
+        }))?;
+        lobby.check_space_for_a_game().map(|()| share)
+    }
+
+    pub(super) fn room_share(&self, visitor: Visitor) -> Result<Option<Share<IpAddr>>, Error> {
+        let Some(network) = visitor.network else { return Ok(None) };
+        self.rooms_by_address.take(network).map(Some).ok_or_else(|| {
+            ErrorCode::NotAllowed.because(text!(
+                "limit.address_rooms",
+                "Your address has {most} unfinished rooms. Finish or resign some first.",
+                most = self.limits.max_rooms_per_address,
+            ))
+        })
+    }
+}
+
+impl Allowance {
+    fn new(rate: Rate, players_at_an_address: u32) -> Self {
+        let shared = Rate { count: rate.count.saturating_mul(players_at_an_address), ..rate };
+        Self { by_player: Buckets::new(rate), by_address: Buckets::new(shared) }
+    }
+
+    /// Nobody at an exempt address is counted.
+    fn attempt<'a>(
+        &'a self,
+        network: Option<IpAddr>,
+        player: Option<&'a PlayerId>,
+    ) -> Result<Attempt<'a>, Duration> {
+        self.take(network, network.and(player))
+    }
+
+    fn take<'a>(
+        &'a self,
+        network: Option<IpAddr>,
+        player: Option<&'a PlayerId>,
+    ) -> Result<Attempt<'a>, Duration> {
+        self.by_player.take(player)?;
+        self.by_address.take(network.as_ref()).inspect_err(|_| self.by_player.give_back(player))?;
+        Ok(Attempt { allowance: self, network, player })
+    }
+}
+
+impl Attempt<'_> {
+    pub fn was_right(self) {
+        self.allowance.by_player.give_back(self.player);
+        self.allowance.by_address.give_back(self.network.as_ref());
+    }
+}
+
+fn too_fast(why: impl FnOnce() -> Text) -> impl FnOnce(Duration) -> Error {
+    |wait| later(ErrorCode::RateLimited, why(), wait)
+}

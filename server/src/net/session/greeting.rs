@@ -1,0 +1,59 @@
+//! Signing a connection in.
+
+use std::sync::Arc;
+
+use parlor_protocol::{Error, ErrorCode, Message, PROTOCOL, Welcome, request::Hello};
+
+use super::Session;
+use crate::{net::Services, players::SignedIn, room::Caller, text::text};
+
+/// What `welcome` says that this server offers beyond the base protocol.
+const FEATURES: [&str; 3] = ["chat", "clocks", "offers"];
+
+impl Session {
+    pub(super) async fn greet(&mut self, hello: Hello) -> Result<(), Error> {
+        if hello.protocol != PROTOCOL {
+            return Err(ErrorCode::UnsupportedProtocol.because(text!(
+                "hello.protocol",
+                "This server speaks protocol {ours}, not {theirs}.",
+                ours = PROTOCOL,
+                theirs = hello.protocol,
+            )));
+        }
+        let (signed_in, token) = self.sign_in(hello).await?;
+        let (player, name) = (signed_in.player.clone(), signed_in.name.clone());
+        tracing::Span::current().record("id", tracing::field::display(&player));
+        tracing::info!(?name, address = %self.visitor.address, "signed in");
+        let welcome = Welcome::builder()
+            .protocol(PROTOCOL)
+            .features(FEATURES.map(str::to_owned).into())
+            .rooms(self.services.players.rooms_of(&player))
+            .player(player.clone())
+            .name(name.clone())
+            .maybe_lan_url(self.services.lan_url.clone())
+            .maybe_public_url(self.services.gate.public_url())
+            .token(token);
+        self.outbox.send(Message::Welcome(welcome.build()));
+        let caller =
+            Caller { connection: self.connection, player, name, outbox: Arc::clone(&self.outbox) };
+        self.identity = Some((Arc::new(caller), signed_in));
+        Ok(())
+    }
+
+    /// The player, and their token.
+    async fn sign_in(&self, hello: Hello) -> Result<(SignedIn, String), Error> {
+        let Services { players, gate, limiter, .. } = &*self.services;
+        let check_password = |player| {
+            gate.check_password(hello.server_password.as_deref(), limiter, self.visitor, player)
+        };
+        if let Some(token) = hello.token {
+            let known = players.recognize(&token).await?;
+            check_password(Some(&known.player))?;
+            return Ok((players.welcome_back(known).await, token));
+        }
+        check_password(None)?;
+        limiter.new_identity(self.visitor)?;
+        (players.admit(hello.name.as_deref()).await)
+            .inspect_err(|_| limiter.no_new_identity(self.visitor))
+    }
+}
