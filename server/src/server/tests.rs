@@ -74,7 +74,8 @@ impl Table {
     async fn new() -> Self {
         let store = Arc::new(FaultyStore::new());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let server = Server::assemble(&Config::default(), listener, store.clone()).await.unwrap();
+        let server =
+            Server::assemble(&Config::default(), listener, None, store.clone()).await.unwrap();
         let url = format!("ws://{}/ws", server.local_addr());
         tokio::spawn(server.run(std::future::pending()));
         let connect = async || {
