@@ -54,6 +54,11 @@ impl Address {
         }
     }
 
+    /// With no brackets round an IPv6 address.
+    pub(crate) fn bare_host(&self) -> String {
+        self.host.to_string().trim_matches(['[', ']']).to_owned()
+    }
+
     pub(crate) fn host_and_port(&self) -> String {
         format!("{}:{}", self.host, self.port)
     }

@@ -2,6 +2,7 @@
 
 mod backoff;
 mod connection;
+mod dial;
 mod driver;
 mod inbox;
 mod rooms;

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::TlsFault;
+
 /// Why a client could not connect, or a request was not carried out.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -9,9 +11,9 @@ pub enum Error {
     /// No connection could be made.
     #[error("cannot reach the server: {0}")]
     Unreachable(io::Error),
-    /// The address asks for TLS, which this client does not speak.
-    #[error("https and wss addresses are not supported")]
-    TlsUnsupported,
+    /// No secure connection could be agreed on.
+    #[error(transparent)]
+    Tls(#[from] TlsFault),
     /// A web server answered with this status in place of a WebSocket.
     #[error("the server answered with HTTP status {0}")]
     Http(u16),

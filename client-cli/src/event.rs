@@ -27,7 +27,7 @@ pub enum Event {
     Reconnected(Welcome),
     /// After a reconnect, the server would not let the client back into this room.
     RoomLost(RoomCode, parlor_protocol::Error),
-    /// The server will not have the client back. This is the last event.
+    /// The host has sent the player away, or the server will not have them back. This is the last event.
     Failed(Error),
 }
 

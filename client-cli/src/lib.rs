@@ -43,9 +43,11 @@ mod client;
 mod error;
 mod event;
 mod options;
+mod tls;
 
 pub use address::{Address, BadAddress};
 pub use client::Client;
 pub use error::Error;
 pub use event::{Answer, Event};
 pub use options::Options;
+pub use tls::{BadRoots, Roots, TlsFault};

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::Roots;
+
 /// The settings of a [`Client`](crate::Client).
 #[derive(Clone)]
 #[non_exhaustive]
@@ -10,6 +12,10 @@ pub struct Options {
     pub name: Option<String>,
     /// From an earlier welcome. If the server does not know it, the client signs in under `name`.
     pub token: Option<String>,
+    /// For a server that asks for one.
+    pub server_password: Option<String>,
+    /// Whom to trust at an `https` or `wss` address. By default, the system's authorities.
+    pub roots: Option<Roots>,
     /// How long the server may be silent before the connection counts as dead: 40 s by default.
     /// The client asks for a sign of life about halfway.
     pub dead_after: Duration,
@@ -26,6 +32,13 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { name: None, token: None, dead_after: Duration::from_secs(40), frames: false }
+        Self {
+            name: None,
+            token: None,
+            server_password: None,
+            roots: None,
+            dead_after: Duration::from_secs(40),
+            frames: false,
+        }
     }
 }

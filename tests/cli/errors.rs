@@ -15,9 +15,6 @@ async fn an_unreachable_server() {
     let home = Home::at(socket.local_addr().unwrap());
     let line = home.run("list", "").await.failure();
     assert_in_order(&line, &["Cannot reach", &home.server, "parlor-server", "--server"]);
-
-    let line = home.run(&format!("list --server wss://{}", home.server), "").await.failure();
-    assert_in_order(&line, &["TLS", "http://"]);
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@
 // Clippy exempts only the `#[test]` functions themselves, not the rig that they share.
 #![allow(clippy::unwrap_used)]
 
+mod access;
 mod errors;
 #[cfg(unix)]
 mod full_screen;
@@ -14,4 +15,5 @@ mod reconnects;
 mod rig;
 mod sevens;
 mod table;
+mod tls;
 mod verify;

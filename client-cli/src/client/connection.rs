@@ -1,33 +1,25 @@
 //! One WebSocket, from dialling to its death.
 
-use std::{io, pin::Pin, time::Duration};
+use std::{pin::Pin, time::Duration};
 
 use futures::{SinkExt, StreamExt};
 use parlor_protocol::{Envelope, ErrorCode, Message, Request, Welcome, request::Hello};
-use tokio::{
-    net::TcpStream,
-    time::{Instant, Sleep, sleep, timeout},
-};
-use tokio_tungstenite::{
-    WebSocketStream, client_async_with_config,
-    tungstenite::{self, Message as Frame, Utf8Bytes, protocol::WebSocketConfig},
-};
+use tokio::time::{Instant, Sleep, sleep, timeout};
+use tokio_tungstenite::tungstenite::{Message as Frame, Utf8Bytes};
 
-use super::inbox::Inbox;
+use super::{
+    dial::{STEP_TIME, Socket, dial},
+    inbox::Inbox,
+};
 use crate::{Address, Error, Event, Options};
 
-/// For each of dialling, the handshake and signing in.
-const STEP_TIME: Duration = Duration::from_secs(10);
 const GOODBYE_TIME: Duration = Duration::from_secs(1);
-/// The default of 128 KiB is cleared before every read, and paid for by each connection.
-const READ_BUFFER_BYTES: usize = 2 * 1024;
-const MAX_MESSAGE_BYTES: usize = 1024 * 1024;
 
 /// The connection is of no more use.
 pub(super) struct Lost;
 
 pub(super) struct Connection {
-    socket: WebSocketStream<TcpStream>,
+    socket: Socket,
     dead_after: Duration,
     /// Differs between connections, so that their pings do not come together.
     ping_after: Duration,
@@ -43,11 +35,13 @@ impl Connection {
         options: &Options,
         inbox: &Inbox,
     ) -> Result<(Self, Welcome), Error> {
-        let mut connection = Self::dial(address, options.dead_after).await?;
+        let mut connection =
+            Self::new(dial(address, options.roots.as_ref()).await?, options.dead_after);
         let frames = options.frames.then_some(inbox);
         let mut hello = Hello::builder()
             .maybe_name(options.name.clone())
             .maybe_token(options.token.clone())
+            .maybe_server_password(options.server_password.clone())
             .build();
         loop {
             let greeting = timeout(STEP_TIME, connection.greet(hello.clone(), frames)).await;
@@ -59,31 +53,10 @@ impl Connection {
         }
     }
 
-    async fn dial(address: &Address, dead_after: Duration) -> Result<Self, Error> {
-        if address.secure {
-            return Err(Error::TlsUnsupported);
-        }
-        let stream = timeout(STEP_TIME, TcpStream::connect(address.host_and_port()))
-            .await
-            .unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
-            .map_err(Error::Unreachable)?;
-        stream.set_nodelay(true).map_err(Error::Unreachable)?;
-
-        let config = WebSocketConfig::default()
-            .read_buffer_size(READ_BUFFER_BYTES)
-            .max_frame_size(Some(MAX_MESSAGE_BYTES))
-            .max_message_size(Some(MAX_MESSAGE_BYTES));
-        let handshake = client_async_with_config(address.socket_url(), stream, Some(config));
-        let socket = match timeout(STEP_TIME, handshake).await {
-            Ok(Ok((socket, _))) => socket,
-            Ok(Err(tungstenite::Error::Http(page))) => {
-                return Err(Error::Http(page.status().as_u16()));
-            }
-            _ => return Err(Error::NotParlor),
-        };
+    fn new(socket: Socket, dead_after: Duration) -> Self {
         let ping_after = dead_after.mul_f64(rand::random_range(0.4..0.6));
         let alarm = Box::pin(sleep(ping_after));
-        Ok(Self { socket, dead_after, ping_after, heard: Instant::now(), alarm })
+        Self { socket, dead_after, ping_after, heard: Instant::now(), alarm }
     }
 
     async fn greet(&mut self, hello: Hello, frames: Option<&Inbox>) -> Result<Welcome, Error> {

@@ -1,6 +1,6 @@
 //! The task that carries a session over one connection after another.
 
-use std::{convert::Infallible, sync::Arc};
+use std::{sync::Arc, time::Duration};
 
 use parlor_protocol::Welcome;
 use tokio::{
@@ -50,7 +50,10 @@ impl Driver {
     async fn stay_connected(&mut self, connection: &mut Connection) -> Error {
         loop {
             let began = Instant::now();
-            let Err(Lost) = self.converse(connection).await;
+            if let Ok(dismissal) = self.converse(connection).await {
+                connection.close().await;
+                return dismissal.into();
+            }
             self.backoff.connection_lasted(began.elapsed());
             self.inbox.push(Event::Disconnected);
             self.session.start_over(Instant::now());
@@ -62,8 +65,15 @@ impl Driver {
         }
     }
 
-    async fn converse(&mut self, connection: &mut Connection) -> Result<Infallible, Lost> {
+    /// Carries on until the connection is lost, or the host sends the player away.
+    async fn converse(
+        &mut self,
+        connection: &mut Connection,
+    ) -> Result<parlor_protocol::Error, Lost> {
         loop {
+            if let Some(dismissal) = self.session.take_dismissal() {
+                return Ok(dismissal);
+            }
             let frames = self.session.take_due(Instant::now());
             if !frames.is_empty() {
                 connection.send(frames).await?;
@@ -90,9 +100,10 @@ impl Driver {
                     self.inbox.push(Event::Reconnected(welcome));
                     return Ok(connection);
                 }
-                Err(Error::Refused(refusal)) if !is_temporary(&refusal) => {
-                    return Err(refusal.into());
+                Err(Error::Refused(refusal)) if is_temporary(&refusal) => {
+                    sleep(Duration::from_millis(refusal.retry_ms.unwrap_or(0).into())).await;
                 }
+                Err(refused @ Error::Refused(_)) => return Err(refused),
                 Err(_) => {}
             }
         }

@@ -34,6 +34,7 @@ pub(super) struct Session {
     subscribed: bool,
     /// The last list of rooms or games, for the `ok` that follows it.
     listing: Option<Answer>,
+    dismissal: Option<parlor_protocol::Error>,
 }
 
 struct Pending {
@@ -58,11 +59,17 @@ impl Session {
             last_id: 0,
             subscribed: false,
             listing: None,
+            dismissal: None,
         }
     }
 
     pub(super) fn has_room(&self) -> bool {
         self.pending.len() < MAX_PENDING
+    }
+
+    /// Why the host has sent the player away, if they have.
+    pub(super) fn take_dismissal(&mut self) -> Option<parlor_protocol::Error> {
+        self.dismissal.take()
     }
 
     pub(super) fn submit(&mut self, Call { mut request, caller }: Call, now: Instant) {
@@ -177,7 +184,11 @@ impl Session {
     }
 
     fn refuse(&mut self, refusal: parlor_protocol::Error, now: Instant) {
-        let Some(id) = refusal.id else { return };
+        // Every request has an id, so a refusal without one is about the connection itself.
+        let Some(id) = refusal.id else {
+            self.dismissal = (refusal.code == ErrorCode::NotAllowed).then_some(refusal);
+            return;
+        };
         let Some(mut pending) = self.pending.remove(&id) else { return };
         let is_own = pending.caller.is_none();
         match (&pending.request, pending.room) {

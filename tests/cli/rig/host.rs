@@ -20,7 +20,14 @@ impl Host {
     }
 
     pub async fn with(adjust: impl FnOnce(&mut Config)) -> Self {
-        let mut config = Config::default();
+        Self::launch(Config::default(), adjust).await
+    }
+
+    pub async fn with_flags(flags: impl IntoIterator<Item = &str>) -> Self {
+        Self::launch(Config::from_flags(flags).unwrap(), |_| {}).await
+    }
+
+    async fn launch(mut config: Config, adjust: impl FnOnce(&mut Config)) -> Self {
         config.listen = "127.0.0.1:0".parse().unwrap();
         config.data = Some(":memory:".into());
         config.bot_delay = Duration::ZERO;

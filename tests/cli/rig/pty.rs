@@ -70,6 +70,13 @@ impl Pty {
         }
     }
 
+    /// Waits until `text` stands that many times among the shell's lines.
+    pub async fn until_printed(&mut self, text: &str, times: usize) {
+        while self.screen().matches(text).count() < times {
+            assert!(self.read(text).await, "it ended without {text:?}:\n{}", self.screen());
+        }
+    }
+
     /// Waits for a clean exit that leaves the terminal as it was, and returns what it shows.
     pub async fn restored(self) -> String {
         self.restored_with_status(0).await

@@ -35,12 +35,16 @@ impl Home {
         Self { folder: TempDir::new().unwrap(), server: server.to_string() }
     }
 
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
     pub fn identities(&self) -> PathBuf {
-        self.folder.path().join("identities.json")
+        self.file("identities.json")
     }
 
     pub fn deals(&self) -> PathBuf {
-        self.folder.path().join("deals.json")
+        self.file("deals.json")
     }
 
     pub fn command(&self, args: &str) -> Command {

@@ -5,7 +5,7 @@ pub(crate) mod values;
 use std::io::{self, IsTerminal, Write};
 
 use clap::{CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
-use parlor_cli::Address;
+use parlor_cli::{Address, Roots};
 use parlor_protocol::{Level, Rules, TimeControl, games::plain};
 use serde_json::Value;
 
@@ -25,6 +25,14 @@ pub(crate) struct Args {
 
     #[arg(long, global = true, help = t!("usage.name"))]
     pub(crate) name: Option<String>,
+
+    #[arg(long, global = true, value_name = "PASSWORD", help = t!("usage.server_password"))]
+    #[arg(env = "PARLOR_SERVER_PASSWORD", hide_env_values = true)]
+    pub(crate) server_password: Option<String>,
+
+    #[arg(long, global = true, value_name = "FILE", help = t!("usage.ca_cert"))]
+    #[arg(env = "PARLOR_CA_CERT", value_parser = values::roots)]
+    pub(crate) ca_cert: Option<Roots>,
 
     // Acted on by `language`, before there is any help to show.
     #[arg(long, global = true, env = "PARLOR_LANG", value_parser = values::language, help = t!("usage.lang"))]

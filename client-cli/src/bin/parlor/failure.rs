@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use parlor_cli::{Address, Error};
+use parlor_cli::{Address, Error, TlsFault};
 use parlor_protocol::ErrorCode;
 
 use crate::{
@@ -28,7 +28,7 @@ pub(crate) fn explain(error: &anyhow::Error, server: &Address) -> String {
 pub(crate) fn of_client(error: &Error, server: &Address) -> String {
     match error {
         Error::Unreachable(cause) => t!("error.unreachable", server = server, cause = cause),
-        Error::TlsUnsupported => t!("error.tls", server = server),
+        Error::Tls(fault) => of_tls(fault, server),
         Error::Http(status @ (429 | 500..)) => t!("error.busy", server = server, status = status),
         Error::Http(status) => t!("error.http", server = server, status = status),
         Error::NotParlor => t!("error.not_parlor", server = server),
@@ -39,6 +39,21 @@ pub(crate) fn of_client(error: &Error, server: &Address) -> String {
     }
 }
 
+fn of_tls(fault: &TlsFault, server: &Address) -> String {
+    match fault {
+        TlsFault::NotSpoken => t!("tls.not_spoken", server = server),
+        TlsFault::Required => t!("tls.required", server = server),
+        TlsFault::UnknownIssuer => t!("tls.unknown_issuer", server = server),
+        TlsFault::WrongName(names) if names.is_empty() => t!("tls.no_name", server = server),
+        TlsFault::WrongName(names) => {
+            t!("tls.wrong_name", server = server, names = names.join(", "))
+        }
+        TlsFault::Expired => t!("tls.expired", server = server),
+        TlsFault::NotYetValid => t!("tls.not_yet_valid", server = server),
+        _ => t!("tls.other", server = server, cause = fault),
+    }
+}
+
 fn with_cure(refusal: &parlor_protocol::Error) -> String {
     let cause = locale::refusal(refusal);
     match refusal.code {
@@ -46,7 +61,11 @@ fn with_cure(refusal: &parlor_protocol::Error) -> String {
         ErrorCode::NoSuchRoom => t!("cure.no_room", cause = cause),
         ErrorCode::RoomFull => t!("cure.room_full", cause = cause),
         ErrorCode::UnsupportedProtocol => t!("cure.version", cause = cause),
-        _ => cause,
+        ErrorCode::BadPassword => t!("cure.password", cause = cause),
+        _ => match refusal.retry_ms {
+            Some(ms) => t!("cure.wait", cause = cause, seconds = ms.div_ceil(1000)),
+            None => cause,
+        },
     }
 }
 

@@ -62,7 +62,7 @@ async fn connected(
     args: &Args,
     work: impl AsyncFnOnce(&Link, Console) -> Result<()>,
 ) -> Result<()> {
-    let link = Link::open(args.address(), args.name.as_deref(), args.json).await?;
+    let link = Link::open(args).await?;
     let console = Console { json: args.json };
     console.warn(link.remember());
     let outcome = work(&link, console).await;

@@ -1,11 +1,14 @@
 //! A client that is signed in as a remembered player.
 
 use anyhow::Result;
-use parlor_cli::{Address, Client, Options};
+use parlor_cli::{Address, Client, Error, Options};
+use parlor_protocol::ErrorCode;
 
 use crate::{
+    args::Args,
     identities::{Identities, Identity},
-    locale::t,
+    locale::{self, t},
+    password,
 };
 
 /// Leaves room for a suffix within the 24 characters of a name.
@@ -17,23 +20,48 @@ pub(crate) struct Link {
     pub(crate) server: Address,
     /// The name that the token is saved under, even while the server gives the player another.
     name: String,
+    /// What got this player in, and will a guest.
+    options: Options,
 }
 
 impl Link {
+    /// Signs in as the command line says. Asks for the server's password if that is wanting.
+    pub(crate) async fn open(args: &Args) -> Result<Self> {
+        let server = args.address();
+        let given = args.server_password.clone().filter(|given| !given.is_empty());
+        let may_ask = given.is_none();
+        let mut options = Options::default();
+        (options.frames, options.roots) = (args.json, args.ca_cert.clone());
+        options.server_password = given.or_else(|| password::saved(server));
+        loop {
+            match Self::sign_in(server, args.name.as_deref(), options.clone()).await {
+                Err(Error::Refused(refusal))
+                    if refusal.code == ErrorCode::BadPassword && may_ask =>
+                {
+                    let typed = password::ask(server, &locale::refusal(&refusal));
+                    options.server_password = Some(typed.ok_or(Error::Refused(refusal))?);
+                }
+                link => return Ok(link?),
+            }
+        }
+    }
+
     /// Signs in under `name`, or as whoever last used this server.
-    pub(crate) async fn open(server: &Address, name: Option<&str>, frames: bool) -> Result<Self> {
+    async fn sign_in(
+        server: &Address,
+        name: Option<&str>,
+        mut options: Options,
+    ) -> Result<Self, Error> {
         // A file that cannot be read is no reason not to play, and `remember` tells of it.
         let saved = Identities::locate().and_then(|file| file.find(server, name)).ok().flatten();
-        let mut options = Options::default();
-        options.frames = frames;
         (options.name, options.token) = match saved {
             Some(Identity { name, token }) => (Some(name), Some(token)),
             None => (name.map(str::to_owned), None),
         };
         let returning = options.token.as_ref().and(options.name.clone());
-        let client = Client::connect(server, options).await?;
+        let client = Client::connect(server, options.clone()).await?;
         let name = returning.unwrap_or_else(|| client.welcome().name);
-        Ok(Self { client, server: server.clone(), name })
+        Ok(Self { client, server: server.clone(), name, options })
     }
 
     /// The name of whoever shares this player's screen. It is the same in every language.
@@ -44,26 +72,35 @@ impl Link {
 
     /// Signs in the second player at this screen.
     pub(crate) async fn open_guest(&self) -> Result<Self> {
-        let guest = Self::open(&self.server, Some(&self.guest_name()), false).await?;
+        let guest =
+            Self::sign_in(&self.server, Some(&self.guest_name()), self.options.clone()).await?;
         // The guest is saved first, so as not to become whoever last used this server.
         guest.remember();
         self.remember();
         Ok(guest)
     }
 
-    /// The address to put in invitations: on the host's own machine, one that others can reach.
+    /// The address to put in invitations: the public one, or at least one that others can reach.
     pub(crate) fn shared_address(&self) -> Address {
-        let on_lan = self.client.welcome().lan_url.filter(|_| self.server.is_loopback());
-        on_lan.and_then(|url| url.parse().ok()).unwrap_or_else(|| self.server.clone())
+        let welcome = self.client.welcome();
+        let on_lan = welcome.lan_url.filter(|_| self.server.is_loopback());
+        welcome
+            .public_url
+            .or(on_lan)
+            .and_then(|url| url.parse().ok())
+            .unwrap_or_else(|| self.server.clone())
     }
 
-    /// Saves the latest token, and returns whatever the player should be warned of.
+    /// Saves the latest token and the password, and returns whatever the player should be warned of.
     pub(crate) fn remember(&self) -> Vec<String> {
         let welcome = self.client.welcome();
         let identity = Identity { name: self.name.clone(), token: welcome.token };
         let saved = Identities::locate().and_then(|file| file.save(&self.server, &identity));
         let renamed = (!identity.is_called(&welcome.name))
             .then(|| t!("identity.renamed", old = self.name, new = welcome.name));
-        saved.err().map(|error| error.to_string()).into_iter().chain(renamed).collect()
+        let password = self.options.server_password.as_ref();
+        let unsaved = password.and_then(|password| password::save(&self.server, password).err());
+        let faults = saved.err().into_iter().chain(unsaved);
+        faults.map(|error| error.to_string()).chain(renamed).collect()
     }
 }

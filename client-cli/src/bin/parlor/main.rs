@@ -9,6 +9,7 @@ mod line;
 mod link;
 mod locale;
 mod news;
+mod password;
 mod printable;
 mod prospects;
 mod screen;

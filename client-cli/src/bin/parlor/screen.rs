@@ -28,7 +28,7 @@ use crate::{
 
 /// Shows the room that `way` leads to, or with none the lobby, until the player quits.
 pub(crate) async fn run(args: &Args, way: Option<&WayIn>) -> Result<()> {
-    let link = Link::open(args.address(), args.name.as_deref(), false).await?;
+    let link = Link::open(args).await?;
     let outcome = stay(args, way, &link).await;
     link.client.close().await;
     outcome

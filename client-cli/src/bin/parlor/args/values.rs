@@ -1,6 +1,6 @@
 //! The values that flags take, read as people type them.
 
-use parlor_cli::Address;
+use parlor_cli::{Address, Roots};
 use parlor_protocol::{Level, TimeControl, games::plain};
 use serde_json::Value;
 
@@ -73,6 +73,11 @@ pub(crate) fn nonce(typed: &str) -> Result<String, String> {
     let word = typed.trim();
     let is_nonce = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
     is_nonce.then(|| word.to_owned()).ok_or_else(|| t!("value.nonce"))
+}
+
+pub(crate) fn roots(file: &str) -> Result<Roots, String> {
+    let pem = std::fs::read(file).map_err(|cause| t!("value.unreadable", cause = cause))?;
+    Roots::from_pem(&pem).map_err(|_| t!("value.certificate"))
 }
 
 pub(crate) fn level(typed: &str) -> Result<Level, String> {

@@ -1,0 +1,144 @@
+//! `https` addresses: whom the client trusts, and what it says when it does not.
+
+use std::{fs, net::SocketAddr, sync::Arc};
+
+use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, date_time_ymd};
+use tokio::{
+    io::copy_bidirectional,
+    net::{TcpListener, TcpStream},
+};
+use tokio_rustls::{
+    TlsAcceptor,
+    rustls::{ServerConfig, pki_types::CertificateDer},
+};
+
+use crate::rig::*;
+
+/// A Parlor server behind TLS, and a player who has been given a certificate.
+struct Site {
+    _host: Host,
+    home: Home,
+    addr: SocketAddr,
+}
+
+impl Site {
+    async fn serving(certificate: &CertificateDer<'static>, key: KeyPair, given: &str) -> Self {
+        #[allow(deprecated, reason = "ring is the only provider that is built")]
+        let config = ServerConfig::builder().with_no_client_auth();
+        let config = config.with_single_cert(vec![certificate.clone()], key.into()).unwrap();
+        let acceptor = TlsAcceptor::from(Arc::new(config));
+        let (host, listener) =
+            (Host::start().await, TcpListener::bind("127.0.0.1:0").await.unwrap());
+        let (behind, addr) = (host.addr, listener.local_addr().unwrap());
+        tokio::spawn(async move {
+            while let Ok((stream, _)) = listener.accept().await {
+                if let Ok(mut secure) = acceptor.accept(stream).await {
+                    let mut plain = TcpStream::connect(behind).await.unwrap();
+                    let _ = copy_bidirectional(&mut secure, &mut plain).await;
+                }
+            }
+        });
+        let mut home = Home::at(addr);
+        home.server = format!("https://{addr}");
+        fs::write(home.file("ca.pem"), given).unwrap();
+        Self { _host: host, home, addr }
+    }
+
+    async fn self_signed(params: CertificateParams) -> Self {
+        let key = KeyPair::generate().unwrap();
+        let certificate = params.self_signed(&key).unwrap();
+        // As Notepad saves it.
+        let given = format!("\u{FEFF}{}", certificate.pem().replace('\n', "\r\n"));
+        Self::serving(certificate.der(), key, &given).await
+    }
+
+    async fn trusting(&self, args: &str, input: &str) -> Exit {
+        let file = self.home.file("ca.pem");
+        self.home.run(&format!("{args} --ca-cert {}", file.display()), input).await
+    }
+}
+
+fn for_names(names: &[&str]) -> CertificateParams {
+    CertificateParams::new(names.iter().map(ToString::to_string).collect::<Vec<_>>()).unwrap()
+}
+
+/// Marked as an authority's, as `openssl req -x509` does.
+fn as_openssl_makes(names: &[&str]) -> CertificateParams {
+    let mut params = for_names(names);
+    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    params.distinguished_name.push(DnType::CommonName, "127.0.0.1");
+    params
+}
+
+#[tokio::test]
+async fn a_self_signed_certificate_works_once_it_is_given() {
+    for params in [for_names(&["127.0.0.1"]), as_openssl_makes(&["127.0.0.1"])] {
+        let site = Site::self_signed(params).await;
+        assert_in_order(&site.home.run("list", "").await.failure(), &["nobody", "--ca-cert"]);
+        let shown = site.trusting("play gomoku", "h8\nresign\n").await.success();
+        assert_in_order(&shown, &["h8", "resign"]);
+    }
+}
+
+#[tokio::test]
+async fn an_authority_is_trusted_by_flag_or_by_the_system() {
+    let (authority, its_key) = (as_openssl_makes(&[]), KeyPair::generate().unwrap());
+    let given = authority.self_signed(&its_key).unwrap().pem();
+    let key = KeyPair::generate().unwrap();
+    let signed = for_names(&["127.0.0.1"]).signed_by(&key, &Issuer::new(authority, its_key));
+    let site = Site::serving(signed.unwrap().der(), key, &given).await;
+    assert_in_order(&site.trusting("list", "").await.success(), &["Mars"]);
+
+    let mut by_system = site.home.command("list");
+    let output = soon(by_system.env("SSL_CERT_FILE", site.home.file("ca.pem")).output()).await;
+    assert!(output.unwrap().status.success());
+}
+
+#[tokio::test]
+async fn another_certificate_of_the_same_name_is_not_trusted() {
+    for make in [for_names, as_openssl_makes] {
+        let given = make(&["127.0.0.1"]).self_signed(&KeyPair::generate().unwrap()).unwrap();
+        let key = KeyPair::generate().unwrap();
+        let served = make(&["127.0.0.1"]).self_signed(&key).unwrap();
+        let site = Site::serving(served.der(), key, &given.pem()).await;
+        assert_in_order(&site.trusting("list", "").await.failure(), &["nobody", "--ca-cert"]);
+    }
+}
+
+#[tokio::test]
+async fn a_given_certificate_must_still_fit_the_name_and_the_date() {
+    for make in [for_names, as_openssl_makes] {
+        let (mut old, mut early) = (make(&["127.0.0.1"]), make(&["127.0.0.1"]));
+        old.not_after = date_time_ymd(2001, 1, 1);
+        early.not_before = date_time_ymd(3001, 1, 1);
+        for (params, parts) in [
+            (make(&["club.example", "192.0.2.1"]), ["only for club.example, 192.0.2.1.", "name"]),
+            (make(&[]), ["names no host", "subjectAltName"]),
+            (old, ["expired", "renew"]),
+            (early, ["not valid yet", "clock"]),
+        ] {
+            let site = Site::self_signed(params).await;
+            assert_in_order(&site.trusting("list", "").await.failure(), &parts);
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_wrong_scheme_is_named_either_way() {
+    let site = Site::self_signed(for_names(&["127.0.0.1"])).await;
+    let line = Home::at(site.addr).run("list", "").await.failure();
+    assert_in_order(&line, &["speaks only TLS", "https://"]);
+
+    let host = Host::start().await;
+    let line = site.home.run(&format!("list --server wss://{}", host.addr), "").await.failure();
+    assert_in_order(&line, &["does not speak TLS", "http://"]);
+}
+
+#[tokio::test]
+async fn a_file_that_is_no_certificate_is_refused() {
+    let site = Site::self_signed(for_names(&["127.0.0.1"])).await;
+    fs::write(site.home.file("ca.pem"), KeyPair::generate().unwrap().serialize_pem()).unwrap();
+    assert_in_order(&site.trusting("list", "").await.failure(), &["ca.pem", "no certificate"]);
+    fs::remove_file(site.home.file("ca.pem")).unwrap();
+    assert_in_order(&site.trusting("list", "").await.failure(), &["ca.pem", "cannot read"]);
+}
