@@ -32,7 +32,11 @@ export function createHeader(rename) {
         trouble.textContent =
           connection.welcome && !connection.online ? t("link.reconnecting") : "";
       };
-      connection.listen(({ type }) => (type === "welcome" || type === "offline") && show());
+      connection.listen(({ type }) => {
+        if (type === "welcome" || type === "offline") show();
+        // Another name is no way back in, and nothing is reconnecting.
+        if (type === "barred") [name.hidden, trouble.textContent] = [true, ""];
+      });
       show();
     },
   };

@@ -15,6 +15,7 @@ import { createHeader } from "./header.js";
 import { loadLanguage, t } from "./i18n.js";
 import { connectAs } from "./net/identity.js";
 import { allowSound, explain, regions } from "./notices.js";
+import { gateScreen } from "./screens/gate.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { liveliestScreen } from "./screens/liveliest.js";
 import { roomScreen } from "./screens/room.js";
@@ -27,48 +28,55 @@ let connection = connectAs();
 let leaving = new AbortController();
 /** @type {GameInfo[]} */
 let games = [];
+let isInside = false;
 
 const header = createHeader(rename);
-const main = h("main", { tabindex: -1 }, h("p", { class: "placeholder" }, t("link.connecting")));
+const connecting = h("p", { class: "placeholder" }, t("link.connecting"));
+const main = h("main", { tabindex: -1 }, connecting);
 document.body.append(header.element, main, ...regions);
 document.addEventListener("click", followLink);
 for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, allowSound);
-header.follow(connection);
-
-try {
-  games = await gamesOn(connection);
-  addEventListener("popstate", show);
-  show();
-} catch (error) {
-  fill(main, h("p", { class: "placeholder" }, explain(error)));
-}
+addEventListener("popstate", () => isInside && show());
+follow(connection);
 
 /**
+ * Shows the app while this connection is let in, and otherwise why it is not.
  * @param {Connection} connection
- * @returns {Promise<GameInfo[]>}
  */
-function gamesOn(connection) {
-  return new Promise((resolve, reject) => {
-    connection.signedIn.catch(reject);
-    connection.listen((news) => {
+function follow(connection) {
+  header.follow(connection);
+  connection.listen((news) => {
+    if (news.type === "welcome" && !isInside) {
       // If this is lost with the connection, the next welcome asks again.
-      if (news.type === "welcome") connection.ask({ type: "games" }).catch(() => {});
-      if (news.type === "games") resolve(news.games);
-    });
+      connection.ask({ type: "games" }).catch(() => {});
+    } else if (news.type === "games") {
+      [games, isInside] = [news.games, true];
+      show();
+    } else if (news.type === "barred") {
+      isInside = false;
+      show(({ until }) => gateScreen(connection, news.why, until));
+    } else if (news.type === "offline") {
+      // A page is not told why its socket was refused.
+      fill(connecting, news.why ? explain(news.why) : t("link.no_socket"));
+    }
   });
 }
 
-function show() {
+function show(build = screen) {
   leaving.abort();
   leaving = new AbortController();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   document.title = "Parlor";
-  fill(main, screen({ connection, games, rename, until: leaving.signal }));
+  fill(main, build({ connection, games, rename, until: leaving.signal }));
   scrollTo(0, 0);
-  main.focus({ preventScroll: true });
+  const first = main.querySelector("[autofocus]");
+  (first instanceof HTMLElement ? first : main).focus({ preventScroll: true });
 }
 
-/** @param {App} app */
+/**
+ * @param {App} app
+ * @returns {HTMLElement}
+ */
 function screen(app) {
   const { room, page, subject } = whereabouts();
   if (room) return roomScreen(app, room);
@@ -81,9 +89,12 @@ function screen(app) {
 async function rename(name) {
   if (!name || name === connection.welcome?.name) return;
   const [old, renamed] = [connection, connectAs(name)];
-  await renamed.signedIn;
+  await renamed.signedIn.catch((refusal) => {
+    renamed.close();
+    throw refusal;
+  });
   connection = renamed;
-  header.follow(connection);
+  follow(connection);
   show();
   old.close();
 }

@@ -46,12 +46,12 @@ export function followLink(click) {
 }
 
 /**
- * The link to pass on. On the host's own machine, that is not the one in the address bar.
+ * The link to pass on. The address bar's may be one that others cannot reach.
  * @param {string} room
  * @param {import("protocol").Welcome} welcome
  */
 export function inviteLink(room, welcome) {
   const isLocal = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(ROOT.hostname);
-  const root = isLocal && welcome.lan_url ? `${welcome.lan_url}/` : ROOT.href;
-  return root + roomPath(room);
+  const root = welcome.public_url || (isLocal && welcome.lan_url) || ROOT.href;
+  return `${root.replace(/\/$/, "")}/${roomPath(room)}`;
 }

@@ -1,11 +1,16 @@
 // One player's WebSocket, which mends itself.
 
 /** @import { Envelope, Error as Refused, Message, Welcome } from "protocol" */
-/** @typedef {Message | {type: "offline"}} News */
+/**
+ * While `offline` it keeps trying, and `why` is the server's reason for a wait. Once `barred` it
+ * does nothing until resumed.
+ * @typedef {Message | {type: "offline", why?: Refusal} | {type: "barred", why: Refusal}} News
+ */
 /** @typedef {{name?: string, token?: string}} Credentials */
 /** @typedef {{resolve: (room?: string) => void, reject: (why: Refusal) => void}} Pending */
 
 import { ROOT } from "../site.js";
+import { recall, remember } from "../storage.js";
 
 const PING_INTERVAL_MS = 20_000;
 const ANSWER_DEADLINE_MS = 10_000;
@@ -14,6 +19,7 @@ const WAKING_DEADLINE_MS = 3000;
 const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [250, 5000];
 /** A connection that lasts this long resets the back-off. */
 const STEADY_MS = 10_000;
+const IDENTITY_FAULTS = ["bad_token", "bad_name", "name_taken"];
 
 /** The server said no or, with nothing `sent`, could not be asked. */
 export class Refusal extends Error {
@@ -45,8 +51,10 @@ export class Connection {
   #timer = 0;
   #closing = new AbortController();
   #credentials;
-  /** @type {(why: Refusal) => void} */
-  #refuse = () => {};
+  /** When the server may next be tried. */
+  #notBefore = 0;
+  /** @type {string | undefined} The server's password as typed, until it proves right. */
+  #typed;
 
   /** @param {Credentials} credentials */
   constructor(credentials) {
@@ -57,8 +65,10 @@ export class Connection {
      */
     this.signedIn = new Promise((resolve, reject) => {
       this.listen((news) => news.type === "welcome" && resolve(news));
-      this.#refuse = reject;
+      this.listen((news) => news.type === "barred" && reject(news.why));
     });
+    // Listeners are told as well, so nobody has to await it.
+    this.signedIn.catch(() => {});
     const { signal } = this.#closing;
     addEventListener("online", () => this.#wake(), { signal });
     document.addEventListener("visibilitychange", () => document.hidden || this.#wake(), {
@@ -85,6 +95,15 @@ export class Connection {
     return this.online ? this.#send(request) : Promise.reject(new Refusal());
   }
 
+  /**
+   * Tries again after being barred.
+   * @param {string} [password] The server's.
+   */
+  resume(password) {
+    this.#typed = password;
+    if (!this.#socket) this.#connect();
+  }
+
   close() {
     this.#closing.abort();
     this.#listeners.clear();
@@ -102,6 +121,7 @@ export class Connection {
   }
 
   #connect() {
+    this.#notBefore = 0;
     const socket = new WebSocket(new URL("ws", ROOT).href.replace(/^http/, "ws"));
     socket.onopen = () => this.#sayHello();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
@@ -111,24 +131,35 @@ export class Connection {
   }
 
   #sayHello() {
-    this.#send({ type: "hello", protocol: 1, ...this.#credentials }).catch((refusal) => {
-      const { name, token } = this.#credentials;
-      if (refusal.isTemporary) {
-        if (refusal.sent) this.#drop();
-      } else if (token || (name && this.welcome)) {
-        // The server has forgotten this player: try their name, and after that any.
-        this.#credentials = token ? { name } : {};
-        this.#sayHello();
-      } else {
-        this.close();
-        this.#refuse(refusal);
-      }
-    });
+    const server_password = this.#typed ?? (recall("password", "") || undefined);
+    this.#send({ type: "hello", protocol: 1, server_password, ...this.#credentials }).catch(
+      (refusal) => {
+        const { name, token } = this.#credentials;
+        if (refusal.isTemporary) {
+          if (refusal.sent) this.#drop(refusal);
+        } else if (
+          IDENTITY_FAULTS.includes(refusal.sent.code) &&
+          (token || (name && this.welcome))
+        ) {
+          // The server has forgotten this player: try their name, and after that any.
+          this.#credentials = token ? { name } : {};
+          this.#sayHello();
+        } else {
+          // A password that has been changed would count as a wrong guess at every reload.
+          if (refusal.sent.code === "bad_password" && !this.#typed) remember("password", "");
+          this.#bar(refusal);
+        }
+      },
+    );
   }
 
   /** @param {Message} message */
   #receive(message) {
     this.#after(PING_INTERVAL_MS, () => this.#ping(ANSWER_DEADLINE_MS));
+    // Every request has an id, so a refusal without one is about the connection itself.
+    if (message.type === "error" && message.id == null && message.code === "not_allowed") {
+      return this.#bar(new Refusal(message));
+    }
     if (message.type === "ok" || message.type === "error") {
       const pending = this.#pending.get(message.id ?? 0);
       this.#pending.delete(message.id ?? 0);
@@ -137,6 +168,7 @@ export class Connection {
       return;
     }
     if (message.type === "welcome") {
+      if (this.#typed) remember("password", this.#typed);
       this.#credentials = { name: message.name, token: message.token };
       [this.welcome, this.online, this.#signedInAt] = [message, true, performance.now()];
     }
@@ -159,21 +191,32 @@ export class Connection {
 
   #wake() {
     if (this.online) this.#ping(WAKING_DEADLINE_MS);
-    else if (!this.#socket) this.#connect();
+    else if (!this.#socket && performance.now() >= this.#notBefore) this.#connect();
   }
 
-  #drop() {
+  /** @param {Refusal} why */
+  #bar(why) {
+    this.#drop();
+    clearTimeout(this.#timer);
+    this.#notBefore = Infinity;
+    this.#tell({ type: "barred", why });
+  }
+
+  /** @param {Refusal} [why] */
+  #drop(why) {
     const socket = this.#socket;
     if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
     socket?.close();
     [this.#socket, this.online] = [undefined, false];
     for (const { reject } of this.#pending.values()) reject(new Refusal());
     this.#pending.clear();
-    this.#tell({ type: "offline" });
+    this.#tell({ type: "offline", why });
 
     if (performance.now() - this.#signedInAt > STEADY_MS) this.#wait = FIRST_WAIT_MS;
     this.#signedInAt = Infinity;
-    this.#after(this.#wait * (0.5 + Math.random() / 2), () => this.#connect());
+    const asked = why?.sent?.retry_ms ?? 0;
+    this.#notBefore = performance.now() + asked;
+    this.#after(asked + this.#wait * (0.5 + Math.random() / 2), () => this.#connect());
     this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT_MS);
   }
 

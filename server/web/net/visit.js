@@ -101,7 +101,10 @@ export class Visit {
         else if (error.sent?.retry_ms) setTimeout(enter, Math.max(error.sent.retry_ms, RETRY_MS));
         else if (error.sent) this.#onlooker.lost(error);
       });
-    connection.listen((news) => news.type === "welcome" && enter(), this.#until);
+    connection.listen((news) => {
+      if (news.type === "welcome") enter();
+      if (news.type === "barred") this.#onlooker.lost(news.why);
+    }, this.#until);
     if (connection.online) enter();
     this.#followers.push(follower);
     return follower;

@@ -78,6 +78,7 @@ export function showRoom(app, room, shown) {
       scene = { isWaiting, ...parts };
       fill(page, scene.element);
     }
+    chat.element.hidden = !app.connection.welcome?.features.includes("chat");
     scene.show(state);
     attend(state, visit.isShared);
     shown(state);

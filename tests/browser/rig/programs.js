@@ -31,13 +31,15 @@ export function temporaryFolder(test) {
   return folder;
 }
 
-export async function startServer(test, flags = []) {
+/** `within` is a command to run it under. */
+export async function startServer(test, flags = [], { listen = "127.0.0.1:0", within = [] } = {}) {
   let process;
   const server = {
     async start(listen = new URL(server.url).host) {
-      const settings = ["--listen", listen, "--data", data, "--log-level", "warn", ...flags];
+      const settings = ["--listen", listen, "--data", server.data, "--log-level", "warn", ...flags];
       const env = { PARLOR_BOT_DELAY: "0ms", PARLOR_BOT_TIME: "20ms" };
-      process = spawn(binary("parlor-server"), settings, {
+      const [program, ...args] = [...within, binary("parlor-server"), ...settings];
+      process = spawn(program, args, {
         env,
         stdio: ["ignore", "pipe", "inherit"],
       });
@@ -49,17 +51,34 @@ export async function startServer(test, flags = []) {
     },
   };
   test.after(server.kill);
-  const data = join(temporaryFolder(test), "parlor.db");
-  await server.start("127.0.0.1:0");
+  server.data = join(temporaryFolder(test), "parlor.db");
+  await server.start(listen);
   return server;
 }
 
-/** Runs `parlor` to its end, and gives its exit code and output. */
-export async function parlor(test, args, input = "") {
+/** Starts `parlor`. `ended` gives its exit code, its output and its errors. */
+export function startParlor(test, args) {
   const env = { PARLOR_HOME: temporaryFolder(test), PARLOR_LANG: "en" };
-  const process = spawn(binary("parlor"), args, { env, stdio: ["pipe", "pipe", "inherit"] });
+  const process = spawn(binary("parlor"), args, { env });
   test.after(() => process.kill());
-  process.stdin.end(input);
-  const [output, [code]] = await Promise.all([process.stdout.toArray(), once(process, "exit")]);
-  return { code, output: output.join("") };
+  let [output, errors] = ["", ""];
+  process.stdout.setEncoding("utf8").on("data", (text) => (output += text));
+  process.stderr.setEncoding("utf8").on("data", (text) => (errors += text));
+  return {
+    input: process.stdin,
+    ended: once(process, "close").then(([code]) => {
+      if (errors) test.diagnostic(errors.trim());
+      return { code, output, errors };
+    }),
+    async prints(text) {
+      while (!output.includes(text)) await once(process.stdout, "data");
+    },
+  };
+}
+
+/** Runs `parlor` to its end. */
+export function parlor(test, args, input = "") {
+  const started = startParlor(test, args);
+  started.input.end(input);
+  return started.ended;
 }
