@@ -1,11 +1,12 @@
 //! The `parlor-server` program.
 
 mod announce;
+mod logging;
 mod open_files;
 mod signals;
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -15,7 +16,7 @@ use clap::{Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
 
 use crate::{
-    Config, Server,
+    Config, Server, admin,
     config::{ConfigFile, one_line},
     store::sqlite,
 };
@@ -35,6 +36,10 @@ struct Invocation {
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log_level: LevelFilter,
 
+    /// How to write the log: text, or json for one object a line
+    #[arg(long, value_name = "FORMAT", default_value = "text", value_parser = logging::format)]
+    log_format: logging::Format,
+
     #[command(flatten)]
     settings: Config,
 
@@ -44,6 +49,12 @@ struct Invocation {
 
 #[derive(Subcommand)]
 enum Tool {
+    /// List, kick, mute and ban players, and close rooms, while a server is running
+    #[command(arg_required_else_help = false)]
+    Admin {
+        #[command(subcommand)]
+        order: admin::Order,
+    },
     /// Write a consistent copy of the data file, even while a server is using it
     Backup {
         /// Where to write the copy; it must not exist
@@ -82,20 +93,12 @@ fn invocation() -> anyhow::Result<Invocation> {
 }
 
 fn run(invocation: Invocation) -> anyhow::Result<()> {
-    if let Some(Tool::Backup { file }) = &invocation.tool {
-        return back_up(&invocation.settings, file);
+    match &invocation.tool {
+        Some(Tool::Admin { order }) => return administer(&invocation.settings, order),
+        Some(Tool::Backup { file }) => return back_up(&invocation.settings, file),
+        None => {}
     }
-    tracing_subscriber::fmt()
-        .with_writer(io::stderr)
-        .with_ansi(
-            io::stderr().is_terminal()
-                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-        )
-        .with_target(false)
-        // It would report a failure to write to stderr on stderr, and panic.
-        .log_internal_errors(false)
-        .with_max_level(invocation.log_level)
-        .init();
+    logging::start(invocation.log_level, invocation.log_format);
     let runtime = tokio::runtime::Runtime::new().context("cannot start its threads")?;
     let served = runtime.block_on(serve(invocation.settings));
     // A bot that is still thinking is not waited for.
@@ -112,6 +115,16 @@ async fn serve(config: Config) -> anyhow::Result<()> {
     // With nobody reading the announcement, there is still a server to run.
     let _ = announce::write(&mut io::stdout(), &server, lan);
     server.run(stop).await;
+    Ok(())
+}
+
+fn administer(config: &Config, order: &admin::Order) -> anyhow::Result<()> {
+    let socket = config.admin_socket()?.context(
+        "a server with no data file has no admin socket beside it; give both it and this \
+         command an --admin-socket",
+    )?;
+    let answer = admin::send(&socket, order).map_err(anyhow::Error::msg)?;
+    let _ = writeln!(io::stdout(), "{answer}");
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 //! all follow from the field.
 
 mod access;
+mod administration;
 mod file;
 mod limits;
 mod tables;
@@ -17,8 +18,13 @@ use std::{
 use clap::{Args, Command, FromArgMatches};
 
 pub use self::tables::StandingTable;
-use self::values::{address, duration};
-pub(crate) use self::{access::Access, file::ConfigFile, limits::Limits, values::Rate};
+pub(crate) use self::{
+    access::Access,
+    file::ConfigFile,
+    limits::Limits,
+    values::{Rate, duration},
+};
+use self::{administration::Administration, values::address};
 use crate::{StartError, lobby::Lifetimes, room::Patience};
 
 /// A server's settings. [`Default`] gives what `parlor-server` uses when it is told nothing.
@@ -83,6 +89,9 @@ pub struct Config {
 
     #[command(flatten)]
     pub(crate) limits: Limits,
+
+    #[command(flatten)]
+    pub(crate) administration: Administration,
 
     /// The standing tables, which only the config file sets
     #[arg(skip = tables::five_planets())]

@@ -19,12 +19,15 @@
 //! # }
 //! ```
 
+mod admin;
 mod bots;
 mod catalog;
 mod cli;
 mod config;
 mod games;
 mod lobby;
+mod metrics;
+mod moderation;
 mod net;
 mod players;
 mod room;

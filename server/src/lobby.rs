@@ -15,10 +15,11 @@ use tracing::Instrument;
 use self::{directory::Directory, tables::Tables};
 pub(crate) use self::{tables::Table, upkeep::Lifetimes};
 use crate::{
+    metrics::Readings,
     players::Players,
     room::{
         ConnectionId, Effect, Frame, Names, Opening, Outbox, Room, RoomHandle, RoomTask, Summary,
-        Surroundings,
+        Surroundings, code_for_log,
     },
     store::{Append, Journal, StoreError},
     text::{excerpt, text},
@@ -157,6 +158,21 @@ impl Lobby {
         Message::Mine(Mine::builder().rooms(rooms).build()).into()
     }
 
+    /// For the host alone, since it has the private rooms' codes.
+    pub fn unfinished_rooms(&self) -> Vec<Summary> {
+        self.directory.lock().unfinished()
+    }
+
+    pub fn readings(&self) -> Readings {
+        let (public_rooms_waiting, public_rooms_playing) = self.directory.lock().public_counts();
+        Readings {
+            players_online: self.players.online(),
+            public_rooms_waiting,
+            public_rooms_playing,
+            bots_queued: self.world.bots.queued(),
+        }
+    }
+
     pub fn subscribe(&self, connection: ConnectionId, outbox: &Arc<Outbox>) {
         self.subscribers.lock().insert(connection, Arc::clone(outbox));
     }
@@ -179,11 +195,12 @@ impl Lobby {
         if let Some(running) = self.directory.lock().add(&handle) {
             return running;
         }
+        let logged = code_for_log(code, summary.private);
         self.note(summary);
         if origin == Origin::Store {
             task.await_reconnection();
         }
-        let span = tracing::info_span!(parent: None, "room", %code);
+        let span = tracing::info_span!(parent: None, "room", code = %logged);
         self.rooms.spawn(Arc::clone(self).attend(code, task).instrument(span));
         handle
     }
@@ -230,8 +247,13 @@ impl Lobby {
 
 fn replay(journal: &Journal) -> Result<Room, Error> {
     Room::replay(journal, time::now()).map_err(|error| {
-        tracing::error!(room = %journal.room, %error, "a room cannot be opened, and is left as it is");
-        ErrorCode::Unavailable.because(text!("room.damaged", "That room's record is damaged, so it cannot be opened."))
+        // It may have been private.
+        let room = code_for_log(journal.room, true);
+        tracing::error!(%room, %error, "a room cannot be opened, and is left as it is");
+        ErrorCode::Unavailable.because(text!(
+            "room.damaged",
+            "That room's record is damaged, so it cannot be opened."
+        ))
     })
 }
 

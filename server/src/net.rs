@@ -23,7 +23,9 @@ pub(crate) use self::{
     listener::accept,
     tls::{Tls, scheme},
 };
-use crate::{lobby::Lobby, players::Players, store::Store};
+use crate::{
+    lobby::Lobby, metrics::Metrics, moderation::Moderation, players::Players, store::Store,
+};
 
 /// What every connection shares.
 pub(crate) struct Services {
@@ -33,6 +35,8 @@ pub(crate) struct Services {
     pub gate: Gate,
     pub limiter: Limiter,
     pub tls: Option<Arc<Tls>>,
+    pub moderation: Arc<Moderation>,
+    pub metrics: Arc<Metrics>,
     pub lan_url: Option<String>,
     /// Asks connections to say goodbye.
     pub shutdown: CancellationToken,

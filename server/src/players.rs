@@ -132,6 +132,16 @@ impl Players {
         self.roster.lock().version()
     }
 
+    /// Whoever holds this name, and their own spelling of it.
+    pub fn called(&self, name: &str) -> Option<(PlayerId, String)> {
+        self.roster.lock().holder(name)
+    }
+
+    /// Everybody who is online or seated, with their names.
+    pub fn present(&self) -> Vec<(PlayerId, String)> {
+        self.roster.lock().names()
+    }
+
     /// Everybody who is online or seated.
     pub fn in_use(&self) -> Vec<PlayerId> {
         self.roster.lock().players()

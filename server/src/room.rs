@@ -33,7 +33,7 @@ pub(crate) use self::{
     opening::Opening,
     outbox::{ConnectionId, Frame, Outbox, Topic},
     task::{Effect, RoomTask, Surroundings},
-    view::{Names, Summary},
+    view::{Names, Summary, code_for_log},
 };
 use self::{
     clock::{Clock, Stopwatch},

@@ -1,5 +1,6 @@
 //! The server's life: bind, run, shut down.
 
+mod host_listeners;
 #[cfg(test)]
 mod tests;
 
@@ -8,10 +9,13 @@ use std::{fmt, io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
+use self::host_listeners::HostListeners;
 use crate::{
     Config,
     bots::Pool,
     lobby::{Lifetimes, Lobby},
+    metrics::Metrics,
+    moderation::Moderation,
     net::{self, Gate, Limiter, Services, Tls},
     players::Players,
     room::Surroundings,
@@ -31,6 +35,7 @@ pub struct Server {
     address: SocketAddr,
     services: Arc<Services>,
     lifetimes: Lifetimes,
+    for_host: HostListeners,
 }
 
 /// Why a server cannot start, in one line that names the cause and the cure.
@@ -52,10 +57,14 @@ impl Server {
     /// If the port, the file or the certificate cannot be had, or a standing table is set up wrongly.
     pub async fn bind(config: Config) -> Result<Self, StartError> {
         // The port comes first: a second server started by mistake should hear about that.
-        let listener = listen(config.address())?;
+        let listener = listen(config.address(), "--listen")?;
         let tls = Tls::load(&config.access).map_err(StartError)?.map(Arc::new);
-        let store = open_store(config.data_path()?).await?;
-        Self::assemble(&config, listener, tls, store).await
+        let path = config.data_path()?;
+        let store = open_store(path.clone()).await?;
+        // Only the holder of the data file's lock may take the socket beside it.
+        let for_host = HostListeners::open(&config)?;
+        tracing::info!(path = path.to_string_lossy().as_ref(), "opened the data file");
+        Ok(Self { for_host, ..Self::assemble(&config, listener, tls, store).await? })
     }
 
     async fn assemble(
@@ -67,9 +76,17 @@ impl Server {
         let address = listener.local_addr().map_err(StartError::new)?;
         let lan_urls = || net::lan_urls(net::scheme(tls.is_some()), address);
         let players = Players::new(Arc::clone(&store));
+        let metrics = Arc::new(Metrics::new());
+        let unreadable = |error| {
+            StartError(format!("the data file cannot be read ({error}); restore it from a backup"))
+        };
+        let moderation = Moderation::load(Arc::clone(&store), !config.administration.no_chat)
+            .await
+            .map_err(unreadable)?;
         let world = Surroundings {
             store: Arc::clone(&store),
             bots: Pool::new(config.bot_time),
+            metrics: Arc::clone(&metrics),
             bot_delay: config.bot_delay,
             patience: config.patience(),
         };
@@ -80,13 +97,13 @@ impl Server {
             config.limits.max_rooms,
         )
         .await
-        .map_err(|error| {
-            StartError(format!("the data file cannot be read ({error}); restore it from a backup"))
-        })?;
+        .map_err(unreadable)?;
         let services = Services {
             lobby,
             players,
             store,
+            moderation,
+            metrics,
             lan_url: config.lan.then(|| lan_urls().into_iter().next()).flatten(),
             gate: Gate::new(config.access.clone()),
             limiter: Limiter::new(config.limits.clone()),
@@ -94,7 +111,13 @@ impl Server {
             shutdown: CancellationToken::new(),
             connections: TaskTracker::new(),
         };
-        Ok(Self { listener, address, services: Arc::new(services), lifetimes: config.lifetimes() })
+        Ok(Self {
+            listener,
+            address,
+            services: Arc::new(services),
+            lifetimes: config.lifetimes(),
+            for_host: HostListeners::default(),
+        })
     }
 
     /// The address that the server listens on, with the real port if 0 was asked for.
@@ -109,11 +132,12 @@ impl Server {
     /// Serves until `shutdown` completes, then says goodbye to every client and closes the data
     /// file. That takes at most four seconds.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { listener, services, lifetimes, .. } = self;
+        let Self { listener, services, lifetimes, for_host, .. } = self;
         tokio::select! {
             () = shutdown => tracing::info!("shutting down"),
             () = net::accept(listener, &services) => {}
             () = services.lobby.keep_up(lifetimes) => {}
+            () = for_host.serve(&services) => {}
         }
         services.shutdown.cancel();
         services.connections.close();
@@ -133,7 +157,7 @@ impl fmt::Debug for Server {
     }
 }
 
-fn listen(address: SocketAddr) -> Result<TcpListener, StartError> {
+fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener, StartError> {
     let bind = || {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         // Lets a restart take the port at once. On Windows it would let two servers share it.
@@ -155,16 +179,13 @@ fn listen(address: SocketAddr) -> Result<TcpListener, StartError> {
             }
             _ => (error.to_string(), "pick another address"),
         };
-        StartError(format!("cannot listen on {address}: {cause}; {cure} with --listen"))
+        StartError(format!("cannot listen on {address}: {cause}; {cure} with {flag}"))
     })
 }
 
 async fn open_store(path: PathBuf) -> Result<Arc<dyn Store>, StartError> {
     let open = move || match SqliteStore::open(&path) {
-        Ok(store) => {
-            tracing::info!(?path, "opened the data file");
-            Ok(Arc::new(store) as Arc<dyn Store>)
-        }
+        Ok(store) => Ok(Arc::new(store) as Arc<dyn Store>),
         Err(error) => {
             Err(StartError(format!("cannot use the data file {}: {error}", path.display())))
         }

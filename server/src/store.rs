@@ -1,10 +1,12 @@
-//! What outlives the process: rooms' journals and players' identities. Events are only bytes here.
+//! What outlives the process: rooms' journals, players' identities and the host's sanctions. Events
+//! are only bytes here.
 
 pub(crate) mod sqlite;
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 use async_trait::async_trait;
+use ipnet::IpNet;
 use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
 use tokio::sync::watch;
 
@@ -49,6 +51,35 @@ pub(crate) struct Identity {
     pub name: String,
     pub token_hash: [u8; 32],
     pub seen_ms: u64,
+}
+
+/// A ban or a mute.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Sanction {
+    pub penalty: Penalty,
+    /// A player's id, or for a ban on addresses alone, their range.
+    pub subject: String,
+    /// What the player, if there is one, was called at the time.
+    pub name: Option<String>,
+    pub ranges: Vec<IpNet>,
+    pub until_ms: Option<u64>,
+}
+
+/// The numbers are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Penalty {
+    Ban = 0,
+    Mute = 1,
+}
+
+impl Sanction {
+    pub fn is_in_force(&self, now_ms: u64) -> bool {
+        self.until_ms.is_none_or(|until| now_ms < until)
+    }
+
+    pub fn covers(&self, address: IpAddr) -> bool {
+        self.ranges.iter().any(|range| range.contains(&address.to_canonical()))
+    }
 }
 
 /// What is old enough to delete. Times are in milliseconds since 1970.
@@ -99,6 +130,14 @@ pub(crate) trait Store: Send + Sync {
 
     /// The names of those of the players who are known.
     async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError>;
+
+    /// Adds the sanction, in place of any with the same penalty and subject.
+    async fn impose(&self, sanction: Sanction) -> Result<(), StoreError>;
+
+    async fn lift(&self, penalty: Penalty, subject: String) -> Result<(), StoreError>;
+
+    /// All sanctions, among them those that have run out since the last expiry.
+    async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError>;
 
     /// Deletes a little at a time, so that moves never wait long, and counts what went.
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError>;

@@ -9,6 +9,8 @@ use crate::harness::{DATA, Server, command, failure, folder, strings};
 
 fn contents(folder: &Path) -> BTreeMap<OsString, Vec<u8>> {
     let files = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    // The admin socket holds nothing.
+    let files = files.filter(|file| file.path().is_file());
     files.map(|file| (file.file_name(), fs::read(file.path()).unwrap())).collect()
 }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 pub use self::{peer::*, play::*, server::*};
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(20);
+pub const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Asks again and again, for a change that the server announces to nobody.
 #[track_caller]

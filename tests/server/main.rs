@@ -4,6 +4,7 @@
 
 mod absence;
 mod access;
+mod admin;
 mod chat;
 mod clocks;
 mod command_line;
@@ -17,6 +18,8 @@ mod harness;
 mod http;
 mod limits;
 mod lobby;
+mod logs;
+mod metrics;
 mod names;
 mod offers;
 mod rematch;

@@ -14,7 +14,7 @@ pub(super) const LONGEST: Duration = Duration::from_hours(10 * 365 * 24);
 
 const DEFAULT_PORT: u16 = 7777;
 
-pub(super) fn duration(typed: &str) -> Result<Duration, String> {
+pub(crate) fn duration(typed: &str) -> Result<Duration, String> {
     // In lower case, `5M` is five minutes rather than five months.
     match plain(typed).as_str() {
         "never" | "forever" => Ok(LONGEST),

@@ -71,6 +71,19 @@ impl Directory {
         self.rooms.values().map(|entry| entry.handle.clone()).collect()
     }
 
+    /// Private rooms too, oldest first.
+    pub fn unfinished(&self) -> Vec<Summary> {
+        let mut entries: Vec<_> = self.rooms.values().collect();
+        entries.sort_unstable_by_key(|entry| entry.serial);
+        let summaries = entries.into_iter().filter_map(|entry| entry.summary.as_ref());
+        summaries.filter(|summary| summary.listing.status != Status::Finished).cloned().collect()
+    }
+
+    /// How many public rooms are waiting, and how many playing.
+    pub fn public_counts(&self) -> (usize, usize) {
+        (self.waiting.len(), self.playing.len())
+    }
+
     pub fn version(&self) -> u64 {
         self.version
     }

@@ -69,6 +69,8 @@ enum End {
     TooSlow,
     TooLarge,
     NotUtf8,
+    /// Kicked or banned.
+    Dismissed,
     Shutdown,
 }
 
@@ -150,6 +152,7 @@ impl Connection<'_> {
             () = shutdown => return Err(End::Shutdown),
         }
         match timeout(self.services.limiter.limits.write_timeout, self.write(ping)).await {
+            Ok(Ok(())) if self.outbox.is_dismissed() => Err(End::Dismissed),
             Ok(Ok(())) if !self.outbox.has_overflowed() => Ok(()),
             Ok(Err(_)) => Err(End::Broken),
             _ => Err(End::TooSlow),
@@ -199,7 +202,9 @@ impl Connection<'_> {
     }
 
     fn refuse(&self, why: Text) {
-        self.outbox.send(parlor_protocol::Message::Error(ErrorCode::BadMessage.because(why)));
+        let error = ErrorCode::BadMessage.because(why);
+        self.services.metrics.refused(&error);
+        self.outbox.send(parlor_protocol::Message::Error(error));
     }
 
     /// Empties the outbox, in one system call if it all fits.
@@ -224,6 +229,7 @@ impl Connection<'_> {
         let (code, reason) = match end {
             End::Shutdown => (CloseCode::Away, "the server is shutting down"),
             End::NoHello => (CloseCode::Normal, "no hello came in time"),
+            End::Dismissed => (CloseCode::Policy, "the host has ended this connection"),
             End::TooLarge => (CloseCode::Size, "the message is too large"),
             End::NotUtf8 => (CloseCode::Invalid, "the text is not UTF-8"),
             // This sends the close frame that tungstenite has queued in reply.

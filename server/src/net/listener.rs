@@ -78,6 +78,7 @@ fn admit(socket: TcpStream, peer: IpAddr, router: &Router, services: &Arc<Servic
             });
         }
         Err(why) => {
+            services.metrics.refused(&why);
             let Some(place) = services.limiter.connection_to_turn_away() else { return };
             tokio::spawn(timeout(TURNING_AWAY_DEADLINE, async move {
                 let _place = place;

@@ -1,7 +1,7 @@
 //! An error as an HTTP response.
 
 use axum::{
-    Json,
+    Extension, Json,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -29,6 +29,7 @@ impl IntoResponse for Refusal {
         let retry = error.retry_ms.map(|ms| [(header::RETRY_AFTER, ms.div_ceil(1000))]);
         let challenge = (status == StatusCode::UNAUTHORIZED)
             .then_some([(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))]);
-        (status, retry, challenge, Json(error)).into_response()
+        // The extension is for the layer that counts refusals.
+        (status, retry, challenge, Extension(error.clone()), Json(error)).into_response()
     }
 }

@@ -30,7 +30,16 @@ pub(super) fn router(services: Arc<Services>) -> Router {
         .route("/r/{room}", get(web::room_page))
         .route("/app/{*path}", get(web::file))
         .route("/healthz", get(health))
+        .layer(from_fn_with_state(Arc::clone(&services), count_refusals))
         .with_state(services)
+}
+
+async fn count_refusals(State(services): Shared, request: Request, route: Next) -> Response {
+    let response = route.run(request).await;
+    if let Some(error) = response.extensions().get() {
+        services.metrics.refused(error);
+    }
+    response
 }
 
 /// Turns other sites' pages away, and tells the route who its visitor is.

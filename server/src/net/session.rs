@@ -10,6 +10,8 @@ use parlor_protocol::{Done, Envelope, Error, ErrorCode, Message, Request, RoomCo
 use super::{Services, Visitor};
 use crate::{
     catalog,
+    metrics::Connected,
+    moderation::Admitted,
     players::SignedIn,
     room::{Caller, Command, ConnectionId, Outbox, RoomHandle, Topic, Visit},
     text::text,
@@ -20,9 +22,10 @@ pub(super) struct Session {
     connection: ConnectionId,
     outbox: Arc<Outbox>,
     services: Arc<Services>,
-    identity: Option<(Arc<Caller>, SignedIn)>,
+    identity: Option<(Arc<Caller>, SignedIn, Admitted)>,
     following: HashMap<RoomCode, RoomHandle>,
     round_trip: Duration,
+    _counted: Connected,
 }
 
 #[derive(PartialEq)]
@@ -42,6 +45,7 @@ impl Session {
         services: Arc<Services>,
     ) -> Self {
         Self {
+            _counted: services.metrics.connected(),
             visitor,
             connection,
             outbox,
@@ -82,6 +86,7 @@ impl Session {
             (Ok(_), None) => {}
             (Err(mut error), id) => {
                 tracing::debug!(code = ?error.code, key = error.text.key, "refused");
+                self.services.metrics.refused(&error);
                 error.id = id;
                 self.outbox.send(Message::Error(error));
             }
@@ -99,7 +104,7 @@ impl Session {
     }
 
     async fn serve(&mut self, request: Request) -> Served {
-        let Some((caller, _)) = &self.identity else {
+        let Some((caller, ..)) = &self.identity else {
             let Request::Hello(hello) = request else {
                 return Err(ErrorCode::HelloFirst
                     .because(text!("hello.first", "The first message must be `hello`.")));
@@ -110,7 +115,10 @@ impl Session {
         let (room, visit) = match request {
             Request::Create(create) => return self.create(&caller, create).await,
             Request::Watch(watch) => (watch.room, Visit::Watch),
-            Request::Chat(say) => (say.room, Visit::Chat(say.text)),
+            Request::Chat(say) => {
+                self.services.moderation.check_chat(&caller.player)?;
+                (say.room, Visit::Chat(say.text))
+            }
             Request::Join(join) => {
                 (join.room, Command::Join { seat: join.seat, nonce: join.nonce }.into())
             }

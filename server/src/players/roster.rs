@@ -80,6 +80,15 @@ impl Roster {
         self.present.keys().cloned().collect()
     }
 
+    pub fn names(&self) -> Vec<(PlayerId, String)> {
+        self.present.iter().map(|(player, entry)| (player.clone(), entry.name.clone())).collect()
+    }
+
+    pub fn holder(&self, name: &str) -> Option<(PlayerId, String)> {
+        let player = self.holders.get(&fold(name))?;
+        Some((player.clone(), self.present.get(player)?.name.clone()))
+    }
+
     fn free_name_like(&self, stem: &str) -> String {
         (0..)
             .map(|attempt| numbered(stem, attempt))

@@ -1,11 +1,15 @@
 //! The one way into a room.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use parlor_protocol::{Error, PlayerId, RoomCode};
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Command, ConnectionId, Outbox};
+use crate::{text::internal_fault, time};
 
 /// Senders wait their turn past this; each connection has one request under way at most.
 const MOST_WAITING: usize = 32;
@@ -47,10 +51,13 @@ pub(super) enum Input {
     StoreFailing,
     /// The room's standing table is no more, or plays something else now.
     TableRemoved,
+    /// The host ends the game.
+    Close(oneshot::Sender<Result<bool, Error>>),
 }
 
 pub(super) struct Request {
     pub caller: Arc<Caller>,
+    pub received: Instant,
     pub round_trip: Duration,
     pub visit: Visit,
     pub reply: oneshot::Sender<Result<(), Error>>,
@@ -86,12 +93,20 @@ impl RoomHandle {
         let (reply, answer) = oneshot::channel();
         self.tell(Input::Request(Box::new(Request {
             caller: Arc::clone(caller),
+            received: time::now(),
             round_trip,
             visit,
             reply,
         })))
         .await;
         answer.await.map_err(|_| RoomGone)
+    }
+
+    /// Ends the game as abandoned; `false` if it was over already.
+    pub async fn close(&self) -> Result<bool, Error> {
+        let (reply, answer) = oneshot::channel();
+        self.tell(Input::Close(reply)).await;
+        answer.await.map_err(|_| internal_fault())?
     }
 
     pub async fn disconnected(&self, connection: ConnectionId) {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use parking_lot::Mutex;
-use parlor_protocol::{Message, RoomCode};
+use parlor_protocol::{Error, Message, RoomCode};
 use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
@@ -43,6 +43,7 @@ pub(crate) struct Outbox {
 struct Queue {
     frames: VecDeque<(Option<Topic>, Frame)>,
     overflowed: bool,
+    dismissed: bool,
 }
 
 impl Outbox {
@@ -61,6 +62,20 @@ impl Outbox {
     /// `ok` that was queued behind the old one.
     pub fn send_latest(&self, topic: Topic, frame: impl Into<Frame>) {
         self.push(Some(topic), frame.into());
+    }
+
+    /// Asks the connection to say why, and then to close.
+    pub fn dismiss(&self, why: Error) {
+        let frame = Message::Error(why).into();
+        let mut queue = self.queue.lock();
+        queue.frames.push_back((None, frame));
+        queue.dismissed = true;
+        drop(queue);
+        self.filled.notify_one();
+    }
+
+    pub fn is_dismissed(&self) -> bool {
+        self.queue.lock().dismissed
     }
 
     fn push(&self, topic: Option<Topic>, frame: Frame) {

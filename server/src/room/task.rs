@@ -21,7 +21,7 @@ use super::{
     Names, Opening, Patience, Room, RoomHandle, Summary, alarms::Alarm, audience::Audience,
     clock::Stopwatch, event::Event, handle::Input,
 };
-use crate::{bots::Pool, store::Store, time};
+use crate::{bots::Pool, metrics::Metrics, store::Store, time};
 
 /// Comings and goings are shown at most this often, so that a crowd's arrival is not quadratic.
 const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
@@ -32,6 +32,7 @@ const RECONNECT_GRACE: Duration = Duration::from_secs(15);
 pub(crate) struct Surroundings {
     pub store: Arc<dyn Store>,
     pub bots: Pool,
+    pub metrics: Arc<Metrics>,
     pub bot_delay: Duration,
     pub patience: Patience,
 }
@@ -172,7 +173,18 @@ impl RoomTask {
             }
             Input::StoreFailing => {}
             Input::TableRemoved => self.commit_unasked(vec![Event::LeftTable]).await,
+            Input::Close(reply) => drop(reply.send(self.close().await)),
         }
+    }
+
+    async fn close(&mut self) -> Result<bool, Error> {
+        self.settle_doubt().await?;
+        if self.room.status() == Status::Finished {
+            return Ok(false);
+        }
+        self.commit(self.room.ring(Alarm::Deserted)).await?;
+        tracing::info!("closed by the host");
+        Ok(true)
     }
 
     async fn wake(&mut self) -> Life {

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, time::Instant};
 
-use parlor_protocol::{Deal, Listing, Move, PlayerId, Seat, State, Status};
+use parlor_protocol::{Deal, Listing, Move, PlayerId, RoomCode, Seat, State, Status};
 
 use super::{Occupant, Room, clock::Clock};
 use crate::{bots::Sight, games::Kind};
@@ -35,6 +35,11 @@ impl Summary {
         let seats = self.listing.seats.iter().flatten().filter(|_| !self.is_finished());
         seats.filter_map(|seat| Some((seat.player.clone()?, seat.name.clone()))).collect()
     }
+}
+
+/// A private room's code is its invitation, so a log gets only enough to tell rooms apart.
+pub(crate) fn code_for_log(code: RoomCode, private: bool) -> String {
+    if private { format!("{code:*<8.3}") } else { code.to_string() }
 }
 
 impl Room {

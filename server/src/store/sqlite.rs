@@ -4,6 +4,7 @@ mod expiry;
 mod file;
 mod identities;
 mod journals;
+mod sanctions;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -16,7 +17,7 @@ use tokio::sync::{oneshot, watch};
 
 pub(crate) use self::file::{IN_MEMORY, OpenError, back_up};
 use self::writer::{Database, Job, Write};
-use super::{Append, Expiry, Identity, Journal, Store, StoreError};
+use super::{Append, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError};
 
 pub(crate) struct SqliteStore {
     /// Unbounded, but every caller waits for its answer before it asks again.
@@ -90,6 +91,18 @@ impl Store for SqliteStore {
 
     async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError> {
         self.run(move |database| identities::names(&database.connection, players)).await
+    }
+
+    async fn impose(&self, sanction: Sanction) -> Result<(), StoreError> {
+        self.run(move |database| sanctions::save(&database.connection, &sanction)).await
+    }
+
+    async fn lift(&self, penalty: Penalty, subject: String) -> Result<(), StoreError> {
+        self.run(move |database| sanctions::delete(&database.connection, penalty, &subject)).await
+    }
+
+    async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError> {
+        self.run(|database| sanctions::all(&database.connection)).await
     }
 
     async fn expire(&self, mut expiry: Expiry) -> Result<usize, StoreError> {

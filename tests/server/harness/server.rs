@@ -99,6 +99,14 @@ impl Server {
         self.folder
     }
 
+    /// Gives an order that must be carried out, and returns what it prints.
+    #[track_caller]
+    pub fn admin(&self, order: &[&str]) -> String {
+        let output = command(self.folder.path(), &["admin"]).args(order).output().unwrap();
+        assert!(output.status.success(), "{order:?}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// A connection that has not said hello.
     pub fn connect(&self) -> Peer {
         self.connect_with(&[]).unwrap()

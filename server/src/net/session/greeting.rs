@@ -7,8 +7,8 @@ use parlor_protocol::{Error, ErrorCode, Message, PROTOCOL, Welcome, request::Hel
 use super::Session;
 use crate::{net::Services, players::SignedIn, room::Caller, text::text};
 
-/// What `welcome` says that this server offers beyond the base protocol.
-const FEATURES: [&str; 3] = ["chat", "clocks", "offers"];
+/// What `welcome` says that this server offers beyond the base protocol, chat aside.
+const FEATURES: [&str; 2] = ["clocks", "offers"];
 
 impl Session {
     pub(super) async fn greet(&mut self, hello: Hello) -> Result<(), Error> {
@@ -20,23 +20,28 @@ impl Session {
                 theirs = hello.protocol,
             )));
         }
+        let (moderation, address) = (&self.services.moderation, self.visitor.address);
+        moderation.check_address(address)?;
         let (signed_in, token) = self.sign_in(hello).await?;
         let (player, name) = (signed_in.player.clone(), signed_in.name.clone());
         tracing::Span::current().record("id", tracing::field::display(&player));
-        tracing::info!(?name, address = %self.visitor.address, "signed in");
+        let outbox = Arc::clone(&self.outbox);
+        let caller = Arc::new(Caller { connection: self.connection, player, name, outbox });
+        let admitted = moderation.admit(&caller, address)?;
+        let Caller { player, name, .. } = &*caller;
+        tracing::info!(name, %address, "signed in");
+        let chat = moderation.chat_is_on().then_some("chat");
         let welcome = Welcome::builder()
             .protocol(PROTOCOL)
-            .features(FEATURES.map(str::to_owned).into())
-            .rooms(self.services.players.rooms_of(&player))
+            .features(chat.into_iter().chain(FEATURES).map(str::to_owned).collect())
+            .rooms(self.services.players.rooms_of(player))
             .player(player.clone())
             .name(name.clone())
             .maybe_lan_url(self.services.lan_url.clone())
             .maybe_public_url(self.services.gate.public_url())
             .token(token);
         self.outbox.send(Message::Welcome(welcome.build()));
-        let caller =
-            Caller { connection: self.connection, player, name, outbox: Arc::clone(&self.outbox) };
-        self.identity = Some((Arc::new(caller), signed_in));
+        self.identity = Some((caller, signed_in, admitted));
         Ok(())
     }
 

@@ -7,14 +7,15 @@ use parlor_protocol::{Error, ErrorCode, OfferKind, RoomCode, request::Create};
 use super::{Served, Session};
 use crate::{
     net::Services,
-    room::{Caller, Command, Names, Opening, RoomHandle, Visit},
+    room::{Caller, Command, Names, Opening, RoomHandle, Visit, code_for_log},
     text::{internal_fault, text},
 };
 
 impl Session {
     pub(super) async fn create(&mut self, caller: &Arc<Caller>, create: Create) -> Served {
+        let private = create.private.unwrap_or_default();
         let opening = Opening::new(&create.game, &create.rules.unwrap_or_default(), create.clock)?
-            .private(create.private.unwrap_or_default())
+            .private(private)
             .after(&create.moves.unwrap_or_default())?
             .owned_by(&caller.player, create.seat)?;
         self.make_space_to_follow().await?;
@@ -23,7 +24,7 @@ impl Session {
         let names = Names::from([(caller.player.clone(), caller.name.clone())]);
         let code = lobby.open(&opening, names).await?.code();
         lobby.charge(code, || share);
-        tracing::info!(room = %code, game = create.game, "opened a room");
+        tracing::info!(room = %code_for_log(code, private), game = create.game, "opened a room");
         let visit = if create.seat.is_some() {
             Command::Join { seat: None, nonce: None }.into()
         } else {

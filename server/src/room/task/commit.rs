@@ -33,7 +33,10 @@ impl RoomTask {
             expected_rev: self.room.rev,
             ending: self.ending(&events),
         };
-        match self.world.store.append(append).await {
+        let asked = time::now();
+        let written = self.world.store.append(append).await;
+        self.world.metrics.committed(time::now() - asked);
+        match written {
             Ok(()) => self.apply(events)?,
             Err(error) => {
                 tracing::warn!(%error, "a commit failed");
@@ -61,7 +64,10 @@ impl RoomTask {
         let now = time::now();
         self.unsent.state = true;
         for event in events {
-            self.unsent.summary |= !matches!(event, Event::Moved { .. });
+            match event {
+                Event::Moved { .. } => self.world.metrics.moved(),
+                _ => self.unsent.summary = true,
+            }
             log(&event);
             if let Err(error) = self.room.apply(event, now) {
                 tracing::error!(%error, "a committed event does not apply");

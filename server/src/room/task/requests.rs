@@ -15,6 +15,8 @@ use crate::{
 pub(super) struct Answer {
     caller: Arc<Caller>,
     owed: Result<Owed, Error>,
+    /// When the request came, if it is a move.
+    move_received: Option<Instant>,
     reply: oneshot::Sender<Result<(), Error>>,
 }
 
@@ -27,10 +29,13 @@ enum Owed {
 }
 
 impl RoomTask {
-    pub(super) async fn serve(&mut self, Request { caller, round_trip, visit, reply }: Request) {
+    pub(super) async fn serve(&mut self, request: Request) {
+        let Request { caller, received, round_trip, visit, reply } = request;
+        let move_received =
+            matches!(visit, Visit::Command(Command::Move { .. })).then_some(received);
         self.room.note_lag(&caller.player, round_trip);
         let owed = self.attend_to(&caller, visit).await;
-        self.unsent.answer = Some(Answer { caller, owed, reply });
+        self.unsent.answer = Some(Answer { caller, owed, move_received, reply });
     }
 
     async fn attend_to(&mut self, caller: &Arc<Caller>, visit: Visit) -> Result<Owed, Error> {
@@ -82,7 +87,7 @@ impl RoomTask {
 
     pub(super) fn send_answer(
         &self,
-        Answer { caller, owed, reply }: Answer,
+        Answer { caller, owed, move_received, reply }: Answer,
         all_were_shown: bool,
         now: Instant,
     ) {
@@ -92,6 +97,9 @@ impl RoomTask {
         }
         if owed == Ok(Owed::Welcome) {
             self.audience.send_recent_chat(&caller);
+        }
+        if let (Ok(_), Some(received)) = (&owed, move_received) {
+            self.world.metrics.answered_move(time::now() - received);
         }
         // The connection may have closed meanwhile.
         let _ = reply.send(owed.map(drop));

@@ -6,7 +6,7 @@ use parlor_protocol::{PlayerId, RoomCode};
 use tokio::sync::{Notify, watch};
 
 use crate::store::{
-    Append, Expiry, Identity, Journal, Store, StoreError,
+    Append, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
     sqlite::{IN_MEMORY, SqliteStore},
 };
 
@@ -93,6 +93,18 @@ impl Store for FaultyStore {
 
     async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError> {
         self.real.names(players).await
+    }
+
+    async fn impose(&self, sanction: Sanction) -> Result<(), StoreError> {
+        self.real.impose(sanction).await
+    }
+
+    async fn lift(&self, penalty: Penalty, subject: String) -> Result<(), StoreError> {
+        self.real.lift(penalty, subject).await
+    }
+
+    async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError> {
+        self.real.sanctions().await
     }
 
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError> {

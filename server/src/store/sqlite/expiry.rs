@@ -45,6 +45,8 @@ pub(super) fn delete_some(connection: &mut Connection, expiry: &Expiry) -> rusql
             params![retention as u8, before.cast_signed(), BATCH as u32],
         )?;
     }
+    deleted += transaction
+        .execute("DELETE FROM sanctions WHERE until_ms < ?1", [time::unix_ms().cast_signed()])?;
     transaction.commit()?;
     Ok(deleted)
 }

@@ -34,6 +34,18 @@ CREATE TABLE tokens (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX tokens_by_player ON tokens (player);
 
+CREATE TABLE sanctions (
+    -- 0 ban, 1 mute
+    penalty  INTEGER NOT NULL,
+    -- A player's id, with their name at the time; or a range of addresses, with no name.
+    subject  TEXT NOT NULL,
+    name     TEXT,
+    -- The addresses that a ban covers, as CIDR ranges with spaces between.
+    ranges   TEXT NOT NULL,
+    until_ms INTEGER,
+    PRIMARY KEY (penalty, subject)
+) STRICT, WITHOUT ROWID;
+
 -- One row, rewritten to learn whether a failing disk works again.
 CREATE TABLE probe (
     id    INTEGER PRIMARY KEY,

@@ -1,0 +1,91 @@
+//! What a host can order. It crosses the socket as JSON, which is private to one version.
+
+use std::time::Duration;
+
+use clap::{Args, Subcommand, ValueEnum};
+use serde::{Deserialize, Serialize};
+
+use crate::config::duration;
+
+#[derive(Debug, Subcommand, Serialize, Deserialize)]
+pub(crate) enum Order {
+    /// List the players who are online or seated
+    Players,
+    /// List the unfinished rooms, private ones too
+    Rooms,
+    /// List the bans and mutes in force
+    Bans,
+    /// Disconnect a player, who may come back
+    Kick {
+        /// A name or an id
+        player: String,
+    },
+    /// Keep a player from chatting
+    Mute {
+        /// A name or an id
+        player: String,
+        #[command(flatten)]
+        term: Term,
+    },
+    /// Let a player chat again
+    Unmute {
+        /// A name or an id
+        player: String,
+    },
+    /// Disconnect a player or an address, and keep them out
+    Ban {
+        #[command(flatten)]
+        target: Target,
+        /// Also ban the address that the player connects from, and so everybody who shares it
+        #[arg(long, conflicts_with = "address")]
+        with_address: bool,
+        #[command(flatten)]
+        term: Term,
+    },
+    /// Lift a ban
+    Unban {
+        #[command(flatten)]
+        target: Target,
+    },
+    /// End a room's game as abandoned
+    Close {
+        /// A room's code or a table's name
+        room: String,
+    },
+    /// Turn chat on or off for everybody, until the server restarts
+    Chat {
+        #[arg(ignore_case = true)]
+        switch: Switch,
+    },
+}
+
+/// An address has a flag of its own, since a player may be called `192.0.2.7`.
+#[derive(Debug, Args, Serialize, Deserialize)]
+#[group(required = true, multiple = false)]
+pub(crate) struct Target {
+    /// A name or an id
+    pub player: Option<String>,
+    /// An address or a range, such as 192.0.2.7 or 192.0.2.0/24
+    #[arg(long, value_name = "CIDR")]
+    pub address: Option<String>,
+}
+
+#[derive(Debug, Args, Serialize, Deserialize)]
+pub(crate) struct Term {
+    /// How long it lasts, such as 30m or 7d; without this, until it is lifted
+    #[arg(long = "for", value_name = "TIME", value_parser = term)]
+    pub length: Option<Duration>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
+pub(crate) enum Switch {
+    On,
+    Off,
+}
+
+fn term(typed: &str) -> Result<Duration, String> {
+    match duration(typed)? {
+        Duration::ZERO => Err("it would be over at once; leave --for out for no end".to_owned()),
+        length => Ok(length),
+    }
+}

@@ -1,0 +1,127 @@
+//! What one server counts for Prometheus. No label names a room or a player.
+
+mod endpoint;
+
+use std::time::Duration;
+
+use parlor_protocol::Error;
+use prometheus_client::{
+    encoding::text,
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::{Registry, Unit},
+};
+
+pub(crate) use self::endpoint::serve;
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    connections: Gauge,
+    players: Gauge,
+    public_rooms: Family<[(&'static str, &'static str); 1], Gauge>,
+    bot_queue: Gauge,
+    moves: Counter,
+    move_latency: Histogram,
+    commit_latency: Histogram,
+    refusals: Family<[(&'static str, String); 2], Counter>,
+}
+
+/// What the server knows anyway, and so reads only when it is asked.
+pub(crate) struct Readings {
+    pub players_online: usize,
+    pub public_rooms_waiting: usize,
+    pub public_rooms_playing: usize,
+    pub bots_queued: usize,
+}
+
+/// Counts as one connection until it is dropped.
+pub(crate) struct Connected(Gauge);
+
+impl Drop for Connected {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        // From an eighth of a millisecond to four seconds.
+        let latency = || Histogram::new(exponential_buckets(0.000_125, 2.0, 16));
+        let mut metrics = Self {
+            registry: Registry::with_prefix("parlor"),
+            connections: Gauge::default(),
+            players: Gauge::default(),
+            public_rooms: Family::default(),
+            bot_queue: Gauge::default(),
+            moves: Counter::default(),
+            move_latency: latency(),
+            commit_latency: latency(),
+            refusals: Family::default(),
+        };
+        metrics.register();
+        metrics
+    }
+
+    fn register(&mut self) {
+        let registry = &mut self.registry;
+        registry.register("connections", "Open WebSockets", self.connections.clone());
+        registry.register("players_online", "Players who are connected", self.players.clone());
+        registry.register("public_rooms", "Unfinished public rooms", self.public_rooms.clone());
+        registry.register("bot_queue", "Bots that wait to think", self.bot_queue.clone());
+        registry.register("moves", "Moves played, by people and bots", self.moves.clone());
+        registry.register("refusals", "Requests that were refused", self.refusals.clone());
+        registry.register_with_unit(
+            "move_latency",
+            "From receiving a move until its states are ready to send",
+            Unit::Seconds,
+            self.move_latency.clone(),
+        );
+        registry.register_with_unit(
+            "commit_latency",
+            "How long a room waits for a write",
+            Unit::Seconds,
+            self.commit_latency.clone(),
+        );
+    }
+
+    pub fn connected(&self) -> Connected {
+        self.connections.inc();
+        Connected(self.connections.clone())
+    }
+
+    pub fn moved(&self) {
+        self.moves.inc();
+    }
+
+    pub fn answered_move(&self, took: Duration) {
+        self.move_latency.observe(took.as_secs_f64());
+    }
+
+    pub fn committed(&self, took: Duration) {
+        self.commit_latency.observe(took.as_secs_f64());
+    }
+
+    /// Keys are literals in the source, so no peer can add a series.
+    pub fn refused(&self, error: &Error) {
+        let labels = [("code", error.code.to_string()), ("key", error.text.key.clone())];
+        self.refusals.get_or_create(&labels).inc();
+    }
+
+    /// Everything, in the OpenMetrics text format.
+    pub fn report(&self, readings: &Readings) -> String {
+        let set = |gauge: &Gauge, count: usize| gauge.set(count.try_into().unwrap_or(i64::MAX));
+        let rooms = |status| self.public_rooms.get_or_create_owned(&[("status", status)]);
+        set(&self.players, readings.players_online);
+        set(&rooms("waiting"), readings.public_rooms_waiting);
+        set(&rooms("playing"), readings.public_rooms_playing);
+        set(&self.bot_queue, readings.bots_queued);
+        let mut report = String::new();
+        // Writing to a string cannot fail.
+        let _ = text::encode(&mut report, &self.registry);
+        report
+    }
+}

@@ -1,0 +1,38 @@
+//! Bans and mutes.
+
+use rusqlite::{Connection, params};
+
+use crate::store::{Penalty, Sanction};
+
+pub(super) fn save(connection: &Connection, sanction: &Sanction) -> rusqlite::Result<()> {
+    let Sanction { penalty, subject, name, ranges, until_ms } = sanction;
+    let ranges: Vec<_> = ranges.iter().map(ToString::to_string).collect();
+    let row =
+        params![*penalty as u8, subject, name, ranges.join(" "), until_ms.map(u64::cast_signed)];
+    connection.execute("REPLACE INTO sanctions VALUES (?1, ?2, ?3, ?4, ?5)", row).map(drop)
+}
+
+pub(super) fn delete(
+    connection: &Connection,
+    penalty: Penalty,
+    subject: &str,
+) -> rusqlite::Result<()> {
+    let key = params![penalty as u8, subject];
+    connection.execute("DELETE FROM sanctions WHERE penalty = ?1 AND subject = ?2", key).map(drop)
+}
+
+pub(super) fn all(connection: &Connection) -> rusqlite::Result<Vec<Sanction>> {
+    let mut select =
+        connection.prepare("SELECT penalty, subject, name, ranges, until_ms FROM sanctions")?;
+    let rows = select.query_map([], |row| {
+        let is_ban = row.get::<_, u8>(0)? == Penalty::Ban as u8;
+        Ok(Sanction {
+            penalty: if is_ban { Penalty::Ban } else { Penalty::Mute },
+            subject: row.get(1)?,
+            name: row.get(2)?,
+            ranges: row.get_ref(3)?.as_str()?.split(' ').flat_map(str::parse).collect(),
+            until_ms: row.get::<_, Option<i64>>(4)?.map(i64::cast_unsigned),
+        })
+    })?;
+    rows.collect()
+}
