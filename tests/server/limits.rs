@@ -1,6 +1,7 @@
 //! Each limit, from just inside it and from just beyond.
 
 mod connections;
+mod floods;
 mod rates;
 mod rooms;
 

@@ -63,6 +63,12 @@ pub(crate) struct Rate {
     pub period: Duration,
 }
 
+impl Rate {
+    pub fn times(self, factor: u32) -> Self {
+        Self { count: self.count.saturating_mul(factor), ..self }
+    }
+}
+
 pub(super) fn rate(typed: &str) -> Result<Rate, String> {
     let read = |typed: &str| {
         let (number, period) = typed.split_once('/').or_else(|| typed.split_once("per"))?;

@@ -2,6 +2,7 @@
 
 use std::{
     convert::Infallible,
+    io::ErrorKind,
     pin::{Pin, pin},
     sync::{
         Arc,
@@ -32,7 +33,7 @@ use tracing::{Instrument, field::Empty};
 use super::{
     Services, Visitor,
     heartbeat::Heartbeat,
-    limiter::Bucket,
+    limiter::{Bucket, Metered},
     listener::Stream,
     session::{Answered, Session},
 };
@@ -46,13 +47,13 @@ use crate::{
 const READ_BUFFER: usize = 2 * 1024;
 /// How much is gathered before a write, which bounds what a slow reader can pin.
 const WRITE_BUFFER: usize = 8 * 1024;
-/// Even refusing costs something, so a flood is left to wait in its own socket.
-const FLOOD_PAUSE: Duration = Duration::from_millis(100);
 const GOODBYE_DEADLINE: Duration = Duration::from_secs(1);
+
+type Socket = WebSocketStream<Metered<Stream>>;
 
 struct Connection<'a> {
     services: &'a Services,
-    socket: WebSocketStream<Stream>,
+    socket: Socket,
     outbox: Arc<Outbox>,
     heartbeat: Heartbeat,
     allowance: Bucket,
@@ -102,14 +103,15 @@ pub(super) async fn serve(
 }
 
 /// Takes the bare socket back from hyper, so that none of its buffers stay with the connection.
-async fn take_over(upgrade: OnUpgrade, largest_message: usize) -> Option<WebSocketStream<Stream>> {
+async fn take_over(upgrade: OnUpgrade, largest_message: usize) -> Option<Socket> {
     let parts = upgrade.await.ok()?.downcast::<TokioIo<Stream>>().ok()?;
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER)
         .write_buffer_size(WRITE_BUFFER)
         .max_frame_size(Some(largest_message))
         .max_message_size(Some(largest_message));
-    let (stream, already_read) = (parts.io.into_inner(), parts.read_buf.to_vec());
+    let (stream, already_read) =
+        (Metered::new(parts.io.into_inner(), largest_message), parts.read_buf.to_vec());
     Some(
         WebSocketStream::from_partially_read(stream, already_read, Role::Server, Some(config))
             .await,
@@ -161,6 +163,7 @@ impl Connection<'_> {
 
     async fn receive(&mut self, frame: Option<tungstenite::Result<Message>>) -> Result<(), End> {
         self.heartbeat.heard_something();
+        self.socket.get_mut().message_ended();
         if let Some(Ok(Message::Pong(payload))) = &frame
             && self.heartbeat.heard_pong(payload, time::now())
         {
@@ -168,9 +171,7 @@ impl Connection<'_> {
         }
         let (limiter, visitor) = (&self.services.limiter, self.session.visitor);
         let leave = limiter.message(visitor, &mut self.allowance);
-        if leave.is_err() && limiter.is_flooding(visitor) {
-            sleep(FLOOD_PAUSE).await;
-        }
+        let was_refused = leave.is_err();
         match frame {
             Some(Ok(Message::Text(text))) => {
                 // A game paces its own moves, and a fast bot is no flood.
@@ -178,6 +179,7 @@ impl Connection<'_> {
                     == Answered::PlayedMove
                 {
                     self.allowance.give_back(limiter.limits.message_rate);
+                    return Ok(());
                 }
             }
             Some(Ok(Message::Binary(_))) => self.refuse(text!(
@@ -187,7 +189,7 @@ impl Connection<'_> {
             // tungstenite answers pings itself.
             Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Frame(_))) => {}
             Some(Ok(Message::Close(_))) | None => return Err(End::ClosedByPeer),
-            Some(Err(tungstenite::Error::Capacity(_))) => {
+            Some(Err(error)) if is_too_large(&error) => {
                 self.refuse(text!(
                     "message.too_large",
                     "A message is at most {most} bytes.",
@@ -198,6 +200,7 @@ impl Connection<'_> {
             Some(Err(tungstenite::Error::Utf8(_))) => return Err(End::NotUtf8),
             Some(Err(_)) => return Err(End::Broken),
         }
+        limiter.pace(visitor, was_refused).await;
         Ok(())
     }
 
@@ -219,7 +222,7 @@ impl Connection<'_> {
     }
 
     fn tcp(&self) -> &TcpStream {
-        match self.socket.get_ref() {
+        match &self.socket.get_ref().stream {
             Either::Left(plain) => plain,
             Either::Right(secure) => secure.get_ref().0,
         }
@@ -240,9 +243,16 @@ impl Connection<'_> {
         };
         self.write(Some(Message::Close(Some(CloseFrame { code, reason: reason.into() })))).await?;
         // Closing with bytes unread would reset the connection, and could take the goodbye with it.
-        let stream = self.socket.get_mut();
+        let stream = &mut self.socket.get_mut().stream;
         stream.shutdown().await?;
         tokio::io::copy(stream, &mut tokio::io::sink()).await?;
         Ok(())
+    }
+}
+
+fn is_too_large(error: &tungstenite::Error) -> bool {
+    match error {
+        tungstenite::Error::Io(error) => error.kind() == ErrorKind::QuotaExceeded,
+        error => matches!(error, tungstenite::Error::Capacity(_)),
     }
 }

@@ -1,6 +1,7 @@
 //! The limits on each address and player, and the words that they refuse with.
 
 mod bucket;
+mod metered;
 mod tally;
 
 use std::{
@@ -11,7 +12,7 @@ use std::{
 
 use parlor_protocol::{Error, ErrorCode, PlayerId, Text};
 
-pub(super) use self::{bucket::Bucket, tally::Share};
+pub(super) use self::{bucket::Bucket, metered::Metered, tally::Share};
 use self::{bucket::Buckets, tally::Tally};
 use crate::{
     config::{Limits, Rate},
@@ -26,6 +27,8 @@ const CLASSROOM: u32 = 40;
 const MOST_TURNED_AWAY: usize = 256;
 /// Refusals of messages, by address, that are given at full speed.
 const QUICK_REFUSALS: Rate = Rate { count: 2000, period: Duration::from_secs(10) };
+/// Even refusing costs something, so a flood is left to wait in its own socket.
+const FLOOD_PAUSE: Duration = Duration::from_millis(100);
 
 /// Where a request comes from.
 #[derive(Debug, Clone, Copy)]
@@ -48,6 +51,7 @@ pub(crate) struct Limiter {
     connections_by_address: Arc<Tally<IpAddr>>,
     rooms_by_address: Arc<Tally<IpAddr>>,
     quick_refusals: Buckets<IpAddr>,
+    quick_requests: Buckets<IpAddr>,
     api_requests: Buckets<IpAddr>,
     new_rooms: Buckets<IpAddr>,
     new_identities: Buckets<IpAddr>,
@@ -79,6 +83,7 @@ impl Limiter {
             connections_by_address: Tally::new(limits.max_connections_per_address),
             rooms_by_address: Tally::new(limits.max_rooms_per_address),
             quick_refusals: Buckets::new(QUICK_REFUSALS),
+            quick_requests: Buckets::new(limits.message_rate.times(CLASSROOM)),
             api_requests: Buckets::new(limits.api_rate),
             new_rooms: Buckets::new(limits.room_rate),
             new_identities: Buckets::new(limits.identity_rate),
@@ -132,9 +137,13 @@ impl Limiter {
             .map_err(too_fast(|| text!("limit.messages", "Too many messages. Slow down.")))
     }
 
-    /// Counts a refused message; `true` once there have been so many that reading should slow.
-    pub(super) fn is_flooding(&self, visitor: Visitor) -> bool {
-        self.quick_refusals.take(visitor.network.as_ref()).is_err()
+    /// Counts a message, an HTTP request or a new socket, and waits if its address has sent too
+    /// many. It refuses nothing, so a flood cannot lock out the others at that address.
+    pub(super) async fn pace(&self, visitor: Visitor, was_refused: bool) {
+        let quick = if was_refused { &self.quick_refusals } else { &self.quick_requests };
+        if quick.take(visitor.network.as_ref()).is_err() {
+            tokio::time::sleep(FLOOD_PAUSE).await;
+        }
     }
 
     pub(super) fn api_request(&self, visitor: Visitor) -> Result<(), Error> {
@@ -240,7 +249,7 @@ impl Limiter {
 
 impl Allowance {
     fn new(rate: Rate, players_at_an_address: u32) -> Self {
-        let shared = Rate { count: rate.count.saturating_mul(players_at_an_address), ..rate };
+        let shared = rate.times(players_at_an_address);
         Self { by_player: Buckets::new(rate), by_address: Buckets::new(shared) }
     }
 

@@ -82,6 +82,7 @@ fn admit(socket: TcpStream, peer: IpAddr, router: &Router, services: &Arc<Servic
             let Some(place) = services.limiter.connection_to_turn_away() else { return };
             tokio::spawn(timeout(TURNING_AWAY_DEADLINE, async move {
                 let _place = place;
+                pace(peer, &shared).await;
                 turn_away(secure(socket, &shared).await?, why).await
             }));
         }
@@ -96,6 +97,13 @@ fn ticket(peer: IpAddr, services: &Services) -> Result<Ticket, Error> {
     Ok(Ticket { peer, _in_all: limiter.connection()?, _by_address: by_address })
 }
 
+/// A trusted proxy is left to pace what it passes on.
+async fn pace(peer: IpAddr, Services { limiter, gate, .. }: &Services) {
+    if !gate.is_proxy(peer) {
+        limiter.pace(limiter.visitor(peer), false).await;
+    }
+}
+
 async fn serve(
     socket: TcpStream,
     ticket: Arc<Ticket>,
@@ -105,6 +113,8 @@ async fn serve(
     let limits = &services.limiter.limits;
     // A move is one small write, which Nagle's algorithm would hold back.
     socket.set_nodelay(true)?;
+    let peer = ticket.peer;
+    pace(peer, services).await;
     let stream = timeout(limits.request_timeout, secure(socket, services)).await??;
     if services.tls.is_some() && matches!(stream, Either::Left(_)) {
         let why =
@@ -115,7 +125,11 @@ async fn serve(
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(Arc::clone(&ticket));
-        router.call(request)
+        let answer = router.call(request);
+        Box::pin(async move {
+            pace(peer, services).await;
+            answer.await
+        })
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
