@@ -59,6 +59,10 @@ fn a_fault_in_the_config_file_is_named_with_its_line() {
     let folder = folder();
     for (fault, culprit) in [
         ("bot_dealy = '1s'", "bot_dealy"),
+        ("bot_dealy = '1s'", "did you mean bot-delay?"),
+        ("password = 'sesame'", "did you mean server-password?"),
+        ("rooms-max = 5", "did you mean max-rooms?"),
+        ("colour = 'red'", "--help"),
         ("away-after = 60", "away-after"),
         ("chat-rate = 30", "50/s"),
         ("exempt = ['10.0.0.0/8', 'lan']", "lan"),

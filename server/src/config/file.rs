@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::StandingTable;
-use crate::{StartError, text::listed};
+use crate::StartError;
 
 #[derive(Debug, Default)]
 pub(crate) struct ConfigFile {
@@ -108,9 +108,24 @@ fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg, String> {
     let settings = || command.get_arguments().filter(|flag| flag.get_id() != "config");
     let id = key.to_lowercase().replace('-', "_");
     settings().find(|flag| *flag.get_id() == id).ok_or_else(|| {
-        let known = listed(settings().filter_map(Arg::get_long).chain(["tables"]));
-        format!("there is no setting {key:?}; the settings are {known}")
+        let known = settings().filter_map(Arg::get_long).chain(["tables"]);
+        match nearest(&id.replace('_', "-"), known) {
+            Some(meant) => format!("there is no setting {key:?}; did you mean {meant}?"),
+            None => format!("there is no setting {key:?}; --help lists them"),
+        }
     })
+}
+
+/// Counting edits finds a slip of the finger, and counting shared pairs of letters finds a name
+/// whose words were swapped or left out.
+fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = |name| {
+        strsim::sorensen_dice(typed, name).max(strsim::normalized_damerau_levenshtein(typed, name))
+    };
+    (names.map(|name| (likeness(name), name)))
+        .filter(|&(likeness, _)| likeness >= 0.5)
+        .max_by(|one, other| one.0.total_cmp(&other.0))
+        .map(|(_, name)| name)
 }
 
 /// A flag that can be repeated takes a list, with brackets or without.
