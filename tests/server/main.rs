@@ -5,6 +5,7 @@
 mod absence;
 mod access;
 mod admin;
+mod arbitrary;
 mod chat;
 mod clocks;
 mod command_line;

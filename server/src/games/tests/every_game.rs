@@ -87,6 +87,35 @@ fn no_move_from_a_damaged_journal_panics() {
 }
 
 #[test]
+fn whatever_is_typed_is_refused_or_read_as_a_legal_move() {
+    let strays: Vec<char> =
+        "0159aAhjkpsz :,-+\0\n\u{301}\u{3000}\u{FE0F}ｆ５♠ßİ㍿𝟘".chars().collect();
+    for_each_game(2, |mut table, rng| {
+        loop {
+            let legal = table.position.legal();
+            let Some(mv) = legal.choose(rng) else { break };
+            for _ in 0..10 {
+                let mut typed: Vec<char> = mv.chars().collect();
+                for _ in 0..rng.random_range(1..4) {
+                    let at = rng.random_range(0..=typed.len());
+                    let end = rng.random_range(at..=typed.len());
+                    let stray = [*strays.choose(rng).unwrap(), rng.random()];
+                    typed.splice(at..end, stray.into_iter().take(rng.random_range(0..3)));
+                }
+                let bytes: [u8; 4] = rng.random();
+                for typed in [String::from_iter(typed), String::from_utf8_lossy(&bytes).into()] {
+                    match table.position.judge(&typed) {
+                        Ok(read) => assert!(legal.contains(&read), "{typed:?} gave {read}"),
+                        Err(why) => assert!(!why.message.contains(char::is_control), "{why:?}"),
+                    }
+                }
+            }
+            table.position.play(mv).unwrap();
+        }
+    });
+}
+
+#[test]
 fn easy_bots_play_legally_to_the_end() {
     for_each_game(10, |mut table, rng| {
         // The longest game is five levels of 80 turns.
