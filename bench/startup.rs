@@ -1,17 +1,19 @@
 //! How long the server takes to start with 10,000 live games, with and without 1,000,000 finished
 //! ones. It needs about 2 GB of temporary space: `cargo bench --bench startup`.
 
+mod server;
+
 use std::{
-    io::{BufRead, BufReader},
     path::Path,
-    process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rusqlite::{Connection, params};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite;
+
+use self::server::Server;
 
 const LIVE: u32 = 10_000;
 const FINISHED: u32 = 1_000_000;
@@ -39,37 +41,10 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// The real binary, which is killed when this is dropped.
-struct Server {
-    process: Child,
-    url: String,
-}
-
 impl Server {
-    fn start(data: &Path) -> Result<Self> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_parlor-server"));
-        command
-            .args([
-                "--listen",
-                "127.0.0.1:0",
-                "--bot-delay",
-                "0ms",
-                "--log-level",
-                "warn",
-                "--data",
-            ])
-            .arg(data);
-        let mut server =
-            Self { process: command.stdout(Stdio::piped()).spawn()?, url: String::new() };
-        let mut line = String::new();
-        BufReader::new(server.process.stdout.take().context("no output")?).read_line(&mut line)?;
-        server.url = format!("{}/ws", line.trim().replace("listening on http", "ws"));
-        Ok(server)
-    }
-
     /// Sends each request after the answer to the one before, until `next` gives no more.
     fn converse(&self, mut next: impl FnMut(&Value) -> Option<Option<Value>>) -> Result<()> {
-        let (mut socket, _) = tungstenite::connect(&self.url)?;
+        let (mut socket, _) = tungstenite::connect(format!("ws://{}/ws", self.address))?;
         socket.send(json!({"type": "hello", "protocol": 1}).to_string().into())?;
         loop {
             let tungstenite::Message::Text(text) = socket.read()? else { continue };
@@ -81,16 +56,9 @@ impl Server {
     }
 }
 
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
-
 /// Leaves one game of othello resigned and one under way, and gives the code of the second.
 fn play_samples(data: &Path) -> Result<String> {
-    let server = Server::start(data)?;
+    let server = Server::start(data, &[])?;
     let mut code = String::new();
     for resigns in [true, false] {
         server.converse(|message| {
@@ -151,7 +119,7 @@ fn median_start(data: &Path) -> Result<Duration> {
     let mut times = Vec::new();
     for _ in 0..RUNS {
         let began = Instant::now();
-        let (server, mut answer) = (Server::start(data)?, Value::Null);
+        let (server, mut answer) = (Server::start(data, &[])?, Value::Null);
         server.converse(|message| {
             answer = message.clone();
             (message["type"] == "welcome")

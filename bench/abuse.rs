@@ -1,0 +1,129 @@
+//! Whether a game stays quick beside clients that behave badly, and whether memory comes back after
+//! many visits: `cargo bench --bench abuse`. It needs Linux. `PARLOR_CYCLES=N` makes fewer visits.
+
+mod nuisance;
+mod player;
+mod server;
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    ops::Range,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use futures::{StreamExt, TryStreamExt, stream};
+use serde_json::json;
+use tokio::{
+    runtime::Builder,
+    time::{sleep, timeout},
+};
+
+use self::{nuisance::Nuisance, player::Player, server::Server};
+
+/// Of each kind. With the players, they stay within one address's connections.
+const NUISANCES: usize = 80;
+/// Long enough for the server to throw out those who stall, and for them to come back.
+const PHASE: Duration = Duration::from_secs(12);
+/// A standing table of othello, where the nuisances can always find the game.
+const TABLE: &str = "Mars";
+const THINKING: Duration = Duration::from_millis(10);
+const CYCLES: u32 = 100_000;
+const VISITORS_AT_ONCE: usize = 200;
+const DEADLINE: Duration = Duration::from_mins(5);
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let cycles = std::env::var("PARLOR_CYCLES").map_or(Ok(CYCLES), |count| count.parse())?;
+    let both = async {
+        latency().await?;
+        memory(cycles).await
+    };
+    timeout(DEADLINE, both).await.context("the benchmark took too long")?
+}
+
+/// The nuisances share the players' address, as in a classroom, and every limit has its default.
+async fn latency() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let server = Server::start(&folder.path().join("parlor.db"), &[])?;
+    let address = server.address;
+    let mut players = [Player::arrive(address, None).await?, Player::arrive(address, None).await?];
+    let alone = time_moves(&mut players).await?;
+
+    // On a thread of their own, so that the players do not wait for them on this side.
+    let crowd = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+    for nuisance in Nuisance::ALL.repeat(NUISANCES) {
+        crowd.spawn(nuisance.pester(address, TABLE));
+    }
+    let pestered = time_moves(&mut players).await;
+    crowd.shutdown_background();
+    let pestered = pestered?;
+
+    println!("moves timed: {} alone, {} pestered", alone.len(), pestered.len());
+    for percent in [50, 99] {
+        let [alone, pestered] = [&alone, &pestered].map(|times| times[times.len() * percent / 100]);
+        let ratio = pestered.div_duration_f64(alone);
+        println!("p{percent}: {alone:.2?} alone, {pestered:.2?} pestered, ratio {ratio:.2}");
+    }
+    Ok(())
+}
+
+/// From sending each move until its `ok`, which follows the commit and the states. Sorted.
+async fn time_moves(players: &mut [Player; 2]) -> Result<Vec<Duration>> {
+    let (began, mut times) = (Instant::now(), Vec::new());
+    while began.elapsed() < PHASE {
+        for (seat, player) in players.iter_mut().enumerate() {
+            player.ask(json!({"type": "join", "room": TABLE, "seat": seat})).await?;
+        }
+        let mut last_mover = 1;
+        while let Some(turn) = players[last_mover].state["turn"].as_u64() {
+            let ply = players[last_mover].state["ply"].clone();
+            last_mover = turn as usize;
+            let player = &mut players[last_mover];
+            while player.state["ply"] != ply || player.state["status"] != "playing" {
+                player.hear().await?;
+            }
+            sleep(THINKING).await;
+            let sent = Instant::now();
+            player.play_first_legal_move().await?;
+            times.push(sent.elapsed());
+        }
+    }
+    times.sort();
+    Ok(times)
+}
+
+/// Each visitor seems to come from a new address, so that the limits' own tables fill.
+async fn memory(cycles: u32) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let flags = ["--trusted-proxy", "127.0.0.1", "--unload-after", "1s"];
+    let server = Server::start(&folder.path().join("parlor.db"), &flags)?;
+    println!("resident at start: {:.1} MiB", resident_mib(&server)?);
+    let (began, fifth) = (Instant::now(), cycles / 5);
+    for done in (1..=5).map(|part| part * fifth) {
+        visit_all(server.address, done - fifth..done).await?;
+        let (resident, time) = (resident_mib(&server)?, began.elapsed());
+        println!("after {done} cycles ({time:.0?}): {resident:.1} MiB");
+    }
+    sleep(Duration::from_secs(3)).await;
+    println!("once every room has left memory: {:.1} MiB", resident_mib(&server)?);
+    Ok(())
+}
+
+async fn visit_all(server: SocketAddr, visitors: Range<u32>) -> Result<()> {
+    let visit = |number| async move {
+        let address = Ipv4Addr::from_bits(10 << 24 | number);
+        let mut player = Player::arrive(server, Some(address.into())).await?;
+        player.ask(json!({"type": "create", "game": "othello"})).await?;
+        player.ask(json!({"type": "start", "level": "easy"})).await?;
+        player.play_first_legal_move().await?;
+        player.ask(json!({"type": "resign"})).await
+    };
+    stream::iter(visitors).map(visit).buffer_unordered(VISITORS_AT_ONCE).try_collect().await
+}
+
+fn resident_mib(server: &Server) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id()))?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
+    Ok(line.trim_end_matches("kB").trim().parse::<f64>()? / 1024.0)
+}

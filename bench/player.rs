@@ -1,0 +1,72 @@
+//! A client that behaves well.
+
+use std::net::{IpAddr, SocketAddr};
+
+use anyhow::{Context, Result, bail};
+use futures::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::{
+    WebSocketStream, client_async_with_config,
+    tungstenite::{ClientRequestBuilder, Message, protocol::WebSocketConfig},
+};
+
+pub struct Player {
+    pub socket: WebSocketStream<TcpStream>,
+    /// The last one heard.
+    pub state: Value,
+}
+
+/// A socket that leaves no port waiting when it closes, since there would not be enough.
+pub async fn dial(server: SocketAddr) -> Result<TcpStream> {
+    let stream = TcpStream::connect(server).await?;
+    stream.set_nodelay(true)?;
+    stream.set_zero_linger()?;
+    Ok(stream)
+}
+
+impl Player {
+    /// Signs in as a new guest.
+    pub async fn arrive(server: SocketAddr, forwarded_for: Option<IpAddr>) -> Result<Self> {
+        let mut request = ClientRequestBuilder::new(format!("ws://{server}/ws").parse()?);
+        if let Some(address) = forwarded_for {
+            request = request.with_header("X-Forwarded-For", address.to_string());
+        }
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let (socket, _) =
+            client_async_with_config(request, dial(server).await?, Some(config)).await?;
+        let mut player = Self { socket, state: Value::Null };
+        player.ask(json!({"type": "hello", "protocol": 1})).await?;
+        Ok(player)
+    }
+
+    /// Makes a request, in the room last heard of unless it names another, and waits for its `ok`.
+    pub async fn ask(&mut self, mut request: Value) -> Result<()> {
+        request["id"] = 1.into();
+        if request["room"].is_null() {
+            request["room"] = self.state["room"].clone();
+        }
+        self.socket.send(request.to_string().into()).await?;
+        while self.hear().await?["type"] != "ok" {}
+        Ok(())
+    }
+
+    pub async fn play_first_legal_move(&mut self) -> Result<()> {
+        let (ply, mv) = (&self.state["ply"], &self.state["legal"][0]);
+        self.ask(json!({"type": "move", "ply": ply, "move": mv})).await
+    }
+
+    pub async fn hear(&mut self) -> Result<Value> {
+        loop {
+            let frame = self.socket.next().await.context("the server hung up")??;
+            let Message::Text(text) = frame else { continue };
+            let message: Value = text.parse()?;
+            match message["type"].as_str() {
+                Some("error") => bail!("refused: {message}"),
+                Some("state") => self.state = message.clone(),
+                _ => {}
+            }
+            return Ok(message);
+        }
+    }
+}
