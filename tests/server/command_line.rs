@@ -55,6 +55,14 @@ fn a_config_file_saved_on_windows_is_read() {
 }
 
 #[test]
+fn a_tables_game_and_rules_are_read_in_any_case_and_width() {
+    let config = "[[tables]]\nname = 'Den'\ngame = 'ＧＯＭＯＫＵ'\nrules = {Variant = 'Renju '}";
+    let state = Server::configured(folder(), config).spectator("Den").state().clone();
+    assert_eq!(state["game"], "gomoku");
+    assert_eq!(state["rules"]["variant"], "renju");
+}
+
+#[test]
 fn a_fault_in_the_config_file_is_named_with_its_line() {
     let folder = folder();
     for (fault, culprit) in [
@@ -67,6 +75,8 @@ fn a_fault_in_the_config_file_is_named_with_its_line() {
         ("chat-rate = 30", "50/s"),
         ("exempt = ['10.0.0.0/8', 'lan']", "lan"),
         ("max-rooms = [1, 2]", "single value"),
+        ("away-after\u{A0}= '60s'", "U+00A0"),
+        ("away-after =\u{3000}'60s'", "U+3000"),
         ("away_after = 60s", "parlor.toml"),
         ("tables = [{name = 'Den', game = 'chess'}]", "chess"),
         ("tables = [{name = 'Den', game = 'othello', seats = 3}]", "seats"),

@@ -56,7 +56,7 @@ impl ConfigFile {
     }
 
     fn parse(text: &str, command: &Command) -> Result<Self, Fault> {
-        let syntax = |error: toml::de::Error| (error.span(), error.message().to_owned());
+        let syntax = |error| syntax_fault(text, &error);
         let mut values = BTreeMap::new();
         for (key, value) in
             toml::from_str::<BTreeMap<Spanned<String>, Value>>(text).map_err(syntax)?
@@ -102,6 +102,19 @@ fn decode(bytes: &[u8]) -> Option<String> {
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
     }
+}
+
+/// A space from a web page or a Japanese keyboard looks right, and the parser blames something else.
+fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
+    let odd_space = error.span().and_then(|span| {
+        let line_start = text.get(..span.start)?.rfind('\n').map_or(0, |end| end + 1);
+        let line = text[line_start..].lines().next()?;
+        line.chars().find(|c| c.is_whitespace() && !c.is_ascii())
+    });
+    let hint = odd_space.map_or_else(String::new, |space| {
+        format!("; this line has an unusual space (U+{:04X}), so retype it", u32::from(space))
+    });
+    (error.span(), format!("{}{hint}", error.message()))
 }
 
 fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg, String> {

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use parlor_protocol::{Rules, TimeControl};
+use parlor_protocol::{Rules, TimeControl, games::plain};
 use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
 
 use super::Config;
 use crate::{
@@ -43,8 +44,8 @@ impl StandingTable {
     pub(super) fn check(&self) -> Result<Table, String> {
         let blame = |why: &dyn std::fmt::Display| format!("table {:?}: {why}", self.name);
         let name = check_name(&self.name).map_err(|why| blame(&why))?;
-        let opening =
-            Opening::new(&self.game, &self.rules, self.clock).map_err(|why| blame(&why))?;
+        let opening = Opening::new(&plain(&self.game), &plain_rules(&self.rules), self.clock)
+            .map_err(|why| blame(&why))?;
         Ok(Table::new(&name, opening))
     }
 }
@@ -77,6 +78,12 @@ impl Config {
         }
         self.tables.iter().map(|table| table.check().map_err(StartError::new)).collect()
     }
+}
+
+/// A host types these, in any case or width.
+fn plain_rules(typed: &Rules) -> Rules {
+    let choice = |value: &Value| value.as_str().map_or(value.clone(), |word| plain(word).into());
+    typed.iter().map(|(rule, value)| (plain(rule), choice(value))).collect()
 }
 
 fn written_clock<'de, D: Deserializer<'de>>(
