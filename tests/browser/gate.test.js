@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { PHONE, assertAccessible, press, sees, startGame, visitor } from "./rig/browser.js";
-import { startServer } from "./rig/programs.js";
+import { startParlor, startServer } from "./rig/programs.js";
 
 async function enter(page, password) {
   await page.getByLabel("Password").fill(password);
@@ -79,4 +79,40 @@ test("a hello that is told to wait says so, and waits", async (t) => {
   assert.equal(await socketsAfter(500_000), 1);
   assert.equal(await socketsAfter(101_000), 2);
   await sees(page, "Start a game");
+});
+
+test("a kicked page stays away until it is reloaded, and a banned one after that too", async (t) => {
+  const server = await startServer(t);
+  const page = await visitor(t, server.url);
+  const socketsAfter = await watched(page);
+  await startGame(page, "Othello");
+  const [, player] = server.admin("players").match(/\n(\S+)/);
+
+  server.admin("kick", player);
+  await sees(page, "The host has disconnected you.");
+  assert.equal(await socketsAfter(600_000), 1);
+  await page.reload();
+  await sees(page, "Your turn");
+
+  server.admin("ban", player);
+  await sees(page, "The host has banned you");
+  await page.reload();
+  await sees(page, "The host has banned you");
+  assert.equal(await socketsAfter(600_000), 1);
+});
+
+test("the terminal client ends at a kick or a ban, and says why", async (t) => {
+  const server = await startServer(t);
+  for (const [order, name, why] of [
+    ["kick", "aki", /The host has disconnected you/],
+    ["ban", "ben", /The host has banned you/],
+  ]) {
+    const terminal = startParlor(t, ["watch", `${server.url}r/Mars`, "--name", name]);
+    await terminal.prints("Mars");
+    server.admin(order, name);
+    const { code, output, errors } = await terminal.ended;
+    assert.notEqual(code, 0);
+    assert.match(errors, why);
+    assert.doesNotMatch(output, /Reconnecting/);
+  }
 });

@@ -97,7 +97,7 @@ fn ticket(peer: IpAddr, services: &Services) -> Result<Ticket, Error> {
     Ok(Ticket { peer, _in_all: limiter.connection()?, _by_address: by_address })
 }
 
-/// A trusted proxy is left to pace what it passes on.
+/// A trusted proxy speaks for many, who are paced once it has said whose each request is.
 async fn pace(peer: IpAddr, Services { limiter, gate, .. }: &Services) {
     if !gate.is_proxy(peer) {
         limiter.pace(limiter.visitor(peer), false).await;
@@ -113,8 +113,7 @@ async fn serve(
     let limits = &services.limiter.limits;
     // A move is one small write, which Nagle's algorithm would hold back.
     socket.set_nodelay(true)?;
-    let peer = ticket.peer;
-    pace(peer, services).await;
+    pace(ticket.peer, services).await;
     let stream = timeout(limits.request_timeout, secure(socket, services)).await??;
     if services.tls.is_some() && matches!(stream, Either::Left(_)) {
         let why =
@@ -125,11 +124,7 @@ async fn serve(
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(Arc::clone(&ticket));
-        let answer = router.call(request);
-        Box::pin(async move {
-            pace(peer, services).await;
-            answer.await
-        })
+        router.call(request)
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())

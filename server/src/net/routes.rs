@@ -25,12 +25,13 @@ pub(super) fn router(services: Arc<Services>) -> Router {
         .route("/api/games/{code}", get(finished_game))
         .route_layer(from_fn_with_state(Arc::clone(&services), guard_api))
         .route("/ws", get(upgrade))
-        .route_layer(from_fn_with_state(Arc::clone(&services), identify))
+        .route_layer(from_fn_with_state(Arc::clone(&services), guard_origin))
         .route("/", get(web::front_page))
         .route("/r/{room}", get(web::room_page))
         .route("/app/{*path}", get(web::file))
         .route("/healthz", get(health))
         .layer(from_fn_with_state(Arc::clone(&services), count_refusals))
+        .layer(from_fn_with_state(Arc::clone(&services), identify))
         .with_state(services)
 }
 
@@ -42,16 +43,27 @@ async fn count_refusals(State(services): Shared, request: Request, route: Next) 
     response
 }
 
-/// Turns other sites' pages away, and tells the route who its visitor is.
+/// Tells the route who its visitor is, and slows one who floods, behind a proxy too.
 async fn identify(
     State(services): Shared,
     Extension(ticket): Extension<Arc<Ticket>>,
     mut request: Request,
     route: Next,
+) -> Response {
+    let address = services.gate.real_address(ticket.peer, request.headers());
+    let visitor = services.limiter.visitor(address);
+    services.limiter.pace(visitor, false).await;
+    request.extensions_mut().insert(visitor);
+    route.run(request).await
+}
+
+async fn guard_origin(
+    State(services): Shared,
+    Extension(ticket): Extension<Arc<Ticket>>,
+    request: Request,
+    route: Next,
 ) -> Result<Response, Refusal> {
     services.gate.check_origin(ticket.peer, request.headers())?;
-    let address = services.gate.real_address(ticket.peer, request.headers());
-    request.extensions_mut().insert(services.limiter.visitor(address));
     Ok(route.run(request).await)
 }
 

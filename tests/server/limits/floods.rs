@@ -48,3 +48,13 @@ fn an_address_past_forty_allowances_is_slowed_and_never_refused() {
     assert_eq!(ben.watch(&aki.room)["ply"], 0);
     aki.play("f5");
 }
+
+#[test]
+fn behind_a_proxy_requests_are_slowed_by_the_address_that_they_come_from() {
+    let server = Server::start(&["--message-rate", "1/30d", "--trusted-proxy", "127.0.0.1"]);
+    let ask = || server.fetch("/healthz", "X-Forwarded-For: 192.0.2.1\r\n").0;
+    (0..40).for_each(|_| drop(ask()));
+    let began = Instant::now();
+    assert!(ask().contains("200 OK"));
+    assert!(began.elapsed() >= Duration::from_millis(100));
+}
