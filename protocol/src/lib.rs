@@ -35,7 +35,7 @@ pub use error::{Error, ErrorCode};
 pub use games::{Move, Rules, View};
 pub use ids::{BadRoomCode, PlayerId, RoomCode};
 pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo};
-pub use message::{Chat, Done, Message, Welcome};
+pub use message::{Chat, Done, Message, Opening, Welcome};
 pub use request::{Envelope, Request};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
 pub use text::{Text, is_invisible_control};

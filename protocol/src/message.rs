@@ -3,7 +3,7 @@
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Games, Lobby, Mine, PlayerId, RoomCode, State};
+use crate::{Error, Games, Lobby, Mine, Move, PlayerId, RoomCode, State};
 
 /// One frame from the server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub enum Message {
     State(Box<State>),
     /// A line said in a room.
     Chat(Chat),
+    /// Answers `opening`.
+    Opening(Opening),
     /// The request with this `id` is done, and its answer has been sent.
     Ok(Done),
     /// A request was refused.
@@ -73,6 +75,17 @@ pub struct Chat {
     pub text: String,
     /// Milliseconds since 1970. Rises with each line of a room, so a line sent again can be told.
     pub at_ms: u64,
+}
+
+/// A roughly balanced start for a match.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Opening {
+    /// For `create`. There are none where the rules have the players make the opening.
+    pub moves: Vec<Move>,
+    /// The same for openings that lead to one position, or to its turns and mirror images.
+    pub key: String,
 }
 
 /// The end of a request that succeeded.

@@ -48,6 +48,8 @@ pub enum Request {
     Leave(InRoom),
     /// Says something to all who follow a room.
     Chat(Say),
+    /// Asks for a start for a match.
+    Opening(AskOpening),
 }
 
 /// The fields of `hello`.
@@ -192,4 +194,19 @@ pub struct Say {
     pub room: String,
     /// Up to 500 characters.
     pub text: String,
+}
+
+/// The fields of `opening`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct AskOpening {
+    /// A board game's name.
+    pub game: String,
+    /// The rules that differ from the defaults.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Rules>,
+    /// One version of the server gives the same opening for the same seed.
+    pub seed: u64,
 }

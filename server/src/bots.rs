@@ -1,24 +1,55 @@
 //! Players that are not people. They see what a person in their seat would, and never the game.
 
+mod allowance;
+mod desk;
 pub(crate) mod gomoku;
 pub(crate) mod othello;
 pub(crate) mod paper;
 mod pool;
 pub(crate) mod sevens;
+mod symmetry;
 
 use parlor_protocol::{Move, Rules, View};
-use rand::rngs::StdRng;
 
-pub(crate) use self::pool::Pool;
+pub(crate) use self::{
+    allowance::Allowance,
+    desk::{Desk, Tables},
+    pool::Pool,
+    symmetry::position_key,
+};
 
 /// What a bot knows when it is to move.
 #[derive(Debug)]
+#[allow(dead_code)]
 pub(crate) struct Sight {
     pub rules: Rules,
+    pub seat: usize,
+    /// The game so far.
+    pub moves: Vec<Move>,
+    /// The seat that made each of those moves.
+    pub movers: Vec<usize>,
     pub view: View,
     /// Never empty.
     pub legal: Vec<Move>,
 }
 
 /// Picks one of the legal moves; `None` only for another game's view.
-pub(crate) type Bot = fn(&Sight, &mut StdRng) -> Option<Move>;
+pub(crate) type Bot = fn(&Sight, &mut Desk) -> Option<Move>;
+
+/// What a board game's engine can do besides play.
+#[derive(Debug)]
+#[allow(dead_code)]
+pub(crate) struct Analyst {
+    /// Judges a position by the desk's deadline; `None` only for another game's view.
+    pub appraise: fn(&Sight, &mut Desk) -> Option<Appraisal>,
+    /// Makes up a roughly balanced start for a match. It depends on the desk's `rng` alone.
+    pub opening: fn(&Rules, &mut Desk) -> Vec<Move>,
+}
+
+/// How a position stands for the seat to move.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Appraisal {
+    pub best: Move,
+    /// The result to expect, from 0 for a sure loss to 1 for a sure win.
+    pub score: f32,
+}

@@ -1,9 +1,9 @@
 //! The one list that ties each game's name to its rules and its bots.
 
-use parlor_protocol::{GameInfo, Games, Level, Rules, Text};
+use parlor_protocol::{GameInfo, Games, Level, Opening, Rules, Text};
 
 use crate::{
-    bots::{self, Bot},
+    bots::{self, Analyst, Bot, Desk},
     games::{
         Game, Kind, Position, Profile, RuleOption, gomoku::Gomoku, othello::Othello,
         paper::PaperChase, sevens::Sevens,
@@ -13,8 +13,8 @@ use crate::{
 
 static CATALOG: &[Entry] = &[
     Entry::of::<Sevens>(&[(Level::Easy, bots::sevens::easy)]),
-    Entry::of::<Othello>(&[(Level::Easy, bots::othello::easy)]),
-    Entry::of::<Gomoku>(&[(Level::Easy, bots::gomoku::easy)]),
+    Entry::of::<Othello>(&[(Level::Easy, bots::othello::easy)]).analysed_by(bots::othello::ANALYST),
+    Entry::of::<Gomoku>(&[(Level::Easy, bots::gomoku::easy)]).analysed_by(bots::gomoku::ANALYST),
     Entry::of::<PaperChase>(&[(Level::Easy, bots::paper::easy)]),
 ];
 
@@ -25,6 +25,7 @@ pub(crate) struct Entry {
     new: fn(&Rules) -> Box<dyn Position>,
     /// Weakest first.
     bots: &'static [(Level, Bot)],
+    analyst: Option<Analyst>,
 }
 
 /// The game of that name.
@@ -46,7 +47,11 @@ pub(crate) fn games() -> Games {
 
 impl Entry {
     const fn of<G: Game>(bots: &'static [(Level, Bot)]) -> Self {
-        Self { profile: G::PROFILE, new: |rules| Box::new(G::new(rules)), bots }
+        Self { profile: G::PROFILE, new: |rules| Box::new(G::new(rules)), bots, analyst: None }
+    }
+
+    const fn analysed_by(self, analyst: Analyst) -> Self {
+        Self { analyst: Some(analyst), ..self }
     }
 
     /// The game before it is set up, under rules that [`Profile::complete`] gave.
@@ -70,6 +75,27 @@ impl Entry {
     /// The level of a bot that nobody chose: `normal` where there is one.
     pub fn default_level(&self) -> Level {
         self.levels().find(|&level| level == Level::Normal).unwrap_or(Level::Easy)
+    }
+
+    pub fn analyst(&self) -> Result<&Analyst, Text> {
+        self.analyst.as_ref().ok_or_else(|| {
+            text!(
+                "bots.no_analysis",
+                "{game} has no engine that judges positions.",
+                game = self.profile.name
+            )
+        })
+    }
+
+    /// A start for a match; `None` if the game has no analyst, or that gives an illegal one.
+    pub fn opening(&self, rules: &Rules, desk: &mut Desk) -> Option<Opening> {
+        let moves = (self.analyst.as_ref()?.opening)(rules, desk);
+        let mut position = self.position(rules);
+        for mv in &moves {
+            position.play(&position.judge(mv).ok()?).ok()?;
+        }
+        let key = bots::position_key(&position.view(None))?;
+        Some(Opening::builder().moves(moves).key(key).build())
     }
 
     fn levels(&self) -> impl Iterator<Item = Level> {

@@ -52,6 +52,10 @@ pub struct Config {
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = duration, help_heading = "Bots")]
     pub bot_time: Duration,
 
+    /// How many bots think at once; by default one less than the cores, and at most 8
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Bots")]
+    pub(crate) bot_threads: Option<u16>,
+
     /// How long a player may be disconnected before counting as away
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = duration, help_heading = "Absence")]
     pub away_after: Duration,
@@ -144,6 +148,16 @@ impl Config {
         (self.data.clone().or_else(default)).ok_or_else(|| {
             StartError::new("this user has no home directory; name a data file with --data")
         })
+    }
+
+    pub(crate) fn bot_time(&self) -> Duration {
+        self.bot_time.min(values::LONGEST)
+    }
+
+    /// By default one core is left for people's moves. Each thread has tables, hence the cap.
+    pub(crate) fn bot_threads(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.bot_threads.map_or((cores - 1).clamp(1, 8), usize::from)
     }
 
     pub(crate) fn patience(&self) -> Patience {

@@ -24,7 +24,8 @@ pub(crate) use self::{
     tls::{Tls, scheme},
 };
 use crate::{
-    lobby::Lobby, metrics::Metrics, moderation::Moderation, players::Players, store::Store,
+    bots::Pool, lobby::Lobby, metrics::Metrics, moderation::Moderation, players::Players,
+    store::Store,
 };
 
 /// What every connection shares.
@@ -32,6 +33,7 @@ pub(crate) struct Services {
     pub lobby: Arc<Lobby>,
     pub players: Arc<Players>,
     pub store: Arc<dyn Store>,
+    pub bots: Arc<Pool>,
     pub gate: Gate,
     pub limiter: Limiter,
     pub tls: Option<Arc<Tls>>,

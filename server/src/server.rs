@@ -83,11 +83,15 @@ impl Server {
         let moderation = Moderation::load(Arc::clone(&store), !config.administration.no_chat)
             .await
             .map_err(unreadable)?;
+        let bots = Pool::start(config.bot_threads()).map(Arc::new).map_err(|error| {
+            StartError(format!("cannot start the bots' threads ({error}); lower --bot-threads"))
+        })?;
         let world = Surroundings {
             store: Arc::clone(&store),
-            bots: Pool::new(config.bot_time),
+            bots: Arc::clone(&bots),
             metrics: Arc::clone(&metrics),
             bot_delay: config.bot_delay,
+            bot_time: config.bot_time(),
             patience: config.patience(),
         };
         let lobby = Lobby::recover(
@@ -102,6 +106,7 @@ impl Server {
             lobby,
             players,
             store,
+            bots,
             moderation,
             metrics,
             lan_url: config.lan.then(|| lan_urls().into_iter().next()).flatten(),

@@ -23,6 +23,7 @@ mod logs;
 mod metrics;
 mod names;
 mod offers;
+mod openings;
 mod rematch;
 mod schema;
 mod seats;

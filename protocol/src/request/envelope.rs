@@ -71,6 +71,7 @@ fn read_request(value: &Value) -> Result<Request, Text> {
         "decline" => fields(value).map(Request::Decline),
         "leave" => fields(value).map(Request::Leave),
         "chat" => fields(value).map(Request::Chat),
+        "opening" => fields(value).map(Request::Opening),
         _ => {
             let kind: String = kind.chars().take(40).flat_map(char::escape_debug).collect();
             let message = format!("There is no message of type `{kind}`.");
@@ -121,6 +122,7 @@ mod tests {
             json!({"type": "decline", "room": "Mars", "kind": "rematch"}),
             json!({"type": "leave", "room": "Mars"}),
             json!({"type": "chat", "room": "Mars", "text": "hi"}),
+            json!({"type": "opening", "game": "othello", "seed": 7}),
         ] {
             let encoded = Envelope::decode(&frame.to_string()).unwrap().encode();
             assert_eq!(serde_json::from_str::<Value>(&encoded).unwrap(), frame);

@@ -2,17 +2,30 @@
 
 use std::cmp::Reverse;
 
-use parlor_protocol::{Move, View, games::othello::OthelloView};
-use rand::rngs::StdRng;
+use parlor_protocol::{Move, Rules, View, games::othello::OthelloView};
+use rand::seq::IteratorRandom;
 
-use super::Sight;
+use super::{Analyst, Desk, Sight};
 use crate::games::{
     Colour,
     othello::{Board, Square},
 };
 
+pub(crate) const ANALYST: Analyst = Analyst { appraise: |_, _| None, opening };
+
+/// Eight random moves.
+fn opening(_: &Rules, desk: &mut Desk) -> Vec<Move> {
+    let mut board = Board::START;
+    let play = |mover| {
+        let square = board.moves(mover).iter().choose(&mut desk.rng)?;
+        board.place(mover, square);
+        Some(Move::new(square.point()))
+    };
+    [Colour::Black, Colour::White].repeat(4).into_iter().map_while(play).collect()
+}
+
 /// Takes the move that flips the most discs, the first in reading order on a tie.
-pub(crate) fn easy(sight: &Sight, _: &mut StdRng) -> Option<Move> {
+pub(crate) fn easy(sight: &Sight, _: &mut Desk) -> Option<Move> {
     let View::Othello(view) = &sight.view else { return None };
     let board = Board::from_rows(&view.board);
     let own = mover(board, view);

@@ -7,9 +7,8 @@ use parlor_protocol::{
         paper::{Action, Direction, PaperView},
     },
 };
-use rand::rngs::StdRng;
 
-use super::Sight;
+use super::{Desk, Sight};
 use crate::games::paper::Floor;
 
 /// How long it stands and waits for a paper that is coming its way.
@@ -17,7 +16,7 @@ const PATIENCE: u32 = 8;
 
 /// Opens the nearest box, walks to the goal once it knows it, and strikes what drifts by. It never
 /// goes out of its way for a paper.
-pub(crate) fn easy(sight: &Sight, _: &mut StdRng) -> Option<Move> {
+pub(crate) fn easy(sight: &Sight, _: &mut Desk) -> Option<Move> {
     let View::Paper(view) = &sight.view else { return None };
     let floor = floor_of(view)?;
     let patience = if view.points == 0 { view.turns } else { PATIENCE };

@@ -1,76 +1,188 @@
-//! Where bots think: a few at a time, and never on the threads that serve sockets.
+//! Where bots think: on a few threads of their own, and never on those that serve sockets.
 
 use std::{
-    num::NonZero,
+    collections::VecDeque,
+    io,
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
+    thread,
     time::{Duration, Instant},
 };
 
-use parlor_protocol::Move;
-use tokio::sync::Semaphore;
+use parking_lot::{Condvar, Mutex};
+use tokio::sync::oneshot;
 
-use super::{Bot, Sight};
+use super::{Allowance, Desk, Tables};
 
-pub(crate) struct Pool {
-    workers: Arc<Semaphore>,
-    /// Each thought that waits for a worker holds a clone, and lets go even if it is cancelled.
-    queue: Arc<()>,
-    budget: Duration,
+/// A worker with nothing to do gives its tables' memory back after this long.
+const KEEP_TABLES: Duration = Duration::from_mins(1);
+/// Searches recurse, and deeply in a debug build.
+const STACK_BYTES: usize = 16 << 20;
+
+pub(crate) struct Pool(Arc<Shared>);
+
+struct Shared {
+    queues: Mutex<Queues>,
+    work_arrived: Condvar,
+    workers: usize,
+}
+
+#[derive(Default)]
+struct Queues {
+    urgent: VecDeque<Job>,
+    patient: VecDeque<Job>,
+    closed: bool,
+}
+
+struct Job {
+    allowance: Allowance,
+    work: Box<dyn FnOnce(&mut Desk) + Send>,
 }
 
 impl Pool {
-    /// A pool that leaves one core for people's moves, if there is more than one.
-    pub fn new(budget: Duration) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self {
-            workers: Arc::new(Semaphore::new((cores - 1).max(1))),
-            queue: Arc::default(),
-            budget,
+    pub fn start(workers: usize) -> io::Result<Self> {
+        let pool = Self(Arc::new(Shared {
+            queues: Mutex::default(),
+            work_arrived: Condvar::new(),
+            workers,
+        }));
+        for _ in 0..workers {
+            let shared = Arc::clone(&pool.0);
+            let worker = thread::Builder::new().name("bot".to_owned()).stack_size(STACK_BYTES);
+            worker.spawn(move || shared.work())?;
         }
+        Ok(pool)
     }
 
-    /// How many bots wait for their turn to think.
+    /// How many urgent thoughts wait for a worker.
     pub fn queued(&self) -> usize {
-        Arc::strong_count(&self.queue) - 1
+        self.0.queues.lock().urgent.len()
     }
 
-    /// The bot's move; `None` if it has none to give, or panics.
-    pub fn think(&self, bot: Bot, sight: Sight) -> impl Future<Output = Option<Move>> + use<> {
-        let (workers, budget) = (Arc::clone(&self.workers), self.budget);
-        let place = Arc::clone(&self.queue);
-        async move {
-            let worker = workers.acquire_owned().await.ok()?;
-            drop(place);
-            let thought = tokio::task::spawn_blocking(move || {
-                let began = Instant::now();
-                let mv = bot(&sight, &mut rand::make_rng());
-                drop(worker);
-                (mv, began.elapsed())
-            });
-            let (mv, took) = thought.await.ok()?;
-            if took > budget {
-                tracing::warn!(?took, ?budget, "a bot thought for longer than --bot-time");
+    /// Work that somebody at a table waits for. `None` if it panics; dropping the future cancels it.
+    pub fn think<T: Send + 'static, F: FnOnce(&mut Desk) -> T + Send + 'static>(
+        &self,
+        allowance: Allowance,
+        work: F,
+    ) -> impl Future<Output = Option<T>> + use<T, F> {
+        self.enqueue(|queues| &mut queues.urgent, allowance, work)
+    }
+
+    /// Work that begins only when no game waits. Keep it short, since nothing interrupts it.
+    pub fn think_when_idle<T: Send + 'static, F: FnOnce(&mut Desk) -> T + Send + 'static>(
+        &self,
+        allowance: Allowance,
+        work: F,
+    ) -> impl Future<Output = Option<T>> + use<T, F> {
+        self.enqueue(|queues| &mut queues.patient, allowance, work)
+    }
+
+    fn enqueue<T: Send + 'static, F: FnOnce(&mut Desk) -> T + Send + 'static>(
+        &self,
+        queue: fn(&mut Queues) -> &mut VecDeque<Job>,
+        allowance: Allowance,
+        work: F,
+    ) -> impl Future<Output = Option<T>> + use<T, F> {
+        let (answer, answered) = oneshot::channel();
+        let work = Box::new(move |desk: &mut Desk| {
+            if !answer.is_closed() {
+                let _ = answer.send(work(desk));
             }
-            mv
+        });
+        queue(&mut self.0.queues.lock()).push_back(Job { allowance, work });
+        self.0.work_arrived.notify_one();
+        async { answered.await.ok() }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.0.queues.lock().closed = true;
+        self.0.work_arrived.notify_all();
+    }
+}
+
+impl Shared {
+    fn work(&self) {
+        let mut tables = Tables::default();
+        while let Some((job, waiting)) = self.next_job(&mut tables) {
+            let share = self.workers as f64 / (self.workers + waiting) as f64;
+            let deadline = job.allowance.deadline(Instant::now(), share);
+            let mut desk = Desk { rng: rand::make_rng(), deadline, tables: &mut tables };
+            if catch_unwind(AssertUnwindSafe(|| (job.work)(&mut desk))).is_err() {
+                tables = Tables::default();
+            }
         }
+    }
+
+    /// With the number of urgent jobs behind it. `None` once the pool is gone.
+    fn next_job(&self, tables: &mut Tables) -> Option<(Job, usize)> {
+        let mut queues = self.queues.lock();
+        while !queues.closed {
+            if let Some(job) = queues.urgent.pop_front().or_else(|| queues.patient.pop_front()) {
+                return Some((job, queues.urgent.len()));
+            }
+            if self.work_arrived.wait_for(&mut queues, KEEP_TABLES).timed_out() {
+                *tables = Tables::default();
+            }
+        }
+        None
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use parlor_protocol::{Rules, View};
+    use std::sync::mpsc;
+
+    use futures::future::join_all;
 
     use super::*;
 
+    const HOUR: Allowance = Allowance::of(Duration::from_hours(1));
+
+    /// A pool whose one worker is busy until the sender is dropped.
+    fn busy_pool() -> (Pool, mpsc::Sender<()>, impl Sized) {
+        let pool = Pool::start(1).unwrap();
+        let ((hold, held), (begin, begun)) = (mpsc::channel(), mpsc::channel());
+        let blocker = pool.think(HOUR, move |_| (begin.send(()), held.recv()));
+        begun.recv().unwrap();
+        (pool, hold, blocker)
+    }
+
+    /// How many times this has been called on the worker's tables.
+    fn count(desk: &mut Desk) -> u32 {
+        let calls = desk.tables.get::<u32>();
+        *calls += 1;
+        *calls
+    }
+
     #[tokio::test]
-    async fn a_thought_leaves_the_queue_when_it_is_taken_up_or_cancelled() {
-        let pool = Pool::new(Duration::from_secs(1));
-        let sight = || Sight { rules: Rules::new(), view: View::Unknown(().into()), legal: vec![] };
-        let [taken_up, cancelled] = [(); 2].map(|()| pool.think(|_, _| None, sight()));
+    async fn games_go_first_and_cancelled_work_is_skipped() {
+        let (pool, hold, _blocker) = busy_pool();
+        let patient = pool.think_when_idle(HOUR, count);
+        drop(pool.think(HOUR, count));
+        let urgent = pool.think(HOUR, count);
         assert_eq!(pool.queued(), 2);
-        taken_up.await;
-        assert_eq!(pool.queued(), 1);
-        drop(cancelled);
-        assert_eq!(pool.queued(), 0);
+        drop(hold);
+        assert_eq!((urgent.await, patient.await), (Some(1), Some(2)));
+    }
+
+    #[tokio::test]
+    async fn a_queue_shares_out_the_time() {
+        let (pool, hold, _blocker) = busy_pool();
+        let minutes = |desk: &mut Desk| {
+            ((desk.deadline - Instant::now()).as_secs_f64() / 60.0).round() as u32
+        };
+        let thoughts = [(); 4].map(|()| pool.think(HOUR, minutes));
+        drop(hold);
+        assert_eq!(join_all(thoughts).await, [15, 20, 30, 60].map(Some));
+    }
+
+    #[tokio::test]
+    async fn a_panic_costs_one_thought_and_the_tables() {
+        let pool = Pool::start(1).unwrap();
+        assert_eq!(pool.think(HOUR, count).await, Some(1));
+        assert_eq!(pool.think(HOUR, |_| -> u32 { panic!("a planted fault") }).await, None);
+        assert_eq!(pool.think(HOUR, count).await, Some(1));
     }
 }

@@ -74,6 +74,10 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "RATE", default_value = "1000/10m", value_parser = rate)]
     pub room_rate: Rate,
 
+    /// Requests from one address that set an engine thinking
+    #[arg(long, value_name = "RATE", default_value = "1000/10m", value_parser = rate)]
+    pub analysis_rate: Rate,
+
     /// New identities from one address
     #[arg(long, value_name = "RATE", default_value = "1000/1h", value_parser = rate)]
     pub identity_rate: Rate,

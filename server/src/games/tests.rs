@@ -10,12 +10,14 @@ mod othello;
 mod paper;
 mod sevens;
 
+use std::time::Instant;
+
 use parlor_protocol::{Level, Move, Reason, Rules, Text};
 use rand::{SeedableRng, rngs::StdRng};
 
 use super::Position;
 use crate::{
-    bots::Sight,
+    bots::{Desk, Sight, Tables},
     catalog::{self, Entry},
 };
 
@@ -61,16 +63,22 @@ impl Table {
         self.position.outcome().map(|outcome| (outcome.ranks, outcome.reason))
     }
 
+    /// Without the history, which the easy bots do not read.
     fn sight(&self) -> Sight {
         Sight {
             rules: self.rules.clone(),
+            seat: self.position.turn(),
+            moves: Vec::new(),
+            movers: Vec::new(),
             view: self.position.view(Some(self.position.turn())),
             legal: self.position.legal(),
         }
     }
 
     fn easy_move(&self, rng: &mut StdRng) -> Move {
-        self.entry.bot(Level::Easy).unwrap()(&self.sight(), rng).unwrap()
+        let tables = &mut Tables::default();
+        let mut desk = Desk { rng: StdRng::from_rng(rng), deadline: Instant::now(), tables };
+        self.entry.bot(Level::Easy).unwrap()(&self.sight(), &mut desk).unwrap()
     }
 
     /// Every move that the easy bot makes here in many tries, sorted.

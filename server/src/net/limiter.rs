@@ -53,6 +53,7 @@ pub(crate) struct Limiter {
     quick_refusals: Buckets<IpAddr>,
     quick_requests: Buckets<IpAddr>,
     api_requests: Buckets<IpAddr>,
+    analyses: Buckets<IpAddr>,
     new_rooms: Buckets<IpAddr>,
     new_identities: Buckets<IpAddr>,
     chat: Allowance,
@@ -85,6 +86,7 @@ impl Limiter {
             quick_refusals: Buckets::new(QUICK_REFUSALS),
             quick_requests: Buckets::new(limits.message_rate.times(CLASSROOM)),
             api_requests: Buckets::new(limits.api_rate),
+            analyses: Buckets::new(limits.analysis_rate),
             new_rooms: Buckets::new(limits.room_rate),
             new_identities: Buckets::new(limits.identity_rate),
             chat: Allowance::new(limits.chat_rate, CLASSROOM),
@@ -144,6 +146,12 @@ impl Limiter {
         if quick.take(visitor.network.as_ref()).is_err() {
             tokio::time::sleep(FLOOD_PAUSE).await;
         }
+    }
+
+    pub(super) fn analysis(&self, visitor: Visitor) -> Result<(), Error> {
+        (self.analyses.take(visitor.network.as_ref())).map_err(too_fast(|| {
+            text!("limit.analysis", "Your address has asked for a lot of analysis. Wait a little.")
+        }))
     }
 
     pub(super) fn api_request(&self, visitor: Visitor) -> Result<(), Error> {

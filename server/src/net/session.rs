@@ -1,5 +1,6 @@
 //! One connection's conversation: who it is, what it follows, and where each request goes.
 
+mod analysis;
 mod greeting;
 mod rooms;
 
@@ -114,6 +115,7 @@ impl Session {
         let caller = Arc::clone(caller);
         let (room, visit) = match request {
             Request::Create(create) => return self.create(&caller, create).await,
+            Request::Opening(ask) => return self.suggest_opening(ask).await.map(|()| None),
             Request::Watch(watch) => (watch.room, Visit::Watch),
             Request::Chat(say) => {
                 self.services.moderation.check_chat(&caller.player)?;

@@ -41,6 +41,10 @@ impl Clock {
         self.left.get(seat).copied().unwrap_or_default()
     }
 
+    pub fn increment(&self) -> Duration {
+        self.increment
+    }
+
     pub fn charge(&mut self, seat: usize, spent: Duration) {
         if let Some(left) = self.left.get_mut(seat) {
             *left = left.saturating_sub(spent);

@@ -31,9 +31,10 @@ const RECONNECT_GRACE: Duration = Duration::from_secs(15);
 /// What every room shares.
 pub(crate) struct Surroundings {
     pub store: Arc<dyn Store>,
-    pub bots: Pool,
+    pub bots: Arc<Pool>,
     pub metrics: Arc<Metrics>,
     pub bot_delay: Duration,
+    pub bot_time: Duration,
     pub patience: Patience,
 }
 

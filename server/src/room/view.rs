@@ -61,7 +61,7 @@ impl Room {
             .maybe_turn(turn)
             .ply(self.plies.len())
             .moves(self.moves())
-            .movers(self.plies.iter().map(|ply| ply.seat).collect())
+            .movers(self.movers())
             .legal(if may_move { self.position.legal() } else { Vec::new() })
             .view(self.position.view(seat))
             .spectators(self.spectators())
@@ -91,6 +91,9 @@ impl Room {
     pub(super) fn sight(&self) -> Sight {
         Sight {
             rules: self.rules.clone(),
+            seat: self.position.turn(),
+            moves: self.moves(),
+            movers: self.movers(),
             view: self.position.view(self.turn()),
             legal: self.position.legal(),
         }
@@ -98,6 +101,10 @@ impl Room {
 
     fn moves(&self) -> Vec<Move> {
         self.plies.iter().map(|ply| ply.mv.clone()).collect()
+    }
+
+    fn movers(&self) -> Vec<usize> {
+        self.plies.iter().map(|ply| ply.seat).collect()
     }
 
     fn seats(&self, names: &Names) -> Vec<Option<Seat>> {

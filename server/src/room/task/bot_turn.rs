@@ -1,12 +1,12 @@
 //! Asking a bot for its move, while the room goes on serving everybody else.
 
-use std::future::pending;
+use std::{future::pending, time::Instant};
 
 use futures::{FutureExt, future::BoxFuture};
 use parlor_protocol::Move;
 
 use super::{RoomTask, commit::RETRY};
-use crate::time;
+use crate::{bots::Allowance, time};
 
 /// On a clock, a bot spends at most this fraction of its time on being easy to follow.
 const DELAY_SHARE: u32 = 50;
@@ -36,16 +36,17 @@ impl RoomTask {
         self.bot_turn.take_if(|turn| level.is_none() || turn.position != position);
         let (Some(level), None) = (level, &self.bot_turn) else { return };
 
-        let delay = match &room.clock {
-            Some(clock) if !room.flagged => {
-                self.world.bot_delay.min(clock.left(room.position.turn()) / DELAY_SHARE)
-            }
-            _ => self.world.bot_delay,
-        };
-        let shows_at = time::now() + delay;
-        let thought = room.game.bot(level).ok().map(|bot| self.world.bots.think(bot, room.sight()));
+        let (mut delay, mut allowance) = (self.world.bot_delay, Allowance::of(self.world.bot_time));
+        if let Some(clock) = room.clock.as_ref().filter(|_| !room.flagged) {
+            let left = clock.left(room.position.turn());
+            delay = delay.min(left / DELAY_SHARE);
+            allowance = allowance.on_a_clock(Instant::now() + left, clock.increment());
+        }
+        let (shows_at, sight) = (time::now() + delay, room.sight());
+        let thought = (room.game.bot(level).ok())
+            .map(|bot| self.world.bots.think(allowance, move |desk| bot(&sight, desk)));
         let choice = async move {
-            let mv = thought?.await;
+            let mv = thought?.await.flatten();
             if time::now() < shows_at {
                 tokio::time::sleep_until(shows_at.into()).await;
             }
