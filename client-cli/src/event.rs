@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parlor_protocol::{Chat, Games, Lobby, Mine, RoomCode, State, Welcome};
+use parlor_protocol::{Chat, Games, Lobby, Mine, Opening, RoomCode, State, Welcome};
 
 use crate::Error;
 
@@ -43,6 +43,8 @@ pub enum Answer {
     Mine(Mine),
     /// For `games`.
     Games(Games),
+    /// For `opening`.
+    Opening(Opening),
     /// For anything else.
     Done,
 }

@@ -38,7 +38,7 @@ pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo};
 pub use message::{Chat, Done, Message, Opening, Welcome};
 pub use request::{Envelope, Request};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
-pub use text::{Text, is_invisible_control};
+pub use text::{Text, decode_text, is_invisible_control};
 
 /// The version that `hello` names.
 pub const PROTOCOL: u32 = 1;

@@ -126,6 +126,10 @@ pub struct Join {
     /// Up to 64 letters and digits to mix into the deal. Send it after seeing the commitment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nonce: Option<String>,
+    /// A program chooses this seat's moves. The mark stays for as long as the seat is held.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub engine: bool,
 }
 
 /// The fields of a request that names only a room.

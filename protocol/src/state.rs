@@ -108,6 +108,10 @@ pub struct Seat {
     /// The bot's level; absent for a person.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bot: Option<Level>,
+    /// The person has said that a program chooses their moves.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub engine: bool,
     /// Whether the person is following the room; absent for a bot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub connected: Option<bool>,

@@ -89,7 +89,15 @@ struct Person {
     nonce: String,
     /// Seated by a rematch, and yet to `join`.
     reserved: bool,
+    /// A program chooses the moves.
+    engine: bool,
     away: Option<Absence>,
+}
+
+impl Person {
+    fn new(id: PlayerId) -> Self {
+        Self { id, nonce: String::new(), reserved: false, engine: false, away: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -60,12 +60,22 @@ export function howToPlay(game, rules) {
  * @param {Seat} seat
  */
 export function seatNote(seat) {
-  if (seat.bot) return nameOf(seat.bot);
+  if (seat.bot) return kindOf(seat);
   if (seat.resigned) return t("seat.resigned");
   if (seat.stand_in) return t("seat.stand_in");
   if (seat.away) return t("seat.away");
   if (seat.reserved) return t("seat.reserved");
-  return seat.connected ? "" : t("seat.offline");
+  if (!seat.connected) return t("seat.offline");
+  return kindOf(seat);
+}
+
+/**
+ * A bot's level, that an engine plays, or nothing for a person.
+ * @param {Seat} seat
+ */
+export function kindOf(seat) {
+  if (seat.bot) return nameOf(seat.bot);
+  return seat.engine ? nameOf("engine") : "";
 }
 
 /**

@@ -4,6 +4,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod access;
+#[cfg(unix)]
+mod engines;
 mod errors;
 #[cfg(unix)]
 mod full_screen;

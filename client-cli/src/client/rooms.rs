@@ -3,7 +3,7 @@
 use std::{collections::HashMap, str::FromStr, sync::Arc};
 
 use parlor_protocol::{
-    Chat, Request, RoomCode, State, Status,
+    Chat, Request, RoomCode, Seat, State, Status,
     games::{Point, plain, sevens::SevensMove},
     request::{InRoom, Join, Play},
 };
@@ -67,10 +67,11 @@ impl Rooms {
     pub(super) fn ways_back(&mut self) -> Vec<(RoomCode, Request)> {
         self.0.retain(|_, room| room.followed);
         let way_back = |(&code, room): (&RoomCode, &Room)| {
-            let Some(seat) = room.state.as_ref().and_then(|state| state.you) else {
+            let Some((state, seat)) = room.state.as_ref().and_then(|it| Some((it, it.you?))) else {
                 return (code, watch(code));
             };
-            let join = Join::builder().room(code.as_str()).seat(seat);
+            let engine = matches!(state.seats.get(seat), Some(Some(Seat { engine: true, .. })));
+            let join = Join::builder().room(code.as_str()).seat(seat).engine(engine);
             (code, Request::Join(join.maybe_nonce(room.nonce.clone()).build()))
         };
         self.0.iter().map(way_back).collect()

@@ -32,8 +32,8 @@ pub(super) struct Session {
     pending: BTreeMap<i64, Pending>,
     last_id: i64,
     subscribed: bool,
-    /// The last list of rooms or games, for the `ok` that follows it.
-    listing: Option<Answer>,
+    /// The last answer to a question, for the `ok` that follows it.
+    reply: Option<Answer>,
     dismissal: Option<parlor_protocol::Error>,
 }
 
@@ -58,7 +58,7 @@ impl Session {
             pending: BTreeMap::new(),
             last_id: 0,
             subscribed: false,
-            listing: None,
+            reply: None,
             dismissal: None,
         }
     }
@@ -155,11 +155,12 @@ impl Session {
             }
             Message::Chat(chat) => self.inbox.push(Event::Chat(chat)),
             Message::Lobby(lobby) => {
-                self.listing = Some(Answer::Lobby(lobby.clone()));
+                self.reply = Some(Answer::Lobby(lobby.clone()));
                 self.inbox.push(Event::Lobby(lobby));
             }
-            Message::Mine(mine) => self.listing = Some(Answer::Mine(mine)),
-            Message::Games(games) => self.listing = Some(Answer::Games(games)),
+            Message::Mine(mine) => self.reply = Some(Answer::Mine(mine)),
+            Message::Games(games) => self.reply = Some(Answer::Games(games)),
+            Message::Opening(opening) => self.reply = Some(Answer::Opening(opening)),
             Message::Ok(done) => self.succeed(&done),
             Message::Error(refusal) => self.refuse(refusal, now),
             _ => {}
@@ -176,9 +177,10 @@ impl Session {
             (Request::List(list), _) => self.subscribed = list.subscribe.unwrap_or(self.subscribed),
             _ => {}
         }
-        let answer = match pending.request {
-            Request::List(_) | Request::Mine | Request::Games => self.listing.take(),
-            _ => room.and_then(|room| self.rooms.state(room)).cloned().map(Answer::State),
+        let answer = if is_question(&pending.request) {
+            self.reply.take()
+        } else {
+            room.and_then(|room| self.rooms.state(room)).cloned().map(Answer::State)
         };
         pending.finish(Ok(answer.unwrap_or(Answer::Done)));
     }
@@ -267,8 +269,13 @@ pub(super) fn is_temporary(refusal: &parlor_protocol::Error) -> bool {
 }
 
 fn is_repeatable(request: &Request) -> bool {
-    use Request::{Games, Join, Leave, List, Mine, Move, Ping, Watch};
-    matches!(request, Move(_) | Join(_) | Watch(_) | Leave(_) | List(_) | Mine | Games | Ping)
+    use Request::{Join, Leave, Move, Ping, Watch};
+    is_question(request) || matches!(request, Move(_) | Join(_) | Watch(_) | Leave(_) | Ping)
+}
+
+fn is_question(request: &Request) -> bool {
+    use Request::{Games, List, Mine, Opening};
+    matches!(request, List(_) | Mine | Games | Opening(_))
 }
 
 fn enters_a_room(request: &Request) -> bool {

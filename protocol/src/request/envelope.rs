@@ -112,7 +112,7 @@ mod tests {
             json!({"type": "mine"}),
             json!({"type": "list", "subscribe": true}),
             json!({"type": "create", "game": "gomoku", "seat": null, "moves": ["h8"]}),
-            json!({"type": "join", "room": "Mars", "seat": 1, "nonce": "n"}),
+            json!({"type": "join", "room": "Mars", "seat": 1, "nonce": "n", "engine": true}),
             json!({"type": "watch", "room": "Mars"}),
             json!({"type": "start", "room": "Mars", "level": "easy"}),
             json!({"type": "move", "room": "Mars", "ply": 0, "move": "f5", "rev": 3}),

@@ -31,7 +31,7 @@ impl ConfigFile {
         let bytes = std::fs::read(path).map_err(|error| {
             StartError::new(format!("cannot read the config file {name}: {error}; check --config"))
         })?;
-        let text = decode(&bytes)
+        let text = parlor_protocol::decode_text(&bytes)
             .ok_or_else(|| StartError::new(format!("{name} is not Unicode; save it as UTF-8")))?;
         let mut file = Self::parse(&text, command).map_err(|(span, why)| {
             let line = 1 + text
@@ -88,19 +88,6 @@ impl ConfigFile {
             Some(values) => flag.default_values(values.clone()),
             None => flag,
         })
-    }
-}
-
-/// UTF-8, or UTF-16 as Windows saves it, without the byte order mark.
-fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, []) = bytes.as_chunks() else { return None };
-        char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
     }
 }
 

@@ -6,7 +6,9 @@ mod rooms;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use parlor_protocol::{Done, Envelope, Error, ErrorCode, Message, Request, RoomCode};
+use parlor_protocol::{
+    Done, Envelope, Error, ErrorCode, Message, Request, RoomCode, request::Join,
+};
 
 use super::{Services, Visitor};
 use crate::{
@@ -121,8 +123,8 @@ impl Session {
                 self.services.moderation.check_chat(&caller.player)?;
                 (say.room, Visit::Chat(say.text))
             }
-            Request::Join(join) => {
-                (join.room, Command::Join { seat: join.seat, nonce: join.nonce }.into())
+            Request::Join(Join { room, seat, nonce, engine, .. }) => {
+                (room, Command::Join { seat, nonce, engine }.into())
             }
             Request::Start(start) => {
                 (start.room, Command::Start { level: start.level, seat: start.seat }.into())

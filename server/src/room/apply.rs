@@ -80,7 +80,7 @@ impl Room {
         match event {
             Event::Opened(_) => return None,
             Event::Sat { seat, player, reserved } => {
-                let person = Person { id: player, nonce: String::new(), reserved, away: None };
+                let person = Person { reserved, ..Person::new(player) };
                 *self.seats.get_mut(seat)? = Some(Occupant::Person(person));
                 self.presence.saw(seat, now);
             }
@@ -88,6 +88,7 @@ impl Room {
                 let person = self.person_mut(seat)?;
                 (person.nonce, person.reserved) = (nonce, false);
             }
+            Event::EngineSat { seat } => self.person_mut(seat)?.engine = true,
             Event::BotSat { seat, level } => {
                 *self.seats.get_mut(seat)? = Some(Occupant::Bot(level.into()))
             }

@@ -10,7 +10,7 @@ use crate::text::text;
 /// A request that may change the game.
 #[derive(Debug, Clone)]
 pub(crate) enum Command {
-    Join { seat: Option<usize>, nonce: Option<String> },
+    Join { seat: Option<usize>, nonce: Option<String>, engine: bool },
     Start { level: Option<Level>, seat: Option<usize> },
     Leave,
     Move { ply: usize, rev: Option<u64>, typed: String },
@@ -27,7 +27,9 @@ impl Room {
     pub(super) fn decide(&self, now: Instant, player: &PlayerId, command: &Command) -> Decision {
         let seat = || self.seat_of(player).ok_or_else(|| command.lacks_a_seat());
         match command {
-            Command::Join { seat, nonce } => self.join(player, *seat, nonce.as_deref()),
+            Command::Join { seat, nonce, engine } => {
+                self.join(player, *seat, nonce.as_deref(), *engine)
+            }
             Command::Start { level, seat } => self.seat_bots(player, *level, *seat),
             Command::Leave => Ok(self.leave(player)),
             Command::Move { ply, rev, typed } => self.play(now, seat()?, *ply, *rev, typed),

@@ -23,6 +23,10 @@ pub(super) enum Event {
         seat: usize,
         nonce: String,
     },
+    /// The person in the seat has handed it to a program.
+    EngineSat {
+        seat: usize,
+    },
     BotSat {
         seat: usize,
         level: Level,

@@ -64,10 +64,8 @@ impl Opening {
     pub fn owned_by(mut self, owner: &PlayerId, seat: Option<usize>) -> Result<Self, Error> {
         if let Some(seat) = seat {
             let seats = self.seats.len();
-            let person =
-                Person { id: owner.clone(), nonce: String::new(), reserved: false, away: None };
             *self.seats.get_mut(seat).ok_or_else(|| no_such_seat(seats))? =
-                Some(Occupant::Person(person));
+                Some(Occupant::Person(Person::new(owner.clone())));
         }
         Ok(Self { owner: Some(owner.clone()), ..self })
     }
@@ -165,14 +163,8 @@ impl Room {
     pub(super) fn rematch_for(&self, comes: impl Fn(usize) -> bool) -> Opening {
         let mut seats: Vec<_> = (self.seats.iter().cloned().enumerate())
             .map(|(seat, occupant)| match occupant? {
-                Occupant::Person(Person { id, .. }) => {
-                    comes(seat).then_some(Occupant::Person(Person {
-                        id,
-                        nonce: String::new(),
-                        reserved: true,
-                        away: None,
-                    }))
-                }
+                Occupant::Person(Person { id, .. }) => comes(seat)
+                    .then_some(Occupant::Person(Person { reserved: true, ..Person::new(id) })),
                 bot @ Occupant::Bot(_) => Some(bot),
             })
             .collect();

@@ -17,6 +17,7 @@ impl Room {
         player: &PlayerId,
         wanted: Option<usize>,
         nonce: Option<&str>,
+        engine: bool,
     ) -> Decision {
         let nonce = nonce.unwrap_or_default();
         if nonce.len() > LONGEST_NONCE || !nonce.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
@@ -29,7 +30,9 @@ impl Room {
         }
         self.check_seat(wanted)?;
         if let Some((seat, person)) = self.people().find(|(_, person)| person.id == *player) {
-            return self.rejoin(seat, person, nonce);
+            let is_news = engine && !person.engine && self.status() != Status::Finished;
+            let mark = is_news.then_some(Event::EngineSat { seat });
+            return Ok(mark.into_iter().chain(self.rejoin(seat, person, nonce)?).collect());
         }
         if self.status() == Status::Finished {
             return Err(ErrorCode::RoomFull
@@ -37,6 +40,7 @@ impl Room {
         }
         let seat = self.free_seats(wanted)?[0];
         let mut events = vec![Event::Sat { seat, player: player.clone(), reserved: false }];
+        events.extend(engine.then_some(Event::EngineSat { seat }));
         if self.owner.is_none() {
             events.push(Event::OwnerChanged { owner: Some(player.clone()) });
         }
@@ -61,8 +65,7 @@ impl Room {
 
     fn settle_in(&self, seat: usize, player: &PlayerId, nonce: &str) -> Decision {
         let mut seats = self.seats.clone();
-        let person =
-            Person { id: player.clone(), nonce: nonce.to_owned(), reserved: false, away: None };
+        let person = Person { nonce: nonce.to_owned(), ..Person::new(player.clone()) };
         seats[seat] = Some(Occupant::Person(person));
         let joined = Event::Joined { seat, nonce: nonce.to_owned() };
         Ok([joined].into_iter().chain(self.start_if_full(&seats)?).collect())

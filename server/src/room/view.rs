@@ -117,6 +117,7 @@ impl Room {
             Occupant::Person(person) => Seat::builder()
                 .player(person.id.clone())
                 .name(names.get(&person.id).map_or("?", String::as_str))
+                .engine(person.engine)
                 .connected(self.presence.is_playing(&person.id))
                 .away(person.away.is_some() && self.status() == Status::Playing)
                 .resigned(self.resigned.contains(&seat))

@@ -5,7 +5,7 @@
 
 import { classes, h, refresh } from "../dom.js";
 import { t } from "../i18n.js";
-import { nameAt, seatNote, timeLeft } from "../wording.js";
+import { kindOf, nameAt, seatNote, timeLeft } from "../wording.js";
 
 const LOW_TIME_MS = 10_000;
 
@@ -47,7 +47,7 @@ export function createPlates(count, drawing, until) {
       const isToMove = state.turn === index;
       const rank = state.result?.ranks[index];
       const place = rank && count > 2 && t("seat.place", { rank });
-      const note = seat && (state.result && !seat.bot ? "" : seatNote(seat));
+      const note = seat && (state.result ? kindOf(seat) : seatNote(seat));
       const facts = [drawing.standing?.(state, index), note].filter(Boolean);
       elements[index].className = classes({ plate: true, "to-move": isToMove, winner: rank === 1 });
       refresh(

@@ -42,8 +42,16 @@ impl Host {
     }
 
     pub async fn client(&self, name: &str) -> Client {
+        self.connect(Options::named(name)).await
+    }
+
+    pub async fn guest(&self) -> Client {
+        self.connect(Options::default()).await
+    }
+
+    async fn connect(&self, options: Options) -> Client {
         let address = self.addr.to_string().parse().unwrap();
-        soon(Client::connect(&address, Options::named(name))).await.unwrap()
+        soon(Client::connect(&address, options)).await.unwrap()
     }
 
     pub async fn shut_down(self) {

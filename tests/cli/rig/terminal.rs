@@ -59,9 +59,7 @@ impl Home {
     }
 
     pub fn spawn(&self, args: &str) -> Parlor {
-        let mut child = self.command(args).spawn().unwrap();
-        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        Parlor { child, lines, shown: String::new() }
+        Parlor::start(self.command(args))
     }
 
     pub async fn run(&self, args: &str, input: &str) -> Exit {
@@ -72,6 +70,20 @@ impl Home {
 }
 
 impl Parlor {
+    pub fn start(mut command: Command) -> Self {
+        let mut child = command.spawn().unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        Self { child, lines, shown: String::new() }
+    }
+
+    #[cfg(unix)]
+    pub fn interrupt(&self) {
+        use rustix::process::{Pid, Signal, kill_process};
+
+        let pid = Pid::from_raw(self.child.id().unwrap().try_into().unwrap()).unwrap();
+        kill_process(pid, Signal::INT).unwrap();
+    }
+
     pub async fn type_in(&mut self, text: &str) {
         // It may have exited already, and what it printed tells more than this error.
         let _ = self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).await;

@@ -1,5 +1,6 @@
 //! The command line.
 
+pub(crate) mod programs;
 pub(crate) mod values;
 
 use std::io::{self, IsTerminal, Write};
@@ -9,7 +10,10 @@ use parlor_cli::{Address, Roots};
 use parlor_protocol::{Level, Rules, TimeControl, games::plain};
 use serde_json::Value;
 
-use self::values::{Moves, RoomName, SeatChoice};
+use self::{
+    programs::{Bridge, Match},
+    values::{Moves, RoomName, SeatChoice},
+};
 use crate::locale::{Language, t};
 
 #[derive(Parser)]
@@ -66,6 +70,12 @@ pub(crate) enum Action {
 
     #[command(about = t!("usage.verify"))]
     Verify(Verify),
+
+    #[command(about = t!("usage.engine"), after_help = t!("usage.engine_examples"))]
+    Engine(Bridge),
+
+    #[command(about = t!("usage.match"), after_help = t!("usage.match_examples"))]
+    Match(Match),
 }
 
 // The commands that lead into a room, in either mode.
@@ -108,20 +118,8 @@ pub(crate) struct NewGame {
     #[arg(help = t!("usage.game"))]
     pub(crate) game: String,
 
-    #[arg(long, help = t!("usage.variant"))]
-    variant: Option<String>,
-
-    #[arg(long, help = t!("usage.wrap"))]
-    wrap: Option<String>,
-
-    #[arg(long, help = t!("usage.joker"))]
-    joker: bool,
-
-    #[arg(long, help = t!("usage.opening"))]
-    opening: Option<String>,
-
-    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = values::rule, help = t!("usage.rule"))]
-    other_rules: Vec<(String, Value)>,
+    #[command(flatten)]
+    pub(crate) rules: RuleFlags,
 
     #[arg(long, value_parser = values::moves, help = t!("usage.moves"))]
     pub(crate) moves: Option<Moves>,
@@ -143,6 +141,24 @@ pub(crate) struct NewGame {
 
     #[arg(long, conflicts_with_all = ["wait", "seat"], help = t!("usage.bots_only"))]
     pub(crate) bots_only: bool,
+}
+
+#[derive(clap::Args, Default)]
+pub(crate) struct RuleFlags {
+    #[arg(long, help = t!("usage.variant"))]
+    variant: Option<String>,
+
+    #[arg(long, help = t!("usage.wrap"))]
+    wrap: Option<String>,
+
+    #[arg(long, help = t!("usage.joker"))]
+    joker: bool,
+
+    #[arg(long, help = t!("usage.opening"))]
+    opening: Option<String>,
+
+    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = values::rule, help = t!("usage.rule"))]
+    other_rules: Vec<(String, Value)>,
 }
 
 /// The language asked for, found ahead of the other flags since their help and errors are in it.
@@ -171,11 +187,14 @@ fn examples() -> String {
 impl NewGame {
     /// What `parlor play GAME` asks for when it is given only rules.
     pub(crate) fn of(game: &str, rules: Rules) -> Self {
-        Self { game: game.to_owned(), other_rules: rules.into_iter().collect(), ..Self::default() }
+        let rules = RuleFlags { other_rules: rules.into_iter().collect(), ..RuleFlags::default() };
+        Self { game: game.to_owned(), rules, ..Self::default() }
     }
+}
 
+impl RuleFlags {
     /// The rules that were asked for. Which of them a game has is for the server to say.
-    pub(crate) fn rules(&self) -> Rules {
+    pub(crate) fn chosen(&self) -> Rules {
         let words = [("variant", &self.variant), ("wrap", &self.wrap), ("opening", &self.opening)];
         let words =
             words.into_iter().filter_map(|(key, word)| Some((key, plain(word.as_ref()?).into())));
@@ -207,7 +226,8 @@ impl Args {
         match &self.action {
             Some(
                 Action::Enter(WayIn::Join { room, .. } | WayIn::Watch { room: Some(room) })
-                | Action::Verify(Verify { room, .. }),
+                | Action::Verify(Verify { room, .. })
+                | Action::Engine(Bridge { room, .. }),
             ) => room.server.as_ref().unwrap_or(&self.server),
             _ => &self.server,
         }

@@ -19,6 +19,9 @@ pub(crate) struct Identities(HomeFile<BTreeMap<String, Vec<Identity>>>);
 pub(crate) struct Identity {
     pub(crate) name: String,
     pub(crate) token: String,
+    /// A program's, which is found only by name.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) aside: bool,
 }
 
 impl Identities {
@@ -29,14 +32,19 @@ impl Identities {
     /// The identity of that name on the server, or with no name the one last used there.
     pub(crate) fn find(&self, server: &Address, name: Option<&str>) -> Result<Option<Identity>> {
         let known = self.0.read().map_err(explain)?.remove(&server.to_string()).unwrap_or_default();
-        Ok(known.into_iter().rfind(|known| name.is_none_or(|name| known.is_called(name))))
+        Ok(known.into_iter().rfind(|known| name.map_or(!known.aside, |name| known.is_called(name))))
     }
 
     pub(crate) fn save(&self, server: &Address, identity: &Identity) -> Result<()> {
         let saved = self.0.update(|saved| {
             let known = saved.entry(server.to_string()).or_default();
-            known.retain(|known| !known.is_called(&identity.name));
-            known.push(identity.clone());
+            match known.iter_mut().find(|known| known.is_called(&identity.name)) {
+                Some(same) if identity.aside => same.token.clone_from(&identity.token),
+                _ => {
+                    known.retain(|known| !known.is_called(&identity.name));
+                    known.push(identity.clone());
+                }
+            }
         });
         saved.map_err(explain)
     }

@@ -14,7 +14,8 @@ mod visit;
 use anyhow::Result;
 use parlor_cli::Event;
 
-use self::{console::Console, visit::Visit};
+pub(crate) use self::console::Console;
+use self::visit::Visit;
 use crate::{
     args::{Args, Verify, WayIn},
     link::Link,

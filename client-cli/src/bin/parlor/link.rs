@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Leaves room for a suffix within the 24 characters of a name.
-const GUEST_STEM: usize = 20;
+pub(crate) const NAME_STEM: usize = 20;
 
 #[derive(Clone)]
 pub(crate) struct Link {
@@ -22,11 +22,38 @@ pub(crate) struct Link {
     name: String,
     /// What got this player in, and will a guest.
     options: Options,
+    is_aside: bool,
 }
 
 impl Link {
     /// Signs in as the command line says. Asks for the server's password if that is wanting.
     pub(crate) async fn open(args: &Args) -> Result<Self> {
+        Self::open_as(args, args.name.as_deref()).await
+    }
+
+    /// Signs a program in, without making it whoever last used this server. If somebody else has
+    /// the name, it takes a number too.
+    pub(crate) async fn open_aside(args: &Args, name: &str) -> Result<Self> {
+        let mut opened = Self::open_as(args, Some(name)).await;
+        for number in 2..10 {
+            match opened.as_ref().err().and_then(anyhow::Error::downcast_ref) {
+                Some(Error::Refused(refusal)) if refusal.code == ErrorCode::NameTaken => {
+                    opened = Self::open_as(args, Some(&with_suffix(name, number))).await;
+                }
+                _ => break,
+            }
+        }
+        Ok(Self { is_aside: true, ..opened? })
+    }
+
+    /// The same player on a connection of its own, whose frames are not reported.
+    pub(crate) async fn open_twin(&self) -> Result<Self> {
+        let mut options = self.options.clone();
+        (options.token, options.frames) = (Some(self.client.welcome().token), false);
+        Ok(Self { client: Client::connect(&self.server, options).await?, ..self.clone() })
+    }
+
+    async fn open_as(args: &Args, name: Option<&str>) -> Result<Self> {
         let server = args.address();
         let given = args.server_password.clone().filter(|given| !given.is_empty());
         let may_ask = given.is_none();
@@ -34,7 +61,7 @@ impl Link {
         (options.frames, options.roots) = (args.json, args.ca_cert.clone());
         options.server_password = given.or_else(|| password::saved(server));
         loop {
-            match Self::sign_in(server, args.name.as_deref(), options.clone()).await {
+            match Self::sign_in(server, name, options.clone()).await {
                 Err(Error::Refused(refusal))
                     if refusal.code == ErrorCode::BadPassword && may_ask =>
                 {
@@ -55,19 +82,18 @@ impl Link {
         // A file that cannot be read is no reason not to play, and `remember` tells of it.
         let saved = Identities::locate().and_then(|file| file.find(server, name)).ok().flatten();
         (options.name, options.token) = match saved {
-            Some(Identity { name, token }) => (Some(name), Some(token)),
+            Some(Identity { name, token, .. }) => (Some(name), Some(token)),
             None => (name.map(str::to_owned), None),
         };
         let returning = options.token.as_ref().and(options.name.clone());
         let client = Client::connect(server, options.clone()).await?;
         let name = returning.unwrap_or_else(|| client.welcome().name);
-        Ok(Self { client, server: server.clone(), name, options })
+        Ok(Self { client, server: server.clone(), name, options, is_aside: false })
     }
 
     /// The name of whoever shares this player's screen. It is the same in every language.
     pub(crate) fn guest_name(&self) -> String {
-        let stem: String = self.name.chars().take(GUEST_STEM).collect();
-        format!("{} #2", stem.trim_end())
+        with_suffix(&self.name, 2)
     }
 
     /// Signs in the second player at this screen.
@@ -94,7 +120,8 @@ impl Link {
     /// Saves the latest token and the password, and returns whatever the player should be warned of.
     pub(crate) fn remember(&self) -> Vec<String> {
         let welcome = self.client.welcome();
-        let identity = Identity { name: self.name.clone(), token: welcome.token };
+        let identity =
+            Identity { name: self.name.clone(), token: welcome.token, aside: self.is_aside };
         let saved = Identities::locate().and_then(|file| file.save(&self.server, &identity));
         let renamed = (!identity.is_called(&welcome.name))
             .then(|| t!("identity.renamed", old = self.name, new = welcome.name));
@@ -103,4 +130,9 @@ impl Link {
         let faults = saved.err().into_iter().chain(unsaved);
         faults.map(|error| error.to_string()).chain(renamed).collect()
     }
+}
+
+pub(crate) fn with_suffix(name: &str, number: usize) -> String {
+    let stem: String = name.chars().take(NAME_STEM).collect();
+    format!("{} #{number}", stem.trim_end())
 }

@@ -20,6 +20,7 @@ macro_rules! catalogue {
         LazyLock::new(|| {
             let own = [
                 include_str!(concat!("../../../locales/", $folder, "/common.toml")),
+                include_str!(concat!("../../../locales/", $folder, "/engine.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/lobby.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/table.toml")),
             ];

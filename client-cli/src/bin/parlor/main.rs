@@ -1,7 +1,9 @@
 //! `parlor`: plays and watches games on a Parlor server from a terminal.
 
 mod args;
+mod contest;
 mod deals;
+mod engine;
 mod failure;
 mod home;
 mod identities;
@@ -14,6 +16,8 @@ mod printable;
 mod prospects;
 mod screen;
 mod seating;
+mod signals;
+mod unattended;
 mod verify;
 mod wording;
 
@@ -49,6 +53,8 @@ async fn run(args: &Args) -> anyhow::Result<()> {
         Some(Action::Completions { shell }) => Ok(args::print_completions(*shell)?),
         Some(Action::List) => line::list(args).await,
         Some(Action::Verify(asked)) => line::verify(args, asked).await,
+        Some(Action::Engine(bridge)) => engine::bridge::run(args, bridge).await,
+        Some(Action::Match(plan)) => contest::run(args, plan).await,
         Some(Action::Enter(way)) if args.is_full_screen() => screen::run(args, Some(way)).await,
         Some(Action::Enter(way)) => line::visit(args, way).await,
         None if args.is_full_screen() => screen::run(args, None).await,

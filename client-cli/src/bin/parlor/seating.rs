@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use anyhow::{Result, bail};
 use parlor_cli::{Answer, Client};
 use parlor_protocol::{
-    Level, Lobby, Request, RoomCode, State, Status,
+    GameInfo, Level, Lobby, Request, RoomCode, State, Status,
     games::plain,
     request::{Create, InRoom, Join, List, Start},
 };
@@ -39,7 +39,7 @@ pub(crate) async fn open(link: &Link, new: &NewGame) -> Result<Arc<State>> {
     };
     let create = Create::builder()
         .game(game)
-        .rules(new.rules())
+        .rules(new.rules.chosen())
         .maybe_moves(new.moves.clone().map(|moves| moves.0))
         .seat((!new.bots_only).then_some(seat))
         .maybe_private(new.private.then_some(true))
@@ -93,6 +93,13 @@ pub(crate) async fn lobby(client: &Client, subscribe: bool) -> Result<Lobby> {
     }
 }
 
+pub(crate) async fn games(client: &Client) -> Result<Vec<GameInfo>> {
+    match client.request(Request::Games).await? {
+        Answer::Games(offered) => Ok(offered.games),
+        _ => bail!(t!("error.no_answer")),
+    }
+}
+
 /// The `join` for a room that has been seen. The server is bound to its seed by then, so a fresh
 /// nonce keeps it from choosing the deal.
 pub(crate) fn sit(link: &Link, seen: &State, seat: Option<usize>) -> Request {
@@ -106,15 +113,12 @@ pub(crate) fn start(state: &State, level: Option<Level>) -> Request {
 }
 
 async fn seat_in_game(client: &Client, game: &str, choice: SeatChoice) -> Result<usize> {
-    let Answer::Games(offered) = client.request(Request::Games).await? else {
-        bail!(t!("error.no_answer"));
-    };
     // For a game that it lacks, the server's refusal of `create` names those that it has.
-    let info = offered.games.iter().find(|info| info.game == game);
+    let info = games(client).await?.into_iter().find(|info| info.game == game);
     info.map_or(Ok(0), |info| choice.among(info.seats)).map_err(anyhow::Error::msg)
 }
 
-async fn state_after(client: &Client, request: Request) -> Result<Arc<State>> {
+pub(crate) async fn state_after(client: &Client, request: Request) -> Result<Arc<State>> {
     match client.request(request).await? {
         Answer::State(state) => Ok(state),
         _ => bail!(t!("error.no_answer")),

@@ -32,8 +32,13 @@ pub(crate) fn has_free_seat(state: &State) -> bool {
 pub(crate) fn occupant(state: &State, index: usize) -> String {
     let Some(seat) = seat(state, index) else { return t!("seat.empty") };
     let you = (state.you == Some(index)).then(|| t!("seat.you"));
-    let level = seat.bot.map(|level| locale::name(&level.to_string()));
-    with_notes(&seat.name, [you, level, presence(state, seat)].into_iter().flatten())
+    with_notes(&seat.name, [you, kind(seat), presence(state, seat)].into_iter().flatten())
+}
+
+/// A bot's level, or that an engine plays.
+pub(crate) fn kind(seat: &Seat) -> Option<String> {
+    let word = seat.bot.map(|level| level.to_string()).or(seat.engine.then(|| "engine".into()));
+    word.map(|word| locale::name(&word))
 }
 
 /// Why the seat's person is not simply there and playing.

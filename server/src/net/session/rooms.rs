@@ -26,7 +26,7 @@ impl Session {
         lobby.charge(code, || share);
         tracing::info!(room = %code_for_log(code, private), game = create.game, "opened a room");
         let visit = if create.seat.is_some() {
-            Command::Join { seat: None, nonce: None }.into()
+            Command::Join { seat: None, nonce: None, engine: false }.into()
         } else {
             Visit::Watch
         };

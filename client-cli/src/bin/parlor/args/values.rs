@@ -1,5 +1,7 @@
 //! The values that flags take, read as people type them.
 
+use std::time::Duration;
+
 use parlor_cli::{Address, Roots};
 use parlor_protocol::{Level, TimeControl, games::plain};
 use serde_json::Value;
@@ -91,6 +93,15 @@ pub(super) fn clock(typed: &str) -> Result<TimeControl, String> {
     clock.ok_or_else(|| t!("value.clock"))
 }
 
+/// A time such as `500ms`, `2s` or `1.5`, which is seconds.
+pub(super) fn duration(typed: &str) -> Result<Duration, String> {
+    let text = plain(typed);
+    let seconds = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
+    (seconds.or_else(|| humantime::parse_duration(&text).ok()))
+        .filter(|time| (Duration::from_millis(1)..=Duration::from_hours(24)).contains(time))
+        .ok_or_else(|| t!("value.time"))
+}
+
 /// `KEY=VALUE`, where the value is a word, a number, `true` or `false`.
 pub(super) fn rule(typed: &str) -> Result<(String, Value), String> {
     let text = plain(typed);
@@ -99,7 +110,7 @@ pub(super) fn rule(typed: &str) -> Result<(String, Value), String> {
 }
 
 /// Moves with spaces or commas between, numbered or not, or run together as in `f5d6c3`.
-pub(super) fn moves(typed: &str) -> Result<Moves, String> {
+pub(crate) fn moves(typed: &str) -> Result<Moves, String> {
     let text = plain(typed);
     let is_separator = |c: char| c.is_whitespace() || ",;、".contains(c);
     let words = text.split(is_separator).map(|word| word.rsplit('.').next().unwrap_or(word));

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use crate::{failure, printable};
 
 #[derive(Clone, Copy)]
-pub(super) struct Console {
+pub(crate) struct Console {
     /// Stdout carries the server's messages and nothing else.
-    pub(super) json: bool,
+    pub(crate) json: bool,
 }
 
 impl Console {
     /// Shows prose. Each item may be several lines.
-    pub(super) fn say(self, items: impl IntoIterator<Item = String>) -> io::Result<()> {
+    pub(crate) fn say(self, items: impl IntoIterator<Item = String>) -> io::Result<()> {
         if self.json {
             return Ok(());
         }
@@ -27,18 +27,18 @@ impl Console {
     }
 
     /// Shows what a reader of JSON must be told too, since no message of the server's says it.
-    pub(super) fn note(self, line: String) -> io::Result<()> {
+    pub(crate) fn note(self, line: String) -> io::Result<()> {
         if self.json {
             failure::report(&line);
         }
         self.say([line])
     }
 
-    pub(super) fn warn(self, lines: Vec<String>) {
+    pub(crate) fn warn(self, lines: Vec<String>) {
         lines.iter().for_each(|line| failure::report(line));
     }
 
-    pub(super) fn frame(self, frame: &str) -> io::Result<()> {
+    pub(crate) fn frame(self, frame: &str) -> io::Result<()> {
         writeln!(io::stdout(), "{}", printable::json(frame))
     }
 }

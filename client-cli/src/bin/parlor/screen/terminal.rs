@@ -20,6 +20,8 @@ use crossterm::{
 use futures::{StreamExt, stream::BoxStream};
 use ratatui::{Frame, backend::CrosstermBackend, layout::Rect};
 
+use crate::signals;
+
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Terminal {
@@ -36,7 +38,7 @@ impl Terminal {
         let terminal = Self {
             canvas: ManuallyDrop::new(canvas),
             events: EventStream::new(),
-            signals: signals()?,
+            signals: signals::listen()?,
             has_mouse: false,
         };
         // A panic's message would vanish with the alternate screen.
@@ -94,23 +96,4 @@ fn give_back() {
         let _ = execute!(io::stdout(), LeaveAlternateScreen, Show);
         let _ = disable_raw_mode();
     }
-}
-
-#[cfg(unix)]
-fn signals() -> io::Result<BoxStream<'static, ()>> {
-    use futures::stream;
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let listen = |kind| {
-        let mut signal = signal(kind)?;
-        io::Result::Ok(stream::poll_fn(move |context| signal.poll_recv(context)))
-    };
-    let kinds = [SignalKind::terminate(), SignalKind::hangup(), SignalKind::interrupt()];
-    let each: io::Result<Vec<_>> = kinds.into_iter().map(listen).collect();
-    Ok(stream::select_all(each?).boxed())
-}
-
-#[cfg(not(unix))]
-fn signals() -> io::Result<BoxStream<'static, ()>> {
-    Ok(futures::stream::pending().boxed())
 }

@@ -160,7 +160,7 @@ fn an_option_counts_only_while_the_one_that_it_requires_is_chosen() {
             click(&mut app, text);
         }
         let [Errand::Enter(Door::Open(new))] = &errands(&mut app)[..] else { panic!("no room") };
-        assert_eq!(new.rules()["joker"], joker);
+        assert_eq!(new.rules.chosen()["joker"], joker);
     }
 }
 

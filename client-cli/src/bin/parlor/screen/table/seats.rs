@@ -14,7 +14,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Table, board::stone_sign, palette, plan};
 use crate::{
-    locale::{self, t},
+    locale::t,
     screen::theme::{Theme, fit},
     wording,
 };
@@ -75,16 +75,19 @@ fn note(table: &Table, index: usize, theme: &Theme) -> Span<'static> {
     let (text, style) = match ranks.get(index) {
         Some(1) if ranks.iter().any(|&rank| rank > 1) => (t!("table.winner"), theme.good()),
         Some(rank) if ranks.len() > 2 => (t!("table.rank", rank = rank), Style::new()),
-        _ => match (wording::presence(state, seat), table.game().remark(index), seat.bot) {
-            (Some(_), ..) if seat.stand_in && !seat.resigned => {
-                (t!("table.stand_in"), theme.warning())
+        _ => {
+            match (wording::presence(state, seat), table.game().remark(index), wording::kind(seat))
+            {
+                (Some(_), ..) if seat.stand_in && !seat.resigned => {
+                    (t!("table.stand_in"), theme.warning())
+                }
+                (Some(presence), ..) => (presence, theme.warning()),
+                (_, Some(remark), _) => (remark, theme.accent()),
+                (.., Some(kind)) => (kind, theme.dim()),
+                _ if state.you == Some(index) && !table.is_shared => (t!("seat.you"), theme.dim()),
+                _ => (String::new(), Style::new()),
             }
-            (Some(presence), ..) => (presence, theme.warning()),
-            (_, Some(remark), _) => (remark, theme.accent()),
-            (.., Some(level)) => (locale::name(&level.to_string()), theme.dim()),
-            _ if state.you == Some(index) && !table.is_shared => (t!("seat.you"), theme.dim()),
-            _ => (String::new(), Style::new()),
-        },
+        }
     };
     Span::styled(fit(&format!(" {text}"), text.width() + 2), style)
 }

@@ -1,0 +1,195 @@
+//! One place where a match's games are played, one after another, with engines of its own.
+
+use std::sync::Arc;
+
+use anyhow::{Error, Result, anyhow};
+use futures::future::{try_join, try_join_all};
+use parlor_protocol::{
+    Level, Request, RoomCode, State, Status,
+    request::{Create, Start},
+};
+
+use super::{
+    Schedule,
+    report::Progress,
+    standings::{Forfeit, Game},
+};
+use crate::{
+    args::{
+        Args,
+        programs::{Entrant, Match},
+    },
+    engine::{Engine, seat},
+    failure,
+    link::{Link, with_suffix},
+    locale::t,
+    seating,
+    unattended::{persist, state_when},
+    wording,
+};
+
+pub(super) struct Board {
+    /// Opens the rooms, seats the bots, and watches.
+    organiser: Link,
+    players: Vec<Player>,
+    room: Option<RoomCode>,
+}
+
+enum Player {
+    Bot(Level),
+    Engine(Box<(Engine, Link)>),
+}
+
+impl Board {
+    pub(super) async fn set_up(args: &Args, asked: &Match, link: &Link) -> Result<Self> {
+        let mut board =
+            Self { organiser: link.open_twin().await?, players: Vec::new(), room: None };
+        for entrant in &asked.entrants {
+            let sign_in = async |engine: &Engine| {
+                let name = distinct(engine.name(), &board.names());
+                let link = Link::open_aside(args, &name).await?;
+                link.remember().iter().for_each(|warning| failure::report(warning));
+                link.client.close().await;
+                link.open_twin().await
+            };
+            let player = Player::start(entrant, asked, sign_in).await?;
+            board.players.push(player);
+        }
+        Ok(board)
+    }
+
+    /// The same players on connections and processes of their own.
+    pub(super) async fn another(&self, asked: &Match) -> Result<Self> {
+        let mut players = Vec::new();
+        for (entrant, own) in asked.entrants.iter().zip(&self.players) {
+            let link = own.link().unwrap_or(&self.organiser);
+            players.push(Player::start(entrant, asked, async |_| link.open_twin().await).await?);
+        }
+        Ok(Self { organiser: self.organiser.open_twin().await?, players, room: None })
+    }
+
+    /// What to call each entrant. No two are the same.
+    pub(super) fn names(&self) -> Vec<String> {
+        self.players.iter().fold(Vec::new(), |mut names, player| {
+            let name = match player {
+                Player::Bot(level) => level.to_string(),
+                Player::Engine(seated) => seated.1.client.welcome().name,
+            };
+            names.push(distinct(&name, &names));
+            names
+        })
+    }
+
+    pub(super) async fn play(
+        &mut self,
+        schedule: &Schedule,
+        index: usize,
+        progress: &Progress,
+    ) -> Result<Game> {
+        let lineup = schedule.lineup(index);
+        let state = self.open(schedule, index).await?;
+        self.room = Some(state.room);
+        progress.began(state.room);
+        for (seat, &entrant) in lineup.iter().enumerate() {
+            if let Player::Bot(level) = self.players[entrant] {
+                self.seat_bot(state.room, seat, level).await?;
+            }
+        }
+        let room = state.room;
+        let engines = self.players.iter_mut().enumerate().map(async |(entrant, player)| {
+            let Player::Engine(seated) = player else { return Ok(None) };
+            let (engine, link) = &mut **seated;
+            let seat = lineup.iter().position(|&other| other == entrant);
+            let state = seat::take(link, room.as_str(), seat).await?;
+            let fault = seat::play(engine, link, state).await?.forfeit;
+            anyhow::Ok(fault.map(|fault| Forfeit::of(entrant, &fault)))
+        });
+        let watching = state_when(&self.organiser, state, |now| now.status == Status::Finished);
+        let (end, faults) = try_join(watching, try_join_all(engines)).await?;
+        self.leave().await;
+        let opening = schedule.openings.get(index / 2).map(|opening| opening.moves.clone());
+        Game::of(index, &end, lineup, opening, faults.into_iter().flatten().next())
+    }
+
+    /// Leaves the room and ends the engines.
+    pub(super) async fn clear(mut self) {
+        self.leave().await;
+        for player in self.players {
+            if let Player::Engine(seated) = player {
+                seated.1.client.close().await;
+                seated.0.dismiss().await;
+            }
+        }
+        self.organiser.client.close().await;
+    }
+
+    async fn leave(&mut self) {
+        let Some(room) = self.room.take() else { return };
+        for link in self.players.iter().filter_map(Player::link).chain([&self.organiser]) {
+            seating::leave(&link.client, room).await;
+        }
+    }
+
+    async fn open(&self, schedule: &Schedule, index: usize) -> Result<Arc<State>> {
+        let opening = schedule.openings.get(index / 2);
+        let create = Create::builder()
+            .game(&schedule.info.game)
+            .rules(schedule.rules.clone())
+            .seat(None)
+            .maybe_clock(schedule.clock)
+            .maybe_moves(opening.map(|opening| opening.moves.clone()))
+            .build();
+        let client = &self.organiser.client;
+        let opened =
+            persist(async || seating::state_after(client, Request::Create(create.clone())).await);
+        opened.await.map_err(|error: Error| match opening.and_then(|opening| opening.line) {
+            Some(line) => {
+                let why = failure::explain(&error, &self.organiser.server);
+                anyhow!(t!("match.bad_opening", line = line, why = why))
+            }
+            None => error,
+        })
+    }
+
+    async fn seat_bot(&self, room: RoomCode, seat: usize, level: Level) -> Result<()> {
+        let client = &self.organiser.client;
+        let start = Start::builder().room(room.as_str()).seat(seat).level(level).build();
+        // An earlier try may have been carried out, so each begins with a look.
+        persist(async || {
+            if wording::seat(&*seating::watch(client, room.as_str()).await?, seat).is_none() {
+                client.request(Request::Start(start.clone())).await?;
+            }
+            Ok(())
+        })
+        .await
+    }
+}
+
+impl Player {
+    async fn start(
+        entrant: &Entrant,
+        asked: &Match,
+        sign_in: impl AsyncFnOnce(&Engine) -> Result<Link>,
+    ) -> Result<Self> {
+        Ok(match entrant {
+            Entrant::Bot(level) => Self::Bot(*level),
+            Entrant::Engine(protocol, command) => {
+                let engine = Engine::start(*protocol, command, &asked.handling).await?;
+                let link = sign_in(&engine).await?;
+                Self::Engine(Box::new((engine, link)))
+            }
+        })
+    }
+
+    fn link(&self) -> Option<&Link> {
+        match self {
+            Self::Bot(_) => None,
+            Self::Engine(seated) => Some(&seated.1),
+        }
+    }
+}
+
+fn distinct(name: &str, others: &[String]) -> String {
+    let is_taken = others.iter().any(|other| other == name);
+    if is_taken { with_suffix(name, others.len() + 1) } else { name.to_owned() }
+}

@@ -1,0 +1,78 @@
+//! The Go Text Protocol, version 2, as othello engines speak it.
+
+use parlor_protocol::{RoomCode, State, games::Point};
+
+use super::{Fault, Reply, process::Process, timing::Timing};
+
+const COLOURS: [&str; 2] = ["black", "white"];
+
+#[derive(Default)]
+pub(super) struct Gtp {
+    /// The game on the engine's board, and how many of its moves are there.
+    board: Option<(RoomCode, usize)>,
+}
+
+/// Sets the board's size, and returns the engine's name if it gives one.
+pub(super) async fn greet(process: &mut Process) -> Result<Option<String>, Fault> {
+    let name = ask(process, "name").await?.ok();
+    order(process, "boardsize 8").await?;
+    Ok(name)
+}
+
+impl Gtp {
+    pub(super) async fn choose(
+        &mut self,
+        process: &mut Process,
+        state: &State,
+        timing: &Timing,
+    ) -> Result<Reply, Fault> {
+        // The protocol counts whole seconds. An engine need not know its commands for time.
+        let seconds = timing.budget.as_millis().div_ceil(1000).max(1);
+        let known = match self.board {
+            Some((room, known)) if room == state.room && known <= state.ply => known,
+            _ => {
+                order(process, "clear_board").await?;
+                let settings = match timing.clock {
+                    Some(clock) => format!("time_settings {} 0 0", clock.initial.as_secs().max(1)),
+                    None => format!("time_settings 0 {seconds} 1"),
+                };
+                let _ = ask(process, &settings).await?;
+                0
+            }
+        };
+        for (mv, &seat) in state.moves.iter().zip(&state.movers).skip(known) {
+            // Engines pass by themselves, and some refuse to be told.
+            if let Ok(point) = mv.parse::<Point>() {
+                order(process, &format!("play {} {point}", COLOURS[seat % 2])).await?;
+            }
+        }
+        let own = COLOURS[state.you.unwrap_or_default() % 2];
+        if let Some(clock) = timing.clock {
+            let _ = ask(process, &format!("time_left {own} {} 0", clock.left.as_secs())).await?;
+        }
+        let said = order(process, &format!("genmove {own}")).await?;
+        self.board = Some((state.room, state.ply + 1));
+        if said.eq_ignore_ascii_case("resign") {
+            return Ok(Reply::Resign);
+        }
+        Reply::judged(said.parse::<Point>().ok(), &said, state)
+    }
+}
+
+/// A command that must succeed.
+async fn order(process: &mut Process, command: &str) -> Result<String, Fault> {
+    let answer = ask(process, command).await?;
+    answer.map_err(|answer| Fault::Refused { command: command.to_owned(), answer })
+}
+
+/// The first line of the engine's answer, as a success or a failure.
+async fn ask(process: &mut Process, command: &str) -> Result<Result<String, String>, Fault> {
+    process.send(command).await?;
+    process
+        .wait_for(|line| match line.split_once(' ').unwrap_or((line, "")) {
+            ("=", answer) => Some(Ok(answer.trim().to_owned())),
+            ("?", answer) => Some(Err(answer.trim().to_owned())),
+            _ => None,
+        })
+        .await
+}

@@ -1,0 +1,177 @@
+//! An engine's process: lines in, lines out, no wait without end, and nothing left running.
+
+use std::{
+    fs::File,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
+
+use futures::StreamExt;
+use tokio::{
+    io::AsyncWriteExt,
+    process::{Child, ChildStdin, ChildStdout, Command},
+    sync::watch,
+    time::timeout,
+};
+use tokio_util::codec::FramedRead;
+
+use super::{Fault, lines::Lines};
+use crate::locale::t;
+
+/// How long a program has to end, once it is told to or has closed its output.
+const TIME_TO_END: Duration = Duration::from_secs(1);
+
+pub(super) struct Process {
+    /// How long each answer is waited for.
+    pub(super) patience: Duration,
+    command: Vec<String>,
+    line_end: &'static str,
+    transcript_path: Option<PathBuf>,
+    transcript: Option<File>,
+    /// Also that of its process group.
+    id: u32,
+    child: Child,
+    input: ChildStdin,
+    output: FramedRead<ChildStdout, Lines>,
+    /// The last line on its stderr.
+    last_words: watch::Receiver<String>,
+}
+
+impl Process {
+    pub(super) fn spawn(
+        command: &[String],
+        line_end: &'static str,
+        transcript_path: Option<&Path>,
+    ) -> Result<Self, Fault> {
+        let transcript = transcript_path.map(|path| {
+            File::options().create(true).append(true).open(path).map_err(|cause| {
+                Fault::Crashed(t!("fault.transcript", file = path.display(), cause = cause))
+            })
+        });
+        let transcript = transcript.transpose()?;
+        let not_run = |cause: io::Error| Fault::Crashed(t!("fault.not_run", cause = cause));
+        let mut child = start(command).map_err(not_run)?;
+        let (Some(id), Some(input), Some(output), Some(errors)) =
+            (child.id(), child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err(not_run(io::ErrorKind::BrokenPipe.into()));
+        };
+        let (heard, last_words) = watch::channel(String::new());
+        let mut log = transcript.as_ref().and_then(|file| file.try_clone().ok());
+        tokio::spawn(async move {
+            let mut errors = FramedRead::new(errors, Lines::default());
+            while let Some(Ok(line)) = errors.next().await {
+                transcribe(&mut log, id, '!', &line);
+                heard.send_replace(line);
+            }
+        });
+        Ok(Self {
+            patience: Duration::ZERO,
+            command: command.to_vec(),
+            line_end,
+            transcript_path: transcript_path.map(Path::to_owned),
+            transcript,
+            id,
+            child,
+            input,
+            output: FramedRead::new(output, Lines::default()),
+            last_words,
+        })
+    }
+
+    /// Ends the program with `farewell`, and runs it again.
+    pub(super) async fn respawn(&mut self, farewell: &str) -> Result<(), Fault> {
+        self.wait_for_end(farewell).await;
+        let mut fresh = Self::spawn(&self.command, self.line_end, self.transcript_path.as_deref())?;
+        fresh.patience = self.patience;
+        *self = fresh;
+        Ok(())
+    }
+
+    pub(super) async fn end_with(mut self, farewell: &str) {
+        self.wait_for_end(farewell).await;
+    }
+
+    async fn wait_for_end(&mut self, farewell: &str) {
+        let _ = timeout(TIME_TO_END, async {
+            let _ = self.send(farewell).await;
+            self.child.wait().await
+        })
+        .await;
+    }
+
+    pub(super) async fn send(&mut self, line: &str) -> Result<(), Fault> {
+        transcribe(&mut self.transcript, self.id, '>', line);
+        let bytes = [line, self.line_end].concat();
+        match timeout(self.patience, self.input.write_all(bytes.as_bytes())).await {
+            Ok(Ok(())) => Ok(()),
+            Ok(Err(_)) => Err(self.post_mortem().await),
+            Err(_) => Err(Fault::Hung(self.patience)),
+        }
+    }
+
+    /// Reads up to the first line that `read` makes something of.
+    pub(super) async fn wait_for<T>(
+        &mut self,
+        mut read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, Fault> {
+        let answer = timeout(self.patience, async {
+            loop {
+                let line = self.output.next().await?.ok()?;
+                transcribe(&mut self.transcript, self.id, '<', &line);
+                if let Some(answer) = read(&line) {
+                    return Some(answer);
+                }
+            }
+        });
+        match answer.await {
+            Ok(Some(answer)) => Ok(answer),
+            Ok(None) => Err(self.post_mortem().await),
+            Err(_) => Err(Fault::Hung(self.patience)),
+        }
+    }
+
+    async fn post_mortem(&mut self) -> Fault {
+        let ending = match timeout(TIME_TO_END, self.child.wait()).await {
+            Ok(Ok(status)) => t!("fault.ended", status = status),
+            _ => t!("fault.closed"),
+        };
+        let _ = timeout(TIME_TO_END, self.last_words.wait_for(|_| false)).await;
+        Fault::Crashed(match self.last_words.borrow().as_str() {
+            "" => ending,
+            words => t!("fault.last_words", ending = ending, words = words),
+        })
+    }
+}
+
+/// An engine is often a script that starts the real one, so the whole group goes.
+#[cfg(unix)]
+impl Drop for Process {
+    fn drop(&mut self) {
+        use rustix::process::{Pid, Signal, kill_process_group};
+
+        if let Some(group) = self.id.try_into().ok().and_then(Pid::from_raw) {
+            // It fails when all have ended already.
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+    }
+}
+
+fn start(words: &[String]) -> io::Result<Child> {
+    let (program, arguments) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
+    let mut command = Command::new(program);
+    command.args(arguments).kill_on_drop(true);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    #[cfg(unix)]
+    command.process_group(0);
+    command.spawn()
+}
+
+fn transcribe(transcript: &mut Option<File>, id: u32, direction: char, line: &str) {
+    if let Some(file) = transcript {
+        // In one write, since engines share the file. A full disk is no reason to lose a game.
+        let _ = file.write_all(format!("{id} {direction} {line}\n").as_bytes());
+    }
+}

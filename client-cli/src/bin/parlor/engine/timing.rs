@@ -1,0 +1,48 @@
+//! How long an engine may think, and how long it is waited for.
+
+use std::time::Duration;
+
+use parlor_protocol::State;
+
+use crate::args::programs::Handling;
+
+const MOVE_TIME: Duration = Duration::from_secs(1);
+const LEAST_PATIENCE: Duration = Duration::from_secs(10);
+/// Engines have been seen to answer ten times past their budget.
+const PATIENCE_IN_BUDGETS: u32 = 20;
+/// A clock is shared out as if this many moves were always to come.
+const MOVES_AHEAD: u32 = 20;
+
+pub(super) struct Timing {
+    /// For this move.
+    pub(super) budget: Duration,
+    pub(super) clock: Option<Clock>,
+}
+
+/// The engine's side of the room's clock.
+#[derive(Clone, Copy)]
+pub(super) struct Clock {
+    pub(super) initial: Duration,
+    pub(super) left: Duration,
+}
+
+impl Timing {
+    pub(super) fn of(state: &State, handling: &Handling) -> Self {
+        let millis = Duration::from_millis;
+        let clock = state.clock.as_ref().and_then(|clock| {
+            let left = millis(*clock.left_ms.get(state.you?)?);
+            let share = (left / MOVES_AHEAD).saturating_add(millis(clock.increment_ms));
+            Some((Clock { initial: millis(clock.initial_ms), left }, share.min(left / 2)))
+        });
+        let (clock, share) = clock.unzip();
+        Self {
+            budget: handling.move_time.into_iter().chain(share).min().unwrap_or(MOVE_TIME),
+            clock,
+        }
+    }
+}
+
+/// How long an answer with this budget is waited for.
+pub(super) fn patience(handling: &Handling, budget: Duration) -> Duration {
+    handling.hang_after.unwrap_or(budget.saturating_mul(PATIENCE_IN_BUDGETS).max(LEAST_PATIENCE))
+}
