@@ -1,6 +1,7 @@
 //! Whether a game stays quick beside clients that behave badly, and whether memory comes back after
 //! many visits: `cargo bench --bench abuse`. It needs Linux. `PARLOR_CYCLES=N` makes fewer visits.
 
+mod gauges;
 mod nuisance;
 mod player;
 mod server;
@@ -19,15 +20,15 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use self::{nuisance::Nuisance, player::Player, server::Server};
+use self::{
+    gauges::{TABLE, compare, resident_mib, time_moves},
+    nuisance::Nuisance,
+    player::Player,
+    server::Server,
+};
 
 /// Of each kind. With the players, they stay within one address's connections.
 const NUISANCES: usize = 80;
-/// Long enough for the server to throw out those who stall, and for them to come back.
-const PHASE: Duration = Duration::from_secs(12);
-/// A standing table of othello, where the nuisances can always find the game.
-const TABLE: &str = "Mars";
-const THINKING: Duration = Duration::from_millis(10);
 const CYCLES: u32 = 100_000;
 const VISITORS_AT_ONCE: usize = 200;
 const DEADLINE: Duration = Duration::from_mins(5);
@@ -57,40 +58,8 @@ async fn latency() -> Result<()> {
     }
     let pestered = time_moves(&mut players).await;
     crowd.shutdown_background();
-    let pestered = pestered?;
-
-    println!("moves timed: {} alone, {} pestered", alone.len(), pestered.len());
-    for percent in [50, 99] {
-        let [alone, pestered] = [&alone, &pestered].map(|times| times[times.len() * percent / 100]);
-        let ratio = pestered.div_duration_f64(alone);
-        println!("p{percent}: {alone:.2?} alone, {pestered:.2?} pestered, ratio {ratio:.2}");
-    }
+    compare(&alone, &pestered?);
     Ok(())
-}
-
-/// From sending each move until its `ok`, which follows the commit and the states. Sorted.
-async fn time_moves(players: &mut [Player; 2]) -> Result<Vec<Duration>> {
-    let (began, mut times) = (Instant::now(), Vec::new());
-    while began.elapsed() < PHASE {
-        for (seat, player) in players.iter_mut().enumerate() {
-            player.ask(json!({"type": "join", "room": TABLE, "seat": seat})).await?;
-        }
-        let mut last_mover = 1;
-        while let Some(turn) = players[last_mover].state["turn"].as_u64() {
-            let ply = players[last_mover].state["ply"].clone();
-            last_mover = turn as usize;
-            let player = &mut players[last_mover];
-            while player.state["ply"] != ply || player.state["status"] != "playing" {
-                player.hear().await?;
-            }
-            sleep(THINKING).await;
-            let sent = Instant::now();
-            player.play_first_legal_move().await?;
-            times.push(sent.elapsed());
-        }
-    }
-    times.sort();
-    Ok(times)
 }
 
 /// Each visitor seems to come from a new address, so that the limits' own tables fill.
@@ -120,10 +89,4 @@ async fn visit_all(server: SocketAddr, visitors: Range<u32>) -> Result<()> {
         player.ask(json!({"type": "resign"})).await
     };
     stream::iter(visitors).map(visit).buffer_unordered(VISITORS_AT_ONCE).try_collect().await
-}
-
-fn resident_mib(server: &Server) -> Result<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id()))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
-    Ok(line.trim_end_matches("kB").trim().parse::<f64>()? / 1024.0)
 }

@@ -2,12 +2,15 @@
 
 mod allowance;
 mod desk;
+mod effort;
 pub(crate) mod gomoku;
+mod memo;
 pub(crate) mod othello;
 pub(crate) mod paper;
 mod pool;
 pub(crate) mod sevens;
 mod symmetry;
+mod training;
 
 use parlor_protocol::{Move, Rules, View};
 
@@ -16,11 +19,11 @@ pub(crate) use self::{
     desk::{Desk, Tables},
     pool::Pool,
     symmetry::position_key,
+    training::Round,
 };
 
 /// What a bot knows when it is to move.
 #[derive(Debug)]
-#[allow(dead_code)]
 pub(crate) struct Sight {
     pub rules: Rules,
     pub seat: usize,
@@ -38,12 +41,13 @@ pub(crate) type Bot = fn(&Sight, &mut Desk) -> Option<Move>;
 
 /// What a board game's engine can do besides play.
 #[derive(Debug)]
-#[allow(dead_code)]
 pub(crate) struct Analyst {
     /// Judges a position by the desk's deadline; `None` only for another game's view.
     pub appraise: fn(&Sight, &mut Desk) -> Option<Appraisal>,
     /// Makes up a roughly balanced start for a match. It depends on the desk's `rng` alone.
     pub opening: fn(&Rules, &mut Desk) -> Vec<Move>,
+    /// Learns the engine's weights afresh.
+    pub train: fn() -> Box<dyn Iterator<Item = Round>>,
 }
 
 /// How a position stands for the seat to move.

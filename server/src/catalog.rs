@@ -1,9 +1,13 @@
 //! The one list that ties each game's name to its rules and its bots.
 
-use parlor_protocol::{GameInfo, Games, Level, Opening, Rules, Text};
+use parlor_protocol::{
+    GameInfo, Games,
+    Level::{self, Easy, Expert, Hard, Normal},
+    Opening, Rules, Text,
+};
 
 use crate::{
-    bots::{self, Analyst, Bot, Desk},
+    bots::{self, Analyst, Bot, Desk, gomoku, othello, paper, sevens},
     games::{
         Game, Kind, Position, Profile, RuleOption, gomoku::Gomoku, othello::Othello,
         paper::PaperChase, sevens::Sevens,
@@ -12,10 +16,27 @@ use crate::{
 };
 
 static CATALOG: &[Entry] = &[
-    Entry::of::<Sevens>(&[(Level::Easy, bots::sevens::easy)]),
-    Entry::of::<Othello>(&[(Level::Easy, bots::othello::easy)]).analysed_by(bots::othello::ANALYST),
-    Entry::of::<Gomoku>(&[(Level::Easy, bots::gomoku::easy)]).analysed_by(bots::gomoku::ANALYST),
-    Entry::of::<PaperChase>(&[(Level::Easy, bots::paper::easy)]),
+    Entry::of::<Sevens>(&[
+        (Easy, sevens::easy),
+        (Normal, sevens::normal),
+        (Hard, sevens::hard),
+        (Expert, sevens::expert),
+    ]),
+    Entry::of::<Othello>(&[
+        (Easy, othello::easy),
+        (Normal, othello::normal),
+        (Hard, othello::hard),
+        (Expert, othello::expert),
+    ])
+    .analysed_by(othello::ANALYST),
+    Entry::of::<Gomoku>(&[
+        (Easy, gomoku::easy),
+        (Normal, gomoku::normal),
+        (Hard, gomoku::hard),
+        (Expert, gomoku::expert),
+    ])
+    .analysed_by(gomoku::ANALYST),
+    Entry::of::<PaperChase>(&[(Easy, paper::easy), (Normal, paper::planner)]),
 ];
 
 /// A game that this server plays.
@@ -23,7 +44,6 @@ static CATALOG: &[Entry] = &[
 pub(crate) struct Entry {
     pub profile: Profile,
     new: fn(&Rules) -> Box<dyn Position>,
-    /// Weakest first.
     bots: &'static [(Level, Bot)],
     analyst: Option<Analyst>,
 }
@@ -98,7 +118,8 @@ impl Entry {
         Some(Opening::builder().moves(moves).key(key).build())
     }
 
-    fn levels(&self) -> impl Iterator<Item = Level> {
+    /// Weakest first.
+    pub fn levels(&self) -> impl Iterator<Item = Level> {
         self.bots.iter().map(|&(level, _)| level)
     }
 

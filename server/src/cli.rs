@@ -4,6 +4,7 @@ mod announce;
 mod logging;
 mod open_files;
 mod signals;
+mod training;
 
 use std::{
     io::{self, Write},
@@ -60,6 +61,16 @@ enum Tool {
         /// Where to write the copy; it must not exist
         file: PathBuf,
     },
+    /// Learn the weights of a game's bots by self-play, for a new build
+    Train {
+        /// othello or gomoku
+        game: String,
+        /// Where to write them, after each round
+        file: PathBuf,
+        /// Stop after the round that reaches so many games
+        #[arg(long, value_name = "N")]
+        games: usize,
+    },
 }
 
 /// All of the `parlor-server` binary.
@@ -96,6 +107,7 @@ fn run(invocation: Invocation) -> anyhow::Result<()> {
     match &invocation.tool {
         Some(Tool::Admin { order }) => return administer(&invocation.settings, order),
         Some(Tool::Backup { file }) => return back_up(&invocation.settings, file),
+        Some(Tool::Train { game, file, games }) => return training::run(game, file, *games),
         None => {}
     }
     logging::start(invocation.log_level, invocation.log_format);

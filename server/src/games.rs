@@ -8,7 +8,7 @@ pub(crate) mod paper;
 mod position;
 pub(crate) mod sevens;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::fmt::Display;
 

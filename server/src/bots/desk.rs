@@ -9,7 +9,6 @@ use std::{
 use rand::rngs::StdRng;
 
 /// The means for one thought.
-#[allow(dead_code)]
 pub(crate) struct Desk<'a> {
     pub rng: StdRng,
     /// When the answer is due. It may already have passed.
@@ -19,10 +18,8 @@ pub(crate) struct Desk<'a> {
 
 /// What one worker keeps between thoughts. Memory grows with the workers, and not with the rooms.
 #[derive(Default)]
-#[allow(dead_code)]
 pub(crate) struct Tables(HashMap<TypeId, Box<dyn Any>>);
 
-#[allow(dead_code)]
 impl Tables {
     /// The table of that type, which is made when it is first asked for.
     pub fn get<T: Default + 'static>(&mut self) -> &mut T {
@@ -32,7 +29,6 @@ impl Tables {
 }
 
 #[cfg(test)]
-#[allow(dead_code)]
 impl Tables {
     /// A desk whose chances are fixed, with that many milliseconds to think.
     pub fn desk(&mut self, seed: u64, millis: u64) -> Desk<'_> {

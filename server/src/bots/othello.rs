@@ -1,46 +1,110 @@
 //! Bots for othello.
 
+mod casual;
+mod node;
+mod patterns;
+mod pupil;
+mod search;
+mod solver;
+#[cfg(test)]
+mod tests;
+
 use std::cmp::Reverse;
 
-use parlor_protocol::{Move, Rules, View, games::othello::OthelloView};
-use rand::seq::IteratorRandom;
+use parlor_protocol::{Move, Rules, View, games::Point};
+use rand::{RngExt, seq::IteratorRandom};
 
-use super::{Analyst, Desk, Sight};
+use self::{
+    node::Node,
+    patterns::{DISC, Weights},
+    search::{Choice, Reach, Search},
+};
+use super::{Analyst, Appraisal, Desk, Sight, effort::Effort, memo::Memo, training};
 use crate::games::{
     Colour,
-    othello::{Board, Square},
+    othello::{Board, bits},
 };
 
-pub(crate) const ANALYST: Analyst = Analyst { appraise: |_, _| None, opening };
+pub(crate) const ANALYST: Analyst =
+    Analyst { appraise, opening, train: || training::rounds(pupil::Patterns::default()) };
 
-/// Eight random moves.
-fn opening(_: &Rules, desk: &mut Desk) -> Vec<Move> {
-    let mut board = Board::START;
-    let play = |mover| {
-        let square = board.moves(mover).iter().choose(&mut desk.rng)?;
-        board.place(mover, square);
-        Some(Move::new(square.point()))
-    };
-    [Colour::Black, Colour::White].repeat(4).into_iter().map_while(play).collect()
-}
+const OPENING_MOVES: usize = 8;
+/// While so many squares are empty, the expert gives up a little for the sake of variety.
+const VARIES_ABOVE: i32 = 48;
 
 /// Takes the move that flips the most discs, the first in reading order on a tie.
 pub(crate) fn easy(sight: &Sight, _: &mut Desk) -> Option<Move> {
-    let View::Othello(view) = &sight.view else { return None };
-    let board = Board::from_rows(&view.board);
-    let own = mover(board, view);
-    let greed = |mv: &&Move| {
-        let square = Square::new(mv.parse().ok()?)?;
-        Some((board.flips(own, square).len(), Reverse(square)))
-    };
-    sight.legal.iter().max_by_key(greed).cloned()
+    let node = node_of(sight)?;
+    let greed = |&square: &u8| (node.flips(square).count_ones(), Reverse(square));
+    bits::squares(node.moves()).max_by_key(greed).map(written)
 }
 
-/// The colour to place a disc: not the one that flipped last, unless the other has no move.
-fn mover(board: Board, view: &OthelloView) -> Colour {
-    match view.flipped.first().and_then(|&point| board.get(Square::new(point)?)) {
-        Some(last) if board.moves(!last).is_empty() => last,
-        Some(last) => !last,
-        None => Colour::Black,
+pub(crate) fn normal(sight: &Sight, desk: &mut Desk) -> Option<Move> {
+    casual::choose(node_of(sight)?, &mut desk.rng).map(written)
+}
+
+/// Judges well, but looks only two moves ahead, and counts out only the last ten.
+pub(crate) fn hard(sight: &Sight, desk: &mut Desk) -> Option<Move> {
+    let whim = || desk.rng.random_range(0..=2 * DISC);
+    let choice =
+        glance(&mut Memo::small()).choose(node_of(sight)?, Reach { depth: 2, solves: 10 }, whim);
+    choice.map(|choice| written(choice.square))
+}
+
+pub(crate) fn expert(sight: &Sight, desk: &mut Desk) -> Option<Move> {
+    if let [only] = &sight.legal[..] {
+        return Some(only.clone());
     }
+    let node = node_of(sight)?;
+    let whim = if node.empties() > VARIES_ABOVE { DISC } else { 0 };
+    think(node, whim, desk).map(|choice| written(choice.square))
+}
+
+fn appraise(sight: &Sight, desk: &mut Desk) -> Option<Appraisal> {
+    let node = node_of(sight)?;
+    let choice = think(node, 0, desk)?;
+    // A lead of so many discs wins three games in four. It takes less as the board fills.
+    let telling = 1.5 + node.empties() as f32 / 10.0;
+    let odds = 3_f32.powf(choice.score as f32 / DISC as f32 / telling);
+    Some(Appraisal { best: written(choice.square), score: odds / (1.0 + odds) })
+}
+
+/// Random moves that happen to leave neither side two discs ahead.
+fn opening(_: &Rules, desk: &mut Desk) -> Vec<Move> {
+    let mut attempt = || {
+        let (mut node, mut moves) = (Node::START, Vec::new());
+        for _ in 0..OPENING_MOVES {
+            let square = bits::squares(node.moves()).choose(&mut desk.rng)?;
+            moves.push(written(square));
+            node = node.after(square);
+        }
+        let is_level = |(depth, discs): (i32, i32)| {
+            let choice = glance(&mut Memo::small()).choose(node, Reach { depth, solves: 0 }, || 0);
+            choice.is_some_and(|choice| choice.score.abs() < discs * DISC)
+        };
+        [(1, 4), (6, 2)].into_iter().all(is_level).then_some(moves)
+    };
+    (0..1000).find_map(|_| attempt()).unwrap_or_default()
+}
+
+fn think(node: Node, whim: i32, desk: &mut Desk) -> Option<Choice> {
+    let effort = Effort::UNLIMITED.until(desk.deadline);
+    let mut search = Search { weights: Weights::built_in(), memo: desk.tables.get(), effort };
+    search.choose(node, Reach::within(effort), || desk.rng.random_range(0..=whim))
+}
+
+/// For a search that is too shallow to need a deadline.
+fn glance(memo: &mut Memo) -> Search<'_> {
+    Search { weights: Weights::built_in(), memo, effort: Effort::UNLIMITED }
+}
+
+fn node_of(sight: &Sight) -> Option<Node> {
+    let View::Othello(view) = &sight.view else { return None };
+    let board = Board::from_rows(&view.board);
+    let own = if sight.seat == 0 { Colour::Black } else { Colour::White };
+    Some(Node { own: board.discs(own).bits(), other: board.discs(!own).bits() })
+}
+
+fn written(square: u8) -> Move {
+    Move::new(Point { column: square % 8, row: square / 8 })
 }

@@ -1,4 +1,4 @@
-//! A player of Paper chase, for people to watch.
+//! Players of Paper chase, for people to watch.
 
 use parlor_protocol::{
     Move, View,
@@ -13,6 +13,9 @@ use crate::games::paper::Floor;
 
 /// How long it stands and waits for a paper that is coming its way.
 const PATIENCE: u32 = 8;
+/// A paper brings ten points, and the way back may cost as much as the way there.
+const LONGEST_DETOUR: u32 = 5;
+const STAYS: usize = 3;
 
 /// Opens the nearest box, walks to the goal once it knows it, and strikes what drifts by. It never
 /// goes out of its way for a paper.
@@ -25,6 +28,43 @@ pub(crate) fn easy(sight: &Sight, _: &mut Desk) -> Option<Move> {
         None => errand(view, &floor)?,
     };
     Some(Move::new(action))
+}
+
+/// Does the same errands, but first lies in wait for every paper that is worth the walk, for as
+/// long as the level's turns allow. Points carry over, and the later levels need them.
+pub(crate) fn planner(sight: &Sight, _: &mut Desk) -> Option<Move> {
+    let View::Paper(view) = &sight.view else { return None };
+    let floor = floor_of(view)?;
+    let turns_left = (view.turns + 1).saturating_sub(view.turn);
+    let needed = match view.goal {
+        Some(goal) => floor.walks().into_iter().find(|(cell, _)| *cell == goal)?.1.len() + STAYS,
+        None => 2 * cells_with(view, "#").count() + usize::from(floor.side) + STAYS,
+    } as u32;
+    let is_provided = view.level == view.levels && view.points >= needed;
+    let spare = match view.points {
+        0 => turns_left,
+        _ if is_provided => 1,
+        points => turns_left.saturating_sub(needed.min(points + 10) + 6),
+    };
+    let action = ambush(&floor, view.points.min(LONGEST_DETOUR), spare);
+    action.or_else(|| errand(view, &floor)).map(Move::new)
+}
+
+/// The first step of the shortest walk after which a paper can be struck within so many turns.
+fn ambush(floor: &Floor, most_steps: u32, turns: u32) -> Option<Action> {
+    let mut walks =
+        floor.walks().into_iter().take_while(|(_, steps)| steps.len() as u32 <= most_steps);
+    walks.find_map(|(_, steps)| {
+        let mut later = floor.clone();
+        for &way in &steps {
+            later.drift();
+            later.player =
+                later.beside(later.player, way).filter(|&cell| !later.has_paper(cell))?;
+        }
+        // A strike at empty air is a free way to wait.
+        let (_, aim) = later.next_catch(turns.checked_sub(steps.len() as u32)?)?;
+        Some(steps.first().map_or(Action::Strike(aim), |&way| Action::Move(way)))
+    })
 }
 
 /// The next step towards the goal, or towards a box that might show it.

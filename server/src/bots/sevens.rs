@@ -1,13 +1,94 @@
 //! Bots for sevens.
 
-use parlor_protocol::{Move, View, games::sevens::SevensMove};
-use rand::seq::IteratorRandom;
+mod guesses;
+mod habits;
+#[cfg(test)]
+mod tests;
 
+use std::time::Instant;
+
+use parlor_protocol::{
+    Move, View,
+    games::sevens::{SevensMove, SevensView},
+};
+use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IteratorRandom};
+
+use self::guesses::Guesses;
 use super::{Desk, Sight};
+use crate::games::{
+    Game,
+    sevens::{SEATS, Sevens},
+};
+
+/// By rank. Winning is what counts, but a lost game is still played for a place.
+const REWARDS: [f32; SEATS] = [1.0, 0.2, 0.08, 0.0];
+/// How often `normal` thinks before it lays a card.
+const CARE: f64 = 0.6;
+/// The same for the other seats, in a game that is played out.
+const OTHERS_CARE: f64 = 0.3;
 
 /// Lays a random playable card, with or without the joker, and passes only when it must.
 pub(crate) fn easy(sight: &Sight, Desk { rng, .. }: &mut Desk) -> Option<Move> {
     let View::Sevens(_) = sight.view else { return None };
     let cards = sight.legal.iter().filter(|mv| mv.parse() != Ok(SevensMove::Pass));
     cards.choose(rng).or(sight.legal.first()).cloned()
+}
+
+/// Mostly plays towards its own cards. It never passes on purpose.
+pub(crate) fn normal(sight: &Sight, Desk { rng, .. }: &mut Desk) -> Option<Move> {
+    let (_, _, game) = read(sight)?;
+    Some(Move::new(if rng.random_bool(CARE) {
+        habits::shrewd(&game)
+    } else {
+        habits::aimless(&game, rng)
+    }))
+}
+
+pub(crate) fn hard(sight: &Sight, desk: &mut Desk) -> Option<Move> {
+    play_out(sight, desk, 60)
+}
+
+/// More guesses than these change next to nothing.
+pub(crate) fn expert(sight: &Sight, desk: &mut Desk) -> Option<Move> {
+    play_out(sight, desk, 5000)
+}
+
+/// The move that does best when the game is played out under so many guesses at the hands.
+fn play_out(sight: &Sight, desk: &mut Desk, most_guesses: usize) -> Option<Move> {
+    let (view, moves, seen) = read(sight)?;
+    let mut rng = SmallRng::from_rng(&mut desk.rng);
+    let mut totals: Vec<_> = seen.legal().into_iter().map(|mv| (mv, 0.0_f32)).collect();
+    let mut guesses = Guesses::new(sight, view, &moves, &mut rng);
+    for _ in 0..most_guesses {
+        let game = guesses.next(&seen, &mut rng);
+        // Every move meets the same hands and the same luck, so that only the moves differ.
+        let luck = SmallRng::from_rng(&mut rng);
+        for (mv, total) in &mut totals {
+            *total += REWARDS[rank_after(game.clone(), *mv, &mut luck.clone()) - 1];
+        }
+        if totals.len() == 1 || Instant::now() >= desk.deadline {
+            break;
+        }
+    }
+    // On a tie a card goes down, since the pass is listed last.
+    totals.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(mv, _)| Move::new(mv))
+}
+
+fn rank_after(mut game: Sevens, mut mv: SevensMove, rng: &mut SmallRng) -> usize {
+    let own = game.turn();
+    loop {
+        game.play(mv);
+        if let Some(rank) = game.rank(own) {
+            return rank;
+        }
+        let is_shrewd = game.turn() == own || rng.random_bool(OTHERS_CARE);
+        mv = if is_shrewd { habits::shrewd(&game) } else { habits::aimless(&game, rng) };
+    }
+}
+
+fn read(sight: &Sight) -> Option<(&SevensView, Vec<SevensMove>, Sevens)> {
+    let View::Sevens(view) = &sight.view else { return None };
+    let moves: Vec<_> = sight.moves.iter().map(|mv| mv.parse().ok()).collect::<Option<_>>()?;
+    let game = Sevens::as_seen(&sight.rules, view, sight.seat, &moves);
+    Some((view, moves, game))
 }

@@ -1,5 +1,6 @@
 //! Othello. Seat 0 is black.
 
+pub(crate) mod bits;
 mod board;
 
 use std::{cmp::Reverse, fmt};

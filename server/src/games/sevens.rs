@@ -2,6 +2,7 @@
 
 mod cards;
 mod house;
+mod imagined;
 mod layout;
 mod refusals;
 
@@ -13,15 +14,15 @@ use parlor_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::cards::Cards;
 use self::{
-    cards::Cards,
     house::{House, OPTIONS, Variant},
     layout::Layout,
 };
 use super::{Game, Kind, Profile, game_over, ranks_by};
 use crate::text::{excerpt, text};
 
-const SEATS: usize = 4;
+pub(crate) const SEATS: usize = 4;
 /// Under `japanese`, the pass after these puts a player out.
 const FREE_PASSES: u16 = 3;
 
@@ -55,7 +56,7 @@ struct Player {
 pub(crate) struct Dealt([Vec<Card>; SEATS]);
 
 impl Sevens {
-    fn hand(&self) -> Cards {
+    pub fn hand(&self) -> Cards {
         self.players[self.turn].hand
     }
 
@@ -63,12 +64,12 @@ impl Sevens {
         self.players.iter().position(|player| !(player.hand & card).is_empty())
     }
 
-    fn playable(&self) -> Cards {
+    pub fn playable(&self) -> Cards {
         self.hand() & self.layout.open()
     }
 
     /// The open cards that the mover's joker may stand in for.
-    fn replaceable(&self) -> Cards {
+    pub fn replaceable(&self) -> Cards {
         let hand = self.hand();
         if !hand.contains(Card::JOKER) {
             return Cards::default();

@@ -1,6 +1,6 @@
 //! The rules and the bots, tested as a room uses them: through the catalog, with moves as text.
 
-mod corpus;
+pub(crate) mod corpus;
 mod every_game;
 mod gomoku;
 mod gomoku_fouls;
@@ -26,6 +26,8 @@ struct Table {
     entry: &'static Entry,
     rules: Rules,
     position: Box<dyn Position>,
+    /// Each move that went through `play`, and its seat.
+    history: Vec<(Move, usize)>,
 }
 
 impl Table {
@@ -36,7 +38,7 @@ impl Table {
     fn under(game: &str, asked: &Rules) -> Self {
         let entry = catalog::find(game).unwrap();
         let rules = entry.profile.complete(asked).unwrap();
-        Self { entry, position: entry.position(&rules), rules }
+        Self { entry, position: entry.position(&rules), rules, history: Vec::new() }
     }
 
     /// Plays moves that must be legal, with spaces between.
@@ -45,6 +47,7 @@ impl Table {
         for typed in moves.split_whitespace() {
             let mv = self.position.judge(typed);
             assert!(mv.is_ok(), "{mv:?} in {moves}");
+            self.history.push((mv.clone().unwrap(), self.position.turn()));
             self.position.play(&mv.unwrap()).unwrap();
         }
         self
@@ -63,22 +66,26 @@ impl Table {
         self.position.outcome().map(|outcome| (outcome.ranks, outcome.reason))
     }
 
-    /// Without the history, which the easy bots do not read.
     fn sight(&self) -> Sight {
+        let (moves, movers) = self.history.iter().cloned().unzip();
         Sight {
             rules: self.rules.clone(),
             seat: self.position.turn(),
-            moves: Vec::new(),
-            movers: Vec::new(),
+            moves,
+            movers,
             view: self.position.view(Some(self.position.turn())),
             legal: self.position.legal(),
         }
     }
 
     fn easy_move(&self, rng: &mut StdRng) -> Move {
-        let tables = &mut Tables::default();
+        self.hasty_move(Level::Easy, &mut Tables::default(), rng)
+    }
+
+    /// What a bot plays with no time at all.
+    fn hasty_move(&self, level: Level, tables: &mut Tables, rng: &mut StdRng) -> Move {
         let mut desk = Desk { rng: StdRng::from_rng(rng), deadline: Instant::now(), tables };
-        self.entry.bot(Level::Easy).unwrap()(&self.sight(), &mut desk).unwrap()
+        self.entry.bot(level).unwrap()(&self.sight(), &mut desk).unwrap()
     }
 
     /// Every move that the easy bot makes here in many tries, sorted.

@@ -1,19 +1,11 @@
-//! The discs as bitboards: bit 0 is a1, bit 7 is h1 and bit 63 is h8, which is reading order.
-
-use std::iter;
+//! The discs, and the squares that they lie on.
 
 use parlor_protocol::games::Point;
 
+use super::bits;
 use crate::games::grid::{self, Colour};
 
 pub(super) const SIDE: u8 = 8;
-
-/// Columns b to g. A run that is flipped across columns lies within them, so it cannot wrap.
-const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
-
-/// Each axis: the distance between neighbours in bits, and where a flipped disc may lie.
-const AXES: [(u32, u64); 4] =
-    [(1, INNER_COLUMNS), (7, INNER_COLUMNS), (8, u64::MAX), (9, INNER_COLUMNS)];
 
 /// One of the 64 squares, ordered as they are read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +36,10 @@ impl Square {
 pub(crate) struct Squares(u64);
 
 impl Squares {
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     pub fn len(self) -> u32 {
         self.0.count_ones()
     }
@@ -58,12 +54,7 @@ impl Squares {
 
     /// In reading order.
     pub fn iter(self) -> impl Iterator<Item = Square> {
-        let mut left = self.0;
-        iter::from_fn(move || {
-            let first = Square(left.trailing_zeros() as u8);
-            left &= left.checked_sub(1)?;
-            Some(first)
-        })
+        bits::squares(self.0).map(Square)
     }
 }
 
@@ -103,29 +94,12 @@ impl Board {
 
     /// The empty squares where `mover` would flip something.
     pub fn moves(self, mover: Colour) -> Squares {
-        let (own, other) = (self.discs(mover).0, self.discs(!mover).0);
-        let mut beyond = 0;
-        for (step, flippable) in AXES {
-            let (up, down) = runs(own, other & flippable, step);
-            beyond |= up << step | down >> step;
-        }
-        Squares(beyond & !(own | other))
+        Squares(bits::moves(self.discs(mover).0, self.discs(!mover).0))
     }
 
     /// The discs that `mover` would turn over from `square`.
     pub fn flips(self, mover: Colour, square: Square) -> Squares {
-        let (own, other) = (self.discs(mover).0, self.discs(!mover).0);
-        let mut flips = 0;
-        for (step, flippable) in AXES {
-            let (up, down) = runs(square.bit(), other & flippable, step);
-            if up << step & own != 0 {
-                flips |= up;
-            }
-            if down >> step & own != 0 {
-                flips |= down;
-            }
-        }
-        Squares(flips)
+        Squares(bits::flips(self.discs(mover).0, self.discs(!mover).0, square.0))
     }
 
     /// Puts a disc down, and gives those that it turned over.
@@ -136,18 +110,4 @@ impl Board {
         self.discs[!mover as usize] &= !gained;
         flips
     }
-}
-
-/// The unbroken runs of `through` that begin next to `from`: towards h8, and towards a1.
-fn runs(from: u64, through: u64, step: u32) -> (u64, u64) {
-    let (mut up, mut down) = (from << step & through, from >> step & through);
-    up |= up << step & through;
-    down |= down >> step & through;
-    // A run has at most six discs: two so far, and two more in each double step.
-    let (pairs_up, pairs_down) = (through & through << step, through & through >> step);
-    up |= up << (2 * step) & pairs_up;
-    up |= up << (2 * step) & pairs_up;
-    down |= down >> (2 * step) & pairs_down;
-    down |= down >> (2 * step) & pairs_down;
-    (up, down)
 }

@@ -13,7 +13,7 @@ const SPADES: u64 = (1 << 13) - 1;
 
 /// A hand, or the cards on the table.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Cards(u64);
+pub(crate) struct Cards(u64);
 
 impl Cards {
     pub const SEVENS: Self = Self(ACES << 6);
@@ -45,6 +45,30 @@ impl Cards {
     pub fn below(self, wraps: bool) -> Self {
         let round = if wraps { (self.0 & ACES) << 12 } else { 0 };
         Self(((self - Self::JOKER).0 & !ACES) >> 1 | round)
+    }
+
+    /// All that lie between one of these and its seven, and the seven itself.
+    pub fn towards_sevens(self) -> Self {
+        let (high, low) = (Self::SEVEN_TO_KING, Self::ACE_TO_SEVEN);
+        Self(
+            (self & high).spread(high, |bits, by| bits >> by)
+                | (self & low).spread(low, |bits, by| bits << by),
+        )
+    }
+
+    /// All that lie further from the seven than one of these.
+    pub fn away_from_sevens(self) -> Self {
+        let (high, low) = (Self::SEVEN_TO_KING, Self::ACE_TO_SEVEN);
+        Self(
+            (self & high).spread(high, |bits, by| bits << by)
+                | (self & low).spread(low, |bits, by| bits >> by),
+        )
+    }
+
+    /// The cards from one to six steps on. Halves of suits lie six apart, so no step leaps a gap.
+    fn spread(self, within: Self, shift: impl Fn(u64, u32) -> u64) -> u64 {
+        let next = shift(self.0, 1) & within.0;
+        [1, 2, 2].into_iter().fold(next, |reached, by| reached | shift(reached, by) & within.0)
     }
 
     /// Every card of each suit in which this set lacks none of `wanted`.

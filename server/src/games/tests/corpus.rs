@@ -7,7 +7,7 @@ use parlor_protocol::{Move, Reason, games::Point};
 use super::{Table, gomoku, othello};
 
 /// The rows of a tab-separated file, without its heading.
-fn rows<const COLUMNS: usize>(file: &str) -> Vec<[String; COLUMNS]> {
+pub(crate) fn rows<const COLUMNS: usize>(file: &str) -> Vec<[String; COLUMNS]> {
     let folder = env::var_os("PARLOR_CORPUS").expect("PARLOR_CORPUS must name the corpus folder");
     let path = Path::new(&folder).join(file);
     let text = fs::read_to_string(&path).unwrap_or_else(|why| panic!("{}: {why}", path.display()));

@@ -13,7 +13,7 @@ use parlor_protocol::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
 use super::Table;
-use crate::catalog;
+use crate::{bots::Tables, catalog};
 
 /// Calls `test` with `count` fresh games of each kind, under every set of rules.
 fn for_each_game(count: u64, test: impl Fn(Table, &mut StdRng)) {
@@ -128,6 +128,21 @@ fn easy_bots_play_legally_to_the_end() {
         let (ranks, _) = table.result().unwrap();
         assert_eq!(ranks.len(), table.entry.profile.seats);
         assert!(ranks.contains(&1) || ranks == [2], "only a lone seat loses to nobody");
+    });
+}
+
+#[test]
+fn every_level_plays_legally_under_every_rule() {
+    for_each_game(2, |mut table, rng| {
+        let (levels, mut tables) = (Vec::from_iter(table.entry.levels()), Tables::default());
+        while table.result().is_none() {
+            let level = *levels.choose(rng).unwrap();
+            let mv = table
+                .position
+                .forced()
+                .unwrap_or_else(|| table.hasty_move(level, &mut tables, rng));
+            table.play(&mv);
+        }
     });
 }
 

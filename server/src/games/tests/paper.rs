@@ -208,7 +208,7 @@ fn nothing_shown_depends_on_a_goal_or_lucky_box_that_has_not_been_found() {
 }
 
 #[test]
-fn random_play_never_wins_and_the_easy_bot_usually_does() {
+fn random_play_never_wins_and_the_bots_usually_do() {
     let wins = |choose: fn(&Table, &mut StdRng) -> parlor_protocol::Move| {
         let mut rng = StdRng::seed_from_u64(0);
         let mut wins = 0;
@@ -223,4 +223,11 @@ fn random_play_never_wins_and_the_easy_bot_usually_does() {
     };
     assert_eq!(wins(|table, rng| table.position.legal().choose(rng).unwrap().clone()), 0);
     assert!(wins(Table::easy_move) > 120);
+    assert!(
+        wins(|table, rng| table.hasty_move(
+            parlor_protocol::Level::Normal,
+            &mut Default::default(),
+            rng
+        )) > 165
+    );
 }

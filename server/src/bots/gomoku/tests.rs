@@ -1,0 +1,172 @@
+use rand::{SeedableRng, rngs::StdRng};
+
+use super::{
+    search::SURE,
+    shapes::{Shape, Threat},
+    threats::Urgency,
+    *,
+};
+use crate::{
+    bots::training::Pupil,
+    games::{Colour, gomoku::Foul},
+};
+
+const VARIANTS: [Variant; 3] = [Variant::Freestyle, Variant::Standard, Variant::Renju];
+
+fn cell(typed: &str) -> Cell {
+    Cell::of(typed.parse().unwrap())
+}
+
+/// Whoever has fewer stones gets more at the edge, where they do nothing. Black is to move.
+fn field(variant: Variant, black: &str, white: &str) -> Field<'static> {
+    let [black, white] =
+        [black, white].map(|stones| Vec::from_iter(stones.split_whitespace().map(cell)));
+    let mut idle = ["a15", "o15", "e15", "k15", "o11", "o1", "o6", "a11"].map(cell).into_iter();
+    let pair =
+        |at| [&black, &white].map(|own| own.get(at).copied().or_else(|| idle.next()).unwrap());
+    Field::new(&BUILT_IN, variant, (0..black.len().max(white.len())).flat_map(pair))
+}
+
+fn best(field: &mut Field) -> (String, i32) {
+    let choice =
+        Search::new(field, &mut Memo::small(), Effort::nodes(10_000)).choose(DEEPEST, || 0);
+    choice.map(|choice| (choice.cell.point().to_string(), choice.score)).unwrap()
+}
+
+#[test]
+fn a_line_has_the_shape_that_players_would_call_it() {
+    for (variant, black, white, shape) in [
+        (Variant::Freestyle, "g8", "", Shape::FreeTwo),
+        (Variant::Freestyle, "f8 g8", "", Shape::WideThree),
+        (Variant::Freestyle, "e8 f8", "", Shape::OpenThree),
+        (Variant::Freestyle, "f8 g8", "e8", Shape::Three),
+        (Variant::Freestyle, "f8 g8", "e8 j8", Shape::Dead),
+        (Variant::Freestyle, "e8 f8 g8", "", Shape::OpenFour),
+        (Variant::Freestyle, "d8 e8 f8", "", Shape::Four),
+        (Variant::Freestyle, "e8 f8 g8 i8 j8", "", Shape::Five),
+        (Variant::Standard, "e8 f8 g8 i8 j8", "", Shape::Overline),
+        (Variant::Standard, "e8 f8 g8 j8", "", Shape::Four),
+    ] {
+        assert_eq!(
+            field(variant, black, white).shape_at(Colour::Black, cell("h8"), 0),
+            shape,
+            "{black}"
+        );
+    }
+}
+
+#[test]
+fn the_field_agrees_with_the_rules_through_moves_and_takebacks() {
+    let mut rng = StdRng::seed_from_u64(1);
+    for variant in VARIANTS.repeat(2) {
+        let (mut field, mut board) = (Field::new(&BUILT_IN, variant, []), Board::default());
+        for _ in 0..70 {
+            let near_centre = field.candidates().filter(|cell| cell.distance(Cell::CENTRE) < 5);
+            let [tried, stone] = near_centre.cycle().take(200).sample(&mut rng, 2)[..] else {
+                panic!()
+            };
+            field.trying(tried, |_| ());
+            board.place(field.mover(), stone.point());
+            field.place(stone);
+            assert_eq!(
+                field.evaluate(),
+                field
+                    .evaluation_terms()
+                    .map(|term| BUILT_IN.at(term))
+                    .sum::<i32>()
+                    .clamp(-6000, 6000)
+            );
+            for (point, colour) in
+                board.empty_points().flat_map(|it| [(it, Colour::Black), (it, Colour::White)])
+            {
+                let wins = !board.winning_stones(variant, colour, point).is_empty();
+                assert_eq!(field.threats(colour, Threat::Five).contains(Cell::of(point)), wins);
+                let is_foul = variant.has_fouls(colour) && Foul::at(&board, point).is_some();
+                assert_eq!(field.allows(colour, Cell::of(point)), !is_foul, "{point} on {board:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_run_of_fours_is_found() {
+    // h8 makes a four, and with it the three stones that make h7 two fours at once.
+    let mut field = field(Variant::Freestyle, "e8 f8 g8 h5 h6 i6 j5 k4", "d8 h4 l3");
+    assert!(matches!(field.urgency(), Urgency::Free));
+    assert_eq!(field.win_by_fours(&mut Effort::UNLIMITED).map(|(_, stones)| stones), Some(5));
+    assert!(best(&mut field).1 > SURE);
+}
+
+#[test]
+fn two_threes_win_except_for_black_in_renju() {
+    let mut free = field(Variant::Freestyle, "f8 g8 h6 h7", "");
+    assert_eq!(free.win_by_fours(&mut Effort::UNLIMITED), None);
+    assert!(free.win_by_threats(1, &mut Memo::small(), &mut Effort::UNLIMITED).is_some());
+    assert!(best(&mut free).1 > SURE);
+    assert_ne!(best(&mut field(Variant::Renju, "f8 g8 h6 h7", "")).0, "h8");
+}
+
+#[test]
+fn white_wins_renju_with_a_four_that_black_may_not_block() {
+    let (black, white) = ("f8 g8 h6 h7 m13 a1", "j10 k11 l12 c1 e1 a4");
+    let mut renju = field(Variant::Renju, black, white);
+    renju.place(cell("a7"));
+    assert_eq!(renju.win_by_fours(&mut Effort::UNLIMITED), Some((cell("i9"), 3)));
+}
+
+#[test]
+fn threats_are_parried_where_that_holds() {
+    for variant in VARIANTS {
+        assert_eq!(best(&mut field(variant, "d8", "e8 f8 g8 h8")).0, "i8");
+        let parry = best(&mut field(variant, "", "f8 g8 h8")).0;
+        assert!(["e8", "i8"].contains(&&*parry), "{parry}");
+        // Only the crossing point, or one on either line, stops a four and a three.
+        let mut field = field(variant, "d8 f9 g7 i7 g5 i6", "e8 f8 g8 h10 h11");
+        let parry = cell(&best(&mut field).0);
+        let is_lost = |field: &mut Field| field.win_by_fours(&mut Effort::UNLIMITED).is_some();
+        assert!(field.trying(cell("a1"), is_lost));
+        assert!(
+            field.threat_at(Colour::Black, parry) >= Threat::Four || !field.trying(parry, is_lost)
+        );
+    }
+}
+
+#[test]
+fn a_win_that_is_announced_is_made_against_any_defence() {
+    let (mut rng, mut wins) = (StdRng::seed_from_u64(2), 0);
+    for variant in VARIANTS.repeat(4) {
+        let mut field = Field::new(&BUILT_IN, variant, []);
+        let find = |field: &mut Field| {
+            field.win_by_threats(3, &mut Memo::small(), &mut Effort::nodes(3000))
+        };
+        while find(&mut field).is_none() && field.stones().len() < 60 {
+            field.place(casual::choose(&field, &mut rng).unwrap());
+        }
+        let (attacker, mut left) = (field.mover(), 30);
+        while let Some((attack, stones)) = find(&mut field).filter(|_| left > 0) {
+            if stones == 1 {
+                wins += 1;
+                break;
+            }
+            field.place(attack);
+            field.place(cell(&best(&mut field).0));
+            assert!(
+                find(&mut field).is_some(),
+                "{attacker:?} lost the thread: {:?}",
+                field.stones()
+            );
+            left -= 1;
+        }
+    }
+    assert!(wins >= 10, "{wins}");
+}
+
+#[test]
+fn a_pupil_learns_from_its_games_and_writes_weights_that_fit() {
+    let (mut pupil, mut rng) = (pupil::Crossings::default(), StdRng::seed_from_u64(1));
+    let lessons = pupil.play(&pupil.weights(), &mut rng);
+    let mut error = || lessons.iter().map(|lesson| pupil.learn(lesson, 0.2).abs()).sum::<f32>();
+    let errors = [(); 12].map(|()| error());
+    assert!(errors[11] < errors[0], "{errors:?}");
+    assert_eq!(pupil.weights().len(), include_bytes!("weights.bin").len());
+}

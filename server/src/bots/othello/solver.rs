@@ -1,0 +1,187 @@
+//! The exact result of an ending, in discs.
+
+use std::ops::Range;
+
+use super::{
+    node::{CORNERS, Node},
+    patterns::DISC,
+    search::{BEYOND, Child, Children, Choice, Search, children},
+};
+use crate::games::othello::bits;
+
+const WORST: i32 = -65;
+/// By the number of empty squares: what is worth its cost from there up.
+const SORTS_FROM: i32 = 6;
+const REMEMBERS_FROM: i32 = 9;
+const LOOKS_AHEAD_FROM: i32 = 12;
+const EVALUATES_FROM: i32 = 11;
+
+const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
+
+impl Search<'_> {
+    /// Closes in on the score from the guess in `best`, with one yes-or-no question after another.
+    /// If the time runs out, `best` is the move with the most that is proven, or else as it was.
+    pub fn solve_root(&mut self, children: &mut Children, best: &mut Choice) -> Option<()> {
+        let (mut at_least, mut at_most) = (WORST, 64);
+        // Scores are even, so odd ones part them.
+        let mut guess = (best.score / DISC) & !1;
+        while at_least < at_most {
+            let wanted = guess.clamp((at_least + 2) & !1, at_most);
+            guess = WORST;
+            for at in 0..children.len() {
+                guess = guess.max(-self.solve(children[at].node, -wanted..1 - wanted)?);
+                if guess >= wanted {
+                    children[..=at].rotate_right(1);
+                    break;
+                }
+            }
+            if guess >= wanted {
+                at_least = guess;
+                *best = Choice { square: children[0].square, score: guess * DISC };
+            } else {
+                at_most = guess;
+            }
+        }
+        Some(())
+    }
+
+    /// The mover's final lead, or a bound on it if it is outside the window.
+    pub fn solve(&mut self, node: Node, window: Range<i32>) -> Option<i32> {
+        let (empties, mut alpha, beta) = (node.empties(), window.start, window.end);
+        if empties < SORTS_FROM {
+            return Some(last_few(node, odd_quadrants(node), alpha, beta));
+        }
+        self.effort.spend()?;
+        if alpha >= 2 * empties && alpha >= 64 - 2 * node.other.count_ones() as i32 {
+            let at_most = 64 - 2 * node.others_stable_discs().count_ones() as i32;
+            if at_most <= alpha {
+                return Some(at_most);
+            }
+        }
+        let moves = node.moves();
+        if moves == 0 {
+            if node.passed().moves() == 0 {
+                return Some(node.final_score());
+            }
+            return Some(-self.solve(node.passed(), -beta..-alpha)?);
+        }
+        let key = (empties >= REMEMBERS_FROM).then(|| solved_key(node));
+        let note = key.and_then(|key| self.memo.get(key));
+        if let Some(score) = note.and_then(|note| note.settles(0, window.clone())) {
+            return Some(score);
+        }
+        let mut children = children(node, moves);
+        if empties >= LOOKS_AHEAD_FROM {
+            let known =
+                |child: &Child| self.memo.get(solved_key(child.node))?.settles(0, -beta..-alpha);
+            if let Some(score) = children.iter().filter_map(known).find(|score| -score >= beta) {
+                return Some(-score);
+            }
+        }
+        if children.len() > 1 {
+            self.rank(node, &mut children, note.map(|note| note.best), alpha)?;
+        }
+
+        let mut best = Choice { square: 0, score: WORST };
+        while let Some(next) = (0..children.len()).min_by_key(|&at| children[at].order) {
+            let child = children.swap_remove(next);
+            let score = -self.solve(child.node, -beta..-alpha)?;
+            if score > best.score {
+                best = Choice { square: child.square, score };
+                alpha = alpha.max(score);
+                if alpha >= beta {
+                    break;
+                }
+            }
+        }
+        if let Some(key) = key {
+            self.memo.put(key, empties, window, best.score, best.square);
+        }
+        Some(best.score)
+    }
+
+    /// A move that leaves few answers is quick to prove, so that counts as well as its worth.
+    fn rank(
+        &mut self,
+        node: Node,
+        children: &mut Children,
+        hint: Option<u8>,
+        alpha: i32,
+    ) -> Option<()> {
+        let (empties, odd, layout) = (node.empties(), odd_quadrants(node), self.weights.layout());
+        let features = (empties >= EVALUATES_FROM).then(|| layout.features(node));
+        for child in children {
+            if hint == Some(child.square) {
+                child.order = i32::MIN;
+                continue;
+            }
+            let answers = child.node.moves();
+            let freedom = (answers.count_ones() + (answers & CORNERS).count_ones()) as i32;
+            child.order = freedom * 2 * DISC;
+            if let Some(features) = &features {
+                let features = layout.after(features, child.square, child.flips);
+                let hopeless = ((12 - alpha) * DISC).clamp(1 - BEYOND, BEYOND);
+                child.order +=
+                    self.value(child.node, &features, (empties - 13) / 2, -BEYOND..hopeless)?;
+            } else {
+                let is_in = |set: u64| (set >> child.square & 1) as i32;
+                child.order -= (is_in(odd) + is_in(CORNERS)) * DISC;
+            }
+        }
+        Some(())
+    }
+}
+
+/// Exact scores are kept apart from estimates.
+fn solved_key(node: Node) -> u64 {
+    !node.key()
+}
+
+/// The quadrants with an odd number of empty squares, where the mover can hope to move last.
+fn odd_quadrants(node: Node) -> u64 {
+    bits::squares(node.empty()).fold(0, |odd, square| odd ^ quadrant(square))
+}
+
+fn quadrant(square: u8) -> u64 {
+    QUADRANTS[usize::from(square >> 2 & 1 | square >> 4 & 2)]
+}
+
+/// Near the end it is quicker to try every empty square than to list the moves.
+fn last_few(node: Node, odd: u64, mut alpha: i32, beta: i32) -> i32 {
+    let empty = node.empty();
+    if empty & empty.wrapping_sub(1) == 0 {
+        return last_one(node);
+    }
+    let mut best = WORST;
+    for group in [empty & odd, empty & !odd] {
+        for square in bits::squares(group) {
+            let flips = node.flips(square);
+            if flips != 0 {
+                let child = node.after_flipping(square, flips);
+                best = best.max(-last_few(child, odd ^ quadrant(square), -beta, -alpha));
+                if best >= beta {
+                    return best;
+                }
+                alpha = alpha.max(best);
+            }
+        }
+    }
+    match best {
+        WORST if node.passed().moves() == 0 => node.final_score(),
+        WORST => -last_few(node.passed(), odd, -beta, -alpha),
+        _ => best,
+    }
+}
+
+#[inline]
+fn last_one(node: Node) -> i32 {
+    let lead = |own: u64| 2 * own.count_ones() as i32 - 64;
+    let Some(square) = bits::squares(node.empty()).next() else { return lead(node.own) };
+    match node.flips(square) {
+        0 => match node.passed().flips(square) {
+            0 => node.final_score(),
+            lost => lead(node.own ^ lost),
+        },
+        won => lead(node.own | won) + 2,
+    }
+}

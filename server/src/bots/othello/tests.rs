@@ -1,0 +1,137 @@
+use std::time::Instant;
+
+use rand::{SeedableRng, rngs::StdRng};
+
+use super::{patterns::LAYOUT, *};
+use crate::{bots::training::Pupil, games::tests::corpus};
+
+/// Every position of a random game, with the side to move having a move.
+fn random_game(seed: u64) -> Vec<Node> {
+    let mut rng = StdRng::seed_from_u64(seed);
+    let next = |node: &Node| {
+        let next = node.after(bits::squares(node.moves()).choose(&mut rng)?);
+        [next, next.passed()].into_iter().find(|node| node.moves() != 0)
+    };
+    std::iter::successors(Some(Node::START), next).collect()
+}
+
+fn minimax(node: Node) -> i32 {
+    match bits::squares(node.moves()).map(|square| -minimax(node.after(square))).max() {
+        Some(best) => best,
+        None if node.passed().moves() == 0 => node.final_score(),
+        None => -minimax(node.passed()),
+    }
+}
+
+fn solve(node: Node, memo: &mut Memo) -> Choice {
+    glance(memo).choose(node, Reach { depth: 60, solves: 60 }, || 0).unwrap()
+}
+
+/// From its squares in order, with `-` for an empty one.
+fn drawn(squares: &str, own: char) -> Node {
+    let discs = |wanted: &dyn Fn(char) -> bool| {
+        squares.chars().zip(0..).filter(|&(sign, _)| wanted(sign)).map(|(_, at)| 1 << at).sum()
+    };
+    Node { own: discs(&|sign| sign == own), other: discs(&|sign| sign != own && sign != '-') }
+}
+
+#[test]
+fn the_solver_agrees_with_trying_everything() {
+    let mut memo = Memo::small();
+    for node in (0..12).flat_map(random_game).filter(|node| node.empties() <= 9) {
+        let (choice, best) = (solve(node, &mut memo), minimax(node));
+        assert_eq!(
+            (choice.score, -minimax(node.after(choice.square))),
+            (best * DISC, best),
+            "{node:?}"
+        );
+    }
+}
+
+#[test]
+fn a_longer_ending_is_worth_its_best_continuation() {
+    for node in (0..3).flat_map(random_game).filter(|node| node.empties() == 13) {
+        let after =
+            |square| -glance(&mut Memo::small()).solve(node.after(square), -65..65).unwrap();
+        let best = bits::squares(node.moves()).map(after).max().unwrap();
+        assert_eq!(solve(node, &mut Memo::small()).score, best * DISC, "{node:?}");
+    }
+}
+
+#[test]
+fn a_disc_called_stable_is_never_flipped() {
+    let mut found = 0;
+    for game in (0..200).map(random_game) {
+        for (at, node) in game.iter().enumerate() {
+            let stable = node.others_stable_discs();
+            found += stable.count_ones();
+            let stays =
+                |later: &Node| [later.own, later.other].iter().any(|side| stable & !side == 0);
+            assert!(game[at..].iter().all(stays), "{node:?}");
+        }
+    }
+    assert!(found > 10_000, "{found}");
+}
+
+#[test]
+fn features_follow_the_moves_and_a_mirror_changes_no_score() {
+    let weights = Weights::built_in();
+    let score = |node: Node| weights.evaluate(&LAYOUT.features(node), node.empties());
+    for node in random_game(1) {
+        for square in bits::squares(node.moves()) {
+            let followed = LAYOUT.after(&LAYOUT.features(node), square, node.flips(square));
+            assert_eq!(
+                LAYOUT.indexes(&followed),
+                LAYOUT.indexes(&LAYOUT.features(node.after(square)))
+            );
+        }
+        let transpose = |set| bits::squares(set).map(|at| 1 << (at % 8 * 8 + at / 8)).sum();
+        for mirror in [u64::swap_bytes, u64::reverse_bits, transpose] {
+            assert_eq!(
+                score(Node { own: mirror(node.own), other: mirror(node.other) }),
+                score(node)
+            );
+        }
+    }
+}
+
+#[test]
+fn the_search_finds_the_shortest_wipeout_and_the_way_out_of_it() {
+    let after = |moves: &str| {
+        let square =
+            |typed: &str| typed.parse().map(|Point { column, row }| row * 8 + column).unwrap();
+        moves.split(' ').fold(Node::START, |node, typed| node.after(square(typed)))
+    };
+    let best = |node| {
+        glance(&mut Memo::small()).choose(node, Reach { depth: 3, solves: 0 }, || 0).unwrap()
+    };
+    let wipeout = best(after("e6 f4 e3 f6 g5 d6 e7 f5"));
+    assert_eq!((&*written(wipeout.square), wipeout.score), ("c5", 64 * DISC));
+    assert_ne!(&*written(best(after("e6 f4 e3 f6 g5 d6 e7")).square), "f5");
+}
+
+#[test]
+fn a_pupil_learns_from_its_games_and_writes_weights_that_fit() {
+    let (mut pupil, mut rng) = (pupil::Patterns::default(), StdRng::seed_from_u64(1));
+    let lessons = pupil.play(include_bytes!("weights.bin"), &mut rng);
+    let mut error = || lessons.iter().map(|lesson| pupil.learn(lesson, 1.0).abs()).sum::<f32>();
+    let errors = [(); 20].map(|()| error());
+    assert!(errors[19] < errors[0] / 2.0, "{errors:?}");
+    assert_eq!(pupil.weights().len(), include_bytes!("weights.bin").len());
+}
+
+/// `cargo test --release --lib ffo -- --ignored --nocapture`
+#[test]
+#[ignore = "needs PARLOR_CORPUS, and a release build"]
+fn ffo_endings_are_solved_exactly() {
+    for [number, squares, side, empties, score, best] in corpus::rows("othello/endgames.tsv") {
+        if cfg!(debug_assertions) && empties.parse::<u8>().unwrap() > 16 {
+            continue;
+        }
+        let (node, began) = (drawn(&squares, side.parse().unwrap()), Instant::now());
+        let choice = solve(node, &mut Memo::default());
+        println!("{number}: {:.2?}", began.elapsed());
+        assert_eq!((choice.score / DISC).to_string(), score, "position {number}");
+        assert!(best.contains(&*written(choice.square)), "position {number}");
+    }
+}

@@ -1,0 +1,92 @@
+//! Where the unseen cards may be, given who passed while what was open.
+
+use parlor_protocol::games::sevens::{Card, SevensMove, SevensView};
+use rand::{Rng, RngExt, seq::SliceRandom};
+
+use crate::{
+    bots::Sight,
+    games::sevens::{Cards, SEATS, Sevens},
+};
+
+/// How likely a card is in a hand that passed it by, against any other card: for a player who has
+/// been caught holding one back, for one who has not, and where the rules forbid it.
+const IF_SLY: f32 = 0.6;
+const IF_HONEST: f32 = 0.02;
+const IF_FORBIDDEN: f32 = 0.0001;
+/// Between one guess and the next, so many pairs of cards are offered a swap.
+const SWAPS: usize = 40;
+
+pub(super) struct Guesses {
+    /// Each unseen card, and the seat that has it in the present guess.
+    places: Vec<(Card, usize)>,
+    /// By seat and card.
+    likelihoods: [[f32; 53]; SEATS],
+}
+
+impl Guesses {
+    pub fn new(sight: &Sight, view: &SevensView, moves: &[SevensMove], rng: &mut impl Rng) -> Self {
+        let mut likelihoods = [[1.0; 53]; SEATS];
+        let is_forbidden = sight.rules.get("variant").is_some_and(|variant| variant == "western");
+        let openings = Sevens::openings(&sight.rules, moves);
+        for (seat, likelihoods) in likelihoods.iter_mut().enumerate() {
+            let (mut passed_by, mut is_sly) = (Cards::default(), false);
+            let turns = moves.iter().zip(&openings).zip(&sight.movers);
+            for ((&mv, &open), _) in turns.filter(|&(_, &mover)| mover == seat) {
+                match mv {
+                    SevensMove::Pass => passed_by |= open,
+                    SevensMove::Lay(card) => is_sly |= passed_by.contains(card),
+                    SevensMove::JokerFor(_) => {}
+                }
+            }
+            let likelihood = if is_forbidden {
+                IF_FORBIDDEN
+            } else if is_sly {
+                IF_SLY
+            } else {
+                IF_HONEST
+            };
+            passed_by.iter().for_each(|card| likelihoods[usize::from(card.index())] = likelihood);
+            if view.counts[seat] == 1 || view.joker_taker.is_some_and(|taker| taker != seat) {
+                likelihoods[usize::from(Card::JOKER.index())] = IF_FORBIDDEN;
+            }
+        }
+
+        let others = (0..SEATS).filter(|&seat| seat != sight.seat);
+        let mut seats: Vec<_> = others.flat_map(|seat| vec![seat; view.counts[seat]]).collect();
+        seats.shuffle(rng);
+        // The joker comes last, so it is left over unless somebody has a place for it.
+        let seen: Cards = view.table.iter().chain(view.hand.iter().flatten()).copied().collect();
+        let unseen = Card::deck(true, true).into_iter().filter(|&card| !seen.contains(card));
+        let mut guesses = Self { places: unseen.zip(seats).collect(), likelihoods };
+        guesses.stir(20 * SWAPS, rng);
+        guesses
+    }
+
+    /// `seen` with another guess at the hands.
+    pub fn next(&mut self, seen: &Sevens, rng: &mut impl Rng) -> Sevens {
+        self.stir(SWAPS, rng);
+        let mut hands = [Cards::default(); SEATS];
+        self.places.iter().for_each(|&(card, seat)| hands[seat] |= card.into());
+        let mut game = seen.clone();
+        for (seat, hand) in hands.into_iter().enumerate().filter(|(_, hand)| !hand.is_empty()) {
+            game.give(seat, hand);
+        }
+        game
+    }
+
+    /// Metropolis's method, under which each guess comes up as often as it is likely.
+    fn stir(&mut self, swaps: usize, rng: &mut impl Rng) {
+        let count = self.places.len();
+        let likelihood =
+            |card: Card, seat: usize| self.likelihoods[seat][usize::from(card.index())];
+        for _ in 0..swaps.min(swaps * count) {
+            let (a, b) = (rng.random_range(0..count), rng.random_range(0..count));
+            let [(card, seat), (other_card, other_seat)] = [self.places[a], self.places[b]];
+            let before = likelihood(card, seat) * likelihood(other_card, other_seat);
+            let after = likelihood(card, other_seat) * likelihood(other_card, seat);
+            if after >= before || rng.random::<f32>() * before < after {
+                (self.places[a].1, self.places[b].1) = (other_seat, seat);
+            }
+        }
+    }
+}

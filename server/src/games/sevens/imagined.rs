@@ -1,0 +1,61 @@
+//! Games that a bot makes up to think with: all that its seat can see, and guesses for the rest.
+
+use parlor_protocol::{
+    Rules,
+    games::sevens::{SevensMove, SevensView},
+};
+
+use super::{Cards, SEATS, Sevens};
+use crate::games::Game;
+
+impl Sevens {
+    /// The game that `view` shows to the seat to move, with the other hands yet to be guessed.
+    pub fn as_seen(rules: &Rules, view: &SevensView, seat: usize, moves: &[SevensMove]) -> Self {
+        let mut game = Self::new(rules);
+        game.layout.lay(view.table.iter().copied().collect());
+        game.turn = seat;
+        let passes = moves.iter().rev().take_while(|&&mv| mv == SevensMove::Pass);
+        game.passes_in_a_row = passes.take(SEATS).count() as u8;
+        game.players[seat].hand = view.hand.iter().flatten().copied().collect();
+        for seat in 0..SEATS {
+            game.players[seat].passes = view.passes[seat].try_into().unwrap_or(u16::MAX);
+            // In what order the others went makes no difference to those who are left.
+            if view.out[seat] {
+                game.put_out(seat);
+            } else if view.counts[seat] == 0 {
+                game.rank_if_done(seat);
+            }
+        }
+        game
+    }
+
+    pub fn give(&mut self, seat: usize, hand: Cards) {
+        self.players[seat].hand = hand;
+    }
+
+    /// For each move, the cards that were open before it. The hands of those put out are left
+    /// off the table, so some may be missing.
+    pub fn openings(rules: &Rules, moves: &[SevensMove]) -> Vec<Cards> {
+        let mut game = Self::new(rules);
+        let open_before = |mv: &SevensMove| {
+            let open = game.layout.open();
+            match *mv {
+                SevensMove::Lay(card) => game.layout.lay(card.into()),
+                SevensMove::JokerFor(card) => game.layout.lay(game.beyond(card) | card.into()),
+                SevensMove::Pass => {}
+            }
+            open
+        };
+        moves.iter().map(open_before).collect()
+    }
+
+    pub fn laid(&self) -> Cards {
+        self.layout.laid()
+    }
+
+    /// A seat's rank, as soon as it is certain.
+    pub fn rank(&self, seat: usize) -> Option<usize> {
+        let own = self.players[seat].rank.map(usize::from);
+        own.or_else(|| Some(self.outcome()?.ranks[seat]))
+    }
+}
