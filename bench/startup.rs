@@ -1,5 +1,5 @@
 //! How long the server takes to start with 10,000 live games, with and without 1,000,000 finished
-//! ones. It needs about 2 GB of temporary space: `cargo bench --bench startup`.
+//! ones, and then to give a page of history. It needs about 2 GB of temporary space: `cargo bench --bench startup`.
 
 mod server;
 
@@ -38,6 +38,47 @@ fn main() -> Result<()> {
         with.as_millis()
     );
     println!("ratio: {:.2}", with.div_duration_f64(without));
+    time_history(&data)
+}
+
+/// A hundredth of the games are one player's, spread over the whole file, and every page is read.
+fn time_history(data: &Path) -> Result<()> {
+    let server = Server::start(data, &["--exempt", "127.0.0.1"])?;
+    let (mut socket, _) = tungstenite::connect(format!("ws://{}/ws", server.address))?;
+    let mut ask = |request: Value| -> Result<Value> {
+        socket.send(request.to_string().into())?;
+        loop {
+            if let tungstenite::Message::Text(text) = socket.read()? {
+                return Ok(text.parse()?);
+            }
+        }
+    };
+    let player = ask(json!({"type": "hello", "protocol": 1}))?["player"].clone();
+    give_history(&Connection::open(data)?, player.as_str().unwrap_or_default())?;
+    let (mut times, mut before) = (Vec::new(), Value::Null);
+    while times.is_empty() || !before.is_null() {
+        let began = Instant::now();
+        let page = ask(json!({"type": "history", "before": before}))?;
+        times.push(began.elapsed());
+        ensure!(page["games"][19].is_object(), "not a full page: {page}");
+        before = page["next"].clone();
+    }
+    times.sort();
+    let [median, slow] = [50, 99].map(|percent| times[times.len() * percent / 100]);
+    println!("{} pages of history: median {median:.2?}, 99th percentile {slow:.2?}", times.len());
+    Ok(())
+}
+
+fn give_history(database: &Connection, player: &str) -> Result<()> {
+    database.execute(
+        "UPDATE archive SET events = CAST(replace(CAST(events AS TEXT),
+            (SELECT player FROM history WHERE game = 1), ?1) AS BLOB) WHERE id % 100 = 0",
+        [player],
+    )?;
+    database.execute(
+        "INSERT INTO history SELECT iif(id % 100 = 0, ?1, 'p' || (id % 9973)), id FROM archive WHERE id > 1",
+        [player],
+    )?;
     Ok(())
 }
 

@@ -63,6 +63,12 @@ impl Address {
         format!("{}:{}", self.host, self.port)
     }
 
+    /// For an HTTP request's `Host`, and the start of its path.
+    pub(crate) fn authority_and_prefix(&self) -> (String, &str) {
+        let is_usual = self.port == if self.secure { 443 } else { 80 };
+        (if is_usual { self.host.to_string() } else { self.host_and_port() }, &self.prefix)
+    }
+
     pub(crate) fn socket_url(&self) -> String {
         format!("{}/ws", self.to_string().replacen("http", "ws", 1))
     }

@@ -4,16 +4,17 @@ mod backoff;
 mod connection;
 mod dial;
 mod driver;
+mod http;
 mod inbox;
 mod rooms;
 mod session;
 
 use std::sync::Arc;
 
-use parlor_protocol::{Request, State, Welcome, request::Play};
+use parlor_protocol::{Import, Request, RoomCode, State, Welcome, request::Play};
 use tokio::sync::{mpsc, oneshot, watch};
 
-use self::{connection::Connection, driver::Driver, inbox::Inbox, session::Call};
+use self::{connection::Connection, driver::Driver, http::Api, inbox::Inbox, session::Call};
 use crate::{Address, Answer, Error, Event, Options};
 
 /// One player's link to a server.
@@ -27,6 +28,7 @@ pub struct Client {
     inbox: Arc<Inbox>,
     welcome: watch::Receiver<Welcome>,
     stop: watch::Sender<()>,
+    api: Api,
 }
 
 impl Client {
@@ -41,9 +43,10 @@ impl Client {
         let (welcomes, welcome) = watch::channel(welcome);
         let (calls, queue) = mpsc::channel(16);
         let (stop, stopped) = watch::channel(());
+        let api = Api::new(address.clone(), options.clone());
         let driver = Driver::new(address.clone(), options, queue, inbox.clone(), welcomes);
         tokio::spawn(driver.run(connection, stopped));
-        Ok(Self { calls, inbox, welcome, stop })
+        Ok(Self { calls, inbox, welcome, stop, api })
     }
 
     /// Who the server took this client to be when it last signed in.
@@ -73,6 +76,33 @@ impl Client {
     pub async fn play(&self, state: &State, text: &str) -> Result<Answer, Error> {
         let play = Play::builder().room(state.room.as_str()).ply(state.ply).rev(state.rev);
         self.request(Request::Move(play.text(text).build())).await
+    }
+
+    /// A finished game as a file in one of its replay's `formats`. A picture shows the position
+    /// after `ply` moves, or the last.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Refused`] if the game is unknown or unfinished, or has no such format.
+    pub async fn export(
+        &self,
+        room: RoomCode,
+        format: &str,
+        ply: Option<usize>,
+    ) -> Result<Vec<u8>, Error> {
+        let query = [("format", Some(format.to_owned())), ("ply", ply.map(|ply| ply.to_string()))];
+        Ok(self.api.ask(&format!("games/{room}"), &query, None).await?.into())
+    }
+
+    /// Has the server load a file's games. `game` is for a file that does not say which it holds.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Refused`] if the file holds no game at all, or is past a limit.
+    pub async fn import(&self, file: Vec<u8>, game: Option<&str>) -> Result<Import, Error> {
+        let answer =
+            self.api.ask("import", &[("game", game.map(str::to_owned))], Some(file)).await?;
+        serde_json::from_slice(&answer).map_err(|_| Error::NotParlor)
     }
 
     /// Waits for the next event; `None` once the client has ended. Safe to cancel.

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use parlor_protocol::{Chat, Games, Lobby, Mine, Opening, RoomCode, State, Welcome};
+use parlor_protocol::{
+    Chat, Games, Hint, History, Lobby, Mine, Opening, Replay, Review, RoomCode, State, Welcome,
+};
 
 use crate::Error;
 
@@ -16,6 +18,8 @@ pub enum Event {
     Chat(Chat),
     /// The lobby as it is now.
     Lobby(Lobby),
+    /// The review that was last asked for, as it stands. After a reconnect, ask for it again.
+    Review(Review),
     /// A message as the server wrote it, ahead of whatever it leads to.
     /// Only with [`Options::frames`](crate::Options::frames).
     Frame(String),
@@ -45,6 +49,12 @@ pub enum Answer {
     Games(Games),
     /// For `opening`.
     Opening(Opening),
+    /// For `hint`.
+    Hint(Hint),
+    /// For `history`.
+    History(History),
+    /// For `replay`.
+    Replay(Arc<Replay>),
     /// For anything else.
     Done,
 }

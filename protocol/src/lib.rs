@@ -23,6 +23,7 @@ pub mod games;
 mod ids;
 mod lobby;
 mod message;
+mod past;
 #[doc(hidden)]
 pub mod phrases;
 pub mod request;
@@ -36,6 +37,9 @@ pub use games::{Move, Rules, View};
 pub use ids::{BadRoomCode, PlayerId, RoomCode};
 pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo};
 pub use message::{Chat, Done, Message, Opening, Welcome};
+pub use past::{
+    Hint, History, Import, ImportedGame, Mistake, PastGame, Replay, Review, Severity, SkippedGame,
+};
 pub use request::{Envelope, Request};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
 pub use text::{Text, decode_text, is_invisible_control};

@@ -3,7 +3,9 @@
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Games, Lobby, Mine, Move, PlayerId, RoomCode, State};
+use crate::{
+    Error, Games, Hint, History, Lobby, Mine, Move, PlayerId, Replay, Review, RoomCode, State,
+};
 
 /// One frame from the server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -25,6 +27,14 @@ pub enum Message {
     Chat(Chat),
     /// Answers `opening`.
     Opening(Opening),
+    /// Answers `hint`.
+    Hint(Hint),
+    /// Answers `history`.
+    History(History),
+    /// Answers `replay`.
+    Replay(Box<Replay>),
+    /// Answers `review`, and comes again as the review grows.
+    Review(Review),
     /// The request with this `id` is done, and its answer has been sent.
     Ok(Done),
     /// A request was refused.

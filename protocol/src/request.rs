@@ -50,6 +50,14 @@ pub enum Request {
     Chat(Say),
     /// Asks for a start for a match.
     Opening(AskOpening),
+    /// Asks for a good move, in a game against bots.
+    Hint(InRoom),
+    /// Asks for a page of the sender's finished games.
+    History(AskHistory),
+    /// Asks for every position of a finished game.
+    Replay(InRoom),
+    /// Asks where a finished board game turned. It ends the sender's last review.
+    Review(InRoom),
 }
 
 /// The fields of `hello`.
@@ -213,4 +221,14 @@ pub struct AskOpening {
     pub rules: Option<Rules>,
     /// One version of the server gives the same opening for the same seed.
     pub seed: u64,
+}
+
+/// The fields of `history`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct AskHistory {
+    /// The `next` of the page before. Without it, the latest games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<u64>,
 }

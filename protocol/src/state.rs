@@ -99,7 +99,7 @@ pub enum Status {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Seat {
-    /// The person's id; absent for a bot.
+    /// The person's id; absent for a bot, and in an imported game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
     /// What to call them.
@@ -165,7 +165,7 @@ impl fmt::Display for Level {
 #[non_exhaustive]
 pub struct Outcome {
     /// By seat, 1 for the best. Ties share a rank and skip the next. A lone seat gets 1 for a win
-    /// and 2 for a loss. Empty for an abandoned game.
+    /// and 2 for a loss. Empty for a game with no result.
     pub ranks: Vec<usize>,
     /// What ended it.
     pub reason: Reason,
@@ -201,6 +201,8 @@ pub enum Reason {
     Agreement,
     /// Everybody left.
     Abandoned,
+    /// An imported record stops before the end, and does not say why.
+    Unfinished,
     /// A reason from a later server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]

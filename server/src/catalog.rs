@@ -92,6 +92,10 @@ impl Entry {
         })
     }
 
+    pub fn strongest_bot(&self) -> Option<Bot> {
+        self.bots.last().map(|&(_, bot)| bot)
+    }
+
     /// The level of a bot that nobody chose: `normal` where there is one.
     pub fn default_level(&self) -> Level {
         self.levels().find(|&level| level == Level::Normal).unwrap_or(Level::Easy)

@@ -88,6 +88,10 @@ pub struct Config {
     #[arg(long, value_name = "TIME", default_value = "7d", value_parser = duration, help_heading = "Expiry")]
     pub keep_bot_games: Duration,
 
+    /// How long an imported game is kept
+    #[arg(long, value_name = "TIME", default_value = "7d", value_parser = duration, help_heading = "Expiry")]
+    pub keep_imports: Duration,
+
     #[command(flatten)]
     pub(crate) access: Access,
 
@@ -177,6 +181,7 @@ impl Config {
             guests: self.keep_guests,
             abandoned_rooms: self.keep_abandoned,
             bot_games: self.keep_bot_games,
+            imports: self.keep_imports,
         }
     }
 }

@@ -40,7 +40,7 @@ pub(crate) enum Kind {
     Board,
     /// Dealt hands: the shuffle can be checked, and a bot stands in for whoever drops out.
     Cards,
-    /// One seat against the game itself, whose seed is never revealed.
+    /// One seat against the game itself, whose seed is only in its record.
     Puzzle,
 }
 
@@ -88,6 +88,11 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
 
     /// What a seat, or with `None` a spectator, may see.
     fn view(&self, seat: Option<usize>) -> View;
+
+    /// What all may see once the game is over.
+    fn open_view(&self) -> View {
+        self.view(None)
+    }
 }
 
 /// The refusal of any move after the end.
@@ -98,4 +103,15 @@ fn game_over() -> Text {
 /// Ranks by seat where a lower score is better. Ties share a rank and skip the next.
 pub(crate) fn ranks_by<T: Ord>(scores: &[T]) -> Vec<usize> {
     scores.iter().map(|own| 1 + scores.iter().filter(|&other| other < own).count()).collect()
+}
+
+/// Puts those who resigned below everybody else, the earliest last.
+pub(crate) fn demote_resigned(ranks: &[usize], resigned: &[usize]) -> Vec<usize> {
+    if resigned.is_empty() {
+        return ranks.to_vec();
+    }
+    let from_the_latest = |seat| resigned.iter().rev().position(|&resigned| resigned == seat);
+    ranks_by(&Vec::from_iter(
+        ranks.iter().enumerate().map(|(seat, rank)| (from_the_latest(seat), rank)),
+    ))
 }

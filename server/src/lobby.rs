@@ -1,5 +1,6 @@
 //! Finding and opening rooms, and doing for them what they cannot do alone.
 
+mod archive;
 mod census;
 mod directory;
 mod tables;
@@ -8,7 +9,7 @@ mod upkeep;
 use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
-use parlor_protocol::{Error, ErrorCode, Message, Mine, PlayerId, RoomCode, Seed, State, Status};
+use parlor_protocol::{Error, ErrorCode, Message, Mine, PlayerId, RoomCode, Seed};
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
@@ -117,12 +118,6 @@ impl Lobby {
         let (room, names) = self.load(code).await?.ok_or_else(|| no_such_room(code_or_table))?;
         self.check_space_for_an_old_game()?;
         Ok(self.spawn(room, names, Origin::Store))
-    }
-
-    /// A game that is over, as a spectator sees it.
-    pub async fn finished_game(&self, code: RoomCode) -> Result<Option<State>, Error> {
-        let finished = self.load(code).await?.filter(|(room, _)| room.status() == Status::Finished);
-        Ok(finished.map(|(room, names)| room.state(&names, None, time::now())))
     }
 
     async fn load(&self, code: RoomCode) -> Result<Option<(Room, Names)>, Error> {

@@ -1,5 +1,6 @@
 //! HTTP and WebSocket on one port.
 
+mod api;
 mod connection;
 mod gate;
 mod heartbeat;
@@ -7,12 +8,13 @@ mod lan;
 mod limiter;
 mod listener;
 mod refusal;
+mod reviews;
 mod routes;
 mod session;
 mod tls;
 mod web;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -21,6 +23,7 @@ pub(crate) use self::{
     lan::lan_urls,
     limiter::{Limiter, Visitor},
     listener::accept,
+    reviews::Reviews,
     tls::{Tls, scheme},
 };
 use crate::{
@@ -34,6 +37,8 @@ pub(crate) struct Services {
     pub players: Arc<Players>,
     pub store: Arc<dyn Store>,
     pub bots: Arc<Pool>,
+    pub bot_time: Duration,
+    pub reviews: Reviews,
     pub gate: Gate,
     pub limiter: Limiter,
     pub tls: Option<Arc<Tls>>,

@@ -9,6 +9,7 @@ mod audience;
 mod clock;
 mod command;
 mod event;
+mod finished;
 mod handle;
 mod offers;
 mod opening;
@@ -29,6 +30,7 @@ use serde_json::Value;
 pub(crate) use self::{
     alarms::Patience,
     command::Command,
+    finished::{Finished, imported_journal},
     handle::{Caller, RoomHandle, Visit},
     opening::Opening,
     outbox::{ConnectionId, Frame, Outbox, Topic},
@@ -81,6 +83,11 @@ pub(crate) struct Room {
 enum Occupant {
     Person(Person),
     Bot(Level),
+    /// In an imported game, whoever its record names.
+    Named {
+        name: String,
+        nonce: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -106,6 +106,8 @@ impl Server {
             lobby,
             players,
             store,
+            reviews: net::Reviews::new(Arc::clone(&bots), config.bot_time()),
+            bot_time: config.bot_time(),
             bots,
             moderation,
             metrics,

@@ -42,6 +42,15 @@ pub(crate) enum Retention {
     Kept = 0,
     Abandoned = 1,
     BotsOnly = 2,
+    Imported = 3,
+}
+
+/// A finished game in a player's history.
+pub(crate) struct Archived {
+    /// Higher for a later game.
+    pub place: u64,
+    pub finished_ms: u64,
+    pub journal: Journal,
 }
 
 /// A player, and one token that signs them in.
@@ -87,6 +96,7 @@ impl Sanction {
 pub(crate) struct Expiry {
     pub abandoned_before: u64,
     pub bots_only_before: u64,
+    pub imported_before: u64,
     /// For guests with no game that is kept.
     pub guests_before: u64,
     /// Players who are online or seated, however long ago they signed in.
@@ -122,6 +132,14 @@ pub(crate) trait Store: Send + Sync {
 
     /// The journals of all unfinished games, oldest first.
     async fn live(&self) -> Result<Vec<Journal>, StoreError>;
+
+    /// The player's games that are kept for good, the latest first, from below a `place`.
+    async fn history(
+        &self,
+        player: PlayerId,
+        before: Option<u64>,
+        most: usize,
+    ) -> Result<Vec<Archived>, StoreError>;
 
     /// Adds the identity, or brings it up to date.
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError>;

@@ -16,8 +16,10 @@ import { loadLanguage, t } from "./i18n.js";
 import { connectAs } from "./net/identity.js";
 import { allowSound, explain, regions } from "./notices.js";
 import { gateScreen } from "./screens/gate.js";
+import { historyScreen, importScreen } from "./screens/history.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { liveliestScreen } from "./screens/liveliest.js";
+import { replayScreen } from "./screens/replay.js";
 import { roomScreen } from "./screens/room.js";
 import { rulesScreen } from "./screens/rules.js";
 import { followLink, whereabouts } from "./site.js";
@@ -78,10 +80,13 @@ function show(build = screen) {
  * @returns {HTMLElement}
  */
 function screen(app) {
-  const { room, page, subject } = whereabouts();
+  const { room, page, subject, detail } = whereabouts();
   if (room) return roomScreen(app, room);
   if (page === "watch") return liveliestScreen(app);
   if (page === "rules") return rulesScreen(app, subject);
+  if (page === "history") return historyScreen(app);
+  if (page === "import") return importScreen(app);
+  if (page === "replay" && subject) return replayScreen(app, subject, Number(detail) || 0);
   return lobbyScreen(app);
 }
 

@@ -8,12 +8,20 @@ export function roomPath(room) {
   return `r/${encodeURIComponent(room)}`;
 }
 
-/** @returns {{room?: string, page?: string, subject?: string}} */
+/**
+ * @param {string} room
+ * @param {number} [ply]
+ */
+export function replayPath(room, ply) {
+  return `#replay/${room}${ply ? `/${ply}` : ""}`;
+}
+
+/** @returns {{room?: string, page?: string, subject?: string, detail?: string}} */
 export function whereabouts() {
   const [folder, room] = location.pathname.slice(ROOT.pathname.length).split("/");
   if (folder === "r" && room) return { room: decodeURIComponent(room) };
-  const [page, subject] = location.hash.slice(1).split("/");
-  return { page, subject };
+  const [page, subject, detail] = location.hash.slice(1).split("/");
+  return { page, subject, detail };
 }
 
 /**

@@ -12,6 +12,7 @@ mod full_screen;
 mod identities;
 mod later_server;
 mod library;
+mod past;
 mod piped;
 mod reconnects;
 mod rig;

@@ -151,7 +151,7 @@ async fn a_nonce_follows_the_commitment_in_a_game_and_its_rematch() {
 async fn a_room_of_bots_is_watched_to_its_end() {
     let host = Host::start().await;
     let shown = Home::at(host.addr).run("play othello --bots-only", "").await.success();
-    assert_in_order(&shown, &["You are watching.", "(easy)", "Game over"]);
+    assert_in_order(&shown, &["You are watching.", "(normal)", "Game over"]);
 }
 
 #[tokio::test]

@@ -24,6 +24,7 @@ mod metrics;
 mod names;
 mod offers;
 mod openings;
+mod past;
 mod rematch;
 mod schema;
 mod seats;

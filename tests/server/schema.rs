@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs};
 
-use parlor_protocol::{Envelope, Message};
+use parlor_protocol::{Envelope, Import, Message};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
@@ -15,6 +15,7 @@ fn generate() -> Value {
     let mut reading = SchemaSettings::draft2020_12().for_deserialize().into_generator();
     let mut writing = SchemaSettings::draft2020_12().for_serialize().into_generator();
     let frames = [reading.subschema_for::<Envelope>(), writing.subschema_for::<Message>()];
+    writing.subschema_for::<Import>();
     let mut definitions = reading.take_definitions(true);
     for (name, written) in writing.take_definitions(true) {
         // A type that goes both ways keeps the form that is read, which allows all that is written.

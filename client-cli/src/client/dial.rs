@@ -37,7 +37,10 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Transport for T {}
 
 pub(super) type Socket = WebSocketStream<Box<dyn Transport>>;
 
-pub(super) async fn dial(address: &Address, roots: Option<&Roots>) -> Result<Socket, Error> {
+pub(super) async fn transport(
+    address: &Address,
+    roots: Option<&Roots>,
+) -> Result<Box<dyn Transport>, Error> {
     let stream = timeout(STEP_TIME, TcpStream::connect(address.host_and_port()))
         .await
         .unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
@@ -45,9 +48,13 @@ pub(super) async fn dial(address: &Address, roots: Option<&Roots>) -> Result<Soc
     stream.set_nodelay(true).map_err(Error::Unreachable)?;
     if address.secure {
         let secured = timeout(STEP_TIME, tls::secure(stream, address.bare_host(), roots)).await;
-        return upgrade(address, Box::new(secured.unwrap_or(Err(Error::NotParlor))?)).await;
+        return Ok(Box::new(secured.unwrap_or(Err(Error::NotParlor))?));
     }
+    Ok(Box::new(stream))
+}
 
+pub(super) async fn dial(address: &Address, roots: Option<&Roots>) -> Result<Socket, Error> {
+    let stream = transport(address, roots).await?;
     let first_byte = Arc::new(OnceLock::new());
     let noted = Arc::clone(&first_byte);
     let stream = InspectReader::new(stream, move |bytes: &[u8]| {

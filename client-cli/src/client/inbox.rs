@@ -30,6 +30,7 @@ struct Queue {
 enum Topic {
     Room(RoomCode),
     Lobby,
+    Review,
     Disconnected,
     Reconnected,
 }
@@ -73,7 +74,7 @@ impl Inbox {
 }
 
 /// Keeps the newest event on each topic and the newest of the rest. There are no more topics than
-/// rooms followed, and three.
+/// rooms followed, and four.
 fn thin_out(events: &mut VecDeque<Event>) {
     let mut topics = HashSet::new();
     let mut room_for_others = 0..CAPACITY / 2;
@@ -93,6 +94,7 @@ fn topic(event: &Event) -> Option<Topic> {
         Event::State(state) => Some(Topic::Room(state.room)),
         Event::RoomLost(room, _) => Some(Topic::Room(*room)),
         Event::Lobby(_) => Some(Topic::Lobby),
+        Event::Review(_) => Some(Topic::Review),
         Event::Disconnected => Some(Topic::Disconnected),
         Event::Reconnected(_) => Some(Topic::Reconnected),
         Event::Chat(_) | Event::Frame(_) | Event::Delayed(_) | Event::Failed(_) => None,

@@ -161,6 +161,10 @@ impl Session {
             Message::Mine(mine) => self.reply = Some(Answer::Mine(mine)),
             Message::Games(games) => self.reply = Some(Answer::Games(games)),
             Message::Opening(opening) => self.reply = Some(Answer::Opening(opening)),
+            Message::Hint(hint) => self.reply = Some(Answer::Hint(hint)),
+            Message::History(history) => self.reply = Some(Answer::History(history)),
+            Message::Replay(replay) => self.reply = Some(Answer::Replay(replay.into())),
+            Message::Review(review) => self.inbox.push(Event::Review(review)),
             Message::Ok(done) => self.succeed(&done),
             Message::Error(refusal) => self.refuse(refusal, now),
             _ => {}
@@ -274,8 +278,11 @@ fn is_repeatable(request: &Request) -> bool {
 }
 
 fn is_question(request: &Request) -> bool {
-    use Request::{Games, List, Mine, Opening};
-    matches!(request, List(_) | Mine | Games | Opening(_))
+    use Request::{Games, Hint, History, List, Mine, Opening, Replay, Review};
+    matches!(
+        request,
+        List(_) | Mine | Games | Opening(_) | Hint(_) | History(_) | Replay(_) | Review(_)
+    )
 }
 
 fn enters_a_room(request: &Request) -> bool {

@@ -21,6 +21,9 @@ pub struct SevensView {
     /// The receiver's cards; absent for a spectator.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hand: Option<Vec<Card>>,
+    /// Everybody's cards, by seat; only in the replay of a finished game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hands: Option<Vec<Vec<Card>>>,
     /// Cards in hand, by seat.
     pub counts: Vec<usize>,
     /// Passes used, by seat.

@@ -72,6 +72,10 @@ fn read_request(value: &Value) -> Result<Request, Text> {
         "leave" => fields(value).map(Request::Leave),
         "chat" => fields(value).map(Request::Chat),
         "opening" => fields(value).map(Request::Opening),
+        "hint" => fields(value).map(Request::Hint),
+        "history" => fields(value).map(Request::History),
+        "replay" => fields(value).map(Request::Replay),
+        "review" => fields(value).map(Request::Review),
         _ => {
             let kind: String = kind.chars().take(40).flat_map(char::escape_debug).collect();
             let message = format!("There is no message of type `{kind}`.");
@@ -123,6 +127,10 @@ mod tests {
             json!({"type": "leave", "room": "Mars"}),
             json!({"type": "chat", "room": "Mars", "text": "hi"}),
             json!({"type": "opening", "game": "othello", "seed": 7}),
+            json!({"type": "history", "before": 40}),
+            json!({"type": "hint", "room": "K7Q2M9XD"}),
+            json!({"type": "replay", "room": "K7Q2M9XD"}),
+            json!({"type": "review", "room": "K7Q2M9XD"}),
         ] {
             let encoded = Envelope::decode(&frame.to_string()).unwrap().encode();
             assert_eq!(serde_json::from_str::<Value>(&encoded).unwrap(), frame);

@@ -75,8 +75,24 @@ pub(crate) struct Limits {
     pub room_rate: Rate,
 
     /// Requests from one address that set an engine thinking
-    #[arg(long, value_name = "RATE", default_value = "1000/10m", value_parser = rate)]
+    #[arg(long, value_name = "RATE", default_value = "2000/10m", value_parser = rate)]
     pub analysis_rate: Rate,
+
+    /// Finished games and pages of history fetched from one address
+    #[arg(long, value_name = "RATE", default_value = "4000/10m", value_parser = rate)]
+    pub archive_rate: Rate,
+
+    /// The largest file to import
+    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_parser = bytes)]
+    pub max_import_size: usize,
+
+    /// The most games in a file to import
+    #[arg(long, value_name = "N", default_value = "10000", value_parser = count)]
+    pub max_import_games: usize,
+
+    /// Games imported from one address
+    #[arg(long, value_name = "RATE", default_value = "20000/1d", value_parser = rate)]
+    pub import_rate: Rate,
 
     /// New identities from one address
     #[arg(long, value_name = "RATE", default_value = "1000/1h", value_parser = rate)]

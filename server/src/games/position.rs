@@ -19,6 +19,7 @@ pub(crate) trait Position: Send + Sync {
     /// Fails only if the move cannot be read.
     fn play(&mut self, mv: &Move) -> Result<(), Text>;
     fn view(&self, seat: Option<usize>) -> View;
+    fn open_view(&self) -> View;
 }
 
 impl<G: Game> Position for G {
@@ -61,5 +62,9 @@ impl<G: Game> Position for G {
 
     fn view(&self, seat: Option<usize>) -> View {
         G::view(self, seat)
+    }
+
+    fn open_view(&self) -> View {
+        G::open_view(self)
     }
 }

@@ -261,6 +261,14 @@ impl Game for Sevens {
         self.turn_to(self.turn + 1);
     }
 
+    fn open_view(&self) -> View {
+        let mut view = self.view(None);
+        if let View::Sevens(view) = &mut view {
+            view.hands = Some(self.by_seat(|player| player.hand.iter().collect()));
+        }
+        view
+    }
+
     fn view(&self, seat: Option<usize>) -> View {
         let own = seat.and_then(|seat| self.players.get(seat));
         View::Sevens(

@@ -17,6 +17,7 @@ pub(crate) struct Lifetimes {
     pub guests: Duration,
     pub abandoned_rooms: Duration,
     pub bot_games: Duration,
+    pub imports: Duration,
 }
 
 impl Lobby {
@@ -67,7 +68,11 @@ impl Lobby {
     }
 
     async fn expire(&self, lifetimes: Lifetimes) {
-        let shortest = lifetimes.guests.min(lifetimes.abandoned_rooms).min(lifetimes.bot_games);
+        let shortest = lifetimes
+            .guests
+            .min(lifetimes.abandoned_rooms)
+            .min(lifetimes.bot_games)
+            .min(lifetimes.imports);
         loop {
             let before = |age: Duration| {
                 time::unix_ms().saturating_sub(age.as_millis().try_into().unwrap_or(u64::MAX))
@@ -75,6 +80,7 @@ impl Lobby {
             let expiry = Expiry {
                 abandoned_before: before(lifetimes.abandoned_rooms),
                 bots_only_before: before(lifetimes.bot_games),
+                imported_before: before(lifetimes.imports),
                 guests_before: before(lifetimes.guests),
                 in_use: self.players.in_use(),
             };

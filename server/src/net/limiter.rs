@@ -1,5 +1,6 @@
 //! The limits on each address and player, and the words that they refuse with.
 
+mod archive;
 mod bucket;
 mod metered;
 mod tally;
@@ -54,6 +55,10 @@ pub(crate) struct Limiter {
     quick_requests: Buckets<IpAddr>,
     api_requests: Buckets<IpAddr>,
     analyses: Buckets<IpAddr>,
+    archive_requests: Buckets<IpAddr>,
+    imports: Buckets<IpAddr>,
+    uploads: Arc<Tally<()>>,
+    uploads_by_address: Arc<Tally<IpAddr>>,
     new_rooms: Buckets<IpAddr>,
     new_identities: Buckets<IpAddr>,
     chat: Allowance,
@@ -87,6 +92,10 @@ impl Limiter {
             quick_requests: Buckets::new(limits.message_rate.times(CLASSROOM)),
             api_requests: Buckets::new(limits.api_rate),
             analyses: Buckets::new(limits.analysis_rate),
+            archive_requests: Buckets::new(limits.archive_rate),
+            imports: Buckets::new(limits.import_rate),
+            uploads: Tally::new(archive::LARGE_UPLOADS),
+            uploads_by_address: Tally::new(archive::LARGE_UPLOADS_AN_ADDRESS),
             new_rooms: Buckets::new(limits.room_rate),
             new_identities: Buckets::new(limits.identity_rate),
             chat: Allowance::new(limits.chat_rate, CLASSROOM),

@@ -3,26 +3,25 @@
 use std::sync::Arc;
 
 use axum::{
-    Extension, Json, Router,
+    Extension, Router,
     body::Body,
-    extract::{Path, Request, State},
+    extract::{Request, State},
     http::{StatusCode, header},
     middleware::{Next, from_fn_with_state},
     response::{IntoResponse, Response},
-    routing::get,
+    routing::{get, post},
 };
-use parlor_protocol::ErrorCode;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::{Services, Visitor, connection, listener::Ticket, refusal::Refusal, web};
-use crate::text::text;
+use super::{Services, Visitor, api, connection, listener::Ticket, refusal::Refusal, web};
 
 type Shared = State<Arc<Services>>;
 
 pub(super) fn router(services: Arc<Services>) -> Router {
     // A guard covers the routes above it.
     Router::new()
-        .route("/api/games/{code}", get(finished_game))
+        .route("/api/games/{code}", get(api::export))
+        .route("/api/import", post(api::import))
         .route_layer(from_fn_with_state(Arc::clone(&services), guard_api))
         .route("/ws", get(upgrade))
         .route_layer(from_fn_with_state(Arc::clone(&services), guard_origin))
@@ -116,21 +115,4 @@ async fn health(State(services): Shared) -> (StatusCode, &'static str) {
             "unavailable: the data file cannot be written, so moves are refused\n",
         )
     }
-}
-
-async fn finished_game(
-    State(services): Shared,
-    Extension(visitor): Extension<Visitor>,
-    Path(code): Path<String>,
-) -> Result<Response, Refusal> {
-    let attempt = services.limiter.room_code(visitor, None)?;
-    let game = match code.parse() {
-        Ok(code) => services.lobby.finished_game(code).await?,
-        Err(_) => None,
-    };
-    let game = game.ok_or_else(|| {
-        ErrorCode::NoSuchRoom.because(text!("game.not_found", "No finished game has that code."))
-    })?;
-    attempt.was_right();
-    Ok(Json(game).into_response())
 }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod greeting;
+mod past;
 mod rooms;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -9,6 +10,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use parlor_protocol::{
     Done, Envelope, Error, ErrorCode, Message, Request, RoomCode, request::Join,
 };
+use tokio_util::task::AbortOnDropHandle;
 
 use super::{Services, Visitor};
 use crate::{
@@ -27,6 +29,7 @@ pub(super) struct Session {
     services: Arc<Services>,
     identity: Option<(Arc<Caller>, SignedIn, Admitted)>,
     following: HashMap<RoomCode, RoomHandle>,
+    review: Option<AbortOnDropHandle<()>>,
     round_trip: Duration,
     _counted: Connected,
 }
@@ -55,6 +58,7 @@ impl Session {
             services,
             identity: None,
             following: HashMap::new(),
+            review: None,
             round_trip: Duration::ZERO,
         }
     }
@@ -118,6 +122,10 @@ impl Session {
         let (room, visit) = match request {
             Request::Create(create) => return self.create(&caller, create).await,
             Request::Opening(ask) => return self.suggest_opening(ask).await.map(|()| None),
+            Request::Hint(ask) => return self.give_hint(&caller, &ask.room).await.map(|()| None),
+            Request::History(ask) => return self.list_history(&caller, ask).await.map(|()| None),
+            Request::Replay(ask) => return self.replay(&caller, &ask.room).await.map(|()| None),
+            Request::Review(ask) => return self.review(&caller, &ask.room).await.map(|()| None),
             Request::Watch(watch) => (watch.room, Visit::Watch),
             Request::Chat(say) => {
                 self.services.moderation.check_chat(&caller.player)?;

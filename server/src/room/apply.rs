@@ -92,6 +92,9 @@ impl Room {
             Event::BotSat { seat, level } => {
                 *self.seats.get_mut(seat)? = Some(Occupant::Bot(level.into()))
             }
+            Event::Named { seat, name, nonce } => {
+                *self.seats.get_mut(seat)? = Some(Occupant::Named { name, nonce })
+            }
             Event::Left { seat } => *self.seats.get_mut(seat)? = None,
             Event::OwnerChanged { owner } => self.owner = owner,
             Event::Started { setup } => {

@@ -31,6 +31,13 @@ pub(super) enum Event {
         seat: usize,
         level: Level,
     },
+    /// A player of an imported game.
+    Named {
+        seat: usize,
+        name: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        nonce: String,
+    },
     Left {
         seat: usize,
     },

@@ -9,7 +9,11 @@ use parlor_protocol::{Error, PlayerId, RoomCode};
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Command, ConnectionId, Outbox};
-use crate::{text::internal_fault, time};
+use crate::{
+    bots::{Bot, Sight},
+    text::internal_fault,
+    time,
+};
 
 /// Senders wait their turn past this; each connection has one request under way at most.
 const MOST_WAITING: usize = 32;
@@ -51,6 +55,8 @@ pub(super) enum Input {
     StoreFailing,
     /// The room's standing table is no more, or plays something else now.
     TableRemoved,
+    /// The player would like a hint.
+    Sight(PlayerId, oneshot::Sender<Result<(Bot, Sight), Error>>),
     /// The host ends the game.
     Close(oneshot::Sender<Result<bool, Error>>),
 }
@@ -100,6 +106,13 @@ impl RoomHandle {
         })))
         .await;
         answer.await.map_err(|_| RoomGone)
+    }
+
+    /// The bot that may advise this player, and what it is to be shown.
+    pub async fn sight_for_hint(&self, player: &PlayerId) -> Result<(Bot, Sight), Error> {
+        let (reply, answer) = oneshot::channel();
+        self.tell(Input::Sight(player.clone(), reply)).await;
+        answer.await.map_err(|_| internal_fault())?
     }
 
     /// Ends the game as abandoned; `false` if it was over already.

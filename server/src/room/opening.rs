@@ -144,7 +144,7 @@ impl Opening {
                     events.push(Event::Sat { seat, player: id.clone(), reserved: *reserved });
                 }
                 Some(Occupant::Bot(level)) => events.push(bot_sat(seat, *level)?),
-                None => {}
+                Some(Occupant::Named { .. }) | None => {}
             }
         }
         let journal = |events: &[Event]| Journal {
@@ -165,7 +165,7 @@ impl Room {
             .map(|(seat, occupant)| match occupant? {
                 Occupant::Person(Person { id, .. }) => comes(seat)
                     .then_some(Occupant::Person(Person { reserved: true, ..Person::new(id) })),
-                bot @ Occupant::Bot(_) => Some(bot),
+                other => Some(other),
             })
             .collect();
         seats.rotate_right(1);

@@ -28,6 +28,7 @@ impl From<Message> for Frame {
 /// Something of which only the latest news matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Topic {
+    Review,
     Room(RoomCode),
     Lobby,
 }

@@ -10,7 +10,7 @@ use super::{
     event::{Author, Event},
 };
 use crate::{
-    games::{Kind, ranks_by},
+    games::{Kind, demote_resigned},
     text::{internal_fault, text},
 };
 
@@ -58,7 +58,7 @@ impl Room {
         Ok(events)
     }
 
-    fn check_turn(&self, seat: usize) -> Result<(), Error> {
+    pub(super) fn check_turn(&self, seat: usize) -> Result<(), Error> {
         Err(ErrorCode::NotYourTurn.because(match self.status() {
             Status::Waiting => text!("game.not_started", "The game has not started yet."),
             Status::Finished => text!("game.over", "The game is over."),
@@ -92,7 +92,7 @@ impl Room {
             if let Some(Outcome { ranks, reason, .. }) = position.outcome() {
                 let reason = reason.into();
                 events.push(Event::Finished {
-                    ranks: self.demote_resigned(&ranks),
+                    ranks: demote_resigned(&ranks, &self.resigned),
                     reason,
                     spent_us: 0,
                 });
@@ -101,18 +101,6 @@ impl Room {
             next = position.forced().map(|forced| (forced, Author::Rules, 0));
         }
         Ok(())
-    }
-
-    /// Puts those who resigned below everybody else, the earliest last.
-    fn demote_resigned(&self, ranks: &[usize]) -> Vec<usize> {
-        if self.resigned.is_empty() {
-            return ranks.to_vec();
-        }
-        let from_the_latest =
-            |seat| self.resigned.iter().rev().position(|&resigned| resigned == seat);
-        ranks_by(&Vec::from_iter(
-            ranks.iter().enumerate().map(|(seat, rank)| (from_the_latest(seat), rank)),
-        ))
     }
 
     pub(super) fn resign(&self, now: Instant, seat: usize) -> Decision {

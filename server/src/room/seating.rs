@@ -125,7 +125,7 @@ impl Room {
     pub(super) fn start_if_full(&self, seats: &[Option<Occupant>]) -> Result<Option<Event>, Error> {
         let nonces = seats.iter().map(|occupant| match occupant.as_ref()? {
             Occupant::Person(person) => (!person.reserved).then(|| person.nonce.clone()),
-            Occupant::Bot(_) => Some(String::new()),
+            _ => Some(String::new()),
         });
         let Some(nonces) = nonces.collect::<Option<Vec<_>>>() else { return Ok(None) };
         let setup = self.position.draw(&self.seed, &nonces).map_err(|_| internal_fault())?;

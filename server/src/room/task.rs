@@ -174,6 +174,7 @@ impl RoomTask {
             }
             Input::StoreFailing => {}
             Input::TableRemoved => self.commit_unasked(vec![Event::LeftTable]).await,
+            Input::Sight(player, reply) => drop(reply.send(self.room.sight_for_hint(&player))),
             Input::Close(reply) => drop(reply.send(self.close().await)),
         }
     }

@@ -2,10 +2,16 @@
 
 use std::{collections::HashMap, time::Instant};
 
-use parlor_protocol::{Deal, Listing, Move, PlayerId, RoomCode, Seat, State, Status};
+use parlor_protocol::{
+    Deal, Error, ErrorCode, Listing, Move, PlayerId, RoomCode, Seat, State, Status,
+};
 
-use super::{Occupant, Room, clock::Clock};
-use crate::{bots::Sight, games::Kind};
+use super::{Command, Occupant, Person, Room, clock::Clock};
+use crate::{
+    bots::{Bot, Sight},
+    games::{Kind, Position},
+    text::text,
+};
 
 /// What the people in a room are called. Events hold only their ids.
 pub(crate) type Names = HashMap<PlayerId, String>;
@@ -47,6 +53,7 @@ impl Room {
     pub fn state(&self, names: &Names, seat: Option<usize>, now: Instant) -> State {
         let turn = self.turn();
         let may_move = seat.is_some_and(|seat| turn == Some(seat) && !self.has_lost_the_say(seat));
+        let (moves, movers) = self.moves_and_movers(self.plies.len());
         State::builder()
             .room(self.code)
             .rev(self.rev)
@@ -60,14 +67,14 @@ impl Room {
             .maybe_you(seat)
             .maybe_turn(turn)
             .ply(self.plies.len())
-            .moves(self.moves())
-            .movers(self.movers())
+            .moves(moves)
+            .movers(movers)
             .legal(if may_move { self.position.legal() } else { Vec::new() })
             .view(self.position.view(seat))
             .spectators(self.spectators())
             .maybe_clock(self.clock.as_ref().map(|clock| clock.read(turn, &self.turn_watch, now)))
             .maybe_result(self.result.clone())
-            .maybe_deal(self.deal())
+            .maybe_deal((self.kind() == Kind::Cards).then(|| self.deal()))
             .offers(self.offers.clone())
             .maybe_next_room(self.next_room)
             .build()
@@ -89,22 +96,37 @@ impl Room {
 
     /// What the seat to move may see.
     pub(super) fn sight(&self) -> Sight {
+        self.sight_of(&*self.position, self.plies.len())
+    }
+
+    /// The same for `position`, which is the game after so many moves.
+    pub(super) fn sight_of(&self, position: &dyn Position, ply: usize) -> Sight {
+        let (moves, movers) = self.moves_and_movers(ply);
+        let seat = position.turn();
         Sight {
             rules: self.rules.clone(),
-            seat: self.position.turn(),
-            moves: self.moves(),
-            movers: self.movers(),
-            view: self.position.view(self.turn()),
-            legal: self.position.legal(),
+            seat,
+            moves,
+            movers,
+            view: position.view(Some(seat)),
+            legal: position.legal(),
         }
     }
 
-    fn moves(&self) -> Vec<Move> {
-        self.plies.iter().map(|ply| ply.mv.clone()).collect()
+    /// What a bot needs to advise this player, if they may have advice.
+    pub(super) fn sight_for_hint(&self, player: &PlayerId) -> Result<(Bot, Sight), Error> {
+        let seat = self.seat_of(player).ok_or_else(|| Command::Resign.lacks_a_seat())?;
+        let is_against_bots = self.seats.len() > 1 && self.people().count() == 1;
+        let bot = self.game.strongest_bot().filter(|_| is_against_bots).ok_or_else(|| {
+            ErrorCode::NotAllowed
+                .because(text!("hint.bots_only", "Hints are for games against bots."))
+        })?;
+        self.check_turn(seat).map_err(|refusal| ErrorCode::NotAllowed.because(refusal.text))?;
+        Ok((bot, self.sight()))
     }
 
-    fn movers(&self) -> Vec<usize> {
-        self.plies.iter().map(|ply| ply.seat).collect()
+    fn moves_and_movers(&self, plies: usize) -> (Vec<Move>, Vec<usize>) {
+        self.plies.iter().take(plies).map(|ply| (ply.mv.clone(), ply.seat)).unzip()
     }
 
     fn seats(&self, names: &Names) -> Vec<Option<Seat>> {
@@ -113,6 +135,9 @@ impl Room {
             Occupant::Bot(level) => {
                 bots += 1;
                 Seat::builder().name(format!("Bot {bots}")).bot(*level).build()
+            }
+            Occupant::Named { name, .. } => {
+                Seat::builder().name(name).resigned(self.resigned.contains(&seat)).build()
             }
             Occupant::Person(person) => Seat::builder()
                 .player(person.id.clone())
@@ -132,14 +157,17 @@ impl Room {
             .collect()
     }
 
-    fn deal(&self) -> Option<Deal> {
-        let nonce = |seat| self.person(seat).map(|person| person.nonce.clone()).unwrap_or_default();
-        (self.kind() == Kind::Cards).then(|| {
-            Deal::builder()
-                .commitment(self.seed.commitment())
-                .nonces((0..self.seats.len()).map(nonce).collect())
-                .maybe_seed(self.result.as_ref().map(|_| self.seed.reveal()))
-                .build()
-        })
+    pub(super) fn deal(&self) -> Deal {
+        let nonce = |occupant: &Option<Occupant>| match occupant {
+            Some(Occupant::Person(Person { nonce, .. }) | Occupant::Named { nonce, .. }) => {
+                nonce.clone()
+            }
+            _ => String::new(),
+        };
+        Deal::builder()
+            .commitment(self.seed.commitment())
+            .nonces(self.seats.iter().map(nonce).collect())
+            .maybe_seed(self.result.as_ref().map(|_| self.seed.reveal()))
+            .build()
     }
 }

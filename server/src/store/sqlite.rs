@@ -2,6 +2,7 @@
 
 mod expiry;
 mod file;
+mod history;
 mod identities;
 mod journals;
 mod sanctions;
@@ -17,7 +18,7 @@ use tokio::sync::{oneshot, watch};
 
 pub(crate) use self::file::{IN_MEMORY, OpenError, back_up};
 use self::writer::{Database, Job, Write};
-use super::{Append, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError};
+use super::{Append, Archived, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError};
 
 pub(crate) struct SqliteStore {
     /// Unbounded, but every caller waits for its answer before it asks again.
@@ -79,6 +80,15 @@ impl Store for SqliteStore {
 
     async fn live(&self) -> Result<Vec<Journal>, StoreError> {
         self.run(|database| journals::live(&database.connection)).await
+    }
+
+    async fn history(
+        &self,
+        player: PlayerId,
+        before: Option<u64>,
+        most: usize,
+    ) -> Result<Vec<Archived>, StoreError> {
+        self.run(move |database| history::page(&database.connection, &player, before, most)).await
     }
 
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError> {

@@ -104,3 +104,14 @@ export function ruling(side, inset = 0) {
   );
   return svg("path", { class: "ruling", d: lines.join("") });
 }
+
+/**
+ * Rings one cell of whatever board is within `element`, or none.
+ * @param {Element} element
+ * @param {string} [name]
+ */
+export function pointOut(element, name) {
+  for (const cell of element.querySelectorAll("[data-cell]")) {
+    cell.classList.toggle("better", cell.getAttribute("data-cell") === name);
+  }
+}

@@ -14,11 +14,13 @@
  * @property {(state: State, seat: number) => Element | undefined} [badge] The seat's colour or score.
  * @property {(state: State, seat: number) => string} [standing]
  * @property {(state: State) => string | undefined} [remark] What a glance at it would not tell.
+ * @property {(state: State) => Element[][]} [hands] By seat, in a replay.
  * @property {(move: string) => string} [written] For the list of moves.
  * @property {(move: string) => string} [spoken] For a screen reader.
  */
 
 import { button, h, refresh } from "../dom.js";
+import { t } from "../i18n.js";
 import { gomoku } from "./gomoku.js";
 import { othello } from "./othello.js";
 import { paper } from "./paper.js";
@@ -47,4 +49,12 @@ const undrawn = {
 /** @param {string} game */
 export function drawingOf(game) {
   return DRAWINGS.get(game) ?? undrawn;
+}
+
+/**
+ * @param {Drawing} drawing
+ * @param {string} move
+ */
+export function writtenMove(drawing, move) {
+  return move === "pass" ? t("table.pass") : (drawing.written?.(move) ?? move);
 }

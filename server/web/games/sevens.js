@@ -32,6 +32,11 @@ export const sevens = {
     return counts[seat] ? t("sevens.passes", { count: passes[seat] }) : t("sevens.finished");
   },
 
+  hands: (state) =>
+    viewOf(state).hands?.map((hand) =>
+      hand.map((card) => picture(card, { role: "img", "aria-label": spoken(card) })),
+    ) ?? [],
+
   remark(state) {
     const { passed, out, counts, joker_taker } = viewOf(state);
     if (joker_taker != null && state.moves.at(-1)?.startsWith(JOKER)) {
@@ -180,15 +185,10 @@ function createHand(play) {
     show(hand, moves) {
       legal = moves;
       for (const card of hand.filter((card) => places.every((place) => place.card !== card))) {
-        const picture = svg(
-          "svg",
-          { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
-          cardFace(card),
-        );
         const control = h(
           "button",
           { "aria-label": spoken(card), "data-card": card, onclick: () => pick(card) },
-          picture,
+          picture(card, { "aria-hidden": "true" }),
         );
         places.push({ card, control });
         element.append(control);
@@ -203,4 +203,12 @@ function createHand(play) {
         places.find(({ control }) => !control.disabled)?.control.focus({ preventScroll: true });
     },
   };
+}
+
+/**
+ * @param {string} card
+ * @param {import("../dom.js").Attributes} attributes
+ */
+function picture(card, attributes) {
+  return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, ...attributes }, cardFace(card));
 }

@@ -28,7 +28,12 @@ export function lobbyScreen(app) {
         "div",
         { class: "heading" },
         h("h1", {}, t("lobby.play")),
-        h("a", { href: "#rules" }, t("rules.title")),
+        h(
+          "nav",
+          { class: "links" },
+          h("a", { href: "#history" }, t("history.title")),
+          h("a", { href: "#rules" }, t("rules.title")),
+        ),
       ),
       h(
         "div",

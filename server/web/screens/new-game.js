@@ -17,9 +17,13 @@ const CLOCKS = ["1+0", "3+2", "5+3", "10+5"];
 /**
  * @param {App} app
  * @param {GameInfo} info
+ * @param {{rules: Record<string, unknown>, moves: string[], seat: number}} [from] A position to play on from.
  */
-export function openNewGame(app, info) {
+export function openNewGame(app, info, from) {
   const last = recall(`last.${info.game}`, /** @type {Record<string, string>} */ ({}));
+  for (const [name, choice] of Object.entries(from?.rules ?? {}))
+    last[`rule.${name}`] = `${choice}`;
+  if (from) last.seat = `${from.seat}`;
   /** @type {(name: string, legend: string, choices: Choice[], usual?: string) => HTMLFieldSetElement} */
   const group = (name, legend, choices, usual = choices[0][0]) =>
     radios(
@@ -48,7 +52,12 @@ export function openNewGame(app, info) {
     "label",
     { class: "field" },
     t("new.moves"),
-    h("input", { name: "moves", autocomplete: "off", autocapitalize: "none" }),
+    h("input", {
+      name: "moves",
+      value: from?.moves.join(" "),
+      autocomplete: "off",
+      autocapitalize: "none",
+    }),
   );
   const fault = h("p", { class: "fault", role: "alert" });
   const start = h("button", { class: "primary", autofocus: true }, t("new.start"));
@@ -67,7 +76,8 @@ export function openNewGame(app, info) {
       h("input", { type: "checkbox", name: "private", checked: Boolean(last.private) }),
       t("new.private"),
     ),
-    info.board_game && h("details", {}, h("summary", {}, t("new.from_position")), moves),
+    info.board_game &&
+      h("details", { open: Boolean(from) }, h("summary", {}, t("new.from_position")), moves),
     fault,
     start,
   );

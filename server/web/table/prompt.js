@@ -9,7 +9,7 @@ import { button, h } from "../dom.js";
 import { drawingOf } from "../games/index.js";
 import { find, t } from "../i18n.js";
 import { choose } from "../notices.js";
-import { roomPath } from "../site.js";
+import { replayPath, roomPath } from "../site.js";
 import { nameAt, verdict } from "../wording.js";
 
 /**
@@ -33,12 +33,13 @@ export function promptFor(state, visit, isBoardGame) {
   if (result) {
     const { headline, how } = verdict(state, result, visit.isShared ? null : (you ?? null));
     const lobby = h("a", { href: "./", class: "button" }, t("room.to_lobby"));
+    const replay = h("a", { href: replayPath(room), class: "button" }, t("replay.open"));
     const again = state.next_room
       ? h("a", { href: roomPath(state.next_room), class: "button" }, t("offer.to_rematch"))
       : you != null &&
         result.ranks.length > 0 &&
         propose(t("offer.rematch"), "offer", "rematch", "primary");
-    Object.assign(prompt, { headline, detail: how, buttons: [again, lobby] });
+    Object.assign(prompt, { headline, detail: how, buttons: [again, replay, lobby] });
   } else {
     const isYours = state.legal.length > 0 && !visit.isShared;
     prompt.headline = isYours
@@ -92,7 +93,9 @@ function usualButtons({ room, seats, you }, visit, isBoardGame, propose) {
       [t("resign.do"), () => visit.ask({ type: "resign", room })],
     ]);
   const isAgainstBot = seats.some((seat) => seat?.bot);
+  const isAmongBots = isAgainstBot && seats.every((seat, at) => seat?.bot || at === you);
   return [
+    isAmongBots && button(t("table.hint"), () => visit.ask({ type: "hint", room })),
     isBoardGame && propose(t("offer.takeback"), "offer", "takeback"),
     isBoardGame && !isAgainstBot && propose(t("offer.draw"), "offer", "draw"),
     !seats[you ?? 0]?.resigned && button(t("resign.do"), askFirst),

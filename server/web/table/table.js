@@ -5,7 +5,8 @@
 /** @import { Visit } from "../net/visit.js" */
 
 import { classes, h, refresh } from "../dom.js";
-import { drawingOf } from "../games/index.js";
+import { pointOut } from "../games/grid.js";
+import { drawingOf, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
 import { roomHeading } from "./heading.js";
 import { createPlates } from "./plates.js";
@@ -18,7 +19,7 @@ import { dealProof } from "./proof.js";
  * @param {HTMLElement} chat
  * @param {State} first
  */
-export function createTable({ games, until }, visit, chat, first) {
+export function createTable({ connection, games, until }, visit, chat, first) {
   const drawing = drawingOf(first.game);
   const isBoardGame = games.some((info) => info.game === first.game && info.board_game);
   const plates = createPlates(first.seats.length, drawing, until);
@@ -54,6 +55,13 @@ export function createTable({ games, until }, visit, chat, first) {
   );
   /** @type {State | undefined} */
   let last;
+  /** @type {import("protocol").Hint | undefined} */
+  let hint;
+  connection.listen((news) => {
+    if (news.type !== "hint" || news.room !== last?.room) return;
+    hint = news;
+    show(last);
+  }, until);
 
   /** @param {State} state */
   function show(state) {
@@ -65,6 +73,8 @@ export function createTable({ games, until }, visit, chat, first) {
     });
     plates.show(state, visit.online);
     field.show(state, last);
+    if (hint?.ply !== state.ply || state.result) hint = undefined;
+    pointOut(field.element, hint?.move);
 
     const { headline, detail, buttons: offered = [] } = promptFor(state, visit, isBoardGame);
     prompt.className = classes({
@@ -73,15 +83,21 @@ export function createTable({ games, until }, visit, chat, first) {
       yours: state.legal.length > 0,
       over: state.result,
     });
-    refresh(status, h("h2", {}, headline), h("p", { role: "status" }, detail));
+    refresh(
+      status,
+      h("h2", {}, headline),
+      h(
+        "p",
+        { role: "status" },
+        hint ? t("table.hint_is", { move: writtenMove(drawing, hint.move) }) : detail,
+      ),
+    );
     refresh(buttons, offered);
     refresh(heading, roomHeading(state));
     if (state.ply !== last?.ply) {
       refresh(
         moves,
-        state.moves.map((move) =>
-          h("li", {}, move === "pass" ? t("table.pass") : (drawing.written?.(move) ?? move)),
-        ),
+        state.moves.map((move) => h("li", {}, writtenMove(drawing, move))),
       );
       moves.scrollTop = moves.scrollHeight;
     }

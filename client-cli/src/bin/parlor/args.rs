@@ -1,5 +1,6 @@
 //! The command line.
 
+pub(crate) mod past;
 pub(crate) mod programs;
 pub(crate) mod values;
 
@@ -11,6 +12,7 @@ use parlor_protocol::{Level, Rules, TimeControl, games::plain};
 use serde_json::Value;
 
 use self::{
+    past::Past,
     programs::{Bridge, Match},
     values::{Moves, RoomName, SeatChoice},
 };
@@ -64,6 +66,9 @@ pub(crate) enum Action {
 
     #[command(about = t!("usage.list"))]
     List,
+
+    #[command(flatten)]
+    Past(Past),
 
     #[command(about = t!("usage.completions"))]
     Completions { shell: clap_complete::Shell },
@@ -223,13 +228,15 @@ impl Args {
 
     /// The server to use: an invite link's beats `--server`.
     pub(crate) fn address(&self) -> &Address {
-        match &self.action {
+        let room = match &self.action {
             Some(
                 Action::Enter(WayIn::Join { room, .. } | WayIn::Watch { room: Some(room) })
                 | Action::Verify(Verify { room, .. })
                 | Action::Engine(Bridge { room, .. }),
-            ) => room.server.as_ref().unwrap_or(&self.server),
-            _ => &self.server,
-        }
+            ) => Some(room),
+            Some(Action::Past(past)) => past.room(),
+            _ => None,
+        };
+        room.and_then(|room| room.server.as_ref()).unwrap_or(&self.server)
     }
 }

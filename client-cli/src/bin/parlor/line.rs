@@ -2,12 +2,13 @@
 
 mod board;
 mod cards;
-mod columns;
+pub(crate) mod columns;
 mod command;
 mod console;
 mod input;
 mod lobby;
 mod paper;
+mod past;
 mod scene;
 mod visit;
 
@@ -17,7 +18,7 @@ use parlor_cli::Event;
 pub(crate) use self::console::Console;
 use self::visit::Visit;
 use crate::{
-    args::{Args, Verify, WayIn},
+    args::{Args, Verify, WayIn, past::Past},
     link::Link,
     seating, verify,
 };
@@ -45,11 +46,22 @@ pub(crate) async fn verify(args: &Args, asked: &Verify) -> Result<()> {
     .await
 }
 
+pub(crate) async fn past(args: &Args, asked: &Past) -> Result<()> {
+    // A record is all that goes to stdout, with or without `--json`.
+    let is_export = matches!(asked, Past::Export { .. });
+    connected(args, async |link, console| {
+        let outcome = past::run(link, console, asked).await;
+        while is_export && link.client.try_next().is_some() {}
+        outcome
+    })
+    .await
+}
+
 /// Plays or watches.
 pub(crate) async fn visit(args: &Args, way: &WayIn) -> Result<()> {
     connected(args, async |link, console| {
         let entered = seating::enter(link, way).await?;
-        Visit::new(link, console, way.level()).run(entered).await
+        Visit::new(link, console, way.level()).run(entered, input::lines()).await
     })
     .await
 }

@@ -22,6 +22,7 @@ macro_rules! catalogue {
                 include_str!(concat!("../../../locales/", $folder, "/common.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/engine.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/lobby.toml")),
+                include_str!(concat!("../../../locales/", $folder, "/past.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/table.toml")),
             ];
             let shared: Catalogue = serde_json::from_str($shared).unwrap_or_default();

@@ -12,6 +12,7 @@ mod link;
 mod locale;
 mod news;
 mod password;
+mod past;
 mod printable;
 mod prospects;
 mod screen;
@@ -25,7 +26,10 @@ use std::{io, process::ExitCode};
 
 use clap::Parser;
 
-use crate::args::{Action, Args};
+use crate::{
+    args::{Action, Args, past::Past},
+    screen::Start,
+};
 
 // The worker keeps the connection alive while this thread is held up by a slow reader of stdout.
 #[tokio::main(worker_threads = 1)]
@@ -55,9 +59,18 @@ async fn run(args: &Args) -> anyhow::Result<()> {
         Some(Action::Verify(asked)) => line::verify(args, asked).await,
         Some(Action::Engine(bridge)) => engine::bridge::run(args, bridge).await,
         Some(Action::Match(plan)) => contest::run(args, plan).await,
-        Some(Action::Enter(way)) if args.is_full_screen() => screen::run(args, Some(way)).await,
+        Some(Action::Enter(way)) if args.is_full_screen() => {
+            screen::run(args, Start::Room(way)).await
+        }
         Some(Action::Enter(way)) => line::visit(args, way).await,
-        None if args.is_full_screen() => screen::run(args, None).await,
+        Some(Action::Past(Past::History { page })) if args.is_full_screen() => {
+            screen::run(args, Start::History(page.get())).await
+        }
+        Some(Action::Past(Past::Replay { source, game })) if args.is_full_screen() => {
+            screen::run(args, Start::Replay(source, game.as_deref())).await
+        }
+        Some(Action::Past(asked)) => line::past(args, asked).await,
+        None if args.is_full_screen() => screen::run(args, Start::Lobby).await,
         None => line::greet(args).await,
     }
 }

@@ -11,6 +11,7 @@ mod lobby;
 mod log;
 mod room;
 mod session;
+mod shelf;
 mod table;
 mod terminal;
 #[cfg(test)]
@@ -20,26 +21,49 @@ mod waiting;
 
 use anyhow::Result;
 
-use self::{app::App, session::Session, terminal::Terminal, theme::Theme};
+use self::{app::App, errand::Report, session::Session, terminal::Terminal, theme::Theme};
 use crate::{
-    args::{Args, WayIn},
+    args::{Args, WayIn, past::Source},
     link::Link,
+    past::{self, Opened},
 };
 
-/// Shows the room that `way` leads to, or with none the lobby, until the player quits.
-pub(crate) async fn run(args: &Args, way: Option<&WayIn>) -> Result<()> {
+/// What the screen opens on.
+#[derive(Clone, Copy)]
+pub(crate) enum Start<'a> {
+    Lobby,
+    Room(&'a WayIn),
+    /// That page of it.
+    History(usize),
+    /// With the game that a file holds, if it does not say.
+    Replay(&'a Source, Option<&'a str>),
+}
+
+/// Takes the screen until the player quits.
+pub(crate) async fn run(args: &Args, start: Start<'_>) -> Result<()> {
     let link = Link::open(args).await?;
-    let outcome = stay(args, way, &link).await;
+    let outcome = stay(args, start, &link).await;
     link.client.close().await;
     outcome
 }
 
-async fn stay(args: &Args, way: Option<&WayIn>, link: &Link) -> Result<()> {
-    let warnings = link.remember();
+async fn stay(args: &Args, start: Start<'_>, link: &Link) -> Result<()> {
+    let mut warnings = link.remember();
     // A wrong code or option fails here, as one line in the shell.
-    let entry = match way {
-        Some(way) => entrance::by_command(link, way).await?,
-        None => None,
+    let way = if let Start::Room(way) = start { Some(way) } else { None };
+    let (entry, first) = match start {
+        Start::Lobby => (None, None),
+        Start::Room(way) => (entrance::by_command(link, way).await?, None),
+        Start::History(page) => {
+            (None, Some(Report::History(past::history(&link.client, page).await?)))
+        }
+        Start::Replay(source, game) => match past::open(&link.client, source, game).await? {
+            Opened::One(replay, skipped) => {
+                warnings.extend(skipped);
+                (None, Some(Report::Replay(replay)))
+            }
+            Opened::Many(import) => (None, Some(Report::Imported(import))),
+        },
     };
     let mut app =
         App::new(link.client.welcome().name, link.shared_address(), Theme::detect(args.ascii));
@@ -48,7 +72,7 @@ async fn stay(args: &Args, way: Option<&WayIn>, link: &Link) -> Result<()> {
     app.roaming = way.is_some() && entry.is_none();
 
     let mut session = Session::new(link, app);
-    session.begin(entry, warnings);
+    session.begin(entry, first, warnings);
     let outcome = async { session.run(&mut Terminal::take()?).await }.await;
     let parting = session.end().await;
     outcome.and(parting)

@@ -35,6 +35,10 @@ pub(crate) fn occupant(state: &State, index: usize) -> String {
     with_notes(&seat.name, [you, kind(seat), presence(state, seat)].into_iter().flatten())
 }
 
+pub(crate) fn with_kind(seat: &Seat) -> String {
+    with_notes(&seat.name, kind(seat).into_iter())
+}
+
 /// A bot's level, or that an engine plays.
 pub(crate) fn kind(seat: &Seat) -> Option<String> {
     let word = seat.bot.map(|level| level.to_string()).or(seat.engine.then(|| "engine".into()));
@@ -148,6 +152,7 @@ pub(crate) fn result(state: &State, outcome: &Outcome) -> Vec<String> {
     let how = how_it_ended(state, outcome.reason);
     let winners: Vec<usize> = (0..ranks.len()).filter(|&seat| ranks[seat] == 1).collect();
     let verdict = match *winners.as_slice() {
+        _ if outcome.reason == Reason::Unfinished => t!("result.unfinished"),
         _ if ranks.is_empty() => t!("result.abandoned"),
         [] => t!("result.loss", name = name(state, 0), how = how),
         [winner] if state.you == Some(winner) => t!("result.you_win", how = how),

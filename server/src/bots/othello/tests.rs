@@ -120,10 +120,11 @@ fn a_pupil_learns_from_its_games_and_writes_weights_that_fit() {
     assert_eq!(pupil.weights().len(), include_bytes!("weights.bin").len());
 }
 
-/// `cargo test --release --lib ffo -- --ignored --nocapture`
+/// `cargo test --release --lib corpus_endings -- --ignored --nocapture` times them all. A debug
+/// build takes only the short ones.
 #[test]
-#[ignore = "needs PARLOR_CORPUS, and a release build"]
-fn ffo_endings_are_solved_exactly() {
+#[ignore = "needs PARLOR_CORPUS"]
+fn corpus_endings_are_solved_exactly() {
     for [number, squares, side, empties, score, best] in corpus::rows("othello/endgames.tsv") {
         if cfg!(debug_assertions) && empties.parse::<u8>().unwrap() > 16 {
             continue;

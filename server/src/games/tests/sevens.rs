@@ -11,7 +11,12 @@ use super::{Table, spaced};
 
 impl Table {
     fn copy(&self) -> Self {
-        Self { entry: self.entry, rules: self.rules.clone(), position: self.position.copy() }
+        Self {
+            entry: self.entry,
+            rules: self.rules.clone(),
+            position: self.position.copy(),
+            history: self.history.clone(),
+        }
     }
 }
 

@@ -26,7 +26,12 @@ impl Bucket {
 
     /// Takes one, or says how long until there is one.
     pub fn take(&mut self, rate: Rate, now: Instant) -> Result<(), Duration> {
-        let full_at = self.full_at.max(now) + rate.period / rate.count;
+        self.take_many(1, rate, now)
+    }
+
+    /// All or none. More than the whole allowance count as the whole.
+    fn take_many(&mut self, count: u32, rate: Rate, now: Instant) -> Result<(), Duration> {
+        let full_at = self.full_at.max(now) + rate.period / rate.count * count.min(rate.count);
         match (full_at - now).saturating_sub(rate.period) {
             Duration::ZERO => self.full_at = full_at,
             wait => return Err(wait),
@@ -52,7 +57,13 @@ impl<K: Clone + Eq + Hash> Buckets<K> {
 
     /// With no key, there is no limit.
     pub fn take(&self, key: Option<&K>) -> Result<(), Duration> {
-        key.map_or(Ok(()), |key| self.with(key, |bucket, now| bucket.take(self.rate, now)))
+        self.take_many(key, 1)
+    }
+
+    pub fn take_many(&self, key: Option<&K>, count: u32) -> Result<(), Duration> {
+        key.map_or(Ok(()), |key| {
+            self.with(key, |bucket, now| bucket.take_many(count, self.rate, now))
+        })
     }
 
     pub fn give_back(&self, key: Option<&K>) {

@@ -1,14 +1,33 @@
-//! Requests that set an engine thinking outside any game.
+//! Requests that set an engine thinking for a person.
 
 use std::time::Duration;
 
-use parlor_protocol::{Error, ErrorCode, Message, request::AskOpening};
+use parlor_protocol::{Error, ErrorCode, Hint, Message, request::AskOpening};
 use rand::{SeedableRng, rngs::StdRng};
 
 use super::Session;
-use crate::{bots::Allowance, catalog, text::internal_fault};
+use crate::{bots::Allowance, catalog, room::Caller, text::internal_fault};
+
+/// The connection waits for its hint, and the asker's clock runs.
+const TIME_FOR_A_HINT: Duration = Duration::from_millis(400);
 
 impl Session {
+    pub(super) async fn give_hint(
+        &self,
+        caller: &Caller,
+        code_or_table: &str,
+    ) -> Result<(), Error> {
+        let room = self.find(caller, code_or_table).await?;
+        let (bot, sight) = room.sight_for_hint(&caller.player).await?;
+        self.services.limiter.analysis(self.visitor)?;
+        let hint = Hint::builder().room(room.code()).ply(sight.moves.len());
+        let allowance = Allowance::of(self.services.bot_time.min(TIME_FOR_A_HINT));
+        let best = self.services.bots.think(allowance, move |desk| bot(&sight, desk)).await;
+        self.outbox
+            .send(Message::Hint(hint.best(best.flatten().ok_or_else(internal_fault)?).build()));
+        Ok(())
+    }
+
     pub(super) async fn suggest_opening(&self, ask: AskOpening) -> Result<(), Error> {
         let bad_rules = |text| ErrorCode::BadRules.because(text);
         let game = catalog::find(&ask.game).map_err(bad_rules)?;

@@ -50,7 +50,11 @@ impl Session {
         Err(internal_fault())
     }
 
-    async fn find(&self, caller: &Caller, code_or_table: &str) -> Result<RoomHandle, Error> {
+    pub(super) async fn find(
+        &self,
+        caller: &Caller,
+        code_or_table: &str,
+    ) -> Result<RoomHandle, Error> {
         if let Some(room) = code_or_table.parse().ok().and_then(|code| self.following.get(&code)) {
             return Ok(room.clone());
         }

@@ -6,7 +6,7 @@ use parlor_protocol::{PlayerId, RoomCode};
 use tokio::sync::{Notify, watch};
 
 use crate::store::{
-    Append, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
+    Append, Archived, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
     sqlite::{IN_MEMORY, SqliteStore},
 };
 
@@ -81,6 +81,15 @@ impl Store for FaultyStore {
 
     async fn live(&self) -> Result<Vec<Journal>, StoreError> {
         self.real.live().await
+    }
+
+    async fn history(
+        &self,
+        player: PlayerId,
+        before: Option<u64>,
+        most: usize,
+    ) -> Result<Vec<Archived>, StoreError> {
+        self.real.history(player, before, most).await
     }
 
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError> {

@@ -36,6 +36,7 @@ pub(super) fn delete_some(connection: &mut Connection, expiry: &Expiry) -> rusql
     let games = [
         (Retention::Abandoned, expiry.abandoned_before),
         (Retention::BotsOnly, expiry.bots_only_before),
+        (Retention::Imported, expiry.imported_before),
     ];
     for (retention, before) in games {
         // SQLite uses a partial index only if the query repeats its condition.

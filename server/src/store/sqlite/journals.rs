@@ -5,6 +5,7 @@ use std::collections::{HashMap, hash_map::Entry};
 use parlor_protocol::RoomCode;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
+use super::history;
 use crate::{
     store::{Append, Ending, Journal, Retention, StoreError},
     time,
@@ -170,16 +171,14 @@ fn archive(
     let mut events = rows.events(connection)?;
     events.extend_from_slice(&last.events);
     let (now, retention) = (time::unix_ms().cast_signed(), ending.retention as u8);
-    connection
+    let game = connection
         .prepare_cached("INSERT INTO archive (room, rev, finished_ms, retention, events) VALUES (?1, ?2, ?3, ?4, ?5)")?
-        .execute(params![last.room.as_str(), last.rev.cast_signed(), now, retention, events])?;
+        .insert(params![last.room.as_str(), last.rev.cast_signed(), now, retention, events])?;
 
     let mut delete = connection.prepare_cached("DELETE FROM journal WHERE id = ?1")?;
     rows.ids.iter().try_for_each(|id| delete.execute([id]).map(drop))?;
     if ending.retention == Retention::Kept {
-        let mut keep = connection
-            .prepare_cached("UPDATE players SET has_games = 1 WHERE id = ?1 AND has_games = 0")?;
-        ending.players.iter().try_for_each(|player| keep.execute([player.as_str()]).map(drop))?;
+        history::add(connection, game, &ending.players)?;
     }
     Ok(())
 }

@@ -13,11 +13,18 @@ CREATE TABLE archive (
     room        TEXT NOT NULL UNIQUE,
     rev         INTEGER NOT NULL,
     finished_ms INTEGER NOT NULL,
-    -- 0 kept, 1 abandoned, 2 bots only
+    -- 0 kept, 1 abandoned, 2 bots only, 3 imported
     retention   INTEGER NOT NULL,
     events      BLOB NOT NULL
 ) STRICT;
 CREATE INDEX archive_expiry ON archive (retention, finished_ms) WHERE retention <> 0;
+
+-- Who sat in each game that is kept for good.
+CREATE TABLE history (
+    player TEXT NOT NULL,
+    game   INTEGER NOT NULL,
+    PRIMARY KEY (player, game)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE players (
     id        TEXT PRIMARY KEY,

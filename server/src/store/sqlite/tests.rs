@@ -152,6 +152,7 @@ async fn only_what_nobody_wants_expires() {
     let expiry = |abandoned_before, bots_only_before, guests_before| Expiry {
         abandoned_before,
         bots_only_before,
+        imported_before: 0,
         guests_before,
         in_use: vec!["seated".into()],
     };

@@ -17,15 +17,19 @@ pub(super) fn table(view: &SevensView) -> Vec<String> {
     columns::align(Suit::ALL.map(|suit| [suit_name(suit), row(suit)]))
 }
 
-/// The cards in the deck's order, with a gap between suits.
 pub(super) fn hand(cards: &[Card]) -> String {
     if cards.is_empty() {
         return t!("cards.no_hand");
     }
+    t!("cards.hand", cards = in_a_row(cards))
+}
+
+/// The cards in the deck's order, with a gap between suits.
+pub(super) fn in_a_row(cards: &[Card]) -> String {
     let suits: Vec<String> = (cards.chunk_by(|a, b| a.suit() == b.suit()))
         .map(|suit| suit.iter().map(Card::to_string).collect::<Vec<_>>().join(" "))
         .collect();
-    t!("cards.hand", cards = suits.join("   "))
+    suits.join("   ")
 }
 
 /// What everyone may know of a seat's hand.

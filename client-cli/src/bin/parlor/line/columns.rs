@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::printable;
 
 /// Pads each column to its widest cell, by the width that a terminal gives it.
-pub(super) fn align<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
+pub(crate) fn align<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
     let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| printable::text(&cell))).collect();
     let widths: [usize; N] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));

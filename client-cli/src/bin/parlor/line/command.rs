@@ -29,6 +29,7 @@ pub(super) enum Ask {
     Join,
     Resign,
     Claim,
+    Hint,
     Offer(OfferKind),
     Accept,
     Decline,
@@ -51,6 +52,7 @@ impl Command {
             ("join", "") => Self::Ask(Ask::Join),
             ("resign", "") => Self::Ask(Ask::Resign),
             ("claim", "") => Self::Ask(Ask::Claim),
+            ("hint", "") => Self::Ask(Ask::Hint),
             ("draw", "") => Self::Ask(Ask::Offer(OfferKind::Draw)),
             ("takeback", "") => Self::Ask(Ask::Offer(OfferKind::Takeback)),
             ("rematch", "") => Self::Ask(Ask::Offer(OfferKind::Rematch)),
@@ -67,7 +69,7 @@ impl Command {
         }
         let is_over = state.status == Status::Finished;
         match self {
-            Self::Move(_) => false,
+            Self::Move(_) | Self::Ask(Ask::Hint) => false,
             Self::Ask(Ask::Offer(OfferKind::Rematch)) => is_over,
             Self::Ask(Ask::Accept | Ask::Decline) => is_over || offer_to_answer(state).is_some(),
             Self::Ask(Ask::Resign | Ask::Claim | Ask::Offer(_)) => state.status != Status::Waiting,
@@ -100,6 +102,7 @@ impl Ask {
             Self::Join => seating::sit(link, state, state.you),
             Self::Resign => Request::Resign(InRoom::builder().room(room).build()),
             Self::Claim => Request::Claim(InRoom::builder().room(room).build()),
+            Self::Hint => Request::Hint(InRoom::builder().room(room).build()),
             Self::Offer(kind) => Request::Offer(proposal(kind)),
             Self::Accept => Request::Offer(answering(offer_to_answer(state))?),
             // With no other to decline, it withdraws one's own.

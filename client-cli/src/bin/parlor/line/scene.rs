@@ -71,6 +71,10 @@ pub(super) fn whole(state: &State, server: &Address) -> Vec<String> {
     lines.push(String::new());
     if let View::Sevens(view) = &state.view {
         lines.extend(view.hand.as_deref().map(cards::hand));
+        let open = view.hands.iter().flatten().enumerate();
+        lines.extend(columns::align(
+            open.map(|(seat, hand)| [wording::name(state, seat), cards::in_a_row(hand)]),
+        ));
     }
     if let (View::Gomoku(view), true) = (&state.view, is_my_turn(state)) {
         lines.extend(board::gomoku_hints(state, view));

@@ -11,8 +11,9 @@ use anyhow::{Result, bail};
 use futures::future::{BoxFuture, OptionFuture};
 use parlor_cli::{Answer, Error, Event};
 use parlor_protocol::{Level, OfferKind, RoomCode, State, Status};
+use tokio::sync::mpsc::Receiver;
 
-use super::{command::Command, console::Console, input, scene};
+use super::{command::Command, console::Console, scene};
 use crate::{
     deals, failure,
     link::Link,
@@ -63,14 +64,17 @@ impl<'a> Visit<'a> {
     }
 
     /// Follows the room that was entered, or with none the liveliest games, until it is time to go.
-    pub(super) async fn run(mut self, entered: Option<Arc<State>>) -> Result<()> {
+    pub(super) async fn run(
+        mut self,
+        entered: Option<Arc<State>>,
+        mut lines: Receiver<String>,
+    ) -> Result<()> {
         self.roaming = entered.is_none();
         match entered {
             Some(state) => self.arrive(state)?,
             None => self.look_for_a_game().await?,
         }
         let client = &self.link.client;
-        let mut lines = input::lines();
         loop {
             // Nothing is decided on a state that is known to be old.
             while let Some(event) = self.backlog.pop_front().or_else(|| client.try_next()) {
@@ -93,8 +97,10 @@ impl<'a> Visit<'a> {
                 event = client.next() => self.backlog.push_back(event.ok_or(Error::Closed)?),
                 Some(answer) = OptionFuture::from(self.in_flight.as_mut()) => {
                     self.in_flight = None;
-                    if let Err(error) = answer {
-                        self.show_failure(&error)?;
+                    match answer {
+                        Ok(Answer::Hint(hint)) => self.console.say([t!("past.hint", best = hint.best)])?,
+                        Ok(_) => {}
+                        Err(error) => self.show_failure(&error)?,
                     }
                 }
                 line = lines.recv(), if self.held.is_none() && !self.input_ended => match line {

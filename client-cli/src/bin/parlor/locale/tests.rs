@@ -7,7 +7,8 @@ use super::*;
 fn source_under(path: &Path) -> String {
     match fs::read_dir(path) {
         Ok(folder) => folder.map(|entry| source_under(&entry.unwrap().path())).collect(),
-        Err(_) => fs::read_to_string(path).unwrap(),
+        Err(_) if path.extension() == Some("rs".as_ref()) => fs::read_to_string(path).unwrap(),
+        Err(_) => String::new(),
     }
 }
 

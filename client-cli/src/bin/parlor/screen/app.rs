@@ -2,6 +2,7 @@
 
 mod frame;
 mod input;
+mod past;
 
 use std::{
     collections::VecDeque,
@@ -18,6 +19,8 @@ use super::{
     help::Help,
     lobby::Lobby,
     room::Room,
+    shelf::Shelf,
+    table::{Replayer, Urge},
     theme::Theme,
 };
 use crate::locale::{self, t};
@@ -55,6 +58,9 @@ enum Place {
     Lobby,
     Form(Form),
     Room(Box<Room>),
+    Shelf(Shelf),
+    /// With the shelf that it was taken from.
+    Replay(Box<Replayer>, Option<Shelf>),
 }
 
 impl App {
@@ -141,12 +147,20 @@ impl App {
                 }
                 self.roam();
             }
+            Event::Review(review) => {
+                if let Place::Replay(replayer, _) = &mut self.place {
+                    replayer.show_review(review);
+                }
+            }
             Event::Delayed(why) => self.notify(t!("link.delayed", why = locale::refusal(&why))),
             Event::Disconnected => self.set_online(false, now),
             Event::Reconnected(welcome) => {
                 (self.name, self.notice) = (welcome.name, None);
                 self.set_online(true, now);
                 self.errands.push_back(Errand::Remember);
+                if matches!(&self.place, Place::Replay(replayer, _) if replayer.is_reviewing()) {
+                    self.follow_urge(Urge::Review);
+                }
             }
             Event::RoomLost(room, why) if here == Some(room) => {
                 self.browse();
@@ -177,6 +191,12 @@ impl App {
             Report::GuestState(state) => {
                 self.change_room(now, |room| room.update_guest(state, now))
             }
+            Report::Hint(hint) => self.change_room(now, |room| {
+                room.table_mut().into_iter().for_each(|table| table.suggest(&hint))
+            }),
+            Report::History(page) => self.show_history(page),
+            Report::Imported(import) => self.place = Place::Shelf(Shelf::of_import(&import)),
+            Report::Replay(replay) => self.show_replay(replay, now),
             Report::Notice(notice) => self.notify(notice),
         }
     }
@@ -269,6 +289,8 @@ impl App {
             && let Some(table) = room.table_mut()
         {
             table.notify(notice);
+        } else if let Place::Replay(replayer, _) = &mut self.place {
+            replayer.notify(notice);
         } else {
             self.notice = Some(notice);
         }

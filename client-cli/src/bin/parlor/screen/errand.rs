@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parlor_protocol::{GameInfo, Listing, Request, RoomCode, State};
+use parlor_protocol::{GameInfo, Hint, History, Import, Listing, Replay, Request, RoomCode, State};
 
 use crate::args::{NewGame, values::RoomName};
 
@@ -21,6 +21,13 @@ pub(super) enum Errand {
     /// Takes a free seat, or comes back to one.
     Sit(Player, Arc<State>),
     NoteHand(Arc<State>),
+    Replay(RoomCode),
+    /// Writes a record into the current folder.
+    Save {
+        room: RoomCode,
+        format: String,
+        ply: usize,
+    },
     /// Saves the token, which a reconnect may have changed.
     Remember,
     Ring,
@@ -52,5 +59,9 @@ pub(super) enum Report {
     Entered { host: Arc<State>, guest: Option<Arc<State>> },
     NotEntered(String),
     GuestState(Arc<State>),
+    Hint(Hint),
+    History(History),
+    Imported(Import),
+    Replay(Arc<Replay>),
     Notice(String),
 }

@@ -35,6 +35,7 @@ pub(super) enum Wish {
     Compose(usize),
     Enter(Door),
     Roam,
+    History,
     /// Stop looking for a game to watch.
     Stay,
     Complain(String),
@@ -124,6 +125,7 @@ impl Lobby {
                 return Some(Wish::Enter(Door::Watch(listing.room)));
             }
             (KeyCode::Char('w'), _) => return Some(Wish::Roam),
+            (KeyCode::Char('v'), _) => return Some(Wish::History),
             (KeyCode::Char('?'), _) => return Some(Wish::Help),
             (KeyCode::Char('q'), _) => return Some(Wish::Quit),
             (KeyCode::Esc, _) => return Some(Wish::Stay),
@@ -147,6 +149,7 @@ impl Lobby {
             key("n", t!("hall.about_new")),
             key("w", t!("hall.about_watch")),
             key("c", t!("hall.about_code")),
+            key("v", t!("past.about_history")),
             key("q", t!("hall.quit")),
         ]
     }

@@ -20,7 +20,7 @@ use super::{
     errand::{Errand, Player, Report},
     terminal::Terminal,
 };
-use crate::{deals, failure, link::Link, locale::t, seating};
+use crate::{deals, failure, link::Link, locale::t, past, seating};
 
 pub(super) struct Session<'a> {
     link: &'a Link,
@@ -33,6 +33,7 @@ pub(super) struct Session<'a> {
 enum Outcome {
     Answered(Result<Answer, Error>),
     Entered(Result<Entry>),
+    Fetched(Result<Report>),
     /// Nothing to tell, or nothing but events.
     Quiet,
 }
@@ -42,7 +43,12 @@ impl<'a> Session<'a> {
         Self { link, guest: None, app, running: FuturesUnordered::new() }
     }
 
-    pub(super) fn begin(&mut self, entry: Option<Entry>, warnings: Vec<String>) {
+    pub(super) fn begin(
+        &mut self,
+        entry: Option<Entry>,
+        first: Option<Report>,
+        warnings: Vec<String>,
+    ) {
         match entry {
             Some(entry) => {
                 self.app.await_entry();
@@ -50,6 +56,7 @@ impl<'a> Session<'a> {
             }
             None => self.app.browse(),
         }
+        first.into_iter().for_each(|report| self.report(report));
         self.warn(warnings);
     }
 
@@ -159,6 +166,16 @@ impl<'a> Session<'a> {
             Errand::NoteHand(state) => {
                 self.warn(deals::note_hand(link, &state).err().map(|fault| fault.to_string()));
             }
+            Errand::Replay(room) => self.spawn(async move {
+                Outcome::Fetched(
+                    past::replay(&link.client, room.as_str()).await.map(Report::Replay),
+                )
+            }),
+            Errand::Save { room, format, ply } => self.spawn(async move {
+                Outcome::Fetched(
+                    past::save(&link.client, room, &format, ply).await.map(Report::Notice),
+                )
+            }),
             Errand::Remember => self.warn(link.remember()),
             Errand::Ring | Errand::Quit => {}
         }
@@ -170,6 +187,11 @@ impl<'a> Session<'a> {
         let report = match outcome {
             Outcome::Answered(Ok(Answer::Games(offered))) => Report::Games(offered.games),
             Outcome::Answered(Ok(Answer::Mine(mine))) => Report::Mine(mine.rooms),
+            Outcome::Answered(Ok(Answer::Hint(hint))) => Report::Hint(hint),
+            Outcome::Answered(Ok(Answer::History(page))) => Report::History(page),
+            Outcome::Fetched(report) => {
+                report.unwrap_or_else(|error| Report::Notice(self.explain(&error)))
+            }
             Outcome::Answered(Ok(_)) | Outcome::Quiet => return Ok(()),
             Outcome::Answered(Err(error)) => Report::Notice(self.explain(&error.into())),
             Outcome::Entered(Err(error)) => Report::NotEntered(self.explain(&error)),

@@ -14,6 +14,7 @@ mod othello;
 mod palette;
 mod paper;
 mod plan;
+mod replayer;
 mod seats;
 mod sevens;
 mod status;
@@ -24,8 +25,9 @@ mod unknown;
 
 use std::{sync::Arc, time::Instant};
 
-use parlor_protocol::{Chat, Request, State, Status, View, games::Point};
+use parlor_protocol::{Chat, Hint, Request, State, Status, View, games::Point};
 
+pub(super) use self::replayer::{Replayer, Urge};
 use self::{clocks::Clocks, commands::Command};
 use super::{field::Field, log::Log};
 use crate::{
@@ -41,6 +43,7 @@ pub(crate) enum Intent {
     Ask(Request),
     /// Come back from being away.
     Sit,
+    Replay,
     Help,
     ToggleBell,
     /// Go to the lobby.
@@ -138,6 +141,14 @@ impl Table {
     /// Shows a refusal or a notice until the next key or move.
     pub(crate) fn notify(&mut self, notice: String) {
         self.notice = Some(printable::text(&notice));
+    }
+
+    /// Names the move, and puts the cursor on it if it is a point.
+    pub(crate) fn suggest(&mut self, hint: &Hint) {
+        if (hint.room, hint.ply) == (self.state.room, self.state.ply) {
+            self.cursor.point = hint.best.parse().ok().or(self.cursor.point);
+            self.notify(t!("past.hint", best = hint.best));
+        }
     }
 
     pub(crate) fn set_online(&mut self, online: bool, now: Instant) {

@@ -13,7 +13,7 @@ use ratatui::{
 use super::{App, Place};
 use crate::{
     locale::t,
-    printable,
+    past, printable,
     screen::{layout, theme::fit},
     wording,
 };
@@ -43,6 +43,8 @@ impl App {
             Place::Lobby => self.lobby.draw(frame, area, theme),
             Place::Form(form) => form.draw(frame, area, theme),
             Place::Room(room) => room.draw(frame, area, theme, &self.server, now),
+            Place::Shelf(shelf) => shelf.draw(frame, area, theme),
+            Place::Replay(replayer, _) => return replayer.draw(frame, area, theme, now),
         }
         if self.room().is_none_or(|room| room.table().is_none()) {
             self.draw_notice(frame, area);
@@ -73,8 +75,9 @@ impl App {
 
     fn whereabouts(&self) -> String {
         let state = match &self.place {
-            Place::Lobby => return t!("hall.lobby", server = self.server),
+            Place::Lobby | Place::Shelf(_) => return t!("hall.lobby", server = self.server),
             Place::Form(_) => return t!("form.title"),
+            Place::Replay(replayer, _) => return past::title(&replayer.replay().end),
             Place::Room(room) => room.state(),
         };
         let room = state.table.clone().unwrap_or_else(|| state.room.to_string());

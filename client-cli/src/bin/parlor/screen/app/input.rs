@@ -59,6 +59,16 @@ impl App {
                     self.obey(intent);
                 }
             }
+            Place::Shelf(shelf) => {
+                if let Some(pick) = shelf.handle(event, area) {
+                    self.take_pick(pick);
+                }
+            }
+            Place::Replay(replayer, _) => {
+                if let Some(urge) = replayer.handle(event, area) {
+                    self.follow_urge(urge);
+                }
+            }
         }
     }
 
@@ -78,6 +88,7 @@ impl App {
                 (self.roaming, self.last_watched) = (true, None);
                 self.roam();
             }
+            Wish::History => self.fetch_history(None),
             Wish::Stay => self.roaming = false,
             Wish::Complain(why) => self.notify(why),
             Wish::Help => self.open_help(),
@@ -85,7 +96,7 @@ impl App {
         }
     }
 
-    fn try_door(&mut self, door: Door) {
+    pub(super) fn try_door(&mut self, door: Door) {
         if self.online { self.enter(door) } else { self.notify(t!("link.not_sent")) }
     }
 
@@ -103,6 +114,7 @@ impl App {
                 self.browse();
             }
             _ if !self.online => self.notify(t!("link.not_sent")),
+            Intent::Replay => self.fetch_replay(state.room),
             Intent::Play(text) => self.errands.push_back(Errand::Play(player, state, text)),
             Intent::Sit => self.errands.push_back(Errand::Sit(player, state)),
             // Two people at one screen have agreed before either reaches for the key.
@@ -114,9 +126,13 @@ impl App {
         }
     }
 
-    fn open_help(&mut self) {
+    pub(super) fn open_help(&mut self) {
         let (keys, rules) = match &self.place {
-            Place::Lobby => (self.lobby.keys(), self.lobby.rules()),
+            Place::Lobby | Place::Shelf(_) => (self.lobby.keys(), self.lobby.rules()),
+            Place::Replay(replayer, _) => {
+                let end = &replayer.replay().end;
+                (replayer.keys(), wording::rules(&end.game, &end.rules))
+            }
             Place::Form(form) => (form.keys(), form.rules_in_words()),
             Place::Room(room) => {
                 (room.keys(), wording::rules(&room.state().game, &room.state().rules))

@@ -108,6 +108,7 @@ impl Lobby {
             key("j/k", t!("hall.move")),
             key("w", t!("hall.watch")),
             key("c", t!("hall.code")),
+            key("v", t!("past.key.history")),
             key("?", t!("hall.help")),
             key("q", t!("hall.quit")),
         ]

@@ -20,6 +20,8 @@ pub(super) enum Command {
     Claim,
     Pass,
     Rematch,
+    Replay,
+    Hint,
     Talk,
     Resign,
     Takeback,
@@ -39,6 +41,8 @@ impl Command {
         let has_moved = state.you.is_some_and(|you| state.movers.contains(&you));
         let is_over =
             state.you.is_some() && state.status == Status::Finished && state.next_room.is_none();
+        let bots = state.seats.iter().flatten().filter(|seat| seat.bot.is_some()).count();
+        let is_against_bots = bots > 0 && bots + 1 == state.seats.len();
         let is_fresh = |kind| !has_offered(state, kind);
         [
             theirs.map(Self::Accept),
@@ -47,10 +51,12 @@ impl Command {
             may_claim(state).then_some(Self::Claim),
             (is_playing && matches!(state.view, View::Sevens(_))).then_some(Self::Pass),
             (is_over && is_fresh(OfferKind::Rematch)).then_some(Self::Rematch),
+            (state.status == Status::Finished).then_some(Self::Replay),
             Some(Self::Talk),
             is_playing.then_some(Self::Resign),
             (is_duel && has_moved && is_fresh(OfferKind::Takeback)).then_some(Self::Takeback),
             (is_duel && is_fresh(OfferKind::Draw)).then_some(Self::Draw),
+            (is_playing && is_against_bots).then_some(Self::Hint),
             Some(Self::Bell),
             Some(Self::Back),
             Some(Self::Help),
@@ -67,6 +73,7 @@ impl Command {
             Self::Claim => 'w',
             Self::Pass => 'p',
             Self::Rematch | Self::Resign => 'r',
+            Self::Replay | Self::Hint => 'v',
             Self::Talk => 't',
             Self::Takeback => 'u',
             Self::Draw => '=',
@@ -93,6 +100,8 @@ impl Command {
             Self::Claim => t!("table.key.claim"),
             Self::Pass => t!("table.key.pass"),
             Self::Rematch => t!("table.key.rematch"),
+            Self::Replay => t!("past.key.replay"),
+            Self::Hint => t!("past.key.hint"),
             Self::Talk => t!("table.key.talk"),
             Self::Resign => t!("table.key.resign"),
             Self::Takeback => t!("table.key.takeback"),
@@ -115,6 +124,7 @@ impl Command {
             Self::Takeback => Request::Offer(proposal(OfferKind::Takeback)),
             Self::Draw => Request::Offer(proposal(OfferKind::Draw)),
             Self::Claim => Request::Claim(InRoom::builder().room(room).build()),
+            Self::Hint => Request::Hint(InRoom::builder().room(room).build()),
             Self::Resign => Request::Resign(InRoom::builder().room(room).build()),
             _ => return None,
         })

@@ -22,12 +22,7 @@ use crate::{locale::t, screen::theme::Theme};
 impl Table {
     pub(crate) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, now: Instant) {
         let plan = Plan::new(self, area.intersection(frame.area()));
-        let scene = Scene { state: &self.state, theme, area: plan.stage, cursor: self.cursor };
-        self.game().draw(scene, &mut Canvas::new(frame.buffer_mut(), plan.stage));
-        seats::draw(self, frame, plan.seats, theme, now);
-
-        let moves = moves::lines(&self.state, theme, plan::inside(plan.moves).width);
-        draw_pane(frame, plan.moves, theme.block(&t!("table.moves")), moves, self.moves_scroll);
+        self.draw_game(frame, &plan, theme, now);
 
         let mut block = theme.block(&t!("table.chat"));
         if self.focus == Focus::Chat {
@@ -36,8 +31,22 @@ impl Table {
         let log = self.log.lines(theme, plan::inside(plan.log).width);
         draw_pane(frame, plan.log, block, log, self.log_scroll);
 
-        status::draw(self, scene, frame, plan.status);
+        status::draw(self, self.scene(&plan, theme), frame, plan.status);
         frame.render_widget(status::key_bar(self, theme, plan.keys.width), plan.keys);
+    }
+
+    /// The position, the players and the moves.
+    pub(super) fn draw_game(&self, frame: &mut Frame, plan: &Plan, theme: &Theme, now: Instant) {
+        let scene = self.scene(plan, theme);
+        self.game().draw(scene, &mut Canvas::new(frame.buffer_mut(), plan.stage));
+        seats::draw(self, frame, plan.seats, theme, now);
+
+        let moves = moves::lines(&self.state, theme, plan::inside(plan.moves).width);
+        draw_pane(frame, plan.moves, theme.block(&t!("table.moves")), moves, self.moves_scroll);
+    }
+
+    pub(super) fn scene<'a>(&'a self, plan: &Plan, theme: &'a Theme) -> Scene<'a> {
+        Scene { state: &self.state, theme, area: plan.stage, cursor: self.cursor }
     }
 }
 

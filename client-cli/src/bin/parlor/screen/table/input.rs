@@ -12,7 +12,7 @@ use ratatui::layout::{Position, Rect};
 use super::{
     Focus, Intent, Table,
     commands::Command,
-    game::{Gesture, Reaction, Scene},
+    game::{Gesture, Reaction},
     moves,
     plan::{self, Plan},
 };
@@ -88,6 +88,7 @@ impl Table {
             Command::Resign => self.focus = Focus::Resignation,
             Command::Pass => return self.play(SevensMove::Pass.to_string()),
             Command::ComeBack => return Some(Intent::Sit),
+            Command::Replay => return Some(Intent::Replay),
             Command::Bell => return Some(Intent::ToggleBell),
             Command::Back => return Some(Intent::Back),
             Command::Help => return Some(Intent::Help),
@@ -134,8 +135,7 @@ impl Table {
     }
 
     fn make(&mut self, gesture: Gesture, plan: &Plan, theme: &Theme) -> Option<Intent> {
-        let scene = Scene { state: &self.state, theme, area: plan.stage, cursor: self.cursor };
-        match self.game().react(scene, gesture)? {
+        match self.game().react(self.scene(plan, theme), gesture)? {
             Reaction::Play(text) => return self.play(text),
             Reaction::PointAt(point) => self.cursor.point = Some(point),
             Reaction::Choose(choice) => self.cursor.choice = choice,

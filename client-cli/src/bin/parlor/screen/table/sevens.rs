@@ -120,6 +120,18 @@ impl Game for SevensView {
     }
 }
 
+/// A hand on one line, with each suit's sign once.
+pub(super) fn in_a_row(theme: &Theme, hand: &[Card]) -> String {
+    let suit = |cards: &[Card]| {
+        let (last, others) = cards.split_last()?;
+        Some(
+            others.iter().flat_map(|card| [card.face(), " "]).collect::<String>()
+                + &card::name(theme, *last),
+        )
+    };
+    hand.chunk_by(|a, b| a.suit() == b.suit()).filter_map(suit).collect::<Vec<_>>().join("   ")
+}
+
 /// A move as the move list shows it.
 pub(super) fn spelling(theme: &Theme, play: SevensMove) -> String {
     match play {

@@ -27,7 +27,7 @@ const MOST_LINES: usize = 3;
 
 pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
     let theme = scene.theme;
-    let (sentence, style) = match (&table.notice, table.focus) {
+    let sentence = match (&table.notice, table.focus) {
         (_, Focus::Resignation) => (t!("table.resign"), theme.warning()),
         (Some(notice), _) => (notice.clone(), theme.warning()),
         (_, Focus::TypedMove) => {
@@ -38,11 +38,20 @@ pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
         }
         (_, Focus::Game) => situation(table, scene),
     };
+    draw_sentence(frame, row, scene.area.y, sentence);
+}
+
+pub(super) fn draw_sentence(
+    frame: &mut Frame,
+    row: Rect,
+    top: u16,
+    (sentence, style): (String, Style),
+) {
     let options =
         textwrap::Options::new(row.width.into()).initial_indent(" ").subsequent_indent(" ");
     let lines: Vec<Line> =
         textwrap::wrap(&sentence, options).into_iter().take(MOST_LINES).map(Line::raw).collect();
-    let height = cells(lines.len()).min(row.bottom().saturating_sub(scene.area.y));
+    let height = cells(lines.len()).min(row.bottom().saturating_sub(top));
     let area = Rect { y: row.bottom() - height, height, ..row };
     frame.render_widget(Clear, area);
     frame.render_widget(Paragraph::new(lines).style(style), area);

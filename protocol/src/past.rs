@@ -1,0 +1,169 @@
+//! Games that are over: listed, replayed, reviewed and imported.
+
+use bon::Builder;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{Move, Outcome, RoomCode, Rules, Seat, State, Text, TimeControl, View};
+
+/// A page of a player's finished games.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct History {
+    /// At most 20, the latest first.
+    pub games: Vec<PastGame>,
+    /// The `before` that gives the next page; `null` on the last.
+    pub next: Option<u64>,
+}
+
+/// A finished game, in a list.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct PastGame {
+    /// Its code.
+    pub room: RoomCode,
+    /// The game's name.
+    pub game: String,
+    /// The rules, defaults included.
+    pub rules: Rules,
+    /// The time control, if there was one.
+    pub clock: Option<TimeControl>,
+    /// Who sat where.
+    pub seats: Vec<Option<Seat>>,
+    /// The seat of the player whose history this is.
+    pub seat: usize,
+    /// How many moves were made.
+    pub ply: usize,
+    /// How it ended.
+    pub result: Outcome,
+    /// When, in milliseconds since 1970.
+    pub finished_ms: u64,
+}
+
+/// Every position of a finished game.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(remote = "Self")]
+#[non_exhaustive]
+pub struct Replay {
+    /// The game at its end, as a spectator sees it.
+    pub end: State,
+    /// The position before each move, and then the last. Hands of cards are open.
+    pub views: Vec<View>,
+    /// What `/api/games/CODE?format=` takes for this game.
+    pub formats: Vec<String>,
+}
+
+impl Serialize for Replay {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Replay {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut replay = Self::deserialize(deserializer)?;
+        replay.views.iter_mut().for_each(|view| view.read_as(&replay.end.game));
+        Ok(replay)
+    }
+}
+
+/// What the server's engine makes of a finished board game, so far.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Review {
+    /// The game's code.
+    pub room: RoomCode,
+    /// For each of the replay's views, the result that seat 0 could expect: from 0 for a sure loss
+    /// to 1 for a sure win. The review is done when none is `null`.
+    pub scores: Vec<Option<f32>>,
+    /// In the order that they were made.
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A move that gave something away.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Mistake {
+    /// Its place in `moves`, from 0.
+    pub ply: usize,
+    /// What the engine would have played.
+    pub better: Move,
+    /// How much it cost.
+    pub severity: Severity,
+}
+
+/// How much of the result to expect a move gave away.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Severity {
+    /// A little.
+    Inaccuracy,
+    /// Enough to matter.
+    Mistake,
+    /// Enough to turn the game.
+    Blunder,
+    /// A grade from a later server.
+    #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Unknown,
+}
+
+/// The move that the server's strongest bot would make in the asker's place.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Hint {
+    /// The room's code.
+    pub room: RoomCode,
+    /// The `ply` of the position that it is for.
+    pub ply: usize,
+    /// One of `legal`.
+    #[serde(rename = "move")]
+    pub best: Move,
+}
+
+/// The answer to `POST /api/import`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Import {
+    /// Those that were loaded, in the file's order.
+    pub games: Vec<ImportedGame>,
+    /// Those that were not.
+    pub skipped: Vec<SkippedGame>,
+}
+
+/// A game from a file, which now opens by its code like any other.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ImportedGame {
+    /// Its place in the file, from 0.
+    pub index: usize,
+    /// Its code.
+    pub room: RoomCode,
+    /// The game's name.
+    pub game: String,
+    /// The players, by seat.
+    pub names: Vec<String>,
+    /// As the server writes them, passes included.
+    pub moves: Vec<Move>,
+}
+
+/// A game in a file that the server cannot play.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct SkippedGame {
+    /// Its place in the file, from 0.
+    pub index: usize,
+    /// Why not.
+    #[serde(flatten)]
+    pub text: Text,
+}

@@ -1,0 +1,33 @@
+//! Requests about games that are over.
+
+use std::sync::Arc;
+
+use parlor_protocol::{Error, ErrorCode, Message, request::AskHistory};
+
+use super::Session;
+use crate::room::Caller;
+
+impl Session {
+    pub(super) async fn list_history(&self, caller: &Caller, ask: AskHistory) -> Result<(), Error> {
+        self.services.limiter.archive(self.visitor)?;
+        let history = self.services.lobby.history(&caller.player, ask.before).await?;
+        self.outbox.send(Message::History(history));
+        Ok(())
+    }
+
+    pub(super) async fn replay(&self, caller: &Caller, code: &str) -> Result<(), Error> {
+        let game = self.services.finished_game(self.visitor, Some(&caller.player), code).await?;
+        self.outbox.send(Message::Replay(Box::new(game.replay())));
+        Ok(())
+    }
+
+    /// A connection follows one review at a time.
+    pub(super) async fn review(&mut self, caller: &Caller, code: &str) -> Result<(), Error> {
+        let game = self.services.finished_game(self.visitor, Some(&caller.player), code).await?;
+        let analyst = game.game().analyst().map_err(|why| ErrorCode::NotAllowed.because(why))?;
+        self.services.limiter.analysis(self.visitor)?;
+        self.review = None;
+        self.review = Some(self.services.reviews.follow(&game, analyst, Arc::clone(&self.outbox)));
+        Ok(())
+    }
+}

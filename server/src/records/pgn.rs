@@ -1,0 +1,102 @@
+//! Chess's Portable Game Notation, as othello sites use it: black moves first, and scores first.
+
+use std::{fmt::Write, iter};
+
+use parlor_protocol::{Outcome, Reason, State, Text};
+
+use super::{
+    ByColour, OTHELLO,
+    sheet::{self, Sheet},
+    transcript,
+};
+
+const TURNS_A_LINE: usize = 7;
+const START: &str = "8/8/8/3Pp3/3pP3/8/8/8";
+
+pub(super) fn write(state: &State) -> String {
+    let game = ByColour::of(state);
+    let [black, white] = game.discs;
+    let result = game.verdict.map_or("*".to_owned(), |_| format!("{black}-{white}"));
+    let ending = game.verdict.map(|(_, reason)| reason).filter(|&reason| reason != Reason::NoMoves);
+    let (room, ending) = (state.room.to_string(), ending.map(|reason| reason.to_string()));
+    let tags = [
+        ("Event", &*room),
+        ("Site", "Parlor"),
+        ("Date", "????.??.??"),
+        ("Round", "-"),
+        ("White", game.white),
+        ("Black", game.black),
+        ("Result", &result),
+    ];
+    let mut record = String::new();
+    for (tag, value) in
+        tags.into_iter().chain(ending.as_deref().map(|ending| ("Termination", ending)))
+    {
+        let _ =
+            writeln!(record, "[{tag} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""));
+    }
+    for (turn, moves) in state.moves.chunks(2).enumerate() {
+        let _ =
+            write!(record, "{}{}.", if turn % TURNS_A_LINE == 0 { '\n' } else { ' ' }, turn + 1);
+        moves.iter().for_each(|mv| record.extend([" ", if &**mv == "pass" { "--" } else { mv }]));
+    }
+    format!("{record} {result}\n")
+}
+
+pub(super) fn is_one(text: &str) -> bool {
+    text.lines().any(|line| tag(line).is_some())
+}
+
+pub(super) fn read(text: &str, game: Option<&str>) -> impl Iterator<Item = Result<Sheet, Text>> {
+    let mut lines = text.lines().skip_while(|line| tag(line).is_none()).peekable();
+    iter::from_fn(move || {
+        lines.peek()?;
+        let heading =
+            iter::from_fn(|| lines.next_if(|line| tag(line).is_some() || line.trim().is_empty()));
+        let tags: Vec<_> = heading.filter_map(tag).collect();
+        let body = iter::from_fn(|| lines.next_if(|line| tag(line).is_none()));
+        let body: String =
+            body.flat_map(|line| [line.split(';').next().unwrap_or_default(), "\n"]).collect();
+        let get = |wanted: &str| {
+            let value = tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(wanted))?.1;
+            Some(unescaped(value))
+        };
+        if get("FEN").is_some_and(|position| !position.starts_with(START)) {
+            return Some(Err(sheet::set_position()));
+        }
+        let names = ["Black", "White"].map(|colour| get(colour).unwrap_or_default()).into();
+        let stated = get("Result")
+            .zip(get("Termination"))
+            .and_then(|(result, how)| read_result(&result, &how));
+        let moves = transcript::moves_in(&body);
+        Some(Ok(Sheet { names, stated, ..Sheet::of(game.unwrap_or(OTHELLO), moves) }))
+    })
+}
+
+fn tag(line: &str) -> Option<(&str, &str)> {
+    let (name, value) =
+        line.trim().strip_prefix('[')?.strip_suffix(']')?.split_once(char::is_whitespace)?;
+    let value = value.trim().strip_prefix(['"', '“'])?.strip_suffix(['"', '”'])?;
+    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_').then_some((name, value))
+}
+
+fn unescaped(value: &str) -> String {
+    let mut chars = value.chars();
+    iter::from_fn(|| chars.next().and_then(|c| if c == '\\' { chars.next() } else { Some(c) }))
+        .collect()
+}
+
+/// Only a count of discs: files differ on whose win `1-0` is.
+fn read_result(result: &str, how: &str) -> Option<Outcome> {
+    let (black, white) = result.split_once('-')?;
+    let [black, white] = [black.parse::<u8>().ok()?, white.parse().ok()?];
+    let how = how.to_lowercase();
+    let reasons = [
+        ("time", Reason::Timeout),
+        ("resign", Reason::Resignation),
+        ("forfeit", Reason::Forfeit),
+        ("agree", Reason::Agreement),
+    ];
+    let (_, reason) = reasons.into_iter().find(|(word, _)| how.contains(word))?;
+    (black.max(white) > 1).then(|| sheet::stated(sheet::winner_by(black.cmp(&white)), reason))
+}

@@ -1,0 +1,231 @@
+//! A game as a file gives it, and the same once the rules have been through it.
+
+use std::cmp::Ordering;
+
+use parlor_protocol::{Move, Outcome, Reason, Rules, Seed, Text, is_invisible_control};
+use serde_json::Value;
+
+use super::{GOMOKU, black_seat};
+use crate::{
+    catalog::{self, Entry},
+    games::{Colour, Kind, Position, demote_resigned},
+    text::{excerpt, text},
+};
+
+const LONGEST_NAME: usize = 40;
+
+/// What a file says, none of which is trusted.
+#[derive(Default)]
+pub(super) struct Sheet {
+    pub game: String,
+    /// Without a variant, gomoku is played under the first that allows all of the moves.
+    pub rules: Rules,
+    /// Black's and white's, unless `by_seat`; and the same for the ranks in `stated`.
+    pub names: Vec<String>,
+    pub by_seat: bool,
+    /// Forced passes may be left out, or put anywhere.
+    pub moves: Vec<String>,
+    /// It counts only if the moves do not end the game.
+    pub stated: Option<Outcome>,
+    /// The seed, and a nonce for each seat.
+    pub chance: Option<(Seed, Vec<String>)>,
+    /// The seats that left their hands to a bot, the earliest first.
+    pub resigned: Vec<usize>,
+}
+
+/// A game that the rules allow.
+pub(crate) struct Record {
+    pub game: &'static Entry,
+    pub rules: Rules,
+    /// By seat, and fit to show.
+    pub names: Vec<String>,
+    pub seed: Seed,
+    pub nonces: Vec<String>,
+    pub setup: Value,
+    pub resigned: Vec<usize>,
+    /// Each move, with its seat.
+    pub plies: Vec<(usize, Move)>,
+    pub outcome: Outcome,
+}
+
+/// A sheet's moves under one set of rules.
+struct Playing {
+    rules: Rules,
+    setup: Value,
+    position: Box<dyn Position>,
+    plies: Vec<(usize, Move)>,
+    /// Its last move was illegal, as in a game that was forfeited for that, and is left out.
+    is_cut: bool,
+}
+
+impl Sheet {
+    pub fn of(game: &str, moves: Vec<String>) -> Self {
+        let is_swap2 = game == GOMOKU && moves.get(3).is_some_and(|mv| is_choice(mv));
+        let rules = is_swap2.then(|| ("opening".to_owned(), "swap2".into())).into_iter().collect();
+        Self { game: game.to_owned(), rules, moves, ..Self::default() }
+    }
+
+    /// Takes gomoku's variant from words such as `Renju` or `Standard2`, if they name one.
+    pub fn note_variant(&mut self, words: &str) {
+        let words = words.to_lowercase();
+        if let Some(variant) = VARIANTS.into_iter().find(|variant| words.contains(variant)) {
+            self.rules.insert("variant".to_owned(), variant.into());
+        }
+    }
+
+    pub fn check(mut self) -> Result<Record, Text> {
+        let game = catalog::find(&self.game)?;
+        let seats = game.profile.seats;
+        let (seed, nonces) = match self.chance.take() {
+            Some((seed, nonces)) if nonces.len() == seats => (seed, nonces),
+            _ if game.profile.kind == Kind::Board => {
+                (Seed::new([0; 32]), vec![String::new(); seats])
+            }
+            _ => return Err(text!("record.no_deal", "It does not say how the game was dealt.")),
+        };
+        let Playing { rules, setup, position, plies, .. } = self.play_best(game, &seed, &nonces)?;
+        if !self.by_seat && black_seat(&position.view(None)) == 1 {
+            self.names.resize(seats, String::new());
+            self.names.reverse();
+            self.stated.iter_mut().for_each(|stated| stated.ranks.reverse());
+        }
+        let outcome = match position.outcome() {
+            Some(it) => outcome(demote_resigned(&it.ranks, &self.resigned), it.reason),
+            None => (self.stated.filter(|stated| is_off_the_board(stated, seats)))
+                .unwrap_or_else(|| outcome(Vec::new(), Reason::Unfinished)),
+        };
+        let names = (0..seats).map(|seat| fit_to_show(self.names.get(seat), seat)).collect();
+        Ok(Record {
+            game,
+            rules,
+            names,
+            seed,
+            nonces,
+            setup,
+            resigned: self.resigned,
+            plies,
+            outcome,
+        })
+    }
+
+    fn play_best(&self, game: &Entry, seed: &Seed, nonces: &[String]) -> Result<Playing, Text> {
+        let first = self.play(game, &self.rules, seed, nonces);
+        let is_whole = |playing: &Playing| !playing.is_cut;
+        if first.as_ref().is_ok_and(is_whole)
+            || self.game != GOMOKU
+            || self.rules.contains_key("variant")
+        {
+            return first;
+        }
+        let others = VARIANTS[1..].iter().filter_map(|&variant| {
+            let rules =
+                self.rules.clone().into_iter().chain([("variant".to_owned(), variant.into())]);
+            self.play(game, &rules.collect(), seed, nonces).ok()
+        });
+        let is_cut = first.is_ok();
+        others
+            .filter(|other| is_whole(other) || !is_cut)
+            .min_by_key(|it| it.is_cut)
+            .map_or(first, Ok)
+    }
+
+    fn play(
+        &self,
+        game: &Entry,
+        rules: &Rules,
+        seed: &Seed,
+        nonces: &[String],
+    ) -> Result<Playing, Text> {
+        let rules = game.profile.complete(rules)?;
+        let mut position = game.position(&rules);
+        let setup = position.draw(seed, nonces).unwrap_or_default();
+        position.set_up(&setup).map_err(|_| unreadable())?;
+        let is_chosen = |mv: &&String| game.profile.kind != Kind::Board || *mv != "pass";
+        let mut typed = self.moves.iter().filter(is_chosen).zip(1_usize..).peekable();
+        let (mut plies, mut is_cut) = (Vec::new(), false);
+        while let Some((mv, number)) = typed.next() {
+            let mut next = match position.judge(mv) {
+                Ok(mv) => Some(mv),
+                Err(_) if typed.peek().is_none() && number > 1 => None,
+                Err(why) => {
+                    return Err(text!(
+                        "record.illegal",
+                        "Move {number}, {mv}, cannot be played. {why}",
+                        number = number,
+                        mv = excerpt(mv),
+                        why = why,
+                    ));
+                }
+            };
+            is_cut = next.is_none();
+            while let Some(mv) = next {
+                plies.push((position.turn(), mv.clone()));
+                position.play(&mv)?;
+                next = position.forced();
+            }
+        }
+        Ok(Playing { rules, setup, position, plies, is_cut })
+    }
+}
+
+/// The default first.
+const VARIANTS: [&str; 3] = ["freestyle", "standard", "renju"];
+
+pub(super) fn is_choice(word: &str) -> bool {
+    matches!(word, "black" | "white" | "two")
+}
+
+fn outcome(ranks: Vec<usize>, reason: Reason) -> Outcome {
+    Outcome::builder().ranks(ranks).reason(reason).build()
+}
+
+/// A result by colour, with `None` for a draw.
+pub(super) fn stated(winner: Option<Colour>, reason: Reason) -> Outcome {
+    let rank = |colour: Colour| if winner == Some(!colour) { 2 } else { 1 };
+    let reason = if winner.is_some() { reason } else { Reason::Agreement };
+    outcome([Colour::Black, Colour::White].map(rank).into(), reason)
+}
+
+/// From how black's score compares with white's.
+pub(super) fn winner_by(order: Ordering) -> Option<Colour> {
+    order.is_ne().then_some(if order.is_gt() { Colour::Black } else { Colour::White })
+}
+
+/// Whether a game that the rules had not ended can have ended so.
+fn is_off_the_board(stated: &Outcome, seats: usize) -> bool {
+    match (stated.reason, &stated.ranks[..]) {
+        (Reason::Abandoned, []) => true,
+        (Reason::Agreement, [1, 1]) => seats == 2,
+        (Reason::Resignation | Reason::Timeout | Reason::Forfeit, [1, 2] | [2, 1] | [2]) => {
+            stated.ranks.len() == seats
+        }
+        _ => false,
+    }
+}
+
+fn fit_to_show(name: Option<&String>, seat: usize) -> String {
+    let words = name.iter().flat_map(|name| name.split_whitespace());
+    let visible =
+        words.flat_map(|word| word.chars().chain([' '])).filter(|&c| !is_invisible_control(c));
+    match visible.take(LONGEST_NAME).collect::<String>().trim() {
+        "" | "?" => format!("Player {}", seat + 1),
+        name => name.to_owned(),
+    }
+}
+
+pub(super) fn unreadable() -> Text {
+    text!("record.damaged", "It is cut short or damaged.")
+}
+
+pub(super) fn other_size(size: &str, side: u8) -> Text {
+    text!(
+        "record.other_size",
+        "Its board's size is {size}, and here the game is played on {side}.",
+        size = excerpt(size),
+        side = side,
+    )
+}
+
+pub(super) fn set_position() -> Text {
+    text!("record.set_position", "It does not begin from the usual position.")
+}

@@ -1,0 +1,138 @@
+//! Records as people and other programs write them.
+
+use super::*;
+
+const TIGER: &str = "f5 d6 c3 d3 c4";
+/// Black has no move after the eighth.
+const WITH_A_PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1 e3";
+const WIPEOUT: &str = "e6f4e3f6g5d6e7f5c5";
+
+#[test]
+fn plain_moves_are_read_however_they_are_spaced_numbered_or_wrapped() {
+    for text in [
+        "f5d6c3d3c4",
+        "F5 D6, C3\tD3;C4.",
+        "1. f5 d6 2. c3 d3 3. c4 47-17",
+        "1.f5d62.c3d33.c4",
+        "1 f5\n2 d6\n3 c3\n4 d3\n5 c4\n",
+        "1) f5-d6\n\n2) c3-d3\n\n3) c4",
+        "f5d6c3\nd3c4",
+        "ｆ５\u{3000}ｄ６、ｃ３ｄ３ｃ４",
+        "f5 d6 (or f6) c3! {the Tiger: c5 is next} d3 c4?!",
+        "Hi Ben, in v2 I opened with f5 again.\nMoves: \"f5d6c3d3c4\"\nBlack won, thanks to c4.",
+        "f5 d6 c3 d3 c4 f5",
+    ] {
+        assert_eq!(read(text), [TIGER], "{text}");
+    }
+}
+
+#[test]
+fn passes_may_be_written_in_any_way_or_left_out() {
+    for pass in ["", "--", "PA", " pass ", "Pass", "ps"] {
+        let record = one(&format!("d3c3b3b2f5a3a1c1{pass}e3"));
+        assert_eq!(placed(&record).join(" "), WITH_A_PASS);
+        assert_eq!((record.plies[8].0, &*record.plies[8].1), (0, "pass"));
+    }
+}
+
+#[test]
+fn a_text_may_hold_many_games_of_which_some_cannot_be_played() {
+    let text = "f5d6c3d3c4\nf5d6c3a1c4\nh8 i9 j7\n\nk10 a1\nThen:\n1. c4 e3 2. f6\n1. a1 b2 2. c3";
+    assert_eq!(
+        read(text),
+        [TIGER, "record.illegal", "h8 i9 j7", "k10 a1", "c4 e3 f6", "record.which_game"]
+    );
+    let why = records(text.as_bytes(), None).remove(1).err().unwrap();
+    assert!(why.message.starts_with("Move 4, a1, cannot be played."), "{why}");
+    assert_eq!(records(b"a1 b2 c3", Some(" Gomoku"))[0].as_ref().unwrap().plies.len(), 3);
+    assert_eq!(read("Nothing but words, and an A4 sheet."), ["record.no_games"]);
+    assert_eq!(File::read(b"f5d6\nf5f6\nf5f4", None, 2).err().unwrap().key, "record.too_many");
+}
+
+#[test]
+fn pgn_keeps_its_games_apart_and_drops_no_move_unseen() {
+    let text = "From my notes\n\n[black \"A \\\"Ace\\\" B\"]\n[White \"?\"]\n\n1. F5 D6 ; f4?\n2. C3 {a\n\nnote} D3 3. C4 *\n\n\
+                See b4 and b5.\n[Event \"x\"]\n1. f5 dd6 2. c3\n[FEN \"8/8/8/8/8/8/8/Pp6 b\"]\n1. c1";
+    assert_eq!(read(text), [TIGER, "record.illegal", "record.set_position"]);
+    assert_eq!(one(text).names, ["A \"Ace\" B", "Player 2"]);
+}
+
+#[test]
+fn sgf_has_squares_of_both_kinds_and_properties_of_its_own() {
+    for text in [
+        "(;GM[2]SZ[8];B[fe];W[df];B[cc];W[dc];B[cd])",
+        "note (see below)\n( ;gm[2]XY[a\\](b]AB[e4][d5]AW[d4][e5]B[F5];W[d6]C[(;B[a1\\]];B[c3](;W[d3];B[c4])(;W[g5]))",
+        "(;GaMe[2]SiZe[8];Black[fe];White[df];Black[cc];White[dc];Black[cd])",
+    ] {
+        assert_eq!(read(text), [TIGER], "{text}");
+    }
+    let text = "(;GM[4]SZ[19];B[aa])(;GM[1];B[aa])(;GM[4];B[aa];B[bb])(;GM[2]AB[a1])(;GM[4]AB[hh];W[ao])(;GM[4];B[h";
+    let refusals = ["other_size", "other_game", "out_of_turn", "set_position"]
+        .map(|key| format!("record.{key}"));
+    assert_eq!(
+        read(text),
+        [&refusals[..], &["h8 a1".to_owned(), "record.damaged".to_owned()]].concat()
+    );
+}
+
+#[test]
+fn ggf_of_another_kind_is_refused_by_its_cause() {
+    let text = "(;GM[Othello]BO[4 ---- -O*- -*O- ---- *]B[A2];) (;GM[Othello]TY[8a]B[f5];) (;GM[Amazons];)";
+    assert_eq!(read(text), ["record.other_size", "record.other_rules", "record.other_game"]);
+}
+
+#[test]
+fn psq_and_wthor_count_from_one_and_may_be_cut_short() {
+    assert_eq!(
+        read("Piskvorky 15x15, 11:11, 0\n1,1,0\n15,15,9\n1,1,0\nPiskvorky 20x20, 11:11, 0\n1,1,0"),
+        ["a15 o1", "record.other_size"]
+    );
+    assert_eq!(read("Piskvorky 15x15, 11:11, 0\n1,1,0\n2,x,0\n3,3,0"), ["record.damaged"]);
+    let wthor = [SAMPLES[7], &[1, 2, 3]].concat();
+    let [Ok(whole), Err(cut)] = &records(&wthor, None)[..] else { panic!() };
+    assert_eq!((placed(whole), &*cut.key), (vec!["f5", "d6", "c3"], "record.damaged"));
+}
+
+#[test]
+fn gomoku_is_played_under_the_rule_that_is_named_or_else_that_fits() {
+    let overline = "a1 a9 b1 b9 c1 c9 e1 e4 f1 f4 d1 h8";
+    assert_eq!(one(overline).rules["variant"], "standard");
+    assert_eq!(one(overline.trim_end_matches("h8")).rules["variant"], "freestyle");
+    assert_eq!(one("(;GM[4]RU[4];B[hh])").rules["variant"], "renju");
+    let swap2 = one("h8 i9 j7 two a1 b2 white c3\nWhite resigned.");
+    assert_eq!((&swap2.rules["opening"], swap2.plies.len()), (&"swap2".into(), 8));
+}
+
+#[test]
+fn the_board_decides_the_result_and_only_failing_that_the_file() {
+    let result = |text: &str| (one(text).outcome.ranks, one(text).outcome.reason);
+    let wrong = format!("[Result \"0-64\"]\n[Termination \"resigned\"]\n{WIPEOUT}");
+    assert_eq!(result(&wrong), (vec![1, 2], Reason::NoMoves));
+    assert_eq!(result("(;GM[4]RE[W+Time];B[hh])"), (vec![2, 1], Reason::Timeout));
+    assert_eq!(result("(;GM[2]RE[B+12];B[f5])"), (vec![], Reason::Unfinished));
+    let claimed =
+        r#"{"game": "gomoku", "moves": ["h8"], "result": {"ranks": [1, 2], "reason": "five"}}"#;
+    assert_eq!(result(claimed), (vec![], Reason::Unfinished));
+}
+
+#[test]
+fn the_largest_files_of_each_awkward_kind_are_got_through() {
+    for unit in [
+        "(",
+        "{",
+        "((;",
+        "(;B[",
+        "f5",
+        "f5\n",
+        "\n",
+        "[A \"b\"]\n",
+        "[A \"b\"]\n1.\n\n",
+        "Piskvorky 1,\n",
+        "{\"a\":[",
+        " ",
+    ] {
+        let text = unit.repeat(200_000 / unit.len());
+        assert!(!records(text.as_bytes(), None).is_empty());
+        assert!(!records(format!("[A \"b\"]\n{text}").as_bytes(), None).is_empty());
+    }
+}

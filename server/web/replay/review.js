@@ -1,0 +1,97 @@
+// What the server's engine makes of a game: a graph, and the mistakes on it.
+
+/** @import { Review, State } from "protocol" */
+/** @import { App } from "../main.js" */
+
+import { button, fill, h, refresh, svg } from "../dom.js";
+import { t } from "../i18n.js";
+import { complain } from "../notices.js";
+import { nameAt } from "../wording.js";
+
+/**
+ * @param {App} app
+ * @param {State} end
+ * @param {(ply: number) => void} goTo
+ * @param {() => void} changed
+ */
+export function createReview({ connection, until }, end, goTo, changed) {
+  /** @type {Review | undefined} */
+  let review;
+  let shown = 0;
+  // Swap2 may have given the second seat black.
+  const isSwapped = "black" in end.view && end.view.black === 1;
+  const colours = isSwapped ? ["white", "black"] : ["black", "white"];
+  const ask = () => connection.ask({ type: "review", room: end.room }).catch(complain);
+  const graph = svg("svg", {
+    class: "graph",
+    viewBox: `0 0 ${end.ply || 1} 1`,
+    preserveAspectRatio: "none",
+    role: "img",
+    "aria-label": t("review.graph"),
+  });
+  graph.addEventListener("click", ({ clientX }) => {
+    const { left, width } = graph.getBoundingClientRect();
+    goTo(Math.round(((clientX - left) / width) * end.ply));
+  });
+  const summary = h("div", { class: "summary" });
+  const element = h(
+    "div",
+    { class: "panel review" },
+    button(t("review.start"), ask, { class: "primary" }),
+  );
+  connection.listen((news) => {
+    if (news.type === "welcome" && review?.scores.includes(null)) ask();
+    if (news.type !== "review" || news.room !== end.room) return;
+    if (!review) fill(element, graph, summary);
+    review = news;
+    changed();
+  }, until);
+
+  const toNextMistake = () => {
+    const plies = review?.mistakes.map(({ ply }) => ply + 1) ?? [];
+    goTo(plies.find((ply) => ply > shown) ?? plies[0]);
+  };
+
+  /** @param {number} ply */
+  function show(ply) {
+    shown = ply;
+    if (!review) return;
+    const { scores, mistakes } = review;
+    const known = [...scores.keys()].filter((at) => scores[at] != null);
+    const point = (/** @type {number} */ at) => `${at} ${1 - (scores[at] ?? 0)}`;
+    fill(
+      graph,
+      known.length > 0 && [
+        svg("path", { class: colours[1], d: `M${known[0]} 0H${end.ply}V1H${known[0]}z` }),
+        svg("path", { class: colours[0], d: `M${known[0]} 1L${known.map(point).join("L")}V1z` }),
+      ],
+      svg("path", { class: "level", d: `M0 .5H${end.ply}` }),
+      svg("path", { class: "now", d: `M${ply} 0V1` }),
+      mistakes.map((mistake) =>
+        svg("path", { class: mistake.severity, d: `M${point(mistake.ply + 1)}h0` }),
+      ),
+    );
+    const [done, all, score] = [known.length, scores.length, scores[ply] ?? 0];
+    refresh(
+      summary,
+      done < all
+        ? h("progress", { value: done, max: all, "aria-label": t("review.thinking") })
+        : h(
+            "span",
+            {},
+            t("review.chances", { name: nameAt(end, 0), percent: Math.round(100 * score) }),
+          ),
+      mistakes.length
+        ? button(t("review.next", { count: mistakes.length }), toNextMistake, {
+            "data-key": "next",
+          })
+        : h("span", { class: "muted" }, done < all ? t("review.thinking") : t("review.clean")),
+    );
+  }
+
+  return {
+    element,
+    show,
+    mistakeAt: (/** @type {number} */ at) => review?.mistakes.find(({ ply }) => ply === at),
+  };
+}

@@ -1,0 +1,185 @@
+// Your finished games, and the way in for those played elsewhere.
+
+/** @import { Import, PastGame } from "protocol" */
+/** @import { App } from "../main.js" */
+
+import { button, fill, h } from "../dom.js";
+import { emblem } from "../games/emblems.js";
+import { language, nameOf, said, t } from "../i18n.js";
+import { api } from "../net/api.js";
+import { complain, explain } from "../notices.js";
+import { go, replayPath } from "../site.js";
+import { kindOf, listed, terms } from "../wording.js";
+
+const DATES = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
+/** A file may hold thousands, which are shown so many at a time. */
+const ROWS_AT_ONCE = 100;
+
+/** @type {Import | undefined} Kept, so that coming back from one of a file's games finds the rest. */
+let imported;
+
+/** @param {App} app */
+export function historyScreen(app) {
+  const list = h("ul", { class: "rooms" });
+  const foot = h("div");
+  /** @param {number} [before] */
+  const ask = (before) => app.connection.ask({ type: "history", before }).catch(complain);
+  let hasBegun = false;
+  app.connection.listen((news) => {
+    if (news.type === "welcome" && !hasBegun) ask();
+    if (news.type !== "history") return;
+    const { games, next } = news;
+    hasBegun = true;
+    list.append(...games.map(pastRow));
+    const more = () => {
+      fill(foot);
+      ask(next ?? undefined);
+    };
+    fill(
+      foot,
+      next != null && button(t("history.more"), more),
+      !list.childElementCount && h("p", { class: "empty" }, t("history.none")),
+    );
+  }, app.until);
+  ask();
+  const heading = h(
+    "div",
+    { class: "heading" },
+    h("h1", {}, t("history.title")),
+    h("a", { href: "#import" }, t("import.title")),
+  );
+  return h("div", { class: "page" }, h("section", {}, heading, list, foot));
+}
+
+/** @param {App} app */
+export function importScreen({ games }) {
+  const text = h("textarea", { rows: 5, spellcheck: "false", placeholder: "f5d6c3d3c4…" });
+  const file = h("input", { type: "file" });
+  const boardGames = games.filter((info) => info.board_game);
+  const game = h(
+    "select",
+    {},
+    h("option", { value: "" }, t("import.any_game")),
+    boardGames.map((info) => h("option", { value: info.game }, nameOf(info.game))),
+  );
+  const submit = h("button", { class: "primary" }, t("import.load"));
+  const [fault, found] = [h("p", { class: "fault", role: "alert" }), h("section")];
+  /** @param {Blob | string} record */
+  const load = async (record) => {
+    submit.disabled = true;
+    fill(fault);
+    try {
+      /** @type {Import} */
+      const answer = await (
+        await api(`import${game.value && `?game=${game.value}`}`, record)
+      ).json();
+      const isAlone = answer.games.length === 1 && !answer.skipped.length;
+      imported = isAlone ? undefined : answer;
+      if (isAlone) go(replayPath(answer.games[0].room));
+      else showImport(found, answer);
+    } catch (error) {
+      fill(fault, explain(error));
+    }
+    submit.disabled = false;
+  };
+  file.addEventListener("change", () => file.files?.[0] && load(file.files[0]));
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    load(text.value.trim() || file.files?.[0] || "");
+  };
+  if (imported) showImport(found, imported);
+  const form = h(
+    "form",
+    { class: "panel stack", onsubmit },
+    h("p", { class: "muted" }, t("import.about")),
+    h("label", { class: "field" }, t("import.game"), game),
+    h("label", { class: "field" }, t("import.file"), file),
+    h("label", { class: "field" }, t("import.paste"), text),
+    fault,
+    submit,
+  );
+  return h("div", { class: "page" }, h("section", {}, h("h1", {}, t("import.title")), form), found);
+}
+
+/**
+ * @param {HTMLElement} section
+ * @param {Import} answer
+ */
+function showImport(section, answer, most = ROWS_AT_ONCE) {
+  const { games, skipped } = answer;
+  const rows = games
+    .slice(0, most)
+    .map(({ index, room, game, names, moves }) =>
+      row(
+        room,
+        game,
+        listed(names),
+        `#${index + 1} · ${t("history.moves", { count: moves.length })}`,
+      ),
+    );
+  const faults = skipped
+    .slice(0, most)
+    .map((game) =>
+      h("p", { class: "fault" }, t("import.skipped", { number: game.index + 1, why: said(game) })),
+    );
+  const more = () => showImport(section, answer, most + ROWS_AT_ONCE);
+  fill(
+    section,
+    h(
+      "h2",
+      { role: "status" },
+      t("import.found", { games: games.length, skipped: skipped.length }),
+    ),
+    faults,
+    h("ul", { class: "rooms" }, rows),
+    Math.max(games.length, skipped.length) > most && button(t("history.more"), more),
+  );
+}
+
+/** @param {PastGame} past */
+function pastRow(past) {
+  const { room, game, seats, seat, result, ply, finished_ms } = past;
+  const others = seats.flatMap((other, at) =>
+    other && at !== seat ? (kindOf(other) ? `${other.name} (${kindOf(other)})` : other.name) : [],
+  );
+  const title = [outcome(result.ranks, seat), listed(others)].filter(Boolean).join(" · ");
+  const facts = [
+    nameOf(game),
+    terms(past),
+    t("history.moves", { count: ply }),
+    DATES.format(finished_ms),
+  ];
+  return row(room, game, title, facts.filter(Boolean).join(" · "));
+}
+
+/**
+ * @param {number[]} ranks
+ * @param {number} seat
+ */
+function outcome(ranks, seat) {
+  if (`${ranks}` === "1,1") return t("result.draw");
+  if (ranks[seat] === 1) return t("history.won");
+  return ranks.length > 2 ? t("seat.place", { rank: ranks[seat] }) : t("history.lost");
+}
+
+/**
+ * @param {string} room
+ * @param {string} game
+ * @param {string} title
+ * @param {string} facts
+ */
+function row(room, game, title, facts) {
+  const link = {
+    href: replayPath(room),
+    class: "button",
+    "aria-label": `${t("replay.open")}: ${title}`,
+  };
+  return h(
+    "li",
+    {},
+    emblem(game),
+    h("div", {}, h("p", {}, h("strong", {}, title)), h("p", { class: "muted" }, facts)),
+    h("a", link, t("replay.open")),
+  );
+}

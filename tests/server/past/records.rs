@@ -1,0 +1,166 @@
+//! Export and import.
+
+use std::io::{Read, Write};
+
+use super::*;
+use crate::harness::{eventually, every_kind, play_out};
+
+const AWKWARD: &str = "a]\\\"(;<b>&1,2";
+
+impl Server {
+    /// The status and the answer.
+    pub fn import(&self, query: &str, file: &str) -> (u16, Value) {
+        let mut stream = self.begin_import(query, file.len());
+        stream.write_all(file.as_bytes()).unwrap();
+        read_answer(stream)
+    }
+
+    fn begin_import(&self, query: &str, length: usize) -> std::net::TcpStream {
+        let mut stream = self.dial();
+        let head = format!("POST /api/import{query} HTTP/1.1\r\nHost: {}\r\n", self.address);
+        write!(stream, "{head}Content-Length: {length}\r\nConnection: close\r\n\r\n").unwrap();
+        stream
+    }
+
+    fn export(&self, room: &Value, format: &str) -> String {
+        let (status, body) =
+            self.get(&format!("/api/games/{}?format={format}", room.as_str().unwrap()));
+        assert_eq!(status, 200, "{body}");
+        body
+    }
+
+    /// The game after a trip through a file.
+    fn through(&self, room: &Value, format: &str) -> Value {
+        let file = self.export(room, format);
+        let game: Value = self.export(room, "json").parse().unwrap();
+        let (_, answer) = self.import(&format!("?game={}", game["game"].as_str().unwrap()), &file);
+        assert_eq!(answer["skipped"], json!([]), "{file}");
+        self.export(&answer["games"][0]["room"], "json").parse().unwrap()
+    }
+}
+
+fn read_answer(mut stream: std::net::TcpStream) -> (u16, Value) {
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.parse().unwrap())
+}
+
+fn names(game: &Value) -> Vec<&Value> {
+    game["seats"].as_array().unwrap().iter().map(|seat| &seat["name"]).collect()
+}
+
+#[test]
+fn every_game_comes_back_the_same_from_each_of_its_formats() {
+    let server = Server::start(&["--data", ":memory:"]);
+    for kind in every_kind(&server) {
+        let mut people = server.seat_people(&kind.create, &[0]);
+        let room = play_out(&mut people)["room"].clone();
+        let replay = answer(&mut people[0], "replay", json!({}));
+        let end = &replay["end"];
+        for format in strings(&replay["formats"]).into_iter().filter(|&format| format != "svg") {
+            let back = server.through(&room, format);
+            let mut same = vec!["game", "moves", "movers", "view", "result", "rules"];
+            match format {
+                // These have no place for the rule, and for swap2's choices.
+                "txt" => same.truncate(3),
+                "psq" if end["rules"]["opening"] == "swap2" => {
+                    assert_eq!(back["view"]["board"], end["view"]["board"]);
+                    continue;
+                }
+                _ => assert_eq!(names(&back), names(end), "{format}"),
+            }
+            for field in same {
+                assert_eq!(back[field], end[field], "{field} of {:?} as {format}", kind.create);
+            }
+        }
+    }
+}
+
+#[test]
+fn names_stay_names_and_a_resignation_is_kept() {
+    let server = Server::start(&[]);
+    let mut aki = server.guest(AWKWARD);
+    for (game, first, formats) in [
+        ("othello", "f5", "json sgf pgn ggf"),
+        ("gomoku", "h8", "sgf psq"),
+        ("sevens", "pass", "json"),
+    ] {
+        aki.act("create", json!({"game": game}));
+        aki.act("start", json!({"level": "easy"}));
+        aki.play(first);
+        aki.act("resign", json!({}));
+        let end = aki.until_finished();
+        for format in formats.split(' ') {
+            let back = server.through(&end["room"], format);
+            let name = if format == "ggf" { "a］＼\"(；<b>&1,2" } else { AWKWARD };
+            assert_eq!(
+                (names(&back)[0], &back["moves"]),
+                (&json!(name), &end["moves"]),
+                "{format}"
+            );
+            assert!(format == "psq" || back["result"] == end["result"], "{format}: {back}");
+        }
+        let picture = server.export(&end["room"], "svg&ply=0");
+        assert!(picture.contains("&lt;b&gt;&amp;1,2") && !picture.contains("<b>"), "{picture}");
+        assert_eq!(picture.matches("<circle").count(), if game == "othello" { 4 } else { 0 });
+    }
+    for (query, why) in
+        [("format=psq", "Choose from: json, svg"), ("ply=999", " moves."), ("ply=x", "ply")]
+    {
+        let (status, body) = server.get(&format!("/api/games/{}?{query}", aki.room));
+        assert!(status == 400 && body.contains(why), "{body}");
+    }
+}
+
+#[test]
+fn an_import_tells_what_it_skipped_is_unlisted_and_expires() {
+    let server = Server::start(&[]);
+    let (status, report) = server.import("", "f5d6c3a1c4\nd3c3b3b2f5a3a1c1e3\n");
+    assert_eq!(status, 200);
+    assert_has(&report["skipped"][0], json!({"index": 0, "key": "record.illegal"}));
+    let game = &report["games"][0];
+    assert_has(game, json!({"index": 1, "game": "othello"}));
+    assert_eq!(strings(&game["moves"])[7..], ["c1", "pass", "e3"]);
+
+    let (mut aki, room) = (server.anybody(), game["room"].as_str().unwrap());
+    assert_has(
+        &aki.watch(room),
+        json!({"private": true, "result": {"ranks": [], "reason": "unfinished"}}),
+    );
+    aki.refused("join", json!({}), "room_full");
+    assert!(!aki.lobby().to_string().contains(room));
+    let server = Server::start_in(server.kill(), &["--keep-imports", "1ms"]);
+    eventually(|| (server.get(&format!("/api/games/{room}")).0 == 404).then_some(()));
+}
+
+#[test]
+fn size_count_and_rate_have_limits() {
+    let server = Server::start(&[
+        "--max-import-size",
+        "20KiB",
+        "--max-import-games",
+        "2",
+        "--import-rate",
+        "12/1h",
+    ]);
+    let key = |(status, answer): (u16, Value)| {
+        (status, answer["key"].as_str().unwrap_or_default().to_owned())
+    };
+    assert_eq!(
+        key(read_answer(server.begin_import("", 20 * 1024 + 1))),
+        (400, "record.too_large".into())
+    );
+    assert_eq!(server.import("", &format!("{:20480}", "f5d6\nf5f6")).0, 200);
+    assert_eq!(key(server.import("", "f5d6\nf5f6\nf5f4")), (400, "record.too_many".into()));
+    assert_eq!(key(server.import("?game=chess", "f5d6")), (400, "rules.unknown_game".into()));
+    assert_eq!([(); 3].map(|()| server.import("", "f5d6\nf5f6").0), [200, 200, 429]);
+
+    let _stalled = [(); 2].map(|()| server.begin_import("", 20_000));
+    eventually(|| {
+        let mut third = server.begin_import("", 20_000);
+        third.write_all(&[b' '; 20_000]).ok()?;
+        let mut answer = String::new();
+        let _ = third.read_to_string(&mut answer);
+        answer.contains("limit.uploads").then_some(())
+    });
+}
