@@ -20,7 +20,7 @@ let imported;
 
 /** @param {App} app */
 export function historyScreen(app) {
-  const list = h("ul", { class: "rooms" });
+  const list = h("ul", { class: "rooms past" });
   const foot = h("div");
   /** @param {number} [before] */
   const ask = (before) => app.connection.ask({ type: "history", before }).catch(complain);
@@ -77,6 +77,7 @@ export function importScreen({ games }) {
       imported = isAlone ? undefined : answer;
       if (isAlone) go(replayPath(answer.games[0].room));
       else showImport(found, answer);
+      found.scrollIntoView();
     } catch (error) {
       fill(fault, explain(error));
     }

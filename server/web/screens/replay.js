@@ -148,7 +148,8 @@ function replayer(app, replay, first) {
     hands.hidden = !open.length;
     last = state;
   }
-  stepper.goTo(first);
+  // Once it is on the page, where the list can be scrolled.
+  queueMicrotask(() => stepper.goTo(first));
 
   return h(
     "div",

@@ -106,7 +106,7 @@ impl Shelf {
         let keys = [
             key("j/k", t!("past.key.choose")),
             key("Enter", t!("past.key.replay")),
-            key("q", t!("table.key.back")),
+            key("q", t!("past.key.back")),
         ];
         layout::draw_keys(frame, area, theme, &keys);
     }

@@ -121,7 +121,13 @@ impl Replayer {
         None
     }
 
+    /// Every key, for the help.
     pub(crate) fn keys(&self) -> Vec<(String, String)> {
+        let more = [key("k/j", t!("past.key.ends")), key("PgUp PgDn", t!("past.key.leap"))];
+        self.main_keys().into_iter().chain(more).collect()
+    }
+
+    fn main_keys(&self) -> Vec<(String, String)> {
         let is_board_game = past::is_board_game(&self.replay);
         let keys = [
             Some(key("h/l", t!("past.key.step"))),
@@ -129,10 +135,8 @@ impl Replayer {
             (!self.mistakes().is_empty()).then(|| key("m", t!("past.key.mistake"))),
             is_board_game.then(|| key("p", t!("past.key.play"))),
             Some(key("e", t!("past.key.export"))),
-            Some(key("q", t!("table.key.back"))),
+            Some(key("q", t!("past.key.back"))),
             Some(key("?", t!("table.key.help"))),
-            Some(key("k/j", t!("past.key.ends"))),
-            Some(key("PgUp PgDn", t!("past.key.leap"))),
         ];
         keys.into_iter().flatten().collect()
     }
@@ -167,7 +171,7 @@ impl Replayer {
             .iter()
             .zip(1..)
             .map(|(format, number)| (number.to_string(), format.clone()));
-        let keys = if self.is_choosing_format { formats.collect() } else { self.keys() };
+        let keys = if self.is_choosing_format { formats.collect() } else { self.main_keys() };
         frame.render_widget(theme.key_bar(&keys, plan.keys.width), plan.keys);
     }
 
