@@ -76,7 +76,7 @@ fn give_history(database: &Connection, player: &str) -> Result<()> {
         [player],
     )?;
     database.execute(
-        "INSERT INTO history SELECT iif(id % 100 = 0, ?1, 'p' || (id % 9973)), id FROM archive WHERE id > 1",
+        "INSERT INTO history SELECT iif(id % 100 = 0, ?1, 'p' || (id % 9973)), id, 0 FROM archive WHERE id > 1",
         [player],
     )?;
     Ok(())
@@ -137,7 +137,7 @@ fn copy_live_game(database: &Connection, room: &str) -> Result<()> {
     database.execute(
         "WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < ?1)
          INSERT INTO players (id, name, seen_ms)
-         SELECT 'p' || n || substr(id, 2), name || '-' || n, seen_ms FROM players, copies WHERE NOT has_games",
+         SELECT 'p' || n || substr(id, 2), name || '-' || n, seen_ms FROM players, copies WHERE NOT is_kept",
         [LIVE],
     )?;
     Ok(())

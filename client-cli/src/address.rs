@@ -21,7 +21,7 @@ const DEFAULT_PORT: u16 = 7777;
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Address {
-    pub(crate) secure: bool,
+    secure: bool,
     host: Host,
     port: u16,
     prefix: String,
@@ -43,6 +43,11 @@ impl Address {
     /// The invite link to a room on this server.
     pub fn invite(&self, room: RoomCode) -> String {
         format!("{self}/r/{room}")
+    }
+
+    /// Whether the connection is encrypted.
+    pub fn is_secure(&self) -> bool {
+        self.secure
     }
 
     /// Whether the address means a different machine to everyone who reads it.

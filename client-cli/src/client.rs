@@ -6,6 +6,7 @@ mod dial;
 mod driver;
 mod http;
 mod inbox;
+mod requests;
 mod rooms;
 mod session;
 
@@ -37,9 +38,11 @@ impl Client {
     /// # Errors
     ///
     /// This first attempt is not repeated, so that a wrong address or a taken name shows at once.
-    pub async fn connect(address: &Address, options: Options) -> Result<Self, Error> {
+    pub async fn connect(address: &Address, mut options: Options) -> Result<Self, Error> {
         let inbox = Arc::new(Inbox::default());
         let (connection, welcome) = Connection::open(address, &options, &inbox).await?;
+        // Or a device that had been signed out would sign itself in again.
+        options.password = None;
         let (welcomes, welcome) = watch::channel(welcome);
         let (calls, queue) = mpsc::channel(16);
         let (stop, stopped) = watch::channel(());
@@ -61,7 +64,7 @@ impl Client {
     /// # Errors
     ///
     /// [`Error::Refused`] if the server says no. If the connection is lost first, a `move`,
-    /// `join`, `watch`, `leave` or question is sent again; all else is [`Error::Interrupted`].
+    /// `join`, `watch`, `leave`, `seek` or question is sent again; all else is [`Error::Interrupted`].
     pub async fn request(&self, request: Request) -> Result<Answer, Error> {
         let (caller, answer) = oneshot::channel();
         self.calls.send(Call { request, caller }).await.map_err(|_| Error::Closed)?;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use parlor_protocol::{
-    Chat, Games, Hint, History, Lobby, Mine, Opening, Replay, Review, RoomCode, State, Welcome,
+    Chat, Games, Hint, History, Leaders, Lobby, Mine, Opening, Profile, Replay, Review, RoomCode,
+    Search, State, Welcome,
 };
 
 use crate::Error;
@@ -20,6 +21,8 @@ pub enum Event {
     Lobby(Lobby),
     /// The review that was last asked for, as it stands. After a reconnect, ask for it again.
     Review(Review),
+    /// How the search for an opponent stands. It goes on across a reconnect.
+    Search(Search),
     /// A message as the server wrote it, ahead of whatever it leads to.
     /// Only with [`Options::frames`](crate::Options::frames).
     Frame(String),
@@ -31,7 +34,7 @@ pub enum Event {
     Reconnected(Welcome),
     /// After a reconnect, the server would not let the client back into this room.
     RoomLost(RoomCode, parlor_protocol::Error),
-    /// The host has sent the player away, or the server will not have them back. This is the last event.
+    /// The player has been sent away or signed out, or the server will not have them back. This is the last event.
     Failed(Error),
 }
 
@@ -55,6 +58,10 @@ pub enum Answer {
     History(History),
     /// For `replay`.
     Replay(Arc<Replay>),
+    /// For `profile`.
+    Profile(Profile),
+    /// For `leaders`.
+    Leaders(Leaders),
     /// For anything else.
     Done,
 }

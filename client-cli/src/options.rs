@@ -12,6 +12,8 @@ pub struct Options {
     pub name: Option<String>,
     /// From an earlier welcome. If the server does not know it, the client signs in under `name`.
     pub token: Option<String>,
+    /// With `name` and no token that the server knows, signs an account in. It is sent once.
+    pub password: Option<String>,
     /// For a server that asks for one.
     pub server_password: Option<String>,
     /// Whom to trust at an `https` or `wss` address. By default, the system's authorities.
@@ -35,6 +37,7 @@ impl Default for Options {
         Self {
             name: None,
             token: None,
+            password: None,
             server_password: None,
             roots: None,
             dead_after: Duration::from_secs(40),

@@ -47,6 +47,8 @@ pub enum ErrorCode {
     BadRules,
     /// No room or table has that code or name.
     NoSuchRoom,
+    /// No account has that name.
+    NoSuchPlayer,
     /// The seat is taken, there is no free one, or the game is over.
     RoomFull,
     /// The sender has no seat in that room.

@@ -17,6 +17,7 @@
 //! ```
 
 mod clock;
+mod club;
 mod deal;
 mod error;
 pub mod games;
@@ -31,6 +32,7 @@ mod state;
 mod text;
 
 pub use clock::{Clock, TimeControl};
+pub use club::{Leader, Leaders, Profile, Rating, RatingChange, Search};
 pub use deal::{Deal, Seed};
 pub use error::{Error, ErrorCode};
 pub use games::{Move, Rules, View};

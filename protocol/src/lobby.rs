@@ -47,6 +47,10 @@ pub struct Listing {
     pub spectators: usize,
     /// The time control, if there is one.
     pub clock: Option<TimeControl>,
+    /// The result moves ratings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub rated: bool,
     /// The standing table's name, if the room is at one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,

@@ -4,7 +4,8 @@ use bon::Builder;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Games, Hint, History, Lobby, Mine, Move, PlayerId, Replay, Review, RoomCode, State,
+    Error, Games, Hint, History, Leaders, Lobby, Mine, Move, PlayerId, Profile, Replay, Review,
+    RoomCode, Search, State,
 };
 
 /// One frame from the server.
@@ -35,6 +36,12 @@ pub enum Message {
     Replay(Box<Replay>),
     /// Answers `review`, and comes again as the review grows.
     Review(Review),
+    /// Answers `profile`.
+    Profile(Profile),
+    /// Answers `leaders`.
+    Leaders(Leaders),
+    /// Answers `seek`, and comes again with any news.
+    Search(Search),
     /// The request with this `id` is done, and its answer has been sent.
     Ok(Done),
     /// A request was refused.
@@ -58,6 +65,10 @@ pub struct Welcome {
     pub player: PlayerId,
     /// The player's name, which differs from last time if somebody else has taken that one.
     pub name: String,
+    /// The player has a password, and their name is theirs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub account: bool,
     /// The secret that brings this player back in a later `hello`.
     pub token: String,
     /// The unfinished rooms where this player sits. `join` one to follow it again.

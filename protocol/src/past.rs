@@ -29,6 +29,10 @@ pub struct PastGame {
     pub rules: Rules,
     /// The time control, if there was one.
     pub clock: Option<TimeControl>,
+    /// The result moves ratings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub rated: bool,
     /// Who sat where.
     pub seats: Vec<Option<Seat>>,
     /// The seat of the player whose history this is.

@@ -2,12 +2,16 @@
 //!
 //! Wherever a request has a `room`, it takes a room's code or a standing table's name.
 
+mod club;
 mod envelope;
 
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
-pub use self::envelope::Envelope;
+pub use self::{
+    club::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, Seek, SignOut},
+    envelope::Envelope,
+};
 use crate::{Level, OfferKind, Rules, TimeControl};
 
 /// Something that a client asks of the server.
@@ -58,6 +62,22 @@ pub enum Request {
     Replay(InRoom),
     /// Asks where a finished board game turned. It ends the sender's last review.
     Review(InRoom),
+    /// Turns the guest into an account.
+    Register(Register),
+    /// Sets another password, and signs the account's other devices out.
+    ChangePassword(ChangePassword),
+    /// Ends this device's token or all of the account's, and their connections.
+    SignOut(SignOut),
+    /// Removes the account and its name. Its games stay, for their other players.
+    DeleteAccount(DeleteAccount),
+    /// Asks for an account's ratings.
+    Profile(AskProfile),
+    /// Asks for the best accounts at a game.
+    Leaders(AskLeaders),
+    /// Waits for an opponent, until there is one or the connection ends.
+    Seek(Seek),
+    /// Stops waiting for an opponent.
+    Unseek,
 }
 
 /// The fields of `hello`.
@@ -75,6 +95,9 @@ pub struct Hello {
     /// From an earlier `welcome`. It beats `name`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
+    /// With `name`, signs an account in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub password: Option<String>,
     /// What a server that is not open to all asks of everybody, each time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub server_password: Option<String>,
@@ -108,6 +131,9 @@ pub struct Create {
     /// Keeps the room out of the lobby.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub private: Option<bool>,
+    /// The result moves ratings. It takes a clock, and an account in every seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rated: Option<bool>,
     /// The time control.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clock: Option<TimeControl>,
@@ -226,8 +252,12 @@ pub struct AskOpening {
 /// The fields of `history`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
 #[non_exhaustive]
 pub struct AskHistory {
+    /// An account whose public games are wanted, in place of the sender's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// The `next` of the page before. Without it, the latest games.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<u64>,

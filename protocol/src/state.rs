@@ -23,6 +23,10 @@ pub struct State {
     pub rules: Rules,
     /// Whether the room is left out of the lobby.
     pub private: bool,
+    /// The result moves ratings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub rated: bool,
     /// The standing table's name, if the room is at one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,

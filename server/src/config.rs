@@ -76,6 +76,10 @@ pub struct Config {
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration, help_heading = "Expiry")]
     pub unload_after: Duration,
 
+    /// How long quick match looks for people before it offers bots
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    pub offer_bots_after: Duration,
+
     /// How long an unused guest identity is kept, if it has no finished game
     #[arg(long, value_name = "TIME", default_value = "30d", value_parser = duration, help_heading = "Expiry")]
     pub keep_guests: Duration,

@@ -30,6 +30,7 @@ mod metrics;
 mod moderation;
 mod net;
 mod players;
+mod ratings;
 mod records;
 mod room;
 mod server;

@@ -3,6 +3,8 @@
 mod archive;
 mod census;
 mod directory;
+mod pairing;
+mod quick;
 mod tables;
 mod upkeep;
 
@@ -33,6 +35,7 @@ pub(crate) struct Lobby {
     tables: Tables,
     directory: Mutex<Directory>,
     subscribers: Mutex<HashMap<ConnectionId, Arc<Outbox>>>,
+    seekers: Mutex<quick::Seekers>,
     /// The last `lobby` message, and the versions that it shows.
     listed: Mutex<Option<([u64; 3], Frame)>>,
     rooms: TaskTracker,
@@ -59,6 +62,7 @@ impl Lobby {
             tables: Tables::new(tables),
             directory: Mutex::default(),
             subscribers: Mutex::default(),
+            seekers: Mutex::default(),
             listed: Mutex::default(),
             rooms: TaskTracker::new(),
             most_rooms,
@@ -174,6 +178,14 @@ impl Lobby {
 
     pub fn unsubscribe(&self, connection: ConnectionId) {
         self.subscribers.lock().remove(&connection);
+    }
+
+    /// Takes a deleted account's name and chat out of the rooms that are in memory.
+    pub async fn forget(&self, player: &PlayerId) {
+        let rooms = self.directory.lock().handles();
+        for room in rooms {
+            room.forget(player).await;
+        }
     }
 
     /// Ends every room's task, once no connection holds its handle.

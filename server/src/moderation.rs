@@ -104,7 +104,31 @@ impl Moderation {
     /// Ends the player's connections, and counts them.
     pub fn kick(&self, player: &PlayerId) -> usize {
         let why = text!("host.kicked", "The host has disconnected you.");
-        self.door.lock().dismiss(&ErrorCode::NotAllowed.because(why), |own, _| own == player)
+        self.door
+            .lock()
+            .dismiss(&ErrorCode::NotAllowed.because(why), |caller, _| caller.player == *player)
+    }
+
+    /// Ends the connections whose tokens have been revoked.
+    pub fn sign_out(&self, is_revoked: impl Fn(&Caller) -> bool) {
+        let why =
+            ErrorCode::NotAllowed.because(text!("account.signed_out", "You have been signed out."));
+        self.door.lock().dismiss(&why, |caller, _| is_revoked(caller));
+    }
+
+    /// Takes a deleted account's name off its sanctions, which stay.
+    pub fn forget(&self, player: &PlayerId) {
+        let (mut door, now) = (self.door.lock(), time::unix_ms());
+        for penalty in [Penalty::Ban, Penalty::Mute] {
+            let own = door
+                .sanctions
+                .in_force(penalty, now)
+                .find(|it| it.subject == player.as_str())
+                .cloned();
+            own.into_iter().for_each(|own| {
+                door.sanctions.add(Sanction { name: Some("?".to_owned()), ..own }, now)
+            });
+        }
     }
 
     /// Takes the place of any like it on the same subject. Counts the connections that it ends.
@@ -113,8 +137,8 @@ impl Moderation {
         let mut door = self.door.lock();
         let ended = match sanction.penalty {
             Penalty::Mute => 0,
-            Penalty::Ban => door.dismiss(&banned(), |player, address| {
-                player.as_str() == sanction.subject || sanction.covers(address)
+            Penalty::Ban => door.dismiss(&banned(), |caller, address| {
+                caller.player.as_str() == sanction.subject || sanction.covers(address)
             }),
         };
         door.sanctions.add(sanction, time::unix_ms());
@@ -134,8 +158,8 @@ impl Moderation {
 }
 
 impl Door {
-    fn dismiss(&mut self, why: &Error, is_meant: impl Fn(&PlayerId, IpAddr) -> bool) -> usize {
-        let meant = self.inside.extract_if(|_, (caller, from)| is_meant(&caller.player, *from));
+    fn dismiss(&mut self, why: &Error, is_meant: impl Fn(&Caller, IpAddr) -> bool) -> usize {
+        let meant = self.inside.extract_if(|_, (caller, from)| is_meant(caller, *from));
         let meant: Vec<_> = meant.collect();
         meant.iter().for_each(|(_, (caller, _))| caller.outbox.dismiss(why.clone()));
         meant.len()

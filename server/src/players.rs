@@ -1,6 +1,8 @@
-//! Who people are: their ids, names and tokens.
+//! Who people are: their ids, names, tokens and accounts.
 
+mod accounts;
 mod name;
+mod password;
 mod roster;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -9,10 +11,15 @@ use parking_lot::Mutex;
 use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
 use rand::distr::{Alphanumeric, SampleString};
 use sha2::{Digest, Sha256};
+use tokio::sync::RwLock;
 
-pub(crate) use self::name::{check_name, fold};
 use self::roster::Roster;
+pub(crate) use self::{
+    accounts::Proof,
+    name::{check_name, fold},
+};
 use crate::{
+    bots::Pool,
     store::{Identity, Store, StoreError},
     text::text,
     time,
@@ -23,7 +30,10 @@ const SEEN_INTERVAL: Duration = Duration::from_hours(1);
 
 pub(crate) struct Players {
     store: Arc<dyn Store>,
+    hashers: Arc<Pool>,
     roster: Mutex<Roster>,
+    /// Written while an account changes, and read while anybody signs in.
+    changing: RwLock<()>,
 }
 
 /// One connection's claim to be a player, who is online until it is dropped.
@@ -40,8 +50,15 @@ impl Drop for SignedIn {
 }
 
 impl Players {
-    pub fn new(store: Arc<dyn Store>) -> Arc<Self> {
-        Arc::new(Self { store, roster: Mutex::default() })
+    pub async fn load(store: Arc<dyn Store>, hashers: Arc<Pool>) -> Result<Arc<Self>, StoreError> {
+        let mut roster = Roster::default();
+        store.club().accounts().await?.into_iter().for_each(|account| roster.enrol(account));
+        Ok(Arc::new(Self {
+            store,
+            hashers,
+            roster: Mutex::new(roster),
+            changing: RwLock::default(),
+        }))
     }
 
     /// A new guest, and the token that will bring them back.
@@ -55,8 +72,15 @@ impl Players {
         let signed_in = {
             let mut roster = self.roster.lock();
             if let Some(name) = wanted.as_ref().filter(|name| roster.is_taken(name)) {
-                let text =
-                    text!("name.taken", "Somebody here is already called {name}.", name = name);
+                let text = if roster.account_called(name).is_some() {
+                    text!(
+                        "account.sign_in",
+                        "{name} is an account. Sign in with its password.",
+                        name = name
+                    )
+                } else {
+                    text!("name.taken", "Somebody here is already called {name}.", name = name)
+                };
                 return Err(ErrorCode::NameTaken.because(text));
             }
             self.connect(&mut roster, player, wanted)

@@ -29,7 +29,7 @@ use serde_json::Value;
 
 pub(crate) use self::{
     alarms::Patience,
-    command::Command,
+    command::{Command, Joining},
     finished::{Finished, imported_journal},
     handle::{Caller, RoomHandle, Visit},
     opening::Opening,
@@ -54,6 +54,7 @@ pub(crate) struct Room {
     game: &'static Entry,
     rules: Rules,
     private: bool,
+    rated: bool,
     table: Option<String>,
     seed: Seed,
     owner: Option<PlayerId>,
@@ -167,6 +168,12 @@ impl Room {
 
     fn seat_of(&self, player: &PlayerId) -> Option<usize> {
         self.people().find(|(_, person)| person.id == *player).map(|(seat, _)| seat)
+    }
+
+    /// During a rated game its players hear no spectator.
+    fn lets_hear(&self, speaker: &PlayerId, listener: &PlayerId) -> bool {
+        let is_at_stake = self.rated && self.status() == Status::Playing;
+        !is_at_stake || self.seat_of(speaker).is_some() || self.seat_of(listener).is_none()
     }
 
     /// Whether anybody who has not given up is still at the table.

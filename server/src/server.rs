@@ -35,6 +35,7 @@ pub struct Server {
     address: SocketAddr,
     services: Arc<Services>,
     lifetimes: Lifetimes,
+    offer_bots_after: Duration,
     for_host: HostListeners,
 }
 
@@ -75,7 +76,6 @@ impl Server {
     ) -> Result<Self, StartError> {
         let address = listener.local_addr().map_err(StartError::new)?;
         let lan_urls = || net::lan_urls(net::scheme(tls.is_some()), address);
-        let players = Players::new(Arc::clone(&store));
         let metrics = Arc::new(Metrics::new());
         let unreadable = |error| {
             StartError(format!("the data file cannot be read ({error}); restore it from a backup"))
@@ -86,6 +86,8 @@ impl Server {
         let bots = Pool::start(config.bot_threads()).map(Arc::new).map_err(|error| {
             StartError(format!("cannot start the bots' threads ({error}); lower --bot-threads"))
         })?;
+        let players =
+            Players::load(Arc::clone(&store), Arc::clone(&bots)).await.map_err(unreadable)?;
         let world = Surroundings {
             store: Arc::clone(&store),
             bots: Arc::clone(&bots),
@@ -123,6 +125,7 @@ impl Server {
             address,
             services: Arc::new(services),
             lifetimes: config.lifetimes(),
+            offer_bots_after: config.offer_bots_after,
             for_host: HostListeners::default(),
         })
     }
@@ -139,11 +142,11 @@ impl Server {
     /// Serves until `shutdown` completes, then says goodbye to every client and closes the data
     /// file. That takes at most four seconds.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { listener, services, lifetimes, for_host, .. } = self;
+        let Self { listener, services, lifetimes, offer_bots_after, for_host, .. } = self;
         tokio::select! {
             () = shutdown => tracing::info!("shutting down"),
             () = net::accept(listener, &services) => {}
-            () = services.lobby.keep_up(lifetimes) => {}
+            () = services.lobby.keep_up(lifetimes, offer_bots_after) => {}
             () = for_host.serve(&services) => {}
         }
         services.shutdown.cancel();

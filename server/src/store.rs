@@ -1,6 +1,7 @@
 //! What outlives the process: rooms' journals, players' identities and the host's sanctions. Events
 //! are only bytes here.
 
+mod club;
 pub(crate) mod sqlite;
 
 use std::{net::IpAddr, time::Duration};
@@ -10,6 +11,7 @@ use ipnet::IpNet;
 use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
 use tokio::sync::watch;
 
+pub(crate) use self::club::{Account, Club, Rated, Revoked, Skill};
 use crate::text::{later, text};
 
 /// A run of a room's events, and the `rev` that the last one brings it to. It holds secrets.
@@ -33,7 +35,17 @@ pub(crate) struct Append {
 #[derive(Debug, Clone)]
 pub(crate) struct Ending {
     pub retention: Retention,
+    /// In the order of their seats.
     pub players: Vec<PlayerId>,
+    pub is_private: bool,
+    pub rated: Option<Rated>,
+}
+
+impl Ending {
+    /// For a private game that moves no ratings.
+    pub fn new(retention: Retention, players: Vec<PlayerId>) -> Self {
+        Self { retention, players, is_private: true, rated: None }
+    }
 }
 
 /// Which setting, if any, expires a finished game. The numbers are stored.
@@ -137,6 +149,7 @@ pub(crate) trait Store: Send + Sync {
     async fn history(
         &self,
         player: PlayerId,
+        with_private: bool,
         before: Option<u64>,
         most: usize,
     ) -> Result<Vec<Archived>, StoreError>;
@@ -159,6 +172,8 @@ pub(crate) trait Store: Send + Sync {
 
     /// Deletes a little at a time, so that moves never wait long, and counts what went.
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError>;
+
+    fn club(&self) -> &dyn Club;
 
     /// `false` from a failed write until writes work again, which the store finds out by itself.
     fn health(&self) -> watch::Receiver<bool>;

@@ -2,16 +2,16 @@
 
 /** @import { Connection } from "./net/connection.js" */
 
+import { openIdentity } from "./account.js";
 import { button, fill, h, svg } from "./dom.js";
 import { language, t } from "./i18n.js";
-import { explain, openDialog } from "./notices.js";
 import { recall, remember } from "./storage.js";
 
 const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
 const [WAVES, CROSS] = ["M16 9a4 4 0 0 1 0 6M18.5 6.5a8 8 0 0 1 0 11", "M16 9.5l5 5m0-5-5 5"];
 const MOON = "M20 14.5A8 8 0 0 1 9.5 4 8.2 8.2 0 1 0 20 14.5z";
 
-/** @param {(name: string) => Promise<void>} rename */
+/** @param {import("./main.js").Rename} rename */
 export function createHeader(rename) {
   const home = h(
     "a",
@@ -20,13 +20,13 @@ export function createHeader(rename) {
     "Parlor",
   );
   const name = h("button", { class: "quiet who", title: t("identity.change"), hidden: true });
-  name.addEventListener("click", () => askName(name.textContent ?? "", rename));
   const trouble = h("p", { class: "trouble", role: "status" });
   return {
     element: h("header", {}, home, trouble, name, soundSwitch(), themeSwitch(), languageSwitch()),
 
     /** @param {Connection} connection */
     follow(connection) {
+      name.onclick = () => openIdentity(connection, rename);
       const show = () => {
         [name.textContent, name.hidden] = [connection.welcome?.name ?? "", !connection.welcome];
         trouble.textContent =
@@ -40,33 +40,6 @@ export function createHeader(rename) {
       show();
     },
   };
-}
-
-/**
- * @param {string} current
- * @param {(name: string) => Promise<void>} rename
- */
-function askName(current, rename) {
-  const field = h("input", { value: current, required: true, autocomplete: "nickname" });
-  const fault = h("p", { class: "fault", role: "alert" });
-  /** @param {SubmitEvent} submit */
-  const onsubmit = (submit) => {
-    submit.preventDefault();
-    rename(field.value.trim()).then(
-      () => dialog.close(),
-      (error) => fill(fault, explain(error)),
-    );
-  };
-  const form = h(
-    "form",
-    { class: "stack", onsubmit },
-    h("label", { class: "field" }, t("identity.name"), field),
-    h("p", { class: "muted" }, t("identity.seats_stay")),
-    fault,
-    h("button", { class: "primary" }, t("identity.save")),
-  );
-  const dialog = openDialog(t("identity.change"), form);
-  field.select();
 }
 
 /** @param {string} path */

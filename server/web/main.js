@@ -2,11 +2,12 @@
 
 /** @import { GameInfo } from "protocol" */
 /** @import { Connection } from "./net/connection.js" */
+/** @typedef {(name: string, password?: string) => Promise<Connection>} Rename Signs in as somebody else. */
 /**
  * @typedef {object} App What a screen is given.
  * @property {Connection} connection
  * @property {GameInfo[]} games
- * @property {(name: string) => Promise<void>} rename Signs in under another name.
+ * @property {Rename} rename
  * @property {AbortSignal} until Aborted when the screen is left.
  */
 
@@ -14,11 +15,14 @@ import { fill, h } from "./dom.js";
 import { createHeader } from "./header.js";
 import { loadLanguage, t } from "./i18n.js";
 import { connectAs } from "./net/identity.js";
-import { allowSound, explain, regions } from "./notices.js";
+import { allowSound, closeDialogs, explain, regions } from "./notices.js";
 import { gateScreen } from "./screens/gate.js";
 import { historyScreen, importScreen } from "./screens/history.js";
+import { leadersScreen } from "./screens/leaders.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { liveliestScreen } from "./screens/liveliest.js";
+import { profileScreen } from "./screens/profile.js";
+import { quickScreen } from "./screens/quick.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomScreen } from "./screens/room.js";
 import { rulesScreen } from "./screens/rules.js";
@@ -56,7 +60,7 @@ function follow(connection) {
       show();
     } else if (news.type === "barred") {
       isInside = false;
-      show(({ until }) => gateScreen(connection, news.why, until));
+      show((app) => gateScreen(app, news.why));
     } else if (news.type === "offline") {
       // A page is not told why its socket was refused.
       fill(connecting, news.why ? explain(news.why) : t("link.no_socket"));
@@ -67,7 +71,7 @@ function follow(connection) {
 function show(build = screen) {
   leaving.abort();
   leaving = new AbortController();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   document.title = "Parlor";
   fill(main, build({ connection, games, rename, until: leaving.signal }));
   scrollTo(0, 0);
@@ -85,21 +89,30 @@ function screen(app) {
   if (page === "watch") return liveliestScreen(app);
   if (page === "rules") return rulesScreen(app, subject);
   if (page === "history") return historyScreen(app);
+  if (page === "leaders") return leadersScreen(app, subject);
+  if (page === "player" && subject) return profileScreen(app, subject);
+  if (page === "quick" && subject) return quickScreen(app, subject, detail);
   if (page === "import") return importScreen(app);
   if (page === "replay" && subject) return replayScreen(app, subject, Number(detail) || 0);
   return lobbyScreen(app);
 }
 
-/** @param {string} name */
-async function rename(name) {
-  if (!name || name === connection.welcome?.name) return;
-  const [old, renamed] = [connection, connectAs(name)];
-  await renamed.signedIn.catch((refusal) => {
+/** @type {Rename} */
+async function rename(name, password) {
+  if (!password && (!name || name === connection.welcome?.name)) return connection;
+  const [old, renamed] = [connection, connectAs(name, password)];
+  // Somebody is looking, and would rather hear of a limit than wait it out.
+  const putOff = new Promise((_, reject) =>
+    renamed.listen((news) => news.type === "offline" && news.why && reject(news.why)),
+  );
+  await Promise.race([renamed.signedIn, putOff]).catch((refusal) => {
     renamed.close();
     throw refusal;
   });
   connection = renamed;
   follow(connection);
-  show();
+  if (isInside) show();
+  else connection.ask({ type: "games" }).catch(() => {});
   old.close();
+  return renamed;
 }

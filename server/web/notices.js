@@ -62,6 +62,10 @@ export function openDialog(title, ...content) {
   return dialog;
 }
 
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 /**
  * Asks for one of a few answers, and calls the one chosen.
  * @param {string} question

@@ -16,12 +16,31 @@ export function replayPath(room, ply) {
   return `#replay/${room}${ply ? `/${ply}` : ""}`;
 }
 
+/** @param {string} name An account's. */
+export function profilePath(name) {
+  return `#player/${encodeURIComponent(name)}`;
+}
+
+/**
+ * @param {string} game
+ * @param {Record<string, unknown>} [rules]
+ */
+export function quickPath(game, rules = {}) {
+  const chosen = Object.entries(rules).filter(([, choice]) => choice !== undefined);
+  const options = `${new URLSearchParams(chosen.map(([rule, choice]) => [rule, `${choice}`]))}`;
+  return `#quick/${game}${options && `/${options}`}`;
+}
+
+/** Whether the server is on this machine. */
+export const IS_LOCAL = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(ROOT.hostname);
+
 /** @returns {{room?: string, page?: string, subject?: string, detail?: string}} */
 export function whereabouts() {
   const [folder, room] = location.pathname.slice(ROOT.pathname.length).split("/");
   if (folder === "r" && room) return { room: decodeURIComponent(room) };
   const [page, subject, detail] = location.hash.slice(1).split("/");
-  return { page, subject, detail };
+  // Unlike `decodeURIComponent`, this takes a stray `%`.
+  return { page, subject: new URLSearchParams(`=${subject ?? ""}`).get("") || undefined, detail };
 }
 
 /**
@@ -59,7 +78,6 @@ export function followLink(click) {
  * @param {import("protocol").Welcome} welcome
  */
 export function inviteLink(room, welcome) {
-  const isLocal = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(ROOT.hostname);
-  const root = welcome.public_url || (isLocal && welcome.lan_url) || ROOT.href;
+  const root = welcome.public_url || (IS_LOCAL && welcome.lan_url) || ROOT.href;
   return `${root.replace(/\/$/, "")}/${roomPath(room)}`;
 }

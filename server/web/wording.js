@@ -35,13 +35,32 @@ function inReadingOrder(rules) {
 }
 
 /**
- * The rules that are worth a mention, and the time control.
- * @param {{rules: Rules, clock?: TimeControl | null}} room
+ * The rules that are worth a mention, the time control, and whether it is rated.
+ * @param {{rules: Rules, clock?: TimeControl | null, rated?: boolean}} room
  */
-export function terms({ rules, clock }) {
+export function terms({ rules, clock, rated }) {
   const chosen = inReadingOrder(rules).filter(([, choice]) => choice && choice !== "none");
   const names = chosen.map(([option, choice]) => nameOf(choice === true ? option : choice));
-  return (clock ? [...names, timeControl(clock)] : names).join(" · ");
+  return [...names, clock && timeControl(clock), rated && t("table.rated")]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {{rating: number, provisional: boolean}} standing */
+export function figure({ rating, provisional }) {
+  return `${rating}${provisional ? "?" : ""}`;
+}
+
+/**
+ * @param {import("protocol").Profile} profile
+ * @param {string} room
+ */
+export function ratingChange({ ratings }, room) {
+  const changes = Object.values(ratings).flatMap((rating) => rating?.changes ?? []);
+  const { rating, change = 0 } = changes.find((change) => change.room === room) ?? {};
+  return rating === undefined
+    ? undefined
+    : t("table.rating", { rating, change: change < 0 ? change : `+${change}` });
 }
 
 /**

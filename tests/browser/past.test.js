@@ -8,8 +8,10 @@ import {
   PHONE,
   assertAccessible,
   cell,
+  follow,
   plies,
   press,
+  resign,
   sees,
   startGame,
   visitor,
@@ -18,15 +20,6 @@ import { startServer } from "./rig/programs.js";
 
 /** At the twelfth move white overlooks a five, and loses. */
 const BLUNDERED = "h8 g8 i8 a1 j8 a2 c12 a3 m13 a4 k8 o1 l8";
-
-function follow(page, name) {
-  return page.getByRole("link", { name }).first().click();
-}
-
-async function resign(page) {
-  await press(page, "Resign");
-  await page.locator("dialog").getByRole("button", { name: "Resign" }).click();
-}
 
 test("a game goes from the history through a replay to a file, and back", async (t) => {
   const { url } = await startServer(t, ["--server-password", "合言葉"]);

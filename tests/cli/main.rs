@@ -5,6 +5,7 @@
 
 mod access;
 #[cfg(unix)]
+mod club;
 mod engines;
 mod errors;
 #[cfg(unix)]

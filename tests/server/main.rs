@@ -8,6 +8,7 @@ mod admin;
 mod arbitrary;
 mod chat;
 mod clocks;
+mod club;
 mod command_line;
 mod crash;
 mod data_file;

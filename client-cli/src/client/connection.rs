@@ -41,6 +41,7 @@ impl Connection {
         let mut hello = Hello::builder()
             .maybe_name(options.name.clone())
             .maybe_token(options.token.clone())
+            .maybe_password(options.password.clone())
             .maybe_server_password(options.server_password.clone())
             .build();
         loop {

@@ -46,7 +46,7 @@ pub(super) async fn transport(
         .unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
         .map_err(Error::Unreachable)?;
     stream.set_nodelay(true).map_err(Error::Unreachable)?;
-    if address.secure {
+    if address.is_secure() {
         let secured = timeout(STEP_TIME, tls::secure(stream, address.bare_host(), roots)).await;
         return Ok(Box::new(secured.unwrap_or(Err(Error::NotParlor))?));
     }
@@ -91,7 +91,7 @@ fn refusal(address: &Address, page: &Response) -> Error {
     // A web server redirects from its plain port, and says what is wrong on its secure one.
     let points_to_tls = header(header::LOCATION).is_some_and(|to| to.starts_with("https://"))
         || (page.status() == StatusCode::BAD_REQUEST && body.to_lowercase().contains("https"));
-    if points_to_tls && !address.secure {
+    if points_to_tls && !address.is_secure() {
         return TlsFault::Required.into();
     }
     Error::Http(page.status().as_u16())

@@ -31,6 +31,7 @@ enum Topic {
     Room(RoomCode),
     Lobby,
     Review,
+    Search,
     Disconnected,
     Reconnected,
 }
@@ -74,7 +75,7 @@ impl Inbox {
 }
 
 /// Keeps the newest event on each topic and the newest of the rest. There are no more topics than
-/// rooms followed, and four.
+/// rooms followed, and five.
 fn thin_out(events: &mut VecDeque<Event>) {
     let mut topics = HashSet::new();
     let mut room_for_others = 0..CAPACITY / 2;
@@ -95,6 +96,7 @@ fn topic(event: &Event) -> Option<Topic> {
         Event::RoomLost(room, _) => Some(Topic::Room(*room)),
         Event::Lobby(_) => Some(Topic::Lobby),
         Event::Review(_) => Some(Topic::Review),
+        Event::Search(_) => Some(Topic::Search),
         Event::Disconnected => Some(Topic::Disconnected),
         Event::Reconnected(_) => Some(Topic::Reconnected),
         Event::Chat(_) | Event::Frame(_) | Event::Delayed(_) | Event::Failed(_) => None,

@@ -10,6 +10,7 @@ use tokio::{sync::oneshot, time::Instant};
 
 use super::{
     inbox::Inbox,
+    requests::{enters_a_room, is_question, is_repeatable, room_named},
     rooms::{self, Rooms},
 };
 use crate::{Answer, Error, Event};
@@ -32,6 +33,8 @@ pub(super) struct Session {
     pending: BTreeMap<i64, Pending>,
     last_id: i64,
     subscribed: bool,
+    /// The `seek` that has yet to lead to a room.
+    seek: Option<Request>,
     /// The last answer to a question, for the `ok` that follows it.
     reply: Option<Answer>,
     dismissal: Option<parlor_protocol::Error>,
@@ -58,6 +61,7 @@ impl Session {
             pending: BTreeMap::new(),
             last_id: 0,
             subscribed: false,
+            seek: None,
             reply: None,
             dismissal: None,
         }
@@ -83,6 +87,9 @@ impl Session {
             Some(room)
         });
         if !caller.is_closed() {
+            if matches!(request, Request::Seek(_) | Request::Unseek) {
+                self.seek = Some(request.clone()).filter(|it| *it != Request::Unseek);
+            }
             self.enqueue(request, Some(caller), room, now);
         }
     }
@@ -95,6 +102,12 @@ impl Session {
         }
         if self.subscribed {
             self.enqueue(Request::List(List::builder().subscribe(true).build()), None, None, now);
+        }
+        if !unanswered
+            .values()
+            .any(|it| it.caller.is_some() && Some(&it.request) == self.seek.as_ref())
+        {
+            self.seek.clone().into_iter().for_each(|seek| self.enqueue(seek, None, None, now));
         }
         for mut pending in unanswered.into_values().filter(|pending| pending.caller.is_some()) {
             let was_sent = pending.due.is_none();
@@ -165,6 +178,12 @@ impl Session {
             Message::History(history) => self.reply = Some(Answer::History(history)),
             Message::Replay(replay) => self.reply = Some(Answer::Replay(replay.into())),
             Message::Review(review) => self.inbox.push(Event::Review(review)),
+            Message::Profile(profile) => self.reply = Some(Answer::Profile(profile)),
+            Message::Leaders(leaders) => self.reply = Some(Answer::Leaders(leaders)),
+            Message::Search(search) => {
+                self.seek.take_if(|_| search.room.is_some());
+                self.inbox.push(Event::Search(search));
+            }
             Message::Ok(done) => self.succeed(&done),
             Message::Error(refusal) => self.refuse(refusal, now),
             _ => {}
@@ -221,7 +240,10 @@ impl Session {
                 self.rooms.forget(room);
                 self.inbox.push(Event::RoomLost(room, refusal));
             }
-            _ => pending.finish(Err(refusal.into())),
+            (request, _) => {
+                self.seek.take_if(|seek| seek == request);
+                pending.finish(Err(refusal.into()));
+            }
         }
     }
 
@@ -270,36 +292,6 @@ impl Pending {
 
 pub(super) fn is_temporary(refusal: &parlor_protocol::Error) -> bool {
     matches!(refusal.code, ErrorCode::Unavailable | ErrorCode::RateLimited)
-}
-
-fn is_repeatable(request: &Request) -> bool {
-    use Request::{Join, Leave, Move, Ping, Watch};
-    is_question(request) || matches!(request, Move(_) | Join(_) | Watch(_) | Leave(_) | Ping)
-}
-
-fn is_question(request: &Request) -> bool {
-    use Request::{Games, Hint, History, List, Mine, Opening, Replay, Review};
-    matches!(
-        request,
-        List(_) | Mine | Games | Opening(_) | Hint(_) | History(_) | Replay(_) | Review(_)
-    )
-}
-
-fn enters_a_room(request: &Request) -> bool {
-    matches!(request, Request::Create(_) | Request::Join(_) | Request::Watch(_))
-}
-
-fn room_named(request: &mut Request) -> Option<&mut String> {
-    use Request::{Chat, Claim, Decline, Join, Leave, Move, Offer, Resign, Start, Watch};
-    Some(match request {
-        Watch(fields) | Resign(fields) | Claim(fields) | Leave(fields) => &mut fields.room,
-        Offer(proposal) | Decline(proposal) => &mut proposal.room,
-        Join(join) => &mut join.room,
-        Start(start) => &mut start.room,
-        Move(play) => &mut play.room,
-        Chat(say) => &mut say.room,
-        _ => return None,
-    })
 }
 
 #[cfg(test)]

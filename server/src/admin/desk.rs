@@ -33,6 +33,8 @@ impl Desk {
             Order::Bans => return Ok(lists::sanctions(&self.moderation)),
             // The room logs this itself, without giving its code away.
             Order::Close { room } => return self.close(&room).await,
+            // The answer holds the password, so it must not be logged.
+            Order::ResetPassword { name } => return self.reset_password(&name).await,
             Order::Kick { player } => self.kick(&player).await,
             Order::Mute { player, term } => self.mute(&player, &term).await,
             Order::Unmute { player } => self.pardon(Penalty::Mute, &player).await,
@@ -56,6 +58,14 @@ impl Desk {
             Ok(false) => Err(format!("the game in {} is already over", room.code())),
             Err(error) => Err(error.to_string()),
         }
+    }
+
+    async fn reset_password(&self, name: &str) -> Answer {
+        let (account, password, _pause) =
+            self.players.reset_password(name).await.map_err(|error| error.to_string())?;
+        self.moderation.sign_out(|caller| caller.player == account.player);
+        tracing::info!(player = %account.player, "the host reset a password");
+        Ok(format!("the password of {} is now {password}", printable(&account.name)))
     }
 
     async fn kick(&self, typed: &str) -> Answer {
@@ -151,13 +161,16 @@ impl Desk {
     async fn find(&self, typed: &str) -> Result<(PlayerId, String), String> {
         let by_id = (self.players.names(vec![typed.trim().into()]).await)
             .map_err(|error| format!("the data file cannot be read: {error}"))?;
-        by_id.into_iter().next().or_else(|| self.players.called(typed)).ok_or_else(|| {
-            format!(
-                "nobody online or seated is called \"{}\", and no player has that id; see \
+        let account = || self.players.account_called(typed).ok().map(|it| (it.player, it.name));
+        by_id.into_iter().next().or_else(|| self.players.called(typed)).or_else(account).ok_or_else(
+            || {
+                format!(
+                    "nobody online or seated is called \"{}\", and no player has that id; see \
                  `admin players`, or the log for the id of one who has left",
-                excerpt(typed)
-            )
-        })
+                    excerpt(typed)
+                )
+            },
+        )
     }
 }
 

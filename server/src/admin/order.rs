@@ -47,6 +47,11 @@ pub(crate) enum Order {
         #[command(flatten)]
         target: Target,
     },
+    /// Give an account a random password, and sign it out everywhere
+    ResetPassword {
+        /// The account's name
+        name: String,
+    },
     /// End a room's game as abandoned
     Close {
         /// A room's code or a table's name

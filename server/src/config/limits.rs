@@ -102,6 +102,10 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "RATE", default_value = "20/1m", value_parser = rate)]
     pub wrong_code_rate: Rate,
 
+    /// Wrong passwords for one account, and changes to it; an address gets 40 times as many
+    #[arg(long, value_name = "RATE", default_value = "20/1h", value_parser = rate)]
+    pub account_rate: Rate,
+
     /// Wrong passwords from one address
     #[arg(long, value_name = "RATE", default_value = "200/1h", value_parser = rate)]
     pub wrong_password_rate: Rate,

@@ -18,8 +18,14 @@ impl Lobby {
     }
 
     /// A damaged game is left out, so that it does not hide the others.
-    pub async fn history(&self, player: &PlayerId, before: Option<u64>) -> Result<History, Error> {
-        let mut page = self.world.store.history(player.clone(), before, PAGE + 1).await?;
+    pub async fn history(
+        &self,
+        player: &PlayerId,
+        with_private: bool,
+        before: Option<u64>,
+    ) -> Result<History, Error> {
+        let mut page =
+            self.world.store.history(player.clone(), with_private, before, PAGE + 1).await?;
         let has_more = page.len() > PAGE;
         page.truncate(PAGE);
         let next = page.last().map(|last| last.place).filter(|_| has_more);
@@ -39,7 +45,7 @@ impl Lobby {
     pub async fn import(&self, record: &Record) -> Result<RoomCode, Error> {
         loop {
             let code = RoomCode::from_bits(rand::random());
-            let ending = Some(Ending { retention: Retention::Imported, players: Vec::new() });
+            let ending = Some(Ending::new(Retention::Imported, Vec::new()));
             let append =
                 Append { journal: imported_journal(record, code), expected_rev: 0, ending };
             match self.world.store.append(append).await {

@@ -22,8 +22,9 @@ pub(crate) struct Lifetimes {
 
 impl Lobby {
     /// Never returns.
-    pub async fn keep_up(self: &Arc<Self>, lifetimes: Lifetimes) {
+    pub async fn keep_up(self: &Arc<Self>, lifetimes: Lifetimes, offer_bots_after: Duration) {
         tokio::join!(
+            self.keep_pairing(offer_bots_after),
             self.update_subscribers(),
             self.keep_tables_laid(),
             self.relay_failures(),
@@ -50,6 +51,14 @@ impl Lobby {
         loop {
             sleep(UPDATE_INTERVAL).await;
             self.lay_tables().await;
+        }
+    }
+
+    /// In rounds, so that the nearest of those who come at about the same time find each other.
+    async fn keep_pairing(self: &Arc<Self>, offer_bots_after: Duration) {
+        loop {
+            sleep(UPDATE_INTERVAL).await;
+            self.pair(offer_bots_after).await;
         }
     }
 

@@ -1,4 +1,4 @@
-//! The routes under `/api/`: games' records, out and in.
+//! The routes under `/api/`: games' records, out and in, and players' ratings.
 
 use std::sync::Arc;
 
@@ -10,7 +10,9 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::{StreamExt, TryStreamExt, stream};
-use parlor_protocol::{Error, ErrorCode, Import, ImportedGame, PlayerId, SkippedGame, Text};
+use parlor_protocol::{
+    Error, ErrorCode, Import, ImportedGame, PlayerId, Profile, SkippedGame, Text,
+};
 use serde::Deserialize;
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
@@ -60,6 +62,15 @@ impl Services {
         attempt.was_right();
         Ok(game)
     }
+}
+
+pub(super) async fn profile(
+    State(services): State<Arc<Services>>,
+    Extension(visitor): Extension<Visitor>,
+    Path(name): Path<String>,
+) -> Result<Json<Profile>, Refusal> {
+    services.limiter.archive(visitor)?;
+    Ok(Json(services.players.profile(services.players.account_called(&name)?, None).await?))
 }
 
 pub(super) async fn export(

@@ -70,7 +70,7 @@ enum End {
     TooSlow,
     TooLarge,
     NotUtf8,
-    /// Kicked or banned.
+    /// Kicked, banned or signed out.
     Dismissed,
     Shutdown,
 }
@@ -232,7 +232,7 @@ impl Connection<'_> {
         let (code, reason) = match end {
             End::Shutdown => (CloseCode::Away, "the server is shutting down"),
             End::NoHello => (CloseCode::Normal, "no hello came in time"),
-            End::Dismissed => (CloseCode::Policy, "the host has ended this connection"),
+            End::Dismissed => (CloseCode::Policy, "the server has ended this connection"),
             End::TooLarge => (CloseCode::Size, "the message is too large"),
             End::NotUtf8 => (CloseCode::Invalid, "the text is not UTF-8"),
             // This sends the close frame that tungstenite has queued in reply.

@@ -64,6 +64,7 @@ pub(crate) struct Limiter {
     chat: Allowance,
     wrong_codes: Allowance,
     wrong_passwords: Allowance,
+    account_attempts: Allowance,
 }
 
 /// A rate for each player, within one for their address.
@@ -101,6 +102,7 @@ impl Limiter {
             chat: Allowance::new(limits.chat_rate, CLASSROOM),
             wrong_codes: Allowance::new(limits.wrong_code_rate, CLASSROOM),
             wrong_passwords: Allowance::new(limits.wrong_password_rate, 1),
+            account_attempts: Allowance::new(limits.account_rate, CLASSROOM),
             limits,
         }
     }
@@ -215,6 +217,17 @@ impl Limiter {
         let player = player.filter(|_| !visitor.is_exempt());
         let network = visitor.network.filter(|_| player.is_none());
         self.wrong_passwords.take(network, player).map_err(too_fast(|| {
+            text!("limit.passwords", "Too many wrong passwords. Try again later.")
+        }))
+    }
+
+    /// An attempt that has an account's password hashed.
+    pub(super) fn sign_in<'a>(
+        &'a self,
+        visitor: Visitor,
+        account: &'a PlayerId,
+    ) -> Result<Attempt<'a>, Error> {
+        self.account_attempts.attempt(visitor.network, Some(account)).map_err(too_fast(|| {
             text!("limit.passwords", "Too many wrong passwords. Try again later.")
         }))
     }

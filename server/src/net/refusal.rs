@@ -21,7 +21,7 @@ impl IntoResponse for Refusal {
         let status = match error.code {
             ErrorCode::BadPassword => StatusCode::UNAUTHORIZED,
             ErrorCode::NotAllowed => StatusCode::FORBIDDEN,
-            ErrorCode::NoSuchRoom => StatusCode::NOT_FOUND,
+            ErrorCode::NoSuchRoom | ErrorCode::NoSuchPlayer => StatusCode::NOT_FOUND,
             ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::BAD_REQUEST,

@@ -21,6 +21,7 @@ pub(super) fn router(services: Arc<Services>) -> Router {
     // A guard covers the routes above it.
     Router::new()
         .route("/api/games/{code}", get(api::export))
+        .route("/api/players/{name}", get(api::profile))
         .route("/api/import", post(api::import))
         .route_layer(from_fn_with_state(Arc::clone(&services), guard_api))
         .route("/ws", get(upgrade))

@@ -1,6 +1,7 @@
 //! One connection's conversation: who it is, what it follows, and where each request goes.
 
 mod analysis;
+mod club;
 mod greeting;
 mod past;
 mod rooms;
@@ -18,7 +19,7 @@ use crate::{
     metrics::Connected,
     moderation::Admitted,
     players::SignedIn,
-    room::{Caller, Command, ConnectionId, Outbox, RoomHandle, Topic, Visit},
+    room::{Caller, Command, ConnectionId, Joining, Outbox, RoomHandle, Topic, Visit},
     text::text,
 };
 
@@ -104,6 +105,7 @@ impl Session {
     /// Leaves every room's audience, and then goes offline.
     pub async fn close(&mut self) {
         self.services.lobby.unsubscribe(self.connection);
+        self.services.lobby.stop_seeking(self.connection);
         for (_, room) in self.following.drain() {
             room.disconnected(self.connection).await;
         }
@@ -132,7 +134,7 @@ impl Session {
                 (say.room, Visit::Chat(say.text))
             }
             Request::Join(Join { room, seat, nonce, engine, .. }) => {
-                (room, Command::Join { seat, nonce, engine }.into())
+                (room, self.joining(&caller, Joining { seat, nonce, engine, has_account: false }))
             }
             Request::Start(start) => {
                 (start.room, Command::Start { level: start.level, seat: start.seat }.into())
@@ -145,7 +147,12 @@ impl Session {
             Request::Offer(offer) => (offer.room, Command::Offer(offer.kind).into()),
             Request::Decline(decline) => (decline.room, Command::Decline(decline.kind).into()),
             Request::Leave(leave) => (leave.room, Command::Leave.into()),
-            roomless => return self.serve_roomless(&caller, &roomless).map(|()| None),
+            roomless => {
+                let left = self.serve_club(&caller, roomless).await?;
+                return left
+                    .map_or(Ok(()), |left| self.serve_roomless(&caller, &left))
+                    .map(|()| None);
+            }
         };
         self.visit(&caller, &room, visit).await
     }

@@ -1,16 +1,20 @@
-//! The players who are online or seated, and so hold their names.
+//! The players who hold their names: accounts, and guests while they are online or seated.
 
 use std::collections::HashMap;
 
 use parlor_protocol::{PlayerId, RoomCode};
 
 use super::name::{fold, numbered};
+use crate::store::Account;
 
 #[derive(Default)]
 pub(super) struct Roster {
     present: HashMap<PlayerId, Entry>,
     /// By folded name.
     holders: HashMap<String, PlayerId>,
+    accounts: HashMap<PlayerId, Account>,
+    /// By folded name.
+    owners: HashMap<String, PlayerId>,
     online: usize,
     /// Counts changes to `online`.
     version: u64,
@@ -24,7 +28,26 @@ struct Entry {
 
 impl Roster {
     pub fn is_taken(&self, name: &str) -> bool {
-        self.holders.contains_key(&fold(name))
+        self.holders.contains_key(&fold(name)) || self.account_called(name).is_some()
+    }
+
+    pub fn account(&self, player: &PlayerId) -> Option<&Account> {
+        self.accounts.get(player)
+    }
+
+    pub fn account_called(&self, name: &str) -> Option<&Account> {
+        self.account(self.owners.get(&fold(name))?)
+    }
+
+    pub fn enrol(&mut self, account: Account) {
+        self.owners.insert(fold(&account.name), account.player.clone());
+        self.accounts.insert(account.player.clone(), account);
+    }
+
+    pub fn strike_off(&mut self, player: &PlayerId) {
+        if let Some(account) = self.accounts.remove(player) {
+            self.owners.remove(&fold(&account.name));
+        }
     }
 
     /// Counts a connection, and gives the player's name: the one that they hold, or the one
@@ -32,7 +55,11 @@ impl Roster {
     pub fn connect(&mut self, player: &PlayerId, wanted: Option<String>) -> String {
         let name = match (self.present.get(player), wanted) {
             (Some(entry), _) => entry.name.clone(),
-            (None, Some(wanted)) if !self.is_taken(&wanted) => wanted,
+            (None, Some(wanted))
+                if self.accounts.contains_key(player) || !self.is_taken(&wanted) =>
+            {
+                wanted
+            }
             (None, wanted) => self.free_name_like(wanted.as_deref().unwrap_or("Guest")),
         };
         let entry = self.enter(player, &name);

@@ -48,6 +48,7 @@ impl Room {
             position: game.position(&rules),
             rules,
             private: opened.private,
+            rated: opened.rated,
             table: opened.table,
             seed: opened.seed.parse().ok()?,
             owner: opened.owner,

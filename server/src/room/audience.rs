@@ -6,7 +6,7 @@ use std::{
     time::Instant,
 };
 
-use parlor_protocol::{Chat, Error, ErrorCode, Message, RoomCode, is_invisible_control};
+use parlor_protocol::{Chat, Error, ErrorCode, Message, PlayerId, is_invisible_control};
 
 use super::{Caller, ConnectionId, Frame, Names, Room, Topic, presence::Role};
 use crate::text::text;
@@ -17,7 +17,7 @@ const RECENT_CHAT: usize = 20;
 #[derive(Default)]
 pub(super) struct Audience {
     followers: HashMap<ConnectionId, (Arc<Caller>, Role)>,
-    recent_chat: VecDeque<Frame>,
+    recent_chat: VecDeque<(PlayerId, Frame)>,
     last_chat_ms: u64,
 }
 
@@ -57,13 +57,19 @@ impl Audience {
         caller.outbox.send_latest(Topic::Room(room.code), state(room, names, seat, now));
     }
 
-    pub fn send_recent_chat(&self, caller: &Caller) {
-        self.recent_chat.iter().for_each(|line| caller.outbox.send(line.clone()));
+    pub fn send_recent_chat(&self, room: &Room, caller: &Caller) {
+        let lines =
+            self.recent_chat.iter().filter(|(from, _)| room.lets_hear(from, &caller.player));
+        lines.for_each(|(_, line)| caller.outbox.send(line.clone()));
+    }
+
+    pub fn forget(&mut self, player: &PlayerId) {
+        self.recent_chat.retain(|(from, _)| from != player);
     }
 
     pub fn chat(
         &mut self,
-        room: RoomCode,
+        room: &Room,
         caller: &Caller,
         typed: &str,
         unix_ms: u64,
@@ -75,15 +81,16 @@ impl Audience {
         }
         self.last_chat_ms = unix_ms.max(self.last_chat_ms + 1);
         let line =
-            Chat::builder().room(room).player(caller.player.clone()).from(caller.name.clone());
+            Chat::builder().room(room.code).player(caller.player.clone()).from(caller.name.clone());
         let frame = Frame::from(Message::Chat(line.text(text).at_ms(self.last_chat_ms).build()));
         self.followers
             .values()
+            .filter(|(follower, _)| room.lets_hear(&caller.player, &follower.player))
             .for_each(|(follower, _)| follower.outbox.send_unless_behind(frame.clone()));
         if self.recent_chat.len() == RECENT_CHAT {
             self.recent_chat.pop_front();
         }
-        self.recent_chat.push_back(frame);
+        self.recent_chat.push_back((caller.player.clone(), frame));
         Ok(())
     }
 }

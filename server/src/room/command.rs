@@ -10,7 +10,7 @@ use crate::text::text;
 /// A request that may change the game.
 #[derive(Debug, Clone)]
 pub(crate) enum Command {
-    Join { seat: Option<usize>, nonce: Option<String>, engine: bool },
+    Join(Joining),
     Start { level: Option<Level>, seat: Option<usize> },
     Leave,
     Move { ply: usize, rev: Option<u64>, typed: String },
@@ -20,6 +20,14 @@ pub(crate) enum Command {
     Decline(OfferKind),
 }
 
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Joining {
+    pub seat: Option<usize>,
+    pub nonce: Option<String>,
+    pub engine: bool,
+    pub has_account: bool,
+}
+
 /// The events that a request leads to, which may be none, or why it is refused.
 pub(super) type Decision = Result<Vec<Event>, Error>;
 
@@ -27,9 +35,7 @@ impl Room {
     pub(super) fn decide(&self, now: Instant, player: &PlayerId, command: &Command) -> Decision {
         let seat = || self.seat_of(player).ok_or_else(|| command.lacks_a_seat());
         match command {
-            Command::Join { seat, nonce, engine } => {
-                self.join(player, *seat, nonce.as_deref(), *engine)
-            }
+            Command::Join(joining) => self.join(player, joining),
             Command::Start { level, seat } => self.seat_bots(player, *level, *seat),
             Command::Leave => Ok(self.leave(player)),
             Command::Move { ply, rev, typed } => self.play(now, seat()?, *ply, *rev, typed),

@@ -101,6 +101,8 @@ pub(super) struct Opened {
     pub rules_version: u32,
     pub rules: BTreeMap<String, Value>,
     pub private: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rated: bool,
     pub table: Option<String>,
     pub owner: Option<PlayerId>,
     /// The initial time and the increment.

@@ -65,6 +65,7 @@ impl Finished {
             .game(state.game)
             .rules(state.rules)
             .maybe_clock(room.clock.as_ref().map(Clock::control))
+            .rated(state.rated)
             .seats(state.seats)
             .seat(room.seat_of(player)?)
             .ply(state.ply)
@@ -94,6 +95,7 @@ pub(crate) fn imported_journal(record: &Record, code: RoomCode) -> Journal {
         rules_version: record.game.profile.version,
         rules: record.rules.clone(),
         private: true,
+        rated: false,
         table: None,
         owner: None,
         clock_ms: None,

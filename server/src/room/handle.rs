@@ -18,12 +18,12 @@ use crate::{
 /// Senders wait their turn past this; each connection has one request under way at most.
 const MOST_WAITING: usize = 32;
 
-/// Who is asking, and where their answers go.
-#[derive(Debug)]
+/// Who is asking, and where their answers go. It holds a secret, so it has no `Debug`.
 pub(crate) struct Caller {
     pub connection: ConnectionId,
     pub player: PlayerId,
     pub name: String,
+    pub token: String,
     pub outbox: Arc<Outbox>,
 }
 
@@ -38,7 +38,7 @@ pub(crate) enum Visit {
 impl Visit {
     /// Whether it makes the connection one of the room's audience.
     pub fn follows(&self) -> bool {
-        matches!(self, Self::Watch | Self::Command(Command::Join { .. }))
+        matches!(self, Self::Watch | Self::Command(Command::Join(_)))
     }
 }
 
@@ -55,6 +55,8 @@ pub(super) enum Input {
     StoreFailing,
     /// The room's standing table is no more, or plays something else now.
     TableRemoved,
+    /// The player has deleted their account.
+    Forget(PlayerId),
     /// The player would like a hint.
     Sight(PlayerId, oneshot::Sender<Result<(Bot, Sight), Error>>),
     /// The host ends the game.
@@ -124,6 +126,10 @@ impl RoomHandle {
 
     pub async fn disconnected(&self, connection: ConnectionId) {
         self.tell(Input::Disconnected(connection)).await;
+    }
+
+    pub async fn forget(&self, player: &PlayerId) {
+        self.tell(Input::Forget(player.clone())).await;
     }
 
     pub async fn store_failing(&self) {

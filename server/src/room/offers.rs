@@ -102,6 +102,9 @@ impl Room {
             OfferKind::Rematch => {
                 Err(not_allowed(text!("offer.too_early", "A rematch follows a finished game.")))
             }
+            OfferKind::Takeback if self.rated => {
+                Err(not_allowed(text!("rated.no_takebacks", "A rated game has no takebacks.")))
+            }
             _ if self.kind() == Kind::Board => self.check_playing(),
             _ => Err(not_allowed(text!(
                 "offer.board_only",

@@ -24,6 +24,7 @@ pub(crate) struct Opening {
     rules: Rules,
     clock: Option<TimeControl>,
     private: bool,
+    rated: bool,
     table: Option<String>,
     owner: Option<PlayerId>,
     seats: Vec<Option<Occupant>>,
@@ -46,6 +47,7 @@ impl Opening {
             rules,
             clock,
             private: false,
+            rated: false,
             table: None,
             owner: None,
             seats,
@@ -55,6 +57,50 @@ impl Opening {
 
     pub fn private(self, private: bool) -> Self {
         Self { private, ..self }
+    }
+
+    pub fn game(&self) -> &'static Entry {
+        self.game
+    }
+
+    /// With the defaults filled in.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn check_has_opponents(&self) -> Result<(), Error> {
+        let game = self.game.profile.name;
+        let alone = || {
+            ErrorCode::BadRules.because(text!(
+                "rules.alone",
+                "{game} is played alone.",
+                game = game
+            ))
+        };
+        if self.seats.len() > 1 { Ok(()) } else { Err(alone()) }
+    }
+
+    /// To be called after the starting position is set.
+    pub fn rated(self, rated: bool) -> Result<Self, Error> {
+        if rated {
+            self.check_has_opponents()?;
+        }
+        if rated && (self.clock.is_none() || !self.preset.is_empty()) {
+            let text =
+                text!("rated.terms", "A rated game has a clock, and starts from the beginning.");
+            return Err(ErrorCode::BadRules.because(text));
+        }
+        Ok(Self { rated, ..self })
+    }
+
+    /// Keeps each seat for that player, or with `None` gives it to a bot.
+    pub fn kept_for(self, players: Vec<Option<PlayerId>>) -> Self {
+        let owner = players.iter().flatten().next().cloned();
+        let bot = Occupant::Bot(self.game.default_level());
+        let person = |id| Occupant::Person(Person { reserved: true, ..Person::new(id) });
+        let seats =
+            players.into_iter().map(|player| Some(player.map_or(bot.clone(), person))).collect();
+        Self { owner, seats, ..self }
     }
 
     pub fn at_table(self, name: &str) -> Self {
@@ -132,6 +178,7 @@ impl Opening {
             rules_version: self.game.profile.version,
             rules: self.rules.clone(),
             private: self.private,
+            rated: self.rated,
             table: self.table.clone(),
             owner: self.owner.clone(),
             clock_ms: self.clock.map(|clock| (clock.initial_ms, clock.increment_ms)),
@@ -181,6 +228,7 @@ impl Room {
             rules: self.rules.clone(),
             clock: self.clock.as_ref().map(Clock::control),
             private: self.private,
+            rated: self.rated,
             table: None,
             owner: owner.cloned(),
             seats,

@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 const MOST_FRAMES: usize = 1024;
 
 /// Tells connections apart, even those of one player.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ConnectionId(pub u64);
 
 /// An encoded message, which is cheap to share.
@@ -45,6 +45,8 @@ struct Queue {
     frames: VecDeque<(Option<Topic>, Frame)>,
     overflowed: bool,
     dismissed: bool,
+    /// Goes last, so that a request which signs its own sender out still gets its `ok`.
+    farewell: Option<Frame>,
 }
 
 impl Outbox {
@@ -69,8 +71,7 @@ impl Outbox {
     pub fn dismiss(&self, why: Error) {
         let frame = Message::Error(why).into();
         let mut queue = self.queue.lock();
-        queue.frames.push_back((None, frame));
-        queue.dismissed = true;
+        (queue.dismissed, queue.farewell) = (true, Some(frame));
         drop(queue);
         self.filled.notify_one();
     }
@@ -100,7 +101,8 @@ impl Outbox {
     }
 
     pub fn pop(&self) -> Option<Frame> {
-        self.queue.lock().frames.pop_front().map(|(_, frame)| frame)
+        let mut queue = self.queue.lock();
+        queue.frames.pop_front().map(|(_, frame)| frame).or_else(|| queue.farewell.take())
     }
 
     /// Whether a frame has been lost.

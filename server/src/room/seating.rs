@@ -4,7 +4,7 @@ use parlor_protocol::{Error, ErrorCode, Level, PlayerId, Status};
 
 use super::{
     Absence, Occupant, Person, Room,
-    command::Decision,
+    command::{Decision, Joining},
     event::{self, Event},
 };
 use crate::text::{internal_fault, text};
@@ -12,14 +12,9 @@ use crate::text::{internal_fault, text};
 const LONGEST_NONCE: usize = 64;
 
 impl Room {
-    pub(super) fn join(
-        &self,
-        player: &PlayerId,
-        wanted: Option<usize>,
-        nonce: Option<&str>,
-        engine: bool,
-    ) -> Decision {
-        let nonce = nonce.unwrap_or_default();
+    pub(super) fn join(&self, player: &PlayerId, joining: &Joining) -> Decision {
+        let &Joining { seat: wanted, engine, has_account, .. } = joining;
+        let nonce = joining.nonce.as_deref().unwrap_or_default();
         if nonce.len() > LONGEST_NONCE || !nonce.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             let text = text!(
                 "join.bad_nonce",
@@ -39,6 +34,9 @@ impl Room {
                 .because(text!("join.finished", "That game is over, but you can watch it.")));
         }
         let seat = self.free_seats(wanted)?[0];
+        if self.rated && !has_account {
+            return Err(accounts_only());
+        }
         let mut events = vec![Event::Sat { seat, player: player.clone(), reserved: false }];
         events.extend(engine.then_some(Event::EngineSat { seat }));
         if self.owner.is_none() {
@@ -87,6 +85,9 @@ impl Room {
                 "start.not_owner",
                 "Only the room's owner can seat bots."
             )));
+        }
+        if self.rated {
+            return Err(accounts_only());
         }
         let level = level.unwrap_or_else(|| self.game.default_level());
         let code =
@@ -164,4 +165,11 @@ pub(super) fn no_such_seat(seats: usize) -> Error {
     let text =
         text!("join.no_such_seat", "This game's seats are numbered 0 to {last}.", last = seats - 1);
     ErrorCode::BadMessage.because(text)
+}
+
+fn accounts_only() -> Error {
+    ErrorCode::NotAllowed.because(text!(
+        "rated.accounts_only",
+        "This game is rated, so only accounts can sit in it."
+    ))
 }

@@ -174,6 +174,12 @@ impl RoomTask {
             }
             Input::StoreFailing => {}
             Input::TableRemoved => self.commit_unasked(vec![Event::LeftTable]).await,
+            Input::Forget(player) => {
+                self.audience.forget(&player);
+                if self.names.remove(&player).is_some() {
+                    self.presence_changed();
+                }
+            }
             Input::Sight(player, reply) => drop(reply.send(self.room.sight_for_hint(&player))),
             Input::Close(reply) => drop(reply.send(self.close().await)),
         }

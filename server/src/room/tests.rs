@@ -59,7 +59,7 @@ impl Bench {
     }
 
     fn join(&mut self, player: &PlayerId) -> Result<(), Error> {
-        self.ask(player, &Command::Join { seat: None, nonce: None, engine: false })?;
+        self.ask(player, &Command::Join(Default::default()))?;
         self.room.arrive(player, Role::Playing);
         Ok(())
     }

@@ -60,6 +60,7 @@ impl Room {
             .game(self.game.profile.name.to_owned())
             .rules(self.rules.clone())
             .private(self.private)
+            .rated(self.rated)
             .maybe_table(self.table.clone())
             .status(self.status())
             .seats(self.seats(names))
@@ -89,6 +90,7 @@ impl Room {
             .seats(self.seats(names))
             .spectators(self.spectators())
             .maybe_clock(self.clock.as_ref().map(Clock::control))
+            .rated(self.rated)
             .maybe_table(self.table.clone())
             .build();
         Summary { listing, private: self.private, owner: self.owner.clone() }

@@ -1,10 +1,12 @@
 //! The store as one SQLite file, served by one thread.
 
+mod accounts;
 mod expiry;
 mod file;
 mod history;
 mod identities;
 mod journals;
+mod ratings;
 mod sanctions;
 #[cfg(test)]
 mod tests;
@@ -18,7 +20,9 @@ use tokio::sync::{oneshot, watch};
 
 pub(crate) use self::file::{IN_MEMORY, OpenError, back_up};
 use self::writer::{Database, Job, Write};
-use super::{Append, Archived, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError};
+use super::{
+    Append, Archived, Club, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
+};
 
 pub(crate) struct SqliteStore {
     /// Unbounded, but every caller waits for its answer before it asks again.
@@ -85,10 +89,14 @@ impl Store for SqliteStore {
     async fn history(
         &self,
         player: PlayerId,
+        with_private: bool,
         before: Option<u64>,
         most: usize,
     ) -> Result<Vec<Archived>, StoreError> {
-        self.run(move |database| history::page(&database.connection, &player, before, most)).await
+        self.run(move |database| {
+            history::page(&database.connection, &player, with_private, before, most)
+        })
+        .await
     }
 
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError> {
@@ -132,6 +140,10 @@ impl Store for SqliteStore {
                 deleted => total += deleted,
             }
         }
+    }
+
+    fn club(&self) -> &dyn Club {
+        self
     }
 
     fn health(&self) -> watch::Receiver<bool> {

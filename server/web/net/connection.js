@@ -6,7 +6,7 @@
  * does nothing until resumed.
  * @typedef {Message | {type: "offline", why?: Refusal} | {type: "barred", why: Refusal}} News
  */
-/** @typedef {{name?: string, token?: string}} Credentials */
+/** @typedef {{name?: string, token?: string, password?: string}} Credentials */
 /** @typedef {{resolve: (room?: string) => void, reject: (why: Refusal) => void}} Pending */
 
 import { ROOT } from "../site.js";
@@ -31,6 +31,15 @@ export class Refusal extends Error {
 
   get isTemporary() {
     return !this.sent || ["unavailable", "rate_limited"].includes(this.sent.code);
+  }
+
+  get wantsServerPassword() {
+    return this.sent?.code === "bad_password" && !this.sent.key?.startsWith("account.");
+  }
+
+  /** The name is an account's, and this browser is not signed in to it. */
+  get wantsSignIn() {
+    return ["account.sign_in", "account.signed_out"].includes(this.sent?.key ?? "");
   }
 }
 
@@ -75,6 +84,11 @@ export class Connection {
       signal,
     });
     this.#connect();
+  }
+
+  /** Who it is signed in as, or is trying to be. */
+  get name() {
+    return this.#credentials.name;
   }
 
   /**
@@ -138,6 +152,7 @@ export class Connection {
         if (refusal.isTemporary) {
           if (refusal.sent) this.#drop(refusal);
         } else if (
+          refusal.sent.key !== "account.sign_in" &&
           IDENTITY_FAULTS.includes(refusal.sent.code) &&
           (token || (name && this.welcome))
         ) {
@@ -146,7 +161,7 @@ export class Connection {
           this.#sayHello();
         } else {
           // A password that has been changed would count as a wrong guess at every reload.
-          if (refusal.sent.code === "bad_password" && !this.#typed) remember("password", "");
+          if (refusal.wantsServerPassword && !this.#typed) remember("password", "");
           this.#bar(refusal);
         }
       },

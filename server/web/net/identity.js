@@ -15,15 +15,28 @@ function known() {
 /**
  * Connects under a name, or as whoever was here last.
  * @param {string} [name]
+ * @param {string} [password] An account's.
  */
-export function connectAs(name) {
+export function connectAs(name, password) {
   const saved = known().find((one) => !name || one.name.toLowerCase() === name.toLowerCase());
-  return connect(saved ?? { name }, (identity) => {
+  return connect(saved && !password ? saved : { name, password }, (identity) => {
     const others = known().filter(
       ({ token }) => token !== identity.token && token !== saved?.token,
     );
     remember("identities", [identity, ...others].slice(0, NAMES_KEPT));
   });
+}
+
+/**
+ * Drops the token of that name, and starts the page over as whoever was here before, or a new guest.
+ * @param {string} [name]
+ */
+export function startOverWithout(name) {
+  remember(
+    "identities",
+    known().filter((one) => one.name !== name),
+  );
+  location.reload();
 }
 
 /** @returns {Partial<Identity>} The second person at this screen, if there has been one. */
@@ -36,11 +49,11 @@ export function connectPartner() {
 }
 
 /**
- * @param {Partial<Identity>} identity
+ * @param {import("./connection.js").Credentials} credentials
  * @param {(identity: Identity) => void} save
  */
-function connect({ name, token }, save) {
-  const connection = new Connection({ name, token });
+function connect({ name, token, password }, save) {
+  const connection = new Connection({ name, token, password });
   connection.listen((news) => {
     if (news.type === "welcome") save({ name: news.name, token: news.token, player: news.player });
   });

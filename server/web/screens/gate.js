@@ -2,29 +2,36 @@
 
 /** @import { Connection, Refusal } from "../net/connection.js" */
 
+import { signInForm } from "../account.js";
 import { button, fill, h } from "../dom.js";
+import { unencryptedWarning } from "../forms.js";
 import { t } from "../i18n.js";
+import { startOverWithout } from "../net/identity.js";
 import { explain } from "../notices.js";
 
 /**
- * @param {Connection} connection
+ * @param {import("../main.js").App} app
  * @param {Refusal} why
- * @param {AbortSignal} until
  */
-export function gateScreen(connection, why, until) {
+export function gateScreen({ connection, rename, until }, why) {
   const fault = h("p", { class: "fault", role: "alert" });
   connection.listen((news) => {
     if (news.type === "offline" && news.why) fill(fault, explain(news.why));
   }, until);
-  if (why.sent?.code === "bad_password") {
-    if (why.sent.key !== "hello.password_needed") fill(fault, explain(why));
+  const asGuest = button(t("account.as_guest"), () => startOverWithout(connection.name));
+  if (why.wantsSignIn) {
+    const form = signInForm(rename, connection.name);
+    return h("div", { class: "panel stack gate" }, h("h1", {}, explain(why)), form, asGuest);
+  }
+  if (why.wantsServerPassword) {
+    if (why.sent?.key !== "hello.password_needed") fill(fault, explain(why));
     return passwordForm(connection, fault);
   }
   return h(
     "div",
     { class: "placeholder" },
     h("h1", {}, h("span", { role: "alert" }, explain(why))),
-    button(t("gate.again"), () => connection.resume()),
+    why.sent?.code === "name_taken" ? asGuest : button(t("gate.again"), () => connection.resume()),
     fault,
   );
 }
@@ -51,6 +58,7 @@ function passwordForm(connection, fault) {
     h("h1", {}, t("gate.title")),
     h("p", { class: "muted" }, t("gate.ask_host")),
     h("label", { class: "field" }, t("gate.password"), field),
+    unencryptedWarning(),
     fault,
     h("button", { class: "primary" }, t("gate.enter")),
   );

@@ -20,10 +20,25 @@ let imported;
 
 /** @param {App} app */
 export function historyScreen(app) {
+  const heading = h(
+    "div",
+    { class: "heading" },
+    h("h1", {}, t("history.title")),
+    h("a", { href: "#import" }, t("import.title")),
+  );
+  return h("div", { class: "page" }, h("section", {}, heading, pastGames(app)));
+}
+
+/**
+ * A list that fills itself, and the button for more.
+ * @param {App} app
+ * @param {string} [name] The account whose games are wanted, if not one's own.
+ */
+export function pastGames(app, name) {
   const list = h("ul", { class: "rooms past" });
   const foot = h("div");
   /** @param {number} [before] */
-  const ask = (before) => app.connection.ask({ type: "history", before }).catch(complain);
+  const ask = (before) => app.connection.ask({ type: "history", name, before }).catch(complain);
   let hasBegun = false;
   app.connection.listen((news) => {
     if (news.type === "welcome" && !hasBegun) ask();
@@ -42,13 +57,7 @@ export function historyScreen(app) {
     );
   }, app.until);
   ask();
-  const heading = h(
-    "div",
-    { class: "heading" },
-    h("h1", {}, t("history.title")),
-    h("a", { href: "#import" }, t("import.title")),
-  );
-  return h("div", { class: "page" }, h("section", {}, heading, list, foot));
+  return [list, foot];
 }
 
 /** @param {App} app */

@@ -6,7 +6,7 @@
 import { button, h, refresh } from "../dom.js";
 import { emblem } from "../games/emblems.js";
 import { find, nameOf, t } from "../i18n.js";
-import { go, roomPath } from "../site.js";
+import { go, quickPath, roomPath } from "../site.js";
 import { listed, terms } from "../wording.js";
 import { openNewGame } from "./new-game.js";
 import { sitOnArrival } from "./room.js";
@@ -32,6 +32,7 @@ export function lobbyScreen(app) {
           "nav",
           { class: "links" },
           h("a", { href: "#history" }, t("history.title")),
+          h("a", { href: "#leaders" }, t("leaders.title")),
           h("a", { href: "#rules" }, t("rules.title")),
         ),
       ),
@@ -40,6 +41,7 @@ export function lobbyScreen(app) {
         { class: "games" },
         app.games.map((game) => gameCard(app, game)),
       ),
+      quickMatch(app.games),
     ),
     tables,
     h(
@@ -104,6 +106,27 @@ function gameCard(app, info) {
     emblem(info.game),
     h("strong", {}, nameOf(info.game)),
     h("span", { class: "muted" }, find(`about.${info.game}`)),
+  );
+}
+
+/** @param {GameInfo[]} games */
+function quickMatch(games) {
+  const link = (/** @type {GameInfo} */ { game }) =>
+    h(
+      "a",
+      {
+        href: quickPath(game),
+        class: "button",
+        "aria-label": `${t("quick.title")}: ${nameOf(game)}`,
+      },
+      nameOf(game),
+    );
+  const links = games.filter(({ seats }) => seats > 1).map(link);
+  return h(
+    "div",
+    { class: "heading panel" },
+    h("h2", {}, t("quick.title"), " ", h("span", { class: "muted" }, t("quick.about"))),
+    h("div", { class: "quick" }, links),
   );
 }
 

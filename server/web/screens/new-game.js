@@ -1,16 +1,15 @@
 // The form for a new game, built from what the server says that it offers.
 
-/** @import { GameInfo, Level, TimeControl } from "protocol" */
+/** @import { GameInfo } from "protocol" */
 /** @import { App } from "../main.js" */
 /** @typedef {[value: string, label: string]} Choice */
 
-import { nonceFor } from "../deal.js";
 import { fill, h } from "../dom.js";
+import { answersIn } from "../forms.js";
 import { find, nameOf, t } from "../i18n.js";
-import { connectPartner } from "../net/identity.js";
 import { explain, openDialog } from "../notices.js";
-import { go, roomPath } from "../site.js";
 import { recall, remember } from "../storage.js";
+import { openRoom } from "./open-room.js";
 
 const CLOCKS = ["1+0", "3+2", "5+3", "10+5"];
 
@@ -59,6 +58,29 @@ export function openNewGame(app, info, from) {
       autocapitalize: "none",
     }),
   );
+  const clock = group("clock", t("new.clock"), [
+    ["", nameOf("none")],
+    ...clocks,
+    ["own", t("new.other")],
+  ]);
+  /** @type {(name: string, label: string) => HTMLFieldSetElement} */
+  const check = (name, label) =>
+    h(
+      "fieldset",
+      {},
+      h(
+        "label",
+        { class: "check" },
+        h("input", { type: "checkbox", name, checked: Boolean(last[name]) }),
+        label,
+      ),
+    );
+  const [rated, unlisted] = [check("rated", t("new.rated")), check("private", t("new.private"))];
+  const position = h(
+    "fieldset",
+    {},
+    h("details", { open: Boolean(from) }, h("summary", {}, t("new.from_position")), moves),
+  );
   const fault = h("p", { class: "fault", role: "alert" });
   const start = h("button", { class: "primary", autofocus: true }, t("new.start"));
   const form = h(
@@ -68,25 +90,18 @@ export function openNewGame(app, info, from) {
     level,
     options,
     seat,
-    group("clock", t("new.clock"), [["", nameOf("none")], ...clocks, ["own", t("new.other")]]),
+    clock,
     ownClockField,
-    h(
-      "label",
-      { class: "check" },
-      h("input", { type: "checkbox", name: "private", checked: Boolean(last.private) }),
-      t("new.private"),
-    ),
-    info.board_game &&
-      h("details", { open: Boolean(from) }, h("summary", {}, t("new.from_position")), moves),
+    rated,
+    unlisted,
+    position,
     fault,
     start,
   );
 
-  const answers = () =>
-    Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, `${value}`]));
   // A disabled field is left out of the answers, and so takes the server's default.
   const showWhatApplies = () => {
-    const chosen = answers();
+    const chosen = answersIn(form);
     for (const [index, { requires = {} }] of info.rules.entries()) {
       options[index].disabled = Object.entries(requires).some(
         ([other, needed]) => chosen[`rule.${other}`] !== `${needed}`,
@@ -94,17 +109,23 @@ export function openNewGame(app, info, from) {
     }
     level.disabled = !["bots", "watch"].includes(chosen.with);
     level.hidden = info.levels.length < 2;
-    seat.disabled = ["screen", "watch"].includes(chosen.with);
+    seat.disabled = ["screen", "watch", "quick"].includes(chosen.with);
     seat.hidden = info.seats < 2;
-    ownClockField.hidden = ownClock.disabled = chosen.clock !== "own";
+    clock.disabled = unlisted.disabled = chosen.with === "quick";
+    const timing = answersIn(form).clock;
+    ownClockField.hidden = ownClock.disabled = timing !== "own";
+    rated.hidden = chosen.with !== "people";
+    rated.disabled = rated.hidden || !timing || !app.connection.welcome?.account;
+    position.hidden = !info.board_game;
+    position.disabled = clock.disabled || "rated" in answersIn(form);
   };
   form.addEventListener("change", showWhatApplies);
   form.addEventListener("submit", async (submit) => {
     submit.preventDefault();
-    const chosen = answers();
+    const chosen = answersIn(form);
     remember(`last.${info.game}`, chosen);
     start.disabled = true;
-    await open(app, info, chosen).catch((error) => fill(fault, explain(error)));
+    await openRoom(app, info, chosen).catch((error) => fill(fault, explain(error)));
     start.disabled = false;
   });
   showWhatApplies();
@@ -143,7 +164,13 @@ function companyChoices({ seats, board_game }) {
   if (seats === 1) return [["alone", t("new.alone")], watch];
   /** @type {Choice[]} */
   const shared = board_game ? [["screen", t("new.screen")]] : [];
-  return [["bots", t("new.bots")], ["people", t("new.people")], ...shared, watch];
+  return [
+    ["bots", t("new.bots")],
+    ["people", t("new.people")],
+    ["quick", t("quick.title")],
+    ...shared,
+    watch,
+  ];
 }
 
 /**
@@ -158,71 +185,4 @@ function seatChoices({ seats, board_game }) {
     ...labels.map((label, seat) => /** @type {Choice} */ ([`${seat}`, label])),
     ["any", t("new.random")],
   ];
-}
-
-/**
- * @param {string} written As in `5+3`, or empty.
- * @returns {TimeControl | undefined}
- */
-function readClock(written) {
-  const [minutes, seconds = 0] = written.split("+").map(Number);
-  return written
-    ? { initial_ms: Math.round(minutes * 60_000), increment_ms: seconds * 1000 }
-    : undefined;
-}
-
-/**
- * Moves with anything between them, numbered or not, or run together as in `f5d6c3`.
- * @param {string} written
- */
-function splitMoves(written) {
-  const words = written
-    .normalize("NFKC")
-    .replace(/\d+\./g, " ")
-    .split(/[\s,;、]+/);
-  return words.flatMap((word) => word.match(/^\d/.test(word) ? /\d+\D*/g : /\D+\d*/g) ?? []);
-}
-
-/**
- * Opens the room, fills it as asked, and goes there.
- * @param {App} app
- * @param {GameInfo} info
- * @param {Record<string, string>} chosen
- */
-async function open({ connection }, info, chosen) {
-  const rules = Object.fromEntries(
-    info.rules.map(({ name, choices }) => [
-      name,
-      choices.find((choice) => `${choice}` === chosen[`rule.${name}`]),
-    ]),
-  );
-  const anySeat = Math.floor(Math.random() * info.seats);
-  const seat =
-    chosen.with === "watch" ? null : chosen.seat === "any" ? anySeat : Number(chosen.seat ?? 0);
-  const clock = readClock(chosen.own_clock ?? chosen.clock);
-  const moves = splitMoves(chosen.moves ?? "");
-
-  /** @type {Map<string, import("protocol").State>} */
-  const states = new Map();
-  const opening = new AbortController();
-  connection.listen((news) => news.type === "state" && states.set(news.room, news), opening.signal);
-  const request = { game: info.game, rules, seat, clock, moves, private: Boolean(chosen.private) };
-  const room = `${await connection.ask({ type: "create", ...request }).finally(() => opening.abort())}`;
-  try {
-    const state = states.get(room);
-    if (state?.deal && seat !== null)
-      await connection.ask({ type: "join", room, nonce: nonceFor(state) });
-    if (chosen.level)
-      await connection.ask({ type: "start", room, level: /** @type {Level} */ (chosen.level) });
-    if (chosen.with === "screen") await seatPartner(room);
-  } finally {
-    go(roomPath(room));
-  }
-}
-
-/** @param {string} room */
-async function seatPartner(room) {
-  const second = connectPartner();
-  await second.signedIn;
-  await second.ask({ type: "join", room }).finally(() => second.close());
 }

@@ -86,7 +86,7 @@ export function promptFor(state, visit, isBoardGame) {
  * @param {boolean} isBoardGame
  * @param {(label: string, type: "offer", kind: Offer["kind"]) => HTMLElement} propose
  */
-function usualButtons({ room, seats, you }, visit, isBoardGame, propose) {
+function usualButtons({ room, seats, you, rated }, visit, isBoardGame, propose) {
   const askFirst = () =>
     choose(t("resign.sure"), [
       [t("resign.play_on"), () => {}],
@@ -96,7 +96,7 @@ function usualButtons({ room, seats, you }, visit, isBoardGame, propose) {
   const isAmongBots = isAgainstBot && seats.every((seat, at) => seat?.bot || at === you);
   return [
     isAmongBots && button(t("table.hint"), () => visit.ask({ type: "hint", room })),
-    isBoardGame && propose(t("offer.takeback"), "offer", "takeback"),
+    isBoardGame && !rated && propose(t("offer.takeback"), "offer", "takeback"),
     isBoardGame && !isAgainstBot && propose(t("offer.draw"), "offer", "draw"),
     !seats[you ?? 0]?.resigned && button(t("resign.do"), askFirst),
   ];

@@ -8,6 +8,7 @@ import { classes, h, refresh } from "../dom.js";
 import { pointOut } from "../games/grid.js";
 import { drawingOf, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
+import { ratingChange } from "../wording.js";
 import { roomHeading } from "./heading.js";
 import { createPlates } from "./plates.js";
 import { promptFor } from "./prompt.js";
@@ -57,10 +58,13 @@ export function createTable({ connection, games, until }, visit, chat, first) {
   let last;
   /** @type {import("protocol").Hint | undefined} */
   let hint;
+  /** @type {string | undefined} What the result did to the player's rating. */
+  let rating;
   connection.listen((news) => {
-    if (news.type !== "hint" || news.room !== last?.room) return;
-    hint = news;
-    show(last);
+    if (news.type === "hint" && news.room === last?.room) hint = news;
+    else if (news.type === "profile") rating = ratingChange(news, first.room);
+    else return;
+    if (last) show(last);
   }, until);
 
   /** @param {State} state */
@@ -90,6 +94,7 @@ export function createTable({ connection, games, until }, visit, chat, first) {
         "p",
         { role: "status" },
         hint ? t("table.hint_is", { move: writtenMove(drawing, hint.move) }) : detail,
+        rating && [" ", h("strong", {}, rating)],
       ),
     );
     refresh(buttons, offered);
@@ -102,6 +107,9 @@ export function createTable({ connection, games, until }, visit, chat, first) {
       moves.scrollTop = moves.scrollHeight;
     }
     if (state.deal?.seed && state.ply > 0 && !last?.deal?.seed) about.append(dealProof(state));
+    if (state.rated && state.result && !last?.result && state.you != null) {
+      connection.ask({ type: "profile" }).catch(() => {});
+    }
     last = state;
   }
   return { element, show };

@@ -96,7 +96,7 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
       button(levels.length > 1 ? nameOf(level) : t("waiting.bots"), () =>
         visit.ask({ type: "start", room, level }),
       );
-    const mayStart = you != null && you === owner && hasFreeSeat;
+    const mayStart = you != null && you === owner && hasFreeSeat && !state.rated;
     refresh(
       next,
       h("p", { role: "status" }, mayStart ? t("waiting.or_bots") : t("waiting.for_players")),

@@ -53,6 +53,15 @@ export function press(page, name) {
   return page.getByRole("button", { name, exact: true }).first().click();
 }
 
+export function follow(page, name) {
+  return page.getByRole("link", { name }).first().click();
+}
+
+export async function resign(page) {
+  await press(page, "Resign");
+  await page.locator("dialog").getByRole("button", { name: "Resign" }).click();
+}
+
 export function sees(page, text) {
   return page
     .locator("header, main, dialog, .toast")

@@ -1,5 +1,6 @@
 //! The command line.
 
+pub(crate) mod club;
 pub(crate) mod past;
 pub(crate) mod programs;
 pub(crate) mod values;
@@ -12,6 +13,7 @@ use parlor_protocol::{Level, Rules, TimeControl, games::plain};
 use serde_json::Value;
 
 use self::{
+    club::{AccountTask, Club},
     past::Past,
     programs::{Bridge, Match},
     values::{Moves, RoomName, SeatChoice},
@@ -70,6 +72,12 @@ pub(crate) enum Action {
     #[command(flatten)]
     Past(Past),
 
+    #[command(flatten)]
+    Club(Club),
+
+    #[command(subcommand, about = t!("usage.account"))]
+    Account(AccountTask),
+
     #[command(about = t!("usage.completions"))]
     Completions { shell: clap_complete::Shell },
 
@@ -118,7 +126,7 @@ pub(crate) struct Verify {
     pub(crate) nonce: Option<String>,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(Clone, Default, clap::Args)]
 pub(crate) struct NewGame {
     #[arg(help = t!("usage.game"))]
     pub(crate) game: String,
@@ -146,9 +154,17 @@ pub(crate) struct NewGame {
 
     #[arg(long, conflicts_with_all = ["wait", "seat"], help = t!("usage.bots_only"))]
     pub(crate) bots_only: bool,
+
+    #[arg(long, requires = "clock", conflicts_with_all = ["moves", "level", "bots_only"])]
+    #[arg(help = t!("usage.rated"))]
+    pub(crate) rated: bool,
+
+    #[arg(long, conflicts_with_all = ["moves", "wait", "seat", "private", "clock", "bots_only", "rated"])]
+    #[arg(help = t!("usage.quick"))]
+    pub(crate) quick: bool,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(Clone, Default, clap::Args)]
 pub(crate) struct RuleFlags {
     #[arg(long, help = t!("usage.variant"))]
     variant: Option<String>,
@@ -209,6 +225,14 @@ impl RuleFlags {
 }
 
 impl WayIn {
+    /// The game that an opponent is sought for.
+    pub(crate) fn sought(&self) -> Option<&NewGame> {
+        match self {
+            Self::Play(new) if new.quick => Some(new),
+            _ => None,
+        }
+    }
+
     /// The level for bots that are seated later.
     pub(crate) fn level(&self) -> Option<Level> {
         match self {

@@ -7,7 +7,7 @@ use parlor_protocol::ErrorCode;
 
 use crate::{
     locale::{self, t},
-    printable,
+    password, printable,
 };
 
 /// Writes a line to stderr.
@@ -23,6 +23,11 @@ pub(crate) fn explain(error: &anyhow::Error, server: &Address) -> String {
         (_, Some(cause)) => t!("error.output", cause = cause),
         _ => error.to_string(),
     }
+}
+
+/// For the full screen, where the command line's flags are no use.
+pub(crate) fn without_cure(error: &anyhow::Error, server: &Address) -> String {
+    error.downcast_ref().map_or_else(|| error.to_string(), |error| of_client(error, server))
 }
 
 pub(crate) fn of_client(error: &Error, server: &Address) -> String {
@@ -57,11 +62,17 @@ fn of_tls(fault: &TlsFault, server: &Address) -> String {
 fn with_cure(refusal: &parlor_protocol::Error) -> String {
     let cause = locale::refusal(refusal);
     match refusal.code {
+        _ if matches!(&*refusal.text.key, "account.sign_in" | "account.signed_out") => {
+            t!("cure.sign_in", cause = cause)
+        }
+        _ if matches!(&*refusal.text.key, "account.needed" | "rated.accounts_only") => {
+            t!("cure.register", cause = cause)
+        }
         ErrorCode::NameTaken | ErrorCode::BadName => t!("cure.name", cause = cause),
         ErrorCode::NoSuchRoom => t!("cure.no_room", cause = cause),
         ErrorCode::RoomFull => t!("cure.room_full", cause = cause),
         ErrorCode::UnsupportedProtocol => t!("cure.version", cause = cause),
-        ErrorCode::BadPassword => t!("cure.password", cause = cause),
+        _ if password::is_wanting(refusal) => t!("cure.password", cause = cause),
         _ => match refusal.retry_ms {
             Some(ms) => t!("cure.wait", cause = cause, seconds = ms.div_ceil(1000)),
             None => cause,

@@ -48,6 +48,13 @@ impl Identities {
         });
         saved.map_err(explain)
     }
+
+    pub(crate) fn remove(&self, server: &Address, token: &str) -> Result<()> {
+        let removed = self.0.update(|saved| {
+            saved.entry(server.to_string()).or_default().retain(|known| known.token != token);
+        });
+        removed.map_err(explain)
+    }
 }
 
 impl Identity {

@@ -9,19 +9,29 @@ mod input;
 mod lobby;
 mod paper;
 mod past;
+mod quick;
 mod scene;
 mod visit;
 
-use anyhow::Result;
-use parlor_cli::Event;
+use anyhow::{Result, bail};
+use parlor_cli::{Answer, Event};
 
 pub(crate) use self::console::Console;
 use self::visit::Visit;
 use crate::{
-    args::{Args, Verify, WayIn, past::Past},
+    account,
+    args::{
+        Args, Verify, WayIn,
+        club::{AccountTask, Club},
+        past::Past,
+    },
+    club,
     link::Link,
+    locale::t,
     seating, verify,
 };
+
+const WIDTH: usize = 79;
 
 /// Prints the lobby.
 pub(crate) async fn list(args: &Args) -> Result<()> {
@@ -57,11 +67,45 @@ pub(crate) async fn past(args: &Args, asked: &Past) -> Result<()> {
     .await
 }
 
+pub(crate) async fn account(args: &Args, task: &AccountTask) -> Result<()> {
+    let task = match task {
+        AccountTask::SignIn { name: None } => &AccountTask::SignIn { name: args.name.clone() },
+        task => task,
+    };
+    Ok(Console { json: args.json }.note(account::run(args, args.name.as_deref(), task).await?)?)
+}
+
+/// Prints a profile or a leaderboard.
+pub(crate) async fn club(args: &Args, asked: &Club) -> Result<()> {
+    let request = match asked {
+        Club::Profile { name } => club::ask_profile(name.as_deref()),
+        Club::Leaders { game } => club::ask_leaders(game),
+    };
+    connected(args, async |link, console| {
+        Ok(match link.client.request(request).await? {
+            Answer::Profile(profile) => {
+                console.say([club::account_name(&profile.name, profile.bot)])?;
+                console.say(club::ratings(&profile, WIDTH, club::ASCII_BARS))
+            }
+            Answer::Leaders(leaders) => console.say(club::leaderboard(&leaders)),
+            _ => bail!(t!("error.no_answer")),
+        }?)
+    })
+    .await
+}
+
 /// Plays or watches.
 pub(crate) async fn visit(args: &Args, way: &WayIn) -> Result<()> {
     connected(args, async |link, console| {
-        let entered = seating::enter(link, way).await?;
-        Visit::new(link, console, way.level()).run(entered, input::lines()).await
+        let (mut entered, mut lines) = (seating::enter(link, way).await?, input::lines());
+        let mut visit = Visit::new(link, console, way.level());
+        if let Some(new) = way.sought() {
+            entered = quick::wait(link, console, new, &mut lines, &mut visit.held).await?;
+            if entered.is_none() {
+                return Ok(());
+            }
+        }
+        visit.run(entered, lines).await
     })
     .await
 }

@@ -8,7 +8,7 @@ use crate::{
     args::Args,
     identities::{Identities, Identity},
     locale::{self, t},
-    password,
+    password, prompt,
 };
 
 /// Leaves room for a suffix within the 24 characters of a name.
@@ -26,7 +26,7 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    /// Signs in as the command line says. Asks for the server's password if that is wanting.
+    /// Signs in as the command line says.
     pub(crate) async fn open(args: &Args) -> Result<Self> {
         Self::open_as(args, args.name.as_deref()).await
     }
@@ -53,42 +53,57 @@ impl Link {
         Ok(Self { client: Client::connect(&self.server, options).await?, ..self.clone() })
     }
 
-    async fn open_as(args: &Args, name: Option<&str>) -> Result<Self> {
+    /// Signs in under `name`, or as whoever last used this server.
+    pub(crate) async fn open_as(args: &Args, name: Option<&str>) -> Result<Self> {
+        Self::open_with(args, known_as(args.address(), name, Options::default())).await
+    }
+
+    /// Signs an account in, whatever token is saved.
+    pub(crate) async fn open_account(args: &Args, name: &str, password: String) -> Result<Self> {
+        let mut options = Options::named(name);
+        options.password = Some(password);
+        Self::open_with(args, options).await
+    }
+
+    /// Asks a person at the terminal for whichever password is wanting.
+    async fn open_with(args: &Args, mut options: Options) -> Result<Self> {
         let server = args.address();
         let given = args.server_password.clone().filter(|given| !given.is_empty());
-        let may_ask = given.is_none();
-        let mut options = Options::default();
+        let was_given = given.is_some();
         (options.frames, options.roots) = (args.json, args.ca_cert.clone());
         options.server_password = given.or_else(|| password::saved(server));
         loop {
-            match Self::sign_in(server, name, options.clone()).await {
-                Err(Error::Refused(refusal))
-                    if refusal.code == ErrorCode::BadPassword && may_ask =>
-                {
-                    let typed = password::ask(server, &locale::refusal(&refusal));
-                    options.server_password = Some(typed.ok_or(Error::Refused(refusal))?);
-                }
+            let refusal = match Self::sign_in(server, options.clone()).await {
+                Err(Error::Refused(refusal)) if prompt::is_attended() => refusal,
                 link => return Ok(link?),
-            }
+            };
+            let (wanting, whose) = match refusal.text.key.as_str() {
+                "account.sign_in" | "account.wrong_password" => {
+                    (&mut options.password, options.name.clone().unwrap_or_default())
+                }
+                _ if password::is_wanting(&refusal) && !was_given => {
+                    (&mut options.server_password, server.to_string())
+                }
+                _ => return Err(Error::Refused(refusal).into()),
+            };
+            prompt::tell(&locale::refusal(&refusal));
+            prompt::warn_if_overheard(server);
+            let typed = prompt::secret(&t!("password.prompt", whose = whose));
+            *wanting = Some(typed.ok_or(Error::Refused(refusal))?);
         }
     }
 
-    /// Signs in under `name`, or as whoever last used this server.
-    async fn sign_in(
-        server: &Address,
-        name: Option<&str>,
-        mut options: Options,
-    ) -> Result<Self, Error> {
-        // A file that cannot be read is no reason not to play, and `remember` tells of it.
-        let saved = Identities::locate().and_then(|file| file.find(server, name)).ok().flatten();
-        (options.name, options.token) = match saved {
-            Some(Identity { name, token, .. }) => (Some(name), Some(token)),
-            None => (name.map(str::to_owned), None),
-        };
+    async fn sign_in(server: &Address, mut options: Options) -> Result<Self, Error> {
         let returning = options.token.as_ref().and(options.name.clone());
         let client = Client::connect(server, options.clone()).await?;
         let name = returning.unwrap_or_else(|| client.welcome().name);
+        options.password = None;
         Ok(Self { client, server: server.clone(), name, options, is_aside: false })
+    }
+
+    /// Drops the saved token, which is of no more use.
+    pub(crate) fn forget(&self) -> Result<()> {
+        Identities::locate()?.remove(&self.server, &self.client.welcome().token)
     }
 
     /// The name of whoever shares this player's screen. It is the same in every language.
@@ -98,8 +113,11 @@ impl Link {
 
     /// Signs in the second player at this screen.
     pub(crate) async fn open_guest(&self) -> Result<Self> {
-        let guest =
-            Self::sign_in(&self.server, Some(&self.guest_name()), self.options.clone()).await?;
+        let guest = Self::sign_in(
+            &self.server,
+            known_as(&self.server, Some(&self.guest_name()), self.options.clone()),
+        )
+        .await?;
         // The guest is saved first, so as not to become whoever last used this server.
         guest.remember();
         self.remember();
@@ -120,8 +138,9 @@ impl Link {
     /// Saves the latest token and the password, and returns whatever the player should be warned of.
     pub(crate) fn remember(&self) -> Vec<String> {
         let welcome = self.client.welcome();
-        let identity =
-            Identity { name: self.name.clone(), token: welcome.token, aside: self.is_aside };
+        // A guest who was given another name may have made that one their own.
+        let name = if welcome.account { &welcome.name } else { &self.name };
+        let identity = Identity { name: name.clone(), token: welcome.token, aside: self.is_aside };
         let saved = Identities::locate().and_then(|file| file.save(&self.server, &identity));
         let renamed = (!identity.is_called(&welcome.name))
             .then(|| t!("identity.renamed", old = self.name, new = welcome.name));
@@ -130,6 +149,17 @@ impl Link {
         let faults = saved.err().into_iter().chain(unsaved);
         faults.map(|error| error.to_string()).chain(renamed).collect()
     }
+}
+
+/// With the saved identity of that name, or with no name the one last used.
+fn known_as(server: &Address, name: Option<&str>, mut options: Options) -> Options {
+    // A file that cannot be read is no reason not to play, and `remember` tells of it.
+    let saved = Identities::locate().and_then(|file| file.find(server, name)).ok().flatten();
+    (options.name, options.token) = match saved {
+        Some(Identity { name, token, .. }) => (Some(name), Some(token)),
+        None => (name.map(str::to_owned), None),
+    };
+    options
 }
 
 pub(crate) fn with_suffix(name: &str, number: usize) -> String {

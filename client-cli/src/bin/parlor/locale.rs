@@ -19,6 +19,7 @@ macro_rules! catalogue {
     ($folder:literal, $shared:expr) => {
         LazyLock::new(|| {
             let own = [
+                include_str!(concat!("../../../locales/", $folder, "/club.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/common.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/engine.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/lobby.toml")),

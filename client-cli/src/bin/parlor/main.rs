@@ -1,6 +1,8 @@
 //! `parlor`: plays and watches games on a Parlor server from a terminal.
 
+mod account;
 mod args;
+mod club;
 mod contest;
 mod deals;
 mod engine;
@@ -14,6 +16,7 @@ mod news;
 mod password;
 mod past;
 mod printable;
+mod prompt;
 mod prospects;
 mod screen;
 mod seating;
@@ -59,6 +62,8 @@ async fn run(args: &Args) -> anyhow::Result<()> {
         Some(Action::Verify(asked)) => line::verify(args, asked).await,
         Some(Action::Engine(bridge)) => engine::bridge::run(args, bridge).await,
         Some(Action::Match(plan)) => contest::run(args, plan).await,
+        Some(Action::Club(asked)) => line::club(args, asked).await,
+        Some(Action::Account(task)) => line::account(args, task).await,
         Some(Action::Enter(way)) if args.is_full_screen() => {
             screen::run(args, Start::Room(way)).await
         }

@@ -1,16 +1,10 @@
-//! Server passwords: asked for without echo, and saved by server.
+//! Server passwords: saved by server.
 
-use std::{
-    collections::BTreeMap,
-    io::{self, IsTerminal, Write},
-};
+use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow};
-use crossterm::{
-    event::{self, KeyCode, KeyModifiers},
-    terminal::{disable_raw_mode, enable_raw_mode},
-};
 use parlor_cli::Address;
+use parlor_protocol::{Error, ErrorCode};
 
 use crate::{
     home::{Fault, HomeFile},
@@ -19,6 +13,11 @@ use crate::{
 
 fn file() -> Result<HomeFile<BTreeMap<String, String>>, Fault> {
     HomeFile::locate("passwords")
+}
+
+/// Whether it is the server's password that is refused, and not an account's.
+pub(crate) fn is_wanting(refusal: &Error) -> bool {
+    refusal.code == ErrorCode::BadPassword && !refusal.text.key.starts_with("account.")
 }
 
 pub(crate) fn saved(server: &Address) -> Option<String> {
@@ -34,33 +33,4 @@ pub(crate) fn save(server: &Address, password: &str) -> Result<()> {
         Err(Fault::Unwritable { file, cause }) => (file, cause.to_string()),
     };
     Err(anyhow!(t!("password.unsaved", file = file, cause = cause)))
-}
-
-/// Says `why` and asks; `None` if there is no terminal, or the person gives up.
-pub(crate) fn ask(server: &Address, why: &str) -> Option<String> {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-        return None;
-    }
-    // Echo is off before the prompt shows, so that quick fingers give nothing away.
-    enable_raw_mode().ok()?;
-    let prompt = t!("password.prompt", server = server);
-    let typed = write!(io::stderr(), "{why}\r\n{prompt} ").ok().and_then(|()| read_line());
-    let _ = disable_raw_mode();
-    let _ = writeln!(io::stderr());
-    typed.filter(|typed| !typed.is_empty())
-}
-
-fn read_line() -> Option<String> {
-    let mut line = String::new();
-    loop {
-        let Some(key) = event::read().ok()?.as_key_press_event() else { continue };
-        match (key.code, key.modifiers == KeyModifiers::CONTROL) {
-            (KeyCode::Enter, _) | (KeyCode::Char('j'), true) => return Some(line),
-            (KeyCode::Esc, _) | (KeyCode::Char('c' | 'd'), true) => return None,
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(line.pop()),
-            (KeyCode::Char('u'), true) => line.clear(),
-            (KeyCode::Char(sign), false) => line.push(sign),
-            _ => {}
-        }
-    }
 }

@@ -148,7 +148,8 @@ pub(crate) fn play_from(replay: &Replay, ply: usize) -> NewGame {
 }
 
 pub(crate) fn title(end: &State) -> String {
-    let game = wording::game(&end.game, &end.rules, end.clock.as_ref().map(Clock::control));
+    let game =
+        wording::game(&end.game, &end.rules, end.clock.as_ref().map(Clock::control), end.rated);
     t!("past.title", room = end.room, game = game)
 }
 
@@ -163,7 +164,7 @@ pub(crate) fn history_row(game: &PastGame) -> [String; 5] {
     };
     let others = game.seats.iter().enumerate().filter(|&(seat, _)| seat != game.seat);
     let others = others.filter_map(|(_, seat)| Some(wording::with_kind(seat.as_ref()?)));
-    let game_played = wording::game(&game.game, &game.rules, game.clock);
+    let game_played = wording::game(&game.game, &game.rules, game.clock, game.rated);
     [game.room.to_string(), age(game.finished_ms), result, game_played, wording::list(others)]
 }
 

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{Offer, OfferKind, State, Status};
 
-use crate::wording::seat;
+use crate::wording::{has_free_seat, seat};
 
 /// The newest offer from another seat that this player has not joined in.
 pub(crate) fn offer_to_answer(state: &State) -> Option<&Offer> {
@@ -12,6 +12,10 @@ pub(crate) fn offer_to_answer(state: &State) -> Option<&Offer> {
 
 pub(crate) fn has_offered(state: &State, kind: OfferKind) -> bool {
     state.offers.iter().any(|offer| offer.kind == kind && Some(offer.seat) == state.you)
+}
+
+pub(crate) fn may_seat_bots(state: &State) -> bool {
+    state.you.is_some() && state.you == state.owner && has_free_seat(state) && !state.rated
 }
 
 /// Whether this client's player counts as away, and could come back.

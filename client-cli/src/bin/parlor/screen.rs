@@ -1,6 +1,7 @@
 //! The full screen. `app` turns input into errands with no I/O, and `session` carries them out.
 
 mod app;
+mod club;
 mod entrance;
 mod errand;
 mod field;
@@ -23,7 +24,9 @@ use anyhow::Result;
 
 use self::{app::App, errand::Report, session::Session, terminal::Terminal, theme::Theme};
 use crate::{
-    args::{Args, WayIn, past::Source},
+    account,
+    args::{Args, WayIn, club::AccountTask, past::Source},
+    failure,
     link::Link,
     past::{self, Opened},
 };
@@ -39,16 +42,27 @@ pub(crate) enum Start<'a> {
     Replay(&'a Source, Option<&'a str>),
 }
 
-/// Takes the screen until the player quits.
-pub(crate) async fn run(args: &Args, start: Start<'_>) -> Result<()> {
-    let link = Link::open(args).await?;
-    let outcome = stay(args, start, &link).await;
-    link.client.close().await;
-    outcome
+/// Takes the screen until the player quits. It steps aside while a password is asked for.
+pub(crate) async fn run(args: &Args, mut start: Start<'_>) -> Result<()> {
+    let (mut link, mut news) = (Link::open(args).await?, None);
+    loop {
+        let outcome = stay(args, start, &link, news).await;
+        link.client.close().await;
+        let Some(task) = outcome? else { return Ok(()) };
+        let done = account::run(args, Some(&link.client.welcome().name), &task).await;
+        news = Some(done.unwrap_or_else(|error| failure::without_cure(&error, &link.server)));
+        (link, start) = (Link::open_as(args, None).await?, Start::Lobby);
+    }
 }
 
-async fn stay(args: &Args, start: Start<'_>, link: &Link) -> Result<()> {
-    let mut warnings = link.remember();
+/// Returns what the player wants done about their account, or nothing if they quit.
+async fn stay(
+    args: &Args,
+    start: Start<'_>,
+    link: &Link,
+    news: Option<String>,
+) -> Result<Option<AccountTask>> {
+    let mut warnings: Vec<_> = news.into_iter().chain(link.remember()).collect();
     // A wrong code or option fails here, as one line in the shell.
     let way = if let Start::Room(way) = start { Some(way) } else { None };
     let (entry, first) = match start {
@@ -69,11 +83,13 @@ async fn stay(args: &Args, start: Start<'_>, link: &Link) -> Result<()> {
         App::new(link.client.welcome().name, link.shared_address(), Theme::detect(args.ascii));
     app.bell = !args.no_bell;
     app.level = way.and_then(WayIn::level);
-    app.roaming = way.is_some() && entry.is_none();
+    app.has_account = link.client.welcome().account;
+    app.sought = way.and_then(WayIn::sought).cloned();
+    app.roaming = matches!(way, Some(WayIn::Watch { room: None }));
 
     let mut session = Session::new(link, app);
     session.begin(entry, first, warnings);
     let outcome = async { session.run(&mut Terminal::take()?).await }.await;
     let parting = session.end().await;
-    outcome.and(parting)
+    outcome.and_then(|task| parting.map(|()| task))
 }

@@ -12,16 +12,20 @@ use parlor_protocol::{
 
 use crate::{
     args::{NewGame, WayIn, values::SeatChoice},
-    deals,
+    club, deals,
     link::Link,
     locale::t,
 };
 
 const LEAVING_TIME: Duration = Duration::from_secs(2);
 
-/// Goes where the command line leads. `watch` with no room leads to none yet.
+/// Goes where the command line leads. `watch` with no room and `--quick` lead to none yet.
 pub(crate) async fn enter(link: &Link, way: &WayIn) -> Result<Option<Arc<State>>> {
     Ok(Some(match way {
+        WayIn::Play(new) if new.quick => {
+            link.client.request(club::seek(new)).await?;
+            return Ok(None);
+        }
         WayIn::Play(new) => open(link, new).await?,
         WayIn::Join { room, seat } => join(link, &room.name, *seat).await?,
         WayIn::Watch { room: Some(room) } => watch(&link.client, &room.name).await?,
@@ -43,12 +47,13 @@ pub(crate) async fn open(link: &Link, new: &NewGame) -> Result<Arc<State>> {
         .maybe_moves(new.moves.clone().map(|moves| moves.0))
         .seat((!new.bots_only).then_some(seat))
         .maybe_private(new.private.then_some(true))
+        .maybe_rated(new.rated.then_some(true))
         .maybe_clock(new.clock);
     let mut state = state_after(client, Request::Create(create.build())).await?;
     if state.you.is_some() && state.deal.is_some() {
         state = state_after(client, sit(link, &state, state.you)).await?;
     }
-    if new.wait || state.status != Status::Waiting {
+    if new.wait || new.rated || state.status != Status::Waiting {
         return Ok(state);
     }
     let started = state_after(client, start(&state, new.level)).await;

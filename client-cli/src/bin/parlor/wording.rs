@@ -58,13 +58,21 @@ pub(crate) fn presence(state: &State, seat: &Seat) -> Option<String> {
     }
 }
 
-/// The game's name with its rules and time control: `gomoku (renju, 5+3)`.
-pub(crate) fn game(game: &str, rules: &Rules, clock: Option<TimeControl>) -> String {
-    with_notes(&locale::name(game).to_lowercase(), terms(rules, clock))
+/// The game's name with its terms: `gomoku (renju, 5+3, rated)`.
+pub(crate) fn game(
+    game: &str,
+    rules: &Rules,
+    clock: Option<TimeControl>,
+    is_rated: bool,
+) -> String {
+    with_notes(
+        &locale::name(game).to_lowercase(),
+        terms(rules, clock).chain(is_rated.then(|| t!("club.rated"))),
+    )
 }
 
 /// The rules that are worth a mention, and the time control.
-pub(crate) fn terms(rules: &Rules, clock: Option<TimeControl>) -> impl Iterator<Item = String> {
+fn terms(rules: &Rules, clock: Option<TimeControl>) -> impl Iterator<Item = String> {
     let rules = in_reading_order(rules).filter_map(|(key, value)| match value {
         Value::Bool(false) | Value::Null => None,
         Value::Bool(true) => Some(locale::name(key).to_lowercase()),

@@ -10,7 +10,10 @@ use crate::room::Caller;
 impl Session {
     pub(super) async fn list_history(&self, caller: &Caller, ask: AskHistory) -> Result<(), Error> {
         self.services.limiter.archive(self.visitor)?;
-        let history = self.services.lobby.history(&caller.player, ask.before).await?;
+        let other = ask.name.map(|name| self.services.players.account_called(&name)).transpose()?;
+        let player = other.as_ref().map_or(&caller.player, |account| &account.player);
+        let history =
+            self.services.lobby.history(player, *player == caller.player, ask.before).await?;
         self.outbox.send(Message::History(history));
         Ok(())
     }

@@ -7,17 +7,21 @@ use parlor_protocol::{Error, ErrorCode, OfferKind, RoomCode, request::Create};
 use super::{Served, Session};
 use crate::{
     net::Services,
-    room::{Caller, Command, Names, Opening, RoomHandle, Visit, code_for_log},
+    room::{Caller, Command, Joining, Names, Opening, RoomHandle, Visit, code_for_log},
     text::{internal_fault, text},
 };
 
 impl Session {
     pub(super) async fn create(&mut self, caller: &Arc<Caller>, create: Create) -> Served {
-        let private = create.private.unwrap_or_default();
+        let [private, rated] = [create.private, create.rated].map(Option::unwrap_or_default);
         let opening = Opening::new(&create.game, &create.rules.unwrap_or_default(), create.clock)?
             .private(private)
             .after(&create.moves.unwrap_or_default())?
+            .rated(rated)?
             .owned_by(&caller.player, create.seat)?;
+        if rated && create.seat.is_some() {
+            self.own_account(caller)?;
+        }
         self.make_space_to_follow().await?;
         let Services { lobby, limiter, .. } = &*self.services;
         let share = limiter.new_room(self.visitor, &caller.player, lobby)?;
@@ -26,11 +30,18 @@ impl Session {
         lobby.charge(code, || share);
         tracing::info!(room = %code_for_log(code, private), game = create.game, "opened a room");
         let visit = if create.seat.is_some() {
-            Command::Join { seat: None, nonce: None, engine: false }.into()
+            self.joining(caller, Joining::default())
         } else {
             Visit::Watch
         };
         self.visit(caller, code.as_str(), visit).await
+    }
+
+    /// What was asked for, with what the server knows of the asker.
+    pub(super) fn joining(&self, caller: &Caller, asked: Joining) -> Visit {
+        let account = self.services.players.account(&caller.player);
+        let engine = asked.engine || account.as_ref().is_some_and(|account| account.is_bot);
+        Command::Join(Joining { engine, has_account: account.is_some(), ..asked }).into()
     }
 
     pub(super) async fn visit(
@@ -84,7 +95,7 @@ impl Session {
         let (visitor, player) = (self.visitor, &caller.player);
         match visit {
             Visit::Chat(line) => limiter.chat(visitor, player, line),
-            Visit::Command(Command::Join { .. }) if lobby.would_be_new_to(player, room) => {
+            Visit::Command(Command::Join(_)) if lobby.would_be_new_to(player, room) => {
                 limiter.another_seat(visitor, player, lobby)
             }
             Visit::Command(Command::Offer(OfferKind::Rematch)) => {
@@ -117,7 +128,7 @@ impl Session {
         let Services { lobby, limiter, .. } = &*self.services;
         match visit {
             // A rematch, a standing table and a recovered game count against whoever joins first.
-            Visit::Command(Command::Join { .. }) => {
+            Visit::Command(Command::Join(_)) => {
                 lobby.charge(code, || limiter.room_share(self.visitor).ok().flatten());
             }
             Visit::Command(Command::Leave) => drop(self.following.remove(&code)),

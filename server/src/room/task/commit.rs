@@ -6,11 +6,12 @@ use parlor_protocol::{Error, Reason};
 
 use super::RoomTask;
 use crate::{
+    ratings,
     room::{
         Room,
         event::{self, Event},
     },
-    store::{Append, Ending, Journal, Retention, StoreError},
+    store::{Append, Ending, Journal, Rated, Retention, StoreError},
     text::internal_fault,
     time,
 };
@@ -79,14 +80,22 @@ impl RoomTask {
     }
 
     fn ending(&self, events: &[Event]) -> Option<Ending> {
-        let Event::Finished { reason, .. } = events.last()? else { return None };
+        let Event::Finished { reason, ranks, .. } = events.last()? else { return None };
         let players: Vec<_> = self.room.players().cloned().collect();
         let retention = match reason.read() {
             Reason::Abandoned => Retention::Abandoned,
             _ if players.is_empty() => Retention::BotsOnly,
             _ => Retention::Kept,
         };
-        Some(Ending { retention, players })
+        let rated = (self.room.rated
+            && retention == Retention::Kept
+            && ranks.len() == players.len())
+        .then(|| Rated {
+            game: self.room.game.profile.name,
+            ranks: ranks.clone(),
+            rate: ratings::after_game,
+        });
+        Some(Ending { retention, players, is_private: self.room.private, rated })
     }
 
     pub(super) fn doubt(&mut self) {

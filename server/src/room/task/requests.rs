@@ -44,7 +44,7 @@ impl RoomTask {
         match visit {
             Visit::Watch => Ok(self.follow(caller, Role::Watching)),
             Visit::Chat(text) => {
-                self.audience.chat(self.room.code, caller, &text, time::unix_ms())?;
+                self.audience.chat(&self.room, caller, &text, time::unix_ms())?;
                 Ok(Owed::Nothing)
             }
             Visit::Command(command) => self.obey(caller, &command).await,
@@ -54,14 +54,14 @@ impl RoomTask {
     async fn obey(&mut self, caller: &Arc<Caller>, command: &Command) -> Result<Owed, Error> {
         let is_watching = self.audience.role_of(caller.connection) == Some(Role::Watching);
         if is_watching
-            && !matches!(command, Command::Join { .. } | Command::Start { .. } | Command::Leave)
+            && !matches!(command, Command::Join(_) | Command::Start { .. } | Command::Leave)
         {
             return Err(command.lacks_a_seat());
         }
         let events = self.room.decide(time::now(), &caller.player, command)?;
         self.commit(events).await?;
         match command {
-            Command::Join { .. } => {
+            Command::Join(_) => {
                 self.names.retain(|player, _| self.room.seat_of(player).is_some());
                 self.names.insert(caller.player.clone(), caller.name.clone());
                 if self.room.turn() == self.room.seat_of(&caller.player) {
@@ -96,7 +96,7 @@ impl RoomTask {
             self.audience.show(&self.room, &self.names, &caller, now);
         }
         if owed == Ok(Owed::Welcome) {
-            self.audience.send_recent_chat(&caller);
+            self.audience.send_recent_chat(&self.room, &caller);
         }
         if let (Ok(_), Some(received)) = (&owed, move_received) {
             self.world.metrics.answered_move(time::now() - received);

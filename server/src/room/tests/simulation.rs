@@ -123,7 +123,11 @@ impl Simulation {
 
     fn join(&mut self, who: PlayerId, seat: Option<usize>) {
         let nonce = self.rng.random_bool(0.5).then(|| self.rng.random::<u32>().to_string());
-        if self.bench.ask(&who, &Command::Join { seat, nonce, engine: false }).is_ok() {
+        if self
+            .bench
+            .ask(&who, &Command::Join(crate::room::Joining { seat, nonce, ..Default::default() }))
+            .is_ok()
+        {
             self.connect(who, Role::Playing);
         }
     }

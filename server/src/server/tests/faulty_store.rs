@@ -6,7 +6,7 @@ use parlor_protocol::{PlayerId, RoomCode};
 use tokio::sync::{Notify, watch};
 
 use crate::store::{
-    Append, Archived, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
+    Append, Archived, Club, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
     sqlite::{IN_MEMORY, SqliteStore},
 };
 
@@ -86,10 +86,11 @@ impl Store for FaultyStore {
     async fn history(
         &self,
         player: PlayerId,
+        with_private: bool,
         before: Option<u64>,
         most: usize,
     ) -> Result<Vec<Archived>, StoreError> {
-        self.real.history(player, before, most).await
+        self.real.history(player, with_private, before, most).await
     }
 
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError> {
@@ -118,6 +119,10 @@ impl Store for FaultyStore {
 
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError> {
         self.real.expire(expiry).await
+    }
+
+    fn club(&self) -> &dyn Club {
+        self.real.club()
     }
 
     fn health(&self) -> watch::Receiver<bool> {

@@ -30,7 +30,7 @@ pub(super) fn spare(
 pub(super) fn delete_some(connection: &mut Connection, expiry: &Expiry) -> rusqlite::Result<usize> {
     let transaction = connection.transaction()?;
     let mut deleted = transaction.execute(
-        "DELETE FROM players WHERE id IN (SELECT id FROM players WHERE has_games = 0 AND seen_ms < ?1 LIMIT ?2)",
+        "DELETE FROM players WHERE id IN (SELECT id FROM players WHERE is_kept = 0 AND seen_ms < ?1 LIMIT ?2)",
         params![expiry.guests_before.cast_signed(), BATCH as u32],
     )?;
     let games = [

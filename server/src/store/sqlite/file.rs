@@ -52,7 +52,7 @@ pub(super) fn open(path: &Path) -> Result<(Connection, Option<File>), OpenError>
     // `fullfsync` is what makes a sync reach the disk on macOS; elsewhere it does nothing.
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-         PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864;",
+         PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 67108864;",
     )?;
     migrate(&mut connection, MIGRATIONS)?;
     Ok((connection, lock))

@@ -5,7 +5,7 @@ use std::collections::{HashMap, hash_map::Entry};
 use parlor_protocol::RoomCode;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::history;
+use super::{history, ratings};
 use crate::{
     store::{Append, Ending, Journal, Retention, StoreError},
     time,
@@ -178,7 +178,10 @@ fn archive(
     let mut delete = connection.prepare_cached("DELETE FROM journal WHERE id = ?1")?;
     rows.ids.iter().try_for_each(|id| delete.execute([id]).map(drop))?;
     if ending.retention == Retention::Kept {
-        history::add(connection, game, &ending.players)?;
+        history::add(connection, game, ending)?;
+    }
+    if let Some(rated) = &ending.rated {
+        ratings::apply(connection, game, now, &ending.players, rated)?;
     }
     Ok(())
 }

@@ -21,8 +21,9 @@ CREATE INDEX archive_expiry ON archive (retention, finished_ms) WHERE retention 
 
 -- Who sat in each game that is kept for good.
 CREATE TABLE history (
-    player TEXT NOT NULL,
-    game   INTEGER NOT NULL,
+    player     TEXT NOT NULL,
+    game       INTEGER NOT NULL,
+    is_private INTEGER NOT NULL,
     PRIMARY KEY (player, game)
 ) STRICT, WITHOUT ROWID;
 
@@ -30,16 +31,44 @@ CREATE TABLE players (
     id        TEXT PRIMARY KEY,
     name      TEXT NOT NULL,
     seen_ms   INTEGER NOT NULL,
-    -- Named in a game that is kept, and so never expired.
-    has_games INTEGER NOT NULL DEFAULT 0
+    -- An account, or named in a game that is kept, and so never expired.
+    is_kept   INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX players_expiry ON players (seen_ms) WHERE has_games = 0;
+CREATE INDEX players_expiry ON players (seen_ms) WHERE is_kept = 0;
 
 CREATE TABLE tokens (
     sha256 BLOB PRIMARY KEY,
     player TEXT NOT NULL REFERENCES players ON DELETE CASCADE
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX tokens_by_player ON tokens (player);
+
+CREATE TABLE accounts (
+    player   TEXT PRIMARY KEY REFERENCES players ON DELETE CASCADE,
+    -- argon2id, in the PHC format
+    password TEXT NOT NULL,
+    is_bot   INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ratings (
+    player     TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    game       TEXT NOT NULL,
+    rating     REAL NOT NULL,
+    deviation  REAL NOT NULL,
+    volatility REAL NOT NULL,
+    games      INTEGER NOT NULL,
+    moved_ms   INTEGER NOT NULL,
+    PRIMARY KEY (player, game)
+) STRICT, WITHOUT ROWID;
+
+-- What each rated game did to each of its players, rounded as it is shown.
+CREATE TABLE rating_changes (
+    player   TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    game     TEXT NOT NULL,
+    archived INTEGER NOT NULL,
+    rating   INTEGER NOT NULL,
+    change   INTEGER NOT NULL,
+    PRIMARY KEY (player, game, archived)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE sanctions (
     -- 0 ban, 1 mute

@@ -26,7 +26,7 @@ fn append(room: u64, expected_rev: u64, events: &str) -> Append {
 
 fn ending(append: Append, retention: Retention, players: &[&str]) -> Append {
     Append {
-        ending: Some(Ending { retention, players: players.iter().map(|&id| id.into()).collect() }),
+        ending: Some(Ending::new(retention, players.iter().map(|&id| id.into()).collect())),
         ..append
     }
 }

@@ -58,7 +58,7 @@ impl Drop for Progress {
 }
 
 pub(super) fn heading(schedule: &Schedule, names: &[String], server: &Address) -> [String; 2] {
-    let game = wording::game(&schedule.info.game, &schedule.rules, schedule.clock);
+    let game = wording::game(&schedule.info.game, &schedule.rules, schedule.clock, false);
     let players = wording::list(names.iter().cloned());
     [
         t!("match.heading", games = schedule.games, game = game, players = players),

@@ -36,7 +36,7 @@ fn row(listing: &Listing) -> [String; 6] {
     let names = || listing.seats.iter().flatten().map(|seat| seat.name.clone());
     [
         listing.table.clone().unwrap_or_else(|| listing.room.to_string()),
-        wording::game(&listing.game, &listing.rules, listing.clock),
+        wording::game(&listing.game, &listing.rules, listing.clock, listing.rated),
         wording::status(listing.status),
         format!("{}/{}", names().count(), listing.seats.len()),
         listing.spectators.to_string(),

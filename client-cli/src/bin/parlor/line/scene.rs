@@ -7,7 +7,7 @@ use super::{board, cards, columns, paper};
 use crate::{
     locale::t,
     news, printable,
-    prospects::{may_claim, may_come_back, offer_to_answer},
+    prospects::{may_claim, may_come_back, may_seat_bots, offer_to_answer},
     wording::{self, has_free_seat, is_my_turn},
 };
 
@@ -18,7 +18,7 @@ const PROSE_WIDTH: usize = 79;
 
 pub(super) fn arrival(state: &State, server: &Address) -> Vec<String> {
     let clock = state.clock.as_ref().map(Clock::control);
-    let game = wording::game(&state.game, &state.rules, clock);
+    let game = wording::game(&state.game, &state.rules, clock, state.rated);
     let mut lines = vec![match &state.table {
         Some(table) => t!("room.at_table", table = table, room = state.room, game = game),
         None => t!("room.heading", room = state.room, game = game),
@@ -169,10 +169,12 @@ fn prompt(state: &State) -> Option<String> {
 
 /// What this player might want to type, besides a move.
 fn advice(state: &State) -> Vec<String> {
-    let Some(you) = state.you else { return Vec::new() };
+    if state.you.is_none() {
+        return Vec::new();
+    }
     let advice = match state.status {
         _ if offer_to_answer(state).is_some() => t!("advice.answer"),
-        Status::Waiting if state.owner == Some(you) && has_free_seat(state) => t!("advice.start"),
+        Status::Waiting if may_seat_bots(state) => t!("advice.start"),
         Status::Waiting => t!("advice.wait"),
         Status::Playing if may_come_back(state) => t!("advice.come_back"),
         Status::Playing if may_claim(state) => t!("advice.claim"),

@@ -15,7 +15,7 @@ use tokio::sync::mpsc::Receiver;
 
 use super::{command::Command, console::Console, scene};
 use crate::{
-    deals, failure,
+    club, deals, failure,
     link::Link,
     locale::{self, t},
     prospects::has_offered,
@@ -40,7 +40,7 @@ pub(super) struct Visit<'a> {
     /// Events that were taken from the client and are yet to be shown.
     backlog: VecDeque<Event>,
     /// The next command, read and waiting for its time.
-    held: Option<Command>,
+    pub(super) held: Option<Command>,
     input_ended: bool,
     in_flight: Option<BoxFuture<'a, Result<Answer, Error>>>,
 }
@@ -135,6 +135,9 @@ impl<'a> Visit<'a> {
                         self.note_hand(&new);
                     }
                     console.say(scene::change(&old, &new, &self.link.shared_address()))?;
+                    if club::was_rated(&old, &new) {
+                        self.show_rating(new.room).await?;
+                    }
                 }
             }
             Event::Chat(chat) if here == Some(chat.room) => {
@@ -168,6 +171,13 @@ impl<'a> Visit<'a> {
             _ => {}
         }
         Ok(())
+    }
+
+    async fn show_rating(&self, room: RoomCode) -> io::Result<()> {
+        match self.link.client.request(club::ask_profile(None)).await {
+            Ok(Answer::Profile(own)) => self.console.say(club::rating_change(&own, room)),
+            _ => Ok(()),
+        }
     }
 
     fn note_hand(&self, state: &State) {

@@ -1,5 +1,6 @@
 //! All that the screen shows, and how news from the server changes it. No I/O, and no clock.
 
+mod club;
 mod frame;
 mod input;
 mod past;
@@ -11,10 +12,11 @@ use std::{
 };
 
 use parlor_cli::{Address, Event};
-use parlor_protocol::{Level, RoomCode, State, Status};
+use parlor_protocol::{Level, RoomCode, Search, State, Status};
 
 use super::{
-    errand::{Door, Errand, Report},
+    club::Clubhouse,
+    errand::{Door, Errand, Player, Report},
     form::Form,
     help::Help,
     lobby::Lobby,
@@ -23,7 +25,10 @@ use super::{
     table::{Replayer, Urge},
     theme::Theme,
 };
-use crate::locale::{self, t};
+use crate::{
+    args::NewGame,
+    locale::{self, t},
+};
 
 /// How long a roaming spectator is shown a result.
 const LINGER: Duration = Duration::from_secs(5);
@@ -34,6 +39,10 @@ pub(super) struct App {
     pub(super) level: Option<Level>,
     /// Goes from one lively game to the next.
     pub(super) roaming: bool,
+    pub(super) has_account: bool,
+    /// What an opponent is being sought for, and the last news of that.
+    pub(super) sought: Option<NewGame>,
+    search: Option<Search>,
     name: String,
     /// As others reach it.
     server: Address,
@@ -59,6 +68,7 @@ enum Place {
     Form(Form),
     Room(Box<Room>),
     Shelf(Shelf),
+    Club(Clubhouse),
     /// With the shelf that it was taken from.
     Replay(Box<Replayer>, Option<Shelf>),
 }
@@ -69,6 +79,9 @@ impl App {
             bell: true,
             level: None,
             roaming: false,
+            has_account: false,
+            sought: None,
+            search: None,
             name,
             server,
             theme,
@@ -152,10 +165,11 @@ impl App {
                     replayer.show_review(review);
                 }
             }
+            Event::Search(search) => self.hear_of_search(search),
             Event::Delayed(why) => self.notify(t!("link.delayed", why = locale::refusal(&why))),
             Event::Disconnected => self.set_online(false, now),
             Event::Reconnected(welcome) => {
-                (self.name, self.notice) = (welcome.name, None);
+                (self.name, self.has_account, self.notice) = (welcome.name, welcome.account, None);
                 self.set_online(true, now);
                 self.errands.push_back(Errand::Remember);
                 if matches!(&self.place, Place::Replay(replayer, _) if replayer.is_reviewing()) {
@@ -182,7 +196,7 @@ impl App {
             }
             Report::Entered { host, guest } => self.arrive(host, guest, now),
             Report::NotEntered(why) => {
-                self.early = None;
+                (self.early, self.sought, self.search) = (None, None, None);
                 if self.room().is_some() {
                     self.browse();
                 }
@@ -197,6 +211,8 @@ impl App {
             Report::History(page) => self.show_history(page),
             Report::Imported(import) => self.place = Place::Shelf(Shelf::of_import(&import)),
             Report::Replay(replay) => self.show_replay(replay, now),
+            Report::Profile(profile) => self.show_profile(profile),
+            Report::Leaders(leaders) => self.show_leaders(leaders),
             Report::Notice(notice) => self.notify(notice),
         }
     }
@@ -210,6 +226,7 @@ impl App {
 
     fn enter(&mut self, door: Door) {
         if self.early.is_none() {
+            self.stop_seeking();
             self.await_entry();
             self.errands.push_back(Errand::Enter(door));
         }
@@ -241,6 +258,9 @@ impl App {
         let old = room.state().clone();
         change(room);
         let new = room.state().clone();
+        if crate::club::was_rated(&old, &new) {
+            self.errands.push_back(Errand::Ask(Player::Host, crate::club::ask_profile(None)));
+        }
         if (old.status, old.you) != (new.status, new.you) {
             self.errands.push_back(Errand::NoteHand(new));
         }

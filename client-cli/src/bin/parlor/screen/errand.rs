@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use parlor_protocol::{GameInfo, Hint, History, Import, Listing, Replay, Request, RoomCode, State};
+use parlor_protocol::{
+    GameInfo, Hint, History, Import, Leaders, Listing, Profile, Replay, Request, RoomCode, State,
+};
 
-use crate::args::{NewGame, values::RoomName};
+use crate::args::{NewGame, club::AccountTask, values::RoomName};
 
 /// Something that the app wants done.
 pub(super) enum Errand {
@@ -15,6 +17,9 @@ pub(super) enum Errand {
     /// Fetches the player's own games again.
     FindMine,
     Enter(Door),
+    Seek(NewGame),
+    /// Gives the screen back for as long as this takes.
+    Account(AccountTask),
     /// Answers the state with a move, as the player whose state it is.
     Play(Player, Arc<State>, String),
     Ask(Player, Request),
@@ -63,5 +68,7 @@ pub(super) enum Report {
     History(History),
     Imported(Import),
     Replay(Arc<Replay>),
+    Profile(Profile),
+    Leaders(Leaders),
     Notice(String),
 }

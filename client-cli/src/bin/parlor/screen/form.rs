@@ -27,6 +27,7 @@ pub(super) struct Form {
     /// 0 for none, and then `CLOCKS`.
     clock: usize,
     private: bool,
+    rated: bool,
     focus: usize,
 }
 
@@ -40,10 +41,12 @@ pub(super) enum Verdict {
 enum Company {
     Bots,
     People,
+    Quick,
     OneScreen,
 }
 
-const COMPANIES: [Company; 3] = [Company::Bots, Company::People, Company::OneScreen];
+const COMPANIES: [Company; 4] =
+    [Company::Bots, Company::People, Company::Quick, Company::OneScreen];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Topic {
@@ -54,6 +57,7 @@ enum Topic {
     Seat,
     Clock,
     Private,
+    Rated,
 }
 
 struct Row {
@@ -76,6 +80,7 @@ impl Form {
             seat: 0,
             clock: 0,
             private: false,
+            rated: false,
             focus: 0,
         })
     }
@@ -113,11 +118,15 @@ impl Form {
     pub(super) fn door(&self) -> Door {
         let is_shared = self.company == Company::OneScreen;
         let mut new = NewGame::of(&self.info().game, self.rules());
+        if self.company == Company::Quick {
+            return Door::Open(NewGame { quick: true, ..new });
+        }
         new.wait = self.company != Company::Bots;
         new.seat = (self.seat > 0 && !is_shared).then_some(SeatChoice::Number(self.seat));
         new.level = self.level;
         new.clock = self.clock.checked_sub(1).and_then(|index| CLOCKS[index].parse().ok());
         new.private = self.private;
+        new.rated = self.rated && self.company == Company::People && new.clock.is_some();
         if is_shared {
             // Or a stranger might take the second seat first.
             new.private = true;
@@ -166,9 +175,12 @@ impl Form {
         rows.extend(info.rules.iter().enumerate().map(|(index, rule)| self.rule_row(index, rule)));
         let is_shared = self.company == Company::OneScreen;
         if info.seats > 1 {
-            let mut companies = vec![t!("form.bots"), t!("form.people")];
+            let mut companies = vec![t!("form.bots"), t!("form.people"), t!("quick.name")];
             companies.extend(info.board_game.then(|| t!("form.one_screen")));
             rows.push(row(Topic::Company, t!("form.company"), companies, self.company as usize));
+        }
+        if self.company == Company::Quick {
+            return rows;
         }
         if info.seats > 1 && !is_shared {
             let (levels, level) = (self.levels(), self.level.unwrap_or(info.default_level));
@@ -186,6 +198,14 @@ impl Form {
         if !is_shared {
             let choices = vec![t!("form.public"), t!("form.private")];
             rows.push(row(Topic::Private, t!("lobby.room"), choices, self.private.into()));
+        }
+        if self.company == Company::People {
+            let choices = vec![t!("club.casual"), t!("club.rated")];
+            let locked = (self.clock == 0).then(|| t!("club.needs_clock"));
+            rows.push(Row {
+                locked,
+                ..row(Topic::Rated, t!("club.rating"), choices, self.rated.into())
+            });
         }
         rows
     }
@@ -227,6 +247,7 @@ impl Form {
             Topic::Seat => self.seat = choice,
             Topic::Clock => self.clock = choice,
             Topic::Private => self.private = choice == 1,
+            Topic::Rated => self.rated = choice == 1,
         }
     }
 }

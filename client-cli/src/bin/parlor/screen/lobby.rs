@@ -36,7 +36,13 @@ pub(super) enum Wish {
     Enter(Door),
     Roam,
     History,
-    /// Stop looking for a game to watch.
+    /// Look for an opponent at this game.
+    Seek(String),
+    /// Play bots instead.
+    Bots,
+    Leaders(String),
+    OwnPage,
+    /// Stop looking for an opponent, or for a game to watch.
     Stay,
     Complain(String),
     Help,
@@ -126,6 +132,10 @@ impl Lobby {
             }
             (KeyCode::Char('w'), _) => return Some(Wish::Roam),
             (KeyCode::Char('v'), _) => return Some(Wish::History),
+            (KeyCode::Char('m'), _) => return self.game_in_mind().map(Wish::Seek),
+            (KeyCode::Char('b'), _) => return Some(Wish::Bots),
+            (KeyCode::Char('t'), _) => return self.game_in_mind().map(Wish::Leaders),
+            (KeyCode::Char('a'), _) => return Some(Wish::OwnPage),
             (KeyCode::Char('?'), _) => return Some(Wish::Help),
             (KeyCode::Char('q'), _) => return Some(Wish::Quit),
             (KeyCode::Esc, _) => return Some(Wish::Stay),
@@ -147,9 +157,12 @@ impl Lobby {
             key("j/k", t!("hall.about_move")),
             key("Enter", t!("hall.about_enter")),
             key("n", t!("hall.about_new")),
+            key("m", t!("club.about_quick")),
             key("w", t!("hall.about_watch")),
             key("c", t!("hall.about_code")),
             key("v", t!("past.about_history")),
+            key("t", t!("club.about_leaders")),
+            key("a", t!("club.about_own_page")),
             key("q", t!("hall.quit")),
         ]
     }
@@ -165,6 +178,13 @@ impl Lobby {
             }
             None => Vec::new(),
         }
+    }
+
+    fn game_in_mind(&self) -> Option<String> {
+        Some(match self.selected()? {
+            Item::Own(room) | Item::Public(room) => room.game.clone(),
+            Item::Game(_, info) => info.game.clone(),
+        })
     }
 
     /// The items of each panel, from the top.

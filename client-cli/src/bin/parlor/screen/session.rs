@@ -20,7 +20,7 @@ use super::{
     errand::{Errand, Player, Report},
     terminal::Terminal,
 };
-use crate::{deals, failure, link::Link, locale::t, past, seating};
+use crate::{args::club::AccountTask, club, deals, failure, link::Link, locale::t, past, seating};
 
 pub(super) struct Session<'a> {
     link: &'a Link,
@@ -60,7 +60,7 @@ impl<'a> Session<'a> {
         self.warn(warnings);
     }
 
-    pub(super) async fn run(&mut self, terminal: &mut Terminal) -> Result<()> {
+    pub(super) async fn run(&mut self, terminal: &mut Terminal) -> Result<Option<AccountTask>> {
         loop {
             // The first room is there at once, and the lobby should not flash before it.
             while let Some(Some(outcome)) = self.running.next().now_or_never() {
@@ -69,7 +69,8 @@ impl<'a> Session<'a> {
             self.catch_up()?;
             while let Some(errand) = self.app.take_errand() {
                 match errand {
-                    Errand::Quit => return Ok(()),
+                    Errand::Quit => return Ok(None),
+                    Errand::Account(task) => return Ok(Some(task)),
                     Errand::Ring => terminal.ring()?,
                     errand => self.start(errand),
                 }
@@ -85,7 +86,7 @@ impl<'a> Session<'a> {
                 Some(outcome) = self.running.next() => self.conclude(outcome)?,
                 input = terminal.next() => match input {
                     Some(input) => self.app.handle(&input, area),
-                    None => return Ok(()),
+                    None => return Ok(None),
                 },
                 event = self.link.client.next() => self.hear(event.ok_or(Error::Closed)?)?,
                 Some(event) = OptionFuture::from(of_guest) => {
@@ -150,6 +151,10 @@ impl<'a> Session<'a> {
                 self.ask(Player::Host, Request::Games);
                 self.follow_lobby(true);
             }
+            Errand::Seek(new) => self.spawn(async move {
+                let sought = link.client.request(club::seek(&new)).await;
+                sought.map_or_else(|error| Outcome::Entered(Err(error.into())), |_| Outcome::Quiet)
+            }),
             Errand::FindMine => self.ask(Player::Host, Request::Mine),
             Errand::Enter(door) => {
                 let guest = self.guest.clone();
@@ -177,7 +182,7 @@ impl<'a> Session<'a> {
                 )
             }),
             Errand::Remember => self.warn(link.remember()),
-            Errand::Ring | Errand::Quit => {}
+            Errand::Account(_) | Errand::Ring | Errand::Quit => {}
         }
     }
 
@@ -189,6 +194,8 @@ impl<'a> Session<'a> {
             Outcome::Answered(Ok(Answer::Mine(mine))) => Report::Mine(mine.rooms),
             Outcome::Answered(Ok(Answer::Hint(hint))) => Report::Hint(hint),
             Outcome::Answered(Ok(Answer::History(page))) => Report::History(page),
+            Outcome::Answered(Ok(Answer::Profile(profile))) => Report::Profile(profile),
+            Outcome::Answered(Ok(Answer::Leaders(leaders))) => Report::Leaders(leaders),
             Outcome::Fetched(report) => {
                 report.unwrap_or_else(|error| Report::Notice(self.explain(&error)))
             }
@@ -206,10 +213,8 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Without the cures of the command line, whose flags are no use here.
     fn explain(&self, error: &anyhow::Error) -> String {
-        let of_client = |error| failure::of_client(error, &self.link.server);
-        error.downcast_ref().map_or_else(|| error.to_string(), of_client)
+        failure::without_cure(error, &self.link.server)
     }
 
     fn follow_lobby(&self, subscribe: bool) {

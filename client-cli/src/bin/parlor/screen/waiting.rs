@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     locale::t,
+    prospects::may_seat_bots,
     seating,
     wording::{self, has_free_seat},
 };
@@ -56,7 +57,7 @@ impl Waiting {
             return Some(Intent::Ask(Request::Chat(say.build())));
         }
         match field::pressed(event)? {
-            KeyCode::Char('b') if self.may_start() => {
+            KeyCode::Char('b') if may_seat_bots(&self.state) => {
                 Some(Intent::Ask(seating::start(&self.state, level)))
             }
             KeyCode::Enter if self.may_sit() => Some(Intent::Sit),
@@ -74,7 +75,7 @@ impl Waiting {
         if self.typing.is_some() {
             return vec![key("Enter", t!("table.key.send")), key("Esc", t!("hall.cancel"))];
         }
-        let start = self.may_start().then(|| key("b", t!("wait.bots")));
+        let start = may_seat_bots(&self.state).then(|| key("b", t!("wait.bots")));
         let sit = self.may_sit().then(|| key("Enter", t!("hall.sit")));
         let always =
             [key("t", t!("table.key.talk")), key("?", t!("hall.help")), key("q", t!("wait.leave"))];
@@ -98,10 +99,6 @@ impl Waiting {
         layout::draw_keys(frame, area, theme, &self.keys());
     }
 
-    fn may_start(&self) -> bool {
-        self.state.you.is_some() && self.state.you == self.state.owner && has_free_seat(&self.state)
-    }
-
     fn may_sit(&self) -> bool {
         self.state.you.is_none() && has_free_seat(&self.state)
     }
@@ -113,7 +110,7 @@ impl Waiting {
             let number = Span::styled(format!("{}  ", index + 1), theme.dim());
             Line::from(vec![number, Span::styled(wording::occupant(state, index), style)])
         };
-        let advice = if self.may_start() {
+        let advice = if may_seat_bots(&self.state) {
             t!("wait.or_bots")
         } else if self.may_sit() {
             t!("wait.free_seat")

@@ -43,6 +43,7 @@ impl App {
             Place::Lobby => self.lobby.draw(frame, area, theme),
             Place::Form(form) => form.draw(frame, area, theme),
             Place::Room(room) => room.draw(frame, area, theme, &self.server, now),
+            Place::Club(page) => page.draw(frame, area, theme),
             Place::Shelf(shelf) => shelf.draw(frame, area, theme),
             Place::Replay(replayer, _) => return replayer.draw(frame, area, theme, now),
         }
@@ -75,14 +76,20 @@ impl App {
 
     fn whereabouts(&self) -> String {
         let state = match &self.place {
-            Place::Lobby | Place::Shelf(_) => return t!("hall.lobby", server = self.server),
+            Place::Lobby | Place::Shelf(_) | Place::Club(_) => {
+                return t!("hall.lobby", server = self.server);
+            }
             Place::Form(_) => return t!("form.title"),
             Place::Replay(replayer, _) => return past::title(&replayer.replay().end),
             Place::Room(room) => room.state(),
         };
         let room = state.table.clone().unwrap_or_else(|| state.room.to_string());
-        let game =
-            wording::game(&state.game, &state.rules, state.clock.as_ref().map(Clock::control));
+        let game = wording::game(
+            &state.game,
+            &state.rules,
+            state.clock.as_ref().map(Clock::control),
+            state.rated,
+        );
         match state.you {
             Some(_) => t!("hall.in_room", room = room, game = game),
             None => t!("hall.watching", room = room, game = game),
@@ -95,7 +102,10 @@ impl App {
             Some(notice) => (printable::text(notice), self.theme.warning()),
             None if self.early.is_some() => (t!("hall.entering"), self.theme.dim()),
             None if self.roaming => (t!("hall.seeking"), self.theme.accent()),
-            None => return,
+            None => match self.search_in_words() {
+                Some(words) => (words, self.theme.accent()),
+                None => return,
+            },
         };
         let [_, row, _] = layout::page(area);
         let lines = layout::wrap(&text, row.width - 2);

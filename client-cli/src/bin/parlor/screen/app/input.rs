@@ -6,6 +6,8 @@ use ratatui::layout::Rect;
 
 use super::{App, Place, frame};
 use crate::{
+    args::NewGame,
+    club,
     locale::t,
     screen::{
         errand::{Door, Errand, Player},
@@ -48,7 +50,10 @@ impl App {
                 Some(Verdict::Start) => {
                     let door = form.door();
                     self.level = form.level();
-                    self.try_door(door);
+                    match door {
+                        Door::Open(new) if new.quick => self.seek(new),
+                        door => self.try_door(door),
+                    }
                 }
                 Some(Verdict::Help) => self.open_help(),
                 Some(Verdict::Back) => self.place = Place::Lobby,
@@ -57,6 +62,11 @@ impl App {
             Place::Room(room) => {
                 if let Some(intent) = room.handle(event, area, &self.theme, self.level) {
                     self.obey(intent);
+                }
+            }
+            Place::Club(page) => {
+                if let Some(step) = page.handle(event, area) {
+                    self.take_step(step);
                 }
             }
             Place::Shelf(shelf) => {
@@ -89,7 +99,14 @@ impl App {
                 self.roam();
             }
             Wish::History => self.fetch_history(None),
-            Wish::Stay => self.roaming = false,
+            Wish::Seek(game) => self.seek(NewGame::of(&game, Default::default())),
+            Wish::Bots => self.settle_for_bots(),
+            Wish::Leaders(game) => self.ask(club::ask_leaders(&game)),
+            Wish::OwnPage => self.open_own_page(),
+            Wish::Stay => {
+                self.roaming = false;
+                self.stop_seeking();
+            }
             Wish::Complain(why) => self.notify(why),
             Wish::Help => self.open_help(),
             Wish::Quit => self.errands.push_back(Errand::Quit),
@@ -128,7 +145,9 @@ impl App {
 
     pub(super) fn open_help(&mut self) {
         let (keys, rules) = match &self.place {
-            Place::Lobby | Place::Shelf(_) => (self.lobby.keys(), self.lobby.rules()),
+            Place::Lobby | Place::Shelf(_) | Place::Club(_) => {
+                (self.lobby.keys(), self.lobby.rules())
+            }
             Place::Replay(replayer, _) => {
                 let end = &replayer.replay().end;
                 (replayer.keys(), wording::rules(&end.game, &end.rules))

@@ -8,7 +8,7 @@ use super::{App, Place};
 use crate::{
     past,
     screen::{
-        errand::{Door, Errand, Player},
+        errand::{Door, Errand},
         shelf::{Pick, Shelf},
         table::{Replayer, Urge},
     },
@@ -39,7 +39,7 @@ impl App {
 
     pub(super) fn fetch_history(&mut self, before: Option<u64>) {
         self.roaming = false;
-        self.errands.push_back(Errand::Ask(Player::Host, past::ask_history(before)));
+        self.ask(past::ask_history(before));
     }
 
     pub(super) fn fetch_replay(&mut self, room: RoomCode) {
@@ -59,9 +59,7 @@ impl App {
         let Place::Replay(replayer, shelf) = &mut self.place else { return };
         let room = replayer.replay().end.room;
         match urge {
-            Urge::Review => {
-                self.errands.push_back(Errand::Ask(Player::Host, past::ask_review(room)))
-            }
+            Urge::Review => self.ask(past::ask_review(room)),
             Urge::PlayFrom(ply) => {
                 let door = Door::Open(past::play_from(replayer.replay(), ply));
                 self.try_door(door);

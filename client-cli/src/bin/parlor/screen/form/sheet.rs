@@ -77,11 +77,13 @@ impl Form {
             Topic::Company => match self.company {
                 Company::Bots => t!("form.about_bots"),
                 Company::People => t!("form.about_people"),
+                Company::Quick => t!("quick.about"),
                 Company::OneScreen => t!("form.about_one_screen"),
             },
             Topic::Level => t!("form.about_level"),
             Topic::Seat => t!("form.about_seat"),
             Topic::Clock => t!("form.about_clock"),
+            Topic::Rated => t!("club.about_rated"),
             Topic::Private if self.private => t!("form.about_private"),
             Topic::Private => t!("form.about_public"),
         }]

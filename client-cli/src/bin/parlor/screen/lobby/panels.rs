@@ -105,11 +105,13 @@ impl Lobby {
         };
         vec![
             key("Enter", enter),
-            key("j/k", t!("hall.move")),
+            key("m", t!("club.key.quick")),
             key("w", t!("hall.watch")),
             key("c", t!("hall.code")),
             key("v", t!("past.key.history")),
+            key("a", t!("club.key.account")),
             key("?", t!("hall.help")),
+            key("t", t!("club.key.leaders")),
             key("q", t!("hall.quit")),
         ]
     }
@@ -163,7 +165,7 @@ fn room_cells(listing: &Listing, width: usize, theme: &Theme) -> Vec<Span<'stati
     };
     let cells = [
         listing.table.clone().unwrap_or_else(|| listing.room.to_string()),
-        wording::game(&listing.game, &listing.rules, listing.clock),
+        wording::game(&listing.game, &listing.rules, listing.clock, listing.rated),
         status,
         wording::list(names),
         if listing.spectators == 0 { String::new() } else { listing.spectators.to_string() },

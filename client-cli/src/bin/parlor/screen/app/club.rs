@@ -1,0 +1,93 @@
+//! Quick match, and going among profiles and leaderboards.
+
+use parlor_protocol::{Leaders, Profile, Request, Search};
+
+use super::{App, Place};
+use crate::{
+    args::{NewGame, values::RoomName},
+    club,
+    locale::t,
+    screen::{
+        club::{Clubhouse, Step},
+        errand::{Door, Errand, Player},
+    },
+};
+
+impl App {
+    pub(super) fn seek(&mut self, new: NewGame) {
+        if !self.online {
+            return self.notify(t!("link.not_sent"));
+        }
+        (self.place, self.roaming, self.sought) = (Place::Lobby, false, Some(new.clone()));
+        self.errands.push_back(Errand::Seek(new));
+    }
+
+    pub(super) fn stop_seeking(&mut self) {
+        self.search = None;
+        if self.sought.take().is_some() {
+            self.ask(Request::Unseek);
+        }
+    }
+
+    pub(super) fn settle_for_bots(&mut self) {
+        self.sought.clone().into_iter().for_each(|new| self.try_door(Door::Open(new)));
+    }
+
+    pub(super) fn hear_of_search(&mut self, search: Search) {
+        match search.room {
+            _ if self.sought.is_none() => {}
+            None => self.search = Some(search),
+            Some(room) => {
+                self.sought = None;
+                self.errands.extend(self.bell.then_some(Errand::Ring));
+                self.enter(Door::Join(RoomName { name: room.to_string(), server: None }));
+            }
+        }
+    }
+
+    pub(super) fn search_in_words(&self) -> Option<String> {
+        let search = self.search.as_ref()?;
+        let keys = if search.offer_bots { t!("quick.press_bots") } else { t!("quick.press_stop") };
+        Some(format!("{} {keys}", club::looking(search)))
+    }
+
+    pub(super) fn open_own_page(&mut self) {
+        self.roaming = false;
+        match self.has_account {
+            true => self.ask(club::ask_profile(None)),
+            false => self.place = Place::Club(Clubhouse::Guest(self.name.clone())),
+        }
+    }
+
+    pub(super) fn show_profile(&mut self, profile: Profile) {
+        let is_own = profile.name == self.name;
+        let board = match &self.place {
+            Place::Room(room) => {
+                let change = club::rating_change(&profile, room.state().room).filter(|_| is_own);
+                return change.into_iter().for_each(|change| self.notify(change));
+            }
+            Place::Club(Clubhouse::Board(board)) => Some(board.clone()),
+            Place::Lobby => None,
+            _ => return,
+        };
+        self.place = Place::Club(Clubhouse::Profile { profile, is_own, board });
+    }
+
+    pub(super) fn show_leaders(&mut self, leaders: Leaders) {
+        if matches!(self.place, Place::Lobby | Place::Club(_)) {
+            self.place = Place::Club(Clubhouse::of_leaders(leaders, self.lobby.games()));
+        }
+    }
+
+    pub(super) fn take_step(&mut self, step: Step) {
+        match step {
+            Step::Ask(request) => self.ask(request),
+            Step::Account(task) => self.errands.push_back(Errand::Account(task)),
+            Step::Back => self.place = Place::Lobby,
+        }
+    }
+
+    pub(super) fn ask(&mut self, request: Request) {
+        self.errands.push_back(Errand::Ask(Player::Host, request));
+    }
+}

@@ -1,0 +1,87 @@
+//! The fields of the requests about accounts, ratings and quick match.
+
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use crate::Rules;
+
+/// The fields of `register`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Register {
+    /// 8 to 200 characters.
+    pub password: String,
+    /// A program will play under this account, and is shown as one for good.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub bot: bool,
+}
+
+/// The fields of `change_password`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct ChangePassword {
+    /// The one that the account has now.
+    pub password: String,
+    /// The one that it is to have.
+    pub new_password: String,
+}
+
+/// The fields of `sign_out`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct SignOut {
+    /// Every device, and not only this one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub everywhere: bool,
+}
+
+/// The fields of `delete_account`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct DeleteAccount {
+    /// The account's.
+    pub password: String,
+}
+
+/// The fields of `profile`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct AskProfile {
+    /// An account's name. Without it, the sender's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
+/// The fields of `leaders`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct AskLeaders {
+    /// The game's name.
+    pub game: String,
+}
+
+/// The fields of `seek`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Seek {
+    /// The game's name.
+    pub game: String,
+    /// The rules that differ from the defaults.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Rules>,
+}

@@ -1,0 +1,73 @@
+//! What is kept of accounts and their ratings.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use parlor_protocol::{Leader, PlayerId, Rating};
+
+use super::StoreError;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Account {
+    pub player: PlayerId,
+    pub name: String,
+    pub is_bot: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Skill {
+    pub rating: f64,
+    pub deviation: f64,
+    pub volatility: f64,
+}
+
+/// A result that moves ratings. The store reads and writes them in the transaction that ends the game.
+#[derive(Debug, Clone)]
+pub(crate) struct Rated {
+    pub game: &'static str,
+    /// In the order of the ending's players.
+    pub ranks: Vec<usize>,
+    /// From each player's skill and the time since it last moved, to their skills before and after.
+    pub rate: Rate,
+}
+
+type Rate = fn(&[Option<(Skill, Duration)>], &[usize]) -> Vec<(Skill, Skill)>;
+
+/// Which of a player's tokens stop working.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Revoked {
+    All,
+    AllBut([u8; 32]),
+    Only([u8; 32]),
+}
+
+#[async_trait]
+pub(crate) trait Club: Send + Sync {
+    async fn accounts(&self) -> Result<Vec<Account>, StoreError>;
+
+    /// In the PHC format; `None` for a guest.
+    async fn password_hash(&self, player: PlayerId) -> Result<Option<String>, StoreError>;
+
+    /// Makes the account if there is none, and revokes the tokens in the same transaction.
+    async fn set_password(
+        &self,
+        account: Account,
+        hash: String,
+        revoked: Option<Revoked>,
+    ) -> Result<(), StoreError>;
+
+    async fn revoke(&self, player: PlayerId, revoked: Revoked) -> Result<(), StoreError>;
+
+    /// Leaves nothing but the player's id, in the journals of their games.
+    async fn erase(&self, player: PlayerId) -> Result<(), StoreError>;
+
+    /// By game, each with up to so many of its latest changes.
+    async fn ratings(
+        &self,
+        player: PlayerId,
+        changes: usize,
+        with_private: bool,
+    ) -> Result<Vec<(String, Rating)>, StoreError>;
+
+    async fn leaders(&self, game: &'static str, most: usize) -> Result<Vec<Leader>, StoreError>;
+}

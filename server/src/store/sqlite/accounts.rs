@@ -1,0 +1,106 @@
+//! Accounts, and the tokens that their passwords stand behind.
+
+use async_trait::async_trait;
+use parlor_protocol::{Leader, PlayerId, Rating};
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::{SqliteStore, ratings};
+use crate::store::{Account, Club, Revoked, StoreError};
+
+#[async_trait]
+impl Club for SqliteStore {
+    async fn accounts(&self) -> Result<Vec<Account>, StoreError> {
+        self.run(|database| {
+            (database
+                .connection
+                .prepare("SELECT id, name, is_bot FROM accounts JOIN players ON id = player")?)
+            .query_map([], |row| {
+                Ok(Account {
+                    player: row.get_ref(0)?.as_str()?.into(),
+                    name: row.get(1)?,
+                    is_bot: row.get(2)?,
+                })
+            })?
+            .collect()
+        })
+        .await
+    }
+
+    async fn password_hash(&self, player: PlayerId) -> Result<Option<String>, StoreError> {
+        let select = "SELECT password FROM accounts WHERE player = ?1";
+        self.run(move |database| {
+            database.connection.query_row(select, [player.as_str()], |row| row.get(0)).optional()
+        })
+        .await
+    }
+
+    async fn set_password(
+        &self,
+        account: Account,
+        hash: String,
+        revoked: Option<Revoked>,
+    ) -> Result<(), StoreError> {
+        self.run(move |database| {
+            let (transaction, player) =
+                (database.connection.transaction()?, account.player.as_str());
+            transaction.execute(
+                "UPDATE players SET name = ?2, is_kept = 1 WHERE id = ?1",
+                [player, &account.name],
+            )?;
+            transaction.execute(
+                "INSERT INTO accounts (player, password, is_bot) VALUES (?1, ?2, ?3)
+                 ON CONFLICT (player) DO UPDATE SET password = ?2",
+                params![player, hash, account.is_bot],
+            )?;
+            revoked.map(|revoked| revoke(&transaction, &account.player, revoked)).transpose()?;
+            transaction.commit()
+        })
+        .await
+    }
+
+    async fn revoke(&self, player: PlayerId, revoked: Revoked) -> Result<(), StoreError> {
+        self.run(move |database| revoke(&database.connection, &player, revoked)).await
+    }
+
+    async fn erase(&self, player: PlayerId) -> Result<(), StoreError> {
+        self.run(move |database| {
+            let transaction = database.connection.transaction()?;
+            for statement in [
+                "DELETE FROM players WHERE id = ?1",
+                "DELETE FROM history WHERE player = ?1",
+                "UPDATE sanctions SET name = '?' WHERE subject = ?1",
+            ] {
+                transaction.execute(statement, [player.as_str()])?;
+            }
+            transaction.commit()?;
+            // The log still has older copies of the pages. If a backup is reading it, they go later.
+            let _ = database.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+            Ok(())
+        })
+        .await
+    }
+
+    async fn ratings(
+        &self,
+        player: PlayerId,
+        changes: usize,
+        with_private: bool,
+    ) -> Result<Vec<(String, Rating)>, StoreError> {
+        self.run(move |database| ratings::of(&database.connection, &player, changes, with_private))
+            .await
+    }
+
+    async fn leaders(&self, game: &'static str, most: usize) -> Result<Vec<Leader>, StoreError> {
+        self.run(move |database| ratings::leaders(&database.connection, game, most)).await
+    }
+}
+
+fn revoke(connection: &Connection, player: &PlayerId, revoked: Revoked) -> rusqlite::Result<()> {
+    let (only, spared) = match revoked {
+        Revoked::All => (None, None),
+        Revoked::AllBut(token) => (None, Some(token)),
+        Revoked::Only(token) => (Some(token), None),
+    };
+    let delete = "DELETE FROM tokens WHERE player = ?1 AND sha256 = coalesce(?2, sha256) AND sha256 IS NOT ?3";
+    connection.execute(delete, params![player.as_str(), only, spared]).map(drop)
+}

@@ -1,0 +1,89 @@
+// An account: its ratings, how they came to be, and its games.
+
+/** @import { Rating, RatingChange } from "protocol" */
+/** @import { App } from "../main.js" */
+
+import { fill, h, svg } from "../dom.js";
+import { emblem } from "../games/emblems.js";
+import { nameOf, t } from "../i18n.js";
+import { explain } from "../notices.js";
+import { figure } from "../wording.js";
+import { pastGames } from "./history.js";
+
+/**
+ * @param {App} app
+ * @param {string} name
+ */
+export function profileScreen(app, name) {
+  const page = h("div", { class: "page narrow" });
+  const ask = () =>
+    app.connection
+      .ask({ type: "profile", name })
+      .catch((error) => fill(page, h("h1", { class: "placeholder" }, explain(error))));
+  app.connection.listen((news) => {
+    if (news.type === "welcome" && !page.querySelector("section")) ask();
+    if (news.type !== "profile") return;
+    const cards = Object.entries(news.ratings).flatMap(([game, rating]) =>
+      rating ? card(game, rating) : [],
+    );
+    const title = h("h1", {}, h("bdi", {}, news.name), news.bot && ` ${t("profile.bot")}`);
+    fill(
+      page,
+      h(
+        "section",
+        {},
+        h("div", { class: "lead" }, title),
+        cards.length ? cards : h("p", { class: "empty" }, t("profile.unrated")),
+      ),
+      h("section", {}, h("h2", {}, t("leaders.games")), pastGames(app, name)),
+    );
+  }, app.until);
+  ask();
+  return page;
+}
+
+/**
+ * @param {string} game
+ * @param {Rating} rating
+ */
+function card(game, rating) {
+  const words = h(
+    "div",
+    {},
+    h("h2", {}, h("a", { href: `#leaders/${game}` }, nameOf(game)), " ", figure(rating)),
+    h("p", { class: "muted" }, t("profile.games", { count: rating.games })),
+  );
+  return h(
+    "div",
+    { class: "panel stack" },
+    h("div", { class: "lead" }, emblem(game), words),
+    graph(rating.changes ?? []),
+  );
+}
+
+/** @param {RatingChange[]} changes */
+function graph(changes) {
+  if (!changes.length) return null;
+  const ratings = [changes[0].rating - changes[0].change, ...changes.map(({ rating }) => rating)];
+  const [low, high] = [Math.min(...ratings), Math.max(...ratings)];
+  const line = ratings.map((rating, game) => `${game},${high - rating}`).join(" ");
+  const [width, height] = [changes.length, high - low || 1];
+  const label = t("profile.graph", { first: ratings[0], last: ratings.at(-1), low, high });
+  return h(
+    "div",
+    { class: "rating-graph" },
+    h("span", {}, high),
+    svg(
+      "svg",
+      {
+        viewBox: `0 0 ${width} ${height}`,
+        preserveAspectRatio: "none",
+        role: "img",
+        "aria-label": label,
+      },
+      svg("polygon", { points: `0,${height} ${line} ${width},${height}` }),
+      svg("polyline", { points: line }),
+    ),
+    h("span", {}, low),
+  );
+}

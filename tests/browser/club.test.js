@@ -1,0 +1,142 @@
+// Accounts, ratings and quick match.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import {
+  PHONE,
+  assertAccessible,
+  follow,
+  press,
+  resign,
+  sees,
+  startGame,
+  visitor,
+} from "./rig/browser.js";
+import { startServer } from "./rig/programs.js";
+
+const PASSWORD = "correct horse";
+
+async function submit(page, fields) {
+  for (const [label, text] of Object.entries(fields)) {
+    await page.getByLabel(label, { exact: true }).fill(text);
+  }
+  await page.keyboard.press("Enter");
+}
+
+function isCalled(page, name) {
+  return page.locator(".who", { hasText: name }).waitFor();
+}
+
+async function choose(page, label) {
+  await page.locator(".who").click();
+  await press(page, label);
+}
+
+async function member(t, url, name, options) {
+  const page = await visitor(t, url, options);
+  await page.locator(".who").click();
+  await submit(page, { "Your name": name });
+  await isCalled(page, name);
+  await choose(page, "Set a password");
+  await submit(page, { "New password": PASSWORD });
+  await sees(page, `The name ${name} is yours now.`);
+  return page;
+}
+
+test("an account is used from a second device, which a new password signs out", async (t) => {
+  const { url } = await startServer(t);
+  const [desk, phone] = [await member(t, url, "aki"), await visitor(t, url, PHONE)];
+  await startGame(desk, "Othello");
+  await choose(phone, "Sign in");
+  await submit(phone, { "Your name": "AKI", Password: "a wild guess" });
+  await sees(phone, "not this account's password");
+  await assertAccessible(phone);
+  assert.equal(await phone.locator(".warning").count(), 0);
+  await submit(phone, { Password: PASSWORD });
+  await isCalled(phone, "aki");
+  await follow(phone, "Resume");
+  await resign(phone);
+  assert.doesNotMatch(await phone.evaluate(() => JSON.stringify(localStorage)), /horse/);
+
+  await choose(desk, "Change password");
+  await submit(desk, { "Present password": PASSWORD, "New password": "battery staple" });
+  await sees(phone, "You have been signed out.");
+  await phone.reload();
+  await sees(phone, "aki is an account.");
+  await submit(phone, { Password: "battery staple" });
+  await isCalled(phone, "aki");
+
+  await choose(phone, "Sign out");
+  await isCalled(phone, "Guest");
+  await choose(desk, "Delete account");
+  await submit(desk, { Password: "battery staple" });
+  await isCalled(desk, "Guest");
+  await phone.goto(`${url}#player/aki`);
+  await sees(phone, "No account is called aki.");
+});
+
+test("quick match leads to a rated game, the leaderboard and a graph", async (t) => {
+  const { url } = await startServer(t);
+  const name = "<b>a/k%i+</b>";
+  const [aki, ben] = [await member(t, url, name, PHONE), await member(t, url, "ben")];
+  await follow(aki, "Quick match: Gomoku");
+  await sees(aki, "Looking for an opponent");
+  await assertAccessible(aki);
+  await follow(ben, "Quick match: Gomoku");
+  await sees(aki, "5+3 · rated");
+  await resign(ben);
+  await sees(aki, "Rating 1662 (+162)");
+  await sees(ben, "Rating 1338 (-162)");
+
+  await follow(aki, "Lobby");
+  await follow(aki, "Leaders");
+  await follow(aki, "Gomoku");
+  await sees(aki, "1338?");
+  assert.deepEqual(await aki.locator("td").allInnerTexts(), [
+    "1",
+    name,
+    "1662?",
+    "1",
+    "2",
+    "ben",
+    "1338?",
+    "1",
+  ]);
+  await assertAccessible(aki);
+  await follow(aki, name);
+  await aki.getByRole("img", { name: "From 1500 to 1662" }).waitFor();
+  await sees(aki, "Won · ben");
+  await assertAccessible(aki);
+});
+
+test("a rated room is opened from the form, and keeps guests and bots out", async (t) => {
+  const { url } = await startServer(t);
+  const aki = await member(t, url, "aki");
+  await startGame(aki, "Othello", "People", "3+2", "Rated (accounts, with a clock)");
+  await sees(aki, "3+2 · rated");
+  assert.equal(await aki.getByRole("button", { name: "expert" }).count(), 0);
+  const guest = await visitor(t, aki.url());
+  await press(guest, "Take a seat");
+  await sees(guest, "only accounts can sit");
+});
+
+test("one who waits alone is offered bots, under the rules that they chose", async (t) => {
+  const { url } = await startServer(t, ["--offer-bots-after", "1ms"]);
+  const page = await visitor(t, url);
+  await page.locator(".game-card", { hasText: "Gomoku" }).click();
+  for (const choice of ["Quick match", "renju"])
+    await page.getByLabel(choice, { exact: true }).check();
+  await press(page, "Start");
+  await press(page, "Play bots");
+  await sees(page, "Your turn");
+  await sees(page, "renju");
+});
+
+test("a page from another machine warns that a password would go unencrypted", async (t) => {
+  const { url } = await startServer(t);
+  // Chromium takes this for the loopback, and the page for somewhere else.
+  const page = await visitor(t, url.replace("127.0.0.1", "club.localhost"));
+  await choose(page, "Sign in");
+  await sees(page, "This connection is not encrypted");
+});

@@ -1,0 +1,136 @@
+//! Accounts, ratings and quick match.
+
+use parlor_cli::{Client, Event, Options};
+use parlor_protocol::{Request, request::Seek};
+
+use crate::rig::*;
+
+const PASSWORD: &str = "correct horse\n";
+
+async fn member(host: &Host, name: &str) -> Home {
+    let home = Home::at(host.addr);
+    home.run(&format!("--name {name} account register"), PASSWORD).await.success();
+    home
+}
+
+#[tokio::test]
+async fn an_account_is_made_used_from_a_second_machine_and_deleted() {
+    let host = Host::start().await;
+    let (desk, laptop) = (member(&host, "aki").await, Home::at(host.addr));
+    assert_in_order(
+        &laptop.run("--name aki list", "").await.failure(),
+        &["is an account", "account sign-in"],
+    );
+    assert_in_order(
+        &laptop.run("account sign-in aki", "a wild guess\n").await.failure(),
+        &["not this account's"],
+    );
+    laptop.run("account sign-in AKI", "correct horse\r\n").await.success();
+    assert_in_order(&laptop.run("profile", "").await.success(), &["aki", "No rated games"]);
+    assert!(!std::fs::read_to_string(laptop.identities()).unwrap().contains("horse"));
+
+    let mut watcher = desk.spawn("watch Mars");
+    watcher.until("Mars").await;
+    laptop.run("account password", "correct horse\nbattery staple\n").await.success();
+    assert_in_order(&watcher.exit().await.failure(), &["signed out"]);
+    desk.run("profile", "").await.failure();
+    desk.run("account sign-in", "aki\nbattery staple\n").await.success();
+    laptop.run("account sign-out", "").await.success();
+    assert!(!laptop.run("list", "").await.success().contains("aki"));
+    desk.run("account delete", "battery staple\n").await.success();
+    assert_in_order(&laptop.run("profile aki", "").await.failure(), &["No account"]);
+}
+
+#[tokio::test]
+async fn quick_match_leads_to_a_rated_game_and_the_leaderboard() {
+    let host = Host::start().await;
+    let (aki, ben) = (member(&host, "aki").await, member(&host, "ben").await);
+    let [mut winner, mut loser] = [&aki, &ben].map(|home| home.spawn("play gomoku --quick"));
+    assert_in_order(&winner.until("Room ").await, &["5+3, rated"]);
+    loser.until(" turn.").await;
+    loser.type_in("resign\n").await;
+    winner.until("Your rating is now 1662 (+162).").await;
+    loser.until("Your rating is now 1338 (-162).").await;
+    assert_in_order(
+        &ben.run("leaders Gomoku", "").await.success(),
+        &["aki", "1662?", "ben", "1338?"],
+    );
+    assert_in_order(
+        &ben.run("profile aki", "").await.success(),
+        &["Gomoku: 1662?", "1662      ####", "1500  ....####"],
+    );
+}
+
+#[tokio::test]
+async fn bots_are_offered_to_one_who_waits_alone() {
+    let host = Host::with_flags(["--offer-bots-after", "1ms"]).await;
+    let shown = Home::at(host.addr)
+        .run("play othello --quick --level easy", "bots\nf5\nresign\n")
+        .await
+        .success();
+    assert_in_order(&shown, &["Looking for", "type bots", "Room ", "f5", "resign"]);
+}
+
+#[tokio::test]
+async fn a_search_goes_on_across_a_reconnect() {
+    let host = Host::start().await;
+    let proxy = Proxy::to(host.addr).await;
+    let address = proxy.addr.to_string().parse().unwrap();
+    let (aki, ben) =
+        (Client::connect(&address, Options::default()).await.unwrap(), host.guest().await);
+    let seek = || Request::Seek(Seek::builder().game("othello").build());
+    aki.request(seek()).await.unwrap();
+    proxy.cut();
+    event(&aki, |event| matches!(event, Event::Reconnected(_)).then_some(())).await;
+    ben.request(seek()).await.unwrap();
+    let room = |event| if let Event::Search(search) = event { search.room } else { None };
+    assert_eq!(event(&aki, room).await, event(&ben, room).await);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn the_full_screen_registers_signs_in_pairs_and_shows_the_rating() {
+    let host = Host::start().await;
+    let (desk, laptop, rival) =
+        (Home::at(host.addr), Home::at(host.addr), member(&host, "ben").await);
+    let mut first = Pty::spawn(&desk, "--name aki");
+    first.until("Sevens").await;
+    first.press("ar");
+    first.until_printed("New password:", 1).await;
+    first.press("correct horse\r");
+    first.until_printed("Once more:", 1).await;
+    first.press("correct horse\r");
+    first.until("The name aki is yours now.").await;
+    assert!(!String::from_utf8_lossy(&first.written).contains("horse"));
+    first.press("q");
+    first.restored().await;
+
+    let mut aki = Pty::spawn(&laptop, "--name aki");
+    aki.until_printed("Password for aki:", 1).await;
+    aki.press("correct horse\r");
+    aki.until("Othello").await;
+    aki.press("jm");
+    aki.until("Looking for an opponent at othello").await;
+    let mut ben = rival.spawn("play othello --quick");
+    ben.until(" turn.").await;
+    aki.until("5+3, rated").await;
+    ben.type_in("resign\n").await;
+    aki.until("1662 (+162)").await;
+    aki.press("q");
+    aki.until("Start a game").await;
+    aki.press("t");
+    aki.until("1338?").await;
+    aki.press("j\r");
+    aki.until("Othello: 1338?").await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_password_is_not_sent_unencrypted_to_another_machine_without_a_warning() {
+    let host = Host::start().await;
+    let mut home = member(&host, "aki").await;
+    // Linux takes this for the loopback, and the client for somewhere else.
+    home.server = format!("0.0.0.0:{}", host.addr.port());
+    let given_up = home.run("account sign-in aki", "").await;
+    assert_in_order(&given_up.err, &["is not encrypted", "Nothing was typed"]);
+}

@@ -1,0 +1,47 @@
+//! Accounts, ratings and quick match.
+
+mod accounts;
+mod quick;
+mod ratings;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Peer, Server};
+
+const PASSWORD: &str = "correct horse";
+
+fn account(server: &Server, name: &str) -> Peer {
+    let mut peer = server.guest(name);
+    peer.ask("register", json!({"password": PASSWORD}));
+    peer
+}
+
+fn signed_in(server: &Server, name: &str) -> Peer {
+    server.connect().hello(json!({"name": name, "password": PASSWORD}))
+}
+
+fn rated(game: &str) -> Value {
+    json!({"game": game, "rated": true, "clock": {"initial_ms": 600_000, "increment_ms": 0}})
+}
+
+fn start(create: Value, owner: &mut Peer, other: &mut Peer) {
+    owner.act("create", create);
+    other.join(&owner.room);
+    owner.until(|state| state["status"] == "playing");
+}
+
+/// A game in which both move, and the second resigns.
+fn beat(create: Value, winner: &mut Peer, loser: &mut Peer) {
+    start(create, winner, loser);
+    winner.play("h8");
+    loser.play("a1");
+    loser.act("resign", json!({}));
+    winner.until_finished();
+}
+
+#[track_caller]
+fn ratings_of(server: &Server, name: &str) -> Value {
+    let (status, body) = server.get(&format!("/api/players/{name}"));
+    assert_eq!(status, 200, "{body}");
+    body.parse::<Value>().unwrap()["ratings"].take()
+}

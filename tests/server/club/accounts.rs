@@ -1,0 +1,165 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::harness::assert_has;
+
+#[track_caller]
+fn turned_away(server: &Server, mut hello: Value, code: &str) -> Value {
+    hello["protocol"] = 1.into();
+    server.connect().refused("hello", hello, code)
+}
+
+#[track_caller]
+fn assert_signed_out(server: &Server, peer: &mut Peer) {
+    while peer.try_hear().is_some() {}
+    assert_has(
+        peer.heard.last().unwrap(),
+        json!({"code": "not_allowed", "key": "account.signed_out"}),
+    );
+    turned_away(server, json!({"token": peer.token()}), "bad_token");
+}
+
+fn is_on_disk(server: &Server, text: &str) -> bool {
+    let files = fs::read_dir(server.folder.path()).unwrap().map(|entry| entry.unwrap());
+    let data = files.filter(|file| file.file_name() != "log");
+    data.filter_map(|file| fs::read(file.path()).ok())
+        .any(|bytes| bytes.windows(text.len()).any(|it| it == text.as_bytes()))
+}
+
+#[test]
+fn a_guest_keeps_name_and_games_and_signs_in_from_a_second_device() {
+    let server = Server::start(&[]);
+    let (mut aki, mut ben) = (server.guest("Aki"), server.guest("ben"));
+    beat(json!({"game": "gomoku"}), &mut aki, &mut ben);
+    aki.refused("register", json!({"password": "short"}), "bad_password");
+    aki.ask("register", json!({"password": "caf\u{e9} au lait"}));
+    aki.refused("register", json!({"password": PASSWORD}), "not_allowed");
+    assert!(is_on_disk(&server, "$argon2id$") && !is_on_disk(&server, "au lait"));
+    assert!(!server.log().contains("au lait"));
+
+    let server = Server::start_in(server.kill(), &[]);
+    assert_eq!(
+        turned_away(&server, json!({"name": "ａｋｉ"}), "name_taken")["key"],
+        "account.sign_in"
+    );
+    turned_away(&server, json!({"name": "Aki", "password": PASSWORD}), "bad_password");
+    turned_away(&server, json!({"name": "ben", "password": PASSWORD}), "bad_password");
+    let mut phone =
+        server.connect().hello(json!({"name": " aki ", "password": "cafe\u{301} au lait"}));
+    let player = aki.latest("welcome")["player"].clone();
+    assert_has(&phone.latest("welcome"), json!({"name": "Aki", "player": player, "account": true}));
+    phone.ask("history", json!({}));
+    assert_eq!(phone.latest("history")["games"][0]["room"], aki.room);
+    assert_eq!(server.returning(&aki.token()).latest("welcome")["player"], player);
+}
+
+#[test]
+fn a_new_password_signs_out_every_other_device() {
+    let server = Server::start(&[]);
+    let (mut desk, mut phone) = (account(&server, "aki"), signed_in(&server, "aki"));
+    let change = |old| json!({"password": old, "new_password": "battery staple"});
+    desk.refused("change_password", change("not the one"), "bad_password");
+    phone.catch_up();
+    desk.ask("change_password", change(PASSWORD));
+    assert_signed_out(&server, &mut phone);
+    desk.catch_up();
+    server.returning(&desk.token());
+    turned_away(&server, json!({"name": "aki", "password": PASSWORD}), "bad_password");
+    server.connect().hello(json!({"name": "aki", "password": "battery staple"}));
+}
+
+#[test]
+fn signing_out_ends_one_device_or_all() {
+    let server = Server::start(&[]);
+    server.guest("ben").refused("sign_out", json!({}), "not_allowed");
+    let mut desk = account(&server, "aki");
+    let [mut phone, mut tablet] = ["aki"; 2].map(|name| signed_in(&server, name));
+    tablet.ask("sign_out", json!({}));
+    assert_signed_out(&server, &mut tablet);
+    desk.catch_up();
+    phone.ask("sign_out", json!({"everywhere": true}));
+    assert_signed_out(&server, &mut phone);
+    assert_signed_out(&server, &mut desk);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_host_resets_a_password_and_the_log_does_not_hold_it() {
+    let server = Server::start(&[]);
+    let mut aki = account(&server, "aki");
+    let said = server.admin(&["reset-password", "AKI"]);
+    let password = said.split_whitespace().last().unwrap();
+    assert_signed_out(&server, &mut aki);
+    turned_away(&server, json!({"name": "aki", "password": PASSWORD}), "bad_password");
+    server.connect().hello(json!({"name": "aki", "password": password}));
+    assert!(!server.log().contains(password));
+}
+
+#[test]
+fn guessing_is_limited_and_leaves_signed_in_devices_alone() {
+    let server = Server::start(&["--account-rate", "3/1h"]);
+    let (aki, _ben) = (account(&server, "aki"), account(&server, "ben"));
+    for _ in 0..2 {
+        turned_away(&server, json!({"name": "aki", "password": "a wild guess"}), "bad_password");
+    }
+    let refusal =
+        turned_away(&server, json!({"name": "aki", "password": PASSWORD}), "rate_limited");
+    assert!(refusal["retry_ms"].as_u64() > Some(0));
+    server.returning(&aki.token());
+    for _ in 0..4 {
+        signed_in(&server, "ben");
+    }
+}
+
+#[test]
+fn a_deleted_account_leaves_its_opponents_games_whole_and_its_name_nowhere() {
+    const NAME: &str = "Xanthippe";
+    let server = Server::start(&[]);
+    let (mut gone, mut ben) = (account(&server, NAME), account(&server, "ben"));
+    start(rated("gomoku"), &mut gone, &mut ben);
+    gone.play("h8");
+    ben.play("a1");
+    gone.ask("chat", json!({"text": "good luck"}));
+    gone.refused("delete_account", json!({"password": PASSWORD}), "not_allowed");
+    ben.act("resign", json!({}));
+    gone.until_finished();
+    let (room, before) = (ben.room.clone(), ratings_of(&server, "ben"));
+    gone.refused("delete_account", json!({"password": "not the one"}), "bad_password");
+    assert!(is_on_disk(&server, NAME));
+    gone.ask("delete_account", json!({"password": PASSWORD}));
+    assert_signed_out(&server, &mut gone);
+    assert!(!is_on_disk(&server, NAME));
+
+    let check = |server: &Server| {
+        let mut ben = signed_in(server, "ben");
+        assert_has(&ben.watch(&room), json!({"moves": ["h8", "a1"], "status": "finished"}));
+        for kind in ["history", "replay", "list", "profile"] {
+            ben.ask(kind, json!({}));
+        }
+        ben.ask("leaders", json!({"game": "gomoku"}));
+        assert_eq!(ben.latest("history")["games"][0]["result"]["ranks"], json!([1, 2]));
+        assert_eq!(ratings_of(server, "ben"), before);
+        assert_eq!(server.get(&format!("/api/players/{NAME}")).0, 404);
+        let records = ["json", "sgf", "svg"]
+            .map(|format| server.get(&format!("/api/games/{room}?format={format}")));
+        assert!(records.iter().all(|(status, _)| *status == 200));
+        let everything = format!("{:?} {records:?}", ben.heard);
+        assert!(!everything.contains(NAME), "{everything}");
+    };
+    check(&server);
+    let server = Server::start_in(server.kill(), &[]);
+    check(&server);
+    account(&server, NAME);
+    assert_eq!(ratings_of(&server, NAME), json!({}));
+}
+
+#[test]
+fn a_bot_account_is_marked_wherever_it_sits() {
+    let server = Server::start(&[]);
+    let mut bot = server.guest("deep");
+    bot.ask("register", json!({"password": PASSWORD, "bot": true}));
+    assert_eq!(bot.act("create", json!({"game": "othello"}))["seats"][0]["engine"], true);
+    assert_has(&server.get("/api/players/deep").1.parse().unwrap(), json!({"bot": true}));
+}

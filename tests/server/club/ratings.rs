@@ -1,0 +1,137 @@
+use std::{thread, time::Duration};
+
+use serde_json::json;
+
+use super::*;
+use crate::harness::{assert_has, play_out};
+
+#[test]
+fn only_a_rated_game_moves_ratings_and_only_that_games() {
+    let server = Server::start(&[]);
+    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    beat(json!({"game": "gomoku"}), &mut aki, &mut ben);
+    assert_eq!(ratings_of(&server, "aki"), json!({}));
+    beat(rated("gomoku"), &mut aki, &mut ben);
+    let ratings = ratings_of(&server, "aki");
+    assert_eq!(ratings.as_object().unwrap().len(), 1);
+    assert_has(&ratings["gomoku"], json!({"rating": 1662, "games": 1, "provisional": true}));
+    assert_has(&ratings["gomoku"]["changes"][0], json!({"room": aki.room, "change": 162}));
+
+    let mut visitor = server.anybody();
+    visitor.ask("leaders", json!({"game": "gomoku"}));
+    let leaders = visitor.latest("leaders")["players"].take();
+    assert_has(&leaders[0], json!({"name": "aki", "rating": 1662}));
+    assert_has(&leaders[1], json!({"name": "ben", "rating": 1338}));
+    visitor.refused("leaders", json!({"game": "chess"}), "bad_rules");
+    visitor.refused("profile", json!({"name": "nobody"}), "no_such_player");
+}
+
+#[test]
+fn sevens_moves_four_ratings_by_their_places() {
+    let server = Server::start(&[]);
+    let names = ["n", "e", "s", "w"];
+    let mut people = names.map(|name| account(&server, name));
+    let mut create = rated("sevens");
+    create["rules"] = json!({"variant": "japanese"});
+    let room = people[0].act("create", create)["room"].as_str().unwrap().to_owned();
+    people[1..].iter_mut().for_each(|person| drop(person.join(&room)));
+    let ranks = play_out(&mut people)["result"]["ranks"].take();
+    let mut seats = [0, 1, 2, 3];
+    seats.sort_by_key(|&seat| ranks[seat].as_u64());
+    let ratings =
+        seats.map(|seat| ratings_of(&server, names[seat])["sevens"]["rating"].as_i64().unwrap());
+    assert!(
+        ratings.is_sorted_by(|a, b| a > b) && ratings[1] > 1500 && ratings[2] < 1500,
+        "{ratings:?}"
+    );
+}
+
+#[test]
+fn a_rated_game_has_a_clock_and_accounts_and_no_help() {
+    let server = Server::start(&[]);
+    let (mut aki, mut ben, mut guest) =
+        (account(&server, "aki"), account(&server, "ben"), server.anybody());
+    guest.refused("create", rated("gomoku"), "not_allowed");
+    aki.refused("create", rated("paper"), "bad_rules");
+    aki.refused("create", json!({"game": "gomoku", "rated": true}), "bad_rules");
+    let mut from_a_position = rated("gomoku");
+    from_a_position["moves"] = json!(["h8"]);
+    aki.refused("create", from_a_position, "bad_rules");
+
+    assert_eq!(aki.act("create", rated("gomoku"))["rated"], true);
+    guest.refused("join", json!({"room": aki.room}), "not_allowed");
+    aki.refused("start", json!({}), "not_allowed");
+    ben.join(&aki.room);
+    aki.play("h8");
+    aki.refused("offer", json!({"kind": "takeback"}), "not_allowed");
+    ben.refused("hint", json!({}), "not_allowed");
+}
+
+#[test]
+fn the_players_of_a_rated_game_hear_no_spectator_until_it_is_over() {
+    let server = Server::start(&[]);
+    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    start(rated("gomoku"), &mut aki, &mut ben);
+    let mut fan = server.spectator(&aki.room);
+    fan.ask("chat", json!({"text": "play h8"}));
+    ben.ask("chat", json!({"text": "good luck"}));
+    let mut akis_phone = signed_in(&server, "aki");
+    akis_phone.watch(&aki.room);
+    ben.act("resign", json!({}));
+    fan.ask("chat", json!({"text": "well played"}));
+    let heard = |peer: &mut Peer| {
+        peer.catch_up();
+        Value::from_iter(peer.all("chat").map(|line| line["text"].clone()))
+    };
+    assert_eq!(heard(&mut fan), json!(["play h8", "good luck", "well played"]));
+    for player in [&mut aki, &mut akis_phone] {
+        assert_eq!(heard(player), json!(["good luck", "well played"]));
+    }
+}
+
+#[test]
+fn a_profile_shows_others_no_private_game() {
+    let server = Server::start(&[]);
+    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    beat(rated("gomoku"), &mut aki, &mut ben);
+    let (public, mut create) = (aki.room.clone(), rated("gomoku"));
+    create["private"] = true.into();
+    beat(create, &mut aki, &mut ben);
+    let private = aki.room.clone();
+    let seen_by = |peer: &mut Peer| {
+        ["profile", "history"].map(|kind| {
+            peer.ask(kind, json!({"name": "aki"}));
+            [&public, &private].map(|room| peer.latest(kind).to_string().contains(room))
+        })
+    };
+    assert_eq!(seen_by(&mut aki), [[true, true]; 2]);
+    assert_eq!(seen_by(&mut server.anybody()), [[true, false]; 2]);
+    assert!(!ratings_of(&server, "aki").to_string().contains(&private));
+}
+
+#[test]
+fn a_kill_as_a_rated_game_ends_moves_the_ratings_once() {
+    let mut server = Server::start(&[]);
+    let tokens = ["aki", "ben"].map(|name| account(&server, name).token());
+    for round in 0..16_u32 {
+        let [mut aki, mut ben] = tokens.each_ref().map(|token| server.returning(token));
+        start(rated("gomoku"), &mut aki, &mut ben);
+        aki.play("h8");
+        ben.play("a1");
+        ben.send(json!({"type": "resign", "room": ben.room}).to_string());
+        // From before the request is read until after it is committed.
+        thread::sleep(Duration::from_micros(50) * round.pow(2));
+        server = Server::start_in(server.kill(), &[]);
+
+        let games = |name| ratings_of(&server, name)["gomoku"]["games"].as_u64().unwrap_or(0);
+        let mut ben = server.returning(&tokens[1]);
+        let is_over = ben.join(&aki.room)["status"] == "finished";
+        assert_eq!([games("aki"), games("ben")], [u64::from(round) + u64::from(is_over); 2]);
+        ben.try_ask("resign", json!({}));
+        assert_eq!([games("aki"), games("ben")], [u64::from(round) + 1; 2]);
+    }
+    let rating = ratings_of(&server, "aki")["gomoku"].take();
+    let changes =
+        rating["changes"].as_array().unwrap().iter().map(|it| it["change"].as_i64().unwrap());
+    assert_eq!((changes.len(), json!(1500 + changes.sum::<i64>())), (16, rating["rating"].clone()));
+}
