@@ -16,5 +16,5 @@ export default [
       "no-restricted-properties": ["error", ...markupSinks],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "bench/**"], languageOptions: { globals: globals.node } },
 ];

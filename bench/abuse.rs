@@ -2,6 +2,7 @@
 //! many visits: `cargo bench --bench abuse`. It needs Linux. `PARLOR_CYCLES=N` makes fewer visits.
 
 mod gauges;
+mod memory;
 mod nuisance;
 mod player;
 mod server;
@@ -21,7 +22,8 @@ use tokio::{
 };
 
 use self::{
-    gauges::{TABLE, compare, resident_mib, time_moves},
+    gauges::{TABLE, compare, time_moves},
+    memory::resident_mib,
     nuisance::Nuisance,
     player::Player,
     server::Server,

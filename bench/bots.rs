@@ -2,6 +2,7 @@
 //! `cargo bench --bench bots`. It needs Linux.
 
 mod gauges;
+mod memory;
 mod player;
 mod server;
 
@@ -13,7 +14,8 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use self::{
-    gauges::{compare, resident_mib, time_moves},
+    gauges::{compare, time_moves},
+    memory::resident_mib,
     player::Player,
     server::Server,
 };

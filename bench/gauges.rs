@@ -1,12 +1,12 @@
-//! How quick a game between two people is, and how much memory its server holds.
+//! How quick a game between two people is.
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::json;
 use tokio::time::sleep;
 
-use crate::{player::Player, server::Server};
+use crate::player::Player;
 
 /// Long enough for the server to throw out those who stall, and for them to come back.
 const PHASE: Duration = Duration::from_secs(12);
@@ -46,10 +46,4 @@ pub fn compare(alone: &[Duration], loaded: &[Duration]) {
         let ratio = loaded.div_duration_f64(alone);
         println!("p{percent}: {alone:.2?} alone, {loaded:.2?} under load, ratio {ratio:.2}");
     }
-}
-
-pub fn resident_mib(server: &Server) -> Result<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id()))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
-    Ok(line.trim_end_matches("kB").trim().parse::<f64>()? / 1024.0)
 }

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-/// The real binary on loopback, which is killed when this is dropped.
+/// A real process on loopback, which is killed when this is dropped.
 pub struct Server {
     pub process: Child,
     pub address: SocketAddr,
@@ -17,16 +17,25 @@ pub struct Server {
 
 impl Server {
     pub fn start(data: &Path, flags: &[&str]) -> Result<Self> {
-        let process = Command::new(env!("CARGO_BIN_EXE_parlor-server"))
-            .args(["--listen", "127.0.0.1:0", "--bot-delay", "0ms", "--log-level", "warn"])
-            .args(flags)
-            .arg("--data")
-            .arg(data)
+        Self::spawn(
+            Command::new(env!("CARGO_BIN_EXE_parlor-server"))
+                .args(["--listen", "127.0.0.1:0", "--bot-delay", "0ms", "--log-level", "warn"])
+                .args(flags)
+                .arg("--data")
+                .arg(data),
+        )
+    }
+
+    /// Any program whose first line gives its address, as Parlor's does.
+    pub fn spawn(command: &mut Command) -> Result<Self> {
+        let process = command
             .stdout(Stdio::piped())
-            .spawn()?;
+            .spawn()
+            .with_context(|| format!("cannot run {command:?}"))?;
         let mut server = Self { process, address: ([127, 0, 0, 1], 0).into() };
         let mut line = String::new();
-        BufReader::new(server.process.stdout.take().context("no output")?).read_line(&mut line)?;
+        BufReader::new(server.process.stdout.as_mut().context("no output")?)
+            .read_line(&mut line)?;
         server.address = line.trim().trim_start_matches("listening on http://").parse()?;
         Ok(server)
     }

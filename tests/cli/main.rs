@@ -13,6 +13,7 @@ mod full_screen;
 mod identities;
 mod later_server;
 mod library;
+mod load;
 mod past;
 mod piped;
 mod reconnects;

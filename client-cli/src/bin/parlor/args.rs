@@ -1,6 +1,7 @@
 //! The command line.
 
 pub(crate) mod club;
+pub(crate) mod load;
 pub(crate) mod past;
 pub(crate) mod programs;
 pub(crate) mod values;
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 use self::{
     club::{AccountTask, Club},
+    load::Load,
     past::Past,
     programs::{Bridge, Match},
     values::{Moves, RoomName, SeatChoice},
@@ -89,6 +91,9 @@ pub(crate) enum Action {
 
     #[command(about = t!("usage.match"), after_help = t!("usage.match_examples"))]
     Match(Match),
+
+    #[command(about = t!("usage.load"), after_help = t!("usage.load_advice"))]
+    Load(Load),
 }
 
 // The commands that lead into a room, in either mode.

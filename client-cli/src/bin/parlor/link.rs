@@ -46,6 +46,13 @@ impl Link {
         Ok(Self { is_aside: true, ..opened? })
     }
 
+    /// What gets a new guest in, who is never saved.
+    pub(crate) fn for_strangers(&self) -> Options {
+        let mut options = self.options.clone();
+        (options.name, options.token, options.frames) = (None, None, false);
+        options
+    }
+
     /// The same player on a connection of its own, whose frames are not reported.
     pub(crate) async fn open_twin(&self) -> Result<Self> {
         let mut options = self.options.clone();

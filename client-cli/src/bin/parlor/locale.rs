@@ -22,6 +22,7 @@ macro_rules! catalogue {
                 include_str!(concat!("../../../locales/", $folder, "/club.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/common.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/engine.toml")),
+                include_str!(concat!("../../../locales/", $folder, "/load.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/lobby.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/past.toml")),
                 include_str!(concat!("../../../locales/", $folder, "/table.toml")),

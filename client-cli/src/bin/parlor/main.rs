@@ -11,6 +11,7 @@ mod home;
 mod identities;
 mod line;
 mod link;
+mod load;
 mod locale;
 mod news;
 mod password;
@@ -62,6 +63,7 @@ async fn run(args: &Args) -> anyhow::Result<()> {
         Some(Action::Verify(asked)) => line::verify(args, asked).await,
         Some(Action::Engine(bridge)) => engine::bridge::run(args, bridge).await,
         Some(Action::Match(plan)) => contest::run(args, plan).await,
+        Some(Action::Load(plan)) => load::run(args, plan).await,
         Some(Action::Club(asked)) => line::club(args, asked).await,
         Some(Action::Account(task)) => line::account(args, task).await,
         Some(Action::Enter(way)) if args.is_full_screen() => {

@@ -1,0 +1,129 @@
+//! The servers that are compared, and what a running one has cost.
+
+use std::{path::Path, process::Command, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use crate::{
+    client::{Dialect, Venue},
+    floor,
+    server::Server,
+};
+
+const NODE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../bench/peers/node");
+/// The unit of the times in `/proc`.
+const TICK: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Contender {
+    Floor,
+    Parlor,
+    ParlorInMemory,
+    Colyseus,
+    ColyseusWithoutPings,
+    BoardgameIo,
+}
+
+pub struct Host {
+    pub server: Server,
+    pub venue: Venue,
+    folder: TempDir,
+}
+
+impl Contender {
+    pub const ALL: [Self; 6] = [
+        Self::Floor,
+        Self::Parlor,
+        Self::ParlorInMemory,
+        Self::Colyseus,
+        Self::ColyseusWithoutPings,
+        Self::BoardgameIo,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["floor", "Parlor", "Parlor, `:memory:`", "Colyseus", "Colyseus, no pings", "boardgame.io"]
+            [self as usize]
+    }
+
+    pub fn word(self) -> &'static str {
+        ["floor", "parlor", "memory", "colyseus", "no-pings", "boardgame"][self as usize]
+    }
+
+    pub fn needs_node(self) -> bool {
+        matches!(self, Self::Colyseus | Self::ColyseusWithoutPings | Self::BoardgameIo)
+    }
+
+    /// Pings matter only where moves are few.
+    pub fn takes_part_in(self, trial: &str) -> bool {
+        self != Self::ColyseusWithoutPings || trial == "paced"
+    }
+
+    /// The floor's frames have `state_size` bytes.
+    pub fn start(self, state_size: usize) -> Result<Host> {
+        let folder = scratch_folder()?;
+        let node = |arguments: &[&str]| {
+            Server::spawn(
+                Command::new("node")
+                    .current_dir(NODE_FOLDER)
+                    .env("NODE_ENV", "production")
+                    .args(arguments),
+            )
+        };
+        let (server, dialect) = match self {
+            Self::Floor => {
+                let mut this_program = Command::new(std::env::current_exe()?);
+                (
+                    Server::spawn(this_program.arg(floor::MODE).arg(state_size.to_string())),
+                    Dialect::Floor,
+                )
+            }
+            Self::Parlor => (parlor(&folder.path().join("parlor.db")), Dialect::Parlor),
+            Self::ParlorInMemory => (parlor(Path::new(":memory:")), Dialect::Parlor),
+            Self::Colyseus => (node(&["colyseus.js"]), Dialect::Colyseus),
+            Self::ColyseusWithoutPings => (node(&["colyseus.js", "no-pings"]), Dialect::Colyseus),
+            Self::BoardgameIo => (node(&["boardgame.js"]), Dialect::BoardgameIo),
+        };
+        let server = server?;
+        Ok(Host { venue: Venue { address: server.address, dialect }, server, folder })
+    }
+}
+
+impl Host {
+    /// In the kernel and out of it, on all threads.
+    pub fn cpu_time(&self) -> Result<Duration> {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.server.process.id()))?;
+        let fields = stat.rsplit_once(") ").context("an odd stat")?.1.split(' ');
+        Ok(TICK * fields.skip(11).take(2).map(str::parse::<u32>).sum::<Result<u32, _>>()?)
+    }
+
+    /// Kills Parlor, and starts it again on the same file.
+    pub fn restart(self) -> Result<Self> {
+        drop(self.server);
+        let server = parlor(&self.folder.path().join("parlor.db"))?;
+        Ok(Self {
+            venue: Venue { address: server.address, ..self.venue },
+            server,
+            folder: self.folder,
+        })
+    }
+}
+
+/// Under `target/`, since the system's temporary folder may be in memory.
+pub fn scratch_folder() -> Result<TempDir> {
+    Ok(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?)
+}
+
+fn parlor(data: &Path) -> Result<Server> {
+    Server::start(data, &["--exempt", "127.0.0.1"])
+}
+
+pub fn install_peers() -> Result<()> {
+    if Path::new(NODE_FOLDER).join("node_modules").exists() {
+        return Ok(());
+    }
+    let mut npm = Command::new("npm");
+    npm.current_dir(NODE_FOLDER).args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]);
+    ensure!(npm.status().context("cannot run npm")?.success(), "npm could not install the peers");
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Parlor beside a bare relay, Colyseus and boardgame.io, with the same games:
+//! `cargo bench --bench peers [-- WORD…]`. It needs Linux and Node. Words pick trials, by the
+//! names in `TRIALS`, and contenders, by those of `Contender`.
+
+mod client;
+mod contender;
+mod floor;
+mod games;
+#[path = "../memory.rs"]
+mod memory;
+mod report;
+mod scaling;
+#[path = "../server.rs"]
+mod server;
+mod trials;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::{runtime, time::timeout};
+
+use self::{contender::Contender, report::Report};
+
+const TRIALS: [&str; 5] = ["flat", "paced", "spectators", "seated", "scaling"];
+const DEADLINE: Duration = Duration::from_mins(30);
+
+fn main() -> Result<()> {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, getrlimit, setrlimit};
+        let mut files = getrlimit(Resource::Nofile);
+        files.current = files.maximum;
+        setrlimit(Resource::Nofile, files)?;
+    }
+    if let [mode, size] = &words[..]
+        && mode == floor::MODE
+    {
+        return runtime::Runtime::new()?.block_on(floor::serve(size.parse()?));
+    }
+    // One thread, to leave the rest of the machine to the server.
+    let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(async {
+        timeout(DEADLINE, measure(&words)).await.context("the benchmark took too long")?
+    })
+}
+
+async fn measure(words: &[String]) -> Result<()> {
+    let contenders = picked(&Contender::ALL, |contender| contender.word(), words);
+    let trials = picked(&TRIALS, |trial| trial, words);
+    if contenders.iter().any(|contender| contender.needs_node()) {
+        contender::install_peers()?;
+    }
+    let (mut report, state_size) = (Report::default(), trials::average_state_size().await?);
+    for &trial in trials.iter().filter(|&&trial| trial != "scaling") {
+        for &contender in contenders.iter().filter(|contender| contender.takes_part_in(trial)) {
+            eprintln!("{trial}: {}", contender.name());
+            let host = contender.start(state_size)?;
+            let figures = match trial {
+                "flat" => trials::flat_out(&host).await,
+                "paced" => trials::paced(&host).await,
+                "spectators" => trials::spectators(&host).await,
+                _ => trials::seated(&host).await,
+            };
+            report
+                .add(contender, figures.with_context(|| format!("{trial}: {}", contender.name()))?);
+        }
+    }
+    report.print();
+    report::print_sync_time()?;
+    if trials.contains(&"scaling") {
+        scaling::measure().await?;
+    }
+    Ok(())
+}
+
+/// Those that are named, or all if none is.
+fn picked<T: Copy>(all: &[T], word: impl Fn(T) -> &'static str, words: &[String]) -> Vec<T> {
+    let named: Vec<T> =
+        all.iter().copied().filter(|&it| words.iter().any(|given| given == word(it))).collect();
+    if named.is_empty() { all.to_vec() } else { named }
+}

@@ -1,0 +1,72 @@
+//! The figures, as Markdown.
+
+use std::{fs::File, io::Write, time::Instant};
+
+use anyhow::Result;
+
+use crate::{
+    contender::{Contender, scratch_folder},
+    trials::{Figures, micros},
+};
+
+#[derive(Default)]
+pub struct Report {
+    rows: Vec<(&'static str, [Option<f64>; Contender::ALL.len()])>,
+}
+
+impl Report {
+    pub fn add(&mut self, contender: Contender, figures: Figures) {
+        for (label, figure) in figures {
+            let row = self.rows.iter().position(|row| row.0 == label).unwrap_or_else(|| {
+                self.rows.push((label, Default::default()));
+                self.rows.len() - 1
+            });
+            self.rows[row].1[contender as usize] = Some(figure);
+        }
+    }
+
+    pub fn print(&self) {
+        let names = Contender::ALL.map(Contender::name).join(" | ");
+        println!(
+            "\n| | {names} | Parlor ÷ floor | Parlor ÷ Colyseus |\n|{}",
+            "---|".repeat(Contender::ALL.len() + 3)
+        );
+        for (label, figures) in &self.rows {
+            let ratio = |other: Contender| {
+                Some(figures[Contender::Parlor as usize]? / figures[other as usize]?)
+            };
+            let ratios = [Contender::Floor, Contender::Colyseus]
+                .map(|other| ratio(other).filter(|it| it.is_finite()));
+            print_row(label, &[&figures[..], &ratios].concat());
+        }
+    }
+}
+
+pub fn print_row(label: &str, figures: &[Option<f64>]) {
+    let cell = |figure: &Option<f64>| match *figure {
+        None => String::new(),
+        Some(figure @ ..10.0) => format!("{figure:.2}"),
+        Some(figure @ ..100.0) => format!("{figure:.1}"),
+        Some(figure) => format!("{figure:.0}"),
+    };
+    println!("| {label} | {} |", Vec::from_iter(figures.iter().map(cell)).join(" | "));
+}
+
+/// Of a page that is appended, as a commit's is.
+pub fn print_sync_time() -> Result<()> {
+    let folder = scratch_folder()?;
+    let mut file = File::create(folder.path().join("probe"))?;
+    let mut times = Vec::new();
+    for _ in 0..500 {
+        let began = Instant::now();
+        file.write_all(&[1; 4096])?;
+        file.sync_all()?;
+        times.push(micros(began.elapsed()) / 1000.0);
+    }
+    times.sort_by(f64::total_cmp);
+    println!(
+        "\nThe disk syncs in {:.2} ms at the median, and {:.2} ms at the 99th percentile.",
+        times[250], times[495]
+    );
+    Ok(())
+}
