@@ -54,7 +54,7 @@ async fn relay(stream: TcpStream, frame: Message, rooms: Rooms) -> Result<()> {
     stream.set_nodelay(true)?;
     let (mut room, owed) = (Room::default(), Arc::new(Semaphore::new(0)));
     let entrance = Entrance { rooms: &rooms, room: &mut room, owed: Arc::clone(&owed) };
-    // The same as Parlor's.
+    // The default of 128 KiB would make a soft target of it.
     let config = WebSocketConfig::default().read_buffer_size(2048);
     let mut socket = Box::pin(accept_hdr_async_with_config(stream, entrance, Some(config))).await?;
     loop {

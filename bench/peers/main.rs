@@ -36,7 +36,11 @@ fn main() -> Result<()> {
     if let [mode, size] = &words[..]
         && mode == floor::MODE
     {
-        return runtime::Runtime::new()?.block_on(floor::serve(size.parse()?));
+        // As many threads as Parlor takes.
+        let threads = std::thread::available_parallelism()?.get().max(2) - 1;
+        let runtime =
+            runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+        return runtime.block_on(floor::serve(size.parse()?));
     }
     // One thread, to leave the rest of the machine to the server.
     let runtime = runtime::Builder::new_current_thread().enable_all().build()?;

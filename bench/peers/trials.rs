@@ -17,7 +17,7 @@ pub type Figures = Vec<(&'static str, f64)>;
 
 const AT_ONCE: Duration = Duration::ZERO;
 /// The first of each trial's rounds is not counted, so that Node has compiled its code.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 4;
 /// A paced game is played for this many seconds: its first, middle or last third.
 const THIRD: usize = PLIES / 3;
 

@@ -57,6 +57,9 @@ pub struct Unreadable;
 /// assert_eq!(parlor_protocol::games::plain("\u{FEFF} Ｆ５\r"), "f5");
 /// ```
 pub fn plain(typed: &str) -> String {
+    if typed.is_ascii() {
+        return typed.trim().to_ascii_lowercase();
+    }
     let visible =
         typed.chars().filter(|c| !matches!(c, '\u{200B}' | '\u{FE0E}' | '\u{FE0F}' | '\u{FEFF}'));
     visible.nfkc().collect::<String>().trim().to_lowercase()

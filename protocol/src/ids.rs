@@ -43,7 +43,14 @@ impl FromStr for RoomCode {
 
     /// Ignores case, width, hyphens and spaces, and reads `O` as 0 and `I` and `L` as 1.
     fn from_str(text: &str) -> Result<Self, BadRoomCode> {
-        let mut digits = text.nfkc().filter(|&c| c != '-' && !c.is_whitespace()).map(|c| {
+        // Every move names its room, and normalizing is slow.
+        if text.is_ascii() { Self::read(text.chars()) } else { Self::read(text.nfkc()) }
+    }
+}
+
+impl RoomCode {
+    fn read(typed: impl Iterator<Item = char>) -> Result<Self, BadRoomCode> {
+        let mut digits = typed.filter(|&c| c != '-' && !c.is_whitespace()).map(|c| {
             let digit = match u8::try_from(c).ok()?.to_ascii_uppercase() {
                 b'O' => b'0',
                 b'I' | b'L' => b'1',

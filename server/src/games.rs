@@ -10,7 +10,7 @@ pub(crate) mod sevens;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use parlor_protocol::{Outcome, Rules, Seed, Text, View};
 use serde::{Serialize, de::DeserializeOwned};
@@ -48,7 +48,7 @@ pub(crate) enum Kind {
 pub(crate) trait Game: Clone + Send + Sync + 'static {
     const PROFILE: Profile;
 
-    /// Displays as its one spelling on the wire and in the journal.
+    /// Displays as its one spelling on the wire and in the journal, which JSON need not escape.
     type Move: Copy + Display;
 
     /// What chance decided before the first move. Its serialized form is a stored format.
@@ -75,6 +75,11 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     /// A move that the room plays at once, without asking the seat to move.
     fn forced(&self) -> Option<Self::Move> {
         None
+    }
+
+    /// Appends what the move displays as. A game with hundreds of legal moves can do it faster.
+    fn spell(mv: Self::Move, text: &mut String) {
+        let _ = write!(text, "{mv}");
     }
 
     /// Reads a move as a person may have typed it.

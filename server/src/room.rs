@@ -10,6 +10,7 @@ mod clock;
 mod command;
 mod event;
 mod finished;
+mod frames;
 mod handle;
 mod offers;
 mod opening;
@@ -188,6 +189,10 @@ impl Room {
         self.kind() == Kind::Cards
             && self.status() == Status::Playing
             && (self.has_lost_the_say(seat) || (person.away.is_some() && self.is_attended()))
+    }
+
+    fn may_move(&self, seat: usize) -> bool {
+        self.turn() == Some(seat) && !self.has_lost_the_say(seat)
     }
 
     /// Whether the seat's next move is a bot's even if its person is there.

@@ -68,12 +68,16 @@ impl Gomoku {
 
     /// The foul that the next stone would be on this empty point.
     fn foul(&self, point: Point) -> Option<Foul> {
-        let applies = self.variant.has_fouls(self.board.mover());
-        applies.then(|| Foul::at(&self.board, point)).flatten()
+        self.can_foul().then(|| Foul::at(&self.board, point)).flatten()
+    }
+
+    fn can_foul(&self) -> bool {
+        self.variant.has_fouls(self.board.mover())
     }
 
     fn allowed_points(&self) -> impl Iterator<Item = Point> {
-        self.board.empty_points().filter(|&point| self.foul(point).is_none())
+        let can_foul = self.can_foul();
+        self.board.empty_points().filter(move |&point| !can_foul || self.foul(point).is_none())
     }
 
     fn place(&mut self, point: Point) {
@@ -125,8 +129,19 @@ impl Game for Gomoku {
     fn legal(&self) -> Vec<Action> {
         match self.stage.picks() {
             _ if self.win.is_some() => Vec::new(),
-            [] => self.allowed_points().map(Action::Place).collect(),
+            [] => {
+                let mut legal = Vec::with_capacity(usize::from(board::SIDE).pow(2));
+                self.allowed_points().for_each(|point| legal.push(Action::Place(point)));
+                legal
+            }
             picks => picks.iter().copied().map(Action::Pick).collect(),
+        }
+    }
+
+    fn spell(action: Action, text: &mut String) {
+        match action {
+            Action::Place(point) => grid::spell(point, text),
+            Action::Pick(pick) => text.push_str(&pick.to_string()),
         }
     }
 
@@ -165,7 +180,8 @@ impl Game for Gomoku {
 
     fn view(&self, _: Option<usize>) -> View {
         let next = self.next_stone();
-        let is_forbidden = |&point: &Point| next.is_some() && self.foul(point).is_some();
+        let at_risk = (next.is_some() && self.can_foul()).then(|| self.board.empty_points());
+        let forbidden = at_risk.into_iter().flatten().filter(|&point| self.foul(point).is_some());
         View::Gomoku(
             GomokuView::builder()
                 .board(self.board.rows())
@@ -174,7 +190,7 @@ impl Game for Gomoku {
                     Colour::Black => Stone::Black,
                     Colour::White => Stone::White,
                 }))
-                .forbidden(self.board.empty_points().filter(is_forbidden).collect())
+                .forbidden(forbidden.collect())
                 .line(self.win.as_ref().map(|win| win.stones.clone()).unwrap_or_default())
                 .build(),
         )

@@ -45,6 +45,15 @@ pub(super) fn read_point(typed: &str, side: u8) -> Result<Point, Text> {
     ))
 }
 
+/// Appends what a point of the board displays as, without a formatter.
+pub(super) fn spell(Point { column, row }: Point, text: &mut String) {
+    text.push(char::from(b'a' + column));
+    if row >= 9 {
+        text.push('1');
+    }
+    text.push(char::from(b'0' + (row + 1) % 10));
+}
+
 /// The refusal of a point that is not empty.
 pub(super) fn taken(point: Point) -> Text {
     text!("board.taken", "{point} is already taken.", point = point)

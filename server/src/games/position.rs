@@ -13,6 +13,8 @@ pub(crate) trait Position: Send + Sync {
     fn turn(&self) -> usize;
     fn outcome(&self) -> Option<Outcome>;
     fn legal(&self) -> Vec<Move>;
+    /// Appends the same moves as the items of a JSON array.
+    fn quote_legal(&self, json: &mut String);
     fn forced(&self) -> Option<Move>;
     /// Reads and checks a typed move, and gives its one spelling.
     fn judge(&self, typed: &str) -> Result<Move, Text>;
@@ -45,6 +47,17 @@ impl<G: Game> Position for G {
 
     fn legal(&self) -> Vec<Move> {
         G::legal(self).into_iter().map(Move::new).collect()
+    }
+
+    fn quote_legal(&self, json: &mut String) {
+        for (index, mv) in G::legal(self).into_iter().enumerate() {
+            if index > 0 {
+                json.push(',');
+            }
+            json.push('"');
+            G::spell(mv, json);
+            json.push('"');
+        }
     }
 
     fn forced(&self) -> Option<Move> {

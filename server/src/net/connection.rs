@@ -24,7 +24,13 @@ use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
         self, Message,
-        protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
+        protocol::{
+            CloseFrame, Role, WebSocketConfig,
+            frame::{
+                FrameHeader,
+                coding::{CloseCode, Data, OpCode},
+            },
+        },
     },
 };
 use tokio_util::either::Either;
@@ -38,15 +44,15 @@ use super::{
     session::{Answered, Session},
 };
 use crate::{
-    room::{ConnectionId, Outbox},
+    room::{ConnectionId, Frame, Outbox},
     text::text,
     time,
 };
 
 /// tungstenite's default of 128 KiB is zeroed before every read, for messages of 100 bytes.
-const READ_BUFFER: usize = 2 * 1024;
+const READ_BUFFER: usize = 512;
 /// How much is gathered before a write, which bounds what a slow reader can pin.
-const WRITE_BUFFER: usize = 8 * 1024;
+const LARGEST_WRITE: usize = 8 * 1024;
 const GOODBYE_DEADLINE: Duration = Duration::from_secs(1);
 
 type Socket = WebSocketStream<Metered<Stream>>;
@@ -107,7 +113,6 @@ async fn take_over(upgrade: OnUpgrade, largest_message: usize) -> Option<Socket>
     let parts = upgrade.await.ok()?.downcast::<TokioIo<Stream>>().ok()?;
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER)
-        .write_buffer_size(WRITE_BUFFER)
         .max_frame_size(Some(largest_message))
         .max_message_size(Some(largest_message));
     let (stream, already_read) =
@@ -212,13 +217,17 @@ impl Connection<'_> {
 
     /// Empties the outbox, in one system call if it all fits.
     async fn write(&mut self, last: Option<Message>) -> tungstenite::Result<()> {
-        while let Some(frame) = self.outbox.pop() {
-            self.socket.feed(Message::Text(frame.0)).await?;
+        // tungstenite may be in the middle of a pong.
+        self.socket.flush().await?;
+        while let Some(bytes) = gather(&self.outbox)? {
+            let stream = self.socket.get_mut();
+            stream.write_all(&bytes).await?;
+            stream.flush().await?;
         }
-        if let Some(last) = last {
-            self.socket.feed(last).await?;
+        match last {
+            Some(last) => self.socket.send(last).await,
+            None => Ok(()),
         }
-        self.socket.flush().await
     }
 
     fn tcp(&self) -> &TcpStream {
@@ -248,6 +257,23 @@ impl Connection<'_> {
         tokio::io::copy(stream, &mut tokio::io::sink()).await?;
         Ok(())
     }
+}
+
+/// The next frames as they go on the wire. They bypass tungstenite's buffer, which never shrinks,
+/// and so would cost every idle connection the largest write that it ever made.
+fn gather(outbox: &Outbox) -> tungstenite::Result<Option<Vec<u8>>> {
+    /// For a header, and the `ok` that often follows.
+    const SPARE: usize = 64;
+    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+    let mut bytes = Vec::new();
+    while bytes.len() < LARGEST_WRITE
+        && let Some(Frame(text)) = outbox.pop()
+    {
+        bytes.reserve(text.len() + if bytes.is_empty() { SPARE } else { 0 });
+        header.format(text.len() as u64, &mut bytes)?;
+        bytes.extend_from_slice(text.as_bytes());
+    }
+    Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
 }
 
 fn is_too_large(error: &tungstenite::Error) -> bool {

@@ -8,7 +8,7 @@ use std::{
 
 use parlor_protocol::{Chat, Error, ErrorCode, Message, PlayerId, is_invisible_control};
 
-use super::{Caller, ConnectionId, Frame, Names, Room, Topic, presence::Role};
+use super::{Caller, ConnectionId, Frame, Names, Room, Topic, frames::Frames, presence::Role};
 use crate::text::text;
 
 /// How many lines a newcomer is sent.
@@ -41,12 +41,11 @@ impl Audience {
 
     /// Sends every follower its state. Each view is encoded once, however many share it.
     pub fn show_all(&self, room: &Room, names: &Names, now: Instant) {
-        let mut frames: Vec<Option<Frame>> = vec![None; room.seats.len() + 1];
+        let mut frames = Frames::new(room, names, now);
         for (caller, role) in self.followers.values() {
-            let seat = shown_seat(room, caller, *role);
-            let frame = frames[seat.map_or(0, |seat| seat + 1)]
-                .get_or_insert_with(|| state(room, names, seat, now));
-            caller.outbox.send_latest(Topic::Room(room.code), frame.clone());
+            caller
+                .outbox
+                .send_latest(Topic::Room(room.code), frames.of(shown_seat(room, caller, *role)));
         }
     }
 
@@ -54,7 +53,7 @@ impl Audience {
     pub fn show(&self, room: &Room, names: &Names, caller: &Caller, now: Instant) {
         let seat =
             shown_seat(room, caller, self.role_of(caller.connection).unwrap_or(Role::Playing));
-        caller.outbox.send_latest(Topic::Room(room.code), state(room, names, seat, now));
+        caller.outbox.send_latest(Topic::Room(room.code), Frames::new(room, names, now).of(seat));
     }
 
     pub fn send_recent_chat(&self, room: &Room, caller: &Caller) {
@@ -100,10 +99,6 @@ fn shown_seat(room: &Room, caller: &Caller, role: Role) -> Option<usize> {
         Role::Playing => room.seat_of(&caller.player),
         Role::Watching => None,
     }
-}
-
-fn state(room: &Room, names: &Names, seat: Option<usize>, now: Instant) -> Frame {
-    Message::State(Box::new(room.state(names, seat, now))).into()
 }
 
 /// The text on one line, without anything that could act on a terminal.

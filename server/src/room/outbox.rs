@@ -21,7 +21,10 @@ pub(crate) struct Frame(pub Utf8Bytes);
 impl From<Message> for Frame {
     fn from(message: Message) -> Self {
         // Serializing fails only for a map whose keys are not strings, and there is none.
-        Self(serde_json::to_string(&message).unwrap_or_default().into())
+        let mut json =
+            Vec::with_capacity(if matches!(message, Message::State(_)) { 1024 } else { 64 });
+        let _ = serde_json::to_writer(&mut json, &message);
+        Self(json.try_into().unwrap_or_default())
     }
 }
 

@@ -52,7 +52,7 @@ impl Room {
     /// The room as the one in `seat`, or a spectator, may see it.
     pub fn state(&self, names: &Names, seat: Option<usize>, now: Instant) -> State {
         let turn = self.turn();
-        let may_move = seat.is_some_and(|seat| turn == Some(seat) && !self.has_lost_the_say(seat));
+        let may_move = seat.is_some_and(|seat| self.may_move(seat));
         let (moves, movers) = self.moves_and_movers(self.plies.len());
         State::builder()
             .room(self.code)

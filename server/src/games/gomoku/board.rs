@@ -34,12 +34,19 @@ impl Board {
 
     /// The rows of a view, from the top.
     pub fn rows(&self) -> Vec<String> {
-        let sign = |column, row| grid::sign(self.get(Point { column, row }));
-        (0..SIDE).rev().map(|row| (0..SIDE).map(|column| sign(column, row)).collect()).collect()
+        let drawn = |row| {
+            let mut signs = String::with_capacity(SIDE.into());
+            (0..SIDE).for_each(|column| signs.push(grid::sign(self.get(Point { column, row }))));
+            signs
+        };
+        (0..SIDE).rev().map(drawn).collect()
     }
 
     pub fn get(&self, point: Point) -> Option<Colour> {
-        [Colour::Black, Colour::White].into_iter().find(|&colour| self.has(colour, point))
+        match (self.has(Colour::Black, point), self.has(Colour::White, point)) {
+            (true, _) => Some(Colour::Black),
+            (_, is_white) => is_white.then_some(Colour::White),
+        }
     }
 
     pub fn place(&mut self, colour: Colour, point: Point) {
@@ -55,8 +62,11 @@ impl Board {
 
     /// The empty points, row by row from a1.
     pub fn empty_points(&self) -> impl Iterator<Item = Point> {
-        let points = (0..SIDE).flat_map(|row| (0..SIDE).map(move |column| Point { column, row }));
-        points.filter(|&point| self.get(point).is_none())
+        (0..SIDE).flat_map(|row| {
+            let [black, white] = self.stones.each_ref().map(|rows| rows[usize::from(row)]);
+            let columns = (0..SIDE).filter(move |column| (black | white) >> column & 1 == 0);
+            columns.map(move |column| Point { column, row })
+        })
     }
 
     /// Whether a stone lies on one of the eight points around.

@@ -151,7 +151,14 @@ impl Simulation {
         (replayed.room.presence, replayed.room.turn_watch) =
             (live.room.presence.clone(), live.room.turn_watch);
         for seat in (0..live.room.seats.len()).map(Some).chain([None]) {
-            assert_eq!(replayed.state(seat), live.state(seat));
+            let state = live.state(seat);
+            assert_eq!(replayed.state(seat), state);
+            let sent = crate::room::frames::Frames::new(&live.room, &Default::default(), live.now)
+                .of(seat);
+            assert_eq!(
+                sent.0,
+                crate::room::Frame::from(parlor_protocol::Message::State(Box::new(state))).0
+            );
         }
     }
 

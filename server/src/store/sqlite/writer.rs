@@ -14,7 +14,7 @@ use super::{identities, journals::Journals};
 use crate::store::{Append, Identity, StoreError};
 
 /// On a busy server, the least time between commits. A commit costs as much as some 25 rows.
-const GATHER: Duration = Duration::from_millis(3);
+const GATHER: Duration = Duration::from_millis(5);
 const LARGEST_BATCH: usize = 4096;
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 

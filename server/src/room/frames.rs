@@ -1,0 +1,60 @@
+//! A room's state at one moment, encoded once for each audience that asks.
+
+use std::time::Instant;
+
+use parlor_protocol::Message;
+
+use super::{Frame, Names, Room};
+use crate::games::Kind;
+
+/// How a spectator's state spells the two fields that a seat's differs in. A quote inside a name
+/// is escaped, so neither can be found anywhere else.
+const NO_SEAT: &str = r#","you":null"#;
+const NO_MOVES: &str = r#","legal":[]"#;
+/// Enough for every point of a gomoku board.
+const SPACE_FOR_MOVES: usize = 1280;
+
+pub(super) struct Frames<'a> {
+    room: &'a Room,
+    names: &'a Names,
+    now: Instant,
+    /// The spectators', and then each seat's.
+    encoded: Vec<Option<Frame>>,
+}
+
+impl<'a> Frames<'a> {
+    pub fn new(room: &'a Room, names: &'a Names, now: Instant) -> Self {
+        Self { room, names, now, encoded: vec![None; room.seats.len() + 1] }
+    }
+
+    pub fn of(&mut self, seat: Option<usize>) -> Frame {
+        let slot = seat.map_or(0, |seat| seat + 1);
+        if let Some(frame) = &self.encoded[slot] {
+            return frame.clone();
+        }
+        let adapted = seat
+            .filter(|_| self.room.kind() == Kind::Board)
+            .and_then(|seat| self.adapted_for(seat));
+        let frame = adapted.unwrap_or_else(|| {
+            Message::State(Box::new(self.room.state(self.names, seat, self.now))).into()
+        });
+        self.encoded[slot].insert(frame).clone()
+    }
+
+    /// Where nothing is hidden, the spectators' state is nearly a player's. Encoding that afresh
+    /// would be the largest cost of a move.
+    fn adapted_for(&mut self, seat: usize) -> Option<Frame> {
+        let public = self.of(None).0;
+        let (start, rest) = public.split_once(NO_SEAT)?;
+        let (middle, end) = rest.split_once(NO_MOVES)?;
+        let may_move = self.room.may_move(seat);
+        let mut text =
+            String::with_capacity(public.len() + usize::from(may_move) * SPACE_FOR_MOVES);
+        text.extend([start, r#","you":"#, &seat.to_string(), middle, r#","legal":["#]);
+        if may_move {
+            self.room.position.quote_legal(&mut text);
+        }
+        text.extend(["]", end]);
+        Some(Frame(text.into()))
+    }
+}
