@@ -81,17 +81,22 @@ impl Client {
     }
 
     /// Signs in, and makes one request.
-    pub async fn ask_parlor(venue: Venue, token: Option<&str>, mut request: Value) -> Result<Self> {
+    pub async fn ask_parlor(venue: Venue, token: Option<&str>, request: Value) -> Result<Self> {
         let mut client = Self::connect(venue, "ws", String::new()).await?;
         client
             .socket
             .send(json!({"type": "hello", "protocol": 1, "token": token}).to_string().into())
             .await?;
         client.token = client.field_of("welcome", "token").await?;
-        request["id"] = 1.into();
-        client.socket.send(request.to_string().into()).await?;
-        client.room = client.field_of("ok", "room").await?;
+        client.room = client.ask(request).await?;
         Ok(client)
+    }
+
+    /// Gives the room that Parlor's `ok` names.
+    pub async fn ask(&mut self, mut request: Value) -> Result<String> {
+        request["id"] = 1.into();
+        self.socket.send(request.to_string().into()).await?;
+        self.field_of("ok", "room").await
     }
 
     async fn field_of(&mut self, kind: &str, field: &str) -> Result<String> {

@@ -90,11 +90,16 @@ impl Contender {
 }
 
 impl Host {
-    /// In the kernel and out of it, on all threads.
+    #[cfg(feature = "cluster")]
+    pub fn in_cluster(postgres: &str, nats: &str) -> Result<Self> {
+        let server =
+            Server::start(Path::new(postgres), &["--exempt", "127.0.0.1", "--nats", nats])?;
+        let venue = Venue { address: server.address, dialect: Dialect::Parlor };
+        Ok(Self { server, venue, folder: scratch_folder()? })
+    }
+
     pub fn cpu_time(&self) -> Result<Duration> {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.server.process.id()))?;
-        let fields = stat.rsplit_once(") ").context("an odd stat")?.1.split(' ');
-        Ok(TICK * fields.skip(11).take(2).map(str::parse::<u32>).sum::<Result<u32, _>>()?)
+        cpu_time(self.server.process.id())
     }
 
     /// Kills Parlor, and starts it again on the same file.
@@ -107,6 +112,13 @@ impl Host {
             folder: self.folder,
         })
     }
+}
+
+/// In the kernel and out of it, on all threads.
+pub fn cpu_time(process: u32) -> Result<Duration> {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
+    let fields = stat.rsplit_once(") ").context("an odd stat")?.1.split(' ');
+    Ok(TICK * fields.skip(11).take(2).map(str::parse::<u32>).sum::<Result<u32, _>>()?)
 }
 
 /// Under `target/`, since the system's temporary folder may be in memory.

@@ -6,6 +6,8 @@ mod client;
 mod contender;
 mod floor;
 mod games;
+#[cfg(feature = "cluster")]
+mod hop;
 #[path = "../memory.rs"]
 mod memory;
 mod report;
@@ -50,6 +52,12 @@ fn main() -> Result<()> {
 }
 
 async fn measure(words: &[String]) -> Result<()> {
+    if words == ["hop"] {
+        #[cfg(feature = "cluster")]
+        return hop::measure().await;
+        #[cfg(not(feature = "cluster"))]
+        anyhow::bail!("`hop` needs --features cluster");
+    }
     let contenders = picked(&Contender::ALL, |contender| contender.word(), words);
     let trials = picked(&TRIALS, |trial| trial, words);
     if contenders.iter().any(|contender| contender.needs_node()) {

@@ -86,10 +86,10 @@ pub async fn seated(host: &Host) -> Result<Figures> {
 }
 
 #[derive(Default)]
-struct Played {
+pub struct Played {
     cpu: Duration,
     time: Duration,
-    games: Vec<Game>,
+    pub games: Vec<Game>,
 }
 
 pub struct Pace {
@@ -98,7 +98,7 @@ pub struct Pace {
     pub p99_ms: f64,
 }
 
-async fn play_flat_out(host: &Host, first: usize, games: usize) -> Result<Played> {
+pub async fn play_flat_out(host: &Host, first: usize, games: usize) -> Result<Played> {
     let play =
         async |mut game: Game, _, now| game.play_to(PLIES, now, AT_ONCE).await.map(|()| game);
     time(host, Crowd::gather(first..first + games, |number| open_at(host, number, 0), play).await?)

@@ -5,12 +5,14 @@
 mod desk;
 mod lists;
 mod order;
+mod reach;
 #[cfg_attr(not(unix), path = "admin/no_socket.rs")]
 mod socket;
 
 pub(crate) use self::{
     desk::Desk,
     order::Order,
+    reach::Reach,
     socket::{Socket, send},
 };
 

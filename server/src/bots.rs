@@ -12,7 +12,7 @@ pub(crate) mod sevens;
 mod symmetry;
 mod training;
 
-use parlor_protocol::{Move, Rules, View};
+use parlor_protocol::{Move, Rules, State, View};
 
 pub(crate) use self::{
     allowance::Allowance,
@@ -34,6 +34,13 @@ pub(crate) struct Sight {
     pub view: View,
     /// Never empty.
     pub legal: Vec<Move>,
+}
+
+impl Sight {
+    /// `None` for a spectator's state.
+    pub fn of(State { rules, you, moves, movers, view, legal, .. }: State) -> Option<Self> {
+        Some(Self { rules, seat: you?, moves, movers, view, legal })
+    }
 }
 
 /// Picks one of the legal moves; `None` only for another game's view.

@@ -2,6 +2,8 @@
 
 mod announce;
 mod logging;
+#[cfg(feature = "cluster")]
+mod migration;
 mod open_files;
 mod signals;
 mod training;
@@ -18,7 +20,7 @@ use tracing::level_filters::LevelFilter;
 
 use crate::{
     Config, Server, admin,
-    config::{ConfigFile, one_line},
+    config::{ConfigFile, Data, one_line},
     store::sqlite,
 };
 
@@ -59,6 +61,11 @@ enum Tool {
     /// Write a consistent copy of the data file, even while a server is using it
     Backup {
         /// Where to write the copy; it must not exist
+        file: PathBuf,
+    },
+    /// Copy a data file into the empty PostgreSQL database that --data names
+    Migrate {
+        /// The data file, which no server may be using
         file: PathBuf,
     },
     /// Learn the weights of a game's bots by self-play, for a new build
@@ -107,6 +114,10 @@ fn run(invocation: Invocation) -> anyhow::Result<()> {
     match &invocation.tool {
         Some(Tool::Admin { order }) => return administer(&invocation.settings, order),
         Some(Tool::Backup { file }) => return back_up(&invocation.settings, file),
+        #[cfg(feature = "cluster")]
+        Some(Tool::Migrate { file }) => return migration::run(&invocation.settings, file),
+        #[cfg(not(feature = "cluster"))]
+        Some(Tool::Migrate { .. }) => bail!(crate::StartError::needs_cluster()),
         Some(Tool::Train { game, file, games }) => return training::run(game, file, *games),
         None => {}
     }
@@ -148,7 +159,9 @@ fn administer(config: &Config, order: &admin::Order) -> anyhow::Result<()> {
 }
 
 fn back_up(config: &Config, copy: &Path) -> anyhow::Result<()> {
-    let data = config.data_path()?;
+    let Data::File(data) = config.data()? else {
+        bail!("this copies a data file; back PostgreSQL up with pg_dump");
+    };
     if data == Path::new(sqlite::IN_MEMORY) || !data.exists() {
         bail!(
             "there is no data file at {}; name the server's with --data or --config",

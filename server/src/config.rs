@@ -3,6 +3,7 @@
 
 mod access;
 mod administration;
+mod data;
 mod file;
 mod limits;
 mod tables;
@@ -20,6 +21,7 @@ use clap::{Args, Command, FromArgMatches};
 pub use self::tables::StandingTable;
 pub(crate) use self::{
     access::Access,
+    data::Data,
     file::ConfigFile,
     limits::Limits,
     values::{Rate, duration},
@@ -40,9 +42,13 @@ pub struct Config {
     #[arg(long, value_parser = clap::builder::BoolishValueParser::new())]
     pub lan: bool,
 
-    /// The SQLite file, by default in your data directory; `:memory:` keeps nothing
+    /// The SQLite file, by default in your data directory; `:memory:` keeps nothing, and a postgres:// URL joins a cluster
     #[arg(long, value_name = "PATH", global = true)]
     pub data: Option<PathBuf>,
+
+    /// The NATS server that a cluster talks through, or several with commas between
+    #[arg(long, value_name = "URL")]
+    pub(crate) nats: Option<String>,
 
     /// The least time before a bot's move shows, so that people can follow
     #[arg(long, value_name = "TIME", default_value = "300ms", value_parser = duration, help_heading = "Bots")]
@@ -140,22 +146,6 @@ impl Config {
     pub(crate) fn address(&self) -> SocketAddr {
         let widen = self.lan && !self.listen.ip().is_unspecified();
         if widen { (Ipv4Addr::UNSPECIFIED, self.listen.port()).into() } else { self.listen }
-    }
-
-    pub(crate) fn data_path(&self) -> Result<PathBuf, StartError> {
-        if self.data.as_ref().is_some_and(|path| path.to_string_lossy().contains("://")) {
-            return Err(StartError::new("--data takes the path of a SQLite file, not a URL"));
-        }
-        let default = || {
-            Some(
-                directories::ProjectDirs::from("", "", "parlor")?
-                    .data_local_dir()
-                    .join("parlor.db"),
-            )
-        };
-        (self.data.clone().or_else(default)).ok_or_else(|| {
-            StartError::new("this user has no home directory; name a data file with --data")
-        })
     }
 
     pub(crate) fn bot_time(&self) -> Duration {

@@ -18,11 +18,21 @@
 //! # Ok(())
 //! # }
 //! ```
+#![cfg_attr(
+    not(feature = "cluster"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "the build with the feature finds what nothing uses"
+    )
+)]
 
 mod admin;
 mod bots;
 mod catalog;
 mod cli;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod config;
 mod games;
 mod lobby;

@@ -3,6 +3,7 @@
 mod archive;
 mod census;
 mod directory;
+mod neighbours;
 mod pairing;
 mod quick;
 mod tables;
@@ -11,12 +12,12 @@ mod upkeep;
 use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
-use parlor_protocol::{Error, ErrorCode, Message, Mine, PlayerId, RoomCode, Seed};
+use parlor_protocol::{Error, ErrorCode, Message, Mine, PlayerId, RoomCode, Seed, Status};
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
 use self::{directory::Directory, tables::Tables};
-pub(crate) use self::{tables::Table, upkeep::Lifetimes};
+pub(crate) use self::{neighbours::Neighbours, quick::Wish, tables::Table, upkeep::Lifetimes};
 use crate::{
     metrics::Readings,
     players::Players,
@@ -32,12 +33,13 @@ use crate::{
 pub(crate) struct Lobby {
     world: Arc<Surroundings>,
     players: Arc<Players>,
+    neighbours: Option<Arc<dyn Neighbours>>,
     tables: Tables,
     directory: Mutex<Directory>,
     subscribers: Mutex<HashMap<ConnectionId, Arc<Outbox>>>,
     seekers: Mutex<quick::Seekers>,
     /// The last `lobby` message, and the versions that it shows.
-    listed: Mutex<Option<([u64; 3], Frame)>>,
+    listed: Mutex<Option<([u64; 4], Frame)>>,
     rooms: TaskTracker,
     most_rooms: usize,
 }
@@ -48,17 +50,25 @@ enum Origin {
     Store,
 }
 
+#[derive(PartialEq)]
+enum Change {
+    FreedATable,
+    Seats,
+    Slight,
+}
+
 impl Lobby {
-    /// Brings back every unfinished game, and lays the standing tables.
-    pub async fn recover(
+    pub fn new(
         world: Arc<Surroundings>,
         players: Arc<Players>,
+        neighbours: Option<Arc<dyn Neighbours>>,
         tables: Vec<Table>,
         most_rooms: usize,
-    ) -> Result<Arc<Self>, StoreError> {
-        let lobby = Arc::new(Self {
+    ) -> Arc<Self> {
+        Arc::new(Self {
             world,
             players,
+            neighbours,
             tables: Tables::new(tables),
             directory: Mutex::default(),
             subscribers: Mutex::default(),
@@ -66,33 +76,39 @@ impl Lobby {
             listed: Mutex::default(),
             rooms: TaskTracker::new(),
             most_rooms,
-        });
-        let journals = lobby.world.store.live().await?;
+        })
+    }
+
+    /// Brings back every unfinished game, and lays the standing tables.
+    pub async fn recover(self: &Arc<Self>) -> Result<(), StoreError> {
+        let rooms = self.take_in(self.world.store.live().await?).await?;
+        tracing::info!(rooms, "recovered");
+        self.lay_tables().await;
+        Ok(())
+    }
+
+    /// Runs the rooms, and counts those that are not damaged.
+    pub async fn take_in(self: &Arc<Self>, journals: Vec<Journal>) -> Result<usize, StoreError> {
         let rooms: Vec<_> =
             journals.into_iter().filter_map(|journal| replay(&journal).ok()).collect();
         let names =
-            lobby.players.names(rooms.iter().flat_map(Room::players).cloned().collect()).await?;
-        tracing::info!(rooms = rooms.len(), "recovered");
+            self.players.names(rooms.iter().flat_map(Room::players).cloned().collect()).await?;
+        let count = rooms.len();
         for room in rooms {
             let names = room
                 .players()
                 .filter_map(|id| Some((id.clone(), names.get(id)?.clone())))
                 .collect();
-            let keeps_its_table = lobby.tables.take_back(&room);
-            let handle = lobby.spawn(room, names, Origin::Store);
-            if !keeps_its_table {
-                handle.table_removed().await;
-            }
+            self.resume(room, names).await;
         }
-        lobby.lay_tables().await;
-        Ok(lobby)
+        Ok(count)
     }
 
     pub async fn open(
         self: &Arc<Self>,
         opening: &Opening,
         names: Names,
-    ) -> Result<RoomHandle, Error> {
+    ) -> Result<RoomCode, Error> {
         loop {
             let (code, seed) = (RoomCode::from_bits(rand::random()), Seed::new(rand::random()));
             let journal = opening.journal(code, &seed, time::now())?;
@@ -102,7 +118,11 @@ impl Lobby {
                 .append(Append { journal: journal.clone(), expected_rev: 0, ending: None })
                 .await
             {
-                Ok(()) => return Ok(self.spawn(replay(&journal)?, names, Origin::JustOpened)),
+                Ok(()) => {
+                    self.spawn(replay(&journal)?, names, Origin::JustOpened);
+                    self.catch_up().await;
+                    return Ok(code);
+                }
                 // The code is in use.
                 Err(StoreError::Conflict) => {}
                 Err(error) => return Err(error.into()),
@@ -112,16 +132,38 @@ impl Lobby {
 
     /// The room with this code or at this table, from the archive if it has left memory.
     pub async fn find(self: &Arc<Self>, code_or_table: &str) -> Result<RoomHandle, Error> {
+        self.catch_up().await;
         let code = match self.tables.room_at(code_or_table) {
             Some(code) => code?,
             None => code_or_table.parse().map_err(|_| no_such_room(code_or_table))?,
         };
+        let found = match &self.neighbours {
+            Some(neighbours) => neighbours.reach(code).await?,
+            None => self.run_here(code).await?,
+        };
+        found.ok_or_else(|| no_such_room(code_or_table))
+    }
+
+    /// The room's own handle, loading the room if need be.
+    pub async fn run_here(self: &Arc<Self>, code: RoomCode) -> Result<Option<RoomHandle>, Error> {
         if let Some(handle) = self.directory.lock().handle(code) {
-            return Ok(handle);
+            return Ok(Some(handle));
         }
-        let (room, names) = self.load(code).await?.ok_or_else(|| no_such_room(code_or_table))?;
-        self.check_space_for_an_old_game()?;
-        Ok(self.spawn(room, names, Origin::Store))
+        let Some((room, names)) = self.load(code).await? else { return Ok(None) };
+        if room.status() == Status::Finished {
+            self.check_space_for_an_old_game()?;
+        }
+        Ok(Some(self.resume(room, names).await))
+    }
+
+    async fn resume(self: &Arc<Self>, room: Room, names: Names) -> RoomHandle {
+        let keeps_its_table = room.status() == Status::Finished
+            || self.tables.would_take_back(&room.summary(&names).listing);
+        let handle = self.spawn(room, names, Origin::Store);
+        if !keeps_its_table {
+            handle.table_removed().await;
+        }
+        handle
     }
 
     async fn load(&self, code: RoomCode) -> Result<Option<(Room, Names)>, Error> {
@@ -138,6 +180,7 @@ impl Lobby {
         listed.take_if(|(shown, _)| *shown != versions);
         let (_, frame) = listed.get_or_insert_with(|| {
             let (tables, online) = (self.tables.rooms(), self.players.online());
+            let online = online + self.online_elsewhere();
             let lobby = self.directory.lock().listing(&tables, online);
             (versions, Message::Lobby(lobby).into())
         });
@@ -145,9 +188,18 @@ impl Lobby {
     }
 
     /// Changes whenever the `lobby` message may have.
-    fn versions(&self) -> [u64; 3] {
+    fn versions(&self) -> [u64; 4] {
         let directory = self.directory.lock().version();
-        [directory, self.tables.version(), self.players.online_version()]
+        [
+            directory,
+            self.tables.version(),
+            self.players.online_version(),
+            self.online_elsewhere() as u64,
+        ]
+    }
+
+    fn online_elsewhere(&self) -> usize {
+        self.neighbours.as_ref().map_or(0, |neighbours| neighbours.online())
     }
 
     /// The `mine` message.
@@ -203,12 +255,16 @@ impl Lobby {
             return running;
         }
         let logged = code_for_log(code, summary.private);
+        self.announce(&summary);
         self.note(summary);
         if origin == Origin::Store {
             task.await_reconnection();
         }
         let span = tracing::info_span!(parent: None, "room", code = %logged);
-        self.rooms.spawn(Arc::clone(self).attend(code, task).instrument(span));
+        let task = self.rooms.spawn(Arc::clone(self).attend(code, task).instrument(span));
+        if let Some(neighbours) = &self.neighbours {
+            neighbours.host(handle.clone(), task.abort_handle());
+        }
         handle
     }
 
@@ -223,22 +279,31 @@ impl Lobby {
     async fn carry_out(self: &Arc<Self>, effect: Effect, task: &mut RoomTask) {
         match effect {
             Effect::Changed(summary) => {
-                let freed_a_table = self.tables.free_if_left(&summary.listing);
-                self.note(summary);
-                if freed_a_table {
+                self.announce(&summary);
+                let change = self.note(summary);
+                if change == Change::FreedATable {
                     self.lay_tables().await;
+                } else if change == Change::Seats {
+                    // Wherever the players connect next, this room must be known as theirs.
+                    self.catch_up().await;
                 }
             }
             Effect::Rematch(opening, names) => {
-                let opened = self.open(&opening, names).await;
-                task.lead_to(opened.map(|room| room.code())).await;
+                task.lead_to(self.open(&opening, names).await).await;
             }
         }
     }
 
+    fn announce(&self, summary: &Summary) {
+        if let Some(neighbours) = &self.neighbours {
+            neighbours.announce(summary);
+        }
+    }
+
     /// Files a room's summary, and tells the roster who has sat down or got up.
-    fn note(&self, summary: Summary) {
+    fn note(&self, summary: Summary) -> Change {
         let code = summary.listing.room;
+        let freed_a_table = self.tables.note(&summary.listing);
         let seated = summary.seated();
         let were_seated =
             self.directory.lock().update(summary).map(|before| before.seated()).unwrap_or_default();
@@ -248,6 +313,11 @@ impl Lobby {
         }
         for player in were_seated.keys().filter(|player| !seated.contains_key(player)) {
             self.players.rise(player, code);
+        }
+        match (freed_a_table, seated == were_seated) {
+            (true, _) => Change::FreedATable,
+            (false, false) => Change::Seats,
+            (false, true) => Change::Slight,
         }
     }
 }

@@ -17,7 +17,7 @@ use parlor_protocol::{Error, ErrorCode, PlayerId};
 use self::sanctions::Sanctions;
 use crate::{
     room::{Caller, ConnectionId},
-    store::{Penalty, Sanction, Store, StoreError},
+    store::{Online, Penalty, Sanction, Store, StoreError},
     text::text,
     time,
 };
@@ -61,9 +61,7 @@ impl Moderation {
 
     pub fn admit(self: &Arc<Self>, caller: &Arc<Caller>, from: IpAddr) -> Result<Admitted, Error> {
         let (mut door, now) = (self.door.lock(), time::unix_ms());
-        if door.sanctions.holds(Penalty::Ban, &caller.player, now)
-            || door.sanctions.bans_address(from, now)
-        {
+        if door.sanctions.bans(&caller.player, from, now) {
             return Err(banned());
         }
         door.inside.insert(caller.connection, (Arc::clone(caller), from.to_canonical()));
@@ -89,24 +87,35 @@ impl Moderation {
         self.chat_is_on.store(on, Ordering::Relaxed);
     }
 
-    /// Where each player who is online connects from.
-    pub fn addresses(&self) -> HashMap<PlayerId, Vec<IpAddr>> {
-        let mut addresses = HashMap::<_, Vec<_>>::new();
-        for (caller, address) in self.door.lock().inside.values() {
-            let known = addresses.entry(caller.player.clone()).or_default();
-            if !known.contains(address) {
-                known.push(*address);
-            }
-        }
-        addresses
+    pub fn connections(&self) -> Vec<Online> {
+        let online = |(caller, address): &(Arc<Caller>, IpAddr)| Online {
+            player: caller.player.clone(),
+            name: caller.name.clone(),
+            address: *address,
+        };
+        self.door.lock().inside.values().map(online).collect()
     }
 
-    /// Ends the player's connections, and counts them.
-    pub fn kick(&self, player: &PlayerId) -> usize {
+    pub fn callers(&self, is_meant: impl Fn(&Caller) -> bool) -> Vec<Arc<Caller>> {
+        let door = self.door.lock();
+        door.inside.values().map(|(it, _)| it).filter(|it| is_meant(it)).cloned().collect()
+    }
+
+    /// Takes in the sanctions that another server has changed.
+    pub async fn reload(&self) -> Result<(), StoreError> {
+        let (sanctions, now) = (Sanctions::new(self.store.sanctions().await?), time::unix_ms());
+        let mut door = self.door.lock();
+        door.dismiss(&banned(), |caller, from| sanctions.bans(&caller.player, from, now));
+        door.sanctions = sanctions;
+        Ok(())
+    }
+
+    /// Ends the player's connections.
+    pub fn kick(&self, player: &PlayerId) {
         let why = text!("host.kicked", "The host has disconnected you.");
         self.door
             .lock()
-            .dismiss(&ErrorCode::NotAllowed.because(why), |caller, _| caller.player == *player)
+            .dismiss(&ErrorCode::NotAllowed.because(why), |caller, _| caller.player == *player);
     }
 
     /// Ends the connections whose tokens have been revoked.
@@ -131,18 +140,17 @@ impl Moderation {
         }
     }
 
-    /// Takes the place of any like it on the same subject. Counts the connections that it ends.
-    pub async fn impose(&self, sanction: Sanction) -> Result<usize, StoreError> {
+    /// Takes the place of any like it on the same subject.
+    pub async fn impose(&self, sanction: Sanction) -> Result<(), StoreError> {
         self.store.impose(sanction.clone()).await?;
         let mut door = self.door.lock();
-        let ended = match sanction.penalty {
-            Penalty::Mute => 0,
-            Penalty::Ban => door.dismiss(&banned(), |caller, address| {
+        if sanction.penalty == Penalty::Ban {
+            door.dismiss(&banned(), |caller, address| {
                 caller.player.as_str() == sanction.subject || sanction.covers(address)
-            }),
-        };
+            });
+        }
         door.sanctions.add(sanction, time::unix_ms());
-        Ok(ended)
+        Ok(())
     }
 
     pub async fn lift(&self, sanction: &Sanction) -> Result<(), StoreError> {
@@ -158,11 +166,9 @@ impl Moderation {
 }
 
 impl Door {
-    fn dismiss(&mut self, why: &Error, is_meant: impl Fn(&Caller, IpAddr) -> bool) -> usize {
+    fn dismiss(&mut self, why: &Error, is_meant: impl Fn(&Caller, IpAddr) -> bool) {
         let meant = self.inside.extract_if(|_, (caller, from)| is_meant(caller, *from));
-        let meant: Vec<_> = meant.collect();
-        meant.iter().for_each(|(_, (caller, _))| caller.outbox.dismiss(why.clone()));
-        meant.len()
+        meant.for_each(|(_, (caller, _))| caller.outbox.dismiss(why.clone()));
     }
 }
 

@@ -3,9 +3,10 @@
 mod accounts;
 mod name;
 mod password;
+mod registry;
 mod roster;
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, net::IpAddr, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
@@ -13,24 +14,28 @@ use rand::distr::{Alphanumeric, SampleString};
 use sha2::{Digest, Sha256};
 use tokio::sync::RwLock;
 
-use self::roster::Roster;
 pub(crate) use self::{
     accounts::Proof,
     name::{check_name, fold},
+    registry::{Hold, Registry},
 };
+use self::{name::numbered, roster::Roster};
 use crate::{
     bots::Pool,
     store::{Identity, Store, StoreError},
-    text::text,
+    text::{internal_fault, text},
     time,
 };
 
 /// A returning player's visit is written down at most this often, so a reconnect needs no write.
 const SEEN_INTERVAL: Duration = Duration::from_hours(1);
+/// The last are drawn from trillions of names.
+const MOST_NAMES_TRIED: u32 = 64;
 
 pub(crate) struct Players {
     store: Arc<dyn Store>,
     hashers: Arc<Pool>,
+    registry: Option<Arc<dyn Registry>>,
     roster: Mutex<Roster>,
     /// Written while an account changes, and read while anybody signs in.
     changing: RwLock<()>,
@@ -41,6 +46,7 @@ pub(crate) struct SignedIn {
     pub player: PlayerId,
     pub name: String,
     players: Arc<Players>,
+    _hold: Option<Box<dyn Send + Sync>>,
 }
 
 impl Drop for SignedIn {
@@ -50,12 +56,17 @@ impl Drop for SignedIn {
 }
 
 impl Players {
-    pub async fn load(store: Arc<dyn Store>, hashers: Arc<Pool>) -> Result<Arc<Self>, StoreError> {
+    pub async fn load(
+        store: Arc<dyn Store>,
+        hashers: Arc<Pool>,
+        registry: Option<Arc<dyn Registry>>,
+    ) -> Result<Arc<Self>, StoreError> {
         let mut roster = Roster::default();
         store.club().accounts().await?.into_iter().for_each(|account| roster.enrol(account));
         Ok(Arc::new(Self {
             store,
             hashers,
+            registry,
             roster: Mutex::new(roster),
             changing: RwLock::default(),
         }))
@@ -65,25 +76,16 @@ impl Players {
     pub async fn admit(
         self: &Arc<Self>,
         wanted: Option<&str>,
+        from: IpAddr,
     ) -> Result<(SignedIn, String), Error> {
         let wanted =
             wanted.map(check_name).transpose().map_err(|why| ErrorCode::BadName.because(why))?;
         let player = PlayerId::from(format!("p{}", random_word(11)).as_str());
-        let signed_in = {
-            let mut roster = self.roster.lock();
-            if let Some(name) = wanted.as_ref().filter(|name| roster.is_taken(name)) {
-                let text = if roster.account_called(name).is_some() {
-                    text!(
-                        "account.sign_in",
-                        "{name} is an account. Sign in with its password.",
-                        name = name
-                    )
-                } else {
-                    text!("name.taken", "Somebody here is already called {name}.", name = name)
-                };
-                return Err(ErrorCode::NameTaken.because(text));
+        let signed_in = match wanted {
+            Some(name) => {
+                self.connect_as(&player, &name, from).await?.ok_or_else(|| self.taken(&name))?
             }
-            self.connect(&mut roster, player, wanted)
+            None => self.connect_like(&player, "Guest", from).await?,
         };
         let token = random_word(32);
         self.save(&signed_in, hash(&token)).await?;
@@ -99,24 +101,66 @@ impl Players {
     }
 
     /// Signs a known player in, under another name if theirs has been taken since.
-    pub async fn welcome_back(self: &Arc<Self>, known: Identity) -> SignedIn {
-        let signed_in =
-            self.connect(&mut self.roster.lock(), known.player, Some(known.name.clone()));
+    pub async fn welcome_back(
+        self: &Arc<Self>,
+        known: Identity,
+        from: IpAddr,
+    ) -> Result<SignedIn, Error> {
+        let signed_in = match self.connect_as(&known.player, &known.name, from).await? {
+            Some(signed_in) => signed_in,
+            None => self.connect_like(&known.player, &known.name, from).await?,
+        };
         let unseen = Duration::from_millis(time::unix_ms().saturating_sub(known.seen_ms));
         if signed_in.name != known.name || unseen > SEEN_INTERVAL {
             // A full disk is no reason to keep a player from their table.
             let _ = self.save(&signed_in, known.token_hash).await;
         }
-        signed_in
+        Ok(signed_in)
     }
 
-    fn connect(
+    /// Under the name that the player holds, or else this one; `None` if that is taken.
+    async fn connect_as(
         self: &Arc<Self>,
-        roster: &mut Roster,
-        player: PlayerId,
-        wanted: Option<String>,
-    ) -> SignedIn {
-        SignedIn { name: roster.connect(&player, wanted), player, players: Arc::clone(self) }
+        player: &PlayerId,
+        wanted: &str,
+        from: IpAddr,
+    ) -> Result<Option<SignedIn>, StoreError> {
+        let own = self.roster.lock().name_of(player);
+        let (mut name, mut guard) = (own.as_deref().unwrap_or(wanted).to_owned(), None);
+        if let Some(registry) = &self.registry {
+            let held = registry.hold(player, &name, own.is_some(), from).await?;
+            let Some(hold) = held else { return Ok(None) };
+            (name, guard) = (hold.name, Some(hold.guard));
+        }
+        let Some(name) = self.roster.lock().connect(player, &name) else { return Ok(None) };
+        Ok(Some(SignedIn { player: player.clone(), name, players: Arc::clone(self), _hold: guard }))
+    }
+
+    async fn connect_like(
+        self: &Arc<Self>,
+        player: &PlayerId,
+        stem: &str,
+        from: IpAddr,
+    ) -> Result<SignedIn, Error> {
+        for attempt in 0..MOST_NAMES_TRIED {
+            if let Some(signed_in) = self.connect_as(player, &numbered(stem, attempt), from).await?
+            {
+                return Ok(signed_in);
+            }
+        }
+        Err(internal_fault())
+    }
+
+    fn taken(&self, name: &str) -> Error {
+        ErrorCode::NameTaken.because(if self.account_called(name).is_ok() {
+            text!(
+                "account.sign_in",
+                "{name} is an account. Sign in with its password.",
+                name = name
+            )
+        } else {
+            text!("name.taken", "Somebody here is already called {name}.", name = name)
+        })
     }
 
     async fn save(&self, signed_in: &SignedIn, token_hash: [u8; 32]) -> Result<(), StoreError> {

@@ -28,13 +28,15 @@ use std::time::Instant;
 use parlor_protocol::{Level, Move, Offer, Outcome, PlayerId, RoomCode, Rules, Seed, Status};
 use serde_json::Value;
 
+#[cfg(test)]
+pub(crate) use self::handle::Request;
 pub(crate) use self::{
     alarms::Patience,
     command::{Command, Joining},
     finished::{Finished, imported_journal},
-    handle::{Caller, RoomHandle, Visit},
+    handle::{Caller, Input, RoomHandle, Visit},
     opening::Opening,
-    outbox::{ConnectionId, Frame, Outbox, Topic},
+    outbox::{ConnectionId, Frame, Handling, Outbox, Topic},
     task::{Effect, RoomTask, Surroundings},
     view::{Names, Summary, code_for_log},
 };
@@ -128,11 +130,6 @@ struct Ply {
 impl Room {
     pub fn code(&self) -> RoomCode {
         self.code
-    }
-
-    /// The standing table that the room was opened at, unless it has given that up.
-    pub fn table(&self) -> Option<&str> {
-        self.table.as_deref()
     }
 
     pub fn status(&self) -> Status {

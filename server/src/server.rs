@@ -1,17 +1,25 @@
 //! The server's life: bind, run, shut down.
 
+mod backend;
 mod host_listeners;
 #[cfg(test)]
 mod tests;
 
-use std::{fmt, io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+use std::{fmt, io, net::SocketAddr, sync::Arc, time::Duration};
 
 use tokio::net::{TcpListener, TcpSocket};
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio_util::{
+    sync::{CancellationToken, DropGuard},
+    task::TaskTracker,
+};
 
-use self::host_listeners::HostListeners;
+use self::{
+    backend::{Backend, Member},
+    host_listeners::HostListeners,
+};
 use crate::{
     Config,
+    admin::Reach,
     bots::Pool,
     lobby::{Lifetimes, Lobby},
     metrics::Metrics,
@@ -19,13 +27,13 @@ use crate::{
     net::{self, Gate, Limiter, Services, Tls},
     players::Players,
     room::Surroundings,
-    store::{Store, sqlite::SqliteStore},
 };
 
 /// After a restart everybody reconnects at once. The kernel may allow less.
 const BACKLOG: u32 = 4096;
 /// Left alone, the kernel would queue megabytes of stale states for a peer that does not read.
 const SEND_BUFFER: u32 = 128 * 1024;
+const HANDOVER_DEADLINE: Duration = Duration::from_secs(2);
 const GOODBYES_DEADLINE: Duration = Duration::from_secs(2);
 const CLOSING_DEADLINE: Duration = Duration::from_secs(2);
 
@@ -37,6 +45,7 @@ pub struct Server {
     lifetimes: Lifetimes,
     offer_bots_after: Duration,
     for_host: HostListeners,
+    cluster: Option<(Arc<dyn Member>, DropGuard)>,
 }
 
 /// Why a server cannot start, in one line that names the cause and the cure.
@@ -47,6 +56,10 @@ pub struct StartError(String);
 impl StartError {
     pub(crate) fn new(line: impl fmt::Display) -> Self {
         Self(line.to_string())
+    }
+
+    pub(crate) fn needs_cluster() -> Self {
+        Self::new("this build cannot use PostgreSQL or NATS; install it with `--features cluster`")
     }
 }
 
@@ -60,25 +73,26 @@ impl Server {
         // The port comes first: a second server started by mistake should hear about that.
         let listener = listen(config.address(), "--listen")?;
         let tls = Tls::load(&config.access).map_err(StartError)?.map(Arc::new);
-        let path = config.data_path()?;
-        let store = open_store(path.clone()).await?;
+        let backend = Backend::open(&config).await?;
         // Only the holder of the data file's lock may take the socket beside it.
         let for_host = HostListeners::open(&config)?;
-        tracing::info!(path = path.to_string_lossy().as_ref(), "opened the data file");
-        Ok(Self { for_host, ..Self::assemble(&config, listener, tls, store).await? })
+        Ok(Self { for_host, ..Self::assemble(&config, listener, tls, backend).await? })
     }
 
     async fn assemble(
         config: &Config,
         listener: TcpListener,
         tls: Option<Arc<Tls>>,
-        store: Arc<dyn Store>,
+        Backend { store, cluster }: Backend,
     ) -> Result<Self, StartError> {
         let address = listener.local_addr().map_err(StartError::new)?;
         let lan_urls = || net::lan_urls(net::scheme(tls.is_some()), address);
         let metrics = Arc::new(Metrics::new());
         let unreadable = |error| {
-            StartError(format!("the data file cannot be read ({error}); restore it from a backup"))
+            StartError(match cluster {
+                Some(_) => format!("the database cannot be read: {error}"),
+                None => format!("the data file cannot be read ({error}); restore it from a backup"),
+            })
         };
         let moderation = Moderation::load(Arc::clone(&store), !config.administration.no_chat)
             .await
@@ -86,8 +100,10 @@ impl Server {
         let bots = Pool::start(config.bot_threads()).map(Arc::new).map_err(|error| {
             StartError(format!("cannot start the bots' threads ({error}); lower --bot-threads"))
         })?;
-        let players =
-            Players::load(Arc::clone(&store), Arc::clone(&bots)).await.map_err(unreadable)?;
+        let registry = cluster.clone().map(|cluster| cluster as _);
+        let players = Players::load(Arc::clone(&store), Arc::clone(&bots), registry)
+            .await
+            .map_err(unreadable)?;
         let world = Surroundings {
             store: Arc::clone(&store),
             bots: Arc::clone(&bots),
@@ -96,14 +112,13 @@ impl Server {
             bot_time: config.bot_time(),
             patience: config.patience(),
         };
-        let lobby = Lobby::recover(
+        let lobby = Lobby::new(
             Arc::new(world),
             Arc::clone(&players),
+            cluster.clone().map(|cluster| cluster as _),
             config.standing_tables()?,
             config.limits.max_rooms,
-        )
-        .await
-        .map_err(unreadable)?;
+        );
         let services = Services {
             lobby,
             players,
@@ -120,7 +135,13 @@ impl Server {
             shutdown: CancellationToken::new(),
             connections: TaskTracker::new(),
         };
+        let taking_part = match &cluster {
+            Some(cluster) => Some(cluster.take_part(&services).await.map_err(unreadable)?),
+            None => None,
+        };
+        services.lobby.recover().await.map_err(unreadable)?;
         Ok(Self {
+            cluster: cluster.zip(taking_part),
             listener,
             address,
             services: Arc::new(services),
@@ -140,14 +161,21 @@ impl Server {
     }
 
     /// Serves until `shutdown` completes, then says goodbye to every client and closes the data
-    /// file. That takes at most four seconds.
+    /// file. That takes at most four seconds, and in a cluster two more to hand the rooms over.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { listener, services, lifetimes, offer_bots_after, for_host, .. } = self;
+        let Self { listener, services, lifetimes, offer_bots_after, for_host, cluster, .. } = self;
+        let reach: Arc<dyn Reach> = match &cluster {
+            Some((cluster, _)) => Arc::clone(cluster) as _,
+            None => Arc::clone(&services.moderation) as _,
+        };
         tokio::select! {
             () = shutdown => tracing::info!("shutting down"),
             () = net::accept(listener, &services) => {}
             () = services.lobby.keep_up(lifetimes, offer_bots_after) => {}
-            () = for_host.serve(&services) => {}
+            () = for_host.serve(&services, reach) => {}
+        }
+        if let Some((cluster, _taking_part)) = cluster {
+            let _ = tokio::time::timeout(HANDOVER_DEADLINE, cluster.leave()).await;
         }
         services.shutdown.cancel();
         services.connections.close();
@@ -191,14 +219,4 @@ fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener, StartError> {
         };
         StartError(format!("cannot listen on {address}: {cause}; {cure} with {flag}"))
     })
-}
-
-async fn open_store(path: PathBuf) -> Result<Arc<dyn Store>, StartError> {
-    let open = move || match SqliteStore::open(&path) {
-        Ok(store) => Ok(Arc::new(store) as Arc<dyn Store>),
-        Err(error) => {
-            Err(StartError(format!("cannot use the data file {}: {error}", path.display())))
-        }
-    };
-    tokio::task::spawn_blocking(open).await.map_err(StartError::new)?
 }

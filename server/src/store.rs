@@ -2,7 +2,11 @@
 //! are only bytes here.
 
 mod club;
+#[cfg(feature = "cluster")]
+pub(crate) mod postgres;
 pub(crate) mod sqlite;
+#[cfg(test)]
+mod tests;
 
 use std::{net::IpAddr, time::Duration};
 
@@ -74,6 +78,14 @@ pub(crate) struct Identity {
     pub seen_ms: u64,
 }
 
+/// One connection that has signed in.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Online {
+    pub player: PlayerId,
+    pub name: String,
+    pub address: IpAddr,
+}
+
 /// A ban or a mute.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Sanction {
@@ -93,7 +105,21 @@ pub(crate) enum Penalty {
     Mute = 1,
 }
 
+impl Penalty {
+    fn stored_as(number: i64) -> Self {
+        if number == Self::Ban as i64 { Self::Ban } else { Self::Mute }
+    }
+}
+
 impl Sanction {
+    fn written_ranges(&self) -> String {
+        self.ranges.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    fn read_ranges(written: &str) -> Vec<IpNet> {
+        written.split(' ').flat_map(str::parse).collect()
+    }
+
     pub fn is_in_force(&self, now_ms: u64) -> bool {
         self.until_ms.is_none_or(|until| now_ms < until)
     }
@@ -115,6 +141,16 @@ pub(crate) struct Expiry {
     pub in_use: Vec<PlayerId>,
 }
 
+impl Expiry {
+    fn games(&self) -> [(Retention, u64); 3] {
+        [
+            (Retention::Abandoned, self.abandoned_before),
+            (Retention::BotsOnly, self.bots_only_before),
+            (Retention::Imported, self.imported_before),
+        ]
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub(crate) enum StoreError {
     #[error("the room is not at the expected rev")]
@@ -122,6 +158,12 @@ pub(crate) enum StoreError {
     /// After a write, this does not say whether it happened.
     #[error("{0}")]
     Failed(String),
+}
+
+impl StoreError {
+    pub fn failed(why: impl ToString) -> Self {
+        Self::Failed(why.to_string())
+    }
 }
 
 impl From<StoreError> for Error {
@@ -142,7 +184,7 @@ pub(crate) trait Store: Send + Sync {
     /// A room's whole journal, live or archived, with every earlier write settled.
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError>;
 
-    /// The journals of all unfinished games, oldest first.
+    /// The journals of the unfinished games that no other server runs, oldest first.
     async fn live(&self) -> Result<Vec<Journal>, StoreError>;
 
     /// The player's games that are kept for good, the latest first, from below a `place`.

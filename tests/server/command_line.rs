@@ -97,3 +97,17 @@ fn the_log_names_rooms_and_players_but_no_token() {
     assert!(log.contains(aki.latest("welcome")["player"].as_str().unwrap()), "{log}");
     assert!(!log.contains(&aki.token()));
 }
+
+#[cfg(not(feature = "cluster"))]
+#[test]
+fn a_build_with_no_cluster_says_which_feature_it_lacks() {
+    let (folder, url) = (folder(), "postgres://parlor:secret@127.0.0.1:1/parlor");
+    for flags in [
+        &["--data", url][..],
+        &["--nats", "nats://127.0.0.1:1"],
+        &["migrate", "old.db", "--data", url],
+    ] {
+        let line = failure(command(folder.path(), flags));
+        assert!(line.contains("--features cluster") && !line.contains("secret"), "{line}");
+    }
+}

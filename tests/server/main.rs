@@ -9,6 +9,8 @@ mod arbitrary;
 mod chat;
 mod clocks;
 mod club;
+#[cfg(all(feature = "cluster", unix))]
+mod cluster;
 mod command_line;
 mod crash;
 mod data_file;

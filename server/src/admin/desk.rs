@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use parlor_protocol::PlayerId;
 
 use super::{
-    Answer, Order,
+    Answer, Order, Reach,
     lists::{self, printable, range_text, subject_text, until_text},
     order::{Switch, Target, Term},
 };
@@ -14,7 +14,7 @@ use crate::{
     lobby::Lobby,
     moderation::Moderation,
     players::{Players, fold},
-    store::{Penalty, Sanction, StoreError},
+    store::{Online, Penalty, Sanction, StoreError},
     text::{excerpt, listed},
     time,
 };
@@ -23,12 +23,16 @@ pub(crate) struct Desk {
     pub lobby: Arc<Lobby>,
     pub players: Arc<Players>,
     pub moderation: Arc<Moderation>,
+    pub reach: Arc<dyn Reach>,
 }
 
 impl Desk {
     pub(super) async fn carry_out(&self, order: Order) -> Answer {
+        self.lobby.catch_up().await;
         let done = match order {
-            Order::Players => return Ok(lists::players(&self.players, &self.moderation)),
+            Order::Players => {
+                return Ok(lists::players(&self.players, self.online().await?, &self.moderation));
+            }
             Order::Rooms => return Ok(lists::rooms(self.lobby.unfinished_rooms())),
             Order::Bans => return Ok(lists::sanctions(&self.moderation)),
             // The room logs this itself, without giving its code away.
@@ -43,7 +47,7 @@ impl Desk {
             }
             Order::Unban { target } => self.unban(target).await,
             Order::Chat { switch } => {
-                self.moderation.set_chat(switch == Switch::On);
+                self.reach.switch_chat(switch == Switch::On).await.map_err(unsaved)?;
                 Ok(format!("chat is {}", if switch == Switch::On { "on" } else { "off" }))
             }
         }?;
@@ -71,10 +75,11 @@ impl Desk {
     async fn kick(&self, typed: &str) -> Answer {
         let (player, name) = self.find(typed).await?;
         let who = format!("{} ({player})", printable(&name));
-        match self.moderation.kick(&player) {
-            0 => Err(format!("{who} is not connected")),
-            _ => Ok(format!("kicked {who}")),
+        if !self.online().await?.iter().any(|it| it.player == player) {
+            return Err(format!("{who} is not connected"));
         }
+        self.reach.disconnect(&player).await.map_err(unsaved)?;
+        Ok(format!("kicked {who}"))
     }
 
     async fn mute(&self, typed: &str, term: &Term) -> Answer {
@@ -94,7 +99,8 @@ impl Desk {
             }
         } else {
             let (player, name) = self.find(&target.player.unwrap_or_default()).await?;
-            let ranges = if with_address { self.ranges_of(&player, &name)? } else { Vec::new() };
+            let ranges =
+                if with_address { self.ranges_of(&player, &name).await? } else { Vec::new() };
             Sanction { ranges, ..sanction(Penalty::Ban, player.to_string(), Some(name), term) }
         };
         let done = format!("banned {} until {}", subject_text(&ban), until_text(&ban));
@@ -104,17 +110,27 @@ impl Desk {
             }
             false => "",
         };
-        let ended = self.moderation.impose(ban).await.map_err(unsaved)?;
+        let is_banned = |it: &&Online| it.player.as_str() == ban.subject || ban.covers(it.address);
+        let ended = self.online().await?.iter().filter(is_banned).count();
+        self.moderation.impose(ban).await.map_err(unsaved)?;
         let plural = if ended == 1 { "" } else { "s" };
         Ok(format!("{done}, and closed {ended} connection{plural}{warning}"))
     }
 
-    fn ranges_of(&self, player: &PlayerId, name: &str) -> Result<Vec<IpNet>, String> {
-        let addresses = self.moderation.addresses().remove(player).ok_or_else(|| {
+    async fn ranges_of(&self, player: &PlayerId, name: &str) -> Result<Vec<IpNet>, String> {
+        let own = self.online().await?.into_iter().filter(|it| it.player == *player);
+        let ranges = IpNet::aggregate(&own.map(|it| household(it.address)).collect());
+        if ranges.is_empty() {
             let name = printable(name);
-            format!("{name} is not connected, so has no address; leave out --with-address")
-        })?;
-        Ok(IpNet::aggregate(&addresses.into_iter().map(household).collect()))
+            return Err(format!(
+                "{name} is not connected, so has no address; leave out --with-address"
+            ));
+        }
+        Ok(ranges)
+    }
+
+    async fn online(&self) -> Result<Vec<Online>, String> {
+        self.reach.online().await.map_err(unread)
     }
 
     async fn unban(&self, target: Target) -> Answer {
@@ -159,18 +175,24 @@ impl Desk {
 
     /// An id beats a name, so that nobody can hide by taking another's id as their name.
     async fn find(&self, typed: &str) -> Result<(PlayerId, String), String> {
-        let by_id = (self.players.names(vec![typed.trim().into()]).await)
-            .map_err(|error| format!("the data file cannot be read: {error}"))?;
+        let by_id = self.players.names(vec![typed.trim().into()]).await.map_err(unread)?;
+        let (online, name) = (self.online().await?, fold(typed));
+        let online =
+            || online.into_iter().find(|it| fold(&it.name) == name).map(|it| (it.player, it.name));
         let account = || self.players.account_called(typed).ok().map(|it| (it.player, it.name));
-        by_id.into_iter().next().or_else(|| self.players.called(typed)).or_else(account).ok_or_else(
-            || {
+        by_id
+            .into_iter()
+            .next()
+            .or_else(|| self.players.called(typed))
+            .or_else(account)
+            .or_else(online)
+            .ok_or_else(|| {
                 format!(
                     "nobody online or seated is called \"{}\", and no player has that id; see \
                  `admin players`, or the log for the id of one who has left",
                     excerpt(typed)
                 )
-            },
-        )
+            })
     }
 }
 
@@ -197,8 +219,12 @@ fn household(address: IpAddr) -> IpNet {
     }
 }
 
+fn unread(error: StoreError) -> String {
+    format!("the data cannot be read: {error}")
+}
+
 fn unsaved(error: StoreError) -> String {
-    format!("the data file cannot be written ({error}); try again when it can")
+    format!("the data cannot be written ({error}); try again when it can")
 }
 
 #[cfg(test)]

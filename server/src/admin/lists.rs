@@ -1,7 +1,7 @@
 //! What the host is shown of players, rooms and sanctions.
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashMap, HashSet},
     time::{Duration, SystemTime},
 };
 
@@ -13,18 +13,23 @@ use crate::{
     moderation::Moderation,
     players::{Players, fold},
     room::Summary,
-    store::{Penalty, Sanction},
+    store::{Online, Penalty, Sanction},
     text::listed,
 };
 
 /// The last second of the year 9999, past which a date cannot be written.
 const LAST_DATE: Duration = Duration::from_secs(253_402_300_799);
 
-pub(super) fn players(players: &Players, moderation: &Moderation) -> String {
-    let addresses = moderation.addresses();
+pub(super) fn players(players: &Players, online: Vec<Online>, moderation: &Moderation) -> String {
+    let mut present: HashMap<_, _> = players.present().into_iter().collect();
+    let mut addresses = HashMap::<_, BTreeSet<_>>::new();
+    for Online { player, name, address } in online {
+        addresses.entry(player.clone()).or_default().insert(address);
+        present.insert(player, name);
+    }
     let muted: HashSet<_> =
         moderation.sanctions(Penalty::Mute).into_iter().map(|mute| mute.subject).collect();
-    let mut present = players.present();
+    let mut present = Vec::from_iter(present);
     present.sort_by_cached_key(|(_, name)| fold(name));
     let rows = present.into_iter().map(|(player, name)| {
         [

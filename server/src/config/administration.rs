@@ -7,7 +7,7 @@ use std::{
 
 use clap::{Args, builder::BoolishValueParser};
 
-use super::{Config, values::address};
+use super::{Config, Data, values::address};
 use crate::{StartError, store::sqlite::IN_MEMORY};
 
 /// How a host reaches, watches and moderates a running server.
@@ -33,7 +33,7 @@ impl Config {
         if let Some(chosen) = &self.administration.admin_socket {
             return Ok(Some(chosen.clone()));
         }
-        let data = self.data_path()?;
+        let Data::File(data) = self.data()? else { return Ok(None) };
         Ok((data != Path::new(IN_MEMORY)).then(|| data.with_added_extension("sock")))
     }
 }

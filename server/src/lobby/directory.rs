@@ -1,4 +1,4 @@
-//! The rooms in memory, kept in the order that the lobby shows them.
+//! The rooms that are known, kept in the order that the lobby shows them.
 
 use std::{
     cmp::Reverse,
@@ -26,7 +26,8 @@ pub(super) struct Directory {
 }
 
 struct Entry {
-    handle: RoomHandle,
+    /// `None` for a room that runs on another server.
+    handle: Option<RoomHandle>,
     serial: u64,
     summary: Option<Summary>,
 }
@@ -51,7 +52,7 @@ impl Appeal {
 
 impl Directory {
     pub fn handle(&self, code: RoomCode) -> Option<RoomHandle> {
-        self.rooms.get(&code).map(|entry| entry.handle.clone())
+        self.rooms.get(&code)?.handle.clone()
     }
 
     pub fn summary(&self, code: RoomCode) -> Option<&Summary> {
@@ -68,7 +69,15 @@ impl Directory {
     }
 
     pub fn handles(&self) -> Vec<RoomHandle> {
-        self.rooms.values().map(|entry| entry.handle.clone()).collect()
+        self.rooms.values().filter_map(|entry| entry.handle.clone()).collect()
+    }
+
+    pub fn codes(&self) -> Vec<RoomCode> {
+        self.rooms.keys().copied().collect()
+    }
+
+    pub fn foreign(&self, code: RoomCode) -> Option<&Summary> {
+        self.rooms.get(&code).filter(|entry| entry.handle.is_none())?.summary.as_ref()
     }
 
     /// Private rooms too, oldest first.
@@ -92,13 +101,31 @@ impl Directory {
     pub fn add(&mut self, handle: &RoomHandle) -> Option<RoomHandle> {
         let running = self.handle(handle.code());
         if running.is_none() && !self.closed {
-            self.added += 1;
-            self.rooms.insert(
-                handle.code(),
-                Entry { handle: handle.clone(), serial: self.added, summary: None },
-            );
+            self.entry(handle.code()).handle = Some(handle.clone());
         }
         running
+    }
+
+    /// Makes a place for another server's room; `false` if it runs here.
+    pub fn add_foreign(&mut self, code: RoomCode) -> bool {
+        self.entry(code).handle.is_none()
+    }
+
+    /// A finished room is forgotten instead, which gives `false`.
+    pub fn make_foreign(&mut self, code: RoomCode) -> bool {
+        if self.summary(code).is_none_or(Summary::is_finished) {
+            self.remove(code);
+            return false;
+        }
+        self.entry(code).handle = None;
+        true
+    }
+
+    fn entry(&mut self, code: RoomCode) -> &mut Entry {
+        self.rooms.entry(code).or_insert_with(|| {
+            self.added += 1;
+            Entry { handle: None, serial: self.added, summary: None }
+        })
     }
 
     /// Files a room's new summary, and gives back its last.

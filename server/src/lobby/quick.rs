@@ -1,13 +1,14 @@
 //! Quick match: who waits for what, and opening rooms for those who are paired.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashMap},
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{Error, Message, Rules, Search, TimeControl};
+use parlor_protocol::{Error, Message, PlayerId, RoomCode, Rules, Search, TimeControl};
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Lobby,
@@ -15,8 +16,7 @@ use super::{
 };
 use crate::{
     ratings::NEWCOMER,
-    room::{Caller, ConnectionId, Names, Opening},
-    store::Account,
+    room::{Caller, ConnectionId, Opening},
     time,
 };
 
@@ -26,21 +26,32 @@ const INCREMENT_MS: u64 = 3000;
 /// In the order that they connected.
 pub(super) type Seekers = BTreeMap<ConnectionId, Seeker>;
 
-#[derive(Clone)]
 pub(super) struct Seeker {
     caller: Arc<Caller>,
-    account: Option<Account>,
-    opening: Opening,
-    /// The same for all who may be paired.
-    wish: String,
-    rating: i32,
+    wish: Wish,
     since: Instant,
     was_offered_bots: bool,
 }
 
+/// One request for a game.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Wish {
+    /// Tells it from every other.
+    pub ticket: i64,
+    pub player: PlayerId,
+    /// The same for all who may be paired.
+    pub pool: String,
+    name: String,
+    has_account: bool,
+    game: String,
+    rules: Rules,
+    seats: usize,
+    rating: i32,
+}
+
 impl Seeker {
-    fn tell(&self, room: Option<parlor_protocol::RoomCode>) {
-        let search = Search::builder().game(self.opening.game().profile.name.to_owned());
+    fn tell(&self, room: Option<RoomCode>) {
+        let search = Search::builder().game(self.wish.game.clone());
         self.caller.outbox.send(Message::Search(
             search.offer_bots(self.was_offered_bots).maybe_room(room).build(),
         ));
@@ -50,21 +61,27 @@ impl Seeker {
 impl Lobby {
     /// Takes the place of whatever this connection was waiting for.
     pub async fn seek(&self, caller: &Arc<Caller>, game: &str, rules: &Rules) -> Result<(), Error> {
-        let clock =
-            TimeControl::builder().initial_ms(INITIAL_MS).increment_ms(INCREMENT_MS).build();
-        let opening = Opening::new(game, rules, Some(clock))?;
+        let opening = opening(game, rules)?;
         opening.check_has_opponents()?;
         let ratings = self.world.store.club().ratings(caller.player.clone(), 0, false).await?;
         let rating = ratings.into_iter().find(|(rated, _)| rated == game).map(|(_, it)| it.rating);
         let account = self.players.account(&caller.player);
         // Nobody who asks for a person is given a program.
         let is_bot = account.as_ref().is_some_and(|account| account.is_bot);
+        let wish = Wish {
+            ticket: rand::random(),
+            player: caller.player.clone(),
+            pool: serde_json::json!([game, opening.rules(), is_bot]).to_string(),
+            name: caller.name.clone(),
+            has_account: account.is_some(),
+            game: game.to_owned(),
+            rules: opening.rules().clone(),
+            seats: opening.game().profile.seats,
+            rating: rating.unwrap_or(NEWCOMER.rating as i32),
+        };
         let seeker = Seeker {
             caller: Arc::clone(caller),
-            wish: format!("{game} {:?} {is_bot}", opening.rules()),
-            account,
-            opening,
-            rating: rating.unwrap_or(NEWCOMER.rating as i32),
+            wish,
             since: time::now(),
             was_offered_bots: false,
         };
@@ -77,77 +94,89 @@ impl Lobby {
         self.seekers.lock().remove(&connection);
     }
 
+    /// What this server's connections wait for, and how long they have waited.
+    pub fn wishes(&self) -> Vec<(Wish, Duration)> {
+        let (seekers, now) = (self.seekers.lock(), time::now());
+        seekers.values().map(|seeker| (seeker.wish.clone(), now - seeker.since)).collect()
+    }
+
     /// One round of pairing. `patience` is how long people wait before bots come into it.
     pub(super) async fn pair(self: &Arc<Self>, patience: Duration) {
-        let tables = tables(&mut self.seekers.lock(), patience, time::now());
-        for table in tables {
-            // Whoever has left since is no reason to keep a seat. If this fails, they all go on waiting.
-            let is_whole =
-                table.iter().all(|it| self.seekers.lock().contains_key(&it.caller.connection));
-            if is_whole && self.check_space_for_a_game().is_ok() {
-                let _ = self.seat_together(table).await;
+        match &self.neighbours {
+            Some(neighbours) => neighbours.pair(self, patience).await,
+            None => self.pair_here(patience).await,
+        }
+        let (mut seekers, now) = (self.seekers.lock(), time::now());
+        for seeker in seekers.values_mut().filter(|it| now - it.since >= patience) {
+            if !std::mem::replace(&mut seeker.was_offered_bots, true) {
+                seeker.tell(None);
             }
         }
     }
 
-    async fn seat_together(self: &Arc<Self>, table: Vec<Seeker>) -> Result<(), Error> {
-        let Some(opening) = table.first().map(|first| first.opening.clone()) else { return Ok(()) };
-        let seats = opening.game().profile.seats;
+    async fn pair_here(self: &Arc<Self>, patience: Duration) {
+        let waiting = self.wishes();
+        for table in Wish::tables(&waiting, patience) {
+            // Whoever has left since is no reason to keep a seat. If this fails, they all go on waiting.
+            let is_there =
+                |wish: &&Wish| self.seekers.lock().values().any(|it| it.wish.ticket == wish.ticket);
+            if table.iter().all(is_there)
+                && let Ok(room) = self.seat_together(&table).await
+            {
+                table.iter().for_each(|wish| self.grant(wish, room));
+            }
+        }
+    }
+
+    pub async fn seat_together(self: &Arc<Self>, table: &[&Wish]) -> Result<RoomCode, Error> {
+        self.check_space_for_a_game()?;
+        let Wish { game, rules, seats, .. } = table[0];
         let mut players: Vec<_> =
-            (0..seats).map(|seat| Some(table.get(seat)?.caller.player.clone())).collect();
+            (0..*seats).map(|seat| Some(table.get(seat)?.player.clone())).collect();
         players.shuffle(&mut rand::rng());
-        let is_rated = table.len() == seats && table.iter().all(|seeker| seeker.account.is_some());
-        let names: Names =
-            table.iter().map(|it| (it.caller.player.clone(), it.caller.name.clone())).collect();
-        let room =
-            self.open(&opening.kept_for(players).rated(is_rated)?, names.clone()).await?.code();
-        let is_served = |_: &_, seeker: &mut Seeker| {
-            names.contains_key(&seeker.caller.player) && seeker.wish == table[0].wish
-        };
-        self.seekers
-            .lock()
-            .extract_if(.., is_served)
-            .for_each(|(_, seeker)| seeker.tell(Some(room)));
-        Ok(())
+        let is_rated = table.len() == *seats && table.iter().all(|wish| wish.has_account);
+        let names = table.iter().map(|wish| (wish.player.clone(), wish.name.clone())).collect();
+        self.open(&opening(game, rules)?.kept_for(players).rated(is_rated)?, names).await
+    }
+
+    /// Sends to the room all of the player's connections that wait for this.
+    pub fn grant(&self, wish: &Wish, room: RoomCode) {
+        let is_served =
+            |_: &_, it: &mut Seeker| it.wish.player == wish.player && it.wish.pool == wish.pool;
+        self.seekers.lock().extract_if(.., is_served).for_each(|(_, it)| it.tell(Some(room)));
     }
 }
 
-/// Those who are to play together. Whoever else has waited long enough is offered bots.
-fn tables(seekers: &mut Seekers, patience: Duration, now: Instant) -> Vec<Vec<Seeker>> {
-    let mut pools: HashMap<&str, Vec<&Seeker>> = HashMap::new();
-    seekers.values().for_each(|seeker| pools.entry(&seeker.wish).or_default().push(seeker));
-    let mut tables: Vec<Vec<Seeker>> = Vec::new();
-    for pool in pools.into_values() {
-        let candidates: Vec<_> = (pool.iter())
-            .map(|it| Candidate {
-                player: &it.caller.player,
-                rating: it.rating,
-                waited: now - it.since,
-            })
-            .collect();
-        let seats = pool[0].opening.game().profile.seats;
-        // Two or three who have waited for a fourth get bots in the other seats.
-        let least = if candidates.iter().any(|it| it.waited >= patience) { 2 } else { seats };
-        let found = (least..=seats)
-            .rev()
-            .map(|people| pairing::tables(&candidates, people))
-            .find(|found| !found.is_empty());
-        tables.extend(
-            found
-                .into_iter()
-                .flatten()
-                .map(|table| table.iter().map(|&at| pool[at].clone()).collect()),
-        );
-    }
-    let paired: HashSet<_> = tables.iter().flatten().map(|seeker| &seeker.caller.player).collect();
-    for seeker in seekers
-        .values_mut()
-        .filter(|it| !it.was_offered_bots && !paired.contains(&it.caller.player))
-    {
-        if now - seeker.since >= patience {
-            seeker.was_offered_bots = true;
-            seeker.tell(None);
+impl Wish {
+    /// Those who are to play together, two or more to a table.
+    pub fn tables(waiting: &[(Self, Duration)], patience: Duration) -> Vec<Vec<&Self>> {
+        let mut pools: HashMap<&str, Vec<_>> = HashMap::new();
+        waiting.iter().for_each(|it| pools.entry(&it.0.pool).or_default().push(it));
+        let mut tables = Vec::new();
+        for pool in pools.into_values() {
+            let candidates: Vec<_> = (pool.iter())
+                .map(|(it, waited)| Candidate {
+                    player: &it.player,
+                    rating: it.rating,
+                    waited: *waited,
+                })
+                .collect();
+            let seats = pool[0].0.seats;
+            // Two or three who have waited for a fourth get bots in the other seats.
+            let least = if candidates.iter().any(|it| it.waited >= patience) { 2 } else { seats };
+            let found = (least..=seats)
+                .rev()
+                .map(|people| pairing::tables(&candidates, people))
+                .find(|found| !found.is_empty());
+            for table in found.into_iter().flatten() {
+                tables.push(table.into_iter().map(|at| &pool[at].0).collect());
+            }
         }
+        tables
     }
-    tables
+}
+
+fn opening(game: &str, rules: &Rules) -> Result<Opening, Error> {
+    let clock = TimeControl::builder().initial_ms(INITIAL_MS).increment_ms(INCREMENT_MS).build();
+    Opening::new(game, rules, Some(clock))
 }

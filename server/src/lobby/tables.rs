@@ -1,6 +1,6 @@
 //! Standing tables: names that always lead to a room.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use parking_lot::Mutex;
 use parlor_protocol::{Error, Listing, RoomCode, Status};
@@ -8,7 +8,7 @@ use parlor_protocol::{Error, Listing, RoomCode, Status};
 use super::Lobby;
 use crate::{
     players::fold,
-    room::{Names, Opening, Room},
+    room::{Names, Opening},
     store::StoreError,
 };
 
@@ -32,13 +32,13 @@ pub(super) struct Tables {
     laying: tokio::sync::Mutex<()>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Place {
-    room: Option<RoomCode>,
-    /// The room is done with the table, whose name leads there only until it has another.
-    is_left: bool,
-    /// How many rooms have been opened there.
-    laid: u64,
+    /// The unfinished rooms at the table. If a crash has left two, every server offers the first.
+    rooms: BTreeSet<RoomCode>,
+    /// Where the table's name leads until it has another room.
+    last: Option<RoomCode>,
+    changes: u64,
 }
 
 impl Tables {
@@ -52,51 +52,56 @@ impl Tables {
 
     /// `None` if there is no such table; an error if it has no room, since none could be saved.
     pub fn room_at(&self, name: &str) -> Option<Result<RoomCode, Error>> {
-        let room = self.places.lock()[self.find(name)?].room;
-        Some(room.ok_or_else(|| StoreError::Conflict.into()))
+        let place = &self.places.lock()[self.find(name)?];
+        Some(place.rooms.first().copied().or(place.last).ok_or_else(|| StoreError::Conflict.into()))
     }
 
     /// The rooms on offer, in the tables' order.
     pub fn rooms(&self) -> Vec<RoomCode> {
-        self.places
-            .lock()
-            .iter()
-            .filter(|place| !place.is_left)
-            .filter_map(|place| place.room)
-            .collect()
+        self.places.lock().iter().filter_map(|place| place.rooms.first().copied()).collect()
     }
 
     /// Rises whenever a table gets a room, or is left by one.
     pub fn version(&self) -> u64 {
-        self.places.lock().iter().map(|place| 2 * place.laid + u64::from(place.is_left)).sum()
+        self.places.lock().iter().map(|place| place.changes).sum()
     }
 
-    /// Puts a recovered room back at its table; `false` if it names one that it cannot have.
-    pub fn take_back(&self, room: &Room) -> bool {
-        let Some(name) = room.table() else { return true };
-        let mut places = self.places.lock();
-        let is_fit = |&table: &usize| {
-            self.tables[table].opening.is_played_in(room) && places[table].room.is_none()
+    /// `false` if a room from the store names a table that it cannot have back.
+    pub fn would_take_back(&self, room: &Listing) -> bool {
+        let is_free = |table: usize| {
+            let taken = &self.places.lock()[table].rooms;
+            taken.is_empty() || taken.contains(&room.room)
         };
-        self.find(name).filter(is_fit).map(|table| places[table].room = Some(room.code())).is_some()
+        room.table.is_none() || self.table_of(room).is_some_and(is_free)
     }
 
-    /// Whether this room has just left a table in need of another.
-    pub fn free_if_left(&self, listing: &Listing) -> bool {
-        if listing.table.is_some() && listing.status != Status::Finished {
-            return false;
+    /// Follows a room's comings and goings, and tells whether it has just left a table.
+    pub fn note(&self, room: &Listing) -> bool {
+        let table = self.table_of(room).filter(|_| room.status != Status::Finished);
+        let mut has_left = false;
+        for (index, place) in self.places.lock().iter_mut().enumerate() {
+            if table == Some(index) {
+                place.changes += u64::from(place.rooms.insert(room.room));
+            } else if place.rooms.remove(&room.room) {
+                (place.last, place.changes, has_left) = (Some(room.room), place.changes + 1, true);
+            }
         }
-        let mut places = self.places.lock();
-        places
-            .iter_mut()
-            .find(|place| place.room == Some(listing.room))
-            .map(|place| place.is_left = true)
-            .is_some()
+        has_left
+    }
+
+    fn table_of(&self, room: &Listing) -> Option<usize> {
+        self.find(room.table.as_ref()?).filter(|&it| self.tables[it].opening.is_played_in(room))
     }
 
     fn find(&self, name: &str) -> Option<usize> {
         let name = fold(name);
         self.tables.iter().position(|table| table.folded_name == name)
+    }
+
+    fn bare(&self) -> Vec<&Table> {
+        let places = self.places.lock();
+        let bare = self.tables.iter().zip(&*places).filter(|(_, place)| place.rooms.is_empty());
+        bare.map(|(table, _)| table).collect()
     }
 }
 
@@ -104,14 +109,15 @@ impl Lobby {
     /// Opens a room at each table that lacks one. What fails is tried again by the upkeep.
     pub(super) async fn lay_tables(self: &Arc<Self>) {
         let _laying = self.tables.laying.lock().await;
-        for (index, table) in self.tables.tables.iter().enumerate() {
-            let place = self.tables.places.lock()[index];
-            if (place.room.is_none() || place.is_left)
-                && let Ok(room) = self.open(&table.opening, Names::new()).await
-            {
-                self.tables.places.lock()[index] =
-                    Place { room: Some(room.code()), is_left: false, laid: place.laid + 1 };
+        let lay = async {
+            for table in self.tables.bare() {
+                let _ = self.open(&table.opening, Names::new()).await;
             }
+        };
+        match &self.neighbours {
+            Some(_) if self.tables.bare().is_empty() => {}
+            Some(neighbours) => neighbours.in_turn(Box::pin(lay)).await,
+            None => lay.await,
         }
     }
 }

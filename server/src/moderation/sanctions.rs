@@ -30,6 +30,10 @@ impl Sanctions {
         self.0.get(&(penalty, player.to_string())).is_some_and(|one| one.is_in_force(now_ms))
     }
 
+    pub fn bans(&self, player: &PlayerId, address: IpAddr, now_ms: u64) -> bool {
+        self.holds(Penalty::Ban, player, now_ms) || self.bans_address(address, now_ms)
+    }
+
     pub fn bans_address(&self, address: IpAddr, now_ms: u64) -> bool {
         self.in_force(Penalty::Ban, now_ms).any(|ban| ban.covers(address))
     }

@@ -113,7 +113,7 @@ async fn health(State(services): Shared) -> (StatusCode, &'static str) {
     } else {
         (
             StatusCode::SERVICE_UNAVAILABLE,
-            "unavailable: the data file cannot be written, so moves are refused\n",
+            "unavailable: nothing can be saved just now, so moves are refused\n",
         )
     }
 }

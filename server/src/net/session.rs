@@ -149,16 +149,18 @@ impl Session {
             Request::Leave(leave) => (leave.room, Command::Leave.into()),
             roomless => {
                 let left = self.serve_club(&caller, roomless).await?;
-                return left
-                    .map_or(Ok(()), |left| self.serve_roomless(&caller, &left))
-                    .map(|()| None);
+                let Some(left) = left else { return Ok(None) };
+                return self.serve_roomless(&caller, &left).await.map(|()| None);
             }
         };
         self.visit(&caller, &room, visit).await
     }
 
-    fn serve_roomless(&self, caller: &Caller, request: &Request) -> Result<(), Error> {
+    async fn serve_roomless(&self, caller: &Caller, request: &Request) -> Result<(), Error> {
         let lobby = &self.services.lobby;
+        if matches!(request, Request::Mine | Request::List(_)) {
+            lobby.catch_up().await;
+        }
         match request {
             Request::Ping => {}
             Request::Games => self.outbox.send(Message::Games(catalog::games())),

@@ -1,6 +1,6 @@
 //! Players who keep their name with a password.
 
-use std::sync::Arc;
+use std::{net::IpAddr, sync::Arc};
 
 use parlor_protocol::{Error, ErrorCode, PlayerId, Profile};
 use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
@@ -8,7 +8,7 @@ use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 use super::{Players, SignedIn, hash, password, random_word};
 use crate::{
     store::{Account, Revoked},
-    text::{excerpt, text},
+    text::{excerpt, internal_fault, text},
 };
 
 const CHANGES_SHOWN: usize = 200;
@@ -40,6 +40,19 @@ impl Players {
         self.changing.read().await
     }
 
+    /// Returns once whoever was signing in can be dismissed.
+    pub async fn await_sign_ins(&self) {
+        drop(self.changing.write().await);
+    }
+
+    /// Takes in what another server has done to an account; with `None`, deleted it.
+    pub fn hear_of(&self, player: &PlayerId, account: Option<Account>) {
+        match account {
+            Some(account) => self.roster.lock().enrol(account),
+            None => self.roster.lock().strike_off(player),
+        }
+    }
+
     pub async fn prove(&self, account: Account, typed: &str) -> Result<Proof, Error> {
         match self.store.club().password_hash(account.player.clone()).await? {
             Some(hash) if password::matches(&self.hashers, typed, hash.clone()).await? => {
@@ -50,10 +63,14 @@ impl Players {
     }
 
     /// Signs the account in, with a token for this device.
-    pub async fn admit_by(self: &Arc<Self>, proof: Proof) -> Result<(SignedIn, String), Error> {
+    pub async fn admit_by(
+        self: &Arc<Self>,
+        proof: Proof,
+        from: IpAddr,
+    ) -> Result<(SignedIn, String), Error> {
         let Account { player, name, .. } = self.redeem(proof).await?;
-        let (signed_in, token) =
-            (self.connect(&mut self.roster.lock(), player, Some(name)), random_word(32));
+        let signed_in = self.connect_as(&player, &name, from).await?.ok_or_else(internal_fault)?;
+        let token = random_word(32);
         self.save(&signed_in, hash(&token)).await?;
         Ok((signed_in, token))
     }

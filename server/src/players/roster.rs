@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use parlor_protocol::{PlayerId, RoomCode};
 
-use super::name::{fold, numbered};
+use super::name::fold;
 use crate::store::Account;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ struct Entry {
 }
 
 impl Roster {
-    pub fn is_taken(&self, name: &str) -> bool {
+    fn is_taken(&self, name: &str) -> bool {
         self.holders.contains_key(&fold(name)) || self.account_called(name).is_some()
     }
 
@@ -50,25 +50,24 @@ impl Roster {
         }
     }
 
+    /// The name that the player holds, if they hold one.
+    pub fn name_of(&self, player: &PlayerId) -> Option<String> {
+        let present = self.present.get(player).map(|entry| &entry.name);
+        present.or_else(|| Some(&self.account(player)?.name)).cloned()
+    }
+
     /// Counts a connection, and gives the player's name: the one that they hold, or the one
-    /// wanted, or if that is taken one like it.
-    pub fn connect(&mut self, player: &PlayerId, wanted: Option<String>) -> String {
-        let name = match (self.present.get(player), wanted) {
-            (Some(entry), _) => entry.name.clone(),
-            (None, Some(wanted))
-                if self.accounts.contains_key(player) || !self.is_taken(&wanted) =>
-            {
-                wanted
-            }
-            (None, wanted) => self.free_name_like(wanted.as_deref().unwrap_or("Guest")),
-        };
+    /// wanted. `None` if that is taken.
+    pub fn connect(&mut self, player: &PlayerId, wanted: &str) -> Option<String> {
+        let free = || (!self.is_taken(wanted)).then(|| wanted.to_owned());
+        let name = self.name_of(player).or_else(free)?;
         let entry = self.enter(player, &name);
         entry.connections += 1;
         if entry.connections == 1 {
             self.online += 1;
             self.version += 1;
         }
-        name
+        Some(name)
     }
 
     pub fn disconnect(&mut self, player: &PlayerId) {
@@ -114,13 +113,6 @@ impl Roster {
     pub fn holder(&self, name: &str) -> Option<(PlayerId, String)> {
         let player = self.holders.get(&fold(name))?;
         Some((player.clone(), self.present.get(player)?.name.clone()))
-    }
-
-    fn free_name_like(&self, stem: &str) -> String {
-        (0..)
-            .map(|attempt| numbered(stem, attempt))
-            .find(|name| !self.is_taken(name))
-            .unwrap_or_default()
     }
 
     fn enter(&mut self, player: &PlayerId, name: &str) -> &mut Entry {

@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use parlor_protocol::{Error, ErrorCode, Level, OfferKind, PlayerId};
+use serde::{Deserialize, Serialize};
 
 use super::{Room, event::Event};
 use crate::text::text;
 
 /// A request that may change the game.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Command {
     Join(Joining),
     Start { level: Option<Level>, seat: Option<usize> },
@@ -20,7 +21,7 @@ pub(crate) enum Command {
     Decline(OfferKind),
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Joining {
     pub seat: Option<usize>,
     pub nonce: Option<String>,

@@ -5,15 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{Error, PlayerId, RoomCode};
+use parlor_protocol::{Error, PlayerId, RoomCode, State};
+use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Command, ConnectionId, Outbox};
-use crate::{
-    bots::{Bot, Sight},
-    text::internal_fault,
-    time,
-};
+use crate::{text::internal_fault, time};
 
 /// Senders wait their turn past this; each connection has one request under way at most.
 const MOST_WAITING: usize = 32;
@@ -28,17 +25,19 @@ pub(crate) struct Caller {
 }
 
 /// What a connection wants of a room.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Visit {
     Command(Command),
     Watch,
+    /// To follow again as after a `join`, but without taking a seat that is not yet the player's.
+    Return,
     Chat(String),
 }
 
 impl Visit {
     /// Whether it makes the connection one of the room's audience.
     pub fn follows(&self) -> bool {
-        matches!(self, Self::Watch | Self::Command(Command::Join(_)))
+        matches!(self, Self::Watch | Self::Return | Self::Command(Command::Join(_)))
     }
 }
 
@@ -48,7 +47,7 @@ impl From<Command> for Visit {
     }
 }
 
-pub(super) enum Input {
+pub(crate) enum Input {
     Request(Box<Request>),
     Disconnected(ConnectionId),
     /// Commits are failing, so nobody can move.
@@ -58,12 +57,12 @@ pub(super) enum Input {
     /// The player has deleted their account.
     Forget(PlayerId),
     /// The player would like a hint.
-    Sight(PlayerId, oneshot::Sender<Result<(Bot, Sight), Error>>),
+    Hint(PlayerId, oneshot::Sender<Result<State, Error>>),
     /// The host ends the game.
     Close(oneshot::Sender<Result<bool, Error>>),
 }
 
-pub(super) struct Request {
+pub(crate) struct Request {
     pub caller: Arc<Caller>,
     pub received: Instant,
     pub round_trip: Duration,
@@ -82,7 +81,7 @@ pub(crate) struct RoomHandle {
 }
 
 impl RoomHandle {
-    pub(super) fn new(code: RoomCode) -> (Self, mpsc::Receiver<Input>) {
+    pub fn new(code: RoomCode) -> (Self, mpsc::Receiver<Input>) {
         let (inputs, receiver) = mpsc::channel(MOST_WAITING);
         (Self { code, inputs }, receiver)
     }
@@ -110,10 +109,10 @@ impl RoomHandle {
         answer.await.map_err(|_| RoomGone)
     }
 
-    /// The bot that may advise this player, and what it is to be shown.
-    pub async fn sight_for_hint(&self, player: &PlayerId) -> Result<(Bot, Sight), Error> {
+    /// What the player sees, if they may have a bot's advice on it.
+    pub async fn state_for_hint(&self, player: &PlayerId) -> Result<State, Error> {
         let (reply, answer) = oneshot::channel();
-        self.tell(Input::Sight(player.clone(), reply)).await;
+        self.tell(Input::Hint(player.clone(), reply)).await;
         answer.await.map_err(|_| internal_fault())?
     }
 
@@ -138,6 +137,11 @@ impl RoomHandle {
 
     pub async fn table_removed(&self) {
         self.tell(Input::TableRemoved).await;
+    }
+
+    /// Returns when the room's task has ended.
+    pub async fn ended(&self) {
+        self.inputs.closed().await;
     }
 
     async fn tell(&self, input: Input) {

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode, Rules, Seed, Text, TimeControl};
+use parlor_protocol::{
+    Error, ErrorCode, Listing, PlayerId, RoomCode, Rules, Seed, Text, TimeControl,
+};
 
 use super::{
     Occupant, Person, Room,
@@ -165,10 +167,8 @@ impl Opening {
     }
 
     /// Whether a room that is already open plays what this one would.
-    pub fn is_played_in(&self, room: &Room) -> bool {
-        let clock = room.clock.as_ref().map(Clock::control);
-        (self.game.profile.name, &self.rules, self.clock)
-            == (room.game.profile.name, &room.rules, clock)
+    pub fn is_played_in(&self, room: &Listing) -> bool {
+        (self.game.profile.name, &self.rules, self.clock) == (&room.game, &room.rules, room.clock)
     }
 
     /// The journal that the room starts with.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use parking_lot::Mutex;
 use parlor_protocol::{Error, Message, RoomCode};
+use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
@@ -11,7 +12,7 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 const MOST_FRAMES: usize = 1024;
 
 /// Tells connections apart, even those of one player.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct ConnectionId(pub u64);
 
 /// An encoded message, which is cheap to share.
@@ -29,19 +30,33 @@ impl From<Message> for Frame {
 }
 
 /// Something of which only the latest news matters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Topic {
     Review,
     Room(RoomCode),
     Lobby,
 }
 
+/// What becomes of a frame when its reader is slow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Handling {
+    Always,
+    /// For what others can send at will, which must not cost a slow reader their connection.
+    UnlessBehind,
+    /// It takes the place of the topic's unsent frame, if there is one. That keeps it ahead of any
+    /// `ok` that was queued behind the old one.
+    Latest(Topic),
+}
+
 /// A queue that never makes its sender wait.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Outbox {
     queue: Mutex<Queue>,
     filled: Notify,
+    forward: Option<Forward>,
 }
+
+type Forward = Box<dyn Fn(Handling, Frame) + Send + Sync>;
 
 #[derive(Debug, Default)]
 struct Queue {
@@ -53,21 +68,21 @@ struct Queue {
 }
 
 impl Outbox {
+    /// One that queues nothing, but hands each frame on as it comes.
+    pub fn forwarding(forward: impl Fn(Handling, Frame) + Send + Sync + 'static) -> Self {
+        Self { forward: Some(Box::new(forward)), ..Self::default() }
+    }
+
     pub fn send(&self, frame: impl Into<Frame>) {
-        self.push(None, frame.into());
+        self.post(Handling::Always, frame.into());
     }
 
-    /// For what others can send at will, which must not cost a slow reader their connection.
     pub fn send_unless_behind(&self, frame: Frame) {
-        if self.queue.lock().frames.len() < MOST_FRAMES / 4 {
-            self.push(None, frame);
-        }
+        self.post(Handling::UnlessBehind, frame);
     }
 
-    /// Takes the place of the topic's unsent frame, if there is one. That keeps it ahead of any
-    /// `ok` that was queued behind the old one.
     pub fn send_latest(&self, topic: Topic, frame: impl Into<Frame>) {
-        self.push(Some(topic), frame.into());
+        self.post(Handling::Latest(topic), frame.into());
     }
 
     /// Asks the connection to say why, and then to close.
@@ -83,8 +98,16 @@ impl Outbox {
         self.queue.lock().dismissed
     }
 
-    fn push(&self, topic: Option<Topic>, frame: Frame) {
+    pub fn post(&self, handling: Handling, frame: Frame) {
+        if let Some(forward) = &self.forward {
+            return forward(handling, frame);
+        }
         let mut queue = self.queue.lock();
+        let topic = match handling {
+            Handling::Latest(topic) => Some(topic),
+            Handling::UnlessBehind if queue.frames.len() >= MOST_FRAMES / 4 => return,
+            Handling::UnlessBehind | Handling::Always => None,
+        };
         if let Some(unsent) =
             queue.frames.iter_mut().find(|(own, _)| topic.is_some() && *own == topic)
         {

@@ -180,7 +180,11 @@ impl RoomTask {
                     self.presence_changed();
                 }
             }
-            Input::Sight(player, reply) => drop(reply.send(self.room.sight_for_hint(&player))),
+            Input::Hint(player, reply) => {
+                let seat = self.room.seat_to_advise(&player);
+                let _ = reply
+                    .send(seat.map(|seat| self.room.state(&self.names, Some(seat), time::now())));
+            }
             Input::Close(reply) => drop(reply.send(self.close().await)),
         }
     }

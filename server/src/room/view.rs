@@ -5,10 +5,11 @@ use std::{collections::HashMap, time::Instant};
 use parlor_protocol::{
     Deal, Error, ErrorCode, Listing, Move, PlayerId, RoomCode, Seat, State, Status,
 };
+use serde::{Deserialize, Serialize};
 
 use super::{Command, Occupant, Person, Room, clock::Clock};
 use crate::{
-    bots::{Bot, Sight},
+    bots::Sight,
     games::{Kind, Position},
     text::text,
 };
@@ -17,7 +18,7 @@ use crate::{
 pub(crate) type Names = HashMap<PlayerId, String>;
 
 /// What the lobby keeps of a room.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Summary {
     pub listing: Listing,
     pub private: bool,
@@ -115,16 +116,15 @@ impl Room {
         }
     }
 
-    /// What a bot needs to advise this player, if they may have advice.
-    pub(super) fn sight_for_hint(&self, player: &PlayerId) -> Result<(Bot, Sight), Error> {
+    /// The player's seat, if they may have a bot's advice now.
+    pub(super) fn seat_to_advise(&self, player: &PlayerId) -> Result<usize, Error> {
         let seat = self.seat_of(player).ok_or_else(|| Command::Resign.lacks_a_seat())?;
-        let is_against_bots = self.seats.len() > 1 && self.people().count() == 1;
-        let bot = self.game.strongest_bot().filter(|_| is_against_bots).ok_or_else(|| {
-            ErrorCode::NotAllowed
-                .because(text!("hint.bots_only", "Hints are for games against bots."))
-        })?;
+        if self.seats.len() == 1 || self.people().count() > 1 {
+            return Err(ErrorCode::NotAllowed
+                .because(text!("hint.bots_only", "Hints are for games against bots.")));
+        }
         self.check_turn(seat).map_err(|refusal| ErrorCode::NotAllowed.because(refusal.text))?;
-        Ok((bot, self.sight()))
+        Ok(seat)
     }
 
     fn moves_and_movers(&self, plies: usize) -> (Vec<Move>, Vec<usize>) {

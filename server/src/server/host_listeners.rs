@@ -7,7 +7,7 @@ use tokio::net::TcpListener;
 use super::{StartError, listen};
 use crate::{
     Config,
-    admin::{Desk, Socket},
+    admin::{Desk, Reach, Socket},
     metrics,
     net::Services,
 };
@@ -30,13 +30,14 @@ impl HostListeners {
     }
 
     /// Never returns.
-    pub async fn serve(self, services: &Arc<Services>) {
+    pub async fn serve(self, services: &Arc<Services>, reach: Arc<dyn Reach>) {
         let admin = async {
             let Some(socket) = self.admin else { return pending().await };
             let desk = Desk {
                 lobby: Arc::clone(&services.lobby),
                 players: Arc::clone(&services.players),
                 moderation: Arc::clone(&services.moderation),
+                reach,
             };
             socket.serve(desk).await;
         };

@@ -10,7 +10,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async, tungstenite::Message};
 
 use self::faulty_store::{Fault, FaultyStore};
-use super::{Config, Server};
+use super::{Backend, Config, Server};
 
 struct Peer(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
@@ -74,8 +74,14 @@ impl Table {
     async fn new() -> Self {
         let store = Arc::new(FaultyStore::new());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let server =
-            Server::assemble(&Config::default(), listener, None, store.clone()).await.unwrap();
+        let server = Server::assemble(
+            &Config::default(),
+            listener,
+            None,
+            Backend { store: store.clone(), cluster: None },
+        )
+        .await
+        .unwrap();
         let url = format!("ws://{}/ws", server.local_addr());
         tokio::spawn(server.run(std::future::pending()));
         let connect = async || {

@@ -21,6 +21,24 @@ pub(crate) struct Skill {
     pub volatility: f64,
 }
 
+/// A rating that rests on fewer games is provisional.
+pub(super) const SETTLED_AFTER: u32 = 10;
+
+impl Skill {
+    /// The new rating and how far it has moved, in the whole points that people see.
+    pub(super) fn shown_change(self, after: Self) -> (i32, i32) {
+        (shown(after.rating), shown(after.rating).saturating_sub(shown(self.rating)))
+    }
+}
+
+pub(super) fn rating(rating: f64, games: u32) -> Rating {
+    Rating::builder().rating(shown(rating)).games(games).provisional(games < SETTLED_AFTER).build()
+}
+
+fn shown(rating: f64) -> i32 {
+    rating.round() as i32
+}
+
 /// A result that moves ratings. The store reads and writes them in the transaction that ends the game.
 #[derive(Debug, Clone)]
 pub(crate) struct Rated {
@@ -39,6 +57,17 @@ pub(crate) enum Revoked {
     All,
     AllBut([u8; 32]),
     Only([u8; 32]),
+}
+
+impl Revoked {
+    /// The only token to go, and the one to stay.
+    pub(super) fn only_and_spared(self) -> (Option<[u8; 32]>, Option<[u8; 32]>) {
+        match self {
+            Self::All => (None, None),
+            Self::AllBut(token) => (None, Some(token)),
+            Self::Only(token) => (Some(token), None),
+        }
+    }
 }
 
 #[async_trait]

@@ -18,7 +18,7 @@ use async_trait::async_trait;
 use parlor_protocol::{PlayerId, RoomCode};
 use tokio::sync::{oneshot, watch};
 
-pub(crate) use self::file::{IN_MEMORY, OpenError, back_up};
+pub(crate) use self::file::{IN_MEMORY, OpenError, back_up, open as open_file};
 use self::writer::{Database, Job, Write};
 use super::{
     Append, Archived, Club, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,

@@ -6,7 +6,12 @@ use parlor_protocol::{Error, ErrorCode, Hint, Message, request::AskOpening};
 use rand::{SeedableRng, rngs::StdRng};
 
 use super::Session;
-use crate::{bots::Allowance, catalog, room::Caller, text::internal_fault};
+use crate::{
+    bots::{Allowance, Sight},
+    catalog,
+    room::Caller,
+    text::internal_fault,
+};
 
 /// The connection waits for its hint, and the asker's clock runs.
 const TIME_FOR_A_HINT: Duration = Duration::from_millis(400);
@@ -18,7 +23,9 @@ impl Session {
         code_or_table: &str,
     ) -> Result<(), Error> {
         let room = self.find(caller, code_or_table).await?;
-        let (bot, sight) = room.sight_for_hint(&caller.player).await?;
+        let state = room.state_for_hint(&caller.player).await?;
+        let bot = catalog::find(&state.game).ok().and_then(|game| game.strongest_bot());
+        let (bot, sight) = bot.zip(Sight::of(state)).ok_or_else(internal_fault)?;
         self.services.limiter.analysis(self.visitor)?;
         let hint = Hint::builder().room(room.code()).ply(sight.moves.len());
         let allowance = Allowance::of(self.services.bot_time.min(TIME_FOR_A_HINT));

@@ -26,6 +26,7 @@ impl Session {
             )));
         }
         let (moderation, address) = (&self.services.moderation, self.visitor.address);
+        self.services.lobby.catch_up().await;
         moderation.check_address(address)?;
         let proof = self.prove(&hello).await?;
         let players = Arc::clone(&self.services.players);
@@ -88,16 +89,16 @@ impl Session {
             gate.check_password(hello.server_password.as_deref(), limiter, self.visitor, player)
         };
         if let Some(proof) = proof {
-            return players.admit_by(proof).await;
+            return players.admit_by(proof, self.visitor.address).await;
         }
         if let Some(token) = hello.token {
             let known = players.recognize(&token).await?;
             check_password(Some(&known.player))?;
-            return Ok((players.welcome_back(known).await, token));
+            return Ok((players.welcome_back(known, self.visitor.address).await?, token));
         }
         check_password(None)?;
         limiter.new_identity(self.visitor)?;
-        (players.admit(hello.name.as_deref()).await)
+        (players.admit(hello.name.as_deref(), self.visitor.address).await)
             .inspect_err(|_| limiter.no_new_identity(self.visitor))
     }
 }

@@ -26,7 +26,7 @@ impl Session {
         let Services { lobby, limiter, .. } = &*self.services;
         let share = limiter.new_room(self.visitor, &caller.player, lobby)?;
         let names = Names::from([(caller.player.clone(), caller.name.clone())]);
-        let code = lobby.open(&opening, names).await?.code();
+        let code = lobby.open(&opening, names).await?;
         lobby.charge(code, || share);
         tracing::info!(room = %code_for_log(code, private), game = create.game, "opened a room");
         let visit = if create.seat.is_some() {

@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 
 use super::RoomTask;
 use crate::{
-    room::{Caller, Command, Visit, handle::Request, presence::Role},
+    room::{Caller, Command, Joining, Visit, handle::Request, presence::Role},
     time,
 };
 
@@ -43,6 +43,10 @@ impl RoomTask {
         self.settle_doubt().await?;
         match visit {
             Visit::Watch => Ok(self.follow(caller, Role::Watching)),
+            Visit::Return if self.room.seat_of(&caller.player).is_some() => {
+                self.obey(caller, &Command::Join(Joining::default())).await
+            }
+            Visit::Return => Ok(self.follow(caller, Role::Playing)),
             Visit::Chat(text) => {
                 self.audience.chat(&self.room, caller, &text, time::unix_ms())?;
                 Ok(Owed::Nothing)

@@ -96,11 +96,7 @@ impl Club for SqliteStore {
 }
 
 fn revoke(connection: &Connection, player: &PlayerId, revoked: Revoked) -> rusqlite::Result<()> {
-    let (only, spared) = match revoked {
-        Revoked::All => (None, None),
-        Revoked::AllBut(token) => (None, Some(token)),
-        Revoked::Only(token) => (Some(token), None),
-    };
+    let (only, spared) = revoked.only_and_spared();
     let delete = "DELETE FROM tokens WHERE player = ?1 AND sha256 = coalesce(?2, sha256) AND sha256 IS NOT ?3";
     connection.execute(delete, params![player.as_str(), only, spared]).map(drop)
 }

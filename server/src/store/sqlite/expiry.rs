@@ -3,10 +3,7 @@
 use parlor_protocol::PlayerId;
 use rusqlite::{Connection, params};
 
-use crate::{
-    store::{Expiry, Retention},
-    time,
-};
+use crate::{store::Expiry, time};
 
 /// Rows a transaction, few enough that a move behind it is not felt to wait.
 pub(super) const BATCH: usize = 200;
@@ -33,12 +30,7 @@ pub(super) fn delete_some(connection: &mut Connection, expiry: &Expiry) -> rusql
         "DELETE FROM players WHERE id IN (SELECT id FROM players WHERE is_kept = 0 AND seen_ms < ?1 LIMIT ?2)",
         params![expiry.guests_before.cast_signed(), BATCH as u32],
     )?;
-    let games = [
-        (Retention::Abandoned, expiry.abandoned_before),
-        (Retention::BotsOnly, expiry.bots_only_before),
-        (Retention::Imported, expiry.imported_before),
-    ];
-    for (retention, before) in games {
+    for (retention, before) in expiry.games() {
         // SQLite uses a partial index only if the query repeats its condition.
         deleted += transaction.execute(
             "DELETE FROM archive WHERE id IN

@@ -34,7 +34,7 @@ pub(crate) enum OpenError {
 }
 
 /// The connection, and the lock that keeps other servers out for as long as it is held.
-pub(super) fn open(path: &Path) -> Result<(Connection, Option<File>), OpenError> {
+pub(crate) fn open(path: &Path) -> Result<(Connection, Option<File>), OpenError> {
     let (mut connection, lock) = if path == Path::new(IN_MEMORY) {
         (Connection::open_in_memory()?, None)
     } else {

@@ -5,10 +5,10 @@ use std::time::Duration;
 use parlor_protocol::{Leader, PlayerId, Rating, RatingChange};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use crate::store::{Rated, Skill};
-
-/// A rating that rests on fewer games is provisional.
-const SETTLED_AFTER: u32 = 10;
+use crate::store::{
+    Rated, Skill,
+    club::{self, SETTLED_AFTER},
+};
 
 /// Moves the players' ratings for the game that has just been archived as `archived`.
 pub(super) fn apply(
@@ -49,8 +49,8 @@ pub(super) fn apply(
             new.volatility,
             now_ms
         ])?;
-        let [old, new] = [old.rating, new.rating].map(shown);
-        note.execute(params![player.as_str(), rated.game, archived, new, new.saturating_sub(old)])?;
+        let (rating, change) = old.shown_change(new);
+        note.execute(params![player.as_str(), rated.game, archived, rating, change])?;
     }
     Ok(())
 }
@@ -103,14 +103,5 @@ pub(super) fn leaders(
 
 /// From a row that begins with `rating` and `games`.
 fn rating(row: &Row) -> rusqlite::Result<Rating> {
-    let games = row.get(1)?;
-    Ok(Rating::builder()
-        .rating(shown(row.get(0)?))
-        .games(games)
-        .provisional(games < SETTLED_AFTER)
-        .build())
-}
-
-fn shown(rating: f64) -> i32 {
-    rating.round() as i32
+    Ok(club::rating(row.get(0)?, row.get(1)?))
 }

@@ -5,10 +5,14 @@ use rusqlite::{Connection, params};
 use crate::store::{Penalty, Sanction};
 
 pub(super) fn save(connection: &Connection, sanction: &Sanction) -> rusqlite::Result<()> {
-    let Sanction { penalty, subject, name, ranges, until_ms } = sanction;
-    let ranges: Vec<_> = ranges.iter().map(ToString::to_string).collect();
-    let row =
-        params![*penalty as u8, subject, name, ranges.join(" "), until_ms.map(u64::cast_signed)];
+    let Sanction { penalty, subject, name, until_ms, .. } = sanction;
+    let row = params![
+        *penalty as u8,
+        subject,
+        name,
+        sanction.written_ranges(),
+        until_ms.map(u64::cast_signed)
+    ];
     connection.execute("REPLACE INTO sanctions VALUES (?1, ?2, ?3, ?4, ?5)", row).map(drop)
 }
 
@@ -25,12 +29,11 @@ pub(super) fn all(connection: &Connection) -> rusqlite::Result<Vec<Sanction>> {
     let mut select =
         connection.prepare("SELECT penalty, subject, name, ranges, until_ms FROM sanctions")?;
     let rows = select.query_map([], |row| {
-        let is_ban = row.get::<_, u8>(0)? == Penalty::Ban as u8;
         Ok(Sanction {
-            penalty: if is_ban { Penalty::Ban } else { Penalty::Mute },
+            penalty: Penalty::stored_as(row.get(0)?),
             subject: row.get(1)?,
             name: row.get(2)?,
-            ranges: row.get_ref(3)?.as_str()?.split(' ').flat_map(str::parse).collect(),
+            ranges: Sanction::read_ranges(row.get_ref(3)?.as_str()?),
             until_ms: row.get::<_, Option<i64>>(4)?.map(i64::cast_unsigned),
         })
     })?;

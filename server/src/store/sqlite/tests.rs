@@ -1,45 +1,23 @@
-use futures::future::join_all;
-use parlor_protocol::RoomCode;
 use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::{SqliteStore, file::migrate};
-use crate::store::{Append, Ending, Expiry, Identity, Journal, Retention, Store, StoreError};
+use crate::store::{
+    Retention, Store, StoreError,
+    tests::{Place, append, ending, events, store_suite},
+};
 
 fn open(folder: &TempDir) -> SqliteStore {
     SqliteStore::open(&folder.path().join("parlor.db")).unwrap()
 }
 
-fn code(room: u64) -> RoomCode {
-    RoomCode::from_bits(room)
-}
-
-/// One event a letter.
-fn append(room: u64, expected_rev: u64, events: &str) -> Append {
-    let journal = Journal {
-        room: code(room),
-        rev: expected_rev + events.len() as u64,
-        events: events.into(),
-    };
-    Append { journal, expected_rev, ending: None }
-}
-
-fn ending(append: Append, retention: Retention, players: &[&str]) -> Append {
-    Append {
-        ending: Some(Ending::new(retention, players.iter().map(|&id| id.into()).collect())),
-        ..append
+impl Place for TempDir {
+    async fn open(&self) -> impl Store {
+        open(self)
     }
 }
 
-fn identity(id: &str, token: u8) -> Identity {
-    Identity { player: id.into(), name: format!("{id}'; --"), token_hash: [token; 32], seen_ms: 1 }
-}
-
-async fn events(store: &SqliteStore, room: u64) -> Option<String> {
-    let journal = store.load(code(room)).await.unwrap()?;
-    assert_eq!(journal.rev, journal.events.len() as u64);
-    String::from_utf8(journal.events).ok()
-}
+store_suite!(TempDir::new().unwrap());
 
 async fn number(store: &SqliteStore, query: &'static str) -> i64 {
     store
@@ -59,51 +37,21 @@ async fn the_live_connection_syncs_every_commit_to_its_log() {
 }
 
 #[tokio::test]
-async fn many_rooms_journals_come_back_whole_and_apart() {
+async fn a_finished_game_leaves_no_rows_in_the_journal() {
     let folder = TempDir::new().unwrap();
     let store = open(&folder);
-    for (rev, event) in [(0, "ab"), (2, "c"), (3, "de")] {
-        let answers = join_all((0..50).map(|room| store.append(append(room, rev, event)))).await;
-        assert!(answers.iter().all(Result::is_ok));
-    }
-    store.close().await;
-
-    let store = open(&folder);
-    let live = store.live().await.unwrap();
-    assert!(live.into_iter().eq((0..50).map(|room| append(room, 0, "abcde").journal)));
-    store.append(append(7, 5, "f")).await.unwrap();
-    assert_eq!(events(&store, 7).await.unwrap(), "abcdef");
-}
-
-#[tokio::test]
-async fn a_repeated_or_misplaced_write_changes_nothing() {
-    let folder = TempDir::new().unwrap();
-    let store = open(&folder);
-    let together = join_all(
-        [append(1, 0, "a"), append(1, 0, "a"), append(2, 0, "b")].map(|write| store.append(write)),
-    );
-    assert_eq!(together.await, [Ok(()), Err(StoreError::Conflict), Ok(())]);
-    for wrong in [append(1, 0, "a"), append(1, 2, "c"), append(3, 1, "c")] {
-        assert_eq!(store.append(wrong).await, Err(StoreError::Conflict));
-    }
-    assert_eq!((events(&store, 1).await.unwrap(), events(&store, 3).await), ("a".to_owned(), None));
-}
-
-#[tokio::test]
-async fn a_finished_game_is_folded_into_one_row_that_keeps_its_code() {
-    let folder = TempDir::new().unwrap();
-    let store = open(&folder);
-    for write in [
-        append(1, 0, "a"),
-        append(1, 1, "b"),
-        ending(append(1, 2, "c"), Retention::Kept, &[]),
-        append(1, 3, "d"),
-    ] {
+    for write in
+        [append(1, 0, "a"), ending(append(1, 1, "b"), Retention::Kept, &[]), append(1, 2, "c")]
+    {
         store.append(write).await.unwrap();
     }
-    assert_eq!(events(&store, 1).await.unwrap(), "abcd");
     assert_eq!(number(&store, "SELECT count(*) FROM journal").await, 0);
-    assert_eq!(store.append(append(1, 0, "x")).await, Err(StoreError::Conflict));
+}
+
+#[tokio::test]
+async fn deletions_cascade() {
+    let folder = TempDir::new().unwrap();
+    assert_eq!(number(&open(&folder), "PRAGMA foreign_keys").await, 1);
 }
 
 #[tokio::test]
@@ -121,51 +69,6 @@ async fn a_full_disk_fails_the_whole_commit_and_the_store_notices_when_it_clears
     store.health().wait_for(|&healthy| healthy).await.unwrap();
     store.append(large).await.unwrap();
     assert_eq!(events(&store, 1).await.unwrap().len(), 20_001);
-}
-
-#[tokio::test]
-async fn only_what_nobody_wants_expires() {
-    let folder = TempDir::new().unwrap();
-    let store = open(&folder);
-    let guests = [
-        identity("unused", 0),
-        identity("played", 1),
-        identity("seated", 2),
-        identity("gave-up", 3),
-    ];
-    for guest in &guests {
-        store.save_identity(guest.clone()).await.unwrap();
-    }
-    store.append(ending(append(0, 0, "kept"), Retention::Kept, &["played"])).await.unwrap();
-    store
-        .append(ending(append(1, 0, "abandoned"), Retention::Abandoned, &["gave-up"]))
-        .await
-        .unwrap();
-    store.append(append(2, 0, "live")).await.unwrap();
-    join_all(
-        (10..510)
-            .map(|room| store.append(ending(append(room, 0, "bots"), Retention::BotsOnly, &[]))),
-    )
-    .await;
-
-    let (none, all) = (0, crate::time::unix_ms() + 1000);
-    let expiry = |abandoned_before, bots_only_before, guests_before| Expiry {
-        abandoned_before,
-        bots_only_before,
-        imported_before: 0,
-        guests_before,
-        in_use: vec!["seated".into()],
-    };
-    assert_eq!(store.expire(expiry(none, none, none)).await, Ok(0));
-    assert_eq!(store.expire(expiry(none, all, none)).await, Ok(500));
-    assert_eq!(store.expire(expiry(all, all, all)).await, Ok(3));
-
-    let rooms = join_all((0..3).map(|room| events(&store, room))).await;
-    assert_eq!(rooms.iter().flatten().collect::<Vec<_>>(), ["kept", "live"]);
-    let known = join_all(guests.iter().map(|guest| store.identity(guest.token_hash))).await;
-    let known: Vec<_> = known.into_iter().filter_map(|guest| Some(guest.unwrap()?.name)).collect();
-    assert_eq!(known, ["played'; --", "seated'; --"]);
-    assert_eq!(number(&store, "SELECT count(*) FROM tokens").await, 2);
 }
 
 #[test]

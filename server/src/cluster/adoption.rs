@@ -1,0 +1,146 @@
+//! Finding a room's owner, and becoming the owner of those that have none. One task does all of
+//! it, in batches, so that no claim crosses a release.
+
+use std::{collections::HashMap, sync::Arc};
+
+use parking_lot::Mutex;
+use parlor_protocol::{Error, ErrorCode, RoomCode};
+use tokio::{
+    sync::{Notify, oneshot},
+    time::{Instant, timeout_at},
+};
+
+use super::{Home, Node, PULSE};
+use crate::{
+    store::{Store, StoreError, postgres::ServerId},
+    text::{later, text},
+};
+
+/// `None` if there is no such room.
+type Owner = Result<Option<ServerId>, Error>;
+
+#[derive(Default)]
+pub(super) struct Adoption {
+    wanted: Mutex<HashMap<RoomCode, Vec<oneshot::Sender<Owner>>>>,
+    /// Rooms that have stopped here, though they are still listed as running here.
+    stopped: Mutex<Vec<RoomCode>>,
+    work: Notify,
+}
+
+impl Adoption {
+    /// Has the room looked up, and taken on if nobody has it.
+    pub fn want(&self, room: RoomCode) -> oneshot::Receiver<Owner> {
+        let (reply, answer) = oneshot::channel();
+        self.wanted.lock().entry(room).or_default().push(reply);
+        self.work.notify_one();
+        answer
+    }
+
+    pub fn give_up(&self, room: RoomCode) {
+        self.stopped.lock().push(room);
+        self.work.notify_one();
+    }
+}
+
+impl Node {
+    pub(super) async fn locate(&self, room: RoomCode) -> Owner {
+        if !*self.store.health().borrow() {
+            return Err(unreachable());
+        }
+        if self.runs(room) {
+            return Ok(Some(self.store.server()));
+        }
+        let answer = self.leaving.run_until_cancelled(self.adoption.want(room)).await;
+        answer.and_then(Result::ok).unwrap_or_else(|| Err(unreachable()))
+    }
+
+    pub(super) async fn adopt(self: Arc<Self>, home: Home) {
+        let mut next_sweep = Instant::now() + PULSE;
+        loop {
+            let _ = timeout_at(next_sweep, self.adoption.work.notified()).await;
+            self.find_wanted(&home).await;
+            if Instant::now() >= next_sweep {
+                let has_more =
+                    *self.store.health().borrow() && self.has_more_after_sweep(&home).await;
+                next_sweep = Instant::now() + if has_more { PULSE / 50 } else { PULSE };
+            }
+        }
+    }
+
+    fn runs(&self, room: RoomCode) -> bool {
+        self.gateways.lock().get(&room).is_some_and(|gateway| !gateway.is_closed())
+    }
+
+    /// Must come before any claim, or the lobby would take a stopped room for a running one.
+    fn forget_stopped(&self, home: &Home) {
+        for room in std::mem::take(&mut *self.adoption.stopped.lock()) {
+            if home.lobby.let_go(room) {
+                // What others said of it while it seemed to run here was passed over.
+                self.mirror.start_over();
+            }
+            self.store.release(room);
+            self.gateways.lock().remove(&room);
+        }
+    }
+
+    async fn find_wanted(&self, home: &Home) {
+        self.forget_stopped(home);
+        let wanted = std::mem::take(&mut *self.adoption.wanted.lock());
+        let is_here = |room: &RoomCode| self.gateways.lock().contains_key(room);
+        let (here, elsewhere): (Vec<_>, Vec<_>) = wanted.keys().copied().partition(is_here);
+        let owners = if elsewhere.is_empty() {
+            Ok(HashMap::new())
+        } else {
+            self.store.claim(&elsewhere).await
+        };
+        let own = self.store.server();
+        for (room, replies) in wanted {
+            let owner = match owners.as_ref().map(|owners| owners.get(&room).copied()) {
+                _ if here.contains(&room) => Ok(Some(own)),
+                Ok(None) => Ok(None),
+                Ok(Some(Some(owner))) if owner == own => self.take_on(home, room).await,
+                Ok(Some(Some(owner))) => Ok(Some(owner)),
+                // Another server is just claiming it. Asked in vain, this one looks again.
+                Ok(Some(None)) => Ok(Some(own)),
+                Err(_) => Err(unreachable()),
+            };
+            replies.into_iter().for_each(|reply| drop(reply.send(owner.clone())));
+        }
+    }
+
+    async fn take_on(&self, home: &Home, room: RoomCode) -> Owner {
+        let running = home.lobby.run_here(room).await.inspect_err(|_| self.store.release(room))?;
+        Ok(running.map(|_| self.store.server()))
+    }
+
+    async fn has_more_after_sweep(&self, home: &Home) -> bool {
+        self.sweep(home).await.inspect_err(|error| tracing::debug!(%error, "a sweep failed"))
+            == Ok(true)
+    }
+
+    /// Whether it found rooms with no owner.
+    async fn sweep(&self, home: &Home) -> Result<bool, StoreError> {
+        self.forget_stopped(home);
+        self.store.free_released().await?;
+        if let servers @ 1.. = self.store.reap().await? {
+            tracing::warn!(servers, "freed the rooms of servers whose leases have lapsed");
+        }
+        let journals = self.store.adopt_orphans().await?;
+        let rooms: Vec<_> = journals.iter().map(|journal| journal.room).collect();
+        if rooms.is_empty() {
+            return Ok(false);
+        }
+        // A room that is damaged stays ours, so that it is not passed round for ever.
+        let taken = home.lobby.take_in(journals).await;
+        let rooms =
+            taken.inspect_err(|_| rooms.iter().for_each(|&room| self.store.release(room)))?;
+        tracing::info!(rooms, "adopted");
+        Ok(true)
+    }
+}
+
+pub(super) fn unreachable() -> Error {
+    let text =
+        text!("room.unreachable", "That room cannot be reached just now. Try again in a moment.");
+    later(ErrorCode::Unavailable, text, PULSE)
+}

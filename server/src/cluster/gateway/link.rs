@@ -1,0 +1,204 @@
+//! One server's followers of a room, each of whom the room takes for a connection of its own.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+use parlor_protocol::PlayerId;
+use tokio::sync::Notify;
+
+use crate::{
+    cluster::wire::{Answer, Down, Downward, Parcel, Role},
+    room::{Caller, Command, ConnectionId, Frame, Handling, Outbox, RoomHandle, Visit},
+};
+
+/// A room sends out no more different frames at a time than it has seats and spectators.
+const LOOK_BACK: usize = 8;
+
+pub(super) struct Link {
+    epoch: i64,
+    /// `None` until a relay attaches.
+    id: Option<u64>,
+    /// Closed, it keeps its followers for the relay's next link.
+    is_open: bool,
+    heard: u64,
+    sent: u64,
+    pub last_heard: Instant,
+    followers: HashMap<ConnectionId, (Arc<Caller>, Role)>,
+    /// Those who are sure to have been sent nothing but what every spectator may see.
+    watchers: HashSet<ConnectionId>,
+    posts: Arc<Mutex<Vec<Post>>>,
+    posted: Arc<Notify>,
+}
+
+struct Post {
+    handling: Handling,
+    frame: Frame,
+    to: Vec<ConnectionId>,
+}
+
+impl Link {
+    pub fn new(epoch: i64, posted: &Arc<Notify>, now: Instant) -> Self {
+        Self {
+            epoch,
+            id: None,
+            is_open: false,
+            heard: 0,
+            sent: 0,
+            last_heard: now,
+            followers: HashMap::new(),
+            watchers: HashSet::new(),
+            posts: Arc::default(),
+            posted: Arc::clone(posted),
+        }
+    }
+
+    pub fn is_older_than(&self, id: u64) -> bool {
+        self.id < Some(id)
+    }
+
+    pub fn is_open_as(&self, id: u64) -> bool {
+        self.is_open && self.id == Some(id)
+    }
+
+    pub fn open(&mut self, id: u64, now: Instant) {
+        (self.id, self.is_open, self.heard, self.sent, self.last_heard) =
+            (Some(id), true, 1, 0, now);
+        self.watchers.clear();
+    }
+
+    /// Counts the message, if none before it is missing.
+    pub fn is_next(&mut self, seq: u64, now: Instant) -> bool {
+        (self.heard, self.last_heard) = (self.heard + 1, now);
+        seq + 1 == self.heard
+    }
+
+    pub fn close(&mut self) -> Option<Down> {
+        let last = self.number(Downward::Closed);
+        self.is_open = false;
+        last
+    }
+
+    /// One more message shows a relay whether those that it lacks are lost or only late.
+    pub fn reassure(&mut self, heard: u64) -> Option<Down> {
+        let nothing = Downward::Delivery { parcels: Vec::new(), answer: None };
+        if heard == self.sent { None } else { self.number(nothing) }
+    }
+
+    pub fn news(&mut self) -> Option<Down> {
+        let parcels = Some(self.parcels()).filter(|parcels| !parcels.is_empty())?;
+        self.number(Downward::Delivery { parcels, answer: None })
+    }
+
+    pub fn answer(&mut self, answer: Answer) -> Option<Down> {
+        let parcels = self.parcels();
+        self.number(Downward::Delivery { parcels, answer: Some(answer) })
+    }
+
+    pub async fn visit(
+        &mut self,
+        room: &RoomHandle,
+        connection: ConnectionId,
+        who: (PlayerId, String),
+        round_trip: Duration,
+        visit: Visit,
+    ) -> Option<Down> {
+        let known = self.followers.get(&connection).cloned();
+        let before = known.as_ref().map(|&(_, role)| role);
+        let caller = known.map_or_else(|| self.stand_in(connection, who), |(caller, _)| caller);
+        let after = match visit {
+            Visit::Watch => Some(Role::Watching),
+            Visit::Command(Command::Leave) => None,
+            _ if visit.follows() => Some(Role::Playing),
+            _ => before,
+        };
+        // Until the answer is out, what it is sent may be for its eyes alone.
+        self.watchers.remove(&connection);
+        let Ok(outcome) = room.ask(&caller, round_trip, visit).await else {
+            self.followers.remove(&connection);
+            room.disconnected(caller.connection).await;
+            return self.close();
+        };
+        let role = if outcome.is_ok() { after } else { before };
+        let answer = self.answer(Answer::Visit(outcome, role));
+        match role {
+            Some(role) => self.followers.insert(connection, (caller, role)),
+            None => self.followers.remove(&connection),
+        };
+        self.watchers.extend((role == Some(Role::Watching)).then_some(connection));
+        answer
+    }
+
+    pub async fn drop_follower(&mut self, connection: ConnectionId, room: &RoomHandle) {
+        self.watchers.remove(&connection);
+        if let Some((caller, _)) = self.followers.remove(&connection) {
+            room.disconnected(caller.connection).await;
+        }
+    }
+
+    pub async fn drop_all_but(&mut self, following: &HashSet<ConnectionId>, room: &RoomHandle) {
+        let gone: Vec<_> =
+            self.followers.keys().filter(|it| !following.contains(it)).copied().collect();
+        for connection in gone {
+            self.drop_follower(connection, room).await;
+        }
+    }
+
+    fn stand_in(
+        &self,
+        connection: ConnectionId,
+        (player, name): (PlayerId, String),
+    ) -> Arc<Caller> {
+        // Two servers give their connections the same numbers.
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let (posts, posted) = (Arc::clone(&self.posts), Arc::clone(&self.posted));
+        let outbox = Outbox::forwarding(move |handling, frame| {
+            gather(&mut posts.lock(), handling, frame, connection);
+            posted.notify_one();
+        });
+        let connection = ConnectionId(MADE.fetch_add(1, Ordering::Relaxed));
+        Arc::new(Caller {
+            connection,
+            player,
+            name,
+            token: String::new(),
+            outbox: Arc::new(outbox),
+        })
+    }
+
+    fn parcels(&self) -> Vec<Parcel> {
+        let wrap = |Post { handling, frame, mut to }| {
+            let watching = to.iter().filter(|it| self.watchers.contains(it)).count();
+            let for_watchers = watching > 0 && watching == self.watchers.len();
+            to.retain(|it| !(for_watchers && self.watchers.contains(it)));
+            Parcel { frame: frame.0.as_str().to_owned(), handling, for_watchers, also_for: to }
+        };
+        let posts = std::mem::take(&mut *self.posts.lock());
+        posts.into_iter().map(wrap).collect()
+    }
+
+    /// `None` on a closed link, which says nothing more.
+    fn number(&mut self, body: Downward) -> Option<Down> {
+        let link = self.id.filter(|_| self.is_open)?;
+        self.sent += 1;
+        Some(Down { epoch: self.epoch, link, seq: Some(self.sent - 1), body })
+    }
+}
+
+/// A room encodes a frame once for all who get it, so its address tells whom else it is for.
+fn gather(posts: &mut Vec<Post>, handling: Handling, frame: Frame, to: ConnectionId) {
+    let is_same = |post: &&mut Post| {
+        // What is sent to one alone is sent again to the next, and must keep its place.
+        handling != Handling::Always && std::ptr::eq(post.frame.0.as_str(), frame.0.as_str())
+    };
+    match posts.iter_mut().rev().take(LOOK_BACK).find(is_same) {
+        Some(post) => post.to.push(to),
+        None => posts.push(Post { handling, frame, to: vec![to] }),
+    }
+}

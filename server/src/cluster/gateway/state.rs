@@ -1,0 +1,110 @@
+//! Doing for each relay what it asks of a room, in order and at most once.
+
+use std::{
+    collections::{HashMap, HashSet, VecDeque},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use parlor_protocol::RoomCode;
+use tokio::sync::Notify;
+
+use super::link::Link;
+use crate::{
+    cluster::wire::{Answer, Down, Errand, Up, Upward},
+    room::RoomHandle,
+    store::postgres::ServerId,
+};
+
+/// Several checks, and longer than any outage that leaves a room where it is.
+const LONGEST_SILENCE: Duration = Duration::from_secs(12);
+
+pub(in crate::cluster) struct Gateway {
+    room: RoomHandle,
+    epoch: i64,
+    links: HashMap<ServerId, Link>,
+    posted: Arc<Notify>,
+    outgoing: VecDeque<(ServerId, Down)>,
+}
+
+impl Gateway {
+    pub fn new(room: RoomHandle, epoch: i64) -> Self {
+        Self {
+            room,
+            epoch,
+            links: HashMap::new(),
+            posted: Arc::default(),
+            outgoing: VecDeque::new(),
+        }
+    }
+
+    pub fn code(&self) -> RoomCode {
+        self.room.code()
+    }
+
+    /// Rings when there is something to [`flush`](Self::flush).
+    pub fn posted(&self) -> Arc<Notify> {
+        Arc::clone(&self.posted)
+    }
+
+    pub fn poll_message(&mut self) -> Option<(ServerId, Down)> {
+        self.outgoing.pop_front()
+    }
+
+    pub fn flush(&mut self) {
+        for (&server, link) in &mut self.links {
+            self.outgoing.extend(link.news().map(|down| (server, down)));
+        }
+    }
+
+    pub fn close(&mut self) {
+        self.flush();
+        for (&server, link) in &mut self.links {
+            self.outgoing.extend(link.close().map(|down| (server, down)));
+        }
+    }
+
+    pub async fn hear(&mut self, up: Up, now: Instant) {
+        let (server, room) = (up.from, &self.room);
+        let link =
+            self.links.entry(server).or_insert_with(|| Link::new(self.epoch, &self.posted, now));
+        let reply = match up.body {
+            Upward::Attach { following } if link.is_older_than(up.link) => {
+                link.open(up.link, now);
+                link.drop_all_but(&HashSet::from_iter(following), room).await;
+                None
+            }
+            _ if !link.is_open_as(up.link) => Some(up.bounce()),
+            _ if !link.is_next(up.seq, now) => link.close(),
+            Upward::Attach { .. } => None,
+            Upward::Check { heard } => link.reassure(heard),
+            Upward::Gone(connection) => {
+                link.drop_follower(connection, room).await;
+                None
+            }
+            Upward::Ask(Errand::Visit { connection, player, name, round_trip, visit }) => {
+                link.visit(room, connection, (player, name), round_trip, visit).await
+            }
+            Upward::Ask(Errand::Hint(player)) => {
+                link.answer(Answer::Hint(room.state_for_hint(&player).await.map(Box::new)))
+            }
+            Upward::Ask(Errand::Close) => link.answer(Answer::Close(room.close().await)),
+        };
+        self.outgoing.extend(reply.map(|down| (server, down)));
+    }
+
+    pub async fn drop_links_but(&mut self, servers: &[ServerId]) {
+        self.drop_links(|server, _| !servers.contains(server)).await;
+    }
+
+    pub async fn drop_silent_links(&mut self, now: Instant) {
+        self.drop_links(|_, link| now - link.last_heard > LONGEST_SILENCE).await;
+    }
+
+    async fn drop_links(&mut self, is_over: impl FnMut(&ServerId, &mut Link) -> bool) {
+        for (server, mut link) in self.links.extract_if(is_over).collect::<Vec<_>>() {
+            self.outgoing.extend(link.close().map(|down| (server, down)));
+            link.drop_all_but(&HashSet::new(), &self.room).await;
+        }
+    }
+}

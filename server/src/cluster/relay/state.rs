@@ -1,0 +1,267 @@
+//! A room's followers on this server, and their requests on the way to it. No I/O, and no clock.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use parlor_protocol::{Error, RoomCode, State};
+use tokio::sync::oneshot;
+
+use super::CHECK_INTERVAL;
+use crate::{
+    cluster::{
+        adoption::unreachable,
+        wire::{Answer, Down, Downward, Errand, Parcel, Role, Up, Upward},
+    },
+    room::{Caller, ConnectionId, Frame, Input, Visit},
+    store::postgres::ServerId,
+};
+
+/// How long a request waits with no word from the owner.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// The least time between two searches for the owner, when somebody waits and when nobody does.
+const EAGER: Duration = Duration::from_millis(50);
+const IDLE: Duration = Duration::from_millis(500);
+
+pub(in crate::cluster) struct Relay {
+    room: RoomCode,
+    server: ServerId,
+    followers: HashMap<ConnectionId, (Arc<Caller>, Role)>,
+    /// In the order of their answers.
+    asks: VecDeque<(Errand, Asker)>,
+    link: Option<Link>,
+    /// The latest owner's that has been heard from.
+    epoch: i64,
+    outgoing: VecDeque<(ServerId, Up)>,
+    /// The last answer, or the first request since.
+    waiting_since: Instant,
+    searched: Instant,
+    checked: Instant,
+}
+
+struct Link {
+    id: u64,
+    owner: ServerId,
+    sent: u64,
+    heard: u64,
+}
+
+enum Asker {
+    Visitor(Arc<Caller>, oneshot::Sender<Result<(), Error>>),
+    /// The relay itself, for a follower on a new link.
+    Relay(Arc<Caller>),
+    Hint(oneshot::Sender<Result<State, Error>>),
+    Close(oneshot::Sender<Result<bool, Error>>),
+}
+
+impl Relay {
+    pub fn new(room: RoomCode, server: ServerId, now: Instant) -> Self {
+        Self {
+            room,
+            server,
+            followers: HashMap::new(),
+            asks: VecDeque::new(),
+            link: None,
+            epoch: 0,
+            outgoing: VecDeque::new(),
+            waiting_since: now,
+            searched: now,
+            checked: now,
+        }
+    }
+
+    pub fn poll_message(&mut self) -> Option<(ServerId, Up)> {
+        self.outgoing.pop_front()
+    }
+
+    /// When to call [`wake`](Self::wake).
+    pub fn deadline(&self) -> Instant {
+        let impatience = (!self.asks.is_empty()).then(|| self.waiting_since + PATIENCE);
+        [impatience, self.next_search()]
+            .into_iter()
+            .flatten()
+            .fold(self.checked + CHECK_INTERVAL, Instant::min)
+    }
+
+    pub fn wants_an_owner(&self, now: Instant) -> bool {
+        self.next_search().is_some_and(|at| at <= now)
+    }
+
+    /// Starts a link: first everybody comes back, and then the requests that were not done.
+    pub fn attach(&mut self, owner: ServerId, now: Instant) {
+        static STARTED: AtomicU64 = AtomicU64::new(0);
+        let id = STARTED.fetch_add(1, Ordering::Relaxed);
+        (self.link, self.searched) = (Some(Link { id, owner, sent: 0, heard: 0 }), now);
+        self.send(Upward::Attach { following: self.followers.keys().copied().collect() });
+        let undone = std::mem::take(&mut self.asks);
+        if undone.is_empty() {
+            self.waiting_since = now;
+        }
+        let mut followers: Vec<_> = self.followers.values().cloned().collect();
+        followers.sort_by_key(|&(_, role)| role == Role::Watching);
+        for (caller, role) in followers {
+            let visit = if role == Role::Watching { Visit::Watch } else { Visit::Return };
+            self.ask(errand(&caller, Duration::ZERO, visit), Asker::Relay(caller));
+        }
+        undone.into_iter().for_each(|(errand, asker)| self.ask(errand, asker));
+    }
+
+    /// For when the owner cannot be found.
+    pub fn refuse_all(&mut self, why: &Error, now: Instant) {
+        self.searched = now;
+        self.break_off(why);
+    }
+
+    pub fn check_owner(&mut self, servers: &[ServerId]) {
+        if self.link.as_ref().is_some_and(|link| !servers.contains(&link.owner)) {
+            self.break_off(&unreachable());
+        }
+    }
+
+    /// `false` once nobody here needs the room.
+    pub fn wake(&mut self, now: Instant) -> bool {
+        if !self.asks.is_empty() && now >= self.waiting_since + PATIENCE {
+            self.break_off(&unreachable());
+        }
+        if now < self.checked + CHECK_INTERVAL {
+            return true;
+        }
+        self.checked = now;
+        self.send(Upward::Check { heard: self.link.as_ref().map_or(0, |link| link.heard) });
+        self.is_needed()
+    }
+
+    pub fn take(&mut self, input: Input, now: Instant) {
+        if self.asks.is_empty() {
+            self.waiting_since = now;
+        }
+        match input {
+            Input::Request(request) => self.ask(
+                errand(&request.caller, request.round_trip, request.visit),
+                Asker::Visitor(request.caller, request.reply),
+            ),
+            Input::Hint(player, reply) => self.ask(Errand::Hint(player), Asker::Hint(reply)),
+            Input::Close(reply) => self.ask(Errand::Close, Asker::Close(reply)),
+            Input::Disconnected(connection) => {
+                self.followers.remove(&connection);
+                self.send(Upward::Gone(connection));
+            }
+            // The lobby tells these only to the rooms that run on its own server.
+            Input::StoreFailing | Input::TableRemoved | Input::Forget(_) => {}
+        }
+    }
+
+    pub fn hear(&mut self, down: Down, now: Instant) {
+        let Some(link) = self.link.as_mut().filter(|link| link.id == down.link) else { return };
+        if down.seq != Some(link.heard) {
+            return self.break_off(&unreachable());
+        }
+        link.heard += 1;
+        let Downward::Delivery { parcels, answer } = down.body else {
+            self.link = None;
+            return self.asks.retain(|(_, asker)| !matches!(asker, Asker::Relay(_)));
+        };
+        if down.epoch < self.epoch {
+            return self.break_off(&unreachable());
+        }
+        self.epoch = down.epoch;
+        let asker = answer.as_ref().and_then(|_| self.asks.pop_front()).map(|(_, asker)| asker);
+        parcels
+            .into_iter()
+            .for_each(|parcel| self.deliver(parcel, asker.as_ref().and_then(Asker::caller)));
+        if let Some((asker, answer)) = asker.zip(answer) {
+            self.waiting_since = now;
+            self.conclude(asker, answer);
+        }
+    }
+
+    fn deliver(&self, parcel: Parcel, asker: Option<&Arc<Caller>>) {
+        let frame = Frame(parcel.frame.into());
+        let post = |caller: &Arc<Caller>| caller.outbox.post(parcel.handling, frame.clone());
+        let asker_of = |connection| asker.filter(|asker| asker.connection == connection);
+        if parcel.for_watchers {
+            let watchers = self.followers.values().filter(|(_, role)| *role == Role::Watching);
+            watchers
+                .map(|(caller, _)| caller)
+                .filter(|it| asker_of(it.connection).is_none())
+                .for_each(post);
+        }
+        let named = |&connection| {
+            asker_of(connection).or_else(|| Some(&self.followers.get(&connection)?.0))
+        };
+        parcel.also_for.iter().filter_map(named).for_each(post);
+    }
+
+    fn conclude(&mut self, asker: Asker, answer: Answer) {
+        match (asker, answer) {
+            (Asker::Visitor(caller, reply), Answer::Visit(outcome, role)) => {
+                match role {
+                    Some(role) => self.followers.insert(caller.connection, (caller, role)),
+                    None => self.followers.remove(&caller.connection),
+                };
+                let _ = reply.send(outcome);
+            }
+            (Asker::Hint(reply), Answer::Hint(state)) => {
+                drop(reply.send(state.map(|state| *state)))
+            }
+            (Asker::Close(reply), Answer::Close(outcome)) => drop(reply.send(outcome)),
+            (Asker::Relay(_), Answer::Visit(Ok(()), _)) => {}
+            // A follower has not been let back in.
+            _ => self.break_off(&unreachable()),
+        }
+    }
+
+    /// Ends the link without knowing what became of its requests.
+    fn break_off(&mut self, why: &Error) {
+        self.link = None;
+        for (_, asker) in self.asks.drain(..) {
+            match asker {
+                Asker::Visitor(_, reply) => drop(reply.send(Err(why.clone()))),
+                Asker::Hint(reply) => drop(reply.send(Err(why.clone()))),
+                Asker::Close(reply) => drop(reply.send(Err(why.clone()))),
+                Asker::Relay(_) => {}
+            }
+        }
+    }
+
+    fn ask(&mut self, errand: Errand, asker: Asker) {
+        self.send(Upward::Ask(errand.clone()));
+        self.asks.push_back((errand, asker));
+    }
+
+    /// With no link it is dropped, and the next `Attach` makes up for that.
+    fn send(&mut self, body: Upward) {
+        let Some(link) = &mut self.link else { return };
+        let up = Up { room: self.room, from: self.server, link: link.id, seq: link.sent, body };
+        link.sent += 1;
+        self.outgoing.push_back((link.owner, up));
+    }
+
+    fn is_needed(&self) -> bool {
+        !self.followers.is_empty() || !self.asks.is_empty()
+    }
+
+    fn next_search(&self) -> Option<Instant> {
+        let pause = if self.asks.is_empty() { IDLE } else { EAGER };
+        (self.link.is_none() && self.is_needed()).then(|| self.searched + pause)
+    }
+}
+
+impl Asker {
+    fn caller(&self) -> Option<&Arc<Caller>> {
+        match self {
+            Self::Visitor(caller, _) | Self::Relay(caller) => Some(caller),
+            Self::Hint(_) | Self::Close(_) => None,
+        }
+    }
+}
+
+fn errand(caller: &Caller, round_trip: Duration, visit: Visit) -> Errand {
+    let (player, name) = (caller.player.clone(), caller.name.clone());
+    Errand::Visit { connection: caller.connection, player, name, round_trip, visit }
+}

@@ -1,0 +1,268 @@
+//! Two relays and a real room, on a line that loses messages, in simulated time.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use parlor_protocol::{Error, ErrorCode, Level, Message, RoomCode, Rules, Seed, State, Status};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use serde_json::json;
+use tokio::sync::oneshot;
+
+use super::{
+    gateway::Gateway,
+    relay::Relay,
+    wire::{self, Down, Downward, Errand, Up, Upward},
+};
+use crate::{
+    Config,
+    bots::Pool,
+    metrics::Metrics,
+    room::{
+        Caller, Command, ConnectionId, Input, Joining, Names, Opening, Request, Room, RoomTask,
+        Surroundings, Visit,
+    },
+    store::{
+        Append, Store,
+        sqlite::{IN_MEMORY, SqliteStore},
+    },
+};
+
+const OWNER: i64 = 9;
+
+struct Line {
+    gateway: Gateway,
+    relays: [Relay; 2],
+    now: Instant,
+    rng: StdRng,
+    loss: f64,
+    /// The size of each message that went down.
+    sizes: Vec<usize>,
+}
+
+struct Person {
+    server: usize,
+    caller: Arc<Caller>,
+    seat: Option<usize>,
+    state: Option<State>,
+}
+
+fn code() -> RoomCode {
+    RoomCode::from_bits(1)
+}
+
+impl Person {
+    fn new(number: usize, seat: Option<usize>) -> Self {
+        let caller = Caller {
+            // The two servers use the same numbers.
+            connection: ConnectionId(number as u64 / 2),
+            player: format!("p{number}").as_str().into(),
+            name: number.to_string(),
+            token: String::new(),
+            outbox: Arc::default(),
+        };
+        Self { server: number % 2, caller: Arc::new(caller), seat, state: None }
+    }
+
+    /// Checks all that has come, and gives the latest state.
+    fn look(&mut self) -> &State {
+        while let Some(frame) = self.caller.outbox.pop() {
+            let Message::State(state) = serde_json::from_str(&frame.0).unwrap() else { continue };
+            assert!(state.you.is_none() || state.you == self.seat, "somebody else's view came");
+            assert!(self.state.as_ref().is_none_or(|last| last.rev <= state.rev), "it went back");
+            self.state = Some(*state);
+        }
+        self.state.as_ref().unwrap()
+    }
+}
+
+impl Line {
+    async fn to_sevens(seed: u64, loss: f64) -> Self {
+        let (now, store) =
+            (Instant::now(), Arc::new(SqliteStore::open(IN_MEMORY.as_ref()).unwrap()));
+        let opening = Opening::new("sevens", &Rules::new(), None).unwrap();
+        let journal = opening.journal(code(), &Seed::new([7; 32]), now).unwrap();
+        let room = Room::replay(&journal, now).unwrap();
+        store.append(Append { journal, expected_rev: 0, ending: None }).await.unwrap();
+        let world = Surroundings {
+            store,
+            bots: Arc::new(Pool::start(1).unwrap()),
+            metrics: Arc::new(Metrics::new()),
+            bot_delay: Duration::ZERO,
+            bot_time: Duration::ZERO,
+            patience: Config::default().patience(),
+        };
+        let (mut task, handle) = RoomTask::new(room, Names::new(), Arc::new(world));
+        tokio::spawn(async move { while task.next_effect().await.is_some() {} });
+        let relays = [0, 1].map(|server| Relay::new(code(), server, now));
+        let rng = StdRng::seed_from_u64(seed);
+        Self { gateway: Gateway::new(handle, 1), relays, now, rng, loss, sizes: Vec::new() }
+    }
+
+    /// Half a second passes, and all that is said in it arrives or is lost.
+    async fn pass_time(&mut self) {
+        self.now += Duration::from_millis(500);
+        self.gateway.flush();
+        for relay in &mut self.relays {
+            relay.wake(self.now);
+            if relay.wants_an_owner(self.now) {
+                relay.attach(OWNER, self.now);
+            }
+            while let Some((_, up)) = relay.poll_message() {
+                if !self.rng.random_bool(self.loss) {
+                    self.gateway.hear(wire::decode(&wire::encode(&up)).unwrap(), self.now).await;
+                }
+            }
+        }
+        while let Some((server, down)) = self.gateway.poll_message() {
+            let bytes = wire::encode(&down);
+            self.sizes.push(bytes.len());
+            if !self.rng.random_bool(self.loss) {
+                self.relays[server as usize].hear(wire::decode(&bytes).unwrap(), self.now);
+            }
+        }
+    }
+
+    fn send(&mut self, person: &Person, visit: Visit) -> oneshot::Receiver<Result<(), Error>> {
+        let (caller, (reply, answer)) = (Arc::clone(&person.caller), oneshot::channel());
+        let request =
+            Request { caller, received: self.now, round_trip: Duration::ZERO, visit, reply };
+        self.relays[person.server].take(Input::Request(Box::new(request)), self.now);
+        answer
+    }
+
+    async fn ask(&mut self, person: &Person, visit: Visit) -> Result<(), ErrorCode> {
+        let mut answer = self.send(person, visit);
+        for _ in 0..100 {
+            self.pass_time().await;
+            if let Ok(outcome) = answer.try_recv() {
+                return outcome.map_err(|error| error.code);
+            }
+        }
+        panic!("no answer came");
+    }
+
+    async fn enter(&mut self, person: &Person, seat: Option<usize>) {
+        let join = |seat| Command::Join(Joining { seat: Some(seat), ..Joining::default() }).into();
+        while let Err(code) = self.ask(person, seat.map_or(Visit::Watch, join)).await {
+            assert_eq!(code, ErrorCode::Unavailable);
+        }
+    }
+}
+
+#[tokio::test]
+async fn whatever_is_lost_the_game_ends_and_everybody_sees_their_own_view_of_it() {
+    for seed in 0..4 {
+        let mut line = Line::to_sevens(seed, 0.08).await;
+        let mut people: Vec<_> = (0..7).map(|it| Person::new(it, (it < 4).then_some(it))).collect();
+        for person in &people {
+            line.enter(person, person.seat).await;
+        }
+        let (mut refused, mut rounds) = (0, 0..2000);
+        while !people.iter_mut().all(|person| person.look().status == Status::Finished) {
+            rounds.next().expect("the game is stuck");
+            // A player who looks on for a while must not be taken for a spectator afterwards.
+            let fickle = &people[line.rng.random_range(0..4)];
+            line.enter(fickle, None).await;
+            line.enter(fickle, fickle.seat).await;
+            for person in &mut people {
+                let State { ply, legal, .. } = person.look().clone();
+                let Some(mv) = legal.choose(&mut line.rng) else { continue };
+                match line
+                    .ask(person, Command::Move { ply, rev: None, typed: mv.to_string() }.into())
+                    .await
+                {
+                    Ok(()) => assert_eq!(person.look().moves[ply], *mv),
+                    Err(ErrorCode::Unavailable | ErrorCode::StaleMove) => refused += 1,
+                    Err(code) => panic!("{code} with seed {seed}"),
+                }
+            }
+        }
+        assert!(refused > 0, "nothing was lost");
+        let end = people[0].look().moves.clone();
+        assert!(people.iter_mut().all(|person| person.look().moves == end));
+    }
+}
+
+#[tokio::test]
+async fn a_lost_state_and_a_lost_goodbye_heal_with_nobody_asking() {
+    let mut line = Line::to_sevens(0, 0.0).await;
+    let (player, mut spectator, leaver) =
+        (Person::new(0, Some(0)), Person::new(1, None), Person::new(3, None));
+    line.enter(&spectator, None).await;
+    line.enter(&leaver, None).await;
+    line.enter(&player, Some(0)).await;
+    let start = Command::Start { level: Some(Level::Easy), seat: Some(1) };
+    drop(line.send(&player, start.into()));
+    let (_, up) = line.relays[0].poll_message().unwrap();
+    line.gateway.hear(up, line.now).await;
+    line.gateway.flush();
+    while line.gateway.poll_message().is_some() {}
+    assert!(spectator.look().seats[1].is_none());
+    for _ in 0..8 {
+        line.pass_time().await;
+    }
+    assert!(spectator.look().seats[1].is_some());
+
+    line.relays[1].take(Input::Disconnected(leaver.caller.connection), line.now);
+    line.relays[1].poll_message().unwrap();
+    for _ in 0..8 {
+        line.pass_time().await;
+    }
+    assert_eq!(spectator.look().spectators, 1);
+}
+
+#[tokio::test]
+async fn a_state_crosses_once_for_each_server_however_many_watch() {
+    let mut line = Line::to_sevens(0, 0.0).await;
+    let mut crowd: Vec<_> = (1..=1000).map(|number| Person::new(number, None)).collect();
+    let _answers: Vec<_> = crowd.iter().map(|person| line.send(person, Visit::Watch)).collect();
+    line.pass_time().await;
+    line.pass_time().await;
+    let player = Person::new(0, Some(0));
+    line.sizes.clear();
+    line.enter(&player, Some(0)).await;
+    line.pass_time().await;
+    assert!(crowd.iter_mut().all(|person| person.look().seats[0].is_some()));
+    assert!(
+        line.sizes.len() <= 4 && line.sizes.iter().all(|&size| size < 4000),
+        "{:?}",
+        line.sizes
+    );
+}
+
+#[tokio::test]
+async fn a_request_that_a_closing_owner_did_not_do_goes_to_the_next_but_not_to_an_earlier_one() {
+    let mut line = Line::to_sevens(0, 0.0).await;
+    let person = Person::new(0, Some(0));
+    line.enter(&person, None).await;
+    let mut answer = line.send(&person, Visit::Chat("once".into()));
+    line.relays[0].poll_message().unwrap();
+    line.gateway.close();
+    line.pass_time().await;
+    line.pass_time().await;
+    assert_eq!(answer.try_recv(), Ok(Ok(())));
+
+    let mut answer = line.send(&person, Visit::Watch);
+    line.relays[0].poll_message().unwrap();
+    line.relays[0].attach(OWNER, line.now);
+    let (_, attach) = line.relays[0].poll_message().unwrap();
+    let body = Downward::Delivery { parcels: Vec::new(), answer: None };
+    line.relays[0].hear(Down { epoch: 0, link: attach.link, seq: Some(0), body }, line.now);
+    assert_eq!(answer.try_recv().unwrap().unwrap_err().code, ErrorCode::Unavailable);
+}
+
+#[test]
+fn a_message_is_read_only_at_its_own_version() {
+    let visit = json!({"Command": {"Move": {"ply": 3, "rev": null, "typed": "f5"}}});
+    let errand = json!({
+        "connection": 4, "player": "p1", "name": "aki", "round_trip": {"secs": 0, "nanos": 9}, "visit": visit,
+    });
+    let up = json!({"room": "K7Q2M9XD", "from": 1, "link": 2, "seq": 3, "body": {"ask": {"visit": errand}}});
+    let read = |version| {
+        wire::decode::<Up>(json!({"version": version, "message": up}).to_string().as_bytes())
+    };
+    assert!(matches!(read(1).unwrap().body, Upward::Ask(Errand::Visit { .. })));
+    assert!(read(2).is_none());
+}

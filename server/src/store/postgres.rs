@@ -1,0 +1,225 @@
+//! The store as a PostgreSQL database that several servers share. It also says who owns each room.
+
+mod accounts;
+mod address;
+mod archive;
+mod connection;
+mod import;
+mod journals;
+mod lease;
+mod notices;
+mod ownership;
+mod presence;
+mod ratings;
+mod schema;
+mod seekers;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use parlor_protocol::{PlayerId, RoomCode};
+use tokio::sync::{mpsc, watch};
+use tokio_postgres::Row;
+
+use self::{address::Address, connection::Pool, lease::Lease};
+pub(crate) use self::{
+    import::import,
+    lease::ServerId,
+    notices::{Bookmark, Notice},
+    presence::Presence,
+    seekers::Seeker,
+};
+use super::{
+    Append, Archived, Club, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
+};
+
+const CONNECTIONS: usize = 8;
+
+pub(crate) struct PostgresStore {
+    pool: Pool,
+    /// Apart from the others, so that a busy server does not lose its lease.
+    for_lease: Pool,
+    lease: Arc<Lease>,
+    /// Unbounded, but every room waits for its answer before it writes again.
+    appends: mpsc::UnboundedSender<journals::Pending>,
+    cluster: String,
+}
+
+impl PostgresStore {
+    /// Brings the schema up to date, and takes a lease. `version` is that of the messages that this
+    /// server sends the others.
+    pub async fn open(url: &str, version: i32) -> Result<Self, StoreError> {
+        let address = Address::read(url)?;
+        let cluster = schema::prepare(&mut address.connect().await?).await?;
+        let (pool, lease) = (address.pool(CONNECTIONS)?, Arc::new(Lease::new(version)));
+        let (appends, pending) = mpsc::unbounded_channel();
+        tokio::spawn(journals::write_in_batches(pool.clone(), Arc::clone(&lease), pending));
+        let store = Self { pool, for_lease: address.pool(1)?, lease, appends, cluster };
+        store.enrol().await?;
+        Ok(store)
+    }
+
+    /// The same for all servers on this database, and for no others.
+    pub fn cluster(&self) -> &str {
+        &self.cluster
+    }
+}
+
+#[async_trait]
+impl Store for PostgresStore {
+    async fn append(&self, append: Append) -> Result<(), StoreError> {
+        let room = append.journal.room;
+        let written = match (append.expected_rev, &append.ending) {
+            (_, Some(ending)) => self.end(&append, ending).await,
+            (0, None) => self.begin(&append.journal).await,
+            (_, None) => self.extend(append).await,
+        };
+        written.inspect_err(|error| self.lease.write_failed(room, error))
+    }
+
+    async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError> {
+        self.settle(room).await?;
+        Ok(self.journals(&[room]).await?.pop())
+    }
+
+    async fn live(&self) -> Result<Vec<Journal>, StoreError> {
+        let mut all = Vec::new();
+        loop {
+            let mut some = self.adopt_orphans().await?;
+            if some.is_empty() {
+                return Ok(all);
+            }
+            all.append(&mut some);
+        }
+    }
+
+    async fn history(
+        &self,
+        player: PlayerId,
+        with_private: bool,
+        before: Option<u64>,
+        most: usize,
+    ) -> Result<Vec<Archived>, StoreError> {
+        let select = "SELECT code, rev, journals.events, id, finished_ms
+            FROM history JOIN archive ON id = game JOIN journals ON code = room
+            WHERE player = $1 AND game < $2 AND ($4 OR NOT is_private) ORDER BY game DESC LIMIT $3";
+        let before = before.and_then(|before| i64::try_from(before).ok()).unwrap_or(i64::MAX);
+        let rows = self
+            .pool
+            .query(select, &[&player.as_str(), &before, &(most as i64), &with_private])
+            .await?;
+        each(&rows, |row| {
+            let journal = journals::read(row)?;
+            Ok(Archived { place: number(row, 3)?, finished_ms: number(row, 4)?, journal })
+        })
+    }
+
+    async fn save_identity(&self, identity: Identity) -> Result<(), StoreError> {
+        let save = "WITH saved AS (
+                INSERT INTO players (id, name, seen_ms) VALUES ($1, $2, $3)
+                ON CONFLICT (id) DO UPDATE SET name = $2, seen_ms = $3
+            ) INSERT INTO tokens (sha256, player) VALUES ($4, $1) ON CONFLICT DO NOTHING";
+        let Identity { player, name, token_hash, seen_ms } = identity;
+        self.pool
+            .run(save, &[&player.as_str(), &name, &seen_ms.cast_signed(), &&token_hash[..]])
+            .await
+    }
+
+    async fn identity(&self, token_hash: [u8; 32]) -> Result<Option<Identity>, StoreError> {
+        let select =
+            "SELECT id, name, seen_ms FROM tokens JOIN players ON id = player WHERE sha256 = $1";
+        let rows = self.pool.query(select, &[&&token_hash[..]]).await?;
+        let read = |row: &Row| {
+            Ok(Identity {
+                player: player(row, 0)?,
+                name: row.try_get(1)?,
+                token_hash,
+                seen_ms: number(row, 2)?,
+            })
+        };
+        rows.first().map(read).transpose()
+    }
+
+    async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError> {
+        let select = "SELECT id, name FROM players WHERE id = ANY($1)";
+        let rows = self.pool.query(select, &[&ids(&players)]).await?;
+        each(&rows, |row| Ok((player(row, 0)?, row.try_get(1)?)))
+    }
+
+    async fn impose(&self, sanction: Sanction) -> Result<(), StoreError> {
+        let save = "INSERT INTO sanctions VALUES ($1, $2, $3, $4, $5)
+            ON CONFLICT (penalty, subject) DO UPDATE SET name = $3, ranges = $4, until_ms = $5";
+        let (penalty, ranges) = (sanction.penalty as i64, sanction.written_ranges());
+        let until = sanction.until_ms.map(u64::cast_signed);
+        let mut database = self.pool.begin().await?;
+        database.run(save, &[&penalty, &sanction.subject, &sanction.name, &ranges, &until]).await?;
+        database.commit_with(&Notice::Sanctions).await
+    }
+
+    async fn lift(&self, penalty: Penalty, subject: String) -> Result<(), StoreError> {
+        let delete = "DELETE FROM sanctions WHERE penalty = $1 AND subject = $2";
+        let mut database = self.pool.begin().await?;
+        database.run(delete, &[&(penalty as i64), &subject]).await?;
+        database.commit_with(&Notice::Sanctions).await
+    }
+
+    async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError> {
+        let select = "SELECT penalty, subject, name, ranges, until_ms FROM sanctions";
+        each(&self.pool.query(select, &[]).await?, |row| {
+            Ok(Sanction {
+                penalty: Penalty::stored_as(row.try_get(0)?),
+                subject: row.try_get(1)?,
+                name: row.try_get(2)?,
+                ranges: Sanction::read_ranges(row.try_get(3)?),
+                until_ms: row.try_get::<_, Option<i64>>(4)?.map(i64::cast_unsigned),
+            })
+        })
+    }
+
+    async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError> {
+        archive::expire(&self.pool, &expiry).await
+    }
+
+    fn club(&self) -> &dyn Club {
+        self
+    }
+
+    fn health(&self) -> watch::Receiver<bool> {
+        self.lease.health.subscribe()
+    }
+
+    async fn close(&self) {
+        // If this fails, the lease lapses instead.
+        let _ = self.resign().await;
+    }
+}
+
+fn each<T>(
+    rows: &[Row],
+    read: impl Fn(&Row) -> Result<T, StoreError>,
+) -> Result<Vec<T>, StoreError> {
+    rows.iter().map(read).collect()
+}
+
+fn number(row: &Row, column: usize) -> Result<u64, StoreError> {
+    Ok(row.try_get::<_, i64>(column)?.cast_unsigned())
+}
+
+fn player(row: &Row, column: usize) -> Result<PlayerId, StoreError> {
+    Ok(row.try_get::<_, &str>(column)?.into())
+}
+
+fn code(row: &Row, column: usize) -> Result<RoomCode, StoreError> {
+    row.try_get::<_, &str>(column)?.parse().map_err(StoreError::failed)
+}
+
+fn ids(players: &[PlayerId]) -> Vec<&str> {
+    players.iter().map(PlayerId::as_str).collect()
+}
+
+fn codes(rooms: &[RoomCode]) -> Vec<&str> {
+    rooms.iter().map(RoomCode::as_str).collect()
+}

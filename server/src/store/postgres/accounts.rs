@@ -1,0 +1,93 @@
+//! Accounts. Each change leaves a notice, so that every server signs out whom it must.
+
+use async_trait::async_trait;
+use parlor_protocol::{Leader, PlayerId, Rating};
+use tokio_postgres::Row;
+
+use super::{Notice, PostgresStore, connection::Connection, each, ids, player, ratings};
+use crate::store::{Account, Club, Revoked, StoreError};
+
+impl PostgresStore {
+    pub async fn accounts_of(&self, players: &[PlayerId]) -> Result<Vec<Account>, StoreError> {
+        let select =
+            "SELECT id, name, is_bot FROM accounts JOIN players ON id = player WHERE id = ANY($1)";
+        each(&self.pool.query(select, &[&ids(players)]).await?, read)
+    }
+}
+
+#[async_trait]
+impl Club for PostgresStore {
+    async fn accounts(&self) -> Result<Vec<Account>, StoreError> {
+        let select = "SELECT id, name, is_bot FROM accounts JOIN players ON id = player";
+        each(&self.pool.query(select, &[]).await?, read)
+    }
+
+    async fn password_hash(&self, player: PlayerId) -> Result<Option<String>, StoreError> {
+        let select = "SELECT password FROM accounts WHERE player = $1";
+        let row = self.pool.query(select, &[&player.as_str()]).await?.pop();
+        Ok(row.map(|row| row.try_get(0)).transpose()?)
+    }
+
+    async fn set_password(
+        &self,
+        account: Account,
+        hash: String,
+        revoked: Option<Revoked>,
+    ) -> Result<(), StoreError> {
+        let save = "WITH kept AS (UPDATE players SET name = $2, is_kept = true WHERE id = $1)
+            INSERT INTO accounts VALUES ($1, $3, $4) ON CONFLICT (player) DO UPDATE SET password = $3";
+        let Account { player, name, is_bot } = account;
+        let mut database = self.pool.begin().await?;
+        database.run(save, &[&player.as_str(), &name, &hash, &is_bot]).await?;
+        if let Some(revoked) = revoked {
+            revoke(&mut database, &player, revoked).await?;
+        }
+        database.commit_with(&Notice::Account(player)).await
+    }
+
+    async fn revoke(&self, player: PlayerId, revoked: Revoked) -> Result<(), StoreError> {
+        let mut database = self.pool.begin().await?;
+        revoke(&mut database, &player, revoked).await?;
+        database.commit_with(&Notice::Account(player)).await
+    }
+
+    async fn erase(&self, player: PlayerId) -> Result<(), StoreError> {
+        let mut database = self.pool.begin().await?;
+        for statement in [
+            "DELETE FROM players WHERE id = $1",
+            "DELETE FROM history WHERE player = $1",
+            "UPDATE sanctions SET name = '?' WHERE subject = $1",
+        ] {
+            database.run(statement, &[&player.as_str()]).await?;
+        }
+        database.commit_with(&Notice::Account(player)).await
+    }
+
+    async fn ratings(
+        &self,
+        player: PlayerId,
+        changes: usize,
+        with_private: bool,
+    ) -> Result<Vec<(String, Rating)>, StoreError> {
+        ratings::of(&self.pool, &player, changes, with_private).await
+    }
+
+    async fn leaders(&self, game: &'static str, most: usize) -> Result<Vec<Leader>, StoreError> {
+        ratings::leaders(&self.pool, game, most).await
+    }
+}
+
+async fn revoke(
+    database: &mut Connection,
+    player: &PlayerId,
+    revoked: Revoked,
+) -> Result<(), StoreError> {
+    let delete = "DELETE FROM tokens
+        WHERE player = $1 AND sha256 = coalesce($2, sha256) AND sha256 IS DISTINCT FROM $3";
+    let (only, spared) = revoked.only_and_spared();
+    database.run(delete, &[&player.as_str(), &only.map(Vec::from), &spared.map(Vec::from)]).await
+}
+
+fn read(row: &Row) -> Result<Account, StoreError> {
+    Ok(Account { player: player(row, 0)?, name: row.try_get(1)?, is_bot: row.try_get(2)? })
+}

@@ -1,0 +1,104 @@
+//! Copying a whole data file into an empty database, in one transaction.
+
+use std::pin::pin;
+
+use rusqlite::{Connection, Row};
+use tokio_postgres::{
+    Transaction,
+    binary_copy::BinaryCopyInWriter,
+    types::{ToSql, Type},
+};
+
+use super::{address::Address, schema};
+use crate::store::StoreError;
+
+const REPORT_EVERY: u64 = 1000;
+
+/// Each table, its columns, and where in the file they come from if not from its namesake.
+pub(super) const TABLES: &[(&str, &str, Option<&str>)] = &[
+    ("players", "id, name, seen_ms, is_kept", None),
+    ("tokens", "sha256, player", None),
+    ("accounts", "player, password, is_bot", None),
+    ("ratings", "player, game, rating, deviation, volatility, games, moved_ms", None),
+    ("rating_changes", "player, game, archived, rating, change", None),
+    ("sanctions", "penalty, subject, name, ranges, until_ms", None),
+    (
+        "rooms",
+        "code, rev, is_finished",
+        Some(
+            "SELECT room, rev, 1 FROM archive UNION ALL
+             SELECT * FROM (SELECT room, max(rev), 0 FROM journal GROUP BY room ORDER BY min(id))",
+        ),
+    ),
+    ("journal", "room, rev, events", None),
+    ("archive", "id, room, finished_ms, retention, events", None),
+    ("history", "player, game, is_private", None),
+];
+
+/// `report` is told each table's name, the rows copied so far, and how many it has.
+pub(crate) async fn import(
+    file: &Connection,
+    url: &str,
+    report: impl Fn(&'static str, u64, u64),
+) -> Result<(), StoreError> {
+    let mut client = Address::read(url)?.connect().await?;
+    schema::prepare(&mut client).await?;
+    let database = client.transaction().await?;
+    // The lock keeps a server from starting on half of the data.
+    database.batch_execute("LOCK servers").await?;
+    let is_used = "SELECT EXISTS (SELECT FROM servers) OR EXISTS (SELECT FROM rooms) OR EXISTS (SELECT FROM players)";
+    if database.query_one(is_used, &[]).await?.try_get(0)? {
+        return Err(StoreError::failed(
+            "a server has used that database already; name an empty one",
+        ));
+    }
+    for &(table, columns, source) in TABLES {
+        let select = source.map_or_else(|| format!("SELECT {columns} FROM {table}"), str::to_owned);
+        copy(file, &select, &database, table, columns, |copied, rows| report(table, copied, rows))
+            .await?;
+    }
+    database
+        .batch_execute(
+            "SELECT setval(pg_get_serial_sequence('archive', 'id'), max(id)) FROM archive",
+        )
+        .await?;
+    Ok(database.commit().await?)
+}
+
+async fn copy(
+    file: &Connection,
+    select: &str,
+    database: &Transaction<'_>,
+    table: &str,
+    columns: &str,
+    report: impl Fn(u64, u64),
+) -> Result<(), StoreError> {
+    let count = file.query_row(&format!("SELECT count(*) FROM ({select})"), [], |row| row.get(0));
+    let count = count.map(i64::cast_unsigned)?;
+    let shape = database.prepare(&format!("SELECT {columns} FROM {table}")).await?;
+    let types: Vec<_> = shape.columns().iter().map(|column| column.type_().clone()).collect();
+    let sink = database.copy_in(&format!("COPY {table} ({columns}) FROM STDIN BINARY")).await?;
+    let mut writer = pin!(BinaryCopyInWriter::new(sink, &types));
+    let mut select = file.prepare(select)?;
+    let (mut rows, mut copied) = (select.query([])?, 0);
+    while let Some(row) = rows.next()? {
+        if copied % REPORT_EVERY == 0 {
+            report(copied, count);
+        }
+        let values = types.iter().enumerate().map(|(column, kind)| value(row, column, kind));
+        writer.as_mut().write_raw(values.collect::<Result<Vec<_>, _>>()?).await?;
+        copied += 1;
+    }
+    report(writer.finish().await?, count);
+    Ok(())
+}
+
+fn value(row: &Row, column: usize, kind: &Type) -> rusqlite::Result<Box<dyn ToSql + Sync>> {
+    Ok(match *kind {
+        Type::BOOL => Box::new(row.get::<_, bool>(column)?),
+        Type::INT8 => Box::new(row.get::<_, Option<i64>>(column)?),
+        Type::FLOAT8 => Box::new(row.get::<_, f64>(column)?),
+        Type::BYTEA => Box::new(row.get::<_, Vec<u8>>(column)?),
+        _ => Box::new(row.get::<_, Option<String>>(column)?),
+    })
+}

@@ -1,0 +1,134 @@
+//! Rooms' events. Every write checks the lease, the epoch and the `rev` in its own transaction.
+
+use std::{collections::HashSet, sync::Arc};
+
+use parlor_protocol::RoomCode;
+use tokio::sync::{mpsc, oneshot};
+use tokio_postgres::Row;
+
+use super::{
+    Notice, PostgresStore, archive, code, codes,
+    connection::{Connection, Pool},
+    each,
+    lease::Lease,
+    number,
+};
+use crate::store::{Append, Ending, Journal, StoreError};
+
+const LARGEST_BATCH: usize = 1024;
+
+pub(super) struct Pending {
+    append: Append,
+    epoch: i64,
+    reply: oneshot::Sender<Result<(), StoreError>>,
+}
+
+impl PostgresStore {
+    pub(super) async fn journals(&self, rooms: &[RoomCode]) -> Result<Vec<Journal>, StoreError> {
+        if rooms.is_empty() {
+            return Ok(Vec::new());
+        }
+        let select = "SELECT code, rev, events FROM journals WHERE code = ANY($1) ORDER BY serial";
+        each(&self.pool.query(select, &[&codes(rooms)]).await?, read)
+    }
+
+    pub(super) async fn begin(&self, journal: &Journal) -> Result<(), StoreError> {
+        if !open(&mut self.pool.get().await?, Some(self.server()), journal).await? {
+            return Err(StoreError::Conflict);
+        }
+        self.lease.hold(journal.room, 1);
+        Ok(())
+    }
+
+    pub(super) async fn extend(&self, append: Append) -> Result<(), StoreError> {
+        let (reply, answer) = oneshot::channel();
+        let epoch = self.lease.epoch(append.journal.room);
+        let _ = self.appends.send(Pending { append, epoch, reply });
+        answer.await.map_err(|_| StoreError::failed("the store is closed"))?
+    }
+
+    pub(super) async fn end(&self, append: &Append, ending: &Ending) -> Result<(), StoreError> {
+        let (room, mut database) = (append.journal.room, self.pool.begin().await?);
+        let is_written = if append.expected_rev == 0 {
+            open(&mut database, None, &append.journal).await?
+        } else {
+            let only = [(append, self.lease.epoch(room))];
+            write(&mut database, &self.lease, &only).await?.contains(&room)
+        };
+        if !is_written {
+            return Err(StoreError::Conflict);
+        }
+        archive::fold(&mut database, room, ending).await?;
+        database.commit_with(&Notice::Ended(room)).await
+    }
+}
+
+/// Commits together whatever has gathered during the last commit.
+pub(super) async fn write_in_batches(
+    pool: Pool,
+    lease: Arc<Lease>,
+    mut pending: mpsc::UnboundedReceiver<Pending>,
+) {
+    let mut batch = Vec::new();
+    while pending.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+        // A room waits for each write, so a second one in a batch can only be a repeat.
+        let mut rooms = HashSet::new();
+        let firsts = batch.iter().filter(|it| rooms.insert(it.append.journal.room));
+        let appends: Vec<_> = firsts.map(|it| (&it.append, it.epoch)).collect();
+        let mut written = async { write(&mut pool.get().await?, &lease, &appends).await }.await;
+        for Pending { append, reply, .. } in batch.drain(..) {
+            let _ = reply.send(match written.as_mut().map(|it| it.remove(&append.journal.room)) {
+                Ok(true) => Ok(()),
+                Ok(false) => Err(StoreError::Conflict),
+                Err(error) => Err(error.clone()),
+            });
+        }
+    }
+}
+
+/// `false` if the code is in use.
+async fn open(
+    database: &mut Connection,
+    owner: Option<i64>,
+    journal: &Journal,
+) -> Result<bool, StoreError> {
+    let insert = "WITH opened AS (
+            INSERT INTO rooms (code, rev, owner) SELECT $1, $2, $3 WHERE $3::bigint IS NULL OR holds_lease($3)
+            ON CONFLICT DO NOTHING RETURNING code, rev
+        ) INSERT INTO journal SELECT code, rev, $4 FROM opened RETURNING rev";
+    let Journal { room, rev, events } = journal;
+    Ok(!database
+        .query(insert, &[&room.as_str(), &rev.cast_signed(), &owner, events])
+        .await?
+        .is_empty())
+}
+
+/// Takes each append with its room's epoch, and gives the rooms that were written to.
+async fn write(
+    database: &mut Connection,
+    lease: &Lease,
+    appends: &[(&Append, i64)],
+) -> Result<HashSet<RoomCode>, StoreError> {
+    let insert = "WITH moved AS (
+            UPDATE rooms SET rev = asked.rev
+            FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bytea[])
+                AS asked (code, epoch, expected, rev, events)
+            WHERE holds_lease($1) AND rooms.code = asked.code AND owner IS NOT DISTINCT FROM $1
+                AND (rooms.epoch, rooms.rev) = (asked.epoch, expected)
+            RETURNING asked.code, asked.rev, events
+        ) INSERT INTO journal SELECT * FROM moved RETURNING room";
+    let rooms: Vec<_> = appends.iter().map(|(it, _)| it.journal.room.as_str()).collect();
+    let epochs: Vec<_> = appends.iter().map(|&(_, epoch)| epoch).collect();
+    let expected: Vec<_> = appends.iter().map(|(it, _)| it.expected_rev.cast_signed()).collect();
+    let revs: Vec<_> = appends.iter().map(|(it, _)| it.journal.rev.cast_signed()).collect();
+    let events: Vec<_> = appends.iter().map(|(it, _)| &it.journal.events).collect();
+    let rows = database
+        .query(insert, &[&lease.server, &rooms, &epochs, &expected, &revs, &events])
+        .await?;
+    rows.iter().map(|row| code(row, 0)).collect()
+}
+
+/// From a row that begins with `code`, `rev` and `events`.
+pub(super) fn read(row: &Row) -> Result<Journal, StoreError> {
+    Ok(Journal { room: code(row, 0)?, rev: number(row, 1)?, events: row.try_get(2)? })
+}

@@ -1,0 +1,101 @@
+//! News that every server must hear, and so goes through the database, where none is lost.
+
+use parlor_protocol::{PlayerId, RoomCode};
+
+use super::{PostgresStore, connection::Connection};
+use crate::store::StoreError;
+
+/// A later notice on the same subject takes an earlier one's place.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Notice {
+    /// An unfinished room, as the lobby sees it. That is only text here.
+    Room(RoomCode, String),
+    Ended(RoomCode),
+    Account(PlayerId),
+    Sanctions,
+    Kick(PlayerId),
+    Chat(bool),
+}
+
+/// How far a server has read: the snapshot that it last read under.
+pub(crate) struct Bookmark(String);
+
+const MINUTE: f64 = 60.0;
+const DAY: f64 = 86_400.0;
+
+impl Notice {
+    /// Its kind, subject and body, and for how many seconds it is kept.
+    fn row(&self) -> (&str, &str, Option<&str>, Option<f64>) {
+        match self {
+            Self::Room(room, summary) => ("room", room.as_str(), Some(summary), None),
+            Self::Ended(room) => ("room", room.as_str(), None, Some(MINUTE)),
+            Self::Account(player) => ("account", player.as_str(), None, Some(DAY)),
+            Self::Sanctions => ("sanctions", "", None, None),
+            Self::Kick(player) => ("kick", player.as_str(), None, Some(MINUTE)),
+            Self::Chat(on) => ("chat", "", on.then_some("on"), Some(MINUTE)),
+        }
+    }
+
+    /// `None` for one from a later version.
+    fn read(kind: &str, subject: &str, body: Option<String>) -> Option<Self> {
+        Some(match (kind, body) {
+            ("room", Some(summary)) => Self::Room(subject.parse().ok()?, summary),
+            ("room", None) => Self::Ended(subject.parse().ok()?),
+            ("account", _) => Self::Account(subject.into()),
+            ("sanctions", _) => Self::Sanctions,
+            ("kick", _) => Self::Kick(subject.into()),
+            ("chat", on) => Self::Chat(on.is_some()),
+            _ => return None,
+        })
+    }
+}
+
+impl Connection {
+    pub(super) async fn commit_with(mut self, notice: &Notice) -> Result<(), StoreError> {
+        let post = "INSERT INTO notices (kind, subject, body, expires)
+            VALUES ($1, $2, $3, now() + make_interval(secs => $4)) ON CONFLICT (kind, subject)
+            DO UPDATE SET body = $3, expires = excluded.expires, changed = excluded.changed";
+        let (kind, subject, body, kept) = notice.row();
+        self.run(post, &[&kind, &subject, &body, &kept]).await?;
+        self.commit().await
+    }
+}
+
+impl PostgresStore {
+    pub async fn post(&self, notice: &Notice) -> Result<(), StoreError> {
+        self.pool.begin().await?.commit_with(notice).await
+    }
+
+    /// Posts a `Notice::Room` for each room that is still ours and still unfinished.
+    pub async fn post_rooms(&self, rooms: &[(RoomCode, String)]) -> Result<(), StoreError> {
+        let post = "INSERT INTO notices (kind, subject, body)
+            SELECT 'room', code, summary FROM unnest($2::text[], $3::text[]) AS news (code, summary)
+            JOIN rooms USING (code) WHERE owner IS NOT DISTINCT FROM $1 AND NOT is_finished
+            ON CONFLICT (kind, subject) DO UPDATE SET body = excluded.body, changed = excluded.changed
+            WHERE notices.body <> excluded.body";
+        let (codes, summaries): (Vec<_>, Vec<_>) =
+            rooms.iter().map(|(room, it)| (room.as_str(), it)).unzip();
+        self.pool.run(post, &[&self.server(), &codes, &summaries]).await
+    }
+
+    /// Those that have been committed since the bookmark, or with none all that are kept.
+    pub async fn notices(
+        &self,
+        since: Option<&Bookmark>,
+    ) -> Result<(Vec<Notice>, Bookmark), StoreError> {
+        // A counter would not do: transactions commit in another order than they draw numbers.
+        let select = "SELECT kind, subject, body FROM notices
+            WHERE changed >= pg_snapshot_xmin($1::text::pg_snapshot)
+                AND NOT pg_visible_in_snapshot(changed, $1::text::pg_snapshot)
+            UNION ALL SELECT 'bookmark', pg_current_snapshot()::text, NULL";
+        let since = since.map_or("1:1:", |bookmark| &bookmark.0);
+        let (mut notices, mut bookmark) = (Vec::new(), Bookmark(since.to_owned()));
+        for row in self.pool.query(select, &[&since]).await? {
+            match row.try_get(0)? {
+                "bookmark" => bookmark.0 = row.try_get(1)?,
+                kind => notices.extend(Notice::read(kind, row.try_get(1)?, row.try_get(2)?)),
+            }
+        }
+        Ok((notices, bookmark))
+    }
+}

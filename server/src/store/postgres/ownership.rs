@@ -1,0 +1,107 @@
+//! Which server runs each room.
+
+use std::collections::HashMap;
+
+use parlor_protocol::RoomCode;
+use tokio_postgres::Row;
+use tokio_util::sync::CancellationToken;
+
+use super::{PostgresStore, ServerId, code, codes, each};
+use crate::store::{Journal, StoreError};
+
+/// Few enough that the servers who are left share a dead one's rooms.
+const ADOPTED_AT_ONCE: i64 = 100;
+
+impl PostgresStore {
+    /// For a room that is ours: its epoch, and what is cancelled when it no longer is.
+    pub fn tenure(&self, room: RoomCode) -> Option<(i64, CancellationToken)> {
+        self.lease.holdings.lock().rooms.get(&room).map(|held| (held.epoch, held.lost.clone()))
+    }
+
+    /// Takes those of the rooms that no other server has, and gives the owner of each that exists.
+    pub async fn claim(
+        &self,
+        rooms: &[RoomCode],
+    ) -> Result<HashMap<RoomCode, Option<ServerId>>, StoreError> {
+        let claim =
+            "UPDATE rooms SET owner = $1, epoch = epoch + 1 WHERE holds_lease($1) AND code IN (
+                SELECT code FROM rooms WHERE code = ANY($2) AND coalesce(owner, $1) = $1
+                FOR NO KEY UPDATE SKIP LOCKED
+            ) RETURNING code, epoch";
+        let claimed = self.pool.query(claim, &[&self.server(), &codes(rooms)]).await;
+        self.hold(&claimed.inspect_err(|_| self.lease.holdings.lock().strays.extend(rooms))?)?;
+        let select = "SELECT code, owner FROM rooms WHERE code = ANY($1)";
+        let owners = self.pool.query(select, &[&codes(rooms)]).await;
+        let owners = owners.inspect_err(|_| rooms.iter().for_each(|&room| self.release(room)))?;
+        owners.iter().map(|row| Ok((code(row, 0)?, row.try_get(1)?))).collect()
+    }
+
+    /// Takes some of the unfinished rooms that have no owner, oldest first.
+    pub async fn adopt_orphans(&self) -> Result<Vec<Journal>, StoreError> {
+        let claim =
+            "UPDATE rooms SET owner = $1, epoch = epoch + 1 WHERE holds_lease($1) AND code IN (
+                SELECT code FROM rooms WHERE owner IS NULL AND NOT is_finished
+                ORDER BY serial LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
+            ) RETURNING code, epoch";
+        // In a transaction, so that a commit with no answer leaves us knowing which rooms it was for.
+        let mut database = self.pool.begin().await?;
+        let rooms =
+            self.hold(&database.query(claim, &[&self.server(), &ADOPTED_AT_ONCE]).await?)?;
+        let journals = async {
+            database.commit().await?;
+            self.journals(&rooms).await
+        };
+        journals.await.inspect_err(|_| rooms.iter().for_each(|&room| self.release(room)))
+    }
+
+    /// The database learns of it by `free_released`.
+    pub fn release(&self, room: RoomCode) {
+        let mut holdings = self.lease.holdings.lock();
+        if let Some(held) = holdings.rooms.remove(&room) {
+            held.lost.cancel();
+        }
+        holdings.strays.push(room);
+    }
+
+    /// Not to be called during a claim, which it could undo.
+    pub async fn free_released(&self) -> Result<(), StoreError> {
+        let strays = {
+            let mut holdings = self.lease.holdings.lock();
+            let mut strays = std::mem::take(&mut holdings.strays);
+            strays.retain(|room| !holdings.rooms.contains_key(room));
+            strays
+        };
+        if strays.is_empty() {
+            return Ok(());
+        }
+        let free = "UPDATE rooms SET owner = NULL WHERE owner = $1 AND code = ANY($2)";
+        let freed = self.pool.run(free, &[&self.server(), &codes(&strays)]).await;
+        freed.inspect_err(|_| self.lease.holdings.lock().strays.extend(strays))
+    }
+
+    /// After a failed write, moves to a new epoch, so that the write cannot still happen.
+    pub(super) async fn settle(&self, room: RoomCode) -> Result<(), StoreError> {
+        if !self.lease.holdings.lock().rooms.get(&room).is_some_and(|held| held.is_unsettled) {
+            return Ok(());
+        }
+        let fence =
+            "UPDATE rooms SET epoch = epoch + 1 WHERE owner = $1 AND code = $2 RETURNING epoch";
+        let Some(row) = self.pool.query(fence, &[&self.server(), &room.as_str()]).await?.pop()
+        else {
+            self.release(room);
+            return Err(StoreError::failed("the room has gone to another server"));
+        };
+        if let Some(held) = self.lease.holdings.lock().rooms.get_mut(&room) {
+            (held.epoch, held.is_unsettled) = (held.epoch.max(row.try_get(0)?), false);
+        }
+        Ok(())
+    }
+
+    fn hold(&self, claimed: &[Row]) -> Result<Vec<RoomCode>, StoreError> {
+        each(claimed, |row| {
+            let room = code(row, 0)?;
+            self.lease.hold(room, row.try_get(1)?);
+            Ok(room)
+        })
+    }
+}

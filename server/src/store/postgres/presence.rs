@@ -1,0 +1,65 @@
+//! Who is online at any server, and so which names are taken.
+
+use sha2::{Digest, Sha256};
+
+use super::{PostgresStore, each, player};
+use crate::store::{Online, StoreError};
+
+/// One connection's hold on a name.
+#[derive(Clone)]
+pub(crate) struct Presence {
+    pub ticket: i64,
+    pub online: Online,
+    /// The same for names that count as one.
+    pub folded: String,
+}
+
+impl Presence {
+    fn key(&self) -> i64 {
+        Sha256::digest(&self.folded).iter().take(8).fold(0, |key, &byte| key << 8 | i64::from(byte))
+    }
+}
+
+impl PostgresStore {
+    /// Gives the name that the player is online under now; `None` if theirs is taken.
+    pub async fn arrive(
+        &self,
+        presence: &Presence,
+        is_theirs: bool,
+    ) -> Result<Option<String>, StoreError> {
+        let hold = "SELECT hold_name($1, $2, $3, $4, $5, $6, $7)";
+        let Presence { ticket, online: Online { player, name, address }, .. } = presence;
+        let (server, key) = (self.server(), presence.key());
+        let rows = self
+            .pool
+            .query(hold, &[ticket, &server, &player.as_str(), name, &key, address, &is_theirs])
+            .await?;
+        Ok(each(&rows, |row| Ok(row.try_get(0)?))?.pop().flatten())
+    }
+
+    /// For those who were online under a lease that has lapsed. They keep their names regardless.
+    pub async fn restore(&self, all: &[Presence]) -> Result<(), StoreError> {
+        let insert = "INSERT INTO presence (server, ticket, player, name, folded, address)
+            SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::inet[])
+            ON CONFLICT DO NOTHING";
+        let tickets: Vec<_> = all.iter().map(|it| it.ticket).collect();
+        let players: Vec<_> = all.iter().map(|it| it.online.player.as_str()).collect();
+        let names: Vec<_> = all.iter().map(|it| &it.online.name).collect();
+        let keys: Vec<_> = all.iter().map(Presence::key).collect();
+        let addresses: Vec<_> = all.iter().map(|it| it.online.address).collect();
+        self.pool
+            .run(insert, &[&self.server(), &tickets, &players, &names, &keys, &addresses])
+            .await
+    }
+
+    pub async fn depart(&self, tickets: &[i64]) -> Result<(), StoreError> {
+        self.pool.run("DELETE FROM presence WHERE ticket = ANY($1)", &[&tickets]).await
+    }
+
+    pub async fn online(&self) -> Result<Vec<Online>, StoreError> {
+        let rows = self.pool.query("SELECT player, name, address FROM presence", &[]).await?;
+        each(&rows, |row| {
+            Ok(Online { player: player(row, 0)?, name: row.try_get(1)?, address: row.try_get(2)? })
+        })
+    }
+}

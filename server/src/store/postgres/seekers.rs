@@ -1,0 +1,71 @@
+//! The queue for quick match, at which one server works at a time.
+
+use std::time::Duration;
+
+use parlor_protocol::{PlayerId, RoomCode};
+
+use super::{PostgresStore, ServerId, code, connection::Connection, each, ids, turn::Turn};
+use crate::store::StoreError;
+
+pub(crate) struct Seeker {
+    pub ticket: i64,
+    pub player: PlayerId,
+    pub pool: String,
+    /// Only text here.
+    pub wish: String,
+    pub waited: Duration,
+}
+
+pub(crate) struct Queue {
+    database: Connection,
+    server: ServerId,
+}
+
+impl PostgresStore {
+    /// Waits for the turn, and puts these in the place of this server's earlier seekers.
+    pub async fn queue(&self, own: &[Seeker]) -> Result<Queue, StoreError> {
+        let (mut database, server) = (self.take_turn(Turn::Pairing).await?, self.server());
+        let replace = "WITH gone AS (DELETE FROM seekers WHERE server = $1 AND ticket <> ALL($2))
+            INSERT INTO seekers SELECT ticket, $1, player, pool, wish, now() - make_interval(secs => waited)
+            FROM unnest($2::bigint[], $3::text[], $4::text[], $5::text[], $6::float8[])
+                AS own (ticket, player, pool, wish, waited)
+            ON CONFLICT DO NOTHING";
+        let tickets: Vec<_> = own.iter().map(|it| it.ticket).collect();
+        let players: Vec<_> = own.iter().map(|it| it.player.as_str()).collect();
+        let pools: Vec<_> = own.iter().map(|it| &it.pool).collect();
+        let wishes: Vec<_> = own.iter().map(|it| &it.wish).collect();
+        let waits: Vec<_> = own.iter().map(|it| it.waited.as_secs_f64()).collect();
+        database.run(replace, &[&server, &tickets, &players, &pools, &wishes, &waits]).await?;
+        Ok(Queue { database, server })
+    }
+}
+
+impl Queue {
+    /// The wishes that have no room yet, each with how long it has waited, the oldest first.
+    pub async fn waiting(&mut self) -> Result<Vec<(String, Duration)>, StoreError> {
+        let select = "SELECT wish, extract(epoch FROM now() - since)::float8 FROM seekers
+            WHERE room IS NULL ORDER BY since";
+        each(&self.database.query(select, &[]).await?, |row| {
+            Ok((row.try_get(0)?, Duration::try_from_secs_f64(row.try_get(1)?).unwrap_or_default()))
+        })
+    }
+
+    pub async fn grant(
+        &mut self,
+        pool: &str,
+        players: &[PlayerId],
+        room: RoomCode,
+    ) -> Result<(), StoreError> {
+        let grant =
+            "UPDATE seekers SET room = $3 WHERE pool = $1 AND player = ANY($2) AND room IS NULL";
+        self.database.run(grant, &[&pool, &ids(players), &room.as_str()]).await
+    }
+
+    /// Ends the turn, and gives the tickets of this server's that have a room.
+    pub async fn finish(mut self) -> Result<Vec<(i64, RoomCode)>, StoreError> {
+        let select = "SELECT ticket, room FROM seekers WHERE server = $1 AND room IS NOT NULL";
+        let rows = self.database.query(select, &[&self.server]).await?;
+        self.database.commit().await?;
+        each(&rows, |row| Ok((row.try_get(0)?, code(row, 1)?)))
+    }
+}

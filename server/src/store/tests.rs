@@ -1,0 +1,276 @@
+//! What every store must do. Each implementation's tests run all of it, by `store_suite!`.
+
+use futures::future::join_all;
+use parlor_protocol::{PlayerId, RoomCode};
+
+use super::{
+    Account, Append, Ending, Expiry, Identity, Journal, Penalty, Rated, Retention, Revoked,
+    Sanction, Store, StoreError,
+};
+use crate::{ratings, time};
+
+/// Where a store keeps its data, which outlives it.
+pub(super) trait Place {
+    async fn open(&self) -> impl Store;
+}
+
+macro_rules! store_suite {
+    ($place:expr) => {
+        crate::store::tests::store_suite!(
+            $place;
+            many_rooms_journals_come_back_whole_and_apart,
+            a_repeated_or_misplaced_write_changes_nothing,
+            a_finished_game_keeps_its_code_and_takes_more_events,
+            a_history_is_paged_and_hides_private_games,
+            only_what_nobody_wants_expires,
+            tokens_go_with_passwords_and_accounts,
+            a_rating_moves_once_with_the_result,
+            a_sanction_takes_the_place_of_its_like
+        );
+    };
+    ($place:expr; $($test:ident),*) => {$(
+        #[tokio::test]
+        async fn $test() {
+            crate::store::tests::$test($place).await;
+        }
+    )*};
+}
+pub(super) use store_suite;
+
+pub(super) fn code(room: u64) -> RoomCode {
+    RoomCode::from_bits(room)
+}
+
+/// One event a letter.
+pub(super) fn append(room: u64, expected_rev: u64, events: &str) -> Append {
+    let rev = expected_rev + events.len() as u64;
+    Append {
+        journal: Journal { room: code(room), rev, events: events.into() },
+        expected_rev,
+        ending: None,
+    }
+}
+
+pub(super) fn ending(append: Append, retention: Retention, players: &[&str]) -> Append {
+    let ending = Ending::new(retention, players.iter().map(|&id| id.into()).collect());
+    Append { ending: Some(ending), ..append }
+}
+
+pub(super) async fn events(store: &impl Store, room: u64) -> Option<String> {
+    let journal = store.load(code(room)).await.unwrap()?;
+    assert_eq!(journal.rev, journal.events.len() as u64);
+    String::from_utf8(journal.events).ok()
+}
+
+fn identity(id: &str, token: u8) -> Identity {
+    Identity { player: id.into(), name: format!("{id}'; --"), token_hash: [token; 32], seen_ms: 1 }
+}
+
+async fn register(store: &impl Store, id: &str, token: u8) -> Account {
+    store.save_identity(identity(id, token)).await.unwrap();
+    let account = Account { player: id.into(), name: id.to_uppercase(), is_bot: id == "bot" };
+    store.club().set_password(account.clone(), "first".into(), None).await.unwrap();
+    account
+}
+
+pub(super) async fn many_rooms_journals_come_back_whole_and_apart(place: impl Place) {
+    let store = place.open().await;
+    for room in 0..50 {
+        store.append(append(room, 0, "ab")).await.unwrap();
+    }
+    for (rev, event) in [(2, "c"), (3, "de")] {
+        let answers = join_all((0..50).map(|room| store.append(append(room, rev, event)))).await;
+        assert!(answers.iter().all(Result::is_ok));
+    }
+    store.close().await;
+
+    let store = place.open().await;
+    let live = store.live().await.unwrap();
+    assert!(live.into_iter().eq((0..50).map(|room| append(room, 0, "abcde").journal)));
+    store.append(append(7, 5, "f")).await.unwrap();
+    assert_eq!(events(&store, 7).await.unwrap(), "abcdef");
+}
+
+pub(super) async fn a_repeated_or_misplaced_write_changes_nothing(place: impl Place) {
+    let store = place.open().await;
+    for (rev, event) in [(0, "a"), (1, "b")] {
+        let answers = join_all([1, 1, 2].map(|room| store.append(append(room, rev, event)))).await;
+        assert!(
+            answers[..2].contains(&Ok(())) && answers[..2].contains(&Err(StoreError::Conflict))
+        );
+        assert_eq!(answers[2], Ok(()));
+    }
+    let late_end = ending(append(1, 1, "z"), Retention::Kept, &[]);
+    for wrong in
+        [append(1, 0, "a"), append(1, 1, "b"), append(1, 3, "d"), append(3, 1, "c"), late_end]
+    {
+        assert_eq!(store.append(wrong).await, Err(StoreError::Conflict));
+    }
+    assert_eq!(
+        (events(&store, 1).await.unwrap(), events(&store, 3).await),
+        ("ab".to_owned(), None)
+    );
+}
+
+pub(super) async fn a_finished_game_keeps_its_code_and_takes_more_events(place: impl Place) {
+    let store = place.open().await;
+    let end = ending(append(1, 2, "c"), Retention::Kept, &[]);
+    for write in [append(1, 0, "a"), append(1, 1, "b"), end, append(1, 3, "d")] {
+        store.append(write).await.unwrap();
+    }
+    assert_eq!(store.append(append(1, 0, "x")).await, Err(StoreError::Conflict));
+    store.close().await;
+
+    let store = place.open().await;
+    assert_eq!(events(&store, 1).await.unwrap(), "abcd");
+    assert!(store.live().await.unwrap().is_empty());
+}
+
+pub(super) async fn a_history_is_paged_and_hides_private_games(place: impl Place) {
+    let store = place.open().await;
+    for (room, retention, is_private) in [
+        (1, Retention::Kept, false),
+        (2, Retention::Kept, true),
+        (3, Retention::Abandoned, false),
+        (4, Retention::Kept, false),
+    ] {
+        let ending =
+            Ending { is_private, ..Ending::new(retention, vec!["aki".into(), "ben".into()]) };
+        store.append(Append { ending: Some(ending), ..append(room, 0, "game") }).await.unwrap();
+    }
+    let page = async |with_private, before, most| {
+        let page = store.history("ben".into(), with_private, before, most).await.unwrap();
+        assert!(page.iter().all(|game| game.journal.events == b"game"));
+        (
+            Vec::from_iter(page.iter().map(|game| game.journal.room)),
+            page.last().map(|game| game.place),
+        )
+    };
+    let (first, next) = page(true, None, 2).await;
+    assert_eq!(first, [4, 2].map(code));
+    assert_eq!(page(true, next, 2).await.0, [code(1)]);
+    assert_eq!(page(false, Some(u64::MAX), 9).await.0, [4, 1].map(code));
+}
+
+pub(super) async fn only_what_nobody_wants_expires(place: impl Place) {
+    let store = place.open().await;
+    let guests = [
+        identity("unused", 0),
+        identity("played", 1),
+        identity("seated", 2),
+        identity("gave-up", 3),
+    ];
+    for guest in &guests {
+        store.save_identity(guest.clone()).await.unwrap();
+    }
+    store.append(ending(append(0, 0, "kept"), Retention::Kept, &["played"])).await.unwrap();
+    store
+        .append(ending(append(1, 0, "abandoned"), Retention::Abandoned, &["gave-up"]))
+        .await
+        .unwrap();
+    store.append(append(2, 0, "live")).await.unwrap();
+    for first in (10..510).step_by(50) {
+        let game = |room| store.append(ending(append(room, 0, "bots"), Retention::BotsOnly, &[]));
+        join_all((first..first + 50).map(game)).await;
+    }
+
+    let (none, all) = (0, time::unix_ms() + 1000);
+    let expiry = |abandoned_before, bots_only_before, guests_before| Expiry {
+        abandoned_before,
+        bots_only_before,
+        imported_before: 0,
+        guests_before,
+        in_use: vec!["seated".into()],
+    };
+    assert_eq!(store.expire(expiry(none, none, none)).await, Ok(0));
+    assert_eq!(store.expire(expiry(none, all, none)).await, Ok(500));
+    assert_eq!(store.expire(expiry(all, all, all)).await, Ok(3));
+
+    let rooms = join_all((0..3).map(|room| events(&store, room))).await;
+    assert_eq!(rooms.iter().flatten().collect::<Vec<_>>(), ["kept", "live"]);
+    let known = join_all(guests.iter().map(|guest| store.identity(guest.token_hash))).await;
+    let known: Vec<_> = known.into_iter().filter_map(|guest| Some(guest.unwrap()?.name)).collect();
+    assert_eq!(known, ["played'; --", "seated'; --"]);
+}
+
+pub(super) async fn tokens_go_with_passwords_and_accounts(place: impl Place) {
+    let store = place.open().await;
+    let (club, aki) = (store.club(), register(&store, "aki", 0).await);
+    let bot = register(&store, "bot", 9).await;
+    for token in 1..4 {
+        store
+            .save_identity(Identity { name: aki.name.clone(), ..identity("aki", token) })
+            .await
+            .unwrap();
+    }
+    let working = async || {
+        let known = join_all((0..10).map(|token| store.identity([token; 32]))).await;
+        Vec::from_iter(known.into_iter().filter_map(|it| Some(it.unwrap()?.token_hash[0])))
+    };
+    club.revoke(aki.player.clone(), Revoked::Only([1; 32])).await.unwrap();
+    assert_eq!(working().await, [0, 2, 3, 9]);
+    club.set_password(aki.clone(), "second".into(), Some(Revoked::AllBut([2; 32]))).await.unwrap();
+    assert_eq!(working().await, [2, 9]);
+    assert_eq!(club.password_hash(aki.player.clone()).await, Ok(Some("second".into())));
+
+    club.erase(aki.player.clone()).await.unwrap();
+    assert_eq!(club.accounts().await.unwrap(), std::slice::from_ref(&bot));
+    assert_eq!(club.password_hash(aki.player.clone()).await, Ok(None));
+    let names = store.names(vec![aki.player, bot.player.clone()]).await.unwrap();
+    assert_eq!(names, [(bot.player.clone(), bot.name)]);
+    club.revoke(bot.player, Revoked::All).await.unwrap();
+    assert_eq!(working().await, [] as [u8; 0]);
+}
+
+pub(super) async fn a_rating_moves_once_with_the_result(place: impl Place) {
+    let store = place.open().await;
+    register(&store, "aki", 0).await;
+    register(&store, "bot", 1).await;
+    let win = |room, loser: &str, is_private| {
+        let rated = Some(Rated { game: "othello", ranks: vec![1, 2], rate: ratings::after_game });
+        let ending = Ending::new(Retention::Kept, vec!["aki".into(), PlayerId::from(loser)]);
+        store.append(Append {
+            ending: Some(Ending { rated, is_private, ..ending }),
+            ..append(room, 0, "won")
+        })
+    };
+    assert_eq!(
+        [win(1, "bot", false).await, win(1, "bot", false).await],
+        [Ok(()), Err(StoreError::Conflict)]
+    );
+    let leaders = store.club().leaders("othello", 9).await.unwrap();
+    let leaders: Vec<_> =
+        leaders.iter().map(|it| (it.name.as_str(), it.rating.rating, it.bot)).collect();
+    assert_eq!(leaders, [("AKI", 1662, false), ("BOT", 1338, true)]);
+
+    assert!(
+        join_all((2..8).map(|room| win(room, "deleted", true))).await.iter().all(Result::is_ok)
+    );
+    let (_, own) = store.club().ratings("aki".into(), 99, true).await.unwrap().remove(0);
+    assert_eq!(
+        (own.games, own.changes.iter().map(|it| it.change).sum::<i32>()),
+        (7, own.rating - 1500)
+    );
+    let (game, public) = store.club().ratings("aki".into(), 99, false).await.unwrap().remove(0);
+    assert_eq!((game.as_str(), &public.changes[..]), ("othello", &own.changes[..1]));
+}
+
+pub(super) async fn a_sanction_takes_the_place_of_its_like(place: impl Place) {
+    let store = place.open().await;
+    let mute = Sanction {
+        penalty: Penalty::Mute,
+        subject: "aki".into(),
+        name: Some("秋".into()),
+        ranges: Vec::new(),
+        until_ms: None,
+    };
+    let ranges = ["192.0.2.0/24", "2001:db8::/64"].map(|range| range.parse().unwrap()).into();
+    let ban = Sanction { penalty: Penalty::Ban, ranges, ..mute.clone() };
+    let shorter = Sanction { until_ms: Some(time::unix_ms() + 60_000), ..ban.clone() };
+    for sanction in [mute, ban, shorter.clone()] {
+        store.impose(sanction).await.unwrap();
+    }
+    assert_eq!(store.sanctions().await.unwrap().len(), 2);
+    store.lift(Penalty::Mute, "aki".into()).await.unwrap();
+    assert_eq!(store.sanctions().await.unwrap(), [shorter]);
+}

@@ -1,0 +1,53 @@
+//! From a data file to a cluster.
+
+use super::*;
+use crate::harness::{DATA, failure, play_out};
+
+#[test]
+fn all_that_a_file_holds_is_served_from_postgres_after_migrate() {
+    let (services, old) = (Services::start(), Server::start(&[]));
+    let mut pair = [old.guest("秋"), old.guest("ben")];
+    pair.iter_mut()
+        .for_each(|peer| drop(peer.ask("register", json!({"password": "correct horse"}))));
+    let rated = json!({"game": "othello", "rated": true, "clock": {"initial_ms": 600_000}});
+    let play_rated = |pair: &mut [Peer; 2]| {
+        let room = pair[0].act("create", rated.clone())["room"].take();
+        pair[1].act("join", json!({"room": room}));
+        play_out(pair);
+    };
+    play_rated(&mut pair);
+    let [seated, ..] = old.game::<4>(json!({"game": "sevens"}));
+    old.admin(&["ban", "--address", "192.0.2.0/24", "--for", "7d"]);
+    let all_of = |server: &Server| {
+        let (mut aki, mut player) =
+            (server.returning(&pair[0].token()), server.returning(&seated.token()));
+        aki.ask("history", json!({}));
+        let (state, tables) = (player.join(&seated.room), aki.lobby()["rooms"][0]["room"].take());
+        let pages = [format!("/api/games/{}", pair[0].room), "/api/players/ben".into()]
+            .map(|it| server.get(&it));
+        json!([
+            aki.latest("history"),
+            pages,
+            state["view"],
+            state["deal"],
+            tables,
+            server.admin(&["bans"])
+        ])
+    };
+    let before = all_of(&old);
+
+    let migrate = || services.command(old.folder.path(), &["migrate", DATA]);
+    assert!(failure(migrate()).contains("another parlor-server has it open"));
+    let (mut first, second, _folder) = (migrate(), migrate(), old.kill());
+    let report = String::from_utf8(first.output().unwrap().stdout).unwrap();
+    assert!(report.contains(" 2 accounts\n") && report.contains("copied parlor.db"), "{report}");
+    assert!(failure(second).contains("name an empty one"));
+
+    let new = services.server();
+    assert_eq!(all_of(&new), before);
+    let mut pair = ["秋", "ben"]
+        .map(|name| new.connect().hello(json!({"name": name, "password": "correct horse"})));
+    play_rated(&mut pair);
+    pair[0].ask("history", json!({}));
+    assert_eq!(pair[0].latest("history")["games"][0]["room"], pair[0].room);
+}

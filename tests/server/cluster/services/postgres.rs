@@ -1,0 +1,107 @@
+//! A PostgreSQL server of a test's own, on loopback.
+
+use std::{
+    fs,
+    net::TcpListener,
+    os::unix::{fs::PermissionsExt, process::CommandExt},
+    path::Path,
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use rustix::process::{Pid, Signal, geteuid, kill_process};
+use tempfile::TempDir;
+
+/// PostgreSQL will not run as root.
+const NOBODY: u32 = 65534;
+
+pub struct Postgres {
+    folder: TempDir,
+    port: u16,
+    pub process: Option<Child>,
+}
+
+/// Below those that the system hands out, so that it stays free while its service is down.
+pub fn free_port() -> u16 {
+    let is_free = |&port: &u16| TcpListener::bind(("127.0.0.1", port)).is_ok();
+    std::iter::repeat_with(|| rand::random_range(10_000..32_000)).find(is_free).unwrap()
+}
+
+impl Postgres {
+    pub fn start() -> Self {
+        let mut postgres =
+            Self { folder: TempDir::new().unwrap(), port: free_port(), process: None };
+        give_away(postgres.folder.path());
+        let flags =
+            ["-D", "data", "-U", "parlor", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
+        let output = postgres.tool("initdb").args(flags).output().expect("install PostgreSQL");
+        assert!(output.status.success(), "{output:?}");
+        postgres.resume(&[]);
+        postgres
+    }
+
+    pub fn url(&self) -> String {
+        format!("postgres://parlor@127.0.0.1:{}/postgres", self.port)
+    }
+
+    /// As in a crash: the next start replays the log.
+    pub fn kill(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            let _ = kill_process(Pid::from_child(&process), Signal::QUIT);
+            let _ = process.wait();
+        }
+    }
+
+    pub fn resume(&mut self, flags: &[&str]) {
+        let (mut server, log) = (self.tool("postgres"), self.folder.path().join("log"));
+        server
+            .args(["-D", "data", "-h", "127.0.0.1", "-k", "", "-p", &self.port.to_string()])
+            .args(flags);
+        self.process = Some(server.stderr(fs::File::create(&log).unwrap()).spawn().unwrap());
+        let deadline = Instant::now() + Duration::from_secs(20);
+        while !fs::read_to_string(&log).unwrap().contains("ready to accept connections") {
+            assert!(Instant::now() < deadline, "{}", fs::read_to_string(&log).unwrap());
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    /// What the query prints.
+    pub fn ask(&self, query: &str) -> String {
+        let output = self.tool("psql").args(["-XAtc", query, &self.url()]).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// Writes a file that only PostgreSQL may read, among its data.
+    pub fn entrust(&self, name: &str, contents: &str) {
+        let path = self.folder.path().join("data").join(name);
+        fs::write(&path, contents).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+        give_away(&path);
+    }
+
+    fn tool(&self, name: &str) -> Command {
+        // Debian keeps these off the PATH.
+        let versions = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
+        let newest = versions.map(|version| version.path().join("bin").join(name)).max();
+        let mut command =
+            Command::new(newest.filter(|it| it.exists()).unwrap_or_else(|| name.into()));
+        if geteuid().is_root() {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        command.current_dir(self.folder.path()).stdin(Stdio::null());
+        command
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn give_away(path: &Path) {
+    if geteuid().is_root() {
+        std::os::unix::fs::chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+    }
+}
