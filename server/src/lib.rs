@@ -44,6 +44,7 @@ mod ratings;
 mod records;
 mod room;
 mod server;
+mod start_error;
 mod store;
 mod text;
 mod time;
@@ -51,4 +52,5 @@ mod time;
 #[doc(hidden)]
 pub use cli::main;
 pub use config::{Config, StandingTable};
-pub use server::{Server, StartError};
+pub use server::Server;
+pub use start_error::StartError;

@@ -18,7 +18,7 @@ use self::{
     host_listeners::HostListeners,
 };
 use crate::{
-    Config,
+    Config, StartError,
     admin::Reach,
     bots::Pool,
     lobby::{Lifetimes, Lobby},
@@ -48,21 +48,6 @@ pub struct Server {
     cluster: Option<(Arc<dyn Member>, DropGuard)>,
 }
 
-/// Why a server cannot start, in one line that names the cause and the cure.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct StartError(String);
-
-impl StartError {
-    pub(crate) fn new(line: impl fmt::Display) -> Self {
-        Self(line.to_string())
-    }
-
-    pub(crate) fn needs_cluster() -> Self {
-        Self::new("this build cannot use PostgreSQL or NATS; install it with `--features cluster`")
-    }
-}
-
 impl Server {
     /// Takes the port, opens the data file, and brings back every unfinished game.
     ///
@@ -72,7 +57,7 @@ impl Server {
     pub async fn bind(config: Config) -> Result<Self, StartError> {
         // The port comes first: a second server started by mistake should hear about that.
         let listener = listen(config.address(), "--listen")?;
-        let tls = Tls::load(&config.access).map_err(StartError)?.map(Arc::new);
+        let tls = Tls::load(&config.access).map_err(StartError::new)?.map(Arc::new);
         let backend = Backend::open(&config).await?;
         // Only the holder of the data file's lock may take the socket beside it.
         let for_host = HostListeners::open(&config)?;
@@ -89,7 +74,7 @@ impl Server {
         let lan_urls = || net::lan_urls(net::scheme(tls.is_some()), address);
         let metrics = Arc::new(Metrics::new());
         let unreadable = |error| {
-            StartError(match cluster {
+            StartError::new(match cluster {
                 Some(_) => format!("the database cannot be read: {error}"),
                 None => format!("the data file cannot be read ({error}); restore it from a backup"),
             })
@@ -98,7 +83,9 @@ impl Server {
             .await
             .map_err(unreadable)?;
         let bots = Pool::start(config.bot_threads()).map(Arc::new).map_err(|error| {
-            StartError(format!("cannot start the bots' threads ({error}); lower --bot-threads"))
+            StartError::new(format!(
+                "cannot start the bots' threads ({error}); lower --bot-threads"
+            ))
         })?;
         let registry = cluster.clone().map(|cluster| cluster as _);
         let players = Players::load(Arc::clone(&store), Arc::clone(&bots), registry)
@@ -217,6 +204,6 @@ fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener, StartError> {
             }
             _ => (error.to_string(), "pick another address"),
         };
-        StartError(format!("cannot listen on {address}: {cause}; {cure} with {flag}"))
+        StartError::new(format!("cannot listen on {address}: {cause}; {cure} with {flag}"))
     })
 }

@@ -5,9 +5,8 @@ use std::{path::PathBuf, sync::Arc};
 use async_trait::async_trait;
 use tokio_util::sync::DropGuard;
 
-use super::StartError;
 use crate::{
-    Config,
+    Config, StartError,
     admin::Reach,
     config::Data,
     lobby::Neighbours,
@@ -46,15 +45,17 @@ impl Backend {
     async fn file(path: PathBuf) -> Result<Self, StartError> {
         let name = path.display().to_string();
         let opened = tokio::task::spawn_blocking(move || SqliteStore::open(&path)).await;
-        let store = (opened.map_err(StartError::new)?)
-            .map_err(|error| StartError(format!("cannot use the data file {name}: {error}")))?;
+        let store = (opened.map_err(StartError::new)?).map_err(|error| {
+            StartError::new(format!("cannot use the data file {name}: {error}"))
+        })?;
         tracing::info!(path = name, "opened the data file");
         Ok(Self { store: Arc::new(store), cluster: None })
     }
 
     #[cfg(feature = "cluster")]
     async fn cluster(postgres: &str, nats: &str) -> Result<Self, StartError> {
-        let cluster = crate::cluster::Cluster::join(postgres, nats).await.map_err(StartError)?;
+        let cluster =
+            crate::cluster::Cluster::join(postgres, nats).await.map_err(StartError::new)?;
         Ok(Self { store: cluster.store(), cluster: Some(Arc::new(cluster)) })
     }
 

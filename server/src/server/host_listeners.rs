@@ -4,9 +4,9 @@ use std::{future::pending, sync::Arc};
 
 use tokio::net::TcpListener;
 
-use super::{StartError, listen};
+use super::listen;
 use crate::{
-    Config,
+    Config, StartError,
     admin::{Desk, Reach, Socket},
     metrics,
     net::Services,

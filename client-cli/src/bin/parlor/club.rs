@@ -8,7 +8,7 @@ use parlor_protocol::{
 
 use crate::{
     args::NewGame,
-    line::columns,
+    columns,
     locale::{self, t},
     printable,
 };

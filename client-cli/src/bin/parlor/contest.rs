@@ -22,7 +22,7 @@ use crate::{
         Args,
         programs::{Entrant, Match},
     },
-    line::Console,
+    console::Console,
     link::Link,
     locale::t,
     seating, signals, wording,

@@ -2,9 +2,7 @@
 
 mod board;
 mod cards;
-pub(crate) mod columns;
 mod command;
-mod console;
 mod input;
 mod lobby;
 mod paper;
@@ -16,7 +14,6 @@ mod visit;
 use anyhow::{Result, bail};
 use parlor_cli::{Answer, Event};
 
-pub(crate) use self::console::Console;
 use self::visit::Visit;
 use crate::{
     account,
@@ -26,6 +23,7 @@ use crate::{
         past::Past,
     },
     club,
+    console::Console,
     link::Link,
     locale::t,
     seating, verify,

@@ -15,8 +15,8 @@ use tokio::time::Instant;
 use self::table::{Table, Tally};
 use crate::{
     args::{Args, load::Load},
+    console::Console,
     failure,
-    line::Console,
     link::Link,
     locale::t,
 };

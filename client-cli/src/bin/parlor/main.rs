@@ -3,6 +3,8 @@
 mod account;
 mod args;
 mod club;
+mod columns;
+mod console;
 mod contest;
 mod deals;
 mod engine;

@@ -7,8 +7,8 @@ use parlor_cli::{Error, Event};
 use parlor_protocol::{ErrorCode, State};
 
 use crate::{
+    console::Console,
     failure,
-    line::Console,
     link::Link,
     locale::{self, t},
 };

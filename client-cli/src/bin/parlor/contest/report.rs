@@ -12,7 +12,7 @@ use super::{
     interval::Estimate,
     standings::{Game, Record, Standings},
 };
-use crate::{line::Console, locale::t, wording};
+use crate::{console::Console, locale::t, wording};
 
 /// A bar on stderr, if that is a terminal, under a line for each game.
 pub(super) struct Progress {

@@ -9,8 +9,8 @@ use tokio::time::timeout;
 use super::{Engine, seat};
 use crate::{
     args::{Args, programs::Bridge},
+    console::Console,
     deals,
-    line::Console,
     link::Link,
     locale::t,
     seating, signals,

@@ -2,8 +2,7 @@
 
 use parlor_protocol::games::sevens::{Card, SevensView, Suit};
 
-use super::columns;
-use crate::{locale::t, wording};
+use crate::{columns, locale::t, wording};
 
 /// A row for each suit.
 pub(super) fn table(view: &SevensView) -> Vec<String> {

@@ -2,8 +2,7 @@
 
 use parlor_protocol::{Listing, Lobby, RoomCode, Welcome};
 
-use super::columns;
-use crate::{locale::t, wording};
+use crate::{columns, locale::t, wording};
 
 pub(super) fn draw(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
     let mut lines =

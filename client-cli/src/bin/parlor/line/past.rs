@@ -7,9 +7,11 @@ use indicatif::ProgressBar;
 use parlor_cli::{Error, Event};
 use parlor_protocol::{Replay, Review, State, games::plain};
 
-use super::{Console, columns, input, scene, visit::Visit};
+use super::{input, scene, visit::Visit};
 use crate::{
     args::past::Past,
+    columns,
+    console::Console,
     failure,
     link::Link,
     locale::t,

@@ -10,8 +10,8 @@ use parlor_cli::{Error, Event};
 use parlor_protocol::{Request, State, games::plain};
 use tokio::sync::mpsc::Receiver;
 
-use super::{Console, command::Command};
-use crate::{args::NewGame, club, link::Link, locale::t, seating};
+use super::command::Command;
+use crate::{args::NewGame, club, console::Console, link::Link, locale::t, seating};
 
 /// The room that is found or that bots fill; `None` if the person quits. A script is read only
 /// once bots have been offered, and a line that is meant for the game is left in `held`.

@@ -3,8 +3,9 @@
 use parlor_cli::Address;
 use parlor_protocol::{Clock, State, Status, View};
 
-use super::{board, cards, columns, paper};
+use super::{board, cards, paper};
 use crate::{
+    columns,
     locale::t,
     news, printable,
     prospects::{may_claim, may_come_back, may_seat_bots, offer_to_answer},

@@ -13,9 +13,11 @@ use parlor_cli::{Answer, Error, Event};
 use parlor_protocol::{Level, OfferKind, RoomCode, State, Status};
 use tokio::sync::mpsc::Receiver;
 
-use super::{command::Command, console::Console, scene};
+use super::{command::Command, scene};
 use crate::{
-    club, deals, failure,
+    club,
+    console::Console,
+    deals, failure,
     link::Link,
     locale::{self, t},
     prospects::has_offered,

@@ -9,7 +9,7 @@ use super::{
     layout::{self, key},
     theme::{Theme, fit},
 };
-use crate::{line::columns, locale::t, past};
+use crate::{columns, locale::t, past};
 
 pub(super) struct Shelf {
     title: String,
