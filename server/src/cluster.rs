@@ -210,6 +210,10 @@ impl Registry for Cluster {
             Online { player: player.clone(), name: name.to_owned(), address: from.to_canonical() };
         self.0.hold_name(online, is_theirs).await
     }
+
+    async fn settle(&self) -> Result<(), StoreError> {
+        self.0.catch_up().await
+    }
 }
 
 #[async_trait]

@@ -104,7 +104,18 @@ impl Lobby {
         Ok(count)
     }
 
+    /// Returns once every server can know of the room.
     pub async fn open(
+        self: &Arc<Self>,
+        opening: &Opening,
+        names: Names,
+    ) -> Result<RoomCode, Error> {
+        let code = self.open_here(opening, names).await?;
+        self.catch_up().await;
+        Ok(code)
+    }
+
+    async fn open_here(
         self: &Arc<Self>,
         opening: &Opening,
         names: Names,
@@ -120,7 +131,6 @@ impl Lobby {
             {
                 Ok(()) => {
                     self.spawn(replay(&journal)?, names, Origin::JustOpened);
-                    self.catch_up().await;
                     return Ok(code);
                 }
                 // The code is in use.

@@ -126,13 +126,23 @@ impl Players {
         from: IpAddr,
     ) -> Result<Option<SignedIn>, StoreError> {
         let own = self.roster.lock().name_of(player);
+        if own.is_none() && self.roster.lock().is_taken(wanted) {
+            return Ok(None);
+        }
         let (mut name, mut guard) = (own.as_deref().unwrap_or(wanted).to_owned(), None);
         if let Some(registry) = &self.registry {
             let held = registry.hold(player, &name, own.is_some(), from).await?;
             let Some(hold) = held else { return Ok(None) };
             (name, guard) = (hold.name, Some(hold.guard));
         }
-        let Some(name) = self.roster.lock().connect(player, &name) else { return Ok(None) };
+        let Some(name) = self.roster.lock().connect(player, &name) else {
+            // Or the next try would find the player online under this name.
+            drop(guard);
+            if let Some(registry) = &self.registry {
+                registry.settle().await?;
+            }
+            return Ok(None);
+        };
         Ok(Some(SignedIn { player: player.clone(), name, players: Arc::clone(self), _hold: guard }))
     }
 

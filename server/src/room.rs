@@ -36,7 +36,7 @@ pub(crate) use self::{
     finished::{Finished, imported_journal},
     handle::{Caller, Input, RoomHandle, Visit},
     opening::Opening,
-    outbox::{ConnectionId, Frame, Handling, Outbox, Topic},
+    outbox::{ConnectionId, Frame, Handling, Outbox, Parting, Topic},
     task::{Effect, RoomTask, Surroundings},
     view::{Names, Summary, code_for_log},
 };

@@ -57,7 +57,7 @@ pub(crate) enum Order {
         /// A room's code or a table's name
         room: String,
     },
-    /// Turn chat on or off for everybody, until the server restarts
+    /// Turn chat on or off for everybody; a single server forgets this when it restarts
     Chat {
         #[arg(ignore_case = true)]
         switch: Switch,

@@ -16,6 +16,10 @@ impl Node {
                 _ => {}
             }
             was_well = renewed.is_ok();
+            if !was_well && !self.store.is_leased() {
+                // The others may be playing on, with these players' clocks running.
+                home.moderation.callers(|_| true).iter().for_each(|it| it.outbox.send_elsewhere());
+            }
             tokio::select! {
                 () = tokio::time::sleep(PULSE) => {}
                 Ok(()) = events.changed() => {}

@@ -89,8 +89,8 @@ impl Node {
                 Notice::Ended(room) => home.lobby.hear_ended(room),
                 Notice::Account(player) => accounts.push(player),
                 Notice::Sanctions => home.moderation.reload().await?,
-                // These are orders for the moment, and may have been carried out before.
-                Notice::Kick(_) | Notice::Chat(_) if since.is_none() => {}
+                // It may have been carried out before, and its player have come back.
+                Notice::Kick(_) if since.is_none() => {}
                 Notice::Kick(player) => home.moderation.kick(&player),
                 Notice::Chat(on) => home.moderation.set_chat(on),
             }

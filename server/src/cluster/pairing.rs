@@ -1,7 +1,7 @@
 //! Quick match across servers. Each that has seekers takes its turn at pairing everybody's.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -36,13 +36,19 @@ impl Node {
             self.store.queue(&own.iter().filter_map(seeker).collect::<Vec<_>>()).await?;
         let read = |(wish, waited): (String, _)| Some((serde_json::from_str(&wish).ok()?, waited));
         let waiting: Vec<(Wish, _)> = queue.waiting().await?.into_iter().filter_map(read).collect();
+        let tickets: HashSet<_> = own.iter().map(|(wish, _)| wish.ticket).collect();
         for table in Wish::tables(&waiting, patience) {
-            if let Ok(room) = lobby.seat_together(&table).await {
+            let has_left =
+                |wish: &&Wish| tickets.contains(&wish.ticket) && !lobby.still_wishes(wish);
+            if !table.iter().any(has_left)
+                && let Ok(room) = lobby.seat_together(&table).await
+            {
                 let players: Vec<_> = table.iter().map(|wish| wish.player.clone()).collect();
                 queue.grant(&table[0].pool, &players, room).await?;
             }
         }
         let granted: HashMap<_, _> = queue.finish().await?.into_iter().collect();
+        self.mirror.hurry();
         for (wish, _) in &own {
             if let Some(&room) = granted.get(&wish.ticket) {
                 lobby.grant(wish, room);

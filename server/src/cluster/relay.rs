@@ -1,5 +1,6 @@
 //! The task that stands for a room on a server where it is followed.
 
+mod asker;
 mod state;
 
 use std::{sync::Arc, time::Duration};

@@ -253,6 +253,22 @@ async fn a_request_that_a_closing_owner_did_not_do_goes_to_the_next_but_not_to_a
     assert_eq!(answer.try_recv().unwrap().unwrap_err().code, ErrorCode::Unavailable);
 }
 
+#[tokio::test]
+async fn a_slow_owner_is_given_no_more_work_and_a_request_that_it_does_too_late_is_undone() {
+    let mut line = Line::to_sevens(0, 0.0).await;
+    let (mut spectator, late) = (Person::new(0, None), Person::new(2, None));
+    line.enter(&spectator, None).await;
+    let mut answer = line.send(&late, Visit::Watch);
+    line.now += Duration::from_secs(4);
+    line.relays[0].wake(line.now);
+    assert_eq!(answer.try_recv().unwrap().unwrap_err().code, ErrorCode::Unavailable);
+    assert!(!line.relays[0].wants_an_owner(line.now + Duration::from_secs(1)));
+    for _ in 0..3 {
+        line.pass_time().await;
+    }
+    assert_eq!(spectator.look().spectators, 1);
+}
+
 #[test]
 fn a_message_is_read_only_at_its_own_version() {
     let visit = json!({"Command": {"Move": {"ply": 3, "rev": null, "typed": "f5"}}});

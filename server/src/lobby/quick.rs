@@ -41,6 +41,7 @@ pub(crate) struct Wish {
     pub player: PlayerId,
     /// The same for all who may be paired.
     pub pool: String,
+    connection: ConnectionId,
     name: String,
     has_account: bool,
     game: String,
@@ -72,6 +73,7 @@ impl Lobby {
             ticket: rand::random(),
             player: caller.player.clone(),
             pool: serde_json::json!([game, opening.rules(), is_bot]).to_string(),
+            connection: caller.connection,
             name: caller.name.clone(),
             has_account: account.is_some(),
             game: game.to_owned(),
@@ -100,6 +102,10 @@ impl Lobby {
         seekers.values().map(|seeker| (seeker.wish.clone(), now - seeker.since)).collect()
     }
 
+    pub fn still_wishes(&self, wish: &Wish) -> bool {
+        self.seekers.lock().get(&wish.connection).is_some_and(|it| it.wish.ticket == wish.ticket)
+    }
+
     /// One round of pairing. `patience` is how long people wait before bots come into it.
     pub(super) async fn pair(self: &Arc<Self>, patience: Duration) {
         match &self.neighbours {
@@ -118,9 +124,7 @@ impl Lobby {
         let waiting = self.wishes();
         for table in Wish::tables(&waiting, patience) {
             // Whoever has left since is no reason to keep a seat. If this fails, they all go on waiting.
-            let is_there =
-                |wish: &&Wish| self.seekers.lock().values().any(|it| it.wish.ticket == wish.ticket);
-            if table.iter().all(is_there)
+            if table.iter().all(|wish| self.still_wishes(wish))
                 && let Ok(room) = self.seat_together(&table).await
             {
                 table.iter().for_each(|wish| self.grant(wish, room));
@@ -136,7 +140,7 @@ impl Lobby {
         players.shuffle(&mut rand::rng());
         let is_rated = table.len() == *seats && table.iter().all(|wish| wish.has_account);
         let names = table.iter().map(|wish| (wish.player.clone(), wish.name.clone())).collect();
-        self.open(&opening(game, rules)?.kept_for(players).rated(is_rated)?, names).await
+        self.open_here(&opening(game, rules)?.kept_for(players).rated(is_rated)?, names).await
     }
 
     /// Sends to the room all of the player's connections that wait for this.

@@ -44,7 +44,7 @@ use super::{
     session::{Answered, Session},
 };
 use crate::{
-    room::{ConnectionId, Frame, Outbox},
+    room::{ConnectionId, Frame, Outbox, Parting},
     text::text,
     time,
 };
@@ -76,8 +76,7 @@ enum End {
     TooSlow,
     TooLarge,
     NotUtf8,
-    /// Kicked, banned or signed out.
-    Dismissed,
+    Asked(Parting),
     Shutdown,
 }
 
@@ -159,7 +158,7 @@ impl Connection<'_> {
             () = shutdown => return Err(End::Shutdown),
         }
         match timeout(self.services.limiter.limits.write_timeout, self.write(ping)).await {
-            Ok(Ok(())) if self.outbox.is_dismissed() => Err(End::Dismissed),
+            Ok(Ok(())) if let Some(parting) = self.outbox.parting() => Err(End::Asked(parting)),
             Ok(Ok(())) if !self.outbox.has_overflowed() => Ok(()),
             Ok(Err(_)) => Err(End::Broken),
             _ => Err(End::TooSlow),
@@ -241,7 +240,10 @@ impl Connection<'_> {
         let (code, reason) = match end {
             End::Shutdown => (CloseCode::Away, "the server is shutting down"),
             End::NoHello => (CloseCode::Normal, "no hello came in time"),
-            End::Dismissed => (CloseCode::Policy, "the server has ended this connection"),
+            End::Asked(Parting::Dismissed) => {
+                (CloseCode::Policy, "the server has ended this connection")
+            }
+            End::Asked(Parting::SentElsewhere) => (CloseCode::Again, "the server is cut off"),
             End::TooLarge => (CloseCode::Size, "the message is too large"),
             End::NotUtf8 => (CloseCode::Invalid, "the text is not UTF-8"),
             // This sends the close frame that tungstenite has queued in reply.

@@ -18,6 +18,9 @@ pub(crate) trait Registry: Send + Sync {
         is_theirs: bool,
         from: IpAddr,
     ) -> Result<Option<Hold>, StoreError>;
+
+    /// Returns once the holds that have been dropped are gone for all to see.
+    async fn settle(&self) -> Result<(), StoreError>;
 }
 
 pub(crate) struct Hold {

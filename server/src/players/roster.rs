@@ -27,7 +27,7 @@ struct Entry {
 }
 
 impl Roster {
-    fn is_taken(&self, name: &str) -> bool {
+    pub fn is_taken(&self, name: &str) -> bool {
         self.holders.contains_key(&fold(name)) || self.account_called(name).is_some()
     }
 

@@ -50,6 +50,8 @@ impl From<Command> for Visit {
 pub(crate) enum Input {
     Request(Box<Request>),
     Disconnected(ConnectionId),
+    /// The player has lost a connection through no fault of their own.
+    CutOff(PlayerId),
     /// Commits are failing, so nobody can move.
     StoreFailing,
     /// The room's standing table is no more, or plays something else now.
@@ -127,6 +129,10 @@ impl RoomHandle {
         self.tell(Input::Disconnected(connection)).await;
     }
 
+    pub async fn cut_off(&self, player: PlayerId) {
+        self.tell(Input::CutOff(player)).await;
+    }
+
     pub async fn forget(&self, player: &PlayerId) {
         self.tell(Input::Forget(player.clone())).await;
     }
@@ -137,6 +143,10 @@ impl RoomHandle {
 
     pub async fn table_removed(&self) {
         self.tell(Input::TableRemoved).await;
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.inputs.is_closed()
     }
 
     /// Returns when the room's task has ended.

@@ -48,6 +48,14 @@ pub(crate) enum Handling {
     Latest(Topic),
 }
 
+/// Why the server wants a connection closed.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Parting {
+    /// Kicked, banned or signed out.
+    Dismissed,
+    SentElsewhere,
+}
+
 /// A queue that never makes its sender wait.
 #[derive(Default)]
 pub(crate) struct Outbox {
@@ -62,7 +70,7 @@ type Forward = Box<dyn Fn(Handling, Frame) + Send + Sync>;
 struct Queue {
     frames: VecDeque<(Option<Topic>, Frame)>,
     overflowed: bool,
-    dismissed: bool,
+    parting: Option<Parting>,
     /// Goes last, so that a request which signs its own sender out still gets its `ok`.
     farewell: Option<Frame>,
 }
@@ -89,13 +97,19 @@ impl Outbox {
     pub fn dismiss(&self, why: Error) {
         let frame = Message::Error(why).into();
         let mut queue = self.queue.lock();
-        (queue.dismissed, queue.farewell) = (true, Some(frame));
+        (queue.parting, queue.farewell) = (Some(Parting::Dismissed), Some(frame));
         drop(queue);
         self.filled.notify_one();
     }
 
-    pub fn is_dismissed(&self) -> bool {
-        self.queue.lock().dismissed
+    /// Asks the connection to close, so that its client makes another.
+    pub fn send_elsewhere(&self) {
+        self.queue.lock().parting.get_or_insert(Parting::SentElsewhere);
+        self.filled.notify_one();
+    }
+
+    pub fn parting(&self) -> Option<Parting> {
+        self.queue.lock().parting
     }
 
     pub fn post(&self, handling: Handling, frame: Frame) {

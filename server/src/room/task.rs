@@ -96,9 +96,8 @@ impl RoomTask {
         (task, handle)
     }
 
-    /// Holds the clock of a room that comes from the store until its player is back.
+    /// Begins the turn afresh, and holds its clock until the player is back.
     pub fn await_reconnection(&mut self) {
-        // Since its replay the room has only waited for the others to be loaded.
         self.room.turn_watch = Stopwatch::default();
         if self.room.clock.is_some()
             && self.room.turn().is_some()
@@ -112,8 +111,13 @@ impl RoomTask {
 
     /// Runs the room until it needs something done; `None` once it has no more need of memory.
     pub async fn next_effect(&mut self) -> Option<Effect> {
+        if self.paused_until.is_none() {
+            self.room.resume(time::now());
+        }
         loop {
             if let Some(effect) = self.take_effect() {
+                // Nobody is shown anything until it is done, so that is nobody's thinking time.
+                self.room.pause(time::now());
                 return Some(effect);
             }
             match AssertUnwindSafe(self.step()).catch_unwind().await {
@@ -168,6 +172,14 @@ impl RoomTask {
             Input::Disconnected(connection) => {
                 self.audience.unfollow(&mut self.room, connection, time::now());
                 self.presence_changed();
+            }
+            Input::CutOff(player) => {
+                if self.room.turn().is_some_and(|turn| self.room.seat_of(&player) == Some(turn))
+                    && !self.room.presence.is_playing(&player)
+                    && self.room.clock.is_some()
+                {
+                    self.await_reconnection();
+                }
             }
             Input::StoreFailing if self.room.status() == Status::Playing => {
                 self.pause(commit::RETRY)

@@ -36,11 +36,10 @@ use super::{
     Append, Archived, Club, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
 };
 
-const CONNECTIONS: usize = 8;
-
 pub(crate) struct PostgresStore {
     pool: Pool,
-    /// Apart from the others, so that a busy server does not lose its lease.
+    // These and the writer's are apart, so that a rush of sign-ins holds up no move and no failover.
+    for_upkeep: Pool,
     for_lease: Pool,
     lease: Arc<Lease>,
     /// Unbounded, but every room waits for its answer before it writes again.
@@ -54,10 +53,11 @@ impl PostgresStore {
     pub async fn open(url: &str, version: i32) -> Result<Self, StoreError> {
         let address = Address::read(url)?;
         let cluster = schema::prepare(&mut address.connect().await?).await?;
-        let (pool, lease) = (address.pool(CONNECTIONS)?, Arc::new(Lease::new(version)));
+        let lease = Arc::new(Lease::new(version));
         let (appends, pending) = mpsc::unbounded_channel();
-        tokio::spawn(journals::write_in_batches(pool.clone(), Arc::clone(&lease), pending));
-        let store = Self { pool, for_lease: address.pool(1)?, lease, appends, cluster };
+        tokio::spawn(journals::write_in_batches(address.pool(1)?, Arc::clone(&lease), pending));
+        let (pool, for_upkeep, for_lease) = (address.pool(6)?, address.pool(3)?, address.pool(1)?);
+        let store = Self { pool, for_upkeep, for_lease, lease, appends, cluster };
         store.enrol().await?;
         Ok(store)
     }
@@ -145,7 +145,7 @@ impl Store for PostgresStore {
 
     async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError> {
         let select = "SELECT id, name FROM players WHERE id = ANY($1)";
-        let rows = self.pool.query(select, &[&ids(&players)]).await?;
+        let rows = self.for_upkeep.query(select, &[&ids(&players)]).await?;
         each(&rows, |row| Ok((player(row, 0)?, row.try_get(1)?)))
     }
 

@@ -75,6 +75,20 @@ fn a_name_and_a_seat_follow_their_player_to_any_server() {
 }
 
 #[test]
+fn a_guest_whose_name_has_gone_to_an_absent_account_gets_one_like_it() {
+    let services = Services::start();
+    let [one, other] = services.servers();
+    let await_nobody =
+        || eventually(|| one.admin(&["players"]).starts_with("nobody").then_some(()));
+    let token = one.guest("aki").token();
+    await_nobody();
+    other.guest("aki").ask("register", json!({"password": PASSWORD}));
+    await_nobody();
+    let welcome = one.returning(&token).latest("welcome");
+    assert!(welcome["name"].as_str().unwrap().starts_with("aki-"), "{welcome}");
+}
+
+#[test]
 fn there_is_one_lobby_and_one_room_at_each_standing_table() {
     let services = Services::start();
     let servers: [Server; 3] = services.servers();
@@ -169,7 +183,9 @@ fn the_hosts_orders_reach_every_server() {
     assert!(desk.admin(&["ban", "ben"]).contains("closed 1 connection"));
     assert_eq!(dismissal(&mut ben), "host.banned");
     let hello = json!({"protocol": 1, "token": ben.token()});
-    services.server().connect().refused("hello", hello.clone(), "not_allowed");
+    let later = services.server();
+    later.connect().refused("hello", hello.clone(), "not_allowed");
+    assert!(!later.anybody().latest("welcome")["features"].to_string().contains("chat"));
     desk.admin(&["unban", "ben"]);
     other.connect().ask("hello", hello);
 }

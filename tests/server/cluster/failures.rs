@@ -155,16 +155,32 @@ fn while_postgres_is_down_moves_are_refused_and_clocks_stand_still() {
 fn after_an_outage_longer_than_every_lease_play_and_names_are_as_they_were() {
     let mut services = Services::start();
     let [one, other] = services.servers();
-    let (_online, [mut black, mut white]) =
+    let (mut aki, [mut black, white]) =
         (one.guest("aki"), game_on(&one, on_a_clock(), [&one, &other]));
+    aki.act("create", json!({"game": "gomoku"}));
     services.nats.kill();
     black.refused("move", json!({"ply": 0, "move": "f5"}), "unavailable");
+    while black.try_hear().is_some() {}
+    assert_eq!(black.close_code, Some(1013), "a server that is cut off sends its players on");
     await_no_lease(&services);
     services.nats.resume();
-    let first = json!({"ply": 0, "move": "e6"});
-    eventually(|| (black.try_ask("move", first.clone()).unwrap()["type"] == "ok").then_some(()));
-    let state = white.until(|state| state["ply"] == 1);
+    [&one, &other].iter().for_each(|it| eventually(|| (it.get("/healthz").0 == 200).then_some(())));
+
+    let mut black = other.returning(&black.token());
+    let state = black.join(&white.room);
     assert!(state["clock"]["left_ms"][0].as_u64() > Some(597_000), "{state}");
-    eventually(|| other.admin(&["players"]).contains("aki").then_some(()));
+    assert_eq!(black.play("e6")["moves"], json!(["e6"]));
     other.connect().refused("hello", json!({"protocol": 1, "name": "aki"}), "name_taken");
+}
+
+#[test]
+fn a_player_whose_own_server_dies_has_their_turn_afresh() {
+    let services = Services::start();
+    let [owner, doomed] = services.servers();
+    let [black, mut white] = game_on(&owner, on_a_clock(), [&doomed, &owner]);
+    drop(doomed);
+    let held =
+        white.until(|state| state["clock"]["running"] == false && state["status"] == "playing");
+    assert_eq!(held["clock"]["left_ms"][0], 600_000);
+    assert_eq!(owner.returning(&black.token()).join(&black.room)["clock"]["running"], true);
 }

@@ -16,6 +16,7 @@ use tokio::sync::Notify;
 use crate::{
     cluster::wire::{Answer, Down, Downward, Parcel, Role},
     room::{Caller, Command, ConnectionId, Frame, Handling, Outbox, RoomHandle, Visit},
+    text::internal_fault,
 };
 
 /// A room sends out no more different frames at a time than it has seats and spectators.
@@ -108,7 +109,7 @@ impl Link {
         who: (PlayerId, String),
         round_trip: Duration,
         visit: Visit,
-    ) -> Option<Down> {
+    ) -> [Option<Down>; 2] {
         let known = self.followers.get(&connection).cloned();
         let before = known.as_ref().map(|&(_, role)| role);
         let caller = known.map_or_else(|| self.stand_in(connection, who), |(caller, _)| caller);
@@ -123,7 +124,9 @@ impl Link {
         let Ok(outcome) = room.ask(&caller, round_trip, visit).await else {
             self.followers.remove(&connection);
             room.disconnected(caller.connection).await;
-            return self.close();
+            // A request that made the room panic must not be sent again, as an unanswered one is.
+            let fault = Answer::Visit(Err(internal_fault()), before);
+            return [if room.has_ended() { None } else { self.answer(fault) }, self.close()];
         };
         let role = if outcome.is_ok() { after } else { before };
         let answer = self.answer(Answer::Visit(outcome, role));
@@ -132,7 +135,17 @@ impl Link {
             None => self.followers.remove(&connection),
         };
         self.watchers.extend((role == Some(Role::Watching)).then_some(connection));
-        answer
+        [answer, None]
+    }
+
+    /// For when the followers' server has gone, which is not their doing.
+    pub async fn cut_off(mut self, room: &RoomHandle) {
+        let players = self.followers.values().filter(|(_, role)| *role == Role::Playing);
+        let players: Vec<_> = players.map(|(caller, _)| caller.player.clone()).collect();
+        self.drop_all_but(&HashSet::new(), room).await;
+        for player in players {
+            room.cut_off(player).await;
+        }
     }
 
     pub async fn drop_follower(&mut self, connection: ConnectionId, room: &RoomHandle) {

@@ -83,7 +83,10 @@ impl Gateway {
                 None
             }
             Upward::Ask(Errand::Visit { connection, player, name, round_trip, visit }) => {
-                link.visit(room, connection, (player, name), round_trip, visit).await
+                let [first, second] =
+                    link.visit(room, connection, (player, name), round_trip, visit).await;
+                self.outgoing.extend(first.map(|down| (server, down)));
+                second
             }
             Upward::Ask(Errand::Hint(player)) => {
                 link.answer(Answer::Hint(room.state_for_hint(&player).await.map(Box::new)))
@@ -104,7 +107,7 @@ impl Gateway {
     async fn drop_links(&mut self, is_over: impl FnMut(&ServerId, &mut Link) -> bool) {
         for (server, mut link) in self.links.extract_if(is_over).collect::<Vec<_>>() {
             self.outgoing.extend(link.close().map(|down| (server, down)));
-            link.drop_all_but(&HashSet::new(), &self.room).await;
+            link.cut_off(&self.room).await;
         }
     }
 }

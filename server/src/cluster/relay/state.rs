@@ -9,10 +9,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{Error, RoomCode, State};
-use tokio::sync::oneshot;
+use parlor_protocol::{Error, RoomCode};
 
-use super::CHECK_INTERVAL;
+use super::{CHECK_INTERVAL, asker::Asker};
 use crate::{
     cluster::{
         adoption::unreachable,
@@ -34,6 +33,8 @@ pub(in crate::cluster) struct Relay {
     followers: HashMap<ConnectionId, (Arc<Caller>, Role)>,
     /// In the order of their answers.
     asks: VecDeque<(Errand, Asker)>,
+    /// How many of them somebody waits for.
+    waiting: usize,
     link: Option<Link>,
     /// The latest owner's that has been heard from.
     epoch: i64,
@@ -51,14 +52,6 @@ struct Link {
     heard: u64,
 }
 
-enum Asker {
-    Visitor(Arc<Caller>, oneshot::Sender<Result<(), Error>>),
-    /// The relay itself, for a follower on a new link.
-    Relay(Arc<Caller>),
-    Hint(oneshot::Sender<Result<State, Error>>),
-    Close(oneshot::Sender<Result<bool, Error>>),
-}
-
 impl Relay {
     pub fn new(room: RoomCode, server: ServerId, now: Instant) -> Self {
         Self {
@@ -66,6 +59,7 @@ impl Relay {
             server,
             followers: HashMap::new(),
             asks: VecDeque::new(),
+            waiting: 0,
             link: None,
             epoch: 0,
             outgoing: VecDeque::new(),
@@ -81,7 +75,7 @@ impl Relay {
 
     /// When to call [`wake`](Self::wake).
     pub fn deadline(&self) -> Instant {
-        let impatience = (!self.asks.is_empty()).then(|| self.waiting_since + PATIENCE);
+        let impatience = (self.waiting > 0).then(|| self.waiting_since + PATIENCE);
         [impatience, self.next_search()]
             .into_iter()
             .flatten()
@@ -98,10 +92,9 @@ impl Relay {
         let id = STARTED.fetch_add(1, Ordering::Relaxed);
         (self.link, self.searched) = (Some(Link { id, owner, sent: 0, heard: 0 }), now);
         self.send(Upward::Attach { following: self.followers.keys().copied().collect() });
-        let undone = std::mem::take(&mut self.asks);
-        if undone.is_empty() {
-            self.waiting_since = now;
-        }
+        let mut undone = std::mem::take(&mut self.asks);
+        undone.retain(|(_, asker)| asker.is_waiting());
+        self.waiting = 0;
         let mut followers: Vec<_> = self.followers.values().cloned().collect();
         followers.sort_by_key(|&(_, role)| role == Role::Watching);
         for (caller, role) in followers {
@@ -125,8 +118,9 @@ impl Relay {
 
     /// `false` once nobody here needs the room.
     pub fn wake(&mut self, now: Instant) -> bool {
-        if !self.asks.is_empty() && now >= self.waiting_since + PATIENCE {
-            self.break_off(&unreachable());
+        if self.waiting > 0 && now >= self.waiting_since + PATIENCE {
+            // The link stays: starting another would only add to the work of an owner that is slow.
+            self.refuse_those_waiting(&unreachable());
         }
         if now < self.checked + CHECK_INTERVAL {
             return true;
@@ -137,7 +131,7 @@ impl Relay {
     }
 
     pub fn take(&mut self, input: Input, now: Instant) {
-        if self.asks.is_empty() {
+        if self.waiting == 0 {
             self.waiting_since = now;
         }
         match input {
@@ -151,8 +145,8 @@ impl Relay {
                 self.followers.remove(&connection);
                 self.send(Upward::Gone(connection));
             }
-            // The lobby tells these only to the rooms that run on its own server.
-            Input::StoreFailing | Input::TableRemoved | Input::Forget(_) => {}
+            // These are told only to a room's own handle.
+            Input::CutOff(_) | Input::StoreFailing | Input::TableRemoved | Input::Forget(_) => {}
         }
     }
 
@@ -162,10 +156,7 @@ impl Relay {
             return self.break_off(&unreachable());
         }
         link.heard += 1;
-        let Downward::Delivery { parcels, answer } = down.body else {
-            self.link = None;
-            return self.asks.retain(|(_, asker)| !matches!(asker, Asker::Relay(_)));
-        };
+        let Downward::Delivery { parcels, answer } = down.body else { return self.unlink() };
         if down.epoch < self.epoch {
             return self.break_off(&unreachable());
         }
@@ -176,6 +167,7 @@ impl Relay {
             .for_each(|parcel| self.deliver(parcel, asker.as_ref().and_then(Asker::caller)));
         if let Some((asker, answer)) = asker.zip(answer) {
             self.waiting_since = now;
+            self.waiting -= usize::from(asker.is_waiting());
             self.conclude(asker, answer);
         }
     }
@@ -211,26 +203,34 @@ impl Relay {
             }
             (Asker::Close(reply), Answer::Close(outcome)) => drop(reply.send(outcome)),
             (Asker::Relay(_), Answer::Visit(Ok(()), _)) => {}
-            // A follower has not been let back in.
+            (Asker::Late(Some(caller)), Answer::Visit(_, role))
+                if role == self.followers.get(&caller.connection).map(|&(_, role)| role) => {}
+            (Asker::Late(None), _) => {}
+            // The two ends no longer agree on who follows.
             _ => self.break_off(&unreachable()),
         }
     }
 
     /// Ends the link without knowing what became of its requests.
     fn break_off(&mut self, why: &Error) {
+        self.refuse_those_waiting(why);
+        self.unlink();
+    }
+
+    /// The requests that somebody still waits for are kept for the next link.
+    fn unlink(&mut self) {
         self.link = None;
-        for (_, asker) in self.asks.drain(..) {
-            match asker {
-                Asker::Visitor(_, reply) => drop(reply.send(Err(why.clone()))),
-                Asker::Hint(reply) => drop(reply.send(Err(why.clone()))),
-                Asker::Close(reply) => drop(reply.send(Err(why.clone()))),
-                Asker::Relay(_) => {}
-            }
-        }
+        self.asks.retain(|(_, asker)| asker.is_waiting());
+    }
+
+    fn refuse_those_waiting(&mut self, why: &Error) {
+        self.asks.iter_mut().for_each(|(_, asker)| asker.refuse(why));
+        self.waiting = 0;
     }
 
     fn ask(&mut self, errand: Errand, asker: Asker) {
         self.send(Upward::Ask(errand.clone()));
+        self.waiting += usize::from(asker.is_waiting());
         self.asks.push_back((errand, asker));
     }
 
@@ -243,21 +243,12 @@ impl Relay {
     }
 
     fn is_needed(&self) -> bool {
-        !self.followers.is_empty() || !self.asks.is_empty()
+        !self.followers.is_empty() || self.waiting > 0
     }
 
     fn next_search(&self) -> Option<Instant> {
-        let pause = if self.asks.is_empty() { IDLE } else { EAGER };
+        let pause = if self.waiting == 0 { IDLE } else { EAGER };
         (self.link.is_none() && self.is_needed()).then(|| self.searched + pause)
-    }
-}
-
-impl Asker {
-    fn caller(&self) -> Option<&Arc<Caller>> {
-        match self {
-            Self::Visitor(caller, _) | Self::Relay(caller) => Some(caller),
-            Self::Hint(_) | Self::Close(_) => None,
-        }
     }
 }
 

@@ -13,7 +13,6 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 
 type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
 
-#[derive(Clone)]
 pub(super) struct Pool(pub deadpool_postgres::Pool);
 
 /// Dropped in a transaction or a statement, it is closed, which rolls back.

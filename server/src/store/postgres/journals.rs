@@ -29,15 +29,15 @@ impl PostgresStore {
             return Ok(Vec::new());
         }
         let select = "SELECT code, rev, events FROM journals WHERE code = ANY($1) ORDER BY serial";
-        each(&self.pool.query(select, &[&codes(rooms)]).await?, read)
+        each(&self.for_upkeep.query(select, &[&codes(rooms)]).await?, read)
     }
 
     pub(super) async fn begin(&self, journal: &Journal) -> Result<(), StoreError> {
+        let term = self.lease.term();
         if !open(&mut self.pool.get().await?, Some(self.server()), journal).await? {
             return Err(StoreError::Conflict);
         }
-        self.lease.hold(journal.room, 1);
-        Ok(())
+        self.lease.hold(term, journal.room, 1)
     }
 
     pub(super) async fn extend(&self, append: Append) -> Result<(), StoreError> {

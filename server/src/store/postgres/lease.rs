@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use super::{PostgresStore, each, number};
 use crate::{store::StoreError, time};
 
-const TERM: Duration = Duration::from_secs(5);
+const LENGTH: Duration = Duration::from_secs(5);
 
 /// Drawn at random when a server starts.
 pub(crate) type ServerId = i64;
@@ -24,6 +24,9 @@ pub(crate) struct Fellow {
     pub online: u64,
 }
 
+/// Counts a server's leases.
+pub(super) type Term = u64;
+
 pub(super) struct Lease {
     pub server: ServerId,
     version: i32,
@@ -33,6 +36,7 @@ pub(super) struct Lease {
 
 #[derive(Default)]
 pub(super) struct Holdings {
+    term: Term,
     /// By this machine's clock, and never later than by the database's.
     until: Option<Instant>,
     pub rooms: HashMap<RoomCode, Held>,
@@ -54,10 +58,21 @@ impl Lease {
         Self { server, version, health: watch::Sender::new(false), holdings: Mutex::default() }
     }
 
-    pub fn hold(&self, room: RoomCode, epoch: i64) {
+    /// To be noted before a claim is sent, and shown to `hold` when its answer has come.
+    pub fn term(&self) -> Term {
+        self.holdings.lock().term
+    }
+
+    /// Refuses if the lease that the room was claimed under has been abandoned since.
+    pub fn hold(&self, term: Term, room: RoomCode, epoch: i64) -> Result<(), StoreError> {
         let mut holdings = self.holdings.lock();
+        if holdings.term != term || holdings.until.is_none() {
+            holdings.strays.push(room);
+            return Err(lapsed());
+        }
         let held = holdings.rooms.entry(room).or_default();
         held.epoch = held.epoch.max(epoch);
+        Ok(())
     }
 
     /// For a room that is not ours, one that no room has.
@@ -81,7 +96,7 @@ impl Lease {
     }
 
     fn prolong(&self, asked: Instant) {
-        self.holdings.lock().until = Some(asked + TERM);
+        self.holdings.lock().until = Some(asked + LENGTH);
         self.report(true);
     }
 }
@@ -101,7 +116,7 @@ impl PostgresStore {
         let (asked, Lease { server, version, .. }) = (time::now(), &*self.lease);
         let insert = "INSERT INTO servers (id, version, lease_until)
             VALUES ($1, $2, now() + make_interval(secs => $3))";
-        self.for_lease.run(insert, &[server, version, &TERM.as_secs_f64()]).await?;
+        self.for_lease.run(insert, &[server, version, &LENGTH.as_secs_f64()]).await?;
         self.lease.prolong(asked);
         Ok(())
     }
@@ -115,15 +130,16 @@ impl PostgresStore {
         let asked = time::now();
         let renewing = async {
             self.for_lease
-                .query(renew, &[&self.server(), &TERM.as_secs_f64(), &(online as i64)])
+                .query(renew, &[&self.server(), &LENGTH.as_secs_f64(), &(online as i64)])
                 .await
         };
-        let rows =
-            tokio::time::timeout(TERM / 2, renewing).await.unwrap_or_else(|late| Err(late.into()));
+        let rows = tokio::time::timeout(LENGTH / 2, renewing)
+            .await
+            .unwrap_or_else(|late| Err(late.into()));
         let rows = rows.inspect_err(|_| self.suspend())?;
         if rows.is_empty() {
             self.abandon_lease();
-            return Err(StoreError::failed("this server's lease has lapsed"));
+            return Err(lapsed());
         }
         self.lease.prolong(asked);
         each(&rows, |row| Ok(Fellow { server: row.try_get(0)?, online: number(row, 1)? }))
@@ -136,8 +152,9 @@ impl PostgresStore {
 
     /// Tells every room that it is lost. The database learns of it by `resign`, or in time.
     pub fn abandon_lease(&self) {
-        let holdings = std::mem::take(&mut *self.lease.holdings.lock());
+        let mut holdings = self.lease.holdings.lock();
         holdings.rooms.values().for_each(|held| held.lost.cancel());
+        *holdings = Holdings { term: holdings.term + 1, ..Holdings::default() };
         self.suspend();
     }
 
@@ -154,6 +171,10 @@ impl PostgresStore {
             )) DELETE FROM servers WHERE id IN (
                 SELECT id FROM servers WHERE lease_until <= now() FOR UPDATE SKIP LOCKED
             ) RETURNING id";
-        Ok(self.pool.query(reap, &[]).await?.len())
+        Ok(self.for_upkeep.query(reap, &[]).await?.len())
     }
+}
+
+fn lapsed() -> StoreError {
+    StoreError::failed("this server's lease has lapsed")
 }

@@ -32,7 +32,7 @@ impl Notice {
             Self::Account(player) => ("account", player.as_str(), None, Some(DAY)),
             Self::Sanctions => ("sanctions", "", None, None),
             Self::Kick(player) => ("kick", player.as_str(), None, Some(MINUTE)),
-            Self::Chat(on) => ("chat", "", on.then_some("on"), Some(MINUTE)),
+            Self::Chat(on) => ("chat", "", on.then_some("on"), None),
         }
     }
 
@@ -75,7 +75,7 @@ impl PostgresStore {
             WHERE notices.body <> excluded.body";
         let (codes, summaries): (Vec<_>, Vec<_>) =
             rooms.iter().map(|(room, it)| (room.as_str(), it)).unzip();
-        self.pool.run(post, &[&self.server(), &codes, &summaries]).await
+        self.for_upkeep.run(post, &[&self.server(), &codes, &summaries]).await
     }
 
     /// Those that have been committed since the bookmark, or with none all that are kept.
@@ -90,7 +90,7 @@ impl PostgresStore {
             UNION ALL SELECT 'bookmark', pg_current_snapshot()::text, NULL";
         let since = since.map_or("1:1:", |bookmark| &bookmark.0);
         let (mut notices, mut bookmark) = (Vec::new(), Bookmark(since.to_owned()));
-        for row in self.pool.query(select, &[&since]).await? {
+        for row in self.for_upkeep.query(select, &[&since]).await? {
             match row.try_get(0)? {
                 "bookmark" => bookmark.0 = row.try_get(1)?,
                 kind => notices.extend(Notice::read(kind, row.try_get(1)?, row.try_get(2)?)),

@@ -6,7 +6,7 @@ use parlor_protocol::RoomCode;
 use tokio_postgres::Row;
 use tokio_util::sync::CancellationToken;
 
-use super::{PostgresStore, ServerId, code, codes, each};
+use super::{PostgresStore, ServerId, code, codes, each, lease::Term};
 use crate::store::{Journal, StoreError};
 
 /// Few enough that the servers who are left share a dead one's rooms.
@@ -28,10 +28,14 @@ impl PostgresStore {
                 SELECT code FROM rooms WHERE code = ANY($2) AND coalesce(owner, $1) = $1
                 FOR NO KEY UPDATE SKIP LOCKED
             ) RETURNING code, epoch";
-        let claimed = self.pool.query(claim, &[&self.server(), &codes(rooms)]).await;
-        self.hold(&claimed.inspect_err(|_| self.lease.holdings.lock().strays.extend(rooms))?)?;
+        let term = self.lease.term();
+        let claimed = self.for_upkeep.query(claim, &[&self.server(), &codes(rooms)]).await;
+        self.hold(
+            term,
+            &claimed.inspect_err(|_| self.lease.holdings.lock().strays.extend(rooms))?,
+        )?;
         let select = "SELECT code, owner FROM rooms WHERE code = ANY($1)";
-        let owners = self.pool.query(select, &[&codes(rooms)]).await;
+        let owners = self.for_upkeep.query(select, &[&codes(rooms)]).await;
         let owners = owners.inspect_err(|_| rooms.iter().for_each(|&room| self.release(room)))?;
         owners.iter().map(|row| Ok((code(row, 0)?, row.try_get(1)?))).collect()
     }
@@ -44,9 +48,9 @@ impl PostgresStore {
                 ORDER BY serial LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
             ) RETURNING code, epoch";
         // In a transaction, so that a commit with no answer leaves us knowing which rooms it was for.
-        let mut database = self.pool.begin().await?;
+        let (term, mut database) = (self.lease.term(), self.for_upkeep.begin().await?);
         let rooms =
-            self.hold(&database.query(claim, &[&self.server(), &ADOPTED_AT_ONCE]).await?)?;
+            self.hold(term, &database.query(claim, &[&self.server(), &ADOPTED_AT_ONCE]).await?)?;
         let journals = async {
             database.commit().await?;
             self.journals(&rooms).await
@@ -75,7 +79,7 @@ impl PostgresStore {
             return Ok(());
         }
         let free = "UPDATE rooms SET owner = NULL WHERE owner = $1 AND code = ANY($2)";
-        let freed = self.pool.run(free, &[&self.server(), &codes(&strays)]).await;
+        let freed = self.for_upkeep.run(free, &[&self.server(), &codes(&strays)]).await;
         freed.inspect_err(|_| self.lease.holdings.lock().strays.extend(strays))
     }
 
@@ -86,7 +90,8 @@ impl PostgresStore {
         }
         let fence =
             "UPDATE rooms SET epoch = epoch + 1 WHERE owner = $1 AND code = $2 RETURNING epoch";
-        let Some(row) = self.pool.query(fence, &[&self.server(), &room.as_str()]).await?.pop()
+        let Some(row) =
+            self.for_upkeep.query(fence, &[&self.server(), &room.as_str()]).await?.pop()
         else {
             self.release(room);
             return Err(StoreError::failed("the room has gone to another server"));
@@ -97,11 +102,10 @@ impl PostgresStore {
         Ok(())
     }
 
-    fn hold(&self, claimed: &[Row]) -> Result<Vec<RoomCode>, StoreError> {
+    fn hold(&self, term: Term, claimed: &[Row]) -> Result<Vec<RoomCode>, StoreError> {
         each(claimed, |row| {
             let room = code(row, 0)?;
-            self.lease.hold(room, row.try_get(1)?);
-            Ok(room)
+            self.lease.hold(term, room, row.try_get(1)?).map(|()| room)
         })
     }
 }

@@ -47,13 +47,13 @@ impl PostgresStore {
         let names: Vec<_> = all.iter().map(|it| &it.online.name).collect();
         let keys: Vec<_> = all.iter().map(Presence::key).collect();
         let addresses: Vec<_> = all.iter().map(|it| it.online.address).collect();
-        self.pool
+        self.for_upkeep
             .run(insert, &[&self.server(), &tickets, &players, &names, &keys, &addresses])
             .await
     }
 
     pub async fn depart(&self, tickets: &[i64]) -> Result<(), StoreError> {
-        self.pool.run("DELETE FROM presence WHERE ticket = ANY($1)", &[&tickets]).await
+        self.for_upkeep.run("DELETE FROM presence WHERE ticket = ANY($1)", &[&tickets]).await
     }
 
     pub async fn online(&self) -> Result<Vec<Online>, StoreError> {

@@ -160,6 +160,7 @@ CREATE TABLE seekers (
     since  timestamptz NOT NULL,
     room   text
 );
+CREATE INDEX seekers_by_player ON seekers (player);
 
 -- The latest news of each subject, which every server reads as it changes.
 CREATE TABLE notices (

@@ -82,6 +82,15 @@ async fn a_write_from_an_earlier_epoch_is_refused_even_from_the_same_server() {
 }
 
 #[tokio::test]
+async fn a_claim_that_is_answered_after_its_lease_has_ended_holds_nothing() {
+    let database = Postgres::start();
+    let store = open(&database).await;
+    let term = store.lease.term();
+    store.enrol().await.unwrap();
+    assert!(store.lease.hold(term, code(1), 1).is_err() && store.tenure(code(1)).is_none());
+}
+
+#[tokio::test]
 async fn a_notice_that_commits_late_is_still_read_and_none_twice() {
     let database = Postgres::start();
     let store = open(&database).await;
