@@ -13,6 +13,7 @@ mod tests;
 mod transcript;
 mod wthor;
 
+use encoding_rs::{Encoding, WINDOWS_1252};
 use parlor_protocol::{Reason, Replay, State, Text, View, decode_text, games::plain};
 
 pub(crate) use self::sheet::Record;
@@ -101,6 +102,16 @@ pub(crate) fn format(game: &str, typed: &str) -> Result<&'static Format, Text> {
     })
 }
 
+/// By the one that SGF's `CA` names, or else as Latin-1. In Shift_JIS and its like, the second byte
+/// of a character can look like an escape or a bracket.
+fn decode_code_page(bytes: &[u8]) -> String {
+    let label = bytes.windows(3).position(|key| key == b"CA[").map(|at| &bytes[at + 3..]);
+    let label = label.and_then(|rest| rest.split(|&byte| byte == b']').next());
+    let named =
+        label.and_then(Encoding::for_label_no_replacement).filter(|it| it.is_ascii_compatible());
+    named.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0.into_owned()
+}
+
 /// A file's games, each of which is yet to be checked against the rules.
 pub(crate) struct File(Vec<Result<Sheet, Text>>);
 
@@ -115,9 +126,7 @@ impl File {
         let sheets = if wthor::is_one(bytes) {
             take(&mut wthor::read(bytes))
         } else {
-            // Older files are in a code page, which matters only to the names.
-            let text = decode_text(bytes)
-                .unwrap_or_else(|| bytes.iter().map(|&byte| char::from(byte)).collect());
+            let text = decode_text(bytes).unwrap_or_else(|| decode_code_page(bytes));
             let text = text.replace("\r\n", "\n").replace(['\r', '\u{FEFF}'], "\n");
             if json::is_one(&text) {
                 take(&mut json::read(&text))

@@ -129,3 +129,19 @@ async fn turn_away(script: &Script, seconds: u32) {
     let page = format!("HTTP/1.1 503 Service Unavailable\r\n{head}\r\n\r\n{body}");
     stream.write_all(page.as_bytes()).await.unwrap();
 }
+
+#[tokio::test]
+async fn a_wait_is_heard_even_if_the_page_that_asks_for_it_comes_later() {
+    let script = Script::listen().await;
+    let address = script.addr.to_string().parse().unwrap();
+    let serve = async {
+        let mut stream = script.accept().await;
+        assert!(stream.read(&mut [0; 1024]).await.unwrap() > 0);
+        let head = "HTTP/1.1 429 Too Many Requests\r\nRetry-After: 7\r\nContent-Length: 99\r\n\r\n";
+        stream.write_all(head.as_bytes()).await.unwrap();
+        stream
+    };
+    let (connected, _open) = tokio::join!(Client::connect(&address, Options::default()), serve);
+    let Err(Error::Refused(why)) = connected else { panic!("it was not refused") };
+    assert_eq!(why.retry_ms, Some(7000));
+}

@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use parlor_protocol::{ErrorCode, Text};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::TcpStream,
@@ -83,8 +84,17 @@ async fn upgrade(address: &Address, stream: Box<dyn Transport>) -> Result<Socket
 fn refusal(address: &Address, page: &Response) -> Error {
     let body = String::from_utf8_lossy(page.body().as_deref().unwrap_or_default());
     let header = |name| page.headers().get(name)?.to_str().ok();
-    if let Ok(mut refusal) = serde_json::from_str::<parlor_protocol::Error>(&body) {
-        let seconds = header(header::RETRY_AFTER).and_then(|text| text.parse::<u32>().ok());
+    let seconds = header(header::RETRY_AFTER).and_then(|text| text.parse::<u32>().ok());
+    // tungstenite gives only as much of the body as came with the head.
+    let by_status = || {
+        let code = match page.status() {
+            StatusCode::TOO_MANY_REQUESTS => ErrorCode::RateLimited,
+            StatusCode::SERVICE_UNAVAILABLE => ErrorCode::Unavailable,
+            _ => return None,
+        };
+        seconds.map(|_| code.because(Text::new("", format!("HTTP {}", page.status()))))
+    };
+    if let Some(mut refusal) = serde_json::from_str(&body).ok().or_else(by_status) {
         refusal.retry_ms = refusal.retry_ms.or(seconds.map(|seconds| seconds.saturating_mul(1000)));
         return refusal.into();
     }

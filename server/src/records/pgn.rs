@@ -44,19 +44,17 @@ pub(super) fn write(state: &State) -> String {
 }
 
 pub(super) fn is_one(text: &str) -> bool {
-    text.lines().any(|line| tag(line).is_some())
+    text.lines().any(has_a_tag)
 }
 
 pub(super) fn read(text: &str, game: Option<&str>) -> impl Iterator<Item = Result<Sheet, Text>> {
-    let mut lines = text.lines().skip_while(|line| tag(line).is_none()).peekable();
+    let mut lines = text.lines().skip_while(|line| !has_a_tag(line)).peekable();
     iter::from_fn(move || {
         lines.peek()?;
         let heading =
-            iter::from_fn(|| lines.next_if(|line| tag(line).is_some() || line.trim().is_empty()));
-        let tags: Vec<_> = heading.filter_map(tag).collect();
-        let body = iter::from_fn(|| lines.next_if(|line| tag(line).is_none()));
-        let body: String =
-            body.flat_map(|line| [line.split(';').next().unwrap_or_default(), "\n"]).collect();
+            iter::from_fn(|| lines.next_if(|line| has_a_tag(line) || line.trim().is_empty()));
+        let tags: Vec<_> = heading.flat_map(tags).collect();
+        let body = without_line_comments(iter::from_fn(|| lines.next_if(|line| !has_a_tag(line))));
         let get = |wanted: &str| {
             let value = tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(wanted))?.1;
             Some(unescaped(value))
@@ -73,11 +71,38 @@ pub(super) fn read(text: &str, game: Option<&str>) -> impl Iterator<Item = Resul
     })
 }
 
-fn tag(line: &str) -> Option<(&str, &str)> {
-    let (name, value) =
-        line.trim().strip_prefix('[')?.strip_suffix(']')?.split_once(char::is_whitespace)?;
-    let value = value.trim().strip_prefix(['"', '“'])?.strip_suffix(['"', '”'])?;
-    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_').then_some((name, value))
+fn has_a_tag(line: &str) -> bool {
+    tags(line).next().is_some()
+}
+
+fn tags(mut line: &str) -> impl Iterator<Item = (&str, &str)> {
+    iter::from_fn(move || {
+        let (name, rest) = line.trim_start().strip_prefix('[')?.split_once(char::is_whitespace)?;
+        let rest = rest.trim_start().strip_prefix(['"', '“'])?;
+        // People leave the quotes in a name bare, so a value ends only at one that a bracket follows.
+        let mut is_escaped = false;
+        let (end, after) = rest.char_indices().find_map(|(at, c)| {
+            let is_quote = !is_escaped && matches!(c, '"' | '”');
+            is_escaped = !is_escaped && c == '\\';
+            is_quote
+                .then(|| Some((at, rest[at + c.len_utf8()..].trim_start().strip_prefix(']')?)))?
+        })?;
+        line = after;
+        name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_').then_some((name, &rest[..end]))
+    })
+}
+
+/// A semicolon hides the rest of its line, except between braces.
+fn without_line_comments<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    let (mut body, mut in_braces) = (String::new(), false);
+    for line in lines {
+        body.extend(line.chars().take_while(|&c| {
+            in_braces = c == '{' || (in_braces && c != '}');
+            in_braces || c != ';'
+        }));
+        body.push('\n');
+    }
+    body
 }
 
 fn unescaped(value: &str) -> String {

@@ -14,6 +14,9 @@ use crate::{
     text::{excerpt, text},
 };
 
+/// More than any board holds.
+const MOST_STONES: usize = 256;
+
 pub(super) fn write(state: &State) -> String {
     let game = ByColour::of(state);
     let escaped = |name: &str| name.replace('\\', "\\\\").replace(']', "\\]");
@@ -73,7 +76,7 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<Sheet, Text> {
             "CHOICE" => moves.push(value.to_lowercase()),
             // Nothing else shows who placed a stone, since any stone is legal for either.
             "B" | "W" if game == GOMOKU && (key == "B") != (stones % 2 == 0) => {
-                return Err(text!("record.out_of_turn", "Its colours do not take turns."));
+                return Err(sheet::out_of_turn());
             }
             "B" | "W" => {
                 moves.push(read_move(value, game));
@@ -100,7 +103,7 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<Sheet, Text> {
 fn set_up(tree: &Tree, game: &str) -> Result<Vec<String>, Text> {
     let [black, white] = ["AB", "AW"].map(|wanted| {
         let values = tree.all().filter(|(key, _)| *key == wanted);
-        values.map(|(_, value)| read_move(value, game)).collect::<Vec<_>>()
+        values.flat_map(|(_, value)| read_points(value, game)).take(MOST_STONES).collect::<Vec<_>>()
     });
     let is = |stones: &[String], usual: [&str; 2]| {
         BTreeSet::from_iter(stones.iter().map(String::as_str)) == usual.into()
@@ -116,6 +119,17 @@ fn set_up(tree: &Tree, game: &str) -> Result<Vec<String>, Text> {
     } else {
         Err(sheet::set_position())
     }
+}
+
+/// One point, or all of a rectangle that two corners give, as in `aa:bc`.
+fn read_points(value: &str, game: &str) -> Vec<String> {
+    let &[left @ b'a'..=b'o', top @ b'a'..=b'o', b':', right @ b'a'..=b'o', bottom @ b'a'..=b'o'] =
+        value.as_bytes()
+    else {
+        return vec![read_move(value, game)];
+    };
+    let points = (top..=bottom).flat_map(|row| (left..=right).map(move |column| [column, row]));
+    points.map(|point| read_move(&String::from_iter(point.map(char::from)), game)).collect()
 }
 
 /// A point is two letters from the top left, or as people write it.

@@ -140,6 +140,11 @@ impl Sheet {
         let mut position = game.position(&rules);
         let setup = position.draw(seed, nonces).unwrap_or_default();
         position.set_up(&setup).map_err(|_| unreadable())?;
+        // Othello's passes are found again. In gomoku, leaving one out would change every later colour.
+        let mut from_a_pass = self.moves.iter().skip_while(|mv| *mv != "pass");
+        if game.profile.name == GOMOKU && from_a_pass.any(|mv| mv != "pass") {
+            return Err(out_of_turn());
+        }
         let is_chosen = |mv: &&String| game.profile.kind != Kind::Board || *mv != "pass";
         let mut typed = self.moves.iter().filter(is_chosen).zip(1_usize..).peekable();
         let (mut plies, mut is_cut) = (Vec::new(), false);
@@ -170,6 +175,10 @@ impl Sheet {
 
 /// The default first.
 const VARIANTS: [&str; 3] = ["freestyle", "standard", "renju"];
+
+pub(super) fn out_of_turn() -> Text {
+    text!("record.out_of_turn", "Its colours do not take turns.")
+}
 
 pub(super) fn is_choice(word: &str) -> bool {
     matches!(word, "black" | "white" | "two")

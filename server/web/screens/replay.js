@@ -134,7 +134,8 @@ function replayer(app, replay, first) {
     );
     for (const [at, move] of moves.entries()) {
       move.className = review?.mistakeAt(at)?.severity ?? "";
-      move.ariaCurrent = at === ply - 1 ? "step" : null;
+      if (at === ply - 1) move.setAttribute("aria-current", "step");
+      else move.removeAttribute("aria-current");
     }
     if (ply !== last?.ply) {
       list.scrollTop = (moves[ply - 1]?.offsetTop ?? 0) - list.clientHeight / 2;

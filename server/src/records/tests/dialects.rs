@@ -58,6 +58,29 @@ fn pgn_keeps_its_games_apart_and_drops_no_move_unseen() {
 }
 
 #[test]
+fn pgn_may_have_tags_on_one_line_and_a_semicolon_in_braces() {
+    let text = "[Black \"A \"Ace\" \\\"] [B\"] [White \"C\" ]\n1. f5 {good; best\nof; all} d6 2. c3 ; {\nd3 3. c4 *";
+    assert_eq!(read(text), [TIGER]);
+    assert_eq!(one(text).names, ["A \"Ace\" \"] [B", "C"]);
+}
+
+#[test]
+fn sgf_is_read_in_the_code_page_that_it_names_and_may_set_stones_by_the_rectangle() {
+    let text = b"(;GM[4]CA[Shift_JIS]PB[\x89\xC2\x94\x5C];B[hh];W[ii];B[jj])";
+    let record = records(text, None).remove(0).unwrap();
+    assert_eq!((&*record.names[0], placed(&record)), ("可能", vec!["h8", "i7", "j6"]));
+    assert_eq!(read("(;GM[4]AB[hh:ih]AW[aa:ab];B[jh])"), ["h8 a15 i8 a14 j8"]);
+}
+
+#[test]
+fn a_pass_in_gomoku_changes_no_stones_colour() {
+    for text in ["(;GM[4];B[hh];W[];B[ii])", "h8 pass i7 j6"] {
+        assert_eq!(read(text), ["record.out_of_turn"], "{text}");
+    }
+    assert_eq!(read("(;GM[4];B[hh];W[];B[])"), ["h8"]);
+}
+
+#[test]
 fn sgf_has_squares_of_both_kinds_and_properties_of_its_own() {
     for text in [
         "(;GM[2]SZ[8];B[fe];W[df];B[cc];W[dc];B[cd])",
@@ -129,6 +152,8 @@ fn the_largest_files_of_each_awkward_kind_are_got_through() {
         "[A \"b\"]\n1.\n\n",
         "Piskvorky 1,\n",
         "{\"a\":[",
+        "[A \"\" ",
+        "(;GM[4]AB[aa:oo])",
         " ",
     ] {
         let text = unit.repeat(200_000 / unit.len());

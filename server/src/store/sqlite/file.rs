@@ -3,12 +3,12 @@
 use std::{
     ffi::OsString,
     fs::{self, File, OpenOptions, TryLockError},
-    io,
+    io::{self, Read},
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
 /// The path that keeps nothing.
 pub(crate) const IN_MEMORY: &str = ":memory:";
@@ -84,9 +84,17 @@ fn inspect(path: &Path) -> Result<Connection, OpenError> {
     // A writable connection would fold a log that it finds into the file, and a read-only one
     // would leave an empty log behind where there was none.
     let has_log = ["-wal", "-journal"].iter().any(|suffix| with_suffix(path, suffix).exists());
+    inspect_by(path, has_log)
+}
+
+fn inspect_by(path: &Path, read_only: bool) -> Result<Connection, OpenError> {
     let connection = connect(
         path,
-        if has_log { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE },
+        if read_only {
+            OpenFlags::SQLITE_OPEN_READ_ONLY
+        } else {
+            OpenFlags::SQLITE_OPEN_READ_WRITE
+        },
     )?;
     let header = connection.query_row(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
@@ -101,11 +109,29 @@ fn inspect(path: &Path) -> Result<Connection, OpenError> {
             (found, known) if found > known => Err(OpenError::Newer { found, known }),
             _ => Ok(connection),
         },
+        // The first switch to WAL goes through a rollback journal, which a crash may leave behind.
+        Err(error) if read_only && is_half_written(&error) => match may_be_ours(path)? {
+            true => inspect_by(path, false),
+            false => Err(OpenError::NotOurs),
+        },
         Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => {
             Err(error.into())
         }
         _ => Err(OpenError::NotOurs),
     }
+}
+
+fn is_half_written(error: &rusqlite::Error) -> bool {
+    error.sqlite_error().is_some_and(|it| it.extended_code == ffi::SQLITE_READONLY_ROLLBACK)
+}
+
+/// By its bytes: our id in the header, or no more than the header's own page.
+fn may_be_ours(path: &Path) -> io::Result<bool> {
+    const PAGE: usize = 4096;
+    const ID_AT: usize = 68;
+    let mut start = Vec::new();
+    File::open(path)?.take(PAGE as u64 + 1).read_to_end(&mut start)?;
+    Ok(start.len() <= PAGE || start[ID_AT..].starts_with(&APPLICATION_ID.to_be_bytes()))
 }
 
 fn connect(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {

@@ -34,7 +34,8 @@ impl Gtp {
                 order(process, "clear_board").await?;
                 let settings = match timing.clock {
                     Some(clock) => format!("time_settings {} 0 0", clock.initial.as_secs().max(1)),
-                    None => format!("time_settings 0 {seconds} 1"),
+                    // Edax reads only the main time, and takes none for a tenth of a second.
+                    None => format!("time_settings {seconds} {seconds} 1"),
                 };
                 let _ = ask(process, &settings).await?;
                 0
