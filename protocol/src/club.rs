@@ -47,7 +47,7 @@ pub struct RatingChange {
     /// The game's code.
     pub room: RoomCode,
     /// When it ended, in milliseconds since 1970.
-    pub at_ms: u64,
+    pub finished_ms: u64,
     /// The rating afterwards.
     pub rating: i32,
     /// How far it moved.
@@ -70,6 +70,8 @@ pub struct Leaders {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Leader {
+    /// The account's id.
+    pub player: PlayerId,
     /// The account's name.
     pub name: String,
     /// A program plays under it.

@@ -28,6 +28,7 @@ pub struct BadRoomCode;
 
 impl RoomCode {
     /// The code that spells the low 40 bits.
+    #[doc(hidden)]
     pub fn from_bits(bits: u64) -> Self {
         Self(std::array::from_fn(|i| CROCKFORD[(bits >> (35 - 5 * i)) as usize % 32]))
     }

@@ -7,7 +7,7 @@
 //! use parlor_protocol::{Envelope, Message, Request, request::Create};
 //!
 //! let request = Request::Create(Create::builder().game("othello").build());
-//! let frame = Envelope { id: Some(1), request }.encode();
+//! let frame = Envelope::new(Some(1), request).encode();
 //! assert_eq!(frame, r#"{"id":1,"type":"create","game":"othello","seat":0}"#);
 //!
 //! // A message from a later server decodes to a fallback.
@@ -45,6 +45,18 @@ pub use past::{
 pub use request::{Envelope, Request};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
 pub use text::{Text, decode_text, is_invisible_control};
+
+/// Gives a type that holds a password or a token a `Debug` that shows no field.
+macro_rules! secret_debug {
+    ($($name:ident),*) => {$(
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+use secret_debug;
 
 /// The version that `hello` names.
 pub const PROTOCOL: u32 = 1;

@@ -53,7 +53,7 @@ pub enum Message {
 }
 
 /// Who the server takes this connection to be.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Welcome {
@@ -80,6 +80,8 @@ pub struct Welcome {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_url: Option<String>,
 }
+
+crate::secret_debug!(Welcome);
 
 /// A line of chat.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]

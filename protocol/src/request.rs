@@ -1,6 +1,7 @@
 //! What a client sends.
 //!
-//! Wherever a request has a `room`, it takes a room's code or a standing table's name.
+//! Wherever a request has a `room`, it takes a room's code, or a standing table's name unless it
+//! asks about a game that is over.
 
 mod club;
 mod envelope;
@@ -81,7 +82,7 @@ pub enum Request {
 }
 
 /// The fields of `hello`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[builder(on(String, into))]
 #[non_exhaustive]
@@ -102,6 +103,8 @@ pub struct Hello {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub server_password: Option<String>,
 }
+
+crate::secret_debug!(Hello);
 
 /// The fields of `list`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
@@ -261,4 +264,22 @@ pub struct AskHistory {
     /// The `next` of the page before. Without it, the latest games.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<u64>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_that_is_logged_shows_no_password() {
+        let requests = [
+            Request::Hello(Hello::builder().token("secret").password("secret").build()),
+            Request::Register(Register::builder().password("secret").build()),
+            Request::ChangePassword(
+                ChangePassword::builder().password("secret").new_password("secret").build(),
+            ),
+            Request::DeleteAccount(DeleteAccount::builder().password("secret").build()),
+        ];
+        assert!(!format!("{requests:?}").contains("secret"));
+    }
 }

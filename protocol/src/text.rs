@@ -48,6 +48,7 @@ pub fn is_invisible_control(c: char) -> bool {
 }
 
 /// The text in a file's bytes: UTF-8, or UTF-16 as Windows saves it, without the byte order mark.
+#[doc(hidden)]
 pub fn decode_text(bytes: &[u8]) -> Option<String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, []) = bytes.as_chunks() else { return None };

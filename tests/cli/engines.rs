@@ -74,7 +74,7 @@ impl Club {
     /// One pair of games from this opening.
     async fn pair(&self, args: &str, opening: &str, players: &[&str]) -> (String, Value) {
         let file = self.write("openings", opening);
-        self.play(&format!("{args} --openings {}", file.display()), players).await
+        self.play(&format!("{args} --book {}", file.display()), players).await
     }
 
     fn results(&self) -> Value {

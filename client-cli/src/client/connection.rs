@@ -61,7 +61,7 @@ impl Connection {
     }
 
     async fn greet(&mut self, hello: Hello, frames: Option<&Inbox>) -> Result<Welcome, Error> {
-        let hello = Envelope { id: None, request: Request::Hello(hello) };
+        let hello = Envelope::new(None, Request::Hello(hello));
         self.send(vec![hello.encode()]).await.map_err(|Lost| Error::NotParlor)?;
         loop {
             let frame = self.receive().await.map_err(|Lost| Error::NotParlor)?;

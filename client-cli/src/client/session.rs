@@ -127,7 +127,7 @@ impl Session {
         let mut frames = Vec::new();
         for id in ids {
             let Some(mut pending) = self.pending.remove(&id) else { continue };
-            let frame = Envelope { id: Some(id), request: pending.request.clone() }.encode();
+            let frame = Envelope::new(Some(id), pending.request.clone()).encode();
             if frame.len() > MAX_REQUEST_BYTES {
                 pending.finish(Err(Error::TooLong));
                 continue;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::Rules;
 
 /// The fields of `register`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[builder(on(String, into))]
 #[non_exhaustive]
@@ -20,7 +20,7 @@ pub struct Register {
 }
 
 /// The fields of `change_password`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[builder(on(String, into))]
 #[non_exhaustive]
@@ -43,7 +43,7 @@ pub struct SignOut {
 }
 
 /// The fields of `delete_account`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[builder(on(String, into))]
 #[non_exhaustive]
@@ -51,6 +51,8 @@ pub struct DeleteAccount {
     /// The account's.
     pub password: String,
 }
+
+crate::secret_debug!(Register, ChangePassword, DeleteAccount);
 
 /// The fields of `profile`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]

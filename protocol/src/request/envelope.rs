@@ -9,6 +9,7 @@ use crate::{Error, ErrorCode, Text};
 /// One frame from a client.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Envelope {
     /// A request with an `id` gets exactly one `ok` or `error` that repeats it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -19,6 +20,11 @@ pub struct Envelope {
 }
 
 impl Envelope {
+    /// A request, with the `id` that its reply is to carry.
+    pub fn new(id: Option<i64>, request: Request) -> Self {
+        Self { id, request }
+    }
+
     /// The frame's text.
     pub fn encode(&self) -> String {
         // Serializing fails only for a map whose keys are not strings, and there is none.

@@ -81,7 +81,7 @@ impl Session {
         let is_move = matches!(decoded, Ok(Envelope { request: Request::Move(_), .. }));
         let (id, served) = match (decoded, leave) {
             // Boxed, so that an idle connection does not carry the space for a request.
-            (Ok(Envelope { id, request }), Ok(())) => (id, Box::pin(self.serve(request)).await),
+            (Ok(Envelope { id, request, .. }), Ok(())) => (id, Box::pin(self.serve(request)).await),
             (Ok(Envelope { id, .. }), Err(error)) => (id, Err(error)),
             (Err(error), _) => (error.id, Err(error)),
         };

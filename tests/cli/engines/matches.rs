@@ -91,7 +91,7 @@ async fn a_signal_ends_the_engines_and_keeps_the_results_so_far() {
     let club = Club::open().await;
     let engine = club.gomocup("a", FIVE, "RESTART) tail -f /dev/null ;;");
     let file = club.write("openings", "h8 i9");
-    let flags = format!("gomoku --openings {}", file.display());
+    let flags = format!("gomoku --book {}", file.display());
     let mut parlor = club.start_match(&flags, &[&engine, &club.gomocup("b", AIMLESS, "")]);
     parlor.until("Scripted wins.").await;
     parlor.interrupt();
@@ -119,10 +119,7 @@ async fn a_match_that_cannot_be_played_says_why() {
         ("othello easy nboard:cat --games 2 --hang-after 50ms", "it gave no answer for 0.05 s"),
         ("othello easy easy --games 2 --results /no/such/file", "Cannot write /no/such/file"),
         ("sevens easy easy --variant chess", "Choose from: simple"),
-        (
-            &format!("othello easy easy --openings {}", file.display()),
-            "Line 2 of the openings: Move 2",
-        ),
+        (&format!("othello easy easy --book {}", file.display()), "Line 2 of the openings: Move 2"),
     ] {
         let error = club.home.run(&format!("match {args}"), "").await.failure();
         assert!(error.contains(why), "{args}: {error}");

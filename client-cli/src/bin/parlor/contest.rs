@@ -119,7 +119,7 @@ impl Schedule {
         let (games, openings) = if info.board_game {
             ensure!(wanted.is_none_or(|games| games % 2 == 0), t!("match.odd"));
             let pairs = wanted.map(|games| games / 2);
-            let openings = match &asked.openings {
+            let openings = match &asked.book {
                 Some(file) => openings::read(file, &rules, pairs)?,
                 None => {
                     let pairs = pairs.unwrap_or(USUAL_GAMES / 2);
@@ -128,7 +128,7 @@ impl Schedule {
             };
             (2 * openings.len(), openings)
         } else {
-            ensure!(asked.openings.is_none(), t!("match.no_openings", game = game));
+            ensure!(asked.book.is_none(), t!("match.no_openings", game = game));
             (wanted.unwrap_or(USUAL_GAMES), Vec::new())
         };
         Ok(Self {

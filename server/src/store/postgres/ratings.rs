@@ -8,7 +8,7 @@ use tokio_postgres::Row;
 use super::{
     code,
     connection::{Connection, Pool},
-    each, number,
+    each, number, player,
 };
 use crate::store::{
     Rated, Skill, StoreError,
@@ -85,7 +85,7 @@ pub(super) async fn of(
             .query(select, &[&player.as_str(), game, &with_private, &(most_changes as i64)])
             .await?;
         rating.changes = each(&rows, |row| {
-            let change = RatingChange::builder().room(code(row, 0)?).at_ms(number(row, 1)?);
+            let change = RatingChange::builder().room(code(row, 0)?).finished_ms(number(row, 1)?);
             Ok(change.rating(row.try_get(2)?).change(row.try_get(3)?).build())
         })?;
         rating.changes.reverse();
@@ -98,11 +98,12 @@ pub(super) async fn leaders(
     game: &str,
     most: usize,
 ) -> Result<Vec<Leader>, StoreError> {
-    let select = "SELECT rating, games, name, is_bot FROM ratings JOIN accounts USING (player) JOIN players ON id = player
+    let select = "SELECT rating, games, name, is_bot, id FROM ratings JOIN accounts USING (player) JOIN players ON id = player
         WHERE game = $1 ORDER BY games < $2, rating DESC LIMIT $3";
     let rows = pool.query(select, &[&game, &i64::from(SETTLED_AFTER), &(most as i64)]).await?;
     each(&rows, |row| {
         Ok(Leader::builder()
+            .player(player(row, 4)?)
             .rating(rating(row)?)
             .name(row.try_get(2)?)
             .bot(row.try_get(3)?)

@@ -75,8 +75,9 @@ pub(super) fn of(
             params![player.as_str(), *game, with_private, most_changes as u32],
             |row| {
                 let Ok(room) = row.get_ref(0)?.as_str()?.parse() else { return Ok(None) };
-                let change =
-                    RatingChange::builder().room(room).at_ms(row.get(1).map(i64::cast_unsigned)?);
+                let change = RatingChange::builder()
+                    .room(room)
+                    .finished_ms(row.get(1).map(i64::cast_unsigned)?);
                 Ok(Some(change.rating(row.get(2)?).change(row.get(3)?).build()))
             },
         )?;
@@ -92,11 +93,11 @@ pub(super) fn leaders(
     most: usize,
 ) -> rusqlite::Result<Vec<Leader>> {
     (connection.prepare_cached(
-        "SELECT rating, games, name, is_bot FROM ratings JOIN accounts USING (player) JOIN players ON id = player
+        "SELECT rating, games, name, is_bot, id FROM ratings JOIN accounts USING (player) JOIN players ON id = player
          WHERE game = ?1 ORDER BY games < ?2, rating DESC LIMIT ?3",
     )?)
     .query_map(params![game, SETTLED_AFTER, most as u32], |row| {
-        Ok(Leader::builder().rating(rating(row)?).name(row.get(2)?).bot(row.get(3)?).build())
+        Ok(Leader::builder().player(row.get_ref(4)?.as_str()?.into()).rating(rating(row)?).name(row.get(2)?).bot(row.get(3)?).build())
     })?
     .collect()
 }

@@ -45,9 +45,9 @@ pub(crate) struct Match {
     pub(crate) games: Option<u32>,
 
     #[arg(long, value_name = "FILE", help = t!("usage.openings"))]
-    pub(crate) openings: Option<PathBuf>,
+    pub(crate) book: Option<PathBuf>,
 
-    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "openings")]
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "book")]
     #[arg(help = t!("usage.seed"))]
     pub(crate) seed: u32,
 
