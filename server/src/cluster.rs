@@ -102,7 +102,6 @@ impl Cluster {
         let store = PostgresStore::open(postgres, wire::VERSION)
             .await
             .map_err(|why| format!("cannot use PostgreSQL: {why}; check --data"))?;
-        tracing::info!(cluster = store.cluster(), server = store.server(), "joined the cluster");
         let stopped = CancellationToken::new();
         Ok(Self(Arc::new(Node {
             bus: Bus::new(connection, store.cluster(), store.server()),
@@ -143,6 +142,11 @@ impl Cluster {
         spawn(&node.stopped, Arc::clone(node).keep_mirror(home.clone()));
         node.catch_up().await?;
         spawn(&node.leaving, Arc::clone(node).adopt(home));
+        tracing::info!(
+            cluster = node.store.cluster(),
+            server = node.store.server(),
+            "joined the cluster"
+        );
         Ok(guard)
     }
 

@@ -21,6 +21,7 @@ use crate::{
     Config, StartError,
     admin::Reach,
     bots::Pool,
+    config::Data,
     lobby::{Lifetimes, Lobby},
     metrics::Metrics,
     moderation::Moderation,
@@ -61,6 +62,9 @@ impl Server {
         let backend = Backend::open(&config).await?;
         // Only the holder of the data file's lock may take the socket beside it.
         let for_host = HostListeners::open(&config)?;
+        if let Data::File(path) = config.data()? {
+            tracing::info!(path = path.to_string_lossy().as_ref(), "opened the data file");
+        }
         Ok(Self { for_host, ..Self::assemble(&config, listener, tls, backend).await? })
     }
 

@@ -134,3 +134,13 @@ async fn a_password_is_not_sent_unencrypted_to_another_machine_without_a_warning
     let given_up = home.run("account sign-in aki", "").await;
     assert_in_order(&given_up.err, &["is not encrypted", "Nothing was typed"]);
 }
+
+#[tokio::test]
+async fn an_accounts_public_games_are_listed_for_anybody() {
+    let host = Host::start().await;
+    let aki = member(&host, "aki").await;
+    aki.run("play gomoku --level easy", "h8\nresign\n").await.success();
+    aki.run("play othello --level easy --private", "f5\nresign\n").await.success();
+    let listed = Home::at(host.addr).run("history aki", "").await.success().to_lowercase();
+    assert!(listed.contains("gomoku") && !listed.contains("othello"), "{listed}");
+}

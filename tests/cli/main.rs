@@ -17,6 +17,7 @@ mod load;
 mod past;
 mod piped;
 mod reconnects;
+mod releases;
 mod rig;
 mod sevens;
 mod table;

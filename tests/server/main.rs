@@ -28,6 +28,7 @@ mod names;
 mod offers;
 mod openings;
 mod past;
+mod releases;
 mod rematch;
 mod schema;
 mod seats;

@@ -106,7 +106,7 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "RATE", default_value = "20/1h", value_parser = rate)]
     pub account_rate: Rate,
 
-    /// Wrong passwords from one address
+    /// Wrong server passwords from one address
     #[arg(long, value_name = "RATE", default_value = "200/1h", value_parser = rate)]
-    pub wrong_password_rate: Rate,
+    pub wrong_server_password_rate: Rate,
 }

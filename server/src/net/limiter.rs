@@ -101,7 +101,7 @@ impl Limiter {
             new_identities: Buckets::new(limits.identity_rate),
             chat: Allowance::new(limits.chat_rate, CLASSROOM),
             wrong_codes: Allowance::new(limits.wrong_code_rate, CLASSROOM),
-            wrong_passwords: Allowance::new(limits.wrong_password_rate, 1),
+            wrong_passwords: Allowance::new(limits.wrong_server_password_rate, 1),
             account_attempts: Allowance::new(limits.account_rate, CLASSROOM),
             limits,
         }

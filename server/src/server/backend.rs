@@ -48,7 +48,6 @@ impl Backend {
         let store = (opened.map_err(StartError::new)?).map_err(|error| {
             StartError::new(format!("cannot use the data file {name}: {error}"))
         })?;
-        tracing::info!(path = name, "opened the data file");
         Ok(Self { store: Arc::new(store), cluster: None })
     }
 

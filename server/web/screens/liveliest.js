@@ -8,7 +8,7 @@ import { followLobby } from "./lobby.js";
 import { showRoom } from "./room.js";
 
 /** How long a result stays up. */
-const LINGER_MS = 6000;
+const LINGER_MS = 5000;
 
 /** @param {App} app */
 export function liveliestScreen(app) {

@@ -11,7 +11,7 @@ import { explain, openDialog } from "../notices.js";
 import { recall, remember } from "../storage.js";
 import { openRoom } from "./open-room.js";
 
-const CLOCKS = ["1+0", "3+2", "5+3", "10+5"];
+const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "30+0"];
 
 /**
  * @param {App} app
@@ -22,7 +22,7 @@ export function openNewGame(app, info, from) {
   const last = recall(`last.${info.game}`, /** @type {Record<string, string>} */ ({}));
   for (const [name, choice] of Object.entries(from?.rules ?? {}))
     last[`rule.${name}`] = `${choice}`;
-  if (from) last.seat = `${from.seat}`;
+  if (from) Object.assign(last, { seat: `${from.seat}`, with: "bots" });
   /** @type {(name: string, legend: string, choices: Choice[], usual?: string) => HTMLFieldSetElement} */
   const group = (name, legend, choices, usual = choices[0][0]) =>
     radios(

@@ -61,7 +61,8 @@ export async function openRoom({ connection }, info, chosen, how) {
     seat,
     clock,
     moves,
-    private: Boolean(chosen.private),
+    // At a shared screen, a stranger might otherwise take the second seat.
+    private: Boolean(chosen.private) || chosen.with === "screen",
     rated: Boolean(chosen.rated),
   };
   const room = `${await connection.ask({ type: "create", ...request }).finally(() => opening.abort())}`;

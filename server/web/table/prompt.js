@@ -37,7 +37,7 @@ export function promptFor(state, visit, isBoardGame) {
     const again = state.next_room
       ? h("a", { href: roomPath(state.next_room), class: "button" }, t("offer.to_rematch"))
       : you != null &&
-        result.ranks.length > 0 &&
+        (result.ranks.length > 0 || state.ply > 0) &&
         propose(t("offer.rematch"), "offer", "rematch", "primary");
     Object.assign(prompt, { headline, detail: how, buttons: [again, replay, lobby] });
   } else {
@@ -86,17 +86,18 @@ export function promptFor(state, visit, isBoardGame) {
  * @param {boolean} isBoardGame
  * @param {(label: string, type: "offer", kind: Offer["kind"]) => HTMLElement} propose
  */
-function usualButtons({ room, seats, you, rated }, visit, isBoardGame, propose) {
+function usualButtons({ room, seats, you, rated, movers }, visit, isBoardGame, propose) {
   const askFirst = () =>
     choose(t("resign.sure"), [
       [t("resign.play_on"), () => {}],
       [t("resign.do"), () => visit.ask({ type: "resign", room })],
     ]);
+  const hasMoved = movers.some((mover) => mover === you);
   const isAgainstBot = seats.some((seat) => seat?.bot);
   const isAmongBots = isAgainstBot && seats.every((seat, at) => seat?.bot || at === you);
   return [
     isAmongBots && button(t("table.hint"), () => visit.ask({ type: "hint", room })),
-    isBoardGame && !rated && propose(t("offer.takeback"), "offer", "takeback"),
+    isBoardGame && !rated && hasMoved && propose(t("offer.takeback"), "offer", "takeback"),
     isBoardGame && !isAgainstBot && propose(t("offer.draw"), "offer", "draw"),
     !seats[you ?? 0]?.resigned && button(t("resign.do"), askFirst),
   ];

@@ -28,10 +28,14 @@ impl Host {
     }
 
     async fn launch(mut config: Config, adjust: impl FnOnce(&mut Config)) -> Self {
-        config.listen = "127.0.0.1:0".parse().unwrap();
         config.data = Some(":memory:".into());
         config.bot_delay = Duration::ZERO;
+        config.listen = "127.0.0.1:0".parse().unwrap();
         adjust(&mut config);
+        Self::serving(config).await
+    }
+
+    pub async fn serving(config: Config) -> Self {
         let server = Server::bind(config).await.unwrap();
         let addr = server.local_addr();
         let (stop, stopped) = oneshot::channel();

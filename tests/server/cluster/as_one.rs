@@ -1,7 +1,10 @@
 //! With nothing failing, nobody can tell which server they are on.
 
 use super::*;
-use crate::harness::play_out;
+use crate::{
+    harness::{folder, play_out},
+    releases::{FROZEN, releases, replay},
+};
 
 const PASSWORD: &str = "correct horse";
 
@@ -188,4 +191,13 @@ fn the_hosts_orders_reach_every_server() {
     assert!(!later.anybody().latest("welcome")["features"].to_string().contains("chat"));
     desk.admin(&["unban", "ben"]);
     other.connect().ask("hello", hello);
+}
+
+#[test]
+fn a_released_conversation_goes_as_it_does_with_one_server() {
+    for release in releases() {
+        let (services, folder) = (Services::start(), folder());
+        let server = Server::spawn(services.command(folder.path(), FROZEN), folder);
+        replay(&server, &release.join("conversation.jsonl"));
+    }
 }

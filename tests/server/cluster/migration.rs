@@ -1,7 +1,12 @@
 //! From a data file to a cluster.
 
+use std::path::{Path, PathBuf};
+
 use super::*;
-use crate::harness::{DATA, failure, play_out};
+use crate::{
+    harness::{DATA, failure, folder, play_out},
+    releases::{FROZEN, releases, replay},
+};
 
 #[test]
 fn all_that_a_file_holds_is_served_from_postgres_after_migrate() {
@@ -50,4 +55,37 @@ fn all_that_a_file_holds_is_served_from_postgres_after_migrate() {
     play_rated(&mut pair);
     pair[0].ask("history", json!({}));
     assert_eq!(pair[0].latest("history")["games"][0]["room"], pair[0].room);
+}
+
+#[test]
+fn a_released_database_and_a_released_file_after_migrate_are_both_whole() {
+    for release in releases() {
+        for is_dump in [true, false] {
+            let (services, folder) = (Services::start(), folder());
+            if is_dump {
+                services.postgres.restore(&release.join("postgres.sql"));
+            } else {
+                migrate_a_copy(&services, &release, folder.path());
+            }
+            let server = Server::spawn(services.command(folder.path(), FROZEN), folder);
+            replay(&server, &release.join("data.jsonl"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "it writes a new release's dump into the folder that PARLOR_RELEASE names"]
+fn record() {
+    let (services, folder) = (Services::start(), folder());
+    let release = PathBuf::from(std::env::var_os("PARLOR_RELEASE").unwrap());
+    migrate_a_copy(&services, &release, folder.path());
+    // A server leaves its notices behind.
+    drop(services.server().anybody());
+    services.postgres.ask("DELETE FROM parlor.servers");
+    std::fs::write(release.join("postgres.sql"), services.postgres.dump()).unwrap();
+}
+
+fn migrate_a_copy(services: &Services, release: &Path, folder: &Path) {
+    std::fs::copy(release.join(DATA), folder.join(DATA)).unwrap();
+    assert!(services.command(folder, &["migrate", DATA]).output().unwrap().status.success());
 }

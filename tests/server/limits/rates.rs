@@ -118,7 +118,8 @@ fn the_api_limits_requests_and_wrong_codes() {
 
 #[test]
 fn wrong_passwords_lock_out_an_address_but_not_its_returning_players() {
-    let server = behind_proxy(&["--server-password", "sesame", "--wrong-password-rate", "2/h"]);
+    let server =
+        behind_proxy(&["--server-password", "sesame", "--wrong-server-password-rate", "2/h"]);
     let connect = || connect_from(&server, "192.0.2.1").unwrap();
     let hello = |password| json!({"protocol": 1, "server_password": password});
     connect().refused("hello", hello("barley"), "bad_password");

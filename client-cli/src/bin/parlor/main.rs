@@ -72,7 +72,7 @@ async fn run(args: &Args) -> anyhow::Result<()> {
             screen::run(args, Start::Room(way)).await
         }
         Some(Action::Enter(way)) => line::visit(args, way).await,
-        Some(Action::Past(Past::History { page })) if args.is_full_screen() => {
+        Some(Action::Past(Past::History { account: None, page })) if args.is_full_screen() => {
             screen::run(args, Start::History(page.get())).await
         }
         Some(Action::Past(Past::Replay { source, game })) if args.is_full_screen() => {

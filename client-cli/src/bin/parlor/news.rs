@@ -27,6 +27,10 @@ pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
         news.extend(played(new, ply));
         news.extend(sevens::after(new, ply));
     }
+    let is_revealed = |state: &State| state.deal.as_ref().is_some_and(|deal| deal.seed.is_some());
+    if new.you.is_some() && new.ply > 0 && is_revealed(new) && !is_revealed(old) {
+        news.push(t!("news.verify", room = new.room));
+    }
 
     let an_offer_was_met =
         !undone.is_empty() || old.status != new.status || new.next_room.is_some();

@@ -69,10 +69,14 @@ pub(crate) async fn replay(client: &Client, room: &str) -> Result<Arc<Replay>> {
 }
 
 /// The page of that number, from 1. One past the last is empty.
-pub(crate) async fn history(client: &Client, page: usize) -> Result<History> {
+pub(crate) async fn history(
+    client: &Client,
+    account: Option<&str>,
+    page: usize,
+) -> Result<History> {
     let mut before = None;
     for number in 1.. {
-        let Answer::History(history) = client.request(ask_history(before)).await? else {
+        let Answer::History(history) = client.request(ask_history(account, before)).await? else {
             bail!(t!("error.no_answer"));
         };
         before = history.next;
@@ -85,8 +89,8 @@ pub(crate) async fn history(client: &Client, page: usize) -> Result<History> {
     Ok(History::builder().games(Vec::new()).build())
 }
 
-pub(crate) fn ask_history(before: Option<u64>) -> Request {
-    Request::History(AskHistory::builder().maybe_before(before).build())
+pub(crate) fn ask_history(account: Option<&str>, before: Option<u64>) -> Request {
+    Request::History(AskHistory::builder().maybe_name(account).maybe_before(before).build())
 }
 
 pub(crate) fn ask_review(room: RoomCode) -> Request {

@@ -69,7 +69,7 @@ async fn stay(
         Start::Lobby => (None, None),
         Start::Room(way) => (entrance::by_command(link, way).await?, None),
         Start::History(page) => {
-            (None, Some(Report::History(past::history(&link.client, page).await?)))
+            (None, Some(Report::History(past::history(&link.client, None, page).await?)))
         }
         Start::Replay(source, game) => match past::open(&link.client, source, game).await? {
             Opened::One(replay, skipped) => {

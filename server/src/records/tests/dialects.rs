@@ -74,7 +74,8 @@ fn sgf_is_read_in_the_code_page_that_it_names_and_may_set_stones_by_the_rectangl
 
 #[test]
 fn a_pass_in_gomoku_changes_no_stones_colour() {
-    for text in ["(;GM[4];B[hh];W[];B[ii])", "h8 pass i7 j6"] {
+    for text in ["(;GM[4];B[hh];W[];B[ii])", r#"{"game": "gomoku", "moves": ["h8", "pass", "i7"]}"#]
+    {
         assert_eq!(read(text), ["record.out_of_turn"], "{text}");
     }
     assert_eq!(read("(;GM[4];B[hh];W[];B[])"), ["h8"]);

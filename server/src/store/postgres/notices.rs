@@ -78,16 +78,17 @@ impl PostgresStore {
         self.for_upkeep.run(post, &[&self.server(), &codes, &summaries]).await
     }
 
-    /// Those that have been committed since the bookmark, or with none all that are kept.
+    /// Those that have been committed since the bookmark, or with none all that are kept. Rooms come
+    /// oldest first.
     pub async fn notices(
         &self,
         since: Option<&Bookmark>,
     ) -> Result<(Vec<Notice>, Bookmark), StoreError> {
         // A counter would not do: transactions commit in another order than they draw numbers.
-        let select = "SELECT kind, subject, body FROM notices
+        let select = "SELECT kind, subject, body, (SELECT serial FROM rooms WHERE code = subject) FROM notices
             WHERE changed >= pg_snapshot_xmin($1::text::pg_snapshot)
                 AND NOT pg_visible_in_snapshot(changed, $1::text::pg_snapshot)
-            UNION ALL SELECT 'bookmark', pg_current_snapshot()::text, NULL";
+            UNION ALL SELECT 'bookmark', pg_current_snapshot()::text, NULL, NULL ORDER BY 4";
         let since = since.map_or("1:1:", |bookmark| &bookmark.0);
         let (mut notices, mut bookmark) = (Vec::new(), Bookmark(since.to_owned()));
         for row in self.for_upkeep.query(select, &[&since]).await? {

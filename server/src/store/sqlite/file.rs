@@ -122,7 +122,7 @@ fn inspect_by(path: &Path, read_only: bool) -> Result<Connection, OpenError> {
 }
 
 fn is_half_written(error: &rusqlite::Error) -> bool {
-    error.sqlite_error().is_some_and(|it| it.extended_code == ffi::SQLITE_READONLY_ROLLBACK)
+    error.sqlite_error().is_some_and(|it| it.extended_code.get() == ffi::SQLITE_READONLY_ROLLBACK)
 }
 
 /// By its bytes: our id in the header, or no more than the header's own page.

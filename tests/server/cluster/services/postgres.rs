@@ -72,6 +72,24 @@ impl Postgres {
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 
+    /// As SQL alone, without the commands that only some versions of psql know.
+    pub fn dump(&self) -> String {
+        let output = self.tool("pg_dump").args(["--no-owner", &self.url()]).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        let is_wanted = |line: &&str| {
+            !["--", "\\restrict", "\\unrestrict"].iter().any(|it| line.starts_with(it))
+        };
+        String::from_utf8(output.stdout).unwrap().split_inclusive('\n').filter(is_wanted).collect()
+    }
+
+    pub fn restore(&self, dump: &Path) {
+        let mut psql = self.tool("psql");
+        psql.args(["-X", "-v", "ON_ERROR_STOP=1", &self.url()])
+            .stdin(fs::File::open(dump).unwrap());
+        let output = psql.output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
     /// Writes a file that only PostgreSQL may read, among its data.
     pub fn entrust(&self, name: &str, contents: &str) {
         let path = self.folder.path().join("data").join(name);

@@ -9,6 +9,9 @@ use crate::locale::t;
 pub(crate) enum Past {
     #[command(about = t!("usage.history"))]
     History {
+        #[arg(value_name = "NAME", help = t!("usage.history_of"))]
+        account: Option<String>,
+
         #[arg(long, value_name = "N", default_value = "1", help = t!("usage.page"))]
         page: NonZeroUsize,
     },

@@ -25,8 +25,8 @@ const GRAPH_WIDTH: usize = 76;
 pub(super) async fn run(link: &Link, console: Console, asked: &Past) -> Result<()> {
     let client = &link.client;
     match asked {
-        Past::History { page } => {
-            let history = past::history(client, page.get()).await?;
+        Past::History { account, page } => {
+            let history = past::history(client, account.as_deref(), page.get()).await?;
             console.say(columns::align(history.games.iter().map(past::history_row)))?;
             console.say(history.games.is_empty().then(|| t!("past.none")))?;
             console.say(history.next.map(|_| t!("past.more", page = page.get() + 1)))?;

@@ -153,6 +153,19 @@ fn the_waiting_room() {
 }
 
 #[test]
+fn the_bots_level_can_be_chosen_in_the_waiting_room() {
+    let mut app = in_room(state(json!({})), None);
+    errands(&mut app);
+    press(&mut app, "lll");
+    assert!(frame(&app, SCREEN).contains("l easy"));
+    press(&mut app, "b");
+    let [Errand::Ask(_, parlor_protocol::Request::Start(start))] = &errands(&mut app)[..] else {
+        panic!()
+    };
+    assert_eq!(start.level, Some(parlor_protocol::Level::Easy));
+}
+
+#[test]
 fn an_option_counts_only_while_the_one_that_it_requires_is_chosen() {
     for (variant, joker) in [("Japanese", true), ("western", false)] {
         let mut app = lobby(Theme::plain());

@@ -21,21 +21,25 @@ use super::{
     theme::Theme,
 };
 use crate::{
-    locale::t,
+    locale::{self, t},
     prospects::may_seat_bots,
     seating,
     wording::{self, has_free_seat},
 };
 
+const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Expert];
+
 pub(super) struct Waiting {
     state: Arc<State>,
     log: Log,
     typing: Option<Field>,
+    /// The bots' level, once one has been chosen here.
+    level: Option<Level>,
 }
 
 impl Waiting {
     pub(super) fn new(state: Arc<State>) -> Self {
-        Self { state, log: Log::default(), typing: None }
+        Self { state, log: Log::default(), typing: None, level: None }
     }
 
     pub(super) fn show(&mut self, state: Arc<State>) {
@@ -58,7 +62,12 @@ impl Waiting {
         }
         match field::pressed(event)? {
             KeyCode::Char('b') if may_seat_bots(&self.state) => {
-                Some(Intent::Ask(seating::start(&self.state, level)))
+                Some(Intent::Ask(seating::start(&self.state, self.level.or(level))))
+            }
+            KeyCode::Right if may_seat_bots(&self.state) => {
+                let now = self.level.or(level).unwrap_or(Level::Normal);
+                self.level = LEVELS.into_iter().chain(LEVELS).skip_while(|&it| it != now).nth(1);
+                None
             }
             KeyCode::Enter if self.may_sit() => Some(Intent::Sit),
             KeyCode::Char('t') => {
@@ -76,10 +85,17 @@ impl Waiting {
             return vec![key("Enter", t!("table.key.send")), key("Esc", t!("hall.cancel"))];
         }
         let start = may_seat_bots(&self.state).then(|| key("b", t!("wait.bots")));
+        let level = start.is_some().then(|| {
+            key(
+                "l",
+                self.level
+                    .map_or_else(|| t!("form.level"), |level| locale::name(&level.to_string())),
+            )
+        });
         let sit = self.may_sit().then(|| key("Enter", t!("hall.sit")));
         let always =
             [key("t", t!("table.key.talk")), key("?", t!("hall.help")), key("q", t!("wait.leave"))];
-        start.into_iter().chain(sit).chain(always).collect()
+        start.into_iter().chain(level).chain(sit).chain(always).collect()
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, server: &Address) {

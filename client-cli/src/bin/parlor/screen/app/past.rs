@@ -39,7 +39,7 @@ impl App {
 
     pub(super) fn fetch_history(&mut self, before: Option<u64>) {
         self.roaming = false;
-        self.ask(past::ask_history(before));
+        self.ask(past::ask_history(None, before));
     }
 
     pub(super) fn fetch_replay(&mut self, room: RoomCode) {

@@ -56,7 +56,7 @@ impl Command {
             is_playing.then_some(Self::Resign),
             (is_duel && has_moved && !state.rated && is_fresh(OfferKind::Takeback))
                 .then_some(Self::Takeback),
-            (is_duel && is_fresh(OfferKind::Draw)).then_some(Self::Draw),
+            (is_duel && bots == 0 && is_fresh(OfferKind::Draw)).then_some(Self::Draw),
             (is_playing && is_against_bots).then_some(Self::Hint),
             Some(Self::Bell),
             Some(Self::Back),
