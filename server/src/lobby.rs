@@ -1,8 +1,10 @@
-//! Finding and opening rooms, and doing for them what they cannot do alone.
+//! Finding, opening and recovering rooms.
 
 mod archive;
+mod attending;
 mod census;
 mod directory;
+mod listing;
 mod neighbours;
 mod pairing;
 mod quick;
@@ -12,18 +14,15 @@ mod upkeep;
 use std::{collections::HashMap, sync::Arc};
 
 use parking_lot::Mutex;
-use parlor_protocol::{Error, ErrorCode, Message, Mine, PlayerId, RoomCode, Seed, Status};
+use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode, Seed, Status};
 use tokio_util::task::TaskTracker;
-use tracing::Instrument;
 
-use self::{directory::Directory, tables::Tables};
+use self::{attending::Origin, directory::Directory, tables::Tables};
 pub(crate) use self::{neighbours::Neighbours, quick::Wish, tables::Table, upkeep::Lifetimes};
 use crate::{
-    metrics::Readings,
     players::Players,
     room::{
-        ConnectionId, Effect, Frame, Names, Opening, Outbox, Room, RoomHandle, RoomTask, Summary,
-        Surroundings, code_for_log,
+        ConnectionId, Frame, Names, Opening, Outbox, Room, RoomHandle, Surroundings, code_for_log,
     },
     store::{Append, Journal, StoreError},
     text::{excerpt, text},
@@ -42,19 +41,6 @@ pub(crate) struct Lobby {
     listed: Mutex<Option<([u64; 4], Frame)>>,
     rooms: TaskTracker,
     most_rooms: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Origin {
-    JustOpened,
-    Store,
-}
-
-#[derive(PartialEq)]
-enum Change {
-    FreedATable,
-    Seats,
-    Slight,
 }
 
 impl Lobby {
@@ -183,65 +169,6 @@ impl Lobby {
         Ok(Some((room, names)))
     }
 
-    /// The `lobby` message, which is encoded once for all who ask until it changes.
-    pub fn listing(&self) -> Frame {
-        let mut listed = self.listed.lock();
-        let versions = self.versions();
-        listed.take_if(|(shown, _)| *shown != versions);
-        let (_, frame) = listed.get_or_insert_with(|| {
-            let (tables, online) = (self.tables.rooms(), self.players.online());
-            let online = online + self.online_elsewhere();
-            let lobby = self.directory.lock().listing(&tables, online);
-            (versions, Message::Lobby(lobby).into())
-        });
-        frame.clone()
-    }
-
-    /// Changes whenever the `lobby` message may have.
-    fn versions(&self) -> [u64; 4] {
-        let directory = self.directory.lock().version();
-        [
-            directory,
-            self.tables.version(),
-            self.players.online_version(),
-            self.online_elsewhere() as u64,
-        ]
-    }
-
-    fn online_elsewhere(&self) -> usize {
-        self.neighbours.as_ref().map_or(0, |neighbours| neighbours.online())
-    }
-
-    /// The `mine` message.
-    pub fn rooms_of(&self, player: &PlayerId) -> Frame {
-        let codes = self.players.rooms_of(player);
-        let rooms = self.directory.lock().listings(codes.iter().rev());
-        Message::Mine(Mine::builder().rooms(rooms).build()).into()
-    }
-
-    /// For the host alone, since it has the private rooms' codes.
-    pub fn unfinished_rooms(&self) -> Vec<Summary> {
-        self.directory.lock().unfinished()
-    }
-
-    pub fn readings(&self) -> Readings {
-        let (public_rooms_waiting, public_rooms_playing) = self.directory.lock().public_counts();
-        Readings {
-            players_online: self.players.online(),
-            public_rooms_waiting,
-            public_rooms_playing,
-            bots_queued: self.world.bots.queued(),
-        }
-    }
-
-    pub fn subscribe(&self, connection: ConnectionId, outbox: &Arc<Outbox>) {
-        self.subscribers.lock().insert(connection, Arc::clone(outbox));
-    }
-
-    pub fn unsubscribe(&self, connection: ConnectionId) {
-        self.subscribers.lock().remove(&connection);
-    }
-
     /// Takes a deleted account's name and chat out of the rooms that are in memory.
     pub async fn forget(&self, player: &PlayerId) {
         let rooms = self.directory.lock().handles();
@@ -255,80 +182,6 @@ impl Lobby {
         self.directory.lock().close();
         self.rooms.close();
         self.rooms.wait().await;
-    }
-
-    /// Starts the room's task, unless somebody else just has.
-    fn spawn(self: &Arc<Self>, room: Room, names: Names, origin: Origin) -> RoomHandle {
-        let (code, summary) = (room.code(), room.summary(&names));
-        let (mut task, handle) = RoomTask::new(room, names, Arc::clone(&self.world));
-        if let Some(running) = self.directory.lock().add(&handle) {
-            return running;
-        }
-        let logged = code_for_log(code, summary.private);
-        self.announce(&summary);
-        self.note(summary);
-        if origin == Origin::Store {
-            task.await_reconnection();
-        }
-        let span = tracing::info_span!(parent: None, "room", code = %logged);
-        let task = self.rooms.spawn(Arc::clone(self).attend(code, task).instrument(span));
-        if let Some(neighbours) = &self.neighbours {
-            neighbours.host(handle.clone(), task.abort_handle());
-        }
-        handle
-    }
-
-    async fn attend(self: Arc<Self>, code: RoomCode, mut task: RoomTask) {
-        while let Some(effect) = task.next_effect().await {
-            // Boxed, so that every room does not carry the space for what it seldom does.
-            Box::pin(self.carry_out(effect, &mut task)).await;
-        }
-        self.directory.lock().remove(code);
-    }
-
-    async fn carry_out(self: &Arc<Self>, effect: Effect, task: &mut RoomTask) {
-        match effect {
-            Effect::Changed(summary) => {
-                self.announce(&summary);
-                let change = self.note(summary);
-                if change == Change::FreedATable {
-                    self.lay_tables().await;
-                } else if change == Change::Seats {
-                    // Wherever the players connect next, this room must be known as theirs.
-                    self.catch_up().await;
-                }
-            }
-            Effect::Rematch(opening, names) => {
-                task.lead_to(self.open(&opening, names).await).await;
-            }
-        }
-    }
-
-    fn announce(&self, summary: &Summary) {
-        if let Some(neighbours) = &self.neighbours {
-            neighbours.announce(summary);
-        }
-    }
-
-    /// Files a room's summary, and tells the roster who has sat down or got up.
-    fn note(&self, summary: Summary) -> Change {
-        let code = summary.listing.room;
-        let freed_a_table = self.tables.note(&summary.listing);
-        let seated = summary.seated();
-        let were_seated =
-            self.directory.lock().update(summary).map(|before| before.seated()).unwrap_or_default();
-        for (player, name) in seated.iter().filter(|(player, _)| !were_seated.contains_key(player))
-        {
-            self.players.sit(player, name, code);
-        }
-        for player in were_seated.keys().filter(|player| !seated.contains_key(player)) {
-            self.players.rise(player, code);
-        }
-        match (freed_a_table, seated == were_seated) {
-            (true, _) => Change::FreedATable,
-            (false, false) => Change::Seats,
-            (false, true) => Change::Slight,
-        }
     }
 }
 
