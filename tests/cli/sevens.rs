@@ -11,6 +11,7 @@ async fn a_fourth_pass_is_told_and_the_game_goes_on_until_all_are_ranked() {
     let shown = Home::at(host.addr).run(play, "help\npass\npass\npass\npass\n").await.success();
     assert_in_order(&shown, &["a fourth pass", "The joker", "Tunnel:", "JK:9H"]);
     assert_in_order(&shown, &["passes: 3", "aki is out of passes", "passes: 4, out", "Places: "]);
+    assert_in_order(&shown, &["Places: ", "To check the deal: parlor verify "]);
 }
 
 #[tokio::test]

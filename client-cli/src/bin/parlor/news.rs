@@ -27,10 +27,6 @@ pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
         news.extend(played(new, ply));
         news.extend(sevens::after(new, ply));
     }
-    let is_revealed = |state: &State| state.deal.as_ref().is_some_and(|deal| deal.seed.is_some());
-    if new.you.is_some() && new.ply > 0 && is_revealed(new) && !is_revealed(old) {
-        news.push(t!("news.verify", room = new.room));
-    }
 
     let an_offer_was_met =
         !undone.is_empty() || old.status != new.status || new.next_room.is_some();
@@ -40,6 +36,14 @@ pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
     let fresh = new.offers.iter().filter(|offer| !old.offers.contains(offer));
     news.extend(fresh.map(|offer| offered(new, offer)));
     news
+}
+
+/// The result, if there is one, and for a player how to check the deal.
+pub(crate) fn ending(state: &State) -> Vec<String> {
+    let Some(outcome) = &state.result else { return Vec::new() };
+    let was_dealt_to = state.deal.is_some() && state.you.is_some() && state.ply > 0;
+    let check = was_dealt_to.then(|| t!("news.verify", room = state.room));
+    wording::result(state, outcome).into_iter().chain(check).collect()
 }
 
 /// Who made the move at that ply, and what it was.

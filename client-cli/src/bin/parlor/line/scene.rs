@@ -81,7 +81,7 @@ pub(super) fn whole(state: &State, server: &Address) -> Vec<String> {
         lines.extend(board::gomoku_hints(state, view));
     }
     match &state.result {
-        Some(outcome) => lines.extend(wording::result(state, outcome)),
+        Some(_) => lines.extend(news::ending(state)),
         None => lines.extend(prompt(state)),
     }
     lines

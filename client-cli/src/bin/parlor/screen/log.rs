@@ -9,7 +9,7 @@ use parlor_protocol::{
 use ratatui::text::{Line, Span};
 
 use super::theme::Theme;
-use crate::{news, printable, wording};
+use crate::{news, printable};
 
 const MOST_ENTRIES: usize = 200;
 
@@ -25,7 +25,7 @@ pub(super) struct Log {
 
 impl Log {
     pub(super) fn tell_result(&mut self, state: &State) {
-        self.tell(state.result.iter().flat_map(|outcome| wording::result(state, outcome)));
+        self.tell(news::ending(state));
     }
 
     pub(super) fn record(&mut self, old: &State, new: &State) {
