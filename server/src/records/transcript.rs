@@ -21,9 +21,10 @@ use crate::{
 
 /// Fewer moves than these, in the middle of a sentence, are only a mention.
 const LEAST_IN_PROSE: usize = 4;
+const PASS: &str = "pass";
 
 pub(super) fn write(state: &State) -> String {
-    state.moves.iter().map(|mv| &**mv).filter(|&mv| mv != "pass").chain(["\n"]).collect()
+    state.moves.iter().map(|mv| &**mv).filter(|&mv| mv != PASS).chain(["\n"]).collect()
 }
 
 pub(super) fn read(text: &str, game: Option<&str>) -> impl Iterator<Item = Result<Sheet, Text>> {
@@ -54,7 +55,7 @@ pub(super) fn moves_in(text: &str) -> Vec<String> {
     };
     for word in words(&without_asides(text)).take_while(|word| !is_result(word)) {
         match read_word(&word) {
-            Some(more) if more.is_empty() => {}
+            Some(more) if more.iter().all(|mv| mv == PASS) => moves.extend(more),
             Some(more) => moves.extend(stray.take().into_iter().chain(more)),
             None => stray = stray.or((!moves.is_empty()).then_some(word)),
         }
@@ -78,6 +79,19 @@ struct Runs {
 struct Run {
     moves: Vec<String>,
     is_in_prose: bool,
+    /// A pass is kept only between two moves.
+    has_passed: bool,
+}
+
+impl Run {
+    fn add(&mut self, mv: String) {
+        if mv == PASS {
+            self.has_passed = !self.moves.is_empty();
+        } else {
+            self.moves.extend(mem::take(&mut self.has_passed).then(|| PASS.to_owned()));
+            self.moves.push(mv);
+        }
+    }
 }
 
 impl Runs {
@@ -85,7 +99,8 @@ impl Runs {
         let words: Vec<_> = words(line).map(|word| (read_word(&word), word)).collect();
         let Some((_, first)) = words.first() else { return self.follows_a_gap = true };
         let number = first.split(['.', ')']).next().and_then(|number| number.parse::<u32>().ok());
-        let points = words.iter().flat_map(|(moves, _)| moves.iter().flatten());
+        let points =
+            words.iter().flat_map(|(moves, _)| moves.iter().flatten()).filter(|mv| *mv != PASS);
         // No point is played twice, so a line that does that begins another game.
         let repeats: Vec<_> = points.map(|point| self.taken.contains(point)).collect();
         let is_repeat =
@@ -108,9 +123,9 @@ impl Runs {
                 || matches!(&self.run.moves[..], [_, _, _, two, _, _] if two == "two");
             match moves.or_else(|| (is_time_to_choose && is_choice(&word)).then(|| vec![word])) {
                 Some(moves) => {
-                    self.run.is_in_prose |= is_prose && !moves.is_empty();
+                    self.run.is_in_prose |= is_prose && moves.iter().any(|mv| mv != PASS);
                     self.taken.extend(moves.iter().cloned());
-                    self.run.moves.extend(moves);
+                    moves.into_iter().for_each(|mv| self.run.add(mv));
                 }
                 None => self.end_run(),
             }
@@ -130,8 +145,11 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     words.map(plain).filter(|word| !word.is_empty())
 }
 
-/// The moves that a word is made of, less passes, numbers and scores; `None` for any other word.
+/// The moves that a word is made of, less numbers and scores; `None` for any other word.
 fn read_word(word: &str) -> Option<Vec<String>> {
+    if word == "--" {
+        return Some(vec![PASS.to_owned()]);
+    }
     let (mut rest, mut moves) = (word, Vec::new());
     let is_filler = |c: char| c.is_ascii_digit() || ".-–—−/½*!?+#$)".contains(c);
     while let [first, ..] = rest.trim_start_matches(is_filler).as_bytes() {
@@ -146,6 +164,7 @@ fn read_word(word: &str) -> Option<Vec<String>> {
             moves.push(rest[..length].to_owned());
             length
         } else if let Some(pass) = ["pass", "pa", "ps", "パス"].into_iter().find(is_next) {
+            moves.push(PASS.to_owned());
             pass.len()
         } else {
             // Swap2's choices count here only between points.

@@ -74,11 +74,19 @@ fn sgf_is_read_in_the_code_page_that_it_names_and_may_set_stones_by_the_rectangl
 
 #[test]
 fn a_pass_in_gomoku_changes_no_stones_colour() {
-    for text in ["(;GM[4];B[hh];W[];B[ii])", r#"{"game": "gomoku", "moves": ["h8", "pass", "i7"]}"#]
-    {
+    for text in [
+        "(;GM[4];B[hh];W[];B[ii])",
+        r#"{"game": "gomoku", "moves": ["h8", "pass", "i7"]}"#,
+        "h8 pass i7 j6",
+        "1. h8 -- 2. i7 j6",
+        "h8passi7j6",
+    ] {
         assert_eq!(read(text), ["record.out_of_turn"], "{text}");
     }
     assert_eq!(read("(;GM[4];B[hh];W[];B[])"), ["h8"]);
+    assert_eq!(read("-- h8 i7 pass pass"), ["h8 i7"]);
+    let pgn = super::records(b"[Event \"?\"]\n\n1. h8 -- 2. i7 j6 *", Some("gomoku")).remove(0);
+    assert_eq!(pgn.err().unwrap().key, "record.out_of_turn");
 }
 
 #[test]
