@@ -81,3 +81,14 @@ export function inviteLink(room, welcome) {
   const root = welcome.public_url || (IS_LOCAL && welcome.lan_url) || ROOT.href;
   return `${root.replace(/\/$/, "")}/${roomPath(room)}`;
 }
+
+/**
+ * Whether it is an invite link that names none of this server's addresses.
+ * @param {string} typed
+ * @param {import("protocol").Welcome | null | undefined} welcome
+ */
+export function leadsElsewhere(typed, welcome) {
+  const [, root] = typed.toLowerCase().match(/^(https?:\/\/[^\s/]+\S*)\/r\/[^/]+\/?$/) ?? [];
+  const own = [ROOT.href, welcome?.public_url, welcome?.lan_url];
+  return Boolean(root) && !own.some((url) => url?.toLowerCase().replace(/\/$/, "") === root);
+}

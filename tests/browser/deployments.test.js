@@ -36,6 +36,20 @@ test("a game goes on after the server is killed, with a move made meanwhile", as
   assert.equal(await white.getByText("Reconnecting").count(), 0);
 });
 
+test("a pasted invite link opens its room, on this server or another", async (t) => {
+  const [here, there] = [await startServer(t), await startServer(t)];
+  for (const server of [here, there]) {
+    const host = await visitor(t, server.url);
+    await startGame(host, "Othello", "People");
+    await host.waitForURL(/\/r\//);
+    const guest = await visitor(t, here.url);
+    await guest.getByLabel("Room code").fill(` ${host.url()}?from=mail `);
+    await guest.keyboard.press("Enter");
+    await guest.waitForURL(host.url());
+    await sees(guest, "Othello");
+  }
+});
+
 test("on plain HTTP, the link is copied and the deal is left to parlor verify", async (t) => {
   const prepare = () => {
     delete Crypto.prototype.randomUUID;

@@ -6,7 +6,7 @@
 import { button, h, refresh } from "../dom.js";
 import { emblem } from "../games/emblems.js";
 import { find, nameOf, t } from "../i18n.js";
-import { go, quickPath, roomPath } from "../site.js";
+import { go, leadsElsewhere, quickPath, roomPath } from "../site.js";
 import { listed, terms } from "../wording.js";
 import { openNewGame } from "./new-game.js";
 import { sitOnArrival } from "./room.js";
@@ -48,7 +48,7 @@ export function lobbyScreen(app) {
       "div",
       { class: "heading" },
       h("h2", {}, t("lobby.rooms"), " ", online),
-      h("div", { class: "row" }, watchLink, codeForm()),
+      h("div", { class: "row" }, watchLink, codeForm(app)),
     ),
     rooms,
   );
@@ -198,7 +198,8 @@ function roomRow(listing, isOwn) {
   );
 }
 
-function codeForm() {
+/** @param {App} app */
+function codeForm({ connection }) {
   const label = t("lobby.code");
   const field = h("input", {
     placeholder: label,
@@ -212,8 +213,10 @@ function codeForm() {
   const onsubmit = (submit) => {
     submit.preventDefault();
     // People paste the whole link.
-    const room = field.value.trim().split(/[?#]/)[0].split("/").findLast(Boolean);
-    if (room) go(roomPath(room));
+    const typed = field.value.trim().split(/[?#]/)[0];
+    const room = typed.split("/").findLast(Boolean);
+    if (leadsElsewhere(typed, connection.welcome)) location.assign(typed);
+    else if (room) go(roomPath(room));
   };
   return h("form", { class: "joined", onsubmit }, field, h("button", {}, t("lobby.go")));
 }

@@ -11,7 +11,7 @@ import { explain, openDialog } from "../notices.js";
 import { recall, remember } from "../storage.js";
 import { openRoom } from "./open-room.js";
 
-const CLOCKS = ["1+2", "3+2", "5+3", "10+5"];
+const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "30+0"];
 
 /**
  * @param {App} app

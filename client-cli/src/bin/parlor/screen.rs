@@ -80,10 +80,9 @@ async fn stay(
         },
     };
     let mut app =
-        App::new(link.client.welcome().name, link.shared_address(), Theme::detect(args.ascii));
+        App::new(&link.client.welcome(), link.shared_address(), Theme::detect(args.ascii));
     app.bell = !args.no_bell;
     app.level = way.and_then(WayIn::level);
-    app.has_account = link.client.welcome().account;
     app.sought = way.and_then(WayIn::sought).cloned();
     app.roaming = matches!(way, Some(WayIn::Watch { room: None }));
 

@@ -12,7 +12,7 @@ use std::{
 };
 
 use parlor_cli::{Address, Event};
-use parlor_protocol::{Level, RoomCode, Search, State, Status};
+use parlor_protocol::{Level, RoomCode, Search, State, Status, Welcome};
 
 use super::{
     club::Clubhouse,
@@ -20,6 +20,7 @@ use super::{
     form::Form,
     help::Help,
     lobby::Lobby,
+    log::Log,
     room::Room,
     shelf::Shelf,
     table::{Replayer, Urge},
@@ -39,11 +40,12 @@ pub(super) struct App {
     pub(super) level: Option<Level>,
     /// Goes from one lively game to the next.
     pub(super) roaming: bool,
-    pub(super) has_account: bool,
     /// What an opponent is being sought for, and the last news of that.
     pub(super) sought: Option<NewGame>,
     search: Option<Search>,
     name: String,
+    has_account: bool,
+    has_chat: bool,
     /// As others reach it.
     server: Address,
     theme: Theme,
@@ -74,15 +76,16 @@ enum Place {
 }
 
 impl App {
-    pub(super) fn new(name: String, server: Address, theme: Theme) -> Self {
+    pub(super) fn new(welcome: &Welcome, server: Address, theme: Theme) -> Self {
         Self {
             bell: true,
             level: None,
             roaming: false,
-            has_account: false,
             sought: None,
             search: None,
-            name,
+            name: welcome.name.clone(),
+            has_account: welcome.account,
+            has_chat: offers_chat(welcome),
             server,
             theme,
             online: true,
@@ -169,6 +172,7 @@ impl App {
             Event::Delayed(why) => self.notify(t!("link.delayed", why = locale::refusal(&why))),
             Event::Disconnected => self.set_online(false, now),
             Event::Reconnected(welcome) => {
+                self.has_chat = offers_chat(&welcome);
                 (self.name, self.has_account, self.notice) = (welcome.name, welcome.account, None);
                 self.set_online(true, now);
                 self.errands.push_back(Errand::Remember);
@@ -243,7 +247,7 @@ impl App {
             }
         }
         self.errands.push_back(Errand::NoteHand(host.clone()));
-        let mut room = Room::new(host, guest, now);
+        let mut room = Room::new(host, guest, Log::new(self.has_chat), now);
         chat.iter().for_each(|line| room.hear(line));
         (self.place, self.help) = (Place::Room(Box::new(room)), None);
         self.set_online(self.online, now);
@@ -315,4 +319,8 @@ impl App {
             self.notice = Some(notice);
         }
     }
+}
+
+fn offers_chat(welcome: &Welcome) -> bool {
+    welcome.features.iter().any(|feature| feature == "chat")
 }

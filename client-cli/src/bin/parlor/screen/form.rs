@@ -23,11 +23,13 @@ pub(super) struct Form {
     wanted: Rules,
     company: Company,
     level: Option<Level>,
+    /// One past the last stands for any.
     seat: usize,
     /// 0 for none, and then `CLOCKS`.
     clock: usize,
     private: bool,
     rated: bool,
+    has_account: bool,
     focus: usize,
 }
 
@@ -70,7 +72,7 @@ struct Row {
 }
 
 impl Form {
-    pub(super) fn new(games: Vec<GameInfo>, game: usize) -> Option<Self> {
+    pub(super) fn new(games: Vec<GameInfo>, game: usize, has_account: bool) -> Option<Self> {
         (game < games.len()).then(|| Self {
             games,
             game,
@@ -81,6 +83,7 @@ impl Form {
             clock: 0,
             private: false,
             rated: false,
+            has_account,
             focus: 0,
         })
     }
@@ -122,7 +125,9 @@ impl Form {
             return Door::Open(NewGame { quick: true, ..new });
         }
         new.wait = self.company != Company::Bots;
-        new.seat = (self.seat > 0 && !is_shared).then_some(SeatChoice::Number(self.seat));
+        let seats = self.info().seats.max(1);
+        let seat = if self.seat < seats { self.seat } else { rand::random_range(0..seats) };
+        new.seat = (seat > 0 && !is_shared).then_some(SeatChoice::Number(seat));
         new.level = self.level;
         new.clock = self.clock.checked_sub(1).and_then(|index| CLOCKS[index].parse().ok());
         new.private = self.private;
@@ -187,10 +192,11 @@ impl Form {
             let chosen = levels.iter().position(|&each| each == level).unwrap_or(0);
             let names = levels.iter().map(|level| locale::name(&level.to_string())).collect();
             rows.push(row(Topic::Level, t!("form.level"), names, chosen));
-            let (label, seats) = match info.board_game {
+            let (label, mut seats) = match info.board_game {
                 true => (t!("form.side"), vec![t!("form.first"), t!("form.second")]),
                 false => (t!("form.seat"), (1..=info.seats).map(|seat| seat.to_string()).collect()),
             };
+            seats.push(t!("form.random"));
             rows.push(row(Topic::Seat, label, seats, self.seat));
         }
         let clocks = [locale::name("none")].into_iter().chain(CLOCKS.map(str::to_owned));
@@ -201,7 +207,10 @@ impl Form {
         }
         if self.company == Company::People {
             let choices = vec![t!("club.casual"), t!("club.rated")];
-            let locked = (self.clock == 0).then(|| t!("club.needs_clock"));
+            let locked = match self.has_account {
+                true => (self.clock == 0).then(|| t!("club.needs_clock")),
+                false => Some(t!("club.needs_account")),
+            };
             rows.push(Row {
                 locked,
                 ..row(Topic::Rated, t!("club.rating"), choices, self.rated.into())

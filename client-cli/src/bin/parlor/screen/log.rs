@@ -9,7 +9,7 @@ use parlor_protocol::{
 use ratatui::text::{Line, Span};
 
 use super::theme::Theme;
-use crate::{news, printable};
+use crate::{locale::t, news, printable};
 
 const MOST_ENTRIES: usize = 200;
 
@@ -21,9 +21,23 @@ enum Entry {
 #[derive(Default)]
 pub(super) struct Log {
     entries: VecDeque<Entry>,
+    /// The server carries no chat, so only news comes.
+    is_silent: bool,
 }
 
 impl Log {
+    pub(super) fn new(has_chat: bool) -> Self {
+        Self { entries: VecDeque::new(), is_silent: !has_chat }
+    }
+
+    pub(super) fn has_chat(&self) -> bool {
+        !self.is_silent
+    }
+
+    pub(super) fn title(&self) -> String {
+        if self.is_silent { t!("table.news") } else { t!("table.chat") }
+    }
+
     pub(super) fn tell_result(&mut self, state: &State) {
         self.tell(news::ending(state));
     }
@@ -40,6 +54,8 @@ impl Log {
     }
 
     pub(super) fn hear(&mut self, chat: &Chat) {
+        // The host may have turned chat on since the welcome.
+        self.is_silent = false;
         self.add(Entry::Said {
             name: printable::text(&chat.from),
             text: printable::text(&chat.text),

@@ -9,6 +9,7 @@ use ratatui::{Frame, layout::Rect};
 
 use super::{
     errand::Player,
+    log::Log,
     table::{Intent, Table},
     theme::Theme,
     waiting::Waiting,
@@ -28,8 +29,8 @@ enum Stage {
 }
 
 impl Room {
-    pub(super) fn new(host: Arc<State>, guest: Option<Arc<State>>, now: Instant) -> Self {
-        let mut room = Self { stage: Stage::Waiting(Waiting::new(host.clone())), host, guest };
+    pub(super) fn new(host: Arc<State>, guest: Option<Arc<State>>, log: Log, now: Instant) -> Self {
+        let mut room = Self { stage: Stage::Waiting(Waiting::new(host.clone(), log)), host, guest };
         room.show(now);
         room
     }

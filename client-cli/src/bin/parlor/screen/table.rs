@@ -169,10 +169,15 @@ impl Table {
             keys.extend(game.more_keys());
             keys.push((":".into(), t!("table.key.type")));
         }
-        keys.extend(Command::available(&self.state).map(|command| command.key_and_label()));
+        keys.extend(self.commands().map(|command| command.key_and_label()));
         keys.push(("PgUp PgDn".into(), t!("table.key.scroll_chat")));
         keys.push(("[ ]".into(), t!("table.key.scroll_moves")));
         keys
+    }
+
+    fn commands(&self) -> impl Iterator<Item = Command> + use<> {
+        let has_chat = self.log.has_chat();
+        Command::available(&self.state).filter(move |&command| has_chat || command != Command::Talk)
     }
 
     /// Out of turn, says whose turn it is.

@@ -1,6 +1,6 @@
 //! The app with no server and no terminal: input goes in, and errands and frames come out.
 
-use std::{sync::Arc, time::Instant};
+use std::{collections::BTreeSet, sync::Arc, time::Instant};
 
 use crossterm::event::{
     Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent,
@@ -8,7 +8,7 @@ use crossterm::event::{
 };
 use insta::assert_snapshot;
 use parlor_cli::Event;
-use parlor_protocol::State;
+use parlor_protocol::{State, Welcome};
 use ratatui::{Terminal, backend::TestBackend, layout::Rect};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -42,8 +42,17 @@ fn public(liveliest: &str) -> Event {
     Event::Lobby(read(json!({"online": 16, "rooms": [table, game], "liveliest": liveliest})))
 }
 
+fn welcome(account: bool, features: &[&str]) -> Welcome {
+    read(json!({"protocol": 1, "features": features, "player": "p", "name": "aki", "token": "t",
+        "rooms": [], "account": account}))
+}
+
 fn lobby(theme: Theme) -> App {
-    let mut app = App::new("aki".into(), "192.168.1.20".parse().unwrap(), theme);
+    lobby_after(&welcome(false, &["chat"]), theme)
+}
+
+fn lobby_after(welcome: &Welcome, theme: Theme) -> App {
+    let mut app = App::new(welcome, "192.168.1.20".parse().unwrap(), theme);
     let game = |name, seats, rules| {
         json!({"game": name, "seats": seats, "board_game": seats == 2, "rules": rules,
             "levels": ["easy", "normal", "hard"], "default_level": "normal"})
@@ -174,6 +183,56 @@ fn an_option_counts_only_while_the_one_that_it_requires_is_chosen() {
         }
         let [Errand::Enter(Door::Open(new))] = &errands(&mut app)[..] else { panic!("no room") };
         assert_eq!(new.rules.chosen()["joker"], joker);
+    }
+}
+
+#[test]
+fn a_random_seat_is_any_of_the_tables() {
+    let mut seats = BTreeSet::new();
+    for _ in 0..100 {
+        let mut app = lobby(Theme::plain());
+        for text in ["Sevens", "random", "Start the game"] {
+            click(&mut app, text);
+        }
+        let [Errand::Enter(Door::Open(new))] = &errands(&mut app)[..] else { panic!("no room") };
+        seats.insert(new.seat.map_or(0, |seat| seat.among(4).unwrap()));
+    }
+    assert_eq!(seats.len(), 4);
+}
+
+#[test]
+fn only_an_account_is_offered_a_rated_game() {
+    for account in [true, false] {
+        let mut app = lobby_after(&welcome(account, &[]), Theme::plain());
+        for text in ["Sevens", "people", "5+3"] {
+            click(&mut app, text);
+        }
+        assert_eq!(frame(&app, SCREEN).contains("only with an account"), !account);
+        press(&mut app, "jjl\n");
+        let [Errand::Enter(Door::Open(new))] = &errands(&mut app)[..] else { panic!("no room") };
+        assert_eq!(new.rated, account);
+    }
+}
+
+#[test]
+fn chat_is_offered_only_where_the_server_has_it() {
+    for status in ["waiting", "playing"] {
+        for (features, has_chat) in [(&["chat"][..], true), (&[], false)] {
+            let mut app = lobby_after(&welcome(false, features), Theme::plain());
+            let host = state(
+                json!({"status": status, "you": null, "seats": [{"name": "a"}, {"name": "b"}]}),
+            );
+            app.learn(Report::Entered { host, guest: None }, Instant::now());
+            errands(&mut app);
+            let shown = frame(&app, SCREEN);
+            assert_eq!(
+                [shown.contains("Chat"), shown.contains("t chat")],
+                [has_chat; 2],
+                "{shown}"
+            );
+            press(&mut app, "tz\n");
+            assert_eq!(matches!(errands(&mut app)[..], [Errand::Ask(..)]), has_chat);
+        }
     }
 }
 

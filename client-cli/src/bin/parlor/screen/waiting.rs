@@ -38,8 +38,8 @@ pub(super) struct Waiting {
 }
 
 impl Waiting {
-    pub(super) fn new(state: Arc<State>) -> Self {
-        Self { state, log: Log::default(), typing: None, level: None }
+    pub(super) fn new(state: Arc<State>, log: Log) -> Self {
+        Self { state, log, typing: None, level: None }
     }
 
     pub(super) fn show(&mut self, state: Arc<State>) {
@@ -70,7 +70,7 @@ impl Waiting {
                 None
             }
             KeyCode::Enter if self.may_sit() => Some(Intent::Sit),
-            KeyCode::Char('t') => {
+            KeyCode::Char('t') if self.log.has_chat() => {
                 self.typing = Some(Field::default());
                 None
             }
@@ -93,9 +93,9 @@ impl Waiting {
             )
         });
         let sit = self.may_sit().then(|| key("Enter", t!("hall.sit")));
-        let always =
-            [key("t", t!("table.key.talk")), key("?", t!("hall.help")), key("q", t!("wait.leave"))];
-        start.into_iter().chain(level).chain(sit).chain(always).collect()
+        let talk = self.log.has_chat().then(|| key("t", t!("table.key.talk")));
+        let always = [key("?", t!("hall.help")), key("q", t!("wait.leave"))];
+        [start, level, sit, talk].into_iter().flatten().chain(always).collect()
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, server: &Address) {
@@ -108,7 +108,9 @@ impl Waiting {
                 .areas(panels);
         layout::draw_panel(frame, top, theme, &t!("wait.title"), seats);
         layout::draw_panel(frame, middle, theme, &t!("wait.invite"), invitation);
-        self.draw_chat(frame, bottom, theme);
+        if self.log.has_chat() {
+            self.draw_chat(frame, bottom, theme);
+        }
         if let Some(field) = &self.typing {
             field.draw(frame, row, theme, &t!("table.chat_prompt"));
         }

@@ -86,7 +86,7 @@ impl App {
         match wish {
             Wish::Compose(game) => {
                 self.roaming = false;
-                if let Some(form) = Form::new(self.lobby.games().to_vec(), game) {
+                if let Some(form) = Form::new(self.lobby.games().to_vec(), game, self.has_account) {
                     self.place = Place::Form(form);
                 }
             }

@@ -24,7 +24,7 @@ impl Table {
         let plan = Plan::new(self, area.intersection(frame.area()));
         self.draw_game(frame, &plan, theme, now);
 
-        let mut block = theme.block(&t!("table.chat"));
+        let mut block = theme.block(&self.log.title());
         if self.focus == Focus::Chat {
             block = block.border_style(theme.accent());
         }

@@ -59,7 +59,7 @@ impl Table {
             KeyCode::Char(']') => self.scroll_moves(-1, plan, theme),
             KeyCode::Char(':' | '/') => self.begin_move(""),
             KeyCode::Char(sign) => {
-                if let Some(command) = Command::available(&self.state).find(|it| it.key() == sign) {
+                if let Some(command) = self.commands().find(|it| it.key() == sign) {
                     return self.obey(command);
                 }
                 if sign.is_numeric() {

@@ -110,7 +110,8 @@ pub(super) fn key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static>
 fn game_key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
     const LAST: [Command; 2] = [Command::Back, Command::Help];
     let state = &table.state;
-    let (pressing, others): (Vec<_>, Vec<_>) = Command::available(state)
+    let (pressing, others): (Vec<_>, Vec<_>) = table
+        .commands()
         .filter(|command| !LAST.contains(command) && *command != Command::Bell)
         .partition(|command| command.is_pressing());
     let mut keys: Vec<_> = pressing.into_iter().map(Command::key_and_label).collect();
