@@ -42,7 +42,7 @@ test("a pasted invite link opens its room, on this server or another", async (t)
     const host = await visitor(t, server.url);
     await startGame(host, "Othello", "People");
     await host.waitForURL(/\/r\//);
-    const guest = await visitor(t, here.url);
+    const guest = await visitor(t, here.url, { boundFor: server.url });
     await guest.getByLabel("Room code").fill(` ${host.url()}?from=mail `);
     await guest.keyboard.press("Enter");
     await guest.waitForURL(host.url());

@@ -22,14 +22,18 @@ after(() => browser.close());
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-/** A new person at `url`. An uncaught error, a blocked resource or a foreign request fails the test. */
-export async function visitor(test, url, { prepare, ...options } = {}) {
+/**
+ * A new person at `url`. An uncaught error, a blocked resource, or a request to any host but that
+ * and the one that they are `boundFor`, fails the test.
+ */
+export async function visitor(test, url, { prepare, boundFor = url, ...options } = {}) {
   const context = await browser.newContext({
     locale: "en-GB",
     reducedMotion: "reduce",
     ...options,
   });
   const faults = [];
+  const hosts = [url, boundFor].map((address) => new URL(address).host);
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on(
     "console",
@@ -37,7 +41,7 @@ export async function visitor(test, url, { prepare, ...options } = {}) {
   );
   context.on(
     "request",
-    (request) => new URL(request.url()).host !== new URL(url).host && faults.push(request.url()),
+    (request) => !hosts.includes(new URL(request.url()).host) && faults.push(request.url()),
   );
   test.after(async () => {
     await context.close();
