@@ -79,8 +79,7 @@ async fn stay(
             Opened::Many(import) => (None, Some(Report::Imported(import))),
         },
     };
-    let mut app =
-        App::new(&link.client.welcome(), link.shared_address(), Theme::detect(args.ascii));
+    let mut app = App::new(link.client.welcome(), link.shared_address(), Theme::detect(args.ascii));
     app.bell = !args.no_bell;
     app.level = way.and_then(WayIn::level);
     app.sought = way.and_then(WayIn::sought).cloned();

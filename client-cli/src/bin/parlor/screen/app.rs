@@ -43,9 +43,8 @@ pub(super) struct App {
     /// What an opponent is being sought for, and the last news of that.
     pub(super) sought: Option<NewGame>,
     search: Option<Search>,
-    name: String,
-    has_account: bool,
-    has_chat: bool,
+    /// The latest.
+    welcome: Welcome,
     /// As others reach it.
     server: Address,
     theme: Theme,
@@ -76,16 +75,14 @@ enum Place {
 }
 
 impl App {
-    pub(super) fn new(welcome: &Welcome, server: Address, theme: Theme) -> Self {
+    pub(super) fn new(welcome: Welcome, server: Address, theme: Theme) -> Self {
         Self {
             bell: true,
             level: None,
             roaming: false,
             sought: None,
             search: None,
-            name: welcome.name.clone(),
-            has_account: welcome.account,
-            has_chat: offers_chat(welcome),
+            welcome,
             server,
             theme,
             online: true,
@@ -172,8 +169,7 @@ impl App {
             Event::Delayed(why) => self.notify(t!("link.delayed", why = locale::refusal(&why))),
             Event::Disconnected => self.set_online(false, now),
             Event::Reconnected(welcome) => {
-                self.has_chat = offers_chat(&welcome);
-                (self.name, self.has_account, self.notice) = (welcome.name, welcome.account, None);
+                (self.welcome, self.notice) = (welcome, None);
                 self.set_online(true, now);
                 self.errands.push_back(Errand::Remember);
                 if matches!(&self.place, Place::Replay(replayer, _) if replayer.is_reviewing()) {
@@ -247,7 +243,8 @@ impl App {
             }
         }
         self.errands.push_back(Errand::NoteHand(host.clone()));
-        let mut room = Room::new(host, guest, Log::new(self.has_chat), now);
+        let has_chat = self.welcome.features.iter().any(|feature| feature == "chat");
+        let mut room = Room::new(host, guest, Log::new(has_chat), now);
         chat.iter().for_each(|line| room.hear(line));
         (self.place, self.help) = (Place::Room(Box::new(room)), None);
         self.set_online(self.online, now);
@@ -319,8 +316,4 @@ impl App {
             self.notice = Some(notice);
         }
     }
-}
-
-fn offers_chat(welcome: &Welcome) -> bool {
-    welcome.features.iter().any(|feature| feature == "chat")
 }

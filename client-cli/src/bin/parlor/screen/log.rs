@@ -21,21 +21,21 @@ enum Entry {
 #[derive(Default)]
 pub(super) struct Log {
     entries: VecDeque<Entry>,
-    /// The server carries no chat, so only news comes.
-    is_silent: bool,
+    /// Without it, only news comes.
+    has_chat: bool,
 }
 
 impl Log {
     pub(super) fn new(has_chat: bool) -> Self {
-        Self { entries: VecDeque::new(), is_silent: !has_chat }
+        Self { entries: VecDeque::new(), has_chat }
     }
 
     pub(super) fn has_chat(&self) -> bool {
-        !self.is_silent
+        self.has_chat
     }
 
     pub(super) fn title(&self) -> String {
-        if self.is_silent { t!("table.news") } else { t!("table.chat") }
+        if self.has_chat { t!("table.chat") } else { t!("table.news") }
     }
 
     pub(super) fn tell_result(&mut self, state: &State) {
@@ -55,7 +55,7 @@ impl Log {
 
     pub(super) fn hear(&mut self, chat: &Chat) {
         // The host may have turned chat on since the welcome.
-        self.is_silent = false;
+        self.has_chat = true;
         self.add(Entry::Said {
             name: printable::text(&chat.from),
             text: printable::text(&chat.text),

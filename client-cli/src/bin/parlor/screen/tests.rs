@@ -48,10 +48,10 @@ fn welcome(account: bool, features: &[&str]) -> Welcome {
 }
 
 fn lobby(theme: Theme) -> App {
-    lobby_after(&welcome(false, &["chat"]), theme)
+    lobby_after(welcome(false, &["chat"]), theme)
 }
 
-fn lobby_after(welcome: &Welcome, theme: Theme) -> App {
+fn lobby_after(welcome: Welcome, theme: Theme) -> App {
     let mut app = App::new(welcome, "192.168.1.20".parse().unwrap(), theme);
     let game = |name, seats, rules| {
         json!({"game": name, "seats": seats, "board_game": seats == 2, "rules": rules,
@@ -203,7 +203,7 @@ fn a_random_seat_is_any_of_the_tables() {
 #[test]
 fn only_an_account_is_offered_a_rated_game() {
     for account in [true, false] {
-        let mut app = lobby_after(&welcome(account, &[]), Theme::plain());
+        let mut app = lobby_after(welcome(account, &[]), Theme::plain());
         for text in ["Sevens", "people", "5+3"] {
             click(&mut app, text);
         }
@@ -218,7 +218,7 @@ fn only_an_account_is_offered_a_rated_game() {
 fn chat_is_offered_only_where_the_server_has_it() {
     for status in ["waiting", "playing"] {
         for (features, has_chat) in [(&["chat"][..], true), (&[], false)] {
-            let mut app = lobby_after(&welcome(false, features), Theme::plain());
+            let mut app = lobby_after(welcome(false, features), Theme::plain());
             let host = state(
                 json!({"status": status, "you": null, "seats": [{"name": "a"}, {"name": "b"}]}),
             );

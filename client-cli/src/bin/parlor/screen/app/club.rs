@@ -53,14 +53,14 @@ impl App {
 
     pub(super) fn open_own_page(&mut self) {
         self.roaming = false;
-        match self.has_account {
+        match self.welcome.account {
             true => self.ask(club::ask_profile(None)),
-            false => self.place = Place::Club(Clubhouse::Guest(self.name.clone())),
+            false => self.place = Place::Club(Clubhouse::Guest(self.welcome.name.clone())),
         }
     }
 
     pub(super) fn show_profile(&mut self, profile: Profile) {
-        let is_own = profile.name == self.name;
+        let is_own = profile.name == self.welcome.name;
         let board = match &self.place {
             Place::Room(room) => {
                 let change = club::rating_change(&profile, room.state().room).filter(|_| is_own);

@@ -62,7 +62,7 @@ impl App {
             _ => Span::styled(t!("hall.connected"), theme.good()),
         };
         let who = Line::from(vec![
-            printable::text(&self.name).into(),
+            printable::text(&self.welcome.name).into(),
             "  ".into(),
             connection,
             " ".into(),

@@ -86,7 +86,9 @@ impl App {
         match wish {
             Wish::Compose(game) => {
                 self.roaming = false;
-                if let Some(form) = Form::new(self.lobby.games().to_vec(), game, self.has_account) {
+                if let Some(form) =
+                    Form::new(self.lobby.games().to_vec(), game, self.welcome.account)
+                {
                     self.place = Place::Form(form);
                 }
             }

@@ -34,7 +34,7 @@ impl Rig {
     fn new(state: Value) -> Self {
         let now = Instant::now();
         Self {
-            table: Table::new(decode(state), Log::default(), now),
+            table: Table::new(decode(state), Log::new(true), now),
             theme: Theme::plain(),
             size: (80, 24),
             now,
