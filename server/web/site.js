@@ -88,7 +88,7 @@ export function inviteLink(room, welcome) {
  * @param {import("protocol").Welcome | null | undefined} welcome
  */
 export function leadsElsewhere(typed, welcome) {
-  const [, root] = typed.toLowerCase().match(/^(https?:\/\/[^\s/]+\S*)\/r\/[^/]+\/?$/) ?? [];
+  const [, root] = typed.toLowerCase().match(/^(https?:\/\/[^\s/]\S*)\/r\/[^/]+\/?$/) ?? [];
   const own = [ROOT.href, welcome?.public_url, welcome?.lan_url];
   return Boolean(root) && !own.some((url) => url?.toLowerCase().replace(/\/$/, "") === root);
 }
