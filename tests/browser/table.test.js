@@ -8,8 +8,9 @@ import { startServer } from "./rig/programs.js";
 
 test("offers are made and answered, and a rematch takes the spectator along", async (t) => {
   const [black, white] = await pair(t, (await startServer(t)).url, "Othello", ["5+3"]);
+  // It shows for one second, which opening another page can outlast.
+  await sees(black, "4:59");
   const spectator = await visitor(t, black.url());
-  await sees(black, /4:\d\d/);
   await cell(black, "f5").click();
   await plies(black, 1);
   await press(black, "Take back");
