@@ -2,10 +2,13 @@
 
 use std::{
     fs,
+    io::{BufRead, BufReader},
     net::TcpListener,
     os::unix::{fs::PermissionsExt, process::CommandExt},
     path::Path,
     process::{Child, Command, Stdio},
+    sync::mpsc,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -53,15 +56,19 @@ impl Postgres {
     }
 
     pub fn resume(&mut self, flags: &[&str]) {
-        let (mut server, log) = (self.tool("postgres"), self.folder.path().join("log"));
+        let mut server = self.tool("postgres");
         server
             .args(["-D", "data", "-h", "127.0.0.1", "-k", "", "-p", &self.port.to_string()])
             .args(flags);
-        self.process = Some(server.stderr(fs::File::create(&log).unwrap()).spawn().unwrap());
-        let deadline = Instant::now() + Duration::from_secs(20);
-        while !fs::read_to_string(&log).unwrap().contains("ready to accept connections") {
-            assert!(Instant::now() < deadline, "{}", fs::read_to_string(&log).unwrap());
-            std::thread::sleep(Duration::from_millis(10));
+        let process = self.process.insert(server.stderr(Stdio::piped()).spawn().unwrap());
+        let log = BufReader::new(process.stderr.take().unwrap()).split(b'\n').map_while(Result::ok);
+        let (sender, lines) = mpsc::channel();
+        // It reads to the end, or a full pipe would stall the server.
+        thread::spawn(move || log.for_each(|line| drop(sender.send(line))));
+        let (deadline, mut said) = (Instant::now() + Duration::from_secs(20), String::new());
+        while !said.contains("ready to accept connections") {
+            let line = lines.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            said.extend([&*String::from_utf8_lossy(&line.expect(&said)), "\n"]);
         }
     }
 
