@@ -7,7 +7,6 @@ pub(crate) mod gomoku;
 mod memo;
 pub(crate) mod othello;
 pub(crate) mod paper;
-mod pool;
 pub(crate) mod sevens;
 mod symmetry;
 mod training;
@@ -17,7 +16,6 @@ use parlor_protocol::{Move, Rules, State, View};
 pub(crate) use self::{
     allowance::Allowance,
     desk::{Desk, Tables},
-    pool::Pool,
     symmetry::position_key,
     training::Round,
 };

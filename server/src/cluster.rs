@@ -56,6 +56,7 @@ use crate::{
         Online, Store, StoreError,
         postgres::{Notice, PostgresStore, ServerId},
     },
+    time::Uptime,
 };
 
 /// How often a server renews its lease, reads the notices, and looks for rooms with no owner.
@@ -67,6 +68,7 @@ pub(crate) struct Cluster(Arc<Node>);
 struct Node {
     store: Arc<PostgresStore>,
     bus: Bus,
+    uptime: Arc<Uptime>,
     /// The servers that can be reached, in order; none while NATS cannot be.
     servers: watch::Sender<Vec<ServerId>>,
     online_elsewhere: AtomicUsize,
@@ -95,7 +97,7 @@ struct Home {
 
 impl Cluster {
     /// The error is a line for the host, with no password in it.
-    pub async fn join(postgres: &str, nats: &str) -> Result<Self, String> {
+    pub async fn join(postgres: &str, nats: &str, uptime: Arc<Uptime>) -> Result<Self, String> {
         let connection = bus::connect(nats)
             .await
             .map_err(|why| format!("cannot use NATS: {why}; check --nats"))?;
@@ -106,6 +108,7 @@ impl Cluster {
         Ok(Self(Arc::new(Node {
             bus: Bus::new(connection, store.cluster(), store.server()),
             store: Arc::new(store),
+            uptime,
             servers: watch::Sender::default(),
             online_elsewhere: AtomicUsize::new(0),
             gateways: Mutex::default(),

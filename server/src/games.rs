@@ -98,6 +98,11 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     fn open_view(&self) -> View {
         self.view(None)
     }
+
+    /// What it takes to judge and show this position, where an ordinary one takes 1. Rates count it.
+    fn work(&self) -> usize {
+        1
+    }
 }
 
 /// The refusal of any move after the end.

@@ -28,6 +28,7 @@
 )]
 
 mod admin;
+mod archive;
 mod bots;
 mod catalog;
 mod cli;
@@ -48,6 +49,7 @@ mod start_error;
 mod store;
 mod text;
 mod time;
+mod workers;
 
 #[doc(hidden)]
 pub use cli::main;

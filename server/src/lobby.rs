@@ -1,6 +1,5 @@
 //! Finding, opening and recovering rooms.
 
-mod archive;
 mod attending;
 mod census;
 mod directory;
@@ -21,12 +20,11 @@ use self::{attending::Origin, directory::Directory, tables::Tables};
 pub(crate) use self::{neighbours::Neighbours, quick::Wish, tables::Table, upkeep::Lifetimes};
 use crate::{
     players::Players,
-    room::{
-        ConnectionId, Frame, Names, Opening, Outbox, Room, RoomHandle, Surroundings, code_for_log,
-    },
+    room::{ConnectionId, Frame, Names, Opening, Outbox, Room, RoomHandle, Surroundings},
     store::{Append, Journal, StoreError},
     text::{excerpt, text},
     time,
+    workers::{Requester, Work},
 };
 
 pub(crate) struct Lobby {
@@ -75,8 +73,9 @@ impl Lobby {
 
     /// Runs the rooms, and counts those that are not damaged.
     pub async fn take_in(self: &Arc<Self>, journals: Vec<Journal>) -> Result<usize, StoreError> {
-        let rooms: Vec<_> =
-            journals.into_iter().filter_map(|journal| replay(&journal).ok()).collect();
+        let replay = move || Vec::from_iter(journals.into_iter().flat_map(|it| Room::open(&it)));
+        let replayed = self.world.workers.run(Work::LoadRoom, Requester::default(), replay).await;
+        let rooms = replayed.map_err(StoreError::failed)?;
         let names =
             self.players.names(rooms.iter().flat_map(Room::players).cloned().collect()).await?;
         let count = rooms.len();
@@ -116,7 +115,7 @@ impl Lobby {
                 .await
             {
                 Ok(()) => {
-                    self.spawn(replay(&journal)?, names, Origin::JustOpened);
+                    self.spawn(Room::open(&journal)?, names, Origin::JustOpened);
                     return Ok(code);
                 }
                 // The code is in use.
@@ -163,10 +162,14 @@ impl Lobby {
     }
 
     async fn load(&self, code: RoomCode) -> Result<Option<(Room, Names)>, Error> {
-        let Some(journal) = self.world.store.load(code).await? else { return Ok(None) };
-        let room = replay(&journal)?;
-        let names = self.players.names(room.players().cloned().collect()).await?;
-        Ok(Some((room, names)))
+        let (store, players) = (Arc::clone(&self.world.store), Arc::clone(&self.players));
+        let job = async move {
+            let Some(journal) = store.load(code).await? else { return Ok(None) };
+            let room = Room::open(&journal)?;
+            let names = players.names(room.players().cloned().collect()).await?;
+            Ok(Some((room, names)))
+        };
+        self.world.workers.run_async(Work::LoadRoom, Requester::default(), job).await
     }
 
     /// Takes a deleted account's name and chat out of the rooms that are in memory.
@@ -183,18 +186,6 @@ impl Lobby {
         self.rooms.close();
         self.rooms.wait().await;
     }
-}
-
-fn replay(journal: &Journal) -> Result<Room, Error> {
-    Room::replay(journal, time::now()).map_err(|error| {
-        // It may have been private.
-        let room = code_for_log(journal.room, true);
-        tracing::error!(%room, %error, "a room cannot be opened, and is left as it is");
-        ErrorCode::Unavailable.because(text!(
-            "room.damaged",
-            "That room's record is damaged, so it cannot be opened."
-        ))
-    })
 }
 
 fn no_such_room(asked: &str) -> Error {

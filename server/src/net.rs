@@ -4,6 +4,7 @@ mod api;
 mod connection;
 mod gate;
 mod heartbeat;
+mod import;
 mod lan;
 mod limiter;
 mod listener;
@@ -27,8 +28,8 @@ pub(crate) use self::{
     tls::{Tls, scheme},
 };
 use crate::{
-    bots::Pool, lobby::Lobby, metrics::Metrics, moderation::Moderation, players::Players,
-    store::Store,
+    archive::Archive, lobby::Lobby, metrics::Metrics, moderation::Moderation, players::Players,
+    store::Store, time::Uptime, workers::Workers,
 };
 
 /// What every connection shares.
@@ -36,7 +37,9 @@ pub(crate) struct Services {
     pub lobby: Arc<Lobby>,
     pub players: Arc<Players>,
     pub store: Arc<dyn Store>,
-    pub bots: Arc<Pool>,
+    pub archive: Archive,
+    pub uptime: Arc<Uptime>,
+    pub workers: Arc<Workers>,
     pub bot_time: Duration,
     pub reviews: Reviews,
     pub gate: Gate,

@@ -21,10 +21,10 @@ pub(crate) use self::{
 };
 use self::{name::numbered, roster::Roster};
 use crate::{
-    bots::Pool,
     store::{Identity, Store, StoreError},
     text::{internal_fault, text},
     time,
+    workers::Workers,
 };
 
 /// A returning player's visit is written down at most this often, so a reconnect needs no write.
@@ -34,7 +34,7 @@ const MOST_NAMES_TRIED: u32 = 64;
 
 pub(crate) struct Players {
     store: Arc<dyn Store>,
-    hashers: Arc<Pool>,
+    workers: Arc<Workers>,
     registry: Option<Arc<dyn Registry>>,
     roster: Mutex<Roster>,
     /// Written while an account changes, and read while anybody signs in.
@@ -58,14 +58,14 @@ impl Drop for SignedIn {
 impl Players {
     pub async fn load(
         store: Arc<dyn Store>,
-        hashers: Arc<Pool>,
+        workers: Arc<Workers>,
         registry: Option<Arc<dyn Registry>>,
     ) -> Result<Arc<Self>, StoreError> {
         let mut roster = Roster::default();
         store.club().accounts().await?.into_iter().for_each(|account| roster.enrol(account));
         Ok(Arc::new(Self {
             store,
-            hashers,
+            workers,
             registry,
             roster: Mutex::new(roster),
             changing: RwLock::default(),

@@ -8,9 +8,11 @@ mod apply;
 mod audience;
 mod clock;
 mod command;
+mod ending;
 mod event;
 mod finished;
 mod frames;
+mod game_summary;
 mod handle;
 mod offers;
 mod opening;
@@ -33,7 +35,9 @@ pub(crate) use self::handle::Request;
 pub(crate) use self::{
     alarms::Patience,
     command::{Command, Joining},
-    finished::{Finished, imported_journal},
+    event::Parent,
+    finished::{Finished, imported},
+    game_summary::GameSummary,
     handle::{Caller, Input, RoomHandle, Visit},
     opening::Opening,
     outbox::{ConnectionId, Frame, Handling, Outbox, Parting, Topic},
@@ -42,7 +46,7 @@ pub(crate) use self::{
 };
 use self::{
     clock::{Clock, Stopwatch},
-    event::Author,
+    event::{Author, Event},
     presence::Presence,
 };
 use crate::{
@@ -54,11 +58,17 @@ use crate::{
 pub(crate) struct Room {
     code: RoomCode,
     rev: u64,
+    /// How many events were read to rebuild the room, which in the archive is fewer than `rev`.
+    replayed: usize,
     game: &'static Entry,
+    rules_version: u32,
     rules: Rules,
     private: bool,
     rated: bool,
+    /// The game was rated, but ended before every player had moved.
+    unrated: bool,
     table: Option<String>,
+    parent: Option<Parent>,
     seed: Seed,
     owner: Option<PlayerId>,
     seats: Vec<Option<Occupant>>,
@@ -66,6 +76,8 @@ pub(crate) struct Room {
     setup: Option<Value>,
     position: Box<dyn Position>,
     plies: Vec<Ply>,
+    /// Earlier positions of a board game, each with its ply, for a takeback to start from.
+    checkpoints: Vec<(usize, Box<dyn Position>)>,
     clock: Option<Clock>,
     /// The seat to move has run out of time, so this move is a bot's.
     flagged: bool,
@@ -125,6 +137,13 @@ struct Ply {
     seat: usize,
     mv: Move,
     by: Author,
+    spent_us: u64,
+}
+
+impl Ply {
+    fn event(&self) -> Event {
+        Event::Moved { seat: self.seat, mv: self.mv.clone(), by: self.by, spent_us: self.spent_us }
+    }
 }
 
 impl Room {

@@ -20,7 +20,7 @@ use self::{
 use crate::{
     Config, StartError,
     admin::Reach,
-    bots::Pool,
+    archive::Archive,
     config::Data,
     lobby::{Lifetimes, Lobby},
     metrics::Metrics,
@@ -28,6 +28,7 @@ use crate::{
     net::{self, Gate, Limiter, Services, Tls},
     players::Players,
     room::Surroundings,
+    workers::Workers,
 };
 
 /// After a restart everybody reconnects at once. The kernel may allow less.
@@ -72,7 +73,7 @@ impl Server {
         config: &Config,
         listener: TcpListener,
         tls: Option<Arc<Tls>>,
-        Backend { store, cluster }: Backend,
+        Backend { store, cluster, uptime }: Backend,
     ) -> Result<Self, StartError> {
         let address = listener.local_addr().map_err(StartError::new)?;
         let lan_urls = || net::lan_urls(net::scheme(tls.is_some()), address);
@@ -86,19 +87,18 @@ impl Server {
         let moderation = Moderation::load(Arc::clone(&store), !config.administration.no_chat)
             .await
             .map_err(unreadable)?;
-        let bots = Pool::start(config.bot_threads()).map(Arc::new).map_err(|error| {
-            StartError::new(format!(
-                "cannot start the bots' threads ({error}); lower --bot-threads"
-            ))
+        let workers = Workers::start(config.bot_threads()).map(Arc::new).map_err(|error| {
+            StartError::new(format!("cannot start its threads ({error}); lower --bot-threads"))
         })?;
         let registry = cluster.clone().map(|cluster| cluster as _);
-        let players = Players::load(Arc::clone(&store), Arc::clone(&bots), registry)
+        let players = Players::load(Arc::clone(&store), Arc::clone(&workers), registry)
             .await
             .map_err(unreadable)?;
         let world = Surroundings {
             store: Arc::clone(&store),
-            bots: Arc::clone(&bots),
+            workers: Arc::clone(&workers),
             metrics: Arc::clone(&metrics),
+            uptime: Arc::clone(&uptime),
             bot_delay: config.bot_delay,
             bot_time: config.bot_time(),
             patience: config.patience(),
@@ -110,13 +110,20 @@ impl Server {
             config.standing_tables()?,
             config.limits.max_rooms,
         );
+        let archive = Archive {
+            store: Arc::clone(&store),
+            players: Arc::clone(&players),
+            workers: Arc::clone(&workers),
+        };
         let services = Services {
+            archive,
+            uptime,
             lobby,
             players,
             store,
-            reviews: net::Reviews::new(Arc::clone(&bots), config.bot_time()),
+            reviews: net::Reviews::new(Arc::clone(&workers), config.bot_time()),
             bot_time: config.bot_time(),
-            bots,
+            workers,
             moderation,
             metrics,
             lan_url: config.lan.then(|| lan_urls().into_iter().next()).flatten(),
@@ -161,6 +168,7 @@ impl Server {
         };
         tokio::select! {
             () = shutdown => tracing::info!("shutting down"),
+            () = services.uptime.keep_ticking() => {}
             () = net::accept(listener, &services) => {}
             () = services.lobby.keep_up(lifetimes, offer_bots_after) => {}
             () = for_host.serve(&services, reach) => {}

@@ -43,12 +43,23 @@ pub(crate) struct Ending {
     pub players: Vec<PlayerId>,
     pub is_private: bool,
     pub rated: Option<Rated>,
+    /// The game's whole journal, which the archive keeps in place of the events that were appended.
+    pub events: Vec<u8>,
+    /// What a page of history shows of the game.
+    pub summary: Vec<u8>,
 }
 
 impl Ending {
     /// For a private game that moves no ratings.
     pub fn new(retention: Retention, players: Vec<PlayerId>) -> Self {
-        Self { retention, players, is_private: true, rated: None }
+        Self {
+            retention,
+            players,
+            is_private: true,
+            rated: None,
+            events: Vec::new(),
+            summary: Vec::new(),
+        }
     }
 }
 

@@ -1,6 +1,10 @@
-//! The two clocks that the server reads.
+//! The kinds of time that the server reads.
+
+mod uptime;
 
 use std::time::{Instant, SystemTime};
+
+pub(crate) use self::uptime::Uptime;
 
 /// Monotonic time, by way of tokio so that tests can simulate it.
 pub(crate) fn now() -> Instant {

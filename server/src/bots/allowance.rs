@@ -24,7 +24,7 @@ impl Allowance {
     }
 
     /// For a thought that begins now, and may have this share of a worker.
-    pub(super) fn deadline(self, now: Instant, share: f64) -> Instant {
+    pub fn deadline(self, now: Instant, share: f64) -> Instant {
         let affordable = self.clock.map_or(Duration::MAX, |(flag_falls, increment)| {
             let left = flag_falls.saturating_duration_since(now);
             (left / MOVES_AHEAD + increment / 2).min(left / 4)

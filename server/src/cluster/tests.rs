@@ -17,7 +17,6 @@ use super::{
 };
 use crate::{
     Config,
-    bots::Pool,
     metrics::Metrics,
     room::{
         Caller, Command, ConnectionId, Input, Joining, Names, Opening, Request, Room, RoomTask,
@@ -27,6 +26,7 @@ use crate::{
         Append, Store,
         sqlite::{IN_MEMORY, SqliteStore},
     },
+    workers::Workers,
 };
 
 const OWNER: i64 = 9;
@@ -87,7 +87,8 @@ impl Line {
         store.append(Append { journal, expected_rev: 0, ending: None }).await.unwrap();
         let world = Surroundings {
             store,
-            bots: Arc::new(Pool::start(1).unwrap()),
+            uptime: Arc::new(crate::time::Uptime::new()),
+            workers: Arc::new(Workers::start(1).unwrap()),
             metrics: Arc::new(Metrics::new()),
             bot_delay: Duration::ZERO,
             bot_time: Duration::ZERO,

@@ -22,6 +22,7 @@ pub(crate) trait Position: Send + Sync {
     fn play(&mut self, mv: &Move) -> Result<(), Text>;
     fn view(&self, seat: Option<usize>) -> View;
     fn open_view(&self) -> View;
+    fn work(&self) -> usize;
 }
 
 impl<G: Game> Position for G {
@@ -79,5 +80,9 @@ impl<G: Game> Position for G {
 
     fn open_view(&self) -> View {
         G::open_view(self)
+    }
+
+    fn work(&self) -> usize {
+        G::work(self)
     }
 }

@@ -8,6 +8,7 @@ use super::Lobby;
 use crate::{
     metrics::Readings,
     room::{ConnectionId, Frame, Outbox, Summary},
+    workers::Work,
 };
 
 impl Lobby {
@@ -58,7 +59,7 @@ impl Lobby {
             players_online: self.players.online(),
             public_rooms_waiting,
             public_rooms_playing,
-            bots_queued: self.world.bots.queued(),
+            bots_queued: self.world.workers.queued(Work::BotMove),
         }
     }
 

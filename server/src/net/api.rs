@@ -1,34 +1,18 @@
-//! The routes under `/api/`: games' records, out and in, and players' ratings.
+//! The routes under `/api/`: finished games, and players' ratings.
 
 use std::sync::Arc;
 
 use axum::{
     Extension, Json,
-    body::{Body, Bytes, HttpBody, to_bytes},
     extract::{Path, Query, State, rejection::QueryRejection},
     http::header,
     response::{IntoResponse, Response},
 };
-use futures::{StreamExt, TryStreamExt, stream};
-use parlor_protocol::{
-    Error, ErrorCode, Import, ImportedGame, PlayerId, Profile, SkippedGame, Text,
-};
+use parlor_protocol::{Error, ErrorCode, PlayerId, Profile, Text};
 use serde::Deserialize;
-use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use super::{Services, Visitor, refusal::Refusal};
-use crate::{
-    records::{self, Record},
-    room::Finished,
-    text::{internal_fault, text},
-};
-
-/// Enough to share commits, and too few for a move to wait long behind them.
-const WRITES_AT_ONCE: usize = 64;
-/// Reading costs time even if no game comes of it, so this many bytes count as a game at least.
-const BYTES_A_GAME: usize = 4096;
-/// Files are checked one at a time, so that they take one core at most.
-static CHECKING: Semaphore = Semaphore::const_new(1);
+use crate::{records, room::Finished, text::text};
 
 #[derive(Deserialize)]
 pub(super) struct Export {
@@ -36,31 +20,34 @@ pub(super) struct Export {
     ply: Option<usize>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Upload {
-    game: Option<String>,
-}
-
 impl Services {
-    /// An unfinished game gets the same answer as none at all.
-    pub(super) async fn finished_game(
-        &self,
+    /// Has a worker `show` the game. An unfinished one gets the same answer as none at all.
+    pub(super) async fn finished_game<T: Send + 'static>(
+        self: &Arc<Self>,
         visitor: Visitor,
         player: Option<&PlayerId>,
         code: &str,
-    ) -> Result<Finished, Error> {
+        show: impl FnOnce(&Finished) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
         self.limiter.archive(visitor)?;
         let attempt = self.limiter.room_code(visitor, player)?;
-        let game = match code.parse() {
-            Ok(code) => self.lobby.finished_game(code).await?,
+        let services = Arc::clone(self);
+        // Charged by the worker, so that hanging up does not save the cost.
+        let show = move |game: &Finished| {
+            let shown = show(game);
+            services.limiter.settle_archive(visitor, game.work());
+            shown
+        };
+        let shown = match code.parse() {
+            Ok(code) => self.archive.read(visitor.requester(player), code, show).await.transpose(),
             Err(_) => None,
         };
-        let game = game.ok_or_else(|| {
+        let shown = shown.ok_or_else(|| {
             ErrorCode::NoSuchRoom
                 .because(text!("game.not_found", "No finished game has that code."))
         })?;
         attempt.was_right();
-        Ok(game)
+        shown?
     }
 }
 
@@ -79,8 +66,12 @@ pub(super) async fn export(
     Path(code): Path<String>,
     query: Result<Query<Export>, QueryRejection>,
 ) -> Result<Response, Refusal> {
-    let Export { format: asked, ply } = fields(query)?;
-    let replay = services.finished_game(visitor, None, &code).await?.replay();
+    let asked = fields(query)?;
+    Ok(services.finished_game(visitor, None, &code, |game| write_record(game, asked)).await?)
+}
+
+fn write_record(game: &Finished, Export { format: asked, ply }: Export) -> Result<Response, Error> {
+    let replay = game.replay();
     let (end, last) = (&replay.end, replay.end.ply);
     let format =
         records::format(&end.game, asked.as_deref().unwrap_or("json")).map_err(bad_message)?;
@@ -89,8 +80,7 @@ pub(super) async fn export(
             "record.no_such_ply",
             "This game has {last} moves.",
             last = last
-        ))
-        .into());
+        )));
     }
     let file = format!("attachment; filename=\"{}.{}\"", end.room, format.name);
     let download = asked.map(|_| [(header::CONTENT_DISPOSITION, file)]);
@@ -99,68 +89,7 @@ pub(super) async fn export(
     Ok((kind, download, (format.write)(&replay, ply.unwrap_or(last))).into_response())
 }
 
-pub(super) async fn import(
-    State(services): State<Arc<Services>>,
-    Extension(visitor): Extension<Visitor>,
-    query: Result<Query<Upload>, QueryRejection>,
-    body: Body,
-) -> Result<Json<Import>, Refusal> {
-    let Upload { game } = fields(query)?;
-    let most = services.limiter.limits.max_import_size;
-    let too_large = || {
-        bad_message(text!("record.too_large", "A file may have at most {most} bytes.", most = most))
-    };
-    if body.size_hint().lower() > most as u64 {
-        return Err(too_large().into());
-    }
-    let _space = services.limiter.upload(visitor, body.size_hint().upper())?;
-    let bytes = to_bytes(body, most).await.map_err(|_| too_large())?;
-    let checked = check(Arc::clone(&services), visitor, bytes, game).await?;
-
-    let (mut records, mut skipped) = (Vec::new(), Vec::new());
-    for (index, record) in checked.into_iter().enumerate() {
-        match record {
-            Ok(record) => records.push((index, record)),
-            Err(text) => skipped.push(SkippedGame::builder().index(index).text(text).build()),
-        }
-    }
-    let file = |(index, record)| file_away(&services, index, record);
-    let games = stream::iter(records).map(file).buffered(WRITES_AT_ONCE).try_collect().await?;
-    Ok(Json(Import::builder().games(games).skipped(skipped).build()))
-}
-
-async fn check(
-    services: Arc<Services>,
-    visitor: Visitor,
-    bytes: Bytes,
-    game: Option<String>,
-) -> Result<Vec<Result<Record, Text>>, Error> {
-    let turn = CHECKING.acquire().await;
-    let work = move || {
-        let (_turn, limiter) = (turn, &services.limiter);
-        let deposit = 1 + bytes.len() / BYTES_A_GAME;
-        limiter.imports(visitor, deposit)?;
-        let file = records::File::read(&bytes, game.as_deref(), limiter.limits.max_import_games);
-        let file = file.map_err(bad_message)?;
-        limiter.imports(visitor, file.games().saturating_sub(deposit))?;
-        Ok(file.records().collect())
-    };
-    spawn_blocking(work).await.map_err(|_| internal_fault())?
-}
-
-async fn file_away(
-    services: &Services,
-    index: usize,
-    record: Record,
-) -> Result<ImportedGame, Error> {
-    let room = services.lobby.import(&record).await?;
-    let moves = record.plies.into_iter().map(|(_, mv)| mv).collect();
-    let game =
-        ImportedGame::builder().index(index).room(room).game(record.game.profile.name.to_owned());
-    Ok(game.names(record.names).moves(moves).build())
-}
-
-fn fields<T>(query: Result<Query<T>, QueryRejection>) -> Result<T, Error> {
+pub(super) fn fields<T>(query: Result<Query<T>, QueryRejection>) -> Result<T, Error> {
     query.map(|Query(fields)| fields).map_err(|fault| {
         bad_message(text!(
             "api.bad_query",
@@ -170,6 +99,6 @@ fn fields<T>(query: Result<Query<T>, QueryRejection>) -> Result<T, Error> {
     })
 }
 
-fn bad_message(why: Text) -> Error {
+pub(super) fn bad_message(why: Text) -> Error {
     ErrorCode::BadMessage.because(why)
 }

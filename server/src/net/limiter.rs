@@ -2,6 +2,7 @@
 
 mod archive;
 mod bucket;
+mod import;
 mod metered;
 mod tally;
 
@@ -20,6 +21,7 @@ use crate::{
     lobby::Lobby,
     text::{CROWD_WAIT, later, text},
     time,
+    workers::Requester,
 };
 
 /// How many players' allowances an address has, so that one of them cannot use up a classroom's.
@@ -30,6 +32,14 @@ const MOST_TURNED_AWAY: usize = 256;
 const QUICK_REFUSALS: Rate = Rate { count: 2000, period: Duration::from_secs(10) };
 /// Even refusing costs something, so a flood is left to wait in its own socket.
 const FLOOD_PAUSE: Duration = Duration::from_millis(100);
+
+/// So much work, as [`Position::work`](crate::games::Position::work) counts it, costs one request.
+/// The longest ordinary game is within it.
+const WORK_A_REQUEST: usize = 1000;
+
+fn cost_of(work: usize) -> u32 {
+    work.div_ceil(WORK_A_REQUEST).try_into().unwrap_or(u32::MAX)
+}
 
 /// Where a request comes from.
 #[derive(Debug, Clone, Copy)]
@@ -42,6 +52,19 @@ pub(crate) struct Visitor {
 impl Visitor {
     pub(super) fn is_exempt(&self) -> bool {
         self.network.is_none()
+    }
+
+    /// An exempt address takes its turn at the workers like any other.
+    pub(super) fn requester(&self, player: Option<&PlayerId>) -> Requester {
+        Requester { network: Some(network_of(self.address)), player: player.cloned() }
+    }
+}
+
+fn network_of(address: IpAddr) -> IpAddr {
+    match address {
+        IpAddr::V4(_) => address,
+        // One home or machine has a whole /64.
+        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
     }
 }
 
@@ -95,8 +118,8 @@ impl Limiter {
             analyses: Buckets::new(limits.analysis_rate),
             archive_requests: Buckets::new(limits.archive_rate),
             imports: Buckets::new(limits.import_rate),
-            uploads: Tally::new(archive::LARGE_UPLOADS),
-            uploads_by_address: Tally::new(archive::LARGE_UPLOADS_AN_ADDRESS),
+            uploads: Tally::new(import::LARGE_UPLOADS),
+            uploads_by_address: Tally::new(import::LARGE_UPLOADS_AN_ADDRESS),
             new_rooms: Buckets::new(limits.room_rate),
             new_identities: Buckets::new(limits.identity_rate),
             chat: Allowance::new(limits.chat_rate, CLASSROOM),
@@ -109,12 +132,8 @@ impl Limiter {
 
     pub(super) fn visitor(&self, address: IpAddr) -> Visitor {
         let address = address.to_canonical();
-        let network = match address {
-            _ if self.limits.exempt.iter().any(|range| range.contains(&address)) => None,
-            IpAddr::V4(_) => Some(address),
-            // One home or machine has a whole /64.
-            IpAddr::V6(ip) => Some(Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into()),
-        };
+        let is_exempt = self.limits.exempt.iter().any(|range| range.contains(&address));
+        let network = (!is_exempt).then(|| network_of(address));
         Visitor { address, network }
     }
 

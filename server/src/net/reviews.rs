@@ -7,8 +7,9 @@ use parlor_protocol::{Message, Mistake, Review, RoomCode, Severity, State};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
-    bots::{Allowance, Analyst, Appraisal, Pool, Sight},
-    room::{Finished, Outbox, Topic},
+    bots::{Allowance, Analyst, Appraisal, Sight},
+    room::{Outbox, Topic},
+    workers::{Requester, Work, Workers},
 };
 
 /// A game's bot may have to wait this long behind a review.
@@ -24,7 +25,7 @@ const HOPELESS: f32 = 0.01;
 type Findings = Arc<Mutex<Vec<Option<Appraisal>>>>;
 
 pub(crate) struct Reviews {
-    bots: Arc<Pool>,
+    bots: Arc<Workers>,
     allowance: Allowance,
     /// The latest last.
     kept: Mutex<VecDeque<(RoomCode, Findings)>>,
@@ -38,7 +39,7 @@ struct Study {
 }
 
 impl Reviews {
-    pub fn new(bots: Arc<Pool>, bot_time: Duration) -> Self {
+    pub fn new(bots: Arc<Workers>, bot_time: Duration) -> Self {
         Self {
             bots,
             allowance: Allowance::of(bot_time.min(TIME_A_POSITION)),
@@ -49,15 +50,16 @@ impl Reviews {
     /// Sends the review as it stands, and again as it grows until the handle is dropped.
     pub(super) fn follow(
         &self,
-        game: &Finished,
+        requester: Requester,
+        end: State,
+        sights: Vec<Option<Sight>>,
         analyst: &Analyst,
         outbox: Arc<Outbox>,
     ) -> AbortOnDropHandle<()> {
-        let sights = game.sights();
         let study = Study {
-            end: game.state().clone(),
             turns: sights.iter().map(|sight| Some(sight.as_ref()?.seat)).collect(),
-            findings: self.findings(game.state().room, sights.len()),
+            findings: self.findings(end.room, sights.len()),
+            end,
         };
         let report =
             move |study: &Study| outbox.send_latest(Topic::Review, Message::Review(study.review()));
@@ -71,9 +73,12 @@ impl Reviews {
                     continue;
                 };
                 let fallback = undecided(&sight);
-                let found =
-                    bots.think_when_idle(allowance, move |desk| appraise(&sight, desk)).await;
-                study.findings.lock()[ply] = found.flatten().or(fallback);
+                let found = bots
+                    .think(Work::Review, requester.clone(), allowance, move |desk| {
+                        appraise(&sight, desk)
+                    })
+                    .await;
+                study.findings.lock()[ply] = found.ok().flatten().or(fallback);
                 report(&study);
             }
             // Somebody else may have filled in the last of it.

@@ -13,7 +13,7 @@ use axum::{
 };
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::{Services, Visitor, api, connection, listener::Ticket, refusal::Refusal, web};
+use super::{Services, Visitor, api, connection, import, listener::Ticket, refusal::Refusal, web};
 
 type Shared = State<Arc<Services>>;
 
@@ -22,7 +22,7 @@ pub(super) fn router(services: Arc<Services>) -> Router {
     Router::new()
         .route("/api/games/{code}", get(api::export))
         .route("/api/players/{name}", get(api::profile))
-        .route("/api/import", post(api::import))
+        .route("/api/import", post(import::import))
         .route_layer(from_fn_with_state(Arc::clone(&services), guard_api))
         .route("/ws", get(upgrade))
         .route_layer(from_fn_with_state(Arc::clone(&services), guard_origin))

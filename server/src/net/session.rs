@@ -21,6 +21,7 @@ use crate::{
     players::SignedIn,
     room::{Caller, Command, ConnectionId, Joining, Outbox, RoomHandle, Topic, Visit},
     text::text,
+    workers::Requester,
 };
 
 pub(super) struct Session {
@@ -62,6 +63,10 @@ impl Session {
             review: None,
             round_trip: Duration::ZERO,
         }
+    }
+
+    fn requester(&self, caller: &Caller) -> Requester {
+        self.visitor.requester(Some(&caller.player))
     }
 
     pub fn is_signed_in(&self) -> bool {
@@ -123,7 +128,9 @@ impl Session {
         let caller = Arc::clone(caller);
         let (room, visit) = match request {
             Request::Create(create) => return self.create(&caller, create).await,
-            Request::Opening(ask) => return self.suggest_opening(ask).await.map(|()| None),
+            Request::Opening(ask) => {
+                return self.suggest_opening(&caller, ask).await.map(|()| None);
+            }
             Request::Hint(ask) => return self.give_hint(&caller, &ask.room).await.map(|()| None),
             Request::History(ask) => return self.list_history(&caller, ask).await.map(|()| None),
             Request::Replay(ask) => return self.replay(&caller, &ask.room).await.map(|()| None),

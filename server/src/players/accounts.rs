@@ -9,6 +9,7 @@ use super::{Players, SignedIn, hash, password, random_word};
 use crate::{
     store::{Account, Revoked},
     text::{excerpt, internal_fault, text},
+    workers::Requester,
 };
 
 const CHANGES_SHOWN: usize = 200;
@@ -53,9 +54,16 @@ impl Players {
         }
     }
 
-    pub async fn prove(&self, account: Account, typed: &str) -> Result<Proof, Error> {
+    pub async fn prove(
+        &self,
+        requester: Requester,
+        account: Account,
+        typed: &str,
+    ) -> Result<Proof, Error> {
         match self.store.club().password_hash(account.player.clone()).await? {
-            Some(hash) if password::matches(&self.hashers, typed, hash.clone()).await? => {
+            Some(hash)
+                if password::matches(&self.workers, requester, typed, hash.clone()).await? =>
+            {
                 Ok(Proof { account, hash })
             }
             _ => Err(wrong_password()),
@@ -75,8 +83,13 @@ impl Players {
         Ok((signed_in, token))
     }
 
-    pub async fn register(&self, account: Account, typed: &str) -> Result<(), Error> {
-        let hash = password::hash(&self.hashers, typed).await?;
+    pub async fn register(
+        &self,
+        requester: Requester,
+        account: Account,
+        typed: &str,
+    ) -> Result<(), Error> {
+        let hash = password::hash(&self.workers, requester, typed).await?;
         let _pause = self.changing.write().await;
         if self.account(&account.player).is_some() || self.account_called(&account.name).is_ok() {
             let text =
@@ -91,11 +104,12 @@ impl Players {
     /// Signs out every device but the one with this token.
     pub async fn change_password(
         &self,
+        requester: Requester,
         proof: Proof,
         typed: &str,
         token: &str,
     ) -> Result<Pause<'_>, Error> {
-        let new = password::hash(&self.hashers, typed).await?;
+        let new = password::hash(&self.workers, requester, typed).await?;
         let pause = self.changing.write().await;
         let account = self.redeem(proof).await?;
         self.store.club().set_password(account, new, Some(Revoked::AllBut(hash(token)))).await?;
@@ -105,7 +119,7 @@ impl Players {
     /// Gives the account a random password, and signs it out everywhere.
     pub async fn reset_password(&self, name: &str) -> Result<(Account, String, Pause<'_>), Error> {
         let random = random_word(14);
-        let hash = password::hash(&self.hashers, &random).await?;
+        let hash = password::hash(&self.workers, Requester::default(), &random).await?;
         let pause = self.changing.write().await;
         let account = self.account_called(name)?;
         self.store.club().set_password(account.clone(), hash, Some(Revoked::All)).await?;

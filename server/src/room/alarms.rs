@@ -74,13 +74,7 @@ impl Room {
                 self.owner.as_ref().map(|owner| self.leave(owner)).unwrap_or_default()
             }
             Alarm::TableUnattended => vec![Event::LeftTable],
-            Alarm::Deserted => {
-                vec![Event::Finished {
-                    ranks: Vec::new(),
-                    reason: Reason::Abandoned.into(),
-                    spent_us: 0,
-                }]
-            }
+            Alarm::Deserted => vec![Event::finished(Vec::new(), Reason::Abandoned, 0)],
             Alarm::Unload => Vec::new(),
         }
     }

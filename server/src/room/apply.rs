@@ -2,15 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{Move, Offer, OfferKind, Outcome, RoomCode};
+use parlor_protocol::{Error, ErrorCode, Move, Offer, OfferKind, Outcome, RoomCode};
 
 use super::{
     Absence, Occupant, Person, Ply, Room,
     clock::{Clock, Stopwatch},
+    code_for_log,
     event::{self, Author, Event, Opened},
     presence::Presence,
 };
-use crate::{catalog, store::Journal};
+use crate::{catalog, games::Kind, store::Journal, text::text, time};
+
+/// A takeback replays fewer moves than this.
+const CHECKPOINT_INTERVAL: usize = 16;
 
 /// A journal that cannot be replayed.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -20,6 +24,19 @@ pub(crate) struct Damaged {
 }
 
 impl Room {
+    /// Replays a journal from the store, or logs why not and gives the refusal.
+    pub fn open(journal: &Journal) -> Result<Self, Error> {
+        Self::replay(journal, time::now()).map_err(|error| {
+            // It may have been private.
+            let room = code_for_log(journal.room, true);
+            tracing::error!(%room, %error, "a room cannot be opened, and is left as it is");
+            ErrorCode::Unavailable.because(text!(
+                "room.damaged",
+                "That room's record is damaged, so it cannot be opened."
+            ))
+        })
+    }
+
     /// The room that a journal describes, with nobody connected and its turn just begun.
     pub fn replay(journal: &Journal, now: Instant) -> Result<Self, Damaged> {
         let mut events = event::decode(&journal.events);
@@ -29,9 +46,14 @@ impl Room {
         }
         .ok_or(Damaged { rev: 1 })?;
         for event in events {
-            room.apply(event.ok_or(Damaged { rev: room.rev + 1 })?, now)?;
+            room.replayed += 1;
+            room.apply(event.ok_or(Damaged { rev: room.rev.saturating_add(1) })?, now)?;
         }
-        if room.rev == journal.rev { Ok(room) } else { Err(Damaged { rev: room.rev + 1 }) }
+        if room.rev == journal.rev {
+            Ok(room)
+        } else {
+            Err(Damaged { rev: room.rev.saturating_add(1) })
+        }
     }
 
     fn opened(code: RoomCode, opened: Opened, now: Instant) -> Option<Self> {
@@ -44,17 +66,22 @@ impl Room {
         Some(Self {
             code,
             rev: 1,
+            replayed: 1,
             game,
+            rules_version: opened.rules_version,
             position: game.position(&rules),
             rules,
             private: opened.private,
             rated: opened.rated,
+            unrated: false,
             table: opened.table,
+            parent: opened.parent,
             seed: opened.seed.parse().ok()?,
             owner: opened.owner,
             seats: vec![None; seats],
             setup: None,
             plies: Vec::new(),
+            checkpoints: Vec::new(),
             clock: match opened.clock_ms {
                 Some((initial, increment)) => Some(Clock::new(initial, increment, seats).ok()?),
                 None => None,
@@ -72,7 +99,7 @@ impl Room {
     }
 
     pub(super) fn apply(&mut self, event: Event, now: Instant) -> Result<(), Damaged> {
-        self.rev += 1;
+        self.rev = self.rev.saturating_add(1);
         self.change(event, now).ok_or(Damaged { rev: self.rev })
     }
 
@@ -101,6 +128,7 @@ impl Room {
             Event::Started { setup } => {
                 self.position.set_up(&setup).ok()?;
                 self.setup = Some(setup);
+                self.save_checkpoint_if_due();
                 self.begin_turn(now);
             }
             Event::Moved { seat, mv, by, spent_us } => self.moved(seat, mv, by, spent_us, now)?,
@@ -131,14 +159,19 @@ impl Room {
                 self.offers.retain(|offer| (offer.seat, offer.kind) != (seat, kind.into()));
             }
             Event::LeftTable => self.table = None,
-            Event::Finished { ranks, reason, spent_us } => {
+            Event::Finished { ranks, reason, spent_us, unrated } => {
                 self.charge(spent_us);
+                (self.unrated, self.checkpoints) = (unrated, Vec::new());
                 self.result = Some(Outcome::builder().ranks(ranks).reason(reason.read()).build());
                 self.offers.clear();
             }
             Event::Rematched { next_room } => {
                 self.next_room = Some(next_room);
                 self.offers.clear();
+            }
+            Event::Compacted { rev, left_us } => {
+                self.rev = rev;
+                self.clock.iter_mut().for_each(|clock| clock.set_left_us(&left_us));
             }
         }
         Some(())
@@ -154,7 +187,8 @@ impl Room {
     ) -> Option<()> {
         self.seats.get(seat)?;
         self.position.play(&mv).ok()?;
-        self.plies.push(Ply { seat, mv, by });
+        self.plies.push(Ply { seat, mv, by, spent_us });
+        self.save_checkpoint_if_due();
         if matches!(by, Author::Occupant | Author::StandIn) {
             if let Some(clock) = &mut self.clock {
                 clock.charge(seat, Duration::from_micros(spent_us));
@@ -177,14 +211,24 @@ impl Room {
             self.clock.iter_mut().for_each(|clock| clock.remove_increment(undone.seat));
         }
         self.plies.truncate(ply);
-        self.position = self.game.position(&self.rules);
-        self.position.set_up(self.setup.as_ref()?).ok()?;
-        self.plies.iter().try_for_each(|ply| self.position.play(&ply.mv)).ok()?;
+        self.checkpoints.retain(|&(saved_at, _)| saved_at <= ply);
+        let (saved_at, saved) = self.checkpoints.last()?;
+        self.position = saved.copy();
+        self.plies[*saved_at..].iter().try_for_each(|ply| self.position.play(&ply.mv)).ok()?;
         self.offers.clear();
         self.offered.clear();
         self.last_takeback = self.rev;
         self.begin_turn(now);
         Some(())
+    }
+
+    fn save_checkpoint_if_due(&mut self) {
+        let ply = self.plies.len();
+        let is_due =
+            self.checkpoints.last().is_none_or(|(last, _)| ply >= last + CHECKPOINT_INTERVAL);
+        if is_due && self.kind() == Kind::Board && self.setup.is_some() {
+            self.checkpoints.push((ply, self.position.copy()));
+        }
     }
 
     fn begin_turn(&mut self, now: Instant) {

@@ -41,6 +41,14 @@ impl Clock {
         self.left.get(seat).copied().unwrap_or_default()
     }
 
+    pub fn left_us(&self) -> Vec<u64> {
+        self.left.iter().map(|left| left.as_micros().try_into().unwrap_or(u64::MAX)).collect()
+    }
+
+    pub fn set_left_us(&mut self, left_us: &[u64]) {
+        self.left.iter_mut().zip(left_us).for_each(|(left, &us)| *left = Duration::from_micros(us));
+    }
+
     pub fn increment(&self) -> Duration {
         self.increment
     }

@@ -88,10 +88,27 @@ pub(super) enum Event {
         reason: Reason,
         #[serde(default, skip_serializing_if = "is_default")]
         spent_us: u64,
+        /// The game was rated, but moves no ratings.
+        #[serde(default, skip_serializing_if = "is_default")]
+        unrated: bool,
     },
     Rematched {
         next_room: RoomCode,
     },
+    /// In the archive, stands for the events that were left out.
+    Compacted {
+        rev: u64,
+        /// Each seat's clock.
+        #[serde(default, skip_serializing_if = "is_default")]
+        left_us: Vec<u64>,
+    },
+}
+
+impl Event {
+    /// The end of the game. The seat to move, if there is one, pays for its thinking.
+    pub fn finished(ranks: Vec<usize>, reason: wire::Reason, spent_us: u64) -> Self {
+        Self::Finished { ranks, reason: reason.into(), spent_us, unrated: false }
+    }
 }
 
 /// The first event of every journal.
@@ -104,11 +121,20 @@ pub(super) struct Opened {
     #[serde(default, skip_serializing_if = "is_default")]
     pub rated: bool,
     pub table: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: Option<Parent>,
     pub owner: Option<PlayerId>,
     /// The initial time and the increment.
     pub clock_ms: Option<(u64, u64)>,
     /// In hex.
     pub seed: String,
+}
+
+/// What opened a room, where that was not a player.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Parent {
+    QuickMatch,
 }
 
 /// Who chose a move.
@@ -172,7 +198,7 @@ impl From<wire::Reason> for Reason {
     }
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 

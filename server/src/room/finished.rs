@@ -1,12 +1,11 @@
 //! A game that is over, and so has no more secrets.
 
-use std::time::Instant;
+use std::{cell::Cell, time::Instant};
 
-use parlor_protocol::{PastGame, PlayerId, Replay, RoomCode, State, Status};
+use parlor_protocol::{Replay, RoomCode, State, Status};
 
 use super::{
     Names, Room,
-    clock::Clock,
     event::{self, Author, Event, Opened},
 };
 use crate::{
@@ -14,19 +13,24 @@ use crate::{
     catalog::Entry,
     games::{Kind, Position},
     records::{self, Record},
-    store::Journal,
+    store::{Append, Ending, Journal, Retention},
 };
 
 /// Only a room whose game is over can become one, which is what keeps open hands from leaking.
 pub(crate) struct Finished {
     room: Room,
     state: State,
+    work: Cell<usize>,
 }
 
 impl Finished {
     pub fn of(room: Room, names: &Names, now: Instant) -> Option<Self> {
-        (room.status() == Status::Finished)
-            .then(|| Self { state: room.state(names, None, now), room })
+        let work = Cell::new(room.replayed);
+        (room.status() == Status::Finished).then(|| Self {
+            state: room.state(names, None, now),
+            room,
+            work,
+        })
     }
 
     pub fn game(&self) -> &'static Entry {
@@ -57,21 +61,9 @@ impl Finished {
         })
     }
 
-    /// The game as a line of that player's history.
-    pub fn summary(self, player: &PlayerId, finished_ms: u64) -> Option<PastGame> {
-        let Self { room, state } = self;
-        let past = PastGame::builder()
-            .room(state.room)
-            .game(state.game)
-            .rules(state.rules)
-            .maybe_clock(room.clock.as_ref().map(Clock::control))
-            .rated(state.rated)
-            .seats(state.seats)
-            .seat(room.seat_of(player)?)
-            .ply(state.ply)
-            .result(state.result?)
-            .finished_ms(finished_ms);
-        Some(past.build())
+    /// The positions that have been shown or replayed so far, as [`Position::work`] counts them.
+    pub fn work(&self) -> usize {
+        self.work.get()
     }
 
     fn each_position<T>(&self, look: impl Fn(&dyn Position, usize) -> T) -> Vec<T> {
@@ -83,13 +75,14 @@ impl Finished {
         for ply in &room.plies {
             let _ = position.play(&ply.mv);
             seen.push(look(&*position, seen.len()));
+            self.work.update(|work| work + position.work());
         }
         seen
     }
 }
 
-/// The journal of a game that was played elsewhere.
-pub(crate) fn imported_journal(record: &Record, code: RoomCode) -> Journal {
+/// The write that archives a game from elsewhere, with a code that is yet to be chosen.
+pub(crate) fn imported(record: &Record) -> Append {
     let opened = Event::Opened(Box::new(Opened {
         game: record.game.profile.name.to_owned(),
         rules_version: record.game.profile.version,
@@ -97,6 +90,7 @@ pub(crate) fn imported_journal(record: &Record, code: RoomCode) -> Journal {
         private: true,
         rated: false,
         table: None,
+        parent: None,
         owner: None,
         clock_ms: None,
         seed: record.seed.reveal(),
@@ -108,14 +102,16 @@ pub(crate) fn imported_journal(record: &Record, code: RoomCode) -> Journal {
         by: Author::Occupant,
         spent_us: 0,
     };
-    let (ranks, reason) = (record.outcome.ranks.clone(), record.outcome.reason.into());
     let events: Vec<_> = [opened]
         .into_iter()
         .chain(players.map(|(seat, (name, nonce))| Event::Named { seat, name, nonce }))
         .chain([Event::Started { setup: record.setup.clone() }])
         .chain(record.resigned.iter().map(|&seat| Event::Resigned { seat }))
         .chain(record.plies.iter().map(moved))
-        .chain([Event::Finished { ranks, reason, spent_us: 0 }])
+        .chain([Event::finished(record.outcome.ranks.clone(), record.outcome.reason, 0)])
         .collect();
-    Journal { room: code, rev: events.len() as u64, events: event::encode(&events) }
+    let (rev, events) = (events.len() as u64, event::encode(&events));
+    let ending = Ending { events: events.clone(), ..Ending::new(Retention::Imported, Vec::new()) };
+    let journal = Journal { room: RoomCode::from_bits(0), rev, events };
+    Append { journal, expected_rev: 0, ending: Some(ending) }
 }

@@ -28,12 +28,11 @@ impl Room {
         let against_bot = self.people().count() == 1;
         match (kind, pending) {
             (OfferKind::Draw, Some(_)) => {
-                let spent_us = self.spent_us(now);
-                return Ok(vec![Event::Finished {
-                    ranks: vec![1, 1],
-                    reason: Reason::Agreement.into(),
-                    spent_us,
-                }]);
+                return Ok(vec![Event::finished(
+                    vec![1, 1],
+                    Reason::Agreement,
+                    self.spent_us(now),
+                )]);
             }
             (OfferKind::Draw, None) if against_bot => {
                 return Err(not_allowed(text!("offer.bot_plays_on", "Bots play to the end.")));

@@ -7,7 +7,7 @@ use parlor_protocol::{
 };
 
 use super::{
-    Occupant, Person, Room,
+    Occupant, Parent, Person, Ply, Room,
     clock::Clock,
     event::{self, Author, Event, Opened},
     seating::{bot_sat, no_such_seat},
@@ -28,6 +28,7 @@ pub(crate) struct Opening {
     private: bool,
     rated: bool,
     table: Option<String>,
+    parent: Option<Parent>,
     owner: Option<PlayerId>,
     seats: Vec<Option<Occupant>>,
     preset: Vec<Event>,
@@ -51,6 +52,7 @@ impl Opening {
             private: false,
             rated: false,
             table: None,
+            parent: None,
             owner: None,
             seats,
             preset: Vec::new(),
@@ -180,6 +182,7 @@ impl Opening {
             private: self.private,
             rated: self.rated,
             table: self.table.clone(),
+            parent: self.parent,
             owner: self.owner.clone(),
             clock_ms: self.clock.map(|clock| (clock.initial_ms, clock.increment_ms)),
             seed: seed.reveal(),
@@ -220,9 +223,7 @@ impl Room {
             || self.people().filter(|&(seat, _)| comes(seat)).map(|(_, person)| &person.id);
         let owner =
             coming().find(|&id| Some(id) == self.owner.as_ref()).or_else(|| coming().next());
-        let preset = (self.plies.iter().take_while(|ply| ply.by == Author::Preset)).map(|ply| {
-            Event::Moved { seat: ply.seat, mv: ply.mv.clone(), by: ply.by, spent_us: 0 }
-        });
+        let preset = (self.plies.iter().take_while(|ply| ply.by == Author::Preset)).map(Ply::event);
         Opening {
             game: self.game,
             rules: self.rules.clone(),
@@ -230,6 +231,7 @@ impl Room {
             private: self.private,
             rated: self.rated,
             table: None,
+            parent: None,
             owner: owner.cloned(),
             seats,
             preset: preset.collect(),

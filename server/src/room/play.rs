@@ -90,12 +90,7 @@ impl Room {
             position.play(&mv).map_err(|_| internal_fault())?;
             events.push(Event::Moved { seat, mv, by, spent_us });
             if let Some(Outcome { ranks, reason, .. }) = position.outcome() {
-                let reason = reason.into();
-                events.push(Event::Finished {
-                    ranks: demote_resigned(&ranks, &self.resigned),
-                    reason,
-                    spent_us: 0,
-                });
+                events.push(Event::finished(demote_resigned(&ranks, &self.resigned), reason, 0));
                 break;
             }
             next = position.forced().map(|forced| (forced, Author::Rules, 0));
@@ -137,7 +132,7 @@ impl Room {
 
     pub(super) fn lost_by(&self, loser: usize, reason: Reason, spent_us: u64) -> Event {
         let ranks = (0..self.seats.len()).map(|seat| if seat == loser { 2 } else { 1 }).collect();
-        Event::Finished { ranks, reason: reason.into(), spent_us }
+        Event::finished(ranks, reason, spent_us)
     }
 
     /// What the present turn has cost the clock of the seat to move.

@@ -21,7 +21,12 @@ use super::{
     Names, Opening, Patience, Room, RoomHandle, Summary, alarms::Alarm, audience::Audience,
     clock::Stopwatch, event::Event, handle::Input,
 };
-use crate::{bots::Pool, metrics::Metrics, store::Store, time};
+use crate::{
+    metrics::Metrics,
+    store::Store,
+    time::{self, Uptime},
+    workers::Workers,
+};
 
 /// Comings and goings are shown at most this often, so that a crowd's arrival is not quadratic.
 const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
@@ -31,8 +36,10 @@ const RECONNECT_GRACE: Duration = Duration::from_secs(15);
 /// What every room shares.
 pub(crate) struct Surroundings {
     pub store: Arc<dyn Store>,
-    pub bots: Arc<Pool>,
+    pub workers: Arc<Workers>,
     pub metrics: Arc<Metrics>,
+    /// Rooms read no other time.
+    pub uptime: Arc<Uptime>,
     pub bot_delay: Duration,
     pub bot_time: Duration,
     pub patience: Patience,

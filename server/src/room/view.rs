@@ -49,6 +49,16 @@ pub(crate) fn code_for_log(code: RoomCode, private: bool) -> String {
     if private { format!("{code:*<8.3}") } else { code.to_string() }
 }
 
+/// A deleted account has a placeholder.
+pub(super) fn name_of(names: &Names, player: &PlayerId) -> String {
+    names.get(player).map_or("?", String::as_str).to_owned()
+}
+
+/// A room's bots are numbered from 1.
+pub(super) fn bot_name(number: usize) -> String {
+    format!("Bot {number}")
+}
+
 impl Room {
     /// The room as the one in `seat`, or a spectator, may see it.
     pub fn state(&self, names: &Names, seat: Option<usize>, now: Instant) -> State {
@@ -136,14 +146,14 @@ impl Room {
         let mut describe = |seat, occupant: &Occupant| match occupant {
             Occupant::Bot(level) => {
                 bots += 1;
-                Seat::builder().name(format!("Bot {bots}")).bot(*level).build()
+                Seat::builder().name(bot_name(bots)).bot(*level).build()
             }
             Occupant::Named { name, .. } => {
                 Seat::builder().name(name).resigned(self.resigned.contains(&seat)).build()
             }
             Occupant::Person(person) => Seat::builder()
                 .player(person.id.clone())
-                .name(names.get(&person.id).map_or("?", String::as_str))
+                .name(name_of(names, &person.id))
                 .engine(person.engine)
                 .connected(self.presence.is_playing(&person.id))
                 .away(person.away.is_some() && self.status() == Status::Playing)

@@ -13,11 +13,13 @@ use crate::{
     net::Services,
     players::Registry,
     store::{Store, StoreError, sqlite::SqliteStore},
+    time::Uptime,
 };
 
 pub(super) struct Backend {
     pub store: Arc<dyn Store>,
     pub cluster: Option<Arc<dyn Member>>,
+    pub uptime: Arc<Uptime>,
 }
 
 /// A server's part in a cluster.
@@ -48,14 +50,16 @@ impl Backend {
         let store = (opened.map_err(StartError::new)?).map_err(|error| {
             StartError::new(format!("cannot use the data file {name}: {error}"))
         })?;
-        Ok(Self { store: Arc::new(store), cluster: None })
+        Ok(Self { store: Arc::new(store), cluster: None, uptime: Arc::new(Uptime::new()) })
     }
 
     #[cfg(feature = "cluster")]
     async fn cluster(postgres: &str, nats: &str) -> Result<Self, StartError> {
-        let cluster =
-            crate::cluster::Cluster::join(postgres, nats).await.map_err(StartError::new)?;
-        Ok(Self { store: cluster.store(), cluster: Some(Arc::new(cluster)) })
+        let uptime = Arc::new(Uptime::new());
+        let cluster = crate::cluster::Cluster::join(postgres, nats, Arc::clone(&uptime))
+            .await
+            .map_err(StartError::new)?;
+        Ok(Self { store: cluster.store(), cluster: Some(Arc::new(cluster)), uptime })
     }
 
     #[cfg(not(feature = "cluster"))]

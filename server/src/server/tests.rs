@@ -11,6 +11,7 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async, tungsten
 
 use self::faulty_store::{Fault, FaultyStore};
 use super::{Backend, Config, Server};
+use crate::time::Uptime;
 
 struct Peer(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
@@ -78,7 +79,7 @@ impl Table {
             &Config::default(),
             listener,
             None,
-            Backend { store: store.clone(), cluster: None },
+            Backend { store: store.clone(), cluster: None, uptime: Arc::new(Uptime::new()) },
         )
         .await
         .unwrap();

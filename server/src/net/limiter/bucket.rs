@@ -39,6 +39,11 @@ impl Bucket {
         Ok(())
     }
 
+    /// For work that is already done, so it cannot be refused. Later requests wait for it.
+    fn charge(&mut self, count: u32, rate: Rate, now: Instant) {
+        self.full_at = self.full_at.max(now) + rate.period / rate.count * count;
+    }
+
     pub fn give_back(&mut self, rate: Rate) {
         self.full_at = self.full_at.checked_sub(rate.period / rate.count).unwrap_or(self.full_at);
     }
@@ -64,6 +69,14 @@ impl<K: Clone + Eq + Hash> Buckets<K> {
         key.map_or(Ok(()), |key| {
             self.with(key, |bucket, now| bucket.take_many(count, self.rate, now))
         })
+    }
+
+    /// Makes up the cost of a request that has paid `paid`. None costs more than the whole allowance.
+    pub fn settle(&self, key: Option<&K>, paid: u32, cost: u32) {
+        let owed = cost.min(self.rate.count).saturating_sub(paid);
+        if let Some(key) = key.filter(|_| owed > 0) {
+            self.with(key, |bucket, now| bucket.charge(owed, self.rate, now));
+        }
     }
 
     pub fn give_back(&self, key: Option<&K>) {

@@ -11,6 +11,7 @@ use crate::{
     catalog,
     room::Caller,
     text::internal_fault,
+    workers::Work,
 };
 
 /// The connection waits for its hint, and the asker's clock runs.
@@ -29,25 +30,36 @@ impl Session {
         self.services.limiter.analysis(self.visitor)?;
         let hint = Hint::builder().room(room.code()).ply(sight.moves.len());
         let allowance = Allowance::of(self.services.bot_time.min(TIME_FOR_A_HINT));
-        let best = self.services.bots.think(allowance, move |desk| bot(&sight, desk)).await;
-        self.outbox
-            .send(Message::Hint(hint.best(best.flatten().ok_or_else(internal_fault)?).build()));
+        let best = self
+            .services
+            .workers
+            .think(Work::Hint, self.requester(caller), allowance, move |desk| bot(&sight, desk))
+            .await?;
+        self.outbox.send(Message::Hint(hint.best(best.ok_or_else(internal_fault)?).build()));
         Ok(())
     }
 
-    pub(super) async fn suggest_opening(&self, ask: AskOpening) -> Result<(), Error> {
+    pub(super) async fn suggest_opening(
+        &self,
+        caller: &Caller,
+        ask: AskOpening,
+    ) -> Result<(), Error> {
         let bad_rules = |text| ErrorCode::BadRules.because(text);
         let game = catalog::find(&ask.game).map_err(bad_rules)?;
         let rules = game.profile.complete(&ask.rules.unwrap_or_default()).map_err(bad_rules)?;
         game.analyst().map_err(bad_rules)?;
         self.services.limiter.analysis(self.visitor)?;
         // An opening takes a fixed effort, and looks at no deadline.
-        let thought =
-            self.services.bots.think_when_idle(Allowance::of(Duration::ZERO), move |desk| {
+        let thought = self.services.workers.think(
+            Work::Opening,
+            self.requester(caller),
+            Allowance::of(Duration::ZERO),
+            move |desk| {
                 desk.rng = StdRng::seed_from_u64(ask.seed);
                 game.opening(&rules, desk)
-            });
-        self.outbox.send(Message::Opening(thought.await.flatten().ok_or_else(internal_fault)?));
+            },
+        );
+        self.outbox.send(Message::Opening(thought.await?.ok_or_else(internal_fault)?));
         Ok(())
     }
 }

@@ -28,12 +28,14 @@ impl Session {
                     name: caller.name.clone(),
                     is_bot: bot,
                 };
-                players.register(account, &password).await?;
+                players.register(self.requester(caller), account, &password).await?;
                 tracing::info!("registered");
             }
             Request::ChangePassword(ChangePassword { password, new_password, .. }) => {
                 let proof = self.prove_again(caller, &password).await?;
-                let _pause = players.change_password(proof, &new_password, &caller.token).await?;
+                let _pause = players
+                    .change_password(self.requester(caller), proof, &new_password, &caller.token)
+                    .await?;
                 moderation
                     .sign_out(|other| other.player == caller.player && other.token != caller.token);
             }
@@ -93,6 +95,6 @@ impl Session {
     async fn prove_again(&self, caller: &Caller, password: &str) -> Result<Proof, Error> {
         let account = self.own_account(caller)?;
         let _counted = self.services.limiter.sign_in(self.visitor, &caller.player)?;
-        self.services.players.prove(account, password).await
+        self.services.players.prove(self.requester(caller), account, password).await
     }
 }

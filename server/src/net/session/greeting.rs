@@ -72,7 +72,9 @@ impl Session {
         let attempt = limiter.sign_in(self.visitor, &account.player)?;
         // A new token is kept as a guest is, and it costs a hash besides.
         limiter.new_identity(self.visitor)?;
-        let proof = players.prove(account.clone(), password).await;
+        let proof = players
+            .prove(self.visitor.requester(Some(&account.player)), account.clone(), password)
+            .await;
         let proof = proof.inspect_err(|_| limiter.no_new_identity(self.visitor))?;
         attempt.was_right();
         Ok(Some(proof))

@@ -6,7 +6,11 @@ use futures::{FutureExt, future::BoxFuture};
 use parlor_protocol::Move;
 
 use super::{RoomTask, commit::RETRY};
-use crate::{bots::Allowance, time};
+use crate::{
+    bots::Allowance,
+    time,
+    workers::{Requester, Work},
+};
 
 /// On a clock, a bot spends at most this fraction of its time on being easy to follow.
 const DELAY_SHARE: u32 = 50;
@@ -43,10 +47,14 @@ impl RoomTask {
             allowance = allowance.on_a_clock(Instant::now() + left, clock.increment());
         }
         let (shows_at, sight) = (time::now() + delay, room.sight());
-        let thought = (room.game.bot(level).ok())
-            .map(|bot| self.world.bots.think(allowance, move |desk| bot(&sight, desk)));
+        let requester = Requester { network: None, player: room.owner.clone() };
+        let thought = room.game.bot(level).ok().map(|bot| {
+            self.world
+                .workers
+                .think(Work::BotMove, requester, allowance, move |desk| bot(&sight, desk))
+        });
         let choice = async move {
-            let mv = thought?.await.flatten();
+            let mv = thought?.await.ok().flatten();
             if time::now() < shows_at {
                 tokio::time::sleep_until(shows_at.into()).await;
             }

@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Error, Reason};
+use parlor_protocol::Error;
 
 use super::RoomTask;
 use crate::{
-    ratings,
     room::{
         Room,
         event::{self, Event},
     },
-    store::{Append, Ending, Journal, Rated, Retention, StoreError},
+    store::{Append, Journal, StoreError},
     text::internal_fault,
     time,
 };
@@ -21,7 +20,7 @@ pub(super) const RETRY: Duration = Duration::from_millis(500);
 
 impl RoomTask {
     /// Journals the events and then applies them. On an error they have not happened.
-    pub(super) async fn commit(&mut self, events: Vec<Event>) -> Result<(), Error> {
+    pub(super) async fn commit(&mut self, mut events: Vec<Event>) -> Result<(), Error> {
         if events.is_empty() {
             return Ok(());
         }
@@ -29,10 +28,11 @@ impl RoomTask {
         // The wait for the disk is nobody's thinking time.
         self.room.pause(time::now());
         let rev = self.room.rev + events.len() as u64;
+        let ending = self.room.conclude(&mut events);
         let append = Append {
             journal: Journal { room: self.room.code, rev, events: event::encode(&events) },
             expected_rev: self.room.rev,
-            ending: self.ending(&events),
+            ending,
         };
         let asked = time::now();
         let written = self.world.store.append(append).await;
@@ -77,25 +77,6 @@ impl RoomTask {
             }
         }
         Ok(())
-    }
-
-    fn ending(&self, events: &[Event]) -> Option<Ending> {
-        let Event::Finished { reason, ranks, .. } = events.last()? else { return None };
-        let players: Vec<_> = self.room.players().cloned().collect();
-        let retention = match reason.read() {
-            Reason::Abandoned => Retention::Abandoned,
-            _ if players.is_empty() => Retention::BotsOnly,
-            _ => Retention::Kept,
-        };
-        let rated = (self.room.rated
-            && retention == Retention::Kept
-            && ranks.len() == players.len())
-        .then(|| Rated {
-            game: self.room.game.profile.name,
-            ranks: ranks.clone(),
-            rate: ratings::after_game,
-        });
-        Some(Ending { retention, players, is_private: self.room.private, rated })
     }
 
     pub(super) fn doubt(&mut self) {

@@ -1,0 +1,83 @@
+//! Games that are over: reading one, listing a player's, and filing those from elsewhere.
+
+use std::sync::Arc;
+
+use parlor_protocol::{Error, History, PlayerId, RoomCode};
+
+use crate::{
+    players::Players,
+    room::{Finished, GameSummary, Room},
+    store::{Append, Store, StoreError},
+    time,
+    workers::{Requester, Work, Workers},
+};
+
+const PAGE: usize = 20;
+
+#[derive(Clone)]
+pub(crate) struct Archive {
+    pub store: Arc<dyn Store>,
+    pub players: Arc<Players>,
+    pub workers: Arc<Workers>,
+}
+
+impl Archive {
+    /// Has a worker replay the game and pass it to `show`. `None` unless the game is over.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        requester: Requester,
+        code: RoomCode,
+        show: impl FnOnce(&Finished) -> T + Send + 'static,
+    ) -> Result<Option<T>, Error> {
+        let Self { store, players, .. } = self.clone();
+        let job = async move {
+            let Some(journal) = store.load(code).await? else { return Ok(None) };
+            let room = Room::open(&journal)?;
+            let names = players.names(room.players().cloned().collect()).await?;
+            Ok(Finished::of(room, &names, time::now()).map(|game| show(&game)))
+        };
+        self.workers.run_async(Work::Archive, requester, job).await
+    }
+
+    /// A damaged game is left out, so that it does not hide the others.
+    pub async fn history(
+        &self,
+        requester: Requester,
+        player: PlayerId,
+        with_private: bool,
+        before: Option<u64>,
+    ) -> Result<History, Error> {
+        let Self { store, players, .. } = self.clone();
+        let job = async move {
+            let mut page = store.history(player.clone(), with_private, before, PAGE + 1).await?;
+            let has_more = page.len() > PAGE;
+            page.truncate(PAGE);
+            let next = page.last().map(|last| last.place).filter(|_| has_more);
+            let summaries: Vec<_> = (page.iter())
+                .filter_map(|game| {
+                    let summary = GameSummary::of_journal(&game.journal)?;
+                    Some((game.journal.room, game.finished_ms, GameSummary::decode(&summary)?))
+                })
+                .collect();
+            let ids = summaries.iter().flat_map(|(.., summary)| summary.players()).cloned();
+            let names = players.names(ids.collect()).await?;
+            let games = summaries.into_iter().filter_map(|(room, finished_ms, summary)| {
+                summary.into_past_game(room, finished_ms, &player, &names)
+            });
+            Ok(History::builder().games(games.collect()).maybe_next(next).build())
+        };
+        self.workers.run_async(Work::Archive, requester, job).await
+    }
+
+    /// Files a game that [`imported`](crate::room::imported) has encoded, under a code of its own.
+    pub async fn import(&self, mut game: Append) -> Result<RoomCode, Error> {
+        loop {
+            game.journal.room = RoomCode::from_bits(rand::random());
+            match self.store.append(game.clone()).await {
+                // The code is in use.
+                Err(StoreError::Conflict) => {}
+                written => return Ok(written.map(|()| game.journal.room)?),
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What the store is told when a game ends: its journal in short, and what the result counts for.
+
+use parlor_protocol::Reason;
+
+use super::{
+    GameSummary, Occupant, Room,
+    clock::Clock,
+    event::{self, Author, Event, Opened},
+};
+use crate::{
+    ratings,
+    store::{Ending, Rated, Retention},
+};
+
+impl Room {
+    /// If the last of these events ends the game, marks it with whether ratings move, and gives
+    /// what the archive keeps.
+    pub(super) fn conclude(&self, events: &mut [Event]) -> Option<Ending> {
+        let (Event::Finished { reason, ranks, unrated, .. }, before) = events.split_last_mut()?
+        else {
+            return None;
+        };
+        let players: Vec<_> = self.players().cloned().collect();
+        let retention = match reason.read() {
+            Reason::Abandoned => Retention::Abandoned,
+            _ if players.is_empty() => Retention::BotsOnly,
+            _ => Retention::Kept,
+        };
+        let is_at_stake = self.rated && retention == Retention::Kept;
+        *unrated = is_at_stake && !self.all_have_moved(before);
+        let rated = (is_at_stake && !*unrated && ranks.len() == players.len()).then(|| Rated {
+            game: self.game.profile.name,
+            ranks: ranks.clone(),
+            rate: ratings::after_game,
+        });
+        let mut journal = event::encode(&self.compacted());
+        journal.extend(event::encode(events));
+        let summary = GameSummary::after(self, events)?.encode();
+        Some(Ending {
+            retention,
+            players,
+            is_private: self.private,
+            rated,
+            events: journal,
+            summary,
+        })
+    }
+
+    /// Whether every person has chosen a move, here or in these further events.
+    fn all_have_moved(&self, further: &[Event]) -> bool {
+        let further = further.iter().filter_map(|event| match event {
+            Event::Moved { seat, by, .. } => Some((*seat, *by)),
+            _ => None,
+        });
+        let moves = self.plies.iter().map(|ply| (ply.seat, ply.by)).chain(further);
+        self.people().all(|(seat, _)| moves.clone().any(|it| it == (seat, Author::Occupant)))
+    }
+
+    /// The fewest events that lead to this `rev` and to all that a finished game shows. Undone
+    /// moves, offers, absences and earlier occupants are left out.
+    fn compacted(&self) -> Vec<Event> {
+        let control = self.clock.as_ref().map(Clock::control);
+        let mut events = vec![Event::Opened(Box::new(Opened {
+            game: self.game.profile.name.to_owned(),
+            rules_version: self.rules_version,
+            rules: self.rules.clone(),
+            private: self.private,
+            rated: self.rated,
+            table: self.table.clone(),
+            parent: self.parent,
+            owner: self.owner.clone(),
+            clock_ms: control.map(|clock| (clock.initial_ms, clock.increment_ms)),
+            seed: self.seed.reveal(),
+        }))];
+        for (seat, occupant) in self.seats.iter().enumerate() {
+            match occupant.clone() {
+                Some(Occupant::Person(person)) => {
+                    events.push(Event::Sat { seat, player: person.id, reserved: person.reserved });
+                    events.extend(person.engine.then_some(Event::EngineSat { seat }));
+                    if !person.nonce.is_empty() {
+                        events.push(Event::Joined { seat, nonce: person.nonce });
+                    }
+                }
+                Some(Occupant::Bot(level)) => {
+                    events
+                        .extend(event::Level::of(level).map(|level| Event::BotSat { seat, level }));
+                }
+                Some(Occupant::Named { name, nonce }) => {
+                    events.push(Event::Named { seat, name, nonce });
+                }
+                None => {}
+            }
+        }
+        events.extend(self.setup.clone().map(|setup| Event::Started { setup }));
+        events.extend(self.plies.iter().map(super::Ply::event));
+        events.extend(self.resigned.iter().map(|&seat| Event::Resigned { seat }));
+        let left_us = self.clock.as_ref().map(Clock::left_us).unwrap_or_default();
+        events.push(Event::Compacted { rev: self.rev, left_us });
+        events
+    }
+}

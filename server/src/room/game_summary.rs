@@ -1,0 +1,143 @@
+//! A finished game as a page of history shows it. It is stored beside the game's journal, so that
+//! listing replays nothing, and is a stored format like the events.
+
+use parlor_protocol::{Outcome, PastGame, PlayerId, RoomCode, Rules, Seat, TimeControl};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Names, Occupant, Room,
+    clock::Clock,
+    event::{Event, Level, Reason, is_default},
+    view::{bot_name, name_of},
+};
+use crate::{store::Journal, time};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct GameSummary {
+    game: String,
+    rules: Rules,
+    #[serde(default, skip_serializing_if = "is_default")]
+    clock_ms: Option<(u64, u64)>,
+    /// The result moved ratings.
+    #[serde(default, skip_serializing_if = "is_default")]
+    rated: bool,
+    seats: Vec<Option<Player>>,
+    ply: usize,
+    ranks: Vec<usize>,
+    reason: Reason,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Player {
+    Person {
+        id: PlayerId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        engine: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        resigned: bool,
+    },
+    Bot(Level),
+}
+
+impl GameSummary {
+    /// The encoded summary, for a game that was archived without one. `None` if the journal cannot
+    /// be replayed, or its game is not over.
+    pub fn of_journal(journal: &Journal) -> Option<Vec<u8>> {
+        let room = Room::replay(journal, time::now()).ok()?;
+        let Outcome { ranks, reason, .. } = room.result.clone()?;
+        Some(Self::of(&room, ranks, reason.into(), room.unrated).encode())
+    }
+
+    /// Of the room once it has taken these events; `None` unless the last ends the game.
+    pub(super) fn after(room: &Room, events: &[Event]) -> Option<Self> {
+        let Event::Finished { ranks, reason, unrated, .. } = events.last()? else { return None };
+        let mut summary = Self::of(room, ranks.clone(), reason.clone(), *unrated);
+        summary.ply += events.iter().filter(|event| matches!(event, Event::Moved { .. })).count();
+        Some(summary)
+    }
+
+    fn of(room: &Room, ranks: Vec<usize>, reason: Reason, unrated: bool) -> Self {
+        let player = |(seat, occupant): (usize, &Option<Occupant>)| match occupant.as_ref()? {
+            Occupant::Person(person) => Some(Player::Person {
+                id: person.id.clone(),
+                engine: person.engine,
+                resigned: room.resigned.contains(&seat),
+            }),
+            Occupant::Bot(level) => Level::of(*level).map(Player::Bot),
+            // An imported game is in nobody's history.
+            Occupant::Named { .. } => None,
+        };
+        let control = room.clock.as_ref().map(Clock::control);
+        Self {
+            game: room.game.profile.name.to_owned(),
+            rules: room.rules.clone(),
+            clock_ms: control.map(|clock| (clock.initial_ms, clock.increment_ms)),
+            rated: room.rated && !unrated,
+            seats: room.seats.iter().enumerate().map(player).collect(),
+            ply: room.plies.len(),
+            ranks,
+            reason,
+        }
+    }
+
+    pub(super) fn encode(&self) -> Vec<u8> {
+        // Serializing fails only for a map whose keys are not strings, and there is none.
+        serde_json::to_vec(self).unwrap_or_default()
+    }
+
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        serde_json::from_slice(bytes).ok()
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = &PlayerId> {
+        self.seats.iter().flatten().filter_map(Player::id)
+    }
+
+    /// The game as a line of that player's history; `None` if they had no seat in it.
+    pub fn into_past_game(
+        self,
+        room: RoomCode,
+        finished_ms: u64,
+        player: &PlayerId,
+        names: &Names,
+    ) -> Option<PastGame> {
+        let is_theirs = |seat: &Option<Player>| seat.as_ref().and_then(Player::id) == Some(player);
+        let seat = self.seats.iter().position(is_theirs)?;
+        let mut bots = 0;
+        let mut describe = |player| match player {
+            Player::Person { id, engine, resigned } => {
+                let seat = Seat::builder().name(name_of(names, &id)).player(id);
+                seat.engine(engine).connected(false).resigned(resigned).build()
+            }
+            Player::Bot(level) => {
+                bots += 1;
+                Seat::builder().name(bot_name(bots)).bot(level.into()).build()
+            }
+        };
+        let clock = self.clock_ms.map(|(initial, increment)| {
+            TimeControl::builder().initial_ms(initial).increment_ms(increment).build()
+        });
+        let past = PastGame::builder()
+            .room(room)
+            .game(self.game)
+            .rules(self.rules)
+            .maybe_clock(clock)
+            .rated(self.rated)
+            .seats(self.seats.into_iter().map(|seat| seat.map(&mut describe)).collect())
+            .seat(seat)
+            .ply(self.ply)
+            .result(Outcome::builder().ranks(self.ranks).reason(self.reason.read()).build())
+            .finished_ms(finished_ms);
+        Some(past.build())
+    }
+}
+
+impl Player {
+    fn id(&self) -> Option<&PlayerId> {
+        match self {
+            Self::Person { id, .. } => Some(id),
+            Self::Bot(_) => None,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Threads for all work that is too slow for the socket threads.
+//!
+//! Engines, passwords, the archive and imports each have a pool, so that none waits for another.
+//! Within a pool, the kinds of work take turns; within a kind the addresses, and then the players.
+
+mod fair_queue;
+mod pool;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    io,
+    net::IpAddr,
+    time::{Duration, Instant},
+};
+
+use parlor_protocol::{Error, ErrorCode, PlayerId};
+use tokio::runtime::Handle;
+
+use self::pool::{Pool, Worker};
+use crate::{
+    bots::{Allowance, Desk},
+    text::{CROWD_WAIT, internal_fault, later, text},
+};
+
+/// A request whose job is not done by then is refused.
+const JOB_TIMEOUT: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Work {
+    BotMove,
+    Hint,
+    Opening,
+    Review,
+    CheckPassword,
+    HashPassword,
+    /// Reading finished games.
+    Archive,
+    /// Replaying what a room starts from: its journal, or its starting moves.
+    LoadRoom,
+    Import,
+}
+
+/// Whose turn a job uses. The default is the server's own.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Requester {
+    pub network: Option<IpAddr>,
+    pub player: Option<PlayerId>,
+}
+
+pub(crate) struct Workers {
+    engines: Pool,
+    passwords: Pool,
+    archive: Pool,
+    imports: Pool,
+}
+
+impl Workers {
+    pub fn start(engine_threads: usize) -> io::Result<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = (cores / 2).clamp(1, 4);
+        Ok(Self {
+            engines: Pool::start("engine", engine_threads)?,
+            passwords: Pool::start("password", threads)?,
+            archive: Pool::start("archive", threads)?,
+            imports: Pool::start("import", 1)?,
+        })
+    }
+
+    pub fn queued(&self, work: Work) -> usize {
+        self.pool(work).queued(work)
+    }
+
+    /// Queues the job at once. Dropping the future cancels it, unless it has begun.
+    pub fn run<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
+        &self,
+        work: Work,
+        requester: Requester,
+        job: F,
+    ) -> impl Future<Output = Result<T, Error>> + use<T, F> {
+        self.submit(work, requester, |_| job())
+    }
+
+    /// For a job that also reads the store. The worker waits for that, so a crowd queues here, where
+    /// turns are fair, and not at the store.
+    pub async fn run_async<T: Send + 'static>(
+        &self,
+        work: Work,
+        requester: Requester,
+        job: impl Future<Output = Result<T, Error>> + Send + 'static,
+    ) -> Result<T, Error> {
+        let runtime = Handle::current();
+        self.run(work, requester, move || runtime.block_on(job)).await?
+    }
+
+    /// Runs a search. Its time shrinks with the number of searches that it shares a worker with.
+    pub fn think<T: Send + 'static, F: FnOnce(&mut Desk) -> T + Send + 'static>(
+        &self,
+        work: Work,
+        requester: Requester,
+        allowance: Allowance,
+        search: F,
+    ) -> impl Future<Output = Result<T, Error>> + use<T, F> {
+        self.submit(work, requester, move |Worker { tables, share }| {
+            // A review is kept, so it takes longer instead of being worse.
+            let share = if work == Work::Review { 1.0 } else { share };
+            let deadline = allowance.deadline(Instant::now(), share);
+            search(&mut Desk { rng: rand::make_rng(), deadline, tables })
+        })
+    }
+
+    fn submit<T: Send + 'static, F: FnOnce(Worker) -> T + Send + 'static>(
+        &self,
+        work: Work,
+        requester: Requester,
+        job: F,
+    ) -> impl Future<Output = Result<T, Error>> + use<T, F> {
+        let is_awaited_by_a_request = !matches!(work, Work::BotMove | Work::Review)
+            && (requester.network.is_some() || requester.player.is_some());
+        let done = self.pool(work).submit(work, requester, job);
+        async move {
+            let done = match is_awaited_by_a_request {
+                true => tokio::time::timeout(JOB_TIMEOUT, done).await.map_err(|_| busy())?,
+                false => done.await,
+            };
+            done.map_err(|_| internal_fault())
+        }
+    }
+
+    fn pool(&self, work: Work) -> &Pool {
+        match work {
+            Work::BotMove | Work::Hint | Work::Opening | Work::Review => &self.engines,
+            Work::CheckPassword | Work::HashPassword => &self.passwords,
+            Work::Archive | Work::LoadRoom => &self.archive,
+            Work::Import => &self.imports,
+        }
+    }
+}
+
+fn busy() -> Error {
+    let text = text!("server.busy", "The server is too busy for that just now. Try again soon.");
+    later(ErrorCode::Unavailable, text, CROWD_WAIT)
+}
