@@ -90,6 +90,9 @@ pub struct Search {
     pub game: String,
     /// It has gone on long enough that the player should be offered bots. It goes on all the same.
     pub offer_bots: bool,
+    /// The player did not join an earlier match, and is paired with nobody for this long.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delay_ms: Option<u64>,
     /// Once it has ended, the room where a seat is kept for the player to `join`.
     pub room: Option<RoomCode>,
 }

@@ -83,6 +83,11 @@ pub struct Review {
     /// For each of the replay's views, the result that seat 0 could expect: from 0 for a sure loss
     /// to 1 for a sure win. The review is done when none is `null`.
     pub scores: Vec<Option<f32>>,
+    /// The views that the engine failed to judge. Their scores only repeat the next, and no mistake
+    /// rests on them. Asking again tries them again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub unjudged: Vec<usize>,
     /// In the order that they were made.
     pub mistakes: Vec<Mistake>,
 }

@@ -19,7 +19,7 @@ use crate::{Level, OfferKind, Rules, TimeControl};
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
+#[cfg_attr(not(feature = "exhaustive-requests"), non_exhaustive)]
 pub enum Request {
     /// Signs in. Must come first.
     Hello(Hello),

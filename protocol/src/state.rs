@@ -23,10 +23,14 @@ pub struct State {
     pub rules: Rules,
     /// Whether the room is left out of the lobby.
     pub private: bool,
-    /// The result moves ratings.
+    /// The game is played for ratings.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub rated: bool,
+    /// It was `rated`, but ended before every player had made a move, so it moved no ratings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub unrated: bool,
     /// The standing table's name, if the room is at one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,

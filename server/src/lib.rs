@@ -28,6 +28,7 @@
 )]
 
 mod admin;
+mod analysis;
 mod archive;
 mod bots;
 mod catalog;

@@ -16,6 +16,7 @@ use parlor_protocol::{Error, ErrorCode, PlayerId};
 
 use self::sanctions::Sanctions;
 use crate::{
+    players::signed_out,
     room::{Caller, ConnectionId},
     store::{Online, Penalty, Sanction, Store, StoreError},
     text::text,
@@ -120,9 +121,7 @@ impl Moderation {
 
     /// Ends the connections whose tokens have been revoked.
     pub fn sign_out(&self, is_revoked: impl Fn(&Caller) -> bool) {
-        let why =
-            ErrorCode::NotAllowed.because(text!("account.signed_out", "You have been signed out."));
-        self.door.lock().dismiss(&why, |caller, _| is_revoked(caller));
+        self.door.lock().dismiss(&signed_out(), |caller, _| is_revoked(caller));
     }
 
     /// Takes a deleted account's name off its sanctions, which stay.

@@ -3,19 +3,20 @@
 mod api;
 mod connection;
 mod gate;
+mod handlers;
 mod heartbeat;
 mod import;
 mod lan;
 mod limiter;
 mod listener;
+mod pipeline;
 mod refusal;
-mod reviews;
 mod routes;
 mod session;
 mod tls;
 mod web;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -24,12 +25,11 @@ pub(crate) use self::{
     lan::lan_urls,
     limiter::{Limiter, Visitor},
     listener::accept,
-    reviews::Reviews,
     tls::{Tls, scheme},
 };
 use crate::{
-    archive::Archive, lobby::Lobby, metrics::Metrics, moderation::Moderation, players::Players,
-    store::Store, time::Uptime, workers::Workers,
+    analysis::Analysis, archive::Archive, lobby::Lobby, metrics::Metrics, moderation::Moderation,
+    players::Players, store::Store, time::Uptime, workers::Workers,
 };
 
 /// What every connection shares.
@@ -40,8 +40,7 @@ pub(crate) struct Services {
     pub archive: Archive,
     pub uptime: Arc<Uptime>,
     pub workers: Arc<Workers>,
-    pub bot_time: Duration,
-    pub reviews: Reviews,
+    pub analysis: Analysis,
     pub gate: Gate,
     pub limiter: Limiter,
     pub tls: Option<Arc<Tls>>,

@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::RwLock;
 
 pub(crate) use self::{
-    accounts::Proof,
+    accounts::{Proof, signed_out},
     name::{check_name, fold},
     registry::{Hold, Registry},
 };
@@ -52,6 +52,21 @@ pub(crate) struct SignedIn {
 impl Drop for SignedIn {
     fn drop(&mut self) {
         self.players.roster.lock().disconnect(&self.player);
+    }
+}
+
+/// Counts as a seat while a request for one is under way, so that requests made at once cannot all
+/// pass the same check.
+pub(crate) struct SeatReservation<'a> {
+    /// How many the player had already.
+    pub earlier: usize,
+    player: &'a PlayerId,
+    players: &'a Players,
+}
+
+impl Drop for SeatReservation<'_> {
+    fn drop(&mut self) {
+        self.players.roster.lock().end_reservation(self.player);
     }
 }
 
@@ -190,6 +205,11 @@ impl Players {
     /// Notes a seat in an unfinished room, which holds the player's name while they are offline.
     pub fn sit(&self, player: &PlayerId, name: &str, room: RoomCode) {
         self.roster.lock().sit(player, name, room);
+    }
+
+    /// For a player who is online.
+    pub fn reserve_seat<'a>(&'a self, player: &'a PlayerId) -> SeatReservation<'a> {
+        SeatReservation { earlier: self.roster.lock().reserve(player), player, players: self }
     }
 
     pub fn rise(&self, player: &PlayerId, room: RoomCode) {

@@ -38,9 +38,10 @@ pub(crate) use self::{
     event::Parent,
     finished::{Finished, imported},
     game_summary::GameSummary,
-    handle::{Caller, Input, RoomHandle, Visit},
+    handle::{Arrival, Caller, Input, RoomHandle, Visit},
     opening::Opening,
-    outbox::{ConnectionId, Frame, Handling, Outbox, Parting, Topic},
+    outbox::{ConnectionId, Forwarded, Frame, Handling, Outbox, Parting, RollCall, Topic},
+    seating::no_help_while_rated,
     task::{Effect, RoomTask, Surroundings},
     view::{Names, Summary, code_for_log},
 };

@@ -3,6 +3,7 @@
 mod as_one;
 mod crowd;
 mod failures;
+mod fairness;
 mod migration;
 mod services;
 mod setup;

@@ -16,6 +16,7 @@ mod crash;
 mod data_file;
 mod deal;
 mod errors;
+mod fairness;
 mod full_disk;
 mod games;
 mod harness;

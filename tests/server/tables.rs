@@ -82,3 +82,21 @@ fn a_game_outlives_the_table_that_the_config_no_longer_has() {
     assert_eq!(back.watch("Mars")["game"], "sevens");
     back.refused("watch", json!({"room": "Venus"}), "no_such_room");
 }
+
+#[test]
+fn a_table_where_nobody_moves_or_starts_is_laid_afresh_and_its_room_goes_on() {
+    let server = Server::start(&["--idle-after", "200ms"]);
+    let empty = server.spectator("Saturn").room;
+    let [mut black, mut white, mut owner] = [(); 3].map(|()| server.anybody());
+    black.join("Mars");
+    white.join("Mars");
+    owner.join("Venus");
+    for (holder, table, status) in
+        [(&mut white, "Mars", "playing"), (&mut owner, "Venus", "waiting")]
+    {
+        assert_eq!(holder.until(|state| state.get("table").is_none())["status"], status);
+        assert_has(&server.spectator(table).state(), json!({"owner": null, "status": "waiting"}));
+    }
+    black.play("f5");
+    assert_eq!(server.spectator("Saturn").room, empty);
+}

@@ -10,8 +10,8 @@ const MOVES_AHEAD: u32 = 25;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Allowance {
     most: Duration,
-    /// When the flag falls, and the increment.
-    clock: Option<(Instant, Duration)>,
+    /// The time left, and the increment.
+    clock: Option<(Duration, Duration)>,
 }
 
 impl Allowance {
@@ -19,14 +19,13 @@ impl Allowance {
         Self { most, clock: None }
     }
 
-    pub fn on_a_clock(self, flag_falls: Instant, increment: Duration) -> Self {
-        Self { clock: Some((flag_falls, increment)), ..self }
+    pub fn on_a_clock(self, left: Duration, increment: Duration) -> Self {
+        Self { clock: Some((left, increment)), ..self }
     }
 
     /// For a thought that begins now, and may have this share of a worker.
     pub fn deadline(self, now: Instant, share: f64) -> Instant {
-        let affordable = self.clock.map_or(Duration::MAX, |(flag_falls, increment)| {
-            let left = flag_falls.saturating_duration_since(now);
+        let affordable = self.clock.map_or(Duration::MAX, |(left, increment)| {
             (left / MOVES_AHEAD + increment / 2).min(left / 4)
         });
         now + self.most.mul_f64(share).min(affordable).max(LEAST).min(self.most)
@@ -41,7 +40,7 @@ mod tests {
     fn a_thought_is_cut_short_by_load_and_by_the_clock() {
         let (now, ms) = (Instant::now(), Duration::from_millis);
         let second = Allowance::of(ms(1000));
-        let clock = |left, increment| second.on_a_clock(now + ms(left), ms(increment));
+        let clock = |left, increment| second.on_a_clock(ms(left), ms(increment));
         for (allowance, share, expected) in [
             (second, 1.0, 1000),
             (second, 0.25, 250),

@@ -16,7 +16,7 @@ use super::{
     spawn,
     wire::{self, Up},
 };
-use crate::{room::RoomHandle, time};
+use crate::room::RoomHandle;
 
 /// Enough for all of a large audience to come back at once. More count as lost.
 const MOST_WAITING: usize = 1 << 17;
@@ -59,7 +59,7 @@ impl Node {
     async fn serve(&self, room: RoomHandle, mut inbox: mpsc::Receiver<Up>) {
         let Some((epoch, lost)) = self.store.tenure(room.code()) else { return };
         let (mut gateway, mut servers) =
-            (Gateway::new(room.clone(), epoch), self.servers.subscribe());
+            (Gateway::new(room.clone(), epoch, self.uptime.now()), self.servers.subscribe());
         let (posted, mut checks) = (gateway.posted(), interval(CHECK_INTERVAL));
         let mut over = Box::pin(async {
             lost.run_until_cancelled(room.ended()).await;
@@ -73,8 +73,8 @@ impl Node {
                     let servers = servers.borrow().clone();
                     gateway.drop_links_but(&servers).await;
                 }
-                Some(up) = inbox.recv() => Box::pin(gateway.hear(up, time::now())).await,
-                _ = checks.tick() => gateway.drop_silent_links(time::now()).await,
+                Some(up) = inbox.recv() => Box::pin(gateway.hear(up, self.uptime.now())).await,
+                _ = checks.tick() => gateway.drop_silent_links(self.uptime.now()).await,
             }
             self.send_for(&mut gateway).await;
         }
@@ -87,7 +87,7 @@ impl Node {
     }
 
     async fn send_for(&self, gateway: &mut Gateway) {
-        while let Some((server, down)) = gateway.poll_message() {
+        while let Some((server, down)) = gateway.poll_message(self.uptime.now()) {
             self.bus.send_down(server, gateway.code(), &down).await;
         }
     }

@@ -37,18 +37,26 @@ impl Node {
         let read = |(wish, waited): (String, _)| Some((serde_json::from_str(&wish).ok()?, waited));
         let waiting: Vec<(Wish, _)> = queue.waiting().await?.into_iter().filter_map(read).collect();
         let tickets: HashSet<_> = own.iter().map(|(wish, _)| wish.ticket).collect();
-        for table in Wish::tables(&waiting, patience) {
+        let tables = Wish::tables(&waiting, patience);
+        // Before and after, so that each server's turn counts the rooms that the last one opened.
+        let has_tables = !tables.is_empty();
+        if has_tables {
+            self.catch_up().await?;
+        }
+        for table in tables {
             let has_left =
                 |wish: &&Wish| tickets.contains(&wish.ticket) && !lobby.still_wishes(wish);
             if !table.iter().any(has_left)
-                && let Ok(room) = lobby.seat_together(&table).await
+                && let Some(room) = lobby.seat_together(&table).await
             {
                 let players: Vec<_> = table.iter().map(|wish| wish.player.clone()).collect();
                 queue.grant(&table[0].pool, &players, room).await?;
             }
         }
+        if has_tables {
+            let _ = self.catch_up().await;
+        }
         let granted: HashMap<_, _> = queue.finish().await?.into_iter().collect();
-        self.mirror.hurry();
         for (wish, _) in &own {
             if let Some(&room) = granted.get(&wish.ticket) {
                 lobby.grant(wish, room);

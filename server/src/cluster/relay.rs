@@ -15,7 +15,6 @@ use super::{Node, spawn, wire};
 use crate::{
     room::{Input, RoomHandle},
     store::postgres::ServerId,
-    time,
 };
 
 /// The longest that a lost message goes unnoticed.
@@ -52,35 +51,36 @@ impl Node {
         mut deliveries: Subscriber,
     ) {
         let (mut relay, mut servers) =
-            (Relay::new(room, self.store.server(), time::now()), self.servers.subscribe());
-        relay.attach(owner, time::now());
-        let mut timer = Box::pin(sleep_until(relay.deadline().into()));
+            (Relay::new(room, self.store.server(), self.uptime.now()), self.servers.subscribe());
+        relay.attach(owner, self.uptime.now());
+        let mut timer = Box::pin(sleep_until(self.uptime.timer_for(relay.deadline())));
         loop {
-            if relay.wants_an_owner(time::now()) {
+            if relay.wants_an_owner(self.uptime.now()) {
                 match self.locate(room).await {
-                    Ok(Some(owner)) => relay.attach(owner, time::now()),
+                    Ok(Some(owner)) => relay.attach(owner, self.uptime.now()),
                     Ok(None) => return,
-                    Err(error) => relay.refuse_all(&error, time::now()),
+                    Err(error) => relay.refuse_all(&error, self.uptime.now()),
                 }
             }
             while let Some((owner, up)) = relay.poll_message() {
                 self.bus.send_up(owner, &up).await;
             }
-            timer.as_mut().reset(relay.deadline().into());
+            timer.as_mut().reset(self.uptime.timer_for(relay.deadline()));
             tokio::select! {
                 // What has arrived is read before silence is blamed on the owner.
                 biased;
                 Some(message) = deliveries.next() => {
-                    wire::decode(&message.payload).into_iter().for_each(|down| relay.hear(down, time::now()));
+                    wire::decode(&message.payload).into_iter().for_each(|down| relay.hear(down, self.uptime.now()));
                 }
                 Ok(()) = servers.changed() => relay.check_owner(&servers.borrow()),
                 () = &mut timer => {
                     relay.check_owner(&servers.borrow());
-                    if !relay.wake(time::now()) {
+                    if !relay.wake(self.uptime.now()) {
                         return;
                     }
                 }
-                Some(input) = inputs.recv() => relay.take(input, time::now()),
+                () = relay.roll_call_answered() => {}
+                Some(input) = inputs.recv() => relay.take(input, self.uptime.now()),
             }
         }
     }

@@ -19,13 +19,14 @@ use crate::{
     Config,
     metrics::Metrics,
     room::{
-        Caller, Command, ConnectionId, Input, Joining, Names, Opening, Request, Room, RoomTask,
-        Surroundings, Visit,
+        Arrival, Caller, Command, ConnectionId, Input, Joining, Names, Opening, Request, Room,
+        RoomTask, Surroundings, Visit,
     },
     store::{
         Append, Store,
         sqlite::{IN_MEMORY, SqliteStore},
     },
+    time::Uptime,
     workers::Workers,
 };
 
@@ -85,9 +86,12 @@ impl Line {
         let journal = opening.journal(code(), &Seed::new([7; 32]), now).unwrap();
         let room = Room::replay(&journal, now).unwrap();
         store.append(Append { journal, expected_rev: 0, ending: None }).await.unwrap();
+        let uptime = Arc::new(Uptime::new());
+        let ticking = Arc::clone(&uptime);
+        tokio::spawn(async move { ticking.keep_ticking().await });
         let world = Surroundings {
             store,
-            uptime: Arc::new(crate::time::Uptime::new()),
+            uptime,
             workers: Arc::new(Workers::start(1).unwrap()),
             metrics: Arc::new(Metrics::new()),
             bot_delay: Duration::ZERO,
@@ -98,7 +102,7 @@ impl Line {
         tokio::spawn(async move { while task.next_effect().await.is_some() {} });
         let relays = [0, 1].map(|server| Relay::new(code(), server, now));
         let rng = StdRng::seed_from_u64(seed);
-        Self { gateway: Gateway::new(handle, 1), relays, now, rng, loss, sizes: Vec::new() }
+        Self { gateway: Gateway::new(handle, 1, now), relays, now, rng, loss, sizes: Vec::new() }
     }
 
     /// Half a second passes, and all that is said in it arrives or is lost.
@@ -116,7 +120,7 @@ impl Line {
                 }
             }
         }
-        while let Some((server, down)) = self.gateway.poll_message() {
+        while let Some((server, down)) = self.gateway.poll_message(self.now) {
             let bytes = wire::encode(&down);
             self.sizes.push(bytes.len());
             if !self.rng.random_bool(self.loss) {
@@ -127,8 +131,12 @@ impl Line {
 
     fn send(&mut self, person: &Person, visit: Visit) -> oneshot::Receiver<Result<(), Error>> {
         let (caller, (reply, answer)) = (Arc::clone(&person.caller), oneshot::channel());
-        let request =
-            Request { caller, received: self.now, round_trip: Duration::ZERO, visit, reply };
+        let request = Request {
+            caller,
+            arrival: Arrival { read_at: self.now, round_trip: Duration::ZERO },
+            visit,
+            reply,
+        };
         self.relays[person.server].take(Input::Request(Box::new(request)), self.now);
         answer
     }
@@ -194,12 +202,12 @@ async fn a_lost_state_and_a_lost_goodbye_heal_with_nobody_asking() {
     line.enter(&spectator, None).await;
     line.enter(&leaver, None).await;
     line.enter(&player, Some(0)).await;
-    let start = Command::Start { level: Some(Level::Easy), seat: Some(1) };
+    let start = Command::Start { level: Some(Level::Easy), seat: Some(1), rated_games: Vec::new() };
     drop(line.send(&player, start.into()));
     let (_, up) = line.relays[0].poll_message().unwrap();
     line.gateway.hear(up, line.now).await;
     line.gateway.flush();
-    while line.gateway.poll_message().is_some() {}
+    while line.gateway.poll_message(line.now).is_some() {}
     assert!(spectator.look().seats[1].is_none());
     for _ in 0..8 {
         line.pass_time().await;
@@ -250,7 +258,10 @@ async fn a_request_that_a_closing_owner_did_not_do_goes_to_the_next_but_not_to_a
     line.relays[0].attach(OWNER, line.now);
     let (_, attach) = line.relays[0].poll_message().unwrap();
     let body = Downward::Delivery { parcels: Vec::new(), answer: None };
-    line.relays[0].hear(Down { epoch: 0, link: attach.link, seq: Some(0), body }, line.now);
+    line.relays[0].hear(
+        Down { epoch: 0, link: attach.link, seq: Some(0), time: Duration::ZERO, body },
+        line.now,
+    );
     assert_eq!(answer.try_recv().unwrap().unwrap_err().code, ErrorCode::Unavailable);
 }
 
@@ -280,6 +291,6 @@ fn a_message_is_read_only_at_its_own_version() {
     let read = |version| {
         wire::decode::<Up>(json!({"version": version, "message": up}).to_string().as_bytes())
     };
-    assert!(matches!(read(1).unwrap().body, Upward::Ask(Errand::Visit { .. })));
-    assert!(read(2).is_none());
+    assert!(matches!(read(wire::VERSION).unwrap().body, Upward::Ask(Errand::Visit { .. })));
+    assert!(read(wire::VERSION - 1).is_none() && read(wire::VERSION + 1).is_none());
 }

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Raise it for a change that the release before would misread, and go on reading the old one.
-pub(super) const VERSION: i32 = 1;
+pub(super) const VERSION: i32 = 2;
 
 /// From a relay, for the room's owner.
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,6 +40,9 @@ pub(super) enum Upward {
     Check {
         heard: u64,
     },
+    /// The relay has found itself this far behind the owner's time, and so were its players.
+    Delayed(Duration),
+    RollCalled,
 }
 
 /// Each gets one [`Answer`], in order.
@@ -51,6 +54,8 @@ pub(super) enum Errand {
         player: PlayerId,
         name: String,
         round_trip: Duration,
+        /// When it was read, in the owner's time as far as the relay knows that.
+        read_at: Option<Duration>,
         visit: Visit,
     },
     Hint(PlayerId),
@@ -65,6 +70,8 @@ pub(super) struct Down {
     pub link: u64,
     /// `None` from a server that knows nothing of the link, and so of what became of its requests.
     pub seq: Option<u64>,
+    /// The owner's time: its uptime since the gateway opened.
+    pub time: Duration,
     pub body: Downward,
 }
 
@@ -75,6 +82,8 @@ pub(super) enum Downward {
         parcels: Vec<Parcel>,
         answer: Option<Answer>,
     },
+    /// Asks for the moves that the relay's players have sent, and then for `RollCalled`.
+    RollCall,
     /// What has had no answer was not done, and will not be.
     Closed,
 }
@@ -118,6 +127,7 @@ impl Up {
             epoch: 0,
             link: self.link,
             seq: (self.seq == 0).then_some(0),
+            time: Duration::ZERO,
             body: Downward::Closed,
         }
     }

@@ -17,6 +17,7 @@ pub(super) enum Origin {
 #[derive(PartialEq)]
 pub(super) enum Change {
     FreedATable,
+    /// Who sits in it, or its status.
     Seats,
     Slight,
 }
@@ -80,8 +81,10 @@ impl Lobby {
         let code = summary.listing.room;
         let freed_a_table = self.tables.note(&summary.listing);
         let seated = summary.seated();
-        let were_seated =
-            self.directory.lock().update(summary).map(|before| before.seated()).unwrap_or_default();
+        let status = summary.listing.status;
+        let before = self.directory.lock().update(summary);
+        let has_same_status = before.as_ref().is_some_and(|it| it.listing.status == status);
+        let were_seated = before.map(|before| before.seated()).unwrap_or_default();
         for (player, name) in seated.iter().filter(|(player, _)| !were_seated.contains_key(player))
         {
             self.players.sit(player, name, code);
@@ -89,7 +92,7 @@ impl Lobby {
         for player in were_seated.keys().filter(|player| !seated.contains_key(player)) {
             self.players.rise(player, code);
         }
-        match (freed_a_table, seated == were_seated) {
+        match (freed_a_table, seated == were_seated && has_same_status) {
             (true, _) => Change::FreedATable,
             (false, false) => Change::Seats,
             (false, true) => Change::Slight,

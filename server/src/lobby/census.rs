@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, hash_map::Entry};
 
-use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
+use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode, Status};
 
 use super::Lobby;
 use crate::{
@@ -43,6 +43,15 @@ impl Lobby {
     /// How many unfinished rooms the player sits in or owns.
     pub fn rooms_held_by(&self, player: &PlayerId) -> usize {
         self.directory.lock().census.by_player.get(player).copied().unwrap_or_default()
+    }
+
+    /// The games in which the player is in the middle of a rated one.
+    pub async fn rated_games_of(&self, player: &PlayerId) -> Vec<String> {
+        self.catch_up().await;
+        let (codes, directory) = (self.players.rooms_of(player), self.directory.lock());
+        let rooms = codes.into_iter().filter_map(|code| Some(&directory.summary(code)?.listing));
+        let rated = rooms.filter(|room| room.rated && room.status == Status::Playing);
+        rated.map(|room| room.game.clone()).collect()
     }
 
     /// Whether a seat in this room would add to those.

@@ -28,6 +28,7 @@ impl Lobby {
             self.update_subscribers(),
             self.keep_tables_laid(),
             self.relay_failures(),
+            self.relay_stalls(),
             self.expire(lifetimes)
         );
     }
@@ -73,6 +74,18 @@ impl Lobby {
                     room.store_failing().await;
                 }
             }
+        }
+    }
+
+    /// Has every room show its clock again, since clients counted on through the stall.
+    async fn relay_stalls(&self) {
+        let mut stalls = self.world.uptime.stalls();
+        while stalls.changed().await.is_ok() {
+            let rooms = self.directory.lock().handles();
+            for room in rooms {
+                room.stalled().await;
+            }
+            sleep(UPDATE_INTERVAL).await;
         }
     }
 

@@ -21,7 +21,7 @@ pub(super) struct Export {
 }
 
 impl Services {
-    /// Has a worker `show` the game. An unfinished one gets the same answer as none at all.
+    /// Has a worker `show` the game, for a request that has paid one of `archive-rate`. An unfinished one gets the same answer as none at all.
     pub(super) async fn finished_game<T: Send + 'static>(
         self: &Arc<Self>,
         visitor: Visitor,
@@ -29,7 +29,6 @@ impl Services {
         code: &str,
         show: impl FnOnce(&Finished) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
-        self.limiter.archive(visitor)?;
         let attempt = self.limiter.room_code(visitor, player)?;
         let services = Arc::clone(self);
         // Charged by the worker, so that hanging up does not save the cost.
@@ -57,7 +56,12 @@ pub(super) async fn profile(
     Path(name): Path<String>,
 ) -> Result<Json<Profile>, Refusal> {
     services.limiter.archive(visitor)?;
-    Ok(Json(services.players.profile(services.players.account_called(&name)?, None).await?))
+    Ok(Json(
+        services
+            .players
+            .profile(visitor.requester(None), services.players.account_called(&name)?)
+            .await?,
+    ))
 }
 
 pub(super) async fn export(
@@ -67,6 +71,7 @@ pub(super) async fn export(
     query: Result<Query<Export>, QueryRejection>,
 ) -> Result<Response, Refusal> {
     let asked = fields(query)?;
+    services.limiter.archive(visitor)?;
     Ok(services.finished_game(visitor, None, &code, |game| write_record(game, asked)).await?)
 }
 

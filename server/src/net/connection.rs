@@ -1,4 +1,4 @@
-//! One WebSocket: frames in to its session, and frames out from its outbox.
+//! One WebSocket: frames in to its pipeline of requests, and frames out from its outbox.
 
 use std::{
     convert::Infallible,
@@ -14,7 +14,7 @@ use std::{
 use futures::{SinkExt, StreamExt};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use parlor_protocol::{ErrorCode, Text};
+use parlor_protocol::ErrorCode;
 use tokio::{
     io::AsyncWriteExt,
     net::TcpStream,
@@ -24,6 +24,7 @@ use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
         self, Message,
+        error::ProtocolError,
         protocol::{
             CloseFrame, Role, WebSocketConfig,
             frame::{
@@ -37,14 +38,15 @@ use tokio_util::either::Either;
 use tracing::{Instrument, field::Empty};
 
 use super::{
-    Services, Visitor,
+    Services, Visitor, handlers,
     heartbeat::Heartbeat,
-    limiter::{Bucket, Metered},
+    limiter::Metered,
     listener::Stream,
-    session::{Answered, Session},
+    pipeline::{Pending, Pipeline},
+    session::Session,
 };
 use crate::{
-    room::{ConnectionId, Frame, Outbox, Parting},
+    room::{Arrival, ConnectionId, Frame, Outbox, Parting},
     text::text,
     time,
 };
@@ -58,16 +60,16 @@ const GOODBYE_DEADLINE: Duration = Duration::from_secs(1);
 type Socket = WebSocketStream<Metered<Stream>>;
 
 struct Connection<'a> {
-    services: &'a Services,
-    socket: Socket,
-    outbox: Arc<Outbox>,
+    socket: &'a mut Socket,
+    session: &'a Session,
+    requests: Pipeline<'a>,
     heartbeat: Heartbeat,
-    allowance: Bucket,
-    session: Session,
+    /// Nothing more can be read. The connection ends once its requests are answered.
+    input_ended: Option<End>,
 }
 
 /// Why a connection ends.
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 enum End {
     ClosedByPeer,
     Broken,
@@ -76,6 +78,7 @@ enum End {
     TooSlow,
     TooLarge,
     NotUtf8,
+    Malformed,
     Asked(Parting),
     Shutdown,
 }
@@ -89,19 +92,18 @@ pub(super) async fn serve(
 ) {
     static OPENED: AtomicU64 = AtomicU64::new(0);
     let limits = &services.limiter.limits;
-    let Some(socket) = Box::pin(take_over(upgrade, limits.max_message_size)).await else { return };
+    let Some(mut socket) = Box::pin(take_over(upgrade, limits.max_message_size)).await else {
+        return;
+    };
     let id = ConnectionId(OPENED.fetch_add(1, Ordering::Relaxed));
-    let outbox = Arc::<Outbox>::default();
-    let session = Session::new(id, visitor, Arc::clone(&outbox), Arc::clone(&services));
-    let (heartbeat, allowance) = (Heartbeat::new(), Bucket::full(time::now()));
-    let mut connection =
-        Connection { socket, outbox, heartbeat, allowance, session, services: &services };
+    let mut session = Session::new(id, visitor, services);
     let span = tracing::info_span!(parent: None, "player", connection = id.0, id = Empty);
     async {
-        let Err(end) = connection.run().await;
+        let end = Connection::new(&mut socket, &session).run().await;
         tracing::debug!(?end, "disconnected");
-        connection.session.close().await;
-        let _ = Box::pin(timeout(GOODBYE_DEADLINE, connection.say_goodbye(end))).await;
+        session.close().await;
+        let goodbye = say_goodbye(&mut socket, &session.outbox, end);
+        let _ = Box::pin(timeout(GOODBYE_DEADLINE, goodbye)).await;
     }
     .instrument(span)
     .await;
@@ -122,142 +124,216 @@ async fn take_over(upgrade: OnUpgrade, largest_message: usize) -> Option<Socket>
     )
 }
 
-impl Connection<'_> {
-    async fn run(&mut self) -> Result<Infallible, End> {
-        let mut shutdown = pin!(self.services.shutdown.cancelled());
+impl<'a> Connection<'a> {
+    fn new(socket: &'a mut Socket, session: &'a Session) -> Self {
+        let requests = Pipeline::new(&session.outbox, &session.services.metrics);
+        Self { socket, session, requests, heartbeat: Heartbeat::new(), input_ended: None }
+    }
+
+    async fn run(&mut self) -> End {
+        let Err(end) = self.serve_requests().await;
+        // A request that has begun may have changed a room, which must then hear of the end.
+        self.requests.cancel_reads();
+        self.requests.finish_begun().await;
+        self.requests.answer_finished();
+        end
+    }
+
+    async fn serve_requests(&mut self) -> Result<Infallible, End> {
+        let services = &self.session.services;
+        let mut shutdown = pin!(services.shutdown.cancelled());
         let mut next_beat = pin!(sleep(Duration::ZERO));
-        let hello_timeout = self.services.limiter.limits.hello_timeout;
         let signing_in = async {
-            while !self.session.is_signed_in() {
+            while self.session.caller().is_none() {
                 self.step(shutdown.as_mut(), next_beat.as_mut()).await?;
             }
             Ok(())
         };
+        let hello_timeout = services.limiter.limits.hello_timeout;
         timeout(hello_timeout, signing_in).await.unwrap_or(Err(End::NoHello))?;
         loop {
             self.step(shutdown.as_mut(), next_beat.as_mut()).await?;
         }
     }
 
-    /// One request is under way at a time, and its answer is written before the next is read. So
-    /// a peer that sends faster than it reads slows only itself.
+    /// Each answer is written before the next request begins, so a peer that sends faster than it
+    /// reads slows only itself.
     async fn step(
         &mut self,
         shutdown: Pin<&mut impl Future<Output = ()>>,
         mut next_beat: Pin<&mut Sleep>,
     ) -> Result<(), End> {
-        let mut ping = None;
+        let (outbox, mut ping) = (&*self.session.outbox, None);
+        let may_read = self.input_ended.is_none() && self.requests.has_space();
         tokio::select! {
-            frame = self.socket.next() => self.receive(frame).await?,
-            () = self.outbox.filled() => {}
+            biased;
+            () = shutdown => return Err(End::Shutdown),
             () = &mut next_beat => {
+                if !may_read {
+                    // Its pongs may be waiting unread.
+                    self.heartbeat.heard_something();
+                }
                 let (payload, next) = self.heartbeat.beat(time::now()).map_err(|_| End::Silent)?;
                 next_beat.reset(next.into());
                 ping = Some(Message::Ping(payload.to_vec().into()));
             }
-            () = shutdown => return Err(End::Shutdown),
-        }
-        match timeout(self.services.limiter.limits.write_timeout, self.write(ping)).await {
-            Ok(Ok(())) if let Some(parting) = self.outbox.parting() => Err(End::Asked(parting)),
-            Ok(Ok(())) if !self.outbox.has_overflowed() => Ok(()),
-            Ok(Err(_)) => Err(End::Broken),
-            _ => Err(End::TooSlow),
-        }
-    }
-
-    async fn receive(&mut self, frame: Option<tungstenite::Result<Message>>) -> Result<(), End> {
-        self.heartbeat.heard_something();
-        self.socket.get_mut().message_ended();
-        if let Some(Ok(Message::Pong(payload))) = &frame
-            && self.heartbeat.heard_pong(payload, time::now())
-        {
-            return Ok(());
-        }
-        let (limiter, visitor) = (&self.services.limiter, self.session.visitor);
-        let leave = limiter.message(visitor, &mut self.allowance);
-        let was_refused = leave.is_err();
-        match frame {
-            Some(Ok(Message::Text(text))) => {
-                // A game paces its own moves, and a fast bot is no flood.
-                if self.session.answer(&text, leave, self.heartbeat.round_trip()).await
-                    == Answered::PlayedMove
-                {
-                    self.allowance.give_back(limiter.limits.message_rate);
+            () = self.requests.answer_next() => {}
+            frame = self.socket.next(), if may_read => {
+                if self.receive(frame) == Received::Request {
                     return Ok(());
                 }
             }
-            Some(Ok(Message::Binary(_))) => self.refuse(text!(
+            // Last, so that all waiting input has been read before a roll call is answered.
+            () = outbox.filled() => {
+                outbox.take_roll_calls().into_iter().for_each(|it| self.requests.push(Pending::roll_call(it)));
+            }
+        }
+        self.write(ping).await?;
+        match (outbox.parting(), self.input_ended) {
+            _ if outbox.has_overflowed() => Err(End::TooSlow),
+            (Some(parting), _) => Err(End::Asked(parting)),
+            (_, Some(end)) if self.requests.is_empty() => Err(end),
+            _ => Ok(()),
+        }
+    }
+
+    fn receive(&mut self, frame: Option<tungstenite::Result<Message>>) -> Received {
+        let session = self.session;
+        let refuse = |why| handlers::unreadable(session, 1, ErrorCode::BadMessage.because(why));
+        self.heartbeat.heard_something();
+        self.socket.get_mut().message_ended();
+        match frame {
+            Some(Ok(Message::Text(text))) => {
+                let (read_at, round_trip) =
+                    (session.services.uptime.now(), self.heartbeat.round_trip());
+                self.requests.push(handlers::route(
+                    session,
+                    &text,
+                    Arrival { read_at, round_trip },
+                ));
+                return Received::Request;
+            }
+            Some(Ok(Message::Binary(_))) => self.requests.push(refuse(text!(
                 "message.binary",
                 "Messages are JSON in text frames, not binary ones."
-            )),
+            ))),
+            Some(Ok(Message::Pong(payload)))
+                if self.heartbeat.heard_pong(&payload, time::now()) => {}
             // tungstenite answers pings itself.
-            Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Frame(_))) => {}
-            Some(Ok(Message::Close(_))) | None => return Err(End::ClosedByPeer),
-            Some(Err(error)) if is_too_large(&error) => {
-                self.refuse(text!(
-                    "message.too_large",
-                    "A message is at most {most} bytes.",
-                    most = limiter.limits.max_message_size
-                ));
-                return Err(End::TooLarge);
+            Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Frame(_))) => {
+                self.requests.push(handlers::control_frame(session));
             }
-            Some(Err(tungstenite::Error::Utf8(_))) => return Err(End::NotUtf8),
-            Some(Err(_)) => return Err(End::Broken),
-        }
-        limiter.pace(visitor, was_refused).await;
-        Ok(())
-    }
-
-    fn refuse(&self, why: Text) {
-        let error = ErrorCode::BadMessage.because(why);
-        self.services.metrics.refused(&error);
-        self.outbox.send(parlor_protocol::Message::Error(error));
-    }
-
-    /// Empties the outbox, in one system call if it all fits.
-    async fn write(&mut self, last: Option<Message>) -> tungstenite::Result<()> {
-        // tungstenite may be in the middle of a pong.
-        self.socket.flush().await?;
-        while let Some(bytes) = gather(&self.outbox)? {
-            let stream = self.socket.get_mut();
-            stream.write_all(&bytes).await?;
-            stream.flush().await?;
-        }
-        match last {
-            Some(last) => self.socket.send(last).await,
-            None => Ok(()),
-        }
-    }
-
-    fn tcp(&self) -> &TcpStream {
-        match &self.socket.get_ref().stream {
-            Either::Left(plain) => plain,
-            Either::Right(secure) => secure.get_ref().0,
-        }
-    }
-
-    async fn say_goodbye(&mut self, end: End) -> tungstenite::Result<()> {
-        let (code, reason) = match end {
-            End::Shutdown => (CloseCode::Away, "the server is shutting down"),
-            End::NoHello => (CloseCode::Normal, "no hello came in time"),
-            End::Asked(Parting::Dismissed) => {
-                (CloseCode::Policy, "the server has ended this connection")
+            Some(Ok(Message::Close(_))) | None => self.input_ended = Some(End::ClosedByPeer),
+            Some(Err(error)) => {
+                let end = End::after(&error);
+                if let End::TooLarge = end {
+                    self.requests.push(refuse(text!(
+                        "message.too_large",
+                        "A message is at most {most} bytes.",
+                        most = session.services.limiter.limits.max_message_size
+                    )));
+                }
+                self.input_ended = Some(end);
             }
-            End::Asked(Parting::SentElsewhere) => (CloseCode::Again, "the server is cut off"),
-            End::TooLarge => (CloseCode::Size, "the message is too large"),
-            End::NotUtf8 => (CloseCode::Invalid, "the text is not UTF-8"),
-            // This sends the close frame that tungstenite has queued in reply.
-            End::ClosedByPeer => return self.socket.flush().await,
-            End::Broken => return Ok(()),
-            // Otherwise the kernel would go on holding what the peer does not take.
-            End::Silent | End::TooSlow => return Ok(self.tcp().set_zero_linger()?),
+        }
+        Received::Other
+    }
+
+    /// Requests that have begun go on meanwhile.
+    async fn write(&mut self, ping: Option<Message>) -> Result<(), End> {
+        let Self { socket, session, requests, input_ended, .. } = self;
+        let writing = async {
+            match input_ended {
+                // A flush would send tungstenite's reply to a close frame ahead of the answers.
+                Some(_) => write_frames(socket, &session.outbox).await,
+                None => write_all(socket, &session.outbox, ping).await,
+            }
         };
-        self.write(Some(Message::Close(Some(CloseFrame { code, reason: reason.into() })))).await?;
-        // Closing with bytes unread would reset the connection, and could take the goodbye with it.
-        let stream = &mut self.socket.get_mut().stream;
-        stream.shutdown().await?;
-        tokio::io::copy(stream, &mut tokio::io::sink()).await?;
-        Ok(())
+        let mut writing = pin!(timeout(session.services.limiter.limits.write_timeout, writing));
+        let written = tokio::select! {
+            biased;
+            written = &mut writing => written,
+            () = requests.finish_begun() => writing.await,
+        };
+        written.map_err(|_| End::TooSlow)?.map_err(|_| End::Broken)
+    }
+}
+
+#[derive(PartialEq)]
+enum Received {
+    Request,
+    Other,
+}
+
+impl End {
+    fn after(error: &tungstenite::Error) -> Self {
+        use tungstenite::Error::{Capacity, Io, Protocol, Utf8};
+        match error {
+            Io(error) if error.kind() == ErrorKind::QuotaExceeded => Self::TooLarge,
+            Capacity(_) => Self::TooLarge,
+            Utf8(_) => Self::NotUtf8,
+            Protocol(ProtocolError::ResetWithoutClosingHandshake) => Self::Broken,
+            Protocol(_) => Self::Malformed,
+            _ => Self::Broken,
+        }
+    }
+}
+
+async fn write_all(
+    socket: &mut Socket,
+    outbox: &Outbox,
+    last: Option<Message>,
+) -> tungstenite::Result<()> {
+    // tungstenite may be in the middle of a pong.
+    socket.flush().await?;
+    write_frames(socket, outbox).await?;
+    match last {
+        Some(last) => socket.send(last).await,
+        None => Ok(()),
+    }
+}
+
+/// Empties the outbox, in one system call if it all fits.
+async fn write_frames(socket: &mut Socket, outbox: &Outbox) -> tungstenite::Result<()> {
+    while let Some(bytes) = gather(outbox)? {
+        let stream = socket.get_mut();
+        stream.write_all(&bytes).await?;
+        stream.flush().await?;
+    }
+    Ok(())
+}
+
+async fn say_goodbye(socket: &mut Socket, outbox: &Outbox, end: End) -> tungstenite::Result<()> {
+    let (code, reason) = match end {
+        End::Shutdown => (CloseCode::Away, "the server is shutting down"),
+        End::NoHello => (CloseCode::Normal, "no hello came in time"),
+        End::Asked(Parting::Dismissed) => {
+            (CloseCode::Policy, "the server has ended this connection")
+        }
+        End::Asked(Parting::SentElsewhere) => (CloseCode::Again, "the server is cut off"),
+        End::TooLarge => (CloseCode::Size, "the message is too large"),
+        End::NotUtf8 => (CloseCode::Invalid, "the text is not UTF-8"),
+        End::Malformed => (CloseCode::Protocol, "a frame breaks the WebSocket protocol"),
+        // This sends the close frame that tungstenite has queued in reply.
+        End::ClosedByPeer => return socket.flush().await,
+        End::Broken => return Ok(()),
+        // Otherwise the kernel would go on holding what the peer does not take.
+        End::Silent | End::TooSlow => return Ok(tcp(socket).set_zero_linger()?),
+    };
+    outbox.queue_farewell();
+    let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
+    write_all(socket, outbox, Some(close)).await?;
+    // Closing with bytes unread would reset the connection, and could take the goodbye with it.
+    let stream = &mut socket.get_mut().stream;
+    stream.shutdown().await?;
+    tokio::io::copy(stream, &mut tokio::io::sink()).await?;
+    Ok(())
+}
+
+fn tcp(socket: &Socket) -> &TcpStream {
+    match &socket.get_ref().stream {
+        Either::Left(plain) => plain,
+        Either::Right(secure) => secure.get_ref().0,
     }
 }
 
@@ -276,11 +352,4 @@ fn gather(outbox: &Outbox) -> tungstenite::Result<Option<Vec<u8>>> {
         bytes.extend_from_slice(text.as_bytes());
     }
     Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
-}
-
-fn is_too_large(error: &tungstenite::Error) -> bool {
-    match error {
-        tungstenite::Error::Io(error) => error.kind() == ErrorKind::QuotaExceeded,
-        error => matches!(error, tungstenite::Error::Capacity(_)),
-    }
 }

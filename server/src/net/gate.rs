@@ -113,7 +113,7 @@ impl Gate {
 }
 
 fn may_advise(advice: &Mutex<Bucket>) -> bool {
-    advice.lock().take(ADVICE_RATE, time::now()).is_ok()
+    advice.lock().take_many(1, ADVICE_RATE, time::now()).is_ok()
 }
 
 /// Some proxies add the port.

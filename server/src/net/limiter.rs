@@ -18,7 +18,6 @@ pub(super) use self::{bucket::Bucket, metered::Metered, tally::Share};
 use self::{bucket::Buckets, tally::Tally};
 use crate::{
     config::{Limits, Rate},
-    lobby::Lobby,
     text::{CROWD_WAIT, later, text},
     time,
     workers::Requester,
@@ -161,11 +160,16 @@ impl Limiter {
     }
 
     /// Counts a frame against its connection's own bucket.
-    pub(super) fn message(&self, visitor: Visitor, bucket: &mut Bucket) -> Result<(), Error> {
+    pub(super) fn message(
+        &self,
+        visitor: Visitor,
+        bucket: &mut Bucket,
+        cost: u32,
+    ) -> Result<(), Error> {
         if visitor.is_exempt() {
             return Ok(());
         }
-        (bucket.take(self.limits.message_rate, time::now()))
+        (bucket.take_many(cost, self.limits.message_rate, time::now()))
             .map_err(too_fast(|| text!("limit.messages", "Too many messages. Slow down.")))
     }
 
@@ -178,8 +182,10 @@ impl Limiter {
         }
     }
 
-    pub(super) fn analysis(&self, visitor: Visitor) -> Result<(), Error> {
-        (self.analyses.take(visitor.network.as_ref())).map_err(too_fast(|| {
+    /// For as much engine time as so many hints take.
+    pub(super) fn analysis(&self, visitor: Visitor, hints: usize) -> Result<(), Error> {
+        let cost = hints.max(1).try_into().unwrap_or(u32::MAX);
+        (self.analyses.take_many(visitor.network.as_ref(), cost)).map_err(too_fast(|| {
             text!("limit.analysis", "Your address has asked for a lot of analysis. Wait a little.")
         }))
     }
@@ -251,15 +257,14 @@ impl Limiter {
         }))
     }
 
-    /// Whether the player may sit in or own one more room.
-    pub(super) fn another_seat(
-        &self,
-        visitor: Visitor,
-        player: &PlayerId,
-        lobby: &Lobby,
-    ) -> Result<(), Error> {
-        let most = self.limits.max_rooms_per_player;
-        if visitor.is_exempt() || lobby.rooms_held_by(player) < most {
+    /// How many unfinished rooms a player at this address may sit in or own.
+    pub(super) fn most_rooms(&self, visitor: Visitor) -> usize {
+        if visitor.is_exempt() { usize::MAX } else { self.limits.max_rooms_per_player }
+    }
+
+    pub(super) fn another_room(&self, visitor: Visitor, held: usize) -> Result<(), Error> {
+        let most = self.most_rooms(visitor);
+        if held < most {
             return Ok(());
         }
         Err(ErrorCode::NotAllowed.because(text!(
@@ -269,21 +274,13 @@ impl Limiter {
         )))
     }
 
-    /// Leave to open a room, with the address's share of the rooms, for that room to hold.
-    pub(super) fn new_room(
-        &self,
-        visitor: Visitor,
-        player: &PlayerId,
-        lobby: &Lobby,
-    ) -> Result<Option<Share<IpAddr>>, Error> {
-        self.another_seat(visitor, player, lobby)?;
-        let share = self.room_share(visitor)?;
+    pub(super) fn new_room(&self, visitor: Visitor) -> Result<(), Error> {
         self.new_rooms.take(visitor.network.as_ref()).map_err(too_fast(|| {
             text!("limit.new_rooms", "Too many new rooms from your address. Try again later.")
-        }))?;
-        lobby.check_space_for_a_game().map(|()| share)
+        }))
     }
 
+    /// The address's share of the rooms, for one room to hold.
     pub(super) fn room_share(&self, visitor: Visitor) -> Result<Option<Share<IpAddr>>, Error> {
         let Some(network) = visitor.network else { return Ok(None) };
         self.rooms_by_address.take(network).map(Some).ok_or_else(|| {

@@ -130,6 +130,7 @@ async fn serve(
         .timer(TokioTimer::new())
         .header_read_timeout(limits.request_timeout)
         .max_buf_size(LARGEST_HEAD)
+        .max_header_size(LARGEST_HEAD)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     let mut connection = pin!(connection);
@@ -159,6 +160,7 @@ async fn turn_away(stream: Stream, why: Error) -> io::Result<()> {
     let connection = http
         .keep_alive(false)
         .max_buf_size(LARGEST_HEAD)
+        .max_header_size(LARGEST_HEAD)
         .serve_connection(TokioIo::new(stream), service);
     Box::pin(connection).await.map_err(io::Error::other)
 }

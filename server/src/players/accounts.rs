@@ -2,14 +2,14 @@
 
 use std::{net::IpAddr, sync::Arc};
 
-use parlor_protocol::{Error, ErrorCode, PlayerId, Profile};
+use parlor_protocol::{Error, ErrorCode, Leader, PlayerId, Profile};
 use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 
 use super::{Players, SignedIn, hash, password, random_word};
 use crate::{
     store::{Account, Revoked},
     text::{excerpt, internal_fault, text},
-    workers::Requester,
+    workers::{Requester, Work},
 };
 
 const CHANGES_SHOWN: usize = 200;
@@ -141,7 +141,7 @@ impl Players {
     pub async fn delete(&self, proof: Proof) -> Result<Pause<'_>, Error> {
         let pause = self.changing.write().await;
         let Account { player, .. } = self.redeem(proof).await?;
-        if !self.rooms_of(&player).is_empty() {
+        if self.roster.lock().has_or_awaits_a_seat(&player) {
             let text = text!("account.still_playing", "Finish, resign or leave your games first.");
             return Err(ErrorCode::NotAllowed.because(text));
         }
@@ -150,23 +150,33 @@ impl Players {
         Ok(pause)
     }
 
-    pub async fn profile(
+    /// Only the account itself is shown its private games.
+    pub async fn profile(&self, requester: Requester, account: Account) -> Result<Profile, Error> {
+        let (Account { player, name, is_bot }, store) = (account, Arc::clone(&self.store));
+        let is_own = requester.player.as_ref() == Some(&player);
+        let job = async move {
+            let ratings = store.club().ratings(player.clone(), CHANGES_SHOWN, is_own).await?;
+            let profile = Profile::builder().player(player).name(name).bot(is_bot);
+            Ok(profile.ratings(ratings.into_iter().collect()).build())
+        };
+        self.workers.run_async(Work::Archive, requester, job).await
+    }
+
+    pub async fn leaders(
         &self,
-        account: Account,
-        asker: Option<&PlayerId>,
-    ) -> Result<Profile, Error> {
-        let Account { player, name, is_bot } = account;
-        let ratings = self
-            .store
-            .club()
-            .ratings(player.clone(), CHANGES_SHOWN, asker == Some(&player))
-            .await?;
-        Ok(Profile::builder()
-            .player(player)
-            .name(name)
-            .bot(is_bot)
-            .ratings(ratings.into_iter().collect())
-            .build())
+        requester: Requester,
+        game: &'static str,
+        most: usize,
+    ) -> Result<Vec<Leader>, Error> {
+        let store = Arc::clone(&self.store);
+        let job = async move { Ok(store.club().leaders(game, most).await?) };
+        self.workers.run_async(Work::Archive, requester, job).await
+    }
+
+    /// A connection outlives its token until this server hears that another has revoked it.
+    pub async fn check_still_signed_in(&self, token: &str) -> Result<(), Error> {
+        let _steady = self.signing_in().await;
+        self.store.identity(hash(token)).await?.map(drop).ok_or_else(signed_out)
     }
 
     /// The password may have changed while it was being checked.
@@ -174,6 +184,10 @@ impl Players {
         let current = self.store.club().password_hash(account.player.clone()).await?;
         if current == Some(hash) { Ok(account) } else { Err(wrong_password()) }
     }
+}
+
+pub(crate) fn signed_out() -> Error {
+    ErrorCode::NotAllowed.because(text!("account.signed_out", "You have been signed out."))
 }
 
 fn wrong_password() -> Error {

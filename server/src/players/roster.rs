@@ -24,6 +24,7 @@ struct Entry {
     name: String,
     connections: usize,
     rooms: Vec<RoomCode>,
+    reservations: usize,
 }
 
 impl Roster {
@@ -90,6 +91,23 @@ impl Roster {
         self.release_if_gone(player);
     }
 
+    /// Gives the number before this one.
+    pub fn reserve(&mut self, player: &PlayerId) -> usize {
+        let Some(entry) = self.present.get_mut(player) else { return 0 };
+        entry.reservations += 1;
+        entry.reservations - 1
+    }
+
+    pub fn end_reservation(&mut self, player: &PlayerId) {
+        if let Some(entry) = self.present.get_mut(player) {
+            entry.reservations = entry.reservations.saturating_sub(1);
+        }
+    }
+
+    pub fn has_or_awaits_a_seat(&self, player: &PlayerId) -> bool {
+        self.present.get(player).is_some_and(|it| !it.rooms.is_empty() || it.reservations > 0)
+    }
+
     pub fn rooms_of(&self, player: &PlayerId) -> Vec<RoomCode> {
         self.present.get(player).map(|entry| entry.rooms.clone()).unwrap_or_default()
     }
@@ -118,7 +136,7 @@ impl Roster {
     fn enter(&mut self, player: &PlayerId, name: &str) -> &mut Entry {
         self.present.entry(player.clone()).or_insert_with(|| {
             self.holders.entry(fold(name)).or_insert_with(|| player.clone());
-            Entry { name: name.to_owned(), connections: 0, rooms: Vec::new() }
+            Entry { name: name.to_owned(), connections: 0, rooms: Vec::new(), reservations: 0 }
         })
     }
 

@@ -4,11 +4,16 @@ use std::time::{Duration, Instant};
 
 use parlor_protocol::{Reason, Status};
 
-use super::{Room, event::Event};
+use super::{Parent, Room, event::Event};
 use crate::games::Kind;
 
 /// Several times the longest game. Past it, a room stops taking what could be repeated for ever.
 pub(super) const MOST_EVENTS: u64 = 5_000;
+
+/// A standing table waits this many times `idle_after` for a move or a start.
+const IDLE_PERIODS_AT_A_TABLE: u32 = 3;
+/// The most that a quick match waits for its players.
+const JOIN_WITHIN: Duration = Duration::from_secs(10);
 
 /// How long rooms wait for people.
 #[derive(Debug, Clone, Copy)]
@@ -18,6 +23,13 @@ pub(crate) struct Patience {
     pub abandon_after: Duration,
     pub close_empty_after: Duration,
     pub unload_after: Duration,
+}
+
+impl Patience {
+    /// How long a quick match waits for its players to join.
+    pub fn join_within(&self) -> Duration {
+        self.away_after.min(JOIN_WITHIN)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +42,7 @@ pub(super) enum Alarm {
     Flag(usize),
     /// An owner with no seat has been gone for too long.
     OwnerAbsent,
-    /// Nobody is playing at this standing table, though its game goes on.
+    /// Nobody is playing at this standing table, though its room goes on.
     TableUnattended,
     /// Nobody is coming back.
     Deserted,
@@ -46,12 +58,21 @@ impl Room {
                 (self.presence.of(seat).seen + patience.away_after, Alarm::Absent(seat))
             });
         let others = match self.status() {
-            Status::Waiting => {
-                [self.owner_absent(patience), self.left_empty(patience), self.worn_out()]
+            Status::Waiting if self.parent == Some(Parent::QuickMatch) => {
+                return Some((self.turn_watch.reaches(patience.join_within())?, Alarm::Deserted));
             }
-            Status::Playing => {
-                [self.overdue(patience), self.table_unattended(), self.deserted(patience)]
-            }
+            Status::Waiting => [
+                self.owner_absent(patience),
+                self.left_empty(patience),
+                self.worn_out(),
+                self.table_idle(patience),
+            ],
+            Status::Playing => [
+                self.flag_falls().or_else(|| self.idle(patience)),
+                self.table_unattended(),
+                self.table_idle(patience),
+                self.deserted(patience),
+            ],
             Status::Finished => {
                 let at = self.presence.anyone_seen + patience.unload_after;
                 return self.presence.is_empty().then_some((at, Alarm::Unload));
@@ -96,12 +117,14 @@ impl Room {
         (self.rev >= MOST_EVENTS).then_some((self.presence.anyone_seen, Alarm::Deserted))
     }
 
-    fn overdue(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
-        let seat = self.turn().filter(|_| !self.flagged)?;
-        if let Some(clock) = &self.clock {
-            let at = self.turn_watch.reaches(clock.left(seat) + self.lag_allowance(seat))?;
-            return Some((at, Alarm::Flag(seat)));
-        }
+    pub(super) fn flag_falls(&self) -> Option<(Instant, Alarm)> {
+        let (seat, clock) = self.turn().filter(|_| !self.flagged).zip(self.clock.as_ref())?;
+        let at = self.turn_watch.reaches(clock.left(seat) + self.lag_allowance(seat))?;
+        Some((at, Alarm::Flag(seat)))
+    }
+
+    fn idle(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+        let seat = self.turn().filter(|_| self.clock.is_none())?;
         self.person(seat).filter(|person| person.away.is_none() && !self.has_lost_the_say(seat))?;
         let since_return = self.presence.of(seat).came_back + patience.idle_after;
         Some((self.turn_watch.reaches(patience.idle_after)?.max(since_return), Alarm::Idle(seat)))
@@ -111,6 +134,13 @@ impl Room {
         let is_unattended =
             self.table.is_some() && !self.is_attended() && self.bot_to_move().is_none();
         is_unattended.then_some((self.presence.anyone_seen, Alarm::TableUnattended))
+    }
+
+    /// Counts from the last move, or before the game from when the first person sat down.
+    fn table_idle(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+        self.table.as_ref().and(self.people().next())?;
+        let at = self.turn_watch.reaches(patience.idle_after * IDLE_PERIODS_AT_A_TABLE)?;
+        Some((at, Alarm::TableUnattended))
     }
 
     fn deserted(&self, patience: &Patience) -> Option<(Instant, Alarm)> {

@@ -8,7 +8,9 @@ use std::{
 
 use parlor_protocol::{Chat, Error, ErrorCode, Message, PlayerId, is_invisible_control};
 
-use super::{Caller, ConnectionId, Frame, Names, Room, Topic, frames::Frames, presence::Role};
+use super::{
+    Caller, ConnectionId, Frame, Names, RollCall, Room, Topic, frames::Frames, presence::Role,
+};
 use crate::text::text;
 
 /// How many lines a newcomer is sent.
@@ -54,6 +56,13 @@ impl Audience {
         let seat =
             shown_seat(room, caller, self.role_of(caller.connection).unwrap_or(Role::Playing));
         caller.outbox.send_latest(Topic::Room(room.code), Frames::new(room, names, now).of(seat));
+    }
+
+    /// Calls the connections that could move for the player.
+    pub fn roll_call(&self, player: &PlayerId, roll_call: &RollCall) {
+        (self.followers.values())
+            .filter(|(caller, role)| caller.player == *player && *role == Role::Playing)
+            .for_each(|(caller, _)| caller.outbox.roll_call(roll_call.clone()));
     }
 
     pub fn send_recent_chat(&self, room: &Room, caller: &Caller) {

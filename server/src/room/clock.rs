@@ -119,8 +119,14 @@ impl Stopwatch {
         self.banked + self.running_since.map_or(Duration::ZERO, |since| now - since)
     }
 
-    /// When it will read `time`, if it keeps running.
+    /// When it reads `time`, which may be past; `None` while it is stopped.
     pub fn reaches(&self, time: Duration) -> Option<Instant> {
-        self.running_since.map(|since| since + time.saturating_sub(self.banked))
+        self.running_since.map(|since| (since + time).checked_sub(self.banked).unwrap_or(since))
+    }
+
+    /// Takes time off, as far as zero.
+    pub fn refund(&mut self, time: Duration, now: Instant) {
+        self.banked = self.elapsed(now).saturating_sub(time);
+        self.running_since = self.running_since.map(|_| now);
     }
 }

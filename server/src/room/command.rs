@@ -12,9 +12,18 @@ use crate::text::text;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Command {
     Join(Joining),
-    Start { level: Option<Level>, seat: Option<usize> },
+    /// With the games in which the asker is playing rated just now.
+    Start {
+        level: Option<Level>,
+        seat: Option<usize>,
+        rated_games: Vec<String>,
+    },
     Leave,
-    Move { ply: usize, rev: Option<u64>, typed: String },
+    Move {
+        ply: usize,
+        rev: Option<u64>,
+        typed: String,
+    },
     Resign,
     Claim,
     Offer(OfferKind),
@@ -37,7 +46,9 @@ impl Room {
         let seat = || self.seat_of(player).ok_or_else(|| command.lacks_a_seat());
         match command {
             Command::Join(joining) => self.join(player, joining),
-            Command::Start { level, seat } => self.seat_bots(player, *level, *seat),
+            Command::Start { level, seat, rated_games } => {
+                self.seat_bots(player, *level, *seat, rated_games)
+            }
             Command::Leave => Ok(self.leave(player)),
             Command::Move { ply, rev, typed } => self.play(now, seat()?, *ply, *rev, typed),
             Command::Resign => self.resign(now, seat()?),

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Command, ConnectionId, Outbox};
-use crate::{text::internal_fault, time};
+use crate::text::internal_fault;
 
-/// Senders wait their turn past this; each connection has one request under way at most.
+/// Senders wait their turn past this; each connection has two requests under way at most.
 const MOST_WAITING: usize = 32;
 
 /// Who is asking, and where their answers go. It holds a secret, so it has no `Debug`.
@@ -22,6 +22,14 @@ pub(crate) struct Caller {
     pub name: String,
     pub token: String,
     pub outbox: Arc<Outbox>,
+}
+
+/// How a request reached the server, for a clock to charge only the sender's own delay.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Arrival {
+    /// When it was read from the socket, in [`Uptime`](crate::time::Uptime).
+    pub read_at: Instant,
+    pub round_trip: Duration,
 }
 
 /// What a connection wants of a room.
@@ -52,6 +60,12 @@ pub(crate) enum Input {
     Disconnected(ConnectionId),
     /// The player has lost a connection through no fault of their own.
     CutOff(PlayerId),
+    /// The player's server, or the way to it, has stood still for this long.
+    Delayed(PlayerId, Duration),
+    /// This server has stood still, so clients show less time on the clock than there is.
+    Stalled,
+    /// Every move that was waiting when the roll call began, at this time, has been delivered.
+    RollCalled(Instant),
     /// Commits are failing, so nobody can move.
     StoreFailing,
     /// The room's standing table is no more, or plays something else now.
@@ -66,8 +80,7 @@ pub(crate) enum Input {
 
 pub(crate) struct Request {
     pub caller: Arc<Caller>,
-    pub received: Instant,
-    pub round_trip: Duration,
+    pub arrival: Arrival,
     pub visit: Visit,
     pub reply: oneshot::Sender<Result<(), Error>>,
 }
@@ -88,6 +101,11 @@ impl RoomHandle {
         (Self { code, inputs }, receiver)
     }
 
+    /// A way in that does not keep the room running.
+    pub(super) fn downgrade(&self) -> mpsc::WeakSender<Input> {
+        self.inputs.downgrade()
+    }
+
     pub fn code(&self) -> RoomCode {
         self.code
     }
@@ -96,14 +114,13 @@ impl RoomHandle {
     pub async fn ask(
         &self,
         caller: &Arc<Caller>,
-        round_trip: Duration,
+        arrival: Arrival,
         visit: Visit,
     ) -> Result<Result<(), Error>, RoomGone> {
         let (reply, answer) = oneshot::channel();
         self.tell(Input::Request(Box::new(Request {
             caller: Arc::clone(caller),
-            received: time::now(),
-            round_trip,
+            arrival,
             visit,
             reply,
         })))
@@ -131,6 +148,14 @@ impl RoomHandle {
 
     pub async fn cut_off(&self, player: PlayerId) {
         self.tell(Input::CutOff(player)).await;
+    }
+
+    pub async fn delayed(&self, player: PlayerId, by: Duration) {
+        self.tell(Input::Delayed(player, by)).await;
+    }
+
+    pub async fn stalled(&self) {
+        self.tell(Input::Stalled).await;
     }
 
     pub async fn forget(&self, player: &PlayerId) {

@@ -12,6 +12,9 @@ use super::{
 };
 use crate::{games::Kind, text::text};
 
+/// Since the last move. Only a rematch can be offered again, and the archive keeps those offers.
+const MOST_OFFERS_AT_ONCE: usize = 50;
+
 impl Room {
     /// Makes an offer, or accepts the same one from another seat.
     pub(super) fn offer(&self, now: Instant, seat: usize, kind: OfferKind) -> Decision {
@@ -21,7 +24,7 @@ impl Room {
         if self.has_offered(seat, kind) || self.next_room.is_some() {
             return Ok(Vec::new());
         }
-        if self.rev >= MOST_EVENTS {
+        if self.rev >= MOST_EVENTS || self.offered.len() >= MOST_OFFERS_AT_ONCE {
             return Err(not_allowed(text!("offer.too_many", "This room has had too many offers.")));
         }
         let pending = self.offers.iter().find(|offer| offer.kind == kind);

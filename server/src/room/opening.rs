@@ -107,6 +107,10 @@ impl Opening {
         Self { owner, seats, ..self }
     }
 
+    pub fn child_of(self, parent: Parent) -> Self {
+        Self { parent: Some(parent), ..self }
+    }
+
     pub fn at_table(self, name: &str) -> Self {
         Self { table: Some(name.to_owned()), ..self }
     }

@@ -1,11 +1,11 @@
 //! The frames that wait to be written to one connection.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use parking_lot::Mutex;
 use parlor_protocol::{Error, Message, RoomCode};
 use serde::{Deserialize, Serialize};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, oneshot};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 /// A peer that falls this far behind is dropped.
@@ -56,6 +56,20 @@ pub(crate) enum Parting {
     SentElsewhere,
 }
 
+/// Asks connections to deliver the moves that have reached them. Each drops its copy when it has.
+#[derive(Debug, Clone)]
+pub(crate) struct RollCall {
+    _answered: Arc<oneshot::Sender<()>>,
+}
+
+impl RollCall {
+    /// The receiver returns when the last copy is dropped.
+    pub fn new() -> (Self, oneshot::Receiver<()>) {
+        let (sender, receiver) = oneshot::channel();
+        (Self { _answered: Arc::new(sender) }, receiver)
+    }
+}
+
 /// A queue that never makes its sender wait.
 #[derive(Default)]
 pub(crate) struct Outbox {
@@ -64,11 +78,17 @@ pub(crate) struct Outbox {
     forward: Option<Forward>,
 }
 
-type Forward = Box<dyn Fn(Handling, Frame) + Send + Sync>;
+type Forward = Box<dyn Fn(Forwarded) + Send + Sync>;
+
+pub(crate) enum Forwarded {
+    Frame(Handling, Frame),
+    RollCall(RollCall),
+}
 
 #[derive(Debug, Default)]
 struct Queue {
     frames: VecDeque<(Option<Topic>, Frame)>,
+    roll_calls: Vec<RollCall>,
     overflowed: bool,
     parting: Option<Parting>,
     /// Goes last, so that a request which signs its own sender out still gets its `ok`.
@@ -77,7 +97,7 @@ struct Queue {
 
 impl Outbox {
     /// One that queues nothing, but hands each frame on as it comes.
-    pub fn forwarding(forward: impl Fn(Handling, Frame) + Send + Sync + 'static) -> Self {
+    pub fn forwarding(forward: impl Fn(Forwarded) + Send + Sync + 'static) -> Self {
         Self { forward: Some(Box::new(forward)), ..Self::default() }
     }
 
@@ -114,7 +134,7 @@ impl Outbox {
 
     pub fn post(&self, handling: Handling, frame: Frame) {
         if let Some(forward) = &self.forward {
-            return forward(handling, frame);
+            return forward(Forwarded::Frame(handling, frame));
         }
         let mut queue = self.queue.lock();
         let topic = match handling {
@@ -142,7 +162,26 @@ impl Outbox {
 
     pub fn pop(&self) -> Option<Frame> {
         let mut queue = self.queue.lock();
-        queue.frames.pop_front().map(|(_, frame)| frame).or_else(|| queue.farewell.take())
+        queue.frames.pop_front().map(|(_, frame)| frame)
+    }
+
+    /// For when the connection closes.
+    pub fn queue_farewell(&self) {
+        let mut queue = self.queue.lock();
+        let farewell = queue.farewell.take();
+        queue.frames.extend(farewell.map(|frame| (None, frame)));
+    }
+
+    pub fn roll_call(&self, roll_call: RollCall) {
+        if let Some(forward) = &self.forward {
+            return forward(Forwarded::RollCall(roll_call));
+        }
+        self.queue.lock().roll_calls.push(roll_call);
+        self.filled.notify_one();
+    }
+
+    pub fn take_roll_calls(&self) -> Vec<RollCall> {
+        std::mem::take(&mut self.queue.lock().roll_calls)
     }
 
     /// Whether a frame has been lost.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{Error, ErrorCode, Move, Outcome, Reason, Status};
+use parlor_protocol::{Error, ErrorCode, Move, Outcome, PlayerId, Reason, Status};
 
 use super::{
     Room,
@@ -140,6 +140,10 @@ impl Room {
         let (Some(seat), Some(_)) = (self.turn(), &self.clock) else { return 0 };
         let spent = self.turn_watch.elapsed(now).saturating_sub(self.lag_allowance(seat));
         spent.as_micros().try_into().unwrap_or(u64::MAX)
+    }
+
+    pub(super) fn is_on_the_clock(&self, player: &PlayerId) -> bool {
+        self.clock.is_some() && self.turn().is_some_and(|turn| self.seat_of(player) == Some(turn))
     }
 
     pub(super) fn lag_allowance(&self, seat: usize) -> Duration {

@@ -7,7 +7,7 @@ use std::{
 
 use parlor_protocol::PlayerId;
 
-use super::Room;
+use super::{Room, clock::Stopwatch};
 
 /// The most of a connection's round trip that a clock forgives. A peer can feign a slow link.
 const MOST_LAG: Duration = Duration::from_millis(500);
@@ -96,6 +96,12 @@ impl Room {
         if let (Role::Playing, Some(seat)) = (role, self.seat_of(player)) {
             self.presence.saw(seat, now);
         }
+    }
+
+    /// Starts every timeout afresh. Nobody may be following the room yet.
+    pub(super) fn restart_timers(&mut self, now: Instant) {
+        self.presence = Presence::new(self.seats.len(), now);
+        self.turn_watch = Stopwatch::started(now);
     }
 
     /// Notes the round trip to a player, for their clock to allow for.

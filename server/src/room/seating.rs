@@ -74,6 +74,7 @@ impl Room {
         player: &PlayerId,
         level: Option<Level>,
         wanted: Option<usize>,
+        rated_games: &[String],
     ) -> Decision {
         let not_allowed = |text| ErrorCode::NotAllowed.because(text);
         self.check_seat(wanted)?;
@@ -88,6 +89,10 @@ impl Room {
         }
         if self.rated {
             return Err(accounts_only());
+        }
+        let game = self.game.profile.name;
+        if !self.plies.is_empty() && rated_games.iter().any(|rated| rated == game) {
+            return Err(no_help_while_rated(game));
         }
         let level = level.unwrap_or_else(|| self.game.default_level());
         let code =
@@ -165,6 +170,14 @@ pub(super) fn no_such_seat(seats: usize) -> Error {
     let text =
         text!("join.no_such_seat", "This game's seats are numbered 0 to {last}.", last = seats - 1);
     ErrorCode::BadMessage.because(text)
+}
+
+pub(crate) fn no_help_while_rated(game: &str) -> Error {
+    ErrorCode::NotAllowed.because(text!(
+        "rated.no_help",
+        "You are in a rated game of {game}. Until it ends, you get no hints or reviews in that game, and no bot from a set position.",
+        game = game,
+    ))
 }
 
 fn accounts_only() -> Error {

@@ -3,6 +3,7 @@
 
 mod bot_turn;
 mod commit;
+mod flag;
 mod requests;
 
 use std::{
@@ -21,12 +22,7 @@ use super::{
     Names, Opening, Patience, Room, RoomHandle, Summary, alarms::Alarm, audience::Audience,
     clock::Stopwatch, event::Event, handle::Input,
 };
-use crate::{
-    metrics::Metrics,
-    store::Store,
-    time::{self, Uptime},
-    workers::Workers,
-};
+use crate::{metrics::Metrics, store::Store, time::Uptime, workers::Workers};
 
 /// Comings and goings are shown at most this often, so that a crowd's arrival is not quadratic.
 const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
@@ -59,6 +55,8 @@ pub(crate) struct RoomTask {
     audience: Audience,
     world: Arc<Surroundings>,
     inputs: mpsc::Receiver<Input>,
+    own_inputs: mpsc::WeakSender<Input>,
+    roll_call_is_open: bool,
     timer: Pin<Box<Sleep>>,
     bot_turn: Option<BotTurn>,
     /// While set, no clock runs, no alarm rings and no bot thinks.
@@ -85,14 +83,17 @@ enum Life {
 }
 
 impl RoomTask {
-    pub fn new(room: Room, names: Names, world: Arc<Surroundings>) -> (Self, RoomHandle) {
+    pub fn new(mut room: Room, names: Names, world: Arc<Surroundings>) -> (Self, RoomHandle) {
         let (handle, inputs) = RoomHandle::new(room.code);
+        room.restart_timers(world.uptime.now());
         let task = Self {
             room,
             names,
             audience: Audience::default(),
             world,
             inputs,
+            own_inputs: handle.downgrade(),
+            roll_call_is_open: false,
             timer: Box::pin(tokio::time::sleep(Duration::ZERO)),
             bot_turn: None,
             paused_until: None,
@@ -101,6 +102,10 @@ impl RoomTask {
             presence_shown: None,
         };
         (task, handle)
+    }
+
+    fn now(&self) -> Instant {
+        self.world.uptime.now()
     }
 
     /// Begins the turn afresh, and holds its clock until the player is back.
@@ -112,19 +117,19 @@ impl RoomTask {
         {
             self.pause(RECONNECT_GRACE);
         } else {
-            self.room.resume(time::now());
+            self.room.resume(self.world.uptime.now());
         }
     }
 
     /// Runs the room until it needs something done; `None` once it has no more need of memory.
     pub async fn next_effect(&mut self) -> Option<Effect> {
         if self.paused_until.is_none() {
-            self.room.resume(time::now());
+            self.room.resume(self.world.uptime.now());
         }
         loop {
             if let Some(effect) = self.take_effect() {
                 // Nobody is shown anything until it is done, so that is nobody's thinking time.
-                self.room.pause(time::now());
+                self.room.pause(self.world.uptime.now());
                 return Some(effect);
             }
             match AssertUnwindSafe(self.step()).catch_unwind().await {
@@ -160,14 +165,14 @@ impl RoomTask {
 
     async fn step(&mut self) -> Life {
         self.publish();
-        self.set_timer();
         self.consult_bot();
+        self.set_timer();
         tokio::select! {
             input = self.inputs.recv() => match input {
                 Some(input) => self.receive(input).await,
                 None => return Life::Ends,
             },
-            mv = BotTurn::chosen(&mut self.bot_turn) => self.play_for_bot(mv).await,
+            choice = BotTurn::chosen(&mut self.bot_turn) => self.play_for_bot(choice).await,
             () = &mut self.timer => return self.wake().await,
         }
         Life::GoesOn
@@ -177,16 +182,26 @@ impl RoomTask {
         match input {
             Input::Request(request) => self.serve(*request).await,
             Input::Disconnected(connection) => {
-                self.audience.unfollow(&mut self.room, connection, time::now());
+                self.audience.unfollow(&mut self.room, connection, self.world.uptime.now());
                 self.presence_changed();
             }
             Input::CutOff(player) => {
-                if self.room.turn().is_some_and(|turn| self.room.seat_of(&player) == Some(turn))
-                    && !self.room.presence.is_playing(&player)
-                    && self.room.clock.is_some()
-                {
+                if self.room.is_on_the_clock(&player) && !self.room.presence.is_playing(&player) {
                     self.await_reconnection();
                 }
+            }
+            Input::Delayed(player, by) => {
+                if self.room.is_on_the_clock(&player) {
+                    self.room.turn_watch.refund(by, self.world.uptime.now());
+                    self.unsent.state = true;
+                }
+            }
+            Input::Stalled => {
+                self.unsent.state |= self.room.clock.is_some() && self.room.turn().is_some()
+            }
+            Input::RollCalled(began) => {
+                self.roll_call_is_open = false;
+                self.flag_if_overdue_at(began).await;
             }
             Input::StoreFailing if self.room.status() == Status::Playing => {
                 self.pause(commit::RETRY)
@@ -202,7 +217,7 @@ impl RoomTask {
             Input::Hint(player, reply) => {
                 let seat = self.room.seat_to_advise(&player);
                 let _ = reply
-                    .send(seat.map(|seat| self.room.state(&self.names, Some(seat), time::now())));
+                    .send(seat.map(|seat| self.room.state(&self.names, Some(seat), self.now())));
             }
             Input::Close(reply) => drop(reply.send(self.close().await)),
         }
@@ -219,11 +234,12 @@ impl RoomTask {
     }
 
     async fn wake(&mut self) -> Life {
-        if self.paused_until.is_some_and(|until| until <= time::now()) {
+        if self.paused_until.is_some_and(|until| until <= self.now()) {
             self.try_to_resume().await;
         }
         match self.due_alarm() {
             Some(Alarm::Unload) => return Life::Ends,
+            Some(Alarm::Flag(seat)) => self.begin_roll_call(seat),
             Some(alarm) => self.commit_unasked(self.room.ring(alarm)).await,
             None => {}
         }
@@ -231,19 +247,20 @@ impl RoomTask {
     }
 
     fn due_alarm(&self) -> Option<Alarm> {
-        let (at, alarm) = self.room.next_alarm(&self.world.patience)?;
-        (self.paused_until.is_none() && at <= time::now()).then_some(alarm)
+        let (at, alarm) = self.next_alarm()?;
+        (self.paused_until.is_none() && at <= self.now()).then_some(alarm)
     }
 
-    /// Rings what is overdue, so that a move cannot slip in between a flag's fall and the timer.
+    /// Rings what is overdue, so that a request cannot slip in ahead of the timer.
     async fn catch_up(&mut self) {
-        while let Some(alarm) = self.due_alarm().filter(|&alarm| alarm != Alarm::Unload) {
+        let is_immediate = |alarm: &Alarm| !matches!(alarm, Alarm::Unload | Alarm::Flag(_));
+        while let Some(alarm) = self.due_alarm().filter(is_immediate) {
             self.commit_unasked(self.room.ring(alarm)).await;
         }
     }
 
     fn set_timer(&mut self) {
-        let alarm = || self.room.next_alarm(&self.world.patience).map(|(at, _)| at);
+        let alarm = || self.next_alarm().map(|(at, _)| at);
         let presence = self.presence_shown.filter(|_| self.unsent.presence && !self.in_doubt);
         let wanted =
             [self.paused_until.or_else(alarm), presence.map(|shown| shown + PRESENCE_INTERVAL)];
@@ -251,8 +268,8 @@ impl RoomTask {
             .into_iter()
             .flatten()
             .min()
-            .unwrap_or_else(|| time::now() + Duration::from_hours(24));
-        self.timer.as_mut().reset(at.into());
+            .unwrap_or_else(|| self.now() + Duration::from_hours(24));
+        self.timer.as_mut().reset(self.world.uptime.timer_for(at));
     }
 
     fn presence_changed(&mut self) {
@@ -262,7 +279,7 @@ impl RoomTask {
 
     /// Sends the states that are owed, and then the reply that must follow them.
     fn publish(&mut self) {
-        let now = time::now();
+        let now = self.now();
         let presence_is_due = self.unsent.presence
             && self.presence_shown.is_none_or(|shown| now >= shown + PRESENCE_INTERVAL);
         let shows_all = (self.unsent.state || presence_is_due) && !self.in_doubt;

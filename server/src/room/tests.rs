@@ -6,11 +6,11 @@ mod simulation;
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{Error, OfferKind, PlayerId, RoomCode, Rules, Seed, State};
+use parlor_protocol::{Error, Move, OfferKind, PlayerId, RoomCode, Rules, Seed, State};
 use rand::{rngs::StdRng, seq::IndexedRandom};
 
 use super::{
-    Command, Names, Opening, Patience, Room,
+    Command, GameSummary, Names, Opening, Patience, Room,
     alarms::Alarm,
     event::{self, Event},
     presence::Role,
@@ -48,10 +48,23 @@ impl Bench {
         Self::recover(self.journal.clone(), self.now)
     }
 
-    fn commit(&mut self, events: Vec<Event>) {
+    fn commit(&mut self, mut events: Vec<Event>) {
+        let ending = self.room.conclude(&mut events);
         self.journal.events.extend(event::encode(&events));
         self.journal.rev += events.len() as u64;
         events.into_iter().for_each(|event| self.room.apply(event, self.now).unwrap());
+        if let Some(ending) = ending {
+            let archived =
+                Self::recover(Journal { events: ending.events, ..self.journal.clone() }, self.now);
+            for seat in (0..self.room.seats.len()).map(Some).chain([None]) {
+                assert_eq!(
+                    archived.state(seat),
+                    self.restarted().state(seat),
+                    "the archive differs"
+                );
+            }
+            assert_eq!(GameSummary::of_journal(&self.journal), Some(ending.summary));
+        }
     }
 
     fn ask(&mut self, player: &PlayerId, command: &Command) -> Result<(), Error> {
@@ -152,4 +165,37 @@ fn an_idle_player_who_grants_a_takeback_cannot_be_claimed_against() {
     }
     let refusal = bench.ask(&player(0), &Command::Claim).unwrap_err();
     assert_eq!(refusal.text.key, "claim.nobody_away");
+}
+
+#[test]
+fn a_takeback_replays_only_the_last_few_moves() {
+    let mut bench = Bench::open(&opening("othello", None), [0; 32]).fill();
+    let mut rng = rand::SeedableRng::seed_from_u64(1);
+    let mut views = Vec::new();
+    for _ in 0..50 {
+        views.push(bench.state(None).view);
+        bench.play_any(&mut rng);
+    }
+    assert_eq!(bench.room.plies.len(), views.len(), "a pass would shift the views");
+    bench.room.plies[..16].iter_mut().for_each(|ply| ply.mv = Move::new("unreadable"));
+    for ply in (16..50).rev() {
+        bench.commit(vec![Event::TookBack { ply, spent_us: 0 }]);
+        assert_eq!(bench.state(None).view, views[ply]);
+    }
+}
+
+#[test]
+fn a_table_waits_three_idle_periods_from_its_first_person_and_from_each_move() {
+    let mut bench = Bench::open(&opening("gomoku", None).at_table("Mars"), [0; 32]);
+    let nearly = 3 * PATIENCE.idle_after - Duration::from_secs(1);
+    bench.wait(Duration::from_hours(9));
+    bench.join(&player(0)).unwrap();
+    bench.wait(nearly);
+    bench.join(&player(1)).unwrap();
+    bench.wait(nearly);
+    bench.play("h8").unwrap();
+    bench.wait(nearly);
+    assert!(bench.room.table.is_some());
+    bench.wait(Duration::from_secs(1));
+    assert!(bench.room.table.is_none());
 }

@@ -72,6 +72,7 @@ impl Room {
             .rules(self.rules.clone())
             .private(self.private)
             .rated(self.rated)
+            .unrated(self.unrated)
             .maybe_table(self.table.clone())
             .status(self.status())
             .seats(self.seats(names))

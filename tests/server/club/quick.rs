@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::harness::assert_has;
+use crate::harness::{assert_has, every_kind};
 
 fn seek(peer: &mut Peer, game: &str) {
     peer.ask("seek", json!({"game": game}));
@@ -92,4 +92,54 @@ fn two_who_wait_for_sevens_get_bots_in_the_other_seats() {
         2
     );
     assert_eq!((&state["status"], state.get("rated")), (&json!("playing"), None));
+}
+
+#[test]
+fn a_no_show_waits_longer_each_time_and_whoever_came_keeps_their_place() {
+    let server = Server::start(&["--away-after", "1s", "--offer-bots-after", "900ms"]);
+    let (mut honest, mut absent) = (server.anybody(), server.anybody());
+    let mut delays = Vec::new();
+    [&mut honest, &mut absent].into_iter().for_each(|peer| seek(peer, "othello"));
+    assert_eq!(honest.all("search").next().unwrap()["offer_bots"], false);
+    for _ in 0..2 {
+        let room = found(&mut honest);
+        honest.join(&room);
+        assert_has(
+            &honest.until_finished(),
+            json!({"result": {"ranks": [], "reason": "abandoned"}}),
+        );
+        assert_eq!(honest.latest("search")["room"], room, "it was queued unasked");
+        [&mut honest, &mut absent].into_iter().for_each(|peer| seek(peer, "othello"));
+        assert_has(&honest.latest("search"), json!({"offer_bots": true, "room": null}));
+        assert_eq!(honest.latest("search").get("delay_ms"), None);
+        delays.push(absent.latest("search")["delay_ms"].as_u64().unwrap());
+    }
+    assert!(delays[0] <= 1000 && delays[1] > 1000, "{delays:?}");
+}
+
+#[test]
+fn one_who_has_yet_to_join_their_match_is_not_given_another() {
+    let server = Server::start(&[]);
+    let [mut absent, mut first, mut second, mut third] = [(); 4].map(|()| server.anybody());
+    [&mut absent, &mut first].into_iter().for_each(|peer| seek(peer, "othello"));
+    found(&mut absent);
+    [&mut absent, &mut second, &mut third].into_iter().for_each(|peer| seek(peer, "othello"));
+    assert_eq!(found(&mut second), found(&mut third));
+}
+
+#[test]
+fn seeking_under_many_rules_gives_no_more_rooms_than_the_limit() {
+    let server = Server::start(&["--max-rooms-per-player", "2", "--offer-bots-after", "1ms"]);
+    let token = server.anybody().token();
+    let kinds = every_kind(&server).into_iter().filter(|kind| kind.seats == 2).take(7);
+    let mut pairs: Vec<_> =
+        kinds.map(|kind| (kind.create, [server.returning(&token), server.anybody()])).collect();
+    assert_eq!(pairs.len(), 7);
+    for side in 0..2 {
+        pairs.iter_mut().for_each(|(seek, peers)| drop(peers[side].ask("seek", seek.clone())));
+    }
+    let is_paired = |(_, [_, other]): &mut (_, [Peer; 2])| {
+        search_until(other, |search| search["offer_bots"] == true || search["room"].is_string())["room"].is_string()
+    };
+    assert_eq!(pairs.iter_mut().map(is_paired).filter(|&paired| paired).count(), 2);
 }

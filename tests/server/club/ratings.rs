@@ -135,3 +135,60 @@ fn a_kill_as_a_rated_game_ends_moves_the_ratings_once() {
         rating["changes"].as_array().unwrap().iter().map(|it| it["change"].as_i64().unwrap());
     assert_eq!((changes.len(), json!(1500 + changes.sum::<i64>())), (16, rating["rating"].clone()));
 }
+
+#[test]
+fn ratings_move_only_if_every_player_has_moved() {
+    let server = Server::start(&[]);
+    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    aki.act(
+        "create",
+        json!({"game": "gomoku", "rated": true, "seat": 1, "clock": {"initial_ms": 1}}),
+    );
+    ben.join(&aki.room);
+    let flagged =
+        json!({"rated": true, "unrated": true, "result": {"ranks": [2, 1], "reason": "timeout"}});
+    assert_has(&ben.until_finished(), flagged.clone());
+    let trap = ben.room.clone();
+    for moves in [&[][..], &["h8"]] {
+        start(rated("gomoku"), &mut aki, &mut ben);
+        moves.iter().for_each(|mv| drop(aki.play(mv)));
+        assert_eq!(ben.act("resign", json!({}))["unrated"], true);
+    }
+    assert_eq!([ratings_of(&server, "aki"), ratings_of(&server, "ben")], [json!({}), json!({})]);
+    beat(rated("gomoku"), &mut aki, &mut ben);
+    assert_eq!(ben.state().get("unrated"), None);
+    assert_eq!(ratings_of(&server, "aki")["gomoku"]["games"], 1);
+
+    let server = Server::start_in(server.kill(), &[]);
+    let mut aki = server.returning(&aki.token());
+    assert_has(&aki.watch(&trap), flagged);
+    aki.ask("history", json!({}));
+    let games = aki.latest("history")["games"].take();
+    let rated = games.as_array().unwrap().iter().map(|game| game["rated"] == true);
+    assert_eq!(Vec::from_iter(rated), [true, false, false, false]);
+}
+
+#[test]
+fn during_a_rated_game_its_players_get_no_engine_help_in_that_game() {
+    let server = Server::start(&[]);
+    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    beat(json!({"game": "gomoku"}), &mut aki, &mut ben);
+    let review = json!({"room": aki.room});
+    let mut phone = signed_in(&server, "aki");
+    let mut against_a_bot = |create| {
+        let room = json!({"room": phone.act("create", create)["room"]});
+        phone.try_ask("start", json!({}));
+        room
+    };
+    let [gomoku, othello] = ["gomoku", "othello"].map(|game| against_a_bot(json!({"game": game})));
+    start(rated("gomoku"), &mut aki, &mut ben);
+    aki.play("h8");
+    phone.act("create", json!({"game": "gomoku", "moves": ["h8"], "seat": 1}));
+    let barred = [("hint", gomoku), ("review", review), ("start", json!({}))];
+    for (kind, fields) in barred.clone() {
+        assert_eq!(phone.refused(kind, fields, "not_allowed")["key"], "rated.no_help", "{kind}");
+    }
+    phone.ask("hint", othello);
+    ben.act("resign", json!({}));
+    barred.into_iter().for_each(|(kind, fields)| drop(phone.ask(kind, fields)));
+}

@@ -99,6 +99,17 @@ impl Server {
         self.folder
     }
 
+    /// Stops the process for this long, which is the fault under test and waits for nothing.
+    #[cfg(unix)]
+    pub fn stall(&self, length: std::time::Duration, meanwhile: impl FnOnce()) {
+        use rustix::process::{Pid, Signal, kill_process};
+        let process = Pid::from_child(&self.process.0);
+        kill_process(process, Signal::STOP).unwrap();
+        meanwhile();
+        std::thread::sleep(length);
+        kill_process(process, Signal::CONT).unwrap();
+    }
+
     /// Gives an order that must be carried out, and returns what it prints.
     #[track_caller]
     pub fn admin(&self, order: &[&str]) -> String {

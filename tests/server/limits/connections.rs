@@ -160,3 +160,30 @@ mod files {
         server.anybody();
     }
 }
+
+#[test]
+fn a_requests_head_is_at_most_32_kib() {
+    let server = Server::start(&[]);
+    let status = |cookie_bytes| {
+        let mut stream = server.dial();
+        let head = format!("GET /healthz HTTP/1.1\r\nCookie: {}\r\n\r\n", "x".repeat(cookie_bytes));
+        stream.write_all(head.as_bytes()).unwrap();
+        let mut line = [0; 12];
+        stream.read_exact(&mut line).unwrap();
+        line
+    };
+    assert_eq!(&status(32_000), b"HTTP/1.1 200");
+    assert_eq!([&status(33_000), &status(40_000)], [b"HTTP/1.1 431"; 2]);
+}
+
+#[test]
+fn a_frame_that_breaks_the_protocol_is_answered_with_1002() {
+    let server = Server::start(&[]);
+    let (unmasked, reserved_bit, unknown_opcode, stray_fragment, split_ping) =
+        ([0x81, 0x04], [0xC1, 0x80], [0x83, 0x80], [0x80, 0x80], [0x09, 0x80]);
+    for header in [unmasked, reserved_bit, unknown_opcode, stray_fragment, split_ping] {
+        let mut peer = server.anybody();
+        peer.socket.get_mut().write_all(&[&header[..], &[0; 4]].concat()).unwrap();
+        assert_eq!((peer.try_hear(), peer.close_code), (None, Some(1002)), "{header:x?}");
+    }
+}

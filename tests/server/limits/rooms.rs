@@ -87,3 +87,14 @@ fn a_connection_follows_so_many_rooms_and_lets_finished_ones_go() {
     aki.ask("leave", json!({"room": "Mars"}));
     aki.watch("Saturn");
 }
+
+#[test]
+fn rooms_that_are_asked_for_at_once_meet_the_players_limit() {
+    let server = Server::start(&["--max-rooms-per-player", "2"]);
+    let token = server.anybody().token();
+    let mut peers: Vec<_> = (0..12).map(|_| server.returning(&token)).collect();
+    let create = json!({"type": "create", "game": "othello", "id": 0}).to_string();
+    peers.iter_mut().for_each(|peer| peer.send(create.clone()));
+    let replies = peers.iter_mut().map(|peer| peer.hear_until(|message| message["id"] == 0));
+    assert!((1..=2).contains(&replies.filter(|reply| reply["type"] == "ok").count()));
+}

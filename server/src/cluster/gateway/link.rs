@@ -15,7 +15,10 @@ use tokio::sync::Notify;
 
 use crate::{
     cluster::wire::{Answer, Down, Downward, Parcel, Role},
-    room::{Caller, Command, ConnectionId, Frame, Handling, Outbox, RoomHandle, Visit},
+    room::{
+        Arrival, Caller, Command, ConnectionId, Forwarded, Frame, Handling, Outbox, RollCall,
+        RoomHandle, Visit,
+    },
     text::internal_fault,
 };
 
@@ -35,6 +38,9 @@ pub(super) struct Link {
     /// Those who are sure to have been sent nothing but what every spectator may see.
     watchers: HashSet<ConnectionId>,
     posts: Arc<Mutex<Vec<Post>>>,
+    /// Those that are yet to be passed to the relay, and those that wait for its answer.
+    new_roll_calls: Arc<Mutex<Vec<RollCall>>>,
+    open_roll_calls: Vec<RollCall>,
     posted: Arc<Notify>,
 }
 
@@ -56,6 +62,8 @@ impl Link {
             followers: HashMap::new(),
             watchers: HashSet::new(),
             posts: Arc::default(),
+            new_roll_calls: Arc::default(),
+            open_roll_calls: Vec::new(),
             posted: Arc::clone(posted),
         }
     }
@@ -72,6 +80,7 @@ impl Link {
         (self.id, self.is_open, self.heard, self.sent, self.last_heard) =
             (Some(id), true, 1, 0, now);
         self.watchers.clear();
+        self.end_roll_call();
     }
 
     /// Counts the message, if none before it is missing.
@@ -97,6 +106,23 @@ impl Link {
         self.number(Downward::Delivery { parcels, answer: None })
     }
 
+    pub fn roll_call(&mut self) -> Option<Down> {
+        let new =
+            Some(std::mem::take(&mut *self.new_roll_calls.lock())).filter(|new| !new.is_empty())?;
+        self.open_roll_calls.extend(new);
+        self.number(Downward::RollCall)
+    }
+
+    pub fn end_roll_call(&mut self) {
+        self.open_roll_calls.clear();
+    }
+
+    /// Each once, however many connections they have.
+    pub fn players(&self) -> HashSet<PlayerId> {
+        let players = self.followers.values().filter(|(_, role)| *role == Role::Playing);
+        players.map(|(caller, _)| caller.player.clone()).collect()
+    }
+
     pub fn answer(&mut self, answer: Answer) -> Option<Down> {
         let parcels = self.parcels();
         self.number(Downward::Delivery { parcels, answer: Some(answer) })
@@ -107,7 +133,7 @@ impl Link {
         room: &RoomHandle,
         connection: ConnectionId,
         who: (PlayerId, String),
-        round_trip: Duration,
+        arrival: Arrival,
         visit: Visit,
     ) -> [Option<Down>; 2] {
         let known = self.followers.get(&connection).cloned();
@@ -121,7 +147,7 @@ impl Link {
         };
         // Until the answer is out, what it is sent may be for its eyes alone.
         self.watchers.remove(&connection);
-        let Ok(outcome) = room.ask(&caller, round_trip, visit).await else {
+        let Ok(outcome) = room.ask(&caller, arrival, visit).await else {
             self.followers.remove(&connection);
             room.disconnected(caller.connection).await;
             // A request that made the room panic must not be sent again, as an unanswered one is.
@@ -140,8 +166,7 @@ impl Link {
 
     /// For when the followers' server has gone, which is not their doing.
     pub async fn cut_off(mut self, room: &RoomHandle) {
-        let players = self.followers.values().filter(|(_, role)| *role == Role::Playing);
-        let players: Vec<_> = players.map(|(caller, _)| caller.player.clone()).collect();
+        let players = self.players();
         self.drop_all_but(&HashSet::new(), room).await;
         for player in players {
             room.cut_off(player).await;
@@ -171,8 +196,14 @@ impl Link {
         // Two servers give their connections the same numbers.
         static MADE: AtomicU64 = AtomicU64::new(0);
         let (posts, posted) = (Arc::clone(&self.posts), Arc::clone(&self.posted));
-        let outbox = Outbox::forwarding(move |handling, frame| {
-            gather(&mut posts.lock(), handling, frame, connection);
+        let roll_calls = Arc::clone(&self.new_roll_calls);
+        let outbox = Outbox::forwarding(move |forwarded| {
+            match forwarded {
+                Forwarded::Frame(handling, frame) => {
+                    gather(&mut posts.lock(), handling, frame, connection)
+                }
+                Forwarded::RollCall(roll_call) => roll_calls.lock().push(roll_call),
+            }
             posted.notify_one();
         });
         let connection = ConnectionId(MADE.fetch_add(1, Ordering::Relaxed));
@@ -196,11 +227,11 @@ impl Link {
         posts.into_iter().map(wrap).collect()
     }
 
-    /// `None` on a closed link, which says nothing more.
+    /// `None` on a closed link, which says nothing more. The gateway adds the time as it sends.
     fn number(&mut self, body: Downward) -> Option<Down> {
         let link = self.id.filter(|_| self.is_open)?;
         self.sent += 1;
-        Some(Down { epoch: self.epoch, link, seq: Some(self.sent - 1), body })
+        Some(Down { epoch: self.epoch, link, seq: Some(self.sent - 1), time: Duration::ZERO, body })
     }
 }
 

@@ -12,7 +12,7 @@ use tokio::sync::Notify;
 use super::link::Link;
 use crate::{
     cluster::wire::{Answer, Down, Errand, Up, Upward},
-    room::RoomHandle,
+    room::{Arrival, RoomHandle},
     store::postgres::ServerId,
 };
 
@@ -22,16 +22,18 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(12);
 pub(in crate::cluster) struct Gateway {
     room: RoomHandle,
     epoch: i64,
+    opened: Instant,
     links: HashMap<ServerId, Link>,
     posted: Arc<Notify>,
     outgoing: VecDeque<(ServerId, Down)>,
 }
 
 impl Gateway {
-    pub fn new(room: RoomHandle, epoch: i64) -> Self {
+    pub fn new(room: RoomHandle, epoch: i64, now: Instant) -> Self {
         Self {
             room,
             epoch,
+            opened: now,
             links: HashMap::new(),
             posted: Arc::default(),
             outgoing: VecDeque::new(),
@@ -47,13 +49,16 @@ impl Gateway {
         Arc::clone(&self.posted)
     }
 
-    pub fn poll_message(&mut self) -> Option<(ServerId, Down)> {
-        self.outgoing.pop_front()
+    pub fn poll_message(&mut self, now: Instant) -> Option<(ServerId, Down)> {
+        let (server, down) = self.outgoing.pop_front()?;
+        Some((server, Down { time: now - self.opened, ..down }))
     }
 
     pub fn flush(&mut self) {
         for (&server, link) in &mut self.links {
-            self.outgoing.extend(link.news().map(|down| (server, down)));
+            self.outgoing.extend(
+                [link.news(), link.roll_call()].into_iter().flatten().map(|down| (server, down)),
+            );
         }
     }
 
@@ -78,13 +83,26 @@ impl Gateway {
             _ if !link.is_next(up.seq, now) => link.close(),
             Upward::Attach { .. } => None,
             Upward::Check { heard } => link.reassure(heard),
+            Upward::Delayed(by) => {
+                for player in link.players() {
+                    room.delayed(player, by).await;
+                }
+                None
+            }
+            Upward::RollCalled => {
+                link.end_roll_call();
+                None
+            }
             Upward::Gone(connection) => {
                 link.drop_follower(connection, room).await;
                 None
             }
-            Upward::Ask(Errand::Visit { connection, player, name, round_trip, visit }) => {
+            Upward::Ask(Errand::Visit { connection, player, name, round_trip, read_at, visit }) => {
+                let read_at = read_at.and_then(|time| self.opened.checked_add(time));
+                let arrival =
+                    Arrival { read_at: read_at.map_or(now, |at| at.min(now)), round_trip };
                 let [first, second] =
-                    link.visit(room, connection, (player, name), round_trip, visit).await;
+                    link.visit(room, connection, (player, name), arrival, visit).await;
                 self.outgoing.extend(first.map(|down| (server, down)));
                 second
             }

@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, VecDeque},
+    future::pending,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -9,7 +10,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures::future::OptionFuture;
 use parlor_protocol::{Error, RoomCode};
+use tokio::sync::oneshot;
 
 use super::{CHECK_INTERVAL, asker::Asker};
 use crate::{
@@ -17,7 +20,7 @@ use crate::{
         adoption::unreachable,
         wire::{Answer, Down, Downward, Errand, Parcel, Role, Up, Upward},
     },
-    room::{Caller, ConnectionId, Frame, Input, Visit},
+    room::{Arrival, Caller, ConnectionId, Frame, Input, RollCall, Visit},
     store::postgres::ServerId,
 };
 
@@ -26,6 +29,8 @@ const PATIENCE: Duration = Duration::from_secs(3);
 /// The least time between two searches for the owner, when somebody waits and when nobody does.
 const EAGER: Duration = Duration::from_millis(50);
 const IDLE: Duration = Duration::from_millis(500);
+/// A delay on the way from the owner that is not worth a message.
+const JITTER: Duration = Duration::from_millis(50);
 
 pub(in crate::cluster) struct Relay {
     room: RoomCode,
@@ -50,6 +55,18 @@ struct Link {
     owner: ServerId,
     sent: u64,
     heard: u64,
+    /// The owner's time in its last message, and ours when that came.
+    times: Option<(Duration, Instant)>,
+    roll_call: Option<oneshot::Receiver<()>>,
+}
+
+impl Link {
+    /// Short of the truth by the last message's way here and by our stalls since, so that a move
+    /// which is stamped with it pays for neither.
+    fn owners_time(&self, ours: Instant) -> Option<Duration> {
+        let (theirs, then) = self.times?;
+        Some((theirs + (ours - then)).saturating_sub(then - ours))
+    }
 }
 
 impl Relay {
@@ -90,7 +107,8 @@ impl Relay {
     pub fn attach(&mut self, owner: ServerId, now: Instant) {
         static STARTED: AtomicU64 = AtomicU64::new(0);
         let id = STARTED.fetch_add(1, Ordering::Relaxed);
-        (self.link, self.searched) = (Some(Link { id, owner, sent: 0, heard: 0 }), now);
+        (self.link, self.searched) =
+            (Some(Link { id, owner, sent: 0, heard: 0, times: None, roll_call: None }), now);
         self.send(Upward::Attach { following: self.followers.keys().copied().collect() });
         let mut undone = std::mem::take(&mut self.asks);
         undone.retain(|(_, asker)| asker.is_waiting());
@@ -99,9 +117,15 @@ impl Relay {
         followers.sort_by_key(|&(_, role)| role == Role::Watching);
         for (caller, role) in followers {
             let visit = if role == Role::Watching { Visit::Watch } else { Visit::Return };
-            self.ask(errand(&caller, Duration::ZERO, visit), Asker::Relay(caller));
+            self.ask(errand(&caller, Duration::ZERO, None, visit), Asker::Relay(caller));
         }
-        undone.into_iter().for_each(|(errand, asker)| self.ask(errand, asker));
+        for (mut errand, asker) in undone {
+            if let Errand::Visit { read_at, .. } = &mut errand {
+                // It was in another link's time.
+                *read_at = None;
+            }
+            self.ask(errand, asker);
+        }
     }
 
     /// For when the owner cannot be found.
@@ -135,10 +159,12 @@ impl Relay {
             self.waiting_since = now;
         }
         match input {
-            Input::Request(request) => self.ask(
-                errand(&request.caller, request.round_trip, request.visit),
-                Asker::Visitor(request.caller, request.reply),
-            ),
+            Input::Request(request) => {
+                let Arrival { read_at, round_trip } = request.arrival;
+                let read_at = self.link.as_ref().and_then(|link| link.owners_time(read_at));
+                let errand = errand(&request.caller, round_trip, read_at, request.visit);
+                self.ask(errand, Asker::Visitor(request.caller, request.reply));
+            }
             Input::Hint(player, reply) => self.ask(Errand::Hint(player), Asker::Hint(reply)),
             Input::Close(reply) => self.ask(Errand::Close, Asker::Close(reply)),
             Input::Disconnected(connection) => {
@@ -146,7 +172,13 @@ impl Relay {
                 self.send(Upward::Gone(connection));
             }
             // These are told only to a room's own handle.
-            Input::CutOff(_) | Input::StoreFailing | Input::TableRemoved | Input::Forget(_) => {}
+            Input::CutOff(_)
+            | Input::Delayed(..)
+            | Input::Stalled
+            | Input::RollCalled(_)
+            | Input::StoreFailing
+            | Input::TableRemoved
+            | Input::Forget(_) => {}
         }
     }
 
@@ -156,7 +188,16 @@ impl Relay {
             return self.break_off(&unreachable());
         }
         link.heard += 1;
-        let Downward::Delivery { parcels, answer } = down.body else { return self.unlink() };
+        let behind = link.owners_time(now).map(|known| down.time.saturating_sub(known));
+        link.times = Some((down.time, now));
+        if let Some(behind) = behind.filter(|&behind| behind > JITTER) {
+            self.send(Upward::Delayed(behind));
+        }
+        let (parcels, answer) = match down.body {
+            Downward::Delivery { parcels, answer } => (parcels, answer),
+            Downward::RollCall => return self.begin_roll_call(),
+            Downward::Closed => return self.unlink(),
+        };
         if down.epoch < self.epoch {
             return self.break_off(&unreachable());
         }
@@ -170,6 +211,25 @@ impl Relay {
             self.waiting -= usize::from(asker.is_waiting());
             self.conclude(asker, answer);
         }
+    }
+
+    fn begin_roll_call(&mut self) {
+        let (roll_call, answered) = RollCall::new();
+        let players = self.followers.values().filter(|(_, role)| *role == Role::Playing);
+        players.for_each(|(caller, _)| caller.outbox.roll_call(roll_call.clone()));
+        if let Some(link) = &mut self.link {
+            link.roll_call = Some(answered);
+        }
+    }
+
+    /// Tells the owner once the players here have answered. Never returns with no roll call open.
+    pub async fn roll_call_answered(&mut self) {
+        let Some(Link { roll_call: open @ Some(_), .. }) = &mut self.link else {
+            return pending().await;
+        };
+        OptionFuture::from(open.as_mut()).await;
+        *open = None;
+        self.send(Upward::RollCalled);
     }
 
     fn deliver(&self, parcel: Parcel, asker: Option<&Arc<Caller>>) {
@@ -252,7 +312,12 @@ impl Relay {
     }
 }
 
-fn errand(caller: &Caller, round_trip: Duration, visit: Visit) -> Errand {
+fn errand(
+    caller: &Caller,
+    round_trip: Duration,
+    read_at: Option<Duration>,
+    visit: Visit,
+) -> Errand {
     let (player, name) = (caller.player.clone(), caller.name.clone());
-    Errand::Visit { connection: caller.connection, player, name, round_trip, visit }
+    Errand::Visit { connection: caller.connection, player, name, round_trip, read_at, visit }
 }

@@ -24,13 +24,8 @@ impl Bucket {
         Self { full_at: now }
     }
 
-    /// Takes one, or says how long until there is one.
-    pub fn take(&mut self, rate: Rate, now: Instant) -> Result<(), Duration> {
-        self.take_many(1, rate, now)
-    }
-
-    /// All or none. More than the whole allowance count as the whole.
-    fn take_many(&mut self, count: u32, rate: Rate, now: Instant) -> Result<(), Duration> {
+    /// Takes all, or says how long until it can. More than the whole allowance count as the whole.
+    pub fn take_many(&mut self, count: u32, rate: Rate, now: Instant) -> Result<(), Duration> {
         let full_at = self.full_at.max(now) + rate.period / rate.count * count.min(rate.count);
         match (full_at - now).saturating_sub(rate.period) {
             Duration::ZERO => self.full_at = full_at,
@@ -112,13 +107,13 @@ mod tests {
         let mut bucket = Bucket::full(start);
         // A long silence saves up no more than the allowance.
         let now = start + 1000 * SECOND;
-        (0..3).for_each(|_| bucket.take(rate, now).unwrap());
-        assert_eq!(bucket.take(rate, now), Err(2 * SECOND));
-        assert_eq!(bucket.take(rate, now + SECOND), Err(SECOND));
-        assert_eq!(bucket.take(rate, now + 2 * SECOND), Ok(()));
-        assert_eq!(bucket.take(rate, now + 2 * SECOND), Err(2 * SECOND));
+        (0..3).for_each(|_| bucket.take_many(1, rate, now).unwrap());
+        assert_eq!(bucket.take_many(1, rate, now), Err(2 * SECOND));
+        assert_eq!(bucket.take_many(1, rate, now + SECOND), Err(SECOND));
+        assert_eq!(bucket.take_many(1, rate, now + 2 * SECOND), Ok(()));
+        assert_eq!(bucket.take_many(1, rate, now + 2 * SECOND), Err(2 * SECOND));
         bucket.give_back(rate);
-        assert_eq!(bucket.take(rate, now + 2 * SECOND), Ok(()));
+        assert_eq!(bucket.take_many(1, rate, now + 2 * SECOND), Ok(()));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Asking a bot for its move, while the room goes on serving everybody else.
 
-use std::{future::pending, time::Instant};
+use std::{future::pending, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
 use parlor_protocol::Move;
@@ -18,16 +18,24 @@ const DELAY_SHARE: u32 = 50;
 pub(super) struct BotTurn {
     /// The ply and the last takeback, which together name a position.
     position: (usize, u64),
-    choice: BoxFuture<'static, Option<Move>>,
+    choice: BoxFuture<'static, Choice>,
+}
+
+#[derive(Default)]
+pub(super) struct Choice {
+    /// `None` if the bot failed.
+    mv: Option<Move>,
+    /// How long it waited for a worker, which its clock does not pay for.
+    queued: Duration,
 }
 
 impl BotTurn {
     /// Never returns while no bot is thinking.
-    pub async fn chosen(turn: &mut Option<Self>) -> Option<Move> {
+    pub async fn chosen(turn: &mut Option<Self>) -> Choice {
         let Some(Self { choice, .. }) = turn else { return pending().await };
-        let mv = choice.await;
+        let choice = choice.await;
         *turn = None;
-        mv
+        choice
     }
 }
 
@@ -44,27 +52,32 @@ impl RoomTask {
         if let Some(clock) = room.clock.as_ref().filter(|_| !room.flagged) {
             let left = clock.left(room.position.turn());
             delay = delay.min(left / DELAY_SHARE);
-            allowance = allowance.on_a_clock(Instant::now() + left, clock.increment());
+            allowance = allowance.on_a_clock(left, clock.increment());
         }
-        let (shows_at, sight) = (time::now() + delay, room.sight());
+        let (asked, sight) = (time::now(), room.sight());
         let requester = Requester { network: None, player: room.owner.clone() };
-        let thought = room.game.bot(level).ok().map(|bot| {
-            self.world
-                .workers
-                .think(Work::BotMove, requester, allowance, move |desk| bot(&sight, desk))
+        let bot = room.game.bot(level).ok();
+        let search = self.world.workers.think(Work::BotMove, requester, allowance, move |desk| {
+            Choice { queued: asked.elapsed(), mv: bot.and_then(|bot| bot(&sight, desk)) }
         });
         let choice = async move {
-            let mv = thought?.await.ok().flatten();
-            if time::now() < shows_at {
-                tokio::time::sleep_until(shows_at.into()).await;
+            let choice = search.await.unwrap_or_default();
+            if time::now() < asked + delay {
+                tokio::time::sleep_until((asked + delay).into()).await;
             }
-            mv
+            choice
         };
         self.bot_turn = Some(BotTurn { position, choice: choice.boxed() });
     }
 
-    pub(super) async fn play_for_bot(&mut self, mv: Option<Move>) {
-        let decide = |mv: Move| self.room.play_for_bot(time::now(), &mv).ok();
+    pub(super) async fn play_for_bot(&mut self, Choice { mv, queued }: Choice) {
+        let (now, rev) = (self.now(), self.room.rev);
+        self.room.turn_watch.refund(queued, now);
+        self.flag_if_overdue_at(now).await;
+        if self.room.rev != rev || self.paused_until.is_some() {
+            return;
+        }
+        let decide = |mv: Move| self.room.play_for_bot(now, &mv).ok();
         let events = mv.and_then(decide).or_else(|| {
             // A broken bot must not hold up the table.
             tracing::error!("a bot gave no legal move");

@@ -26,7 +26,7 @@ impl RoomTask {
         }
         let turn = (self.room.status(), self.room.plies.len());
         // The wait for the disk is nobody's thinking time.
-        self.room.pause(time::now());
+        self.room.pause(self.world.uptime.now());
         let rev = self.room.rev + events.len() as u64;
         let ending = self.room.conclude(&mut events);
         let append = Append {
@@ -62,7 +62,7 @@ impl RoomTask {
     }
 
     fn apply(&mut self, events: Vec<Event>) -> Result<(), Error> {
-        let now = time::now();
+        let now = self.now();
         self.unsent.state = true;
         for event in events {
             match event {
@@ -90,7 +90,7 @@ impl RoomTask {
 
     async fn reload(&mut self) -> Result<Journal, Error> {
         let journal = self.world.store.load(self.room.code).await?.ok_or(StoreError::Conflict)?;
-        let mut room = Room::replay(&journal, time::now()).map_err(|error| {
+        let mut room = Room::replay(&journal, self.now()).map_err(|error| {
             tracing::error!(%error, "the room cannot be reloaded");
             internal_fault()
         })?;
@@ -100,13 +100,13 @@ impl RoomTask {
         } else {
             (self.unsent.state, self.unsent.summary) = (true, true);
         }
-        room.pause(time::now());
+        room.pause(self.now());
         (self.room, self.in_doubt) = (room, false);
         Ok(journal)
     }
 
     pub(super) fn pause(&mut self, at_least: Duration) {
-        let now = time::now();
+        let now = self.now();
         self.unsent.state |= self.paused_until.is_none() && self.room.clock.is_some();
         self.paused_until = self.paused_until.max(Some(now + at_least));
         self.room.pause(now);
@@ -119,13 +119,13 @@ impl RoomTask {
         if *self.world.store.health().borrow() && self.settle_doubt().await.is_ok() {
             self.resume();
         } else {
-            self.paused_until = Some(time::now() + RETRY);
+            self.paused_until = Some(self.now() + RETRY);
         }
     }
 
     fn resume(&mut self) {
         self.unsent.state |= self.paused_until.take().is_some() && self.room.clock.is_some();
-        self.room.resume(time::now());
+        self.room.resume(self.world.uptime.now());
     }
 }
 

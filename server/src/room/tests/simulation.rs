@@ -105,7 +105,7 @@ impl Simulation {
                 return self.bench.wait(Duration::from_secs(*seconds));
             }
             70..73 => return (self.bench, self.connections) = (self.bench.restarted(), Vec::new()),
-            73..76 => Command::Start { level: None, seat },
+            73..76 => Command::Start { level: None, seat, rated_games: Vec::new() },
             76..79 => Command::Leave,
             79..80 => Command::Resign,
             80..83 => Command::Claim,

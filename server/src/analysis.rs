@@ -1,0 +1,71 @@
+//! What the engines do for people: hints, openings for matches, and reviews.
+
+mod review;
+
+use std::{sync::Arc, time::Duration};
+
+use parlor_protocol::{Error, Hint, Opening, Rules, State};
+use rand::{SeedableRng, rngs::StdRng};
+
+pub(crate) use self::review::ReviewedGame;
+use self::review::{Cache, Review};
+use crate::{
+    bots::{Allowance, Desk, Sight},
+    catalog::{self, Entry},
+    text::internal_fault,
+    workers::{Requester, Work, Workers},
+};
+
+/// The asker's clock runs meanwhile.
+const TIME_FOR_A_HINT: Duration = Duration::from_millis(400);
+/// For each position of a review. A game's bot may have to wait this long behind it.
+const TIME_A_POSITION: Duration = Duration::from_millis(150);
+/// So many positions of a review take about as long as a hint, and cost the same.
+pub(crate) const POSITIONS_A_HINT: usize = 3;
+
+pub(crate) struct Analysis {
+    workers: Arc<Workers>,
+    bot_time: Duration,
+    reviews: Cache,
+}
+
+impl Analysis {
+    pub fn new(workers: Arc<Workers>, bot_time: Duration) -> Self {
+        Self { workers, bot_time, reviews: Cache::default() }
+    }
+
+    /// The strongest bot's move, from the state of the seat to move.
+    pub async fn hint(&self, requester: Requester, state: State) -> Result<Hint, Error> {
+        let hint = Hint::builder().room(state.room).ply(state.ply);
+        let bot = catalog::find(&state.game).ok().and_then(Entry::strongest_bot);
+        let (bot, sight) = bot.zip(Sight::of(state)).ok_or_else(internal_fault)?;
+        let allowance = Allowance::of(self.bot_time.min(TIME_FOR_A_HINT));
+        let best =
+            self.workers.think(Work::Hint, requester, allowance, move |desk| bot(&sight, desk));
+        Ok(hint.best(best.await?.ok_or_else(internal_fault)?).build())
+    }
+
+    pub async fn opening(
+        &self,
+        requester: Requester,
+        game: &'static Entry,
+        rules: Rules,
+        seed: u64,
+    ) -> Result<Opening, Error> {
+        let search = move |desk: &mut Desk| {
+            desk.rng = StdRng::seed_from_u64(seed);
+            game.opening(&rules, desk)
+        };
+        // An opening takes a fixed number of nodes, and looks at no deadline.
+        let allowance = Allowance::of(Duration::ZERO);
+        self.workers
+            .think(Work::Opening, requester, allowance, search)
+            .await?
+            .ok_or_else(internal_fault)
+    }
+
+    pub fn review(&self, game: ReviewedGame) -> Review {
+        let allowance = Allowance::of(self.bot_time.min(TIME_A_POSITION));
+        Review::new(game, &self.reviews, Arc::clone(&self.workers), allowance)
+    }
+}

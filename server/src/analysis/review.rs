@@ -1,0 +1,218 @@
+//! Reviews of finished games, worked out a position at a time.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use parking_lot::Mutex;
+use parlor_protocol::{
+    self as wire, Error, ErrorCode, Message, Mistake, RoomCode, Severity, State,
+};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::{
+    bots::{Allowance, Appraisal, Desk, Sight},
+    room::{Finished, Outbox, Topic},
+    workers::{Requester, Work, Workers},
+};
+
+const MOST_CACHED: usize = 256;
+/// The least that a move of each kind takes from the result to expect, the worst first.
+const SEVERITIES: [(f32, Severity); 3] =
+    [(0.35, Severity::Blunder), (0.22, Severity::Mistake), (0.12, Severity::Inaccuracy)];
+/// Any of them is a blunder if it leaves less than this.
+const HOPELESS: f32 = 0.01;
+
+/// By ply. Whoever follows a review fills it in, so nothing is worked out for nobody.
+type Appraisals = Arc<Mutex<Vec<Option<Appraisal>>>>;
+
+/// The latest last.
+#[derive(Default)]
+pub(super) struct Cache(Mutex<VecDeque<(RoomCode, Appraisals)>>);
+
+impl Cache {
+    fn get(&self, room: RoomCode, positions: usize) -> Appraisals {
+        let mut cached = self.0.lock();
+        let at = cached.iter().position(|(code, _)| *code == room);
+        let (_, appraisals) = (at.and_then(|at| cached.remove(at)))
+            .unwrap_or_else(|| (room, Arc::new(Mutex::new(vec![None; positions]))));
+        if cached.len() == MOST_CACHED {
+            cached.pop_front();
+        }
+        cached.push_back((room, Arc::clone(&appraisals)));
+        appraisals
+    }
+}
+
+pub(crate) struct ReviewedGame {
+    end: State,
+    /// By ply; `None` where nobody had a choice.
+    positions: Vec<Option<Arc<Sight>>>,
+    appraise: fn(&Sight, &mut Desk) -> Option<Appraisal>,
+}
+
+impl ReviewedGame {
+    /// Replays the game, so it belongs on a worker.
+    pub fn of(game: &Finished) -> Result<Self, Error> {
+        let analyst = game.game().analyst().map_err(|why| ErrorCode::NotAllowed.because(why))?;
+        let positions = game.sights().into_iter().map(|sight| sight.map(Arc::new)).collect();
+        Ok(Self { end: game.state().clone(), positions, appraise: analyst.appraise })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.end.game
+    }
+}
+
+/// One follower's review.
+pub(crate) struct Review {
+    game: ReviewedGame,
+    appraisals: Appraisals,
+    /// The plies where the engine failed. They are not cached, so the next follower tries again.
+    failed: Vec<usize>,
+    workers: Arc<Workers>,
+    allowance: Allowance,
+}
+
+impl Review {
+    pub(super) fn new(
+        game: ReviewedGame,
+        cache: &Cache,
+        workers: Arc<Workers>,
+        allowance: Allowance,
+    ) -> Self {
+        let appraisals = cache.get(game.end.room, game.positions.len());
+        Self { game, appraisals, failed: Vec::new(), workers, allowance }
+    }
+
+    pub fn positions_left(&self) -> usize {
+        (0..self.game.positions.len()).filter_map(|ply| self.unjudged_position(ply)).count()
+    }
+
+    /// Sends the review again as it grows, until the handle is dropped.
+    pub fn follow(mut self, requester: Requester, outbox: Arc<Outbox>) -> AbortOnDropHandle<()> {
+        AbortOnDropHandle::new(tokio::spawn(async move {
+            // From the end, so that what the engine has seen of later positions helps with earlier ones.
+            for ply in (0..self.game.positions.len()).rev() {
+                if self.judge(ply, &requester).await {
+                    outbox.send_latest(Topic::Review, Message::Review(self.report()));
+                }
+            }
+            // Somebody else may have filled in the last of it.
+            outbox.send_latest(Topic::Review, Message::Review(self.report()));
+        }))
+    }
+
+    fn unjudged_position(&self, ply: usize) -> Option<&Arc<Sight>> {
+        self.game.positions[ply].as_ref().filter(|_| self.appraisals.lock()[ply].is_none())
+    }
+
+    /// `false` if there was nothing to do.
+    async fn judge(&mut self, ply: usize, requester: &Requester) -> bool {
+        let Some(sight) = self.unjudged_position(ply).cloned() else { return false };
+        let appraise = self.game.appraise;
+        let search = move |desk: &mut Desk| appraise(&sight, desk);
+        match self.workers.think(Work::Review, requester.clone(), self.allowance, search).await {
+            Ok(Some(appraisal)) => self.appraisals.lock()[ply] = Some(appraisal),
+            Ok(None) | Err(_) => self.failed.push(ply),
+        }
+        true
+    }
+
+    /// The review as it stands.
+    pub fn report(&self) -> wire::Review {
+        let (appraisals, end) = (self.appraisals.lock(), &self.game.end);
+        let turn = |ply: usize| Some(self.game.positions[ply].as_ref()?.seat);
+        let for_seat = |seat, score: f32| if seat == 0 { score } else { 1.0 - score };
+        // A position with no choice is worth what follows it, which at the end is the result. One
+        // that failed repeats what follows it too, since older clients wait for every score.
+        let mut score = match end.result.as_ref().map(|outcome| &outcome.ranks[..]) {
+            Some([1, 2]) => Some(1.0),
+            Some([2, 1]) => Some(0.0),
+            _ => Some(0.5),
+        };
+        let (mut scores, mut unjudged) = (vec![None; appraisals.len()], Vec::new());
+        let mut is_judged = true;
+        for ply in (0..appraisals.len()).rev() {
+            match (turn(ply), &appraisals[ply]) {
+                (None, _) => {}
+                (Some(_), None) if self.failed.contains(&ply) => is_judged = false,
+                (Some(seat), found) => {
+                    let exact = found.as_ref().map(|found| for_seat(seat, found.score));
+                    (score, is_judged) = (exact.map(|score| (score * 1e3).round() / 1e3), true);
+                }
+            }
+            scores[ply] = score;
+            unjudged.extend((!is_judged).then_some(ply));
+        }
+        unjudged.reverse();
+        // The result is certain where the engine's scores are not, so the last move is not set against it.
+        let last_choice = self.game.positions.iter().rposition(Option::is_some).unwrap_or(0);
+        let mistakes =
+            (0..last_choice).filter(|ply| !unjudged.contains(&(ply + 1))).filter_map(|ply| {
+                let (seat, found) = (turn(ply)?, appraisals[ply].as_ref()?);
+                let left = for_seat(seat, scores[ply + 1]?);
+                let &(_, severity) =
+                    SEVERITIES.iter().find(|(least, _)| found.score - left >= *least)?;
+                let severity = if left < HOPELESS { Severity::Blunder } else { severity };
+                let mistake =
+                    Mistake::builder().ply(ply).better(found.best.clone()).severity(severity);
+                (end.moves[ply] != found.best).then(|| mistake.build())
+            });
+        let review = wire::Review::builder().room(end.room).mistakes(mistakes.collect());
+        review.scores(scores).unjudged(unjudged).build()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use parlor_protocol::Move;
+
+    use super::*;
+    use crate::{
+        records::File,
+        room::{Names, Room, imported},
+        time,
+    };
+
+    /// Black is always winning, and should always have played a1.
+    fn sure(sight: &Sight, _: &mut Desk) -> Option<Appraisal> {
+        Some(Appraisal { best: Move::new("a1"), score: if sight.seat == 0 { 0.9 } else { 0.1 } })
+    }
+
+    async fn review(
+        cache: &Cache,
+        appraise: fn(&Sight, &mut Desk) -> Option<Appraisal>,
+    ) -> wire::Review {
+        let record = File::read(b"f5d6c3d3c4", None, 1).unwrap().records().next().unwrap().unwrap();
+        let room = Room::open(&imported(&record).journal).unwrap();
+        let game = Finished::of(room, &Names::new(), time::now()).unwrap();
+        let game = ReviewedGame { appraise, ..ReviewedGame::of(&game).unwrap() };
+        let workers = Arc::new(Workers::start(1).unwrap());
+        let review = Review::new(game, cache, workers, Allowance::of(Duration::ZERO));
+        let outbox = Arc::<Outbox>::default();
+        review.follow(Requester::default(), Arc::clone(&outbox)).await.unwrap();
+        serde_json::from_str(&outbox.pop().unwrap().0).unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_position_where_the_engine_fails_is_named_marks_no_mistake_and_is_tried_again() {
+        let cache = Cache::default();
+        let failing = review(&cache, |sight, desk| match sight.moves.len() {
+            1 => None,
+            3 => panic!("a planted fault"),
+            _ => sure(sight, desk),
+        })
+        .await;
+        assert_eq!((failing.unjudged, failing.mistakes), (vec![1, 3], vec![]));
+        assert_eq!(failing.scores, [Some(0.9); 6]);
+
+        let again = review(&cache, |sight, desk| match sight.moves.len() {
+            1 | 3 => Some(Appraisal { score: 0.2, ..sure(sight, desk)? }),
+            _ => None,
+        })
+        .await;
+        assert_eq!(again.unjudged, [0; 0]);
+        assert_eq!(again.scores, [0.9, 0.8, 0.9, 0.8, 0.9, 0.9].map(Some));
+    }
+}

@@ -1,0 +1,175 @@
+//! The one table that leads from each request to its handler.
+
+mod accounts;
+mod analysis;
+mod archive;
+mod hello;
+mod lobby;
+mod matchmaking;
+mod rooms;
+
+use std::{future::ready, sync::Arc};
+
+use futures::FutureExt;
+use parlor_protocol::{Envelope, Error, ErrorCode, Request};
+
+use super::{
+    Services, Visitor,
+    pipeline::{
+        Answer, Handled,
+        Order::{self, Change, Move, Read},
+        Pending,
+    },
+    session::Session,
+};
+use crate::{
+    room::{Arrival, Caller},
+    text::text,
+    workers::Requester,
+};
+
+/// A frame costs one message for each so many bytes, or part of them.
+const BYTES_A_MESSAGE: usize = 4096;
+
+/// A rate that a request counts against besides `message-rate`, before its handler runs. A handler
+/// takes any cost that depends on what is asked.
+#[derive(Clone, Copy)]
+enum Rate {
+    Free,
+    Archive,
+    NewRooms,
+}
+
+/// Nothing is done until the pipeline polls the result.
+pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> Pending<'a> {
+    use Rate::{Archive, Free, NewRooms};
+
+    let cost = frame.len().div_ceil(BYTES_A_MESSAGE).max(1) as u32;
+    let Envelope { id, request, .. } = match Envelope::decode(frame) {
+        Ok(envelope) => envelope,
+        Err(error) => return unreadable(session, cost, error),
+    };
+    let call = Call { session, id, cost };
+    // Every request but `hello` needs a player.
+    let Some(caller) = session.caller() else {
+        let Request::Hello(it) = request else {
+            return call.run(Change, Free, ready(Err(hello_first())));
+        };
+        return call.run(Change, Free, hello::hello(session, it));
+    };
+    let cx =
+        Context { session, services: &session.services, visitor: session.visitor, caller, arrival };
+    match request {
+        Request::Hello(_) => call.run(Change, Free, hello::again()),
+        Request::Ping => call.run(Read, Free, ready(Ok(Answer::NONE))),
+
+        Request::Games => call.run(Read, Free, lobby::games()),
+        Request::List(it) => call.run(Read, Free, lobby::list(cx, it)),
+        Request::Mine => call.run(Read, Free, lobby::mine(cx)),
+
+        Request::Create(it) => call.run(Change, Free, rooms::create(cx, it)),
+        Request::Join(it) => call.run(Change, Free, rooms::join(cx, it)),
+        Request::Watch(it) => call.run(Change, Free, rooms::watch(cx, it)),
+        Request::Leave(it) => call.run(Change, Free, rooms::leave(cx, it)),
+        Request::Start(it) => call.run(Change, Free, rooms::start(cx, it)),
+        Request::Move(it) => call.run(Move, Free, rooms::play(cx, it)),
+        Request::Resign(it) => call.run(Change, Free, rooms::resign(cx, it)),
+        Request::Claim(it) => call.run(Change, Free, rooms::claim(cx, it)),
+        Request::Offer(it) => call.run(Change, Free, rooms::offer(cx, it)),
+        Request::Decline(it) => call.run(Change, Free, rooms::decline(cx, it)),
+        Request::Chat(it) => call.run(Change, Free, rooms::chat(cx, it)),
+
+        Request::Seek(it) => call.run(Change, NewRooms, matchmaking::seek(cx, it)),
+        Request::Unseek => call.run(Change, Free, matchmaking::unseek(cx)),
+
+        Request::History(it) => call.run(Read, Archive, archive::history(cx, it)),
+        Request::Replay(it) => call.run(Read, Archive, archive::replay(cx, it)),
+
+        Request::Opening(it) => call.run(Read, Free, analysis::opening(cx, it)),
+        Request::Hint(it) => call.run(Read, Free, analysis::hint(cx, it)),
+        Request::Review(it) => call.run(Read, Archive, analysis::review(cx, it)),
+
+        Request::Register(it) => call.run(Change, Free, accounts::register(cx, it)),
+        Request::ChangePassword(it) => call.run(Change, Free, accounts::change_password(cx, it)),
+        Request::SignOut(it) => call.run(Change, Free, accounts::sign_out(cx, it)),
+        Request::DeleteAccount(it) => call.run(Change, Free, accounts::delete(cx, it)),
+        Request::Profile(it) => call.run(Read, Archive, accounts::profile(cx, it)),
+        Request::Leaders(it) => call.run(Read, Archive, accounts::leaders(cx, it)),
+    }
+}
+
+/// For a frame that is no request. It counts against `message-rate`, but keeps its own error.
+pub(super) fn unreadable(session: &Session, cost: u32, error: Error) -> Pending<'_> {
+    Pending::new(error.id, Read, count_frame(session, cost).map(|()| Err(error)))
+}
+
+/// For a WebSocket ping, or a pong that nobody asked for.
+pub(super) fn control_frame(session: &Session) -> Pending<'_> {
+    Pending::new(None, Read, count_frame(session, 1).map(|()| Ok(Answer::NONE)))
+}
+
+async fn count_frame(session: &Session, cost: u32) {
+    let limiter = &session.services.limiter;
+    let admitted = limiter.message(session.visitor, &mut session.message_rate.lock(), cost);
+    limiter.pace(session.visitor, admitted.is_err()).await;
+}
+
+/// What a handler knows besides its request.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    session: &'a Session,
+    services: &'a Arc<Services>,
+    visitor: Visitor,
+    caller: &'a Arc<Caller>,
+    arrival: Arrival,
+}
+
+impl Context<'_> {
+    fn requester(&self) -> Requester {
+        self.visitor.requester(Some(&self.caller.player))
+    }
+}
+
+struct Call<'a> {
+    session: &'a Session,
+    id: Option<i64>,
+    /// Against `message-rate`.
+    cost: u32,
+}
+
+impl<'a> Call<'a> {
+    /// Puts the handler behind the rates.
+    fn run(
+        self,
+        order: Order,
+        rate: Rate,
+        handler: impl Future<Output = Handled<'a>> + Send + 'a,
+    ) -> Pending<'a> {
+        let Self { session, id, cost } = self;
+        let (limiter, visitor) = (&session.services.limiter, session.visitor);
+        Pending::new(id, order, async move {
+            let admitted = limiter.message(visitor, &mut session.message_rate.lock(), cost);
+            let was_refused = admitted.is_err();
+            let admitted = admitted.and_then(|()| match rate {
+                Rate::Free => Ok(()),
+                Rate::Archive => limiter.archive(visitor),
+                Rate::NewRooms => limiter.new_room(visitor),
+            });
+            let handled = match admitted {
+                Ok(()) => handler.await,
+                Err(error) => Err(error),
+            };
+            if order == Move && handled.is_ok() {
+                // A game paces its own moves, and a fast bot is no flood.
+                session.message_rate.lock().give_back(limiter.limits.message_rate);
+            } else {
+                limiter.pace(visitor, was_refused).await;
+            }
+            handled
+        })
+    }
+}
+
+fn hello_first() -> Error {
+    ErrorCode::HelloFirst.because(text!("hello.first", "The first message must be `hello`."))
+}

@@ -1,0 +1,83 @@
+//! Accounts and their ratings.
+
+use parlor_protocol::{
+    Error, ErrorCode, Leaders, Message,
+    request::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, SignOut},
+};
+
+use super::{Answer, Context, Handled};
+use crate::{catalog, net::Services, players::Proof, store::Account, text::text};
+
+const LEADERS: usize = 50;
+
+pub(super) async fn register(cx: Context<'_>, register: Register) -> Handled<'_> {
+    let (player, name) = (cx.caller.player.clone(), cx.caller.name.clone());
+    let _counted = cx.services.limiter.sign_in(cx.visitor, &cx.caller.player)?;
+    let account = Account { player, name, is_bot: register.bot };
+    cx.services.players.register(cx.requester(), account, &register.password).await?;
+    tracing::info!("registered");
+    Ok(Answer::NONE)
+}
+
+pub(super) async fn change_password(cx: Context<'_>, change: ChangePassword) -> Handled<'_> {
+    let (Services { players, moderation, .. }, caller) = (&**cx.services, cx.caller);
+    let proof = prove_again(cx, &change.password).await?;
+    let _pause =
+        players.change_password(cx.requester(), proof, &change.new_password, &caller.token).await?;
+    moderation.sign_out(|other| other.player == caller.player && other.token != caller.token);
+    Ok(Answer::NONE)
+}
+
+pub(super) async fn sign_out(cx: Context<'_>, sign_out: SignOut) -> Handled<'_> {
+    let (Services { players, moderation, .. }, caller) = (&**cx.services, cx.caller);
+    own_account(cx)?;
+    let token = (!sign_out.everywhere).then_some(caller.token.as_str());
+    let _pause = players.sign_out(&caller.player, token).await?;
+    moderation.sign_out(|other| {
+        other.player == caller.player && token.is_none_or(|it| it == other.token)
+    });
+    Ok(Answer::NONE)
+}
+
+pub(super) async fn delete(cx: Context<'_>, delete: DeleteAccount) -> Handled<'_> {
+    let (Services { players, moderation, lobby, .. }, player) = (&**cx.services, &cx.caller.player);
+    let proof = prove_again(cx, &delete.password).await?;
+    // A seat that was just taken at another server counts too.
+    lobby.catch_up().await;
+    let pause = players.delete(proof).await?;
+    moderation.sign_out(|other| other.player == *player);
+    moderation.forget(player);
+    drop(pause);
+    lobby.forget(player).await;
+    tracing::info!("deleted their account");
+    Ok(Answer::NONE)
+}
+
+pub(super) async fn profile(cx: Context<'_>, ask: AskProfile) -> Handled<'_> {
+    let players = &cx.services.players;
+    let account = ask.name.map_or_else(|| own_account(cx), |name| players.account_called(&name))?;
+    let profile = players.profile(cx.requester(), account).await?;
+    Ok(Message::Profile(profile).into())
+}
+
+pub(super) async fn leaders(cx: Context<'_>, AskLeaders { game, .. }: AskLeaders) -> Handled<'_> {
+    let entry = catalog::find(&game).map_err(|why| ErrorCode::BadRules.because(why))?;
+    let leaders = cx.services.players.leaders(cx.requester(), entry.profile.name, LEADERS).await?;
+    Ok(Message::Leaders(Leaders::builder().game(game).players(leaders).build()).into())
+}
+
+pub(super) fn own_account(cx: Context<'_>) -> Result<Account, Error> {
+    cx.services.players.account(&cx.caller.player).ok_or_else(|| {
+        ErrorCode::NotAllowed.because(text!(
+            "account.needed",
+            "That takes an account. Give your name a password first."
+        ))
+    })
+}
+
+/// Counted even when right, since each costs a hash.
+async fn prove_again(cx: Context<'_>, password: &str) -> Result<Proof, Error> {
+    let account = own_account(cx)?;
+    let _counted = cx.services.limiter.sign_in(cx.visitor, &cx.caller.player)?;
+    cx.services.players.prove(cx.requester(), account, password).await
+}

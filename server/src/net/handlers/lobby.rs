@@ -1,0 +1,26 @@
+//! What there is to play, and who is playing it.
+
+use parlor_protocol::{Message, request::List};
+
+use super::{Context, Handled};
+use crate::catalog;
+
+pub(super) async fn games<'a>() -> Handled<'a> {
+    Ok(Message::Games(catalog::games()).into())
+}
+
+pub(super) async fn list(cx: Context<'_>, list: List) -> Handled<'_> {
+    let (lobby, connection) = (&cx.services.lobby, cx.caller.connection);
+    lobby.catch_up().await;
+    match list.subscribe {
+        Some(true) => lobby.subscribe(connection, &cx.caller.outbox),
+        Some(false) => lobby.unsubscribe(connection),
+        None => {}
+    }
+    Ok(lobby.listing().into())
+}
+
+pub(super) async fn mine(cx: Context<'_>) -> Handled<'_> {
+    cx.services.lobby.catch_up().await;
+    Ok(cx.services.lobby.rooms_of(&cx.caller.player).into())
+}

@@ -1,0 +1,182 @@
+//! A connection's requests, from being read to being answered.
+//!
+//! They take effect in order and are answered in order, with one exception: a move takes effect
+//! ahead of reads that are still waiting. Its state goes out at once, and its `ok` waits its turn.
+
+use std::{
+    collections::VecDeque,
+    future::poll_fn,
+    task::{Context, Poll},
+};
+
+use futures::{FutureExt, future::BoxFuture};
+use parlor_protocol::{Done, Error, Message, RoomCode};
+
+use crate::{
+    metrics::Metrics,
+    room::{Frame, Outbox, RollCall},
+};
+
+/// Further requests are left in the socket.
+const MOST_PENDING: usize = 16;
+
+/// How a request stands to those that follow it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Order {
+    /// It changes nothing that a move depends on, so a move may pass it.
+    Read,
+    Move,
+    /// Nothing more is read until it is done.
+    Change,
+}
+
+pub(super) type Handled<'a> = Result<Answer<'a>, Error>;
+
+/// What a request that has succeeded is owed, besides the states that a room sends itself.
+pub(super) struct Answer<'a> {
+    message: Option<Frame>,
+    /// For the `ok`.
+    room: Option<RoomCode>,
+    follow_up: Option<Box<dyn FnOnce() + Send + 'a>>,
+}
+
+impl<'a> Answer<'a> {
+    pub const NONE: Self = Self { message: None, room: None, follow_up: None };
+
+    /// For a message that comes again: starts its updates once it is itself in the outbox.
+    pub fn then(self, follow_up: impl FnOnce() + Send + 'a) -> Self {
+        Self { follow_up: Some(Box::new(follow_up)), ..self }
+    }
+
+    pub fn room(code: RoomCode) -> Self {
+        Self { room: Some(code), ..Self::NONE }
+    }
+}
+
+impl<T: Into<Frame>> From<T> for Answer<'_> {
+    fn from(message: T) -> Self {
+        Self { message: Some(message.into()), ..Self::NONE }
+    }
+}
+
+pub(super) struct Pending<'a> {
+    id: Option<i64>,
+    order: Order,
+    has_begun: bool,
+    handler: BoxFuture<'a, Handled<'a>>,
+    handled: Option<Handled<'a>>,
+}
+
+impl<'a> Pending<'a> {
+    pub fn new(
+        id: Option<i64>,
+        order: Order,
+        handler: impl Future<Output = Handled<'a>> + Send + 'a,
+    ) -> Self {
+        Self { id, order, has_begun: false, handler: handler.boxed(), handled: None }
+    }
+
+    /// Answers the roll call once the moves before it have been played.
+    pub fn roll_call(roll_call: RollCall) -> Self {
+        Self::new(None, Order::Move, async {
+            drop(roll_call);
+            Ok(Answer::NONE)
+        })
+    }
+
+    fn poll(&mut self, context: &mut Context) -> bool {
+        if self.handled.is_none() {
+            self.has_begun = true;
+            if let Poll::Ready(handled) = self.handler.poll_unpin(context) {
+                self.handled = Some(handled);
+            }
+        }
+        self.handled.is_some()
+    }
+}
+
+pub(super) struct Pipeline<'a> {
+    requests: VecDeque<Pending<'a>>,
+    outbox: &'a Outbox,
+    metrics: &'a Metrics,
+}
+
+impl<'a> Pipeline<'a> {
+    pub fn new(outbox: &'a Outbox, metrics: &'a Metrics) -> Self {
+        Self { requests: VecDeque::new(), outbox, metrics }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.requests.is_empty()
+    }
+
+    /// Whether another request may be read.
+    pub fn has_space(&self) -> bool {
+        self.requests.len() < MOST_PENDING
+            && self.requests.iter().all(|request| request.order != Order::Change)
+    }
+
+    pub fn push(&mut self, request: Pending<'a>) {
+        // Most connections never have two, and should not keep the space for four.
+        self.requests.reserve_exact(1);
+        self.requests.push_back(request);
+    }
+
+    /// Returns when the oldest request has been answered, and never if there is none.
+    pub async fn answer_next(&mut self) {
+        poll_fn(|context| {
+            if self.requests.front_mut().is_some_and(|first| first.poll(context)) {
+                return Poll::Ready(());
+            }
+            let mut moves = self.requests.iter_mut().filter(|it| it.order == Order::Move);
+            moves.all(|request| request.poll(context));
+            Poll::Pending
+        })
+        .await;
+        self.answer_finished();
+    }
+
+    /// Returns when the requests that have begun are done, and begins no more. One that was left
+    /// unpolled could hold a lock that others wait for.
+    pub async fn finish_begun(&mut self) {
+        poll_fn(|context| {
+            let begun = self.requests.iter_mut().filter(|request| request.has_begun);
+            let unfinished =
+                begun.map(|request| request.poll(context)).filter(|done| !done).count();
+            if unfinished == 0 { Poll::Ready(()) } else { Poll::Pending }
+        })
+        .await;
+    }
+
+    /// Answers the oldest requests for as long as they are done.
+    pub fn answer_finished(&mut self) {
+        while let Some(Pending { id, handled: Some(handled), .. }) =
+            self.requests.pop_front_if(|first| first.handled.is_some())
+        {
+            self.send(id, handled);
+        }
+    }
+
+    /// For a connection that is ending.
+    pub fn cancel_reads(&mut self) {
+        self.requests.retain(|request| request.order != Order::Read);
+    }
+
+    fn send(&self, id: Option<i64>, handled: Handled) {
+        match handled {
+            Ok(Answer { message, room, follow_up }) => {
+                message.into_iter().for_each(|message| self.outbox.send(message));
+                if let Some(id) = id {
+                    self.outbox.send(Message::Ok(Done::builder().id(id).maybe_room(room).build()));
+                }
+                follow_up.into_iter().for_each(|follow_up| follow_up());
+            }
+            Err(mut error) => {
+                tracing::debug!(code = ?error.code, key = error.text.key, "refused");
+                self.metrics.refused(&error);
+                error.id = id;
+                self.outbox.send(Message::Error(error));
+            }
+        }
+    }
+}
