@@ -1,6 +1,7 @@
 //! Whether a game stays quick beside clients that behave badly, and whether memory comes back after
 //! many visits: `cargo bench --bench abuse`. It needs Linux. `PARLOR_CYCLES=N` makes fewer visits.
 
+mod expensive;
 mod gauges;
 mod memory;
 mod nuisance;
@@ -33,12 +34,13 @@ use self::{
 const NUISANCES: usize = 80;
 const CYCLES: u32 = 100_000;
 const VISITORS_AT_ONCE: usize = 200;
-const DEADLINE: Duration = Duration::from_mins(5);
+const DEADLINE: Duration = Duration::from_mins(10);
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let cycles = std::env::var("PARLOR_CYCLES").map_or(Ok(CYCLES), |count| count.parse())?;
     let both = async {
+        expensive::measure().await?;
         latency().await?;
         memory(cycles).await
     };

@@ -16,8 +16,17 @@ const THINKING: Duration = Duration::from_millis(10);
 
 /// From sending each move until its `ok`, which follows the commit and the states. Sorted.
 pub async fn time_moves(players: &mut [Player; 2]) -> Result<Vec<Duration>> {
-    let (began, mut times) = (Instant::now(), Vec::new());
-    while began.elapsed() < PHASE {
+    let began = Instant::now();
+    time_moves_until(players, || began.elapsed() >= PHASE).await
+}
+
+/// Plays one whole game at least.
+pub async fn time_moves_until(
+    players: &mut [Player; 2],
+    is_over: impl Fn() -> bool,
+) -> Result<Vec<Duration>> {
+    let mut times = Vec::new();
+    while times.is_empty() || !is_over() {
         for (seat, player) in players.iter_mut().enumerate() {
             player.ask(json!({"type": "join", "room": TABLE, "seat": seat})).await?;
         }

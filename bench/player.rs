@@ -28,6 +28,12 @@ pub async fn dial(server: SocketAddr) -> Result<TcpStream> {
 impl Player {
     /// Signs in as a new guest.
     pub async fn arrive(server: SocketAddr, forwarded_for: Option<IpAddr>) -> Result<Self> {
+        let mut player = Self::connect(server, forwarded_for).await?;
+        player.hello(json!({})).await?;
+        Ok(player)
+    }
+
+    pub async fn connect(server: SocketAddr, forwarded_for: Option<IpAddr>) -> Result<Self> {
         let mut request = ClientRequestBuilder::new(format!("ws://{server}/ws").parse()?);
         if let Some(address) = forwarded_for {
             request = request.with_header("X-Forwarded-For", address.to_string());
@@ -35,9 +41,14 @@ impl Player {
         let config = WebSocketConfig::default().read_buffer_size(4096);
         let (socket, _) =
             client_async_with_config(request, dial(server).await?, Some(config)).await?;
-        let mut player = Self { socket, state: Value::Null };
-        player.ask(json!({"type": "hello", "protocol": 1})).await?;
-        Ok(player)
+        Ok(Self { socket, state: Value::Null })
+    }
+
+    /// Gives the `welcome`.
+    pub async fn hello(&mut self, mut fields: Value) -> Result<Value> {
+        (fields["type"], fields["protocol"]) = ("hello".into(), 1.into());
+        self.socket.send(fields.to_string().into()).await?;
+        self.hear().await
     }
 
     /// Makes a request, in the room last heard of unless it names another, and waits for its `ok`.

@@ -167,6 +167,7 @@ impl Config {
             abandon_after: finite(self.abandon_after),
             close_empty_after: finite(self.close_empty_after),
             unload_after: finite(self.unload_after),
+            offer_bots_after: finite(self.offer_bots_after),
         }
     }
 

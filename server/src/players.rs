@@ -16,7 +16,7 @@ use tokio::sync::RwLock;
 
 pub(crate) use self::{
     accounts::{Proof, signed_out},
-    name::{check_name, fold},
+    name::{check_name, fold, skeleton},
     registry::{Hold, Registry},
 };
 use self::{name::numbered, roster::Roster};
@@ -98,6 +98,7 @@ impl Players {
         let player = PlayerId::from(format!("p{}", random_word(11)).as_str());
         let signed_in = match wanted {
             Some(name) => {
+                self.check_new_name(&name).await?;
                 self.connect_as(&player, &name, from).await?.ok_or_else(|| self.taken(&name))?
             }
             None => self.connect_like(&player, "Guest", from).await?,
@@ -174,6 +175,34 @@ impl Players {
             }
         }
         Err(internal_fault())
+    }
+
+    /// For a name that somebody chooses. One that a player has already is never judged again.
+    async fn check_new_name(&self, name: &str) -> Result<(), Error> {
+        if name::is_reserved(name) {
+            let text = text!(
+                "name.reserved",
+                "{name} is a name that the server uses itself.",
+                name = name
+            );
+            return Err(ErrorCode::NameTaken.because(text));
+        }
+        // The name itself is refused in other words, which may say to sign in.
+        if !name::mixes_scripts(name) || self.roster.lock().is_taken(name) {
+            return Ok(());
+        }
+        let mut held = self.roster.lock().look_alikes(name);
+        if let Some(registry) = &self.registry {
+            held.extend(registry.look_alikes(name).await?);
+        }
+        let Some(held) = held.into_iter().find(|held| name::imitates(name, held)) else {
+            return Ok(());
+        };
+        Err(ErrorCode::NameTaken.because(text!(
+            "name.look_alike",
+            "That name mixes scripts, and looks like {held}, which is taken.",
+            held = held
+        )))
     }
 
     fn taken(&self, name: &str) -> Error {

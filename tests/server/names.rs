@@ -93,3 +93,39 @@ fn closing_an_old_connection_never_unseats_a_new_one() {
     assert_eq!(new.play("e3")["ply"], 3);
     assert_eq!(ben.lobby()["online"], 2);
 }
+
+#[test]
+fn a_new_name_may_not_imitate_one_that_is_held_or_be_the_servers_own() {
+    let server = Server::start(&[]);
+    let _held = ["aki", "Amie", "Amie太郎", "Copa"].map(|name| server.guest(name));
+    server.guest("Bo").ask("register", json!({"password": "correct horse"}));
+    let refusal = |name| {
+        server.connect().refused("hello", json!({"protocol": 1, "name": name}), "name_taken")
+    };
+    // With Cyrillic and Greek letters.
+    for name in ["\u{430}ki", "\u{410}KI", "ak\u{456}", "\u{412}o", "B\u{3BF}", "\u{391}mie太郎"]
+    {
+        assert_eq!(refusal(name)["key"], "name.look_alike", "{name}");
+    }
+    for name in ["?", "？", "Bot 1", "BOT  ２３", "\u{412}ot 1"] {
+        assert_eq!(refusal(name)["key"], "name.reserved", "{name}");
+    }
+    for name in ["Arnie", "Arnie太郎", "Сора", "\u{430}ko", "Bot", "Botond 1", "Robot 1", "??", "7"]
+    {
+        server.guest(name);
+    }
+}
+
+#[test]
+fn a_look_alike_that_came_first_keeps_its_name_and_its_sign_in() {
+    let server = Server::start(&[]);
+    let names = ["\u{430}ki", "aki"];
+    let players = names.map(|name| {
+        let mut peer = server.guest(name);
+        peer.ask("register", json!({"password": "correct horse"}));
+        peer.latest("welcome")["player"].take()
+    });
+    let server = Server::start_in(server.kill(), &[]);
+    let sign_in = |name| server.connect().hello(json!({"name": name, "password": "correct horse"}));
+    assert_eq!(names.map(|name| sign_in(name).latest("welcome")["player"].take()), players);
+}

@@ -106,10 +106,11 @@ impl Lobby {
         self.catch_up().await;
         self.take_attendance(|player| *player == caller.player).await;
         let (attendance, now) = (&mut self.seekers.lock().attendance, time::now());
+        let since = attendance.take_credit(&wish).unwrap_or(now);
         Ok(Seeker {
             caller: Arc::clone(caller),
-            since: attendance.take_credit(&wish).unwrap_or(now),
-            was_offered_bots: false,
+            since,
+            was_offered_bots: now - since >= self.world.patience.offer_bots_after,
             held_until: attendance.held_until(&wish.player),
             wish,
         })

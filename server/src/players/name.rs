@@ -5,6 +5,7 @@ use parlor_protocol::{Text, is_invisible_control};
 use rand::RngExt;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+use unicode_security::MixedScript;
 
 use crate::text::text;
 
@@ -30,6 +31,34 @@ pub(crate) fn fold(name: &str) -> String {
     let visible = name.chars().filter(|&c| !is_invisible(c));
     let folded: String = visible.nfkd().default_case_fold().nfkc().collect();
     folded.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The same for names that look alike, by Unicode's table of confusables.
+pub(crate) fn skeleton(name: &str) -> String {
+    let prototypes = |name: &str| String::from_iter(unicode_security::skeleton(name));
+    // Before case is lost, since a Cyrillic В looks like B only as a capital. That turns I into l,
+    // so i must follow.
+    prototypes(&fold(&prototypes(&String::from_iter(name.nfkc())))).replace('i', "l")
+}
+
+pub(super) fn mixes_scripts(name: &str) -> bool {
+    !fold(name).is_single_script()
+}
+
+/// Whether `name` owes its likeness to a name with the same [`skeleton`] to more than ASCII's own
+/// look-alikes, such as `m` and `rn`.
+pub(super) fn imitates(name: &str, held: &str) -> bool {
+    let beyond_ascii = |name| fold(name).replace(|c: char| c.is_ascii(), "");
+    mixes_scripts(name) && beyond_ascii(name) != beyond_ascii(held)
+}
+
+/// What the server calls a deleted account or a bot, or an imitation of that.
+pub(super) fn is_reserved(name: &str) -> bool {
+    let folded = fold(name);
+    let number =
+        folded.rsplit(' ').next().filter(|word| word.bytes().all(|it| it.is_ascii_digit()));
+    let own = number.map_or_else(|| "?".to_owned(), |number| format!("bot {number}"));
+    folded == own || (skeleton(name) == skeleton(&own) && imitates(name, &own))
 }
 
 /// Joiners and variation selectors belong in some scripts' names, but tell no two names apart.

@@ -19,6 +19,9 @@ pub(crate) trait Registry: Send + Sync {
         from: IpAddr,
     ) -> Result<Option<Hold>, StoreError>;
 
+    /// The names that are online anywhere and have this one's skeleton.
+    async fn look_alikes(&self, name: &str) -> Result<Vec<String>, StoreError>;
+
     /// Returns once the holds that have been dropped are gone for all to see.
     async fn settle(&self) -> Result<(), StoreError>;
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use parlor_protocol::{PlayerId, RoomCode};
 
-use super::name::fold;
+use super::name::{fold, skeleton};
 use crate::store::Account;
 
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub(super) struct Roster {
     accounts: HashMap<PlayerId, Account>,
     /// By folded name.
     owners: HashMap<String, PlayerId>,
+    /// The names of accounts and of those present, by skeleton. One who is both is there twice.
+    look_alikes: HashMap<String, Vec<String>>,
     online: usize,
     /// Counts changes to `online`.
     version: u64,
@@ -32,6 +34,11 @@ impl Roster {
         self.holders.contains_key(&fold(name)) || self.account_called(name).is_some()
     }
 
+    /// The names that are held and have this one's skeleton.
+    pub fn look_alikes(&self, name: &str) -> Vec<String> {
+        self.look_alikes.get(&skeleton(name)).cloned().unwrap_or_default()
+    }
+
     pub fn account(&self, player: &PlayerId) -> Option<&Account> {
         self.accounts.get(player)
     }
@@ -41,6 +48,8 @@ impl Roster {
     }
 
     pub fn enrol(&mut self, account: Account) {
+        self.strike_off(&account.player);
+        self.look_alikes.entry(skeleton(&account.name)).or_default().push(account.name.clone());
         self.owners.insert(fold(&account.name), account.player.clone());
         self.accounts.insert(account.player.clone(), account);
     }
@@ -48,6 +57,7 @@ impl Roster {
     pub fn strike_off(&mut self, player: &PlayerId) {
         if let Some(account) = self.accounts.remove(player) {
             self.owners.remove(&fold(&account.name));
+            self.remove_look_alike(&account.name);
         }
     }
 
@@ -136,19 +146,29 @@ impl Roster {
     fn enter(&mut self, player: &PlayerId, name: &str) -> &mut Entry {
         self.present.entry(player.clone()).or_insert_with(|| {
             self.holders.entry(fold(name)).or_insert_with(|| player.clone());
+            self.look_alikes.entry(skeleton(name)).or_default().push(name.to_owned());
             Entry { name: name.to_owned(), connections: 0, rooms: Vec::new(), reservations: 0 }
         })
     }
 
     fn release_if_gone(&mut self, player: &PlayerId) {
-        let is_gone = |entry: &&Entry| entry.connections == 0 && entry.rooms.is_empty();
-        let Some(name) = self.present.get(player).filter(is_gone).map(|entry| fold(&entry.name))
-        else {
+        let is_gone = |entry: &Entry| entry.connections == 0 && entry.rooms.is_empty();
+        if !self.present.get(player).is_some_and(is_gone) {
             return;
-        };
-        self.present.remove(player);
-        if self.holders.get(&name) == Some(player) {
-            self.holders.remove(&name);
+        }
+        let Some(Entry { name, .. }) = self.present.remove(player) else { return };
+        self.remove_look_alike(&name);
+        if self.holders.get(&fold(&name)) == Some(player) {
+            self.holders.remove(&fold(&name));
+        }
+    }
+
+    fn remove_look_alike(&mut self, name: &str) {
+        let key = skeleton(name);
+        let Some(names) = self.look_alikes.get_mut(&key) else { return };
+        names.extract_if(.., |held| held == name).next();
+        if names.is_empty() {
+            self.look_alikes.remove(&key);
         }
     }
 }

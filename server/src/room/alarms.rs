@@ -23,6 +23,7 @@ pub(crate) struct Patience {
     pub abandon_after: Duration,
     pub close_empty_after: Duration,
     pub unload_after: Duration,
+    pub offer_bots_after: Duration,
 }
 
 impl Patience {

@@ -23,6 +23,7 @@ const PATIENCE: Patience = Patience {
     abandon_after: Duration::from_hours(24),
     close_empty_after: Duration::from_mins(15),
     unload_after: Duration::from_secs(30),
+    offer_bots_after: Duration::from_secs(10),
 };
 
 /// Does for a room what its task would.

@@ -89,3 +89,12 @@ fn a_no_show_is_held_back_and_a_rated_game_bars_help_at_every_server() {
     elsewhere.act("create", json!({"game": "othello", "moves": ["f5"]}));
     assert_eq!(elsewhere.refused("start", json!({}), "not_allowed")["key"], "rated.no_help");
 }
+
+#[test]
+fn a_name_may_not_imitate_one_that_is_online_at_another_server() {
+    let services = Services::start();
+    let [one, other] = services.servers();
+    let _aki = one.guest("aki");
+    let hello = json!({"protocol": 1, "name": "\u{430}ki"});
+    assert_eq!(other.connect().refused("hello", hello, "name_taken")["key"], "name.look_alike");
+}
