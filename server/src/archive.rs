@@ -7,7 +7,7 @@ use parlor_protocol::{Error, History, PlayerId, RoomCode};
 use crate::{
     players::Players,
     room::{Finished, GameSummary, Room},
-    store::{Append, Store, StoreError},
+    store::{Append, Store, StoreError, Summary},
     time,
     workers::{Requester, Work, Workers},
 };
@@ -32,14 +32,14 @@ impl Archive {
         let Self { store, players, .. } = self.clone();
         let job = async move {
             let Some(journal) = store.load(code).await? else { return Ok(None) };
-            let room = Room::open(&journal)?;
+            let room = Room::open(&journal, store.damage())?;
             let names = players.names(room.players().cloned().collect()).await?;
             Ok(Finished::of(room, &names, time::now()).map(|game| show(&game)))
         };
         self.workers.run_async(Work::Archive, requester, job).await
     }
 
-    /// A damaged game is left out, so that it does not hide the others.
+    /// Replays nothing. A game whose summary is damaged is left out, and does not hide the others.
     pub async fn history(
         &self,
         requester: Requester,
@@ -53,11 +53,12 @@ impl Archive {
             let has_more = page.len() > PAGE;
             page.truncate(PAGE);
             let next = page.last().map(|last| last.place).filter(|_| has_more);
-            let summaries: Vec<_> = (page.iter())
+            let summaries: Vec<_> = (page.into_iter())
                 .filter_map(|game| {
-                    let summary = GameSummary::of_journal(&game.journal)?;
-                    Some((game.journal.room, game.finished_ms, GameSummary::decode(&summary)?))
+                    let Summary { room, finished_ms, bytes } = game.summary?;
+                    Some((room, finished_ms, GameSummary::decode(&bytes)?))
                 })
+                .filter(|(.., summary)| with_private || !summary.is_private())
                 .collect();
             let ids = summaries.iter().flat_map(|(.., summary)| summary.players()).cloned();
             let names = players.names(ids.collect()).await?;

@@ -1,6 +1,7 @@
 //! The `parlor-server` program.
 
 mod announce;
+mod check;
 mod logging;
 #[cfg(feature = "cluster")]
 mod migration;
@@ -11,6 +12,7 @@ mod training;
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
+    pin::pin,
     process::ExitCode,
 };
 
@@ -63,6 +65,11 @@ enum Tool {
         /// Where to write the copy; it must not exist
         file: PathBuf,
     },
+    /// Look for damage in the data or in a backup, even while a server is using it
+    Check {
+        /// The file to look through, if not what --data names
+        file: Option<PathBuf>,
+    },
     /// Copy a data file into the empty PostgreSQL database that --data names
     Migrate {
         /// The data file, which no server may be using
@@ -114,8 +121,12 @@ fn run(invocation: Invocation) -> anyhow::Result<()> {
     match &invocation.tool {
         Some(Tool::Admin { order }) => return administer(&invocation.settings, order),
         Some(Tool::Backup { file }) => return back_up(&invocation.settings, file),
+        Some(Tool::Check { file }) => return check::run(&invocation.settings, file.as_deref()),
         #[cfg(feature = "cluster")]
-        Some(Tool::Migrate { file }) => return migration::run(&invocation.settings, file),
+        Some(Tool::Migrate { file }) => {
+            logging::start(invocation.log_level, invocation.log_format);
+            return migration::run(&invocation.settings, file);
+        }
         #[cfg(not(feature = "cluster"))]
         Some(Tool::Migrate { .. }) => bail!(crate::StartError::needs_cluster()),
         Some(Tool::Train { game, file, games }) => return training::run(game, file, *games),
@@ -137,10 +148,14 @@ fn run(invocation: Invocation) -> anyhow::Result<()> {
 }
 
 async fn serve(config: Config) -> anyhow::Result<()> {
-    let stop = signals::listen().context("cannot listen for signals")?;
+    let mut stop = pin!(signals::listen().context("cannot listen for signals")?);
     open_files::raise_limit(config.limits.max_connections);
     let lan = config.lan;
-    let server = Server::bind(config).await?;
+    let server = tokio::select! {
+        server = Server::bind(config) => server?,
+        // A migration may take minutes, and the next start carries on with it.
+        () = &mut stop => return Ok(()),
+    };
     signals::reload_on_hangup(server.tls()).context("cannot listen for signals")?;
     // With nobody reading the announcement, there is still a server to run.
     let _ = announce::write(&mut io::stdout(), &server, lan);

@@ -51,7 +51,7 @@ use crate::{
     lobby::{Lobby, Neighbours},
     moderation::Moderation,
     players::{Hold, Players, Registry},
-    room::{RoomHandle, Summary},
+    room::{GameSummary, RoomHandle, Summary},
     store::{
         Online, Store, StoreError,
         postgres::{Notice, PostgresStore, ServerId},
@@ -101,7 +101,7 @@ impl Cluster {
         let connection = bus::connect(nats)
             .await
             .map_err(|why| format!("cannot use NATS: {why}; check --nats"))?;
-        let store = PostgresStore::open(postgres, wire::VERSION)
+        let store = PostgresStore::open(postgres, wire::VERSION, GameSummary::of_journal)
             .await
             .map_err(|why| format!("cannot use PostgreSQL: {why}; check --data"))?;
         let stopped = CancellationToken::new();

@@ -12,6 +12,7 @@ mod upkeep;
 
 use std::{collections::HashMap, sync::Arc};
 
+use futures::future::join_all;
 use parking_lot::Mutex;
 use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode, Seed, Status};
 use tokio_util::task::TaskTracker;
@@ -71,11 +72,29 @@ impl Lobby {
         Ok(())
     }
 
-    /// Runs the rooms, and counts those that are not damaged.
+    /// Runs the rooms that are sound and unfinished, and counts them.
     pub async fn take_in(self: &Arc<Self>, journals: Vec<Journal>) -> Result<usize, StoreError> {
-        let replay = move || Vec::from_iter(journals.into_iter().flat_map(|it| Room::open(&it)));
+        let store = Arc::clone(&self.world.store);
+        let replay = move || {
+            let (mut rooms, mut damaged, mut endings) = (Vec::new(), Vec::new(), Vec::new());
+            for journal in journals {
+                match Room::open(&journal, store.damage()) {
+                    Ok(room) if room.status() == Status::Finished => {
+                        endings.extend(Room::late_ending(&journal));
+                    }
+                    Ok(room) => rooms.push(room),
+                    Err(_) => damaged.push(journal.room),
+                }
+            }
+            (rooms, damaged, endings)
+        };
         let replayed = self.world.workers.run(Work::LoadRoom, Requester::default(), replay).await;
-        let rooms = replayed.map_err(StoreError::failed)?;
+        let (rooms, damaged, endings) = replayed.map_err(StoreError::failed)?;
+        for room in damaged {
+            self.world.store.set_aside(room).await;
+        }
+        // Together, so that they share commits. One that fails is tried again at the next start.
+        join_all(endings.into_iter().map(|ending| self.world.store.append(ending))).await;
         let names =
             self.players.names(rooms.iter().flat_map(Room::players).cloned().collect()).await?;
         let count = rooms.len();
@@ -115,7 +134,11 @@ impl Lobby {
                 .await
             {
                 Ok(()) => {
-                    self.spawn(Room::open(&journal)?, names, Origin::JustOpened);
+                    self.spawn(
+                        Room::open(&journal, self.world.store.damage())?,
+                        names,
+                        Origin::JustOpened,
+                    );
                     return Ok(code);
                 }
                 // The code is in use.
@@ -164,8 +187,12 @@ impl Lobby {
     async fn load(&self, code: RoomCode) -> Result<Option<(Room, Names)>, Error> {
         let (store, players) = (Arc::clone(&self.world.store), Arc::clone(&self.players));
         let job = async move {
-            let Some(journal) = store.load(code).await? else { return Ok(None) };
-            let room = Room::open(&journal)?;
+            let open = |journal| Room::open(&journal, store.damage());
+            let opened = store.load(code).await.and_then(|found| found.map(open).transpose());
+            if matches!(opened, Err(StoreError::Damaged)) {
+                store.set_aside(code).await;
+            }
+            let Some(room) = opened? else { return Ok(None) };
             let names = players.names(room.players().cloned().collect()).await?;
             Ok(Some((room, names)))
         };

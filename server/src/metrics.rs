@@ -38,6 +38,23 @@ pub(crate) struct Readings {
     pub bots_queued: usize,
 }
 
+/// How often the store has met damage, by the part that it was in.
+#[derive(Clone)]
+pub(crate) struct DamageCounts(Family<[(&'static str, &'static str); 1], Counter>);
+
+impl DamageCounts {
+    /// So that an alert on an increase sees the first.
+    pub fn starting_at_zero(parts: impl IntoIterator<Item = &'static str>) -> Self {
+        let counts = Self(Family::default());
+        parts.into_iter().for_each(|part| drop(counts.0.get_or_create(&[("part", part)])));
+        counts
+    }
+
+    pub fn add(&self, part: &'static str) {
+        self.0.get_or_create(&[("part", part)]).inc();
+    }
+}
+
 /// Counts as one connection until it is dropped.
 pub(crate) struct Connected(Gauge);
 
@@ -64,6 +81,12 @@ impl Metrics {
         };
         metrics.register();
         metrics
+    }
+
+    /// The store counts these itself, since it is opened first.
+    pub fn with_damage(mut self, counts: &DamageCounts) -> Self {
+        self.registry.register("damage", "Times that damaged data was met", counts.0.clone());
+        self
     }
 
     fn register(&mut self) {

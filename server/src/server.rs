@@ -77,7 +77,7 @@ impl Server {
     ) -> Result<Self, StartError> {
         let address = listener.local_addr().map_err(StartError::new)?;
         let lan_urls = || net::lan_urls(net::scheme(tls.is_some()), address);
-        let metrics = Arc::new(Metrics::new());
+        let metrics = Arc::new(Metrics::new().with_damage(store.damage().counts()));
         let unreadable = |error| {
             StartError::new(match cluster {
                 Some(_) => format!("the database cannot be read: {error}"),

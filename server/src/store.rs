@@ -1,7 +1,11 @@
 //! What outlives the process: rooms' journals, players' identities and the host's sanctions. Events
 //! are only bytes here.
 
+mod backfill;
+mod check;
+mod checksum;
 mod club;
+mod damage;
 #[cfg(feature = "cluster")]
 pub(crate) mod postgres;
 pub(crate) mod sqlite;
@@ -15,7 +19,12 @@ use ipnet::IpNet;
 use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
 use tokio::sync::watch;
 
-pub(crate) use self::club::{Account, Club, Rated, Revoked, Skill};
+pub(crate) use self::{
+    backfill::Summarize,
+    check::Inspector,
+    club::{Account, Club, Rated, Revoked, Skill},
+    damage::{DamageLog, Part},
+};
 use crate::text::{later, text};
 
 /// A run of a room's events, and the `rev` that the last one brings it to. It holds secrets.
@@ -32,7 +41,8 @@ pub(crate) struct Append {
     pub journal: Journal,
     /// The `rev` that the room must be at; 0 for a code that is not in use.
     pub expected_rev: u64,
-    /// Set when these events end the game, which moves it to the archive.
+    /// Set when these events end the game, which moves it to the archive. While the archive is
+    /// corrupt the game stays among the live ones, and can be moved later by a write of no events.
     pub ending: Option<Ending>,
 }
 
@@ -76,8 +86,23 @@ pub(crate) enum Retention {
 pub(crate) struct Archived {
     /// Higher for a later game.
     pub place: u64,
+    /// `None` if it is damaged.
+    pub summary: Option<Summary>,
+}
+
+pub(crate) struct Summary {
+    pub room: RoomCode,
     pub finished_ms: u64,
-    pub journal: Journal,
+    /// As the game's [`Ending`] gave it.
+    pub bytes: Vec<u8>,
+}
+
+impl Summary {
+    fn verified(room: &str, finished_ms: i64, bytes: Vec<u8>, stored: i64) -> Option<Self> {
+        let is_sound = stored == checksum::of_summary(room, finished_ms, &bytes);
+        let room = room.parse().ok().filter(|_| is_sound)?;
+        Some(Self { room, finished_ms: finished_ms.cast_unsigned(), bytes })
+    }
 }
 
 /// A player, and one token that signs them in.
@@ -169,6 +194,12 @@ pub(crate) enum StoreError {
     /// After a write, this does not say whether it happened.
     #[error("{0}")]
     Failed(String),
+    /// Trying again will not help with this or the next. Both are in the [`DamageLog`] already.
+    #[error("the room is damaged")]
+    Damaged,
+    /// Something that is not one room's is damaged.
+    #[error("{0}")]
+    Corrupt(String),
 }
 
 impl StoreError {
@@ -178,12 +209,24 @@ impl StoreError {
 }
 
 impl From<StoreError> for Error {
-    fn from(_: StoreError) -> Self {
-        let text = text!(
-            "server.cannot_save",
-            "The server cannot save anything just now. Try again in a moment."
-        );
-        later(ErrorCode::Unavailable, text, Duration::from_secs(1))
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Damaged => ErrorCode::Unavailable.because(text!(
+                "room.damaged",
+                "That room's record is damaged, so it cannot be opened."
+            )),
+            StoreError::Corrupt(_) => ErrorCode::Unavailable.because(text!(
+                "server.damaged",
+                "Some of the server's data is damaged, so that cannot be done. Tell the host."
+            )),
+            StoreError::Conflict | StoreError::Failed(_) => {
+                let text = text!(
+                    "server.cannot_save",
+                    "The server cannot save anything just now. Try again in a moment."
+                );
+                later(ErrorCode::Unavailable, text, Duration::from_secs(1))
+            }
+        }
     }
 }
 
@@ -195,8 +238,12 @@ pub(crate) trait Store: Send + Sync {
     /// A room's whole journal, live or archived, with every earlier write settled.
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError>;
 
-    /// The journals of the unfinished games that no other server runs, oldest first.
+    /// The journals of the unfinished games that no other server runs, oldest first. Damaged ones
+    /// are left out.
     async fn live(&self) -> Result<Vec<Journal>, StoreError>;
+
+    /// Gives up a room that was to run here and is damaged, so that no server takes it on unasked.
+    async fn set_aside(&self, room: RoomCode);
 
     /// The player's games that are kept for good, the latest first, from below a `place`.
     async fn history(
@@ -227,6 +274,8 @@ pub(crate) trait Store: Send + Sync {
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError>;
 
     fn club(&self) -> &dyn Club;
+
+    fn damage(&self) -> &DamageLog;
 
     /// `false` from a failed write until writes work again, which the store finds out by itself.
     fn health(&self) -> watch::Receiver<bool>;

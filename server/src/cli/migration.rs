@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::{
     Config,
     config::Data,
+    room::GameSummary,
     store::{postgres, sqlite},
 };
 
@@ -22,8 +23,9 @@ pub(super) fn run(config: &Config, file: &Path) -> anyhow::Result<()> {
     if !file.exists() {
         bail!("there is no data file at {name}");
     }
-    let (source, _lock) =
-        sqlite::open_file(file).with_context(|| format!("cannot use the data file {name}"))?;
+    let source = sqlite::Export::open(file, GameSummary::of_journal)
+        .map_err(|error| error.diagnosed(file))
+        .with_context(|| format!("cannot use the data file {name}"))?;
     let bar = ProgressBar::no_length()
         .with_style(ProgressStyle::with_template("{msg:16} {wide_bar} {human_pos}/{human_len}")?);
     let report = |table: &'static str, copied, rows| {
@@ -35,9 +37,17 @@ pub(super) fn run(config: &Config, file: &Path) -> anyhow::Result<()> {
         }
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let copied = runtime.block_on(postgres::import(&source, &url, report));
+    let copied = runtime.block_on(postgres::import(
+        &source.connection,
+        &url,
+        GameSummary::of_journal,
+        report,
+    ));
     bar.finish_and_clear();
     copied.with_context(|| format!("nothing was copied from {name}"))?;
+    for room in &source.damaged {
+        let _ = writeln!(io::stdout(), "room {room} is damaged, and will be refused there too");
+    }
     let _ = writeln!(io::stdout(), "copied {name} into PostgreSQL");
     Ok(())
 }

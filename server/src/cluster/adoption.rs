@@ -130,7 +130,6 @@ impl Node {
         if rooms.is_empty() {
             return Ok(false);
         }
-        // A room that is damaged stays ours, so that it is not passed round for ever.
         let taken = home.lobby.take_in(journals).await;
         let rooms =
             taken.inspect_err(|_| rooms.iter().for_each(|&room| self.store.release(room)))?;

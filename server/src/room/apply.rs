@@ -2,16 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{Error, ErrorCode, Move, Offer, OfferKind, Outcome, RoomCode};
+use parlor_protocol::{Move, Offer, OfferKind, Outcome, RoomCode};
 
 use super::{
     Absence, Occupant, Person, Ply, Room,
     clock::{Clock, Stopwatch},
-    code_for_log,
     event::{self, Author, Event, Opened},
     presence::Presence,
 };
-use crate::{catalog, games::Kind, store::Journal, text::text, time};
+use crate::{
+    catalog,
+    games::Kind,
+    store::{Append, DamageLog, Journal, Part, StoreError},
+    time,
+};
 
 /// A takeback replays fewer moves than this.
 const CHECKPOINT_INTERVAL: usize = 16;
@@ -24,17 +28,22 @@ pub(crate) struct Damaged {
 }
 
 impl Room {
-    /// Replays a journal from the store, or logs why not and gives the refusal.
-    pub fn open(journal: &Journal) -> Result<Self, Error> {
-        Self::replay(journal, time::now()).map_err(|error| {
-            // It may have been private.
-            let room = code_for_log(journal.room, true);
-            tracing::error!(%room, %error, "a room cannot be opened, and is left as it is");
-            ErrorCode::Unavailable.because(text!(
-                "room.damaged",
-                "That room's record is damaged, so it cannot be opened."
-            ))
-        })
+    /// Replays a journal from the store, or notes why not.
+    pub fn open(journal: &Journal, damage: &DamageLog) -> Result<Self, StoreError> {
+        Self::replay(journal, time::now())
+            .map_err(|why| damage.room(Part::Journal, journal.room, why))
+    }
+
+    /// The write that archives a game which ended while the archive could not take it.
+    pub fn late_ending(journal: &Journal) -> Option<Append> {
+        let mut events: Vec<_> = event::decode(&journal.events).collect::<Option<_>>()?;
+        let end = events.iter().position(|event| matches!(event, Event::Finished { .. }))?;
+        let before = Journal { rev: end as u64, events: event::encode(&events[..end]), ..*journal };
+        let mut ending =
+            Self::replay(&before, time::now()).ok()?.conclude(&mut events[end..=end])?;
+        ending.events.extend(event::encode(&events[end + 1..]));
+        let journal = Journal { events: Vec::new(), ..*journal };
+        Some(Append { expected_rev: journal.rev, journal, ending: Some(ending) })
     }
 
     /// The room that a journal describes, with nobody connected and its turn just begun.

@@ -21,6 +21,9 @@ pub(crate) struct GameSummary {
     /// The result moved ratings.
     #[serde(default, skip_serializing_if = "is_default")]
     rated: bool,
+    /// The store knows this too, but under no checksum.
+    #[serde(default, skip_serializing_if = "is_default")]
+    private: bool,
     seats: Vec<Option<Player>>,
     ply: usize,
     ranks: Vec<usize>,
@@ -53,7 +56,19 @@ impl GameSummary {
     pub(super) fn after(room: &Room, events: &[Event]) -> Option<Self> {
         let Event::Finished { ranks, reason, unrated, .. } = events.last()? else { return None };
         let mut summary = Self::of(room, ranks.clone(), reason.clone(), *unrated);
-        summary.ply += events.iter().filter(|event| matches!(event, Event::Moved { .. })).count();
+        for event in events {
+            match event {
+                Event::Moved { .. } => summary.ply += 1,
+                Event::Resigned { seat } => {
+                    if let Some(Some(Player::Person { resigned, .. })) =
+                        summary.seats.get_mut(*seat)
+                    {
+                        *resigned = true;
+                    }
+                }
+                _ => {}
+            }
+        }
         Some(summary)
     }
 
@@ -74,6 +89,7 @@ impl GameSummary {
             rules: room.rules.clone(),
             clock_ms: control.map(|clock| (clock.initial_ms, clock.increment_ms)),
             rated: room.rated && !unrated,
+            private: room.private,
             seats: room.seats.iter().enumerate().map(player).collect(),
             ply: room.plies.len(),
             ranks,
@@ -88,6 +104,10 @@ impl GameSummary {
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         serde_json::from_slice(bytes).ok()
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.private
     }
 
     pub fn players(&self) -> impl Iterator<Item = &PlayerId> {

@@ -12,6 +12,7 @@ use crate::{
     lobby::Neighbours,
     net::Services,
     players::Registry,
+    room::GameSummary,
     store::{Store, StoreError, sqlite::SqliteStore},
     time::Uptime,
 };
@@ -46,7 +47,10 @@ impl Backend {
 
     async fn file(path: PathBuf) -> Result<Self, StartError> {
         let name = path.display().to_string();
-        let opened = tokio::task::spawn_blocking(move || SqliteStore::open(&path)).await;
+        let opened = tokio::task::spawn_blocking(move || {
+            SqliteStore::open_and_migrate(&path, GameSummary::of_journal)
+        })
+        .await;
         let store = (opened.map_err(StartError::new)?).map_err(|error| {
             StartError::new(format!("cannot use the data file {name}: {error}"))
         })?;

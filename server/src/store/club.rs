@@ -21,8 +21,9 @@ pub(crate) struct Skill {
     pub volatility: f64,
 }
 
-/// A rating that rests on fewer games is provisional.
-pub(super) const SETTLED_AFTER: u32 = 10;
+/// A rating that rests on fewer games is provisional. The index `ratings_by_rank` and the
+/// stores' leaderboard queries spell the number out.
+const SETTLED_AFTER: u32 = 10;
 
 impl Skill {
     /// The new rating and how far it has moved, in the whole points that people see.

@@ -3,6 +3,7 @@
 mod accounts;
 mod address;
 mod archive;
+mod backfill;
 mod connection;
 mod import;
 mod journals;
@@ -16,6 +17,7 @@ mod seekers;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod verify;
 
 use std::sync::Arc;
 
@@ -31,9 +33,11 @@ pub(crate) use self::{
     notices::{Bookmark, Notice},
     presence::Presence,
     seekers::Seeker,
+    verify::check,
 };
 use super::{
-    Append, Archived, Club, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
+    Append, Archived, Club, DamageLog, Expiry, Identity, Journal, Part, Penalty, Sanction, Store,
+    StoreError, Summarize, check::BAD_SUMMARY,
 };
 
 pub(crate) struct PostgresStore {
@@ -45,19 +49,21 @@ pub(crate) struct PostgresStore {
     /// Unbounded, but every room waits for its answer before it writes again.
     appends: mpsc::UnboundedSender<journals::Pending>,
     cluster: String,
+    damage: DamageLog,
 }
 
 impl PostgresStore {
     /// Brings the schema up to date, and takes a lease. `version` is that of the messages that this
     /// server sends the others.
-    pub async fn open(url: &str, version: i32) -> Result<Self, StoreError> {
+    pub async fn open(url: &str, version: i32, summarize: Summarize) -> Result<Self, StoreError> {
         let address = Address::read(url)?;
-        let cluster = schema::prepare(&mut address.connect().await?).await?;
+        let cluster = schema::prepare(&mut address.connect().await?, summarize).await?;
         let lease = Arc::new(Lease::new(version));
         let (appends, pending) = mpsc::unbounded_channel();
         tokio::spawn(journals::write_in_batches(address.pool(1)?, Arc::clone(&lease), pending));
         let (pool, for_upkeep, for_lease) = (address.pool(6)?, address.pool(3)?, address.pool(1)?);
-        let store = Self { pool, for_upkeep, for_lease, lease, appends, cluster };
+        let store =
+            Self { pool, for_upkeep, for_lease, lease, appends, cluster, damage: DamageLog::new() };
         store.enrol().await?;
         Ok(store)
     }
@@ -82,7 +88,7 @@ impl Store for PostgresStore {
 
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError> {
         self.settle(room).await?;
-        Ok(self.journals(&[room]).await?.pop())
+        self.journals(&[room]).await?.pop().map(|(_, journal)| journal).transpose()
     }
 
     async fn live(&self) -> Result<Vec<Journal>, StoreError> {
@@ -96,6 +102,12 @@ impl Store for PostgresStore {
         }
     }
 
+    async fn set_aside(&self, room: RoomCode) {
+        // If this fails, whoever adopts the room finds the damage again.
+        let _ = self.mark_damaged(room).await;
+        self.release(room);
+    }
+
     async fn history(
         &self,
         player: PlayerId,
@@ -103,8 +115,8 @@ impl Store for PostgresStore {
         before: Option<u64>,
         most: usize,
     ) -> Result<Vec<Archived>, StoreError> {
-        let select = "SELECT code, rev, journals.events, id, finished_ms
-            FROM history JOIN archive ON id = game JOIN journals ON code = room
+        let select = "SELECT room, finished_ms, summary, summary_checksum, game
+            FROM history LEFT JOIN archive_meta USING (game)
             WHERE player = $1 AND game < $2 AND ($4 OR NOT is_private) ORDER BY game DESC LIMIT $3";
         let before = before.and_then(|before| i64::try_from(before).ok()).unwrap_or(i64::MAX);
         let rows = self
@@ -112,8 +124,11 @@ impl Store for PostgresStore {
             .query(select, &[&player.as_str(), &before, &(most as i64), &with_private])
             .await?;
         each(&rows, |row| {
-            let journal = journals::read(row)?;
-            Ok(Archived { place: number(row, 3)?, finished_ms: number(row, 4)?, journal })
+            let (place, summary) = (number(row, 4)?, verify::summary(row));
+            if summary.is_none() {
+                self.damage.part(Part::History, format_args!("game {place}: {BAD_SUMMARY}"));
+            }
+            Ok(Archived { place, summary })
         })
     }
 
@@ -185,6 +200,10 @@ impl Store for PostgresStore {
 
     fn club(&self) -> &dyn Club {
         self
+    }
+
+    fn damage(&self) -> &DamageLog {
+        &self.damage
     }
 
     fn health(&self) -> watch::Receiver<bool> {

@@ -1,69 +1,152 @@
-//! The store as one SQLite file, served by one thread.
+//! The store as one SQLite file, with one thread that writes and two that read.
 
 mod accounts;
+mod archive;
+mod check;
+mod corruption;
 mod expiry;
+#[cfg(feature = "cluster")]
+mod export;
 mod file;
 mod history;
 mod identities;
 mod journals;
+mod migration;
 mod ratings;
+mod reader;
 mod sanctions;
+mod survey;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-use std::{path::Path, sync::mpsc};
+use std::{
+    path::Path,
+    sync::{Arc, mpsc},
+};
 
 use async_trait::async_trait;
 use parlor_protocol::{PlayerId, RoomCode};
+use rusqlite::Connection;
 use tokio::sync::{oneshot, watch};
 
-pub(crate) use self::file::{IN_MEMORY, OpenError, back_up, open as open_file};
-use self::writer::{Database, Job, Write};
+#[cfg(feature = "cluster")]
+pub(crate) use self::export::Export;
+#[cfg(all(test, feature = "cluster"))]
+pub(crate) use self::file::open as open_file;
+pub(crate) use self::{
+    check::check,
+    file::{IN_MEMORY, OpenError, back_up},
+};
+use self::{
+    reader::{Lane, Readers},
+    writer::{Database, Job, Write},
+};
 use super::{
-    Append, Archived, Club, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
+    Append, Archived, Club, DamageLog, Expiry, Identity, Journal, Part, Penalty, Sanction, Store,
+    StoreError, Summarize,
 };
 
 pub(crate) struct SqliteStore {
     /// Unbounded, but every caller waits for its answer before it asks again.
     jobs: mpsc::Sender<Job>,
+    /// `None` in memory, where a second connection would find another database.
+    readers: Option<Readers>,
     health: watch::Receiver<bool>,
+    damage: Arc<DamageLog>,
 }
 
 impl SqliteStore {
-    /// Opens the file, or creates it. This blocks while it indexes the live games.
+    /// Opens the file, or creates it. This blocks while it migrates and indexes the live games.
+    pub fn open_and_migrate(path: &Path, summarize: Summarize) -> Result<Self, OpenError> {
+        let open = || {
+            let (connection, lock) = file::open(path, summarize)?;
+            let (is_file, damage) = (lock.is_some(), Arc::new(DamageLog::new()));
+            let (report_health, health) = watch::channel(true);
+            let database = Database::new(connection, lock, report_health, Arc::clone(&damage))?;
+            let readers = is_file.then(|| Readers::start(path)).transpose()?;
+            let (jobs, queue) = mpsc::channel();
+            std::thread::Builder::new()
+                .name("journal".to_owned())
+                .spawn(move || database.serve(&queue))?;
+            Ok(Self { jobs, readers, health, damage })
+        };
+        open().map_err(|error: OpenError| error.diagnosed(path))
+    }
+
+    /// For a file that has no games to migrate.
+    #[cfg(test)]
     pub fn open(path: &Path) -> Result<Self, OpenError> {
-        let (connection, lock) = file::open(path)?;
-        let (report_health, health) = watch::channel(true);
-        let database = Database::new(connection, lock, report_health)?;
-        let (jobs, queue) = mpsc::channel();
-        std::thread::Builder::new()
-            .name("journal".to_owned())
-            .spawn(move || database.serve(&queue))?;
-        Ok(Self { jobs, health })
+        Self::open_and_migrate(path, |_| None)
     }
 
     async fn write(&self, write: Write) -> Result<(), StoreError> {
         self.ask(|reply| Job::Write(write, reply)).await?
     }
 
-    /// Runs `work` between two commits.
+    /// A short write in a transaction of its own.
+    async fn change<T: Send + 'static>(
+        &self,
+        part: Part,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let changed = self.run(|database| work(&mut database.connection)).await?;
+        changed.map_err(|error| corruption::report(&self.damage, part, error))
+    }
+
+    /// Sees every write that has been answered.
+    async fn read<T: Send + 'static>(
+        &self,
+        lane: Lane,
+        part: Part,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let read = self.on_reader(lane, work).await?;
+        read.map_err(|error| corruption::report(&self.damage, part, error))
+    }
+
+    async fn on_reader<T: Send + 'static>(
+        &self,
+        lane: Lane,
+        work: impl FnOnce(&Connection) -> T + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let Some(readers) = &self.readers else {
+            return self.run(|database| work(&database.connection)).await;
+        };
+        if matches!(lane, Lane::Long) && readers.is_log_overgrown() {
+            self.empty_log().await;
+        }
+        readers.read(lane, work).await.ok_or_else(closed)
+    }
+
+    /// Folds the log into the file, unless another program is reading it. The wait for our own
+    /// readers is here, so that no commit shares it.
+    async fn empty_log(&self) {
+        if let Some(readers) = &self.readers {
+            let _paused = readers.pause().await;
+            let _ = self.run(|database| file::empty_log(&database.connection)).await;
+        }
+    }
+
+    /// Runs `work` between two commits, after every write that was asked for before it.
     async fn run<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Database) -> rusqlite::Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Database) -> T + Send + 'static,
     ) -> Result<T, StoreError> {
-        let job = |reply: oneshot::Sender<_>| {
-            Job::Run(Box::new(|database| drop(reply.send(work(database)))))
-        };
-        Ok(self.ask(job).await??)
+        self.ask(|reply| Job::Run(Box::new(|database| drop(reply.send(work(database)))))).await
     }
 
     async fn ask<T>(&self, job: impl FnOnce(oneshot::Sender<T>) -> Job) -> Result<T, StoreError> {
         let (reply, answer) = oneshot::channel();
         // If the thread has ended, the reply is dropped with the job.
         let _ = self.jobs.send(job(reply));
-        answer.await.map_err(|_| StoreError::Failed("the store is closed".to_owned()))
+        answer.await.map_err(|_| closed())
     }
+}
+
+fn closed() -> StoreError {
+    StoreError::failed("the store is closed")
 }
 
 impl From<rusqlite::Error> for StoreError {
@@ -79,12 +162,44 @@ impl Store for SqliteStore {
     }
 
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError> {
-        self.run(move |database| database.journals.load(&database.connection, room)).await
+        let locate = || self.run(move |database| database.journals.locate(room));
+        let mut location = locate().await?;
+        loop {
+            let place = location.clone();
+            let why = match self.on_reader(Lane::Long, move |it| place.read(it, room)).await? {
+                Ok(Ok(journal)) => return Ok(journal),
+                Ok(Err(why)) => why.to_owned(),
+                Err(error) if corruption::is_corrupt(&error) => {
+                    // Logged without the room, which may be any code that somebody has typed.
+                    self.damage.part(location.part(), error);
+                    return Err(StoreError::Damaged);
+                }
+                Err(error) => return Err(error.into()),
+            };
+            // The game may have ended meanwhile, and its rows have gone to the archive.
+            let before = std::mem::replace(&mut location, locate().await?);
+            if before.part() == location.part() {
+                return Err(self.damage.room(location.part(), room, why));
+            }
+        }
     }
 
     async fn live(&self) -> Result<Vec<Journal>, StoreError> {
-        self.run(|database| journals::live(&database.connection)).await
+        if let Some(journals) = self.run(|database| database.journals.recovered.take()).await? {
+            return Ok(journals);
+        }
+        let mut journals = Vec::new();
+        for room in self.run(|database| database.journals.rooms()).await? {
+            match self.load(room).await {
+                Err(StoreError::Damaged) => {}
+                loaded => journals.extend(loaded?),
+            }
+        }
+        Ok(journals)
     }
+
+    /// With one server, nothing takes a room on unasked after the start.
+    async fn set_aside(&self, _: RoomCode) {}
 
     async fn history(
         &self,
@@ -93,8 +208,9 @@ impl Store for SqliteStore {
         before: Option<u64>,
         most: usize,
     ) -> Result<Vec<Archived>, StoreError> {
-        self.run(move |database| {
-            history::page(&database.connection, &player, with_private, before, most)
+        let damage = Arc::clone(&self.damage);
+        self.read(Lane::Long, Part::History, move |it| {
+            history::page(it, &damage, &player, with_private, before, most)
         })
         .await
     }
@@ -104,42 +220,51 @@ impl Store for SqliteStore {
     }
 
     async fn identity(&self, token_hash: [u8; 32]) -> Result<Option<Identity>, StoreError> {
-        self.run(move |database| identities::by_token(&database.connection, token_hash)).await
+        self.read(Lane::Short, Part::Players, move |it| identities::by_token(it, token_hash)).await
     }
 
     async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError> {
-        self.run(move |database| identities::names(&database.connection, players)).await
+        let damage = Arc::clone(&self.damage);
+        self.read(Lane::Short, Part::Players, move |it| identities::names(it, &damage, players))
+            .await
     }
 
     async fn impose(&self, sanction: Sanction) -> Result<(), StoreError> {
-        self.run(move |database| sanctions::save(&database.connection, &sanction)).await
+        self.change(Part::Sanctions, move |it| sanctions::save(it, &sanction)).await
     }
 
     async fn lift(&self, penalty: Penalty, subject: String) -> Result<(), StoreError> {
-        self.run(move |database| sanctions::delete(&database.connection, penalty, &subject)).await
+        self.change(Part::Sanctions, move |it| sanctions::delete(it, penalty, &subject)).await
     }
 
     async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError> {
-        self.run(|database| sanctions::all(&database.connection)).await
+        self.read(Lane::Long, Part::Sanctions, sanctions::all).await
     }
 
     async fn expire(&self, mut expiry: Expiry) -> Result<usize, StoreError> {
         for players in std::mem::take(&mut expiry.in_use).chunks(expiry::BATCH) {
             let (players, before) = (players.to_vec(), expiry.guests_before);
-            self.run(move |database| expiry::spare(&mut database.connection, &players, before))
-                .await?;
+            self.change(Part::Players, move |it| expiry::spare(it, &players, before)).await?;
         }
-        let mut total = 0;
-        loop {
-            let expiry = expiry.clone();
-            match self
-                .run(move |database| expiry::delete_some(&mut database.connection, &expiry))
-                .await?
-            {
-                0 => return Ok(total),
-                deleted => total += deleted,
+        let mut total = self.change(Part::Sanctions, |it| expiry::delete_sanctions(it)).await?;
+        let kinds = [
+            (Part::Players, expiry::delete_guests as expiry::Step),
+            (Part::Archive, expiry::delete_games),
+        ];
+        for (part, delete_some) in kinds {
+            loop {
+                let expiry = expiry.clone();
+                match self.change(part, move |it| delete_some(it, &expiry)).await? {
+                    0 => break,
+                    deleted => total += deleted,
+                }
             }
         }
+        Ok(total)
+    }
+
+    fn damage(&self) -> &DamageLog {
+        &self.damage
     }
 
     fn club(&self) -> &dyn Club {
@@ -151,6 +276,10 @@ impl Store for SqliteStore {
     }
 
     async fn close(&self) {
+        // The writer goes last, since only the last connection folds the log into the file.
+        if let Some(readers) = &self.readers {
+            readers.close().await;
+        }
         let _ = self.ask(Job::Close).await;
     }
 }

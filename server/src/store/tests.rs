@@ -21,6 +21,8 @@ macro_rules! store_suite {
             many_rooms_journals_come_back_whole_and_apart,
             a_repeated_or_misplaced_write_changes_nothing,
             a_finished_game_keeps_its_code_and_takes_more_events,
+            the_archive_keeps_the_endings_events_in_place_of_the_rows,
+            a_game_can_be_archived_after_its_last_event,
             a_history_is_paged_and_hides_private_games,
             only_what_nobody_wants_expires,
             tokens_go_with_passwords_and_accounts,
@@ -51,9 +53,12 @@ pub(super) fn append(room: u64, expected_rev: u64, events: &str) -> Append {
     }
 }
 
+/// For a room whose earlier events are the first letters of the alphabet.
 pub(super) fn ending(append: Append, retention: Retention, players: &[&str]) -> Append {
+    let earlier = (b'a'..).take(append.expected_rev as usize);
+    let events = earlier.chain(append.journal.events.clone()).collect();
     let ending = Ending::new(retention, players.iter().map(|&id| id.into()).collect());
-    Append { ending: Some(ending), ..append }
+    Append { ending: Some(Ending { events, ..ending }), ..append }
 }
 
 pub(super) async fn events(store: &impl Store, room: u64) -> Option<String> {
@@ -126,6 +131,24 @@ pub(super) async fn a_finished_game_keeps_its_code_and_takes_more_events(place: 
     assert!(store.live().await.unwrap().is_empty());
 }
 
+pub(super) async fn the_archive_keeps_the_endings_events_in_place_of_the_rows(place: impl Place) {
+    let store = place.open().await;
+    store.append(append(1, 0, "undone")).await.unwrap();
+    let short = Ending { events: b"+z".into(), ..Ending::new(Retention::Kept, Vec::new()) };
+    store.append(Append { ending: Some(short), ..append(1, 6, "z") }).await.unwrap();
+    store.append(append(1, 7, "!")).await.unwrap();
+    let journal = store.load(code(1)).await.unwrap().unwrap();
+    assert_eq!((journal.rev, &journal.events[..]), (8, &b"+z!"[..]));
+}
+
+pub(super) async fn a_game_can_be_archived_after_its_last_event(place: impl Place) {
+    let store = place.open().await;
+    store.append(append(1, 0, "ab")).await.unwrap();
+    store.append(ending(append(1, 2, ""), Retention::Kept, &["aki"])).await.unwrap();
+    assert_eq!(events(&store, 1).await.unwrap(), "ab");
+    assert_eq!(store.history("aki".into(), true, None, 9).await.unwrap().len(), 1);
+}
+
 pub(super) async fn a_history_is_paged_and_hides_private_games(place: impl Place) {
     let store = place.open().await;
     for (room, retention, is_private) in [
@@ -134,17 +157,18 @@ pub(super) async fn a_history_is_paged_and_hides_private_games(place: impl Place
         (3, Retention::Abandoned, false),
         (4, Retention::Kept, false),
     ] {
-        let ending =
-            Ending { is_private, ..Ending::new(retention, vec!["aki".into(), "ben".into()]) };
+        let ending = Ending {
+            is_private,
+            summary: b"line".into(),
+            ..Ending::new(retention, vec!["aki".into(), "ben".into()])
+        };
         store.append(Append { ending: Some(ending), ..append(room, 0, "game") }).await.unwrap();
     }
     let page = async |with_private, before, most| {
         let page = store.history("ben".into(), with_private, before, most).await.unwrap();
-        assert!(page.iter().all(|game| game.journal.events == b"game"));
-        (
-            Vec::from_iter(page.iter().map(|game| game.journal.room)),
-            page.last().map(|game| game.place),
-        )
+        let summaries = page.iter().map(|game| game.summary.as_ref().unwrap());
+        assert!(summaries.clone().all(|summary| summary.bytes == b"line"));
+        (Vec::from_iter(summaries.map(|summary| summary.room)), page.last().map(|game| game.place))
     };
     let (first, next) = page(true, None, 2).await;
     assert_eq!(first, [4, 2].map(code));

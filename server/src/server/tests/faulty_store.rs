@@ -6,7 +6,8 @@ use parlor_protocol::{PlayerId, RoomCode};
 use tokio::sync::{Notify, watch};
 
 use crate::store::{
-    Append, Archived, Club, Expiry, Identity, Journal, Penalty, Sanction, Store, StoreError,
+    Append, Archived, Club, DamageLog, Expiry, Identity, Journal, Penalty, Sanction, Store,
+    StoreError,
     sqlite::{IN_MEMORY, SqliteStore},
 };
 
@@ -83,6 +84,10 @@ impl Store for FaultyStore {
         self.real.live().await
     }
 
+    async fn set_aside(&self, room: RoomCode) {
+        self.real.set_aside(room).await;
+    }
+
     async fn history(
         &self,
         player: PlayerId,
@@ -123,6 +128,10 @@ impl Store for FaultyStore {
 
     fn club(&self) -> &dyn Club {
         self.real.club()
+    }
+
+    fn damage(&self) -> &DamageLog {
+        self.real.damage()
     }
 
     fn health(&self) -> watch::Receiver<bool> {

@@ -54,7 +54,9 @@ impl Address {
                     StoreError::failed(format!("cannot read sslrootcert {path}: {error}"))
                 })?,
         };
-        Ok(Self { config: with_options(&config, SETTINGS), tls: trusting(roots)? })
+        // The database gives no lease to a server that states an earlier format, or none.
+        let settings = format!("{SETTINGS} -c parlor.format={}", super::schema::FORMAT);
+        Ok(Self { config: with_options(&config, &settings), tls: trusting(roots)? })
     }
 
     /// One connection with no time limits, for work that may be long.

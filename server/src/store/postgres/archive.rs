@@ -1,32 +1,66 @@
 //! Filing finished games, and deleting what nobody wants.
 
-use parlor_protocol::RoomCode;
+use tokio_postgres::types::ToSql;
 
 use super::{
     connection::{Connection, Pool},
     ids, ratings,
 };
 use crate::{
-    store::{Ending, Expiry, Retention, StoreError},
+    store::{
+        Ending, Expiry, Journal, Retention, StoreError,
+        backfill::{Game, Meta},
+    },
     time,
 };
 
 /// Rows a statement.
 const BATCH: usize = 1000;
 
-/// Gathers the journal into one row, and does all else that the end of a game brings.
+/// Takes [`meta_columns`].
+pub(super) const INSERT_METAS: &str = "INSERT INTO archive_meta
+        (game, room, rev, finished_ms, summary, summary_checksum, game_checksum)
+    SELECT * FROM unnest(
+        $1::bigint[], $2::text[], $3::bigint[], $4::bigint[], $5::bytea[], $6::bigint[], $7::bigint[]
+    )";
+
+type Column<'a> = Box<dyn ToSql + Send + Sync + 'a>;
+
+pub(super) fn meta_columns(metas: &[Meta]) -> [Column<'_>; 7] {
+    let numbers = |of: fn(&Meta) -> i64| Box::new(Vec::from_iter(metas.iter().map(of)));
+    [
+        numbers(|meta| meta.game),
+        Box::new(Vec::from_iter(metas.iter().map(|meta| &meta.room))),
+        numbers(|meta| meta.rev),
+        numbers(|meta| meta.finished_ms),
+        Box::new(Vec::from_iter(metas.iter().map(|meta| &meta.summary))),
+        numbers(|meta| meta.summary_checksum),
+        numbers(|meta| meta.game_checksum),
+    ]
+}
+
+pub(super) fn as_parameters<'a>(columns: &'a [Column]) -> Vec<&'a (dyn ToSql + Sync)> {
+    columns.iter().map(|column| &**column as _).collect()
+}
+
+/// Puts the ending's events in place of the journal's rows, and does all else that the end of a game brings.
 pub(super) async fn fold(
     database: &mut Connection,
-    room: RoomCode,
+    last: &Journal,
     ending: &Ending,
 ) -> Result<(), StoreError> {
     let fold = "WITH ended AS (UPDATE rooms SET is_finished = true WHERE code = $1),
-            folded AS (DELETE FROM journal WHERE room = $1 RETURNING rev, events)
+            folded AS (DELETE FROM journal WHERE room = $1)
         INSERT INTO archive (room, finished_ms, retention, events)
-        SELECT $1, $2, $3, string_agg(events, '' ORDER BY rev) FROM folded RETURNING id";
-    let now = time::unix_ms().cast_signed();
-    let rows = database.query(fold, &[&room.as_str(), &now, &(ending.retention as i64)]).await?;
+        VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id";
+    let (room, now) = (last.room.to_string(), time::unix_ms().cast_signed());
+    let (retention, events) = (ending.retention as i64, ending.events.clone());
+    let rows = database.query(fold, &[&room, &now, &retention, &events]).await?;
     let game: i64 = rows.first().ok_or(StoreError::Conflict)?.try_get(0)?;
+    let filed =
+        Game { id: game, room, rev: last.rev.cast_signed(), finished_ms: now, retention, events };
+    let meta = [filed.meta(&ending.summary)];
+    database.run(INSERT_METAS, &as_parameters(&meta_columns(&meta))).await?;
     if ending.retention != Retention::Kept {
         return Ok(());
     }

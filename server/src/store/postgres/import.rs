@@ -10,7 +10,7 @@ use tokio_postgres::{
 };
 
 use super::{address::Address, schema};
-use crate::store::StoreError;
+use crate::store::{StoreError, Summarize};
 
 const REPORT_EVERY: u64 = 1000;
 
@@ -27,22 +27,37 @@ pub(super) const TABLES: &[(&str, &str, Option<&str>)] = &[
         "code, rev, is_finished",
         Some(
             "SELECT room, rev, 1 FROM archive UNION ALL
-             SELECT * FROM (SELECT room, max(rev), 0 FROM journal GROUP BY room ORDER BY min(id))",
+             SELECT * FROM (SELECT room, rev, 0 FROM live ORDER BY rowid)",
         ),
     ),
-    ("journal", "room, rev, events", None),
+    // A damaged room arrives with no rows, so that what is left of it cannot pass for all of it.
+    (
+        "journal",
+        "room, rev, events, checksum",
+        Some("SELECT room, rev, events, checksum FROM sound_rows CROSS JOIN journal USING (id)"),
+    ),
     ("archive", "id, room, finished_ms, retention, events", None),
+    (
+        "archive_meta",
+        "game, room, rev, finished_ms, summary, summary_checksum, game_checksum",
+        Some(
+            "SELECT game, meta.room, rev, meta.finished_ms, summary, summary_checksum, game_checksum
+             FROM archive_meta meta JOIN archive ON id = game",
+        ),
+    ),
     ("history", "player, game, is_private", None),
 ];
 
-/// `report` is told each table's name, the rows copied so far, and how many it has.
+/// Takes the connection of an [`Export`](crate::store::sqlite::Export). Checksums are copied, never
+/// made afresh. `report` is told each table's name, the rows copied so far, and how many it has.
 pub(crate) async fn import(
     file: &Connection,
     url: &str,
+    summarize: Summarize,
     report: impl Fn(&'static str, u64, u64),
 ) -> Result<(), StoreError> {
     let mut client = Address::read(url)?.connect().await?;
-    schema::prepare(&mut client).await?;
+    schema::prepare(&mut client, summarize).await?;
     let database = client.transaction().await?;
     // The lock keeps a server from starting on half of the data.
     database.batch_execute("LOCK servers").await?;

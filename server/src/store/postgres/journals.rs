@@ -4,16 +4,14 @@ use std::{collections::HashSet, sync::Arc};
 
 use parlor_protocol::RoomCode;
 use tokio::sync::{mpsc, oneshot};
-use tokio_postgres::Row;
 
 use super::{
     Notice, PostgresStore, archive, code, codes,
     connection::{Connection, Pool},
-    each,
     lease::Lease,
-    number,
+    verify,
 };
-use crate::store::{Append, Ending, Journal, StoreError};
+use crate::store::{Append, Ending, Journal, StoreError, checksum};
 
 const LARGEST_BATCH: usize = 1024;
 
@@ -24,12 +22,20 @@ pub(super) struct Pending {
 }
 
 impl PostgresStore {
-    pub(super) async fn journals(&self, rooms: &[RoomCode]) -> Result<Vec<Journal>, StoreError> {
+    /// Those of the rooms that exist, oldest first, each with its journal unless it is damaged.
+    pub(super) async fn journals(
+        &self,
+        rooms: &[RoomCode],
+    ) -> Result<Vec<(RoomCode, Result<Journal, StoreError>)>, StoreError> {
         if rooms.is_empty() {
             return Ok(Vec::new());
         }
-        let select = "SELECT code, rev, events FROM journals WHERE code = ANY($1) ORDER BY serial";
-        each(&self.for_upkeep.query(select, &[&codes(rooms)]).await?, read)
+        let rows = self.for_upkeep.query(verify::SELECT, &[&codes(rooms)]).await?;
+        super::each(&rows, |row| {
+            let room = code(row, 0)?;
+            let journal = verify::journal(room, row);
+            Ok((room, journal.map_err(|(part, why)| self.damage.room(part, room, why))))
+        })
     }
 
     pub(super) async fn begin(&self, journal: &Journal) -> Result<(), StoreError> {
@@ -58,7 +64,7 @@ impl PostgresStore {
         if !is_written {
             return Err(StoreError::Conflict);
         }
-        archive::fold(&mut database, room, ending).await?;
+        archive::fold(&mut database, &append.journal, ending).await?;
         database.commit_with(&Notice::Ended(room)).await
     }
 }
@@ -95,10 +101,10 @@ async fn open(
     let insert = "WITH opened AS (
             INSERT INTO rooms (code, rev, owner) SELECT $1, $2, $3 WHERE $3::bigint IS NULL OR holds_lease($3)
             ON CONFLICT DO NOTHING RETURNING code, rev
-        ) INSERT INTO journal SELECT code, rev, $4 FROM opened RETURNING rev";
+        ) INSERT INTO journal SELECT code, rev, $4, $5 FROM opened RETURNING rev";
     let Journal { room, rev, events } = journal;
     Ok(!database
-        .query(insert, &[&room.as_str(), &rev.cast_signed(), &owner, events])
+        .query(insert, &[&room.as_str(), &rev.cast_signed(), &owner, events, &checksum_of(journal)])
         .await?
         .is_empty())
 }
@@ -111,24 +117,25 @@ async fn write(
 ) -> Result<HashSet<RoomCode>, StoreError> {
     let insert = "WITH moved AS (
             UPDATE rooms SET rev = asked.rev
-            FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bytea[])
-                AS asked (code, epoch, expected, rev, events)
+            FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bytea[], $7::bigint[])
+                AS asked (code, epoch, expected, rev, events, checksum)
             WHERE holds_lease($1) AND rooms.code = asked.code AND owner IS NOT DISTINCT FROM $1
                 AND (rooms.epoch, rooms.rev) = (asked.epoch, expected)
-            RETURNING asked.code, asked.rev, events
-        ) INSERT INTO journal SELECT * FROM moved RETURNING room";
+            RETURNING asked.code, asked.rev, events, checksum
+        ), added AS (INSERT INTO journal SELECT * FROM moved WHERE events <> '')
+        SELECT code FROM moved";
     let rooms: Vec<_> = appends.iter().map(|(it, _)| it.journal.room.as_str()).collect();
     let epochs: Vec<_> = appends.iter().map(|&(_, epoch)| epoch).collect();
     let expected: Vec<_> = appends.iter().map(|(it, _)| it.expected_rev.cast_signed()).collect();
     let revs: Vec<_> = appends.iter().map(|(it, _)| it.journal.rev.cast_signed()).collect();
     let events: Vec<_> = appends.iter().map(|(it, _)| &it.journal.events).collect();
+    let checksums: Vec<_> = appends.iter().map(|(it, _)| checksum_of(&it.journal)).collect();
     let rows = database
-        .query(insert, &[&lease.server, &rooms, &epochs, &expected, &revs, &events])
+        .query(insert, &[&lease.server, &rooms, &epochs, &expected, &revs, &events, &checksums])
         .await?;
     rows.iter().map(|row| code(row, 0)).collect()
 }
 
-/// From a row that begins with `code`, `rev` and `events`.
-pub(super) fn read(row: &Row) -> Result<Journal, StoreError> {
-    Ok(Journal { room: code(row, 0)?, rev: number(row, 1)?, events: row.try_get(2)? })
+fn checksum_of(Journal { room, rev, events }: &Journal) -> i64 {
+    checksum::of_row(room.as_str(), rev.cast_signed(), events)
 }

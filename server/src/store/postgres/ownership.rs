@@ -6,8 +6,8 @@ use parlor_protocol::RoomCode;
 use tokio_postgres::Row;
 use tokio_util::sync::CancellationToken;
 
-use super::{PostgresStore, ServerId, code, codes, each, lease::Term};
-use crate::store::{Journal, StoreError};
+use super::{Notice, PostgresStore, ServerId, code, codes, lease::Term};
+use crate::store::{Journal, Part, Store, StoreError};
 
 /// Few enough that the servers who are left share a dead one's rooms.
 const ADOPTED_AT_ONCE: i64 = 100;
@@ -23,8 +23,8 @@ impl PostgresStore {
         &self,
         rooms: &[RoomCode],
     ) -> Result<HashMap<RoomCode, Option<ServerId>>, StoreError> {
-        let claim =
-            "UPDATE rooms SET owner = $1, epoch = epoch + 1 WHERE holds_lease($1) AND code IN (
+        let claim = "UPDATE rooms SET owner = $1, epoch = epoch + 1, is_damaged = false
+            WHERE holds_lease($1) AND code IN (
                 SELECT code FROM rooms WHERE code = ANY($2) AND coalesce(owner, $1) = $1
                 FOR NO KEY UPDATE SKIP LOCKED
             ) RETURNING code, epoch";
@@ -40,11 +40,12 @@ impl PostgresStore {
         owners.iter().map(|row| Ok((code(row, 0)?, row.try_get(1)?))).collect()
     }
 
-    /// Takes some of the unfinished rooms that have no owner, oldest first.
+    /// Takes some of the unfinished rooms that have no owner, oldest first. Any that are damaged
+    /// are set aside.
     pub async fn adopt_orphans(&self) -> Result<Vec<Journal>, StoreError> {
         let claim =
             "UPDATE rooms SET owner = $1, epoch = epoch + 1 WHERE holds_lease($1) AND code IN (
-                SELECT code FROM rooms WHERE owner IS NULL AND NOT is_finished
+                SELECT code FROM rooms WHERE owner IS NULL AND NOT is_finished AND NOT is_damaged
                 ORDER BY serial LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
             ) RETURNING code, epoch";
         // In a transaction, so that a commit with no answer leaves us knowing which rooms it was for.
@@ -55,7 +56,28 @@ impl PostgresStore {
             database.commit().await?;
             self.journals(&rooms).await
         };
-        journals.await.inspect_err(|_| rooms.iter().for_each(|&room| self.release(room)))
+        let journals =
+            journals.await.inspect_err(|_| rooms.iter().for_each(|&room| self.release(room)))?;
+        let mut sound = Vec::new();
+        for (room, journal) in journals {
+            match journal {
+                Ok(journal) => sound.push(journal),
+                Err(_) => self.set_aside(room).await,
+            }
+        }
+        Ok(sound)
+    }
+
+    /// Frees a room of ours at once, so that any server that is asked for it can see the damage
+    /// for itself, and takes it off every lobby.
+    pub(super) async fn mark_damaged(&self, room: RoomCode) -> Result<(), StoreError> {
+        let mark = "UPDATE rooms SET owner = NULL, is_damaged = true WHERE owner = $1 AND code = $2
+            RETURNING code";
+        let mut database = self.for_upkeep.begin().await?;
+        match database.query(mark, &[&self.server(), &room.as_str()]).await?.is_empty() {
+            true => database.commit().await,
+            false => database.commit_with(&Notice::Ended(room)).await,
+        }
     }
 
     /// The database learns of it by `free_released`.
@@ -103,9 +125,16 @@ impl PostgresStore {
     }
 
     fn hold(&self, term: Term, claimed: &[Row]) -> Result<Vec<RoomCode>, StoreError> {
-        each(claimed, |row| {
-            let room = code(row, 0)?;
-            self.lease.hold(term, room, row.try_get(1)?).map(|()| room)
-        })
+        let mut rooms = Vec::new();
+        for row in claimed {
+            match code(row, 0) {
+                Ok(room) => {
+                    rooms.push(self.lease.hold(term, room, row.try_get(1)?).map(|()| room)?)
+                }
+                // It stays down as ours, and keeps no other room from being adopted.
+                Err(why) => drop(self.damage.part(Part::Journal, why)),
+            }
+        }
+        Ok(rooms)
     }
 }

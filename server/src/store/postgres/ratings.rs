@@ -10,10 +10,7 @@ use super::{
     connection::{Connection, Pool},
     each, number, player,
 };
-use crate::store::{
-    Rated, Skill, StoreError,
-    club::{self, SETTLED_AFTER},
-};
+use crate::store::{Rated, Skill, StoreError, club};
 
 /// Moves the players' ratings for the game that has just been archived as `archived`.
 pub(super) async fn apply(
@@ -99,8 +96,8 @@ pub(super) async fn leaders(
     most: usize,
 ) -> Result<Vec<Leader>, StoreError> {
     let select = "SELECT rating, games, name, is_bot, id FROM ratings JOIN accounts USING (player) JOIN players ON id = player
-        WHERE game = $1 ORDER BY games < $2, rating DESC LIMIT $3";
-    let rows = pool.query(select, &[&game, &i64::from(SETTLED_AFTER), &(most as i64)]).await?;
+        WHERE game = $1 ORDER BY games < 10, rating DESC LIMIT $2";
+    let rows = pool.query(select, &[&game, &(most as i64)]).await?;
     each(&rows, |row| {
         Ok(Leader::builder()
             .player(player(row, 4)?)

@@ -1,16 +1,44 @@
 //! Creating the tables, and bringing them up to date.
 
-use tokio_postgres::Client;
+use tokio_postgres::{Client, error::SqlState};
 
-use super::turn::Turn;
-use crate::store::StoreError;
+use super::{backfill, turn::Turn};
+use crate::store::{StoreError, Summarize};
 
 /// Entry `n` takes the schema from version `n` to the next. Never change one that is released. A
-/// new one must leave the release before it working, since the two run together during an upgrade.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
+/// new one must leave the release before it working, or else end and refuse its leases.
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
+
+pub(super) const FORMAT: i32 = MIGRATIONS.len() as i32;
+
+/// Servers that are running take the same locks in other orders, and PostgreSQL may pick us to fail.
+const TRIES_AT_LOCKS: usize = 10;
 
 /// Gives the cluster's name.
-pub(super) async fn prepare(client: &mut Client) -> Result<String, StoreError> {
+pub(super) async fn prepare(
+    client: &mut Client,
+    summarize: Summarize,
+) -> Result<String, StoreError> {
+    for _ in 0..TRIES_AT_LOCKS {
+        if let Some(cluster) = change_schema(client).await? {
+            return backfill::run(client, summarize).await.map(|()| cluster);
+        }
+    }
+    Err(StoreError::failed("its tables cannot be locked to migrate them; stop the other servers"))
+}
+
+pub(super) async fn require_current(client: &Client) -> Result<(), StoreError> {
+    let found: i32 = client.query_one("SELECT version FROM format", &[]).await?.try_get(0)?;
+    if found != FORMAT || !client.query("SELECT FROM backfills", &[]).await?.is_empty() {
+        let why =
+            format!("it has format {found}, and only one that is migrated to {FORMAT} will do");
+        return Err(StoreError::Failed(why));
+    }
+    Ok(())
+}
+
+/// `None` after a deadlock, with nothing changed.
+async fn change_schema(client: &mut Client) -> Result<Option<String>, StoreError> {
     let transaction = client.transaction().await?;
     transaction.execute(Turn::TAKE, &[&(Turn::Schema as i32)]).await?;
     let survey =
@@ -30,17 +58,25 @@ pub(super) async fn prepare(client: &mut Client) -> Result<String, StoreError> {
         true => transaction.query_one("SELECT version FROM format", &[]).await?.try_get(0)?,
         false => 0,
     };
-    let known = MIGRATIONS.len() as i32;
+    let known = FORMAT;
     let pending = MIGRATIONS.get(found as usize..).ok_or_else(|| {
         StoreError::Failed(format!(
             "it has format {found}, and this server reads up to {known}; upgrade parlor-server"
         ))
     })?;
+    if found > 0 && found < known {
+        tracing::info!(from = found, to = known, "changing the database's format");
+    }
     for migration in pending {
-        transaction.batch_execute(migration).await?;
+        match transaction.batch_execute(migration).await {
+            Err(error) if error.code() == Some(&SqlState::T_R_DEADLOCK_DETECTED) => {
+                return Ok(None);
+            }
+            done => done?,
+        }
     }
     let stamp = "UPDATE format SET version = $1 RETURNING cluster::text";
     let cluster = transaction.query_one(stamp, &[&known]).await?.try_get(0)?;
     transaction.commit().await?;
-    Ok(cluster)
+    Ok(Some(cluster))
 }

@@ -11,7 +11,7 @@ use crate::store::{
 
 /// Nothing renews these stores' leases, so each is given an hour.
 async fn open(database: &Postgres) -> PostgresStore {
-    let store = PostgresStore::open(&database.url(), 1).await.unwrap();
+    let store = PostgresStore::open(&database.url(), 1, |_| None).await.unwrap();
     let prolong = "UPDATE servers SET lease_until = now() + '1 hour' WHERE id = $1";
     store.pool.run(prolong, &[&store.server()]).await.unwrap();
     store
@@ -121,13 +121,13 @@ async fn a_game_that_has_ended_is_never_listed_again() {
 async fn a_database_from_a_later_version_is_refused() {
     let database = Postgres::start();
     open(&database).await.pool.run("UPDATE format SET version = 99", &[]).await.unwrap();
-    let Err(error) = PostgresStore::open(&database.url(), 1).await else { panic!() };
+    let Err(error) = PostgresStore::open(&database.url(), 1, |_| None).await else { panic!() };
     assert!(error.to_string().contains("format 99"), "{error}");
 }
 
 #[test]
 fn an_import_leaves_out_no_table_or_column_of_the_data_file() {
-    let (file, _) = sqlite::open_file(sqlite::IN_MEMORY.as_ref()).unwrap();
+    let (file, _) = sqlite::open_file(sqlite::IN_MEMORY.as_ref(), |_| None).unwrap();
     let all = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'";
     let mut all = file.prepare(all).unwrap();
     let columns = all.query_map([], |row| <(String, String)>::try_from(row)).unwrap().flatten();
@@ -138,6 +138,54 @@ fn an_import_leaves_out_no_table_or_column_of_the_data_file() {
     };
     let left: Vec<_> =
         columns.filter(|it| !is_copied(it)).map(|(t, c)| format!("{t}.{c}")).collect();
-    // The first two go into `rooms`, as its order and its `rev`.
-    assert_eq!(left, ["journal.id", "archive.rev", "probe.id", "probe.noise"]);
+    // `journal.id` and `archive.rev` go into `rooms`, as its order and its `rev`.
+    let own = [
+        "journal.id",
+        "archive.rev",
+        "probe.id",
+        "probe.noise",
+        "backfills.task",
+        "backfills.done_to",
+    ];
+    let tally = ["id", "buckets", "suspects", "checksum"].map(|it| format!("journal_tally.{it}"));
+    assert_eq!(left, [&own.map(String::from)[..], &tally].concat());
+}
+
+#[tokio::test]
+async fn a_damaged_room_is_refused_and_adopted_by_nobody_twice() {
+    let database = Postgres::start();
+    let (first, second) = (open(&database).await, open(&database).await);
+    let harms = [
+        "UPDATE journal SET events = 'x' WHERE room = $1 AND rev = 2",
+        "UPDATE journal SET rev = 6 WHERE room = $1 AND rev = 2",
+        "DELETE FROM journal WHERE room = $1 AND rev = 2",
+        "UPDATE rooms SET rev = 1 WHERE code = $1",
+    ];
+    for room in 0..=harms.len() as u64 {
+        first.append(append(room, 0, "a")).await.unwrap();
+        first.append(append(room, 1, "b")).await.unwrap();
+    }
+    first.close().await;
+    for (room, harm) in (1..).zip(harms) {
+        second.pool.run(harm, &[&code(room).as_str()]).await.unwrap();
+        assert!(second.load(code(room)).await == Err(StoreError::Damaged), "{harm}");
+    }
+    assert!(second.live().await.unwrap() == [append(0, 0, "ab").journal]);
+    assert!(second.adopt_orphans().await.unwrap().is_empty());
+    let claims = "SELECT string_agg(epoch || ' ' || (owner IS NULL), ',') FROM parlor.rooms WHERE is_damaged";
+    assert_eq!(database.ask(claims), ["2 true"; 4].join(","));
+}
+
+#[tokio::test]
+async fn all_that_an_archived_game_means_is_under_a_checksum() {
+    let database = Postgres::start();
+    let store = open(&database).await;
+    for (room, harm) in (0..).zip(["events = 'x'", "retention = 2", "finished_ms = 1"]) {
+        store.append(ending(append(room, 0, "a"), Retention::Kept, &["aki"])).await.unwrap();
+        database.ask(&format!("UPDATE parlor.archive SET {harm} WHERE room = '{}'", code(room)));
+        assert!(store.load(code(room)).await == Err(StoreError::Damaged), "{harm}");
+    }
+    database.ask("UPDATE parlor.archive_meta SET summary = 'x' WHERE game = 2");
+    let page = store.history("aki".into(), true, None, 9).await.unwrap();
+    assert_eq!(Vec::from_iter(page.iter().map(|it| it.summary.is_some())), [true, false, true]);
 }

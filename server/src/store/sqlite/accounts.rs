@@ -4,15 +4,14 @@ use async_trait::async_trait;
 use parlor_protocol::{Leader, PlayerId, Rating};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{SqliteStore, ratings};
-use crate::store::{Account, Club, Revoked, StoreError};
+use super::{SqliteStore, ratings, reader::Lane};
+use crate::store::{Account, Club, Part, Revoked, StoreError};
 
 #[async_trait]
 impl Club for SqliteStore {
     async fn accounts(&self) -> Result<Vec<Account>, StoreError> {
-        self.run(|database| {
-            (database
-                .connection
+        self.read(Lane::Long, Part::Players, |connection| {
+            (connection
                 .prepare("SELECT id, name, is_bot FROM accounts JOIN players ON id = player")?)
             .query_map([], |row| {
                 Ok(Account {
@@ -28,8 +27,8 @@ impl Club for SqliteStore {
 
     async fn password_hash(&self, player: PlayerId) -> Result<Option<String>, StoreError> {
         let select = "SELECT password FROM accounts WHERE player = ?1";
-        self.run(move |database| {
-            database.connection.query_row(select, [player.as_str()], |row| row.get(0)).optional()
+        self.read(Lane::Short, Part::Players, move |connection| {
+            connection.query_row(select, [player.as_str()], |row| row.get(0)).optional()
         })
         .await
     }
@@ -40,9 +39,8 @@ impl Club for SqliteStore {
         hash: String,
         revoked: Option<Revoked>,
     ) -> Result<(), StoreError> {
-        self.run(move |database| {
-            let (transaction, player) =
-                (database.connection.transaction()?, account.player.as_str());
+        self.change(Part::Players, move |connection| {
+            let (transaction, player) = (connection.transaction()?, account.player.as_str());
             transaction.execute(
                 "UPDATE players SET name = ?2, is_kept = 1 WHERE id = ?1",
                 [player, &account.name],
@@ -59,12 +57,12 @@ impl Club for SqliteStore {
     }
 
     async fn revoke(&self, player: PlayerId, revoked: Revoked) -> Result<(), StoreError> {
-        self.run(move |database| revoke(&database.connection, &player, revoked)).await
+        self.change(Part::Players, move |connection| revoke(connection, &player, revoked)).await
     }
 
     async fn erase(&self, player: PlayerId) -> Result<(), StoreError> {
-        self.run(move |database| {
-            let transaction = database.connection.transaction()?;
+        self.change(Part::Players, move |connection| {
+            let transaction = connection.transaction()?;
             for statement in [
                 "DELETE FROM players WHERE id = ?1",
                 "DELETE FROM history WHERE player = ?1",
@@ -72,12 +70,12 @@ impl Club for SqliteStore {
             ] {
                 transaction.execute(statement, [player.as_str()])?;
             }
-            transaction.commit()?;
-            // The log still has older copies of the pages. If a backup is reading it, they go later.
-            let _ = database.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
-            Ok(())
+            transaction.commit()
         })
-        .await
+        .await?;
+        // The log still has older copies of the pages. If a backup is reading it, they go later.
+        self.empty_log().await;
+        Ok(())
     }
 
     async fn ratings(
@@ -86,12 +84,14 @@ impl Club for SqliteStore {
         changes: usize,
         with_private: bool,
     ) -> Result<Vec<(String, Rating)>, StoreError> {
-        self.run(move |database| ratings::of(&database.connection, &player, changes, with_private))
-            .await
+        self.read(Lane::Short, Part::Ratings, move |it| {
+            ratings::of(it, &player, changes, with_private)
+        })
+        .await
     }
 
     async fn leaders(&self, game: &'static str, most: usize) -> Result<Vec<Leader>, StoreError> {
-        self.run(move |database| ratings::leaders(&database.connection, game, most)).await
+        self.read(Lane::Long, Part::Ratings, move |it| ratings::leaders(it, game, most)).await
     }
 }
 

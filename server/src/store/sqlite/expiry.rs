@@ -24,22 +24,33 @@ pub(super) fn spare(
     transaction.commit()
 }
 
-pub(super) fn delete_some(connection: &mut Connection, expiry: &Expiry) -> rusqlite::Result<usize> {
-    let transaction = connection.transaction()?;
-    let mut deleted = transaction.execute(
-        "DELETE FROM players WHERE id IN (SELECT id FROM players WHERE is_kept = 0 AND seen_ms < ?1 LIMIT ?2)",
+/// Deletes up to a batch, and counts what went.
+pub(super) type Step = fn(&Connection, &Expiry) -> rusqlite::Result<usize>;
+
+pub(super) fn delete_guests(connection: &Connection, expiry: &Expiry) -> rusqlite::Result<usize> {
+    connection.execute(
+        "DELETE FROM players WHERE +is_kept = 0 AND id IN
+            (SELECT id FROM players WHERE is_kept = 0 AND seen_ms < ?1 LIMIT ?2)",
         params![expiry.guests_before.cast_signed(), BATCH as u32],
-    )?;
+    )
+}
+
+pub(super) fn delete_games(connection: &Connection, expiry: &Expiry) -> rusqlite::Result<usize> {
     for (retention, before) in expiry.games() {
-        // SQLite uses a partial index only if the query repeats its condition.
-        deleted += transaction.execute(
-            "DELETE FROM archive WHERE id IN
+        // SQLite uses a partial index only if the query repeats its condition. The row itself is
+        // asked too, in case a damaged index leads to a game that is kept.
+        let deleted = connection.execute(
+            "DELETE FROM archive WHERE +retention = ?1 AND id IN
                 (SELECT id FROM archive WHERE retention <> 0 AND retention = ?1 AND finished_ms < ?2 LIMIT ?3)",
             params![retention as u8, before.cast_signed(), BATCH as u32],
         )?;
+        if deleted > 0 {
+            return Ok(deleted);
+        }
     }
-    deleted += transaction
-        .execute("DELETE FROM sanctions WHERE until_ms < ?1", [time::unix_ms().cast_signed()])?;
-    transaction.commit()?;
-    Ok(deleted)
+    Ok(0)
+}
+
+pub(super) fn delete_sanctions(connection: &Connection) -> rusqlite::Result<usize> {
+    connection.execute("DELETE FROM sanctions WHERE until_ms < ?1", [time::unix_ms().cast_signed()])
 }

@@ -1,23 +1,27 @@
-//! The data file: telling that it is ours, keeping it to ourselves, migrating it and copying it.
+//! The data file: telling that it is ours, keeping it to ourselves, and copying it.
 
 use std::{
     ffi::OsString,
     fs::{self, File, OpenOptions, TryLockError},
-    io::{self, Read},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
+use super::{corruption, migration};
+use crate::store::Summarize;
+
 /// The path that keeps nothing.
 pub(crate) const IN_MEMORY: &str = ":memory:";
 
 /// "Prlr", in the header field that SQLite keeps for telling applications' files apart.
-const APPLICATION_ID: i32 = 0x5072_6c72;
+pub(super) const APPLICATION_ID: i32 = 0x5072_6c72;
 
-/// Entry `n` takes the schema from version `n` to the next. Never change one that is released.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
+/// The bytes that the log is cut back to when it starts afresh.
+pub(super) const LOG_LIMIT: u64 = 64 << 20;
+const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum OpenError {
@@ -27,20 +31,76 @@ pub(crate) enum OpenError {
     Newer { found: usize, known: usize },
     #[error("another parlor-server has it open; stop that one, or name another file with --data")]
     InUse,
+    #[error("there is no such file")]
+    Missing,
+    #[error("it is empty")]
+    Empty,
+    #[error(
+        "it is missing or empty, but its log {} is there and may hold games; put the file back, \
+         or move the log away and then restore a backup or start afresh",
+        .0.display()
+    )]
+    OnlyLog(PathBuf),
+    #[error("the disk is full; free some space, and try again")]
+    DiskFull,
+    #[error("it is damaged ({0}); run `parlor-server check`, or restore a backup")]
+    Corrupt(rusqlite::Error),
     #[error("{0}")]
     Io(#[from] io::Error),
     #[error("{0}")]
     Sqlite(#[from] rusqlite::Error),
 }
 
+impl OpenError {
+    /// Puts the cause in place of the symptom, for an error in writing at `path`.
+    pub fn diagnosed(self, path: &Path) -> Self {
+        match self {
+            Self::Io(error) if is_out_of_space(&error) => Self::DiskFull,
+            Self::Sqlite(error) if corruption::is_corrupt(&error) => Self::Corrupt(error),
+            Self::Sqlite(error) => match error.sqlite_error_code() {
+                Some(ErrorCode::DiskFull) => Self::DiskFull,
+                // SQLite says only this much when it cannot create a file or grow the `-shm`.
+                Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen) if is_full(path) => {
+                    Self::DiskFull
+                }
+                _ => Self::Sqlite(error),
+            },
+            other => other,
+        }
+    }
+}
+
+fn is_out_of_space(error: &io::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge)
+}
+
+/// Tries to write beside the file about as much as a start needs, in as many files.
+fn is_full(path: &Path) -> bool {
+    let (mut made, filler) = (Vec::new(), vec![1; 128 << 10]);
+    let written = (0..2).try_for_each(|_| {
+        let name = with_suffix(path, &format!(".probe-{:08x}", rand::random::<u32>()));
+        let mut file = private_file().create_new(true).open(&name)?;
+        made.push(name);
+        file.write_all(&filler).and_then(|()| file.sync_all())
+    });
+    made.iter().for_each(|name| drop(fs::remove_file(name)));
+    written.is_err_and(|error| is_out_of_space(&error))
+}
+
 /// The connection, and the lock that keeps other servers out for as long as it is held.
-pub(crate) fn open(path: &Path) -> Result<(Connection, Option<File>), OpenError> {
+pub(crate) fn open(
+    path: &Path,
+    summarize: Summarize,
+) -> Result<(Connection, Option<File>), OpenError> {
     let (mut connection, lock) = if path == Path::new(IN_MEMORY) {
         (Connection::open_in_memory()?, None)
     } else {
+        refuse_lone_log(path)?;
         if !path.exists() {
             path.parent().map(fs::create_dir_all).transpose()?;
             private_file().create(true).truncate(false).open(path)?;
+            sync_folder_of(&path.canonicalize()?)?;
         }
         // Two spellings of one path must meet the same lock.
         let path = path.canonicalize()?;
@@ -52,15 +112,64 @@ pub(crate) fn open(path: &Path) -> Result<(Connection, Option<File>), OpenError>
     // `fullfsync` is what makes a sync reach the disk on macOS; elsewhere it does nothing.
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-         PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 67108864;",
+         PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;",
     )?;
-    migrate(&mut connection, MIGRATIONS)?;
+    connection.pragma_update(None, "journal_size_limit", LOG_LIMIT.cast_signed())?;
+    migration::run(&mut connection, summarize)?;
     Ok((connection, lock))
 }
 
+/// A further connection to a file that is open.
+pub(super) fn open_reader(path: &Path) -> rusqlite::Result<Connection> {
+    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    // The first read opens the log, which a crowd of sockets may leave no descriptor for later.
+    migration::format(&connection)?;
+    Ok(connection)
+}
+
+/// Waits for no reader: if there is one, the log keeps what it needs.
+pub(super) fn empty_log(connection: &Connection) -> rusqlite::Result<()> {
+    connection.busy_timeout(Duration::ZERO)?;
+    let emptied = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+    connection.busy_timeout(BUSY_TIMEOUT).and(emptied)
+}
+
+/// SQLite deletes a log that it finds beside an empty file, and takes one byte for none.
+fn refuse_lone_log(path: &Path) -> Result<(), OpenError> {
+    let target =
+        path.canonicalize().or_else(|_| path.read_link().map(|to| path.with_file_name(to)));
+    let is_link = path.is_symlink();
+    let log = with_suffix(target.as_deref().ok().filter(|_| is_link).unwrap_or(path), "-wal");
+    match path.metadata().map_or(0, |file| file.len()) {
+        0 | 1 if log.exists() => Err(OpenError::OnlyLog(log)),
+        _ => Ok(()),
+    }
+}
+
+/// Makes a new name last through a power cut.
+fn sync_folder_of(path: &Path) -> io::Result<()> {
+    // Windows cannot open a folder as a file.
+    let Some(folder) = path.parent().filter(|_| cfg!(unix)) else { return Ok(()) };
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        // Some file systems cannot sync one, and some folders may be written but not read.
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::InvalidInput
+                    | io::ErrorKind::Unsupported
+                    | io::ErrorKind::PermissionDenied
+            ) =>
+        {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
+
 /// Writes a consistent copy of the data file, which a server may be using, to a new file.
+/// Checksums are copied as they are, so a room that is damaged in one is damaged in the other.
 pub(crate) fn back_up(data: &Path, copy: &Path) -> Result<(), OpenError> {
-    let source = inspect(&data.canonicalize()?)?;
+    let source = inspect(data).map_err(|error| error.diagnosed(data))?;
     // Under another name until it is whole, so that a crash leaves no half of a backup.
     let partial = std::path::absolute(with_suffix(copy, ".partial"))?;
     let file = private_file().create(true).truncate(true).open(&partial)?;
@@ -68,8 +177,10 @@ pub(crate) fn back_up(data: &Path, copy: &Path) -> Result<(), OpenError> {
     let written = (|| {
         source.execute("VACUUM INTO ?1", [name])?;
         file.sync_all()?;
-        Ok(fs::rename(&partial, copy)?)
-    })();
+        fs::rename(&partial, copy)?;
+        Ok(sync_folder_of(&partial)?)
+    })()
+    .map_err(|error: OpenError| error.diagnosed(copy));
     if written.is_err() {
         let _ = fs::remove_file(&partial);
     }
@@ -77,7 +188,12 @@ pub(crate) fn back_up(data: &Path, copy: &Path) -> Result<(), OpenError> {
 }
 
 /// Opens the file without changing it, and refuses it unless it is empty or ours to read.
-fn inspect(path: &Path) -> Result<Connection, OpenError> {
+pub(super) fn inspect(path: &Path) -> Result<Connection, OpenError> {
+    refuse_lone_log(path)?;
+    if !path.try_exists()? {
+        return Err(OpenError::Missing);
+    }
+    let path = &path.canonicalize()?;
     if !path.is_file() {
         return Err(OpenError::NotOurs);
     }
@@ -105,7 +221,7 @@ fn inspect_by(path: &Path, read_only: bool) -> Result<Connection, OpenError> {
     match header {
         // SQLite takes a file of one byte for an empty one.
         Ok((0, 0, 0)) if path.metadata()?.len() != 1 => Ok(connection),
-        Ok((APPLICATION_ID, version @ 1.., _)) => match (version as usize, MIGRATIONS.len()) {
+        Ok((APPLICATION_ID, version @ 1.., _)) => match (version as usize, migration::FORMAT) {
             (found, known) if found > known => Err(OpenError::Newer { found, known }),
             _ => Ok(connection),
         },
@@ -136,12 +252,12 @@ fn may_be_ours(path: &Path) -> io::Result<bool> {
 
 fn connect(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
     let connection = Connection::open_with_flags(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(Duration::from_secs(1))?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
     Ok(connection)
 }
 
 /// Locks a file beside the data. SQLite's own exclusive lock would also shut out a backup.
-fn lock(path: &Path) -> Result<File, OpenError> {
+pub(super) fn lock(path: &Path) -> Result<File, OpenError> {
     let file = private_file().create(true).truncate(false).open(with_suffix(path, ".lock"))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
@@ -150,18 +266,7 @@ fn lock(path: &Path) -> Result<File, OpenError> {
     }
 }
 
-/// Brings the schema up to date in one transaction, so that a failure leaves it as it was.
-pub(super) fn migrate(connection: &mut Connection, migrations: &[&str]) -> rusqlite::Result<()> {
-    let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    let Some(pending @ [_, ..]) = migrations.get(version as usize..) else { return Ok(()) };
-    let transaction = connection.transaction()?;
-    pending.iter().try_for_each(|migration| transaction.execute_batch(migration))?;
-    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-    transaction.pragma_update(None, "user_version", migrations.len() as u32)?;
-    transaction.commit()
-}
-
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = OsString::from(path);
     name.push(suffix);
     name.into()

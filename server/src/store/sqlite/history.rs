@@ -1,9 +1,10 @@
 //! Which finished games each player had a seat in.
 
 use parlor_protocol::PlayerId;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::store::{Archived, Ending, Journal};
+use super::corruption;
+use crate::store::{Archived, DamageLog, Ending, Part, Summary, check::BAD_SUMMARY};
 
 /// Files a game that is kept for good under each of its players, who are then kept too.
 pub(super) fn add(connection: &Connection, game: i64, ending: &Ending) -> rusqlite::Result<()> {
@@ -21,22 +22,39 @@ pub(super) fn add(connection: &Connection, game: i64, ending: &Ending) -> rusqli
 
 pub(super) fn page(
     connection: &Connection,
+    damage: &DamageLog,
     player: &PlayerId,
     with_private: bool,
     before: Option<u64>,
     most: usize,
 ) -> rusqlite::Result<Vec<Archived>> {
-    let mut select = connection.prepare_cached(
-        "SELECT id, finished_ms, room, rev, events FROM history JOIN archive ON id = game
+    let snapshot = connection.unchecked_transaction()?;
+    let mut select = snapshot.prepare_cached(
+        "SELECT game FROM history
          WHERE player = ?1 AND game < ?2 AND (?4 OR NOT is_private) ORDER BY game DESC LIMIT ?3",
     )?;
     let before = before.and_then(|before| i64::try_from(before).ok()).unwrap_or(i64::MAX);
-    let rows =
+    let games =
         select.query_map(params![player.as_str(), before, most as u32, with_private], |row| {
-            let number = |column| row.get(column).map(i64::cast_unsigned);
-            let Ok(room) = row.get_ref(2)?.as_str()?.parse() else { return Ok(None) };
-            let journal = Journal { room, rev: number(3)?, events: row.get(4)? };
-            Ok(Some(Archived { place: number(0)?, finished_ms: number(1)?, journal }))
+            let game: i64 = row.get(0)?;
+            let summary = match summary(&snapshot, game) {
+                Err(error) if corruption::is_corrupt(&error) => None,
+                summary => summary?,
+            };
+            if summary.is_none() {
+                damage.part(Part::History, format_args!("game {game}: {BAD_SUMMARY}"));
+            }
+            Ok(Archived { place: game.cast_unsigned(), summary })
         })?;
-    rows.filter_map(Result::transpose).collect()
+    games.collect()
+}
+
+/// `None` if it is missing, or fails its checksum.
+pub(super) fn summary(connection: &Connection, game: i64) -> rusqlite::Result<Option<Summary>> {
+    let select =
+        "SELECT room, finished_ms, summary, summary_checksum FROM archive_meta WHERE game = ?1";
+    let summary = connection.prepare_cached(select)?.query_row([game], |row| {
+        Ok(Summary::verified(row.get_ref(0)?.as_str()?, row.get(1)?, row.get(2)?, row.get(3)?))
+    });
+    Ok(summary.optional()?.flatten())
 }

@@ -3,7 +3,8 @@
 use parlor_protocol::PlayerId;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::store::Identity;
+use super::corruption;
+use crate::store::{DamageLog, Identity, Part};
 
 pub(super) fn save(connection: &Connection, identity: &Identity) -> rusqlite::Result<()> {
     let player = identity.player.as_str();
@@ -37,8 +38,10 @@ pub(super) fn by_token(
         .optional()
 }
 
+/// A name on a corrupt page counts as unknown, so that its rooms still open.
 pub(super) fn names(
     connection: &Connection,
+    damage: &DamageLog,
     players: Vec<PlayerId>,
 ) -> rusqlite::Result<Vec<(PlayerId, String)>> {
     // One read transaction for all, rather than one each.
@@ -46,8 +49,9 @@ pub(super) fn names(
     let mut select = transaction.prepare_cached("SELECT name FROM players WHERE id = ?1")?;
     let mut names = Vec::with_capacity(players.len());
     for player in players {
-        if let Some(name) = select.query_row([player.as_str()], |row| row.get(0)).optional()? {
-            names.push((player, name));
+        match select.query_row([player.as_str()], |row| row.get(0)).optional() {
+            Err(error) if corruption::is_corrupt(&error) => drop(damage.part(Part::Players, error)),
+            name => names.extend(name?.map(|name| (player, name))),
         }
     }
     Ok(names)

@@ -1,31 +1,52 @@
-//! Rooms' events: appended a row at a time while a game lasts, and folded into one row at its end.
+//! Rooms' events: appended a row at a time while a game lasts, and moved to the archive at its end.
 
-use std::collections::{HashMap, hash_map::Entry};
+use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 use parlor_protocol::RoomCode;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{history, ratings};
-use crate::{
-    store::{Append, Ending, Journal, Retention, StoreError},
-    time,
+use super::{
+    archive::{self, Found},
+    corruption,
+    survey::{self, Survey},
+    tally::Tally,
+};
+use crate::store::{
+    Append, DamageLog, Journal, Part, StoreError,
+    check::{BAD_CHECKSUM, BAD_ROWS},
+    checksum,
 };
 
 /// Which rows of the `journal` table belong to which live room.
 pub(super) struct Journals {
     live: HashMap<RoomCode, Rows>,
+    damaged: HashSet<RoomCode>,
+    tally: Tally,
+    /// What was read at the start, until it is taken or out of date.
+    pub recovered: Option<Vec<Journal>>,
 }
 
-#[derive(Default)]
-struct Rows {
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Rows {
     rev: u64,
     ids: Vec<i64>,
+}
+
+/// Where a room's journal is to be read.
+#[derive(Clone, PartialEq)]
+pub(super) enum Location {
+    Live(Rows),
+    Damaged,
+    /// There, or nowhere.
+    Archive,
 }
 
 /// The appends of one transaction, which count only if it commits.
 pub(super) struct Batch<'a> {
     journals: &'a mut Journals,
+    damage: &'a DamageLog,
     written: HashMap<RoomCode, Written>,
+    tally: Tally,
 }
 
 enum Written {
@@ -34,84 +55,150 @@ enum Written {
 }
 
 impl Journals {
-    pub fn index(connection: &Connection) -> rusqlite::Result<Self> {
-        let mut live: HashMap<_, Rows> = HashMap::new();
-        each_row(connection, |id, room, rev, _| {
-            let rows = live.entry(room).or_default();
-            rows.rev = rev;
-            rows.ids.push(id);
-        })?;
-        Ok(Self { live })
+    pub fn index(connection: &mut Connection, damage: &DamageLog) -> rusqlite::Result<Self> {
+        let survey = Survey::of(connection)?;
+        if survey.has_corrupt_pages {
+            damage.part(Part::Journal, "a page of the table `journal` is corrupt");
+            corruption::replace_table(connection, "journal", &survey.readable)?;
+        }
+        if survey.is_tally_lost {
+            damage.part(Part::Journal, "the table `journal_tally` is corrupt");
+            if survey.tally.save(connection).is_err_and(|error| corruption::is_corrupt(&error)) {
+                corruption::replace_table(connection, "journal_tally", &[])?;
+                survey.tally.save(connection)?;
+            }
+        }
+        for &room in &survey.damaged {
+            damage.room(Part::Journal, room, BAD_ROWS);
+        }
+        let (live, recovered) = (survey.sound.into_iter())
+            .map(|(journal, ids)| ((journal.room, Rows { rev: journal.rev, ids }), journal))
+            .unzip();
+        Ok(Self { live, damaged: survey.damaged, tally: survey.tally, recovered: Some(recovered) })
     }
 
-    pub fn load(
+    pub fn locate(&self, room: RoomCode) -> Location {
+        match self.live.get(&room) {
+            Some(rows) => Location::Live(rows.clone()),
+            None if self.damaged.contains(&room) => Location::Damaged,
+            None => Location::Archive,
+        }
+    }
+
+    /// Oldest first.
+    pub fn rooms(&self) -> Vec<RoomCode> {
+        let mut rooms = Vec::from_iter(self.live.iter().map(|(&it, rows)| (rows.ids.first(), it)));
+        rooms.sort_unstable();
+        rooms.into_iter().map(|(_, room)| room).collect()
+    }
+
+    pub fn batch<'a>(&'a mut self, damage: &'a DamageLog) -> Batch<'a> {
+        self.recovered = None;
+        Batch { tally: self.tally.clone(), journals: self, damage, written: HashMap::new() }
+    }
+}
+
+impl Location {
+    pub fn part(&self) -> Part {
+        if *self == Self::Archive { Part::Archive } else { Part::Journal }
+    }
+
+    /// The inner error says how the room is damaged.
+    pub fn read(
         &self,
         connection: &Connection,
         room: RoomCode,
-    ) -> rusqlite::Result<Option<Journal>> {
-        if let Some(rows) = self.live.get(&room) {
-            return Ok(Some(Journal { room, rev: rows.rev, events: rows.events(connection)? }));
-        }
-        (connection.prepare_cached("SELECT rev, events FROM archive WHERE room = ?1")?)
-            .query_row([room.as_str()], |row| {
-                Ok(Journal { room, rev: rev(row, 0)?, events: row.get(1)? })
-            })
-            .optional()
-    }
-
-    pub fn batch(&mut self) -> Batch<'_> {
-        Batch { journals: self, written: HashMap::new() }
+    ) -> rusqlite::Result<Result<Option<Journal>, &'static str>> {
+        Ok(match self {
+            Self::Live(rows) => rows.read(connection, room)?.map(Some).ok_or(BAD_ROWS),
+            Self::Damaged => Err(BAD_ROWS),
+            Self::Archive => match archive::find(connection, room)? {
+                Found::Nothing => Ok(None),
+                Found::Sound(game) => Ok(game.journal()),
+                Found::Damaged => Err(BAD_CHECKSUM),
+            },
+        })
     }
 }
 
 impl Rows {
-    fn events(&self, connection: &Connection) -> rusqlite::Result<Vec<u8>> {
-        let mut select = connection.prepare_cached("SELECT events FROM journal WHERE id = ?1")?;
-        let mut events = Vec::new();
+    /// `None` if a row is gone, or not sound.
+    fn read(&self, connection: &Connection, room: RoomCode) -> rusqlite::Result<Option<Journal>> {
+        let snapshot = connection.unchecked_transaction()?;
+        let select = "SELECT id, room, rev, events, checksum FROM journal WHERE id = ?1";
+        let mut select = snapshot.prepare_cached(select)?;
+        let mut journal = Journal { room, rev: 0, events: Vec::new() };
         for id in &self.ids {
-            select.query_row([id], |row| {
-                events.extend_from_slice(row.get_ref(0)?.as_bytes()?);
-                Ok(())
-            })?;
+            let rev = select.query_row([id], |row| {
+                Ok(survey::verified(row, room, true).map(|(rev, events)| {
+                    journal.events.extend_from_slice(events);
+                    rev
+                }))
+            });
+            match rev.optional()?.flatten() {
+                Some(rev) if rev > journal.rev => journal.rev = rev,
+                _ => return Ok(None),
+            }
         }
-        Ok(events)
+        Ok(Some(journal).filter(|journal| journal.rev == self.rev))
     }
 }
 
 impl Batch<'_> {
     /// The outer error spoils the transaction; the inner one concerns this append alone.
+    ///
+    /// With `avoids_archive`, a new code is taken to be free, and a game that ends stays in the
+    /// `journal` table, so that play goes on while the archive is corrupt.
     pub fn append(
         &mut self,
         connection: &Connection,
-        append: Append,
+        append: &Append,
+        avoids_archive: bool,
     ) -> rusqlite::Result<Result<(), StoreError>> {
         let Append { journal, expected_rev, ending } = append;
+        let room = journal.room;
         // A room waits for each write, so a second one in a batch can only be a repeat.
-        let Entry::Vacant(slot) = self.written.entry(journal.room) else {
+        let Entry::Vacant(slot) = self.written.entry(room) else {
             return Ok(Err(StoreError::Conflict));
         };
-        let none = Rows::default();
-        let rows = match self.journals.live.get(&journal.room) {
-            Some(rows) if rows.rev == expected_rev => rows,
+        let ids = match self.journals.live.get(&room) {
+            Some(rows) if rows.rev == *expected_rev => &rows.ids[..],
             Some(_) => return Ok(Err(StoreError::Conflict)),
-            None => match self.journals.load(connection, journal.room)? {
-                None if expected_rev == 0 => &none,
-                Some(archived) if archived.rev == expected_rev => {
-                    return extend_archived(connection, archived, &journal).map(Ok);
-                }
-                _ => return Ok(Err(StoreError::Conflict)),
-            },
-        };
-        slot.insert(match ending {
-            Some(ending) => {
-                archive(connection, rows, &journal, &ending).map(|()| Written::Archived)?
+            None if self.journals.damaged.contains(&room) => return Ok(Err(StoreError::Conflict)),
+            None if *expected_rev > 0 => return extend_archived(connection, append, self.damage),
+            None if !avoids_archive && archive::has(connection, room)? => {
+                return Ok(Err(StoreError::Conflict));
             }
-            None => Written::Row { id: insert(connection, &journal)?, rev: journal.rev },
+            None => &[],
+        };
+        // An import has no journal to stay in, and a late ending has nothing to add to it.
+        let can_stay = !ids.is_empty() && !journal.events.is_empty();
+        slot.insert(match ending.as_ref().filter(|_| !(avoids_archive && can_stay)) {
+            Some(ending) => {
+                archive::add(connection, journal, ending)?;
+                // The id of a row that was lost may be another room's by now.
+                let delete = "DELETE FROM journal WHERE id = ?1 AND room = ?2";
+                let mut delete = connection.prepare_cached(delete)?;
+                ids.iter()
+                    .try_for_each(|id| delete.execute(params![id, room.as_str()]).map(drop))?;
+                self.tally.add(room, -(ids.len() as i32));
+                Written::Archived
+            }
+            None => {
+                let id = insert(connection, journal)?;
+                self.tally.add(room, 1);
+                Written::Row { id, rev: journal.rev }
+            }
         });
         Ok(Ok(()))
     }
 
-    pub fn committed(self) {
+    pub fn commit(self, transaction: rusqlite::Transaction) -> rusqlite::Result<()> {
+        if !self.written.is_empty() {
+            self.tally.save(&transaction)?;
+        }
+        transaction.commit()?;
+        self.journals.tally = self.tally;
         for (room, written) in self.written {
             match written {
                 Written::Row { id, rev } => {
@@ -122,82 +209,27 @@ impl Batch<'_> {
                 Written::Archived => drop(self.journals.live.remove(&room)),
             }
         }
+        Ok(())
     }
-}
-
-pub(super) fn live(connection: &Connection) -> rusqlite::Result<Vec<Journal>> {
-    let (mut journals, mut places) = (Vec::new(), HashMap::new());
-    each_row(connection, |_, room, rev, events| {
-        let place = *places.entry(room).or_insert_with(|| {
-            journals.push(Journal { room, rev, events: Vec::new() });
-            journals.len() - 1
-        });
-        journals[place].rev = rev;
-        journals[place].events.extend_from_slice(events);
-    })?;
-    Ok(journals)
-}
-
-/// Visits the `journal` table in the order written. A row that cannot be read is passed over,
-/// which spoils only its own room.
-fn each_row(
-    connection: &Connection,
-    mut visit: impl FnMut(i64, RoomCode, u64, &[u8]),
-) -> rusqlite::Result<()> {
-    let mut select = connection.prepare("SELECT id, room, rev, events FROM journal ORDER BY id")?;
-    let mut rows = select.query([])?;
-    while let Some(row) = rows.next()? {
-        let id = row.get(0)?;
-        let room = row.get_ref(1)?.as_str().ok().and_then(|code| code.parse().ok());
-        match (room, rev(row, 2), row.get_ref(3)?.as_bytes()) {
-            (Some(room), Ok(rev), Ok(events)) => visit(id, room, rev, events),
-            _ => tracing::error!(id, "a row of the journal is damaged"),
-        }
-    }
-    Ok(())
 }
 
 fn insert(connection: &Connection, journal: &Journal) -> rusqlite::Result<i64> {
-    (connection.prepare_cached("INSERT INTO journal (room, rev, events) VALUES (?1, ?2, ?3)")?)
-        .insert(params![journal.room.as_str(), journal.rev.cast_signed(), journal.events])
+    let (room, rev, events) = (journal.room.as_str(), journal.rev.cast_signed(), &journal.events);
+    let insert = "INSERT INTO journal (room, rev, events, checksum) VALUES (?1, ?2, ?3, ?4)";
+    let row = params![room, rev, events, checksum::of_row(room, rev, events)];
+    connection.prepare_cached(insert)?.insert(row)
 }
 
-fn archive(
-    connection: &Connection,
-    rows: &Rows,
-    last: &Journal,
-    ending: &Ending,
-) -> rusqlite::Result<()> {
-    let mut events = rows.events(connection)?;
-    events.extend_from_slice(&last.events);
-    let (now, retention) = (time::unix_ms().cast_signed(), ending.retention as u8);
-    let game = connection
-        .prepare_cached("INSERT INTO archive (room, rev, finished_ms, retention, events) VALUES (?1, ?2, ?3, ?4, ?5)")?
-        .insert(params![last.room.as_str(), last.rev.cast_signed(), now, retention, events])?;
-
-    let mut delete = connection.prepare_cached("DELETE FROM journal WHERE id = ?1")?;
-    rows.ids.iter().try_for_each(|id| delete.execute([id]).map(drop))?;
-    if ending.retention == Retention::Kept {
-        history::add(connection, game, ending)?;
-    }
-    if let Some(rated) = &ending.rated {
-        ratings::apply(connection, game, now, &ending.players, rated)?;
-    }
-    Ok(())
-}
-
-/// For the little that happens after a game, such as a rematch.
 fn extend_archived(
     connection: &Connection,
-    mut archived: Journal,
-    more: &Journal,
-) -> rusqlite::Result<()> {
-    archived.events.extend_from_slice(&more.events);
-    (connection.prepare_cached("UPDATE archive SET rev = ?2, events = ?3 WHERE room = ?1")?)
-        .execute(params![more.room.as_str(), more.rev.cast_signed(), archived.events])
-        .map(drop)
-}
-
-fn rev(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
-    row.get(column).map(i64::cast_unsigned)
+    Append { journal, expected_rev, .. }: &Append,
+    damage: &DamageLog,
+) -> rusqlite::Result<Result<(), StoreError>> {
+    Ok(match archive::find(connection, journal.room)? {
+        Found::Sound(game) if game.rev == expected_rev.cast_signed() => {
+            Ok(archive::extend(connection, game, journal)?)
+        }
+        Found::Damaged => Err(damage.room(Part::Archive, journal.room, BAD_CHECKSUM)),
+        _ => Err(StoreError::Conflict),
+    })
 }

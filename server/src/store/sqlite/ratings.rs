@@ -5,10 +5,12 @@ use std::time::Duration;
 use parlor_protocol::{Leader, PlayerId, Rating, RatingChange};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use crate::store::{
-    Rated, Skill,
-    club::{self, SETTLED_AFTER},
-};
+use crate::store::{Rated, Skill, club};
+
+/// The order is spelled as in the index `ratings_by_rank`, or SQLite would sort every rating.
+pub(super) const LEADERS: &str = "SELECT rating, games, name, is_bot, id
+    FROM ratings JOIN accounts USING (player) JOIN players ON id = player
+    WHERE game = ?1 ORDER BY games < 10, rating DESC LIMIT ?2";
 
 /// Moves the players' ratings for the game that has just been archived as `archived`.
 pub(super) fn apply(
@@ -67,7 +69,8 @@ pub(super) fn of(
     .collect::<Result<_, _>>()?;
     let mut select = connection.prepare_cached(
         "SELECT room, finished_ms, rating, change FROM rating_changes AS own
-         JOIN history ON (history.player, history.game) = (own.player, archived) JOIN archive ON id = archived
+         JOIN history ON (history.player, history.game) = (own.player, archived) 
+         JOIN archive_meta ON archive_meta.game = archived
          WHERE own.player = ?1 AND own.game = ?2 AND (?3 OR NOT is_private) ORDER BY archived DESC LIMIT ?4",
     )?;
     for (game, rating) in &mut ratings {
@@ -92,14 +95,16 @@ pub(super) fn leaders(
     game: &str,
     most: usize,
 ) -> rusqlite::Result<Vec<Leader>> {
-    (connection.prepare_cached(
-        "SELECT rating, games, name, is_bot, id FROM ratings JOIN accounts USING (player) JOIN players ON id = player
-         WHERE game = ?1 ORDER BY games < ?2, rating DESC LIMIT ?3",
-    )?)
-    .query_map(params![game, SETTLED_AFTER, most as u32], |row| {
-        Ok(Leader::builder().player(row.get_ref(4)?.as_str()?.into()).rating(rating(row)?).name(row.get(2)?).bot(row.get(3)?).build())
-    })?
-    .collect()
+    (connection.prepare_cached(LEADERS)?)
+        .query_map(params![game, most as u32], |row| {
+            Ok(Leader::builder()
+                .player(row.get_ref(4)?.as_str()?.into())
+                .rating(rating(row)?)
+                .name(row.get(2)?)
+                .bot(row.get(3)?)
+                .build())
+        })?
+        .collect()
 }
 
 /// From a row that begins with `rating` and `games`.

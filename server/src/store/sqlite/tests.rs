@@ -1,7 +1,13 @@
+mod damage;
+mod threads;
+
 use rusqlite::Connection;
 use tempfile::TempDir;
 
-use super::{SqliteStore, file::migrate};
+use super::{
+    SqliteStore,
+    migration::{Migration, change_schema},
+};
 use crate::store::{
     Retention, Store, StoreError,
     tests::{Place, append, ending, events, store_suite},
@@ -23,6 +29,7 @@ async fn number(store: &SqliteStore, query: &'static str) -> i64 {
     store
         .run(move |database| database.connection.query_row(query, [], |row| row.get(0)))
         .await
+        .unwrap()
         .unwrap()
 }
 
@@ -79,6 +86,10 @@ fn a_migration_runs_once_and_leaves_nothing_behind_if_it_fails() {
     let stands_at = |connection: &Connection| {
         let query = "SELECT user_version, n FROM pragma_user_version, t";
         connection.query_row(query, [], |row| <(u32, u32)>::try_from(row)).unwrap()
+    };
+    let migrate = |connection: &mut Connection, scripts: &[&'static str]| {
+        let migrations = scripts.iter().map(|&script| Migration { script, then: |_| Ok(()) });
+        change_schema(connection, &Vec::from_iter(migrations))
     };
     migrate(&mut connection, &[first]).unwrap();
     migrate(&mut connection, &[first, second, "nonsense"]).unwrap_err();

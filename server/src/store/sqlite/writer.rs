@@ -2,7 +2,10 @@
 
 use std::{
     fs::File,
-    sync::mpsc::{Receiver, RecvTimeoutError},
+    sync::{
+        Arc,
+        mpsc::{Receiver, RecvTimeoutError},
+    },
     time::{Duration, Instant},
 };
 
@@ -10,8 +13,8 @@ use parlor_protocol::RoomCode;
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::{oneshot, watch};
 
-use super::{identities, journals::Journals};
-use crate::store::{Append, Identity, StoreError};
+use super::{corruption, identities, journals::Journals};
+use crate::store::{Append, DamageLog, Identity, Part, StoreError};
 
 /// On a busy server, the least time between commits. A commit costs as much as some 25 rows.
 const GATHER: Duration = Duration::from_millis(5);
@@ -29,12 +32,21 @@ pub(super) enum Write {
     Identity(Identity),
 }
 
-type Reply = oneshot::Sender<Result<(), StoreError>>;
+type Answer = Result<(), StoreError>;
+type Reply = oneshot::Sender<Answer>;
+
+/// Why a transaction was rolled back.
+struct Failure {
+    error: rusqlite::Error,
+    /// The write that is to blame, if it is not the disk.
+    culprit: Option<usize>,
+}
 
 pub(super) struct Database {
     pub connection: Connection,
     pub journals: Journals,
     health: watch::Sender<bool>,
+    damage: Arc<DamageLog>,
     last_commit: Option<LastCommit>,
     /// Declared after the connection, so that it is released after the file is closed.
     _lock: Option<File>,
@@ -53,16 +65,27 @@ impl Write {
             Self::Identity(_) => None,
         }
     }
+
+    /// Where it is most likely to have met a corrupt page.
+    fn part(&self) -> Part {
+        match self {
+            Self::Append(Append { ending: None, expected_rev: 1.., .. }) => Part::Journal,
+            Self::Append(_) => Part::Archive,
+            Self::Identity(_) => Part::Players,
+        }
+    }
 }
 
 impl Database {
     pub fn new(
-        connection: Connection,
+        mut connection: Connection,
         lock: Option<File>,
         health: watch::Sender<bool>,
+        damage: Arc<DamageLog>,
     ) -> rusqlite::Result<Self> {
         Ok(Self {
-            journals: Journals::index(&connection)?,
+            journals: Journals::index(&mut connection, &damage)?,
+            damage,
             connection,
             health,
             last_commit: None,
@@ -121,28 +144,70 @@ impl Database {
         }
         let only_for = if let [(write, _)] = &writes[..] { write.room() } else { None };
         let (writes, replies): (Vec<_>, Vec<_>) = writes.into_iter().unzip();
-        let outcome = self.write_all(writes);
+        let mut answers = Vec::with_capacity(writes.len());
+        let failure = self.write_around_damage(&writes, &mut answers).err();
         self.last_commit = Some(LastCommit { ended: Instant::now(), only_for });
         // Before the replies, so that whoever hears of a failure finds the store unhealthy.
-        self.report(outcome.as_ref().err());
-        let answers = outcome.unwrap_or_else(|error| vec![Err(error.into()); replies.len()]);
+        self.report(failure.as_ref());
+        if let Some(error) = failure {
+            answers.resize(replies.len(), Err(error.into()));
+        }
         for (reply, answer) in replies.into_iter().zip(answers) {
             let _ = reply.send(answer);
         }
     }
 
-    fn write_all(&mut self, writes: Vec<Write>) -> rusqlite::Result<Vec<Result<(), StoreError>>> {
-        let transaction =
-            self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let mut batch = self.journals.batch();
-        let answers = (writes.into_iter())
-            .map(|write| match write {
-                Write::Append(append) => batch.append(&transaction, append),
-                Write::Identity(identity) => identities::save(&transaction, &identity).map(Ok),
-            })
-            .collect::<rusqlite::Result<_>>()?;
-        transaction.commit()?;
-        batch.committed();
+    /// Answers the writes in order, until the disk fails. One that meets a corrupt page fails alone.
+    /// A savepoint would not do: after such a page, SQLite lets the transaction only roll back.
+    fn write_around_damage(
+        &mut self,
+        writes: &[Write],
+        answers: &mut Vec<Answer>,
+    ) -> rusqlite::Result<()> {
+        let (mut end, mut retried) = (writes.len(), None);
+        while answers.len() < writes.len() {
+            let start = answers.len();
+            let is_retry = retried == Some(start);
+            match self.write_all(&writes[start..end], is_retry) {
+                Ok(more) => answers.extend(more),
+                Err(Failure { error, culprit: None }) => return Err(error),
+                Err(Failure { culprit: Some(sound @ 1..), .. }) => {
+                    end = start + sound;
+                    continue;
+                }
+                Err(Failure { error, .. }) => {
+                    let error = corruption::report(&self.damage, writes[start].part(), error);
+                    if is_retry || !matches!(error, StoreError::Corrupt(_)) {
+                        answers.push(Err(error));
+                    }
+                    retried = Some(start);
+                }
+            }
+            end = writes.len();
+        }
+        Ok(())
+    }
+
+    /// If the first write is a retry, it keeps away from the archive.
+    fn write_all(&mut self, writes: &[Write], is_retry: bool) -> Result<Vec<Answer>, Failure> {
+        let of_all = |error| Failure { error, culprit: None };
+        let transaction = self
+            .connection
+            .transaction_with_behavior(TransactionBehavior::Immediate)
+            .map_err(of_all)?;
+        let (mut batch, mut answers) = (self.journals.batch(&self.damage), Vec::new());
+        for (index, write) in writes.iter().enumerate() {
+            let answer = match write {
+                Write::Append(append) => batch.append(&transaction, append, is_retry && index == 0),
+                Write::Identity(identity) => identities::save(&transaction, identity).map(Ok),
+            };
+            answers.push(answer.map_err(|error| {
+                let is_to_blame =
+                    corruption::is_corrupt(&error) || corruption::is_violation(&error);
+                Failure { error, culprit: is_to_blame.then_some(index) }
+            })?);
+        }
+        batch.commit(transaction).map_err(of_all)?;
         Ok(answers)
     }
 
@@ -161,6 +226,9 @@ impl Database {
         self.health.send_replace(failure.is_none());
         match failure {
             Some(error) => {
+                if corruption::is_corrupt(error) {
+                    self.damage.part(Part::Journal, error);
+                }
                 tracing::error!(%error, "the data file cannot be written; moves are refused until it can")
             }
             None => tracing::info!("the data file can be written again"),

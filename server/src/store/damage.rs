@@ -1,0 +1,91 @@
+//! Telling the host of damage: in the log once, and in the metrics each time that it is met.
+
+use std::{collections::HashSet, fmt::Display};
+
+use parking_lot::Mutex;
+use parlor_protocol::RoomCode;
+
+use super::StoreError;
+use crate::metrics::DamageCounts;
+
+/// So that asking for codes at random cannot fill the memory or the log.
+const MOST_LOGGED: usize = 10_000;
+
+/// What was being read or written. It is a metric's label.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Journal,
+    Archive,
+    History,
+    Players,
+    Ratings,
+    Sanctions,
+}
+
+impl Part {
+    const ALL: [Self; 6] = [
+        Self::Journal,
+        Self::Archive,
+        Self::History,
+        Self::Players,
+        Self::Ratings,
+        Self::Sanctions,
+    ];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Journal => "journal",
+            Self::Archive => "archive",
+            Self::History => "history",
+            Self::Players => "players",
+            Self::Ratings => "ratings",
+            Self::Sanctions => "sanctions",
+        }
+    }
+}
+
+pub(crate) struct DamageLog {
+    counts: DamageCounts,
+    logged: Mutex<HashSet<(Part, Option<RoomCode>)>>,
+}
+
+impl DamageLog {
+    pub fn new() -> Self {
+        let counts = DamageCounts::starting_at_zero(Part::ALL.map(Part::name));
+        Self { counts, logged: Mutex::default() }
+    }
+
+    pub fn counts(&self) -> &DamageCounts {
+        &self.counts
+    }
+
+    /// Notes a damaged room, and gives the error to refuse it with.
+    pub fn room(&self, part: Part, room: RoomCode, why: impl Display) -> StoreError {
+        if self.count(part, Some(room)) {
+            let (room, part) = (masked(room), part.name());
+            tracing::error!(%room, %part, %why, "a room is damaged, and is left as it is");
+        }
+        StoreError::Damaged
+    }
+
+    /// Notes damage that is not one room's.
+    pub fn part(&self, part: Part, why: impl Display) -> StoreError {
+        if self.count(part, None) {
+            let part = part.name();
+            tracing::error!(%part, %why, "stored data is damaged; run `parlor-server check`");
+        }
+        StoreError::Corrupt(why.to_string())
+    }
+
+    /// Whether it is yet to be logged.
+    fn count(&self, part: Part, room: Option<RoomCode>) -> bool {
+        self.counts.add(part.name());
+        let mut logged = self.logged.lock();
+        (room.is_none() || logged.len() < MOST_LOGGED) && logged.insert((part, room))
+    }
+}
+
+/// A private room's code is its invitation, and a damaged room may have been private.
+fn masked(room: RoomCode) -> String {
+    format!("{room:*<8.3}")
+}

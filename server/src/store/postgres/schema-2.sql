@@ -1,0 +1,78 @@
+-- Waits for the writes under way, and keeps out any more until this commits.
+LOCK journals, journal, rooms, archive, servers, presence, seekers;
+
+-- A server of release 0.1 would write rows with no checksum, and misread new rooms. Later servers
+-- state their format as a setting of each connection; one that does not gets no lease.
+CREATE FUNCTION require_format() RETURNS void STABLE LANGUAGE plpgsql AS $$
+BEGIN
+    IF coalesce(nullif(current_setting('parlor.format', true), ''), '1')::integer < 2 THEN
+        RAISE 'the database now has format 2, which this server cannot write; upgrade parlor-server';
+    END IF;
+END $$;
+
+CREATE FUNCTION refuse_old_server() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM require_format();
+    RETURN NULL;
+END $$;
+
+-- For each statement, so that a renewal hears why though its row is gone. Only renewals set `online`.
+CREATE TRIGGER refuse_old_server BEFORE INSERT OR UPDATE OF online ON servers
+    FOR EACH STATEMENT EXECUTE FUNCTION refuse_old_server();
+
+CREATE OR REPLACE FUNCTION holds_lease(server bigint) RETURNS boolean STABLE LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM servers WHERE id = server AND lease_until > clock_timestamp()) THEN
+        PERFORM require_format();
+        RAISE 'this server''s lease has lapsed';
+    END IF;
+    RETURN true;
+END $$;
+
+DELETE FROM servers;
+
+-- Work that the migration has yet to finish, a batch at a time. See backfill.rs.
+CREATE TABLE backfills (
+    task    text PRIMARY KEY,
+    -- The last id that has been dealt with.
+    done_to bigint NOT NULL DEFAULT 0
+);
+
+-- Format 1 did not store the `rev` of an archived game apart from its room's. They are made the same.
+WITH later AS (DELETE FROM journal WHERE room IN (SELECT room FROM archive) RETURNING *)
+UPDATE archive SET events = archive.events || added.events
+FROM (SELECT room, string_agg(events, '' ORDER BY rev) AS events FROM later GROUP BY room) AS added
+WHERE archive.room = added.room;
+
+-- NOT VALID spares the rows that are there, which the backfill reaches, and no new one.
+ALTER TABLE journal ADD checksum bigint,
+    ADD CONSTRAINT upgrade_parlor_server_to_write_checksums CHECK (checksum IS NOT NULL) NOT VALID;
+INSERT INTO backfills (task) VALUES ('rooms');
+
+-- A row for each game in the archive. It is apart, so that a page of history reads no journal, and
+-- the migration rewrites none.
+CREATE TABLE archive_meta (
+    game             bigint PRIMARY KEY REFERENCES archive ON DELETE CASCADE,
+    room             text NOT NULL,
+    -- At the end of the archive's events. What happens later is in `journal`.
+    rev              bigint NOT NULL,
+    finished_ms      bigint NOT NULL,
+    -- Empty for a game that is in nobody's history.
+    summary          bytea NOT NULL,
+    summary_checksum bigint NOT NULL,
+    game_checksum    bigint NOT NULL
+);
+INSERT INTO backfills (task) VALUES ('archive');
+
+-- It would give journals with no regard for their checksums.
+DROP VIEW journals;
+
+-- No server adopts a damaged room unasked.
+ALTER TABLE rooms ADD is_damaged boolean NOT NULL DEFAULT false;
+
+-- A hash of the name's skeleton, the same for names that are confusable.
+ALTER TABLE presence ADD skeleton bigint;
+CREATE INDEX presence_by_skeleton ON presence (skeleton);
+
+-- In the order of the leaderboard, where provisional ratings come last.
+CREATE INDEX ratings_by_rank ON ratings (game, (games < 10), rating DESC);
