@@ -1,5 +1,9 @@
 //! The SQLite file: whose it is, what it holds, and copies of it.
 
+mod archive;
+pub mod damage;
+pub mod migration;
+
 use std::{collections::BTreeMap, ffi::OsString, fs, path::Path};
 
 use rusqlite::Connection;
@@ -7,14 +11,14 @@ use serde_json::json;
 
 use crate::harness::{DATA, Server, command, failure, folder, strings};
 
-fn contents(folder: &Path) -> BTreeMap<OsString, Vec<u8>> {
+pub fn contents(folder: &Path) -> BTreeMap<OsString, Vec<u8>> {
     let files = fs::read_dir(folder).unwrap().map(Result::unwrap);
     // The admin socket holds nothing.
     let files = files.filter(|file| file.path().is_file());
     files.map(|file| (file.file_name(), fs::read(file.path()).unwrap())).collect()
 }
 
-fn execute(folder: &Path, sql: &str) {
+pub fn execute(folder: &Path, sql: &str) {
     Connection::open(folder.join(DATA)).unwrap().execute_batch(sql).unwrap();
 }
 
@@ -75,6 +79,29 @@ fn a_file_from_a_newer_version_is_refused_untouched() {
     let folder = Server::start(&[]).kill();
     execute(folder.path(), "PRAGMA user_version = 1000");
     assert_refused_untouched(folder.path(), "upgrade");
+}
+
+#[test]
+fn a_log_without_its_file_is_refused_untouched() {
+    let server = Server::start(&[]);
+    let [mut aki] = server.game(json!({"game": "othello"}));
+    aki.play("f5");
+    let folder = server.kill();
+    let (data, whole) = (folder.path().join(DATA), fs::read(folder.path().join(DATA)).unwrap());
+    for stump in [None, Some(""), Some("S")] {
+        match stump {
+            Some(stump) => fs::write(&data, stump).unwrap(),
+            None => fs::remove_file(&data).unwrap(),
+        }
+        let before = contents(folder.path());
+        assert_refused_untouched(folder.path(), "parlor.db-wal is there and may hold games; put");
+        for tool in [&["check"][..], &["backup", "copy.db"]] {
+            failure(command(folder.path(), tool));
+        }
+        assert!(contents(folder.path()) == before, "the folder has changed");
+    }
+    fs::write(&data, whole).unwrap();
+    assert_eq!(Server::start_in(folder, &[]).spectator(&aki.room).state()["moves"][0], "f5");
 }
 
 #[test]

@@ -1,10 +1,15 @@
 //! A disk that takes no more, played by a limit on the size of the server's files.
 #![cfg(target_os = "linux")]
 
+use std::{path::Path, process::Command};
+
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
 use serde_json::json;
 
-use crate::harness::{Server, assert_has, eventually};
+use crate::{
+    data_file::migration::released_file,
+    harness::{DATA, Server, assert_has, command, eventually, failure, folder},
+};
 
 fn set_disk_full(server: &Server, is_full: bool) {
     let usual = getrlimit(Resource::Fsize);
@@ -82,4 +87,26 @@ fn steady_reading_does_not_hide_that_the_disk_works_again() {
         assert_eq!(server.get("/api/games/ZZZZZZZZ").0, 404);
         (server.get("/healthz").0 == 200).then_some(())
     });
+}
+
+/// The server, with no file allowed to grow past so many blocks of 512 bytes.
+fn cramped(folder: &Path, blocks: u32) -> Command {
+    let (server, mut shell) = (command(folder, &[]), Command::new("sh"));
+    shell.args(["-c", &format!("ulimit -f {blocks} && exec \"$0\" --log-level off")]);
+    shell.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    shell.arg(server.get_program()).current_dir(folder);
+    shell
+}
+
+#[test]
+fn a_start_on_a_full_disk_names_the_path_and_the_cause_and_harms_nothing() {
+    // These run out at the file's first page, at the `-shm`, and in the log.
+    let new = [0, 16, 80].map(|blocks| (folder(), blocks));
+    let to_migrate = [0, 16, 80].map(|blocks| (released_file(), blocks));
+    for (folder, blocks) in new.into_iter().chain(to_migrate) {
+        let line = failure(cramped(folder.path(), blocks));
+        assert!(line.contains(DATA) && line.contains("the disk is full"), "{blocks}: {line}");
+        let server = Server::start_in(folder, &[]);
+        assert!(command(server.folder.path(), &["check"]).output().unwrap().status.success());
+    }
 }

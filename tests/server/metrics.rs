@@ -7,12 +7,17 @@ use std::{
 };
 
 use serde_json::json;
+use tempfile::TempDir;
 
 use crate::harness::{PATIENCE, Server, command, eventually, failure, folder};
 
 /// A server, and the address of its metrics.
 fn start() -> (Server, SocketAddr) {
-    let server = Server::start(&["--metrics-listen", "127.0.0.1:0"]);
+    start_in(folder())
+}
+
+pub fn start_in(folder: TempDir) -> (Server, SocketAddr) {
+    let server = Server::start_in(folder, &["--metrics-listen", "127.0.0.1:0"]);
     let log = server.log();
     let (_, rest) = log.split_once("serving metrics url=http://").expect(&log);
     let address = rest.split_once("/metrics").unwrap().0.parse().unwrap();
@@ -27,14 +32,14 @@ fn get(address: SocketAddr, path: &str) -> String {
     std::io::read_to_string(stream).unwrap()
 }
 
-fn scrape(address: SocketAddr) -> String {
+pub fn scrape(address: SocketAddr) -> String {
     let page = get(address, "/metrics");
     assert!(page.contains("application/openmetrics-text") && page.ends_with("# EOF\n"), "{page}");
     page
 }
 
 #[track_caller]
-fn value(page: &str, series: &str) -> f64 {
+pub fn value(page: &str, series: &str) -> f64 {
     let prefix = format!("parlor_{series} ");
     page.lines().find_map(|line| line.strip_prefix(&prefix)).expect(page).parse().unwrap()
 }
@@ -69,6 +74,7 @@ fn connections_players_rooms_and_moves_are_counted() {
         ("move_latency_seconds_count", 2.0),
         ("commit_latency_seconds_count", commits + 2.0),
         ("bot_queue", 0.0),
+        ("damage_total{part=\"archive\"}", 0.0),
     ] {
         assert_eq!(value(&page, series), expected, "{series}");
     }

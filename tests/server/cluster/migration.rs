@@ -1,9 +1,12 @@
 //! From a data file to a cluster.
 
+mod upgrade;
+
 use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::{
+    data_file::{contents, damage::rows_of_a_game, execute},
     harness::{DATA, failure, folder, play_out},
     releases::{FROZEN, releases, replay},
 };
@@ -74,6 +77,59 @@ fn a_released_database_and_a_released_file_after_migrate_are_both_whole() {
 }
 
 #[test]
+fn what_is_damaged_in_a_file_is_damaged_after_migrate() {
+    let (services, old) = (Services::start(), Server::start(&[]));
+    let [shortened, flipped, sound] = [(); 3].map(|()| rows_of_a_game(&old));
+    let [mut finished] = old.game(json!({"game": "othello"}));
+    finished.act("resign", json!({}));
+    let folder = old.kill();
+    let harm = format!(
+        "DELETE FROM journal WHERE id = (SELECT max(id) FROM journal WHERE room = '{shortened}');
+         UPDATE journal SET events = CAST(replace(events, 'h8', 'h9') AS BLOB) WHERE room = '{flipped}';
+         UPDATE archive SET finished_ms = finished_ms + 1"
+    );
+    execute(folder.path(), &harm);
+    let output = services.command(folder.path(), &["migrate", DATA]).output().unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    assert!(report.contains(&format!("room {flipped} is damaged")), "{report}");
+
+    let check = services.command(folder.path(), &["check"]).output().unwrap();
+    let (named, new) = (String::from_utf8(check.stdout).unwrap(), services.server());
+    assert_eq!((check.status.code(), named.lines().count()), (Some(1), 3), "{named}");
+    for room in [shortened, flipped, finished.room] {
+        let refusal = new.anybody().refused("watch", json!({"room": room}), "unavailable");
+        assert!(refusal["key"] == "room.damaged" && named.contains(&room), "{refusal} {named}");
+    }
+    assert_eq!(new.spectator(&sound).state()["ply"], 3);
+}
+
+#[test]
+fn a_damaged_room_is_refused_at_every_server_and_leaves_the_lobby() {
+    let services = Services::start();
+    let [owner, one, other] = services.servers();
+    let [flipped, holed, sound] = [(); 3].map(|()| rows_of_a_game(&owner));
+    services.postgres.ask(&format!(
+        "UPDATE parlor.journal SET events = replace(encode(events, 'escape'), 'h8', 'h9')::bytea
+            WHERE room = '{flipped}';
+         DELETE FROM parlor.journal WHERE room = '{holed}' AND position('a1' IN events) > 0
+            AND position('moved' IN events) > 0"
+    ));
+    drop(owner);
+    let set_aside = "SELECT count(*) FROM parlor.rooms WHERE is_damaged";
+    eventually(|| (services.postgres.ask(set_aside) == "2").then_some(()));
+    for server in [&one, &other] {
+        let mut peer = server.anybody();
+        for room in [&flipped, &holed] {
+            let refusal = peer.refused("watch", json!({"room": room}), "unavailable");
+            assert_eq!(refusal["key"], "room.damaged");
+            assert!(!peer.lobby().to_string().contains(room.as_str()));
+        }
+        assert_eq!(peer.watch(&sound)["ply"], 3);
+    }
+    assert_eq!(services.postgres.ask(set_aside), "2");
+}
+
+#[test]
 #[ignore = "it writes a new release's dump into the folder that PARLOR_RELEASE names"]
 fn record() {
     let (services, folder) = (Services::start(), folder());
@@ -87,5 +143,9 @@ fn record() {
 
 fn migrate_a_copy(services: &Services, release: &Path, folder: &Path) {
     std::fs::copy(release.join(DATA), folder.join(DATA)).unwrap();
+    let before = contents(folder);
     assert!(services.command(folder, &["migrate", DATA]).output().unwrap().status.success());
+    let mut after = contents(folder);
+    after.retain(|name, _| *name != *format!("{DATA}.lock"));
+    assert!(after == before, "the folder has changed");
 }

@@ -74,9 +74,14 @@ impl Postgres {
 
     /// What the query prints.
     pub fn ask(&self, query: &str) -> String {
+        self.try_ask(query).unwrap()
+    }
+
+    /// The same, or why it was refused.
+    pub fn try_ask(&self, query: &str) -> Result<String, String> {
         let output = self.tool("psql").args(["-XAtc", query, &self.url()]).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+        let text = |bytes| String::from_utf8(bytes).unwrap().trim().to_owned();
+        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }
 
     /// As SQL alone, without the commands that only some versions of psql know.

@@ -1,0 +1,7 @@
+-- Takes a data file back to format 1, so that a test or a benchmark can fill it by SQL.
+DROP TABLE backfills;
+DROP TABLE journal_tally;
+DROP TABLE archive_meta;
+DROP INDEX ratings_by_rank;
+ALTER TABLE journal DROP COLUMN checksum;
+PRAGMA user_version = 1;
