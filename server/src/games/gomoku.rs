@@ -2,10 +2,16 @@
 
 mod board;
 mod foul;
+mod lines;
 mod opening;
+#[cfg(test)]
+mod tests;
 mod variant;
 
-use std::fmt;
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use parlor_protocol::{
     Outcome, Reason, Rules, Seed, Text, View,
@@ -16,14 +22,20 @@ use parlor_protocol::{
     },
 };
 
-use self::opening::{Pick, Stage};
 pub(crate) use self::{board::Board, foul::Foul, variant::Variant};
+use self::{
+    foul::Fouls,
+    opening::{Pick, Stage},
+};
 use super::{
     Game, Kind, Profile, game_over,
     grid::{self, Colour},
     ranks_by,
 };
 use crate::text::{listed, text};
+
+/// So many of the foul test's trials take about as long as an ordinary position does in a replay.
+const TRIALS_A_UNIT_OF_WORK: u32 = 24;
 
 /// A game of gomoku.
 #[derive(Clone)]
@@ -32,6 +44,8 @@ pub(crate) struct Gomoku {
     stage: Stage,
     board: Board,
     win: Option<Win>,
+    /// Black's fouls on `board`, found when they are first needed.
+    fouls: OnceLock<Arc<Fouls>>,
 }
 
 #[derive(Clone)]
@@ -58,7 +72,13 @@ impl fmt::Display for Action {
 
 impl Gomoku {
     fn is_over(&self) -> bool {
-        self.win.is_some() || self.allowed_points().next().is_none()
+        self.win.is_some() || !self.has_allowed_point()
+    }
+
+    /// Asked at every move, so it looks for all fouls only if it must.
+    fn has_allowed_point(&self) -> bool {
+        self.can_foul() && foul::has_safe_point(&self.board)
+            || self.allowed_points().next().is_some()
     }
 
     /// The colour of the stone that is to be placed now, if one is.
@@ -68,21 +88,38 @@ impl Gomoku {
 
     /// The foul that the next stone would be on this empty point.
     fn foul(&self, point: Point) -> Option<Foul> {
-        self.can_foul().then(|| Foul::at(&self.board, point)).flatten()
+        match self.fouls.get() {
+            Some(fouls) => fouls.at(point),
+            // Moves that are only checked, and not shown, need no other point judged.
+            None => self.can_foul().then(|| Foul::at(&self.board, point)).flatten(),
+        }
+    }
+
+    /// `None` if the next stone cannot be a foul.
+    fn fouls(&self) -> Option<&Fouls> {
+        self.can_foul().then(|| &**self.fouls.get_or_init(|| Arc::new(Fouls::find(&self.board))))
+    }
+
+    /// The same, but only while a stone is due.
+    fn shown_fouls(&self) -> Option<&Fouls> {
+        (self.can_foul() && self.next_stone().is_some()).then(|| self.fouls()).flatten()
     }
 
     fn can_foul(&self) -> bool {
-        self.variant.has_fouls(self.board.mover())
+        self.variant.has_fouls(Colour::Black) && self.board.mover() == Colour::Black
     }
 
     fn allowed_points(&self) -> impl Iterator<Item = Point> {
-        let can_foul = self.can_foul();
-        self.board.empty_points().filter(move |&point| !can_foul || self.foul(point).is_none())
+        let fouls = self.fouls();
+        self.board
+            .empty_points()
+            .filter(move |&point| fouls.is_none_or(|it| it.at(point).is_none()))
     }
 
     fn place(&mut self, point: Point) {
         let (seat, colour) = (self.turn(), self.board.mover());
         self.board.place(colour, point);
+        self.fouls.take();
         self.stage = self.stage.after_stone();
         let stones = self.board.winning_stones(self.variant, colour, point);
         if !stones.is_empty() {
@@ -105,7 +142,7 @@ impl Game for Gomoku {
 
     fn new(rules: &Rules) -> Self {
         let (variant, stage) = (Variant::of(rules), Stage::first(rules));
-        Self { variant, stage, board: Board::default(), win: None }
+        Self { variant, stage, board: Board::default(), win: None, fouls: OnceLock::new() }
     }
 
     fn draw(&self, _: &Seed, _: &[String]) {}
@@ -180,8 +217,9 @@ impl Game for Gomoku {
 
     fn view(&self, _: Option<usize>) -> View {
         let next = self.next_stone();
-        let at_risk = (next.is_some() && self.can_foul()).then(|| self.board.empty_points());
-        let forbidden = at_risk.into_iter().flatten().filter(|&point| self.foul(point).is_some());
+        let forbidden = self.shown_fouls().map(|fouls| {
+            self.board.empty_points().filter(|&point| fouls.at(point).is_some()).collect()
+        });
         View::Gomoku(
             GomokuView::builder()
                 .board(self.board.rows())
@@ -190,9 +228,13 @@ impl Game for Gomoku {
                     Colour::Black => Stone::Black,
                     Colour::White => Stone::White,
                 }))
-                .forbidden(forbidden.collect())
+                .forbidden(forbidden.unwrap_or_default())
                 .line(self.win.as_ref().map(|win| win.stones.clone()).unwrap_or_default())
                 .build(),
         )
+    }
+
+    fn work(&self) -> usize {
+        1 + self.shown_fouls().map_or(0, |fouls| fouls.trials / TRIALS_A_UNIT_OF_WORK) as usize
     }
 }

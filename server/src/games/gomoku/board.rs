@@ -69,6 +69,16 @@ impl Board {
         })
     }
 
+    pub fn stones(&self, colour: Colour) -> impl Iterator<Item = Point> {
+        (0..SIDE).zip(self.stones[colour as usize]).flat_map(|(row, mut columns)| {
+            iter::from_fn(move || {
+                let column = columns.trailing_zeros() as u8;
+                columns &= columns.checked_sub(1)?;
+                Some(Point { column, row })
+            })
+        })
+    }
+
     /// Whether a stone lies on one of the eight points around.
     pub fn touches_stone(&self, point: Point) -> bool {
         let steps = AXES.into_iter().flat_map(|(across, up)| [(across, up), (-across, -up)]);

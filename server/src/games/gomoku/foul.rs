@@ -2,7 +2,10 @@
 
 use parlor_protocol::{Text, games::Point};
 
-use super::board::{AXES, Axis, Board, along};
+use super::{
+    board::{AXES, Board, SIDE, along},
+    lines::{Lines, Shape},
+};
 use crate::{games::Colour, text::text};
 
 /// How many further stones the test of one point may try. Threes can hang on one another in long
@@ -20,14 +23,10 @@ pub(crate) enum Foul {
 impl Foul {
     /// The foul that a black stone on this empty point would be.
     pub fn at(board: &Board, point: Point) -> Option<Self> {
-        // Every foul has at least two other black stones within two steps.
-        if board.count_around(Colour::Black, point, 2) < 2 {
+        if is_isolated(board, point) {
             return None;
         }
-        match judge(board, point, &mut { MOST_TRIALS }) {
-            Verdict::Foul(foul) => Some(foul),
-            Verdict::Five | Verdict::Plain => None,
-        }
+        judge(&mut Lines::of(board), point, &mut { MOST_TRIALS }).foul()
     }
 
     pub(super) fn refusal(self, point: Point) -> Text {
@@ -51,6 +50,46 @@ impl Foul {
     }
 }
 
+/// Every foul of one position.
+pub(super) struct Fouls {
+    /// By row and column.
+    by_point: [[Option<Foul>; SIDE as usize]; SIDE as usize],
+    /// The further stones that were tried to find them.
+    pub trials: u32,
+}
+
+impl Fouls {
+    pub fn find(board: &Board) -> Self {
+        let mut fouls = Self { by_point: Default::default(), trials: 0 };
+        let mut lines = Lines::of(board);
+        board.empty_points().for_each(|point| {
+            let mut left = MOST_TRIALS;
+            fouls.by_point[usize::from(point.row)][usize::from(point.column)] =
+                judge(&mut lines, point, &mut left).foul();
+            fouls.trials += MOST_TRIALS - left;
+        });
+        fouls
+    }
+
+    pub fn at(&self, point: Point) -> Option<Foul> {
+        self.by_point[usize::from(point.row)][usize::from(point.column)]
+    }
+}
+
+/// Whether some empty point can be seen to be no foul without trying any further stone.
+pub(super) fn has_safe_point(board: &Board) -> bool {
+    let mut lines = None;
+    board.empty_points().any(|point| {
+        is_isolated(board, point)
+            || judge(lines.get_or_insert_with(|| Lines::of(board)), point, &mut 0).foul().is_none()
+    })
+}
+
+/// Every foul has at least two other black stones within two steps.
+fn is_isolated(board: &Board, point: Point) -> bool {
+    board.count_around(Colour::Black, point, 2) < 2
+}
+
 #[derive(PartialEq, Eq)]
 enum Verdict {
     Five,
@@ -58,15 +97,25 @@ enum Verdict {
     Plain,
 }
 
-fn judge(board: &Board, point: Point, trials: &mut u32) -> Verdict {
-    let lines = AXES.map(|axis| Line::through(board, point, axis));
-    if lines.iter().any(|line| line.run() == 5) {
+impl Verdict {
+    fn foul(self) -> Option<Foul> {
+        match self {
+            Self::Foul(foul) => Some(foul),
+            Self::Five | Self::Plain => None,
+        }
+    }
+}
+
+/// Leaves `lines` as they were.
+fn judge(lines: &mut Lines, point: Point, trials: &mut u32) -> Verdict {
+    let shapes = lines.shapes(point);
+    if shapes.iter().any(|shape| shape.run == 5) {
         Verdict::Five
-    } else if lines.iter().any(|line| line.run() > 5) {
+    } else if shapes.iter().any(|shape| shape.run > 5) {
         Verdict::Foul(Foul::Overline)
-    } else if lines.iter().map(|line| line.fours()).sum::<usize>() >= 2 {
+    } else if shapes.iter().map(|shape| shape.fours).sum::<u8>() >= 2 {
         Verdict::Foul(Foul::DoubleFour)
-    } else if has_two_threes(board, point, lines, trials) {
+    } else if has_two_threes(lines, point, shapes, trials) {
         Verdict::Foul(Foul::DoubleThree)
     } else {
         Verdict::Plain
@@ -74,92 +123,21 @@ fn judge(board: &Board, point: Point, trials: &mut u32) -> Verdict {
 }
 
 /// A three counts only if a stone that is neither a five nor a foul makes it a straight four.
-fn has_two_threes(board: &Board, point: Point, lines: [Line; 4], trials: &mut u32) -> bool {
-    if lines.iter().filter(|line| line.steps_to_straight_four().next().is_some()).count() < 2 {
+fn has_two_threes(lines: &mut Lines, point: Point, shapes: [Shape; 4], trials: &mut u32) -> bool {
+    if shapes.iter().filter(|shape| shape.looks_like_three()).count() < 2 {
         return false;
     }
-    let mut board = board.clone();
-    board.place(Colour::Black, point);
+    lines.flip_black(point);
     let mut is_plain = |extension| {
         let Some(left) = trials.checked_sub(1) else { return true };
         *trials = left;
-        judge(&board, extension, trials) == Verdict::Plain
+        judge(lines, extension, trials) == Verdict::Plain
     };
-    let mut threes = lines.into_iter().zip(AXES).filter(|&(line, axis)| {
-        line.steps_to_straight_four()
-            .filter_map(|steps| along(point, axis, steps))
-            .any(&mut is_plain)
+    let mut threes = shapes.into_iter().zip(AXES).filter(|&(shape, axis)| {
+        let extensions = shape.extensions.into_iter().filter(|&steps| steps != 0);
+        extensions.filter_map(|steps| along(point, axis, steps)).any(&mut is_plain)
     });
-    threes.nth(1).is_some()
-}
-
-/// One line through a new black stone, a bit a point, with that stone in the middle.
-#[derive(Clone, Copy)]
-struct Line {
-    black: u16,
-    empty: u16,
-}
-
-impl Line {
-    /// Steps to each side: a five ends within four, and the fifth tells it from an overline.
-    const REACH: i8 = 5;
-
-    fn through(board: &Board, point: Point, axis: Axis) -> Self {
-        let mut line = Self { black: 0, empty: 0 };
-        for steps in -Self::REACH..=Self::REACH {
-            match along(point, axis, steps).map(|near| board.get(near)) {
-                Some(Some(Colour::Black)) => line.black |= Self::bit(steps),
-                Some(None) => line.empty |= Self::bit(steps),
-                Some(Some(Colour::White)) | None => {}
-            }
-        }
-        line.with(0)
-    }
-
-    /// Leaves room for one step past the reach, where a run that fills a side ends.
-    fn bit(steps: i8) -> u16 {
-        1 << (steps + Self::REACH + 1)
-    }
-
-    fn with(self, steps: i8) -> Self {
-        Self { black: self.black | Self::bit(steps), empty: self.empty & !Self::bit(steps) }
-    }
-
-    /// The steps to the first point on each side that is not black.
-    fn ends(self) -> [i8; 2] {
-        [-1, 1].map(|way| {
-            let mut steps = way;
-            while self.black & Self::bit(steps) != 0 {
-                steps += way;
-            }
-            steps
-        })
-    }
-
-    /// The length of the unbroken run through the middle.
-    fn run(self) -> i8 {
-        let [back, forth] = self.ends();
-        forth - back - 1
-    }
-
-    fn open_ends(self) -> impl Iterator<Item = i8> {
-        self.ends().into_iter().filter(move |&steps| self.empty & Self::bit(steps) != 0)
-    }
-
-    fn ways_to_five(self) -> usize {
-        self.open_ends().filter(|&steps| self.with(steps).run() == 5).count()
-    }
-
-    fn is_straight_four(self) -> bool {
-        self.run() == 4 && self.ways_to_five() == 2
-    }
-
-    /// A straight four is one four with two ways to five; `x.xxx.x` is two fours.
-    fn fours(self) -> usize {
-        if self.is_straight_four() { 1 } else { self.ways_to_five() }
-    }
-
-    fn steps_to_straight_four(self) -> impl Iterator<Item = i8> {
-        self.open_ends().filter(move |&steps| self.with(steps).is_straight_four())
-    }
+    let has_two = threes.nth(1).is_some();
+    lines.flip_black(point);
+    has_two
 }

@@ -6,11 +6,15 @@ use parlor_protocol::{Move, Reason, games::Point};
 
 use super::{Table, gomoku, othello};
 
-/// The rows of a tab-separated file, without its heading.
-pub(crate) fn rows<const COLUMNS: usize>(file: &str) -> Vec<[String; COLUMNS]> {
+fn read(file: &str) -> String {
     let folder = env::var_os("PARLOR_CORPUS").expect("PARLOR_CORPUS must name the corpus folder");
     let path = Path::new(&folder).join(file);
-    let text = fs::read_to_string(&path).unwrap_or_else(|why| panic!("{}: {why}", path.display()));
+    fs::read_to_string(&path).unwrap_or_else(|why| panic!("{}: {why}", path.display()))
+}
+
+/// The rows of a tab-separated file, without its heading.
+pub(crate) fn rows<const COLUMNS: usize>(file: &str) -> Vec<[String; COLUMNS]> {
+    let text = read(file);
     let cells = |line: &str| line.split('\t').map(String::from).collect::<Vec<_>>();
     let rows: Vec<_> = text.lines().skip(1).map(|line| cells(line).try_into().unwrap()).collect();
     assert!(!rows.is_empty(), "{file} has no rows");
@@ -81,4 +85,19 @@ fn renju_positions_have_exactly_the_listed_foul_points() {
         assert_eq!(gomoku::view(&table).forbidden, listed, "{moves}");
     }
     println!("{} renju positions", positions.len());
+}
+
+#[test]
+#[ignore = "needs PARLOR_CORPUS"]
+fn real_gomoku_games_are_ordinary_work_and_one_built_to_be_dear_is_not() {
+    // A replay counts each move's event, and the position after it.
+    let work = |variant: &str, moves: &str| -> usize {
+        let mut table = gomoku::under(variant, "none");
+        moves.split_whitespace().map(|mv| 1 + table.play(mv).position.work()).sum()
+    };
+    let games = rows("gomoku/games.tsv");
+    let most = games.iter().map(|[variant, moves, _]| work(variant, moves)).max().unwrap();
+    let dear = work("renju", &read("gomoku/costly-renju.txt"));
+    println!("{most} at most, and {dear}");
+    assert!(most < 900 && (3000..10_000).contains(&dear));
 }
