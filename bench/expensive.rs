@@ -51,7 +51,7 @@ async fn replays() -> Result<()> {
     let (server, _folder) = start(&[])?;
     let moves = match std::env::var_os("PARLOR_RENJU") {
         Some(file) => std::fs::read_to_string(file)?,
-        None => include_str!("../tests/server/past/dear-renju.txt").to_owned(),
+        None => include_str!("../tests/server/past/records/dear-renju.txt").to_owned(),
     };
     let (address, moves) = (server.address, Vec::from_iter(moves.split_whitespace()));
     let mut owner = Player::arrive(address, EXEMPT).await?;

@@ -50,7 +50,7 @@ use crate::{
     admin::Reach,
     lobby::{Lobby, Neighbours},
     moderation::Moderation,
-    players::{Hold, Players, Registry},
+    players::{Hold, Players, Registry, skeleton},
     room::{GameSummary, RoomHandle, Summary},
     store::{
         Online, Store, StoreError,
@@ -216,6 +216,10 @@ impl Registry for Cluster {
         let online =
             Online { player: player.clone(), name: name.to_owned(), address: from.to_canonical() };
         self.0.hold_name(online, is_theirs).await
+    }
+
+    async fn look_alikes(&self, name: &str) -> Result<Vec<String>, StoreError> {
+        self.0.store.names_with_skeleton(&skeleton(name)).await
     }
 
     async fn settle(&self) -> Result<(), StoreError> {

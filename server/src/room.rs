@@ -93,6 +93,7 @@ pub(crate) struct Room {
 
     // A restart forgets these two, which is how nobody is charged for it.
     presence: Presence,
+    /// Times the turn, or before the game the wait since the first person sat down.
     turn_watch: Stopwatch,
 }
 

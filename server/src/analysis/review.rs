@@ -185,7 +185,7 @@ mod tests {
         appraise: fn(&Sight, &mut Desk) -> Option<Appraisal>,
     ) -> wire::Review {
         let record = File::read(b"f5d6c3d3c4", None, 1).unwrap().records().next().unwrap().unwrap();
-        let room = Room::open(&imported(&record).journal).unwrap();
+        let room = Room::replay(&imported(&record).journal, time::now()).unwrap();
         let game = Finished::of(room, &Names::new(), time::now()).unwrap();
         let game = ReviewedGame { appraise, ..ReviewedGame::of(&game).unwrap() };
         let workers = Arc::new(Workers::start(1).unwrap());

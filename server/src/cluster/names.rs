@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::Node;
 use crate::{
-    players::{Hold, fold},
+    players::{Hold, fold, skeleton},
     store::{Online, StoreError, postgres::Presence},
 };
 
@@ -50,10 +50,16 @@ impl Node {
     ) -> Result<Option<Hold>, StoreError> {
         // Made first, so that a hold whose answer is lost is let go too.
         let ticket = Ticket(rand::random(), Arc::clone(self));
-        let mut presence = Presence { ticket: ticket.0, folded: fold(&online.name), online };
-        let Some(name) = self.store.arrive(&presence, is_theirs).await? else { return Ok(None) };
-        (presence.folded, presence.online.name) = (fold(&name), name.clone());
-        self.holds.held.lock().insert(ticket.0, presence);
+        let named = |name: &str| Presence {
+            ticket: ticket.0,
+            folded: fold(name),
+            skeleton: skeleton(name),
+            online: Online { name: name.to_owned(), ..online.clone() },
+        };
+        let Some(name) = self.store.arrive(&named(&online.name), is_theirs).await? else {
+            return Ok(None);
+        };
+        self.holds.held.lock().insert(ticket.0, named(&name));
         // Whoever had the name until a moment ago may have sat down with it, or made it an account.
         self.catch_up().await?;
         Ok(Some(Hold { name, guard: Box::new(ticket) }))

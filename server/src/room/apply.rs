@@ -117,6 +117,9 @@ impl Room {
         match event {
             Event::Opened(_) => return None,
             Event::Sat { seat, player, reserved } => {
+                if self.people().next().is_none() {
+                    self.turn_watch = Stopwatch::started(now);
+                }
                 let person = Person { reserved, ..Person::new(player) };
                 *self.seats.get_mut(seat)? = Some(Occupant::Person(person));
                 self.presence.saw(seat, now);

@@ -12,12 +12,12 @@ pub(crate) struct Presence {
     pub online: Online,
     /// The same for names that count as one.
     pub folded: String,
+    /// The same for names that look alike.
+    pub skeleton: String,
 }
 
-impl Presence {
-    fn key(&self) -> i64 {
-        Sha256::digest(&self.folded).iter().take(8).fold(0, |key, &byte| key << 8 | i64::from(byte))
-    }
+fn key(text: &str) -> i64 {
+    Sha256::digest(text).iter().take(8).fold(0, |key, &byte| key << 8 | i64::from(byte))
 }
 
 impl PostgresStore {
@@ -27,33 +27,46 @@ impl PostgresStore {
         presence: &Presence,
         is_theirs: bool,
     ) -> Result<Option<String>, StoreError> {
-        let hold = "SELECT hold_name($1, $2, $3, $4, $5, $6, $7)";
+        let hold = "SELECT hold_name($1, $2, $3, $4, $5, $6, $7, $8)";
         let Presence { ticket, online: Online { player, name, address }, .. } = presence;
-        let (server, key) = (self.server(), presence.key());
+        let (server, folded, skeleton) =
+            (self.server(), key(&presence.folded), key(&presence.skeleton));
         let rows = self
             .pool
-            .query(hold, &[ticket, &server, &player.as_str(), name, &key, address, &is_theirs])
+            .query(
+                hold,
+                &[ticket, &server, &player.as_str(), name, &folded, address, &is_theirs, &skeleton],
+            )
             .await?;
         Ok(each(&rows, |row| Ok(row.try_get(0)?))?.pop().flatten())
     }
 
     /// For those who were online under a lease that has lapsed. They keep their names regardless.
     pub async fn restore(&self, all: &[Presence]) -> Result<(), StoreError> {
-        let insert = "INSERT INTO presence (server, ticket, player, name, folded, address)
-            SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::inet[])
+        let insert = "INSERT INTO presence (server, ticket, player, name, folded, address, skeleton)
+            SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::inet[], $7::bigint[])
             ON CONFLICT DO NOTHING";
         let tickets: Vec<_> = all.iter().map(|it| it.ticket).collect();
         let players: Vec<_> = all.iter().map(|it| it.online.player.as_str()).collect();
         let names: Vec<_> = all.iter().map(|it| &it.online.name).collect();
-        let keys: Vec<_> = all.iter().map(Presence::key).collect();
+        let keys: Vec<_> = all.iter().map(|it| key(&it.folded)).collect();
+        let skeletons: Vec<_> = all.iter().map(|it| key(&it.skeleton)).collect();
         let addresses: Vec<_> = all.iter().map(|it| it.online.address).collect();
         self.for_upkeep
-            .run(insert, &[&self.server(), &tickets, &players, &names, &keys, &addresses])
+            .run(
+                insert,
+                &[&self.server(), &tickets, &players, &names, &keys, &addresses, &skeletons],
+            )
             .await
     }
 
     pub async fn depart(&self, tickets: &[i64]) -> Result<(), StoreError> {
         self.for_upkeep.run("DELETE FROM presence WHERE ticket = ANY($1)", &[&tickets]).await
+    }
+
+    pub async fn names_with_skeleton(&self, skeleton: &str) -> Result<Vec<String>, StoreError> {
+        let select = "SELECT DISTINCT name FROM presence WHERE skeleton = $1";
+        each(&self.pool.query(select, &[&key(skeleton)]).await?, |row| Ok(row.try_get(0)?))
     }
 
     pub async fn online(&self) -> Result<Vec<Online>, StoreError> {

@@ -74,5 +74,27 @@ ALTER TABLE rooms ADD is_damaged boolean NOT NULL DEFAULT false;
 ALTER TABLE presence ADD skeleton bigint;
 CREATE INDEX presence_by_skeleton ON presence (skeleton);
 
+-- Gives the name that is held, or null if it is taken.
+DROP FUNCTION hold_name;
+CREATE FUNCTION hold_name(
+    own_ticket bigint, own_server bigint, who text, wanted text, fold bigint, own_address inet,
+    is_theirs boolean, own_skeleton bigint
+) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    held presence;
+BEGIN
+    PERFORM pg_advisory_xact_lock(fold);
+    SELECT * INTO held FROM presence WHERE player = who LIMIT 1;
+    IF FOUND THEN
+        wanted := held.name;
+        fold := held.folded;
+        own_skeleton := held.skeleton;
+    ELSIF NOT is_theirs AND EXISTS (SELECT FROM presence WHERE folded = fold) THEN
+        RETURN NULL;
+    END IF;
+    INSERT INTO presence VALUES (own_ticket, own_server, who, wanted, fold, own_address, own_skeleton);
+    RETURN wanted;
+END $$;
+
 -- In the order of the leaderboard, where provisional ratings come last.
 CREATE INDEX ratings_by_rank ON ratings (game, (games < 10), rating DESC);
