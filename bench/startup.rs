@@ -1,5 +1,6 @@
-//! How long the server takes to start with 10,000 live games, with and without 1,000,000 finished
-//! ones, and then to give a page of history. It needs about 2 GB of temporary space: `cargo bench --bench startup`.
+//! How long the server takes to migrate 10,000 live games from format 1 and to start with them, with
+//! and without 1,000,000 finished ones, and then to give a page of history. It needs about 3 GB of
+//! temporary space: `cargo bench --bench startup`.
 
 mod server;
 
@@ -8,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, params};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite;
@@ -26,9 +27,15 @@ fn main() -> Result<()> {
     let data = folder.path().join("parlor.db");
     let room = play_samples(&data)?;
 
-    copy_live_game(&Connection::open(&data)?, &room)?;
+    copy_live_game(&as_format_1(&data)?, &room)?;
+    time_migration(&data, "the live games")?;
     let without = median_start(&data)?;
-    copy_finished_game(&Connection::open(&data)?)?;
+    let (player, token) = new_player(&data)?;
+    let old = as_format_1(&data)?;
+    copy_finished_game(&old)?;
+    give_history(&old, &player)?;
+    drop(old);
+    time_migration(&data, "all games")?;
     let with = median_start(&data)?;
 
     println!("{LIVE} live games:                     {} ms", without.as_millis());
@@ -38,11 +45,45 @@ fn main() -> Result<()> {
         with.as_millis()
     );
     println!("ratio: {:.2}", with.div_duration_f64(without));
-    time_history(&data)
+    time_history(&data, &token)
+}
+
+/// Format 2 only adds to format 1, so taking that away gives a file as release 0.1 leaves it.
+fn as_format_1(data: &Path) -> Result<Connection> {
+    let database = Connection::open(data)?;
+    database.execute_batch(include_str!("../tests/server/data_file/format-1.sql"))?;
+    Ok(database)
+}
+
+fn time_migration(data: &Path, what: &str) -> Result<()> {
+    let (before, began) = (data.metadata()?.len(), Instant::now());
+    let server = Server::start(data, &[])?;
+    let took = began.elapsed();
+    let (after, log) = (data.metadata()?.len(), data.with_extension("db-wal").metadata()?.len());
+    let [before, after, log] = [before, after, log].map(|bytes| bytes / 1_000_000);
+    // Only Linux says.
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id()));
+    let peak = status.iter().flat_map(|it| it.lines()).find_map(|it| it.strip_prefix("VmHWM:"));
+    println!(
+        "migrating {what}: {took:.1?}, from {before} to {after} MB and a log of {log} MB, peak memory {}",
+        peak.map_or("unknown", str::trim)
+    );
+    Ok(())
+}
+
+/// Their id and their token.
+fn new_player(data: &Path) -> Result<(String, String)> {
+    let mut welcome = Value::Null;
+    Server::start(data, &[])?.converse(|message| {
+        welcome = message.clone();
+        None
+    })?;
+    let field = |name| welcome[name].as_str().map(str::to_owned).context("no welcome");
+    Ok((field("player")?, field("token")?))
 }
 
 /// A hundredth of the games are one player's, spread over the whole file, and every page is read.
-fn time_history(data: &Path) -> Result<()> {
+fn time_history(data: &Path, token: &str) -> Result<()> {
     let server = Server::start(data, &["--exempt", "127.0.0.1"])?;
     let (mut socket, _) = tungstenite::connect(format!("ws://{}/ws", server.address))?;
     let mut ask = |request: Value| -> Result<Value> {
@@ -53,8 +94,7 @@ fn time_history(data: &Path) -> Result<()> {
             }
         }
     };
-    let player = ask(json!({"type": "hello", "protocol": 1}))?["player"].clone();
-    give_history(&Connection::open(data)?, player.as_str().unwrap_or_default())?;
+    ask(json!({"type": "hello", "protocol": 1, "token": token}))?;
     let (mut times, mut before) = (Vec::new(), Value::Null);
     while times.is_empty() || !before.is_null() {
         let began = Instant::now();
