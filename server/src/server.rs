@@ -10,7 +10,7 @@ use std::{fmt, io, net::SocketAddr, sync::Arc, time::Duration};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio_util::{
     sync::{CancellationToken, DropGuard},
-    task::TaskTracker,
+    task::{AbortOnDropHandle, TaskTracker},
 };
 
 use self::{
@@ -165,9 +165,12 @@ impl Server {
             Some((cluster, _)) => Arc::clone(cluster) as _,
             None => Arc::clone(&services.moderation) as _,
         };
+        // A task of its own, so that it is held up by whatever holds up the sockets' tasks.
+        let uptime = Arc::clone(&services.uptime);
+        let _ticking =
+            AbortOnDropHandle::new(tokio::spawn(async move { uptime.keep_ticking().await }));
         tokio::select! {
             () = shutdown => tracing::info!("shutting down"),
-            () = services.uptime.keep_ticking() => {}
             () = net::accept(listener, &services) => {}
             () = services.lobby.keep_up(lifetimes, offer_bots_after) => {}
             () = for_host.serve(&services, reach) => {}
