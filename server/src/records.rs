@@ -1,25 +1,29 @@
 //! Game records: writing them for other tools, and reading what other tools and people write.
 
+mod file;
 mod ggf;
 mod json;
+mod moves;
 mod pgn;
 mod picture;
 mod properties;
 mod psq;
+mod reader;
 mod sgf;
 mod sheet;
 #[cfg(test)]
 mod tests;
 mod transcript;
+mod words;
 mod wthor;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
-use parlor_protocol::{Reason, Replay, State, Text, View, decode_text, games::plain};
+use parlor_protocol::{Reason, Replay, State, Text, View, games::plain};
 
-pub(crate) use self::sheet::Record;
-use self::sheet::Sheet;
+pub(crate) use self::{
+    file::{Checked, File},
+    sheet::Record,
+};
 use crate::{
-    catalog,
     games::Colour,
     text::{excerpt, listed, text},
 };
@@ -100,71 +104,6 @@ pub(crate) fn format(game: &str, typed: &str) -> Result<&'static Format, Text> {
             choices = listed(formats(game).map(|format| format.name)),
         )
     })
-}
-
-/// By the one that SGF's `CA` names, or else as Latin-1. In Shift_JIS and its like, the second byte
-/// of a character can look like an escape or a bracket.
-fn decode_code_page(bytes: &[u8]) -> String {
-    let label = bytes.windows(3).position(|key| key == b"CA[").map(|at| &bytes[at + 3..]);
-    let label = label.and_then(|rest| rest.split(|&byte| byte == b']').next());
-    let named =
-        label.and_then(Encoding::for_label_no_replacement).filter(|it| it.is_ascii_compatible());
-    named.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0.into_owned()
-}
-
-/// A file's games, each of which is yet to be checked against the rules.
-pub(crate) struct File(Vec<Result<Sheet, Text>>);
-
-impl File {
-    /// Tells the format from the content. `game` is for a file that does not say which it holds.
-    pub fn read(bytes: &[u8], game: Option<&str>, most_games: usize) -> Result<Self, Text> {
-        let game = game.map(|typed| catalog::find(&plain(typed))).transpose()?;
-        let game = game.map(|entry| entry.profile.name);
-        let take = |sheets: &mut dyn Iterator<Item = _>| {
-            Vec::from_iter(sheets.take(most_games.saturating_add(1)))
-        };
-        let sheets = if wthor::is_one(bytes) {
-            take(&mut wthor::read(bytes))
-        } else {
-            let text = decode_text(bytes).unwrap_or_else(|| decode_code_page(bytes));
-            let text = text.replace("\r\n", "\n").replace(['\r', '\u{FEFF}'], "\n");
-            if json::is_one(&text) {
-                take(&mut json::read(&text))
-            } else if pgn::is_one(&text) {
-                take(&mut pgn::read(&text, game))
-            } else if properties::is_one(&text) {
-                let read = |tree: properties::Tree| {
-                    if ggf::is_one(&tree) { ggf::read(&tree) } else { sgf::read(&tree, game) }
-                };
-                take(&mut properties::trees(&text).map(|tree| tree.and_then(read)))
-            } else if psq::is_one(&text) {
-                take(&mut psq::read(&text))
-            } else {
-                take(&mut transcript::read(&text, game))
-            }
-        };
-        match sheets.len() {
-            0 => Err(text!(
-                "record.no_games",
-                "No game was found. The formats are JSON, SGF, GGF, PGN, PSQ, WTHOR, and plain moves such as f5d6c3."
-            )),
-            count if count > most_games => Err(text!(
-                "record.too_many",
-                "A file may hold at most {most} games. Split it.",
-                most = most_games
-            )),
-            _ => Ok(Self(sheets)),
-        }
-    }
-
-    pub fn games(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Each game played through, or why it cannot be.
-    pub fn records(self) -> impl Iterator<Item = Result<Record, Text>> {
-        self.0.into_iter().map(|sheet| sheet?.check())
-    }
 }
 
 /// A finished board game as the formats tell it, which is by colour and not by seat.

@@ -56,9 +56,7 @@ pub(super) fn read(tree: &Tree) -> Result<Sheet, Text> {
     if size != "8" {
         return Err(sheet::other_size(size, 8));
     }
-    let tight =
-        |board: &str| board.to_uppercase().replace('X', "*").replace(char::is_whitespace, "");
-    if tight(board) != tight(START) {
+    if !signs(board).eq(signs(START)) {
         return Err(sheet::set_position());
     }
     if let Some(kind) = tree.get("TY").filter(|kind| kind.contains(['a', 'k', 'A', 'K'])) {
@@ -69,11 +67,17 @@ pub(super) fn read(tree: &Tree) -> Result<Sheet, Text> {
         ));
     }
     // A move may have a score and a time after it.
-    let moves = (tree.all().filter(|(key, _)| matches!(*key, "B" | "W"))).map(|(_, value)| {
+    let moves = tree.all(&["B", "W"]).map(|(_, value)| {
         sgf::read_move(value.split('/').next().unwrap_or_default().trim(), OTHELLO)
     });
     let stated = tree.get("RE").and_then(read_result);
     Ok(Sheet { names: tree.names(), stated, ..Sheet::of(OTHELLO, moves.collect()) })
+}
+
+/// A board's signs, without its spaces and in one spelling.
+fn signs(board: &str) -> impl Iterator<Item = char> {
+    let signs = board.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_uppercase);
+    signs.map(|sign| if sign == 'X' { '*' } else { sign })
 }
 
 fn read_result(value: &str) -> Option<Outcome> {

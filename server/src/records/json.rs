@@ -1,27 +1,43 @@
 //! Parlor's own record: the game's last state, as a spectator sees it.
 
-use std::cmp::Reverse;
+mod bounded;
 
-use parlor_protocol::{Outcome, Rules, State, Text};
+use std::{cmp::Reverse, ops::Range};
+
+use parlor_protocol::{Outcome, Reason, Rules, State, Text};
 use serde::Deserialize;
 use serde_json::{Deserializer, value::RawValue};
 
-use super::sheet::{self, Sheet};
+use super::{
+    moves::Moves,
+    reader::Reader,
+    sheet::{self, Sheet},
+};
 use crate::text::text;
 
 const LONGEST_NONCE: usize = 64;
+const MOST_SEATS: usize = 4;
 
 /// The little that must be there. The rest is worked out again.
 #[derive(Deserialize)]
 struct Written {
     game: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "bounded::rules")]
     rules: Rules,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "bounded::by_seat")]
     seats: Vec<Option<Seat>>,
-    moves: Vec<String>,
-    result: Option<Outcome>,
+    #[serde(deserialize_with = "bounded::moves")]
+    moves: Moves,
+    result: Option<Stated>,
     deal: Option<Deal>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "struct Outcome")]
+struct Stated {
+    #[serde(deserialize_with = "bounded::by_seat")]
+    ranks: Vec<usize>,
+    reason: Reason,
 }
 
 #[derive(Deserialize, Default)]
@@ -34,6 +50,7 @@ struct Seat {
 #[derive(Deserialize)]
 struct Deal {
     seed: Option<String>,
+    #[serde(deserialize_with = "bounded::by_seat")]
     nonces: Vec<String>,
 }
 
@@ -49,29 +66,97 @@ pub(super) fn is_one(text: &str) -> bool {
 }
 
 /// One game, an array of them, or one after another.
-pub(super) fn read(text: &str) -> impl Iterator<Item = Result<Sheet, Text>> {
-    let values = Deserializer::from_str(text).into_iter::<&RawValue>();
-    let games = values.flat_map(|value| match value {
-        Ok(value) => match serde_json::from_str::<Vec<&RawValue>>(value.get()) {
-            Ok(games) => games.into_iter().map(Ok).collect(),
-            Err(_) => vec![Ok(value)],
-        },
-        Err(fault) => vec![Err(fault)],
-    });
-    games.map(|game| {
-        let written = game.and_then(|game| serde_json::from_str(game.get())).map_err(|fault| {
-            let cause: String = fault.to_string().chars().take(200).collect();
-            text!("record.bad_json", "It is not a game in Parlor's JSON: {cause}.", cause = cause)
-        });
-        sheet_of(written?)
-    })
+pub(super) struct Games {
+    text: String,
+    /// Where each game lies, or what is wrong with the syntax in its place.
+    found: Vec<Result<Range<usize>, String>>,
+    /// Where the next value that is in no array begins.
+    next: usize,
+    /// What is left of the array before `next`, whose syntax is sound.
+    items: Range<usize>,
+    /// The lines that end before `next`, and where the last of them ends.
+    lines: usize,
+    line_start: usize,
+}
+
+impl Games {
+    pub fn new(text: String) -> Self {
+        Self { text, found: Vec::new(), next: 0, items: 0..0, lines: 0, line_start: 0 }
+    }
+
+    fn next_item(&mut self) -> Option<Range<usize>> {
+        let rest = self.text[self.items.clone()].trim_start_matches([',', ' ', '\t', '\n']);
+        let (start, length) = (self.items.end - rest.len(), value_length(rest));
+        self.items.start = length.map_or(self.items.end, |length| start + length);
+        Some(start..start + length?)
+    }
+
+    fn next_value(&mut self) -> Option<Result<Range<usize>, String>> {
+        let rest = &self.text[self.next..];
+        let mut values = Deserializer::from_str(rest).into_iter::<&RawValue>();
+        let value = values.next()?.map_err(|fault| self.placed_in_file(&fault));
+        let read = &rest[..values.byte_offset()];
+        let end = self.next + read.len();
+        self.lines += read.matches('\n').count();
+        self.line_start = read.rfind('\n').map_or(self.line_start, |at| self.next + at + 1);
+        // Past a fault within a value, there is no telling where the next begins.
+        self.next = if read.trim().is_empty() { self.text.len() } else { end };
+        Some(value.map(|value| end - value.get().len()..end))
+    }
+
+    /// The parser began at `next`, and counts its lines and columns from there.
+    fn placed_in_file(&self, fault: &serde_json::Error) -> String {
+        let message = fault.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let indent = if fault.line() == 1 { self.next - self.line_start } else { 0 };
+        format!("{cause} at line {} column {}", self.lines + fault.line(), indent + fault.column())
+    }
+}
+
+impl Reader for Games {
+    fn scan(&mut self) -> bool {
+        if let Some(item) = self.next_item() {
+            self.found.push(Ok(item));
+            return true;
+        }
+        match self.next_value() {
+            Some(Ok(value)) if self.text[value.clone()].starts_with('[') => {
+                self.items = value.start + 1..value.end - 1;
+            }
+            Some(game) => self.found.push(game),
+            None => return false,
+        }
+        true
+    }
+
+    fn games(&self) -> usize {
+        self.found.len()
+    }
+
+    fn read(&self, index: usize) -> Result<Sheet, Text> {
+        let place = self.found[index].clone().map_err(|cause| bad_json(&cause))?;
+        let written = serde_json::from_str(&bounded::strings(&self.text[place]));
+        sheet_of(written.map_err(|fault| bad_json(&fault.to_string()))?)
+    }
+}
+
+/// Of the value that the text begins with.
+fn value_length(text: &str) -> Option<usize> {
+    <&RawValue>::deserialize(&mut Deserializer::from_str(text)).ok().map(|value| value.get().len())
+}
+
+fn bad_json(cause: &str) -> Text {
+    let cause: String = cause.chars().take(200).collect();
+    text!("record.bad_json", "It is not a game in Parlor's JSON: {cause}.", cause = cause)
 }
 
 fn sheet_of(Written { game, rules, seats, moves, result, deal }: Written) -> Result<Sheet, Text> {
     let is_nonce = |nonce: &String| {
         nonce.len() <= LONGEST_NONCE && nonce.bytes().all(|byte| byte.is_ascii_alphanumeric())
     };
-    if seats.len() > 4 || deal.as_ref().is_some_and(|deal| !deal.nonces.iter().all(is_nonce)) {
+    if seats.len() > MOST_SEATS
+        || deal.as_ref().is_some_and(|deal| !deal.nonces.iter().all(is_nonce))
+    {
         return Err(sheet::unreadable());
     }
     let seats: Vec<Seat> = seats.into_iter().map(Option::unwrap_or_default).collect();
@@ -84,7 +169,7 @@ fn sheet_of(Written { game, rules, seats, moves, result, deal }: Written) -> Res
         names: seats.into_iter().map(|seat| seat.name).collect(),
         by_seat: true,
         moves,
-        stated: result,
+        stated: result.map(|it| Outcome::builder().ranks(it.ranks).reason(it.reason).build()),
         chance: deal.and_then(|deal| Some((deal.seed?.parse().ok()?, deal.nonces))),
         resigned,
     })

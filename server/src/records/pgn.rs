@@ -1,11 +1,13 @@
 //! Chess's Portable Game Notation, as othello sites use it: black moves first, and scores first.
 
-use std::{fmt::Write, iter};
+use std::{fmt::Write, iter, ops::Range};
 
 use parlor_protocol::{Outcome, Reason, State, Text};
 
 use super::{
     ByColour, OTHELLO,
+    moves::{LONGEST_VALUE, shortened},
+    reader::find_line,
     sheet::{self, Sheet},
     transcript,
 };
@@ -47,28 +49,37 @@ pub(super) fn is_one(text: &str) -> bool {
     text.lines().any(has_a_tag)
 }
 
-pub(super) fn read(text: &str, game: Option<&str>) -> impl Iterator<Item = Result<Sheet, Text>> {
-    let mut lines = text.lines().skip_while(|line| !has_a_tag(line)).peekable();
-    iter::from_fn(move || {
-        lines.peek()?;
-        let heading =
-            iter::from_fn(|| lines.next_if(|line| has_a_tag(line) || line.trim().is_empty()));
-        let tags: Vec<_> = heading.flat_map(tags).collect();
-        let body = without_line_comments(iter::from_fn(|| lines.next_if(|line| !has_a_tag(line))));
-        let get = |wanted: &str| {
-            let value = tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(wanted))?.1;
-            Some(unescaped(value))
-        };
-        if get("FEN").is_some_and(|position| !position.starts_with(START)) {
-            return Some(Err(sheet::set_position()));
+/// From the first tag, through the moves, up to the next game's first tag.
+pub(super) fn find(text: &str) -> Option<Range<usize>> {
+    let start = find_line(text, 0, has_a_tag);
+    (start < text.len()).then(|| start..find_line(text, find_line(text, start, is_body), has_a_tag))
+}
+
+pub(super) fn read(text: &str, game: Option<&str>) -> Result<Sheet, Text> {
+    let (heading, body) = text.split_at(find_line(text, 0, is_body));
+    let [position, black, white, result, how] =
+        first_values(heading, ["FEN", "Black", "White", "Result", "Termination"]);
+    if position.is_some_and(|position| !position.starts_with(START)) {
+        return Err(sheet::set_position());
+    }
+    let names = [black, white].map(Option::unwrap_or_default).into();
+    let stated = result.zip(how).and_then(|(result, how)| read_result(&result, &how));
+    let moves = transcript::moves_in(without_line_comments(body));
+    Ok(Sheet { names, stated, ..Sheet::of(game.unwrap_or(OTHELLO), moves) })
+}
+
+fn first_values<const N: usize>(heading: &str, wanted: [&str; N]) -> [Option<String>; N] {
+    let mut values = [None; N];
+    for (tag, value) in heading.lines().flat_map(tags) {
+        if let Some(at) = wanted.iter().position(|wanted| tag.eq_ignore_ascii_case(wanted)) {
+            values[at].get_or_insert(value);
         }
-        let names = ["Black", "White"].map(|colour| get(colour).unwrap_or_default()).into();
-        let stated = get("Result")
-            .zip(get("Termination"))
-            .and_then(|(result, how)| read_result(&result, &how));
-        let moves = transcript::moves_in(&body);
-        Some(Ok(Sheet { names, stated, ..Sheet::of(game.unwrap_or(OTHELLO), moves) }))
-    })
+    }
+    values.map(|value| value.map(|value| unescaped(&shortened(value, LONGEST_VALUE))))
+}
+
+fn is_body(line: &str) -> bool {
+    !has_a_tag(line) && !line.trim().is_empty()
 }
 
 fn has_a_tag(line: &str) -> bool {
@@ -93,9 +104,9 @@ fn tags(mut line: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// A semicolon hides the rest of its line, except between braces.
-fn without_line_comments<'a>(lines: impl Iterator<Item = &'a str>) -> String {
-    let (mut body, mut in_braces) = (String::new(), false);
-    for line in lines {
+fn without_line_comments(text: &str) -> String {
+    let (mut body, mut in_braces) = (String::with_capacity(text.len() + 1), false);
+    for line in text.lines() {
         body.extend(line.chars().take_while(|&c| {
             in_braces = c == '{' || (in_braces && c != '}');
             in_braces || c != ';'

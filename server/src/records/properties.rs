@@ -1,26 +1,48 @@
 //! The syntax that SGF and GGF share: `(;KEY[value]KEY[value][value]…)`.
 
-use std::{iter, str::Chars};
+use std::{borrow::Cow, iter, ops::Range};
 
+use arrayvec::ArrayVec;
 use parlor_protocol::Text;
 
-use super::sheet::unreadable;
+use super::{
+    moves::{LONGEST_VALUE, shortened},
+    sheet::unreadable,
+};
 
-/// A game's main line: each value with its key, in order. Nodes do not matter, and variations are dropped.
-#[derive(Default)]
-pub(super) struct Tree(Vec<(&'static str, String)>);
+/// A game's main line. Nodes do not matter, and variations are dropped.
+pub(super) struct Tree<'a> {
+    main_line: &'a str,
+    /// The first value of each of `KEYS`. The others are read from the text when they are needed.
+    first: [Option<Cow<'a, str>>; KEYS.len()],
+}
 
 /// Those that are read. Dialects have many more.
 const KEYS: [&str; 13] =
     ["GM", "SZ", "RU", "RE", "PB", "PW", "B", "W", "AB", "AW", "CHOICE", "TY", "BO"];
 
-impl Tree {
-    pub fn all(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        self.0.iter().map(|(key, value)| (*key, value.trim()))
+impl<'a> Tree<'a> {
+    /// Reads what [`find`] found.
+    pub fn read(text: &'a str) -> Result<Self, Text> {
+        tree_length(text).ok_or_else(unreadable)?;
+        let end = parentheses(text).find(|&(_, sign)| sign == b')').map_or(0, |(at, _)| at);
+        let mut tree = Self { main_line: &text[..end], first: Default::default() };
+        for (key, value) in values(tree.main_line) {
+            tree.first[key].get_or_insert_with(|| unescaped(value));
+        }
+        Ok(tree)
+    }
+
+    /// Each value of these keys, in order, with its key.
+    pub fn all(&self, wanted: &[&str]) -> impl Iterator<Item = (&'static str, Cow<'a, str>)> {
+        let has_any = wanted.iter().any(|key| self.get(key).is_some());
+        values(if has_any { self.main_line } else { "" })
+            .filter(|&(key, _)| wanted.contains(&KEYS[key]))
+            .map(|(key, value)| (KEYS[key], unescaped(value)))
     }
 
     pub fn get(&self, wanted: &str) -> Option<&str> {
-        self.all().find(|(key, _)| *key == wanted).map(|(_, value)| value)
+        self.first[KEYS.iter().position(|&key| key == wanted)?].as_deref()
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -32,13 +54,11 @@ pub(super) fn is_one(text: &str) -> bool {
     next_tree(text).is_some()
 }
 
-pub(super) fn trees(mut text: &str) -> impl Iterator<Item = Result<Tree, Text>> {
-    iter::from_fn(move || {
-        let mut chars = next_tree(text)?.chars();
-        let tree = read_tree(&mut chars).ok_or_else(unreadable);
-        text = chars.as_str();
-        Some(tree)
-    })
+/// The inside of the first tree, up to its end or the text's.
+pub(super) fn find(text: &str) -> Option<Range<usize>> {
+    let tree = next_tree(text)?;
+    let start = text.len() - tree.len();
+    Some(start..start + tree_length(tree).unwrap_or(tree.len()))
 }
 
 /// From just inside the first `(;` that a property follows.
@@ -51,42 +71,77 @@ fn next_tree(text: &str) -> Option<&str> {
 }
 
 /// `None` if the text ends first.
-fn read_tree(chars: &mut Chars) -> Option<Tree> {
-    let (mut tree, mut depth, mut is_main_line) = (Tree::default(), 1_usize, true);
-    let (mut letters, mut key) = (String::new(), None);
-    while depth > 0 {
-        match chars.next()? {
-            '(' => depth += 1,
-            ')' => (depth, is_main_line) = (depth - 1, false),
-            '[' => {
-                if !letters.is_empty() {
-                    key = key_of(&letters);
-                    letters.clear();
-                }
-                let value = read_value(chars)?;
-                tree.0.extend(key.filter(|_| is_main_line).map(|key| (key, value)));
+fn tree_length(text: &str) -> Option<usize> {
+    let mut depth = 1_usize;
+    parentheses(text).find_map(|(at, sign)| {
+        depth = if sign == b'(' { depth + 1 } else { depth - 1 };
+        (depth == 0).then_some(at + 1)
+    })
+}
+
+/// Those that are not within a value, each with its place.
+fn parentheses(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let mut next = 0;
+    iter::from_fn(move || {
+        loop {
+            let (at, byte) = (next, *text.as_bytes().get(next)?);
+            next += 1;
+            match byte {
+                b'(' | b')' => return Some((at, byte)),
+                b'[' => next += value_length(&text[next..])? + 1,
+                _ => {}
             }
-            letter if letter.is_ascii_alphanumeric() => letters.push(letter),
-            _ => {}
         }
-    }
-    Some(tree)
+    })
 }
 
-/// Old files spell keys out, as in `AddBlack`, where only the capitals count.
-fn key_of(letters: &str) -> Option<&'static str> {
-    let capitals = letters.replace(|c: char| c.is_ascii_lowercase(), "");
-    let named = |name: &str| KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(name));
-    named(letters).or_else(|| named(&capitals))
+/// Each value of a known key, still escaped, with that key's place in `KEYS`.
+fn values(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut key = None;
+    iter::from_fn(move || {
+        loop {
+            let (before, rest) = text.split_once('[')?;
+            let (value, rest) = rest.split_at(value_length(rest)?);
+            text = &rest[1..];
+            let letters = before.bytes().filter(u8::is_ascii_alphanumeric);
+            if letters.clone().next().is_some() {
+                // Old files spell keys out, as in `AddBlack`, where only the capitals count.
+                let capitals = letters.clone().filter(|letter| !letter.is_ascii_lowercase());
+                key = key_named(letters).or_else(|| key_named(capitals));
+            }
+            if let Some(key) = key {
+                return Some((key, value));
+            }
+        }
+    })
 }
 
-fn read_value(chars: &mut Chars) -> Option<String> {
-    let mut value = String::new();
-    loop {
-        match chars.next()? {
-            ']' => return Some(value),
-            '\\' => value.extend(chars.next().filter(|&escaped| escaped != '\n')),
-            c => value.push(c),
-        }
+fn key_named(letters: impl Iterator<Item = u8>) -> Option<usize> {
+    // Longer than any key, so that a name that is cut to fit matches none.
+    const ENOUGH: usize = 8;
+    let name: ArrayVec<u8, ENOUGH> = letters.take(ENOUGH).collect();
+    KEYS.iter().position(|key| key.as_bytes().eq_ignore_ascii_case(&name))
+}
+
+/// Up to the bracket that closes it.
+fn value_length(text: &str) -> Option<usize> {
+    let mut is_escaped = false;
+    text.bytes().position(|byte| {
+        let is_end = !is_escaped && byte == b']';
+        is_escaped = !is_escaped && byte == b'\\';
+        is_end
+    })
+}
+
+/// Also trimmed, and cut if it is very long.
+fn unescaped(value: &str) -> Cow<'_, str> {
+    let value = shortened(value.trim(), LONGEST_VALUE);
+    if !value.contains('\\') {
+        return value;
     }
+    let (mut chars, mut plain) = (value.chars(), String::with_capacity(value.len()));
+    while let Some(c) = chars.next() {
+        plain.extend(if c == '\\' { chars.next().filter(|&next| next != '\n') } else { Some(c) });
+    }
+    plain.trim().to_owned().into()
 }

@@ -1,11 +1,13 @@
 //! Piskvork's records of gomoku: a heading, `x,y,time` from 1 at the top left, then the names.
 
-use std::{fmt::Write, iter};
+use std::{fmt::Write, ops::Range};
 
 use parlor_protocol::{State, Text, games::Point};
 
 use super::{
     ByColour, GOMOKU,
+    moves::Moves,
+    reader::find_line,
     sheet::{self, Sheet},
 };
 
@@ -26,31 +28,41 @@ pub(super) fn write(state: &State) -> String {
 }
 
 pub(super) fn is_one(text: &str) -> bool {
-    text.lines().any(|line| size_in(line).is_some())
+    text.lines().any(is_heading)
 }
 
-pub(super) fn read(text: &str) -> impl Iterator<Item = Result<Sheet, Text>> {
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let mut lines = lines.skip_while(|line| size_in(line).is_none()).peekable();
-    iter::from_fn(move || {
-        let size = size_in(lines.next()?)?;
-        let body: Vec<_> =
-            iter::from_fn(|| lines.next_if(|line| size_in(line).is_none())).collect();
-        let moves: Vec<_> = body.iter().map_while(|line| read_move(line)).collect();
-        let trailer = &body[moves.len()..];
-        if !size.eq_ignore_ascii_case("15x15") {
-            return Some(Err(sheet::other_size(size, SIDE)));
-        } else if trailer.iter().any(|line| read_move(line).is_some()) {
-            return Some(Err(sheet::unreadable()));
-        }
-        let (names, notes) =
-            trailer.split_at(trailer.iter().position(|&line| line == "-1").unwrap_or(0));
-        let names =
-            names.iter().map(|name| name.strip_suffix(NAME_ENDING).unwrap_or(name).to_owned());
-        let mut sheet = Sheet { names: names.collect(), ..Sheet::of(GOMOKU, moves) };
-        notes.iter().take(2).for_each(|note| sheet.note_variant(note));
-        Some(Ok(sheet))
-    })
+/// From the first heading up to the next.
+pub(super) fn find(text: &str) -> Option<Range<usize>> {
+    let start = find_line(text, 0, is_heading);
+    let heading = text[start..].split_inclusive('\n').next()?;
+    Some(start..find_line(text, start + heading.len(), is_heading))
+}
+
+pub(super) fn read(text: &str) -> Result<Sheet, Text> {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+    let size = lines.next().and_then(size_in).unwrap_or_default();
+    if !size.eq_ignore_ascii_case("15x15") {
+        return Err(sheet::other_size(size, SIDE));
+    }
+    let mut moves = Moves::default();
+    while let Some(mv) = lines.peek().and_then(|line| read_move(line)) {
+        moves.push(&mv);
+        lines.next();
+    }
+    let trailer = lines;
+    if trailer.clone().any(|line| read_move(line).is_some()) {
+        return Err(sheet::unreadable());
+    }
+    let named = trailer.clone().position(|line| line == "-1").unwrap_or(0);
+    let names = (trailer.clone().take(named.min(2)))
+        .map(|name| name.strip_suffix(NAME_ENDING).unwrap_or(name).to_owned());
+    let mut sheet = Sheet { names: names.collect(), ..Sheet::of(GOMOKU, moves) };
+    trailer.skip(named).take(2).for_each(|note| sheet.note_variant(note));
+    Ok(sheet)
+}
+
+fn is_heading(line: &str) -> bool {
+    size_in(line).is_some()
 }
 
 fn size_in(line: &str) -> Option<&str> {
@@ -61,9 +73,9 @@ fn size_in(line: &str) -> Option<&str> {
 
 /// A pair that is off the board is kept as it stands, for the rules to refuse.
 fn read_move(line: &str) -> Option<String> {
-    let numbers: Vec<i64> =
-        line.split(',').map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
-    let ([x, y] | [x, y, _]) = numbers[..] else { return None };
+    let mut numbers = line.split(',').map(|number| number.trim().parse::<i64>().ok());
+    let (x, y) = (numbers.next()??, numbers.next()??);
+    let (None | Some(Some(_)), None) = (numbers.next(), numbers.next()) else { return None };
     let on_board = |number| u8::try_from(number).ok().filter(|number| (1..=SIDE).contains(number));
     let point = on_board(x).zip(on_board(y)).map(|(x, y)| Point { column: x - 1, row: SIDE - y });
     Some(point.map_or_else(|| format!("{x},{y}"), |point| point.to_string()))

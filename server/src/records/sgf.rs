@@ -6,6 +6,7 @@ use parlor_protocol::{Outcome, Reason, State, Text, games::Point};
 
 use super::{
     ByColour, GOMOKU, OTHELLO,
+    moves::{LONGEST_MOVE, Moves, PASS, shortened},
     properties::Tree,
     sheet::{self, Sheet},
 };
@@ -69,20 +70,19 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<Sheet, Text> {
     {
         return Err(sheet::other_size(size, side));
     }
-    let mut moves = set_up(tree, game)?;
+    let mut moves = Moves::from_iter(set_up(tree, game)?);
     let mut stones = moves.len();
-    for (key, value) in tree.all() {
+    for (key, value) in tree.all(&["B", "W", "CHOICE"]) {
         match key {
-            "CHOICE" => moves.push(value.to_lowercase()),
+            "CHOICE" => moves.push(&lower_case(&value)),
             // Nothing else shows who placed a stone, since any stone is legal for either.
-            "B" | "W" if game == GOMOKU && (key == "B") != (stones % 2 == 0) => {
+            _ if game == GOMOKU && (key == "B") != (stones % 2 == 0) => {
                 return Err(sheet::out_of_turn());
             }
-            "B" | "W" => {
-                moves.push(read_move(value, game));
+            _ => {
+                moves.push(&read_move(&value, game));
                 stones += 1;
             }
-            _ => {}
         }
     }
     let stated = tree.get("RE").and_then(read_result);
@@ -102,8 +102,9 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<Sheet, Text> {
 /// The moves that lead to the stones that the record begins with.
 fn set_up(tree: &Tree, game: &str) -> Result<Vec<String>, Text> {
     let [black, white] = ["AB", "AW"].map(|wanted| {
-        let values = tree.all().filter(|(key, _)| *key == wanted);
-        values.flat_map(|(_, value)| read_points(value, game)).take(MOST_STONES).collect::<Vec<_>>()
+        let keys = [wanted];
+        let points = tree.all(&keys).flat_map(|(_, value)| read_points(&value, game));
+        points.take(MOST_STONES).collect::<Vec<_>>()
     });
     let is = |stones: &[String], usual: [&str; 2]| {
         BTreeSet::from_iter(stones.iter().map(String::as_str)) == usual.into()
@@ -134,15 +135,19 @@ fn read_points(value: &str, game: &str) -> Vec<String> {
 
 /// A point is two letters from the top left, or as people write it.
 pub(super) fn read_move(value: &str, game: &str) -> String {
-    let value = value.to_lowercase();
+    let value = lower_case(value);
     match *value.as_bytes() {
-        [] | [b't', b't'] | [b'p', b'a', ..] | [b'-', b'-'] => "pass".to_owned(),
+        [] | [b't', b't'] | [b'p', b'a', ..] | [b'-', b'-'] => PASS.to_owned(),
         [column @ b'a'..=b'o', row @ b'a'..=b'o'] => {
             let row = if game == GOMOKU { b'o' - row } else { row - b'a' };
             Point { column: column - b'a', row }.to_string()
         }
         _ => value,
     }
+}
+
+fn lower_case(mv: &str) -> String {
+    shortened(mv, LONGEST_MOVE).to_lowercase()
 }
 
 /// A score says only what the board does, so it is passed over.

@@ -5,7 +5,10 @@ use std::cmp::Ordering;
 use parlor_protocol::{Move, Outcome, Reason, Rules, Seed, Text, is_invisible_control};
 use serde_json::Value;
 
-use super::{GOMOKU, black_seat};
+use super::{
+    GOMOKU, black_seat,
+    moves::{LONGEST_GAME, Moves, PASS},
+};
 use crate::{
     catalog::{self, Entry},
     games::{Colour, Kind, Position, demote_resigned},
@@ -24,7 +27,7 @@ pub(super) struct Sheet {
     pub names: Vec<String>,
     pub by_seat: bool,
     /// Forced passes may be left out, or put anywhere.
-    pub moves: Vec<String>,
+    pub moves: Moves,
     /// It counts only if the moves do not end the game.
     pub stated: Option<Outcome>,
     /// The seed, and a nonce for each seat.
@@ -59,7 +62,7 @@ struct Playing {
 }
 
 impl Sheet {
-    pub fn of(game: &str, moves: Vec<String>) -> Self {
+    pub fn of(game: &str, moves: Moves) -> Self {
         let is_swap2 = game == GOMOKU && moves.get(3).is_some_and(|mv| is_choice(mv));
         let rules = is_swap2.then(|| ("opening".to_owned(), "swap2".into())).into_iter().collect();
         Self { game: game.to_owned(), rules, moves, ..Self::default() }
@@ -67,13 +70,14 @@ impl Sheet {
 
     /// Takes gomoku's variant from words such as `Renju` or `Standard2`, if they name one.
     pub fn note_variant(&mut self, words: &str) {
-        let words = words.to_lowercase();
+        let words = words.to_ascii_lowercase();
         if let Some(variant) = VARIANTS.into_iter().find(|variant| words.contains(variant)) {
             self.rules.insert("variant".to_owned(), variant.into());
         }
     }
 
-    pub fn check(mut self) -> Result<Record, Text> {
+    /// Raises `work` to that of playing the moves through, whether or not they are legal.
+    pub fn check(mut self, work: &mut usize) -> Result<Record, Text> {
         let game = catalog::find(&self.game)?;
         let seats = game.profile.seats;
         let (seed, nonces) = match self.chance.take() {
@@ -83,7 +87,15 @@ impl Sheet {
             }
             _ => return Err(text!("record.no_deal", "It does not say how the game was dealt.")),
         };
-        let Playing { rules, setup, position, plies, .. } = self.play_best(game, &seed, &nonces)?;
+        let Playing { rules, setup, position, plies, .. } =
+            self.play_best(game, &seed, &nonces, work)?;
+        if self.moves.is_truncated {
+            return Err(text!(
+                "record.too_long",
+                "It has more than {most} moves, which no game does.",
+                most = LONGEST_GAME
+            ));
+        }
         if !self.by_seat && black_seat(&position.view(None)) == 1 {
             self.names.resize(seats, String::new());
             self.names.reverse();
@@ -108,8 +120,14 @@ impl Sheet {
         })
     }
 
-    fn play_best(&self, game: &Entry, seed: &Seed, nonces: &[String]) -> Result<Playing, Text> {
-        let first = self.play(game, &self.rules, seed, nonces);
+    fn play_best(
+        &self,
+        game: &Entry,
+        seed: &Seed,
+        nonces: &[String],
+        work: &mut usize,
+    ) -> Result<Playing, Text> {
+        let first = self.play(game, &self.rules, seed, nonces, work);
         let is_whole = |playing: &Playing| !playing.is_cut;
         if first.as_ref().is_ok_and(is_whole)
             || self.game != GOMOKU
@@ -120,7 +138,7 @@ impl Sheet {
         let others = VARIANTS[1..].iter().filter_map(|&variant| {
             let rules =
                 self.rules.clone().into_iter().chain([("variant".to_owned(), variant.into())]);
-            self.play(game, &rules.collect(), seed, nonces).ok()
+            self.play(game, &rules.collect(), seed, nonces, work).ok()
         });
         let is_cut = first.is_ok();
         others
@@ -135,20 +153,24 @@ impl Sheet {
         rules: &Rules,
         seed: &Seed,
         nonces: &[String],
+        most_work: &mut usize,
     ) -> Result<Playing, Text> {
         let rules = game.profile.complete(rules)?;
         let mut position = game.position(&rules);
         let setup = position.draw(seed, nonces).unwrap_or_default();
         position.set_up(&setup).map_err(|_| unreadable())?;
         // Othello's passes are found again. In gomoku, leaving one out would change every later colour.
-        let mut from_a_pass = self.moves.iter().skip_while(|mv| *mv != "pass");
-        if game.profile.name == GOMOKU && from_a_pass.any(|mv| mv != "pass") {
+        let mut from_a_pass = self.moves.iter().skip_while(|mv| *mv != PASS);
+        if game.profile.name == GOMOKU && from_a_pass.any(|mv| mv != PASS) {
             return Err(out_of_turn());
         }
-        let is_chosen = |mv: &&String| game.profile.kind != Kind::Board || *mv != "pass";
+        let is_chosen = |mv: &&String| game.profile.kind != Kind::Board || *mv != PASS;
         let mut typed = self.moves.iter().filter(is_chosen).zip(1_usize..).peekable();
-        let (mut plies, mut is_cut) = (Vec::new(), false);
+        let (mut plies, mut is_cut, mut work) = (Vec::new(), false, 0);
         while let Some((mv, number)) = typed.next() {
+            work += position.work();
+            // Only the dearest try counts, so that a game costs no more for naming no variant.
+            *most_work = work.max(*most_work);
             let mut next = match position.judge(mv) {
                 Ok(mv) => Some(mv),
                 Err(_) if typed.peek().is_none() && number > 1 => None,

@@ -1,3 +1,4 @@
+mod bounds;
 mod dialects;
 
 use std::{env, fs, path::Path};
@@ -7,8 +8,20 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use super::*;
 use crate::games::tests::corpus;
 
+fn counted(bytes: &[u8], game: Option<&str>, most_games: usize) -> Result<(File, usize), Text> {
+    let mut file = File::open(bytes.to_vec(), game, most_games)?;
+    loop {
+        if let Some(games) = file.count_step()? {
+            return Ok((file, games));
+        }
+    }
+}
+
 fn records(bytes: &[u8], game: Option<&str>) -> Vec<Result<Record, Text>> {
-    File::read(bytes, game, 100).map_or_else(|why| vec![Err(why)], |file| file.records().collect())
+    match counted(bytes, game, 100) {
+        Ok((file, games)) => (0..games).map(|index| file.check(index).record).collect(),
+        Err(why) => vec![Err(why)],
+    }
 }
 
 fn placed(record: &Record) -> Vec<&str> {

@@ -1,9 +1,12 @@
 //! The French Othello Federation's `.wtb` files: a heading of 16 bytes, then 68 bytes a game.
 
+use std::slice::Chunks;
+
 use parlor_protocol::{Text, games::Point};
 
 use super::{
     OTHELLO,
+    reader::Reader,
     sheet::{self, Sheet},
 };
 
@@ -16,13 +19,40 @@ pub(super) fn is_one(bytes: &[u8]) -> bool {
     matches!(bytes, [19..=21, 0..=99, 1..=12, 1..=31, ..]) && bytes.len() >= HEADING
 }
 
-pub(super) fn read(bytes: &[u8]) -> impl Iterator<Item = Result<Sheet, Text>> {
-    let side = if bytes.get(12) == Some(&10) { 10 } else { 8 };
-    let length = BEFORE_MOVES + side * side - 4;
-    bytes.get(HEADING..).unwrap_or_default().chunks(length).map(move |game| {
-        if side != 8 {
+pub(super) struct Games {
+    bytes: Vec<u8>,
+    side: usize,
+}
+
+impl Games {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self { side: if bytes.get(12) == Some(&10) { 10 } else { 8 }, bytes }
+    }
+
+    fn game_length(&self) -> usize {
+        BEFORE_MOVES + self.side * self.side - 4
+    }
+
+    fn records(&self) -> Chunks<'_, u8> {
+        self.bytes.get(HEADING..).unwrap_or_default().chunks(self.game_length())
+    }
+}
+
+impl Reader for Games {
+    /// The file's length says it all.
+    fn scan(&mut self) -> bool {
+        false
+    }
+
+    fn games(&self) -> usize {
+        self.records().len()
+    }
+
+    fn read(&self, index: usize) -> Result<Sheet, Text> {
+        let game = self.records().nth(index).unwrap_or_default();
+        if self.side != 8 {
             return Err(sheet::other_size("10", 8));
-        } else if game.len() < length {
+        } else if game.len() < self.game_length() {
             return Err(sheet::unreadable());
         }
         // A square is ten times its row plus its column, both from 1.
@@ -37,5 +67,5 @@ pub(super) fn read(bytes: &[u8]) -> impl Iterator<Item = Result<Sheet, Text>> {
         let names =
             [2, 4].map(|at| format!("WTHOR {}", u16::from_le_bytes([game[at], game[at + 1]])));
         Ok(Sheet { names: names.into(), ..Sheet::of(OTHELLO, moves.collect()) })
-    })
+    }
 }

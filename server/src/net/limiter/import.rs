@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use parlor_protocol::{Error, ErrorCode};
 
-use super::{Limiter, Share, Visitor, too_fast};
+use super::{Limiter, Share, Visitor, cost_of, too_fast};
 use crate::text::{CROWD_WAIT, later, text};
 
 /// How many files that are larger than a message may be in memory at once.
@@ -14,11 +14,36 @@ pub(super) const LARGE_UPLOADS_AN_ADDRESS: usize = 2;
 type Space = Option<(Share<()>, Option<Share<IpAddr>>)>;
 
 impl Limiter {
-    pub(in crate::net) fn imports(&self, visitor: Visitor, games: usize) -> Result<(), Error> {
-        let games = games.try_into().unwrap_or(u32::MAX);
-        self.imports.take_many(visitor.network.as_ref(), games).map_err(too_fast(|| {
+    /// Takes the rest of `cost` for a file that has paid `paid`, or refuses it.
+    pub(in crate::net) fn imports(
+        &self,
+        visitor: Visitor,
+        paid: usize,
+        cost: usize,
+    ) -> Result<(), Error> {
+        let owed = self.within_allowance(cost).saturating_sub(self.within_allowance(paid));
+        if owed == 0 {
+            return Ok(());
+        }
+        self.imports.take_many(visitor.network.as_ref(), owed).map_err(too_fast(|| {
             text!("limit.imports", "Your address has imported a lot of games. Try again later.")
         }))
+    }
+
+    /// The same for work that is already done, so that later files wait for it.
+    pub(in crate::net) fn settle_imports(&self, visitor: Visitor, paid: usize, cost: usize) {
+        let [paid, cost] = [paid, cost].map(|games| self.within_allowance(games));
+        self.imports.settle(visitor.network.as_ref(), paid, cost);
+    }
+
+    /// What a game that took this much work to check costs beyond an ordinary one.
+    pub(in crate::net) fn import_surcharge(work: usize) -> usize {
+        cost_of(work).saturating_sub(1) as usize
+    }
+
+    /// No file costs more than the whole allowance, or waiting would never help it.
+    fn within_allowance(&self, games: usize) -> u32 {
+        games.try_into().unwrap_or(u32::MAX).min(self.limits.import_rate.count)
     }
 
     /// Leave to receive a file of this many bytes, or of a number that is not yet known.

@@ -46,7 +46,7 @@ fn a_text_may_hold_many_games_of_which_some_cannot_be_played() {
     assert!(why.message.starts_with("Move 4, a1, cannot be played."), "{why}");
     assert_eq!(records(b"a1 b2 c3", Some(" Gomoku"))[0].as_ref().unwrap().plies.len(), 3);
     assert_eq!(read("Nothing but words, and an A4 sheet."), ["record.no_games"]);
-    assert_eq!(File::read(b"f5d6\nf5f6\nf5f4", None, 2).err().unwrap().key, "record.too_many");
+    assert_eq!(counted(b"f5d6\nf5f6\nf5f4", None, 2).err().unwrap().key, "record.too_many");
 }
 
 #[test]

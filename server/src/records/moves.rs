@@ -1,0 +1,67 @@
+//! A game's moves as a file spells them, and the bounds on what is kept of one game.
+
+use std::{borrow::Cow, ops::Deref};
+
+pub(super) const PASS: &str = "pass";
+/// More moves than any game has.
+pub(super) const LONGEST_GAME: usize = 1000;
+/// In bytes, which is far more than any spelling of a move takes.
+pub(super) const LONGEST_MOVE: usize = 256;
+/// In bytes, for any other value that is read, such as a name or a result.
+pub(super) const LONGEST_VALUE: usize = 16 * 1024;
+
+/// Of an endless list it keeps enough for the rules to refuse it for the same cause as the whole.
+#[derive(Default)]
+pub(super) struct Moves {
+    kept: Vec<String>,
+    /// Some were left out, so the rest must not be taken for the game.
+    pub is_truncated: bool,
+}
+
+impl Moves {
+    pub fn push(&mut self, mv: &str) {
+        let (count, is_pass) = (self.kept.len(), mv == PASS);
+        let follows_a_pass = self.kept.last().is_some_and(|last| last == PASS);
+        // Only a board game can be this long, by passes, of which many mean the same as one.
+        if count >= LONGEST_GAME && is_pass && follows_a_pass {
+            return;
+        }
+        // A pass with a move after it is a cause by itself, wherever it stands.
+        if count < 2 * LONGEST_GAME || follows_a_pass || is_pass && count == 2 * LONGEST_GAME {
+            let mv = if mv.len() > LONGEST_MOVE { mv.trim() } else { mv };
+            self.kept.push(shortened(mv, LONGEST_MOVE).into_owned());
+        } else {
+            self.is_truncated = true;
+        }
+    }
+}
+
+impl Deref for Moves {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.kept
+    }
+}
+
+impl<S: AsRef<str>> Extend<S> for Moves {
+    fn extend<I: IntoIterator<Item = S>>(&mut self, moves: I) {
+        moves.into_iter().for_each(|mv| self.push(mv.as_ref()));
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Moves {
+    fn from_iter<I: IntoIterator<Item = S>>(moves: I) -> Self {
+        let mut all = Self::default();
+        all.extend(moves);
+        all
+    }
+}
+
+/// A text of over `most` bytes is cut, and marked so that what is left cannot be read as a move.
+pub(super) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return text.into();
+    }
+    format!("{}{}", &text[..text.floor_char_boundary(most)], char::REPLACEMENT_CHARACTER).into()
+}

@@ -1,0 +1,56 @@
+//! What each format's reader does: find the games in short steps, and then give one at a time.
+
+use std::ops::Range;
+
+use parlor_protocol::Text;
+
+use super::sheet::Sheet;
+
+pub(super) trait Reader: Send {
+    /// Looks a little further, by one game at most. `false` once the file has ended.
+    fn scan(&mut self) -> bool;
+
+    /// How many games it has found so far.
+    fn games(&self) -> usize;
+
+    /// One of those games.
+    fn read(&self, index: usize) -> Result<Sheet, Text>;
+}
+
+/// The reader of any format in which each game is one stretch of the text.
+pub(super) struct Sections<R> {
+    text: String,
+    found: Vec<Range<usize>>,
+    /// Where the first game of a text lies. It is never empty.
+    find: fn(&str) -> Option<Range<usize>>,
+    read: R,
+}
+
+impl<R: Fn(&str) -> Result<Sheet, Text>> Sections<R> {
+    pub fn new(text: String, find: fn(&str) -> Option<Range<usize>>, read: R) -> Self {
+        Self { text, found: Vec::new(), find, read }
+    }
+}
+
+impl<R: Fn(&str) -> Result<Sheet, Text> + Send> Reader for Sections<R> {
+    fn scan(&mut self) -> bool {
+        let from = self.found.last().map_or(0, |last| last.end);
+        let Some(Range { start, end }) = (self.find)(&self.text[from..]) else { return false };
+        self.found.push(from + start..from + end);
+        true
+    }
+
+    fn games(&self) -> usize {
+        self.found.len()
+    }
+
+    fn read(&self, index: usize) -> Result<Sheet, Text> {
+        (self.read)(&self.text[self.found[index].clone()])
+    }
+}
+
+/// Where the first line that fits begins, at `from` or later; or else the end of the text.
+pub(super) fn find_line(text: &str, from: usize, fits: impl Fn(&str) -> bool) -> usize {
+    let before = text[from..].split_inclusive('\n').take_while(|line| !fits(line));
+    from + before.map(str::len).sum::<usize>()
+}
