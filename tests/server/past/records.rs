@@ -1,5 +1,11 @@
 //! Export and import.
 
+mod fairness;
+#[cfg(target_os = "linux")]
+mod hostile_files;
+#[cfg(target_os = "linux")]
+mod memory;
+
 use std::io::{Read, Write};
 
 use super::*;
