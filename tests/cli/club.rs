@@ -7,7 +7,7 @@ use crate::rig::*;
 
 const PASSWORD: &str = "correct horse\n";
 
-async fn member(host: &Host, name: &str) -> Home {
+pub async fn member(host: &Host, name: &str) -> Home {
     let home = Home::at(host.addr);
     home.run(&format!("--name {name} account register"), PASSWORD).await.success();
     home
@@ -47,7 +47,11 @@ async fn quick_match_leads_to_a_rated_game_and_the_leaderboard() {
     let (aki, ben) = (member(&host, "aki").await, member(&host, "ben").await);
     let [mut winner, mut loser] = [&aki, &ben].map(|home| home.spawn("play gomoku --quick"));
     assert_in_order(&winner.until("Room ").await, &["5+3, rated"]);
-    loser.until(" turn.").await;
+    winner.type_in("h8\n").await;
+    loser.type_in("a1\n").await;
+    for _ in 0..2 {
+        loser.until(" plays ").await;
+    }
     loser.type_in("resign\n").await;
     winner.until("Your rating is now 1662 (+162).").await;
     loser.until("Your rating is now 1338 (-162).").await;
@@ -59,6 +63,17 @@ async fn quick_match_leads_to_a_rated_game_and_the_leaderboard() {
         &ben.run("profile aki", "").await.success(),
         &["Gomoku: 1662?", "1662      ####", "1500  ....####"],
     );
+}
+
+#[tokio::test]
+async fn a_rated_game_that_ends_before_all_have_moved_says_that_it_moved_no_ratings() {
+    let host = Host::start().await;
+    let (aki, ben) = (member(&host, "aki").await, member(&host, "ben").await);
+    let (mut aki, mut ben) =
+        (Pty::spawn(&aki, "play gomoku --quick"), ben.spawn("play gomoku --quick"));
+    ben.type_in("resign\n").await;
+    assert_in_order(&ben.until("Game over").await, &["aki wins", "No ratings changed"]);
+    aki.until("you win by resignation. No ratings changed").await;
 }
 
 #[tokio::test]
@@ -112,8 +127,12 @@ async fn the_full_screen_registers_signs_in_pairs_and_shows_the_rating() {
     aki.press("jm");
     aki.until("Looking for an opponent at othello").await;
     let mut ben = rival.spawn("play othello --quick");
-    ben.until(" turn.").await;
+    let is_ben_first = ben.until(" turn.").await.contains("Your");
     aki.until("5+3, rated").await;
+    ben.type_in(if is_ben_first { "f5\n" } else { "f6\n" }).await;
+    aki.until("Your turn").await;
+    aki.press(if is_ben_first { ":f6\r" } else { ":f5\r" });
+    ben.until("plays f6").await;
     ben.type_in("resign\n").await;
     aki.until("1662 (+162)").await;
     aki.press("q");

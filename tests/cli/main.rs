@@ -10,10 +10,14 @@ mod engines;
 mod errors;
 #[cfg(unix)]
 mod full_screen;
+#[cfg(unix)]
+mod help;
 mod identities;
 mod later_server;
 mod library;
 mod load;
+#[cfg(unix)]
+mod no_shows;
 mod past;
 mod piped;
 mod reconnects;

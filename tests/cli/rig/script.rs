@@ -49,9 +49,12 @@ impl Peer {
         self.0.send(Message::text(frame.to_string())).await.unwrap();
     }
 
+    pub async fn next_request(&mut self) -> Value {
+        soon(self.0.next()).await.unwrap().unwrap().to_text().unwrap().parse().unwrap()
+    }
+
     pub async fn expect(&mut self, kind: &str) -> Value {
-        let frame = soon(self.0.next()).await.unwrap().unwrap();
-        let request: Value = frame.to_text().unwrap().parse().unwrap();
+        let request = self.next_request().await;
         assert_eq!(request["type"], kind, "{request}");
         request
     }

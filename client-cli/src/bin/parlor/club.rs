@@ -1,7 +1,9 @@
 //! Ratings and quick match: asking for them, and putting them into words, for either mode.
 
+use std::time::Duration;
+
 use parlor_protocol::{
-    Leaders, Profile, Rating, Request, RoomCode, Search, State, Status,
+    Leaders, Profile, Rating, Reason, Request, RoomCode, Search, State,
     games::plain,
     request::{AskLeaders, AskProfile, Seek},
 };
@@ -10,7 +12,7 @@ use crate::{
     args::NewGame,
     columns,
     locale::{self, t},
-    printable,
+    printable, wording,
 };
 
 const GRAPH_HEIGHT: usize = 4;
@@ -36,9 +38,27 @@ pub(crate) fn looking(search: &Search) -> String {
     t!("quick.looking", game = locale::name(&search.game).to_lowercase())
 }
 
+/// For a player who is paired with nobody for this much longer.
+pub(crate) fn delayed(left: Duration) -> String {
+    t!("quick.delayed", time = wording::time_left(left.as_millis() as u64))
+}
+
+/// Whether the player's room was abandoned before it started: a seat is still empty or reserved.
+pub(crate) fn never_started(state: &State) -> bool {
+    state.you.is_some()
+        && state.result.as_ref().is_some_and(|result| result.reason == Reason::Abandoned)
+        && state.seats.iter().any(|seat| seat.as_ref().is_none_or(|seat| seat.reserved))
+}
+
+/// Why such a room did not start, unless it was this player who came too late.
+pub(crate) fn no_show(state: &State) -> Option<String> {
+    (!wording::seat(state, state.you?)?.reserved).then(|| t!("quick.no_show"))
+}
+
 /// Whether the step from `old` to `new` has moved this player's rating.
 pub(crate) fn was_rated(old: &State, new: &State) -> bool {
-    new.rated && new.you.is_some() && old.status != new.status && new.status == Status::Finished
+    let has_ranks = new.result.as_ref().is_some_and(|result| !result.ranks.is_empty());
+    new.rated && !new.unrated && new.you.is_some() && old.status != new.status && has_ranks
 }
 
 /// What that game did to the player's rating.

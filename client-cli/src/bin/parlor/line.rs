@@ -95,15 +95,12 @@ pub(crate) async fn club(args: &Args, asked: &Club) -> Result<()> {
 /// Plays or watches.
 pub(crate) async fn visit(args: &Args, way: &WayIn) -> Result<()> {
     connected(args, async |link, console| {
-        let (mut entered, mut lines) = (seating::enter(link, way).await?, input::lines());
-        let mut visit = Visit::new(link, console, way.level());
-        if let Some(new) = way.sought() {
-            entered = quick::wait(link, console, new, &mut lines, &mut visit.held).await?;
-            if entered.is_none() {
-                return Ok(());
-            }
+        let (entered, lines) = (seating::enter(link, way).await?, input::lines());
+        let visit = Visit::new(link, console, way.level());
+        match way.sought() {
+            Some(new) => visit.run_quick_match(new, lines).await,
+            None => visit.run(entered, lines).await,
         }
-        visit.run(entered, lines).await
     })
     .await
 }

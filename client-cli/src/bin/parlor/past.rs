@@ -197,14 +197,14 @@ pub(crate) fn progress(review: &Review) -> (usize, usize) {
     (review.scores.iter().flatten().count(), review.scores.len())
 }
 
-/// A sign for each score, higher for seat 0.
-pub(crate) fn graph(scores: impl Iterator<Item = Option<f32>>, signs: &str) -> String {
+/// A sign for the score at each ply, higher for seat 0, or `?` where the engine failed.
+pub(crate) fn graph(review: &Review, plies: impl Iterator<Item = usize>, signs: &str) -> String {
     let steps = signs.chars().count().saturating_sub(1) as f32;
-    scores
-        .map(|score| {
-            score.and_then(|it| signs.chars().nth((it * steps).round() as usize)).unwrap_or(' ')
-        })
-        .collect()
+    let sign = |ply: usize| match review.unjudged.contains(&ply) {
+        true => Some('?'),
+        false => signs.chars().nth(((*review.scores.get(ply)?)? * steps).round() as usize),
+    };
+    plies.map(|ply| sign(ply).unwrap_or(' ')).collect()
 }
 
 pub(crate) fn mistake(end: &State, mistake: &Mistake) -> String {

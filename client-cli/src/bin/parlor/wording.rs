@@ -24,6 +24,11 @@ pub(crate) fn is_my_turn(state: &State) -> bool {
     state.you.is_some_and(|you| state.turn == Some(you) && !has_resigned(you))
 }
 
+/// Whether `now` is still the position that `then` was.
+pub(crate) fn is_same_position(then: &State, now: &State) -> bool {
+    (then.room, then.ply, then.status) == (now.room, now.ply, now.status)
+}
+
 pub(crate) fn has_free_seat(state: &State) -> bool {
     state.seats.iter().any(Option::is_none)
 }
@@ -168,6 +173,8 @@ pub(crate) fn result(state: &State, outcome: &Outcome) -> Vec<String> {
         _ if winners.len() == ranks.len() => t!("result.draw", how = how),
         _ => t!("result.shared", names = list(winners.iter().map(|&seat| name(state, seat)))),
     };
+    let verdict =
+        if state.unrated { format!("{verdict} {}", t!("result.unrated")) } else { verdict };
     if ranks.len() <= 2 {
         return vec![verdict];
     }

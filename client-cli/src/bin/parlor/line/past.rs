@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, anyhow};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish};
 use parlor_cli::{Error, Event};
 use parlor_protocol::{Replay, Review, State, games::plain};
 
@@ -88,7 +88,14 @@ async fn step_through(link: &Link, console: Console, replay: &Replay) -> Result<
                 match other {
                     "moves" => console.say(scene::moves(&replay.end))?,
                     "review" if past::is_board_game(replay) => {
-                        review(link, console, &replay.end).await?
+                        match review(link, console, &replay.end).await {
+                            Err(error)
+                                if matches!(error.downcast_ref(), Some(Error::Refused(_))) =>
+                            {
+                                console.note(failure::explain(&error, &link.server))?;
+                            }
+                            outcome => outcome?,
+                        }
                     }
                     _ => console.note(t!("past.commands"))?,
                 }
@@ -102,7 +109,7 @@ async fn step_through(link: &Link, console: Console, replay: &Replay) -> Result<
 
 async fn review(link: &Link, console: Console, end: &State) -> Result<()> {
     let review = whole_review(link, console, end).await?;
-    let graph = past::graph(review.scores.iter().copied(), "0123456789");
+    let graph = past::graph(&review, 0..review.scores.len(), "0123456789");
     console.say([t!("past.graph", name = wording::name(end, 0))])?;
     console.say(
         graph
@@ -111,21 +118,29 @@ async fn review(link: &Link, console: Console, end: &State) -> Result<()> {
             .map(|row| format!("  {}", String::from_utf8_lossy(row))),
     )?;
     console.say(review.mistakes.iter().map(|mistake| past::mistake(end, mistake)))?;
-    Ok(console.say(review.mistakes.is_empty().then(|| t!("past.no_mistakes")))?)
+    Ok(console.say(match review.unjudged.is_empty() {
+        true => review.mistakes.is_empty().then(|| t!("past.no_mistakes")),
+        false => Some(t!("past.unjudged_ask_again")),
+    })?)
 }
 
 async fn whole_review(link: &Link, console: Console, end: &State) -> Result<Review> {
     link.client.request(past::ask_review(end.room)).await?;
-    let bar = ProgressBar::new(end.moves.len() as u64 + 1);
+    let bar = ProgressBar::new(end.moves.len() as u64 + 1).with_finish(ProgressFinish::AndClear);
+    let mut finished = None;
     loop {
-        match link.client.next().await.ok_or(Error::Closed)? {
-            Event::Review(review) => match past::progress(&review) {
-                (done, all) if done < all => bar.set_position(done as u64),
-                _ => {
-                    bar.finish_and_clear();
-                    return Ok(review);
-                }
-            },
+        // Only the newest counts: the end of an earlier review may still be among the events.
+        let event = match link.client.try_next() {
+            Some(event) => event,
+            None if let Some(review) = finished => return Ok(review),
+            None => link.client.next().await.ok_or(Error::Closed)?,
+        };
+        match event {
+            Event::Review(review) => {
+                let (done, all) = past::progress(&review);
+                bar.set_position(done as u64);
+                finished = (done == all).then_some(review);
+            }
             Event::Frame(frame) => console.frame(&frame)?,
             Event::Reconnected(_) => drop(link.client.request(past::ask_review(end.room)).await?),
             Event::Failed(error) => return Err(error.into()),

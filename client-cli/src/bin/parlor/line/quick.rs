@@ -3,12 +3,17 @@
 use std::{
     io::{self, IsTerminal},
     sync::Arc,
+    time::Duration,
 };
 
 use anyhow::Result;
+use futures::future::OptionFuture;
 use parlor_cli::{Error, Event};
 use parlor_protocol::{Request, State, games::plain};
-use tokio::sync::mpsc::Receiver;
+use tokio::{
+    sync::mpsc::Receiver,
+    time::{Instant, sleep_until},
+};
 
 use super::command::Command;
 use crate::{args::NewGame, club, console::Console, link::Link, locale::t, seating};
@@ -24,29 +29,41 @@ pub(super) async fn wait(
 ) -> Result<Option<Arc<State>>> {
     let is_piped = !io::stdin().is_terminal();
     let (mut is_listening, mut was_offered) = (!is_piped, false);
+    let mut delayed_until = None;
     loop {
         tokio::select! {
             biased;
             event = link.client.next() => match event.ok_or(Error::Closed)? {
-                Event::Search(search) => match search.room {
-                    Some(room) => return seating::join(link, room.as_str(), None).await.map(Some),
-                    None if !search.offer_bots => console.say([club::looking(&search)])?,
-                    None => {
-                        console.say([t!("quick.type_bots")])?;
-                        is_listening |= !std::mem::replace(&mut was_offered, true);
+                Event::Search(search) => {
+                    if let Some(room) = search.room {
+                        return seating::join(link, room.as_str(), None).await.map(Some);
                     }
-                },
+                    let delay = search.delay_ms.map(Duration::from_millis);
+                    delayed_until = delay.and_then(|delay| Instant::now().checked_add(delay));
+                    console.say(delay.map(club::delayed))?;
+                    if !search.offer_bots {
+                        console.say(delay.is_none().then(|| club::looking(&search)))?;
+                        continue;
+                    }
+                    console.say([t!("quick.type_bots")])?;
+                    // A match that never started may have read the script's next line already.
+                    if held.take_if(|it| matches!(it, Command::Move(line) if is_bots(line))).is_some() {
+                        return play_bots(link, new).await.map(Some);
+                    }
+                    is_listening |= !std::mem::replace(&mut was_offered, true) && held.is_none();
+                }
                 Event::Frame(frame) => console.frame(&frame)?,
                 Event::Disconnected => console.note(t!("link.lost"))?,
                 Event::Reconnected(_) => console.warn(link.remember()),
                 Event::Failed(error) => return Err(error.into()),
                 _ => {}
             },
+            Some(()) = OptionFuture::from(delayed_until.map(sleep_until)) => {
+                delayed_until = None;
+                console.say([t!("quick.resumed")])?;
+            }
             line = lines.recv(), if is_listening => match line.as_deref().map(Command::read) {
-                _ if line.as_deref().is_some_and(|line| plain(line) == "bots") => {
-                    link.client.request(Request::Unseek).await?;
-                    return seating::open(link, new).await.map(Some);
-                }
+                _ if line.as_deref().is_some_and(is_bots) => return play_bots(link, new).await.map(Some),
                 Some(Some(Command::Quit)) => return Ok(None),
                 Some(None) => {}
                 command if is_piped => (*held, is_listening) = (command.flatten(), false),
@@ -55,4 +72,13 @@ pub(super) async fn wait(
             },
         }
     }
+}
+
+fn is_bots(line: &str) -> bool {
+    plain(line) == "bots"
+}
+
+async fn play_bots(link: &Link, new: &NewGame) -> Result<Arc<State>> {
+    link.client.request(Request::Unseek).await?;
+    seating::open(link, new).await
 }

@@ -8,13 +8,14 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use futures::future::{BoxFuture, OptionFuture};
+use futures::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesOrdered};
 use parlor_cli::{Answer, Error, Event};
-use parlor_protocol::{Level, OfferKind, RoomCode, State, Status};
+use parlor_protocol::{Level, OfferKind, Request, RoomCode, State, Status};
 use tokio::sync::mpsc::Receiver;
 
-use super::{command::Command, scene};
+use super::{command::Command, quick, scene};
 use crate::{
+    args::NewGame,
     club,
     console::Console,
     deals, failure,
@@ -22,7 +23,7 @@ use crate::{
     locale::{self, t},
     prospects::has_offered,
     seating,
-    wording::is_my_turn,
+    wording::{is_my_turn, is_same_position},
 };
 
 pub(super) struct Visit<'a> {
@@ -42,9 +43,19 @@ pub(super) struct Visit<'a> {
     /// Events that were taken from the client and are yet to be shown.
     backlog: VecDeque<Event>,
     /// The next command, read and waiting for its time.
-    pub(super) held: Option<Command>,
+    held: Option<Command>,
     input_ended: bool,
-    in_flight: Option<BoxFuture<'a, Result<Answer, Error>>>,
+    in_flight: FuturesOrdered<BoxFuture<'a, Reply>>,
+    /// The `rev` at which a request other than a hint was sent, until it is answered.
+    awaited_rev: Option<u64>,
+    /// The room that quick match led to.
+    matched: Option<RoomCode>,
+}
+
+struct Reply {
+    answer: Result<Answer, Error>,
+    /// For a hint, the state that it was asked about.
+    hint_for: Option<Arc<State>>,
 }
 
 impl<'a> Visit<'a> {
@@ -61,7 +72,9 @@ impl<'a> Visit<'a> {
             backlog: VecDeque::new(),
             held: None,
             input_ended: false,
-            in_flight: None,
+            in_flight: FuturesOrdered::new(),
+            awaited_rev: None,
+            matched: None,
         }
     }
 
@@ -76,35 +89,62 @@ impl<'a> Visit<'a> {
             Some(state) => self.arrive(state)?,
             None => self.look_for_a_game().await?,
         }
+        self.follow(&mut lines).await?;
+        self.depart().await
+    }
+
+    /// Waits for the match that has been sought and plays it, seeking again if it never starts.
+    pub(super) async fn run_quick_match(
+        mut self,
+        new: &NewGame,
+        mut lines: Receiver<String>,
+    ) -> Result<()> {
+        let (link, console) = (self.link, self.console);
+        while let Some(state) = quick::wait(link, console, new, &mut lines, &mut self.held).await? {
+            (self.matched, self.online) = (Some(state.room), true);
+            self.arrive(state)?;
+            self.follow(&mut lines).await?;
+            let Some(state) = self.state.clone().filter(|state| self.is_failed_match(state)) else {
+                return self.depart().await;
+            };
+            console.say(club::no_show(&state))?;
+            seating::leave(&link.client, state.room).await;
+            link.client.request(club::seek(new)).await?;
+        }
+        Ok(())
+    }
+
+    fn is_failed_match(&self, state: &State) -> bool {
+        self.matched == Some(state.room) && club::never_started(state)
+    }
+
+    /// Returns when it is time to go, or to seek again.
+    async fn follow(&mut self, lines: &mut Receiver<String>) -> Result<()> {
         let client = &self.link.client;
         loop {
             // Nothing is decided on a state that is known to be old.
             while let Some(event) = self.backlog.pop_front().or_else(|| client.try_next()) {
                 self.show(event).await?;
             }
+            if self.state.as_ref().is_some_and(|state| self.is_failed_match(state)) {
+                return Ok(());
+            }
             if self.move_on().await? {
                 continue;
             }
             if let Some(command) = self.take_due() {
                 match self.obey(command)? {
-                    Break(()) => return self.depart().await,
+                    Break(()) => return Ok(()),
                     Continue(()) => continue,
                 }
             }
             if self.is_done() {
-                return self.depart().await;
+                return Ok(());
             }
             tokio::select! {
                 biased;
                 event = client.next() => self.backlog.push_back(event.ok_or(Error::Closed)?),
-                Some(answer) = OptionFuture::from(self.in_flight.as_mut()) => {
-                    self.in_flight = None;
-                    match answer {
-                        Ok(Answer::Hint(hint)) => self.console.say([t!("past.hint", best = hint.best)])?,
-                        Ok(_) => {}
-                        Err(error) => self.show_failure(&error)?,
-                    }
-                }
+                Some(reply) = self.in_flight.next() => self.show_reply(reply)?,
                 line = lines.recv(), if self.held.is_none() && !self.input_ended => match line {
                     Some(line) => self.held = Command::read(&line),
                     None => self.input_ended = true,
@@ -121,7 +161,9 @@ impl<'a> Visit<'a> {
         self.backlog.retain(|event| steps.next().is_none() || !matches!(event, Event::State(_)));
 
         self.note_hand(&state);
-        self.console.say(scene::arrival(&state, &self.link.shared_address()))?;
+        if !self.is_failed_match(&state) {
+            self.console.say(scene::arrival(&state, &self.link.shared_address()))?;
+        }
         self.state = Some(state);
         Ok(())
     }
@@ -132,7 +174,9 @@ impl<'a> Visit<'a> {
         match event {
             Event::Frame(frame) => console.frame(&frame)?,
             Event::State(new) if here == Some(new.room) => {
-                if let Some(old) = self.state.replace(new.clone()) {
+                if let Some(old) = self.state.replace(new.clone())
+                    && !self.is_failed_match(&new)
+                {
                     if (old.status, old.you) != (new.status, new.you) {
                         self.note_hand(&new);
                     }
@@ -173,6 +217,19 @@ impl<'a> Visit<'a> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn show_reply(&mut self, Reply { answer, hint_for }: Reply) -> io::Result<()> {
+        match hint_for.zip(self.state.as_ref()) {
+            Some((then, now)) if !is_same_position(&then, now) => return Ok(()),
+            Some(_) => {}
+            None => self.awaited_rev = None,
+        }
+        match answer {
+            Ok(Answer::Hint(hint)) => self.console.say([t!("past.hint", best = hint.best)]),
+            Ok(_) => Ok(()),
+            Err(error) => self.show_failure(&error),
+        }
     }
 
     async fn show_rating(&self, room: RoomCode) -> io::Result<()> {
@@ -236,8 +293,10 @@ impl<'a> Visit<'a> {
     }
 
     fn take_due(&mut self) -> Option<Command> {
-        let is_free = self.in_flight.is_none();
         let (piped, online, state) = (self.piped, self.online, self.state.as_ref());
+        // A person waits neither for a hint, nor for the `ok` of a move that is held up behind one.
+        let is_free = self.in_flight.is_empty()
+            || (!piped && self.awaited_rev != state.map(|state| state.rev));
         self.held.take_if(|command| match piped {
             true => is_free && state.is_none_or(|state| command.is_due(state)),
             // A person can quit while a request waits for the connection.
@@ -257,14 +316,27 @@ impl<'a> Visit<'a> {
             (Command::Moves, Some(state)) => console.say(scene::moves(&state))?,
             _ if !self.online && !self.piped => console.note(t!("link.not_sent"))?,
             (Command::Move(text), Some(state)) => {
-                self.in_flight = Some(Box::pin(async move { client.play(&state, &text).await }));
+                self.awaited_rev = Some(state.rev);
+                self.send(async move { client.play(&state, &text).await }, None);
             }
             (Command::Ask(ask), Some(state)) => match ask.request(self.link, &state, self.level) {
-                Ok(request) => self.in_flight = Some(Box::pin(client.request(request))),
+                Ok(request @ Request::Hint(_)) => self.send(client.request(request), Some(state)),
+                Ok(request) => {
+                    self.awaited_rev = Some(state.rev);
+                    self.send(client.request(request), None);
+                }
                 Err(why) => console.note(why)?,
             },
         }
         Ok(Continue(()))
+    }
+
+    fn send(
+        &mut self,
+        request: impl Future<Output = Result<Answer, Error>> + Send + 'a,
+        hint_for: Option<Arc<State>>,
+    ) {
+        self.in_flight.push_back(request.map(|answer| Reply { answer, hint_for }).boxed());
     }
 
     /// A spectator with no terminal has nobody there to type `quit`.
@@ -276,7 +348,7 @@ impl<'a> Visit<'a> {
         if self.input_ended && !self.piped {
             return true;
         }
-        let Some(state) = self.state.as_ref().filter(|_| self.in_flight.is_none()) else {
+        let Some(state) = self.state.as_ref().filter(|_| self.in_flight.is_empty()) else {
             return false;
         };
         if state.status != Status::Finished {

@@ -43,6 +43,12 @@ pub(super) struct App {
     /// What an opponent is being sought for, and the last news of that.
     pub(super) sought: Option<NewGame>,
     search: Option<Search>,
+    /// When the server pairs this player again, after they missed a match.
+    delayed_until: Option<Instant>,
+    /// Why the search has begun again.
+    no_show: Option<String>,
+    /// The room that the search led to, and what was sought.
+    matched: Option<(RoomCode, NewGame)>,
     /// The latest.
     welcome: Welcome,
     /// As others reach it.
@@ -82,6 +88,9 @@ impl App {
             roaming: false,
             sought: None,
             search: None,
+            delayed_until: None,
+            no_show: None,
+            matched: None,
             welcome,
             server,
             theme,
@@ -119,7 +128,7 @@ impl App {
     /// When time alone next changes something; `None` while nothing ticks.
     pub(super) fn next_tick(&self, now: Instant) -> Option<Instant> {
         let of_table = self.room().and_then(|room| room.table()?.next_tick(now));
-        of_table.into_iter().chain(self.move_on_at).min()
+        of_table.into_iter().chain(self.move_on_at).chain(self.next_tick_of_delay(now)).min()
     }
 
     pub(super) fn tick(&mut self, now: Instant) {
@@ -165,14 +174,16 @@ impl App {
                     replayer.show_review(review);
                 }
             }
-            Event::Search(search) => self.hear_of_search(search),
+            Event::Search(search) => self.hear_of_search(search, now),
             Event::Delayed(why) => self.notify(t!("link.delayed", why = locale::refusal(&why))),
             Event::Disconnected => self.set_online(false, now),
             Event::Reconnected(welcome) => {
                 (self.welcome, self.notice) = (welcome, None);
                 self.set_online(true, now);
                 self.errands.push_back(Errand::Remember);
-                if matches!(&self.place, Place::Replay(replayer, _) if replayer.is_reviewing()) {
+                if let Place::Replay(replayer, _) = &mut self.place
+                    && replayer.drop_unfinished_review()
+                {
                     self.follow_urge(Urge::Review);
                 }
             }
@@ -205,8 +216,10 @@ impl App {
             Report::GuestState(state) => {
                 self.change_room(now, |room| room.update_guest(state, now))
             }
-            Report::Hint(hint) => self.change_room(now, |room| {
-                room.table_mut().into_iter().for_each(|table| table.suggest(&hint))
+            Report::Hint(asked, hint) => self.change_room(now, |room| {
+                if let Some(table) = room.table_mut() {
+                    table.suggest(&asked, hint);
+                }
             }),
             Report::History(page) => self.show_history(page),
             Report::Imported(import) => self.place = Place::Shelf(Shelf::of_import(&import)),
@@ -285,6 +298,8 @@ impl App {
                     self.move_on_at.get_or_insert(now + LINGER);
                 } else if let Some(next) = next {
                     self.enter(Door::Rematch(state, next));
+                } else if crate::club::never_started(&state) {
+                    self.seek_again(&state);
                 }
             }
         }

@@ -23,6 +23,8 @@ pub(super) enum Errand {
     /// Answers the state with a move, as the player whose state it is.
     Play(Player, Arc<State>, String),
     Ask(Player, Request),
+    /// Sends a `hint` about this state.
+    Hint(Player, Arc<State>, Request),
     /// Takes a free seat, or comes back to one.
     Sit(Player, Arc<State>),
     NoteHand(Arc<State>),
@@ -61,10 +63,14 @@ pub(super) enum Player {
 pub(super) enum Report {
     Games(Vec<GameInfo>),
     Mine(Vec<Listing>),
-    Entered { host: Arc<State>, guest: Option<Arc<State>> },
+    Entered {
+        host: Arc<State>,
+        guest: Option<Arc<State>>,
+    },
     NotEntered(String),
     GuestState(Arc<State>),
-    Hint(Hint),
+    /// The hint about this state, or why there is none.
+    Hint(Arc<State>, Result<Hint, String>),
     History(History),
     Imported(Import),
     Replay(Arc<Replay>),

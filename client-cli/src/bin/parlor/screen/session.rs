@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, Write},
+    sync::Arc,
     time::Instant,
 };
 
@@ -12,7 +13,7 @@ use futures::{
     stream::FuturesUnordered,
 };
 use parlor_cli::{Answer, Error, Event};
-use parlor_protocol::Request;
+use parlor_protocol::{Request, State};
 
 use super::{
     app::App,
@@ -32,6 +33,7 @@ pub(super) struct Session<'a> {
 
 enum Outcome {
     Answered(Result<Answer, Error>),
+    Hinted(Arc<State>, Result<Answer, Error>),
     Entered(Result<Entry>),
     Fetched(Result<Report>),
     /// Nothing to tell, or nothing but events.
@@ -165,6 +167,10 @@ impl<'a> Session<'a> {
                 self.spawn(async move { Outcome::Answered(client.play(&state, &text).await) });
             }
             Errand::Ask(player, request) => self.ask(player, request),
+            Errand::Hint(player, state, request) => {
+                let client = self.link_of(player).client.clone();
+                self.spawn(async move { Outcome::Hinted(state, client.request(request).await) });
+            }
             Errand::Sit(player, state) => {
                 self.ask(player, seating::sit(self.link_of(player), &state, None));
             }
@@ -192,14 +198,17 @@ impl<'a> Session<'a> {
         let report = match outcome {
             Outcome::Answered(Ok(Answer::Games(offered))) => Report::Games(offered.games),
             Outcome::Answered(Ok(Answer::Mine(mine))) => Report::Mine(mine.rooms),
-            Outcome::Answered(Ok(Answer::Hint(hint))) => Report::Hint(hint),
+            Outcome::Hinted(state, Ok(Answer::Hint(hint))) => Report::Hint(state, Ok(hint)),
+            Outcome::Hinted(state, Err(error)) => {
+                Report::Hint(state, Err(self.explain(&error.into())))
+            }
             Outcome::Answered(Ok(Answer::History(page))) => Report::History(page),
             Outcome::Answered(Ok(Answer::Profile(profile))) => Report::Profile(profile),
             Outcome::Answered(Ok(Answer::Leaders(leaders))) => Report::Leaders(leaders),
             Outcome::Fetched(report) => {
                 report.unwrap_or_else(|error| Report::Notice(self.explain(&error)))
             }
-            Outcome::Answered(Ok(_)) | Outcome::Quiet => return Ok(()),
+            Outcome::Answered(Ok(_)) | Outcome::Hinted(_, Ok(_)) | Outcome::Quiet => return Ok(()),
             Outcome::Answered(Err(error)) => Report::Notice(self.explain(&error.into())),
             Outcome::Entered(Err(error)) => Report::NotEntered(self.explain(&error)),
             Outcome::Entered(Ok(Entry { state, guest })) => {

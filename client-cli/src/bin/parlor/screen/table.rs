@@ -143,11 +143,16 @@ impl Table {
         self.notice = Some(printable::text(&notice));
     }
 
-    /// Names the move, and puts the cursor on it if it is a point.
-    pub(crate) fn suggest(&mut self, hint: &Hint) {
-        if (hint.room, hint.ply) == (self.state.room, self.state.ply) {
-            self.cursor.point = hint.best.parse().ok().or(self.cursor.point);
-            self.notify(t!("past.hint", best = hint.best));
+    /// Names the move and puts the cursor on it, or says why there is no hint; but not once the
+    /// position that was `asked` about has passed.
+    pub(crate) fn suggest(&mut self, asked: &State, hint: Result<Hint, String>) {
+        match hint {
+            _ if !wording::is_same_position(asked, &self.state) => {}
+            Ok(hint) => {
+                self.cursor.point = hint.best.parse().ok().or(self.cursor.point);
+                self.notify(t!("past.hint", best = hint.best));
+            }
+            Err(why) => self.notify(why),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Quick match, and going among profiles and leaderboards.
 
-use parlor_protocol::{Leaders, Profile, Request, Search};
+use std::time::{Duration, Instant};
+
+use parlor_protocol::{Leaders, Profile, Request, Search, State};
 
 use super::{App, Place};
 use crate::{
@@ -18,7 +20,20 @@ impl App {
         if !self.online {
             return self.notify(t!("link.not_sent"));
         }
+        self.start_seeking(new, None);
+    }
+
+    /// Goes back from a room that never started to the search that led there, if one did.
+    pub(super) fn seek_again(&mut self, state: &State) {
+        if let Some((_, new)) = self.matched.take_if(|(room, _)| *room == state.room) {
+            self.browse();
+            self.start_seeking(new, club::no_show(state));
+        }
+    }
+
+    fn start_seeking(&mut self, new: NewGame, no_show: Option<String>) {
         (self.place, self.roaming, self.sought) = (Place::Lobby, false, Some(new.clone()));
+        self.no_show = no_show;
         self.errands.push_back(Errand::Seek(new));
     }
 
@@ -33,22 +48,37 @@ impl App {
         self.sought.clone().into_iter().for_each(|new| self.try_door(Door::Open(new)));
     }
 
-    pub(super) fn hear_of_search(&mut self, search: Search) {
+    pub(super) fn hear_of_search(&mut self, search: Search, now: Instant) {
         match search.room {
             _ if self.sought.is_none() => {}
-            None => self.search = Some(search),
+            None => {
+                self.delayed_until =
+                    search.delay_ms.and_then(|ms| now.checked_add(Duration::from_millis(ms)));
+                self.search = Some(search);
+            }
             Some(room) => {
-                self.sought = None;
+                self.matched = self.sought.take().map(|new| (room, new));
                 self.errands.extend(self.bell.then_some(Errand::Ring));
                 self.enter(Door::Join(RoomName { name: room.to_string(), server: None }));
             }
         }
     }
 
-    pub(super) fn search_in_words(&self) -> Option<String> {
+    fn delay_left(&self, now: Instant) -> Option<Duration> {
+        self.search.as_ref()?;
+        self.delayed_until.filter(|&until| until > now).map(|until| until - now)
+    }
+
+    /// When the delay next shows another second.
+    pub(super) fn next_tick_of_delay(&self, now: Instant) -> Option<Instant> {
+        Some(now + Duration::from_nanos(self.delay_left(now)?.subsec_nanos().into()))
+    }
+
+    pub(super) fn search_in_words(&self, now: Instant) -> Option<String> {
         let search = self.search.as_ref()?;
         let keys = if search.offer_bots { t!("quick.press_bots") } else { t!("quick.press_stop") };
-        Some(format!("{} {keys}", club::looking(search)))
+        let progress = self.delay_left(now).map_or_else(|| club::looking(search), club::delayed);
+        Some(self.no_show.iter().cloned().chain([progress, keys]).collect::<Vec<_>>().join(" "))
     }
 
     pub(super) fn open_own_page(&mut self) {

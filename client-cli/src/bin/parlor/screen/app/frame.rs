@@ -48,7 +48,7 @@ impl App {
             Place::Replay(replayer, _) => return replayer.draw(frame, area, theme, now),
         }
         if self.room().is_none_or(|room| room.table().is_none()) {
-            self.draw_notice(frame, area);
+            self.draw_notice(frame, area, now);
         }
     }
 
@@ -97,12 +97,12 @@ impl App {
     }
 
     /// A long notice grows upward from its row.
-    fn draw_notice(&self, frame: &mut Frame, area: Rect) {
+    fn draw_notice(&self, frame: &mut Frame, area: Rect, now: Instant) {
         let (text, style) = match &self.notice {
             Some(notice) => (printable::text(notice), self.theme.warning()),
             None if self.early.is_some() => (t!("hall.entering"), self.theme.dim()),
             None if self.roaming => (t!("hall.seeking"), self.theme.accent()),
-            None => match self.search_in_words() {
+            None => match self.search_in_words(now) {
                 Some(words) => (words, self.theme.accent()),
                 None => return,
             },

@@ -141,6 +141,9 @@ impl App {
                 let ask = |player| Errand::Ask(player, Request::Offer(offer.clone()));
                 self.errands.extend([Player::Host, Player::Guest].map(ask));
             }
+            Intent::Ask(request @ Request::Hint(_)) => {
+                self.errands.push_back(Errand::Hint(player, state, request));
+            }
             Intent::Ask(request) => self.errands.push_back(Errand::Ask(player, request)),
         }
     }

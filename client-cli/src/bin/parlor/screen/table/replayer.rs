@@ -63,8 +63,9 @@ impl Replayer {
         &self.replay
     }
 
-    pub(crate) fn is_reviewing(&self) -> bool {
-        self.review.as_ref().is_some_and(|review| review.scores.contains(&None))
+    /// Tells whether there was one. It ended with its connection, and the next may be refused.
+    pub(crate) fn drop_unfinished_review(&mut self) -> bool {
+        self.review.take_if(|review| review.scores.contains(&None)).is_some()
     }
 
     pub(crate) fn show_review(&mut self, review: Review) {
@@ -131,7 +132,8 @@ impl Replayer {
         let is_board_game = past::is_board_game(&self.replay);
         let keys = [
             Some(key("h/l", t!("past.key.step"))),
-            (is_board_game && self.review.is_none()).then(|| key("r", t!("past.key.review"))),
+            (is_board_game && self.review.as_ref().is_none_or(|it| !it.unjudged.is_empty()))
+                .then(|| key("r", t!("past.key.review"))),
             (!self.mistakes().is_empty()).then(|| key("m", t!("past.key.mistake"))),
             is_board_game.then(|| key("p", t!("past.key.play"))),
             Some(key("e", t!("past.key.export"))),
@@ -218,13 +220,11 @@ impl Replayer {
             return layout::prose(&[t!("past.press_r")], pane.width);
         };
         let plies = || (0..pane.width).map(|column| self.ply_in_column(column, pane.width));
-        let graph = past::graph(
-            plies().map(|ply| *review.scores.get(ply)?),
-            theme.sign("▁▂▃▄▅▆▇█", "_.-=*#"),
-        );
+        let graph = past::graph(review, plies(), theme.sign("▁▂▃▄▅▆▇█", "_.-=*#"));
         let pointer = " ".repeat(plies().filter(|&ply| ply < self.ply).count()) + "^";
         let summary = match (past::progress(review), review.scores.get(self.ply)) {
             ((done, all), _) if done < all => t!("past.reviewing", done = done, all = all),
+            _ if review.unjudged.contains(&self.ply) => t!("past.unjudged"),
             (_, Some(Some(score))) => {
                 t!("past.chances", percent = (score * 100.0).round(), name = wording::name(end, 0))
             }
@@ -235,6 +235,9 @@ impl Replayer {
             pointer.into(),
             Line::styled(summary, theme.dim()),
         ];
+        if !review.unjudged.is_empty() {
+            lines.extend(layout::prose(&[t!("past.unjudged_press_r")], pane.width));
+        }
         let room = usize::from(pane.height).saturating_sub(lines.len());
         let passed = review.mistakes.iter().filter(|mistake| mistake.ply < self.ply).count();
         let first = passed.saturating_sub(1).min(review.mistakes.len().saturating_sub(room));
