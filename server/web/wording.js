@@ -106,7 +106,9 @@ export function kindOf(seat) {
 export function verdict(state, { ranks, reason }, you) {
   const winners = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
   const name = listed(winners.map((seat) => nameAt(state, seat)));
-  const how = find(`reason.${reason}`) ?? "";
+  const how = [find(`reason.${reason}`), state.unrated && t("result.unrated")]
+    .filter(Boolean)
+    .join(" ");
   if (!ranks.length) return { headline: t("result.abandoned"), how };
   if (!winners.length) return { headline: t("result.lost"), how };
   if (winners.length > 1 && winners.length === ranks.length) {

@@ -6,7 +6,9 @@ import { test } from "node:test";
 import {
   PHONE,
   assertAccessible,
+  cell,
   follow,
+  plies,
   press,
   resign,
   sees,
@@ -85,6 +87,13 @@ test("quick match leads to a rated game, the leaderboard and a graph", async (t)
   await assertAccessible(aki);
   await follow(ben, "Quick match: Gomoku");
   await sees(aki, "5+3 · rated");
+  await sees(aki, /Your turn|ben.s turn/);
+  const inOrder = (await aki.locator(".prompt.yours").count()) ? [aki, ben] : [ben, aki];
+  for (const [ply, page] of inOrder.entries()) {
+    await sees(page, "Your turn");
+    await cell(page, `h${8 + ply}`).press("Enter");
+    await plies(ben, ply + 1);
+  }
   await resign(ben);
   await sees(aki, "Rating 1662 (+162)");
   await sees(ben, "Rating 1338 (-162)");
@@ -108,6 +117,35 @@ test("quick match leads to a rated game, the leaderboard and a graph", async (t)
   await aki.getByRole("img", { name: "From 1500 to 1662" }).waitFor();
   await sees(aki, "Won · ben");
   await assertAccessible(aki);
+});
+
+test("a rated game bars help until it ends, and moves no ratings if nobody has moved", async (t) => {
+  const { url } = await startServer(t);
+  const [aki, ben] = [await member(t, url, "aki", PHONE), await member(t, url, "ben")];
+  for (const page of [aki, ben]) await follow(page, "Quick match: Gomoku");
+  await aki.locator(".table").waitFor();
+  const tab = await aki.context().newPage();
+  const why = "You are in a rated game of gomoku.";
+  await tab.goto(`${url}#import`);
+  await tab.getByLabel("Or paste").fill("h8 g8 i8 a1 m13");
+  await press(tab, "Import");
+  await press(tab, "Find the mistakes");
+  await tab.locator(".review").getByText(why).waitFor();
+  await press(tab, "One move on");
+  await press(tab, "Play from here");
+  await press(tab, "Start");
+  await tab.locator("dialog").getByText(why).waitFor();
+  await assertAccessible(tab);
+  await tab.goto(url);
+  await tab.getByRole("link", { name: "Resume" }).first().waitFor();
+  assert.equal(await tab.getByRole("link", { name: "Resume" }).count(), 1);
+  await startGame(tab, "Gomoku", "easy");
+  await sees(tab, "Your turn");
+  await press(tab, "Hint");
+  await sees(tab, why);
+
+  await resign(ben);
+  await sees(aki, "By resignation. No ratings changed");
 });
 
 test("a rated room is opened from the form, and keeps guests and bots out", async (t) => {

@@ -8,7 +8,9 @@ import {
   PHONE,
   assertAccessible,
   cell,
+  firstPlayable,
   follow,
+  intercept,
   plies,
   press,
   resign,
@@ -81,6 +83,55 @@ test("a pasted game is reviewed, and played on from before its blunder", async (
   await press(page, "Start");
   await sees(page, "Your turn");
   await plies(page, 11);
+});
+
+test("moves do not wait for a hint, whose late answer or refusal is not shown", async (t) => {
+  const page = await visitor(t, (await startServer(t)).url);
+  // As under a slow hint, states come at once and every answer waits.
+  let held;
+  await intercept(page, {
+    down: (message, send) =>
+      held && message.type !== "state" ? held.push({ message, send }) : send(message),
+  });
+  await startGame(page, "Othello", "easy");
+  await sees(page, "Your turn");
+  for (const [round, isRefused] of [false, true].entries()) {
+    held = [];
+    await press(page, "Hint");
+    for (const ply of [2, 4]) {
+      await firstPlayable(page).click();
+      await plies(page, 4 * round + ply);
+    }
+    const answers = held;
+    held = undefined;
+    const asked = answers.find(({ message }) => message.id).message;
+    if (isRefused) Object.assign(asked, { type: "error", code: "unavailable", message: "Busy." });
+    for (const { message, send } of answers) send(message);
+    await page.getByRole("textbox").fill(`round ${round}`);
+    await page.keyboard.press("Enter");
+    await sees(page, `round ${round}`);
+    assert.equal(await page.locator(".toast").textContent(), "");
+    assert.doesNotMatch(await page.locator(".status").textContent(), /Hint/);
+  }
+});
+
+test("positions that were not judged show no score, and can be tried again", async (t) => {
+  const page = await visitor(t, `${(await startServer(t)).url}#import`);
+  let unjudged = [0, 4, 5];
+  await intercept(page, {
+    down: (message, send) => send(message.type === "review" ? { ...message, unjudged } : message),
+  });
+  await page.getByLabel("Or paste").fill(BLUNDERED);
+  await press(page, "Import");
+  await press(page, "Find the mistakes");
+  await sees(page, "Some positions could not be judged.");
+  await sees(page, "Not judged");
+  assert.equal(await page.locator(".graph .unjudged").count(), 3);
+  await assertAccessible(page);
+  unjudged = [];
+  await press(page, "Try again");
+  await sees(page, "% for Player 1");
+  assert.equal(await page.getByText("could not be judged").isVisible(), false);
 });
 
 test("a replay of sevens opens every hand, and a game under way has none", async (t) => {

@@ -21,7 +21,8 @@ export class Visit {
   /** @type {Follower[]} */
   #followers = [];
   #lastChat = 0;
-  #isMoving = false;
+  /** @type {number | undefined} The ply that a move is on its way for. */
+  #movingAt;
   #onlooker;
   #until;
 
@@ -60,10 +61,21 @@ export class Visit {
 
   /** @param {string} move */
   async play(move) {
-    if (this.#isMoving) return;
-    this.#isMoving = true;
+    // A move's `ok` waits behind a slow hint, so only a second move for the same ply is held back.
+    const ply = this.#active.state?.ply;
+    if (this.#movingAt === ply) return;
+    this.#movingAt = ply;
     await this.#active.play(move, complain).catch(complain);
-    this.#isMoving = false;
+    if (this.#movingAt === ply) this.#movingAt = undefined;
+  }
+
+  /** Asks for a hint. A refusal is of no interest once the position has passed. */
+  hint() {
+    const { connection, state } = this.own;
+    if (!state) return;
+    connection.ask({ type: "hint", room: state.room }).catch((error) => {
+      if (this.own.state?.ply === state.ply && !this.#until.aborted) complain(error);
+    });
   }
 
   /** @param {number} [seat] */

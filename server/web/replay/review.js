@@ -5,7 +5,7 @@
 
 import { button, fill, h, refresh, svg } from "../dom.js";
 import { t } from "../i18n.js";
-import { complain } from "../notices.js";
+import { explain } from "../notices.js";
 import { nameAt } from "../wording.js";
 
 /**
@@ -21,7 +21,16 @@ export function createReview({ connection, until }, end, goTo, changed) {
   // Swap2 may have given the second seat black.
   const isSwapped = "black" in end.view && end.view.black === 1;
   const colours = isSwapped ? ["white", "black"] : ["black", "white"];
-  const ask = () => connection.ask({ type: "review", room: end.room }).catch(complain);
+  const ask = () => connection.ask({ type: "review", room: end.room }).catch(refused);
+  const start = button(t("review.start"), ask, { class: "primary" });
+  /** @param {unknown} error */
+  const refused = (error) => {
+    // An unfinished review is asked for again after a reconnect.
+    if (!connection.online && review?.scores.includes(null)) return;
+    review = undefined;
+    fill(element, h("p", { role: "alert" }, explain(error)), start);
+    changed();
+  };
   const graph = svg("svg", {
     class: "graph",
     viewBox: `0 0 ${end.ply || 1} 1`,
@@ -34,15 +43,17 @@ export function createReview({ connection, until }, end, goTo, changed) {
     goTo(Math.round(((clientX - left) / width) * end.ply));
   });
   const summary = h("div", { class: "summary" });
-  const element = h(
+  const gaps = h(
     "div",
-    { class: "panel review" },
-    button(t("review.start"), ask, { class: "primary" }),
+    { class: "summary" },
+    h("span", { role: "status" }, t("review.gaps")),
+    button(t("review.retry"), ask),
   );
+  const element = h("div", { class: "panel review" }, start);
   connection.listen((news) => {
     if (news.type === "welcome" && review?.scores.includes(null)) ask();
     if (news.type !== "review" || news.room !== end.room) return;
-    if (!review) fill(element, graph, summary);
+    if (!review) fill(element, graph, summary, gaps);
     review = news;
     changed();
   }, until);
@@ -56,15 +67,22 @@ export function createReview({ connection, until }, end, goTo, changed) {
   function show(ply) {
     shown = ply;
     if (!review) return;
-    const { scores, mistakes } = review;
+    const { scores, mistakes, unjudged = [] } = review;
     const known = [...scores.keys()].filter((at) => scores[at] != null);
+    const judged = known.filter((at) => !unjudged.includes(at));
     const point = (/** @type {number} */ at) => `${at} ${1 - (scores[at] ?? 0)}`;
     fill(
       graph,
-      known.length > 0 && [
-        svg("path", { class: colours[1], d: `M${known[0]} 0H${end.ply}V1H${known[0]}z` }),
-        svg("path", { class: colours[0], d: `M${known[0]} 1L${known.map(point).join("L")}V1z` }),
+      judged.length > 0 && [
+        svg("path", { class: colours[1], d: `M${judged[0]} 0H${end.ply}V1H${judged[0]}z` }),
+        svg("path", { class: colours[0], d: `M${judged[0]} 1L${judged.map(point).join("L")}V1z` }),
       ],
+      unjudged.map((at) =>
+        svg("path", {
+          class: "unjudged",
+          d: `M${Math.max(at - 0.5, 0)} 0H${at + 0.5}V1H${Math.max(at - 0.5, 0)}z`,
+        }),
+      ),
       svg("path", { class: "level", d: `M0 .5H${end.ply}` }),
       svg("path", { class: "now", d: `M${ply} 0V1` }),
       mistakes.map((mistake) =>
@@ -72,6 +90,7 @@ export function createReview({ connection, until }, end, goTo, changed) {
       ),
     );
     const [done, all, score] = [known.length, scores.length, scores[ply] ?? 0];
+    gaps.hidden = done < all || !unjudged.length;
     refresh(
       summary,
       done < all
@@ -79,13 +98,16 @@ export function createReview({ connection, until }, end, goTo, changed) {
         : h(
             "span",
             {},
-            t("review.chances", { name: nameAt(end, 0), percent: Math.round(100 * score) }),
+            unjudged.includes(ply)
+              ? t("review.unjudged")
+              : t("review.chances", { name: nameAt(end, 0), percent: Math.round(100 * score) }),
           ),
       mistakes.length
         ? button(t("review.next", { count: mistakes.length }), toNextMistake, {
             "data-key": "next",
           })
-        : h("span", { class: "muted" }, done < all ? t("review.thinking") : t("review.clean")),
+        : gaps.hidden &&
+            h("span", { class: "muted" }, done < all ? t("review.thinking") : t("review.clean")),
     );
   }
 

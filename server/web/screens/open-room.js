@@ -4,6 +4,7 @@
 /** @import { App } from "../main.js" */
 
 import { nonceFor } from "../deal.js";
+import { Refusal } from "../net/connection.js";
 import { connectPartner } from "../net/identity.js";
 import { go, quickPath, roomPath } from "../site.js";
 
@@ -73,9 +74,14 @@ export async function openRoom({ connection }, info, chosen, how) {
     if (chosen.level)
       await connection.ask({ type: "start", room, level: /** @type {Level} */ (chosen.level) });
     if (chosen.with === "screen") await seatPartner(room);
-  } finally {
-    go(roomPath(room), how);
+  } catch (error) {
+    // If only the connection was lost, the game may have started.
+    if (!(error instanceof Refusal) || error.sent) {
+      connection.ask({ type: "leave", room }).catch(() => {});
+      throw error;
+    }
   }
+  go(roomPath(room), how);
 }
 
 /** @param {string} room */

@@ -5,11 +5,10 @@
 import { button, fill, h } from "../dom.js";
 import { emblem } from "../games/emblems.js";
 import { nameOf, t } from "../i18n.js";
-import { chime, complain, explain } from "../notices.js";
-import { go, roomPath } from "../site.js";
-import { terms } from "../wording.js";
+import { announce, chime, complain, explain } from "../notices.js";
+import { terms, timeLeft } from "../wording.js";
 import { openRoom } from "./open-room.js";
-import { sitOnArrival } from "./room.js";
+import { enterMatch } from "./room.js";
 
 /**
  * @param {App} app
@@ -25,7 +24,24 @@ export function quickScreen(app, game, options) {
       choices.filter((choice) => `${choice}` === asked.get(name)).map((choice) => [name, choice]),
     ),
   );
+  const noShow = history.state?.noShow && t("quick.no_show");
+  if (noShow) {
+    announce(noShow);
+    // Or later pages would inherit it.
+    history.replaceState({ ...history.state, noShow: false }, "");
+  }
   const status = h("p", { role: "status" }, t("quick.looking"));
+  const delay = h("p", { role: "timer", hidden: true });
+  let timer = 0;
+  /** @param {number} end When the server pairs this player again. */
+  const countDown = (end) => {
+    clearTimeout(timer);
+    const left = end - performance.now();
+    delay.hidden = left <= 0;
+    status.hidden = left > 0 && bots.hidden;
+    fill(delay, t("quick.delayed", { time: timeLeft(left) }));
+    if (left > 0 && !until.aborted) timer = setTimeout(countDown, left % 1000, end);
+  };
   const progress = h("progress", { "aria-label": t("quick.looking") });
   const playBots = () => {
     const chosen = Object.fromEntries([...asked].map(([rule, choice]) => [`rule.${rule}`, choice]));
@@ -38,6 +54,7 @@ export function quickScreen(app, game, options) {
   const seek = () =>
     connection.ask({ type: "seek", game, rules }).catch((error) => {
       if (!error.sent) return;
+      countDown(0);
       fill(status, explain(error));
       progress.remove();
     });
@@ -46,12 +63,14 @@ export function quickScreen(app, game, options) {
     if (news.type !== "search") return;
     if (news.room) {
       chime();
-      sitOnArrival(news.room);
-      go(roomPath(news.room), "replaceState");
-    } else if (news.offer_bots) {
+      return enterMatch(news.room);
+    }
+    if (news.offer_bots) {
       fill(status, t("quick.nobody_yet"));
       bots.hidden = false;
     }
+    countDown(performance.now() + (news.delay_ms ?? 0));
+    if (news.delay_ms) announce(delay.textContent);
   }, until);
   until.addEventListener("abort", () => connection.ask({ type: "unseek" }).catch(() => {}));
   seek();
@@ -61,6 +80,8 @@ export function quickScreen(app, game, options) {
     emblem(game),
     h("h1", {}, [nameOf(game), terms({ rules })].filter(Boolean).join(" · ")),
     progress,
+    noShow && h("p", {}, noShow),
+    delay,
     status,
     h("p", { class: "muted" }, connection.welcome?.account ? t("quick.rated") : t("quick.casual")),
     h("div", { class: "row" }, bots, h("a", { href: "./", class: "button" }, t("quick.cancel"))),

@@ -7,7 +7,7 @@ import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { Visit } from "../net/visit.js";
 import { explain } from "../notices.js";
-import { go, relabel, roomPath } from "../site.js";
+import { go, quickPath, relabel, roomPath } from "../site.js";
 import { createAttention } from "../table/attention.js";
 import { createChat } from "../table/chat.js";
 import { createTable } from "../table/table.js";
@@ -23,6 +23,35 @@ let wanted;
  */
 export function sitOnArrival(room, seat) {
   wanted = { room, seat };
+}
+
+/**
+ * Goes to the room that quick match found. The tab's history notes it, which outlasts a reload.
+ * @param {string} room
+ */
+export function enterMatch(room) {
+  sitOnArrival(room);
+  history.replaceState({ ...history.state, matched: room }, "");
+  go(roomPath(room), "replaceState");
+}
+
+/**
+ * Whether it is this tab's quick match, abandoned with a seat still empty or reserved.
+ * @param {State} state
+ */
+function isFailedMatch({ room, you, result, seats }) {
+  const isOwn = room === history.state?.matched && you != null;
+  return isOwn && result?.reason === "abandoned" && seats.some((seat) => !seat || seat.reserved);
+}
+
+/**
+ * Replaces the room with the search, so that Back does not lead to it.
+ * @param {State} state
+ */
+function seekAgain({ game, rules, seats, you }) {
+  const noShow = !seats[you ?? 0]?.reserved;
+  history.replaceState({ ...history.state, matched: undefined, noShow }, "");
+  go(quickPath(game, rules), "replaceState");
 }
 
 /**
@@ -68,8 +97,9 @@ export function showRoom(app, room, shown) {
 
   /** @param {State} state */
   const show = (state) => {
-    if (wanted?.room === state.room) visit.sit(wanted.seat);
+    if (wanted?.room === state.room && !state.result) visit.sit(wanted.seat);
     wanted = undefined;
+    if (isFailedMatch(state)) return seekAgain(state);
     const isWaiting = state.status === "waiting";
     if (scene?.isWaiting !== isWaiting) {
       const parts = isWaiting

@@ -96,7 +96,7 @@ function usualButtons({ room, seats, you, rated, movers }, visit, isBoardGame, p
   const isAgainstBot = seats.some((seat) => seat?.bot);
   const isAmongBots = isAgainstBot && seats.every((seat, at) => seat?.bot || at === you);
   return [
-    isAmongBots && button(t("table.hint"), () => visit.ask({ type: "hint", room })),
+    isAmongBots && button(t("table.hint"), () => visit.hint()),
     isBoardGame && !rated && hasMoved && propose(t("offer.takeback"), "offer", "takeback"),
     isBoardGame && !isAgainstBot && propose(t("offer.draw"), "offer", "draw"),
     !seats[you ?? 0]?.resigned && button(t("resign.do"), askFirst),

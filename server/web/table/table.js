@@ -107,7 +107,7 @@ export function createTable({ connection, games, until }, visit, chat, first) {
       moves.scrollTop = moves.scrollHeight;
     }
     if (state.deal?.seed && state.ply > 0 && !last?.deal?.seed) about.append(dealProof(state));
-    if (state.rated && state.result && !last?.result && state.you != null) {
+    if (state.rated && !state.unrated && state.result && !last?.result && state.you != null) {
       connection.ask({ type: "profile" }).catch(() => {});
     }
     last = state;

@@ -53,6 +53,24 @@ export async function visitor(test, url, { prepare, boundFor = url, ...options }
   return page;
 }
 
+/**
+ * Reloads the page with its socket passing through `up` and `down`. Each is given a message, and a
+ * function that sends it or another on.
+ */
+export async function intercept(page, { up = pass, down = pass }) {
+  await page.routeWebSocket(/ws$/, (socket) => {
+    const server = socket.connectToServer();
+    const to = (end) => (message) => end.send(JSON.stringify(message));
+    socket.onMessage((frame) => up(JSON.parse(frame), to(server)));
+    server.onMessage((frame) => down(JSON.parse(frame), to(socket)));
+  });
+  await page.reload();
+}
+
+function pass(message, send) {
+  send(message);
+}
+
 export function press(page, name) {
   return page.getByRole("button", { name, exact: true }).first().click();
 }
