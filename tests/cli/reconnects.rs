@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parlor_cli::{Client, Error, Event, Options};
-use parlor_protocol::{ErrorCode, Message, Request};
+use parlor_protocol::{ErrorCode, Message, Request, request::List};
 use serde_json::json;
 
 use crate::rig::*;
@@ -109,9 +109,17 @@ async fn create_is_never_sent_twice() {
     let proxy = Proxy::to(host.addr).await;
     let aki = proxy.client(Options::named("aki")).await;
 
+    let onlooker = host.guest().await;
+    onlooker.request(Request::List(List::builder().subscribe(true).build())).await.unwrap();
+
     proxy.drop_answers();
     let meanwhile = async {
-        proxy.swallowed().await;
+        // The first thing dropped may be the server's ping, so wait for the room itself.
+        event(&onlooker, |event| match event {
+            Event::Lobby(lobby) => lobby.rooms.into_iter().find(|room| room.table.is_none()),
+            _ => None,
+        })
+        .await;
         proxy.cut();
     };
     let (outcome, ()) = tokio::join!(soon(aki.request(create("othello"))), meanwhile);
