@@ -3,6 +3,7 @@
 
 mod expensive;
 mod gauges;
+mod imports;
 mod memory;
 mod nuisance;
 mod player;
@@ -41,6 +42,7 @@ async fn main() -> Result<()> {
     let cycles = std::env::var("PARLOR_CYCLES").map_or(Ok(CYCLES), |count| count.parse())?;
     let both = async {
         expensive::measure().await?;
+        imports::peak_memory().await?;
         latency().await?;
         memory(cycles).await
     };

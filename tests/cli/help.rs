@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{club::member, rig::*};
 
-const NO_HELP: &str = "You are in a rated game of gomoku.";
+const NO_HELP: &str = "You are playing this game rated.";
 
 async fn refuse_as_busy(peer: &mut Peer, request: &Value) {
     let (id, key) = (&request["id"], "server.busy");

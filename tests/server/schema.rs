@@ -68,6 +68,15 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
         peer.hear_until(|message| message["type"] == "error");
         heard.append(&mut peer.heard);
     }
+    let [mut peer] = server.game(json!({"game": "othello"}));
+    let fields_of_all = json!({"game": "othello", "seed": 1, "password": "correct horse"});
+    for kind in [
+        "hint", "mine", "resign", "replay", "review", "history", "opening", "register", "profile",
+        "leaders", "seek",
+    ] {
+        peer.ask(kind, fields_of_all.clone());
+    }
+    heard.append(&mut peer.heard);
     for variant in schema["$defs"]["Message"]["oneOf"].as_array().unwrap() {
         let kind = &variant["properties"]["type"]["const"];
         let [known, required] = fields(&schema, "Message", kind);
@@ -78,6 +87,7 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
             assert!(sent.is_subset(&known), "{message}");
             always.retain(|name| sent.contains(name));
         }
+        assert!(heard.iter().any(|message| message["type"] == *kind), "no {kind} was heard");
         assert_eq!(always, required, "{kind}");
     }
 }

@@ -92,7 +92,7 @@ impl Room {
         }
         let game = self.game.profile.name;
         if !self.plies.is_empty() && rated_games.iter().any(|rated| rated == game) {
-            return Err(no_help_while_rated(game));
+            return Err(no_help_while_rated());
         }
         let level = level.unwrap_or_else(|| self.game.default_level());
         let code =
@@ -172,11 +172,10 @@ pub(super) fn no_such_seat(seats: usize) -> Error {
     ErrorCode::BadMessage.because(text)
 }
 
-pub(crate) fn no_help_while_rated(game: &str) -> Error {
+pub(crate) fn no_help_while_rated() -> Error {
     ErrorCode::NotAllowed.because(text!(
         "rated.no_help",
-        "You are in a rated game of {game}. Until it ends, you get no hints or reviews in that game, and no bot from a set position.",
-        game = game,
+        "You are playing this game rated. Until that ends, it has no hints, no reviews, and no bot from a set position."
     ))
 }
 

@@ -46,5 +46,5 @@ pub(super) async fn review(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
 
 async fn check_not_playing_rated(cx: Context<'_>, game: &str) -> Result<(), Error> {
     let rated = cx.services.lobby.rated_games_of(&cx.caller.player).await;
-    if rated.iter().any(|rated| rated == game) { Err(no_help_while_rated(game)) } else { Ok(()) }
+    if rated.iter().any(|rated| rated == game) { Err(no_help_while_rated()) } else { Ok(()) }
 }
