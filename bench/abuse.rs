@@ -1,5 +1,6 @@
 //! Whether a game stays quick beside clients that behave badly, and whether memory comes back after
-//! many visits: `cargo bench --bench abuse`. It needs Linux. `PARLOR_CYCLES=N` makes fewer visits.
+//! many visits: `cargo bench --bench abuse`. It needs Linux. Name parts after `--` to run only
+//! those: `expensive`, `imports`, `floods`, `visits`. `PARLOR_CYCLES=N` makes fewer visits.
 
 mod expensive;
 mod gauges;
@@ -40,13 +41,21 @@ const DEADLINE: Duration = Duration::from_mins(10);
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let cycles = std::env::var("PARLOR_CYCLES").map_or(Ok(CYCLES), |count| count.parse())?;
-    let both = async {
-        expensive::measure().await?;
-        imports::peak_memory().await?;
-        latency().await?;
-        memory(cycles).await
+    let asked: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_asked = |part: &str| asked.is_empty() || asked.iter().any(|word| word == part);
+    let parts = async {
+        if is_asked("expensive") {
+            expensive::measure().await?;
+        }
+        if is_asked("imports") {
+            imports::peak_memory().await?;
+        }
+        if is_asked("floods") {
+            latency().await?;
+        }
+        if is_asked("visits") { memory(cycles).await } else { Ok(()) }
     };
-    timeout(DEADLINE, both).await.context("the benchmark took too long")?
+    timeout(DEADLINE, parts).await.context("the benchmark took too long")?
 }
 
 /// The nuisances share the players' address, as in a classroom, and every limit has its default.
