@@ -184,7 +184,9 @@ mod tests {
         cache: &Cache,
         appraise: fn(&Sight, &mut Desk) -> Option<Appraisal>,
     ) -> wire::Review {
-        let record = File::read(b"f5d6c3d3c4", None, 1).unwrap().records().next().unwrap().unwrap();
+        let mut file = File::open(b"f5d6c3d3c4".to_vec(), None, 1).unwrap();
+        while file.count_step().unwrap().is_none() {}
+        let record = file.check(0).record.unwrap();
         let room = Room::replay(&imported(&record).journal, time::now()).unwrap();
         let game = Finished::of(room, &Names::new(), time::now()).unwrap();
         let game = ReviewedGame { appraise, ..ReviewedGame::of(&game).unwrap() };
