@@ -1,18 +1,16 @@
 //! `parlor-server admin`: the host's orders, and the running server's answers.
-// With no socket to bring it orders, the desk stands unused.
+// With no socket to bring it orders, the handler is unused.
 #![cfg_attr(not(unix), allow(dead_code))]
 
-mod desk;
+mod handler;
 mod lists;
 mod order;
-mod reach;
 #[cfg_attr(not(unix), path = "admin/no_socket.rs")]
 mod socket;
 
 pub(crate) use self::{
-    desk::Desk,
+    handler::AdminHandler,
     order::Order,
-    reach::Reach,
     socket::{Socket, send},
 };
 

@@ -10,9 +10,9 @@ use rand::{SeedableRng, rngs::StdRng};
 pub(crate) use self::review::ReviewedGame;
 use self::review::{Cache, Review};
 use crate::{
-    bots::{Allowance, Desk, Sight},
+    bots::{Observation, SearchContext, TimeBudget},
     catalog::{self, Entry},
-    text::internal_fault,
+    text::internal_error,
     workers::{Requester, Work, Workers},
 };
 
@@ -38,11 +38,12 @@ impl Analysis {
     pub async fn hint(&self, requester: Requester, state: State) -> Result<Hint, Error> {
         let hint = Hint::builder().room(state.room).ply(state.ply);
         let bot = catalog::find(&state.game).ok().and_then(Entry::strongest_bot);
-        let (bot, sight) = bot.zip(Sight::of(state)).ok_or_else(internal_fault)?;
-        let allowance = Allowance::of(self.bot_time.min(TIME_FOR_A_HINT));
-        let best =
-            self.workers.think(Work::Hint, requester, allowance, move |desk| bot(&sight, desk));
-        Ok(hint.best(best.await?.ok_or_else(internal_fault)?).build())
+        let (bot, observation) = bot.zip(Observation::of(state)).ok_or_else(internal_error)?;
+        let budget = TimeBudget::of(self.bot_time.min(TIME_FOR_A_HINT));
+        let best = self
+            .workers
+            .think(Work::Hint, requester, budget, move |context| bot(&observation, context));
+        Ok(hint.best(best.await?.ok_or_else(internal_error)?).build())
     }
 
     pub async fn opening(
@@ -52,20 +53,20 @@ impl Analysis {
         rules: Rules,
         seed: u64,
     ) -> Result<Opening, Error> {
-        let search = move |desk: &mut Desk| {
-            desk.rng = StdRng::seed_from_u64(seed);
-            game.opening(&rules, desk)
+        let search = move |context: &mut SearchContext| {
+            context.rng = StdRng::seed_from_u64(seed);
+            game.opening(&rules, context)
         };
         // An opening takes a fixed number of nodes, and looks at no deadline.
-        let allowance = Allowance::of(Duration::ZERO);
+        let budget = TimeBudget::of(Duration::ZERO);
         self.workers
-            .think(Work::Opening, requester, allowance, search)
+            .think(Work::Opening, requester, budget, search)
             .await?
-            .ok_or_else(internal_fault)
+            .ok_or_else(internal_error)
     }
 
     pub fn review(&self, game: ReviewedGame) -> Review {
-        let allowance = Allowance::of(self.bot_time.min(TIME_A_POSITION));
-        Review::new(game, &self.reviews, Arc::clone(&self.workers), allowance)
+        let budget = TimeBudget::of(self.bot_time.min(TIME_A_POSITION));
+        Review::new(game, &self.reviews, Arc::clone(&self.workers), budget)
     }
 }

@@ -1,10 +1,14 @@
 //! Games that are over: reading one, listing a player's, and filing those from elsewhere.
 
+mod expiry;
+
 use std::sync::Arc;
 
 use parlor_protocol::{Error, History, PlayerId, RoomCode};
 
+pub(crate) use self::expiry::Lifetimes;
 use crate::{
+    journal::StateMachine,
     players::Players,
     room::{Finished, GameSummary, Room},
     store::{Append, Store, StoreError, Summary},
@@ -32,7 +36,7 @@ impl Archive {
         let Self { store, players, .. } = self.clone();
         let job = async move {
             let Some(journal) = store.load(code).await? else { return Ok(None) };
-            let room = Room::open(&journal, store.damage())?;
+            let room = Room::open(&journal, store.damage(), time::now())?;
             let names = players.names(room.players().cloned().collect()).await?;
             Ok(Finished::of(room, &names, time::now()).map(|game| show(&game)))
         };

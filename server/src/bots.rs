@@ -1,28 +1,28 @@
 //! Players that are not people. They see what a person in their seat would, and never the game.
 
-mod allowance;
-mod desk;
-mod effort;
+mod context;
 pub(crate) mod gomoku;
-mod memo;
 pub(crate) mod othello;
 pub(crate) mod paper;
+mod search_limit;
 pub(crate) mod sevens;
 mod symmetry;
+mod time_budget;
 mod training;
+mod transposition;
 
 use parlor_protocol::{Move, Rules, State, View};
 
 pub(crate) use self::{
-    allowance::Allowance,
-    desk::{Desk, Tables},
+    context::{SearchContext, Tables},
     symmetry::position_key,
+    time_budget::TimeBudget,
     training::Round,
 };
 
 /// What a bot knows when it is to move.
 #[derive(Debug)]
-pub(crate) struct Sight {
+pub(crate) struct Observation {
     pub rules: Rules,
     pub seat: usize,
     /// The game so far.
@@ -34,7 +34,7 @@ pub(crate) struct Sight {
     pub legal: Vec<Move>,
 }
 
-impl Sight {
+impl Observation {
     /// `None` for a spectator's state.
     pub fn of(State { rules, you, moves, movers, view, legal, .. }: State) -> Option<Self> {
         Some(Self { rules, seat: you?, moves, movers, view, legal })
@@ -42,15 +42,15 @@ impl Sight {
 }
 
 /// Picks one of the legal moves; `None` only for another game's view.
-pub(crate) type Bot = fn(&Sight, &mut Desk) -> Option<Move>;
+pub(crate) type Bot = fn(&Observation, &mut SearchContext) -> Option<Move>;
 
 /// What a board game's engine can do besides play.
 #[derive(Debug)]
 pub(crate) struct Analyst {
     /// Judges a position by the desk's deadline; `None` only for another game's view.
-    pub appraise: fn(&Sight, &mut Desk) -> Option<Appraisal>,
+    pub appraise: fn(&Observation, &mut SearchContext) -> Option<Appraisal>,
     /// Makes up a roughly balanced start for a match. It depends on the desk's `rng` alone.
-    pub opening: fn(&Rules, &mut Desk) -> Vec<Move>,
+    pub opening: fn(&Rules, &mut SearchContext) -> Vec<Move>,
     /// Learns the engine's weights afresh.
     pub train: fn() -> Box<dyn Iterator<Item = Round>>,
 }

@@ -7,7 +7,7 @@ use parlor_protocol::{
 };
 
 use crate::{
-    bots::{self, Analyst, Bot, Desk, gomoku, othello, paper, sevens},
+    bots::{self, Analyst, Bot, SearchContext, gomoku, othello, paper, sevens},
     games::{
         Game, Kind, Position, Profile, RuleOption, gomoku::Gomoku, othello::Othello,
         paper::PaperChase, sevens::Sevens,
@@ -112,8 +112,8 @@ impl Entry {
     }
 
     /// A start for a match; `None` if the game has no analyst, or that gives an illegal one.
-    pub fn opening(&self, rules: &Rules, desk: &mut Desk) -> Option<Opening> {
-        let moves = (self.analyst.as_ref()?.opening)(rules, desk);
+    pub fn opening(&self, rules: &Rules, context: &mut SearchContext) -> Option<Opening> {
+        let moves = (self.analyst.as_ref()?.opening)(rules, context);
         let mut position = self.position(rules);
         for mv in &moves {
             position.play(&position.judge(mv).ok()?).ok()?;

@@ -22,7 +22,6 @@ mod wire;
 
 use std::{
     collections::HashMap,
-    net::IpAddr,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering},
@@ -31,27 +30,23 @@ use std::{
 };
 
 use async_trait::async_trait;
-use futures::future::BoxFuture;
+use futures::{FutureExt, future::BoxFuture};
 use parking_lot::Mutex;
-use parlor_protocol::{Error, PlayerId, RoomCode};
+use parlor_protocol::{PlayerId, RoomCode};
 use tokio::{
     sync::{mpsc, watch},
     task::AbortHandle,
 };
-use tokio_util::{
-    sync::{CancellationToken, DropGuard},
-    task::TaskTracker,
-};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use self::{
     adoption::Adoption, bus::Bus, mirror::Mirror, names::Holds, pairing::Pairing, wire::Up,
 };
 use crate::{
-    admin::Reach,
-    lobby::{Lobby, Neighbours},
-    moderation::Moderation,
-    players::{Hold, Players, Registry, skeleton},
-    room::{GameSummary, RoomHandle, Summary},
+    coordinator::{Coordinator, FoundRoom, Match, NameHold, Pairer, Waiting},
+    lobby::Lobby,
+    players::{Moderation, Players},
+    room::{GameSummary, RoomHandle, RoomSummary},
     store::{
         Online, Store, StoreError,
         postgres::{Notice, PostgresStore, ServerId},
@@ -127,13 +122,16 @@ impl Cluster {
         Arc::clone(&self.0.store) as _
     }
 
+    /// Learns how things stand, and then takes part until the token is cancelled.
     pub async fn start(
         &self,
         lobby: &Arc<Lobby>,
         players: &Arc<Players>,
         moderation: &Arc<Moderation>,
-    ) -> Result<DropGuard, StoreError> {
-        let (node, guard) = (&self.0, self.0.stopped.clone().drop_guard());
+        until: &CancellationToken,
+    ) -> Result<(), StoreError> {
+        let (node, until, stopped) = (&self.0, until.clone(), self.0.stopped.clone());
+        tokio::spawn(until.cancelled_owned().map(move |()| stopped.cancel()));
         let home = Home {
             lobby: Arc::clone(lobby),
             players: Arc::clone(players),
@@ -143,18 +141,81 @@ impl Cluster {
         spawn(&node.stopped, Arc::clone(node).dispatch(inbox));
         spawn(&node.leaving, Arc::clone(node).keep_lease(home.clone()));
         spawn(&node.stopped, Arc::clone(node).keep_mirror(home.clone()));
-        node.catch_up().await?;
+        node.sync().await?;
         spawn(&node.leaving, Arc::clone(node).adopt(home));
         tracing::info!(
             cluster = node.store.cluster(),
             server = node.store.server(),
             "joined the cluster"
         );
-        Ok(guard)
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl Coordinator for Cluster {
+    async fn try_sync(&self) -> Result<(), StoreError> {
+        self.0.sync().await
+    }
+
+    async fn exclusively(&self, work: BoxFuture<'_, ()>) {
+        let informed = async {
+            if self.0.sync().await.is_ok() {
+                work.await;
+            }
+        };
+        let _ = self.0.store.while_laying_tables(informed).await;
+    }
+
+    fn host(&self, room: RoomHandle, task: AbortHandle) {
+        self.0.open_gateway(room, task);
+    }
+
+    fn announce(&self, summary: &RoomSummary) {
+        self.0.mirror.announce(summary);
+    }
+
+    /// A room is loaded here only by adoption, once the database has given it to this server.
+    async fn find_room(&self, code: RoomCode, _: BoxFuture<'_, FoundRoom>) -> FoundRoom {
+        self.0.relay_to(code).await
+    }
+
+    async fn hold_name(
+        &self,
+        wanted: Online,
+        is_theirs: bool,
+    ) -> Result<Option<NameHold>, StoreError> {
+        self.0.hold_name(wanted, is_theirs).await
+    }
+
+    async fn look_alikes(&self, skeleton: &str) -> Result<Vec<String>, StoreError> {
+        self.0.store.names_with_skeleton(skeleton).await
+    }
+
+    async fn connections(&self, _: Vec<Online>) -> Result<Vec<Online>, StoreError> {
+        self.0.store.online().await
+    }
+
+    fn online_elsewhere(&self) -> usize {
+        self.0.online_elsewhere.load(Ordering::Relaxed)
+    }
+
+    async fn kick(&self, player: &PlayerId) -> Result<(), StoreError> {
+        self.0.store.post(&Notice::Kick(player.clone())).await?;
+        self.0.sync().await
+    }
+
+    async fn set_chat(&self, on: bool) -> Result<(), StoreError> {
+        self.0.store.post(&Notice::Chat(on)).await?;
+        self.0.sync().await
+    }
+
+    async fn pair(&self, own: Vec<Waiting>, pairer: &dyn Pairer) -> Result<Vec<Match>, StoreError> {
+        self.0.pair(own, pairer).await
     }
 
     /// Stops this server's rooms between two requests, and frees them for the others to take.
-    pub async fn hand_over(&self) {
+    async fn leave(&self) {
         self.0.leaving.cancel();
         self.0.drop_rooms().await;
         match self.0.store.resign().await {
@@ -162,85 +223,6 @@ impl Cluster {
             Err(error) => tracing::warn!(%error, "its rooms will be adopted when its lease lapses"),
         }
         self.0.bus.flush().await;
-    }
-}
-
-#[async_trait]
-impl Neighbours for Cluster {
-    fn host(&self, room: RoomHandle, task: AbortHandle) {
-        self.0.open_gateway(room, task);
-    }
-
-    async fn reach(&self, room: RoomCode) -> Result<Option<RoomHandle>, Error> {
-        self.0.relay_to(room).await
-    }
-
-    fn announce(&self, summary: &Summary) {
-        self.0.mirror.announce(summary);
-    }
-
-    async fn catch_up(&self) {
-        // What is known already is better than no answer.
-        let _ = self.0.catch_up().await;
-    }
-
-    async fn in_turn(&self, work: BoxFuture<'_, ()>) {
-        let informed = async {
-            if self.0.catch_up().await.is_ok() {
-                work.await;
-            }
-        };
-        let _ = self.0.store.while_laying_tables(informed).await;
-    }
-
-    async fn pair(&self, lobby: &Arc<Lobby>, patience: Duration) {
-        if let Err(error) = self.0.pair(lobby, patience).await {
-            tracing::debug!(%error, "a round of quick match failed");
-        }
-    }
-
-    fn online(&self) -> usize {
-        self.0.online_elsewhere.load(Ordering::Relaxed)
-    }
-}
-
-#[async_trait]
-impl Registry for Cluster {
-    async fn hold(
-        &self,
-        player: &PlayerId,
-        name: &str,
-        is_theirs: bool,
-        from: IpAddr,
-    ) -> Result<Option<Hold>, StoreError> {
-        let online =
-            Online { player: player.clone(), name: name.to_owned(), address: from.to_canonical() };
-        self.0.hold_name(online, is_theirs).await
-    }
-
-    async fn look_alikes(&self, name: &str) -> Result<Vec<String>, StoreError> {
-        self.0.store.names_with_skeleton(&skeleton(name)).await
-    }
-
-    async fn settle(&self) -> Result<(), StoreError> {
-        self.0.catch_up().await
-    }
-}
-
-#[async_trait]
-impl Reach for Cluster {
-    async fn online(&self) -> Result<Vec<Online>, StoreError> {
-        self.0.store.online().await
-    }
-
-    async fn disconnect(&self, player: &PlayerId) -> Result<(), StoreError> {
-        self.0.store.post(&Notice::Kick(player.clone())).await?;
-        self.0.catch_up().await
-    }
-
-    async fn switch_chat(&self, on: bool) -> Result<(), StoreError> {
-        self.0.store.post(&Notice::Chat(on)).await?;
-        self.0.catch_up().await
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) use self::{
     values::{Rate, duration},
 };
 use self::{administration::Administration, values::address};
-use crate::{StartError, lobby::Lifetimes, room::Patience};
+use crate::{StartError, archive::Lifetimes, room::Timeouts};
 
 /// A server's settings. [`Default`] gives what `parlor-server` uses when it is told nothing.
 #[derive(Debug, Clone, Args)]
@@ -158,16 +158,15 @@ impl Config {
         self.bot_threads.map_or((cores - 1).clamp(1, 8), usize::from)
     }
 
-    pub(crate) fn patience(&self) -> Patience {
+    pub(crate) fn timeouts(&self) -> Timeouts {
         // A longer one could overflow a point in time.
         let finite = |time: Duration| time.min(values::LONGEST);
-        Patience {
+        Timeouts {
             away_after: finite(self.away_after),
             idle_after: finite(self.idle_after),
             abandon_after: finite(self.abandon_after),
             close_empty_after: finite(self.close_empty_after),
             unload_after: finite(self.unload_after),
-            offer_bots_after: finite(self.offer_bots_after),
         }
     }
 

@@ -18,14 +18,6 @@
 //! # Ok(())
 //! # }
 //! ```
-#![cfg_attr(
-    not(feature = "cluster"),
-    allow(
-        dead_code,
-        unused_imports,
-        reason = "the build with the feature finds what nothing uses"
-    )
-)]
 
 mod admin;
 mod analysis;
@@ -36,12 +28,15 @@ mod cli;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod config;
+mod coordinator;
 mod games;
+mod journal;
 mod lobby;
+mod matchmaking;
 mod metrics;
-mod moderation;
 mod net;
 mod players;
+mod pubsub;
 mod ratings;
 mod records;
 mod room;

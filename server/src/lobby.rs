@@ -1,84 +1,90 @@
 //! Finding, opening and recovering rooms.
 
-mod attending;
-mod census;
 mod directory;
+mod hosting;
 mod listing;
-mod neighbours;
-mod pairing;
-mod quick;
+mod maintenance;
+mod quotas;
+#[cfg(feature = "cluster")]
+mod remote;
 mod tables;
-mod upkeep;
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use futures::future::join_all;
 use parking_lot::Mutex;
-use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode, Seed, Status};
+use parlor_protocol::{Error, ErrorCode, Listing, PlayerId, RoomCode, Seed, Status};
 use tokio_util::task::TaskTracker;
 
-use self::{attending::Origin, directory::Directory, tables::Tables};
-pub(crate) use self::{neighbours::Neighbours, quick::Wish, tables::Table, upkeep::Lifetimes};
+pub(crate) use self::tables::Table;
+use self::{directory::Directory, hosting::Origin, tables::Tables};
 use crate::{
+    coordinator::{Coordinator, FoundRoom},
+    journal::StateMachine,
     players::Players,
-    room::{ConnectionId, Frame, Names, Opening, Outbox, Room, RoomHandle, Surroundings},
-    store::{Append, Journal, StoreError},
+    pubsub::{Frame, Subscribers, Topic},
+    room::{Codes, Names, Room, RoomContext, RoomHandle, RoomSpec},
+    store::{Append, Journal, Store, StoreError},
     text::{excerpt, text},
     time,
     workers::{Requester, Work},
 };
 
 pub(crate) struct Lobby {
-    world: Arc<Surroundings>,
+    /// Those who are sent the `lobby` message as it changes.
+    pub subscribers: Subscribers,
+    context: Arc<RoomContext>,
+    store: Arc<dyn Store>,
     players: Arc<Players>,
-    neighbours: Option<Arc<dyn Neighbours>>,
+    coordinator: Arc<dyn Coordinator>,
     tables: Tables,
     directory: Mutex<Directory>,
-    subscribers: Mutex<HashMap<ConnectionId, Arc<Outbox>>>,
-    seekers: Mutex<quick::Seekers>,
     /// The last `lobby` message, and the versions that it shows.
     listed: Mutex<Option<([u64; 4], Frame)>>,
-    rooms: TaskTracker,
+    tasks: TaskTracker,
     most_rooms: usize,
 }
 
 impl Lobby {
     pub fn new(
-        world: Arc<Surroundings>,
+        context: RoomContext,
         players: Arc<Players>,
-        neighbours: Option<Arc<dyn Neighbours>>,
+        coordinator: Arc<dyn Coordinator>,
         tables: Vec<Table>,
         most_rooms: usize,
     ) -> Arc<Self> {
         Arc::new(Self {
-            world,
+            subscribers: Subscribers::new(Topic::Lobby),
+            store: Arc::clone(&context.journal.store),
+            context: Arc::new(context),
             players,
-            neighbours,
+            coordinator,
             tables: Tables::new(tables),
             directory: Mutex::default(),
-            subscribers: Mutex::default(),
-            seekers: Mutex::default(),
             listed: Mutex::default(),
-            rooms: TaskTracker::new(),
+            tasks: TaskTracker::new(),
             most_rooms,
         })
     }
 
-    /// Brings back every unfinished game, and lays the standing tables.
+    /// Brings back every unfinished game, and opens a room at each standing table.
     pub async fn recover(self: &Arc<Self>) -> Result<(), StoreError> {
-        let rooms = self.take_in(self.world.store.live().await?).await?;
+        let rooms = self.recover_rooms(self.store.live().await?).await?;
         tracing::info!(rooms, "recovered");
-        self.lay_tables().await;
+        self.refill_tables().await;
         Ok(())
     }
 
     /// Runs the rooms that are sound and unfinished, and counts them.
-    pub async fn take_in(self: &Arc<Self>, journals: Vec<Journal>) -> Result<usize, StoreError> {
-        let store = Arc::clone(&self.world.store);
+    pub async fn recover_rooms(
+        self: &Arc<Self>,
+        journals: Vec<Journal>,
+    ) -> Result<usize, StoreError> {
+        let store = Arc::clone(&self.store);
         let replay = move || {
             let (mut rooms, mut damaged, mut endings) = (Vec::new(), Vec::new(), Vec::new());
             for journal in journals {
-                match Room::open(&journal, store.damage()) {
+                match Room::open(&journal, store.damage(), time::now()) {
                     Ok(room) if room.status() == Status::Finished => {
                         endings.extend(Room::late_ending(&journal));
                     }
@@ -88,13 +94,13 @@ impl Lobby {
             }
             (rooms, damaged, endings)
         };
-        let replayed = self.world.workers.run(Work::LoadRoom, Requester::default(), replay).await;
+        let replayed = self.context.workers.run(Work::LoadRoom, Requester::default(), replay).await;
         let (rooms, damaged, endings) = replayed.map_err(StoreError::failed)?;
         for room in damaged {
-            self.world.store.set_aside(room).await;
+            self.store.set_aside(room).await;
         }
         // Together, so that they share commits. One that fails is tried again at the next start.
-        join_all(endings.into_iter().map(|ending| self.world.store.append(ending))).await;
+        join_all(endings.into_iter().map(|ending| self.store.append(ending))).await;
         let names =
             self.players.names(rooms.iter().flat_map(Room::players).cloned().collect()).await?;
         let count = rooms.len();
@@ -103,80 +109,80 @@ impl Lobby {
                 .players()
                 .filter_map(|id| Some((id.clone(), names.get(id)?.clone())))
                 .collect();
-            self.resume(room, names).await;
+            self.run_stored(room, names).await;
         }
         Ok(count)
     }
 
-    /// Returns once every server can know of the room.
+    /// The one way that a room opens. It returns once every server can know of the room. Asked again
+    /// with the same codes for a parent's only child, it gives the room that it opened before.
     pub async fn open(
         self: &Arc<Self>,
-        opening: &Opening,
-        names: Names,
-    ) -> Result<RoomCode, Error> {
-        let code = self.open_here(opening, names).await?;
-        self.catch_up().await;
-        Ok(code)
-    }
-
-    async fn open_here(
-        self: &Arc<Self>,
-        opening: &Opening,
+        spec: &RoomSpec,
+        mut codes: Codes,
         names: Names,
     ) -> Result<RoomCode, Error> {
         loop {
-            let (code, seed) = (RoomCode::from_bits(rand::random()), Seed::new(rand::random()));
-            let journal = opening.journal(code, &seed, time::now())?;
-            match self
-                .world
-                .store
-                .append(Append { journal: journal.clone(), expected_rev: 0, ending: None })
-                .await
-            {
+            let code = codes.next();
+            let journal = spec.journal(code, &Seed::new(rand::random()), time::now())?;
+            let room = Room::open(&journal, self.store.damage(), time::now())?;
+            match self.store.append(Append { journal, expected_rev: 0, ending: None }).await {
                 Ok(()) => {
-                    self.spawn(
-                        Room::open(&journal, self.world.store.damage())?,
-                        names,
-                        Origin::JustOpened,
-                    );
+                    self.spawn(room, names, Origin::JustOpened);
+                    self.coordinator.sync().await;
                     return Ok(code);
                 }
-                // The code is in use.
+                Err(StoreError::Conflict) if self.was_opened_from(spec, code).await? => {
+                    return self.find(code.as_str()).await.map(|_| code);
+                }
                 Err(StoreError::Conflict) => {}
                 Err(error) => return Err(error.into()),
             }
         }
     }
 
+    async fn was_opened_from(&self, spec: &RoomSpec, code: RoomCode) -> Result<bool, Error> {
+        let Some(parent) = spec.parent().filter(|parent| parent.has_one_child()) else {
+            return Ok(false);
+        };
+        Ok(self.load(code).await?.is_some_and(|(room, _)| room.parent() == Some(parent)))
+    }
+
+    /// How the room stands, even if it has left memory; `None` if that cannot be told.
+    pub async fn listing_of(&self, code: RoomCode) -> Option<Listing> {
+        if let Some(summary) = self.directory.lock().summary(code) {
+            return Some(summary.listing.clone());
+        }
+        let (room, names) = self.load(code).await.ok()??;
+        Some(room.summary(&names).listing)
+    }
+
     /// The room with this code or at this table, from the archive if it has left memory.
     pub async fn find(self: &Arc<Self>, code_or_table: &str) -> Result<RoomHandle, Error> {
-        self.catch_up().await;
+        self.coordinator.sync().await;
         let code = match self.tables.room_at(code_or_table) {
             Some(code) => code?,
             None => code_or_table.parse().map_err(|_| no_such_room(code_or_table))?,
         };
-        let found = match &self.neighbours {
-            Some(neighbours) => neighbours.reach(code).await?,
-            None => self.run_here(code).await?,
-        };
+        let found = self.coordinator.find_room(code, Box::pin(self.run_here(code))).await?;
         found.ok_or_else(|| no_such_room(code_or_table))
     }
 
     /// The room's own handle, loading the room if need be.
-    pub async fn run_here(self: &Arc<Self>, code: RoomCode) -> Result<Option<RoomHandle>, Error> {
+    pub async fn run_here(self: &Arc<Self>, code: RoomCode) -> FoundRoom {
         if let Some(handle) = self.directory.lock().handle(code) {
             return Ok(Some(handle));
         }
         let Some((room, names)) = self.load(code).await? else { return Ok(None) };
         if room.status() == Status::Finished {
-            self.check_space_for_an_old_game()?;
+            self.check_space_for_a_finished_room()?;
         }
-        Ok(Some(self.resume(room, names).await))
+        Ok(Some(self.run_stored(room, names).await))
     }
 
-    async fn resume(self: &Arc<Self>, room: Room, names: Names) -> RoomHandle {
+    async fn run_stored(self: &Arc<Self>, room: Room, names: Names) -> RoomHandle {
         let keeps_its_table = room.status() == Status::Finished
-            || self.tables.would_take_back(&room.summary(&names).listing);
+            || self.tables.can_restore(&room.summary(&names).listing);
         let handle = self.spawn(room, names, Origin::Store);
         if !keeps_its_table {
             handle.table_removed().await;
@@ -185,9 +191,9 @@ impl Lobby {
     }
 
     async fn load(&self, code: RoomCode) -> Result<Option<(Room, Names)>, Error> {
-        let (store, players) = (Arc::clone(&self.world.store), Arc::clone(&self.players));
+        let (store, players) = (Arc::clone(&self.store), Arc::clone(&self.players));
         let job = async move {
-            let open = |journal| Room::open(&journal, store.damage());
+            let open = |journal| Room::open(&journal, store.damage(), time::now());
             let opened = store.load(code).await.and_then(|found| found.map(open).transpose());
             if matches!(opened, Err(StoreError::Damaged)) {
                 store.set_aside(code).await;
@@ -196,7 +202,7 @@ impl Lobby {
             let names = players.names(room.players().cloned().collect()).await?;
             Ok(Some((room, names)))
         };
-        self.world.workers.run_async(Work::LoadRoom, Requester::default(), job).await
+        self.context.workers.run_async(Work::LoadRoom, Requester::default(), job).await
     }
 
     /// Takes a deleted account's name and chat out of the rooms that are in memory.
@@ -210,8 +216,8 @@ impl Lobby {
     /// Ends every room's task, once no connection holds its handle.
     pub async fn close(&self) {
         self.directory.lock().close();
-        self.rooms.close();
-        self.rooms.wait().await;
+        self.tasks.close();
+        self.tasks.wait().await;
     }
 }
 

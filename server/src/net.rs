@@ -1,47 +1,59 @@
 //! HTTP and WebSocket on one port.
 
+mod access;
 mod api;
 mod connection;
-mod gate;
 mod handlers;
 mod heartbeat;
+mod http_error;
 mod import;
 mod lan;
 mod limiter;
 mod listener;
 mod pipeline;
-mod refusal;
 mod routes;
 mod session;
 mod tls;
+mod transport;
 mod web;
+mod websocket;
 
 use std::sync::Arc;
 
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub(crate) use self::{
-    gate::Gate,
+    access::AccessControl,
     lan::lan_urls,
-    limiter::{Limiter, Visitor},
+    limiter::{ClientAddress, Limiter},
     listener::accept,
     tls::{Tls, scheme},
 };
 use crate::{
-    analysis::Analysis, archive::Archive, lobby::Lobby, metrics::Metrics, moderation::Moderation,
-    players::Players, store::Store, time::Uptime, workers::Workers,
+    analysis::Analysis,
+    archive::Archive,
+    coordinator::Coordinator,
+    lobby::Lobby,
+    matchmaking::Matchmaker,
+    metrics::Metrics,
+    players::{Moderation, Players},
+    store::Store,
+    time::Uptime,
+    workers::Workers,
 };
 
 /// What every connection shares.
 pub(crate) struct Services {
     pub lobby: Arc<Lobby>,
+    pub matchmaker: Matchmaker,
     pub players: Arc<Players>,
+    pub coordinator: Arc<dyn Coordinator>,
     pub store: Arc<dyn Store>,
     pub archive: Archive,
     pub uptime: Arc<Uptime>,
     pub workers: Arc<Workers>,
     pub analysis: Analysis,
-    pub gate: Gate,
+    pub access: AccessControl,
     pub limiter: Limiter,
     pub tls: Option<Arc<Tls>>,
     pub moderation: Arc<Moderation>,

@@ -1,9 +1,9 @@
 //! Who people are: their ids, names, tokens and accounts.
 
 mod accounts;
+mod moderation;
 mod name;
 mod password;
-mod registry;
 mod roster;
 
 use std::{collections::HashMap, net::IpAddr, sync::Arc, time::Duration};
@@ -14,15 +14,18 @@ use rand::distr::{Alphanumeric, SampleString};
 use sha2::{Digest, Sha256};
 use tokio::sync::RwLock;
 
+#[cfg(feature = "cluster")]
+pub(crate) use self::name::skeleton;
 pub(crate) use self::{
-    accounts::{Proof, signed_out},
-    name::{check_name, fold, skeleton},
-    registry::{Hold, Registry},
+    accounts::VerifiedPassword,
+    moderation::{Moderation, Registration},
+    name::{check_name, fold},
 };
 use self::{name::numbered, roster::Roster};
 use crate::{
-    store::{Identity, Store, StoreError},
-    text::{internal_fault, text},
+    coordinator::Coordinator,
+    store::{Identity, Online, Store, StoreError},
+    text::{internal_error, text},
     time,
     workers::Workers,
 };
@@ -35,18 +38,18 @@ const MOST_NAMES_TRIED: u32 = 64;
 pub(crate) struct Players {
     store: Arc<dyn Store>,
     workers: Arc<Workers>,
-    registry: Option<Arc<dyn Registry>>,
+    coordinator: Arc<dyn Coordinator>,
     roster: Mutex<Roster>,
     /// Written while an account changes, and read while anybody signs in.
-    changing: RwLock<()>,
+    sign_ins: RwLock<()>,
 }
 
-/// One connection's claim to be a player, who is online until it is dropped.
+/// Counts the player as online, through one connection, until it is dropped.
 pub(crate) struct SignedIn {
     pub player: PlayerId,
     pub name: String,
     players: Arc<Players>,
-    _hold: Option<Box<dyn Send + Sync>>,
+    _name_hold: Box<dyn Send + Sync>,
 }
 
 impl Drop for SignedIn {
@@ -74,21 +77,21 @@ impl Players {
     pub async fn load(
         store: Arc<dyn Store>,
         workers: Arc<Workers>,
-        registry: Option<Arc<dyn Registry>>,
+        coordinator: Arc<dyn Coordinator>,
     ) -> Result<Arc<Self>, StoreError> {
         let mut roster = Roster::default();
-        store.club().accounts().await?.into_iter().for_each(|account| roster.enrol(account));
+        store.club().accounts().await?.into_iter().for_each(|account| roster.add_account(account));
         Ok(Arc::new(Self {
             store,
             workers,
-            registry,
+            coordinator,
             roster: Mutex::new(roster),
-            changing: RwLock::default(),
+            sign_ins: RwLock::default(),
         }))
     }
 
     /// A new guest, and the token that will bring them back.
-    pub async fn admit(
+    pub async fn create_guest(
         self: &Arc<Self>,
         wanted: Option<&str>,
         from: IpAddr,
@@ -101,7 +104,7 @@ impl Players {
                 self.check_new_name(&name).await?;
                 self.connect_as(&player, &name, from).await?.ok_or_else(|| self.taken(&name))?
             }
-            None => self.connect_like(&player, "Guest", from).await?,
+            None => self.connect_as_numbered(&player, "Guest", from).await?,
         };
         let token = random_word(32);
         self.save(&signed_in, hash(&token)).await?;
@@ -109,7 +112,7 @@ impl Players {
     }
 
     /// The player that a token stands for.
-    pub async fn recognize(&self, token: &str) -> Result<Identity, Error> {
+    pub async fn identify(&self, token: &str) -> Result<Identity, Error> {
         self.store.identity(hash(token)).await?.ok_or_else(|| {
             ErrorCode::BadToken
                 .because(text!("hello.bad_token", "This server does not know that token."))
@@ -117,14 +120,14 @@ impl Players {
     }
 
     /// Signs a known player in, under another name if theirs has been taken since.
-    pub async fn welcome_back(
+    pub async fn sign_in_returning(
         self: &Arc<Self>,
         known: Identity,
         from: IpAddr,
     ) -> Result<SignedIn, Error> {
         let signed_in = match self.connect_as(&known.player, &known.name, from).await? {
             Some(signed_in) => signed_in,
-            None => self.connect_like(&known.player, &known.name, from).await?,
+            None => self.connect_as_numbered(&known.player, &known.name, from).await?,
         };
         let unseen = Duration::from_millis(time::unix_ms().saturating_sub(known.seen_ms));
         if signed_in.name != known.name || unseen > SEEN_INTERVAL {
@@ -145,24 +148,26 @@ impl Players {
         if own.is_none() && self.roster.lock().is_taken(wanted) {
             return Ok(None);
         }
-        let (mut name, mut guard) = (own.as_deref().unwrap_or(wanted).to_owned(), None);
-        if let Some(registry) = &self.registry {
-            let held = registry.hold(player, &name, own.is_some(), from).await?;
-            let Some(hold) = held else { return Ok(None) };
-            (name, guard) = (hold.name, Some(hold.guard));
-        }
-        let Some(name) = self.roster.lock().connect(player, &name) else {
-            // Or the next try would find the player online under this name.
-            drop(guard);
-            if let Some(registry) = &self.registry {
-                registry.settle().await?;
-            }
+        let name = own.as_deref().unwrap_or(wanted).to_owned();
+        let online = Online { player: player.clone(), name, address: from.to_canonical() };
+        let Some(hold) = self.coordinator.hold_name(online, own.is_some()).await? else {
             return Ok(None);
         };
-        Ok(Some(SignedIn { player: player.clone(), name, players: Arc::clone(self), _hold: guard }))
+        let Some(name) = self.roster.lock().connect(player, &hold.name) else {
+            // Or the next try would find the player online under this name.
+            drop(hold);
+            self.coordinator.try_sync().await?;
+            return Ok(None);
+        };
+        Ok(Some(SignedIn {
+            player: player.clone(),
+            name,
+            players: Arc::clone(self),
+            _name_hold: hold.guard,
+        }))
     }
 
-    async fn connect_like(
+    async fn connect_as_numbered(
         self: &Arc<Self>,
         player: &PlayerId,
         stem: &str,
@@ -174,7 +179,7 @@ impl Players {
                 return Ok(signed_in);
             }
         }
-        Err(internal_fault())
+        Err(internal_error())
     }
 
     /// For a name that somebody chooses. One that a player has already is never judged again.
@@ -192,9 +197,7 @@ impl Players {
             return Ok(());
         }
         let mut held = self.roster.lock().look_alikes(name);
-        if let Some(registry) = &self.registry {
-            held.extend(registry.look_alikes(name).await?);
-        }
+        held.extend(self.coordinator.look_alikes(&name::skeleton(name)).await?);
         let Some(held) = held.into_iter().find(|held| name::imitates(name, held)) else {
             return Ok(());
         };
@@ -206,7 +209,7 @@ impl Players {
     }
 
     fn taken(&self, name: &str) -> Error {
-        ErrorCode::NameTaken.because(if self.account_called(name).is_ok() {
+        ErrorCode::NameTaken.because(if self.account_named(name).is_ok() {
             text!(
                 "account.sign_in",
                 "{name} is an account. Sign in with its password.",
@@ -232,8 +235,8 @@ impl Players {
     }
 
     /// Notes a seat in an unfinished room, which holds the player's name while they are offline.
-    pub fn sit(&self, player: &PlayerId, name: &str, room: RoomCode) {
-        self.roster.lock().sit(player, name, room);
+    pub fn add_seat(&self, player: &PlayerId, name: &str, room: RoomCode) {
+        self.roster.lock().add_seat(player, name, room);
     }
 
     /// For a player who is online.
@@ -241,8 +244,8 @@ impl Players {
         SeatReservation { earlier: self.roster.lock().reserve(player), player, players: self }
     }
 
-    pub fn rise(&self, player: &PlayerId, room: RoomCode) {
-        self.roster.lock().rise(player, room);
+    pub fn remove_seat(&self, player: &PlayerId, room: RoomCode) {
+        self.roster.lock().remove_seat(player, room);
     }
 
     /// The unfinished rooms where the player sits, oldest first.
@@ -260,7 +263,7 @@ impl Players {
     }
 
     /// Whoever holds this name, and their own spelling of it.
-    pub fn called(&self, name: &str) -> Option<(PlayerId, String)> {
+    pub fn holder_of(&self, name: &str) -> Option<(PlayerId, String)> {
         self.roster.lock().holder(name)
     }
 
@@ -270,7 +273,7 @@ impl Players {
     }
 
     /// Everybody who is online or seated.
-    pub fn in_use(&self) -> Vec<PlayerId> {
+    pub fn present_ids(&self) -> Vec<PlayerId> {
         self.roster.lock().players()
     }
 }

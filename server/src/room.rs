@@ -1,49 +1,47 @@
-//! A room: one game, its seats and its offers, as a pure state machine, and the task that drives it.
-//!
-//! [`Room::decide`] turns a command into events and changes nothing; [`Room::apply`] is the only
-//! way that an event changes a room, live or in a replay. Time comes in as an argument.
+//! A room: one game, its seats and its offers. [`Room`] is a pure state machine, and [`RoomActor`]
+//! runs one for its followers.
 
+mod action;
+mod actor;
 mod alarms;
 mod apply;
-mod audience;
 mod clock;
-mod command;
+mod codes;
 mod ending;
 mod event;
 mod finished;
+mod followers;
 mod frames;
 mod game_summary;
 mod handle;
+mod machine;
 mod offers;
-mod opening;
-mod outbox;
 mod play;
+mod policy;
 mod presence;
 mod seating;
-mod task;
+mod spec;
 #[cfg(test)]
 mod tests;
 mod view;
 
-use std::time::Instant;
-
 use parlor_protocol::{Level, Move, Offer, Outcome, PlayerId, RoomCode, Rules, Seed, Status};
 use serde_json::Value;
 
-#[cfg(test)]
-pub(crate) use self::handle::Request;
+#[cfg(feature = "cluster")]
+pub(crate) use self::handle::Input;
 pub(crate) use self::{
-    alarms::Patience,
-    command::{Command, Joining},
-    event::Parent,
+    action::{Action, Joining},
+    actor::{RoomActor, RoomContext, RoomHost},
+    alarms::Timeouts,
+    codes::Codes,
     finished::{Finished, imported},
     game_summary::GameSummary,
-    handle::{Arrival, Caller, Input, RoomHandle, Visit},
-    opening::Opening,
-    outbox::{ConnectionId, Forwarded, Frame, Handling, Outbox, Parting, RollCall, Topic},
+    handle::{Arrival, RoomCall, RoomHandle, RoomRequest},
+    policy::{NoShowRule, Parent, Policy},
     seating::no_help_while_rated,
-    task::{Effect, RoomTask, Surroundings},
-    view::{Names, Summary, code_for_log},
+    spec::RoomSpec,
+    view::{Names, RoomSummary, code_for_log},
 };
 use self::{
     clock::{Clock, Stopwatch},
@@ -59,8 +57,10 @@ use crate::{
 pub(crate) struct Room {
     code: RoomCode,
     rev: u64,
-    /// How many events were read to rebuild the room, which in the archive is fewer than `rev`.
-    replayed: usize,
+    /// The `rev` of the last event that was no move, and so could change the room's summary.
+    summary_rev: u64,
+    /// How many events it has taken to get here, which from the archive is fewer than `rev`.
+    applied: usize,
     game: &'static Entry,
     rules_version: u32,
     rules: Rules,
@@ -70,6 +70,7 @@ pub(crate) struct Room {
     unrated: bool,
     table: Option<String>,
     parent: Option<Parent>,
+    policy: Policy,
     seed: Seed,
     owner: Option<PlayerId>,
     seats: Vec<Option<Occupant>>,
@@ -149,8 +150,8 @@ impl Ply {
 }
 
 impl Room {
-    pub fn code(&self) -> RoomCode {
-        self.code
+    pub fn parent(&self) -> Option<Parent> {
+        self.parent
     }
 
     pub fn status(&self) -> Status {
@@ -189,10 +190,9 @@ impl Room {
         self.people().find(|(_, person)| person.id == *player).map(|(seat, _)| seat)
     }
 
-    /// During a rated game its players hear no spectator.
     fn lets_hear(&self, speaker: &PlayerId, listener: &PlayerId) -> bool {
-        let is_at_stake = self.rated && self.status() == Status::Playing;
-        !is_at_stake || self.seat_of(speaker).is_some() || self.seat_of(listener).is_none()
+        let is_open = self.policy.spectator_chat || self.status() != Status::Playing;
+        is_open || self.seat_of(speaker).is_some() || self.seat_of(listener).is_none()
     }
 
     /// Whether anybody who has not given up is still at the table.
@@ -225,14 +225,5 @@ impl Room {
             Some(Occupant::Bot(level)) => Some(*level),
             _ => self.has_stand_in(seat).then(|| self.game.default_level()),
         }
-    }
-
-    /// Stops the clock of the seat to move, for as long as it cannot be blamed.
-    fn pause(&mut self, now: Instant) {
-        self.turn_watch.stop(now);
-    }
-
-    fn resume(&mut self, now: Instant) {
-        self.turn_watch.start(now);
     }
 }

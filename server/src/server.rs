@@ -10,24 +10,22 @@ use std::{fmt, io, net::SocketAddr, sync::Arc, time::Duration};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio_util::{
     sync::{CancellationToken, DropGuard},
-    task::{AbortOnDropHandle, TaskTracker},
+    task::TaskTracker,
 };
 
-use self::{
-    backend::{Backend, Member},
-    host_listeners::HostListeners,
-};
+use self::{backend::Backend, host_listeners::HostListeners};
 use crate::{
     Config, StartError,
-    admin::Reach,
-    archive::Archive,
+    analysis::Analysis,
+    archive::{Archive, Lifetimes},
     config::Data,
-    lobby::{Lifetimes, Lobby},
+    journal::DriverContext,
+    lobby::Lobby,
+    matchmaking::Matchmaker,
     metrics::Metrics,
-    moderation::Moderation,
-    net::{self, Gate, Limiter, Services, Tls},
-    players::Players,
-    room::Surroundings,
+    net::{self, AccessControl, Limiter, Services, Tls},
+    players::{Moderation, Players},
+    room::RoomContext,
     workers::Workers,
 };
 
@@ -45,9 +43,9 @@ pub struct Server {
     address: SocketAddr,
     services: Arc<Services>,
     lifetimes: Lifetimes,
-    offer_bots_after: Duration,
     for_host: HostListeners,
-    cluster: Option<(Arc<dyn Member>, DropGuard)>,
+    /// Ends the tasks that run from `bind` on.
+    _background: DropGuard,
 }
 
 impl Server {
@@ -73,78 +71,89 @@ impl Server {
         config: &Config,
         listener: TcpListener,
         tls: Option<Arc<Tls>>,
-        Backend { store, cluster, uptime }: Backend,
+        backend: Backend,
     ) -> Result<Self, StartError> {
+        let Backend { store, coordinator, uptime, .. } = &backend;
         let address = listener.local_addr().map_err(StartError::new)?;
         let lan_urls = || net::lan_urls(net::scheme(tls.is_some()), address);
-        let metrics = Arc::new(Metrics::new().with_damage(store.damage().counts()));
         let unreadable = |error| {
-            StartError::new(match cluster {
+            StartError::new(match config.nats {
                 Some(_) => format!("the database cannot be read: {error}"),
                 None => format!("the data file cannot be read ({error}); restore it from a backup"),
             })
         };
-        let moderation = Moderation::load(Arc::clone(&store), !config.administration.no_chat)
-            .await
-            .map_err(unreadable)?;
+        let metrics = Arc::new(Metrics::new().with_damage(store.damage().counts()));
         let workers = Workers::start(config.bot_threads()).map(Arc::new).map_err(|error| {
             StartError::new(format!("cannot start its threads ({error}); lower --bot-threads"))
         })?;
-        let registry = cluster.clone().map(|cluster| cluster as _);
-        let players = Players::load(Arc::clone(&store), Arc::clone(&workers), registry)
-            .await
-            .map_err(unreadable)?;
-        let world = Surroundings {
-            store: Arc::clone(&store),
-            workers: Arc::clone(&workers),
-            metrics: Arc::clone(&metrics),
-            uptime: Arc::clone(&uptime),
+        let chat_is_on = !config.administration.no_chat;
+        let moderation = Moderation::load(store.clone(), coordinator.clone(), chat_is_on).await;
+        let players = Players::load(store.clone(), workers.clone(), coordinator.clone()).await;
+        let (moderation, players) = (moderation.map_err(unreadable)?, players.map_err(unreadable)?);
+        let journal = DriverContext {
+            store: store.clone(),
+            metrics: metrics.clone(),
+            uptime: uptime.clone(),
+        };
+        let rooms = RoomContext {
+            journal: Arc::new(journal),
+            workers: workers.clone(),
             bot_delay: config.bot_delay,
             bot_time: config.bot_time(),
-            patience: config.patience(),
+            timeouts: config.timeouts(),
         };
-        let lobby = Lobby::new(
-            Arc::new(world),
-            Arc::clone(&players),
-            cluster.clone().map(|cluster| cluster as _),
-            config.standing_tables()?,
-            config.limits.max_rooms,
-        );
-        let archive = Archive {
-            store: Arc::clone(&store),
-            players: Arc::clone(&players),
-            workers: Arc::clone(&workers),
-        };
+        let (tables, most_rooms) = (config.standing_tables()?, config.limits.max_rooms);
+        let lobby = Lobby::new(rooms, players.clone(), coordinator.clone(), tables, most_rooms);
         let services = Services {
-            archive,
-            uptime,
+            matchmaker: Matchmaker::new(
+                lobby.clone(),
+                players.clone(),
+                coordinator.clone(),
+                config.offer_bots_after,
+                config.timeouts().join_within(),
+            ),
+            archive: Archive {
+                store: store.clone(),
+                players: players.clone(),
+                workers: workers.clone(),
+            },
+            analysis: Analysis::new(workers.clone(), config.bot_time()),
             lobby,
             players,
-            store,
-            analysis: crate::analysis::Analysis::new(Arc::clone(&workers), config.bot_time()),
-            workers,
             moderation,
+            workers,
             metrics,
+            store: store.clone(),
+            coordinator: coordinator.clone(),
+            uptime: uptime.clone(),
             lan_url: config.lan.then(|| lan_urls().into_iter().next()).flatten(),
-            gate: Gate::new(config.access.clone()),
+            access: AccessControl::new(config.access.clone()),
             limiter: Limiter::new(config.limits.clone()),
             tls,
             shutdown: CancellationToken::new(),
             connections: TaskTracker::new(),
         };
-        let taking_part = match &cluster {
-            Some(cluster) => Some(cluster.take_part(&services).await.map_err(unreadable)?),
-            None => None,
-        };
+        let background = CancellationToken::new().drop_guard();
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = &backend.cluster {
+            let Services { lobby, players, moderation, .. } = &services;
+            cluster
+                .start(lobby, players, moderation, background.token())
+                .await
+                .map_err(unreadable)?;
+        }
+        // A task of its own, so that it is held up by whatever holds up the sockets' tasks.
+        let uptime = uptime.clone();
+        let ticking = async move { uptime.keep_ticking().await };
+        tokio::spawn(background.token().clone().run_until_cancelled_owned(ticking));
         services.lobby.recover().await.map_err(unreadable)?;
         Ok(Self {
-            cluster: cluster.zip(taking_part),
             listener,
             address,
             services: Arc::new(services),
             lifetimes: config.lifetimes(),
-            offer_bots_after: config.offer_bots_after,
             for_host: HostListeners::default(),
+            _background: background,
         })
     }
 
@@ -160,24 +169,16 @@ impl Server {
     /// Serves until `shutdown` completes, then says goodbye to every client and closes the data
     /// file. That takes at most four seconds, and in a cluster two more to hand the rooms over.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { listener, services, lifetimes, offer_bots_after, for_host, cluster, .. } = self;
-        let reach: Arc<dyn Reach> = match &cluster {
-            Some((cluster, _)) => Arc::clone(cluster) as _,
-            None => Arc::clone(&services.moderation) as _,
-        };
-        // A task of its own, so that it is held up by whatever holds up the sockets' tasks.
-        let uptime = Arc::clone(&services.uptime);
-        let _ticking =
-            AbortOnDropHandle::new(tokio::spawn(async move { uptime.keep_ticking().await }));
+        let Self { listener, services, lifetimes, for_host, .. } = self;
         tokio::select! {
             () = shutdown => tracing::info!("shutting down"),
             () = net::accept(listener, &services) => {}
-            () = services.lobby.keep_up(lifetimes, offer_bots_after) => {}
-            () = for_host.serve(&services, reach) => {}
+            () = services.lobby.maintain() => {}
+            () = services.matchmaker.keep_pairing() => {}
+            () = services.archive.keep_expiring(lifetimes) => {}
+            () = for_host.serve(&services) => {}
         }
-        if let Some((cluster, _taking_part)) = cluster {
-            let _ = tokio::time::timeout(HANDOVER_DEADLINE, cluster.leave()).await;
-        }
+        let _ = tokio::time::timeout(HANDOVER_DEADLINE, services.coordinator.leave()).await;
         services.shutdown.cancel();
         services.connections.close();
         // Past either deadline nothing is lost: whatever anybody has seen is already on disk.

@@ -25,7 +25,7 @@ pub(crate) use self::{
     club::{Account, Club, Rated, Revoked, Skill},
     damage::{DamageLog, Part},
 };
-use crate::text::{later, text};
+use crate::text::{text, with_retry};
 
 /// A run of a room's events, and the `rev` that the last one brings it to. It holds secrets.
 #[derive(Clone, PartialEq)]
@@ -224,7 +224,7 @@ impl From<StoreError> for Error {
                     "server.cannot_save",
                     "The server cannot save anything just now. Try again in a moment."
                 );
-                later(ErrorCode::Unavailable, text, Duration::from_secs(1))
+                with_retry(ErrorCode::Unavailable, text, Duration::from_secs(1))
             }
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use parlor_protocol::{Error, ErrorCode, Text};
 
 /// For a limit that ends when others leave, which nobody can foretell.
-pub(crate) const CROWD_WAIT: Duration = Duration::from_secs(5);
+pub(crate) const BUSY_RETRY: Duration = Duration::from_secs(5);
 
 /// A [`Text`] from its key, its English wording and the parts that vary:
 /// `text!("board.taken", "{point} is taken.", point = point)`.
@@ -33,13 +33,13 @@ pub(crate) fn listed(choices: impl IntoIterator<Item = impl ToString>) -> String
 }
 
 /// For a fault that is the server's own, and that no request should be able to cause.
-pub(crate) fn internal_fault() -> Error {
+pub(crate) fn internal_error() -> Error {
     ErrorCode::Unavailable
         .because(text!("server.fault", "Something went wrong on the server. Try again."))
 }
 
 /// A refusal that says when to try again.
-pub(crate) fn later(code: ErrorCode, why: Text, wait: Duration) -> Error {
+pub(crate) fn with_retry(code: ErrorCode, why: Text, wait: Duration) -> Error {
     let mut error = code.because(why);
     error.retry_ms = Some(wait.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u32::MAX));
     error

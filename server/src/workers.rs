@@ -19,8 +19,8 @@ use tokio::runtime::Handle;
 
 use self::pool::{Pool, Worker};
 use crate::{
-    bots::{Allowance, Desk},
-    text::{CROWD_WAIT, internal_fault, later, text},
+    bots::{SearchContext, TimeBudget},
+    text::{BUSY_RETRY, internal_error, text, with_retry},
 };
 
 /// A request whose job is not done by then is refused.
@@ -94,18 +94,18 @@ impl Workers {
     }
 
     /// Runs a search. Its time shrinks with the number of searches that it shares a worker with.
-    pub fn think<T: Send + 'static, F: FnOnce(&mut Desk) -> T + Send + 'static>(
+    pub fn think<T: Send + 'static, F: FnOnce(&mut SearchContext) -> T + Send + 'static>(
         &self,
         work: Work,
         requester: Requester,
-        allowance: Allowance,
+        budget: TimeBudget,
         search: F,
     ) -> impl Future<Output = Result<T, Error>> + use<T, F> {
         self.submit(work, requester, move |Worker { tables, share }| {
             // A review is kept, so it takes longer instead of being worse.
             let share = if work == Work::Review { 1.0 } else { share };
-            let deadline = allowance.deadline(Instant::now(), share);
-            search(&mut Desk { rng: rand::make_rng(), deadline, tables })
+            let deadline = budget.deadline(Instant::now(), share);
+            search(&mut SearchContext { rng: rand::make_rng(), deadline, tables })
         })
     }
 
@@ -123,7 +123,7 @@ impl Workers {
                 true => tokio::time::timeout(JOB_TIMEOUT, done).await.map_err(|_| busy())?,
                 false => done.await,
             };
-            done.map_err(|_| internal_fault())
+            done.map_err(|_| internal_error())
         }
     }
 
@@ -139,5 +139,5 @@ impl Workers {
 
 fn busy() -> Error {
     let text = text!("server.busy", "The server is too busy for that just now. Try again soon.");
-    later(ErrorCode::Unavailable, text, CROWD_WAIT)
+    with_retry(ErrorCode::Unavailable, text, BUSY_RETRY)
 }

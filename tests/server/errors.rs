@@ -23,7 +23,7 @@ fn each_ok_follows_its_answer_and_only_a_request_with_an_id_gets_one() {
     peer.hear_until(|message| message["id"] == 0);
     let heard = peer.heard.iter().map(|message| json!([message["type"], message["id"]]));
     let expected = json!([
-        ["welcome", null],
+        ["welcome", 7],
         ["ok", 7],
         ["lobby", null],
         ["state", null],

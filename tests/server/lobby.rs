@@ -90,3 +90,17 @@ fn a_players_own_rooms_are_listed_to_them_alone_private_or_not() {
     aki.act("resign", json!({}));
     assert_eq!(rooms_of(&mut aki), json!([]));
 }
+
+#[test]
+fn an_answer_carries_its_requests_id_and_what_comes_unasked_or_again_does_not() {
+    let server = Server::start(&[]);
+    let mut peer = server.anybody();
+    let id = peer.ask("list", json!({"subscribe": true}))["id"].take();
+    assert_eq!(peer.all("lobby").next().unwrap()["id"], id);
+    assert_eq!(peer.act("create", json!({"game": "othello"})).get("id"), None);
+    assert_eq!(peer.hear_until(|message| message["type"] == "lobby").get("id"), None);
+    peer.ask("chat", json!({"text": "hi"}));
+    assert_eq!(peer.latest("chat").get("id"), None);
+    peer.send(json!({"type": "mine"}).to_string());
+    assert_eq!(peer.hear_until(|message| message["type"] == "mine").get("id"), None);
+}

@@ -21,6 +21,12 @@ fn generate() -> Value {
         // A type that goes both ways keeps the form that is read, which allows all that is written.
         definitions.entry(name).or_insert(written);
     }
+    for variant in definitions["Message"]["oneOf"].as_array_mut().unwrap() {
+        if is_an_answer(&variant["properties"]["type"]["const"]) {
+            let about = "The request's `id`, on its answer and never when the message comes again.";
+            variant["properties"]["id"] = json!({"description": about, "type": "integer"});
+        }
+    }
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Parlor protocol",
@@ -28,6 +34,10 @@ fn generate() -> Value {
         "anyOf": frames,
         "$defs": definitions,
     })
+}
+
+fn is_an_answer(kind: &Value) -> bool {
+    !["state", "chat", "ok", "error"].contains(&kind.as_str().unwrap())
 }
 
 #[test]
@@ -88,6 +98,11 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
             always.retain(|name| sent.contains(name));
         }
         assert!(heard.iter().any(|message| message["type"] == *kind), "no {kind} was heard");
+        // Every request here has an `id`, so every answer does, though it need not.
+        assert!(
+            !is_an_answer(kind) || heard.iter().any(|it| it["type"] == *kind && it["id"].is_i64())
+        );
+        always.retain(|name| !(is_an_answer(kind) && *name == "id"));
         assert_eq!(always, required, "{kind}");
     }
 }

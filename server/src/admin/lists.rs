@@ -10,9 +10,8 @@ use parlor_protocol::{Status, is_invisible_control};
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
-    moderation::Moderation,
-    players::{Players, fold},
-    room::Summary,
+    players::{Moderation, Players, fold},
+    room::RoomSummary,
     store::{Online, Penalty, Sanction},
     text::listed,
 };
@@ -43,8 +42,8 @@ pub(super) fn players(players: &Players, online: Vec<Online>, moderation: &Moder
     table(["ID", "NAME", "ADDRESS", "ROOMS", "MUTED"], rows, "nobody is online or seated")
 }
 
-pub(super) fn rooms(rooms: Vec<Summary>) -> String {
-    let rows = rooms.into_iter().map(|Summary { listing, private, .. }| {
+pub(super) fn rooms(rooms: Vec<RoomSummary>) -> String {
+    let rows = rooms.into_iter().map(|RoomSummary { listing, private, .. }| {
         [
             listing.room.to_string(),
             listing.table.unwrap_or_default(),

@@ -2,7 +2,7 @@
 
 use std::{io, path::Path};
 
-use super::{Answer, Desk, Order};
+use super::{AdminHandler, Answer, Order};
 
 const UNAVAILABLE: &str = "admin commands need a Unix socket, and are not available on this system";
 
@@ -13,7 +13,7 @@ impl Socket {
         Err(io::Error::other(UNAVAILABLE))
     }
 
-    pub async fn serve(self, _: Desk) {}
+    pub async fn serve(self, _: AdminHandler) {}
 }
 
 pub(crate) fn send(_: &Path, _: &Order) -> Answer {

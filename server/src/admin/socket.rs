@@ -18,7 +18,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::{Answer, Desk, Order};
+use super::{AdminHandler, Answer, Order};
 
 const LARGEST_ORDER: u64 = 16 * 1024;
 /// For an order to arrive, and again for its answer to be taken.
@@ -44,13 +44,13 @@ impl Socket {
     }
 
     /// Takes one order at a time, so that two cannot cross. Never returns.
-    pub async fn serve(self, desk: Desk) {
+    pub async fn serve(self, handler: AdminHandler) {
         loop {
             let Ok((stream, _)) = self.listener.accept().await else {
                 tokio::time::sleep(ACCEPT_BACKOFF).await;
                 continue;
             };
-            if let Err(error) = attend(stream, &desk).await {
+            if let Err(error) = attend(stream, &handler).await {
                 tracing::debug!(%error, "an admin connection failed");
             }
         }
@@ -63,7 +63,7 @@ impl Drop for Socket {
     }
 }
 
-async fn attend(mut stream: UnixStream, desk: &Desk) -> io::Result<()> {
+async fn attend(mut stream: UnixStream, handler: &AdminHandler) -> io::Result<()> {
     // Some systems ignore a socket's permissions. Root could become the server's user anyway.
     let caller = stream.peer_cred()?.uid();
     if caller != rustix::process::geteuid().as_raw() && caller != 0 {
@@ -72,7 +72,7 @@ async fn attend(mut stream: UnixStream, desk: &Desk) -> io::Result<()> {
     let mut order = Vec::new();
     timeout(TRANSFER_DEADLINE, (&mut stream).take(LARGEST_ORDER).read_to_end(&mut order)).await??;
     let answer = match serde_json::from_slice(&order) {
-        Ok(order) => desk.carry_out(order).await,
+        Ok(order) => handler.carry_out(order).await,
         Err(_) => Err("the server cannot read that order; is it running another version?".into()),
     };
     timeout(TRANSFER_DEADLINE, stream.write_all(&serde_json::to_vec(&answer)?)).await?

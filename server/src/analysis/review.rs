@@ -9,8 +9,9 @@ use parlor_protocol::{
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
-    bots::{Allowance, Appraisal, Desk, Sight},
-    room::{Finished, Outbox, Topic},
+    bots::{Appraisal, Observation, SearchContext, TimeBudget},
+    pubsub::{Outbox, Topic},
+    room::Finished,
     workers::{Requester, Work, Workers},
 };
 
@@ -45,15 +46,16 @@ impl Cache {
 pub(crate) struct ReviewedGame {
     end: State,
     /// By ply; `None` where nobody had a choice.
-    positions: Vec<Option<Arc<Sight>>>,
-    appraise: fn(&Sight, &mut Desk) -> Option<Appraisal>,
+    positions: Vec<Option<Arc<Observation>>>,
+    appraise: fn(&Observation, &mut SearchContext) -> Option<Appraisal>,
 }
 
 impl ReviewedGame {
     /// Replays the game, so it belongs on a worker.
     pub fn of(game: &Finished) -> Result<Self, Error> {
         let analyst = game.game().analyst().map_err(|why| ErrorCode::NotAllowed.because(why))?;
-        let positions = game.sights().into_iter().map(|sight| sight.map(Arc::new)).collect();
+        let positions =
+            game.observations().into_iter().map(|observation| observation.map(Arc::new)).collect();
         Ok(Self { end: game.state().clone(), positions, appraise: analyst.appraise })
     }
 
@@ -69,7 +71,7 @@ pub(crate) struct Review {
     /// The plies where the engine failed. They are not cached, so the next follower tries again.
     failed: Vec<usize>,
     workers: Arc<Workers>,
-    allowance: Allowance,
+    budget: TimeBudget,
 }
 
 impl Review {
@@ -77,10 +79,10 @@ impl Review {
         game: ReviewedGame,
         cache: &Cache,
         workers: Arc<Workers>,
-        allowance: Allowance,
+        budget: TimeBudget,
     ) -> Self {
         let appraisals = cache.get(game.end.room, game.positions.len());
-        Self { game, appraisals, failed: Vec::new(), workers, allowance }
+        Self { game, appraisals, failed: Vec::new(), workers, budget }
     }
 
     pub fn positions_left(&self) -> usize {
@@ -101,16 +103,16 @@ impl Review {
         }))
     }
 
-    fn unjudged_position(&self, ply: usize) -> Option<&Arc<Sight>> {
+    fn unjudged_position(&self, ply: usize) -> Option<&Arc<Observation>> {
         self.game.positions[ply].as_ref().filter(|_| self.appraisals.lock()[ply].is_none())
     }
 
     /// `false` if there was nothing to do.
     async fn judge(&mut self, ply: usize, requester: &Requester) -> bool {
-        let Some(sight) = self.unjudged_position(ply).cloned() else { return false };
+        let Some(observation) = self.unjudged_position(ply).cloned() else { return false };
         let appraise = self.game.appraise;
-        let search = move |desk: &mut Desk| appraise(&sight, desk);
-        match self.workers.think(Work::Review, requester.clone(), self.allowance, search).await {
+        let search = move |context: &mut SearchContext| appraise(&observation, context);
+        match self.workers.think(Work::Review, requester.clone(), self.budget, search).await {
             Ok(Some(appraisal)) => self.appraisals.lock()[ply] = Some(appraisal),
             Ok(None) | Err(_) => self.failed.push(ply),
         }
@@ -170,19 +172,23 @@ mod tests {
 
     use super::*;
     use crate::{
+        journal::StateMachine,
         records::File,
         room::{Names, Room, imported},
         time,
     };
 
     /// Black is always winning, and should always have played a1.
-    fn sure(sight: &Sight, _: &mut Desk) -> Option<Appraisal> {
-        Some(Appraisal { best: Move::new("a1"), score: if sight.seat == 0 { 0.9 } else { 0.1 } })
+    fn sure(observation: &Observation, _: &mut SearchContext) -> Option<Appraisal> {
+        Some(Appraisal {
+            best: Move::new("a1"),
+            score: if observation.seat == 0 { 0.9 } else { 0.1 },
+        })
     }
 
     async fn review(
         cache: &Cache,
-        appraise: fn(&Sight, &mut Desk) -> Option<Appraisal>,
+        appraise: fn(&Observation, &mut SearchContext) -> Option<Appraisal>,
     ) -> wire::Review {
         let mut file = File::open(b"f5d6c3d3c4".to_vec(), None, 1).unwrap();
         while file.count_step().unwrap().is_none() {}
@@ -191,7 +197,7 @@ mod tests {
         let game = Finished::of(room, &Names::new(), time::now()).unwrap();
         let game = ReviewedGame { appraise, ..ReviewedGame::of(&game).unwrap() };
         let workers = Arc::new(Workers::start(1).unwrap());
-        let review = Review::new(game, cache, workers, Allowance::of(Duration::ZERO));
+        let review = Review::new(game, cache, workers, TimeBudget::of(Duration::ZERO));
         let outbox = Arc::<Outbox>::default();
         review.follow(Requester::default(), Arc::clone(&outbox)).await.unwrap();
         serde_json::from_str(&outbox.pop().unwrap().0).unwrap()
@@ -200,17 +206,17 @@ mod tests {
     #[tokio::test]
     async fn a_position_where_the_engine_fails_is_named_marks_no_mistake_and_is_tried_again() {
         let cache = Cache::default();
-        let failing = review(&cache, |sight, desk| match sight.moves.len() {
+        let failing = review(&cache, |observation, context| match observation.moves.len() {
             1 => None,
             3 => panic!("a planted fault"),
-            _ => sure(sight, desk),
+            _ => sure(observation, context),
         })
         .await;
         assert_eq!((failing.unjudged, failing.mistakes), (vec![1, 3], vec![]));
         assert_eq!(failing.scores, [Some(0.9); 6]);
 
-        let again = review(&cache, |sight, desk| match sight.moves.len() {
-            1 | 3 => Some(Appraisal { score: 0.2, ..sure(sight, desk)? }),
+        let again = review(&cache, |observation, context| match observation.moves.len() {
+            1 | 3 => Some(Appraisal { score: 0.2, ..sure(observation, context)? }),
             _ => None,
         })
         .await;

@@ -8,7 +8,7 @@ use parlor_protocol::{
     },
 };
 
-use super::{Desk, Sight};
+use super::{Observation, SearchContext};
 use crate::games::paper::Floor;
 
 /// How long it stands and waits for a paper that is coming its way.
@@ -19,8 +19,8 @@ const STAYS: usize = 3;
 
 /// Opens the nearest box, walks to the goal once it knows it, and strikes what drifts by. It never
 /// goes out of its way for a paper.
-pub(crate) fn easy(sight: &Sight, _: &mut Desk) -> Option<Move> {
-    let View::Paper(view) = &sight.view else { return None };
+pub(crate) fn easy(observation: &Observation, _: &mut SearchContext) -> Option<Move> {
+    let View::Paper(view) = &observation.view else { return None };
     let floor = floor_of(view)?;
     let patience = if view.points == 0 { view.turns } else { PATIENCE };
     let action = match floor.next_catch(patience) {
@@ -32,8 +32,8 @@ pub(crate) fn easy(sight: &Sight, _: &mut Desk) -> Option<Move> {
 
 /// Does the same errands, but first lies in wait for every paper that is worth the walk, for as
 /// long as the level's turns allow. Points carry over, and the later levels need them.
-pub(crate) fn planner(sight: &Sight, _: &mut Desk) -> Option<Move> {
-    let View::Paper(view) = &sight.view else { return None };
+pub(crate) fn planner(observation: &Observation, _: &mut SearchContext) -> Option<Move> {
+    let View::Paper(view) = &observation.view else { return None };
     let floor = floor_of(view)?;
     let turns_left = (view.turns + 1).saturating_sub(view.turn);
     let needed = match view.goal {

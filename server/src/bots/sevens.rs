@@ -14,7 +14,7 @@ use parlor_protocol::{
 use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IteratorRandom};
 
 use self::guesses::Guesses;
-use super::{Desk, Sight};
+use super::{Observation, SearchContext};
 use crate::games::{
     Game,
     sevens::{SEATS, Sevens},
@@ -28,15 +28,21 @@ const CARE: f64 = 0.6;
 const OTHERS_CARE: f64 = 0.3;
 
 /// Lays a random playable card, with or without the joker, and passes only when it must.
-pub(crate) fn easy(sight: &Sight, Desk { rng, .. }: &mut Desk) -> Option<Move> {
-    let View::Sevens(_) = sight.view else { return None };
-    let cards = sight.legal.iter().filter(|mv| mv.parse() != Ok(SevensMove::Pass));
-    cards.choose(rng).or(sight.legal.first()).cloned()
+pub(crate) fn easy(
+    observation: &Observation,
+    SearchContext { rng, .. }: &mut SearchContext,
+) -> Option<Move> {
+    let View::Sevens(_) = observation.view else { return None };
+    let cards = observation.legal.iter().filter(|mv| mv.parse() != Ok(SevensMove::Pass));
+    cards.choose(rng).or(observation.legal.first()).cloned()
 }
 
 /// Mostly plays towards its own cards. It never passes on purpose.
-pub(crate) fn normal(sight: &Sight, Desk { rng, .. }: &mut Desk) -> Option<Move> {
-    let (_, _, game) = read(sight)?;
+pub(crate) fn normal(
+    observation: &Observation,
+    SearchContext { rng, .. }: &mut SearchContext,
+) -> Option<Move> {
+    let (_, _, game) = read(observation)?;
     Some(Move::new(if rng.random_bool(CARE) {
         habits::shrewd(&game)
     } else {
@@ -44,21 +50,25 @@ pub(crate) fn normal(sight: &Sight, Desk { rng, .. }: &mut Desk) -> Option<Move>
     }))
 }
 
-pub(crate) fn hard(sight: &Sight, desk: &mut Desk) -> Option<Move> {
-    play_out(sight, desk, 60)
+pub(crate) fn hard(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
+    play_out(observation, context, 60)
 }
 
 /// More guesses than these change next to nothing.
-pub(crate) fn expert(sight: &Sight, desk: &mut Desk) -> Option<Move> {
-    play_out(sight, desk, 5000)
+pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
+    play_out(observation, context, 5000)
 }
 
 /// The move that does best when the game is played out under so many guesses at the hands.
-fn play_out(sight: &Sight, desk: &mut Desk, most_guesses: usize) -> Option<Move> {
-    let (view, moves, seen) = read(sight)?;
-    let mut rng = SmallRng::from_rng(&mut desk.rng);
+fn play_out(
+    observation: &Observation,
+    context: &mut SearchContext,
+    most_guesses: usize,
+) -> Option<Move> {
+    let (view, moves, seen) = read(observation)?;
+    let mut rng = SmallRng::from_rng(&mut context.rng);
     let mut totals: Vec<_> = seen.legal().into_iter().map(|mv| (mv, 0.0_f32)).collect();
-    let mut guesses = Guesses::new(sight, view, &moves, &mut rng);
+    let mut guesses = Guesses::new(observation, view, &moves, &mut rng);
     for _ in 0..most_guesses {
         let game = guesses.next(&seen, &mut rng);
         // Every move meets the same hands and the same luck, so that only the moves differ.
@@ -66,7 +76,7 @@ fn play_out(sight: &Sight, desk: &mut Desk, most_guesses: usize) -> Option<Move>
         for (mv, total) in &mut totals {
             *total += REWARDS[rank_after(game.clone(), *mv, &mut luck.clone()) - 1];
         }
-        if totals.len() == 1 || Instant::now() >= desk.deadline {
+        if totals.len() == 1 || Instant::now() >= context.deadline {
             break;
         }
     }
@@ -86,9 +96,10 @@ fn rank_after(mut game: Sevens, mut mv: SevensMove, rng: &mut SmallRng) -> usize
     }
 }
 
-fn read(sight: &Sight) -> Option<(&SevensView, Vec<SevensMove>, Sevens)> {
-    let View::Sevens(view) = &sight.view else { return None };
-    let moves: Vec<_> = sight.moves.iter().map(|mv| mv.parse().ok()).collect::<Option<_>>()?;
-    let game = Sevens::as_seen(&sight.rules, view, sight.seat, &moves);
+fn read(observation: &Observation) -> Option<(&SevensView, Vec<SevensMove>, Sevens)> {
+    let View::Sevens(view) = &observation.view else { return None };
+    let moves: Vec<_> =
+        observation.moves.iter().map(|mv| mv.parse().ok()).collect::<Option<_>>()?;
+    let game = Sevens::as_seen(&observation.rules, view, observation.seat, &moves);
     Some((view, moves, game))
 }

@@ -11,6 +11,7 @@ use anyhow::{Context, bail};
 use crate::{
     Config,
     config::Data,
+    journal::StateMachine,
     room::Room,
     store::{Inspector, Journal, sqlite},
     time,

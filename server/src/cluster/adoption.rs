@@ -13,7 +13,7 @@ use tokio::{
 use super::{Home, Node, PULSE};
 use crate::{
     store::{Store, StoreError, postgres::ServerId},
-    text::{later, text},
+    text::{text, with_retry},
 };
 
 /// `None` if there is no such room.
@@ -74,7 +74,7 @@ impl Node {
     /// Must come before any claim, or the lobby would take a stopped room for a running one.
     fn forget_stopped(&self, home: &Home) {
         for room in std::mem::take(&mut *self.adoption.stopped.lock()) {
-            if home.lobby.let_go(room) {
+            if home.lobby.make_remote(room) {
                 // What others said of it while it seemed to run here was passed over.
                 self.mirror.start_over();
             }
@@ -130,7 +130,7 @@ impl Node {
         if rooms.is_empty() {
             return Ok(false);
         }
-        let taken = home.lobby.take_in(journals).await;
+        let taken = home.lobby.recover_rooms(journals).await;
         let rooms =
             taken.inspect_err(|_| rooms.iter().for_each(|&room| self.store.release(room)))?;
         tracing::info!(rooms, "adopted");
@@ -141,5 +141,5 @@ impl Node {
 pub(super) fn unreachable() -> Error {
     let text =
         text!("room.unreachable", "That room cannot be reached just now. Try again in a moment.");
-    later(ErrorCode::Unavailable, text, PULSE)
+    with_retry(ErrorCode::Unavailable, text, PULSE)
 }

@@ -14,7 +14,7 @@ use tokio::sync::{Notify, oneshot};
 
 use super::{Home, Node, PULSE, spawn};
 use crate::{
-    room::Summary,
+    room::RoomSummary,
     store::{
         Store, StoreError,
         postgres::{Bookmark, Notice},
@@ -23,7 +23,7 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Mirror {
-    unposted: Mutex<HashMap<RoomCode, Summary>>,
+    unposted: Mutex<HashMap<RoomCode, RoomSummary>>,
     /// All who wait share one exchange.
     waiting: Mutex<Vec<oneshot::Sender<Result<(), StoreError>>>>,
     is_stale: AtomicBool,
@@ -32,7 +32,7 @@ pub(super) struct Mirror {
 
 impl Mirror {
     /// The end of a game is posted with its last write.
-    pub fn announce(&self, summary: &Summary) {
+    pub fn announce(&self, summary: &RoomSummary) {
         if !summary.is_finished() {
             self.unposted.lock().insert(summary.listing.room, summary.clone());
         }
@@ -49,7 +49,7 @@ impl Mirror {
 }
 
 impl Node {
-    pub(super) async fn catch_up(&self) -> Result<(), StoreError> {
+    pub(super) async fn sync(&self) -> Result<(), StoreError> {
         let cut_off = || StoreError::failed("this server is cut off from the others");
         if !*self.store.health().borrow() {
             return Err(cut_off());
@@ -84,19 +84,19 @@ impl Node {
                     rooms.insert(room);
                     serde_json::from_str(&summary)
                         .into_iter()
-                        .for_each(|it| home.lobby.hear_of(it));
+                        .for_each(|it| home.lobby.update_remote(it));
                 }
-                Notice::Ended(room) => home.lobby.hear_ended(room),
+                Notice::Ended(room) => home.lobby.remove_remote(room),
                 Notice::Account(player) => accounts.push(player),
                 Notice::Sanctions => home.moderation.reload().await?,
                 // It may have been carried out before, and its player have come back.
                 Notice::Kick(_) if since.is_none() => {}
-                Notice::Kick(player) => home.moderation.kick(&player),
-                Notice::Chat(on) => home.moderation.set_chat(on),
+                Notice::Kick(player) => home.moderation.kick_here(&player),
+                Notice::Chat(on) => home.moderation.set_chat_here(on),
             }
         }
         if since.is_none() {
-            home.lobby.hear_all_ended_but(&rooms);
+            home.lobby.retain_remote(&rooms);
         }
         if !accounts.is_empty() {
             self.review_accounts(home, accounts).await?;
@@ -129,7 +129,7 @@ impl Node {
             if account.is_none() && home.players.account(player).is_some() {
                 deleted.push(player.clone());
             }
-            home.players.hear_of(player, account);
+            home.players.update_account(player, account);
         }
         // Apart, since it waits for sign-ins and rooms, and those wait for this exchange.
         spawn(&self.stopped, home.clone().sign_out_revoked(players.into_iter().collect(), deleted));
@@ -139,10 +139,10 @@ impl Node {
 
 impl Home {
     async fn sign_out_revoked(self, players: HashSet<PlayerId>, deleted: Vec<PlayerId>) {
-        self.players.await_sign_ins().await;
+        self.players.wait_for_sign_ins().await;
         for caller in self.moderation.callers(|caller| players.contains(&caller.player)) {
             loop {
-                match self.players.recognize(&caller.token).await.map_err(|error| error.code) {
+                match self.players.identify(&caller.token).await.map_err(|error| error.code) {
                     Ok(_) => break,
                     Err(ErrorCode::BadToken) => {
                         break self.moderation.sign_out(|it| it.token == caller.token);

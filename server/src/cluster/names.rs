@@ -12,7 +12,8 @@ use parking_lot::Mutex;
 
 use super::Node;
 use crate::{
-    players::{Hold, fold, skeleton},
+    coordinator::NameHold,
+    players::{fold, skeleton},
     store::{Online, StoreError, postgres::Presence},
 };
 
@@ -47,7 +48,7 @@ impl Node {
         self: &Arc<Self>,
         online: Online,
         is_theirs: bool,
-    ) -> Result<Option<Hold>, StoreError> {
+    ) -> Result<Option<NameHold>, StoreError> {
         // Made first, so that a hold whose answer is lost is let go too.
         let ticket = Ticket(rand::random(), Arc::clone(self));
         let named = |name: &str| Presence {
@@ -61,8 +62,8 @@ impl Node {
         };
         self.holds.held.lock().insert(ticket.0, named(&name));
         // Whoever had the name until a moment ago may have sat down with it, or made it an account.
-        self.catch_up().await?;
-        Ok(Some(Hold { name, guard: Box::new(ticket) }))
+        self.sync().await?;
+        Ok(Some(NameHold { name, guard: Box::new(ticket) }))
     }
 
     /// Brings the database into line with who is connected here.

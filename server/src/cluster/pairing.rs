@@ -1,17 +1,13 @@
 //! Quick match across servers. Each that has seekers takes its turn at pairing everybody's.
 
 use std::{
-    collections::{HashMap, HashSet},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
+    collections::HashMap,
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use super::Node;
 use crate::{
-    lobby::{Lobby, Wish},
+    coordinator::{Match, Pairer, Waiting},
     store::{StoreError, postgres::Seeker},
 };
 
@@ -24,55 +20,36 @@ pub(super) struct Pairing {
 impl Node {
     pub(super) async fn pair(
         &self,
-        lobby: &Arc<Lobby>,
-        patience: Duration,
-    ) -> Result<(), StoreError> {
-        let own = lobby.wishes();
+        own: Vec<Waiting>,
+        pairer: &dyn Pairer,
+    ) -> Result<Vec<Match>, StoreError> {
         if own.is_empty() && !self.pairing.is_queued.load(Ordering::Relaxed) {
-            return Ok(());
+            return Ok(Vec::new());
         }
         self.pairing.is_queued.store(true, Ordering::Relaxed);
         let mut queue =
             self.store.queue(&own.iter().filter_map(seeker).collect::<Vec<_>>()).await?;
-        let read = |(wish, waited): (String, _)| Some((serde_json::from_str(&wish).ok()?, waited));
-        let waiting: Vec<(Wish, _)> = queue.waiting().await?.into_iter().filter_map(read).collect();
-        let tickets: HashSet<_> = own.iter().map(|(wish, _)| wish.ticket).collect();
-        let tables = Wish::tables(&waiting, patience);
-        // Before and after, so that each server's turn counts the rooms that the last one opened.
-        let has_tables = !tables.is_empty();
-        if has_tables {
-            self.catch_up().await?;
-        }
-        for table in tables {
-            let has_left =
-                |wish: &&Wish| tickets.contains(&wish.ticket) && !lobby.still_wishes(wish);
-            if !table.iter().any(has_left)
-                && let Some(room) = lobby.seat_together(&table).await
-            {
-                let players: Vec<_> = table.iter().map(|wish| wish.player.clone()).collect();
-                queue.grant(&table[0].pool, &players, room).await?;
-            }
-        }
-        if has_tables {
-            let _ = self.catch_up().await;
+        let read = |(seek, waited): (String, _)| Some((serde_json::from_str(&seek).ok()?, waited));
+        let waiting = queue.waiting().await?.into_iter().filter_map(read).collect();
+        let matches = pairer.open_rooms(waiting).await;
+        for group in matches.chunk_by(|(_, one), (_, other)| one == other) {
+            let players: Vec<_> = group.iter().map(|(seek, _)| seek.player.clone()).collect();
+            let (seek, room) = &group[0];
+            queue.grant(&seek.pool, &players, *room).await?;
         }
         let granted: HashMap<_, _> = queue.finish().await?.into_iter().collect();
-        for (wish, _) in &own {
-            if let Some(&room) = granted.get(&wish.ticket) {
-                lobby.grant(wish, room);
-            }
-        }
         self.pairing.is_queued.store(!own.is_empty(), Ordering::Relaxed);
-        Ok(())
+        let with_room = |(seek, _): Waiting| granted.get(&seek.ticket).map(|&room| (seek, room));
+        Ok(own.into_iter().filter_map(with_room).collect())
     }
 }
 
-fn seeker((wish, waited): &(Wish, Duration)) -> Option<Seeker> {
+fn seeker((seek, waited): &Waiting) -> Option<Seeker> {
     Some(Seeker {
-        ticket: wish.ticket,
-        player: wish.player.clone(),
-        pool: wish.pool.clone(),
-        wish: serde_json::to_string(wish).ok()?,
+        ticket: seek.ticket,
+        player: seek.player.clone(),
+        pool: seek.pool.clone(),
+        seek: serde_json::to_string(seek).ok()?,
         waited: *waited,
     })
 }

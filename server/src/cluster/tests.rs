@@ -13,14 +13,16 @@ use tokio::sync::oneshot;
 use super::{
     gateway::Gateway,
     relay::Relay,
-    wire::{self, Down, Downward, Errand, Up, Upward},
+    wire::{self, Down, Downward, RelayRequest, Up, Upward},
 };
 use crate::{
     Config,
+    journal::{self, DriverContext, StateMachine},
     metrics::Metrics,
+    pubsub::{Caller, ConnectionId},
     room::{
-        Arrival, Caller, Command, ConnectionId, Input, Joining, Names, Opening, Request, Room,
-        RoomTask, Surroundings, Visit,
+        Action, Arrival, Codes, Input, Joining, Names, Room, RoomActor, RoomCall, RoomContext,
+        RoomHost, RoomRequest, RoomSpec, RoomSummary,
     },
     store::{
         Append, Store,
@@ -40,6 +42,22 @@ struct Line {
     loss: f64,
     /// The size of each message that went down.
     sizes: Vec<usize>,
+}
+
+struct NoLobby;
+
+#[async_trait::async_trait]
+impl RoomHost for NoLobby {
+    async fn room_changed(self: Arc<Self>, _: RoomSummary) {}
+
+    async fn open_child(
+        self: Arc<Self>,
+        _: RoomSpec,
+        _: Codes,
+        _: Names,
+    ) -> Result<RoomCode, Error> {
+        unreachable!("nobody here asks for a rematch")
+    }
 }
 
 struct Person {
@@ -82,24 +100,23 @@ impl Line {
     async fn to_sevens(seed: u64, loss: f64) -> Self {
         let (now, store) =
             (Instant::now(), Arc::new(SqliteStore::open(IN_MEMORY.as_ref()).unwrap()));
-        let opening = Opening::new("sevens", &Rules::new(), None).unwrap();
-        let journal = opening.journal(code(), &Seed::new([7; 32]), now).unwrap();
+        let spec = RoomSpec::new("sevens", &Rules::new(), None).unwrap();
+        let journal = spec.journal(code(), &Seed::new([7; 32]), now).unwrap();
         let room = Room::replay(&journal, now).unwrap();
         store.append(Append { journal, expected_rev: 0, ending: None }).await.unwrap();
         let uptime = Arc::new(Uptime::new());
         let ticking = Arc::clone(&uptime);
         tokio::spawn(async move { ticking.keep_ticking().await });
-        let world = Surroundings {
-            store,
-            uptime,
+        let context = RoomContext {
+            journal: Arc::new(DriverContext { store, uptime, metrics: Arc::new(Metrics::new()) }),
             workers: Arc::new(Workers::start(1).unwrap()),
-            metrics: Arc::new(Metrics::new()),
             bot_delay: Duration::ZERO,
             bot_time: Duration::ZERO,
-            patience: Config::default().patience(),
+            timeouts: Config::default().timeouts(),
         };
-        let (mut task, handle) = RoomTask::new(room, Names::new(), Arc::new(world));
-        tokio::spawn(async move { while task.next_effect().await.is_some() {} });
+        let (actor, handle) =
+            RoomActor::new(room, Names::new(), Arc::new(context), Arc::new(NoLobby));
+        tokio::spawn(journal::run(actor));
         let relays = [0, 1].map(|server| Relay::new(code(), server, now));
         let rng = StdRng::seed_from_u64(seed);
         Self { gateway: Gateway::new(handle, 1, now), relays, now, rng, loss, sizes: Vec::new() }
@@ -129,20 +146,24 @@ impl Line {
         }
     }
 
-    fn send(&mut self, person: &Person, visit: Visit) -> oneshot::Receiver<Result<(), Error>> {
+    fn send(
+        &mut self,
+        person: &Person,
+        request: RoomRequest,
+    ) -> oneshot::Receiver<Result<(), Error>> {
         let (caller, (reply, answer)) = (Arc::clone(&person.caller), oneshot::channel());
-        let request = Request {
+        let request = RoomCall {
             caller,
             arrival: Arrival { read_at: self.now, round_trip: Duration::ZERO },
-            visit,
+            request,
             reply,
         };
         self.relays[person.server].take(Input::Request(Box::new(request)), self.now);
         answer
     }
 
-    async fn ask(&mut self, person: &Person, visit: Visit) -> Result<(), ErrorCode> {
-        let mut answer = self.send(person, visit);
+    async fn ask(&mut self, person: &Person, request: RoomRequest) -> Result<(), ErrorCode> {
+        let mut answer = self.send(person, request);
         for _ in 0..100 {
             self.pass_time().await;
             if let Ok(outcome) = answer.try_recv() {
@@ -153,8 +174,8 @@ impl Line {
     }
 
     async fn enter(&mut self, person: &Person, seat: Option<usize>) {
-        let join = |seat| Command::Join(Joining { seat: Some(seat), ..Joining::default() }).into();
-        while let Err(code) = self.ask(person, seat.map_or(Visit::Watch, join)).await {
+        let join = |seat| Action::Join(Joining { seat: Some(seat), ..Joining::default() }).into();
+        while let Err(code) = self.ask(person, seat.map_or(RoomRequest::Watch, join)).await {
             assert_eq!(code, ErrorCode::Unavailable);
         }
     }
@@ -179,7 +200,7 @@ async fn whatever_is_lost_the_game_ends_and_everybody_sees_their_own_view_of_it(
                 let State { ply, legal, .. } = person.look().clone();
                 let Some(mv) = legal.choose(&mut line.rng) else { continue };
                 match line
-                    .ask(person, Command::Move { ply, rev: None, typed: mv.to_string() }.into())
+                    .ask(person, Action::Move { ply, rev: None, typed: mv.to_string() }.into())
                     .await
                 {
                     Ok(()) => assert_eq!(person.look().moves[ply], *mv),
@@ -202,7 +223,7 @@ async fn a_lost_state_and_a_lost_goodbye_heal_with_nobody_asking() {
     line.enter(&spectator, None).await;
     line.enter(&leaver, None).await;
     line.enter(&player, Some(0)).await;
-    let start = Command::Start { level: Some(Level::Easy), seat: Some(1), rated_games: Vec::new() };
+    let start = Action::Start { level: Some(Level::Easy), seat: Some(1), rated_games: Vec::new() };
     drop(line.send(&player, start.into()));
     let (_, up) = line.relays[0].poll_message().unwrap();
     line.gateway.hear(up, line.now).await;
@@ -226,7 +247,8 @@ async fn a_lost_state_and_a_lost_goodbye_heal_with_nobody_asking() {
 async fn a_state_crosses_once_for_each_server_however_many_watch() {
     let mut line = Line::to_sevens(0, 0.0).await;
     let mut crowd: Vec<_> = (1..=1000).map(|number| Person::new(number, None)).collect();
-    let _answers: Vec<_> = crowd.iter().map(|person| line.send(person, Visit::Watch)).collect();
+    let _answers: Vec<_> =
+        crowd.iter().map(|person| line.send(person, RoomRequest::Watch)).collect();
     line.pass_time().await;
     line.pass_time().await;
     let player = Person::new(0, Some(0));
@@ -246,18 +268,18 @@ async fn a_request_that_a_closing_owner_did_not_do_goes_to_the_next_but_not_to_a
     let mut line = Line::to_sevens(0, 0.0).await;
     let person = Person::new(0, Some(0));
     line.enter(&person, None).await;
-    let mut answer = line.send(&person, Visit::Chat("once".into()));
+    let mut answer = line.send(&person, RoomRequest::Chat("once".into()));
     line.relays[0].poll_message().unwrap();
     line.gateway.close();
     line.pass_time().await;
     line.pass_time().await;
     assert_eq!(answer.try_recv(), Ok(Ok(())));
 
-    let mut answer = line.send(&person, Visit::Watch);
+    let mut answer = line.send(&person, RoomRequest::Watch);
     line.relays[0].poll_message().unwrap();
     line.relays[0].attach(OWNER, line.now);
     let (_, attach) = line.relays[0].poll_message().unwrap();
-    let body = Downward::Delivery { parcels: Vec::new(), answer: None };
+    let body = Downward::Delivery { frames: Vec::new(), answer: None };
     line.relays[0].hear(
         Down { epoch: 0, link: attach.link, seq: Some(0), time: Duration::ZERO, body },
         line.now,
@@ -270,7 +292,7 @@ async fn a_slow_owner_is_given_no_more_work_and_a_request_that_it_does_too_late_
     let mut line = Line::to_sevens(0, 0.0).await;
     let (mut spectator, late) = (Person::new(0, None), Person::new(2, None));
     line.enter(&spectator, None).await;
-    let mut answer = line.send(&late, Visit::Watch);
+    let mut answer = line.send(&late, RoomRequest::Watch);
     line.now += Duration::from_secs(4);
     line.relays[0].wake(line.now);
     assert_eq!(answer.try_recv().unwrap().unwrap_err().code, ErrorCode::Unavailable);
@@ -283,14 +305,14 @@ async fn a_slow_owner_is_given_no_more_work_and_a_request_that_it_does_too_late_
 
 #[test]
 fn a_message_is_read_only_at_its_own_version() {
-    let visit = json!({"Command": {"Move": {"ply": 3, "rev": null, "typed": "f5"}}});
-    let errand = json!({
-        "connection": 4, "player": "p1", "name": "aki", "round_trip": {"secs": 0, "nanos": 9}, "visit": visit,
+    let request = json!({"Action": {"Move": {"ply": 3, "rev": null, "typed": "f5"}}});
+    let request = json!({
+        "connection": 4, "player": "p1", "name": "aki", "round_trip": {"secs": 0, "nanos": 9}, "request": request,
     });
-    let up = json!({"room": "K7Q2M9XD", "from": 1, "link": 2, "seq": 3, "body": {"ask": {"visit": errand}}});
+    let up = json!({"room": "K7Q2M9XD", "from": 1, "link": 2, "seq": 3, "body": {"ask": {"room": request}}});
     let read = |version| {
         wire::decode::<Up>(json!({"version": version, "message": up}).to_string().as_bytes())
     };
-    assert!(matches!(read(wire::VERSION).unwrap().body, Upward::Ask(Errand::Visit { .. })));
+    assert!(matches!(read(wire::VERSION).unwrap().body, Upward::Ask(RelayRequest::Room { .. })));
     assert!(read(wire::VERSION - 1).is_none() && read(wire::VERSION + 1).is_none());
 }

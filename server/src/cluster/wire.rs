@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
 use crate::{
-    room::{ConnectionId, Handling, Visit},
+    pubsub::{ConnectionId, Delivery},
+    room::RoomRequest,
     store::postgres::ServerId,
 };
 
@@ -34,7 +35,7 @@ pub(super) enum Upward {
     Attach {
         following: Vec<ConnectionId>,
     },
-    Ask(Errand),
+    Ask(RelayRequest),
     Gone(ConnectionId),
     /// How many messages the relay has had, so that the loss of the last one comes out too.
     Check {
@@ -48,15 +49,15 @@ pub(super) enum Upward {
 /// Each gets one [`Answer`], in order.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Errand {
-    Visit {
+pub(super) enum RelayRequest {
+    Room {
         connection: ConnectionId,
         player: PlayerId,
         name: String,
         round_trip: Duration,
         /// When it was read, in the owner's time as far as the relay knows that.
         read_at: Option<Duration>,
-        visit: Visit,
+        request: RoomRequest,
     },
     Hint(PlayerId),
     Close,
@@ -79,7 +80,7 @@ pub(super) struct Down {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Downward {
     Delivery {
-        parcels: Vec<Parcel>,
+        frames: Vec<AddressedFrame>,
         answer: Option<Answer>,
     },
     /// Asks for the moves that the relay's players have sent, and then for `RollCalled`.
@@ -90,9 +91,9 @@ pub(super) enum Downward {
 
 /// A frame, once for all on a server who are to have it.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Parcel {
+pub(super) struct AddressedFrame {
     pub frame: String,
-    pub handling: Handling,
+    pub delivery: Delivery,
     /// For all who watch, except the one whose request is answered with it.
     pub for_watchers: bool,
     pub also_for: Vec<ConnectionId>,
@@ -102,7 +103,7 @@ pub(super) struct Parcel {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Answer {
     /// With how the connection follows the room from now on.
-    Visit(Result<(), Error>, Option<Role>),
+    Room(Result<(), Error>, Option<Role>),
     Hint(Result<Box<State>, Error>),
     Close(Result<bool, Error>),
 }

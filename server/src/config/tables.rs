@@ -11,7 +11,7 @@ use crate::{
     StartError,
     lobby::Table,
     players::{check_name, fold},
-    room::Opening,
+    room::RoomSpec,
 };
 
 /// Half of what the lobby lists.
@@ -44,9 +44,9 @@ impl StandingTable {
     pub(super) fn check(&self) -> Result<Table, String> {
         let blame = |why: &dyn std::fmt::Display| format!("table {:?}: {why}", self.name);
         let name = check_name(&self.name).map_err(|why| blame(&why))?;
-        let opening = Opening::new(&plain(&self.game), &plain_rules(&self.rules), self.clock)
+        let spec = RoomSpec::new(&plain(&self.game), &plain_rules(&self.rules), self.clock)
             .map_err(|why| blame(&why))?;
-        Ok(Table::new(&name, opening))
+        Ok(Table::new(&name, spec))
     }
 }
 

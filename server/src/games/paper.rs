@@ -33,7 +33,7 @@ pub(crate) struct PaperChase {
     layouts: Option<Arc<Layouts>>,
     /// From 0.
     level: usize,
-    visit: Visit,
+    visit: RoomRequest,
     points: u32,
     /// The lines of the story told on earlier levels.
     story_told: usize,
@@ -43,7 +43,7 @@ pub(crate) struct PaperChase {
 
 /// What starts afresh on each level.
 #[derive(Clone)]
-struct Visit {
+struct RoomRequest {
     floor: Floor,
     turn: u32,
     /// The unlucky boxes, in the order that they were opened.
@@ -52,7 +52,7 @@ struct Visit {
     stays: u32,
 }
 
-impl Visit {
+impl RoomRequest {
     fn to(floor: Floor) -> Self {
         Self { floor, turn: 1, opened: Vec::new(), goal_revealed: false, stays: 0 }
     }
@@ -137,7 +137,7 @@ impl PaperChase {
         match self.layouts.as_ref().and_then(|layouts| layouts.get(self.level + 1)) {
             Some(next) => {
                 self.story_told += self.visit.opened.len();
-                self.visit = Visit::to(next.floor());
+                self.visit = RoomRequest::to(next.floor());
                 self.level += 1;
             }
             None => self.ending = Some(Reason::Cleared),
@@ -145,7 +145,7 @@ impl PaperChase {
     }
 
     fn sign(&self, cell: Point) -> char {
-        let Visit { floor, opened, goal_revealed, .. } = &self.visit;
+        let RoomRequest { floor, opened, goal_revealed, .. } = &self.visit;
         let is_lucky = || self.layout().is_some_and(|layout| layout.lucky_box == cell);
         if floor.player == cell {
             '@'
@@ -176,7 +176,7 @@ impl Game for PaperChase {
             papers: Vec::new(),
             player: Point { column: side / 2, row: side / 2 },
         };
-        let visit = Visit::to(bare);
+        let visit = RoomRequest::to(bare);
         Self {
             layouts: None,
             level: 0,
@@ -194,7 +194,7 @@ impl Game for PaperChase {
     }
 
     fn set_up(&mut self, layouts: Layouts) {
-        self.visit = Visit::to(layouts[0].floor());
+        self.visit = RoomRequest::to(layouts[0].floor());
         self.layouts = Some(Arc::new(layouts));
     }
 
@@ -265,7 +265,7 @@ impl Game for PaperChase {
     }
 
     fn view(&self, _: Option<usize>) -> View {
-        let Visit { floor, turn, goal_revealed, stays, .. } = &self.visit;
+        let RoomRequest { floor, turn, goal_revealed, stays, .. } = &self.visit;
         let row = |row| (0..floor.side).map(|column| self.sign(Point { column, row })).collect();
         let goal = self.layout().filter(|_| *goal_revealed).map(|layout| layout.goal);
         let view = PaperView::builder()

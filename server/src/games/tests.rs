@@ -17,7 +17,7 @@ use rand::{SeedableRng, rngs::StdRng};
 
 use super::Position;
 use crate::{
-    bots::{Desk, Sight, Tables},
+    bots::{Observation, SearchContext, Tables},
     catalog::{self, Entry},
 };
 
@@ -66,9 +66,9 @@ impl Table {
         self.position.outcome().map(|outcome| (outcome.ranks, outcome.reason))
     }
 
-    fn sight(&self) -> Sight {
+    fn observation(&self) -> Observation {
         let (moves, movers) = self.history.iter().cloned().unzip();
-        Sight {
+        Observation {
             rules: self.rules.clone(),
             seat: self.position.turn(),
             moves,
@@ -84,8 +84,9 @@ impl Table {
 
     /// What a bot plays with no time at all.
     fn hasty_move(&self, level: Level, tables: &mut Tables, rng: &mut StdRng) -> Move {
-        let mut desk = Desk { rng: StdRng::from_rng(rng), deadline: Instant::now(), tables };
-        self.entry.bot(level).unwrap()(&self.sight(), &mut desk).unwrap()
+        let mut context =
+            SearchContext { rng: StdRng::from_rng(rng), deadline: Instant::now(), tables };
+        self.entry.bot(level).unwrap()(&self.observation(), &mut context).unwrap()
     }
 
     /// Every move that the easy bot makes here in many tries, sorted.

@@ -7,8 +7,8 @@ use std::{
 
 use parlor_protocol::{Listing, Lobby, RoomCode, Status};
 
-use super::census::Census;
-use crate::room::{RoomHandle, Summary};
+use super::quotas::Quotas;
+use crate::room::{RoomHandle, RoomSummary};
 
 const MOST_LISTED: usize = 100;
 
@@ -16,9 +16,9 @@ const MOST_LISTED: usize = 100;
 pub(super) struct Directory {
     rooms: HashMap<RoomCode, Entry>,
     /// Public rooms only. Sorted as they change, so that listing costs the same however many.
-    waiting: BTreeMap<Reverse<Appeal>, RoomCode>,
-    playing: BTreeMap<Reverse<Appeal>, RoomCode>,
-    pub census: Census,
+    waiting: BTreeMap<Reverse<Liveliness>, RoomCode>,
+    playing: BTreeMap<Reverse<Liveliness>, RoomCode>,
+    pub quotas: Quotas,
     added: u64,
     /// Counts changes to public rooms.
     version: u64,
@@ -29,24 +29,28 @@ struct Entry {
     /// `None` for a room that runs on another server.
     handle: Option<RoomHandle>,
     serial: u64,
-    summary: Option<Summary>,
+    summary: Option<RoomSummary>,
 }
 
-/// How much a room is worth a look, most telling field first.
+/// The order of the lobby's lists. The first field counts most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Appeal {
+struct Liveliness {
     /// Somebody is there to move, or nobody needs to be.
     is_moving: bool,
-    crowd: usize,
+    people: usize,
     serial: u64,
 }
 
-impl Appeal {
+impl Liveliness {
     fn of(listing: &Listing, serial: u64) -> Self {
         let people = || listing.seats.iter().flatten().filter(|seat| seat.bot.is_none());
         let present = people().filter(|seat| seat.connected == Some(true) && !seat.away).count();
         let needs_nobody = listing.status == Status::Playing && people().next().is_none();
-        Self { is_moving: present > 0 || needs_nobody, crowd: present + listing.spectators, serial }
+        Self {
+            is_moving: present > 0 || needs_nobody,
+            people: present + listing.spectators,
+            serial,
+        }
     }
 }
 
@@ -55,7 +59,7 @@ impl Directory {
         self.rooms.get(&code)?.handle.clone()
     }
 
-    pub fn summary(&self, code: RoomCode) -> Option<&Summary> {
+    pub fn summary(&self, code: RoomCode) -> Option<&RoomSummary> {
         self.rooms.get(&code)?.summary.as_ref()
     }
 
@@ -72,16 +76,18 @@ impl Directory {
         self.rooms.values().filter_map(|entry| entry.handle.clone()).collect()
     }
 
+    #[cfg(feature = "cluster")]
     pub fn codes(&self) -> Vec<RoomCode> {
         self.rooms.keys().copied().collect()
     }
 
-    pub fn foreign(&self, code: RoomCode) -> Option<&Summary> {
+    #[cfg(feature = "cluster")]
+    pub fn remote(&self, code: RoomCode) -> Option<&RoomSummary> {
         self.rooms.get(&code).filter(|entry| entry.handle.is_none())?.summary.as_ref()
     }
 
     /// Private rooms too, oldest first.
-    pub fn unfinished(&self) -> Vec<Summary> {
+    pub fn unfinished(&self) -> Vec<RoomSummary> {
         let mut entries: Vec<_> = self.rooms.values().collect();
         entries.sort_unstable_by_key(|entry| entry.serial);
         let summaries = entries.into_iter().filter_map(|entry| entry.summary.as_ref());
@@ -106,14 +112,16 @@ impl Directory {
         running
     }
 
-    /// Makes a place for another server's room; `false` if it runs here.
-    pub fn add_foreign(&mut self, code: RoomCode) -> bool {
+    /// Adds an entry for another server's room; `false` if it runs here.
+    #[cfg(feature = "cluster")]
+    pub fn add_remote(&mut self, code: RoomCode) -> bool {
         self.entry(code).handle.is_none()
     }
 
     /// A finished room is forgotten instead, which gives `false`.
-    pub fn make_foreign(&mut self, code: RoomCode) -> bool {
-        if self.summary(code).is_none_or(Summary::is_finished) {
+    #[cfg(feature = "cluster")]
+    pub fn make_remote(&mut self, code: RoomCode) -> bool {
+        if self.summary(code).is_none_or(RoomSummary::is_finished) {
             self.remove(code);
             return false;
         }
@@ -129,33 +137,38 @@ impl Directory {
     }
 
     /// Files a room's new summary, and gives back its last.
-    pub fn update(&mut self, summary: Summary) -> Option<Summary> {
+    pub fn update(&mut self, summary: RoomSummary) -> Option<RoomSummary> {
         let code = summary.listing.room;
         let entry = self.rooms.get_mut(&code)?;
         let (serial, before) = (entry.serial, entry.summary.take());
-        self.census.update(before.as_ref(), &summary);
+        self.quotas.update(before.as_ref(), &summary);
         if let Some(before) = &before {
-            self.shelf(before)
-                .map(|shelf| shelf.remove(&Reverse(Appeal::of(&before.listing, serial))));
+            self.public_list(before).map(|public_list| {
+                public_list.remove(&Reverse(Liveliness::of(&before.listing, serial)))
+            });
         }
-        self.shelf(&summary)
-            .map(|shelf| shelf.insert(Reverse(Appeal::of(&summary.listing, serial)), code));
+        self.public_list(&summary).map(|public_list| {
+            public_list.insert(Reverse(Liveliness::of(&summary.listing, serial)), code)
+        });
         self.rooms.get_mut(&code)?.summary = Some(summary);
         before
     }
 
-    /// Where the room is listed, if it is. Whoever asks is about to change that.
-    fn shelf(&mut self, summary: &Summary) -> Option<&mut BTreeMap<Reverse<Appeal>, RoomCode>> {
-        let shelf = match summary.listing.status {
+    /// The list that the room is in, if it is public and unfinished. This counts as changing it.
+    fn public_list(
+        &mut self,
+        summary: &RoomSummary,
+    ) -> Option<&mut BTreeMap<Reverse<Liveliness>, RoomCode>> {
+        let public_list = match summary.listing.status {
             Status::Waiting if !summary.private => &mut self.waiting,
             Status::Playing if !summary.private => &mut self.playing,
             _ => return None,
         };
         self.version += 1;
-        Some(shelf)
+        Some(public_list)
     }
 
-    /// Only a finished room leaves memory, so this one is on no shelf.
+    /// Only a finished room leaves memory, so this one is in no list.
     pub fn remove(&mut self, code: RoomCode) {
         self.rooms.remove(&code);
     }
@@ -178,7 +191,7 @@ impl Directory {
         let rooms = self
             .listings(tables.iter().chain(waiting).chain(self.playing.values().filter(elsewhere)));
         let liveliest =
-            self.playing.first_key_value().filter(|(Reverse(appeal), _)| appeal.is_moving);
+            self.playing.first_key_value().filter(|(Reverse(liveliness), _)| liveliness.is_moving);
         Lobby::builder()
             .online(online)
             .rooms(rooms)

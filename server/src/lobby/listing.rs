@@ -1,15 +1,9 @@
 //! What the lobby shows of its rooms: to everybody, to one player and to the host.
 
-use std::sync::Arc;
-
 use parlor_protocol::{Message, Mine, PlayerId};
 
 use super::Lobby;
-use crate::{
-    metrics::Readings,
-    room::{ConnectionId, Frame, Outbox, Summary},
-    workers::Work,
-};
+use crate::{metrics::Readings, pubsub::Frame, room::RoomSummary, workers::Work};
 
 impl Lobby {
     /// The `lobby` message, which is encoded once for all who ask until it changes.
@@ -19,7 +13,7 @@ impl Lobby {
         listed.take_if(|(shown, _)| *shown != versions);
         let (_, frame) = listed.get_or_insert_with(|| {
             let (tables, online) = (self.tables.rooms(), self.players.online());
-            let online = online + self.online_elsewhere();
+            let online = online + self.coordinator.online_elsewhere();
             let lobby = self.directory.lock().listing(&tables, online);
             (versions, Message::Lobby(lobby).into())
         });
@@ -33,12 +27,8 @@ impl Lobby {
             directory,
             self.tables.version(),
             self.players.online_version(),
-            self.online_elsewhere() as u64,
+            self.coordinator.online_elsewhere() as u64,
         ]
-    }
-
-    fn online_elsewhere(&self) -> usize {
-        self.neighbours.as_ref().map_or(0, |neighbours| neighbours.online())
     }
 
     /// The `mine` message.
@@ -49,7 +39,7 @@ impl Lobby {
     }
 
     /// For the host alone, since it has the private rooms' codes.
-    pub fn unfinished_rooms(&self) -> Vec<Summary> {
+    pub fn unfinished_rooms(&self) -> Vec<RoomSummary> {
         self.directory.lock().unfinished()
     }
 
@@ -59,15 +49,7 @@ impl Lobby {
             players_online: self.players.online(),
             public_rooms_waiting,
             public_rooms_playing,
-            bots_queued: self.world.workers.queued(Work::BotMove),
+            bots_queued: self.context.workers.queued(Work::BotMove),
         }
-    }
-
-    pub fn subscribe(&self, connection: ConnectionId, outbox: &Arc<Outbox>) {
-        self.subscribers.lock().insert(connection, Arc::clone(outbox));
-    }
-
-    pub fn unsubscribe(&self, connection: ConnectionId) {
-        self.subscribers.lock().remove(&connection);
     }
 }

@@ -11,7 +11,7 @@ use axum::{
 use parlor_protocol::{Error, ErrorCode, PlayerId, Profile, Text};
 use serde::Deserialize;
 
-use super::{Services, Visitor, refusal::Refusal};
+use super::{ClientAddress, Services, http_error::HttpError};
 use crate::{records, room::Finished, text::text};
 
 #[derive(Deserialize)]
@@ -24,21 +24,21 @@ impl Services {
     /// Has a worker `show` the game, for a request that has paid one of `archive-rate`. An unfinished one gets the same answer as none at all.
     pub(super) async fn finished_game<T: Send + 'static>(
         self: &Arc<Self>,
-        visitor: Visitor,
+        client: ClientAddress,
         player: Option<&PlayerId>,
         code: &str,
         show: impl FnOnce(&Finished) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
-        let attempt = self.limiter.room_code(visitor, player)?;
+        let attempt = self.limiter.room_code(client, player)?;
         let services = Arc::clone(self);
         // Charged by the worker, so that hanging up does not save the cost.
         let show = move |game: &Finished| {
             let shown = show(game);
-            services.limiter.settle_archive(visitor, game.work());
+            services.limiter.settle_archive(client, game.work());
             shown
         };
         let shown = match code.parse() {
-            Ok(code) => self.archive.read(visitor.requester(player), code, show).await.transpose(),
+            Ok(code) => self.archive.read(client.requester(player), code, show).await.transpose(),
             Err(_) => None,
         };
         let shown = shown.ok_or_else(|| {
@@ -52,27 +52,27 @@ impl Services {
 
 pub(super) async fn profile(
     State(services): State<Arc<Services>>,
-    Extension(visitor): Extension<Visitor>,
+    Extension(client): Extension<ClientAddress>,
     Path(name): Path<String>,
-) -> Result<Json<Profile>, Refusal> {
-    services.limiter.archive(visitor)?;
+) -> Result<Json<Profile>, HttpError> {
+    services.limiter.archive(client)?;
     Ok(Json(
         services
             .players
-            .profile(visitor.requester(None), services.players.account_called(&name)?)
+            .profile(client.requester(None), services.players.account_named(&name)?)
             .await?,
     ))
 }
 
 pub(super) async fn export(
     State(services): State<Arc<Services>>,
-    Extension(visitor): Extension<Visitor>,
+    Extension(client): Extension<ClientAddress>,
     Path(code): Path<String>,
     query: Result<Query<Export>, QueryRejection>,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     let asked = fields(query)?;
-    services.limiter.archive(visitor)?;
-    Ok(services.finished_game(visitor, None, &code, |game| write_record(game, asked)).await?)
+    services.limiter.archive(client)?;
+    Ok(services.finished_game(client, None, &code, |game| write_record(game, asked)).await?)
 }
 
 fn write_record(game: &Finished, Export { format: asked, ply }: Export) -> Result<Response, Error> {

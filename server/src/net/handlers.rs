@@ -14,7 +14,7 @@ use futures::FutureExt;
 use parlor_protocol::{Envelope, Error, ErrorCode, Request};
 
 use super::{
-    Services, Visitor,
+    ClientAddress, Services,
     pipeline::{
         Answer, Handled,
         Order::{self, Change, Move, Read},
@@ -22,11 +22,7 @@ use super::{
     },
     session::Session,
 };
-use crate::{
-    room::{Arrival, Caller},
-    text::text,
-    workers::Requester,
-};
+use crate::{pubsub::Caller, room::Arrival, text::text, workers::Requester};
 
 /// A frame costs one message for each so many bytes, or part of them.
 const BYTES_A_MESSAGE: usize = 4096;
@@ -58,7 +54,7 @@ pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> 
         return call.run(Change, Free, hello::hello(session, it));
     };
     let cx =
-        Context { session, services: &session.services, visitor: session.visitor, caller, arrival };
+        Context { session, services: &session.services, client: session.client, caller, arrival };
     match request {
         Request::Hello(_) => call.run(Change, Free, hello::again()),
         Request::Ping => call.run(Read, Free, ready(Ok(Answer::NONE))),
@@ -110,8 +106,8 @@ pub(super) fn control_frame(session: &Session) -> Pending<'_> {
 
 async fn count_frame(session: &Session, cost: u32) {
     let limiter = &session.services.limiter;
-    let admitted = limiter.message(session.visitor, &mut session.message_rate.lock(), cost);
-    limiter.pace(session.visitor, admitted.is_err()).await;
+    let admitted = limiter.message(session.client, &mut session.message_rate.lock(), cost);
+    limiter.pace(session.client, admitted.is_err()).await;
 }
 
 /// What a handler knows besides its request.
@@ -119,14 +115,14 @@ async fn count_frame(session: &Session, cost: u32) {
 struct Context<'a> {
     session: &'a Session,
     services: &'a Arc<Services>,
-    visitor: Visitor,
+    client: ClientAddress,
     caller: &'a Arc<Caller>,
     arrival: Arrival,
 }
 
 impl Context<'_> {
     fn requester(&self) -> Requester {
-        self.visitor.requester(Some(&self.caller.player))
+        self.client.requester(Some(&self.caller.player))
     }
 }
 
@@ -146,14 +142,14 @@ impl<'a> Call<'a> {
         handler: impl Future<Output = Handled<'a>> + Send + 'a,
     ) -> Pending<'a> {
         let Self { session, id, cost } = self;
-        let (limiter, visitor) = (&session.services.limiter, session.visitor);
+        let (limiter, client) = (&session.services.limiter, session.client);
         Pending::new(id, order, async move {
-            let admitted = limiter.message(visitor, &mut session.message_rate.lock(), cost);
+            let admitted = limiter.message(client, &mut session.message_rate.lock(), cost);
             let was_refused = admitted.is_err();
             let admitted = admitted.and_then(|()| match rate {
                 Rate::Free => Ok(()),
-                Rate::Archive => limiter.archive(visitor),
-                Rate::NewRooms => limiter.new_room(visitor),
+                Rate::Archive => limiter.archive(client),
+                Rate::NewRooms => limiter.new_room(client),
             });
             let handled = match admitted {
                 Ok(()) => handler.await,
@@ -163,7 +159,7 @@ impl<'a> Call<'a> {
                 // A game paces its own moves, and a fast bot is no flood.
                 session.message_rate.lock().give_back(limiter.limits.message_rate);
             } else {
-                limiter.pace(visitor, was_refused).await;
+                limiter.pace(client, was_refused).await;
             }
             handled
         })

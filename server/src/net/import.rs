@@ -25,10 +25,10 @@ use serde::Deserialize;
 
 use self::reply::Reply;
 use super::{
-    Services, Visitor,
+    ClientAddress, Services,
     api::{bad_message, fields},
+    http_error::HttpError,
     limiter::Limiter,
-    refusal::Refusal,
 };
 use crate::{
     records::{Checked, File, Record},
@@ -53,23 +53,23 @@ pub(super) struct Upload {
 
 pub(super) async fn import(
     State(services): State<Arc<Services>>,
-    Extension(visitor): Extension<Visitor>,
+    Extension(client): Extension<ClientAddress>,
     query: Result<Query<Upload>, QueryRejection>,
     body: Body,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     let Upload { game } = fields(query)?;
     let Services { limiter, workers, archive, .. } = &*services;
     upload::check_length(&body, &limiter.limits)?;
-    let _space = limiter.upload(visitor, body.size_hint().upper())?;
+    let _space = limiter.upload(client, body.size_hint().upper())?;
     let bytes = upload::receive(body, &limiter.limits).await?;
 
     let shared = Arc::clone(&services);
-    let open = move || Import::open(shared, visitor, bytes, game.as_deref());
-    let mut import = workers.run(Work::Import, visitor.requester(None), open).await??;
+    let open = move || Import::open(shared, client, bytes, game.as_deref());
+    let mut import = workers.run(Work::Import, client.requester(None), open).await??;
     while !import.is_done() {
         let job = move || import.advance().map(|writes| (import, writes));
         let writes;
-        (import, writes) = workers.run(Work::Import, visitor.requester(None), job).await??;
+        (import, writes) = workers.run(Work::Import, client.requester(None), job).await??;
         import.rooms = try_join_all(writes.into_iter().map(|game| archive.import(game))).await?;
     }
     Ok(import.reply.into_response())
@@ -78,7 +78,7 @@ pub(super) async fn import(
 /// One file on its way in, which is passed from each job to the next.
 struct Import {
     services: Arc<Services>,
-    visitor: Visitor,
+    client: ClientAddress,
     file: File,
     /// `None` until the games are counted.
     unchecked: Option<Range<usize>>,
@@ -96,16 +96,16 @@ struct Import {
 impl Import {
     fn open(
         services: Arc<Services>,
-        visitor: Visitor,
+        client: ClientAddress,
         bytes: Vec<u8>,
         game: Option<&str>,
     ) -> Result<Self, Error> {
         let (limiter, deposit) = (&services.limiter, 1 + bytes.len() / BYTES_A_GAME);
-        limiter.imports(visitor, 0, deposit)?;
+        limiter.imports(client, 0, deposit)?;
         let file = File::open(bytes, game, limiter.limits.max_import_games).map_err(bad_message)?;
         Ok(Self {
             services,
-            visitor,
+            client,
             file,
             unchecked: None,
             batch: Vec::new(),
@@ -133,7 +133,7 @@ impl Import {
         }
         while self.unchecked.is_none() {
             if let Some(games) = self.file.count_step().map_err(bad_message)? {
-                self.services.limiter.imports(self.visitor, self.paid, games)?;
+                self.services.limiter.imports(self.client, self.paid, games)?;
                 (self.cost, self.paid) = (games, games.max(self.paid));
                 self.unchecked = Some(0..games);
             } else if Instant::now() >= deadline {
@@ -166,7 +166,7 @@ impl Import {
             }
         }
         // Charged by each job, so that hanging up does not save the cost.
-        self.services.limiter.settle_imports(self.visitor, self.paid, self.cost);
+        self.services.limiter.settle_imports(self.client, self.paid, self.cost);
         self.paid = self.paid.max(self.cost);
     }
 

@@ -3,8 +3,8 @@
 mod archive;
 mod bucket;
 mod import;
-mod metered;
-mod tally;
+mod permits;
+mod read_limit;
 
 use std::{
     net::{IpAddr, Ipv6Addr},
@@ -14,19 +14,19 @@ use std::{
 
 use parlor_protocol::{Error, ErrorCode, PlayerId, Text};
 
-pub(super) use self::{bucket::Bucket, metered::Metered, tally::Share};
-use self::{bucket::Buckets, tally::Tally};
+pub(super) use self::{bucket::Bucket, permits::Permit, read_limit::ReadLimit};
+use self::{bucket::Buckets, permits::PermitCounter};
 use crate::{
     config::{Limits, Rate},
-    text::{CROWD_WAIT, later, text},
+    text::{BUSY_RETRY, text, with_retry},
     time,
     workers::Requester,
 };
 
 /// How many players' allowances an address has, so that one of them cannot use up a classroom's.
 const CLASSROOM: u32 = 40;
-/// Connections that are kept only to be told why not. Past this, they are closed without a word.
-const MOST_TURNED_AWAY: usize = 256;
+/// Connections that are kept only to be told why they are refused. Past this, they are closed without a word.
+const MOST_REJECTED: usize = 256;
 /// Refusals of messages, by address, that are given at full speed.
 const QUICK_REFUSALS: Rate = Rate { count: 2000, period: Duration::from_secs(10) };
 /// Even refusing costs something, so a flood is left to wait in its own socket.
@@ -42,13 +42,13 @@ fn cost_of(work: usize) -> u32 {
 
 /// Where a request comes from.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Visitor {
+pub(crate) struct ClientAddress {
     pub address: IpAddr,
     /// What its limits are counted under; `None` if it is exempt.
     network: Option<IpAddr>,
 }
 
-impl Visitor {
+impl ClientAddress {
     pub(super) fn is_exempt(&self) -> bool {
         self.network.is_none()
     }
@@ -69,28 +69,28 @@ fn network_of(address: IpAddr) -> IpAddr {
 
 pub(crate) struct Limiter {
     pub limits: Limits,
-    connections: Arc<Tally<()>>,
-    turned_away: Arc<Tally<()>>,
-    connections_by_address: Arc<Tally<IpAddr>>,
-    rooms_by_address: Arc<Tally<IpAddr>>,
+    connections: Arc<PermitCounter<()>>,
+    rejected: Arc<PermitCounter<()>>,
+    connections_by_address: Arc<PermitCounter<IpAddr>>,
+    rooms_by_address: Arc<PermitCounter<IpAddr>>,
     quick_refusals: Buckets<IpAddr>,
     quick_requests: Buckets<IpAddr>,
     api_requests: Buckets<IpAddr>,
     analyses: Buckets<IpAddr>,
     archive_requests: Buckets<IpAddr>,
     imports: Buckets<IpAddr>,
-    uploads: Arc<Tally<()>>,
-    uploads_by_address: Arc<Tally<IpAddr>>,
+    uploads: Arc<PermitCounter<()>>,
+    uploads_by_address: Arc<PermitCounter<IpAddr>>,
     new_rooms: Buckets<IpAddr>,
     new_identities: Buckets<IpAddr>,
-    chat: Allowance,
-    wrong_codes: Allowance,
-    wrong_passwords: Allowance,
-    account_attempts: Allowance,
+    chat: Quota,
+    wrong_codes: Quota,
+    wrong_passwords: Quota,
+    account_attempts: Quota,
 }
 
 /// A rate for each player, within one for their address.
-struct Allowance {
+struct Quota {
     by_player: Buckets<PlayerId>,
     by_address: Buckets<IpAddr>,
 }
@@ -99,7 +99,7 @@ struct Allowance {
 /// so that many at once cannot slip through.
 #[must_use]
 pub(super) struct Attempt<'a> {
-    allowance: &'a Allowance,
+    quota: &'a Quota,
     network: Option<IpAddr>,
     player: Option<&'a PlayerId>,
 }
@@ -107,66 +107,69 @@ pub(super) struct Attempt<'a> {
 impl Limiter {
     pub fn new(limits: Limits) -> Self {
         Self {
-            connections: Tally::new(limits.max_connections),
-            turned_away: Tally::new(MOST_TURNED_AWAY),
-            connections_by_address: Tally::new(limits.max_connections_per_address),
-            rooms_by_address: Tally::new(limits.max_rooms_per_address),
+            connections: PermitCounter::new(limits.max_connections),
+            rejected: PermitCounter::new(MOST_REJECTED),
+            connections_by_address: PermitCounter::new(limits.max_connections_per_address),
+            rooms_by_address: PermitCounter::new(limits.max_rooms_per_address),
             quick_refusals: Buckets::new(QUICK_REFUSALS),
             quick_requests: Buckets::new(limits.message_rate.times(CLASSROOM)),
             api_requests: Buckets::new(limits.api_rate),
             analyses: Buckets::new(limits.analysis_rate),
             archive_requests: Buckets::new(limits.archive_rate),
             imports: Buckets::new(limits.import_rate),
-            uploads: Tally::new(import::LARGE_UPLOADS),
-            uploads_by_address: Tally::new(import::LARGE_UPLOADS_AN_ADDRESS),
+            uploads: PermitCounter::new(import::LARGE_UPLOADS),
+            uploads_by_address: PermitCounter::new(import::LARGE_UPLOADS_AN_ADDRESS),
             new_rooms: Buckets::new(limits.room_rate),
             new_identities: Buckets::new(limits.identity_rate),
-            chat: Allowance::new(limits.chat_rate, CLASSROOM),
-            wrong_codes: Allowance::new(limits.wrong_code_rate, CLASSROOM),
-            wrong_passwords: Allowance::new(limits.wrong_server_password_rate, 1),
-            account_attempts: Allowance::new(limits.account_rate, CLASSROOM),
+            chat: Quota::new(limits.chat_rate, CLASSROOM),
+            wrong_codes: Quota::new(limits.wrong_code_rate, CLASSROOM),
+            wrong_passwords: Quota::new(limits.wrong_server_password_rate, 1),
+            account_attempts: Quota::new(limits.account_rate, CLASSROOM),
             limits,
         }
     }
 
-    pub(super) fn visitor(&self, address: IpAddr) -> Visitor {
+    pub(super) fn client(&self, address: IpAddr) -> ClientAddress {
         let address = address.to_canonical();
         let is_exempt = self.limits.exempt.iter().any(|range| range.contains(&address));
         let network = (!is_exempt).then(|| network_of(address));
-        Visitor { address, network }
+        ClientAddress { address, network }
     }
 
-    pub(super) fn connection(&self) -> Result<Share<()>, Error> {
+    pub(super) fn connection(&self) -> Result<Permit<()>, Error> {
         self.connections.take(()).ok_or_else(|| {
             let text = text!("limit.server_full", "The server is full. Try again later.");
-            later(ErrorCode::Unavailable, text, CROWD_WAIT)
+            with_retry(ErrorCode::Unavailable, text, BUSY_RETRY)
         })
     }
 
-    pub(super) fn connection_to_turn_away(&self) -> Option<Share<()>> {
-        self.turned_away.take(())
+    pub(super) fn connection_to_reject(&self) -> Option<Permit<()>> {
+        self.rejected.take(())
     }
 
-    pub(super) fn connection_from(&self, visitor: Visitor) -> Result<Option<Share<IpAddr>>, Error> {
-        let Some(network) = visitor.network else { return Ok(None) };
+    pub(super) fn connection_from(
+        &self,
+        client: ClientAddress,
+    ) -> Result<Option<Permit<IpAddr>>, Error> {
+        let Some(network) = client.network else { return Ok(None) };
         self.connections_by_address.take(network).map(Some).ok_or_else(|| {
             let text = text!(
                 "limit.connections",
                 "Your address already has {most} connections to this server.",
                 most = self.limits.max_connections_per_address,
             );
-            later(ErrorCode::RateLimited, text, CROWD_WAIT)
+            with_retry(ErrorCode::RateLimited, text, BUSY_RETRY)
         })
     }
 
     /// Counts a frame against its connection's own bucket.
     pub(super) fn message(
         &self,
-        visitor: Visitor,
+        client: ClientAddress,
         bucket: &mut Bucket,
         cost: u32,
     ) -> Result<(), Error> {
-        if visitor.is_exempt() {
+        if client.is_exempt() {
             return Ok(());
         }
         (bucket.take_many(cost, self.limits.message_rate, time::now()))
@@ -175,41 +178,41 @@ impl Limiter {
 
     /// Counts a message, an HTTP request or a new socket, and waits if its address has sent too
     /// many. It refuses nothing, so a flood cannot lock out the others at that address.
-    pub(super) async fn pace(&self, visitor: Visitor, was_refused: bool) {
+    pub(super) async fn pace(&self, client: ClientAddress, was_refused: bool) {
         let quick = if was_refused { &self.quick_refusals } else { &self.quick_requests };
-        if quick.take(visitor.network.as_ref()).is_err() {
+        if quick.take(client.network.as_ref()).is_err() {
             tokio::time::sleep(FLOOD_PAUSE).await;
         }
     }
 
     /// For as much engine time as so many hints take.
-    pub(super) fn analysis(&self, visitor: Visitor, hints: usize) -> Result<(), Error> {
+    pub(super) fn analysis(&self, client: ClientAddress, hints: usize) -> Result<(), Error> {
         let cost = hints.max(1).try_into().unwrap_or(u32::MAX);
-        (self.analyses.take_many(visitor.network.as_ref(), cost)).map_err(too_fast(|| {
+        (self.analyses.take_many(client.network.as_ref(), cost)).map_err(too_fast(|| {
             text!("limit.analysis", "Your address has asked for a lot of analysis. Wait a little.")
         }))
     }
 
-    pub(super) fn api_request(&self, visitor: Visitor) -> Result<(), Error> {
-        self.api_requests.take(visitor.network.as_ref()).map_err(too_fast(|| {
+    pub(super) fn api_request(&self, client: ClientAddress) -> Result<(), Error> {
+        self.api_requests.take(client.network.as_ref()).map_err(too_fast(|| {
             text!("limit.requests", "Too many requests from your address. Slow down.")
         }))
     }
 
-    pub(super) fn new_identity(&self, visitor: Visitor) -> Result<(), Error> {
-        self.new_identities.take(visitor.network.as_ref()).map_err(too_fast(|| {
+    pub(super) fn new_identity(&self, client: ClientAddress) -> Result<(), Error> {
+        self.new_identities.take(client.network.as_ref()).map_err(too_fast(|| {
             text!("limit.identities", "Too many new players from your address. Try again later.")
         }))
     }
 
     /// For a `hello` that made none after all, as when the name is taken.
-    pub(super) fn no_new_identity(&self, visitor: Visitor) {
-        self.new_identities.give_back(visitor.network.as_ref());
+    pub(super) fn no_new_identity(&self, client: ClientAddress) {
+        self.new_identities.give_back(client.network.as_ref());
     }
 
     pub(super) fn chat(
         &self,
-        visitor: Visitor,
+        client: ClientAddress,
         player: &PlayerId,
         line: &str,
     ) -> Result<(), Error> {
@@ -219,16 +222,16 @@ impl Limiter {
                 text!("chat.too_long", "A line of chat is at most {most} characters.", most = most);
             return Err(ErrorCode::BadMessage.because(text));
         }
-        (self.chat.attempt(visitor.network, Some(player)).map(drop))
+        (self.chat.attempt(client.network, Some(player)).map(drop))
             .map_err(too_fast(|| text!("limit.chat", "You are chatting too fast. Wait a moment.")))
     }
 
     pub(super) fn room_code<'a>(
         &'a self,
-        visitor: Visitor,
+        client: ClientAddress,
         player: Option<&'a PlayerId>,
     ) -> Result<Attempt<'a>, Error> {
-        self.wrong_codes.attempt(visitor.network, player).map_err(too_fast(|| {
+        self.wrong_codes.attempt(client.network, player).map_err(too_fast(|| {
             text!("limit.codes", "Too many wrong room codes. Try again later.")
         }))
     }
@@ -236,11 +239,11 @@ impl Limiter {
     /// A returning player has an allowance apart, so that no neighbour can lock them out.
     pub(super) fn password<'a>(
         &'a self,
-        visitor: Visitor,
+        client: ClientAddress,
         player: Option<&'a PlayerId>,
     ) -> Result<Attempt<'a>, Error> {
-        let player = player.filter(|_| !visitor.is_exempt());
-        let network = visitor.network.filter(|_| player.is_none());
+        let player = player.filter(|_| !client.is_exempt());
+        let network = client.network.filter(|_| player.is_none());
         self.wrong_passwords.take(network, player).map_err(too_fast(|| {
             text!("limit.passwords", "Too many wrong passwords. Try again later.")
         }))
@@ -249,21 +252,21 @@ impl Limiter {
     /// An attempt that has an account's password hashed.
     pub(super) fn sign_in<'a>(
         &'a self,
-        visitor: Visitor,
+        client: ClientAddress,
         account: &'a PlayerId,
     ) -> Result<Attempt<'a>, Error> {
-        self.account_attempts.attempt(visitor.network, Some(account)).map_err(too_fast(|| {
+        self.account_attempts.attempt(client.network, Some(account)).map_err(too_fast(|| {
             text!("limit.passwords", "Too many wrong passwords. Try again later.")
         }))
     }
 
     /// How many unfinished rooms a player at this address may sit in or own.
-    pub(super) fn most_rooms(&self, visitor: Visitor) -> usize {
-        if visitor.is_exempt() { usize::MAX } else { self.limits.max_rooms_per_player }
+    pub(super) fn most_rooms(&self, client: ClientAddress) -> usize {
+        if client.is_exempt() { usize::MAX } else { self.limits.max_rooms_per_player }
     }
 
-    pub(super) fn another_room(&self, visitor: Visitor, held: usize) -> Result<(), Error> {
-        let most = self.most_rooms(visitor);
+    pub(super) fn another_room(&self, client: ClientAddress, held: usize) -> Result<(), Error> {
+        let most = self.most_rooms(client);
         if held < most {
             return Ok(());
         }
@@ -274,15 +277,18 @@ impl Limiter {
         )))
     }
 
-    pub(super) fn new_room(&self, visitor: Visitor) -> Result<(), Error> {
-        self.new_rooms.take(visitor.network.as_ref()).map_err(too_fast(|| {
+    pub(super) fn new_room(&self, client: ClientAddress) -> Result<(), Error> {
+        self.new_rooms.take(client.network.as_ref()).map_err(too_fast(|| {
             text!("limit.new_rooms", "Too many new rooms from your address. Try again later.")
         }))
     }
 
-    /// The address's share of the rooms, for one room to hold.
-    pub(super) fn room_share(&self, visitor: Visitor) -> Result<Option<Share<IpAddr>>, Error> {
-        let Some(network) = visitor.network else { return Ok(None) };
+    /// Counts one more room against the address, until it is dropped.
+    pub(super) fn room_permit(
+        &self,
+        client: ClientAddress,
+    ) -> Result<Option<Permit<IpAddr>>, Error> {
+        let Some(network) = client.network else { return Ok(None) };
         self.rooms_by_address.take(network).map(Some).ok_or_else(|| {
             ErrorCode::NotAllowed.because(text!(
                 "limit.address_rooms",
@@ -293,7 +299,7 @@ impl Limiter {
     }
 }
 
-impl Allowance {
+impl Quota {
     fn new(rate: Rate, players_at_an_address: u32) -> Self {
         let shared = rate.times(players_at_an_address);
         Self { by_player: Buckets::new(rate), by_address: Buckets::new(shared) }
@@ -315,17 +321,17 @@ impl Allowance {
     ) -> Result<Attempt<'a>, Duration> {
         self.by_player.take(player)?;
         self.by_address.take(network.as_ref()).inspect_err(|_| self.by_player.give_back(player))?;
-        Ok(Attempt { allowance: self, network, player })
+        Ok(Attempt { quota: self, network, player })
     }
 }
 
 impl Attempt<'_> {
     pub fn was_right(self) {
-        self.allowance.by_player.give_back(self.player);
-        self.allowance.by_address.give_back(self.network.as_ref());
+        self.quota.by_player.give_back(self.player);
+        self.quota.by_address.give_back(self.network.as_ref());
     }
 }
 
 fn too_fast(why: impl FnOnce() -> Text) -> impl FnOnce(Duration) -> Error {
-    |wait| later(ErrorCode::RateLimited, why(), wait)
+    |wait| with_retry(ErrorCode::RateLimited, why(), wait)
 }

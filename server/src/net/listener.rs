@@ -19,10 +19,14 @@ use tokio::{
     net::{TcpListener, TcpStream},
     time::{sleep, timeout},
 };
-use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
-use super::{Services, limiter::Share, refusal::Refusal, routes};
+use super::{
+    Services,
+    http_error::HttpError,
+    routes,
+    transport::{SocketPermits, Stream, secure},
+};
 use crate::text::text;
 
 /// Out of file descriptors, `accept` fails at once for as long as that lasts.
@@ -31,18 +35,7 @@ const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 const HTTP_LIFETIME: Duration = Duration::from_secs(60);
 /// A request's line and headers, with room for the cookies of a site that shares the host name.
 const LARGEST_HEAD: usize = 32 * 1024;
-const TURNING_AWAY_DEADLINE: Duration = Duration::from_secs(2);
-/// The first byte of a TLS handshake.
-const HANDSHAKE_RECORD: u8 = 22;
-
-pub(super) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
-
-/// A socket's place among the server's connections, kept for as long as it is open.
-pub(super) struct Ticket {
-    pub peer: IpAddr,
-    _in_all: Share<()>,
-    _by_address: Option<Share<IpAddr>>,
-}
+const REJECTION_DEADLINE: Duration = Duration::from_secs(2);
 
 /// Never returns.
 pub(crate) async fn accept(listener: TcpListener, services: &Arc<Services>) {
@@ -68,10 +61,10 @@ pub(crate) async fn accept(listener: TcpListener, services: &Arc<Services>) {
 
 fn admit(socket: TcpStream, peer: IpAddr, router: &Router, services: &Arc<Services>) {
     let (router, shared) = (router.clone(), Arc::clone(services));
-    match ticket(peer, services) {
-        Ok(ticket) => {
+    match permits(peer, services) {
+        Ok(permits) => {
             services.connections.spawn(async move {
-                let serving = serve(socket, Arc::new(ticket), router, &shared);
+                let serving = serve(socket, Arc::new(permits), router, &shared);
                 if let Some(Err(error)) = shared.shutdown.run_until_cancelled(pin!(serving)).await {
                     tracing::debug!(%error, "an HTTP connection failed");
                 }
@@ -79,51 +72,51 @@ fn admit(socket: TcpStream, peer: IpAddr, router: &Router, services: &Arc<Servic
         }
         Err(why) => {
             services.metrics.refused(&why);
-            let Some(place) = services.limiter.connection_to_turn_away() else { return };
-            tokio::spawn(timeout(TURNING_AWAY_DEADLINE, async move {
-                let _place = place;
+            let Some(permit) = services.limiter.connection_to_reject() else { return };
+            tokio::spawn(timeout(REJECTION_DEADLINE, async move {
+                let _place = permit;
                 pace(peer, &shared).await;
-                turn_away(secure(socket, &shared).await?, why).await
+                reject(secure(socket, shared.tls.as_deref()).await?, why).await
             }));
         }
     }
 }
 
-fn ticket(peer: IpAddr, services: &Services) -> Result<Ticket, Error> {
-    let Services { limiter, gate, .. } = services;
+fn permits(peer: IpAddr, services: &Services) -> Result<SocketPermits, Error> {
+    let Services { limiter, access, .. } = services;
     // A proxy speaks for many, whose WebSockets are counted once it has said whose they are.
     let by_address =
-        if gate.is_proxy(peer) { None } else { limiter.connection_from(limiter.visitor(peer))? };
-    Ok(Ticket { peer, _in_all: limiter.connection()?, _by_address: by_address })
+        if access.is_proxy(peer) { None } else { limiter.connection_from(limiter.client(peer))? };
+    Ok(SocketPermits { peer, _in_all: limiter.connection()?, _by_address: by_address })
 }
 
 /// A trusted proxy speaks for many, who are paced once it has said whose each request is.
-async fn pace(peer: IpAddr, Services { limiter, gate, .. }: &Services) {
-    if !gate.is_proxy(peer) {
-        limiter.pace(limiter.visitor(peer), false).await;
+async fn pace(peer: IpAddr, Services { limiter, access, .. }: &Services) {
+    if !access.is_proxy(peer) {
+        limiter.pace(limiter.client(peer), false).await;
     }
 }
 
 async fn serve(
     socket: TcpStream,
-    ticket: Arc<Ticket>,
+    permits: Arc<SocketPermits>,
     router: Router,
     services: &Services,
 ) -> io::Result<()> {
     let limits = &services.limiter.limits;
     // A move is one small write, which Nagle's algorithm would hold back.
     socket.set_nodelay(true)?;
-    pace(ticket.peer, services).await;
-    let stream = timeout(limits.request_timeout, secure(socket, services)).await??;
+    pace(permits.peer, services).await;
+    let stream = timeout(limits.request_timeout, secure(socket, services.tls.as_deref())).await??;
     if services.tls.is_some() && matches!(stream, Either::Left(_)) {
         let why =
             text!("gate.needs_tls", "This server speaks TLS. Put https:// before its address.");
-        let told = turn_away(stream, ErrorCode::BadMessage.because(why));
-        return timeout(TURNING_AWAY_DEADLINE, told).await?;
+        let told = reject(stream, ErrorCode::BadMessage.because(why));
+        return timeout(REJECTION_DEADLINE, told).await?;
     }
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<Incoming>| {
-        request.extensions_mut().insert(Arc::clone(&ticket));
+        request.extensions_mut().insert(Arc::clone(&permits));
         router.call(request)
     });
     let connection = http1::Builder::new()
@@ -141,21 +134,10 @@ async fn serve(
     timeout(limits.write_timeout, connection).await?.map_err(io::Error::other)
 }
 
-/// Starts TLS if both sides speak it.
-async fn secure(socket: TcpStream, services: &Services) -> io::Result<Stream> {
-    let Some(tls) = &services.tls else { return Ok(Either::Left(socket)) };
-    let mut first = [0];
-    socket.peek(&mut first).await?;
-    if first != [HANDSHAKE_RECORD] {
-        return Ok(Either::Left(socket));
-    }
-    // Boxed, so that a plain connection does not carry the space for a handshake.
-    Ok(Either::Right(Box::new(Box::pin(tls.acceptor().accept(socket)).await?)))
-}
-
 /// Answers one request, whatever it is, with this refusal.
-async fn turn_away(stream: Stream, why: Error) -> io::Result<()> {
-    let service = service_fn(|_| ready(Ok::<_, Infallible>(Refusal(why.clone()).into_response())));
+async fn reject(stream: Stream, why: Error) -> io::Result<()> {
+    let service =
+        service_fn(|_| ready(Ok::<_, Infallible>(HttpError(why.clone()).into_response())));
     let mut http = http1::Builder::new();
     let connection = http
         .keep_alive(false)

@@ -14,7 +14,7 @@ use parlor_protocol::{Done, Error, Message, RoomCode};
 
 use crate::{
     metrics::Metrics,
-    room::{Frame, Outbox, RollCall},
+    pubsub::{Frame, Outbox, RollCall},
 };
 
 /// Further requests are left in the socket.
@@ -165,7 +165,9 @@ impl<'a> Pipeline<'a> {
     fn send(&self, id: Option<i64>, handled: Handled) {
         match handled {
             Ok(Answer { message, room, follow_up }) => {
-                message.into_iter().for_each(|message| self.outbox.send(message));
+                if let Some(message) = message {
+                    self.outbox.send(id.map_or(message.clone(), |id| message.with_id(id)));
+                }
                 if let Some(id) = id {
                     self.outbox.send(Message::Ok(Done::builder().id(id).maybe_room(room).build()));
                 }

@@ -13,7 +13,10 @@ use axum::{
 };
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::{Services, Visitor, api, connection, import, listener::Ticket, refusal::Refusal, web};
+use super::{
+    ClientAddress, Services, api, connection, http_error::HttpError, import,
+    transport::SocketPermits, web,
+};
 
 type Shared = State<Arc<Services>>;
 
@@ -46,48 +49,48 @@ async fn count_refusals(State(services): Shared, request: Request, route: Next) 
 /// Tells the route who its visitor is, and slows one who floods, behind a proxy too.
 async fn identify(
     State(services): Shared,
-    Extension(ticket): Extension<Arc<Ticket>>,
+    Extension(permits): Extension<Arc<SocketPermits>>,
     mut request: Request,
     route: Next,
 ) -> Response {
-    let address = services.gate.real_address(ticket.peer, request.headers());
-    let visitor = services.limiter.visitor(address);
-    services.limiter.pace(visitor, false).await;
-    request.extensions_mut().insert(visitor);
+    let address = services.access.real_address(permits.peer, request.headers());
+    let client = services.limiter.client(address);
+    services.limiter.pace(client, false).await;
+    request.extensions_mut().insert(client);
     route.run(request).await
 }
 
 async fn guard_origin(
     State(services): Shared,
-    Extension(ticket): Extension<Arc<Ticket>>,
+    Extension(permits): Extension<Arc<SocketPermits>>,
     request: Request,
     route: Next,
-) -> Result<Response, Refusal> {
-    services.gate.check_origin(ticket.peer, request.headers())?;
+) -> Result<Response, HttpError> {
+    services.access.check_origin(permits.peer, request.headers())?;
     Ok(route.run(request).await)
 }
 
 async fn guard_api(
     State(services): Shared,
-    Extension(visitor): Extension<Visitor>,
+    Extension(client): Extension<ClientAddress>,
     request: Request,
     route: Next,
-) -> Result<Response, Refusal> {
-    services.limiter.api_request(visitor)?;
+) -> Result<Response, HttpError> {
+    services.limiter.api_request(client)?;
     let password = request.headers().get(header::AUTHORIZATION).and_then(|credentials| {
         let (scheme, password) = str::from_utf8(credentials.as_bytes()).ok()?.split_once(' ')?;
         scheme.eq_ignore_ascii_case("bearer").then_some(password)
     });
-    services.gate.check_password(password, &services.limiter, visitor, None)?;
+    services.access.check_password(password, &services.limiter, client, None)?;
     Ok(route.run(request).await)
 }
 
 async fn upgrade(
     State(services): Shared,
-    Extension(ticket): Extension<Arc<Ticket>>,
-    Extension(visitor): Extension<Visitor>,
+    Extension(permits): Extension<Arc<SocketPermits>>,
+    Extension(client): Extension<ClientAddress>,
     mut request: Request,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     let response = match create_response_with_body(&request, Body::empty) {
         Ok(response) => response,
         Err(error) => {
@@ -95,13 +98,13 @@ async fn upgrade(
             return Ok((StatusCode::BAD_REQUEST, advice).into_response());
         }
     };
-    let is_proxied = services.gate.is_proxy(ticket.peer);
-    let share = if is_proxied { services.limiter.connection_from(visitor)? } else { None };
+    let is_proxied = services.access.is_proxy(permits.peer);
+    let permit = if is_proxied { services.limiter.connection_from(client)? } else { None };
     let upgrade = hyper::upgrade::on(&mut request);
     services.connections.spawn(connection::serve(
         upgrade,
-        visitor,
-        (ticket, share),
+        client,
+        (permits, permit),
         Arc::clone(&services),
     ));
     Ok(response)

@@ -9,23 +9,23 @@ use parking_lot::Mutex;
 use parlor_protocol::RoomCode;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Services, Visitor, limiter::Bucket};
+use super::{ClientAddress, Services, limiter::Bucket};
 use crate::{
     metrics::Connected,
-    moderation::Admitted,
-    players::SignedIn,
-    room::{Caller, ConnectionId, Outbox, RoomHandle},
+    players::{Registration, SignedIn},
+    pubsub::{Caller, ConnectionId, Outbox},
+    room::RoomHandle,
     time,
 };
 
 /// Shared by the requests under way, since a move can pass a slow read.
 pub(super) struct Session {
     pub connection: ConnectionId,
-    pub visitor: Visitor,
+    pub client: ClientAddress,
     pub outbox: Arc<Outbox>,
     pub services: Arc<Services>,
     /// Set by `hello`. The player is online until it is dropped.
-    pub identity: OnceLock<(Arc<Caller>, SignedIn, Admitted)>,
+    pub identity: OnceLock<(Arc<Caller>, SignedIn, Registration)>,
     pub following: Mutex<HashMap<RoomCode, RoomHandle>>,
     /// The one review that it follows.
     pub review: Mutex<Option<AbortOnDropHandle<()>>>,
@@ -34,11 +34,11 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(connection: ConnectionId, visitor: Visitor, services: Arc<Services>) -> Self {
+    pub fn new(connection: ConnectionId, client: ClientAddress, services: Arc<Services>) -> Self {
         Self {
             _counted: services.metrics.connected(),
             connection,
-            visitor,
+            client,
             outbox: Arc::default(),
             services,
             identity: OnceLock::new(),
@@ -55,8 +55,8 @@ impl Session {
 
     /// Leaves every room's audience, and then goes offline.
     pub async fn close(&mut self) {
-        self.services.lobby.unsubscribe(self.connection);
-        self.services.lobby.stop_seeking(self.connection);
+        self.services.lobby.subscribers.remove(self.connection);
+        self.services.matchmaker.remove(self.connection);
         for (_, room) in self.following.get_mut().drain() {
             room.disconnected(self.connection).await;
         }

@@ -8,76 +8,79 @@ use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 use super::{Players, SignedIn, hash, password, random_word};
 use crate::{
     store::{Account, Revoked},
-    text::{excerpt, internal_fault, text},
+    text::{excerpt, internal_error, text},
     workers::{Requester, Work},
 };
 
 const CHANGES_SHOWN: usize = 200;
 
 /// Shows that somebody knew an account's password, as it was then.
-pub(crate) struct Proof {
+pub(crate) struct VerifiedPassword {
     account: Account,
     hash: String,
 }
 
 /// While it is held nobody signs in, so that a token which is being revoked lets nobody slip through.
-pub(crate) type Pause<'a> = RwLockWriteGuard<'a, ()>;
+pub(crate) type SignInLock<'a> = RwLockWriteGuard<'a, ()>;
 
 impl Players {
     pub fn account(&self, player: &PlayerId) -> Option<Account> {
         self.roster.lock().account(player).cloned()
     }
 
-    pub fn account_called(&self, name: &str) -> Result<Account, Error> {
-        self.roster.lock().account_called(name).cloned().ok_or_else(|| {
+    pub fn account_named(&self, name: &str) -> Result<Account, Error> {
+        self.roster.lock().account_named(name).cloned().ok_or_else(|| {
             let text =
                 text!("account.unknown", "No account is called {name}.", name = excerpt(name));
             ErrorCode::NoSuchPlayer.because(text)
         })
     }
 
-    /// To be held from before a token or a proof is looked at until its connection can be dismissed.
-    pub async fn signing_in(&self) -> RwLockReadGuard<'_, ()> {
-        self.changing.read().await
+    /// Hold it from before a token or password is checked until the connection is registered, so
+    /// that a revocation either refuses the sign-in or finds the connection.
+    pub async fn lock_for_sign_in(&self) -> RwLockReadGuard<'_, ()> {
+        self.sign_ins.read().await
     }
 
-    /// Returns once whoever was signing in can be dismissed.
-    pub async fn await_sign_ins(&self) {
-        drop(self.changing.write().await);
+    /// Returns once every sign-in under way has registered its connection.
+    #[cfg(feature = "cluster")]
+    pub async fn wait_for_sign_ins(&self) {
+        drop(self.sign_ins.write().await);
     }
 
     /// Takes in what another server has done to an account; with `None`, deleted it.
-    pub fn hear_of(&self, player: &PlayerId, account: Option<Account>) {
+    #[cfg(feature = "cluster")]
+    pub fn update_account(&self, player: &PlayerId, account: Option<Account>) {
         match account {
-            Some(account) => self.roster.lock().enrol(account),
-            None => self.roster.lock().strike_off(player),
+            Some(account) => self.roster.lock().add_account(account),
+            None => self.roster.lock().remove_account(player),
         }
     }
 
-    pub async fn prove(
+    pub async fn verify_password(
         &self,
         requester: Requester,
         account: Account,
         typed: &str,
-    ) -> Result<Proof, Error> {
+    ) -> Result<VerifiedPassword, Error> {
         match self.store.club().password_hash(account.player.clone()).await? {
             Some(hash)
                 if password::matches(&self.workers, requester, typed, hash.clone()).await? =>
             {
-                Ok(Proof { account, hash })
+                Ok(VerifiedPassword { account, hash })
             }
             _ => Err(wrong_password()),
         }
     }
 
     /// Signs the account in, with a token for this device.
-    pub async fn admit_by(
+    pub async fn sign_in_with(
         self: &Arc<Self>,
-        proof: Proof,
+        verified: VerifiedPassword,
         from: IpAddr,
     ) -> Result<(SignedIn, String), Error> {
-        let Account { player, name, .. } = self.redeem(proof).await?;
-        let signed_in = self.connect_as(&player, &name, from).await?.ok_or_else(internal_fault)?;
+        let Account { player, name, .. } = self.confirm(verified).await?;
+        let signed_in = self.connect_as(&player, &name, from).await?.ok_or_else(internal_error)?;
         let token = random_word(32);
         self.save(&signed_in, hash(&token)).await?;
         Ok((signed_in, token))
@@ -90,14 +93,14 @@ impl Players {
         typed: &str,
     ) -> Result<(), Error> {
         let hash = password::hash(&self.workers, requester, typed).await?;
-        let _pause = self.changing.write().await;
-        if self.account(&account.player).is_some() || self.account_called(&account.name).is_ok() {
+        let _lock = self.sign_ins.write().await;
+        if self.account(&account.player).is_some() || self.account_named(&account.name).is_ok() {
             let text =
                 text!("account.exists", "{name} has a password already.", name = account.name);
             return Err(ErrorCode::NotAllowed.because(text));
         }
         self.store.club().set_password(account.clone(), hash, None).await?;
-        self.roster.lock().enrol(account);
+        self.roster.lock().add_account(account);
         Ok(())
     }
 
@@ -105,25 +108,28 @@ impl Players {
     pub async fn change_password(
         &self,
         requester: Requester,
-        proof: Proof,
+        verified: VerifiedPassword,
         typed: &str,
         token: &str,
-    ) -> Result<Pause<'_>, Error> {
+    ) -> Result<SignInLock<'_>, Error> {
         let new = password::hash(&self.workers, requester, typed).await?;
-        let pause = self.changing.write().await;
-        let account = self.redeem(proof).await?;
+        let lock = self.sign_ins.write().await;
+        let account = self.confirm(verified).await?;
         self.store.club().set_password(account, new, Some(Revoked::AllBut(hash(token)))).await?;
-        Ok(pause)
+        Ok(lock)
     }
 
     /// Gives the account a random password, and signs it out everywhere.
-    pub async fn reset_password(&self, name: &str) -> Result<(Account, String, Pause<'_>), Error> {
+    pub async fn reset_password(
+        &self,
+        name: &str,
+    ) -> Result<(Account, String, SignInLock<'_>), Error> {
         let random = random_word(14);
         let hash = password::hash(&self.workers, Requester::default(), &random).await?;
-        let pause = self.changing.write().await;
-        let account = self.account_called(name)?;
+        let lock = self.sign_ins.write().await;
+        let account = self.account_named(name)?;
         self.store.club().set_password(account.clone(), hash, Some(Revoked::All)).await?;
-        Ok((account, random, pause))
+        Ok((account, random, lock))
     }
 
     /// Revokes that token, or with none all of the player's.
@@ -131,23 +137,23 @@ impl Players {
         &self,
         player: &PlayerId,
         token: Option<&str>,
-    ) -> Result<Pause<'_>, Error> {
-        let pause = self.changing.write().await;
+    ) -> Result<SignInLock<'_>, Error> {
+        let lock = self.sign_ins.write().await;
         let revoked = token.map_or(Revoked::All, |token| Revoked::Only(hash(token)));
         self.store.club().revoke(player.clone(), revoked).await?;
-        Ok(pause)
+        Ok(lock)
     }
 
-    pub async fn delete(&self, proof: Proof) -> Result<Pause<'_>, Error> {
-        let pause = self.changing.write().await;
-        let Account { player, .. } = self.redeem(proof).await?;
+    pub async fn delete(&self, verified: VerifiedPassword) -> Result<SignInLock<'_>, Error> {
+        let lock = self.sign_ins.write().await;
+        let Account { player, .. } = self.confirm(verified).await?;
         if self.roster.lock().has_or_awaits_a_seat(&player) {
             let text = text!("account.still_playing", "Finish, resign or leave your games first.");
             return Err(ErrorCode::NotAllowed.because(text));
         }
         self.store.club().erase(player.clone()).await?;
-        self.roster.lock().strike_off(&player);
-        Ok(pause)
+        self.roster.lock().remove_account(&player);
+        Ok(lock)
     }
 
     /// Only the account itself is shown its private games.
@@ -160,6 +166,12 @@ impl Players {
             Ok(profile.ratings(ratings.into_iter().collect()).build())
         };
         self.workers.run_async(Work::Archive, requester, job).await
+    }
+
+    /// `None` for a guest, and before an account's first rated game.
+    pub async fn rating(&self, player: &PlayerId, game: &str) -> Result<Option<i32>, Error> {
+        let ratings = self.store.club().ratings(player.clone(), 0, false).await?;
+        Ok(ratings.into_iter().find(|(rated, _)| rated == game).map(|(_, it)| it.rating))
     }
 
     pub async fn leaders(
@@ -175,18 +187,21 @@ impl Players {
 
     /// A connection outlives its token until this server hears that another has revoked it.
     pub async fn check_still_signed_in(&self, token: &str) -> Result<(), Error> {
-        let _steady = self.signing_in().await;
+        let _lock = self.lock_for_sign_in().await;
         self.store.identity(hash(token)).await?.map(drop).ok_or_else(signed_out)
     }
 
     /// The password may have changed while it was being checked.
-    async fn redeem(&self, Proof { account, hash }: Proof) -> Result<Account, Error> {
+    async fn confirm(
+        &self,
+        VerifiedPassword { account, hash }: VerifiedPassword,
+    ) -> Result<Account, Error> {
         let current = self.store.club().password_hash(account.player.clone()).await?;
         if current == Some(hash) { Ok(account) } else { Err(wrong_password()) }
     }
 }
 
-pub(crate) fn signed_out() -> Error {
+pub(super) fn signed_out() -> Error {
     ErrorCode::NotAllowed.because(text!("account.signed_out", "You have been signed out."))
 }
 

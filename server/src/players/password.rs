@@ -8,7 +8,7 @@ use parlor_protocol::{Error, ErrorCode};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    text::{internal_fault, text},
+    text::{internal_error, text},
     workers::{Requester, Work, Workers},
 };
 
@@ -33,7 +33,7 @@ pub(super) async fn hash(
     let work = workers.run(Work::HashPassword, requester, move || {
         Some(Argon2::default().hash_password(password.as_bytes()).ok()?.to_string())
     });
-    work.await?.ok_or_else(internal_fault)
+    work.await?.ok_or_else(internal_error)
 }
 
 pub(super) async fn matches(
@@ -47,7 +47,7 @@ pub(super) async fn matches(
         let hash = PasswordHash::new(&hash).ok()?;
         Some(Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
     });
-    work.await?.ok_or_else(internal_fault)
+    work.await?.ok_or_else(internal_error)
 }
 
 /// One keyboard's `é` or `ａ` is another's `e` with an accent, or `a`.

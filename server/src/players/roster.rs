@@ -9,7 +9,7 @@ use crate::store::Account;
 
 #[derive(Default)]
 pub(super) struct Roster {
-    present: HashMap<PlayerId, Entry>,
+    present: HashMap<PlayerId, PresentPlayer>,
     /// By folded name.
     holders: HashMap<String, PlayerId>,
     accounts: HashMap<PlayerId, Account>,
@@ -22,7 +22,7 @@ pub(super) struct Roster {
     version: u64,
 }
 
-struct Entry {
+struct PresentPlayer {
     name: String,
     connections: usize,
     rooms: Vec<RoomCode>,
@@ -31,7 +31,7 @@ struct Entry {
 
 impl Roster {
     pub fn is_taken(&self, name: &str) -> bool {
-        self.holders.contains_key(&fold(name)) || self.account_called(name).is_some()
+        self.holders.contains_key(&fold(name)) || self.account_named(name).is_some()
     }
 
     /// The names that are held and have this one's skeleton.
@@ -43,18 +43,18 @@ impl Roster {
         self.accounts.get(player)
     }
 
-    pub fn account_called(&self, name: &str) -> Option<&Account> {
+    pub fn account_named(&self, name: &str) -> Option<&Account> {
         self.account(self.owners.get(&fold(name))?)
     }
 
-    pub fn enrol(&mut self, account: Account) {
-        self.strike_off(&account.player);
+    pub fn add_account(&mut self, account: Account) {
+        self.remove_account(&account.player);
         self.look_alikes.entry(skeleton(&account.name)).or_default().push(account.name.clone());
         self.owners.insert(fold(&account.name), account.player.clone());
         self.accounts.insert(account.player.clone(), account);
     }
 
-    pub fn strike_off(&mut self, player: &PlayerId) {
+    pub fn remove_account(&mut self, player: &PlayerId) {
         if let Some(account) = self.accounts.remove(player) {
             self.owners.remove(&fold(&account.name));
             self.remove_look_alike(&account.name);
@@ -91,11 +91,11 @@ impl Roster {
         self.release_if_gone(player);
     }
 
-    pub fn sit(&mut self, player: &PlayerId, name: &str, room: RoomCode) {
+    pub fn add_seat(&mut self, player: &PlayerId, name: &str, room: RoomCode) {
         self.enter(player, name).rooms.push(room);
     }
 
-    pub fn rise(&mut self, player: &PlayerId, room: RoomCode) {
+    pub fn remove_seat(&mut self, player: &PlayerId, room: RoomCode) {
         let Some(entry) = self.present.get_mut(player) else { return };
         entry.rooms.retain(|&own| own != room);
         self.release_if_gone(player);
@@ -143,20 +143,25 @@ impl Roster {
         Some((player.clone(), self.present.get(player)?.name.clone()))
     }
 
-    fn enter(&mut self, player: &PlayerId, name: &str) -> &mut Entry {
+    fn enter(&mut self, player: &PlayerId, name: &str) -> &mut PresentPlayer {
         self.present.entry(player.clone()).or_insert_with(|| {
             self.holders.entry(fold(name)).or_insert_with(|| player.clone());
             self.look_alikes.entry(skeleton(name)).or_default().push(name.to_owned());
-            Entry { name: name.to_owned(), connections: 0, rooms: Vec::new(), reservations: 0 }
+            PresentPlayer {
+                name: name.to_owned(),
+                connections: 0,
+                rooms: Vec::new(),
+                reservations: 0,
+            }
         })
     }
 
     fn release_if_gone(&mut self, player: &PlayerId) {
-        let is_gone = |entry: &Entry| entry.connections == 0 && entry.rooms.is_empty();
+        let is_gone = |entry: &PresentPlayer| entry.connections == 0 && entry.rooms.is_empty();
         if !self.present.get(player).is_some_and(is_gone) {
             return;
         }
-        let Some(Entry { name, .. }) = self.present.remove(player) else { return };
+        let Some(PresentPlayer { name, .. }) = self.present.remove(player) else { return };
         self.remove_look_alike(&name);
         if self.holders.get(&fold(&name)) == Some(player) {
             self.holders.remove(&fold(&name));

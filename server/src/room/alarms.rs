@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use parlor_protocol::{Reason, Status};
 
-use super::{Parent, Room, event::Event};
+use super::{NoShowRule, Room, event::Event};
 use crate::games::Kind;
 
 /// Several times the longest game. Past it, a room stops taking what could be repeated for ever.
@@ -17,16 +17,15 @@ const JOIN_WITHIN: Duration = Duration::from_secs(10);
 
 /// How long rooms wait for people.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Patience {
+pub(crate) struct Timeouts {
     pub away_after: Duration,
     pub idle_after: Duration,
     pub abandon_after: Duration,
     pub close_empty_after: Duration,
     pub unload_after: Duration,
-    pub offer_bots_after: Duration,
 }
 
-impl Patience {
+impl Timeouts {
     /// How long a quick match waits for its players to join.
     pub fn join_within(&self) -> Duration {
         self.away_after.min(JOIN_WITHIN)
@@ -34,7 +33,7 @@ impl Patience {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Alarm {
+pub(crate) enum Alarm {
     /// The seat's person has been disconnected for too long.
     Absent(usize),
     /// The seat's person has not moved for too long, in a game with no clock to make them.
@@ -44,38 +43,38 @@ pub(super) enum Alarm {
     /// An owner with no seat has been gone for too long.
     OwnerAbsent,
     /// Nobody is playing at this standing table, though its room goes on.
-    TableUnattended,
-    /// Nobody is coming back.
-    Deserted,
+    LeaveTable,
+    /// Nobody is coming back, or the host has closed the room.
+    Abandon,
     /// The game is over and nobody follows it, so it need not stay in memory.
     Unload,
 }
 
 impl Room {
-    pub(super) fn next_alarm(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+    pub(super) fn earliest_alarm(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let absent = (self.people())
             .filter(|(_, person)| person.away.is_none() && !self.presence.is_playing(&person.id))
             .map(|(seat, _)| {
-                (self.presence.of(seat).seen + patience.away_after, Alarm::Absent(seat))
+                (self.presence.of(seat).seen + timeouts.away_after, Alarm::Absent(seat))
             });
         let others = match self.status() {
-            Status::Waiting if self.parent == Some(Parent::QuickMatch) => {
-                return Some((self.turn_watch.reaches(patience.join_within())?, Alarm::Deserted));
+            Status::Waiting if self.policy.no_show == NoShowRule::Abandon => {
+                return Some((self.turn_watch.reaches(timeouts.join_within())?, Alarm::Abandon));
             }
             Status::Waiting => [
-                self.owner_absent(patience),
-                self.left_empty(patience),
+                self.owner_absent(timeouts),
+                self.left_empty(timeouts),
                 self.worn_out(),
-                self.table_idle(patience),
+                self.table_idle(timeouts),
             ],
             Status::Playing => [
-                self.flag_falls().or_else(|| self.idle(patience)),
+                self.flag_falls().or_else(|| self.idle(timeouts)),
                 self.table_unattended(),
-                self.table_idle(patience),
-                self.deserted(patience),
+                self.table_idle(timeouts),
+                self.deserted(timeouts),
             ],
             Status::Finished => {
-                let at = self.presence.anyone_seen + patience.unload_after;
+                let at = self.presence.anyone_seen + timeouts.unload_after;
                 return self.presence.is_empty().then_some((at, Alarm::Unload));
             }
         };
@@ -95,27 +94,27 @@ impl Room {
             Alarm::OwnerAbsent => {
                 self.owner.as_ref().map(|owner| self.leave(owner)).unwrap_or_default()
             }
-            Alarm::TableUnattended => vec![Event::LeftTable],
-            Alarm::Deserted => vec![Event::finished(Vec::new(), Reason::Abandoned, 0)],
+            Alarm::LeaveTable => vec![Event::LeftTable],
+            Alarm::Abandon => vec![Event::finished(Vec::new(), Reason::Abandoned, 0)],
             Alarm::Unload => Vec::new(),
         }
     }
 
-    fn owner_absent(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+    fn owner_absent(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let owner = self.owner.as_ref()?;
         let is_absent = self.seat_of(owner).is_none() && !self.presence.follows(owner);
-        is_absent.then(|| (self.presence.owner_seen + patience.away_after, Alarm::OwnerAbsent))
+        is_absent.then(|| (self.presence.owner_seen + timeouts.away_after, Alarm::OwnerAbsent))
     }
 
-    fn left_empty(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+    fn left_empty(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let is_empty =
             self.table.is_none() && self.presence.is_empty() && self.people().next().is_none();
-        is_empty.then(|| (self.presence.anyone_seen + patience.close_empty_after, Alarm::Deserted))
+        is_empty.then(|| (self.presence.anyone_seen + timeouts.close_empty_after, Alarm::Abandon))
     }
 
     /// People who sit down and get up again would grow a journal for ever.
     fn worn_out(&self) -> Option<(Instant, Alarm)> {
-        (self.rev >= MOST_EVENTS).then_some((self.presence.anyone_seen, Alarm::Deserted))
+        (self.rev >= MOST_EVENTS).then_some((self.presence.anyone_seen, Alarm::Abandon))
     }
 
     pub(super) fn flag_falls(&self) -> Option<(Instant, Alarm)> {
@@ -124,27 +123,27 @@ impl Room {
         Some((at, Alarm::Flag(seat)))
     }
 
-    fn idle(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+    fn idle(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let seat = self.turn().filter(|_| self.clock.is_none())?;
         self.person(seat).filter(|person| person.away.is_none() && !self.has_lost_the_say(seat))?;
-        let since_return = self.presence.of(seat).came_back + patience.idle_after;
-        Some((self.turn_watch.reaches(patience.idle_after)?.max(since_return), Alarm::Idle(seat)))
+        let since_return = self.presence.of(seat).came_back + timeouts.idle_after;
+        Some((self.turn_watch.reaches(timeouts.idle_after)?.max(since_return), Alarm::Idle(seat)))
     }
 
     fn table_unattended(&self) -> Option<(Instant, Alarm)> {
         let is_unattended =
             self.table.is_some() && !self.is_attended() && self.bot_to_move().is_none();
-        is_unattended.then_some((self.presence.anyone_seen, Alarm::TableUnattended))
+        is_unattended.then_some((self.presence.anyone_seen, Alarm::LeaveTable))
     }
 
     /// Counts from the last move, or before the game from when the first person sat down.
-    fn table_idle(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+    fn table_idle(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         self.table.as_ref().and(self.people().next())?;
-        let at = self.turn_watch.reaches(patience.idle_after * IDLE_PERIODS_AT_A_TABLE)?;
-        Some((at, Alarm::TableUnattended))
+        let at = self.turn_watch.reaches(timeouts.idle_after * IDLE_PERIODS_AT_A_TABLE)?;
+        Some((at, Alarm::LeaveTable))
     }
 
-    fn deserted(&self, patience: &Patience) -> Option<(Instant, Alarm)> {
+    fn deserted(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let mut last_seen = None;
         for (seat, person) in self.people().filter(|(seat, _)| !self.resigned.contains(seat)) {
             if self.presence.is_playing(&person.id) {
@@ -152,6 +151,6 @@ impl Room {
             }
             last_seen = last_seen.max(Some(self.presence.of(seat).seen));
         }
-        Some((last_seen? + patience.abandon_after, Alarm::Deserted))
+        Some((last_seen? + timeouts.abandon_after, Alarm::Abandon))
     }
 }

@@ -5,67 +5,37 @@ use std::time::{Duration, Instant};
 use parlor_protocol::{Move, Offer, OfferKind, Outcome, RoomCode};
 
 use super::{
-    Absence, Occupant, Person, Ply, Room,
+    Absence, Occupant, Parent, Person, Ply, Policy, Room,
     clock::{Clock, Stopwatch},
-    event::{self, Author, Event, Opened},
+    event::{Author, Event, Opened},
     presence::Presence,
 };
 use crate::{
     catalog,
     games::Kind,
-    store::{Append, DamageLog, Journal, Part, StoreError},
+    journal::{self, StateMachine},
+    store::{Append, Journal},
     time,
 };
 
 /// A takeback replays fewer moves than this.
 const CHECKPOINT_INTERVAL: usize = 16;
 
-/// A journal that cannot be replayed.
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error("event {rev} of the journal is damaged, missing, or from a later version")]
-pub(crate) struct Damaged {
-    rev: u64,
-}
-
 impl Room {
-    /// Replays a journal from the store, or notes why not.
-    pub fn open(journal: &Journal, damage: &DamageLog) -> Result<Self, StoreError> {
-        Self::replay(journal, time::now())
-            .map_err(|why| damage.room(Part::Journal, journal.room, why))
-    }
-
     /// The write that archives a game which ended while the archive could not take it.
     pub fn late_ending(journal: &Journal) -> Option<Append> {
-        let mut events: Vec<_> = event::decode(&journal.events).collect::<Option<_>>()?;
+        let mut events: Vec<_> = journal::decode(&journal.events).collect::<Option<_>>()?;
         let end = events.iter().position(|event| matches!(event, Event::Finished { .. }))?;
-        let before = Journal { rev: end as u64, events: event::encode(&events[..end]), ..*journal };
+        let before =
+            Journal { rev: end as u64, events: journal::encode(&events[..end]), ..*journal };
         let mut ending =
             Self::replay(&before, time::now()).ok()?.conclude(&mut events[end..=end])?;
-        ending.events.extend(event::encode(&events[end + 1..]));
+        ending.events.extend(journal::encode(&events[end + 1..]));
         let journal = Journal { events: Vec::new(), ..*journal };
         Some(Append { expected_rev: journal.rev, journal, ending: Some(ending) })
     }
 
-    /// The room that a journal describes, with nobody connected and its turn just begun.
-    pub fn replay(journal: &Journal, now: Instant) -> Result<Self, Damaged> {
-        let mut events = event::decode(&journal.events);
-        let mut room = match events.next() {
-            Some(Some(Event::Opened(opened))) => Self::opened(journal.room, *opened, now),
-            _ => None,
-        }
-        .ok_or(Damaged { rev: 1 })?;
-        for event in events {
-            room.replayed += 1;
-            room.apply(event.ok_or(Damaged { rev: room.rev.saturating_add(1) })?, now)?;
-        }
-        if room.rev == journal.rev {
-            Ok(room)
-        } else {
-            Err(Damaged { rev: room.rev.saturating_add(1) })
-        }
-    }
-
-    fn opened(code: RoomCode, opened: Opened, now: Instant) -> Option<Self> {
+    pub(super) fn opened(code: RoomCode, opened: Opened, now: Instant) -> Option<Self> {
         let game = catalog::find(&opened.game).ok()?;
         if opened.rules_version > game.profile.version {
             return None;
@@ -75,7 +45,8 @@ impl Room {
         Some(Self {
             code,
             rev: 1,
-            replayed: 1,
+            summary_rev: 1,
+            applied: 1,
             game,
             rules_version: opened.rules_version,
             position: game.position(&rules),
@@ -83,8 +54,9 @@ impl Room {
             private: opened.private,
             rated: opened.rated,
             unrated: false,
+            parent: opened.parent.or(opened.table.as_ref().map(|_| Parent::StandingTable)),
+            policy: opened.policy.unwrap_or(Policy::usual(opened.rated)),
             table: opened.table,
-            parent: opened.parent,
             seed: opened.seed.parse().ok()?,
             owner: opened.owner,
             seats: vec![None; seats],
@@ -107,13 +79,8 @@ impl Room {
         })
     }
 
-    pub(super) fn apply(&mut self, event: Event, now: Instant) -> Result<(), Damaged> {
-        self.rev = self.rev.saturating_add(1);
-        self.change(event, now).ok_or(Damaged { rev: self.rev })
-    }
-
     /// `None` if the event makes no sense in this room.
-    fn change(&mut self, event: Event, now: Instant) -> Option<()> {
+    pub(super) fn change(&mut self, event: Event, now: Instant) -> Option<()> {
         match event {
             Event::Opened(_) => return None,
             Event::Sat { seat, player, reserved } => {

@@ -8,7 +8,7 @@ use super::{
     event::{self, Author, Event, Opened},
 };
 use crate::{
-    ratings,
+    journal, ratings,
     store::{Ending, Rated, Retention},
 };
 
@@ -33,15 +33,15 @@ impl Room {
             ranks: ranks.clone(),
             rate: ratings::after_game,
         });
-        let mut journal = event::encode(&self.compacted());
-        journal.extend(event::encode(events));
+        let mut compacted = journal::encode(&self.compacted());
+        compacted.extend(journal::encode(events));
         let summary = GameSummary::after(self, events)?.encode();
         Some(Ending {
             retention,
             players,
             is_private: self.private,
             rated,
-            events: journal,
+            events: compacted,
             summary,
         })
     }
@@ -68,6 +68,7 @@ impl Room {
             rated: self.rated,
             table: self.table.clone(),
             parent: self.parent,
+            policy: Some(self.policy),
             owner: self.owner.clone(),
             clock_ms: control.map(|clock| (clock.initial_ms, clock.increment_ms)),
             seed: self.seed.reveal(),

@@ -7,10 +7,12 @@ use parlor_protocol::{self as wire, Move, PlayerId, RoomCode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::{Parent, Policy};
+
 /// Something that happened in a room. It may hold secrets, so it has no `Debug`.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Event {
+pub(crate) enum Event {
     Opened(Box<Opened>),
     Sat {
         seat: usize,
@@ -113,7 +115,7 @@ impl Event {
 
 /// The first event of every journal.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Opened {
+pub(crate) struct Opened {
     pub game: String,
     pub rules_version: u32,
     pub rules: BTreeMap<String, Value>,
@@ -123,6 +125,9 @@ pub(super) struct Opened {
     pub table: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub parent: Option<Parent>,
+    /// Format 1 has none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub policy: Option<Policy>,
     pub owner: Option<PlayerId>,
     /// The initial time and the increment.
     pub clock_ms: Option<(u64, u64)>,
@@ -130,17 +135,10 @@ pub(super) struct Opened {
     pub seed: String,
 }
 
-/// What opened a room, where that was not a player.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Parent {
-    QuickMatch,
-}
-
 /// Who chose a move.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Author {
+pub(crate) enum Author {
     /// Whoever has the seat.
     #[default]
     Occupant,
@@ -157,7 +155,7 @@ macro_rules! stored_twin {
     ($name:ident { $($variant:ident),* }) => {
         #[derive(Clone, Copy, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        pub(super) enum $name { $($variant),* }
+        pub(crate) enum $name { $($variant),* }
 
         impl $name {
             /// `None` for a value that this server does not know.
@@ -183,7 +181,7 @@ stored_twin!(OfferKind { Draw, Takeback, Rematch });
 /// Why a game ended, by name, so that a new game can bring reasons of its own.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Reason(String);
+pub(crate) struct Reason(String);
 
 impl Reason {
     /// The reason on the wire, which is `Unknown` for one that a later version stored.
@@ -200,21 +198,4 @@ impl From<wire::Reason> for Reason {
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-/// One line of JSON an event, so that two journals joined end to end are a journal.
-pub(super) fn encode(events: &[Event]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(64 * events.len());
-    for event in events {
-        // Writing to memory fails only for a map whose keys are not strings, and there is none.
-        let _ = serde_json::to_writer(&mut bytes, event);
-        bytes.push(b'\n');
-    }
-    bytes
-}
-
-/// The events in order, with `None` for one that cannot be read. Why not is left out, since
-/// the reason could quote a hand.
-pub(super) fn decode(bytes: &[u8]) -> impl Iterator<Item = Option<Event>> {
-    serde_json::Deserializer::from_slice(bytes).into_iter().map(Result::ok)
 }

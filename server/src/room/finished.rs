@@ -6,12 +6,13 @@ use parlor_protocol::{Replay, RoomCode, State, Status};
 
 use super::{
     Names, Room,
-    event::{self, Author, Event, Opened},
+    event::{Author, Event, Opened},
 };
 use crate::{
-    bots::Sight,
+    bots::Observation,
     catalog::Entry,
     games::{Kind, Position},
+    journal,
     records::{self, Record},
     store::{Append, Ending, Journal, Retention},
 };
@@ -25,7 +26,7 @@ pub(crate) struct Finished {
 
 impl Finished {
     pub fn of(room: Room, names: &Names, now: Instant) -> Option<Self> {
-        let work = Cell::new(room.replayed);
+        let work = Cell::new(room.applied);
         (room.status() == Status::Finished).then(|| Self {
             state: room.state(names, None, now),
             room,
@@ -54,10 +55,10 @@ impl Finished {
     }
 
     /// What the seat to move saw before each move and after the last; `None` where it had no say.
-    pub fn sights(&self) -> Vec<Option<Sight>> {
+    pub fn observations(&self) -> Vec<Option<Observation>> {
         self.each_position(|position, ply| {
             let has_say = position.outcome().is_none() && position.forced().is_none();
-            has_say.then(|| self.room.sight_of(position, ply))
+            has_say.then(|| self.room.observation_of(position, ply))
         })
     }
 
@@ -91,6 +92,7 @@ pub(crate) fn imported(record: &Record) -> Append {
         rated: false,
         table: None,
         parent: None,
+        policy: None,
         owner: None,
         clock_ms: None,
         seed: record.seed.reveal(),
@@ -110,7 +112,7 @@ pub(crate) fn imported(record: &Record) -> Append {
         .chain(record.plies.iter().map(moved))
         .chain([Event::finished(record.outcome.ranks.clone(), record.outcome.reason, 0)])
         .collect();
-    let (rev, events) = (events.len() as u64, event::encode(&events));
+    let (rev, events) = (events.len() as u64, journal::encode(&events));
     let ending = Ending { events: events.clone(), ..Ending::new(Retention::Imported, Vec::new()) };
     let journal = Journal { room: RoomCode::from_bits(0), rev, events };
     Append { journal, expected_rev: 0, ending: Some(ending) }

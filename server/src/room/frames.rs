@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use parlor_protocol::Message;
 
-use super::{Frame, Names, Room};
-use crate::games::Kind;
+use super::{Names, Room};
+use crate::{games::Kind, pubsub::Frame};
 
 /// How a spectator's state spells the two fields that a seat's differs in. A quote inside a name
 /// is escaped, so neither can be found anywhere else.

@@ -10,7 +10,7 @@ use super::{
     event::{Event, Level, Reason, is_default},
     view::{bot_name, name_of},
 };
-use crate::{store::Journal, time};
+use crate::{journal::StateMachine, store::Journal, time};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct GameSummary {

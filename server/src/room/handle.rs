@@ -9,20 +9,14 @@ use parlor_protocol::{Error, PlayerId, RoomCode, State};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Command, ConnectionId, Outbox};
-use crate::text::internal_fault;
+use super::Action;
+use crate::{
+    pubsub::{Caller, ConnectionId},
+    text::internal_error,
+};
 
 /// Senders wait their turn past this; each connection has two requests under way at most.
 const MOST_WAITING: usize = 32;
-
-/// Who is asking, and where their answers go. It holds a secret, so it has no `Debug`.
-pub(crate) struct Caller {
-    pub connection: ConnectionId,
-    pub player: PlayerId,
-    pub name: String,
-    pub token: String,
-    pub outbox: Arc<Outbox>,
-}
 
 /// How a request reached the server, for a clock to charge only the sender's own delay.
 #[derive(Debug, Clone, Copy)]
@@ -34,33 +28,36 @@ pub(crate) struct Arrival {
 
 /// What a connection wants of a room.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) enum Visit {
-    Command(Command),
+pub(crate) enum RoomRequest {
+    Action(Action),
     Watch,
     /// To follow again as after a `join`, but without taking a seat that is not yet the player's.
     Return,
     Chat(String),
 }
 
-impl Visit {
+#[cfg(feature = "cluster")]
+impl RoomRequest {
     /// Whether it makes the connection one of the room's audience.
     pub fn follows(&self) -> bool {
-        matches!(self, Self::Watch | Self::Return | Self::Command(Command::Join(_)))
+        matches!(self, Self::Watch | Self::Return | Self::Action(Action::Join(_)))
     }
 }
 
-impl From<Command> for Visit {
-    fn from(command: Command) -> Self {
-        Self::Command(command)
+impl From<Action> for RoomRequest {
+    fn from(action: Action) -> Self {
+        Self::Action(action)
     }
 }
 
 pub(crate) enum Input {
-    Request(Box<Request>),
+    Request(Box<RoomCall>),
     Disconnected(ConnectionId),
     /// The player has lost a connection through no fault of their own.
+    #[cfg(feature = "cluster")]
     CutOff(PlayerId),
     /// The player's server, or the way to it, has stood still for this long.
+    #[cfg(feature = "cluster")]
     Delayed(PlayerId, Duration),
     /// This server has stood still, so clients show less time on the clock than there is.
     Stalled,
@@ -78,10 +75,11 @@ pub(crate) enum Input {
     Close(oneshot::Sender<Result<bool, Error>>),
 }
 
-pub(crate) struct Request {
+/// A request, with who makes it and where the reply goes.
+pub(crate) struct RoomCall {
     pub caller: Arc<Caller>,
     pub arrival: Arrival,
-    pub visit: Visit,
+    pub request: RoomRequest,
     pub reply: oneshot::Sender<Result<(), Error>>,
 }
 
@@ -115,13 +113,13 @@ impl RoomHandle {
         &self,
         caller: &Arc<Caller>,
         arrival: Arrival,
-        visit: Visit,
+        request: RoomRequest,
     ) -> Result<Result<(), Error>, RoomGone> {
         let (reply, answer) = oneshot::channel();
-        self.tell(Input::Request(Box::new(Request {
+        self.tell(Input::Request(Box::new(RoomCall {
             caller: Arc::clone(caller),
             arrival,
-            visit,
+            request,
             reply,
         })))
         .await;
@@ -132,24 +130,26 @@ impl RoomHandle {
     pub async fn state_for_hint(&self, player: &PlayerId) -> Result<State, Error> {
         let (reply, answer) = oneshot::channel();
         self.tell(Input::Hint(player.clone(), reply)).await;
-        answer.await.map_err(|_| internal_fault())?
+        answer.await.map_err(|_| internal_error())?
     }
 
     /// Ends the game as abandoned; `false` if it was over already.
     pub async fn close(&self) -> Result<bool, Error> {
         let (reply, answer) = oneshot::channel();
         self.tell(Input::Close(reply)).await;
-        answer.await.map_err(|_| internal_fault())?
+        answer.await.map_err(|_| internal_error())?
     }
 
     pub async fn disconnected(&self, connection: ConnectionId) {
         self.tell(Input::Disconnected(connection)).await;
     }
 
+    #[cfg(feature = "cluster")]
     pub async fn cut_off(&self, player: PlayerId) {
         self.tell(Input::CutOff(player)).await;
     }
 
+    #[cfg(feature = "cluster")]
     pub async fn delayed(&self, player: PlayerId, by: Duration) {
         self.tell(Input::Delayed(player, by)).await;
     }
@@ -175,6 +175,7 @@ impl RoomHandle {
     }
 
     /// Returns when the room's task has ended.
+    #[cfg(feature = "cluster")]
     pub async fn ended(&self) {
         self.inputs.closed().await;
     }

@@ -5,9 +5,9 @@ use std::time::Instant;
 use parlor_protocol::{Error, ErrorCode, Offer, OfferKind, Reason, Status, Text};
 
 use super::{
-    Absence, Opening, Room,
+    Absence, Room, RoomSpec,
+    action::Decision,
     alarms::MOST_EVENTS,
-    command::Decision,
     event::{self, Author, Event},
 };
 use crate::{games::Kind, text::text};
@@ -84,7 +84,7 @@ impl Room {
     }
 
     /// The rematch, once all who are still here want it and have somebody to play.
-    pub(super) fn agreed_rematch(&self) -> Option<Opening> {
+    pub(super) fn agreed_rematch(&self) -> Option<RoomSpec> {
         if self.status() != Status::Finished || self.offers.is_empty() {
             return None;
         }
@@ -104,7 +104,7 @@ impl Room {
             OfferKind::Rematch => {
                 Err(not_allowed(text!("offer.too_early", "A rematch follows a finished game.")))
             }
-            OfferKind::Takeback if self.rated => {
+            OfferKind::Takeback if !self.policy.takebacks => {
                 Err(not_allowed(text!("rated.no_takebacks", "A rated game has no takebacks.")))
             }
             _ if self.kind() == Kind::Board => self.check_playing(),

@@ -6,12 +6,12 @@ use parlor_protocol::{Error, ErrorCode, Move, Outcome, PlayerId, Reason, Status}
 
 use super::{
     Room,
-    command::Decision,
+    action::Decision,
     event::{Author, Event},
 };
 use crate::{
     games::{Kind, demote_resigned},
-    text::{internal_fault, text},
+    text::{internal_error, text},
 };
 
 impl Room {
@@ -87,7 +87,7 @@ impl Room {
         let mut next = Some((mv, by, self.spent_us(now)));
         while let Some((mv, by, spent_us)) = next {
             let seat = position.turn();
-            position.play(&mv).map_err(|_| internal_fault())?;
+            position.play(&mv).map_err(|_| internal_error())?;
             events.push(Event::Moved { seat, mv, by, spent_us });
             if let Some(Outcome { ranks, reason, .. }) = position.outcome() {
                 events.push(Event::finished(demote_resigned(&ranks, &self.resigned), reason, 0));
@@ -140,6 +140,10 @@ impl Room {
         let (Some(seat), Some(_)) = (self.turn(), &self.clock) else { return 0 };
         let spent = self.turn_watch.elapsed(now).saturating_sub(self.lag_allowance(seat));
         spent.as_micros().try_into().unwrap_or(u64::MAX)
+    }
+
+    pub(super) fn clock_runs(&self) -> bool {
+        self.clock.is_some() && self.turn().is_some()
     }
 
     pub(super) fn is_on_the_clock(&self, player: &PlayerId) -> bool {

@@ -4,10 +4,10 @@ use parlor_protocol::{Error, ErrorCode, Level, PlayerId, Status};
 
 use super::{
     Absence, Occupant, Person, Room,
-    command::{Decision, Joining},
+    action::{Decision, Joining},
     event::{self, Event},
 };
-use crate::text::{internal_fault, text};
+use crate::text::{internal_error, text};
 
 const LONGEST_NONCE: usize = 64;
 
@@ -34,7 +34,7 @@ impl Room {
                 .because(text!("join.finished", "That game is over, but you can watch it.")));
         }
         let seat = self.free_seats(wanted)?[0];
-        if self.rated && !has_account {
+        if self.policy.accounts_only && !has_account {
             return Err(accounts_only());
         }
         let mut events = vec![Event::Sat { seat, player: player.clone(), reserved: false }];
@@ -87,7 +87,7 @@ impl Room {
                 "Only the room's owner can seat bots."
             )));
         }
-        if self.rated {
+        if self.policy.accounts_only {
             return Err(accounts_only());
         }
         let game = self.game.profile.name;
@@ -134,7 +134,7 @@ impl Room {
             _ => Some(String::new()),
         });
         let Some(nonces) = nonces.collect::<Option<Vec<_>>>() else { return Ok(None) };
-        let setup = self.position.draw(&self.seed, &nonces).map_err(|_| internal_fault())?;
+        let setup = self.position.draw(&self.seed, &nonces).map_err(|_| internal_error())?;
         Ok(Some(Event::Started { setup }))
     }
 
@@ -163,7 +163,7 @@ impl Room {
 }
 
 pub(super) fn bot_sat(seat: usize, level: Level) -> Result<Event, Error> {
-    Ok(Event::BotSat { seat, level: event::Level::of(level).ok_or_else(internal_fault)? })
+    Ok(Event::BotSat { seat, level: event::Level::of(level).ok_or_else(internal_error)? })
 }
 
 pub(super) fn no_such_seat(seats: usize) -> Error {

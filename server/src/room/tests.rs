@@ -10,20 +10,20 @@ use parlor_protocol::{Error, Move, OfferKind, PlayerId, RoomCode, Rules, Seed, S
 use rand::{rngs::StdRng, seq::IndexedRandom};
 
 use super::{
-    Command, GameSummary, Names, Opening, Patience, Room,
-    alarms::Alarm,
-    event::{self, Event},
+    Action, GameSummary, Names, Room, RoomSpec, Timeouts, alarms::Alarm, event::Event,
     presence::Role,
 };
-use crate::store::Journal;
+use crate::{
+    journal::{self, StateMachine},
+    store::Journal,
+};
 
-const PATIENCE: Patience = Patience {
+const TIMEOUTS: Timeouts = Timeouts {
     away_after: Duration::from_secs(60),
     idle_after: Duration::from_mins(10),
     abandon_after: Duration::from_hours(24),
     close_empty_after: Duration::from_mins(15),
     unload_after: Duration::from_secs(30),
-    offer_bots_after: Duration::from_secs(10),
 };
 
 /// Does for a room what its task would.
@@ -34,9 +34,9 @@ struct Bench {
 }
 
 impl Bench {
-    fn open(opening: &Opening, seed: [u8; 32]) -> Self {
+    fn open(spec: &RoomSpec, seed: [u8; 32]) -> Self {
         let now = Instant::now();
-        let journal = opening.journal(RoomCode::from_bits(1), &Seed::new(seed), now).unwrap();
+        let journal = spec.journal(RoomCode::from_bits(1), &Seed::new(seed), now).unwrap();
         Self::recover(journal, now)
     }
 
@@ -51,7 +51,7 @@ impl Bench {
 
     fn commit(&mut self, mut events: Vec<Event>) {
         let ending = self.room.conclude(&mut events);
-        self.journal.events.extend(event::encode(&events));
+        self.journal.events.extend(journal::encode(&events));
         self.journal.rev += events.len() as u64;
         events.into_iter().for_each(|event| self.room.apply(event, self.now).unwrap());
         if let Some(ending) = ending {
@@ -68,12 +68,12 @@ impl Bench {
         }
     }
 
-    fn ask(&mut self, player: &PlayerId, command: &Command) -> Result<(), Error> {
-        self.room.decide(self.now, player, command).map(|events| self.commit(events))
+    fn ask(&mut self, player: &PlayerId, action: &Action) -> Result<(), Error> {
+        self.room.act(self.now, player, action).map(|events| self.commit(events))
     }
 
     fn join(&mut self, player: &PlayerId) -> Result<(), Error> {
-        self.ask(player, &Command::Join(Default::default()))?;
+        self.ask(player, &Action::Join(Default::default()))?;
         self.room.arrive(player, Role::Playing);
         Ok(())
     }
@@ -92,7 +92,7 @@ impl Bench {
         let mover = self.room.person(self.room.turn().unwrap()).unwrap().id.clone();
         self.ask(
             &mover,
-            &Command::Move { ply: self.room.plies.len(), rev: None, typed: typed.to_owned() },
+            &Action::Move { ply: self.room.plies.len(), rev: None, typed: typed.to_owned() },
         )
     }
 
@@ -117,7 +117,7 @@ impl Bench {
     fn ring_by(&mut self, until: Instant) -> bool {
         let due = self
             .room
-            .next_alarm(&PATIENCE)
+            .next_alarm(&TIMEOUTS)
             .filter(|&(at, alarm)| at <= until && alarm != Alarm::Unload);
         let Some((at, alarm)) = due else { return false };
         self.now = self.now.max(at);
@@ -132,13 +132,13 @@ fn player(number: usize) -> PlayerId {
     format!("p{number}").as_str().into()
 }
 
-fn opening(game: &str, clock: Option<&str>) -> Opening {
-    Opening::new(game, &Rules::new(), clock.map(|clock| clock.parse().unwrap())).unwrap()
+fn spec(game: &str, clock: Option<&str>) -> RoomSpec {
+    RoomSpec::new(game, &Rules::new(), clock.map(|clock| clock.parse().unwrap())).unwrap()
 }
 
 #[test]
 fn a_journal_that_is_cut_or_garbled_anywhere_is_refused_without_a_panic() {
-    let mut bench = Bench::open(&opening("sevens", Some("5+3")), [1; 32]).fill();
+    let mut bench = Bench::open(&spec("sevens", Some("5+3")), [1; 32]).fill();
     let mut rng = rand::SeedableRng::seed_from_u64(1);
     (0..4).for_each(|_| bench.play_any(&mut rng));
     let Bench { journal, now, .. } = bench;
@@ -157,20 +157,20 @@ fn a_journal_that_is_cut_or_garbled_anywhere_is_refused_without_a_panic() {
 
 #[test]
 fn an_idle_player_who_grants_a_takeback_cannot_be_claimed_against() {
-    let mut bench = Bench::open(&opening("gomoku", None), [0; 32]).fill();
+    let mut bench = Bench::open(&spec("gomoku", None), [0; 32]).fill();
     bench.play("h8").unwrap();
-    bench.wait(PATIENCE.idle_after);
-    assert!(bench.room.decide(bench.now, &player(0), &Command::Claim).is_ok());
+    bench.wait(TIMEOUTS.idle_after);
+    assert!(bench.room.act(bench.now, &player(0), &Action::Claim).is_ok());
     for seat in [0, 1] {
-        bench.ask(&player(seat), &Command::Offer(OfferKind::Takeback)).unwrap();
+        bench.ask(&player(seat), &Action::Offer(OfferKind::Takeback)).unwrap();
     }
-    let refusal = bench.ask(&player(0), &Command::Claim).unwrap_err();
+    let refusal = bench.ask(&player(0), &Action::Claim).unwrap_err();
     assert_eq!(refusal.text.key, "claim.nobody_away");
 }
 
 #[test]
 fn a_takeback_replays_only_the_last_few_moves() {
-    let mut bench = Bench::open(&opening("othello", None), [0; 32]).fill();
+    let mut bench = Bench::open(&spec("othello", None), [0; 32]).fill();
     let mut rng = rand::SeedableRng::seed_from_u64(1);
     let mut views = Vec::new();
     for _ in 0..50 {
@@ -187,8 +187,8 @@ fn a_takeback_replays_only_the_last_few_moves() {
 
 #[test]
 fn a_table_waits_three_idle_periods_from_its_first_person_and_from_each_move() {
-    let mut bench = Bench::open(&opening("gomoku", None).at_table("Mars"), [0; 32]);
-    let nearly = 3 * PATIENCE.idle_after - Duration::from_secs(1);
+    let mut bench = Bench::open(&spec("gomoku", None).at_table("Mars"), [0; 32]);
+    let nearly = 3 * TIMEOUTS.idle_after - Duration::from_secs(1);
     bench.wait(Duration::from_hours(9));
     bench.join(&player(0)).unwrap();
     bench.wait(nearly);

@@ -7,9 +7,9 @@ use parlor_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Occupant, Person, Room, clock::Clock};
+use super::{Action, Occupant, Person, Room, clock::Clock};
 use crate::{
-    bots::Sight,
+    bots::Observation,
     games::{Kind, Position},
     text::text,
 };
@@ -19,13 +19,13 @@ pub(crate) type Names = HashMap<PlayerId, String>;
 
 /// What the lobby keeps of a room.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Summary {
+pub(crate) struct RoomSummary {
     pub listing: Listing,
     pub private: bool,
     pub owner: Option<PlayerId>,
 }
 
-impl Summary {
+impl RoomSummary {
     pub fn is_finished(&self) -> bool {
         self.listing.status == Status::Finished
     }
@@ -93,7 +93,7 @@ impl Room {
             .build()
     }
 
-    pub fn summary(&self, names: &Names) -> Summary {
+    pub fn summary(&self, names: &Names) -> RoomSummary {
         let listing = Listing::builder()
             .room(self.code)
             .game(self.game.profile.name.to_owned())
@@ -105,19 +105,19 @@ impl Room {
             .rated(self.rated)
             .maybe_table(self.table.clone())
             .build();
-        Summary { listing, private: self.private, owner: self.owner.clone() }
+        RoomSummary { listing, private: self.private, owner: self.owner.clone() }
     }
 
     /// What the seat to move may see.
-    pub(super) fn sight(&self) -> Sight {
-        self.sight_of(&*self.position, self.plies.len())
+    pub(super) fn observation(&self) -> Observation {
+        self.observation_of(&*self.position, self.plies.len())
     }
 
     /// The same for `position`, which is the game after so many moves.
-    pub(super) fn sight_of(&self, position: &dyn Position, ply: usize) -> Sight {
+    pub(super) fn observation_of(&self, position: &dyn Position, ply: usize) -> Observation {
         let (moves, movers) = self.moves_and_movers(ply);
         let seat = position.turn();
-        Sight {
+        Observation {
             rules: self.rules.clone(),
             seat,
             moves,
@@ -129,8 +129,8 @@ impl Room {
 
     /// The player's seat, if they may have a bot's advice now.
     pub(super) fn seat_to_advise(&self, player: &PlayerId) -> Result<usize, Error> {
-        let seat = self.seat_of(player).ok_or_else(|| Command::Resign.lacks_a_seat())?;
-        if self.seats.len() == 1 || self.people().count() > 1 {
+        let seat = self.seat_of(player).ok_or_else(|| Action::Resign.not_seated())?;
+        if !self.policy.hints || self.seats.len() == 1 || self.people().count() > 1 {
             return Err(ErrorCode::NotAllowed
                 .because(text!("hint.bots_only", "Hints are for games against bots.")));
         }

@@ -2,35 +2,24 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use async_trait::async_trait;
-use tokio_util::sync::DropGuard;
-
+#[cfg(feature = "cluster")]
+use crate::cluster::Cluster;
 use crate::{
     Config, StartError,
-    admin::Reach,
     config::Data,
-    lobby::Neighbours,
-    net::Services,
-    players::Registry,
+    coordinator::{Coordinator, SingleServer},
     room::GameSummary,
-    store::{Store, StoreError, sqlite::SqliteStore},
+    store::{Store, sqlite::SqliteStore},
     time::Uptime,
 };
 
 pub(super) struct Backend {
     pub store: Arc<dyn Store>,
-    pub cluster: Option<Arc<dyn Member>>,
+    pub coordinator: Arc<dyn Coordinator>,
     pub uptime: Arc<Uptime>,
-}
-
-/// A server's part in a cluster.
-#[async_trait]
-pub(super) trait Member: Neighbours + Registry + Reach {
-    /// Learns how things stand, and then takes part until the guard is dropped.
-    async fn take_part(&self, services: &Services) -> Result<DropGuard, StoreError>;
-
-    /// Gives this server's rooms to the others.
-    async fn leave(&self);
+    /// The coordinator again, which has to be started once the rest of the server exists.
+    #[cfg(feature = "cluster")]
+    pub cluster: Option<Arc<Cluster>>,
 }
 
 impl Backend {
@@ -54,32 +43,35 @@ impl Backend {
         let store = (opened.map_err(StartError::new)?).map_err(|error| {
             StartError::new(format!("cannot use the data file {name}: {error}"))
         })?;
-        Ok(Self { store: Arc::new(store), cluster: None, uptime: Arc::new(Uptime::new()) })
+        Ok(Self::single(Arc::new(store)))
+    }
+
+    pub fn single(store: Arc<dyn Store>) -> Self {
+        Self {
+            store,
+            coordinator: Arc::new(SingleServer),
+            uptime: Arc::new(Uptime::new()),
+            #[cfg(feature = "cluster")]
+            cluster: None,
+        }
     }
 
     #[cfg(feature = "cluster")]
     async fn cluster(postgres: &str, nats: &str) -> Result<Self, StartError> {
         let uptime = Arc::new(Uptime::new());
-        let cluster = crate::cluster::Cluster::join(postgres, nats, Arc::clone(&uptime))
-            .await
-            .map_err(StartError::new)?;
-        Ok(Self { store: cluster.store(), cluster: Some(Arc::new(cluster)), uptime })
+        let cluster =
+            Cluster::join(postgres, nats, Arc::clone(&uptime)).await.map_err(StartError::new)?;
+        let cluster = Arc::new(cluster);
+        Ok(Self {
+            store: cluster.store(),
+            coordinator: Arc::clone(&cluster) as _,
+            cluster: Some(cluster),
+            uptime,
+        })
     }
 
     #[cfg(not(feature = "cluster"))]
     async fn cluster(_: &str, _: &str) -> Result<Self, StartError> {
         Err(StartError::needs_cluster())
-    }
-}
-
-#[cfg(feature = "cluster")]
-#[async_trait]
-impl Member for crate::cluster::Cluster {
-    async fn take_part(&self, services: &Services) -> Result<DropGuard, StoreError> {
-        self.start(&services.lobby, &services.players, &services.moderation).await
-    }
-
-    async fn leave(&self) {
-        self.hand_over().await;
     }
 }

@@ -7,7 +7,7 @@ use tokio::net::TcpListener;
 use super::listen;
 use crate::{
     Config, StartError,
-    admin::{Desk, Reach, Socket},
+    admin::{AdminHandler, Socket},
     metrics,
     net::Services,
 };
@@ -30,16 +30,16 @@ impl HostListeners {
     }
 
     /// Never returns.
-    pub async fn serve(self, services: &Arc<Services>, reach: Arc<dyn Reach>) {
+    pub async fn serve(self, services: &Arc<Services>) {
         let admin = async {
             let Some(socket) = self.admin else { return pending().await };
-            let desk = Desk {
+            let handler = AdminHandler {
                 lobby: Arc::clone(&services.lobby),
                 players: Arc::clone(&services.players),
                 moderation: Arc::clone(&services.moderation),
-                reach,
+                coordinator: Arc::clone(&services.coordinator),
             };
-            socket.serve(desk).await;
+            socket.serve(handler).await;
         };
         let metrics = async {
             let Some(listener) = self.metrics else { return };

@@ -11,7 +11,7 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async, tungsten
 
 use self::faulty_store::{Fault, FaultyStore};
 use super::{Backend, Config, Server};
-use crate::time::Uptime;
+use crate::store::Store;
 
 struct Peer(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
@@ -32,7 +32,7 @@ impl Peer {
     /// Everything up to and including the `ok` or `error`.
     async fn answers(&mut self) -> Vec<Value> {
         let mut answers = vec![self.receive().await];
-        while answers.last().unwrap()["id"].is_null() {
+        while !matches!(answers.last().unwrap()["type"].as_str(), Some("ok" | "error")) {
             answers.push(self.receive().await);
         }
         answers
@@ -75,14 +75,10 @@ impl Table {
     async fn new() -> Self {
         let store = Arc::new(FaultyStore::new());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let server = Server::assemble(
-            &Config::default(),
-            listener,
-            None,
-            Backend { store: store.clone(), cluster: None, uptime: Arc::new(Uptime::new()) },
-        )
-        .await
-        .unwrap();
+        let server =
+            Server::assemble(&Config::default(), listener, None, Backend::single(store.clone()))
+                .await
+                .unwrap();
         let url = format!("ws://{}/ws", server.local_addr());
         tokio::spawn(server.run(std::future::pending()));
         let connect = async || {
@@ -184,4 +180,41 @@ async fn a_half_open_socket_is_dropped_within_45_seconds_and_a_quiet_one_is_not(
     let (state, _) = tokio::join!(white.state_where(is_dropped), spectator.state_where(is_dropped));
     assert!(went_silent.elapsed() <= Duration::from_secs(45), "{:?}", went_silent.elapsed());
     assert_eq!((&state["seats"][1]["connected"], &state["spectators"]), (&json!(true), &json!(1)));
+}
+
+#[tokio::test]
+async fn a_rematch_opens_one_room_whichever_of_its_writes_goes_wrong() {
+    use Fault::{Fail, LoseAcknowledgement, None};
+    // The last offer, the new room, and the old room's pointer to it.
+    for faults in [[None, LoseAcknowledgement, None], [None, None, Fail]] {
+        let Table { store, mut black, mut white, first_move, .. } = Table::new().await;
+        let rematch = json!({"type": "offer", "kind": "rematch", "room": first_move["room"]});
+        black.ask(json!({"type": "resign", "room": first_move["room"]})).await;
+        black.ask(rematch.clone()).await;
+        store.arrange(faults);
+        white.ask(rematch).await;
+        store.health.send_replace(true);
+        let next =
+            black.state_where(|state| state["next_room"].is_string()).await["next_room"].take();
+        let stored: Vec<_> = store.live().await.unwrap().into_iter().map(|it| it.room).collect();
+        assert_eq!(stored.len(), 1 + Config::default().tables.len());
+        let joined = white.ask(json!({"type": "join", "room": next})).await;
+        assert_eq!(joined.last().unwrap()["room"], next);
+    }
+}
+
+#[tokio::test]
+async fn a_running_room_that_finds_its_journal_damaged_leaves_the_lobby() {
+    let mut table = Table::new().await;
+    table.white.ask(json!({"type": "list", "subscribe": true})).await;
+    table.store.arrange([Fault::Damaged; 2]);
+    assert_eq!(table.try_first_move().await["key"], "room.damaged");
+    let room = table.first_move["room"].as_str().unwrap();
+    loop {
+        let message = table.white.receive().await;
+        if message["type"] == "lobby" && !message.to_string().contains(room) {
+            break;
+        }
+    }
+    assert_eq!(table.white.ask(json!({"type": "mine"})).await[0]["rooms"], json!([]));
 }

@@ -4,7 +4,7 @@ use futures::future::join_all;
 
 use super::*;
 
-const HOUR: Allowance = Allowance::of(Duration::from_hours(1));
+const HOUR: TimeBudget = TimeBudget::of(Duration::from_hours(1));
 
 fn player(network: u8, name: &str) -> Requester {
     Requester { network: Some([192, 0, 2, network].into()), player: Some(name.into()) }
@@ -21,14 +21,14 @@ fn busy_workers() -> (Workers, mpsc::Sender<()>) {
 }
 
 /// How many times this has been called on the worker's tables.
-fn count(desk: &mut Desk) -> u32 {
-    let calls = desk.tables.get::<u32>();
+fn count(context: &mut SearchContext) -> u32 {
+    let calls = context.tables.get::<u32>();
     *calls += 1;
     *calls
 }
 
-fn minutes(desk: &mut Desk) -> u32 {
-    ((desk.deadline - Instant::now()).as_secs_f64() / 60.0).round() as u32
+fn minutes(context: &mut SearchContext) -> u32 {
+    ((context.deadline - Instant::now()).as_secs_f64() / 60.0).round() as u32
 }
 
 #[tokio::test]
@@ -89,7 +89,7 @@ async fn a_request_is_refused_when_its_time_is_up() {
 async fn a_panic_costs_one_job_and_the_tables() {
     let workers = Workers::start(1).unwrap();
     let think = |search| workers.think(Work::BotMove, Requester::default(), HOUR, search);
-    assert_eq!(think(count as fn(&mut Desk) -> u32).await, Ok(1));
-    assert_eq!(think(|_| panic!("a planted fault")).await, Err(internal_fault()));
+    assert_eq!(think(count as fn(&mut SearchContext) -> u32).await, Ok(1));
+    assert_eq!(think(|_| panic!("a planted fault")).await, Err(internal_error()));
     assert_eq!(think(count).await, Ok(1));
 }

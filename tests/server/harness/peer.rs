@@ -152,9 +152,14 @@ impl Peer {
         self.heard.iter().filter(move |message| message["type"] == kind)
     }
 
+    /// An answer is given without its request's `id`, so that two can be compared.
     #[track_caller]
     pub fn latest(&self, kind: &str) -> Value {
-        self.all(kind).next_back().expect("no such message has come").clone()
+        let mut message = self.all(kind).next_back().expect("no such message has come").clone();
+        if !matches!(kind, "ok" | "error") {
+            message.as_object_mut().unwrap().remove("id");
+        }
+        message
     }
 
     #[track_caller]

@@ -6,7 +6,7 @@ use super::{
     weights::{DISTANCES, NEARNESS, Role, SITUATION, Weights},
 };
 use crate::{
-    bots::memo::scramble,
+    bots::transposition::scramble,
     games::{
         Colour,
         gomoku::{Board, Foul, Variant},

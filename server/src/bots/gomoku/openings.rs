@@ -6,7 +6,7 @@ use rand::{
 };
 
 use super::{cells::Cell, field::Field, search::Search};
-use crate::bots::{effort::Effort, memo::Memo};
+use crate::bots::{search_limit::SearchLimit, transposition::TranspositionTable};
 
 /// How far from the board's centre, and then from each other's, the first stones fall.
 const DRIFT: u8 = 4;
@@ -18,7 +18,7 @@ pub(super) fn lay_out(
     field: &mut Field,
     stones: usize,
     tries: usize,
-    effort: Effort,
+    effort: SearchLimit,
     rng: &mut impl Rng,
 ) -> i32 {
     let mut anywhere = || Cell::CENTRE.point().row - DRIFT + rng.random_range(0..=2 * DRIFT);
@@ -38,7 +38,7 @@ pub(super) fn lay_out(
     tilt
 }
 
-pub(super) fn tilt(field: &mut Field, effort: Effort) -> i32 {
-    let choice = Search::new(field, &mut Memo::small(), effort).choose(30, || 0);
+pub(super) fn tilt(field: &mut Field, effort: SearchLimit) -> i32 {
+    let choice = Search::new(field, &mut TranspositionTable::small(), effort).choose(30, || 0);
     choice.map_or(i32::MAX, |choice| choice.score.abs())
 }

@@ -13,7 +13,7 @@ use super::{
     winning_chance,
 };
 use crate::{
-    bots::{effort::Effort, memo::Memo, training::Pupil},
+    bots::{search_limit::SearchLimit, training::Pupil, transposition::TranspositionTable},
     games::gomoku::Variant,
 };
 
@@ -67,14 +67,15 @@ impl Pupil for Crossings {
     const MEMORY: usize = 500_000;
 
     fn play(&mut self, weights: &[u8], rng: &mut StdRng) -> Vec<Lesson> {
-        let (weights, mut memo) = (Weights::of(weights), Memo::small());
+        let (weights, mut memo) = (Weights::of(weights), TranspositionTable::small());
         let count = rng.random_range(2..=7);
         let mut field = Field::new(&weights, Variant::Freestyle, []);
-        openings::lay_out(&mut field, count, 4, Effort::nodes(800), rng);
+        openings::lay_out(&mut field, count, 4, SearchLimit::nodes(800), rng);
         let mut turns = Vec::new();
         while field.stones().len() < MOST_STONES {
             let is_forced = matches!(field.urgency(), Urgency::Block(_));
-            let effort = Effort::nodes(if is_forced { NODES_A_MOVE / 10 } else { NODES_A_MOVE });
+            let effort =
+                SearchLimit::nodes(if is_forced { NODES_A_MOVE / 10 } else { NODES_A_MOVE });
             let Some(choice) = Search::new(&mut field, &mut memo, effort).choose(30, || 0) else {
                 break;
             };

@@ -8,7 +8,7 @@ use super::{
     shapes::Threat,
     threats::Urgency,
 };
-use crate::bots::{effort::Effort, memo::Memo};
+use crate::bots::{search_limit::SearchLimit, transposition::TranspositionTable};
 
 /// A win scores this, less the stones on the board when it comes.
 const WIN: i32 = 30_000;
@@ -24,8 +24,8 @@ const HOPELESS_LAG: i32 = 60;
 
 pub(super) struct Search<'a, 'w> {
     field: &'a mut Field<'w>,
-    memo: &'a mut Memo,
-    effort: Effort,
+    memo: &'a mut TranspositionTable,
+    effort: SearchLimit,
     /// The moves of every node on the path, each with its urge.
     moves: Vec<(i32, Cell)>,
 }
@@ -37,7 +37,11 @@ pub(super) struct Choice {
 }
 
 impl<'a, 'w> Search<'a, 'w> {
-    pub fn new(field: &'a mut Field<'w>, memo: &'a mut Memo, effort: Effort) -> Self {
+    pub fn new(
+        field: &'a mut Field<'w>,
+        memo: &'a mut TranspositionTable,
+        effort: SearchLimit,
+    ) -> Self {
         memo.begin_search();
         Self { field, memo, effort, moves: Vec::new() }
     }
@@ -63,7 +67,8 @@ impl<'a, 'w> Search<'a, 'w> {
         let mut moves: Vec<_> = cells.into_iter().map(|cell| (bonus(), cell)).collect();
         let mut best = Choice { cell: moves.first()?.1, score: self.field.evaluate() };
 
-        let (mut effort, mut failures) = (self.effort.part(THREAT_SHARE), Memo::small());
+        let (mut effort, mut failures) =
+            (self.effort.part(THREAT_SHARE), TranspositionTable::small());
         let mut threes = 0..=MOST_THREES.min(deepest / 2);
         let win =
             threes.find_map(|threes| self.field.win_by_threats(threes, &mut failures, &mut effort));

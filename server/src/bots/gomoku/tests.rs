@@ -28,8 +28,8 @@ fn field(variant: Variant, black: &str, white: &str) -> Field<'static> {
 }
 
 fn best(field: &mut Field) -> (String, i32) {
-    let choice =
-        Search::new(field, &mut Memo::small(), Effort::nodes(10_000)).choose(DEEPEST, || 0);
+    let choice = Search::new(field, &mut TranspositionTable::small(), SearchLimit::nodes(10_000))
+        .choose(DEEPEST, || 0);
     choice.map(|choice| (choice.cell.point().to_string(), choice.score)).unwrap()
 }
 
@@ -93,15 +93,21 @@ fn a_run_of_fours_is_found() {
     // h8 makes a four, and with it the three stones that make h7 two fours at once.
     let mut field = field(Variant::Freestyle, "e8 f8 g8 h4 h5 i7 j7 k7", "d8 h3 l7");
     assert!(matches!(field.urgency(), Urgency::Free));
-    assert_eq!(field.win_by_fours(&mut Effort::nodes(100_000)).map(|(_, stones)| stones), Some(5));
+    assert_eq!(
+        field.win_by_fours(&mut SearchLimit::nodes(100_000)).map(|(_, stones)| stones),
+        Some(5)
+    );
     assert!(best(&mut field).1 > SURE);
 }
 
 #[test]
 fn two_threes_win_except_for_black_in_renju() {
     let mut free = field(Variant::Freestyle, "f8 g8 h6 h7", "");
-    assert_eq!(free.win_by_fours(&mut Effort::nodes(100_000)), None);
-    assert!(free.win_by_threats(1, &mut Memo::small(), &mut Effort::nodes(100_000)).is_some());
+    assert_eq!(free.win_by_fours(&mut SearchLimit::nodes(100_000)), None);
+    assert!(
+        free.win_by_threats(1, &mut TranspositionTable::small(), &mut SearchLimit::nodes(100_000))
+            .is_some()
+    );
     assert!(best(&mut free).1 > SURE);
     assert_ne!(best(&mut field(Variant::Renju, "f8 g8 h6 h7", "")).0, "h8");
 }
@@ -111,7 +117,7 @@ fn white_wins_renju_with_a_four_that_black_may_not_block() {
     let (black, white) = ("f8 g8 h6 h7 m13 a1", "j10 k11 l12 c1 e1 a4");
     let mut renju = field(Variant::Renju, black, white);
     renju.place(cell("a7"));
-    assert_eq!(renju.win_by_fours(&mut Effort::nodes(100_000)), Some((cell("i9"), 3)));
+    assert_eq!(renju.win_by_fours(&mut SearchLimit::nodes(100_000)), Some((cell("i9"), 3)));
 }
 
 #[test]
@@ -123,7 +129,8 @@ fn threats_are_parried_where_that_holds() {
         // Only the crossing point, or one on either line, stops a four and a three.
         let mut field = field(variant, "d8 f9 g7 i7 g5 i6", "e8 f8 g8 h10 h11");
         let parry = cell(&best(&mut field).0);
-        let is_lost = |field: &mut Field| field.win_by_fours(&mut Effort::nodes(100_000)).is_some();
+        let is_lost =
+            |field: &mut Field| field.win_by_fours(&mut SearchLimit::nodes(100_000)).is_some();
         assert!(field.trying(cell("a1"), is_lost));
         assert!(
             field.threat_at(Colour::Black, parry) >= Threat::Four || !field.trying(parry, is_lost)
@@ -137,7 +144,7 @@ fn a_win_that_is_announced_is_made_against_any_defence() {
     for variant in VARIANTS.repeat(4) {
         let mut field = Field::new(&BUILT_IN, variant, []);
         let find = |field: &mut Field| {
-            field.win_by_threats(3, &mut Memo::small(), &mut Effort::nodes(3000))
+            field.win_by_threats(3, &mut TranspositionTable::small(), &mut SearchLimit::nodes(3000))
         };
         while find(&mut field).is_none() && field.stones().len() < 60 {
             field.place(casual::choose(&field, &mut rng).unwrap());

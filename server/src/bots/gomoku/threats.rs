@@ -6,7 +6,7 @@ use super::{
     shapes::{Shape, Threat},
 };
 use crate::{
-    bots::{effort::Effort, memo::Memo},
+    bots::{search_limit::SearchLimit, transposition::TranspositionTable},
     games::Colour,
 };
 
@@ -72,11 +72,16 @@ impl Field<'_> {
     }
 
     /// A win by fours alone. Each after the first is near the one before, which keeps it quick.
-    pub fn win_by_fours(&mut self, effort: &mut Effort) -> Option<Win> {
+    pub fn win_by_fours(&mut self, effort: &mut SearchLimit) -> Option<Win> {
         self.fours_after(None, MOST_FOURS, effort)
     }
 
-    fn fours_after(&mut self, last: Option<Cell>, most: i32, effort: &mut Effort) -> Option<Win> {
+    fn fours_after(
+        &mut self,
+        last: Option<Cell>,
+        most: i32,
+        effort: &mut SearchLimit,
+    ) -> Option<Win> {
         let own = self.mover();
         let fours = self.threats_from(own, Threat::Four);
         let tries = match self.urgency() {
@@ -111,8 +116,8 @@ impl Field<'_> {
     pub fn win_by_threats(
         &mut self,
         threes: i32,
-        failures: &mut Memo,
-        effort: &mut Effort,
+        failures: &mut TranspositionTable,
+        effort: &mut SearchLimit,
     ) -> Option<Win> {
         let own = self.mover();
         let tries = match self.urgency() {
@@ -144,8 +149,8 @@ impl Field<'_> {
     fn longest_defence(
         &mut self,
         threes: i32,
-        failures: &mut Memo,
-        effort: &mut Effort,
+        failures: &mut TranspositionTable,
+        effort: &mut SearchLimit,
     ) -> Option<i32> {
         let own = self.mover();
         let mut answers = match self.urgency() {

@@ -1,6 +1,6 @@
 //! A position as the side to move has it.
 
-use crate::{bots::memo::scramble, games::othello::bits};
+use crate::{bots::transposition::scramble, games::othello::bits};
 
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 

@@ -8,7 +8,7 @@ use super::{
     search::{Reach, Search},
 };
 use crate::{
-    bots::{effort::Effort, memo::Memo, training::Pupil},
+    bots::{search_limit::SearchLimit, training::Pupil, transposition::TranspositionTable},
     games::othello::bits,
 };
 
@@ -28,7 +28,7 @@ pub(super) struct Patterns {
     curves: Vec<[f32; KNOTS + 1]>,
     /// The worth of having the move, by empty squares.
     tempo: [f32; 61],
-    memo: Memo,
+    memo: TranspositionTable,
 }
 
 impl Default for Patterns {
@@ -37,7 +37,7 @@ impl Default for Patterns {
             representatives: LAYOUT.representatives(),
             curves: vec![[0.0; KNOTS + 1]; LAYOUT.size],
             tempo: [0.0; 61],
-            memo: Memo::small(),
+            memo: TranspositionTable::small(),
         }
     }
 }
@@ -48,11 +48,11 @@ impl Pupil for Patterns {
     const MEMORY: usize = 10_000_000;
 
     fn play(&mut self, weights: &[u8], rng: &mut StdRng) -> Vec<Self::Lesson> {
-        self.memo = Memo::small();
+        self.memo = TranspositionTable::small();
         let mut search = Search {
             weights: Weights::of(weights),
             memo: &mut self.memo,
-            effort: Effort::UNLIMITED,
+            effort: SearchLimit::UNLIMITED,
         };
         let (mut node, mut turns) = (Node::START, Vec::new());
         let random_until = rng.random_range(44..=56);

@@ -9,7 +9,7 @@ use super::{
     patterns::{DISC, Features, Weights},
 };
 use crate::{
-    bots::{effort::Effort, memo::Memo},
+    bots::{search_limit::SearchLimit, transposition::TranspositionTable},
     games::othello::bits,
 };
 
@@ -22,8 +22,8 @@ const GROWTH: f64 = 2.3;
 
 pub(super) struct Search<'a> {
     pub weights: Weights<'a>,
-    pub memo: &'a mut Memo,
-    pub effort: Effort,
+    pub memo: &'a mut TranspositionTable,
+    pub effort: SearchLimit,
 }
 
 /// How far a search is to go.
@@ -52,7 +52,7 @@ pub(super) type Children = ArrayVec<Child, 60>;
 
 impl Reach {
     /// As far as the time allows.
-    pub fn within(effort: Effort) -> Self {
+    pub fn within(effort: SearchLimit) -> Self {
         let more = effort.seconds_left().map_or(40.0, |left| (left / SECONDS_FOR_20).log(GROWTH));
         Self { depth: 60, solves: (20.0 + more).max(0.0) as i32 }
     }
@@ -78,7 +78,7 @@ impl Search<'_> {
         let deepest = if solves { (empties - 10).max(1) } else { empties };
         for depth in 1..=reach.depth.min(deepest) {
             // One ply is always finished, so that the move is never a blind one.
-            self.effort = if depth == 1 { Effort::UNLIMITED } else { whole };
+            self.effort = if depth == 1 { SearchLimit::UNLIMITED } else { whole };
             if self.deepen(&mut children, &features, depth, &mut best).is_none() {
                 break;
             }

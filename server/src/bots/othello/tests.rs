@@ -23,7 +23,7 @@ fn minimax(node: Node) -> i32 {
     }
 }
 
-fn solve(node: Node, memo: &mut Memo) -> Choice {
+fn solve(node: Node, memo: &mut TranspositionTable) -> Choice {
     glance(memo).choose(node, Reach { depth: 60, solves: 60 }, || 0).unwrap()
 }
 
@@ -37,7 +37,7 @@ fn drawn(squares: &str, own: char) -> Node {
 
 #[test]
 fn the_solver_agrees_with_trying_everything() {
-    let mut memo = Memo::small();
+    let mut memo = TranspositionTable::small();
     for node in (0..12).flat_map(random_game).filter(|node| node.empties() <= 9) {
         let (choice, best) = (solve(node, &mut memo), minimax(node));
         assert_eq!(
@@ -51,10 +51,11 @@ fn the_solver_agrees_with_trying_everything() {
 #[test]
 fn a_longer_ending_is_worth_its_best_continuation() {
     for node in (0..3).flat_map(random_game).filter(|node| node.empties() == 13) {
-        let after =
-            |square| -glance(&mut Memo::small()).solve(node.after(square), -65..65).unwrap();
+        let after = |square| {
+            -glance(&mut TranspositionTable::small()).solve(node.after(square), -65..65).unwrap()
+        };
         let best = bits::squares(node.moves()).map(after).max().unwrap();
-        assert_eq!(solve(node, &mut Memo::small()).score, best * DISC, "{node:?}");
+        assert_eq!(solve(node, &mut TranspositionTable::small()).score, best * DISC, "{node:?}");
     }
 }
 
@@ -103,7 +104,9 @@ fn the_search_finds_the_shortest_wipeout_and_the_way_out_of_it() {
         moves.split(' ').fold(Node::START, |node, typed| node.after(square(typed)))
     };
     let best = |node| {
-        glance(&mut Memo::small()).choose(node, Reach { depth: 3, solves: 0 }, || 0).unwrap()
+        glance(&mut TranspositionTable::small())
+            .choose(node, Reach { depth: 3, solves: 0 }, || 0)
+            .unwrap()
     };
     let wipeout = best(after("e6 f4 e3 f6 g5 d6 e7 f5"));
     assert_eq!((&*written(wipeout.square), wipeout.score), ("c5", 64 * DISC));
@@ -130,7 +133,7 @@ fn corpus_endings_are_solved_exactly() {
             continue;
         }
         let (node, began) = (drawn(&squares, side.parse().unwrap()), Instant::now());
-        let choice = solve(node, &mut Memo::default());
+        let choice = solve(node, &mut TranspositionTable::default());
         println!("{number}: {:.2?}", began.elapsed());
         assert_eq!((choice.score / DISC).to_string(), score, "position {number}");
         assert!(best.contains(&*written(choice.square)), "position {number}");

@@ -4,7 +4,7 @@ use parlor_protocol::games::sevens::{Card, SevensMove, SevensView};
 use rand::{Rng, RngExt, seq::SliceRandom};
 
 use crate::{
-    bots::Sight,
+    bots::Observation,
     games::sevens::{Cards, SEATS, Sevens},
 };
 
@@ -24,13 +24,19 @@ pub(super) struct Guesses {
 }
 
 impl Guesses {
-    pub fn new(sight: &Sight, view: &SevensView, moves: &[SevensMove], rng: &mut impl Rng) -> Self {
+    pub fn new(
+        observation: &Observation,
+        view: &SevensView,
+        moves: &[SevensMove],
+        rng: &mut impl Rng,
+    ) -> Self {
         let mut likelihoods = [[1.0; 53]; SEATS];
-        let is_forbidden = sight.rules.get("variant").is_some_and(|variant| variant == "western");
-        let openings = Sevens::openings(&sight.rules, moves);
+        let is_forbidden =
+            observation.rules.get("variant").is_some_and(|variant| variant == "western");
+        let openings = Sevens::openings(&observation.rules, moves);
         for (seat, likelihoods) in likelihoods.iter_mut().enumerate() {
             let (mut passed_by, mut is_sly) = (Cards::default(), false);
-            let turns = moves.iter().zip(&openings).zip(&sight.movers);
+            let turns = moves.iter().zip(&openings).zip(&observation.movers);
             for ((&mv, &open), _) in turns.filter(|&(_, &mover)| mover == seat) {
                 match mv {
                     SevensMove::Pass => passed_by |= open,
@@ -51,7 +57,7 @@ impl Guesses {
             }
         }
 
-        let others = (0..SEATS).filter(|&seat| seat != sight.seat);
+        let others = (0..SEATS).filter(|&seat| seat != observation.seat);
         let mut seats: Vec<_> = others.flat_map(|seat| vec![seat; view.counts[seat]]).collect();
         seats.shuffle(rng);
         // The joker comes last, so it is left over unless somebody has a place for it.

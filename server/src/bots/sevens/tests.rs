@@ -10,7 +10,13 @@ fn cards(names: &str) -> Cards {
 }
 
 /// What seat 0 sees, to move, with all but its own hand and `unseen` on the table.
-fn sight(variant: &str, hand: &str, unseen: &str, counts: [usize; 4], last_round: &str) -> Sight {
+fn observation(
+    variant: &str,
+    hand: &str,
+    unseen: &str,
+    counts: [usize; 4],
+    last_round: &str,
+) -> Observation {
     let table =
         Card::deck(true, false).into_iter().collect::<Cards>() - cards(hand) - cards(unseen);
     let listed = |cards: Cards| Vec::from_iter(cards.iter());
@@ -21,7 +27,7 @@ fn sight(variant: &str, hand: &str, unseen: &str, counts: [usize; 4], last_round
     });
     let last_round: Vec<_> = last_round.split_whitespace().map(Move::new).collect();
     let moves: Vec<_> = table.iter().map(Move::new).chain(last_round.iter().cloned()).collect();
-    Sight {
+    Observation {
         rules: Rules::from([("variant".to_owned(), variant.into())]),
         seat: 0,
         movers: table.iter().map(|_| 0).chain(1..=last_round.len()).collect(),
@@ -31,8 +37,8 @@ fn sight(variant: &str, hand: &str, unseen: &str, counts: [usize; 4], last_round
     }
 }
 
-fn choice(sight: &Sight) -> String {
-    play_out(sight, &mut Tables::default().desk(1, 3_600_000), 200).unwrap().to_string()
+fn choice(observation: &Observation) -> String {
+    play_out(observation, &mut Tables::default().context(1, 3_600_000), 200).unwrap().to_string()
 }
 
 #[test]
@@ -44,22 +50,22 @@ fn runs_reach_from_a_card_to_its_seven_and_to_the_end() {
 
 #[test]
 fn the_card_that_others_wait_for_is_kept_to_the_last() {
-    assert_eq!(choice(&sight("simple", "10S AH", "JS QS KS", [2, 1, 1, 1], "")), "AH");
+    assert_eq!(choice(&observation("simple", "10S AH", "JS QS KS", [2, 1, 1, 1], "")), "AH");
 }
 
 #[test]
 fn it_passes_on_purpose_when_that_puts_the_others_out() {
-    let mut sight = sight("japanese", "9S KS", "10S JS QS", [2, 1, 1, 1], "");
-    let View::Sevens(view) = &mut sight.view else { unreachable!() };
+    let mut observation = observation("japanese", "9S KS", "10S JS QS", [2, 1, 1, 1], "");
+    let View::Sevens(view) = &mut observation.view else { unreachable!() };
     view.passes = vec![0, 3, 3, 3];
-    assert_eq!(choice(&sight), "pass");
+    assert_eq!(choice(&observation), "pass");
 }
 
 #[test]
 fn guesses_fit_the_counts_and_the_passes() {
-    let sight = sight("western", "KD", "QS KS 2H AH", [1, 1, 2, 1], "pass");
-    let ((view, moves, seen), mut rng) = (read(&sight).unwrap(), StdRng::seed_from_u64(1));
-    let mut guesses = Guesses::new(&sight, view, &moves, &mut rng);
+    let observation = observation("western", "KD", "QS KS 2H AH", [1, 1, 2, 1], "pass");
+    let ((view, moves, seen), mut rng) = (read(&observation).unwrap(), StdRng::seed_from_u64(1));
+    let mut guesses = Guesses::new(&observation, view, &moves, &mut rng);
     let mut held = Cards::default();
     for _ in 0..100 {
         let mut game = guesses.next(&seen, &mut rng);

@@ -14,12 +14,10 @@ use parlor_protocol::PlayerId;
 use tokio::sync::Notify;
 
 use crate::{
-    cluster::wire::{Answer, Down, Downward, Parcel, Role},
-    room::{
-        Arrival, Caller, Command, ConnectionId, Forwarded, Frame, Handling, Outbox, RollCall,
-        RoomHandle, Visit,
-    },
-    text::internal_fault,
+    cluster::wire::{AddressedFrame, Answer, Down, Downward, Role},
+    pubsub::{Caller, ConnectionId, Delivery, Forwarded, Frame, Outbox, RollCall},
+    room::{Action, Arrival, RoomHandle, RoomRequest},
+    text::internal_error,
 };
 
 /// A room sends out no more different frames at a time than it has seats and spectators.
@@ -45,7 +43,7 @@ pub(super) struct Link {
 }
 
 struct Post {
-    handling: Handling,
+    delivery: Delivery,
     frame: Frame,
     to: Vec<ConnectionId>,
 }
@@ -97,13 +95,13 @@ impl Link {
 
     /// One more message shows a relay whether those that it lacks are lost or only late.
     pub fn reassure(&mut self, heard: u64) -> Option<Down> {
-        let nothing = Downward::Delivery { parcels: Vec::new(), answer: None };
+        let nothing = Downward::Delivery { frames: Vec::new(), answer: None };
         if heard == self.sent { None } else { self.number(nothing) }
     }
 
     pub fn news(&mut self) -> Option<Down> {
-        let parcels = Some(self.parcels()).filter(|parcels| !parcels.is_empty())?;
-        self.number(Downward::Delivery { parcels, answer: None })
+        let frames = Some(self.frames()).filter(|frames| !frames.is_empty())?;
+        self.number(Downward::Delivery { frames, answer: None })
     }
 
     pub fn roll_call(&mut self) -> Option<Down> {
@@ -124,38 +122,38 @@ impl Link {
     }
 
     pub fn answer(&mut self, answer: Answer) -> Option<Down> {
-        let parcels = self.parcels();
-        self.number(Downward::Delivery { parcels, answer: Some(answer) })
+        let frames = self.frames();
+        self.number(Downward::Delivery { frames, answer: Some(answer) })
     }
 
-    pub async fn visit(
+    pub async fn request(
         &mut self,
         room: &RoomHandle,
         connection: ConnectionId,
         who: (PlayerId, String),
         arrival: Arrival,
-        visit: Visit,
+        request: RoomRequest,
     ) -> [Option<Down>; 2] {
         let known = self.followers.get(&connection).cloned();
         let before = known.as_ref().map(|&(_, role)| role);
         let caller = known.map_or_else(|| self.stand_in(connection, who), |(caller, _)| caller);
-        let after = match visit {
-            Visit::Watch => Some(Role::Watching),
-            Visit::Command(Command::Leave) => None,
-            _ if visit.follows() => Some(Role::Playing),
+        let after = match request {
+            RoomRequest::Watch => Some(Role::Watching),
+            RoomRequest::Action(Action::Leave) => None,
+            _ if request.follows() => Some(Role::Playing),
             _ => before,
         };
         // Until the answer is out, what it is sent may be for its eyes alone.
         self.watchers.remove(&connection);
-        let Ok(outcome) = room.ask(&caller, arrival, visit).await else {
+        let Ok(outcome) = room.ask(&caller, arrival, request).await else {
             self.followers.remove(&connection);
             room.disconnected(caller.connection).await;
             // A request that made the room panic must not be sent again, as an unanswered one is.
-            let fault = Answer::Visit(Err(internal_fault()), before);
+            let fault = Answer::Room(Err(internal_error()), before);
             return [if room.has_ended() { None } else { self.answer(fault) }, self.close()];
         };
         let role = if outcome.is_ok() { after } else { before };
-        let answer = self.answer(Answer::Visit(outcome, role));
+        let answer = self.answer(Answer::Room(outcome, role));
         match role {
             Some(role) => self.followers.insert(connection, (caller, role)),
             None => self.followers.remove(&connection),
@@ -199,8 +197,8 @@ impl Link {
         let roll_calls = Arc::clone(&self.new_roll_calls);
         let outbox = Outbox::forwarding(move |forwarded| {
             match forwarded {
-                Forwarded::Frame(handling, frame) => {
-                    gather(&mut posts.lock(), handling, frame, connection)
+                Forwarded::Frame(delivery, frame) => {
+                    gather(&mut posts.lock(), delivery, frame, connection)
                 }
                 Forwarded::RollCall(roll_call) => roll_calls.lock().push(roll_call),
             }
@@ -216,12 +214,17 @@ impl Link {
         })
     }
 
-    fn parcels(&self) -> Vec<Parcel> {
-        let wrap = |Post { handling, frame, mut to }| {
+    fn frames(&self) -> Vec<AddressedFrame> {
+        let wrap = |Post { delivery, frame, mut to }| {
             let watching = to.iter().filter(|it| self.watchers.contains(it)).count();
             let for_watchers = watching > 0 && watching == self.watchers.len();
             to.retain(|it| !(for_watchers && self.watchers.contains(it)));
-            Parcel { frame: frame.0.as_str().to_owned(), handling, for_watchers, also_for: to }
+            AddressedFrame {
+                frame: frame.0.as_str().to_owned(),
+                delivery,
+                for_watchers,
+                also_for: to,
+            }
         };
         let posts = std::mem::take(&mut *self.posts.lock());
         posts.into_iter().map(wrap).collect()
@@ -236,13 +239,13 @@ impl Link {
 }
 
 /// A room encodes a frame once for all who get it, so its address tells whom else it is for.
-fn gather(posts: &mut Vec<Post>, handling: Handling, frame: Frame, to: ConnectionId) {
+fn gather(posts: &mut Vec<Post>, delivery: Delivery, frame: Frame, to: ConnectionId) {
     let is_same = |post: &&mut Post| {
         // What is sent to one alone is sent again to the next, and must keep its place.
-        handling != Handling::Always && std::ptr::eq(post.frame.0.as_str(), frame.0.as_str())
+        delivery != Delivery::Always && std::ptr::eq(post.frame.0.as_str(), frame.0.as_str())
     };
     match posts.iter_mut().rev().take(LOOK_BACK).find(is_same) {
         Some(post) => post.to.push(to),
-        None => posts.push(Post { handling, frame, to: vec![to] }),
+        None => posts.push(Post { delivery, frame, to: vec![to] }),
     }
 }

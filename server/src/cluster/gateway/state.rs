@@ -11,7 +11,7 @@ use tokio::sync::Notify;
 
 use super::link::Link;
 use crate::{
-    cluster::wire::{Answer, Down, Errand, Up, Upward},
+    cluster::wire::{Answer, Down, RelayRequest, Up, Upward},
     room::{Arrival, RoomHandle},
     store::postgres::ServerId,
 };
@@ -97,19 +97,26 @@ impl Gateway {
                 link.drop_follower(connection, room).await;
                 None
             }
-            Upward::Ask(Errand::Visit { connection, player, name, round_trip, read_at, visit }) => {
+            Upward::Ask(RelayRequest::Room {
+                connection,
+                player,
+                name,
+                round_trip,
+                read_at,
+                request,
+            }) => {
                 let read_at = read_at.and_then(|time| self.opened.checked_add(time));
                 let arrival =
                     Arrival { read_at: read_at.map_or(now, |at| at.min(now)), round_trip };
                 let [first, second] =
-                    link.visit(room, connection, (player, name), arrival, visit).await;
+                    link.request(room, connection, (player, name), arrival, request).await;
                 self.outgoing.extend(first.map(|down| (server, down)));
                 second
             }
-            Upward::Ask(Errand::Hint(player)) => {
+            Upward::Ask(RelayRequest::Hint(player)) => {
                 link.answer(Answer::Hint(room.state_for_hint(&player).await.map(Box::new)))
             }
-            Upward::Ask(Errand::Close) => link.answer(Answer::Close(room.close().await)),
+            Upward::Ask(RelayRequest::Close) => link.answer(Answer::Close(room.close().await)),
         };
         self.outgoing.extend(reply.map(|down| (server, down)));
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use parlor_protocol::{Error, State};
 use tokio::sync::oneshot;
 
-use crate::room::Caller;
+use crate::pubsub::Caller;
 
 pub(super) enum Asker {
-    Visitor(Arc<Caller>, oneshot::Sender<Result<(), Error>>),
+    Connection(Arc<Caller>, oneshot::Sender<Result<(), Error>>),
     Hint(oneshot::Sender<Result<State, Error>>),
     Close(oneshot::Sender<Result<bool, Error>>),
     /// The relay itself, for a follower on a new link.
@@ -20,7 +20,7 @@ pub(super) enum Asker {
 impl Asker {
     pub fn caller(&self) -> Option<&Arc<Caller>> {
         match self {
-            Self::Visitor(caller, _) | Self::Relay(caller) => Some(caller),
+            Self::Connection(caller, _) | Self::Relay(caller) => Some(caller),
             Self::Late(caller) => caller.as_ref(),
             Self::Hint(_) | Self::Close(_) => None,
         }
@@ -33,7 +33,7 @@ impl Asker {
     pub fn refuse(&mut self, why: &Error) {
         let late = Self::Late(self.caller().cloned());
         match std::mem::replace(self, late) {
-            Self::Visitor(_, reply) => drop(reply.send(Err(why.clone()))),
+            Self::Connection(_, reply) => drop(reply.send(Err(why.clone()))),
             Self::Hint(reply) => drop(reply.send(Err(why.clone()))),
             Self::Close(reply) => drop(reply.send(Err(why.clone()))),
             not_waiting => *self = not_waiting,

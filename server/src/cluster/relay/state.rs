@@ -18,9 +18,10 @@ use super::{CHECK_INTERVAL, asker::Asker};
 use crate::{
     cluster::{
         adoption::unreachable,
-        wire::{Answer, Down, Downward, Errand, Parcel, Role, Up, Upward},
+        wire::{AddressedFrame, Answer, Down, Downward, RelayRequest, Role, Up, Upward},
     },
-    room::{Arrival, Caller, ConnectionId, Frame, Input, RollCall, Visit},
+    pubsub::{Caller, ConnectionId, Frame, RollCall},
+    room::{Arrival, Input, RoomRequest},
     store::postgres::ServerId,
 };
 
@@ -37,7 +38,7 @@ pub(in crate::cluster) struct Relay {
     server: ServerId,
     followers: HashMap<ConnectionId, (Arc<Caller>, Role)>,
     /// In the order of their answers.
-    asks: VecDeque<(Errand, Asker)>,
+    asks: VecDeque<(RelayRequest, Asker)>,
     /// How many of them somebody waits for.
     waiting: usize,
     link: Option<Link>,
@@ -116,15 +117,16 @@ impl Relay {
         let mut followers: Vec<_> = self.followers.values().cloned().collect();
         followers.sort_by_key(|&(_, role)| role == Role::Watching);
         for (caller, role) in followers {
-            let visit = if role == Role::Watching { Visit::Watch } else { Visit::Return };
-            self.ask(errand(&caller, Duration::ZERO, None, visit), Asker::Relay(caller));
+            let request =
+                if role == Role::Watching { RoomRequest::Watch } else { RoomRequest::Return };
+            self.ask(relayed(&caller, Duration::ZERO, None, request), Asker::Relay(caller));
         }
-        for (mut errand, asker) in undone {
-            if let Errand::Visit { read_at, .. } = &mut errand {
+        for (mut request, asker) in undone {
+            if let RelayRequest::Room { read_at, .. } = &mut request {
                 // It was in another link's time.
                 *read_at = None;
             }
-            self.ask(errand, asker);
+            self.ask(request, asker);
         }
     }
 
@@ -159,14 +161,14 @@ impl Relay {
             self.waiting_since = now;
         }
         match input {
-            Input::Request(request) => {
-                let Arrival { read_at, round_trip } = request.arrival;
+            Input::Request(call) => {
+                let Arrival { read_at, round_trip } = call.arrival;
                 let read_at = self.link.as_ref().and_then(|link| link.owners_time(read_at));
-                let errand = errand(&request.caller, round_trip, read_at, request.visit);
-                self.ask(errand, Asker::Visitor(request.caller, request.reply));
+                let request = relayed(&call.caller, round_trip, read_at, call.request);
+                self.ask(request, Asker::Connection(call.caller, call.reply));
             }
-            Input::Hint(player, reply) => self.ask(Errand::Hint(player), Asker::Hint(reply)),
-            Input::Close(reply) => self.ask(Errand::Close, Asker::Close(reply)),
+            Input::Hint(player, reply) => self.ask(RelayRequest::Hint(player), Asker::Hint(reply)),
+            Input::Close(reply) => self.ask(RelayRequest::Close, Asker::Close(reply)),
             Input::Disconnected(connection) => {
                 self.followers.remove(&connection);
                 self.send(Upward::Gone(connection));
@@ -193,8 +195,8 @@ impl Relay {
         if let Some(behind) = behind.filter(|&behind| behind > JITTER) {
             self.send(Upward::Delayed(behind));
         }
-        let (parcels, answer) = match down.body {
-            Downward::Delivery { parcels, answer } => (parcels, answer),
+        let (frames, answer) = match down.body {
+            Downward::Delivery { frames, answer } => (frames, answer),
             Downward::RollCall => return self.begin_roll_call(),
             Downward::Closed => return self.unlink(),
         };
@@ -203,9 +205,9 @@ impl Relay {
         }
         self.epoch = down.epoch;
         let asker = answer.as_ref().and_then(|_| self.asks.pop_front()).map(|(_, asker)| asker);
-        parcels
+        frames
             .into_iter()
-            .for_each(|parcel| self.deliver(parcel, asker.as_ref().and_then(Asker::caller)));
+            .for_each(|frame| self.deliver(frame, asker.as_ref().and_then(Asker::caller)));
         if let Some((asker, answer)) = asker.zip(answer) {
             self.waiting_since = now;
             self.waiting -= usize::from(asker.is_waiting());
@@ -232,11 +234,11 @@ impl Relay {
         self.send(Upward::RollCalled);
     }
 
-    fn deliver(&self, parcel: Parcel, asker: Option<&Arc<Caller>>) {
-        let frame = Frame(parcel.frame.into());
-        let post = |caller: &Arc<Caller>| caller.outbox.post(parcel.handling, frame.clone());
+    fn deliver(&self, addressed: AddressedFrame, asker: Option<&Arc<Caller>>) {
+        let frame = Frame(addressed.frame.into());
+        let post = |caller: &Arc<Caller>| caller.outbox.post(addressed.delivery, frame.clone());
         let asker_of = |connection| asker.filter(|asker| asker.connection == connection);
-        if parcel.for_watchers {
+        if addressed.for_watchers {
             let watchers = self.followers.values().filter(|(_, role)| *role == Role::Watching);
             watchers
                 .map(|(caller, _)| caller)
@@ -246,12 +248,12 @@ impl Relay {
         let named = |&connection| {
             asker_of(connection).or_else(|| Some(&self.followers.get(&connection)?.0))
         };
-        parcel.also_for.iter().filter_map(named).for_each(post);
+        addressed.also_for.iter().filter_map(named).for_each(post);
     }
 
     fn conclude(&mut self, asker: Asker, answer: Answer) {
         match (asker, answer) {
-            (Asker::Visitor(caller, reply), Answer::Visit(outcome, role)) => {
+            (Asker::Connection(caller, reply), Answer::Room(outcome, role)) => {
                 match role {
                     Some(role) => self.followers.insert(caller.connection, (caller, role)),
                     None => self.followers.remove(&caller.connection),
@@ -262,8 +264,8 @@ impl Relay {
                 drop(reply.send(state.map(|state| *state)))
             }
             (Asker::Close(reply), Answer::Close(outcome)) => drop(reply.send(outcome)),
-            (Asker::Relay(_), Answer::Visit(Ok(()), _)) => {}
-            (Asker::Late(Some(caller)), Answer::Visit(_, role))
+            (Asker::Relay(_), Answer::Room(Ok(()), _)) => {}
+            (Asker::Late(Some(caller)), Answer::Room(_, role))
                 if role == self.followers.get(&caller.connection).map(|&(_, role)| role) => {}
             (Asker::Late(None), _) => {}
             // The two ends no longer agree on who follows.
@@ -288,10 +290,10 @@ impl Relay {
         self.waiting = 0;
     }
 
-    fn ask(&mut self, errand: Errand, asker: Asker) {
-        self.send(Upward::Ask(errand.clone()));
+    fn ask(&mut self, request: RelayRequest, asker: Asker) {
+        self.send(Upward::Ask(request.clone()));
         self.waiting += usize::from(asker.is_waiting());
-        self.asks.push_back((errand, asker));
+        self.asks.push_back((request, asker));
     }
 
     /// With no link it is dropped, and the next `Attach` makes up for that.
@@ -312,12 +314,12 @@ impl Relay {
     }
 }
 
-fn errand(
+fn relayed(
     caller: &Caller,
     round_trip: Duration,
     read_at: Option<Duration>,
-    visit: Visit,
-) -> Errand {
+    request: RoomRequest,
+) -> RelayRequest {
     let (player, name) = (caller.player.clone(), caller.name.clone());
-    Errand::Visit { connection: caller.connection, player, name, round_trip, read_at, visit }
+    RelayRequest::Room { connection: caller.connection, player, name, round_trip, read_at, request }
 }

@@ -6,13 +6,13 @@ use parlor_protocol::{
 };
 
 use super::{Answer, Context, Handled};
-use crate::{catalog, net::Services, players::Proof, store::Account, text::text};
+use crate::{catalog, net::Services, players::VerifiedPassword, store::Account, text::text};
 
 const LEADERS: usize = 50;
 
 pub(super) async fn register(cx: Context<'_>, register: Register) -> Handled<'_> {
     let (player, name) = (cx.caller.player.clone(), cx.caller.name.clone());
-    let _counted = cx.services.limiter.sign_in(cx.visitor, &cx.caller.player)?;
+    let _counted = cx.services.limiter.sign_in(cx.client, &cx.caller.player)?;
     let account = Account { player, name, is_bot: register.bot };
     cx.services.players.register(cx.requester(), account, &register.password).await?;
     tracing::info!("registered");
@@ -21,9 +21,10 @@ pub(super) async fn register(cx: Context<'_>, register: Register) -> Handled<'_>
 
 pub(super) async fn change_password(cx: Context<'_>, change: ChangePassword) -> Handled<'_> {
     let (Services { players, moderation, .. }, caller) = (&**cx.services, cx.caller);
-    let proof = prove_again(cx, &change.password).await?;
-    let _pause =
-        players.change_password(cx.requester(), proof, &change.new_password, &caller.token).await?;
+    let verified = verify_own_password(cx, &change.password).await?;
+    let _lock = players
+        .change_password(cx.requester(), verified, &change.new_password, &caller.token)
+        .await?;
     moderation.sign_out(|other| other.player == caller.player && other.token != caller.token);
     Ok(Answer::NONE)
 }
@@ -32,7 +33,7 @@ pub(super) async fn sign_out(cx: Context<'_>, sign_out: SignOut) -> Handled<'_> 
     let (Services { players, moderation, .. }, caller) = (&**cx.services, cx.caller);
     own_account(cx)?;
     let token = (!sign_out.everywhere).then_some(caller.token.as_str());
-    let _pause = players.sign_out(&caller.player, token).await?;
+    let _lock = players.sign_out(&caller.player, token).await?;
     moderation.sign_out(|other| {
         other.player == caller.player && token.is_none_or(|it| it == other.token)
     });
@@ -41,13 +42,13 @@ pub(super) async fn sign_out(cx: Context<'_>, sign_out: SignOut) -> Handled<'_> 
 
 pub(super) async fn delete(cx: Context<'_>, delete: DeleteAccount) -> Handled<'_> {
     let (Services { players, moderation, lobby, .. }, player) = (&**cx.services, &cx.caller.player);
-    let proof = prove_again(cx, &delete.password).await?;
+    let verified = verify_own_password(cx, &delete.password).await?;
     // A seat that was just taken at another server counts too.
-    lobby.catch_up().await;
-    let pause = players.delete(proof).await?;
+    cx.services.coordinator.sync().await;
+    let lock = players.delete(verified).await?;
     moderation.sign_out(|other| other.player == *player);
     moderation.forget(player);
-    drop(pause);
+    drop(lock);
     lobby.forget(player).await;
     tracing::info!("deleted their account");
     Ok(Answer::NONE)
@@ -55,7 +56,7 @@ pub(super) async fn delete(cx: Context<'_>, delete: DeleteAccount) -> Handled<'_
 
 pub(super) async fn profile(cx: Context<'_>, ask: AskProfile) -> Handled<'_> {
     let players = &cx.services.players;
-    let account = ask.name.map_or_else(|| own_account(cx), |name| players.account_called(&name))?;
+    let account = ask.name.map_or_else(|| own_account(cx), |name| players.account_named(&name))?;
     let profile = players.profile(cx.requester(), account).await?;
     Ok(Message::Profile(profile).into())
 }
@@ -76,8 +77,8 @@ pub(super) fn own_account(cx: Context<'_>) -> Result<Account, Error> {
 }
 
 /// Counted even when right, since each costs a hash.
-async fn prove_again(cx: Context<'_>, password: &str) -> Result<Proof, Error> {
+async fn verify_own_password(cx: Context<'_>, password: &str) -> Result<VerifiedPassword, Error> {
     let account = own_account(cx)?;
-    let _counted = cx.services.limiter.sign_in(cx.visitor, &cx.caller.player)?;
-    cx.services.players.prove(cx.requester(), account, password).await
+    let _counted = cx.services.limiter.sign_in(cx.client, &cx.caller.player)?;
+    cx.services.players.verify_password(cx.requester(), account, password).await
 }

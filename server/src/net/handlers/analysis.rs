@@ -17,7 +17,7 @@ pub(super) async fn opening(cx: Context<'_>, ask: AskOpening) -> Handled<'_> {
     let game = catalog::find(&ask.game).map_err(bad_rules)?;
     let rules = game.profile.complete(&ask.rules.unwrap_or_default()).map_err(bad_rules)?;
     game.analyst().map_err(bad_rules)?;
-    cx.services.limiter.analysis(cx.visitor, 1)?;
+    cx.services.limiter.analysis(cx.client, 1)?;
     let opening = cx.services.analysis.opening(cx.requester(), game, rules, ask.seed).await?;
     Ok(Message::Opening(opening).into())
 }
@@ -25,19 +25,19 @@ pub(super) async fn opening(cx: Context<'_>, ask: AskOpening) -> Handled<'_> {
 pub(super) async fn hint(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
     let state = find(cx, &ask.room).await?.state_for_hint(&cx.caller.player).await?;
     check_not_playing_rated(cx, &state.game).await?;
-    cx.services.limiter.analysis(cx.visitor, 1)?;
+    cx.services.limiter.analysis(cx.client, 1)?;
     Ok(Message::Hint(cx.services.analysis.hint(cx.requester(), state).await?).into())
 }
 
 pub(super) async fn review(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
-    let Context { services, caller, visitor, .. } = cx;
+    let Context { services, caller, client, .. } = cx;
     let read = |game: &Finished| ReviewedGame::of(game);
-    let game = services.finished_game(visitor, Some(&caller.player), &ask.room, read).await?;
+    let game = services.finished_game(client, Some(&caller.player), &ask.room, read).await?;
     check_not_playing_rated(cx, game.name()).await?;
     let review = services.analysis.review(game);
     services
         .limiter
-        .analysis(visitor, review.positions_left().div_ceil(analysis::POSITIONS_A_HINT))?;
+        .analysis(client, review.positions_left().div_ceil(analysis::POSITIONS_A_HINT))?;
     cx.session.review.lock().take();
     Ok(Answer::from(Message::Review(review.report())).then(move || {
         *cx.session.review.lock() = Some(review.follow(cx.requester(), caller.outbox.clone()));

@@ -9,7 +9,7 @@ use super::{Context, Handled};
 use crate::room::Finished;
 
 pub(super) async fn history(cx: Context<'_>, ask: AskHistory) -> Handled<'_> {
-    let other = ask.name.map(|name| cx.services.players.account_called(&name)).transpose()?;
+    let other = ask.name.map(|name| cx.services.players.account_named(&name)).transpose()?;
     let player = other.map_or_else(|| cx.caller.player.clone(), |account| account.player);
     let is_own = player == cx.caller.player;
     let history = cx.services.archive.history(cx.requester(), player, is_own, ask.before).await?;
@@ -18,5 +18,5 @@ pub(super) async fn history(cx: Context<'_>, ask: AskHistory) -> Handled<'_> {
 
 pub(super) async fn replay(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
     let encode = |game: &Finished| Ok(Message::Replay(Box::new(game.replay())).into());
-    cx.services.finished_game(cx.visitor, Some(&cx.caller.player), &ask.room, encode).await
+    cx.services.finished_game(cx.client, Some(&cx.caller.player), &ask.room, encode).await
 }

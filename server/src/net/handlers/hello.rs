@@ -7,13 +7,14 @@ use parlor_protocol::{Error, ErrorCode, Message, PROTOCOL, Welcome, request::Hel
 use super::{Handled, Session};
 use crate::{
     net::Services,
-    players::{Proof, SignedIn},
-    room::Caller,
+    players::{SignedIn, VerifiedPassword},
+    pubsub::Caller,
     text::text,
 };
 
 /// What `welcome` says that this server offers beyond the base protocol, chat aside.
-const FEATURES: [&str; 6] = ["clocks", "offers", "history", "accounts", "ratings", "quick"];
+const FEATURES: [&str; 7] =
+    ["clocks", "offers", "history", "accounts", "ratings", "quick", "answer_ids"];
 
 pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
     if hello.protocol != PROTOCOL {
@@ -24,13 +25,13 @@ pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
             theirs = hello.protocol,
         )));
     }
-    let (moderation, address) = (&session.services.moderation, session.visitor.address);
-    session.services.lobby.catch_up().await;
+    let (moderation, address) = (&session.services.moderation, session.client.address);
+    session.services.coordinator.sync().await;
     moderation.check_address(address)?;
-    let proof = prove(session, &hello).await?;
+    let verified = verify_password(session, &hello).await?;
     let players = Arc::clone(&session.services.players);
-    let _steady = players.signing_in().await;
-    let (signed_in, token) = sign_in(session, hello, proof).await?;
+    let _lock = players.lock_for_sign_in().await;
+    let (signed_in, token) = sign_in(session, hello, verified).await?;
     let (player, name) = (signed_in.player.clone(), signed_in.name.clone());
     tracing::Span::current().record("id", tracing::field::display(&player));
     let outbox = Arc::clone(&session.outbox);
@@ -41,7 +42,7 @@ pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
         token: token.clone(),
         outbox,
     });
-    let admitted = moderation.admit(&caller, address)?;
+    let registration = moderation.register(&caller, address)?;
     let Caller { player, name, .. } = &*caller;
     tracing::info!(name, %address, "signed in");
     let chat = moderation.chat_is_on().then_some("chat");
@@ -53,9 +54,9 @@ pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
         .name(name.clone())
         .account(players.account(player).is_some())
         .maybe_lan_url(session.services.lan_url.clone())
-        .maybe_public_url(session.services.gate.public_url())
+        .maybe_public_url(session.services.access.public_url())
         .token(token);
-    session.identity.get_or_init(|| (caller, signed_in, admitted));
+    session.identity.get_or_init(|| (caller, signed_in, registration));
     Ok(Message::Welcome(welcome.build()).into())
 }
 
@@ -65,44 +66,47 @@ pub(super) async fn again<'a>() -> Handled<'a> {
 }
 
 /// Checks the account's password, if that is how the player signs in.
-async fn prove(session: &Session, hello: &Hello) -> Result<Option<Proof>, Error> {
-    let Services { players, gate, limiter, .. } = &*session.services;
+async fn verify_password(
+    session: &Session,
+    hello: &Hello,
+) -> Result<Option<VerifiedPassword>, Error> {
+    let Services { players, access, limiter, .. } = &*session.services;
     let (None, Some(password)) = (&hello.token, &hello.password) else { return Ok(None) };
-    gate.check_password(hello.server_password.as_deref(), limiter, session.visitor, None)?;
+    access.check_password(hello.server_password.as_deref(), limiter, session.client, None)?;
     let name = hello.name.as_deref().unwrap_or_default();
     let account =
-        players.account_called(name).map_err(|why| ErrorCode::BadPassword.because(why.text))?;
-    let attempt = limiter.sign_in(session.visitor, &account.player)?;
+        players.account_named(name).map_err(|why| ErrorCode::BadPassword.because(why.text))?;
+    let attempt = limiter.sign_in(session.client, &account.player)?;
     // A new token is kept as a guest is, and it costs a hash besides.
-    limiter.new_identity(session.visitor)?;
-    let proof = players
-        .prove(session.visitor.requester(Some(&account.player)), account.clone(), password)
+    limiter.new_identity(session.client)?;
+    let verified = players
+        .verify_password(session.client.requester(Some(&account.player)), account.clone(), password)
         .await;
-    let proof = proof.inspect_err(|_| limiter.no_new_identity(session.visitor))?;
+    let verified = verified.inspect_err(|_| limiter.no_new_identity(session.client))?;
     attempt.was_right();
-    Ok(Some(proof))
+    Ok(Some(verified))
 }
 
 /// The player, and their token.
 async fn sign_in(
     session: &Session,
     hello: Hello,
-    proof: Option<Proof>,
+    verified: Option<VerifiedPassword>,
 ) -> Result<(SignedIn, String), Error> {
-    let Services { players, gate, limiter, .. } = &*session.services;
+    let Services { players, access, limiter, .. } = &*session.services;
     let check_password = |player| {
-        gate.check_password(hello.server_password.as_deref(), limiter, session.visitor, player)
+        access.check_password(hello.server_password.as_deref(), limiter, session.client, player)
     };
-    if let Some(proof) = proof {
-        return players.admit_by(proof, session.visitor.address).await;
+    if let Some(verified) = verified {
+        return players.sign_in_with(verified, session.client.address).await;
     }
     if let Some(token) = hello.token {
-        let known = players.recognize(&token).await?;
+        let known = players.identify(&token).await?;
         check_password(Some(&known.player))?;
-        return Ok((players.welcome_back(known, session.visitor.address).await?, token));
+        return Ok((players.sign_in_returning(known, session.client.address).await?, token));
     }
     check_password(None)?;
-    limiter.new_identity(session.visitor)?;
-    (players.admit(hello.name.as_deref(), session.visitor.address).await)
-        .inspect_err(|_| limiter.no_new_identity(session.visitor))
+    limiter.new_identity(session.client)?;
+    (players.create_guest(hello.name.as_deref(), session.client.address).await)
+        .inspect_err(|_| limiter.no_new_identity(session.client))
 }

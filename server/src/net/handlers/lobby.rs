@@ -10,17 +10,17 @@ pub(super) async fn games<'a>() -> Handled<'a> {
 }
 
 pub(super) async fn list(cx: Context<'_>, list: List) -> Handled<'_> {
-    let (lobby, connection) = (&cx.services.lobby, cx.caller.connection);
-    lobby.catch_up().await;
+    let lobby = &cx.services.lobby;
+    cx.services.coordinator.sync().await;
     match list.subscribe {
-        Some(true) => lobby.subscribe(connection, &cx.caller.outbox),
-        Some(false) => lobby.unsubscribe(connection),
+        Some(true) => lobby.subscribers.add(cx.caller),
+        Some(false) => lobby.subscribers.remove(cx.caller.connection),
         None => {}
     }
     Ok(lobby.listing().into())
 }
 
 pub(super) async fn mine(cx: Context<'_>) -> Handled<'_> {
-    cx.services.lobby.catch_up().await;
+    cx.services.coordinator.sync().await;
     Ok(cx.services.lobby.rooms_of(&cx.caller.player).into())
 }

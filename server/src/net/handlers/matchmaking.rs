@@ -3,18 +3,19 @@
 use parlor_protocol::request::Seek;
 
 use super::{Answer, Context, Handled, rooms::reserve_seat};
+use crate::net::Services;
 
 pub(super) async fn seek(cx: Context<'_>, seek: Seek) -> Handled<'_> {
-    let (lobby, limiter) = (&cx.services.lobby, &cx.services.limiter);
+    let Services { lobby, limiter, matchmaker, .. } = &**cx.services;
     // Only to refuse early: the limits are met again when a room is opened and joined.
-    drop((reserve_seat(cx).await?, limiter.room_share(cx.visitor)?));
+    drop((reserve_seat(cx).await?, limiter.room_permit(cx.client)?));
     lobby.check_space_for_a_game()?;
-    let (rules, most_rooms) = (seek.rules.unwrap_or_default(), limiter.most_rooms(cx.visitor));
-    let seeker = lobby.seeker(cx.caller, &seek.game, &rules, most_rooms).await?;
-    Ok(Answer::from(seeker.message(None)).then(|| lobby.start_seeking(seeker)))
+    let (rules, most_rooms) = (seek.rules.unwrap_or_default(), limiter.most_rooms(cx.client));
+    let seeker = matchmaker.seeker(cx.caller, &seek.game, &rules, most_rooms).await?;
+    Ok(Answer::from(seeker.message(None)).then(|| matchmaker.add(seeker)))
 }
 
 pub(super) async fn unseek(cx: Context<'_>) -> Handled<'_> {
-    cx.services.lobby.stop_seeking(cx.caller.connection);
+    cx.services.matchmaker.remove(cx.caller.connection);
     Ok(Answer::NONE)
 }

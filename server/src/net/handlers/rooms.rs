@@ -9,35 +9,34 @@ use super::{Answer, Context, Handled, accounts::own_account};
 use crate::{
     net::Services,
     players::SeatReservation,
-    room::{Command, Joining, Names, Opening, RoomHandle, Visit, code_for_log},
-    text::{internal_fault, text},
+    room::{Action, Codes, Joining, Names, RoomHandle, RoomRequest, RoomSpec, code_for_log},
+    text::{internal_error, text},
     workers::Work,
 };
 
 pub(super) async fn create(cx: Context<'_>, create: Create) -> Handled<'_> {
     let (Services { lobby, limiter, workers, .. }, caller) = (&**cx.services, cx.caller);
     let [private, rated] = [create.private, create.rated].map(Option::unwrap_or_default);
-    let mut opening = Opening::new(&create.game, &create.rules.unwrap_or_default(), create.clock)?;
+    let mut spec = RoomSpec::new(&create.game, &create.rules.unwrap_or_default(), create.clock)?;
     if let Some(moves) = create.moves.filter(|moves| !moves.is_empty()) {
-        opening =
-            workers.run(Work::LoadRoom, cx.requester(), move || opening.after(&moves)).await??;
+        spec = workers.run(Work::LoadRoom, cx.requester(), move || spec.after(&moves)).await??;
     }
-    let opening = opening.private(private).rated(rated)?.owned_by(&caller.player, create.seat)?;
+    let spec = spec.private(private).rated(rated)?.owned_by(&caller.player, create.seat)?;
     if rated && create.seat.is_some() {
         own_account(cx)?;
     }
     make_space_to_follow(cx).await?;
-    let (reservation, share) = (reserve_seat(cx).await?, limiter.room_share(cx.visitor)?);
-    limiter.new_room(cx.visitor)?;
+    let (reservation, permit) = (reserve_seat(cx).await?, limiter.room_permit(cx.client)?);
+    limiter.new_room(cx.client)?;
     lobby.check_space_for_a_game()?;
     let names = Names::from([(caller.player.clone(), caller.name.clone())]);
-    let code = lobby.open(&opening, names).await?;
+    let code = lobby.open(&spec, Codes::random(), names).await?;
     drop(reservation);
-    lobby.charge(code, || share);
+    lobby.hold_permit(code, || permit);
     tracing::info!(room = %code_for_log(code, private), game = create.game, "opened a room");
     let request = match create.seat {
         Some(_) => joining(cx, Joining::default()),
-        None => Visit::Watch,
+        None => RoomRequest::Watch,
     };
     follow(cx, code.as_str(), request).await
 }
@@ -53,36 +52,36 @@ pub(super) async fn join(
     let request = joining(cx, Joining { seat, nonce, engine, has_account: false });
     let answer = follow_found(cx, &mut room, request).await?;
     // A rematch, a standing table and a recovered game count against whoever joins first.
-    lobby.charge(room.code(), || limiter.room_share(cx.visitor).ok().flatten());
+    lobby.hold_permit(room.code(), || limiter.room_permit(cx.client).ok().flatten());
     Ok(answer)
 }
 
 pub(super) async fn watch(cx: Context<'_>, watch: InRoom) -> Handled<'_> {
-    follow(cx, &watch.room, Visit::Watch).await
+    follow(cx, &watch.room, RoomRequest::Watch).await
 }
 
 pub(super) async fn leave(cx: Context<'_>, leave: InRoom) -> Handled<'_> {
     let mut room = find(cx, &leave.room).await?;
-    ask(cx, &mut room, Command::Leave.into()).await?;
+    ask(cx, &mut room, Action::Leave.into()).await?;
     cx.session.following.lock().remove(&room.code());
     Ok(Answer::NONE)
 }
 
 pub(super) async fn start(cx: Context<'_>, Start { room, level, seat, .. }: Start) -> Handled<'_> {
     let rated_games = cx.services.lobby.rated_games_of(&cx.caller.player).await;
-    send(cx, &room, Command::Start { level, seat, rated_games }).await
+    send(cx, &room, Action::Start { level, seat, rated_games }).await
 }
 
 pub(super) async fn play(cx: Context<'_>, Play { room, ply, rev, text, .. }: Play) -> Handled<'_> {
-    send(cx, &room, Command::Move { ply, rev, typed: text }).await
+    send(cx, &room, Action::Move { ply, rev, typed: text }).await
 }
 
 pub(super) async fn resign(cx: Context<'_>, resign: InRoom) -> Handled<'_> {
-    send(cx, &resign.room, Command::Resign).await
+    send(cx, &resign.room, Action::Resign).await
 }
 
 pub(super) async fn claim(cx: Context<'_>, claim: InRoom) -> Handled<'_> {
-    send(cx, &claim.room, Command::Claim).await
+    send(cx, &claim.room, Action::Claim).await
 }
 
 pub(super) async fn offer(cx: Context<'_>, offer: Proposal) -> Handled<'_> {
@@ -91,36 +90,36 @@ pub(super) async fn offer(cx: Context<'_>, offer: Proposal) -> Handled<'_> {
     let mut _reservation = None;
     if offer.kind == OfferKind::Rematch {
         _reservation = Some(reserve_seat(cx).await?);
-        drop(limiter.room_share(cx.visitor)?);
-        limiter.new_room(cx.visitor)?;
+        drop(limiter.room_permit(cx.client)?);
+        limiter.new_room(cx.client)?;
         lobby.check_space_for_a_game()?;
     }
-    ask(cx, &mut room, Command::Offer(offer.kind).into()).await
+    ask(cx, &mut room, Action::Offer(offer.kind).into()).await
 }
 
 pub(super) async fn decline(cx: Context<'_>, decline: Proposal) -> Handled<'_> {
-    send(cx, &decline.room, Command::Decline(decline.kind)).await
+    send(cx, &decline.room, Action::Decline(decline.kind)).await
 }
 
 pub(super) async fn chat(cx: Context<'_>, say: Say) -> Handled<'_> {
     cx.services.moderation.check_chat(&cx.caller.player)?;
     let mut room = find(cx, &say.room).await?;
-    cx.services.limiter.chat(cx.visitor, &cx.caller.player, &say.text)?;
-    ask(cx, &mut room, Visit::Chat(say.text)).await
+    cx.services.limiter.chat(cx.client, &cx.caller.player, &say.text)?;
+    ask(cx, &mut room, RoomRequest::Chat(say.text)).await
 }
 
 /// What was asked for, with what the server knows of the asker.
-fn joining(cx: Context<'_>, asked: Joining) -> Visit {
+fn joining(cx: Context<'_>, asked: Joining) -> RoomRequest {
     let account = cx.services.players.account(&cx.caller.player);
     let engine = asked.engine || account.as_ref().is_some_and(|account| account.is_bot);
-    Command::Join(Joining { engine, has_account: account.is_some(), ..asked }).into()
+    Action::Join(Joining { engine, has_account: account.is_some(), ..asked }).into()
 }
 
 /// Checks that the player may hold one more room, and has not been signed out at another server.
 pub(super) async fn reserve_seat(cx: Context<'_>) -> Result<SeatReservation<'_>, Error> {
     let (Services { lobby, limiter, players, .. }, player) = (&**cx.services, &cx.caller.player);
     let reservation = players.reserve_seat(player);
-    limiter.another_room(cx.visitor, lobby.rooms_held_by(player) + reservation.earlier)?;
+    limiter.another_room(cx.client, lobby.rooms_held_by(player) + reservation.earlier)?;
     players.check_still_signed_in(&cx.caller.token).await?;
     Ok(reservation)
 }
@@ -137,7 +136,7 @@ pub(super) async fn find(cx: Context<'_>, code_or_table: &str) -> Result<RoomHan
     if lobby.is_known_to(player, code_or_table) {
         return search().await;
     }
-    let attempt = limiter.room_code(cx.visitor, Some(player))?;
+    let attempt = limiter.room_code(cx.client, Some(player))?;
     let found = search().await;
     if !found.as_ref().is_err_and(|error| error.code == ErrorCode::NoSuchRoom) {
         attempt.was_right();
@@ -145,27 +144,34 @@ pub(super) async fn find(cx: Context<'_>, code_or_table: &str) -> Result<RoomHan
     found
 }
 
-async fn send<'a>(cx: Context<'a>, code_or_table: &str, command: Command) -> Handled<'a> {
-    ask(cx, &mut find(cx, code_or_table).await?, command.into()).await
+async fn send<'a>(cx: Context<'a>, code_or_table: &str, action: Action) -> Handled<'a> {
+    ask(cx, &mut find(cx, code_or_table).await?, action.into()).await
 }
 
 /// The room sends the state itself. `room` is replaced if it had just left memory.
-async fn ask<'a>(cx: Context<'a>, room: &mut RoomHandle, request: Visit) -> Handled<'a> {
+async fn ask<'a>(cx: Context<'a>, room: &mut RoomHandle, request: RoomRequest) -> Handled<'a> {
     let answer = match room.ask(cx.caller, cx.arrival, request.clone()).await {
         Ok(answer) => answer,
         Err(_) => {
+            if room.has_ended() {
+                cx.session.following.lock().remove(&room.code());
+            }
             *room = find(cx, room.code().as_str()).await?;
-            room.ask(cx.caller, cx.arrival, request).await.map_err(|_| internal_fault())?
+            room.ask(cx.caller, cx.arrival, request).await.map_err(|_| internal_error())?
         }
     };
     answer.map(|()| Answer::NONE)
 }
 
-async fn follow<'a>(cx: Context<'a>, code_or_table: &str, request: Visit) -> Handled<'a> {
+async fn follow<'a>(cx: Context<'a>, code_or_table: &str, request: RoomRequest) -> Handled<'a> {
     follow_found(cx, &mut find(cx, code_or_table).await?, request).await
 }
 
-async fn follow_found<'a>(cx: Context<'a>, room: &mut RoomHandle, request: Visit) -> Handled<'a> {
+async fn follow_found<'a>(
+    cx: Context<'a>,
+    room: &mut RoomHandle,
+    request: RoomRequest,
+) -> Handled<'a> {
     if !cx.session.following.lock().contains_key(&room.code()) {
         make_space_to_follow(cx).await?;
     }
@@ -177,7 +183,7 @@ async fn follow_found<'a>(cx: Context<'a>, room: &mut RoomHandle, request: Visit
 /// At the limit a finished room is let go, so that a client which never leaves can play on.
 async fn make_space_to_follow(cx: Context<'_>) -> Result<(), Error> {
     let (most, following) = (cx.services.limiter.limits.max_rooms_followed, &cx.session.following);
-    if following.lock().len() < most || cx.visitor.is_exempt() {
+    if following.lock().len() < most || cx.client.is_exempt() {
         return Ok(());
     }
     let followed: Vec<RoomCode> = following.lock().keys().copied().collect();

@@ -2,18 +2,18 @@
 
 use parlor_protocol::Error;
 
-use super::{Limiter, Visitor, cost_of, too_fast};
+use super::{ClientAddress, Limiter, cost_of, too_fast};
 use crate::text::text;
 
 impl Limiter {
-    pub(in crate::net) fn archive(&self, visitor: Visitor) -> Result<(), Error> {
-        self.archive_requests.take(visitor.network.as_ref()).map_err(too_fast(|| {
+    pub(in crate::net) fn archive(&self, client: ClientAddress) -> Result<(), Error> {
+        self.archive_requests.take(client.network.as_ref()).map_err(too_fast(|| {
             text!("limit.archive", "Your address has fetched a lot of games. Wait a little.")
         }))
     }
 
     /// For a request that [`archive`](Self::archive) has let through, once its work is known.
-    pub(in crate::net) fn settle_archive(&self, visitor: Visitor, work: usize) {
-        self.archive_requests.settle(visitor.network.as_ref(), 1, cost_of(work));
+    pub(in crate::net) fn settle_archive(&self, client: ClientAddress, work: usize) {
+        self.archive_requests.settle(client.network.as_ref(), 1, cost_of(work));
     }
 }

@@ -4,20 +4,20 @@ use std::net::IpAddr;
 
 use parlor_protocol::{Error, ErrorCode};
 
-use super::{Limiter, Share, Visitor, cost_of, too_fast};
-use crate::text::{CROWD_WAIT, later, text};
+use super::{ClientAddress, Limiter, Permit, cost_of, too_fast};
+use crate::text::{BUSY_RETRY, text, with_retry};
 
 /// How many files that are larger than a message may be in memory at once.
 pub(super) const LARGE_UPLOADS: usize = 16;
 pub(super) const LARGE_UPLOADS_AN_ADDRESS: usize = 2;
 
-type Space = Option<(Share<()>, Option<Share<IpAddr>>)>;
+type Space = Option<(Permit<()>, Option<Permit<IpAddr>>)>;
 
 impl Limiter {
     /// Takes the rest of `cost` for a file that has paid `paid`, or refuses it.
     pub(in crate::net) fn imports(
         &self,
-        visitor: Visitor,
+        client: ClientAddress,
         paid: usize,
         cost: usize,
     ) -> Result<(), Error> {
@@ -25,15 +25,15 @@ impl Limiter {
         if owed == 0 {
             return Ok(());
         }
-        self.imports.take_many(visitor.network.as_ref(), owed).map_err(too_fast(|| {
+        self.imports.take_many(client.network.as_ref(), owed).map_err(too_fast(|| {
             text!("limit.imports", "Your address has imported a lot of games. Try again later.")
         }))
     }
 
     /// The same for work that is already done, so that later files wait for it.
-    pub(in crate::net) fn settle_imports(&self, visitor: Visitor, paid: usize, cost: usize) {
+    pub(in crate::net) fn settle_imports(&self, client: ClientAddress, paid: usize, cost: usize) {
         let [paid, cost] = [paid, cost].map(|games| self.within_allowance(games));
-        self.imports.settle(visitor.network.as_ref(), paid, cost);
+        self.imports.settle(client.network.as_ref(), paid, cost);
     }
 
     /// What a game that took this much work to check costs beyond an ordinary one.
@@ -49,7 +49,7 @@ impl Limiter {
     /// Leave to receive a file of this many bytes, or of a number that is not yet known.
     pub(in crate::net) fn upload(
         &self,
-        visitor: Visitor,
+        client: ClientAddress,
         bytes: Option<u64>,
     ) -> Result<Space, Error> {
         if bytes.is_some_and(|bytes| bytes <= self.limits.max_message_size as u64) {
@@ -60,10 +60,10 @@ impl Limiter {
                 "limit.uploads",
                 "Other large files are being imported. Try again in a moment."
             );
-            later(ErrorCode::RateLimited, text, CROWD_WAIT)
+            with_retry(ErrorCode::RateLimited, text, BUSY_RETRY)
         };
         let own =
-            visitor.network.map(|network| self.uploads_by_address.take(network).ok_or_else(busy));
+            client.network.map(|network| self.uploads_by_address.take(network).ok_or_else(busy));
         Ok(Some((self.uploads.take(()).ok_or_else(busy)?, own.transpose()?)))
     }
 }

@@ -3,14 +3,15 @@ use std::time::Duration;
 use parlor_protocol::{OfferKind, Reason};
 use rand::SeedableRng;
 
-use super::{Bench, Command, opening, player};
+use super::{Action, Bench, player, spec};
+use crate::journal::StateMachine;
 
 const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
 }
 
 fn game(name: &str, clock: &str) -> Bench {
-    Bench::open(&opening(name, Some(clock)), [0; 32]).fill()
+    Bench::open(&spec(name, Some(clock)), [0; 32]).fill()
 }
 
 fn left_ms(bench: &Bench) -> Vec<u64> {
@@ -24,7 +25,7 @@ fn think_1000_times(turn: Duration) -> Vec<u64> {
         bench.wait(turn);
         bench.play("h8").unwrap();
         for seat in [0, 1] {
-            bench.ask(&player(seat), &Command::Offer(OfferKind::Takeback)).unwrap();
+            bench.ask(&player(seat), &Action::Offer(OfferKind::Takeback)).unwrap();
         }
     }
     assert_eq!(left_ms(&bench), left_ms(&bench.restarted()));
@@ -50,7 +51,7 @@ fn a_move_earns_the_increment_and_a_takeback_returns_it() {
     bench.wait(ms(1000));
     assert_eq!(left_ms(&bench), [57_000, 59_000]);
     for seat in [0, 1] {
-        bench.ask(&player(seat), &Command::Offer(OfferKind::Takeback)).unwrap();
+        bench.ask(&player(seat), &Action::Offer(OfferKind::Takeback)).unwrap();
     }
     assert_eq!(left_ms(&bench), [55_000, 59_000]);
 }
@@ -96,9 +97,9 @@ fn in_a_card_game_a_bot_makes_only_the_move_that_ran_out() {
 fn neither_a_pause_nor_downtime_is_charged() {
     let mut bench = game("othello", "1+0");
     bench.wait(ms(2000));
-    bench.room.pause(bench.now);
+    bench.room.set_running(false, bench.now);
     bench.wait(Duration::from_hours(1));
-    bench.room.resume(bench.now);
+    bench.room.set_running(true, bench.now);
     bench.wait(ms(1000));
     bench.play("f5").unwrap();
     assert_eq!(left_ms(&bench), [57_000, 60_000]);

@@ -3,8 +3,8 @@
 use parlor_protocol::{Message, Status, View, games::sevens::Card};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 
-use super::{Bench, Command, Event, Opening, event, player};
-use crate::{catalog, room::Frame, store::Journal};
+use super::{Action, Bench, Event, RoomSpec, player};
+use crate::{catalog, journal, pubsub::Frame, store::Journal};
 
 type Hands = [Vec<Card>; 4];
 
@@ -14,8 +14,8 @@ fn swapping_hidden_cards_changes_no_byte_that_anybody_is_sent() {
         let mut swaps = 0;
         for seed in (0..4).map(|round| (4 * index + round) as u64) {
             let mut rng = StdRng::seed_from_u64(seed);
-            let opening = Opening::new("sevens", rules, "5+3".parse().ok()).unwrap();
-            let (journal, table) = unfinished_game(&opening, &mut rng);
+            let spec = RoomSpec::new("sevens", rules, "5+3".parse().ok()).unwrap();
+            let (journal, table) = unfinished_game(&spec, &mut rng);
             for observer in [None, Some(0), Some(1), Some(2), Some(3)] {
                 let dealt = hands(&journal);
                 let swapped = swap_hidden(&dealt, observer, &table, &mut rng);
@@ -34,14 +34,14 @@ fn swapping_hidden_cards_changes_no_byte_that_anybody_is_sent() {
 #[test]
 fn the_comparison_would_notice_a_card_that_shows() {
     let mut rng = StdRng::seed_from_u64(0);
-    let journal = Bench::open(&super::opening("sevens", None), [0; 32]).fill().journal;
+    let journal = Bench::open(&super::spec("sevens", None), [0; 32]).fill().journal;
     let (dealt, swapped) = (hands(&journal), swap_hidden(&hands(&journal), None, &[], &mut rng));
     assert_ne!(all_sent_to(Some(2), &journal, &dealt), all_sent_to(Some(2), &journal, &swapped));
 }
 
 /// The journal of a game stopped at a random point before its end, and the cards then laid out.
-fn unfinished_game(opening: &Opening, rng: &mut StdRng) -> (Journal, Vec<Card>) {
-    let mut bench = Bench::open(opening, rng.random()).fill();
+fn unfinished_game(spec: &RoomSpec, rng: &mut StdRng) -> (Journal, Vec<Card>) {
+    let mut bench = Bench::open(spec, rng.random()).fill();
     let mut stops = Vec::new();
     while bench.room.status() == Status::Playing {
         let View::Sevens(view) = bench.state(None).view else { unreachable!() };
@@ -52,7 +52,7 @@ fn unfinished_game(opening: &Opening, rng: &mut StdRng) -> (Journal, Vec<Card>) 
 }
 
 fn events(journal: &Journal) -> impl Iterator<Item = Event> {
-    event::decode(&journal.events).map(Option::unwrap)
+    journal::decode(&journal.events).map(Option::unwrap)
 }
 
 fn hands(journal: &Journal) -> Hands {
@@ -79,7 +79,7 @@ fn swap_hidden(dealt: &Hands, observer: Option<usize>, table: &[Card], rng: &mut
 /// at the end the answer to every move that the observer might try.
 fn all_sent_to(observer: Option<usize>, journal: &Journal, hands: &Hands) -> Vec<String> {
     let mut events = events(journal);
-    let opened = event::encode(&[events.next().unwrap()]);
+    let opened = journal::encode(&[events.next().unwrap()]);
     let mut bench = Bench::recover(
         Journal { room: journal.room, rev: 1, events: opened },
         std::time::Instant::now(),
@@ -99,10 +99,10 @@ fn all_sent_to(observer: Option<usize>, journal: &Journal, hands: &Hands) -> Vec
         .chain(cards().map(|card| format!("JK:{card}")))
         .chain(["pass".into()])
     {
-        let mv = Command::Move { ply: bench.room.plies.len(), rev: None, typed };
+        let mv = Action::Move { ply: bench.room.plies.len(), rev: None, typed };
         sent.push(format!(
             "{:?}",
-            bench.room.decide(bench.now, &player(observer.unwrap_or(9)), &mv).err()
+            bench.room.act(bench.now, &player(observer.unwrap_or(9)), &mv).err()
         ));
     }
     sent

@@ -6,7 +6,7 @@ use std::{collections::HashSet, panic::AssertUnwindSafe, time::Duration};
 use parlor_protocol::{OfferKind, PlayerId, Reason, Status};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
-use super::{Bench, Command, Opening, Role, Room, player};
+use super::{Action, Bench, Role, Room, RoomSpec, player};
 use crate::catalog;
 
 const STEPS: usize = 120;
@@ -49,13 +49,13 @@ impl Simulation {
         let rules =
             catalog::find(&game).unwrap().every_rule_set().choose(&mut rng).unwrap().clone();
         let clock = ["", "", "2+0", "10+5"].choose(&mut rng).unwrap().parse().ok();
-        let opening = Opening::new(&game, &rules, clock).unwrap();
-        let opening = match rng.random_range(0..4) {
-            0 => opening.at_table("Mars"),
-            1 => opening.owned_by(&player(0), None).unwrap(),
-            _ => opening.owned_by(&player(0), Some(0)).unwrap(),
+        let spec = RoomSpec::new(&game, &rules, clock).unwrap();
+        let spec = match rng.random_range(0..4) {
+            0 => spec.at_table("Mars"),
+            1 => spec.owned_by(&player(0), None).unwrap(),
+            _ => spec.owned_by(&player(0), Some(0)).unwrap(),
         };
-        Self { bench: Bench::open(&opening, rng.random()), connections: Vec::new(), rng }
+        Self { bench: Bench::open(&spec, rng.random()), connections: Vec::new(), rng }
     }
 
     fn run(mut self, endings: &mut HashSet<Reason>) {
@@ -93,7 +93,7 @@ impl Simulation {
             .choose(&mut self.rng)
             .unwrap();
         let is_playing = self.bench.room.status() == Status::Playing;
-        let command = match self.rng.random_range(0..100) {
+        let action = match self.rng.random_range(0..100) {
             0..35 if is_playing => return self.bench.play_any(&mut self.rng),
             0..20 => return self.join(anybody, seat),
             20..50 => return self.join(who, seat),
@@ -105,27 +105,27 @@ impl Simulation {
                 return self.bench.wait(Duration::from_secs(*seconds));
             }
             70..73 => return (self.bench, self.connections) = (self.bench.restarted(), Vec::new()),
-            73..76 => Command::Start { level: None, seat, rated_games: Vec::new() },
-            76..79 => Command::Leave,
-            79..80 => Command::Resign,
-            80..83 => Command::Claim,
-            83..86 => Command::Decline(offer),
-            86..89 => Command::Move {
+            73..76 => Action::Start { level: None, seat, rated_games: Vec::new() },
+            76..79 => Action::Leave,
+            79..80 => Action::Resign,
+            80..83 => Action::Claim,
+            83..86 => Action::Decline(offer),
+            86..89 => Action::Move {
                 ply: self.rng.random_range(0..4),
                 rev: Some(9),
                 typed: "d3".to_owned(),
             },
-            _ => Command::Offer(offer),
+            _ => Action::Offer(offer),
         };
         // Many of these are refused, as they should be.
-        let _ = self.bench.ask(&who, &command);
+        let _ = self.bench.ask(&who, &action);
     }
 
     fn join(&mut self, who: PlayerId, seat: Option<usize>) {
         let nonce = self.rng.random_bool(0.5).then(|| self.rng.random::<u32>().to_string());
         if self
             .bench
-            .ask(&who, &Command::Join(crate::room::Joining { seat, nonce, ..Default::default() }))
+            .ask(&who, &Action::Join(crate::room::Joining { seat, nonce, ..Default::default() }))
             .is_ok()
         {
             self.connect(who, Role::Playing);
@@ -157,7 +157,7 @@ impl Simulation {
                 .of(seat);
             assert_eq!(
                 sent.0,
-                crate::room::Frame::from(parlor_protocol::Message::State(Box::new(state))).0
+                crate::pubsub::Frame::from(parlor_protocol::Message::State(Box::new(state))).0
             );
         }
     }

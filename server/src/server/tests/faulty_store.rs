@@ -13,6 +13,7 @@ use crate::store::{
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Fault {
+    None,
     /// The write happens, but does not return until it is released.
     HoldBack,
     /// The write happens, and reports that it did not.
@@ -20,6 +21,7 @@ pub(super) enum Fault {
     /// The write or read fails, and the store is unhealthy until the test says otherwise.
     Fail,
     Panic,
+    Damaged,
 }
 
 /// A real store whose next appends and loads go wrong as arranged.
@@ -53,7 +55,7 @@ impl FaultyStore {
         let fault = self.faults.lock().pop_front();
         let failure = Err(StoreError::Failed("as arranged".to_owned()));
         match fault {
-            None => work.await,
+            None | Some(Fault::None) => work.await,
             Some(Fault::HoldBack) => {
                 let done = work.await;
                 self.holding.notify_one();
@@ -65,6 +67,7 @@ impl FaultyStore {
                 self.health.send_replace(false);
                 failure
             }
+            Some(Fault::Damaged) => Err(StoreError::Damaged),
             Some(Fault::Panic) => panic!("as arranged"),
         }
     }

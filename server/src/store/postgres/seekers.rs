@@ -12,7 +12,7 @@ pub(crate) struct Seeker {
     pub player: PlayerId,
     pub pool: String,
     /// Only text here.
-    pub wish: String,
+    pub seek: String,
     pub waited: Duration,
 }
 
@@ -33,7 +33,7 @@ impl PostgresStore {
         let tickets: Vec<_> = own.iter().map(|it| it.ticket).collect();
         let players: Vec<_> = own.iter().map(|it| it.player.as_str()).collect();
         let pools: Vec<_> = own.iter().map(|it| &it.pool).collect();
-        let wishes: Vec<_> = own.iter().map(|it| &it.wish).collect();
+        let wishes: Vec<_> = own.iter().map(|it| &it.seek).collect();
         let waits: Vec<_> = own.iter().map(|it| it.waited.as_secs_f64()).collect();
         database.run(replace, &[&server, &tickets, &players, &pools, &wishes, &waits]).await?;
         Ok(Queue { database, server })

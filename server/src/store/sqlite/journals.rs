@@ -9,7 +9,7 @@ use super::{
     archive::{self, Found},
     corruption,
     survey::{self, Survey},
-    tally::Tally,
+    tally::PermitCounter,
 };
 use crate::store::{
     Append, DamageLog, Journal, Part, StoreError,
@@ -21,7 +21,7 @@ use crate::store::{
 pub(super) struct Journals {
     live: HashMap<RoomCode, Rows>,
     damaged: HashSet<RoomCode>,
-    tally: Tally,
+    tally: PermitCounter,
     /// What was read at the start, until it is taken or out of date.
     pub recovered: Option<Vec<Journal>>,
 }
@@ -46,7 +46,7 @@ pub(super) struct Batch<'a> {
     journals: &'a mut Journals,
     damage: &'a DamageLog,
     written: HashMap<RoomCode, Written>,
-    tally: Tally,
+    tally: PermitCounter,
 }
 
 enum Written {

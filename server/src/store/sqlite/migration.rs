@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{archive, corruption, file::APPLICATION_ID, tally::Tally};
+use super::{archive, corruption, file::APPLICATION_ID, tally::PermitCounter};
 use crate::store::{
     Summarize,
     backfill::{self, BATCH_BYTES, BATCH_GAMES, Progress},
@@ -96,7 +96,7 @@ fn advance(connection: &Connection, task: &str, done_to: i64) -> rusqlite::Resul
 
 /// A corrupt page fails it, since nothing in format 1 says whose rows were there.
 fn checksum_journal(connection: &Connection) -> rusqlite::Result<()> {
-    let (mut tally, mut checksums) = (Tally::default(), Vec::new());
+    let (mut tally, mut checksums) = (PermitCounter::default(), Vec::new());
     let mut select = connection.prepare("SELECT id, room, rev, events FROM journal")?;
     let mut rows = select.query([])?;
     while let Some(row) = rows.next()? {

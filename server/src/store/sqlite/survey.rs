@@ -8,7 +8,7 @@ use std::{
 use parlor_protocol::RoomCode;
 use rusqlite::{Connection, Row};
 
-use super::{corruption, migration, tally::Tally};
+use super::{corruption, migration, tally::PermitCounter};
 use crate::store::{Journal, checksum};
 
 pub(super) struct Survey {
@@ -19,7 +19,7 @@ pub(super) struct Survey {
     pub readable: Vec<i64>,
     pub unsound_rows: usize,
     pub has_corrupt_pages: bool,
-    pub tally: Tally,
+    pub tally: PermitCounter,
     pub is_tally_lost: bool,
 }
 
@@ -58,12 +58,12 @@ impl Survey {
             ControlFlow::Continue(())
         })?;
         let counts = Vec::from_iter(rooms.iter().map(|(it, ids)| (it.room, ids.len() as i32)));
-        let stored = match has_checksums.then(|| Tally::load(connection)) {
+        let stored = match has_checksums.then(|| PermitCounter::load(connection)) {
             Some(Err(error)) if !corruption::is_corrupt(&error) => return Err(error),
             stored => stored.and_then(Result::ok).flatten(),
         };
         let is_tally_lost = has_checksums && stored.is_none();
-        let mut tally = stored.unwrap_or_else(|| Tally::rebuilt(&counts, &unsound));
+        let mut tally = stored.unwrap_or_else(|| PermitCounter::rebuilt(&counts, &unsound));
         let damaged = tally.reconcile(&counts, &unsound);
         rooms.retain(|(journal, _)| !damaged.contains(&journal.room));
         Ok(Self {

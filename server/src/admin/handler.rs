@@ -1,0 +1,247 @@
+//! Carrying out the host's orders.
+
+use std::{net::IpAddr, sync::Arc};
+
+use ipnet::IpNet;
+use parlor_protocol::PlayerId;
+
+use super::{
+    Answer, Order,
+    lists::{self, printable, range_text, subject_text, until_text},
+    order::{Switch, Target, Term},
+};
+use crate::{
+    coordinator::Coordinator,
+    lobby::Lobby,
+    players::{Moderation, Players, fold},
+    store::{Online, Penalty, Sanction, StoreError},
+    text::{excerpt, listed},
+    time,
+};
+
+pub(crate) struct AdminHandler {
+    pub lobby: Arc<Lobby>,
+    pub players: Arc<Players>,
+    pub moderation: Arc<Moderation>,
+    pub coordinator: Arc<dyn Coordinator>,
+}
+
+impl AdminHandler {
+    pub(super) async fn carry_out(&self, order: Order) -> Answer {
+        self.coordinator.sync().await;
+        let done = match order {
+            Order::Players => {
+                return Ok(lists::players(&self.players, self.online().await?, &self.moderation));
+            }
+            Order::Rooms => return Ok(lists::rooms(self.lobby.unfinished_rooms())),
+            Order::Bans => return Ok(lists::sanctions(&self.moderation)),
+            // The room logs this itself, without giving its code away.
+            Order::Close { room } => return self.close(&room).await,
+            // The answer holds the password, so it must not be logged.
+            Order::ResetPassword { name } => return self.reset_password(&name).await,
+            Order::Kick { player } => self.kick(&player).await,
+            Order::Mute { player, term } => self.mute(&player, &term).await,
+            Order::Unmute { player } => self.pardon(Penalty::Mute, &player).await,
+            Order::Ban { target, with_address, term } => {
+                self.ban(target, with_address, &term).await
+            }
+            Order::Unban { target } => self.unban(target).await,
+            Order::Chat { switch } => {
+                self.moderation.set_chat(switch == Switch::On).await.map_err(unsaved)?;
+                Ok(format!("chat is {}", if switch == Switch::On { "on" } else { "off" }))
+            }
+        }?;
+        tracing::info!(done, "the host gave an order");
+        Ok(done)
+    }
+
+    async fn close(&self, room: &str) -> Answer {
+        let room = self.lobby.find(room).await.map_err(|error| error.to_string())?;
+        match room.close().await {
+            Ok(true) => Ok(format!("closed {}", room.code())),
+            Ok(false) => Err(format!("the game in {} is already over", room.code())),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    async fn reset_password(&self, name: &str) -> Answer {
+        let (account, password, _lock) =
+            self.players.reset_password(name).await.map_err(|error| error.to_string())?;
+        self.moderation.sign_out(|caller| caller.player == account.player);
+        tracing::info!(player = %account.player, "the host reset a password");
+        Ok(format!("the password of {} is now {password}", printable(&account.name)))
+    }
+
+    async fn kick(&self, typed: &str) -> Answer {
+        let (player, name) = self.find(typed).await?;
+        let who = format!("{} ({player})", printable(&name));
+        if !self.online().await?.iter().any(|it| it.player == player) {
+            return Err(format!("{who} is not connected"));
+        }
+        self.moderation.kick(&player).await.map_err(unsaved)?;
+        Ok(format!("kicked {who}"))
+    }
+
+    async fn mute(&self, typed: &str, term: &Term) -> Answer {
+        let (player, name) = self.find(typed).await?;
+        let mute = sanction(Penalty::Mute, player.to_string(), Some(name), term);
+        let done = format!("muted {} until {}", subject_text(&mute), until_text(&mute));
+        self.moderation.impose(mute).await.map_err(unsaved)?;
+        Ok(done)
+    }
+
+    async fn ban(&self, target: Target, with_address: bool, term: &Term) -> Answer {
+        let ban = if let Some(typed) = target.address {
+            let range = read_range(&typed)?;
+            Sanction {
+                ranges: vec![range],
+                ..sanction(Penalty::Ban, range.to_string(), None, term)
+            }
+        } else {
+            let (player, name) = self.find(&target.player.unwrap_or_default()).await?;
+            let ranges =
+                if with_address { self.ranges_of(&player, &name).await? } else { Vec::new() };
+            Sanction { ranges, ..sanction(Penalty::Ban, player.to_string(), Some(name), term) }
+        };
+        let done = format!("banned {} until {}", subject_text(&ban), until_text(&ban));
+        let warning = match ban.ranges.iter().any(|range| range.addr().is_loopback()) {
+            true => {
+                ". That address is this machine: behind a proxy that is not a --trusted-proxy, it is everybody's"
+            }
+            false => "",
+        };
+        let is_banned = |it: &&Online| it.player.as_str() == ban.subject || ban.covers(it.address);
+        let ended = self.online().await?.iter().filter(is_banned).count();
+        self.moderation.impose(ban).await.map_err(unsaved)?;
+        let plural = if ended == 1 { "" } else { "s" };
+        Ok(format!("{done}, and closed {ended} connection{plural}{warning}"))
+    }
+
+    async fn ranges_of(&self, player: &PlayerId, name: &str) -> Result<Vec<IpNet>, String> {
+        let own = self.online().await?.into_iter().filter(|it| it.player == *player);
+        let ranges = IpNet::aggregate(&own.map(|it| household(it.address)).collect());
+        if ranges.is_empty() {
+            let name = printable(name);
+            return Err(format!(
+                "{name} is not connected, so has no address; leave out --with-address"
+            ));
+        }
+        Ok(ranges)
+    }
+
+    async fn online(&self) -> Result<Vec<Online>, String> {
+        self.moderation.connections().await.map_err(unread)
+    }
+
+    async fn unban(&self, target: Target) -> Answer {
+        let Some(typed) = target.address else {
+            return self.pardon(Penalty::Ban, &target.player.unwrap_or_default()).await;
+        };
+        let (range, bans) = (read_range(&typed)?, self.moderation.sanctions(Penalty::Ban));
+        if let Some(ban) = bans.iter().find(|ban| ban.subject == range.to_string()) {
+            return self.lift(ban).await;
+        }
+        let shown = range_text(&range);
+        Err(match bans.iter().find(|ban| ban.covers(range.addr())) {
+            Some(ban) => format!("{shown} falls under the ban on {}; lift that", subject_text(ban)),
+            None => format!("{shown} is not banned; see `admin bans`"),
+        })
+    }
+
+    /// Goes by the name that the player had when the sanction began, which may have a new holder.
+    async fn pardon(&self, penalty: Penalty, typed: &str) -> Answer {
+        let mut on_players = self.moderation.sanctions(penalty);
+        on_players.retain(|one| one.name.is_some());
+        if let Some(by_id) = on_players.iter().find(|one| one.subject == typed.trim()) {
+            return self.lift(by_id).await;
+        }
+        on_players.retain(|one| one.name.as_deref().map(fold) == Some(fold(typed)));
+        let (typed, penalty) = (excerpt(typed), lists::penalty_text(penalty));
+        match &on_players[..] {
+            [only] => self.lift(only).await,
+            [] => Err(format!("there is no {penalty} on a player \"{typed}\"; see `admin bans`")),
+            several => {
+                let ids = listed(several.iter().map(|one| &one.subject));
+                Err(format!("several players were called \"{typed}\"; give one of the ids {ids}"))
+            }
+        }
+    }
+
+    async fn lift(&self, sanction: &Sanction) -> Answer {
+        self.moderation.lift(sanction).await.map_err(unsaved)?;
+        let penalty = lists::penalty_text(sanction.penalty);
+        Ok(format!("lifted the {penalty} on {}", subject_text(sanction)))
+    }
+
+    /// An id beats a name, so that nobody can hide by taking another's id as their name.
+    async fn find(&self, typed: &str) -> Result<(PlayerId, String), String> {
+        let by_id = self.players.names(vec![typed.trim().into()]).await.map_err(unread)?;
+        let (online, name) = (self.online().await?, fold(typed));
+        let online =
+            || online.into_iter().find(|it| fold(&it.name) == name).map(|it| (it.player, it.name));
+        let account = || self.players.account_named(typed).ok().map(|it| (it.player, it.name));
+        by_id
+            .into_iter()
+            .next()
+            .or_else(|| self.players.holder_of(typed))
+            .or_else(account)
+            .or_else(online)
+            .ok_or_else(|| {
+                format!(
+                    "nobody online or seated is called \"{}\", and no player has that id; see \
+                 `admin players`, or the log for the id of one who has left",
+                    excerpt(typed)
+                )
+            })
+    }
+}
+
+fn sanction(penalty: Penalty, subject: String, name: Option<String>, term: &Term) -> Sanction {
+    let length_ms = term.length.and_then(|length| u64::try_from(length.as_millis()).ok());
+    let until_ms = length_ms.and_then(|length| time::unix_ms().checked_add(length));
+    Sanction { penalty, subject, name, ranges: Vec::new(), until_ms }
+}
+
+fn read_range(typed: &str) -> Result<IpNet, String> {
+    let plain = parlor_protocol::games::plain(typed);
+    let single = plain.trim_matches(['[', ']']).parse().map(household);
+    single.or_else(|_| plain.parse().map(|range: IpNet| range.trunc())).map_err(|_| {
+        let typed = excerpt(typed);
+        format!("\"{typed}\" is no address or range; write one like 192.0.2.7 or 192.0.2.0/24")
+    })
+}
+
+/// The address, or for IPv6 its /64, in which one machine can take any address it likes.
+fn household(address: IpAddr) -> IpNet {
+    match address.to_canonical() {
+        IpAddr::V6(v6) if !v6.is_loopback() => IpNet::new_assert(v6.into(), 64).trunc(),
+        single => single.into(),
+    }
+}
+
+fn unread(error: StoreError) -> String {
+    format!("the data cannot be read: {error}")
+}
+
+fn unsaved(error: StoreError) -> String {
+    format!("the data cannot be written ({error}); try again when it can")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_are_read_as_people_write_them() {
+        for (typed, meant) in [
+            (" 192.0.2.7 ", "192.0.2.7/32"),
+            ("１９２.０.２.７/24", "192.0.2.0/24"),
+            ("::ffff:192.0.2.7", "192.0.2.7/32"),
+            ("[2001:DB8::7]", "2001:db8::/64"),
+            ("2001:db8::7/128", "2001:db8::7/128"),
+        ] {
+            assert_eq!(read_range(typed).unwrap().to_string(), meant);
+        }
+        assert!(["", "aki", "192.0.2.7/33"].iter().all(|typed| read_range(typed).is_err()));
+    }
+}

@@ -1,0 +1,116 @@
+//! Running a room's task, and doing for the room what it cannot do alone.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures::FutureExt;
+use parlor_protocol::{Error, RoomCode, Status};
+use tracing::Instrument;
+
+use super::Lobby;
+use crate::{
+    journal,
+    room::{
+        Codes, Names, Room, RoomActor, RoomHandle, RoomHost, RoomSpec, RoomSummary, code_for_log,
+    },
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    JustOpened,
+    Store,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Change {
+    FreedATable,
+    /// Who sits in it, or its status.
+    Seats,
+    Slight,
+}
+
+impl Lobby {
+    /// Starts the room's task, unless somebody else just has.
+    pub(super) fn spawn(self: &Arc<Self>, room: Room, names: Names, origin: Origin) -> RoomHandle {
+        let summary = room.summary(&names);
+        let (code, host) = (summary.listing.room, Arc::clone(self));
+        let (mut actor, handle) = RoomActor::new(room, names, Arc::clone(&self.context), host);
+        if let Some(running) = self.directory.lock().add(&handle) {
+            return running;
+        }
+        let span =
+            tracing::info_span!(parent: None, "room", code = %code_for_log(code, summary.private));
+        self.coordinator.announce(&summary);
+        self.record(summary);
+        if origin == Origin::Store {
+            actor.await_reconnection();
+        }
+        let lobby = Arc::clone(self);
+        let run = journal::run(actor).then(move |()| lobby.task_ended(code));
+        self.coordinator
+            .host(handle.clone(), self.tasks.spawn(run.instrument(span)).abort_handle());
+        handle
+    }
+
+    async fn task_ended(self: Arc<Self>, code: RoomCode) {
+        // Only damage ends the task of a room whose game is not over.
+        let unfinished =
+            self.directory.lock().summary(code).filter(|it| !it.is_finished()).cloned();
+        if let Some(summary) = unfinished {
+            self.store.set_aside(code).await;
+            self.delist(summary);
+        }
+        self.directory.lock().remove(code);
+    }
+
+    /// Treats the room as over, for all that this server knows of it.
+    pub(super) fn delist(&self, mut summary: RoomSummary) {
+        summary.listing.status = Status::Finished;
+        self.record(summary);
+    }
+
+    /// Stores a room's summary, and tells the roster who has sat down or got up.
+    pub(super) fn record(&self, summary: RoomSummary) -> Change {
+        let code = summary.listing.room;
+        let freed_a_table = self.tables.record(&summary.listing);
+        let seated = summary.seated();
+        let status = summary.listing.status;
+        let before = self.directory.lock().update(summary);
+        let has_same_status = before.as_ref().is_some_and(|it| it.listing.status == status);
+        let were_seated = before.map(|before| before.seated()).unwrap_or_default();
+        for (player, name) in seated.iter().filter(|(player, _)| !were_seated.contains_key(player))
+        {
+            self.players.add_seat(player, name, code);
+        }
+        for player in were_seated.keys().filter(|player| !seated.contains_key(player)) {
+            self.players.remove_seat(player, code);
+        }
+        match (freed_a_table, seated == were_seated && has_same_status) {
+            (true, _) => Change::FreedATable,
+            (false, false) => Change::Seats,
+            (false, true) => Change::Slight,
+        }
+    }
+}
+
+#[async_trait]
+impl RoomHost for Lobby {
+    async fn room_changed(self: Arc<Self>, summary: RoomSummary) {
+        self.coordinator.announce(&summary);
+        match self.record(summary) {
+            Change::FreedATable => self.refill_tables().await,
+            // Wherever the players connect next, this room must be known as theirs.
+            Change::Seats => self.coordinator.sync().await,
+            Change::Slight => {}
+        }
+    }
+
+    async fn open_child(
+        self: Arc<Self>,
+        spec: RoomSpec,
+        codes: Codes,
+        names: Names,
+    ) -> Result<RoomCode, Error> {
+        self.open(&spec, codes, names).await
+    }
+}

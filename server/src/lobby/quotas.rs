@@ -1,0 +1,123 @@
+//! Who holds how many rooms, for the limits to go by.
+
+use std::collections::{HashMap, hash_map::Entry};
+
+use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode, Status};
+
+use super::Lobby;
+use crate::{
+    room::RoomSummary,
+    text::{BUSY_RETRY, text, with_retry},
+};
+
+#[derive(Default)]
+pub(super) struct Quotas {
+    unfinished: usize,
+    by_player: HashMap<PlayerId, usize>,
+    /// Each unfinished room's permit under its address's limit, which is released by dropping it.
+    permits: HashMap<RoomCode, Box<dyn Send>>,
+}
+
+impl Quotas {
+    pub fn update(&mut self, before: Option<&RoomSummary>, after: &RoomSummary) {
+        self.unfinished += usize::from(!after.is_finished());
+        self.unfinished -= usize::from(before.is_some_and(|before| !before.is_finished()));
+        for player in after.holders() {
+            *self.by_player.entry(player.clone()).or_default() += 1;
+        }
+        for player in before.into_iter().flat_map(RoomSummary::holders) {
+            if let Entry::Occupied(mut count) = self.by_player.entry(player.clone()) {
+                *count.get_mut() -= 1;
+                if *count.get() == 0 {
+                    count.remove();
+                }
+            }
+        }
+        if after.is_finished() {
+            self.permits.remove(&after.listing.room);
+        }
+    }
+}
+
+impl Lobby {
+    /// How many unfinished rooms the player sits in or owns.
+    pub fn rooms_held_by(&self, player: &PlayerId) -> usize {
+        self.directory.lock().quotas.by_player.get(player).copied().unwrap_or_default()
+    }
+
+    /// The games in which the player is in the middle of a rated one.
+    pub async fn rated_games_of(&self, player: &PlayerId) -> Vec<String> {
+        self.coordinator.sync().await;
+        let (codes, directory) = (self.players.rooms_of(player), self.directory.lock());
+        let rooms = codes.into_iter().filter_map(|code| Some(&directory.summary(code)?.listing));
+        let rated = rooms.filter(|room| room.rated && room.status == Status::Playing);
+        rated.map(|room| room.game.clone()).collect()
+    }
+
+    /// Whether a seat in this room would add to the rooms that the player holds.
+    pub fn would_be_new_to(&self, player: &PlayerId, room: RoomCode) -> bool {
+        let directory = self.directory.lock();
+        directory.summary(room).is_some_and(|room| !room.is_finished() && !holds(player, room))
+    }
+
+    /// Whether the player could name this room without having been told its code.
+    pub fn is_known_to(&self, player: &PlayerId, code_or_table: &str) -> bool {
+        let is_known =
+            |room: &RoomSummary| holds(player, room) || !(room.private || room.is_finished());
+        self.tables.room_at(code_or_table).is_some()
+            || code_or_table
+                .parse()
+                .is_ok_and(|code| self.directory.lock().summary(code).is_some_and(is_known))
+    }
+
+    /// How many more rooms may open. Standing tables do not count.
+    pub fn space_for_games(&self) -> usize {
+        let tables = self.tables.rooms().len();
+        self.most_rooms
+            .saturating_sub(self.directory.lock().quotas.unfinished.saturating_sub(tables))
+    }
+
+    pub fn check_space_for_a_game(&self) -> Result<(), Error> {
+        if self.space_for_games() > 0 { Ok(()) } else { Err(no_space()) }
+    }
+
+    /// Finished rooms in memory have as much space again.
+    pub(super) fn check_space_for_a_finished_room(&self) -> Result<(), Error> {
+        let directory = self.directory.lock();
+        let finished = directory.len().saturating_sub(directory.quotas.unfinished);
+        if finished < self.most_rooms { Ok(()) } else { Err(no_space()) }
+    }
+
+    /// Of these rooms, the finished one that came into memory first.
+    pub fn oldest_finished(&self, rooms: impl Iterator<Item = RoomCode>) -> Option<RoomCode> {
+        let directory = self.directory.lock();
+        let finished =
+            rooms.filter(|&code| directory.summary(code).is_none_or(RoomSummary::is_finished));
+        finished.min_by_key(|&code| directory.serial(code))
+    }
+
+    /// Has the room hold a permit until its game is over, unless it already holds one.
+    pub fn hold_permit<T: Send + 'static>(
+        &self,
+        room: RoomCode,
+        permit: impl FnOnce() -> Option<T>,
+    ) {
+        let mut directory = self.directory.lock();
+        if directory.summary(room).is_some_and(|room| !room.is_finished())
+            && let Entry::Vacant(hold_permit) = directory.quotas.permits.entry(room)
+            && let Some(permit) = permit()
+        {
+            hold_permit.insert(Box::new(permit));
+        }
+    }
+}
+
+fn holds(player: &PlayerId, room: &RoomSummary) -> bool {
+    room.holders().any(|holder| holder == player)
+}
+
+fn no_space() -> Error {
+    let text =
+        text!("limit.no_space", "The server has no space for another room. Try again later.");
+    with_retry(ErrorCode::Unavailable, text, BUSY_RETRY)
+}

@@ -1,0 +1,141 @@
+//! Quick match: who waits for what, and opening rooms for those who are paired.
+
+mod no_shows;
+mod pairing;
+mod round;
+
+use std::{
+    collections::BTreeMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+use parlor_protocol::{Error, Message, PlayerId, RoomCode, Rules, Search, Status, TimeControl};
+
+use self::no_shows::NoShows;
+use crate::{
+    coordinator::{Coordinator, Seek},
+    lobby::Lobby,
+    players::Players,
+    pubsub::{Caller, ConnectionId},
+    ratings::NEWCOMER,
+    room::{Parent, RoomSpec},
+    time,
+};
+
+const INITIAL_MS: u64 = 300_000;
+const INCREMENT_MS: u64 = 3000;
+
+pub(crate) struct Matchmaker {
+    lobby: Arc<Lobby>,
+    players: Arc<Players>,
+    coordinator: Arc<dyn Coordinator>,
+    offer_bots_after: Duration,
+    /// In the order that they connected.
+    seekers: Mutex<BTreeMap<ConnectionId, Seeker>>,
+    no_shows: Mutex<NoShows>,
+}
+
+/// A connection here that waits for a game.
+pub(crate) struct Seeker {
+    caller: Arc<Caller>,
+    seek: Seek,
+    since: Instant,
+    was_offered_bots: bool,
+    /// After a no-show, when they can be paired again.
+    held_until: Option<Instant>,
+}
+
+impl Seeker {
+    pub fn message(&self, room: Option<RoomCode>) -> Message {
+        let delay = self.held_until.map(|until| until - time::now()).filter(|it| !it.is_zero());
+        let delay_ms = delay.map(|delay| delay.as_nanos().div_ceil(1_000_000) as u64);
+        let search =
+            Search::builder().game(self.seek.game.clone()).offer_bots(self.was_offered_bots);
+        Message::Search(search.maybe_delay_ms(delay_ms).maybe_room(room).build())
+    }
+
+    fn tell(&self, room: Option<RoomCode>) {
+        self.caller.outbox.send(self.message(room));
+    }
+}
+
+impl Matchmaker {
+    /// A first no-show waits for `first_penalty`.
+    pub fn new(
+        lobby: Arc<Lobby>,
+        players: Arc<Players>,
+        coordinator: Arc<dyn Coordinator>,
+        offer_bots_after: Duration,
+        first_penalty: Duration,
+    ) -> Self {
+        let no_shows = Mutex::new(NoShows::new(first_penalty));
+        Self { lobby, players, coordinator, offer_bots_after, seekers: Mutex::default(), no_shows }
+    }
+
+    /// Checks the request. Nobody is paired with the seeker until they are [added](Self::add).
+    pub async fn seeker(
+        &self,
+        caller: &Arc<Caller>,
+        game: &str,
+        rules: &Rules,
+        most_rooms: usize,
+    ) -> Result<Seeker, Error> {
+        let spec = room_spec(game, rules)?;
+        spec.check_has_opponents()?;
+        let rating = self.players.rating(&caller.player, game).await?;
+        let account = self.players.account(&caller.player);
+        // Nobody who asks for a person is given a program.
+        let is_bot = account.as_ref().is_some_and(|account| account.is_bot);
+        let seek = Seek {
+            ticket: rand::random(),
+            player: caller.player.clone(),
+            pool: serde_json::json!([game, spec.rules(), is_bot]).to_string(),
+            name: caller.name.clone(),
+            has_account: account.is_some(),
+            game: game.to_owned(),
+            rules: spec.rules().clone(),
+            seats: spec.game().profile.seats,
+            rating: rating.unwrap_or(NEWCOMER.rating as i32),
+            most_rooms,
+        };
+        self.coordinator.sync().await;
+        self.count_no_shows(|player| *player == caller.player).await;
+        let (mut no_shows, now) = (self.no_shows.lock(), time::now());
+        let since = no_shows.take_credit(&seek).unwrap_or(now);
+        Ok(Seeker {
+            caller: Arc::clone(caller),
+            since,
+            was_offered_bots: now - since >= self.offer_bots_after,
+            held_until: no_shows.held_until(&seek.player),
+            seek,
+        })
+    }
+
+    /// Takes the place of whatever this connection was waiting for.
+    pub fn add(&self, seeker: Seeker) {
+        self.seekers.lock().insert(seeker.caller.connection, seeker);
+    }
+
+    pub fn remove(&self, connection: ConnectionId) {
+        self.seekers.lock().remove(&connection);
+    }
+
+    /// Finds out what has become of these players' last matches.
+    async fn count_no_shows(&self, is_meant: impl Fn(&PlayerId) -> bool) {
+        let open = self.no_shows.lock().open_matches(is_meant);
+        for (player, code) in open {
+            let room = self.lobby.listing_of(code).await;
+            if room.as_ref().is_none_or(|room| room.status != Status::Waiting) {
+                let seats = room.as_ref().map_or(&[][..], |room| &room.seats);
+                self.no_shows.lock().close(&player, code, seats, time::now());
+            }
+        }
+    }
+}
+
+fn room_spec(game: &str, rules: &Rules) -> Result<RoomSpec, Error> {
+    let clock = TimeControl::builder().initial_ms(INITIAL_MS).increment_ms(INCREMENT_MS).build();
+    Ok(RoomSpec::new(game, rules, Some(clock))?.child_of(Parent::QuickMatch))
+}

@@ -1,0 +1,213 @@
+//! The frames that wait to be written to one connection.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use parking_lot::Mutex;
+use parlor_protocol::{Error, Message};
+use serde::{Deserialize, Serialize};
+use tokio::sync::{Notify, oneshot};
+
+use super::{Frame, Topic};
+
+/// A peer that falls this far behind is dropped.
+const MOST_FRAMES: usize = 1024;
+
+/// What becomes of a frame when its reader is slow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Delivery {
+    Always,
+    /// For what others can send at will, which must not cost a slow reader their connection.
+    UnlessBehind,
+    /// It takes the place of the topic's unsent frame, if there is one. That keeps it ahead of any
+    /// `ok` that was queued behind the old one.
+    Latest(Topic),
+}
+
+/// Why the server wants a connection closed.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum CloseReason {
+    /// Kicked, banned or signed out.
+    Dismissed,
+    #[cfg(feature = "cluster")]
+    SentElsewhere,
+}
+
+/// Asks connections to deliver the moves that have reached them. Each drops its copy when it has.
+#[derive(Debug, Clone)]
+pub(crate) struct RollCall {
+    _answered: Arc<oneshot::Sender<()>>,
+}
+
+impl RollCall {
+    /// The receiver returns when the last copy is dropped.
+    pub fn new() -> (Self, oneshot::Receiver<()>) {
+        let (sender, receiver) = oneshot::channel();
+        (Self { _answered: Arc::new(sender) }, receiver)
+    }
+}
+
+/// A queue that never makes its sender wait.
+#[derive(Default)]
+pub(crate) struct Outbox {
+    queue: Mutex<Queue>,
+    filled: Notify,
+    #[cfg(feature = "cluster")]
+    forward: Option<Forward>,
+}
+
+#[cfg(feature = "cluster")]
+type Forward = Box<dyn Fn(Forwarded) + Send + Sync>;
+
+#[cfg(feature = "cluster")]
+pub(crate) enum Forwarded {
+    Frame(Delivery, Frame),
+    RollCall(RollCall),
+}
+
+#[derive(Debug, Default)]
+struct Queue {
+    frames: VecDeque<(Option<Topic>, Frame)>,
+    roll_calls: Vec<RollCall>,
+    overflowed: bool,
+    close_reason: Option<CloseReason>,
+    /// Goes last, so that a request which signs its own sender out still gets its `ok`.
+    last_error: Option<Frame>,
+}
+
+impl Outbox {
+    /// One that queues nothing, but hands each frame on as it comes.
+    #[cfg(feature = "cluster")]
+    pub fn forwarding(forward: impl Fn(Forwarded) + Send + Sync + 'static) -> Self {
+        Self { forward: Some(Box::new(forward)), ..Self::default() }
+    }
+
+    pub fn send(&self, frame: impl Into<Frame>) {
+        self.post(Delivery::Always, frame.into());
+    }
+
+    pub fn send_unless_behind(&self, frame: Frame) {
+        self.post(Delivery::UnlessBehind, frame);
+    }
+
+    pub fn send_latest(&self, topic: Topic, frame: impl Into<Frame>) {
+        self.post(Delivery::Latest(topic), frame.into());
+    }
+
+    /// Asks the connection to say why, and then to close.
+    pub fn dismiss(&self, why: Error) {
+        let frame = Message::Error(why).into();
+        let mut queue = self.queue.lock();
+        (queue.close_reason, queue.last_error) = (Some(CloseReason::Dismissed), Some(frame));
+        drop(queue);
+        self.filled.notify_one();
+    }
+
+    /// Asks the connection to close, so that its client makes another.
+    #[cfg(feature = "cluster")]
+    pub fn send_elsewhere(&self) {
+        self.queue.lock().close_reason.get_or_insert(CloseReason::SentElsewhere);
+        self.filled.notify_one();
+    }
+
+    pub fn close_reason(&self) -> Option<CloseReason> {
+        self.queue.lock().close_reason
+    }
+
+    pub fn post(&self, delivery: Delivery, frame: Frame) {
+        #[cfg(feature = "cluster")]
+        if let Some(forward) = &self.forward {
+            return forward(Forwarded::Frame(delivery, frame));
+        }
+        let mut queue = self.queue.lock();
+        let topic = match delivery {
+            Delivery::Latest(topic) => Some(topic),
+            Delivery::UnlessBehind if queue.frames.len() >= MOST_FRAMES / 4 => return,
+            Delivery::UnlessBehind | Delivery::Always => None,
+        };
+        if let Some(unsent) =
+            queue.frames.iter_mut().find(|(own, _)| topic.is_some() && *own == topic)
+        {
+            unsent.1 = frame;
+        } else if queue.frames.len() < MOST_FRAMES {
+            queue.frames.push_back((topic, frame));
+        } else {
+            queue.overflowed = true;
+        }
+        drop(queue);
+        self.filled.notify_one();
+    }
+
+    /// Returns once something has been sent since the last call.
+    pub async fn filled(&self) {
+        self.filled.notified().await;
+    }
+
+    pub fn pop(&self) -> Option<Frame> {
+        let mut queue = self.queue.lock();
+        queue.frames.pop_front().map(|(_, frame)| frame)
+    }
+
+    /// For when the connection closes.
+    pub fn queue_last_error(&self) {
+        let mut queue = self.queue.lock();
+        let last_error = queue.last_error.take();
+        queue.frames.extend(last_error.map(|frame| (None, frame)));
+    }
+
+    pub fn roll_call(&self, roll_call: RollCall) {
+        #[cfg(feature = "cluster")]
+        if let Some(forward) = &self.forward {
+            return forward(Forwarded::RollCall(roll_call));
+        }
+        self.queue.lock().roll_calls.push(roll_call);
+        self.filled.notify_one();
+    }
+
+    pub fn take_roll_calls(&self) -> Vec<RollCall> {
+        std::mem::take(&mut self.queue.lock().roll_calls)
+    }
+
+    /// Whether a frame has been lost.
+    pub fn has_overflowed(&self) -> bool {
+        self.queue.lock().overflowed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_protocol::RoomCode;
+
+    use super::*;
+
+    #[test]
+    fn a_slow_reader_skips_to_each_rooms_newest_state_and_misses_no_answer() {
+        let outbox = Outbox::default();
+        let [one, other] = [1, 2].map(|bits| Topic::Room(RoomCode::from_bits(bits)));
+        outbox.send_latest(one, Frame("old".into()));
+        outbox.send(Frame("ok 1".into()));
+        outbox.send_latest(other, Frame("other".into()));
+        outbox.send_latest(one, Frame("new".into()));
+        outbox.send(Frame("ok 2".into()));
+        let sent: Vec<_> = std::iter::from_fn(|| outbox.pop()).map(|frame| frame.0).collect();
+        assert_eq!(sent, ["new", "ok 1", "other", "ok 2"]);
+    }
+
+    #[test]
+    fn a_flood_of_chat_overflows_nobody() {
+        let outbox = Outbox::default();
+        (0..2 * MOST_FRAMES).for_each(|_| outbox.send_unless_behind(Frame("chat".into())));
+        outbox.send(Frame("ok".into()));
+        assert!(!outbox.has_overflowed());
+        assert_eq!(std::iter::from_fn(|| outbox.pop()).last().unwrap().0, "ok");
+    }
+
+    #[test]
+    fn the_queue_is_bounded() {
+        let outbox = Outbox::default();
+        (0..MOST_FRAMES).for_each(|_| outbox.send(Frame("chat".into())));
+        assert!(!outbox.has_overflowed());
+        outbox.send(Frame("chat".into()));
+        assert!(outbox.has_overflowed());
+        assert_eq!(std::iter::from_fn(|| outbox.pop()).count(), MOST_FRAMES);
+    }
+}

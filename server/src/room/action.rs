@@ -1,0 +1,71 @@
+//! What a player can ask of a room, and where each request is decided.
+
+use std::time::Instant;
+
+use parlor_protocol::{Error, ErrorCode, Level, OfferKind, PlayerId};
+use serde::{Deserialize, Serialize};
+
+use super::{Room, event::Event};
+use crate::text::text;
+
+/// A request that may change the game.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Action {
+    Join(Joining),
+    /// With the games in which the asker is playing rated just now.
+    Start {
+        level: Option<Level>,
+        seat: Option<usize>,
+        rated_games: Vec<String>,
+    },
+    Leave,
+    Move {
+        ply: usize,
+        rev: Option<u64>,
+        typed: String,
+    },
+    Resign,
+    Claim,
+    Offer(OfferKind),
+    Decline(OfferKind),
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Joining {
+    pub seat: Option<usize>,
+    pub nonce: Option<String>,
+    pub engine: bool,
+    pub has_account: bool,
+}
+
+/// The events that a request leads to, which may be none, or why it is refused.
+pub(super) type Decision = Result<Vec<Event>, Error>;
+
+impl Room {
+    pub(super) fn act(&self, now: Instant, player: &PlayerId, action: &Action) -> Decision {
+        let seat = || self.seat_of(player).ok_or_else(|| action.not_seated());
+        match action {
+            Action::Join(joining) => self.join(player, joining),
+            Action::Start { level, seat, rated_games } => {
+                self.seat_bots(player, *level, *seat, rated_games)
+            }
+            Action::Leave => Ok(self.leave(player)),
+            Action::Move { ply, rev, typed } => self.play(now, seat()?, *ply, *rev, typed),
+            Action::Resign => self.resign(now, seat()?),
+            Action::Claim => self.claim(now, seat()?),
+            Action::Offer(kind) => self.offer(now, seat()?, *kind),
+            Action::Decline(kind) => self.decline(seat()?, *kind),
+        }
+    }
+}
+
+impl Action {
+    /// The refusal for somebody who is not playing. `not_seated` is a move's alone.
+    pub(super) fn not_seated(&self) -> Error {
+        let code = match self {
+            Self::Move { .. } => ErrorCode::NotSeated,
+            _ => ErrorCode::NotAllowed,
+        };
+        code.because(text!("room.not_seated", "You are not playing in this room."))
+    }
+}

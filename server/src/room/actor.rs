@@ -1,0 +1,281 @@
+//! A live room: its inputs, its followers and its bots, around the state machine.
+
+mod bot_turn;
+mod flag;
+mod requests;
+
+use std::{
+    ops::ControlFlow,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use async_trait::async_trait;
+use parlor_protocol::{Error, RoomCode, Status};
+use tokio::sync::mpsc;
+
+use self::{
+    bot_turn::{BotChoice, BotTurn},
+    requests::PendingReply,
+};
+use super::{
+    Codes, Names, Room, RoomHandle, RoomSpec, RoomSummary, Timeouts,
+    alarms::Alarm,
+    clock::Stopwatch,
+    followers::Followers,
+    handle::Input,
+    machine::{Command, Effect},
+};
+use crate::{
+    journal::{Actor, Driver, DriverContext, StateMachine},
+    workers::Workers,
+};
+
+/// Comings and goings are shown at most this often, so that a crowd's arrival is not quadratic.
+const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
+/// After a restart, how long a clock waits for its player to reconnect.
+const RECONNECT_GRACE: Duration = Duration::from_secs(15);
+
+/// What every room shares.
+pub(crate) struct RoomContext {
+    pub journal: Arc<DriverContext>,
+    pub workers: Arc<Workers>,
+    pub bot_delay: Duration,
+    pub bot_time: Duration,
+    pub timeouts: Timeouts,
+}
+
+/// What a room needs of the lobby. Nobody is shown a change until these have returned.
+#[async_trait]
+pub(crate) trait RoomHost: Send + Sync {
+    async fn room_changed(self: Arc<Self>, summary: RoomSummary);
+
+    async fn open_child(
+        self: Arc<Self>,
+        spec: RoomSpec,
+        codes: Codes,
+        names: Names,
+    ) -> Result<RoomCode, Error>;
+}
+
+pub(crate) struct RoomActor {
+    driver: Driver<Room>,
+    names: Names,
+    followers: Followers,
+    context: Arc<RoomContext>,
+    host: Arc<dyn RoomHost>,
+    inputs: mpsc::Receiver<Input>,
+    own_inputs: mpsc::WeakSender<Input>,
+    roll_call_is_open: bool,
+    bot_turn: Option<BotTurn>,
+    reply: Option<PendingReply>,
+    /// The `rev` and the pause that followers were last shown; `None` to show them again anyway.
+    shown: Option<(u64, bool)>,
+    /// The `summary_rev` that the host was last told of; `None` to tell it again anyway.
+    announced: Option<u64>,
+    presence_has_changed: bool,
+    presence_shown_at: Option<Instant>,
+}
+
+pub(crate) enum RoomInput {
+    Sent(Input),
+    Bot(BotChoice),
+}
+
+impl RoomActor {
+    pub fn new(
+        mut room: Room,
+        names: Names,
+        context: Arc<RoomContext>,
+        host: Arc<dyn RoomHost>,
+    ) -> (Self, RoomHandle) {
+        let (handle, inputs) = RoomHandle::new(room.code);
+        room.restart_timers(context.journal.uptime.now());
+        let actor = Self {
+            shown: Some((room.rev, false)),
+            announced: Some(room.summary_rev),
+            driver: Driver::new(room, context.timeouts, Arc::clone(&context.journal)),
+            names,
+            followers: Followers::default(),
+            context,
+            host,
+            inputs,
+            own_inputs: handle.downgrade(),
+            roll_call_is_open: false,
+            bot_turn: None,
+            reply: None,
+            presence_has_changed: false,
+            presence_shown_at: None,
+        };
+        (actor, handle)
+    }
+
+    /// Begins the turn afresh, and holds its clock until the player is back.
+    pub fn await_reconnection(&mut self) {
+        let room = &mut self.driver.state;
+        if room.clock_runs() && room.bot_to_move().is_none() {
+            room.turn_watch = Stopwatch::default();
+            self.driver.pause(RECONNECT_GRACE);
+        }
+    }
+
+    fn room(&self) -> &Room {
+        &self.driver.state
+    }
+
+    async fn execute(&mut self, at: Instant, command: Command) -> Result<(), Error> {
+        let turn = |room: &Room| (room.status(), room.plies.len());
+        let before = turn(self.room());
+        self.driver.execute(at, &command).await?;
+        // Only a new turn ends a pause: an offer must not start the clock of one who is yet to reconnect.
+        if self.driver.is_paused() && turn(self.room()) != before {
+            self.driver.resume();
+        }
+        Ok(())
+    }
+
+    /// If the write fails, the alarm comes up again after the pause.
+    async fn execute_alarm(&mut self, alarm: Alarm) {
+        let _ = self.execute(self.driver.now(), Command::Alarm(alarm)).await;
+    }
+
+    /// Ends the game for the host; `false` if it was over already.
+    async fn close(&mut self) -> Result<bool, Error> {
+        self.driver.reload_if_in_doubt().await?;
+        if self.room().status() == Status::Finished {
+            return Ok(false);
+        }
+        self.execute(self.driver.now(), Command::Alarm(Alarm::Abandon)).await?;
+        tracing::info!("closed by the host");
+        Ok(true)
+    }
+
+    fn presence_changed(&mut self) {
+        (self.presence_has_changed, self.announced) = (true, None);
+    }
+
+    async fn announce(&mut self) {
+        let summary_rev = Some(self.room().summary_rev);
+        if std::mem::replace(&mut self.announced, summary_rev) == summary_rev {
+            return;
+        }
+        // Nobody has been shown the change yet, so the wait is nobody's thinking time.
+        self.driver.state.set_running(false, self.driver.now());
+        Arc::clone(&self.host).room_changed(self.room().summary(&self.names)).await;
+        self.driver.state.set_running(!self.driver.is_paused(), self.driver.now());
+    }
+
+    /// Sends every follower its state, if that has changed, and tells whether it did.
+    fn show_changes(&mut self, now: Instant) -> bool {
+        let current =
+            Some((self.room().rev, self.driver.is_paused() && self.room().clock.is_some()));
+        if std::mem::replace(&mut self.shown, current) == current {
+            let is_due = self.presence_shown_at.is_none_or(|at| now >= at + PRESENCE_INTERVAL);
+            if !(self.presence_has_changed && is_due) {
+                return false;
+            }
+            self.presence_shown_at = Some(now);
+        }
+        self.presence_has_changed = false;
+        self.followers.show_all(self.room(), &self.names, now);
+        true
+    }
+}
+
+impl Actor for RoomActor {
+    type Machine = Room;
+    type Input = RoomInput;
+
+    fn driver(&mut self) -> &mut Driver<Room> {
+        &mut self.driver
+    }
+
+    async fn next_input(&mut self) -> Option<RoomInput> {
+        tokio::select! {
+            input = self.inputs.recv() => input.map(RoomInput::Sent),
+            choice = BotTurn::chosen(&mut self.bot_turn) => Some(RoomInput::Bot(choice)),
+        }
+    }
+
+    async fn receive(&mut self, input: RoomInput) {
+        let (now, room) = (self.driver.now(), &mut self.driver.state);
+        let input = match input {
+            RoomInput::Sent(input) => input,
+            RoomInput::Bot(choice) => return self.play_for_bot(choice).await,
+        };
+        match input {
+            Input::Request(request) => self.serve(*request).await,
+            Input::Disconnected(connection) => {
+                self.followers.remove(room, connection, now);
+                self.presence_changed();
+            }
+            #[cfg(feature = "cluster")]
+            Input::CutOff(player) => {
+                if room.is_on_the_clock(&player) && !room.presence.is_playing(&player) {
+                    self.await_reconnection();
+                }
+            }
+            #[cfg(feature = "cluster")]
+            Input::Delayed(player, by) => {
+                if room.is_on_the_clock(&player) {
+                    room.turn_watch.refund(by, now);
+                    self.shown = None;
+                }
+            }
+            Input::Stalled if room.clock_runs() => self.shown = None,
+            Input::StoreFailing if room.status() == Status::Playing => self.driver.retry_later(),
+            Input::Stalled | Input::StoreFailing => {}
+            Input::RollCalled(began) => self.end_roll_call(began).await,
+            Input::TableRemoved => self.execute_alarm(Alarm::LeaveTable).await,
+            Input::Forget(player) => {
+                self.followers.forget_chat_of(&player);
+                if self.names.remove(&player).is_some() {
+                    self.presence_changed();
+                }
+            }
+            Input::Hint(player, reply) => {
+                let seat = room.seat_to_advise(&player);
+                let _ = reply.send(seat.map(|seat| room.state(&self.names, Some(seat), now)));
+            }
+            Input::Close(reply) => drop(reply.send(self.close().await)),
+        }
+    }
+
+    /// A flag waits for a roll call, or for a bot's move.
+    fn next_alarm(&mut self) -> Option<(Instant, Alarm)> {
+        let is_waiting = self.roll_call_is_open || self.bot_turn.is_some();
+        self.driver
+            .next_alarm()
+            .filter(|(_, alarm)| !(is_waiting && matches!(alarm, Alarm::Flag(_))))
+    }
+
+    async fn ring(&mut self, alarm: Alarm) -> ControlFlow<()> {
+        match alarm {
+            Alarm::Unload => return ControlFlow::Break(()),
+            Alarm::Flag(seat) => self.begin_roll_call(seat),
+            alarm => self.execute_alarm(alarm).await,
+        }
+        ControlFlow::Continue(())
+    }
+
+    async fn carry_out(&mut self, Effect::OpenRematch(spec, codes): Effect) -> Result<(), Error> {
+        let next_room = Arc::clone(&self.host).open_child(spec, codes, self.names.clone()).await?;
+        self.execute(self.driver.now(), Command::Rematched(next_room)).await
+    }
+
+    /// The lobby hears first, then the followers, and last whoever asked.
+    async fn publish(&mut self) -> Option<Instant> {
+        let is_sure = !self.driver.is_in_doubt();
+        if is_sure {
+            self.announce().await;
+        }
+        let now = self.driver.now();
+        let all_were_shown = is_sure && self.show_changes(now);
+        if let Some(reply) = self.reply.take() {
+            self.send_reply(reply, all_were_shown, now);
+        }
+        self.consult_bot();
+        let shown_at = self.presence_shown_at.filter(|_| self.presence_has_changed && is_sure);
+        shown_at.map(|at| at + PRESENCE_INTERVAL)
+    }
+}

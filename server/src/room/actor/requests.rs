@@ -1,0 +1,130 @@
+//! A connection's request, from its arrival to its reply.
+
+use std::{sync::Arc, time::Instant};
+
+use parlor_protocol::Error;
+use tokio::sync::oneshot;
+
+use super::RoomActor;
+use crate::{
+    journal::Actor,
+    pubsub::Caller,
+    room::{
+        Action, Joining, RoomCall, RoomRequest, alarms::Alarm, machine::Command, presence::Role,
+    },
+    time,
+};
+
+/// The end of a request, kept until everything that it changed has been shown.
+pub(super) struct PendingReply {
+    caller: Arc<Caller>,
+    owed: Result<Owed, Error>,
+    /// When the request was read, if it is a move.
+    move_read_at: Option<Instant>,
+    sender: oneshot::Sender<Result<(), Error>>,
+}
+
+/// What the caller is sent before the reply.
+#[derive(Clone, Copy, PartialEq)]
+enum Owed {
+    Nothing,
+    State,
+    StateAndRecentChat,
+}
+
+impl RoomActor {
+    pub(super) async fn serve(&mut self, call: RoomCall) {
+        let RoomCall { caller, arrival, request, reply: sender } = call;
+        let is_move = matches!(request, RoomRequest::Action(Action::Move { .. }));
+        let at = if is_move { arrival.read_at } else { self.driver.now() };
+        self.driver.state.note_lag(&caller.player, arrival.round_trip);
+        // A player who is out of time cannot move, accept a draw or claim while the flag waits.
+        let is_play =
+            is_move || matches!(request, RoomRequest::Action(Action::Offer(_) | Action::Claim));
+        if is_play && self.room().is_on_the_clock(&caller.player) {
+            self.flag_if_overdue_at(at).await;
+        }
+        self.ring_overdue_alarms().await;
+        let owed = self.handle(&caller, request, at).await;
+        self.reply =
+            Some(PendingReply { caller, owed, move_read_at: is_move.then_some(at), sender });
+    }
+
+    /// So that a request cannot slip in ahead of the timer.
+    async fn ring_overdue_alarms(&mut self) {
+        while let Some((at, alarm)) = self.next_alarm()
+            && at <= self.driver.now()
+            && !matches!(alarm, Alarm::Unload | Alarm::Flag(_))
+        {
+            self.execute_alarm(alarm).await;
+        }
+    }
+
+    async fn handle(
+        &mut self,
+        caller: &Arc<Caller>,
+        request: RoomRequest,
+        at: Instant,
+    ) -> Result<Owed, Error> {
+        self.driver.reload_if_in_doubt().await?;
+        let action = match request {
+            RoomRequest::Action(action) => action,
+            RoomRequest::Watch => return Ok(self.follow(caller, Role::Watching)),
+            RoomRequest::Return if self.room().seat_of(&caller.player).is_some() => {
+                Action::Join(Joining::default())
+            }
+            RoomRequest::Return => return Ok(self.follow(caller, Role::Playing)),
+            RoomRequest::Chat(text) => {
+                self.followers.chat(&self.driver.state, caller, &text, time::unix_ms())?;
+                return Ok(Owed::Nothing);
+            }
+        };
+        let (is_join, is_leave) =
+            (matches!(action, Action::Join(_)), matches!(action, Action::Leave));
+        let needs_a_seat = !(is_join || is_leave || matches!(action, Action::Start { .. }));
+        if needs_a_seat && self.followers.role_of(caller.connection) == Some(Role::Watching) {
+            return Err(action.not_seated());
+        }
+        self.execute(at, Command::Player(caller.player.clone(), action)).await?;
+        if is_join {
+            let room = &self.driver.state;
+            self.names.retain(|player, _| room.seat_of(player).is_some());
+            self.names.insert(caller.player.clone(), caller.name.clone());
+            if room.turn() == room.seat_of(&caller.player) {
+                self.driver.try_to_resume().await;
+            }
+            Ok(self.follow(caller, Role::Playing))
+        } else if is_leave {
+            let now = self.driver.now();
+            self.followers.remove(&mut self.driver.state, caller.connection, now);
+            self.presence_changed();
+            Ok(Owed::Nothing)
+        } else {
+            Ok(Owed::State)
+        }
+    }
+
+    fn follow(&mut self, caller: &Arc<Caller>, role: Role) -> Owed {
+        let (is_new, now) =
+            (self.followers.role_of(caller.connection).is_none(), self.driver.now());
+        self.followers.add(&mut self.driver.state, caller, role, now);
+        self.presence_changed();
+        if is_new { Owed::StateAndRecentChat } else { Owed::State }
+    }
+
+    pub(super) fn send_reply(&self, reply: PendingReply, all_were_shown: bool, now: Instant) {
+        let PendingReply { caller, owed, move_read_at, sender } = reply;
+        let was_shown = all_were_shown && self.followers.role_of(caller.connection).is_some();
+        if matches!(owed, Ok(Owed::State | Owed::StateAndRecentChat)) && !was_shown {
+            self.followers.show(self.room(), &self.names, &caller, now);
+        }
+        if owed == Ok(Owed::StateAndRecentChat) {
+            self.followers.send_recent_chat(self.room(), &caller);
+        }
+        if let (Ok(_), Some(read_at)) = (&owed, move_read_at) {
+            self.context.journal.metrics.answered_move(self.driver.now() - read_at);
+        }
+        // The connection may have closed meanwhile.
+        let _ = sender.send(owed.map(drop));
+    }
+}

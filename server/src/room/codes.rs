@@ -1,0 +1,26 @@
+//! The codes that a new room tries, in order, until one is free.
+
+use parlor_protocol::{RoomCode, Seed};
+use sha2::{Digest, Sha256};
+
+/// It never ends.
+pub(crate) struct Codes([u8; 32]);
+
+impl Codes {
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+
+    /// The same each time, so that opening the room again after a crash finds it. They are as hard to
+    /// guess as the parent's own code and seed.
+    pub(super) fn following(parent: RoomCode, seed: &Seed) -> Self {
+        Self(Sha256::digest(format!("{parent} {}", seed.reveal())).into())
+    }
+
+    pub fn next(&mut self) -> RoomCode {
+        self.0 = Sha256::digest(self.0).into();
+        RoomCode::from_bits(
+            self.0.iter().take(8).fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+        )
+    }
+}

@@ -1,0 +1,102 @@
+//! The room as the journal's driver sees it.
+
+use std::time::Instant;
+
+use parlor_protocol::{Error, Move, PlayerId, RoomCode};
+
+use super::{Action, Codes, Room, RoomSpec, Timeouts, alarms::Alarm, event::Event};
+use crate::{
+    journal::{Damaged, StateMachine},
+    metrics::Metrics,
+    store::Ending,
+};
+
+/// Everything that can change a room.
+pub(crate) enum Command {
+    Player(PlayerId, Action),
+    BotMove(Move),
+    Alarm(Alarm),
+    /// The rematch has been opened under this code.
+    Rematched(RoomCode),
+}
+
+pub(crate) enum Effect {
+    OpenRematch(RoomSpec, Codes),
+}
+
+impl StateMachine for Room {
+    type Command = Command;
+    type Event = Event;
+    type Alarm = Alarm;
+    type Effect = Effect;
+    type Timeouts = Timeouts;
+
+    fn begin(code: RoomCode, first: Event, now: Instant) -> Option<Self> {
+        let Event::Opened(opened) = first else { return None };
+        Self::opened(code, *opened, now)
+    }
+
+    fn code(&self) -> RoomCode {
+        self.code
+    }
+
+    fn rev(&self) -> u64 {
+        self.rev
+    }
+
+    fn decide(&self, now: Instant, command: &Command) -> Result<Vec<Event>, Error> {
+        match command {
+            Command::Player(player, action) => self.act(now, player, action),
+            Command::BotMove(mv) => self.play_for_bot(now, mv),
+            Command::Alarm(alarm) => Ok(self.ring(*alarm)),
+            Command::Rematched(next_room) => Ok(vec![Event::Rematched { next_room: *next_room }]),
+        }
+    }
+
+    fn apply(&mut self, event: Event, now: Instant) -> Result<(), Damaged> {
+        (self.rev, self.applied) = (self.rev.saturating_add(1), self.applied + 1);
+        if !matches!(event, Event::Moved { .. }) {
+            self.summary_rev = self.rev;
+        }
+        self.change(event, now).ok_or(Damaged { rev: self.rev })
+    }
+
+    fn next_alarm(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
+        self.earliest_alarm(timeouts)
+    }
+
+    fn next_effect(&self) -> Option<Effect> {
+        Some(Effect::OpenRematch(self.agreed_rematch()?, Codes::following(self.code, &self.seed)))
+    }
+
+    fn ending(&self, events: &mut [Event]) -> Option<Ending> {
+        self.conclude(events)
+    }
+
+    fn set_running(&mut self, is_running: bool, now: Instant) {
+        if is_running { self.turn_watch.start(now) } else { self.turn_watch.stop(now) }
+    }
+
+    fn inherit(&mut self, replaced: &Self) {
+        self.presence = replaced.presence.clone();
+        if self.rev == replaced.rev {
+            self.turn_watch = replaced.turn_watch;
+        }
+    }
+
+    fn observe(event: &Event, metrics: &Metrics) {
+        match event {
+            Event::Sat { seat, player, .. } => tracing::info!(seat, %player, "sat down"),
+            Event::Started { .. } => tracing::info!("game started"),
+            Event::Moved { seat, mv, .. } => {
+                metrics.moved();
+                tracing::debug!(seat, %mv, "moved");
+            }
+            Event::WentAway { seat, idle } => tracing::info!(seat, idle, "away"),
+            Event::Finished { ranks, reason, .. } => {
+                tracing::info!(?ranks, reason = %reason.read(), "game over");
+            }
+            _ => {}
+        }
+    }
+}

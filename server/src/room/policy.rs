@@ -1,0 +1,53 @@
+//! Why a room was opened, and what it allows. Both are in its first event, and so a stored format.
+
+use parlor_protocol::RoomCode;
+use serde::{Deserialize, Serialize};
+
+/// What opened a room, where that was not a player.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Parent {
+    QuickMatch,
+    StandingTable,
+    RematchOf(RoomCode),
+}
+
+impl Parent {
+    /// Whether no other room can have this parent, so that it tells a room that is already open.
+    pub fn has_one_child(self) -> bool {
+        matches!(self, Self::RematchOf(_))
+    }
+}
+
+/// The room asks this, and never why it was opened or whether it is rated.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Policy {
+    /// No guest or bot may sit.
+    pub accounts_only: bool,
+    pub takebacks: bool,
+    pub hints: bool,
+    /// The players are sent spectators' chat during the game.
+    pub spectator_chat: bool,
+    pub no_show: NoShowRule,
+}
+
+/// What follows when somebody keeps a room from starting.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum NoShowRule {
+    FreeSeat,
+    Abandon,
+}
+
+impl Policy {
+    /// Also that of a room from format 1, which stored none.
+    pub fn usual(is_rated: bool) -> Self {
+        Self {
+            accounts_only: is_rated,
+            takebacks: !is_rated,
+            hints: !is_rated,
+            spectator_chat: !is_rated,
+            no_show: NoShowRule::FreeSeat,
+        }
+    }
+}

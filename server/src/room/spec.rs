@@ -1,0 +1,258 @@
+//! What a room is opened with, and the first events that this gives.
+
+use std::time::Instant;
+
+use parlor_protocol::{
+    Error, ErrorCode, Listing, PlayerId, RoomCode, Rules, Seed, Text, TimeControl,
+};
+
+use super::{
+    Occupant, Parent, Person, Ply, Policy, Room,
+    clock::Clock,
+    event::{Author, Event, Opened},
+    seating::{bot_sat, no_such_seat},
+};
+use crate::{
+    catalog::{self, Entry},
+    games::Kind,
+    journal::{self, StateMachine},
+    store::Journal,
+    text::{excerpt, internal_error, text},
+};
+
+/// A room that is yet to be opened. Whatever was asked for has been checked.
+#[derive(Clone)]
+pub(crate) struct RoomSpec {
+    game: &'static Entry,
+    rules: Rules,
+    clock: Option<TimeControl>,
+    private: bool,
+    rated: bool,
+    table: Option<String>,
+    parent: Option<Parent>,
+    /// `None` for the usual one.
+    policy: Option<Policy>,
+    owner: Option<PlayerId>,
+    seats: Vec<Option<Occupant>>,
+    preset: Vec<Event>,
+}
+
+impl RoomSpec {
+    /// A public room with nobody in it.
+    pub fn new(game: &str, rules: &Rules, clock: Option<TimeControl>) -> Result<Self, Error> {
+        let bad_rules = |text| ErrorCode::BadRules.because(text);
+        let game = catalog::find(game).map_err(bad_rules)?;
+        let rules = game.profile.complete(rules).map_err(bad_rules)?;
+        if let Some(TimeControl { initial_ms, increment_ms, .. }) = clock {
+            Clock::new(initial_ms, increment_ms, 0)
+                .map_err(|text| ErrorCode::BadMessage.because(text))?;
+        }
+        let seats = vec![None; game.profile.seats];
+        Ok(Self {
+            game,
+            rules,
+            clock,
+            private: false,
+            rated: false,
+            table: None,
+            parent: None,
+            policy: None,
+            owner: None,
+            seats,
+            preset: Vec::new(),
+        })
+    }
+
+    pub fn private(self, private: bool) -> Self {
+        Self { private, ..self }
+    }
+
+    pub fn game(&self) -> &'static Entry {
+        self.game
+    }
+
+    /// With the defaults filled in.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn check_has_opponents(&self) -> Result<(), Error> {
+        let game = self.game.profile.name;
+        let alone = || {
+            ErrorCode::BadRules.because(text!(
+                "rules.alone",
+                "{game} is played alone.",
+                game = game
+            ))
+        };
+        if self.seats.len() > 1 { Ok(()) } else { Err(alone()) }
+    }
+
+    /// To be called after the starting position is set.
+    pub fn rated(self, rated: bool) -> Result<Self, Error> {
+        if rated {
+            self.check_has_opponents()?;
+        }
+        if rated && (self.clock.is_none() || !self.preset.is_empty()) {
+            let text =
+                text!("rated.terms", "A rated game has a clock, and starts from the beginning.");
+            return Err(ErrorCode::BadRules.because(text));
+        }
+        Ok(Self { rated, ..self })
+    }
+
+    /// Keeps each seat for that player, or with `None` gives it to a bot.
+    pub fn reserved_for(self, players: Vec<Option<PlayerId>>) -> Self {
+        let owner = players.iter().flatten().next().cloned();
+        let bot = Occupant::Bot(self.game.default_level());
+        let person = |id| Occupant::Person(Person { reserved: true, ..Person::new(id) });
+        let seats =
+            players.into_iter().map(|player| Some(player.map_or(bot.clone(), person))).collect();
+        Self { owner, seats, ..self }
+    }
+
+    pub fn child_of(self, parent: Parent) -> Self {
+        Self { parent: Some(parent), ..self }
+    }
+
+    pub fn with_policy(self, policy: Policy) -> Self {
+        Self { policy: Some(policy), ..self }
+    }
+
+    pub fn parent(&self) -> Option<Parent> {
+        self.parent
+    }
+
+    pub fn at_table(self, name: &str) -> Self {
+        Self { table: Some(name.to_owned()), ..self.child_of(Parent::StandingTable) }
+    }
+
+    pub fn owned_by(mut self, owner: &PlayerId, seat: Option<usize>) -> Result<Self, Error> {
+        if let Some(seat) = seat {
+            let seats = self.seats.len();
+            *self.seats.get_mut(seat).ok_or_else(|| no_such_seat(seats))? =
+                Some(Occupant::Person(Person::new(owner.clone())));
+        }
+        Ok(Self { owner: Some(owner.clone()), ..self })
+    }
+
+    /// Starts from the position that these moves lead to.
+    pub fn after(self, moves: &[String]) -> Result<Self, Error> {
+        let preset = self.preset(moves).map_err(|text| ErrorCode::BadRules.because(text))?;
+        Ok(Self { preset, ..self })
+    }
+
+    fn preset(&self, moves: &[String]) -> Result<Vec<Event>, Text> {
+        if self.game.profile.kind != Kind::Board && !moves.is_empty() {
+            let game = self.game.profile.name;
+            return Err(text!(
+                "preset.not_here",
+                "{game} cannot start from a position.",
+                game = game
+            ));
+        }
+        let mut position = self.game.position(&self.rules);
+        let mut events = Vec::new();
+        let mut typed = moves.iter().zip(1_usize..).peekable();
+        loop {
+            let mv = if let Some(forced) = position.forced() {
+                // A forced move may be written or left out.
+                typed.next_if(|(typed, _)| parlor_protocol::games::plain(typed) == *forced);
+                forced
+            } else if let Some((typed, number)) = typed.next() {
+                position.judge(typed).map_err(|why| {
+                    text!(
+                        "preset.illegal",
+                        "Move {number} of the starting position, {mv}, cannot be played. {why}",
+                        number = number,
+                        mv = excerpt(typed),
+                        why = why,
+                    )
+                })?
+            } else {
+                return Ok(events);
+            };
+            let seat = position.turn();
+            position.play(&mv)?;
+            events.push(Event::Moved { seat, mv, by: Author::Preset, spent_us: 0 });
+            if position.outcome().is_some() {
+                return Err(text!(
+                    "preset.over",
+                    "The starting moves end the game, so nothing is left to play."
+                ));
+            }
+        }
+    }
+
+    /// Whether a room that is already open plays what this one would.
+    pub fn is_played_in(&self, room: &Listing) -> bool {
+        (self.game.profile.name, &self.rules, self.clock) == (&room.game, &room.rules, room.clock)
+    }
+
+    /// The journal that the room starts with.
+    pub fn journal(&self, code: RoomCode, seed: &Seed, now: Instant) -> Result<Journal, Error> {
+        let mut events = vec![Event::Opened(Box::new(Opened {
+            game: self.game.profile.name.to_owned(),
+            rules_version: self.game.profile.version,
+            rules: self.rules.clone(),
+            private: self.private,
+            rated: self.rated,
+            table: self.table.clone(),
+            parent: self.parent,
+            policy: Some(self.policy.unwrap_or(Policy::usual(self.rated))),
+            owner: self.owner.clone(),
+            clock_ms: self.clock.map(|clock| (clock.initial_ms, clock.increment_ms)),
+            seed: seed.reveal(),
+        }))];
+        events.extend(self.preset.iter().cloned());
+        for (seat, occupant) in self.seats.iter().enumerate() {
+            match occupant {
+                Some(Occupant::Person(Person { id, reserved, .. })) => {
+                    events.push(Event::Sat { seat, player: id.clone(), reserved: *reserved });
+                }
+                Some(Occupant::Bot(level)) => events.push(bot_sat(seat, *level)?),
+                Some(Occupant::Named { .. }) | None => {}
+            }
+        }
+        let journal = |events: &[Event]| Journal {
+            room: code,
+            rev: events.len() as u64,
+            events: journal::encode(events),
+        };
+        let room = Room::replay(&journal(&events), now).map_err(|_| internal_error())?;
+        events.extend(room.start_if_full(&room.seats)?);
+        Ok(journal(&events))
+    }
+}
+
+impl Room {
+    /// The same game again with everybody moved on one seat, for the bots and these people.
+    pub(super) fn rematch_for(&self, comes: impl Fn(usize) -> bool) -> RoomSpec {
+        let mut seats: Vec<_> = (self.seats.iter().cloned().enumerate())
+            .map(|(seat, occupant)| match occupant? {
+                Occupant::Person(Person { id, .. }) => comes(seat)
+                    .then_some(Occupant::Person(Person { reserved: true, ..Person::new(id) })),
+                other => Some(other),
+            })
+            .collect();
+        seats.rotate_right(1);
+        let coming =
+            || self.people().filter(|&(seat, _)| comes(seat)).map(|(_, person)| &person.id);
+        let owner =
+            coming().find(|&id| Some(id) == self.owner.as_ref()).or_else(|| coming().next());
+        let preset = (self.plies.iter().take_while(|ply| ply.by == Author::Preset)).map(Ply::event);
+        RoomSpec {
+            game: self.game,
+            rules: self.rules.clone(),
+            clock: self.clock.as_ref().map(Clock::control),
+            private: self.private,
+            rated: self.rated,
+            table: None,
+            parent: Some(Parent::RematchOf(self.code)),
+            policy: None,
+            owner: owner.cloned(),
+            seats,
+            preset: preset.collect(),
+        }
+    }
+}
