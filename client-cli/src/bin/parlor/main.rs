@@ -14,7 +14,6 @@ mod identities;
 mod line;
 mod link;
 mod load;
-mod locale;
 mod news;
 mod password;
 mod past;
@@ -24,6 +23,7 @@ mod prospects;
 mod screen;
 mod seating;
 mod signals;
+mod text;
 mod unattended;
 mod verify;
 mod wording;
@@ -35,6 +35,7 @@ use clap::Parser;
 use crate::{
     args::{Action, Args, past::Past},
     screen::Start,
+    text::locale,
 };
 
 // The worker keeps the connection alive while this thread is held up by a slow reader of stdout.

@@ -19,13 +19,13 @@ macro_rules! catalogue {
     ($folder:literal, $shared:expr) => {
         LazyLock::new(|| {
             let own = [
-                include_str!(concat!("../../../locales/", $folder, "/club.toml")),
-                include_str!(concat!("../../../locales/", $folder, "/common.toml")),
-                include_str!(concat!("../../../locales/", $folder, "/engine.toml")),
-                include_str!(concat!("../../../locales/", $folder, "/load.toml")),
-                include_str!(concat!("../../../locales/", $folder, "/lobby.toml")),
-                include_str!(concat!("../../../locales/", $folder, "/past.toml")),
-                include_str!(concat!("../../../locales/", $folder, "/table.toml")),
+                include_str!(concat!("../../../../locales/", $folder, "/club.toml")),
+                include_str!(concat!("../../../../locales/", $folder, "/common.toml")),
+                include_str!(concat!("../../../../locales/", $folder, "/engine.toml")),
+                include_str!(concat!("../../../../locales/", $folder, "/load.toml")),
+                include_str!(concat!("../../../../locales/", $folder, "/lobby.toml")),
+                include_str!(concat!("../../../../locales/", $folder, "/past.toml")),
+                include_str!(concat!("../../../../locales/", $folder, "/table.toml")),
             ];
             let shared: Catalogue = serde_json::from_str($shared).unwrap_or_default();
             own.into_iter().flat_map(read).chain(shared).collect()

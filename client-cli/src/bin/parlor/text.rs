@@ -1,0 +1,3 @@
+//! Text for people: translation, widths and notation.
+
+pub mod locale;
