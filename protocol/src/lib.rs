@@ -16,6 +16,9 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
+#[cfg(feature = "catalogue")]
+#[doc(hidden)]
+pub mod catalogue;
 mod clock;
 mod club;
 mod deal;
@@ -25,8 +28,6 @@ mod ids;
 mod lobby;
 mod message;
 mod past;
-#[doc(hidden)]
-pub mod phrases;
 pub mod request;
 mod state;
 mod text;

@@ -71,7 +71,7 @@ export function signInForm(rename, name) {
       autocomplete: "username",
       autocapitalize: "none",
     }),
-    field(t("gate.password"), "password", CURRENT),
+    field(t("account.password_label"), "password", CURRENT),
     unencryptedWarning(),
   );
 }
@@ -91,7 +91,7 @@ function openRegistration(connection) {
     register,
     h("p", { class: "muted" }, t("account.no_email")),
     owner(name),
-    field(t("account.new_password"), "password", NEW),
+    field(t("account.new_password_label"), "password", NEW),
     h(
       "label",
       { class: "check" },
@@ -118,8 +118,8 @@ function openPasswordChange(connection, name) {
     t("account.change_password"),
     change,
     owner(name),
-    field(t("account.old_password"), "password", CURRENT),
-    field(t("account.new_password"), "new_password", NEW),
+    field(t("account.old_password_label"), "password", CURRENT),
+    field(t("account.new_password_label"), "new_password", NEW),
     unencryptedWarning(),
   );
   openAlone(name, form);
@@ -139,8 +139,8 @@ function openDeletion(connection, name) {
   const form = askingForm(
     t("account.delete"),
     erase,
-    h("p", {}, t("account.about_delete")),
-    field(t("gate.password"), "password", CURRENT),
+    h("p", {}, t("account.delete_warning")),
+    field(t("account.password_label"), "password", CURRENT),
     unencryptedWarning(),
   );
   openAlone(name, form);

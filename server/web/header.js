@@ -4,7 +4,7 @@
 
 import { openIdentity } from "./account.js";
 import { button, fill, h, svg } from "./dom.js";
-import { language, t } from "./i18n.js";
+import { LANGUAGES, language, t } from "./i18n.js";
 import { recall, remember } from "./storage.js";
 
 const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
@@ -30,7 +30,7 @@ export function createHeader(rename) {
       const show = () => {
         [name.textContent, name.hidden] = [connection.welcome?.name ?? "", !connection.welcome];
         trouble.textContent =
-          connection.welcome && !connection.online ? t("link.reconnecting") : "";
+          connection.welcome && !connection.online ? t("connection.reconnecting") : "";
       };
       connection.listen(({ type }) => {
         if (type === "welcome" || type === "offline") show();
@@ -85,11 +85,13 @@ function themeSwitch() {
   return control;
 }
 
+/** Offers the language after the present one. */
 function languageSwitch() {
-  const [other, label] = language === "ja" ? ["en", "English"] : ["ja", "日本語"];
+  const next = LANGUAGES.findIndex(({ tag }) => tag === language) + 1;
+  const { tag, name } = LANGUAGES[next % LANGUAGES.length];
   const change = () => {
-    remember("language", other);
+    remember("language", tag);
     location.reload();
   };
-  return button(label, change, { class: "quiet", lang: other });
+  return button(name, change, { class: "quiet", lang: tag });
 }

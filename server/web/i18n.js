@@ -1,21 +1,25 @@
-// The page's language. Names, rules and the server's sentences are shared with the terminal client.
+// Translation, from the catalogues in `protocol/locales/`, which the server sends as JSON.
 
 import { ROOT } from "./site.js";
 import { recall } from "./storage.js";
 
-const wanted = [recall("language", ""), ...navigator.languages].map((tag) => tag.split("-")[0]);
+/** @type {NodeListOf<HTMLMetaElement>} The server writes one into the page for each catalogue. */
+const offered = document.querySelectorAll('meta[name="language"]');
+export const LANGUAGES = [...offered].map(({ lang, content }) => ({ tag: lang, name: content }));
 
-export const language = wanted.find((tag) => tag === "en" || tag === "ja") ?? "en";
+export const language =
+  [recall("language", ""), ...navigator.languages]
+    .map((locale) => locale.split("-")[0])
+    .find((wanted) => LANGUAGES.some(({ tag }) => tag === wanted)) ?? LANGUAGES[0].tag;
 
-/** @type {Map<string, string>} */
-const catalogue = new Map();
+const plurals = new Intl.PluralRules(language);
+
+/** @type {Map<string, string | Record<string, string>>} A sentence, or its plural forms. */
+let catalogue = new Map();
 
 export async function loadLanguage() {
-  const files = [`app/phrases/${language}.json`, `app/locales/${language}.json`];
-  const fetched = files.map(async (file) => (await fetch(new URL(file, ROOT))).json());
-  for (const part of await Promise.all(fetched)) {
-    for (const [key, wording] of Object.entries(part)) catalogue.set(key, wording);
-  }
+  const response = await fetch(new URL(`app/locales/${language}.json`, ROOT));
+  catalogue = new Map(Object.entries(await response.json()));
   document.documentElement.lang = language;
 }
 
@@ -25,7 +29,13 @@ export async function loadLanguage() {
  * @param {Record<string, unknown>} [args]
  */
 export function find(key, args = {}) {
-  return catalogue.get(key)?.replace(/\{(\w+)\}/g, (_, name) => `${args[name] ?? ""}`);
+  const entry = catalogue.get(key);
+  // The browser's CLDR may have a category that the catalogue's does not.
+  const template =
+    typeof entry === "object"
+      ? (entry[plurals.select(Number(args[entry.by]))] ?? entry.other)
+      : entry;
+  return template?.replace(/\{(\w+)\}/g, (_, name) => `${args[name] ?? ""}`);
 }
 
 /**

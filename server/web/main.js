@@ -37,7 +37,7 @@ let games = [];
 let isInside = false;
 
 const header = createHeader(rename);
-const connecting = h("p", { class: "placeholder" }, t("link.connecting"));
+const connecting = h("p", { class: "placeholder" }, t("connection.connecting"));
 const main = h("main", { tabindex: -1 }, connecting);
 document.body.append(header.element, main, ...regions);
 document.addEventListener("click", followLink);
@@ -63,7 +63,7 @@ function follow(connection) {
       show((app) => gateScreen(app, news.why));
     } else if (news.type === "offline") {
       // A page is not told why its socket was refused.
-      fill(connecting, news.why ? explain(news.why) : t("link.no_socket"));
+      fill(connecting, news.why ? explain(news.why) : t("connection.no_socket"));
     }
   });
 }

@@ -26,7 +26,7 @@ export function notify(text) {
 /** @param {unknown} error */
 export function explain(error) {
   if (!(error instanceof Refusal)) throw error;
-  return error.sent ? said(error.sent) : t("link.not_sent");
+  return error.sent ? said(error.sent) : t("connection.offline");
 }
 
 /** @param {unknown} error */

@@ -10,7 +10,7 @@ import { find, nameOf, t } from "./i18n.js";
  * @param {number} seat
  */
 export function nameAt(state, seat) {
-  return state.seats[seat]?.name ?? t("seat.empty");
+  return state.seats[seat]?.name ?? t("seat.vacant");
 }
 
 /** @param {string[]} items */
@@ -41,7 +41,7 @@ function inReadingOrder(rules) {
 export function terms({ rules, clock, rated }) {
   const chosen = inReadingOrder(rules).filter(([, choice]) => choice && choice !== "none");
   const names = chosen.map(([option, choice]) => nameOf(choice === true ? option : choice));
-  return [...names, clock && timeControl(clock), rated && t("table.rated")]
+  return [...names, clock && timeControl(clock), rated && t("club.rated")]
     .filter(Boolean)
     .join(" · ");
 }
@@ -69,9 +69,10 @@ export function ratingChange({ ratings }, room) {
  * @param {Rules} rules
  */
 export function howToPlay(game, rules) {
-  const extras = inReadingOrder(rules).map(([option, choice]) => `.${option}.${choice}`);
-  const keys = [...["", ...extras].map((suffix) => `rules.${game}${suffix}`), `controls.${game}`];
-  return keys.flatMap((key) => find(key) ?? []);
+  const options = inReadingOrder(rules).map(([name, choice]) =>
+    find(`rules.${game}.${name}.${choice}`),
+  );
+  return [find(`rules.${game}`), ...options, find(`controls.${game}`)].filter(Boolean);
 }
 
 /**
@@ -106,16 +107,16 @@ export function kindOf(seat) {
 export function verdict(state, { ranks, reason }, you) {
   const winners = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
   const name = listed(winners.map((seat) => nameAt(state, seat)));
-  const how = [find(`reason.${reason}`), state.unrated && t("result.unrated")]
+  const how = [find(`ending.${reason}`), state.unrated && t("result.unrated")]
     .filter(Boolean)
     .join(" ");
-  if (!ranks.length) return { headline: t("result.abandoned"), how };
-  if (!winners.length) return { headline: t("result.lost"), how };
+  if (!ranks.length) return { headline: t("headline.abandoned"), how };
+  if (!winners.length) return { headline: t("headline.game_over"), how };
   if (winners.length > 1 && winners.length === ranks.length) {
-    return { headline: t("result.draw"), how };
+    return { headline: t("headline.draw"), how };
   }
   const isYours = winners.length === 1 && winners[0] === you;
-  return { headline: isYours ? t("result.you_win") : t("result.win", { name }), how };
+  return { headline: isYours ? t("headline.you_win") : t("headline.win", { name }), how };
 }
 
 /**

@@ -1,7 +1,6 @@
 // Every screen, for people with small screens, screen readers, or a dislike of motion.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 
 import {
@@ -69,25 +68,4 @@ test("discs flip, unless less motion is asked for", async (t) => {
     await plies(page, 2);
     assert.equal((await page.evaluate(() => window.animations)) > 0, reducedMotion !== "reduce");
   }
-});
-
-test("both languages have every sentence that the page uses", () => {
-  const read = (path) => readFileSync(`server/web/${path}`, "utf8");
-  const [english, japanese] = ["en", "ja"].map((language) =>
-    JSON.parse(read(`locales/${language}.json`)),
-  );
-  const blanks = (catalogue) =>
-    Object.entries(catalogue).map(([key, text]) => [key, (text.match(/\{\w+\}/g) ?? []).sort()]);
-  assert.deepEqual(blanks(japanese), blanks(english));
-
-  const source = readdirSync("server/web", { recursive: true })
-    .filter((path) => path.endsWith(".js"))
-    .map(read)
-    .join("");
-  const used = [...source.matchAll(/\bt\(\s*"([^"]+)"/g)].map(([, key]) => key);
-  assert.ok(used.length > 100);
-  assert.deepEqual(
-    used.filter((key) => !(key in english)),
-    [],
-  );
 });

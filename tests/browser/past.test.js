@@ -85,6 +85,14 @@ test("a pasted game is reviewed, and played on from before its blunder", async (
   await plies(page, 11);
 });
 
+test("a count is worded in the plural form that it takes", async (t) => {
+  const page = await visitor(t, `${(await startServer(t)).url}#import`);
+  await page.getByLabel("Or paste").fill("f5\n\nf5 d6");
+  await press(page, "Import");
+  await sees(page, /^#1 · 1 move$/);
+  await sees(page, /^#2 · 2 moves$/);
+});
+
 test("moves do not wait for a hint, whose late answer or refusal is not shown", async (t) => {
   const page = await visitor(t, (await startServer(t)).url);
   // As under a slow hint, states come at once and every answer waits.

@@ -39,7 +39,8 @@ fn a_game_is_published_only_once_it_is_over() {
 fn the_browser_client_is_small_validated_and_locked_down() {
     let server = Server::start(&[]);
     let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
-    let mut paths = vec!["/".to_owned(), "/r/Mars".to_owned(), "/app/phrases/ja.json".to_owned()];
+    let mut paths = vec!["/".to_owned(), "/r/Mars".to_owned()];
+    paths.extend(["en", "ja"].map(|tag| format!("/app/locales/{tag}.json")));
     let mut folders = vec![web.clone()];
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -63,4 +64,20 @@ fn the_browser_client_is_small_validated_and_locked_down() {
     assert!(sent < 100_000, "{sent} bytes");
     assert!(server.fetch("/", "Accept-Encoding: gzip;q=0\r\n").1.starts_with(b"<!doctype"));
     assert_eq!(server.get("/app/../Cargo.toml").0, 404);
+}
+
+#[test]
+fn the_browser_is_sent_its_own_sentences_and_not_the_terminals() {
+    let server = Server::start(&[]);
+    for page in ["/", "/r/Mars"] {
+        assert!(server.get(page).1.contains(r#"lang="ja" content="日本語""#), "{page}");
+    }
+    let [english, japanese]: [Value; 2] =
+        ["en", "ja"].map(|tag| server.get(&format!("/app/locales/{tag}.json")).1.parse().unwrap());
+    assert_has(&english, json!({"seat.you": "you", "name.othello": "Othello"}));
+    assert_eq!(english["past.moves"]["one"], "{count} move");
+    assert_eq!(japanese["said.board.taken"], "{point}にはもう石があります。");
+    for key in ["usage.about", "seat.somebody"] {
+        assert_eq!([&english[key], &japanese[key]], [&Value::Null; 2], "{key}");
+    }
 }

@@ -1,6 +1,10 @@
 //! The browser client's files, which are built into the binary.
 
-use std::{collections::HashMap, io::Write, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    io::Write,
+    sync::LazyLock,
+};
 
 use axum::{
     body::Bytes,
@@ -10,38 +14,62 @@ use axum::{
 };
 use flate2::{Compression, write::GzEncoder};
 use include_dir::{Dir, include_dir};
-use parlor_protocol::phrases;
+use parlor_protocol::catalogue::LANGUAGES;
 use sha2::{Digest, Sha256};
 
 /// Nothing inline, and nothing from or to another host.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                       connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'";
 
-const FRONT_PAGE: &str = include_str!("../../web/index.html");
 static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web");
 
-/// By path under `/app/`. Made on first use: a server that only terminals visit never pays for it.
+/// By path under `/app/`. Made on first use, since a server may only ever see terminals.
 static FILES: LazyLock<HashMap<String, File>> = LazyLock::new(|| {
-    let mut files = vec![
-        ("phrases/en.json".to_owned(), phrases::EN.as_bytes()),
-        ("phrases/ja.json".to_owned(), phrases::JA.as_bytes()),
-    ];
+    let mut files = HashMap::new();
     let mut folders = vec![&FOLDER];
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
-        files.extend(
-            folder
-                .files()
-                .map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents())),
-        );
+        for file in folder.files() {
+            files.insert(file.path().to_string_lossy().replace('\\', "/"), file.contents().into());
+        }
     }
-    files.into_iter().map(|(path, bytes)| (path.clone(), File::new(&path, bytes.into()))).collect()
+    files.extend(catalogues(&files));
+    files.insert("index.html".to_owned(), page("./"));
+    files.into_iter().map(|(path, bytes)| (path.clone(), File::new(&path, bytes))).collect()
 });
 
-/// The page finds its files by relative links, which is why it works under a proxy's prefix.
-static ROOM_PAGE: LazyLock<File> = LazyLock::new(|| {
-    File::new("index.html", FRONT_PAGE.replace(r#"<base href="./""#, r#"<base href="../""#).into())
-});
+static ROOM_PAGE: LazyLock<File> = LazyLock::new(|| File::new("index.html", page("../")));
+
+/// The page, with the list of languages. It finds its files relative to `root`, which is why it
+/// works under a proxy's prefix.
+fn page(root: &str) -> Bytes {
+    let languages: String = (LANGUAGES.iter())
+        .map(|it| format!(r#"<meta name="language" lang="{}" content="{}" />"#, it.tag, it.name))
+        .collect();
+    include_str!("../../web/index.html")
+        .replace(r#"<base href="./""#, &format!(r#"<base href="{root}""#))
+        .replace("<!-- languages -->", &languages)
+        .into()
+}
+
+/// Each catalogue as JSON, without the sentences that only the terminal says. A script names a key
+/// in full, as in `"seat.you"`, or by its start, as in `` `name.${word}` ``.
+fn catalogues(files: &HashMap<String, Bytes>) -> Vec<(String, Bytes)> {
+    let literals: HashSet<_> =
+        files.values().flat_map(|file| file.split(|byte| b"\"`$".contains(byte))).collect();
+    let is_used = |key: &str| {
+        let starts = key.match_indices('.').map(|(dot, _)| &key[..=dot]);
+        starts.chain([key]).any(|literal| literals.contains(literal.as_bytes()))
+    };
+    (LANGUAGES.iter())
+        .map(|language| {
+            let mut catalogue = language.catalogue();
+            catalogue.retain(|key, _| is_used(key));
+            let json = serde_json::json!(catalogue).to_string();
+            (format!("locales/{}.json", language.tag), json.into())
+        })
+        .collect()
+}
 
 struct File {
     media_type: &'static str,
@@ -86,7 +114,7 @@ impl File {
         let headers = [
             (header::CONTENT_TYPE, self.media_type),
             (header::ETAG, &self.tag),
-            // Kept, but asked about each time, so that an upgrade never leaves a stale module.
+            // Cached, but revalidated each time, so that an upgrade never leaves a stale module.
             (header::CACHE_CONTROL, "no-cache"),
             (header::VARY, "accept-encoding"),
             (header::CONTENT_SECURITY_POLICY, POLICY),

@@ -48,7 +48,7 @@ export function written(move) {
  * @returns {string}
  */
 export function spoken(move) {
-  if (move === JOKER) return t("cards.joker");
+  if (move === JOKER) return t("table.cards.joker");
   if (move.startsWith(`${JOKER}:`)) return t("cards.joker_for", { card: spoken(move.slice(3)) });
   const face = move.slice(0, -1);
   return find(`cards.suit.${move.slice(-1)}`, { face: find(`cards.face.${face}`) ?? face }) ?? move;

@@ -2,7 +2,7 @@
 /** @import { Cell } from "./grid.js" */
 
 import { button, fill, h, refresh, svg } from "../dom.js";
-import { find, nameOf, t } from "../i18n.js";
+import { nameOf, t } from "../i18n.js";
 import { at, createGrid, ruling } from "./grid.js";
 import { colourName, lastPlaced, stone, stoneBadge } from "./stones.js";
 
@@ -17,7 +17,10 @@ const STARS = [
 ];
 
 const viewOf = (/** @type {State} */ state) => /** @type {GomokuView} */ (state.view);
-const choiceName = (/** @type {string} */ move) => find(`gomoku.choice.${move}`) ?? move;
+const choiceName = (/** @type {string} */ move) =>
+  ({ black: t("table.swap2.black"), white: t("table.swap2.white"), two: t("table.swap2.two") })[
+    move
+  ] ?? move;
 
 /** @type {import("./index.js").Drawing} */
 export const gomoku = {

@@ -21,10 +21,11 @@ const viewOf = (/** @type {State} */ state) => /** @type {PaperView} */ (state.v
  */
 function phrase(move, wayName) {
   const [verb, way] = move.split(":");
-  return find(`paper.action.${verb}`, { way: wayName(way) }) ?? move;
+  return find(`paper.action.${verb}`, { direction: wayName(way) }) ?? move;
 }
 
-const spoken = (/** @type {string} */ move) => phrase(move, (way) => find(`paper.way.${way}`));
+const spoken = (/** @type {string} */ move) =>
+  phrase(move, (way) => find(`paper.direction.${way}`));
 
 /** @type {import("./index.js").Drawing} */
 export const paper = {
@@ -35,12 +36,15 @@ export const paper = {
     const { points } = viewOf(state);
     return h(
       "span",
-      { class: "badge points", role: "img", "aria-label": t("paper.points", { points }) },
+      { class: "badge points", role: "img", "aria-label": t("table.paper.points", { points }) },
       points,
     );
   },
 
-  standing: (state) => t("paper.standing", { ...viewOf(state) }),
+  standing(state) {
+    const { points, level, levels, turn, turns } = viewOf(state);
+    return t("paper.progress", { points, level, levels, turn, turns });
+  },
 
   remark(state) {
     const { message, goal, stays } = viewOf(state);
@@ -180,10 +184,10 @@ function createLevel(side, touch) {
     grid.label((cell) => {
       const heading = view.papers.find((one) => one.at === cell.name)?.heading;
       const thing = heading
-        ? t("paper.paper", { way: find(`paper.way.${heading}`) })
+        ? t("paper.paper", { direction: find(`paper.direction.${heading}`) })
         : Reflect.get(names, signAt(cell));
       return {
-        facts: [thing ?? t("board.empty"), cell === goal && t("paper.goal")],
+        facts: [thing ?? t("board.empty"), cell === goal && t("paper.goal_cell")],
         playable: isInReach(cell),
       };
     });

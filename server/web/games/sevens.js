@@ -28,8 +28,8 @@ export const sevens = {
 
   standing(state, seat) {
     const { counts, passes, out } = viewOf(state);
-    if (out[seat]) return t("sevens.out");
-    return counts[seat] ? t("sevens.passes", { count: passes[seat] }) : t("sevens.finished");
+    if (out[seat]) return t("cards.out");
+    return counts[seat] ? t("cards.passes", { count: passes[seat] }) : t("cards.finished");
   },
 
   hands: (state) =>

@@ -100,7 +100,7 @@ export function createReview({ connection, until }, end, goTo, changed) {
             {},
             unjudged.includes(ply)
               ? t("review.unjudged")
-              : t("review.chances", { name: nameAt(end, 0), percent: Math.round(100 * score) }),
+              : t("past.chances", { name: nameAt(end, 0), percent: Math.round(100 * score) }),
           ),
       mistakes.length
         ? button(t("review.next", { count: mistakes.length }), toNextMistake, {

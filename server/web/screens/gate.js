@@ -31,7 +31,9 @@ export function gateScreen({ connection, rename, until }, why) {
     "div",
     { class: "placeholder" },
     h("h1", {}, h("span", { role: "alert" }, explain(why))),
-    why.sent?.code === "name_taken" ? asGuest : button(t("gate.again"), () => connection.resume()),
+    why.sent?.code === "name_taken"
+      ? asGuest
+      : button(t("access.reconnect"), () => connection.resume()),
     fault,
   );
 }
@@ -55,11 +57,11 @@ function passwordForm(connection, fault) {
   return h(
     "form",
     { class: "panel stack gate", onsubmit },
-    h("h1", {}, t("gate.title")),
-    h("p", { class: "muted" }, t("gate.ask_host")),
-    h("label", { class: "field" }, t("gate.password"), field),
+    h("h1", {}, t("access.title")),
+    h("p", { class: "muted" }, t("access.ask_host")),
+    h("label", { class: "field" }, t("account.password_label"), field),
     unencryptedWarning(),
     fault,
-    h("button", { class: "primary" }, t("gate.enter")),
+    h("button", { class: "primary" }, t("access.enter")),
   );
 }

@@ -23,7 +23,7 @@ export function historyScreen(app) {
   const heading = h(
     "div",
     { class: "heading" },
-    h("h1", {}, t("history.title")),
+    h("h1", {}, t("past.history")),
     h("a", { href: "#import" }, t("import.title")),
   );
   return h("div", { class: "page" }, h("section", {}, heading, pastGames(app)));
@@ -103,7 +103,7 @@ export function importScreen({ games }) {
     "form",
     { class: "panel stack", onsubmit },
     h("p", { class: "muted" }, t("import.about")),
-    h("label", { class: "field" }, t("import.game"), game),
+    h("label", { class: "field" }, t("lobby.game"), game),
     h("label", { class: "field" }, t("import.file"), file),
     h("label", { class: "field" }, t("import.paste"), text),
     fault,
@@ -121,17 +121,12 @@ function showImport(section, answer, most = ROWS_AT_ONCE) {
   const rows = games
     .slice(0, most)
     .map(({ index, room, game, names, moves }) =>
-      row(
-        room,
-        game,
-        listed(names),
-        `#${index + 1} · ${t("history.moves", { count: moves.length })}`,
-      ),
+      row(room, game, listed(names), `#${index + 1} · ${t("past.moves", { count: moves.length })}`),
     );
   const faults = skipped
     .slice(0, most)
     .map((game) =>
-      h("p", { class: "fault" }, t("import.skipped", { number: game.index + 1, why: said(game) })),
+      h("p", { class: "fault" }, t("past.skipped", { number: game.index + 1, why: said(game) })),
     );
   const more = () => showImport(section, answer, most + ROWS_AT_ONCE);
   fill(
@@ -139,7 +134,7 @@ function showImport(section, answer, most = ROWS_AT_ONCE) {
     h(
       "h2",
       { role: "status" },
-      t("import.found", { games: games.length, skipped: skipped.length }),
+      t("past.imported", { games: games.length, skipped: skipped.length }),
     ),
     faults,
     h("ul", { class: "rooms" }, rows),
@@ -157,7 +152,7 @@ function pastRow(past) {
   const facts = [
     nameOf(game),
     terms(past),
-    t("history.moves", { count: ply }),
+    t("past.moves", { count: ply }),
     DATES.format(finished_ms),
   ];
   return row(room, game, title, facts.filter(Boolean).join(" · "));
@@ -168,9 +163,9 @@ function pastRow(past) {
  * @param {number} seat
  */
 function outcome(ranks, seat) {
-  if (`${ranks}` === "1,1") return t("result.draw");
+  if (`${ranks}` === "1,1") return t("headline.draw");
   if (ranks[seat] === 1) return t("history.won");
-  return ranks.length > 2 ? t("seat.place", { rank: ranks[seat] }) : t("history.lost");
+  return ranks.length > 2 ? t("table.rank", { rank: ranks[seat] }) : t("history.lost");
 }
 
 /**

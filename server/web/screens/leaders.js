@@ -40,8 +40,8 @@ export function leadersScreen({ connection, games, until }, shown) {
 
 /** @param {Leader[]} players */
 function table(players) {
-  if (!players.length) return h("p", { class: "empty" }, t("leaders.none"));
-  const headings = ["#", t("leaders.player"), t("leaders.rating"), t("leaders.games")];
+  if (!players.length) return h("p", { class: "empty" }, t("club.no_leaders"));
+  const headings = ["#", t("club.player"), t("club.rating"), t("club.games")];
   /** @type {(leader: Leader, index: number) => HTMLElement} */
   const row = (leader, index) => {
     const name = [

@@ -27,13 +27,13 @@ export function lobbyScreen(app) {
       h(
         "div",
         { class: "heading" },
-        h("h1", {}, t("lobby.play")),
+        h("h1", {}, t("hall.games")),
         h(
           "nav",
           { class: "links" },
-          h("a", { href: "#history" }, t("history.title")),
+          h("a", { href: "#history" }, t("past.history")),
           h("a", { href: "#leaders" }, t("leaders.title")),
-          h("a", { href: "#rules" }, t("rules.title")),
+          h("a", { href: "#rules" }, t("how_to_play.title")),
         ),
       ),
       h(
@@ -58,7 +58,7 @@ export function lobbyScreen(app) {
     (lobby) => {
       const standing = lobby.rooms.filter(({ table }) => table);
       const others = lobby.rooms.filter(({ table }) => !table);
-      online.textContent = t("lobby.online", { count: lobby.online });
+      online.textContent = t("hall.online", { count: lobby.online });
       refresh(tables, standing.length > 0 && [h("h2", {}, t("lobby.tables")), roomList(standing)]);
       refresh(
         rooms,
@@ -125,7 +125,7 @@ function quickMatch(games) {
   return h(
     "div",
     { class: "heading panel" },
-    h("h2", {}, t("quick.title"), " ", h("span", { class: "muted" }, t("quick.about"))),
+    h("h2", {}, t("quick.title"), " ", h("span", { class: "muted" }, t("quick.tagline"))),
     h("div", { class: "quick" }, links),
   );
 }
@@ -153,10 +153,10 @@ function roomRow(listing, isOwn) {
   const about = [table && nameOf(game), terms(listing)].filter(Boolean).join(" · ");
   const company = [
     status === "waiting"
-      ? t("lobby.seats", { taken: names.length, seats: seats.length })
+      ? t("lobby.seats_taken", { taken: names.length, seats: seats.length })
       : t("lobby.playing"),
     listed(names),
-    spectators > 0 && t("table.watching", { count: spectators }),
+    spectators > 0 && t("table.watchers", { count: spectators }),
   ];
   /** @param {string} label */
   const link = (label, kind = "") =>

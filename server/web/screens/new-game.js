@@ -36,8 +36,8 @@ export function openNewGame(app, info, from) {
   const options = info.rules.map((rule) =>
     group(`rule.${rule.name}`, nameOf(rule.name), rule.choices.map(named), `${rule.default}`),
   );
-  const level = group("level", t("new.level"), info.levels.map(named), info.default_level);
-  const seat = group("seat", t("new.seat"), seatChoices(info));
+  const level = group("level", t("new_game.level"), info.levels.map(named), info.default_level);
+  const seat = group("seat", t("new_game.seat"), seatChoices(info));
   /** @type {Choice[]} */
   const clocks = CLOCKS.map((clock) => [clock, clock]);
   const ownClock = h("input", {
@@ -46,11 +46,11 @@ export function openNewGame(app, info, from) {
     pattern: String.raw`\s*\d+(\.\d+)?\s*(\+\s*\d+\s*)?`,
     required: true,
   });
-  const ownClockField = h("label", { class: "field" }, t("new.own_clock"), ownClock);
+  const ownClockField = h("label", { class: "field" }, t("new_game.own_clock"), ownClock);
   const moves = h(
     "label",
     { class: "field" },
-    t("new.moves"),
+    t("new_game.moves"),
     h("input", {
       name: "moves",
       value: from?.moves.join(" "),
@@ -58,10 +58,10 @@ export function openNewGame(app, info, from) {
       autocapitalize: "none",
     }),
   );
-  const clock = group("clock", t("new.clock"), [
+  const clock = group("clock", t("new_game.clock"), [
     ["", nameOf("none")],
     ...clocks,
-    ["own", t("new.other")],
+    ["own", t("new_game.other")],
   ]);
   /** @type {(name: string, label: string) => HTMLFieldSetElement} */
   const check = (name, label) =>
@@ -75,18 +75,21 @@ export function openNewGame(app, info, from) {
         label,
       ),
     );
-  const [rated, unlisted] = [check("rated", t("new.rated")), check("private", t("new.private"))];
+  const [rated, unlisted] = [
+    check("rated", t("new_game.rated")),
+    check("private", t("new_game.private")),
+  ];
   const position = h(
     "fieldset",
     {},
-    h("details", { open: Boolean(from) }, h("summary", {}, t("new.from_position")), moves),
+    h("details", { open: Boolean(from) }, h("summary", {}, t("new_game.from_position")), moves),
   );
   const fault = h("p", { class: "fault", role: "alert" });
-  const start = h("button", { class: "primary", autofocus: true }, t("new.start"));
+  const start = h("button", { class: "primary", autofocus: true }, t("new_game.start"));
   const form = h(
     "form",
     { class: "stack" },
-    group("with", t("new.with"), companyChoices(info)),
+    group("with", t("new_game.with"), companyChoices(info)),
     level,
     options,
     seat,
@@ -160,13 +163,13 @@ function radios(name, legend, choices, chosen) {
  */
 function companyChoices({ seats, board_game }) {
   /** @type {Choice} */
-  const watch = ["watch", t("new.watch")];
-  if (seats === 1) return [["alone", t("new.alone")], watch];
+  const watch = ["watch", t("new_game.watch")];
+  if (seats === 1) return [["alone", t("new_game.alone")], watch];
   /** @type {Choice[]} */
-  const shared = board_game ? [["screen", t("new.screen")]] : [];
+  const shared = board_game ? [["screen", t("new_game.screen")]] : [];
   return [
-    ["bots", t("new.bots")],
-    ["people", t("new.people")],
+    ["bots", t("new_game.bots")],
+    ["people", t("new_game.people")],
     ["quick", t("quick.title")],
     ...shared,
     watch,
@@ -179,10 +182,10 @@ function companyChoices({ seats, board_game }) {
  */
 function seatChoices({ seats, board_game }) {
   const labels = board_game
-    ? [t("new.first"), t("new.second")]
+    ? [t("new_game.first"), t("new_game.second")]
     : Array.from({ length: seats }, (_, seat) => `${seat + 1}`);
   return [
     ...labels.map((label, seat) => /** @type {Choice} */ ([`${seat}`, label])),
-    ["any", t("new.random")],
+    ["any", t("new_game.random")],
   ];
 }

@@ -33,9 +33,9 @@ export function profileScreen(app, name) {
         "section",
         {},
         h("div", { class: "lead" }, title),
-        cards.length ? cards : h("p", { class: "empty" }, t("profile.unrated")),
+        cards.length ? cards : h("p", { class: "empty" }, t("club.unrated")),
       ),
-      h("section", {}, h("h2", {}, t("leaders.games")), pastGames(app, name)),
+      h("section", {}, h("h2", {}, t("club.games")), pastGames(app, name)),
     );
   }, app.until);
   ask();

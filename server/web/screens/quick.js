@@ -30,7 +30,7 @@ export function quickScreen(app, game, options) {
     // Or later pages would inherit it.
     history.replaceState({ ...history.state, noShow: false }, "");
   }
-  const status = h("p", { role: "status" }, t("quick.looking"));
+  const status = h("p", { role: "status" }, t("quick.searching"));
   const delay = h("p", { role: "timer", hidden: true });
   let timer = 0;
   /** @param {number} end When the server pairs this player again. */
@@ -42,7 +42,7 @@ export function quickScreen(app, game, options) {
     fill(delay, t("quick.delayed", { time: timeLeft(left) }));
     if (left > 0 && !until.aborted) timer = setTimeout(countDown, left % 1000, end);
   };
-  const progress = h("progress", { "aria-label": t("quick.looking") });
+  const progress = h("progress", { "aria-label": t("quick.searching") });
   const playBots = () => {
     const chosen = Object.fromEntries([...asked].map(([rule, choice]) => [`rule.${rule}`, choice]));
     if (info)

@@ -117,7 +117,7 @@ function replayer(app, replay, first) {
     review?.show(ply);
     const played =
       ply > 0 &&
-      t("replay.played", {
+      t("announce.played", {
         name: nameAt(end, end.movers?.[ply - 1] ?? 0),
         move: written(end.moves[ply - 1]),
       });
@@ -126,7 +126,10 @@ function replayer(app, replay, first) {
       : { headline: t("replay.step", { ply, last: end.ply }), how: played };
     const remark =
       mistake &&
-      t("review.better", { grade: t(`review.${mistake.severity}`), better: mistake.better });
+      t("review.better", {
+        grade: t(`review.severity.${mistake.severity}`),
+        better: mistake.better,
+      });
     refresh(
       status,
       h("h2", {}, headline),

@@ -14,7 +14,7 @@ import { openNewGame } from "./new-game.js";
 export function rulesScreen(app, name) {
   const info = app.games.find(({ game }) => game === name) ?? app.games[0];
   const { game } = info;
-  document.title = `${t("rules.title")} · ${nameOf(game)} · Parlor`;
+  document.title = `${t("how_to_play.title")} · ${nameOf(game)} · Parlor`;
   const tabs = app.games.map((other) =>
     h(
       "a",
@@ -32,12 +32,12 @@ export function rulesScreen(app, name) {
   return h(
     "article",
     { class: "page prose" },
-    h("nav", { class: "row", "aria-label": t("rules.title") }, tabs),
+    h("nav", { class: "row", "aria-label": t("how_to_play.title") }, tabs),
     h("div", { class: "lead" }, emblem(game), h("h1", {}, nameOf(game))),
-    h("p", {}, find(`rules.${game}`) ?? t("rules.unknown")),
+    h("p", {}, find(`rules.${game}`) ?? t("how_to_play.unknown")),
     options,
-    h("h2", {}, t("rules.controls")),
+    h("h2", {}, t("how_to_play.controls")),
     h("p", {}, find(`controls.${game}`)),
-    button(t("rules.play"), () => openNewGame(app, info), { class: "primary" }),
+    button(t("how_to_play.play"), () => openNewGame(app, info), { class: "primary" }),
   );
 }

@@ -34,11 +34,13 @@ export function createAttention(until) {
     const isYourTurn = state.legal.length > 0;
     const hasJustCome = isYourTurn && (!last?.legal.length || last.ply !== state.ply);
     const isWaitedFor = isYourTurn && !isShared && state.seats.length > 1;
-    document.title = `${isWaitedFor ? `● ${t("turn.yours")} · ` : ""}${nameOf(state.game)} · Parlor`;
+    document.title = `${isWaitedFor ? `● ${t("headline.your_turn")} · ` : ""}${nameOf(state.game)} · Parlor`;
     const news = last ? newsSince(last, state, isShared) : [];
     if (hasJustCome)
       news.push(
-        isShared ? t("turn.theirs", { name: nameAt(state, state.turn ?? 0) }) : t("turn.yours"),
+        isShared
+          ? t("headline.their_turn", { name: nameAt(state, state.turn ?? 0) })
+          : t("headline.your_turn"),
       );
     if (news.length) announce(news.join(" "));
     if (last && hasJustCome && isWaitedFor) chime();
@@ -54,13 +56,13 @@ export function createAttention(until) {
  */
 function newsSince(old, state, isShared) {
   const { spoken, remark } = drawingOf(state.game);
-  const news = state.ply < old.ply ? [t("news.taken_back")] : [];
+  const news = state.ply < old.ply ? [t("announce.taken_back")] : [];
   for (let ply = Math.max(old.ply, state.ply - MOVES_TOLD); ply < state.ply; ply++) {
     const [name, move] = [nameAt(state, state.movers?.[ply] ?? -1), state.moves[ply]];
     news.push(
       move === "pass"
         ? t("news.passed", { name })
-        : t("news.played", { name, move: spoken?.(move) ?? move }),
+        : t("announce.played", { name, move: spoken?.(move) ?? move }),
     );
   }
   if (state.ply !== old.ply) news.push(remark?.(state) ?? "");

@@ -9,7 +9,7 @@ const LINES_KEPT = 200;
 
 /** @param {(text: string) => Promise<boolean>} say Resolves to whether it was said. */
 export function createChat(say) {
-  const log = h("div", { role: "log", "aria-label": t("chat.title"), tabindex: 0 });
+  const log = h("div", { role: "log", "aria-label": t("table.chat"), tabindex: 0 });
   const field = h("input", {
     placeholder: t("chat.prompt"),
     "aria-label": t("chat.prompt"),

@@ -13,8 +13,8 @@ export function roomHeading(state) {
   const facts = [
     table,
     terms(state),
-    state.private && t("table.private"),
-    spectators > 0 && t("table.watching", { count: spectators }),
+    state.private && t("form.private"),
+    spectators > 0 && t("table.watchers", { count: spectators }),
   ];
   const showRules = () =>
     openDialog(
@@ -30,6 +30,6 @@ export function roomHeading(state) {
       h("h1", {}, nameOf(game)),
       h("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
     ),
-    button(t("table.rules"), showRules, { class: "quiet" }),
+    button(t("guide.rules"), showRules, { class: "quiet" }),
   );
 }

@@ -46,7 +46,7 @@ export function createPlates(count, drawing, until) {
     for (const [index, seat] of state.seats.entries()) {
       const isToMove = state.turn === index;
       const rank = state.result?.ranks[index];
-      const place = rank && count > 2 && t("seat.place", { rank });
+      const place = rank && count > 2 && t("table.rank", { rank });
       const note = seat && (state.result ? kindOf(seat) : seatNote(seat));
       const facts = [drawing.standing?.(state, index), note].filter(Boolean);
       elements[index].className = classes({ plate: true, "to-move": isToMove, winner: rank === 1 });

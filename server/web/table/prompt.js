@@ -38,13 +38,13 @@ export function promptFor(state, visit, isBoardGame) {
       ? h("a", { href: roomPath(state.next_room), class: "button" }, t("offer.to_rematch"))
       : you != null &&
         (result.ranks.length > 0 || state.ply > 0) &&
-        propose(t("offer.rematch"), "offer", "rematch", "primary");
+        propose(t("offer.ask_rematch"), "offer", "rematch", "primary");
     Object.assign(prompt, { headline, detail: how, buttons: [again, replay, lobby] });
   } else {
     const isYours = state.legal.length > 0 && !visit.isShared;
     prompt.headline = isYours
-      ? t("turn.yours")
-      : t("turn.theirs", { name: nameAt(state, turn ?? 0) });
+      ? t("headline.your_turn")
+      : t("headline.their_turn", { name: nameAt(state, turn ?? 0) });
     if (you == null) return prompt;
     const absent = seats.findIndex((seat, index) => seat?.away && index !== you);
     if (seats[you]?.away && !seats[you].resigned) {
@@ -60,7 +60,7 @@ export function promptFor(state, visit, isBoardGame) {
       });
       return {
         ...prompt,
-        detail: t("away.they", { name: nameAt(state, absent) }),
+        detail: t("news.away", { name: nameAt(state, absent) }),
         buttons: [claim],
       };
     }
@@ -88,7 +88,7 @@ export function promptFor(state, visit, isBoardGame) {
  */
 function usualButtons({ room, seats, you, rated, movers }, visit, isBoardGame, propose) {
   const askFirst = () =>
-    choose(t("resign.sure"), [
+    choose(t("table.resign"), [
       [t("resign.play_on"), () => {}],
       [t("resign.do"), () => visit.ask({ type: "resign", room })],
     ]);
@@ -97,8 +97,8 @@ function usualButtons({ room, seats, you, rated, movers }, visit, isBoardGame, p
   const isAmongBots = isAgainstBot && seats.every((seat, at) => seat?.bot || at === you);
   return [
     isAmongBots && button(t("table.hint"), () => visit.hint()),
-    isBoardGame && !rated && hasMoved && propose(t("offer.takeback"), "offer", "takeback"),
-    isBoardGame && !isAgainstBot && propose(t("offer.draw"), "offer", "draw"),
+    isBoardGame && !rated && hasMoved && propose(t("offer.ask_takeback"), "offer", "takeback"),
+    isBoardGame && !isAgainstBot && propose(t("offer.ask_draw"), "offer", "draw"),
     !seats[you ?? 0]?.resigned && button(t("resign.do"), askFirst),
   ];
 }

@@ -93,7 +93,7 @@ export function createTable({ connection, games, until }, visit, chat, first) {
       h(
         "p",
         { role: "status" },
-        hint ? t("table.hint_is", { move: writtenMove(drawing, hint.move) }) : detail,
+        hint ? t("past.hint", { best: writtenMove(drawing, hint.move) }) : detail,
         rating && [" ", h("strong", {}, rating)],
       ),
     );

@@ -83,7 +83,7 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
         return h(
           "li",
           { class: seat ? "" : "muted" },
-          h("bdi", {}, seat?.name ?? t("seat.empty")),
+          h("bdi", {}, seat?.name ?? t("seat.vacant")),
           h("span", { class: "muted" }, note),
           take,
         );
@@ -99,7 +99,7 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
     const mayStart = you != null && you === owner && hasFreeSeat && !state.rated;
     refresh(
       next,
-      h("p", { role: "status" }, mayStart ? t("waiting.or_bots") : t("waiting.for_players")),
+      h("p", { role: "status" }, mayStart ? t("waiting.or_bots") : t("wait.for_others")),
       mayStart && h("div", { class: "row" }, levels.map(bots)),
     );
     if (connection.welcome) link.value = inviteLink(room, connection.welcome);

@@ -1,56 +1,42 @@
-//! The message catalogues, which hold every sentence that the client shows, in each language.
+//! Translation: looks sentences up in the catalogue of the user's language, and fills them in.
 
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::HashMap,
-    fmt::Display,
-    sync::{LazyLock, OnceLock},
-};
+use std::{fmt::Display, sync::OnceLock};
 
-use parlor_protocol::{Error, Text, phrases};
+use icu_locale_core::Locale;
+use icu_plurals::{PluralCategory, PluralRules};
+use parlor_protocol::{
+    Error, Text,
+    catalogue::{Catalogue, Entry, LANGUAGES},
+};
 
 use crate::printable;
 
-type Catalogue = HashMap<String, String>;
+type Args<'a> = [(&'a str, &'a dyn Display)];
 
-macro_rules! catalogue {
-    ($folder:literal, $shared:expr) => {
-        LazyLock::new(|| {
-            let own = [
-                include_str!(concat!("../../../../locales/", $folder, "/club.toml")),
-                include_str!(concat!("../../../../locales/", $folder, "/common.toml")),
-                include_str!(concat!("../../../../locales/", $folder, "/engine.toml")),
-                include_str!(concat!("../../../../locales/", $folder, "/load.toml")),
-                include_str!(concat!("../../../../locales/", $folder, "/lobby.toml")),
-                include_str!(concat!("../../../../locales/", $folder, "/past.toml")),
-                include_str!(concat!("../../../../locales/", $folder, "/table.toml")),
-            ];
-            let shared: Catalogue = serde_json::from_str($shared).unwrap_or_default();
-            own.into_iter().flat_map(read).chain(shared).collect()
-        })
-    };
-}
-
-static ENGLISH: LazyLock<Catalogue> = catalogue!("en", phrases::EN);
-static JAPANESE: LazyLock<Catalogue> = catalogue!("ja", phrases::JA);
+/// In the order of `LANGUAGES`. Each is parsed when it is first used.
+static CATALOGUES: [OnceLock<Catalogue>; LANGUAGES.len()] = [const { OnceLock::new() }; _];
 static CHOSEN: OnceLock<Language> = OnceLock::new();
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Language {
-    English,
-    Japanese,
-}
+/// An index into `LANGUAGES`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Language(usize);
 
 impl Language {
+    #[cfg(test)]
+    #[allow(non_upper_case_globals)]
+    pub(crate) const Japanese: Self = Self(1);
+
     /// Reads `ja`, `ja-JP`, `ja_JP.UTF-8`, `Japanese` and the like.
     pub(crate) fn named(name: &str) -> Option<Self> {
-        match name.trim().split(['-', '_', '.']).next()?.to_lowercase().as_str() {
-            "en" | "english" => Some(Self::English),
-            "ja" | "jp" | "japanese" | "日本語" => Some(Self::Japanese),
-            _ => None,
-        }
+        let name = name.trim().split(['-', '_', '.']).next()?.to_lowercase();
+        (LANGUAGES.iter())
+            .position(|it| {
+                it.tag == name || it.name.to_lowercase() == name || it.aliases.contains(&&*name)
+            })
+            .map(Self)
     }
 
     fn current() -> Self {
@@ -58,16 +44,27 @@ impl Language {
         if let Some(language) = SPOKEN.get() {
             return language;
         }
-        CHOSEN.get().copied().unwrap_or(Self::English)
+        CHOSEN.get().copied().unwrap_or_default()
+    }
+
+    /// The sentence with that key, in the plural form that `args` call for.
+    fn template(self, key: &str, args: &Args) -> Option<&'static str> {
+        let language = &LANGUAGES[self.0];
+        match CATALOGUES[self.0].get_or_init(|| language.catalogue()).get(key)? {
+            Entry::Plain(template) => Some(template),
+            Entry::Plural { by, forms } => {
+                let category =
+                    arg(args, by).and_then(|count| plural_category(language.tag, &count));
+                forms.get(category.unwrap_or("other")).map(String::as_str)
+            }
+        }
     }
 }
 
-/// Settles the language: the one asked for, or else the first of the user's that the client has.
+/// Sets the language: the one asked for, or else the first of the user's that the client has.
 pub(crate) fn choose(asked: Option<&str>) {
     let of_user = || sys_locale::get_locales().find_map(|name| Language::named(&name));
-    CHOSEN.get_or_init(|| {
-        asked.and_then(Language::named).or_else(of_user).unwrap_or(Language::English)
-    });
+    CHOSEN.get_or_init(|| asked.and_then(Language::named).or_else(of_user).unwrap_or_default());
 }
 
 /// The sentence with that key, with each `{name}` filled in and made safe to print.
@@ -78,17 +75,13 @@ macro_rules! t {
 }
 pub(crate) use t;
 
-pub(crate) fn sentence(key: &str, args: &[(&str, &dyn Display)]) -> String {
-    fill(find(key).unwrap_or(key), args)
+pub(crate) fn sentence(key: &str, args: &Args) -> String {
+    fill(Language::current().template(key, args).unwrap_or(key), args)
 }
 
 /// For a key made from the server's words, which the catalogue may lack.
 pub(crate) fn find(key: &str) -> Option<&'static str> {
-    let catalogue = match Language::current() {
-        Language::English => &ENGLISH,
-        Language::Japanese => &JAPANESE,
-    };
-    catalogue.get(key).map(String::as_str)
+    Language::current().template(key, &[])
 }
 
 /// What to call a game, an option, a choice or a level; failing that, the server's word for it.
@@ -111,40 +104,38 @@ pub(crate) fn refusal(error: &Error) -> String {
 fn translated(text: &Text) -> Option<String> {
     let args: Vec<_> =
         text.args.iter().map(|(name, value)| (name.as_str(), value as &dyn Display)).collect();
-    Some(fill(find(&format!("said.{}", text.key))?, &args))
+    Some(fill(Language::current().template(&format!("said.{}", text.key), &args)?, &args))
 }
 
-// In one pass, so that a player called `{name}` stays so.
-fn fill(template: &str, args: &[(&str, &dyn Display)]) -> String {
+fn arg(args: &Args, name: &str) -> Option<String> {
+    args.iter().find(|(given, _)| *given == name).map(|(_, value)| value.to_string())
+}
+
+/// The CLDR category of a whole number, which may be padded with spaces.
+fn plural_category(tag: &str, count: &str) -> Option<&'static str> {
+    let rules = PluralRules::try_new_cardinal(tag.parse::<Locale>().ok()?.into()).ok()?;
+    Some(match rules.category_for(count.trim().parse::<i64>().ok()?) {
+        PluralCategory::Zero => "zero",
+        PluralCategory::One => "one",
+        PluralCategory::Two => "two",
+        PluralCategory::Few => "few",
+        PluralCategory::Many => "many",
+        PluralCategory::Other => "other",
+    })
+}
+
+// In one pass, so that braces in a value, such as a player's name, are not filled in too.
+fn fill(template: &str, args: &Args) -> String {
     let mut text = String::new();
     let mut rest = template;
     while let Some((before, after)) = rest.split_once('{')
         && let Some((name, after)) = after.split_once('}')
     {
         text += before;
-        if let Some((_, value)) = args.iter().find(|(given, _)| *given == name) {
-            text += &printable::text(&value.to_string());
-        }
+        text += &printable::text(&arg(args, name).unwrap_or_default());
         rest = after;
     }
     text + rest
-}
-
-fn read(source: &str) -> Catalogue {
-    let mut sentences = HashMap::new();
-    let mut unread: Vec<_> = source.parse::<toml::Table>().into_iter().flatten().collect();
-    while let Some((key, value)) = unread.pop() {
-        match value {
-            toml::Value::Table(table) => {
-                unread.extend(
-                    table.into_iter().map(|(part, value)| (format!("{key}.{part}"), value)),
-                );
-            }
-            toml::Value::String(sentence) => drop(sentences.insert(key, sentence)),
-            _ => {}
-        }
-    }
-    sentences
 }
 
 #[cfg(test)]
@@ -152,7 +143,7 @@ thread_local! {
     static SPOKEN: std::cell::Cell<Option<Language>> = const { std::cell::Cell::new(None) };
 }
 
-/// Runs `work` in that language, whatever other tests are speaking.
+/// Runs `work` in that language, without affecting tests on other threads.
 #[cfg(test)]
 pub(crate) fn speaking<T>(language: Language, work: impl FnOnce() -> T) -> T {
     let before = SPOKEN.replace(Some(language));

@@ -1,71 +1,29 @@
-use std::{collections::BTreeSet, fs, path::Path};
-
 use parlor_protocol::ErrorCode;
 
 use super::*;
 
-fn source_under(path: &Path) -> String {
-    match fs::read_dir(path) {
-        Ok(folder) => folder.map(|entry| source_under(&entry.unwrap().path())).collect(),
-        Err(_) if path.extension() == Some("rs".as_ref()) => fs::read_to_string(path).unwrap(),
-        Err(_) => String::new(),
+#[test]
+fn a_language_is_found_by_its_tag_its_name_or_a_locale() {
+    for name in ["ja", "ja-JP", "ja_JP.UTF-8", " Japanese", "JP", "日本語"] {
+        assert_eq!(Language::named(name), Some(Language::Japanese), "{name}");
     }
-}
-
-/// The strings that follow each `opening` in the workspace's folder: a key, and what comes next.
-fn calls(folder: &str, opening: &str) -> Vec<(String, String)> {
-    let source =
-        source_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).replace("\\\"", "'");
-    (source.match_indices(opening))
-        .filter(|&(at, _)| !source[..at].ends_with(char::is_alphanumeric))
-        .filter_map(|(at, _)| source[at + opening.len()..].trim_start().strip_prefix('"'))
-        .filter_map(|rest| {
-            Some((
-                rest.split('"').next()?.to_owned(),
-                rest.split('"').nth(2).unwrap_or_default().to_owned(),
-            ))
-        })
-        .collect()
-}
-
-fn placeholders(template: &str) -> BTreeSet<&str> {
-    template.split('{').skip(1).filter_map(|rest| rest.split('}').next()).collect()
-}
-
-fn keys(catalogue: &Catalogue, is_wanted: impl Fn(&str) -> bool) -> BTreeSet<String> {
-    catalogue.keys().filter(|key| is_wanted(key)).cloned().collect()
-}
-
-#[track_caller]
-fn assert_same(one: &BTreeSet<String>, other: &BTreeSet<String>) {
-    assert_eq!(one.symmetric_difference(other).collect::<Vec<_>>(), [] as [&String; 0]);
+    assert_eq!(Language::named("English"), Some(Language::default()));
+    assert_eq!(Language::named("tlh"), None);
 }
 
 #[test]
-fn the_english_catalogue_holds_exactly_the_keys_in_use() {
-    let used = calls("src/bin", concat!("t", "!(")).into_iter().map(|(key, _)| key).collect();
-    let shared: Catalogue = serde_json::from_str(phrases::EN).unwrap();
-    assert_same(&used, &keys(&ENGLISH, |key| !shared.contains_key(key)));
+fn a_count_selects_the_plural_form() {
+    let moves = |count: &str| t!("past.moves", count = count);
+    assert_eq!(["0", "1", " 1", "21"].map(moves), ["0 moves", "1 move", " 1 move", "21 moves"]);
+    assert_eq!(speaking(Language::Japanese, || moves("1")), "1手");
+    assert_eq!(t!("match.stopped", played = 0, games = 1), "Stopped after 0 of 1 game.");
+    assert_eq!(t!("match.stopped", played = 1, games = 2), "Stopped after 1 of 2 games.");
 }
 
 #[test]
-fn japanese_has_every_key_with_the_same_placeholders() {
-    let is_own = |key: &str| !key.starts_with("said.") && !key.starts_with("code.");
-    assert_same(&keys(&ENGLISH, is_own), &keys(&JAPANESE, is_own));
-    for (key, english) in ENGLISH.iter() {
-        assert_eq!(placeholders(english), placeholders(&JAPANESE[key]), "{key}");
-    }
-}
-
-#[test]
-fn japanese_has_every_sentence_that_the_server_says() {
-    let by_server = calls("../server/src", "text!(");
-    let by_decoder = calls("../protocol/src", "Text::new(");
-    let said = by_server.iter().chain(&by_decoder).map(|(key, _)| format!("said.{key}")).collect();
-    assert_same(&said, &keys(&JAPANESE, |key| key.starts_with("said.")));
-    for (key, english) in &by_server {
-        assert_eq!(placeholders(english), placeholders(&JAPANESE[&format!("said.{key}")]), "{key}");
-    }
+fn plural_categories_are_those_of_the_language() {
+    let polish = ["1", "22", "25"].map(|count| plural_category("pl", count));
+    assert_eq!(polish, ["one", "few", "many"].map(Some));
 }
 
 #[test]
