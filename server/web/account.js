@@ -4,7 +4,7 @@
 /** @import { Connection } from "./net/connection.js" */
 
 import { button, h } from "./dom.js";
-import { answersIn, askingForm, field, unencryptedWarning } from "./forms.js";
+import { answersIn, askingForm, checkbox, field, unencryptedWarning } from "./forms.js";
 import { t } from "./i18n.js";
 import { startOverWithout } from "./net/identity.js";
 import { closeDialogs, complain, notify, openDialog } from "./notices.js";
@@ -92,12 +92,7 @@ function openRegistration(connection) {
     h("p", { class: "muted" }, t("account.no_email")),
     owner(name),
     field(t("account.new_password_label"), "password", NEW),
-    h(
-      "label",
-      { class: "check" },
-      h("input", { type: "checkbox", name: "bot" }),
-      t("account.is_bot"),
-    ),
+    checkbox(t("account.is_bot"), "bot"),
     unencryptedWarning(),
   );
   openAlone(name, form);

@@ -3,10 +3,10 @@
 /** @import { State } from "protocol" */
 /** @typedef {{commitment: string, nonce: string, hand?: string[], table?: string[]}} Seen */
 
+import { FACES, JOKER, SUITS } from "./games/cards.js";
 import { recall, remember } from "./storage.js";
 
 const DEALS_KEPT = 20;
-const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
 
 /**
  * What this browser saw of a room's deal.
@@ -77,8 +77,9 @@ export async function checkDeal({ room, deal, rules, moves, movers = [] }) {
 
   const seat = deal.nonces.indexOf(seen.nonce);
   /** @param {string} card */
-  const wasInHand = (card) => card !== "JK" && holder(card) === seat && !seen.table?.includes(card);
-  const held = seen.hand.filter((card) => card !== "JK");
+  const wasInHand = (card) =>
+    card !== JOKER && holder(card) === seat && !seen.table?.includes(card);
+  const held = seen.hand.filter((card) => card !== JOKER);
   const handAgrees = held.length === deck.filter(wasInHand).length && held.every(wasInHand);
   return seat >= 0 && handAgrees ? "proven" : "broken";
 }
@@ -90,8 +91,8 @@ export async function checkDeal({ room, deal, rules, moves, movers = [] }) {
  */
 async function shuffled(key, withSevens, withJoker) {
   const faces = FACES.filter((face) => withSevens || face !== "7");
-  const deck = [..."SHDC"].flatMap((suit) => faces.map((face) => face + suit));
-  if (withJoker) deck.push("JK");
+  const deck = SUITS.flatMap((suit) => faces.map((face) => face + suit));
+  if (withJoker) deck.push(JOKER);
   const stream = words(key);
   for (let last = deck.length - 1; last > 0;) {
     const word = (await stream.next()).value;

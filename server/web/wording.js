@@ -18,8 +18,13 @@ export function listed(items) {
   return items.join(t("list.separator"));
 }
 
+/** @param {unknown[]} facts Those that are falsy are left out. */
+export function joinFacts(...facts) {
+  return facts.filter(Boolean).join(" · ");
+}
+
 /** @param {TimeControl} clock */
-export function timeControl({ initial_ms, increment_ms = 0 }) {
+function timeControl({ initial_ms, increment_ms = 0 }) {
   const start = initial_ms % 15_000 ? `${initial_ms / 1000}s` : initial_ms / 60_000;
   return `${start}+${increment_ms / 1000}`;
 }
@@ -41,9 +46,7 @@ function inReadingOrder(rules) {
 export function terms({ rules, clock, rated }) {
   const chosen = inReadingOrder(rules).filter(([, choice]) => choice && choice !== "none");
   const names = chosen.map(([option, choice]) => nameOf(choice === true ? option : choice));
-  return [...names, clock && timeControl(clock), rated && t("club.rated")]
-    .filter(Boolean)
-    .join(" · ");
+  return joinFacts(...names, clock && timeControl(clock), rated && t("club.rated"));
 }
 
 /** @param {{rating: number, provisional: boolean}} standing */

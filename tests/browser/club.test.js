@@ -87,7 +87,7 @@ test("quick match leads to a rated game, the leaderboard and a graph", async (t)
   await assertAccessible(aki);
   await follow(ben, "Quick match: Gomoku");
   await sees(aki, "5+3 · rated");
-  await sees(aki, /Your turn|ben.s turn/);
+  await sees(aki, /Your turn|ben to move/);
   const inOrder = (await aki.locator(".prompt.yours").count()) ? [aki, ben] : [ben, aki];
   for (const [ply, page] of inOrder.entries()) {
     await sees(page, "Your turn");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { cell, pair, plies, press, sees, startGame, visitor } from "./rig/browser.js";
+import { cell, pair, plies, press, resign, sees, startGame, visitor } from "./rig/browser.js";
 import { startServer } from "./rig/programs.js";
 
 test("offers are made and answered, and a rematch takes the spectator along", async (t) => {
@@ -18,8 +18,7 @@ test("offers are made and answered, and a rematch takes the spectator along", as
   await plies(black, 0);
   await press(white, "Offer draw");
   await press(black, "Decline");
-  await press(black, "Resign");
-  await black.getByRole("dialog").getByRole("button", { name: "Resign" }).click();
+  await resign(black);
   await sees(white, "You win");
 
   await sees(spectator, "By resignation.");

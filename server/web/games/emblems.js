@@ -3,7 +3,7 @@
 import { h, svg } from "../dom.js";
 import { cardFace } from "./cards.js";
 import { at, ruling } from "./grid.js";
-import { crate, figure, plane } from "./props.js";
+import { crate, plane, playerSprite } from "./props.js";
 import { stone } from "./stones.js";
 
 /**
@@ -39,7 +39,7 @@ const PICTURES = {
   paper: () => [
     ruling(5),
     at({ x: 1, y: 0 }, crate(false)),
-    at({ x: 2, y: 1 }, figure()),
+    at({ x: 2, y: 1 }, playerSprite()),
     at({ x: 3, y: 0 }, plane(3)),
     at({ x: 1, y: 2 }, plane(1)),
     at({ x: 3, y: 2 }, crate(true)),

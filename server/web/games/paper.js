@@ -3,8 +3,8 @@
 
 import { animate, button, fill, h, svg } from "../dom.js";
 import { find, nameOf, said, t } from "../i18n.js";
-import { crate, figure, plane } from "./props.js";
 import { at, createGrid, ruling } from "./grid.js";
+import { crate, plane, playerSprite } from "./props.js";
 
 const WAYS = [
   { way: "n", arrow: "↑", key: "ArrowUp", dx: 0, dy: -1 },
@@ -178,7 +178,7 @@ function createLevel(side, touch) {
     const target =
       goal &&
       at(goal, svg("circle", { class: "goal", r: 0.43 }), svg("circle", { class: "goal", r: 0.2 }));
-    fill(things, target, boxes, papers, glide(cameFrom, player, figure()));
+    fill(things, target, boxes, papers, glide(cameFrom, player, playerSprite()));
 
     const names = { "@": t("seat.you"), "#": t("paper.box"), "=": t("paper.opened_box") };
     grid.label((cell) => {

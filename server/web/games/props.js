@@ -24,7 +24,7 @@ export function crate(isOpen) {
   );
 }
 
-export function figure() {
+export function playerSprite() {
   const eyes = [-0.1, 0.1].map((cx) => svg("circle", { class: "eye", cx, cy: -0.06, r: 0.045 }));
   return svg(
     "g",

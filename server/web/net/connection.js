@@ -102,6 +102,16 @@ export class Connection {
   }
 
   /**
+   * Calls `act` now, and again after each reconnect, since the server forgets what was asked.
+   * @param {() => unknown} act
+   * @param {AbortSignal} until
+   */
+  nowAndOnReconnect(act, until) {
+    this.listen(({ type }) => type === "welcome" && act(), until);
+    act();
+  }
+
+  /**
    * Resolves after the answer has gone to the listeners, with the room's code if one was entered.
    * @param {Envelope} request
    */

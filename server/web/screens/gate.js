@@ -4,7 +4,7 @@
 
 import { signInForm } from "../account.js";
 import { button, fill, h } from "../dom.js";
-import { unencryptedWarning } from "../forms.js";
+import { createErrorLine, createForm, labelled, unencryptedWarning } from "../forms.js";
 import { t } from "../i18n.js";
 import { startOverWithout } from "../net/identity.js";
 import { explain } from "../notices.js";
@@ -14,7 +14,7 @@ import { explain } from "../notices.js";
  * @param {Refusal} why
  */
 export function gateScreen({ connection, rename, until }, why) {
-  const fault = h("p", { class: "fault", role: "alert" });
+  const fault = createErrorLine();
   connection.listen((news) => {
     if (news.type === "offline" && news.why) fill(fault, explain(news.why));
   }, until);
@@ -43,23 +43,18 @@ export function gateScreen({ connection, rename, until }, why) {
  * @param {HTMLElement} fault
  */
 function passwordForm(connection, fault) {
-  const field = h("input", {
+  const input = h("input", {
     type: "password",
     required: true,
     autofocus: true,
     autocomplete: "current-password",
   });
-  /** @param {SubmitEvent} submit */
-  const onsubmit = (submit) => {
-    submit.preventDefault();
-    connection.resume(field.value);
-  };
-  return h(
-    "form",
-    { class: "panel stack gate", onsubmit },
+  return createForm(
+    "panel stack gate",
+    () => connection.resume(input.value),
     h("h1", {}, t("access.title")),
     h("p", { class: "muted" }, t("access.ask_host")),
-    h("label", { class: "field" }, t("account.password_label"), field),
+    labelled(t("account.password_label"), input),
     unencryptedWarning(),
     fault,
     h("button", { class: "primary" }, t("access.enter")),

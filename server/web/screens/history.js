@@ -4,12 +4,14 @@
 /** @import { App } from "../main.js" */
 
 import { button, fill, h } from "../dom.js";
+import { askingForm, labelled } from "../forms.js";
 import { emblem } from "../games/emblems.js";
 import { language, nameOf, said, t } from "../i18n.js";
 import { api } from "../net/api.js";
-import { complain, explain } from "../notices.js";
+import { complain } from "../notices.js";
 import { go, replayPath } from "../site.js";
-import { kindOf, listed, terms } from "../wording.js";
+import { linkButton } from "../widgets.js";
+import { joinFacts, kindOf, listed, terms } from "../wording.js";
 
 const DATES = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 /** A file may hold thousands, which are shown so many at a time. */
@@ -41,7 +43,6 @@ export function pastGames(app, name) {
   const ask = (before) => app.connection.ask({ type: "history", name, before }).catch(complain);
   let hasBegun = false;
   app.connection.listen((news) => {
-    if (news.type === "welcome" && !hasBegun) ask();
     if (news.type !== "history") return;
     const { games, next } = news;
     hasBegun = true;
@@ -56,7 +57,7 @@ export function pastGames(app, name) {
       !list.childElementCount && h("p", { class: "empty" }, t("history.none")),
     );
   }, app.until);
-  ask();
+  app.connection.nowAndOnReconnect(() => hasBegun || ask(), app.until);
   return [list, foot];
 }
 
@@ -71,44 +72,35 @@ export function importScreen({ games }) {
     h("option", { value: "" }, t("import.any_game")),
     boardGames.map((info) => h("option", { value: info.game }, nameOf(info.game))),
   );
-  const submit = h("button", { class: "primary" }, t("import.load"));
-  const [fault, found] = [h("p", { class: "fault", role: "alert" }), h("section")];
-  /** @param {Blob | string} record */
-  const load = async (record) => {
-    submit.disabled = true;
-    fill(fault);
-    try {
-      /** @type {Import} */
-      const answer = await (
-        await api(`import${game.value && `?game=${game.value}`}`, record)
-      ).json();
-      const isAlone = answer.games.length === 1 && !answer.skipped.length;
-      imported = isAlone ? undefined : answer;
-      if (isAlone) go(replayPath(answer.games[0].room));
-      else showImport(found, answer);
-      found.scrollIntoView();
-    } catch (error) {
-      fill(fault, explain(error));
-    }
-    submit.disabled = false;
+  const found = h("section");
+  /** @type {File | undefined} A file that was just chosen, which goes before any pasted text. */
+  let chosen;
+  const load = async () => {
+    const record = chosen ?? (text.value.trim() || file.files?.[0] || "");
+    chosen = undefined;
+    const response = await api(`import${game.value && `?game=${game.value}`}`, record);
+    /** @type {Import} */
+    const answer = await response.json();
+    const isSingle = answer.games.length === 1 && !answer.skipped.length;
+    imported = isSingle ? undefined : answer;
+    if (isSingle) go(replayPath(answer.games[0].room));
+    else showImport(found, answer);
+    found.scrollIntoView();
   };
-  file.addEventListener("change", () => file.files?.[0] && load(file.files[0]));
-  /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    load(text.value.trim() || file.files?.[0] || "");
-  };
+  file.addEventListener("change", () => {
+    chosen = file.files?.[0];
+    if (chosen) form.requestSubmit();
+  });
   if (imported) showImport(found, imported);
-  const form = h(
-    "form",
-    { class: "panel stack", onsubmit },
+  const form = askingForm(
+    t("import.load"),
+    load,
     h("p", { class: "muted" }, t("import.about")),
-    h("label", { class: "field" }, t("lobby.game"), game),
-    h("label", { class: "field" }, t("import.file"), file),
-    h("label", { class: "field" }, t("import.paste"), text),
-    fault,
-    submit,
+    labelled(t("lobby.game"), game),
+    labelled(t("import.file"), file),
+    labelled(t("import.paste"), text),
   );
+  form.classList.add("panel");
   return h("div", { class: "page" }, h("section", {}, h("h1", {}, t("import.title")), form), found);
 }
 
@@ -148,14 +140,14 @@ function pastRow(past) {
   const others = seats.flatMap((other, at) =>
     other && at !== seat ? (kindOf(other) ? `${other.name} (${kindOf(other)})` : other.name) : [],
   );
-  const title = [outcome(result.ranks, seat), listed(others)].filter(Boolean).join(" · ");
-  const facts = [
-    nameOf(game),
-    terms(past),
-    t("past.moves", { count: ply }),
-    DATES.format(finished_ms),
-  ];
-  return row(room, game, title, facts.filter(Boolean).join(" · "));
+  const title = joinFacts(outcome(result.ranks, seat), listed(others));
+  const moves = t("past.moves", { count: ply });
+  return row(
+    room,
+    game,
+    title,
+    joinFacts(nameOf(game), terms(past), moves, DATES.format(finished_ms)),
+  );
 }
 
 /**
@@ -175,16 +167,12 @@ function outcome(ranks, seat) {
  * @param {string} facts
  */
 function row(room, game, title, facts) {
-  const link = {
-    href: replayPath(room),
-    class: "button",
-    "aria-label": `${t("replay.open")}: ${title}`,
-  };
+  const label = t("replay.open");
   return h(
     "li",
     {},
     emblem(game),
     h("div", {}, h("p", {}, h("strong", {}, title)), h("p", { class: "muted" }, facts)),
-    h("a", link, t("replay.open")),
+    linkButton(replayPath(room), label, { "aria-label": `${label}: ${title}` }),
   );
 }

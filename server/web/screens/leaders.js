@@ -4,9 +4,10 @@
 /** @import { App } from "../main.js" */
 
 import { fill, h } from "../dom.js";
-import { nameOf, t } from "../i18n.js";
+import { t } from "../i18n.js";
 import { complain } from "../notices.js";
 import { profilePath } from "../site.js";
+import { gameTabs } from "../widgets.js";
 import { figure } from "../wording.js";
 
 /**
@@ -14,22 +15,15 @@ import { figure } from "../wording.js";
  * @param {string} [shown]
  */
 export function leadersScreen({ connection, games, until }, shown) {
-  const contested = games.filter(({ seats }) => seats > 1).map(({ game }) => game);
-  const game = shown ?? contested[0];
+  const contested = games.filter(({ seats }) => seats > 1);
+  const game = shown ?? contested[0].game;
   const board = h("section");
   const ask = () => connection.ask({ type: "leaders", game }).catch(complain);
   connection.listen((news) => {
-    if (news.type === "welcome") ask();
     if (news.type === "leaders" && news.game === game) fill(board, table(news.players));
   }, until);
-  ask();
-  const tab = (/** @type {string} */ each) =>
-    h(
-      "a",
-      { href: `#leaders/${each}`, class: "button", "aria-current": each === game && "page" },
-      nameOf(each),
-    );
-  const tabs = h("nav", { class: "row" }, contested.map(tab));
+  connection.nowAndOnReconnect(ask, until);
+  const tabs = h("nav", { class: "row" }, gameTabs("leaders", contested, game));
   return h(
     "div",
     { class: "page narrow" },

@@ -4,6 +4,7 @@
 
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
+import { lobbyLink } from "../widgets.js";
 import { followLobby } from "./lobby.js";
 import { showRoom } from "./room.js";
 
@@ -20,7 +21,7 @@ export function liveliestScreen(app) {
       { class: "placeholder" },
       h("h1", {}, t("watch.none")),
       h("p", {}, t("watch.soon")),
-      h("a", { href: "./", class: "button" }, t("room.to_lobby")),
+      lobbyLink(),
     ),
   );
   /** @type {string | null | undefined} */

@@ -4,10 +4,12 @@
 /** @import { App } from "../main.js" */
 
 import { button, h, refresh } from "../dom.js";
+import { createForm } from "../forms.js";
 import { emblem } from "../games/emblems.js";
 import { find, nameOf, t } from "../i18n.js";
 import { go, leadsElsewhere, quickPath, roomPath } from "../site.js";
-import { listed, terms } from "../wording.js";
+import { linkButton } from "../widgets.js";
+import { joinFacts, listed, terms } from "../wording.js";
 import { openNewGame } from "./new-game.js";
 import { sitOnArrival } from "./room.js";
 
@@ -15,7 +17,7 @@ import { sitOnArrival } from "./room.js";
 export function lobbyScreen(app) {
   const [yours, tables, rooms] = [h("section"), h("section"), h("section")];
   const online = h("span", { class: "muted" });
-  const watchLink = h("a", { href: "#watch", class: "button" }, t("lobby.watch_liveliest"));
+  const watchLink = linkButton("#watch", t("lobby.watch_liveliest"));
   // Shown all at once, so that nothing arrives above a finger that is on its way.
   const page = h(
     "div",
@@ -87,12 +89,11 @@ export function followLobby({ connection, until }, show, showOwn) {
     ask({ type: "list", subscribe: true });
   };
   connection.listen((news) => {
-    if (news.type === "welcome") subscribe();
     if (news.type === "lobby") show(news);
     if (news.type === "mine") showOwn?.(news.rooms);
   }, until);
   until.addEventListener("abort", () => ask({ type: "list", subscribe: false }));
-  subscribe();
+  connection.nowAndOnReconnect(subscribe, until);
 }
 
 /**
@@ -112,15 +113,9 @@ function gameCard(app, info) {
 /** @param {GameInfo[]} games */
 function quickMatch(games) {
   const link = (/** @type {GameInfo} */ { game }) =>
-    h(
-      "a",
-      {
-        href: quickPath(game),
-        class: "button",
-        "aria-label": `${t("quick.title")}: ${nameOf(game)}`,
-      },
-      nameOf(game),
-    );
+    linkButton(quickPath(game), nameOf(game), {
+      "aria-label": `${t("quick.title")}: ${nameOf(game)}`,
+    });
   const links = games.filter(({ seats }) => seats > 1).map(link);
   return h(
     "div",
@@ -150,26 +145,21 @@ function roomRow(listing, isOwn) {
   const { room, table, game, seats, status, spectators } = listing;
   const names = seats.flatMap((seat) => seat?.name ?? []);
   const title = table ?? nameOf(game);
-  const about = [table && nameOf(game), terms(listing)].filter(Boolean).join(" · ");
-  const company = [
+  const about = joinFacts(table && nameOf(game), terms(listing));
+  const occupancy = joinFacts(
     status === "waiting"
       ? t("lobby.seats_taken", { taken: names.length, seats: seats.length })
       : t("lobby.playing"),
     listed(names),
     spectators > 0 && t("table.watchers", { count: spectators }),
-  ];
+  );
   /** @param {string} label */
   const link = (label, kind = "") =>
-    h(
-      "a",
-      {
-        href: roomPath(room),
-        class: `button ${kind}`,
-        "data-key": room,
-        "aria-label": `${label}: ${title}`,
-      },
-      label,
-    );
+    linkButton(roomPath(room), label, {
+      class: `button ${kind}`,
+      "data-key": room,
+      "aria-label": `${label}: ${title}`,
+    });
   const sit = () => {
     sitOnArrival(room);
     go(roomPath(room));
@@ -188,7 +178,7 @@ function roomRow(listing, isOwn) {
       "div",
       {},
       h("p", {}, h("strong", {}, title), " ", h("span", { class: "muted" }, about)),
-      h("p", { class: "muted" }, company.filter(Boolean).join(" · ")),
+      h("p", { class: "muted" }, occupancy),
     ),
     isOwn
       ? link(t("lobby.resume"), "primary")
@@ -201,7 +191,7 @@ function roomRow(listing, isOwn) {
 /** @param {App} app */
 function codeForm({ connection }) {
   const label = t("lobby.code");
-  const field = h("input", {
+  const input = h("input", {
     placeholder: label,
     "aria-label": label,
     required: true,
@@ -209,14 +199,12 @@ function codeForm({ connection }) {
     autocapitalize: "characters",
     autocomplete: "off",
   });
-  /** @param {SubmitEvent} submit */
-  const onsubmit = (submit) => {
-    submit.preventDefault();
+  const enter = () => {
     // People paste the whole link.
-    const typed = field.value.trim().split(/[?#]/)[0];
+    const typed = input.value.trim().split(/[?#]/)[0];
     const room = typed.split("/").findLast(Boolean);
     if (leadsElsewhere(typed, connection.welcome)) location.assign(typed);
     else if (room) go(roomPath(room));
   };
-  return h("form", { class: "joined", onsubmit }, field, h("button", {}, t("lobby.go")));
+  return createForm("joined", enter, input, h("button", {}, t("lobby.go")));
 }

@@ -4,10 +4,10 @@
 /** @import { App } from "../main.js" */
 /** @typedef {[value: string, label: string]} Choice */
 
-import { fill, h } from "../dom.js";
-import { answersIn } from "../forms.js";
+import { h } from "../dom.js";
+import { answersIn, askingForm, checkbox, labelled } from "../forms.js";
 import { find, nameOf, t } from "../i18n.js";
-import { explain, openDialog } from "../notices.js";
+import { openDialog } from "../notices.js";
 import { recall, remember } from "../storage.js";
 import { openRoom } from "./open-room.js";
 
@@ -46,10 +46,8 @@ export function openNewGame(app, info, from) {
     pattern: String.raw`\s*\d+(\.\d+)?\s*(\+\s*\d+\s*)?`,
     required: true,
   });
-  const ownClockField = h("label", { class: "field" }, t("new_game.own_clock"), ownClock);
-  const moves = h(
-    "label",
-    { class: "field" },
+  const ownClockField = labelled(t("new_game.own_clock"), ownClock);
+  const moves = labelled(
     t("new_game.moves"),
     h("input", {
       name: "moves",
@@ -64,17 +62,7 @@ export function openNewGame(app, info, from) {
     ["own", t("new_game.other")],
   ]);
   /** @type {(name: string, label: string) => HTMLFieldSetElement} */
-  const check = (name, label) =>
-    h(
-      "fieldset",
-      {},
-      h(
-        "label",
-        { class: "check" },
-        h("input", { type: "checkbox", name, checked: Boolean(last[name]) }),
-        label,
-      ),
-    );
+  const check = (name, label) => h("fieldset", {}, checkbox(label, name, Boolean(last[name])));
   const [rated, unlisted] = [
     check("rated", t("new_game.rated")),
     check("private", t("new_game.private")),
@@ -84,11 +72,14 @@ export function openNewGame(app, info, from) {
     {},
     h("details", { open: Boolean(from) }, h("summary", {}, t("new_game.from_position")), moves),
   );
-  const fault = h("p", { class: "fault", role: "alert" });
-  const start = h("button", { class: "primary", autofocus: true }, t("new_game.start"));
-  const form = h(
-    "form",
-    { class: "stack" },
+  /** @param {Record<string, string>} chosen */
+  const start = (chosen) => {
+    remember(`last.${info.game}`, chosen);
+    return openRoom(app, info, chosen);
+  };
+  const form = askingForm(
+    t("new_game.start"),
+    start,
     group("with", t("new_game.with"), companyChoices(info)),
     level,
     options,
@@ -98,9 +89,8 @@ export function openNewGame(app, info, from) {
     rated,
     unlisted,
     position,
-    fault,
-    start,
   );
+  form.querySelector("button")?.setAttribute("autofocus", "");
 
   // A disabled field is left out of the answers, and so takes the server's default.
   const showWhatApplies = () => {
@@ -123,14 +113,6 @@ export function openNewGame(app, info, from) {
     position.disabled = clock.disabled || "rated" in answersIn(form);
   };
   form.addEventListener("change", showWhatApplies);
-  form.addEventListener("submit", async (submit) => {
-    submit.preventDefault();
-    const chosen = answersIn(form);
-    remember(`last.${info.game}`, chosen);
-    start.disabled = true;
-    await openRoom(app, info, chosen).catch((error) => fill(fault, explain(error)));
-    start.disabled = false;
-  });
   showWhatApplies();
   openDialog(nameOf(info.game), h("p", { class: "muted" }, find(`about.${info.game}`)), form);
 }

@@ -21,7 +21,6 @@ export function profileScreen(app, name) {
       .ask({ type: "profile", name })
       .catch((error) => fill(page, h("h1", { class: "placeholder" }, explain(error))));
   app.connection.listen((news) => {
-    if (news.type === "welcome" && !page.querySelector("section")) ask();
     if (news.type !== "profile") return;
     const cards = Object.entries(news.ratings).flatMap(([game, rating]) =>
       rating ? card(game, rating) : [],
@@ -38,7 +37,7 @@ export function profileScreen(app, name) {
       h("section", {}, h("h2", {}, t("club.games")), pastGames(app, name)),
     );
   }, app.until);
-  ask();
+  app.connection.nowAndOnReconnect(() => page.querySelector("section") || ask(), app.until);
   return page;
 }
 

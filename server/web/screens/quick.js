@@ -6,7 +6,8 @@ import { button, fill, h } from "../dom.js";
 import { emblem } from "../games/emblems.js";
 import { nameOf, t } from "../i18n.js";
 import { announce, chime, complain, explain } from "../notices.js";
-import { terms, timeLeft } from "../wording.js";
+import { linkButton } from "../widgets.js";
+import { joinFacts, terms, timeLeft } from "../wording.js";
 import { openRoom } from "./open-room.js";
 import { enterMatch } from "./room.js";
 
@@ -59,7 +60,6 @@ export function quickScreen(app, game, options) {
       progress.remove();
     });
   connection.listen((news) => {
-    if (news.type === "welcome") seek();
     if (news.type !== "search") return;
     if (news.room) {
       chime();
@@ -73,17 +73,17 @@ export function quickScreen(app, game, options) {
     if (news.delay_ms) announce(delay.textContent);
   }, until);
   until.addEventListener("abort", () => connection.ask({ type: "unseek" }).catch(() => {}));
-  seek();
+  connection.nowAndOnReconnect(seek, until);
   return h(
     "div",
     { class: "placeholder" },
     emblem(game),
-    h("h1", {}, [nameOf(game), terms({ rules })].filter(Boolean).join(" · ")),
+    h("h1", {}, joinFacts(nameOf(game), terms({ rules }))),
     progress,
     noShow && h("p", {}, noShow),
     delay,
     status,
     h("p", { class: "muted" }, connection.welcome?.account ? t("quick.rated") : t("quick.casual")),
-    h("div", { class: "row" }, bots, h("a", { href: "./", class: "button" }, t("quick.cancel"))),
+    h("div", { class: "row" }, bots, linkButton("./", t("quick.cancel"))),
   );
 }

@@ -4,17 +4,18 @@
 /** @import { App } from "../main.js" */
 
 import { button, classes, fill, h, refresh } from "../dom.js";
-import { drawingOf, writtenMove } from "../games/index.js";
 import { pointOut } from "../games/grid.js";
+import { drawingOf, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
 import { download } from "../net/api.js";
 import { Refusal } from "../net/connection.js";
-import { choose, complain, explain } from "../notices.js";
+import { choose, complain } from "../notices.js";
 import { createReview } from "../replay/review.js";
 import { createStepper } from "../replay/stepper.js";
 import { relabel, replayPath } from "../site.js";
 import { roomHeading } from "../table/heading.js";
 import { createPlates } from "../table/plates.js";
+import { errorPage } from "../widgets.js";
 import { nameAt, verdict } from "../wording.js";
 import { openNewGame } from "./new-game.js";
 
@@ -28,15 +29,13 @@ export function replayScreen(app, room, ply) {
   /** @param {unknown} error */
   const lost = (error) => {
     if (error instanceof Refusal && !error.sent) return;
-    const home = h("a", { href: "./", class: "button" }, t("room.to_lobby"));
-    fill(page, h("div", { class: "placeholder" }, h("h1", {}, explain(error)), home));
+    fill(page, errorPage(error));
   };
   const ask = () => app.connection.ask({ type: "replay", room }).catch(lost);
   app.connection.listen((news) => {
-    if (news.type === "welcome" && !page.childElementCount) ask();
     if (news.type === "replay" && !page.childElementCount) fill(page, replayer(app, news, ply));
   }, app.until);
-  ask();
+  app.connection.nowAndOnReconnect(() => page.childElementCount || ask(), app.until);
   return page;
 }
 

@@ -4,14 +4,13 @@
 /** @import { App } from "../main.js" */
 
 import { fill, h } from "../dom.js";
-import { t } from "../i18n.js";
 import { Visit } from "../net/visit.js";
-import { explain } from "../notices.js";
 import { go, quickPath, relabel, roomPath } from "../site.js";
 import { createAttention } from "../table/attention.js";
 import { createChat } from "../table/chat.js";
 import { createTable } from "../table/table.js";
 import { createWaitingRoom } from "../table/waiting.js";
+import { errorPage } from "../widgets.js";
 
 /** @type {{room: string, seat?: number} | undefined} */
 let wanted;
@@ -116,8 +115,7 @@ export function showRoom(app, room, shown) {
 
   /** @param {unknown} error */
   const lost = (error) => {
-    const home = h("a", { href: "./", class: "button" }, t("room.to_lobby"));
-    fill(page, h("div", { class: "placeholder" }, h("h1", {}, explain(error)), home));
+    fill(page, errorPage(error));
     scene = undefined;
     shown();
   };

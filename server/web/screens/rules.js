@@ -5,6 +5,7 @@
 import { button, h } from "../dom.js";
 import { emblem } from "../games/emblems.js";
 import { find, nameOf, t } from "../i18n.js";
+import { gameTabs } from "../widgets.js";
 import { openNewGame } from "./new-game.js";
 
 /**
@@ -15,13 +16,6 @@ export function rulesScreen(app, name) {
   const info = app.games.find(({ game }) => game === name) ?? app.games[0];
   const { game } = info;
   document.title = `${t("how_to_play.title")} · ${nameOf(game)} · Parlor`;
-  const tabs = app.games.map((other) =>
-    h(
-      "a",
-      { href: `#rules/${other.game}`, class: "button", "aria-current": other === info && "page" },
-      nameOf(other.game),
-    ),
-  );
   const options = info.rules.flatMap(({ name, choices }) =>
     choices.flatMap((choice) => {
       const text = find(`rules.${game}.${name}.${choice}`);
@@ -32,7 +26,11 @@ export function rulesScreen(app, name) {
   return h(
     "article",
     { class: "page prose" },
-    h("nav", { class: "row", "aria-label": t("how_to_play.title") }, tabs),
+    h(
+      "nav",
+      { class: "row", "aria-label": t("how_to_play.title") },
+      gameTabs("rules", app.games, game),
+    ),
     h("div", { class: "lead" }, emblem(game), h("h1", {}, nameOf(game))),
     h("p", {}, find(`rules.${game}`) ?? t("how_to_play.unknown")),
     options,

@@ -3,6 +3,7 @@
 /** @import { Chat } from "protocol" */
 
 import { h } from "../dom.js";
+import { createForm } from "../forms.js";
 import { t } from "../i18n.js";
 
 const LINES_KEPT = 200;
@@ -10,26 +11,24 @@ const LINES_KEPT = 200;
 /** @param {(text: string) => Promise<boolean>} say Resolves to whether it was said. */
 export function createChat(say) {
   const log = h("div", { role: "log", "aria-label": t("table.chat"), tabindex: 0 });
-  const field = h("input", {
+  const input = h("input", {
     placeholder: t("chat.prompt"),
     "aria-label": t("chat.prompt"),
     maxlength: 500,
     autocomplete: "off",
   });
-  /** @param {SubmitEvent} submit */
-  const onsubmit = async (submit) => {
-    submit.preventDefault();
-    const text = field.value;
-    field.value = "";
+  const send = async () => {
+    const text = input.value;
+    input.value = "";
     // What could not be sent is given back.
-    if (text.trim() && !(await say(text))) field.value ||= text;
+    if (text.trim() && !(await say(text))) input.value ||= text;
   };
   return {
     element: h(
       "div",
       { class: "panel chat" },
       log,
-      h("form", { class: "joined", onsubmit }, field, h("button", {}, t("chat.send"))),
+      createForm("joined", send, input, h("button", {}, t("chat.send"))),
     ),
 
     /** @param {Chat} line */

@@ -5,11 +5,12 @@
 /** @import { Visit } from "../net/visit.js" */
 /** @typedef {{headline: string, detail?: string, buttons?: Child[]}} Prompt */
 
-import { button, h } from "../dom.js";
+import { button } from "../dom.js";
 import { drawingOf } from "../games/index.js";
 import { find, t } from "../i18n.js";
 import { choose } from "../notices.js";
 import { replayPath, roomPath } from "../site.js";
+import { linkButton, lobbyLink } from "../widgets.js";
 import { nameAt, verdict } from "../wording.js";
 
 /**
@@ -32,14 +33,13 @@ export function promptFor(state, visit, isBoardGame) {
   const prompt = { headline: "", detail: remark };
   if (result) {
     const { headline, how } = verdict(state, result, visit.isShared ? null : (you ?? null));
-    const lobby = h("a", { href: "./", class: "button" }, t("room.to_lobby"));
-    const replay = h("a", { href: replayPath(room), class: "button" }, t("replay.open"));
+    const replay = linkButton(replayPath(room), t("replay.open"));
     const again = state.next_room
-      ? h("a", { href: roomPath(state.next_room), class: "button" }, t("offer.to_rematch"))
+      ? linkButton(roomPath(state.next_room), t("offer.to_rematch"))
       : you != null &&
         (result.ranks.length > 0 || state.ply > 0) &&
         propose(t("offer.ask_rematch"), "offer", "rematch", "primary");
-    Object.assign(prompt, { headline, detail: how, buttons: [again, replay, lobby] });
+    Object.assign(prompt, { headline, detail: how, buttons: [again, replay, lobbyLink()] });
   } else {
     const isYours = state.legal.length > 0 && !visit.isShared;
     prompt.headline = isYours

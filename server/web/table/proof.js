@@ -12,13 +12,13 @@ export function dealProof(state) {
   const element = h("p", { class: "proof muted" });
   if (canCheckHere()) {
     checkDeal(state).then((finding) => {
-      const wording = {
+      const texts = {
         proven: t("deal.proven"),
         consistent: t("deal.consistent"),
         broken: t("deal.broken"),
       };
       element.classList.toggle("fault", finding === "broken");
-      fill(element, wording[finding]);
+      fill(element, texts[finding]);
     });
   } else {
     const seen = seenOf(state.room);

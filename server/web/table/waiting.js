@@ -5,6 +5,7 @@
 /** @import { Visit } from "../net/visit.js" */
 
 import { button, fill, h, refresh } from "../dom.js";
+import { createForm, labelled } from "../forms.js";
 import { emblem } from "../games/emblems.js";
 import { nameOf, t } from "../i18n.js";
 import { complain, notify } from "../notices.js";
@@ -28,10 +29,10 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
   const sit = (/** @type {number | undefined} */ seat) =>
     sitAs(seat, name.value.trim()).catch(complain);
   /** @type {HTMLFormElement} */
-  const offer = h(
-    "form",
-    { class: "stack" },
-    h("label", { class: "field" }, t("identity.name"), name),
+  const offer = createForm(
+    "stack",
+    () => sit(undefined),
+    labelled(t("identity.name"), name),
     h(
       "div",
       { class: "row" },
@@ -39,10 +40,6 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
       button(t("waiting.just_watch"), () => (offer.hidden = isContent = true)),
     ),
   );
-  offer.addEventListener("submit", (submit) => {
-    submit.preventDefault();
-    sit(undefined);
-  });
   /** Whether the visitor has chosen to watch. */
   let isContent = false;
   /** @type {HTMLInputElement} */
@@ -54,7 +51,7 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
     h(
       "div",
       { class: "joined" },
-      h("label", { class: "field" }, t("waiting.invite"), link),
+      labelled(t("waiting.invite"), link),
       button(t("waiting.copy"), () => copy(link)),
     ),
     h("p", { class: "muted" }, t("waiting.terminal"), " ", command),
@@ -108,13 +105,13 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
   return { element, show };
 }
 
-/** @param {HTMLInputElement} field */
-async function copy(field) {
-  field.select();
+/** @param {HTMLInputElement} input */
+async function copy(input) {
+  input.select();
   // The clipboard API is missing on plain HTTP, where only the old command works.
   const byCommand = () => document.execCommand("copy");
   const copied = navigator.clipboard
-    ? await navigator.clipboard.writeText(field.value).then(() => true, byCommand)
+    ? await navigator.clipboard.writeText(input.value).then(() => true, byCommand)
     : byCommand();
   notify(copied ? t("waiting.copied") : t("waiting.copy_yourself"));
 }
