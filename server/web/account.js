@@ -1,27 +1,30 @@
-// The dialogs about who you are: a guest's name, and everything about an account.
+// The dialogs for a guest's name, and for registering, signing in and managing an account.
 
-/** @import { Rename } from "./main.js" */
+/** @import { SwitchPlayer } from "./main.js" */
 /** @import { Connection } from "./net/connection.js" */
 
+import { closeDialogs, openDialog } from "./dialogs.js";
 import { button, h } from "./dom.js";
-import { answersIn, askingForm, checkbox, field, unencryptedWarning } from "./forms.js";
+import { checkbox, field, formValues, requestForm, unencryptedWarning } from "./forms.js";
 import { t } from "./i18n.js";
-import { startOverWithout } from "./net/identity.js";
-import { closeDialogs, complain, notify, openDialog } from "./notices.js";
-import { go, profilePath } from "./site.js";
+import { forgetAndReload } from "./net/identity.js";
+import { showError, showToast } from "./notifications.js";
+import { navigate, profilePath } from "./routes.js";
 
 const CURRENT = { type: "password", autocomplete: "current-password" };
 const NEW = { type: "password", autocomplete: "new-password", minlength: 8 };
 
 /**
  * @param {Connection} connection
- * @param {Rename} rename
+ * @param {SwitchPlayer} switchPlayer
  */
-export function openIdentity(connection, rename) {
+export function openIdentityDialog(connection, switchPlayer) {
   const { name = "", account } = connection.welcome ?? {};
   /** @param {boolean} everywhere */
   const signOut = (everywhere) =>
-    connection.ask({ type: "sign_out", everywhere }).then(() => startOverWithout(name), complain);
+    connection
+      .request({ type: "sign_out", everywhere })
+      .then(() => forgetAndReload(name), showError);
   if (account) {
     const choices = h(
       "div",
@@ -32,40 +35,42 @@ export function openIdentity(connection, rename) {
       button(t("account.sign_out_everywhere"), () => signOut(true)),
       button(t("account.delete"), () => openDeletion(connection, name)),
     );
-    return openAlone(name, choices);
+    return replaceDialog(name, choices);
   }
-  const form = askingForm(
+  const form = requestForm(
     t("identity.save"),
-    (answers) => rename(answers.name.trim()).then(closeDialogs),
+    (values) => switchPlayer(values.name.trim()).then(closeDialogs),
     field(t("identity.name"), "name", { value: name, autocomplete: "nickname" }),
     h("p", { class: "muted" }, t("identity.seats_stay")),
   );
-  const further = h(
+  const accountButtons = h(
     "div",
     { class: "row" },
     button(t("account.register"), () =>
-      rename(answersIn(form).name.trim()).then(openRegistration, complain),
+      switchPlayer(formValues(form).name.trim()).then(openRegistration, showError),
     ),
-    button(t("account.sign_in"), () => openAlone(t("account.sign_in"), signInForm(rename))),
+    button(t("account.sign_in"), () =>
+      replaceDialog(t("account.sign_in"), signInForm(switchPlayer)),
+    ),
   );
-  openAlone(
+  replaceDialog(
     t("identity.change"),
     form,
     h("hr"),
     h("p", { class: "muted" }, t("account.about")),
-    further,
+    accountButtons,
   );
   form.querySelector("input")?.select();
 }
 
 /**
- * @param {Rename} rename
+ * @param {SwitchPlayer} switchPlayer
  * @param {string} [name]
  */
-export function signInForm(rename, name) {
-  return askingForm(
+export function signInForm(switchPlayer, name) {
+  return requestForm(
     t("account.sign_in"),
-    (answers) => rename(answers.name.trim(), answers.password),
+    (values) => switchPlayer(values.name.trim(), values.password),
     field(t("identity.name"), "name", {
       value: name,
       autocomplete: "username",
@@ -79,23 +84,23 @@ export function signInForm(rename, name) {
 /** @param {Connection} connection */
 function openRegistration(connection) {
   const { name = "" } = connection;
-  /** @param {Record<string, string>} answers */
+  /** @param {Record<string, string>} values */
   const register = async ({ password, bot }) => {
-    await connection.ask({ type: "register", password, bot: Boolean(bot) });
+    await connection.request({ type: "register", password, bot: Boolean(bot) });
     if (connection.welcome) connection.welcome.account = true;
     closeDialogs();
-    notify(t("account.registered", { name }));
+    showToast(t("account.registered", { name }));
   };
-  const form = askingForm(
+  const form = requestForm(
     t("account.register"),
     register,
     h("p", { class: "muted" }, t("account.no_email")),
-    owner(name),
+    usernameHint(name),
     field(t("account.new_password_label"), "password", NEW),
     checkbox(t("account.is_bot"), "bot"),
     unencryptedWarning(),
   );
-  openAlone(name, form);
+  replaceDialog(name, form);
 }
 
 /**
@@ -103,21 +108,21 @@ function openRegistration(connection) {
  * @param {string} name
  */
 function openPasswordChange(connection, name) {
-  /** @param {Record<string, string>} answers */
+  /** @param {Record<string, string>} values */
   const change = async ({ password, new_password }) => {
-    await connection.ask({ type: "change_password", password, new_password });
+    await connection.request({ type: "change_password", password, new_password });
     closeDialogs();
-    notify(t("account.changed"));
+    showToast(t("account.changed"));
   };
-  const form = askingForm(
+  const form = requestForm(
     t("account.change_password"),
     change,
-    owner(name),
+    usernameHint(name),
     field(t("account.old_password_label"), "password", CURRENT),
     field(t("account.new_password_label"), "new_password", NEW),
     unencryptedWarning(),
   );
-  openAlone(name, form);
+  replaceDialog(name, form);
 }
 
 /**
@@ -125,32 +130,32 @@ function openPasswordChange(connection, name) {
  * @param {string} name
  */
 function openDeletion(connection, name) {
-  /** @param {Record<string, string>} answers */
-  const erase = async ({ password }) => {
-    await connection.ask({ type: "delete_account", password });
-    go("./");
-    startOverWithout(name);
+  /** @param {Record<string, string>} values */
+  const remove = async ({ password }) => {
+    await connection.request({ type: "delete_account", password });
+    navigate("./");
+    forgetAndReload(name);
   };
-  const form = askingForm(
+  const form = requestForm(
     t("account.delete"),
-    erase,
+    remove,
     h("p", {}, t("account.delete_warning")),
     field(t("account.password_label"), "password", CURRENT),
     unencryptedWarning(),
   );
-  openAlone(name, form);
+  replaceDialog(name, form);
 }
 
 /**
  * Tells a password manager whose password this is.
  * @param {string} name
  */
-function owner(name) {
+function usernameHint(name) {
   return h("input", { value: name, autocomplete: "username", hidden: true });
 }
 
 /** @type {typeof openDialog} */
-function openAlone(title, ...content) {
+function replaceDialog(title, ...content) {
   closeDialogs();
   return openDialog(title, ...content);
 }

@@ -1,30 +1,30 @@
-// Having a say in a deal, and checking afterwards that the server kept to it.
+// The fair deal: adds this browser's nonce to the shuffle, and checks the cards after the game.
 
 /** @import { State } from "protocol" */
-/** @typedef {{commitment: string, nonce: string, hand?: string[], table?: string[]}} Seen */
+/** @typedef {{commitment: string, nonce: string, hand?: string[], table?: string[]}} DealRecord */
 
 import { FACES, JOKER, SUITS } from "./games/cards.js";
-import { recall, remember } from "./storage.js";
+import { getStored, setStored } from "./storage.js";
 
 const DEALS_KEPT = 20;
 
 /**
- * What this browser saw of a room's deal.
+ * What this browser recorded of a room's deal.
  * @param {string} room
- * @returns {Seen | undefined}
+ * @returns {DealRecord | undefined}
  */
-export function seenOf(room) {
-  return recall("deals", /** @type {Record<string, Seen>} */ ({}))[`#${room}`];
+export function dealRecord(room) {
+  return getStored("deals", /** @type {Record<string, DealRecord>} */ ({}))[`#${room}`];
 }
 
 /**
  * @param {string} room
- * @param {Seen} seen
+ * @param {DealRecord} record
  */
-function note(room, seen) {
-  // The mark keeps a code of digits alone in its place among an object's keys.
-  const deals = Object.entries({ ...recall("deals", {}), [`#${room}`]: seen });
-  remember("deals", Object.fromEntries(deals.slice(-DEALS_KEPT)));
+function saveRecord(room, record) {
+  // The `#` keeps insertion order, since an object sorts keys that are all digits.
+  const deals = Object.entries({ ...getStored("deals", {}), [`#${room}`]: record });
+  setStored("deals", Object.fromEntries(deals.slice(-DEALS_KEPT)));
 }
 
 /**
@@ -38,16 +38,16 @@ export function nonceFor({ room, deal, status }) {
     commitment: deal.commitment,
     nonce: hex(crypto.getRandomValues(new Uint8Array(16))),
   };
-  const seen = seenOf(room) ?? fresh;
-  note(room, seen);
-  return seen.nonce;
+  const record = dealRecord(room) ?? fresh;
+  saveRecord(room, record);
+  return record.nonce;
 }
 
 /** @param {State} state */
-export function noteHand({ room, deal, status, view }) {
-  const seen = deal && status === "playing" && seenOf(room);
-  if (seen && !seen.hand && "hand" in view && view.hand) {
-    note(room, { ...seen, hand: view.hand, table: view.table });
+export function recordHand({ room, deal, status, view }) {
+  const record = deal && status === "playing" && dealRecord(room);
+  if (record && !record.hand && "hand" in view && view.hand) {
+    saveRecord(room, { ...record, hand: view.hand, table: view.table });
   }
 }
 
@@ -56,14 +56,14 @@ export function canCheckHere() {
 }
 
 /**
- * "proven" needs this browser's own nonce; "consistent" is all that an onlooker can know.
+ * "proven" needs this browser's own nonce; "consistent" is all that a spectator can know.
  * @param {State} state A finished game.
  * @returns {Promise<"proven" | "consistent" | "broken">}
  */
 export async function checkDeal({ room, deal, rules, moves, movers = [] }) {
-  const seen = seenOf(room);
+  const record = dealRecord(room);
   const seed = Uint8Array.from(deal?.seed?.match(/../g) ?? [], (byte) => parseInt(byte, 16));
-  if (!deal || hex(await sha256(seed)) !== (seen ?? deal).commitment) return "broken";
+  if (!deal || hex(await sha256(seed)) !== (record ?? deal).commitment) return "broken";
 
   const key = await sha256([...seed, ...new TextEncoder().encode(deal.nonces.join(","))]);
   const deck = await shuffled(key, rules.variant !== "simple", rules.joker === true);
@@ -73,13 +73,13 @@ export async function checkDeal({ room, deal, rules, moves, movers = [] }) {
     (move, ply) => !deck.includes(move) || holder(move) === movers[ply],
   );
   if (!playAgrees) return "broken";
-  if (!seen?.hand) return "consistent";
+  if (!record?.hand) return "consistent";
 
-  const seat = deal.nonces.indexOf(seen.nonce);
+  const seat = deal.nonces.indexOf(record.nonce);
   /** @param {string} card */
   const wasInHand = (card) =>
-    card !== JOKER && holder(card) === seat && !seen.table?.includes(card);
-  const held = seen.hand.filter((card) => card !== JOKER);
+    card !== JOKER && holder(card) === seat && !record.table?.includes(card);
+  const held = record.hand.filter((card) => card !== JOKER);
   const handAgrees = held.length === deck.filter(wasInHand).length && held.every(wasInHand);
   return seat >= 0 && handAgrees ? "proven" : "broken";
 }
@@ -93,7 +93,7 @@ async function shuffled(key, withSevens, withJoker) {
   const faces = FACES.filter((face) => withSevens || face !== "7");
   const deck = SUITS.flatMap((suit) => faces.map((face) => face + suit));
   if (withJoker) deck.push(JOKER);
-  const stream = words(key);
+  const stream = randomWords(key);
   for (let last = deck.length - 1; last > 0;) {
     const word = (await stream.next()).value;
     if (word >= 2 ** 32 - (2 ** 32 % (last + 1))) continue;
@@ -108,7 +108,7 @@ async function shuffled(key, withSevens, withJoker) {
  * @param {Uint8Array} key
  * @returns {AsyncGenerator<number, never>}
  */
-async function* words(key) {
+async function* randomWords(key) {
   for (let counter = 0; ; counter++) {
     const suffix = [24, 16, 8, 0].map((shift) => (counter >>> shift) & 255);
     const block = new DataView((await sha256([...key, ...suffix])).buffer);

@@ -1,4 +1,4 @@
-// Building elements. A string child is always a text node, so nobody's words can become markup.
+// Building elements. A string child is always a text node, so users' text cannot become markup.
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
@@ -10,7 +10,7 @@
  * @param {...(Child | Child[])} children
  */
 export function h(tag, attributes = {}, ...children) {
-  return dress(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -20,7 +20,11 @@ export function h(tag, attributes = {}, ...children) {
  * @param {...(Child | Child[])} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+    attributes,
+    children,
+  );
 }
 
 /**
@@ -29,7 +33,7 @@ export function svg(tag, attributes = {}, ...children) {
  * @param {Attributes} attributes
  * @param {(Child | Child[])[]} children
  */
-function dress(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
     else if (value === true) element.setAttribute(name, "");
@@ -51,7 +55,8 @@ export function fill(element, ...children) {
 /**
  * Like `fill`, for a part that is redrawn often: it is left alone if it would look the same, and
  * otherwise the keyboard's focus goes to the new element with the same `data-key`. The listeners
- * of its children must therefore not hold on to anything that changes unseen.
+ * of its children must therefore not capture values that can change while the markup stays
+ * the same.
  * @param {Element} element
  * @param {...(Child | Child[])} children
  */
@@ -63,8 +68,9 @@ export function refresh(element, ...children) {
   element.replaceChildren(...next.childNodes);
   if (!focused) return;
   const key = CSS.escape(focused.getAttribute("data-key") ?? "");
-  const heir = element.querySelector(`[data-key="${key}"]`) ?? element.querySelector("button, a");
-  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+  const successor =
+    element.querySelector(`[data-key="${key}"]`) ?? element.querySelector("button, a");
+  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
 }
 
 /**

@@ -4,8 +4,8 @@
 
 import { fill, h } from "./dom.js";
 import { t } from "./i18n.js";
-import { explain } from "./notices.js";
-import { IS_LOCAL, ROOT } from "./site.js";
+import { errorText } from "./notifications.js";
+import { IS_LOCAL, ROOT } from "./routes.js";
 
 /**
  * A form that calls `act` when it is submitted, and never loads a page.
@@ -24,25 +24,25 @@ export function createForm(style, act, ...content) {
 /**
  * A form that makes a request of the server, and shows the error if that fails.
  * @param {string} label The submit button's.
- * @param {(answers: Record<string, string>) => Promise<unknown>} act
+ * @param {(values: Record<string, string>) => Promise<unknown>} act
  * @param {...(Child | Child[])} content
  */
-export function askingForm(label, act, ...content) {
-  const [fault, submit] = [createErrorLine(), h("button", { class: "primary" }, label)];
+export function requestForm(label, act, ...content) {
+  const [errorLine, submit] = [createErrorLine(), h("button", { class: "primary" }, label)];
   const send = async () => {
     submit.disabled = true;
-    fill(fault);
-    await act(answersIn(form)).catch((error) => fill(fault, explain(error)));
+    fill(errorLine);
+    await act(formValues(form)).catch((error) => fill(errorLine, errorText(error)));
     submit.disabled = false;
   };
-  const form = createForm("stack", send, ...content, fault, submit);
+  const form = createForm("stack", send, ...content, errorLine, submit);
   return form;
 }
 
-export const createErrorLine = () => h("p", { class: "fault", role: "alert" });
+export const createErrorLine = () => h("p", { class: "error", role: "alert" });
 
 /** @param {HTMLFormElement} form */
-export function answersIn(form) {
+export function formValues(form) {
   return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, `${value}`]));
 }
 

@@ -2,40 +2,44 @@
 
 /** @import { Connection } from "./net/connection.js" */
 
-import { openIdentity } from "./account.js";
+import { openIdentityDialog } from "./account.js";
 import { button, fill, h, svg } from "./dom.js";
 import { LANGUAGES, language, t } from "./i18n.js";
-import { recall, remember } from "./storage.js";
+import { getStored, setStored } from "./storage.js";
 
 const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
 const [WAVES, CROSS] = ["M16 9a4 4 0 0 1 0 6M18.5 6.5a8 8 0 0 1 0 11", "M16 9.5l5 5m0-5-5 5"];
 const MOON = "M20 14.5A8 8 0 0 1 9.5 4 8.2 8.2 0 1 0 20 14.5z";
 
-/** @param {import("./main.js").Rename} rename */
-export function createHeader(rename) {
+/** @param {import("./main.js").SwitchPlayer} switchPlayer */
+export function createHeader(switchPlayer) {
   const home = h(
     "a",
     { href: "./", class: "brand" },
     h("img", { src: "app/icon.svg", alt: "" }),
     "Parlor",
   );
-  const name = h("button", { class: "quiet who", title: t("identity.change"), hidden: true });
-  const trouble = h("p", { class: "trouble", role: "status" });
+  const name = h("button", {
+    class: "quiet player-name",
+    title: t("identity.change"),
+    hidden: true,
+  });
+  const status = h("p", { class: "connection-status", role: "status" });
   return {
-    element: h("header", {}, home, trouble, name, soundSwitch(), themeSwitch(), languageSwitch()),
+    element: h("header", {}, home, status, name, soundSwitch(), themeSwitch(), languageSwitch()),
 
     /** @param {Connection} connection */
-    follow(connection) {
-      name.onclick = () => openIdentity(connection, rename);
+    attach(connection) {
+      name.onclick = () => openIdentityDialog(connection, switchPlayer);
       const show = () => {
         [name.textContent, name.hidden] = [connection.welcome?.name ?? "", !connection.welcome];
-        trouble.textContent =
+        status.textContent =
           connection.welcome && !connection.online ? t("connection.reconnecting") : "";
       };
       connection.listen(({ type }) => {
         if (type === "welcome" || type === "offline") show();
-        // Another name is no way back in, and nothing is reconnecting.
-        if (type === "barred") [name.hidden, trouble.textContent] = [true, ""];
+        // A rejected connection is not reconnecting, and changing name would not help.
+        if (type === "rejected") [name.hidden, status.textContent] = [true, ""];
       });
       show();
     },
@@ -54,22 +58,22 @@ function soundSwitch() {
     title: t("settings.mute"),
   });
   const show = () => {
-    const muted = recall("muted", false);
+    const muted = getStored("muted", false);
     control.setAttribute("aria-pressed", `${muted}`);
     fill(control, icon(SPEAKER + (muted ? CROSS : WAVES)));
   };
   control.addEventListener("click", () => {
-    remember("muted", !recall("muted", false));
+    setStored("muted", !getStored("muted", false));
     show();
   });
   show();
   return control;
 }
 
-/** Follows the system until it is used. */
+/** Follows the system's theme until it is first pressed. */
 function themeSwitch() {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const isDark = () => recall("theme", system.matches ? "dark" : "light") === "dark";
+  const isDark = () => getStored("theme", system.matches ? "dark" : "light") === "dark";
   const label = t("settings.dark");
   const control = h("button", { class: "icon", "aria-label": label, title: label }, icon(MOON));
   const show = () => {
@@ -77,7 +81,7 @@ function themeSwitch() {
     control.setAttribute("aria-pressed", `${isDark()}`);
   };
   control.addEventListener("click", () => {
-    remember("theme", isDark() ? "light" : "dark");
+    setStored("theme", isDark() ? "light" : "dark");
     show();
   });
   system.addEventListener("change", show);
@@ -90,7 +94,7 @@ function languageSwitch() {
   const next = LANGUAGES.findIndex(({ tag }) => tag === language) + 1;
   const { tag, name } = LANGUAGES[next % LANGUAGES.length];
   const change = () => {
-    remember("language", tag);
+    setStored("language", tag);
     location.reload();
   };
   return button(name, change, { class: "quiet", lang: tag });

@@ -1,14 +1,14 @@
 // Translation, from the catalogues in `protocol/locales/`, which the server sends as JSON.
 
-import { ROOT } from "./site.js";
-import { recall } from "./storage.js";
+import { ROOT } from "./routes.js";
+import { getStored } from "./storage.js";
 
 /** @type {NodeListOf<HTMLMetaElement>} The server writes one into the page for each catalogue. */
 const offered = document.querySelectorAll('meta[name="language"]');
 export const LANGUAGES = [...offered].map(({ lang, content }) => ({ tag: lang, name: content }));
 
 export const language =
-  [recall("language", ""), ...navigator.languages]
+  [getStored("language", ""), ...navigator.languages]
     .map((locale) => locale.split("-")[0])
     .find((wanted) => LANGUAGES.some(({ tag }) => tag === wanted)) ?? LANGUAGES[0].tag;
 
@@ -24,7 +24,7 @@ export async function loadLanguage() {
 }
 
 /**
- * For a key made from the server's words, which the catalogue may lack.
+ * Like `t`, for a key built at run time, which the catalogue may lack.
  * @param {string} key
  * @param {Record<string, unknown>} [args]
  */
@@ -54,7 +54,10 @@ export function nameOf(word) {
   return find(`name.${word}`) ?? `${word}`;
 }
 
-/** @param {{message: string, key?: string, args?: Record<string, string>, code?: string}} text */
-export function said({ message, key, args, code }) {
+/**
+ * A sentence from the server: translated by its key, or else by its error code, or else as sent.
+ * @param {{message: string, key?: string, args?: Record<string, string>, code?: string}} text
+ */
+export function serverText({ message, key, args, code }) {
   return find(`said.${key}`, args) ?? find(`code.${code}`) ?? message;
 }

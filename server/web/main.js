@@ -2,78 +2,80 @@
 
 /** @import { GameInfo } from "protocol" */
 /** @import { Connection } from "./net/connection.js" */
-/** @typedef {(name: string, password?: string) => Promise<Connection>} Rename Signs in as somebody else. */
+/** @typedef {(name: string, password?: string) => Promise<Connection>} SwitchPlayer Signs in as somebody else. */
 /**
  * @typedef {object} App What a screen is given.
  * @property {Connection} connection
  * @property {GameInfo[]} games
- * @property {Rename} rename
- * @property {AbortSignal} until Aborted when the screen is left.
+ * @property {SwitchPlayer} switchPlayer
+ * @property {AbortSignal} signal Aborted when the screen is left.
  */
 
+import { closeDialogs } from "./dialogs.js";
 import { fill, h } from "./dom.js";
 import { createHeader } from "./header.js";
 import { loadLanguage, t } from "./i18n.js";
 import { connectAs } from "./net/identity.js";
-import { allowSound, closeDialogs, explain, regions } from "./notices.js";
-import { gateScreen } from "./screens/gate.js";
+import { errorText, liveRegions } from "./notifications.js";
+import { currentRoute, followLink } from "./routes.js";
+import { accessScreen } from "./screens/access.js";
 import { historyScreen, importScreen } from "./screens/history.js";
 import { leadersScreen } from "./screens/leaders.js";
-import { liveliestScreen } from "./screens/liveliest.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { profileScreen } from "./screens/profile.js";
 import { quickScreen } from "./screens/quick.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomScreen } from "./screens/room.js";
 import { rulesScreen } from "./screens/rules.js";
-import { followLink, whereabouts } from "./site.js";
+import { watchScreen } from "./screens/watch.js";
+import { unlockAudio } from "./sound.js";
 
 await loadLanguage();
 
 let connection = connectAs();
-let leaving = new AbortController();
+let screenAbort = new AbortController();
 /** @type {GameInfo[]} */
 let games = [];
-let isInside = false;
+let isAdmitted = false;
 
-const header = createHeader(rename);
+const header = createHeader(switchPlayer);
 const connecting = h("p", { class: "placeholder" }, t("connection.connecting"));
 const main = h("main", { tabindex: -1 }, connecting);
-document.body.append(header.element, main, ...regions);
+document.body.append(header.element, main, ...liveRegions);
 document.addEventListener("click", followLink);
-for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, allowSound);
-addEventListener("popstate", () => isInside && show());
-follow(connection);
+for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, unlockAudio);
+addEventListener("popstate", () => isAdmitted && show());
+attach(connection);
 
 /**
- * Shows the app while this connection is let in, and otherwise why it is not.
+ * Shows the app while the server admits this connection, and otherwise the reason why not.
  * @param {Connection} connection
  */
-function follow(connection) {
-  header.follow(connection);
-  connection.listen((news) => {
-    if (news.type === "welcome" && !isInside) {
+function attach(connection) {
+  header.attach(connection);
+  connection.listen((event) => {
+    if (event.type === "welcome" && !isAdmitted) {
       // If this is lost with the connection, the next welcome asks again.
-      connection.ask({ type: "games" }).catch(() => {});
-    } else if (news.type === "games") {
-      [games, isInside] = [news.games, true];
+      connection.request({ type: "games" }).catch(() => {});
+    } else if (event.type === "games") {
+      [games, isAdmitted] = [event.games, true];
       show();
-    } else if (news.type === "barred") {
-      isInside = false;
-      show((app) => gateScreen(app, news.why));
-    } else if (news.type === "offline") {
+    } else if (event.type === "rejected") {
+      isAdmitted = false;
+      show((app) => accessScreen(app, event.error));
+    } else if (event.type === "offline") {
       // A page is not told why its socket was refused.
-      fill(connecting, news.why ? explain(news.why) : t("connection.no_socket"));
+      fill(connecting, event.error ? errorText(event.error) : t("connection.no_socket"));
     }
   });
 }
 
 function show(build = screen) {
-  leaving.abort();
-  leaving = new AbortController();
+  screenAbort.abort();
+  screenAbort = new AbortController();
   closeDialogs();
   document.title = "Parlor";
-  fill(main, build({ connection, games, rename, until: leaving.signal }));
+  fill(main, build({ connection, games, switchPlayer, signal: screenAbort.signal }));
   scrollTo(0, 0);
   const first = main.querySelector("[autofocus]");
   (first instanceof HTMLElement ? first : main).focus({ preventScroll: true });
@@ -84,9 +86,9 @@ function show(build = screen) {
  * @returns {HTMLElement}
  */
 function screen(app) {
-  const { room, page, subject, detail } = whereabouts();
+  const { room, page, subject, detail } = currentRoute();
   if (room) return roomScreen(app, room);
-  if (page === "watch") return liveliestScreen(app);
+  if (page === "watch") return watchScreen(app);
   if (page === "rules") return rulesScreen(app, subject);
   if (page === "history") return historyScreen(app);
   if (page === "leaders") return leadersScreen(app, subject);
@@ -97,22 +99,22 @@ function screen(app) {
   return lobbyScreen(app);
 }
 
-/** @type {Rename} */
-async function rename(name, password) {
+/** @type {SwitchPlayer} */
+async function switchPlayer(name, password) {
   if (!password && (!name || name === connection.welcome?.name)) return connection;
-  const [old, renamed] = [connection, connectAs(name, password)];
-  // Somebody is looking, and would rather hear of a limit than wait it out.
-  const putOff = new Promise((_, reject) =>
-    renamed.listen((news) => news.type === "offline" && news.why && reject(news.why)),
+  const [old, next] = [connection, connectAs(name, password)];
+  // The user is waiting on a form, so report a rate limit instead of retrying in silence.
+  const deferred = new Promise((_, reject) =>
+    next.listen((event) => event.type === "offline" && event.error && reject(event.error)),
   );
-  await Promise.race([renamed.signedIn, putOff]).catch((refusal) => {
-    renamed.close();
-    throw refusal;
+  await Promise.race([next.signedIn, deferred]).catch((error) => {
+    next.close();
+    throw error;
   });
-  connection = renamed;
-  follow(connection);
-  if (isInside) show();
-  else connection.ask({ type: "games" }).catch(() => {});
+  connection = next;
+  attach(connection);
+  if (isAdmitted) show();
+  else connection.request({ type: "games" }).catch(() => {});
   old.close();
-  return renamed;
+  return next;
 }

@@ -1,6 +1,6 @@
-// What the page remembers. Where storage is blocked, the tab's history keeps it across a reload.
+// Saved values, in localStorage or, where that is blocked, in the tab's history entry.
 
-import { ROOT } from "./site.js";
+import { ROOT } from "./routes.js";
 
 const PREFIX = `parlor${ROOT.pathname}`;
 
@@ -10,7 +10,7 @@ const PREFIX = `parlor${ROOT.pathname}`;
  * @param {Value} fallback
  * @returns {Value}
  */
-export function recall(key, fallback) {
+export function getStored(key, fallback) {
   if (history.state?.[key] !== undefined) return history.state[key];
   try {
     const stored = JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
@@ -24,7 +24,7 @@ export function recall(key, fallback) {
  * @param {string} key
  * @param {unknown} value
  */
-export function remember(key, value) {
+export function setStored(key, value) {
   try {
     localStorage.setItem(PREFIX + key, JSON.stringify(value));
   } catch {

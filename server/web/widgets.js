@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { nameOf, t } from "./i18n.js";
-import { explain } from "./notices.js";
+import { errorText } from "./notifications.js";
 
 /**
  * A link that looks like a button.
@@ -18,7 +18,7 @@ export const lobbyLink = () => linkButton("./", t("room.to_lobby"));
 
 /** @param {unknown} error Why the screen cannot be shown. */
 export function errorPage(error) {
-  return h("div", { class: "placeholder" }, h("h1", {}, explain(error)), lobbyLink());
+  return h("div", { class: "placeholder" }, h("h1", {}, errorText(error)), lobbyLink());
 }
 
 /**

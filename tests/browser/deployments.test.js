@@ -14,9 +14,9 @@ import {
   press,
   sees,
   startGame,
-  visitor,
-} from "./rig/browser.js";
-import { parlor, startServer } from "./rig/programs.js";
+  openPage,
+} from "./harness/browser.js";
+import { parlor, startServer } from "./harness/programs.js";
 
 test("a game goes on after the server is killed, with a move made meanwhile", async (t) => {
   const server = await startServer(t);
@@ -39,10 +39,10 @@ test("a game goes on after the server is killed, with a move made meanwhile", as
 test("a pasted invite link opens its room, on this server or another", async (t) => {
   const [here, there] = [await startServer(t), await startServer(t)];
   for (const server of [here, there]) {
-    const host = await visitor(t, server.url);
+    const host = await openPage(t, server.url);
     await startGame(host, "Othello", "People");
     await host.waitForURL(/\/r\//);
-    const guest = await visitor(t, here.url, { boundFor: server.url });
+    const guest = await openPage(t, here.url, { otherUrl: server.url });
     await guest.getByLabel("Room code").fill(` ${host.url()}?from=mail `);
     await guest.keyboard.press("Enter");
     await guest.waitForURL(host.url());
@@ -57,7 +57,7 @@ test("on plain HTTP, the link is copied and the deal is left to parlor verify", 
     delete Navigator.prototype.clipboard;
     delete Navigator.prototype.wakeLock;
   };
-  const page = await visitor(t, (await startServer(t)).url, { prepare });
+  const page = await openPage(t, (await startServer(t)).url, { prepare });
   await startGame(page, "Sevens", "People");
   assert.equal(
     await page.evaluate(() => crypto.randomUUID ?? crypto.subtle ?? navigator.clipboard),
@@ -68,14 +68,14 @@ test("on plain HTTP, the link is copied and the deal is left to parlor verify", 
   await page.locator(".waiting .row button:visible").first().click();
   await playOut(page, () => firstPlayable(page).click());
 
-  const command = await page.locator(".proof code").textContent();
+  const command = await page.locator(".deal-check code").textContent();
   const { code, output } = await parlor(t, command.split(" ").slice(1));
   assert.equal(code, 0);
   assert.match(output, /^Proven/m);
 });
 
 test("a deal that differs from the one committed to is called out", async (t) => {
-  const page = await visitor(t, (await startServer(t)).url);
+  const page = await openPage(t, (await startServer(t)).url);
   await page.routeWebSocket(/ws$/, (socket) => {
     socket
       .connectToServer()
@@ -97,14 +97,14 @@ test("with storage blocked, a reload comes back to the seat", async (t) => {
       });
     }
   };
-  const page = await visitor(t, (await startServer(t)).url, { prepare });
+  const page = await openPage(t, (await startServer(t)).url, { prepare });
   await startGame(page, "Othello");
   await page.reload();
   await sees(page, "Your turn");
 });
 
 test("two tabs share a seat, and closing one leaves the other in it", async (t) => {
-  const first = await visitor(t, (await startServer(t)).url);
+  const first = await openPage(t, (await startServer(t)).url);
   await startGame(first, "Gomoku");
   const second = await first.context().newPage();
   await second.goto(first.url());

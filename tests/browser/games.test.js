@@ -12,12 +12,12 @@ import {
   press,
   sees,
   startGame,
-  visitor,
-} from "./rig/browser.js";
-import { parlor, startServer } from "./rig/programs.js";
+  openPage,
+} from "./harness/browser.js";
+import { parlor, startServer } from "./harness/programs.js";
 
 test("othello is played against a bot by keyboard alone, and announced", async (t) => {
-  const page = await visitor(t, (await startServer(t)).url);
+  const page = await openPage(t, (await startServer(t)).url);
   const tabTo = async (selector) => {
     await page.locator(selector).first().waitFor();
     while (!(await page.locator(`${selector}:focus`).count())) await page.keyboard.press("Tab");
@@ -50,7 +50,7 @@ test("othello is played against a bot by keyboard alone, and announced", async (
 
 test("gomoku is played against parlor, with a spectator in a second page", async (t) => {
   const { url } = await startServer(t);
-  const page = await visitor(t, url);
+  const page = await openPage(t, url);
   await startGame(page, "Gomoku", "People");
   const link = await page.getByLabel("Invite link").inputValue();
   const terminal = parlor(
@@ -58,7 +58,7 @@ test("gomoku is played against parlor, with a spectator in a second page", async
     ["join", link, "--name", "tty"],
     "say hello from here\na1\na2\na3\na4\n",
   );
-  const spectator = await visitor(t, `${url}#watch`);
+  const spectator = await openPage(t, `${url}#watch`);
   await sees(spectator, "1 watching");
   await playOut(page, (ply) => cell(page, `h${8 + ply / 2}`).click());
 
@@ -70,7 +70,7 @@ test("gomoku is played against parlor, with a spectator in a second page", async
 });
 
 test("sevens is played on a phone, whose hand is easy to hit and stays put", async (t) => {
-  const page = await visitor(t, (await startServer(t)).url, PHONE);
+  const page = await openPage(t, (await startServer(t)).url, PHONE);
   await startGame(page, "Sevens", "western");
   const boxes = () =>
     page
@@ -91,7 +91,7 @@ test("sevens is played on a phone, whose hand is easy to hit and stays put", asy
     `${atFirst}`,
   );
 
-  const spectator = await visitor(t, page.url());
+  const spectator = await openPage(t, page.url());
   await sees(spectator, "1 watching");
   assert.equal(await spectator.locator("[data-card]").count(), 0);
   await playOut(page, async () => {
@@ -103,7 +103,7 @@ test("sevens is played on a phone, whose hand is easy to hit and stays put", asy
 });
 
 test("japanese sevens offers the joker's plays", async (t) => {
-  const page = await visitor(t, (await startServer(t)).url);
+  const page = await openPage(t, (await startServer(t)).url);
   await startGame(page, "Sevens", "Japanese", "tunnel", "yes");
   const joker = page.locator('[data-card="JK"][aria-disabled="false"]');
   // The joker comes to this seat, with a play for it, in about one game of two.
@@ -124,7 +124,7 @@ test("japanese sevens offers the joker's plays", async (t) => {
 });
 
 test("paper chase is played with buttons and keys", async (t) => {
-  const page = await visitor(t, (await startServer(t)).url);
+  const page = await openPage(t, (await startServer(t)).url);
   await startGame(page, "Paper chase");
   await page.keyboard.press("Shift+ArrowUp");
   await sees(page, "turn 2/80");
@@ -133,7 +133,7 @@ test("paper chase is played with buttons and keys", async (t) => {
 });
 
 test("two people at one screen play renju with swap2, tapping twice for a stone", async (t) => {
-  const page = await visitor(t, (await startServer(t)).url, PHONE);
+  const page = await openPage(t, (await startServer(t)).url, PHONE);
   await startGame(page, "Gomoku", "This screen", "renju", "swap2");
   let ply = 0;
   const place = async (points) => {

@@ -3,14 +3,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, assertAccessible, follow, intercept, sees, visitor } from "./rig/browser.js";
-import { startServer } from "./rig/programs.js";
+import { PHONE, assertAccessible, follow, intercept, sees, openPage } from "./harness/browser.js";
+import { startServer } from "./harness/programs.js";
 
 const RENJU = "#quick/gomoku/variant=renju";
 
-/** Somebody who seeks renju, and whose way into the room is held up until `arrive` is called. */
+/** Somebody who seeks renju, and whose request to enter the room is held back until `arrive` is called. */
 async function latecomer(t, url) {
-  const page = await visitor(t, url);
+  const page = await openPage(t, url);
   let arrive;
   const arrival = new Promise((resolve) => (arrive = resolve));
   await intercept(page, {
@@ -32,7 +32,7 @@ async function bePaired(page, url) {
 
 test("both seek again after a no-show, and the absentee is told of their delay", async (t) => {
   const { url } = await startServer(t, ["--away-after", "4s"]);
-  const [aki, ben] = [await visitor(t, url, PHONE), await latecomer(t, url)];
+  const [aki, ben] = [await openPage(t, url, PHONE), await latecomer(t, url)];
   await bePaired(aki, url);
   await sees(aki, "Your opponent did not come.");
   ben.arrive();
@@ -45,7 +45,7 @@ test("both seek again after a no-show, and the absentee is told of their delay",
 
 test("the search resumes after a reload, and can be cancelled or left by Back", async (t) => {
   const server = await startServer(t);
-  const aki = await visitor(t, server.url);
+  const aki = await openPage(t, server.url);
   await latecomer(t, server.url);
   const room = await bePaired(aki, server.url);
   await aki.reload();
@@ -63,7 +63,7 @@ test("the search resumes after a reload, and can be cancelled or left by Back", 
 
 test("a match that was left by Back, or that had started, is not sought again", async (t) => {
   const server = await startServer(t);
-  const aki = await visitor(t, server.url);
+  const aki = await openPage(t, server.url);
   await latecomer(t, server.url);
   const left = await bePaired(aki, server.url);
   await aki.goBack();

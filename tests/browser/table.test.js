@@ -3,14 +3,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { cell, pair, plies, press, resign, sees, startGame, visitor } from "./rig/browser.js";
-import { startServer } from "./rig/programs.js";
+import { cell, pair, plies, press, resign, sees, startGame, openPage } from "./harness/browser.js";
+import { startServer } from "./harness/programs.js";
 
 test("offers are made and answered, and a rematch takes the spectator along", async (t) => {
   const [black, white] = await pair(t, (await startServer(t)).url, "Othello", ["5+3"]);
   // It shows for one second, which opening another page can outlast.
   await sees(black, "4:59");
-  const spectator = await visitor(t, black.url());
+  const spectator = await openPage(t, black.url());
   await cell(black, "f5").click();
   await plies(black, 1);
   await press(black, "Take back");
@@ -42,7 +42,7 @@ test("the win is claimed from an opponent who has gone", async (t) => {
 });
 
 test("a standing table seats a guest in one tap, and the lobby leads back to the game", async (t) => {
-  const page = await visitor(t, (await startServer(t)).url);
+  const page = await openPage(t, (await startServer(t)).url);
   await press(page, "Sit: Mars");
   await page.locator(".waiting .row button:visible").first().click();
   await cell(page, "f5").click();
@@ -55,28 +55,28 @@ test("a standing table seats a guest in one tap, and the lobby leads back to the
 test("markup in a name or in chat is only text", async (t) => {
   const [name, line] = ["<img src=x onerror=a()>", '<b>"bold"</b><script>a()</script>'];
   const { url } = await startServer(t);
-  const host = await visitor(t, url);
+  const host = await openPage(t, url);
   await startGame(host, "Othello", "People");
-  const guest = await visitor(t, host.url());
+  const guest = await openPage(t, host.url());
   await guest.getByLabel("Your name").fill(name);
   await press(guest, "Take a seat");
   await guest.locator(".table").getByLabel("Say something").fill(line);
   await press(guest, "Send");
   await sees(host, `${name} ${line}`);
-  const onlooker = await visitor(t, url);
-  await sees(onlooker, name);
-  for (const page of [host, guest, onlooker])
+  const spectator = await openPage(t, url);
+  await sees(spectator, name);
+  for (const page of [host, guest, spectator])
     assert.equal(await page.locator("main :is(img, b, script)").count(), 0);
 });
 
 test("a mistake is explained where it was made", async (t) => {
   const { url } = await startServer(t);
-  const [first, second] = [await visitor(t, url), await visitor(t, `${url}r/nowhere`)];
+  const [first, second] = [await openPage(t, url), await openPage(t, `${url}r/nowhere`)];
   await sees(second, 'There is no room or table "nowhere".');
-  await second.locator(".who").click();
+  await second.locator(".player-name").click();
   await second
     .getByLabel("Your name", { exact: true })
-    .fill(await first.locator(".who:visible").textContent());
+    .fill(await first.locator(".player-name:visible").textContent());
   await press(second, "Use this name");
   await sees(second, "Somebody here is already called");
 
@@ -91,7 +91,7 @@ test("a mistake is explained where it was made", async (t) => {
 });
 
 test("a Japanese browser is spoken to in Japanese, the server's refusals too", async (t) => {
-  const page = await visitor(t, `${(await startServer(t)).url}r/nowhere`, { locale: "ja-JP" });
+  const page = await openPage(t, `${(await startServer(t)).url}r/nowhere`, { locale: "ja-JP" });
   await sees(page, "「nowhere」という部屋やテーブルはありません。");
   await press(page, "English");
   await sees(page, "There is no room");

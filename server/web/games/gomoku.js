@@ -3,7 +3,7 @@
 
 import { button, fill, h, refresh, svg } from "../dom.js";
 import { nameOf, t } from "../i18n.js";
-import { at, createGrid, ruling } from "./grid.js";
+import { at, createGrid, gridLines } from "./grid.js";
 import { colourName, lastPlaced, stone, stoneBadge } from "./stones.js";
 
 const SIDE = 15;
@@ -22,7 +22,7 @@ const choiceName = (/** @type {string} */ move) =>
     move
   ] ?? move;
 
-/** @type {import("./index.js").Drawing} */
+/** @type {import("./index.js").Renderer} */
 export const gomoku = {
   written: choiceName,
   spoken: choiceName,
@@ -32,7 +32,7 @@ export const gomoku = {
     return black == null ? undefined : stoneBadge(seat === black ? "x" : "o");
   },
 
-  remark(state) {
+  comment(state) {
     const { black, next } = viewOf(state);
     if (black != null) return undefined;
     return next
@@ -53,7 +53,7 @@ export const gomoku = {
       label: nameOf("gomoku"),
       side: SIDE,
       margin: 0.55,
-      countsUp: true,
+      rowsFromBottom: true,
     };
     const grid = createGrid(shape, (cell, byTouch) => {
       if (!shown?.legal.length) return;
@@ -61,20 +61,24 @@ export const gomoku = {
       const onlyAims = isLegal && byTouch && aim !== cell;
       aim = onlyAims ? cell : undefined;
       showAim(shown);
-      // A foul point is sent too, for the server to name the foul.
+      // A forbidden point is sent too, so that the server says which rule forbids it.
       if (!onlyAims && (isLegal || viewOf(shown).forbidden.includes(cell.name))) play(cell.name);
     });
-    const [sight, stones] = [svg("g", { class: "aim" }), svg("g")];
+    const [crosshair, stones] = [svg("g", { class: "aim" }), svg("g")];
     const [choices, tip] = [h("div", { class: "choices" }), h("p", { class: "tip" })];
     const stars = STARS.map(([x, y]) => at({ x, y }, svg("circle", { class: "star", r: 0.1 })));
-    grid.picture.append(ruling(SIDE, 0.5), ...stars, stones, sight);
+    grid.picture.append(gridLines(SIDE, 0.5), ...stars, stones, crosshair);
     grid.element.append(choices, tip);
 
     /** @param {State} state */
     function showAim(state) {
       const cross =
         aim && svg("path", { d: `M.5 ${aim.y + 0.5}h${SIDE - 1}M${aim.x + 0.5} .5v${SIDE - 1}` });
-      fill(sight, cross, aim && at(aim, stone(viewOf(state).next === "white" ? "o" : "x", RADIUS)));
+      fill(
+        crosshair,
+        cross,
+        aim && at(aim, stone(viewOf(state).next === "white" ? "o" : "x", RADIUS)),
+      );
       fill(tip, aim && t("gomoku.tap_again", { point: aim.name }));
       tip.classList.toggle("low", aim !== undefined && aim.y < SIDE / 2);
     }

@@ -1,5 +1,5 @@
-// A square board: an SVG picture with one unit to a cell, under a grid of buttons that gives the
-// mouse, the finger, the keyboard and the screen reader their way in.
+// A square board: an SVG picture with one unit to a cell, under a grid of buttons for the mouse,
+// touch, the keyboard and screen readers.
 
 /** @typedef {{name: string, x: number, y: number}} Cell Its middle is at x + ½, y + ½. */
 
@@ -14,18 +14,18 @@ const STEPS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLe
  * @param {string} shape.label
  * @param {number} shape.side
  * @param {number} shape.margin Round the cells, for the letters and numbers.
- * @param {boolean} [shape.countsUp] Whether row 1 is at the bottom.
- * @param {(cell: Cell, byTouch: boolean) => void} choose
+ * @param {boolean} [shape.rowsFromBottom] Whether row 1 is at the bottom.
+ * @param {(cell: Cell, byTouch: boolean) => void} onSelect
  */
-export function createGrid({ kind, label, side, margin, countsUp }, choose) {
+export function createGrid({ kind, label, side, margin, rowsFromBottom }, onSelect) {
   const range = [...Array(side).keys()];
   const letter = (/** @type {number} */ x) => String.fromCharCode(97 + x);
-  const number = (/** @type {number} */ y) => (countsUp ? side - y : y + 1);
+  const number = (/** @type {number} */ y) => (rowsFromBottom ? side - y : y + 1);
   const cells = range.flatMap((y) => range.map((x) => ({ name: letter(x) + number(y), x, y })));
 
   let byTouch = false;
   const buttons = cells.map((cell) =>
-    h("button", { tabindex: -1, "data-cell": cell.name, onclick: () => choose(cell, byTouch) }),
+    h("button", { tabindex: -1, "data-cell": cell.name, onclick: () => onSelect(cell, byTouch) }),
   );
   const middle = Math.floor(side / 2);
   let cursor = cells[middle * side + middle];
@@ -44,11 +44,11 @@ export function createGrid({ kind, label, side, margin, countsUp }, choose) {
     cursor = cells[buttons.findIndex((one) => one === target)];
     buttonAt(cursor).tabIndex = 0;
   });
-  controls.addEventListener("keydown", (press) => {
+  controls.addEventListener("keydown", (event) => {
     byTouch = false;
-    const step = STEPS[press.key];
+    const step = STEPS[event.key];
     if (!step) return;
-    press.preventDefault();
+    event.preventDefault();
     const next = cells.find(({ x, y }) => x === cursor.x + step[0] && y === cursor.y + step[1]);
     if (next) buttonAt(next).focus();
   });
@@ -57,9 +57,11 @@ export function createGrid({ kind, label, side, margin, countsUp }, choose) {
     "g",
     { class: "legend", "font-size": margin * 0.56 },
     range.map((x) =>
-      svg("text", { x: x + 0.5, y: countsUp ? side + margin * 0.4 : -margin / 2 }, letter(x)),
+      svg("text", { x: x + 0.5, y: rowsFromBottom ? side + margin * 0.4 : -margin / 2 }, letter(x)),
     ),
-    range.map((y) => svg("text", { x: -margin * (countsUp ? 0.4 : 0.5), y: y + 0.5 }, number(y))),
+    range.map((y) =>
+      svg("text", { x: -margin * (rowsFromBottom ? 0.4 : 0.5), y: y + 0.5 }, number(y)),
+    ),
   );
   const whole = side + 2 * margin;
   const picture = svg(
@@ -96,22 +98,22 @@ export function at({ x, y }, ...children) {
  * The lines between cells, or with an `inset` of ½ those through their middles.
  * @param {number} side
  */
-export function ruling(side, inset = 0) {
+export function gridLines(side, inset = 0) {
   const [count, length] = [side + 1 - 2 * inset, side - 2 * inset];
   const lines = Array.from(
     { length: count },
     (_, i) => `M${inset} ${i + inset}h${length}M${i + inset} ${inset}v${length}`,
   );
-  return svg("path", { class: "ruling", d: lines.join("") });
+  return svg("path", { class: "grid-lines", d: lines.join("") });
 }
 
 /**
- * Rings one cell of whatever board is within `element`, or none.
+ * Highlights one cell of whatever board is within `element`, or none.
  * @param {Element} element
  * @param {string} [name]
  */
-export function pointOut(element, name) {
+export function highlightCell(element, name) {
   for (const cell of element.querySelectorAll("[data-cell]")) {
-    cell.classList.toggle("better", cell.getAttribute("data-cell") === name);
+    cell.classList.toggle("suggested", cell.getAttribute("data-cell") === name);
   }
 }

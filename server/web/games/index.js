@@ -1,19 +1,19 @@
-// The drawing of each game. None holds a rule: each shows the view and offers what is in `legal`.
+// The renderer of each game. None holds a rule: each shows the view and offers what is in `legal`.
 
 /** @import { State } from "protocol" */
 /**
- * @typedef {object} Hooks
+ * @typedef {object} RendererContext
  * @property {(move: string) => void} play
- * @property {HTMLElement[]} plates By seat.
- * @property {AbortSignal} until
+ * @property {HTMLElement[]} seatPanels By seat.
+ * @property {AbortSignal} signal
  */
 /**
- * @typedef {object} Drawing
- * @property {(hooks: Hooks) => {element: Element, show: (state: State, last?: State) => void}} create
- * @property {boolean} [seatsPlayers] Whether it places the plates itself.
+ * @typedef {object} Renderer
+ * @property {(hooks: RendererContext) => {element: Element, show: (state: State, last?: State) => void}} create
+ * @property {boolean} [placesSeatPanels] Whether it places the seat panels itself.
  * @property {(state: State, seat: number) => Element | undefined} [badge] The seat's colour or score.
- * @property {(state: State, seat: number) => string} [standing]
- * @property {(state: State) => string | undefined} [remark] What a glance at it would not tell.
+ * @property {(state: State, seat: number) => string} [stats] Shown under the name.
+ * @property {(state: State) => string | undefined} [comment] A line on what the board does not show.
  * @property {(state: State) => Element[][]} [hands] By seat, in a replay.
  * @property {(move: string) => string} [written] For the list of moves.
  * @property {(move: string) => string} [spoken] For a screen reader.
@@ -26,13 +26,13 @@ import { othello } from "./othello.js";
 import { paper } from "./paper.js";
 import { sevens } from "./sevens.js";
 
-const DRAWINGS = new Map(Object.entries({ gomoku, othello, paper, sevens }));
+const RENDERERS = new Map(Object.entries({ gomoku, othello, paper, sevens }));
 
 /**
- * A game that has no drawing can still be played.
- * @type {Drawing}
+ * A game that has no renderer can still be played.
+ * @type {Renderer}
  */
-const undrawn = {
+const fallback = {
   create({ play }) {
     const element = h("div", { class: "panel" });
     /** @param {State} state */
@@ -47,14 +47,14 @@ const undrawn = {
 };
 
 /** @param {string} game */
-export function drawingOf(game) {
-  return DRAWINGS.get(game) ?? undrawn;
+export function rendererFor(game) {
+  return RENDERERS.get(game) ?? fallback;
 }
 
 /**
- * @param {Drawing} drawing
+ * @param {Renderer} renderer
  * @param {string} move
  */
-export function writtenMove(drawing, move) {
-  return move === "pass" ? t("table.pass") : (drawing.written?.(move) ?? move);
+export function writtenMove(renderer, move) {
+  return move === "pass" ? t("table.pass") : (renderer.written?.(move) ?? move);
 }

@@ -1,9 +1,9 @@
 /** @import { OthelloView, State } from "protocol" */
 
 import { animate, fill, svg } from "../dom.js";
+import { nameAt } from "../format.js";
 import { nameOf, t } from "../i18n.js";
-import { nameAt } from "../wording.js";
-import { at, createGrid, ruling } from "./grid.js";
+import { at, createGrid, gridLines } from "./grid.js";
 import { colourName, lastPlaced, stone, stoneBadge } from "./stones.js";
 
 const SIDE = 8;
@@ -12,11 +12,11 @@ const FLIP_MS = 420;
 
 const viewOf = (/** @type {State} */ state) => /** @type {OthelloView} */ (state.view);
 
-/** @type {import("./index.js").Drawing} */
+/** @type {import("./index.js").Renderer} */
 export const othello = {
   badge: (state, seat) => stoneBadge("xo"[seat], viewOf(state).discs[seat]),
 
-  remark(state) {
+  comment(state) {
     if (state.moves.at(-1) !== "pass") return undefined;
     return t("news.skipped", { name: nameAt(state, state.movers?.at(-1) ?? -1) });
   },
@@ -31,8 +31,8 @@ export const othello = {
       [2, 6].map((cy) => svg("circle", { class: "star", cx, cy, r: 0.06 })),
     );
     grid.picture.append(
-      svg("rect", { class: "cloth", width: SIDE, height: SIDE }),
-      ruling(SIDE),
+      svg("rect", { class: "surface", width: SIDE, height: SIDE }),
+      gridLines(SIDE),
       ...dots,
       discs,
       marks,
@@ -57,7 +57,7 @@ export const othello = {
       }
       /** @param {string} name */
       const markOf = (name) => {
-        if (legal.includes(name)) return svg("circle", { class: "hint", r: 0.13 });
+        if (legal.includes(name)) return svg("circle", { class: "legal-move", r: 0.13 });
         if (name === newest) return svg("circle", { class: "newest", r: 0.1 });
         return flipped.includes(name) && svg("circle", { class: "flipped", r: 0.045 });
       };
@@ -79,7 +79,7 @@ export const othello = {
 };
 
 /**
- * A disc, and if it has just turned over, its other face on the way out.
+ * A disc, and if it has just turned over, also its old face, for the animation.
  * @param {string} sign
  * @param {string} [before]
  */

@@ -2,35 +2,36 @@
 /** @import { Cell } from "./grid.js" */
 
 import { animate, button, fill, h, svg } from "../dom.js";
-import { find, nameOf, said, t } from "../i18n.js";
-import { at, createGrid, ruling } from "./grid.js";
-import { crate, plane, playerSprite } from "./props.js";
+import { find, nameOf, serverText, t } from "../i18n.js";
+import { at, createGrid, gridLines } from "./grid.js";
+import { boxSprite, paperSprite, playerSprite } from "./paper-sprites.js";
 
-const WAYS = [
-  { way: "n", arrow: "↑", key: "ArrowUp", dx: 0, dy: -1 },
-  { way: "e", arrow: "→", key: "ArrowRight", dx: 1, dy: 0 },
-  { way: "s", arrow: "↓", key: "ArrowDown", dx: 0, dy: 1 },
-  { way: "w", arrow: "←", key: "ArrowLeft", dx: -1, dy: 0 },
+const DIRECTIONS = [
+  { direction: "n", arrow: "↑", key: "ArrowUp", dx: 0, dy: -1 },
+  { direction: "e", arrow: "→", key: "ArrowRight", dx: 1, dy: 0 },
+  { direction: "s", arrow: "↓", key: "ArrowDown", dx: 0, dy: 1 },
+  { direction: "w", arrow: "←", key: "ArrowLeft", dx: -1, dy: 0 },
 ];
 
 const viewOf = (/** @type {State} */ state) => /** @type {PaperView} */ (state.view);
 
 /**
  * @param {string} move
- * @param {(way: string) => string | undefined} wayName
+ * @param {(direction: string) => string | undefined} directionName
  */
-function phrase(move, wayName) {
-  const [verb, way] = move.split(":");
-  return find(`paper.action.${verb}`, { direction: wayName(way) }) ?? move;
+function actionText(move, directionName) {
+  const [verb, direction] = move.split(":");
+  return find(`paper.action.${verb}`, { direction: directionName(direction) }) ?? move;
 }
 
 const spoken = (/** @type {string} */ move) =>
-  phrase(move, (way) => find(`paper.direction.${way}`));
+  actionText(move, (direction) => find(`paper.direction.${direction}`));
 
-/** @type {import("./index.js").Drawing} */
+/** @type {import("./index.js").Renderer} */
 export const paper = {
   spoken,
-  written: (move) => phrase(move, (name) => WAYS.find(({ way }) => way === name)?.arrow),
+  written: (move) =>
+    actionText(move, (name) => DIRECTIONS.find(({ direction }) => direction === name)?.arrow),
 
   badge(state) {
     const { points } = viewOf(state);
@@ -41,18 +42,18 @@ export const paper = {
     );
   },
 
-  standing(state) {
+  stats(state) {
     const { points, level, levels, turn, turns } = viewOf(state);
     return t("paper.progress", { points, level, levels, turn, turns });
   },
 
-  remark(state) {
+  comment(state) {
     const { message, goal, stays } = viewOf(state);
     const progress = goal && message?.key !== "paper.lucky" && t("paper.goal_at", { goal, stays });
-    return [message && said(message), progress].filter(Boolean).join(" ");
+    return [message && serverText(message), progress].filter(Boolean).join(" ");
   },
 
-  create({ play, until }) {
+  create({ play, signal }) {
     /** @type {string[]} */
     let legal = [];
     /** @param {string[]} moves Plays the first of these that is legal. */
@@ -61,27 +62,38 @@ export const paper = {
         .filter((move) => legal.includes(move))
         .slice(0, 1)
         .forEach(play);
-    const goOrLook = (/** @type {string} */ way) => [`look:${way}`, `move:${way}`];
+    const goOrLook = (/** @type {string} */ direction) => [
+      `look:${direction}`,
+      `move:${direction}`,
+    ];
     const controls = [
       pad(t("paper.go_or_look"), goOrLook, attempt),
-      pad(t("paper.strike"), (way) => [`strike:${way}`], attempt),
+      pad(t("paper.strike"), (direction) => [`strike:${direction}`], attempt),
     ];
     const stay = button(t("paper.action.stay"), () => attempt("stay"));
     const pads = h("div", { class: "pads" }, controls[0].element, stay, controls[1].element);
     const floor = h("div");
 
-    /** @param {KeyboardEvent} press */
-    const onKey = (press) => {
+    /** @param {KeyboardEvent} event */
+    const onKey = (event) => {
       const isTaken =
-        press.target instanceof Element &&
-        press.target.closest("input, dialog, .cells, .moves, .chat");
-      const { way } = WAYS.find(({ key }) => key === press.key) ?? {};
-      if (isTaken || press.altKey || press.metaKey || !legal.length || !(way || press.key === "."))
+        event.target instanceof Element &&
+        event.target.closest("input, dialog, .cells, .moves, .chat");
+      const { direction } = DIRECTIONS.find(({ key }) => key === event.key) ?? {};
+      if (
+        isTaken ||
+        event.altKey ||
+        event.metaKey ||
+        !legal.length ||
+        !(direction || event.key === ".")
+      )
         return;
-      press.preventDefault();
-      attempt(...(!way ? ["stay"] : press.shiftKey ? [`strike:${way}`] : goOrLook(way)));
+      event.preventDefault();
+      attempt(
+        ...(!direction ? ["stay"] : event.shiftKey ? [`strike:${direction}`] : goOrLook(direction)),
+      );
     };
-    document.addEventListener("keydown", onKey, { signal: until });
+    document.addEventListener("keydown", onKey, { signal });
 
     /** @type {ReturnType<typeof createLevel> | undefined} */
     let level;
@@ -93,8 +105,8 @@ export const paper = {
       const [view, before] = [viewOf(state), last && viewOf(last)];
       legal = state.legal;
       if (!level || view.level !== before?.level) {
-        level = createLevel(view.grid.length, (way) =>
-          attempt(...(way ? goOrLook(way) : ["stay"])),
+        level = createLevel(view.grid.length, (direction) =>
+          attempt(...(direction ? goOrLook(direction) : ["stay"])),
         );
         fill(floor, level.element);
         level.show(view);
@@ -103,19 +115,19 @@ export const paper = {
       controls.forEach((control) => control.show(legal));
       stay.setAttribute("aria-disabled", `${!legal.includes("stay")}`);
     }
-    return { element: h("div", { class: "chase" }, floor, pads), show };
+    return { element: h("div", { class: "paper-chase" }, floor, pads), show };
   },
 };
 
 /**
  * Four arrows round a caption.
  * @param {string} caption
- * @param {(way: string) => string[]} movesFor
+ * @param {(direction: string) => string[]} movesFor
  * @param {(...moves: string[]) => void} attempt
  */
 function pad(caption, movesFor, attempt) {
-  const arrows = WAYS.map(({ way, arrow }) =>
-    button(arrow, () => attempt(...movesFor(way)), { class: way }),
+  const arrows = DIRECTIONS.map(({ direction, arrow }) =>
+    button(arrow, () => attempt(...movesFor(direction)), { class: direction }),
   );
   return {
     element: h(
@@ -126,10 +138,10 @@ function pad(caption, movesFor, attempt) {
     ),
     /** @param {string[]} legal */
     show(legal) {
-      for (const [index, { way }] of WAYS.entries()) {
-        const move = movesFor(way).find((move) => legal.includes(move));
+      for (const [index, { direction }] of DIRECTIONS.entries()) {
+        const move = movesFor(direction).find((move) => legal.includes(move));
         arrows[index].setAttribute("aria-disabled", `${!move}`);
-        arrows[index].setAttribute("aria-label", spoken(move ?? movesFor(way).at(-1) ?? ""));
+        arrows[index].setAttribute("aria-label", spoken(move ?? movesFor(direction).at(-1) ?? ""));
       }
     },
   };
@@ -137,21 +149,21 @@ function pad(caption, movesFor, attempt) {
 
 /**
  * @param {number} side
- * @param {(way?: string) => void} touch A neighbour's way, or none for the player's own cell.
+ * @param {(direction?: string) => void} onSelect A neighbouring cell's direction, or none for the player's own cell.
  */
-function createLevel(side, touch) {
+function createLevel(side, onSelect) {
   /** @type {Cell | undefined} */
   let player;
-  const wayTo = (/** @type {Cell} */ { x, y }) =>
-    WAYS.find(({ dx, dy }) => player?.x === x - dx && player.y === y - dy)?.way;
-  const isInReach = (/** @type {Cell} */ cell) => cell === player || Boolean(wayTo(cell));
+  const directionTo = (/** @type {Cell} */ { x, y }) =>
+    DIRECTIONS.find(({ dx, dy }) => player?.x === x - dx && player.y === y - dy)?.direction;
+  const isInReach = (/** @type {Cell} */ cell) => cell === player || Boolean(directionTo(cell));
   const shape = { kind: "floor", label: nameOf("paper"), side, margin: side / 20 };
-  const grid = createGrid(shape, (cell) => isInReach(cell) && touch(wayTo(cell)));
-  const things = svg("g");
+  const grid = createGrid(shape, (cell) => isInReach(cell) && onSelect(directionTo(cell)));
+  const sprites = svg("g");
   grid.picture.append(
-    svg("rect", { class: "cloth", width: side, height: side }),
-    ruling(side),
-    things,
+    svg("rect", { class: "surface", width: side, height: side }),
+    gridLines(side),
+    sprites,
   );
   const cellNamed = (/** @type {unknown} */ wanted) =>
     grid.cells.find(({ name }) => name === wanted);
@@ -166,28 +178,28 @@ function createLevel(side, touch) {
     player = grid.cells.find((cell) => signAt(cell) === "@");
     const papers = view.papers.map(({ at: point, heading }, index) => {
       const from = before?.papers.length === view.papers.length ? before.papers[index].at : point;
-      return glide(
+      return slide(
         cellNamed(from),
         cellNamed(point),
-        plane(WAYS.findIndex(({ way }) => way === heading)),
+        paperSprite(DIRECTIONS.findIndex(({ direction }) => direction === heading)),
       );
     });
     const boxes = grid.cells
       .filter((cell) => "#=".includes(signAt(cell)))
-      .map((cell) => at(cell, crate(signAt(cell) === "=")));
+      .map((cell) => at(cell, boxSprite(signAt(cell) === "=")));
     const target =
       goal &&
       at(goal, svg("circle", { class: "goal", r: 0.43 }), svg("circle", { class: "goal", r: 0.2 }));
-    fill(things, target, boxes, papers, glide(cameFrom, player, playerSprite()));
+    fill(sprites, target, boxes, papers, slide(cameFrom, player, playerSprite()));
 
     const names = { "@": t("seat.you"), "#": t("paper.box"), "=": t("paper.opened_box") };
     grid.label((cell) => {
       const heading = view.papers.find((one) => one.at === cell.name)?.heading;
-      const thing = heading
+      const content = heading
         ? t("paper.paper", { direction: find(`paper.direction.${heading}`) })
         : Reflect.get(names, signAt(cell));
       return {
-        facts: [thing ?? t("board.empty"), cell === goal && t("paper.goal_cell")],
+        facts: [content ?? t("board.empty"), cell === goal && t("paper.goal_cell")],
         playable: isInReach(cell),
       };
     });
@@ -200,7 +212,7 @@ function createLevel(side, touch) {
  * @param {Cell | undefined} to
  * @param {Element} picture
  */
-function glide(from, to, picture) {
+function slide(from, to, picture) {
   if (!to) return undefined;
   const moving = svg("g", {}, picture);
   if (from)

@@ -1,9 +1,9 @@
 /** @import { SevensView, State } from "protocol" */
 
+import { openChoice } from "../dialogs.js";
 import { animate, button, classes, fill, h, svg } from "../dom.js";
+import { joinList, nameAt } from "../format.js";
 import { t } from "../i18n.js";
-import { choose } from "../notices.js";
-import { listed, nameAt } from "../wording.js";
 import { FACES, HEIGHT, JOKER, SUITS, WIDTH, cardFace, spoken, written } from "./cards.js";
 
 const [COLUMN, ROW] = [WIDTH + 3, HEIGHT + 8];
@@ -11,9 +11,9 @@ const TRAVEL_MS = 380;
 
 const viewOf = (/** @type {State} */ state) => /** @type {SevensView} */ (state.view);
 
-/** @type {import("./index.js").Drawing} */
+/** @type {import("./index.js").Renderer} */
 export const sevens = {
-  seatsPlayers: true,
+  placesSeatPanels: true,
   written,
   spoken,
 
@@ -26,7 +26,7 @@ export const sevens = {
     );
   },
 
-  standing(state, seat) {
+  stats(state, seat) {
     const { counts, passes, out } = viewOf(state);
     if (out[seat]) return t("cards.out");
     return counts[seat] ? t("cards.passes", { count: passes[seat] }) : t("cards.finished");
@@ -37,25 +37,25 @@ export const sevens = {
       hand.map((card) => picture(card, { role: "img", "aria-label": spoken(card) })),
     ) ?? [],
 
-  remark(state) {
+  comment(state) {
     const { passed, out, counts, joker_taker } = viewOf(state);
     if (joker_taker != null && state.moves.at(-1)?.startsWith(JOKER)) {
       return t("sevens.took_joker", { name: nameAt(state, joker_taker) });
     }
     const seats = [...passed.keys()].filter((seat) => passed[seat] && !out[seat] && counts[seat]);
     return seats.length
-      ? t("sevens.passed", { names: listed(seats.map((seat) => nameAt(state, seat))) })
+      ? t("sevens.passed", { names: joinList(seats.map((seat) => nameAt(state, seat))) })
       : undefined;
   },
 
-  create({ play, plates }) {
+  create({ play, seatPanels }) {
     const box = `0 0 ${FACES.length * COLUMN - 3} ${SUITS.length * ROW - 8}`;
     const rows = svg("svg", { class: "rows", viewBox: box, role: "img" });
     const hand = createHand(play);
     const pass = button(t("table.pass"), () => shown?.legal.includes("pass") && play("pass"), {
       class: "pass",
     });
-    const element = h("div", { class: "felt" }, plates, rows, hand.element, pass);
+    const element = h("div", { class: "card-table" }, seatPanels, rows, hand.element, pass);
     /** @type {State | undefined} */
     let shown;
 
@@ -71,7 +71,7 @@ export const sevens = {
         const sourceOf = (card) => {
           if (!last || viewOf(last).table.includes(card)) return undefined;
           const ply = state.moves.indexOf(card);
-          return hand.buttonOf(card) ?? plates[state.movers?.at(ply) ?? 0];
+          return hand.buttonOf(card) ?? seatPanels[state.movers?.at(ply) ?? 0];
         };
         layOut(
           rows,
@@ -133,7 +133,7 @@ function layOut(rows, { table, stranded, open }, newest, sourceOf) {
       .map(({ element }) => element),
   );
   const inWords = (/** @type {string[]} */ cards) =>
-    listed(cards.map(spoken)) || t("sevens.no_cards");
+    joinList(cards.map(spoken)) || t("sevens.no_cards");
   rows.setAttribute(
     "aria-label",
     t("sevens.table", { open: inWords(open), stranded: inWords(stranded) }),
@@ -158,18 +158,18 @@ function createHand(play) {
     const moves = movesWith(card);
     if (card !== JOKER) moves.forEach(play);
     else if (moves.length)
-      choose(
+      openChoice(
         t("sevens.joker_for"),
         moves.map((move) => [written(move.slice(3)), () => play(move)]),
       );
   };
 
-  element.addEventListener("keydown", (press) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[press.key];
+  element.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const held = places.map(({ control }) => control).filter((control) => !control.disabled);
     if (step)
       held
-        .at((held.findIndex((control) => control === press.target) + step) % held.length)
+        .at((held.findIndex((control) => control === event.target) + step) % held.length)
         ?.focus();
   });
 

@@ -1,8 +1,8 @@
-// The requests that go over HTTP: records, out and in.
+// The HTTP API, for exporting and importing game records.
 
-import { ROOT } from "../site.js";
-import { recall } from "../storage.js";
-import { Refusal } from "./connection.js";
+import { ROOT } from "../routes.js";
+import { getStored } from "../storage.js";
+import { RequestError } from "./connection.js";
 
 /**
  * @param {string} route Under `/api/`.
@@ -10,22 +10,24 @@ import { Refusal } from "./connection.js";
  */
 export async function api(route, body) {
   // A header is bytes, and a password need not be ASCII.
-  const password = String.fromCharCode(...new TextEncoder().encode(recall("password", "").trim()));
+  const password = String.fromCharCode(
+    ...new TextEncoder().encode(getStored("password", "").trim()),
+  );
   const response = await fetch(new URL(`api/${route}`, ROOT), {
     method: body === undefined ? "GET" : "POST",
     headers: password ? { Authorization: `Bearer ${password}` } : {},
     body,
-  }).catch(() => Promise.reject(new Refusal()));
+  }).catch(() => Promise.reject(new RequestError()));
   if (response.ok) return response;
-  // A proxy's refusal is a page, as when the file is too large for it.
-  const ofProxy = { code: "unavailable", key: "", message: `HTTP ${response.status}` };
-  throw new Refusal(await response.json().catch(() => ofProxy));
+  // A proxy's error, as for a file that is too large, is not JSON.
+  const proxyError = { code: "unavailable", key: "", message: `HTTP ${response.status}` };
+  throw new RequestError(await response.json().catch(() => proxyError));
 }
 
 /**
  * @param {string} room
  * @param {string} format
- * @param {number} ply For a picture.
+ * @param {number} ply The position to draw, for the `svg` format.
  */
 export async function download(room, format, ply) {
   const response = await api(`games/${room}?format=${format}&ply=${ply}`);

@@ -1,45 +1,45 @@
-// One player's WebSocket, which mends itself.
+// One player's WebSocket, which reconnects by itself.
 
-/** @import { Envelope, Error as Refused, Message, Welcome } from "protocol" */
+/** @import { Envelope, Error as ServerError, Message, Welcome } from "protocol" */
 /**
- * While `offline` it keeps trying, and `why` is the server's reason for a wait. Once `barred` it
+ * While `offline` it keeps trying, and `error` is the server's reason for a wait. Once `rejected` it
  * does nothing until resumed.
- * @typedef {Message | {type: "offline", why?: Refusal} | {type: "barred", why: Refusal}} News
+ * @typedef {Message | {type: "offline", error?: RequestError} | {type: "rejected", error: RequestError}} ConnectionEvent
  */
 /** @typedef {{name?: string, token?: string, password?: string}} Credentials */
-/** @typedef {{resolve: (room?: string) => void, reject: (why: Refusal) => void}} Pending */
+/** @typedef {{resolve: (room?: string) => void, reject: (error: RequestError) => void}} Pending */
 
-import { ROOT } from "../site.js";
-import { recall, remember } from "../storage.js";
+import { ROOT } from "../routes.js";
+import { getStored, setStored } from "../storage.js";
 
 const PING_INTERVAL_MS = 20_000;
 const ANSWER_DEADLINE_MS = 10_000;
-/** After a lock screen the socket is likely dead, and the person is looking. */
+/** Shorter, since after a lock screen the socket is likely dead and the user is waiting. */
 const WAKING_DEADLINE_MS = 3000;
-const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [250, 5000];
+const [MIN_BACKOFF_MS, MAX_BACKOFF_MS] = [250, 5000];
 /** A connection that lasts this long resets the back-off. */
-const STEADY_MS = 10_000;
-const IDENTITY_FAULTS = ["bad_token", "bad_name", "name_taken"];
+const STABLE_MS = 10_000;
+const IDENTITY_ERRORS = ["bad_token", "bad_name", "name_taken"];
 
-/** The server said no or, with nothing `sent`, could not be asked. */
-export class Refusal extends Error {
-  /** @param {Refused} [sent] */
-  constructor(sent) {
-    super(sent?.message ?? "offline");
-    this.sent = sent;
+/** A request failed: the server refused it or, if there is no `response`, was not reached. */
+export class RequestError extends Error {
+  /** @param {ServerError} [response] */
+  constructor(response) {
+    super(response?.message ?? "offline");
+    this.response = response;
   }
 
   get isTemporary() {
-    return !this.sent || ["unavailable", "rate_limited"].includes(this.sent.code);
+    return !this.response || ["unavailable", "rate_limited"].includes(this.response.code);
   }
 
-  get wantsServerPassword() {
-    return this.sent?.code === "bad_password" && !this.sent.key?.startsWith("account.");
+  get needsServerPassword() {
+    return this.response?.code === "bad_password" && !this.response.key?.startsWith("account.");
   }
 
   /** The name is an account's, and this browser is not signed in to it. */
-  get wantsSignIn() {
-    return ["account.sign_in", "account.signed_out"].includes(this.sent?.key ?? "");
+  get needsSignIn() {
+    return ["account.sign_in", "account.signed_out"].includes(this.response?.key ?? "");
   }
 }
 
@@ -49,32 +49,32 @@ export class Connection {
   welcome;
   /** @type {WebSocket | undefined} */
   #socket;
-  /** @type {Set<(news: News) => void>} */
+  /** @type {Set<(event: ConnectionEvent) => void>} */
   #listeners = new Set();
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #lastId = 0;
-  #wait = FIRST_WAIT_MS;
+  #backoff = MIN_BACKOFF_MS;
   #signedInAt = Infinity;
-  /** The next thing to do if nothing is heard: ping, give up, or try again. */
+  /** The one timer, which pings, disconnects or reconnects if no message comes first. */
   #timer = 0;
   #closing = new AbortController();
   #credentials;
   /** When the server may next be tried. */
   #notBefore = 0;
-  /** @type {string | undefined} The server's password as typed, until it proves right. */
-  #typed;
+  /** @type {string | undefined} The server's password as typed, saved only once it is accepted. */
+  #typedPassword;
 
   /** @param {Credentials} credentials */
   constructor(credentials) {
     this.#credentials = credentials;
     /**
-     * Waits for as long as the server is out of reach, and fails only if it says no.
+     * Waits for as long as the server is out of reach, and fails only if it refuses.
      * @type {Promise<Welcome>}
      */
     this.signedIn = new Promise((resolve, reject) => {
-      this.listen((news) => news.type === "welcome" && resolve(news));
-      this.listen((news) => news.type === "barred" && reject(news.why));
+      this.listen((event) => event.type === "welcome" && resolve(event));
+      this.listen((event) => event.type === "rejected" && reject(event.error));
     });
     // Listeners are told as well, so nobody has to await it.
     this.signedIn.catch(() => {});
@@ -92,22 +92,22 @@ export class Connection {
   }
 
   /**
-   * @param {(news: News) => void} listener
-   * @param {AbortSignal} [until]
+   * @param {(event: ConnectionEvent) => void} listener
+   * @param {AbortSignal} [signal]
    */
-  listen(listener, until) {
-    if (until?.aborted) return;
+  listen(listener, signal) {
+    if (signal?.aborted) return;
     this.#listeners.add(listener);
-    until?.addEventListener("abort", () => this.#listeners.delete(listener));
+    signal?.addEventListener("abort", () => this.#listeners.delete(listener));
   }
 
   /**
    * Calls `act` now, and again after each reconnect, since the server forgets what was asked.
    * @param {() => unknown} act
-   * @param {AbortSignal} until
+   * @param {AbortSignal} signal
    */
-  nowAndOnReconnect(act, until) {
-    this.listen(({ type }) => type === "welcome" && act(), until);
+  nowAndOnReconnect(act, signal) {
+    this.listen(({ type }) => type === "welcome" && act(), signal);
     act();
   }
 
@@ -115,23 +115,23 @@ export class Connection {
    * Resolves after the answer has gone to the listeners, with the room's code if one was entered.
    * @param {Envelope} request
    */
-  ask(request) {
-    return this.online ? this.#send(request) : Promise.reject(new Refusal());
+  request(request) {
+    return this.online ? this.#send(request) : Promise.reject(new RequestError());
   }
 
   /**
-   * Tries again after being barred.
+   * Tries again after being rejected.
    * @param {string} [password] The server's.
    */
   resume(password) {
-    this.#typed = password;
+    this.#typedPassword = password;
     if (!this.#socket) this.#connect();
   }
 
   close() {
     this.#closing.abort();
     this.#listeners.clear();
-    this.#drop();
+    this.#disconnect();
   }
 
   /**
@@ -147,32 +147,32 @@ export class Connection {
   #connect() {
     this.#notBefore = 0;
     const socket = new WebSocket(new URL("ws", ROOT).href.replace(/^http/, "ws"));
-    socket.onopen = () => this.#sayHello();
+    socket.onopen = () => this.#sendHello();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = () => this.#drop();
+    socket.onclose = () => this.#disconnect();
     this.#socket = socket;
-    this.#after(ANSWER_DEADLINE_MS, () => this.#drop());
+    this.#setTimer(ANSWER_DEADLINE_MS, () => this.#disconnect());
   }
 
-  #sayHello() {
-    const server_password = this.#typed ?? (recall("password", "") || undefined);
+  #sendHello() {
+    const server_password = this.#typedPassword ?? (getStored("password", "") || undefined);
     this.#send({ type: "hello", protocol: 1, server_password, ...this.#credentials }).catch(
-      (refusal) => {
+      (error) => {
         const { name, token } = this.#credentials;
-        if (refusal.isTemporary) {
-          if (refusal.sent) this.#drop(refusal);
+        if (error.isTemporary) {
+          if (error.response) this.#disconnect(error);
         } else if (
-          refusal.sent.key !== "account.sign_in" &&
-          IDENTITY_FAULTS.includes(refusal.sent.code) &&
+          error.response.key !== "account.sign_in" &&
+          IDENTITY_ERRORS.includes(error.response.code) &&
           (token || (name && this.welcome))
         ) {
           // The server has forgotten this player: try their name, and after that any.
           this.#credentials = token ? { name } : {};
-          this.#sayHello();
+          this.#sendHello();
         } else {
           // A password that has been changed would count as a wrong guess at every reload.
-          if (refusal.wantsServerPassword && !this.#typed) remember("password", "");
-          this.#bar(refusal);
+          if (error.needsServerPassword && !this.#typedPassword) setStored("password", "");
+          this.#reject(error);
         }
       },
     );
@@ -180,38 +180,38 @@ export class Connection {
 
   /** @param {Message} message */
   #receive(message) {
-    this.#after(PING_INTERVAL_MS, () => this.#ping(ANSWER_DEADLINE_MS));
+    this.#setTimer(PING_INTERVAL_MS, () => this.#ping(ANSWER_DEADLINE_MS));
     // Every request has an id, so a refusal without one is about the connection itself.
     if (message.type === "error" && message.id == null && message.code === "not_allowed") {
-      return this.#bar(new Refusal(message));
+      return this.#reject(new RequestError(message));
     }
     if (message.type === "ok" || message.type === "error") {
       const pending = this.#pending.get(message.id ?? 0);
       this.#pending.delete(message.id ?? 0);
       if (message.type === "ok") pending?.resolve(message.room ?? undefined);
-      else pending?.reject(new Refusal(message));
+      else pending?.reject(new RequestError(message));
       return;
     }
     if (message.type === "welcome") {
-      if (this.#typed) remember("password", this.#typed);
+      if (this.#typedPassword) setStored("password", this.#typedPassword);
       this.#credentials = { name: message.name, token: message.token };
       [this.welcome, this.online, this.#signedInAt] = [message, true, performance.now()];
     }
-    this.#tell(message);
+    this.#emit(message);
   }
 
-  /** @param {News} news */
-  #tell(news) {
-    for (const listener of [...this.#listeners]) listener(news);
+  /** @param {ConnectionEvent} event */
+  #emit(event) {
+    for (const listener of [...this.#listeners]) listener(event);
   }
 
   /**
-   * A page cannot see the server's own pings, so it has to ask.
+   * A page cannot see the server's own pings, so it sends its own.
    * @param {number} deadline
    */
   #ping(deadline) {
-    this.ask({ type: "ping" }).catch(() => {});
-    this.#after(deadline, () => this.#drop());
+    this.request({ type: "ping" }).catch(() => {});
+    this.#setTimer(deadline, () => this.#disconnect());
   }
 
   #wake() {
@@ -219,37 +219,37 @@ export class Connection {
     else if (!this.#socket && performance.now() >= this.#notBefore) this.#connect();
   }
 
-  /** @param {Refusal} why */
-  #bar(why) {
-    this.#drop();
+  /** @param {RequestError} error */
+  #reject(error) {
+    this.#disconnect();
     clearTimeout(this.#timer);
     this.#notBefore = Infinity;
-    this.#tell({ type: "barred", why });
+    this.#emit({ type: "rejected", error });
   }
 
-  /** @param {Refusal} [why] */
-  #drop(why) {
+  /** @param {RequestError} [error] */
+  #disconnect(error) {
     const socket = this.#socket;
     if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
     socket?.close();
     [this.#socket, this.online] = [undefined, false];
-    for (const { reject } of this.#pending.values()) reject(new Refusal());
+    for (const { reject } of this.#pending.values()) reject(new RequestError());
     this.#pending.clear();
-    this.#tell({ type: "offline", why });
+    this.#emit({ type: "offline", error });
 
-    if (performance.now() - this.#signedInAt > STEADY_MS) this.#wait = FIRST_WAIT_MS;
+    if (performance.now() - this.#signedInAt > STABLE_MS) this.#backoff = MIN_BACKOFF_MS;
     this.#signedInAt = Infinity;
-    const asked = why?.sent?.retry_ms ?? 0;
-    this.#notBefore = performance.now() + asked;
-    this.#after(asked + this.#wait * (0.5 + Math.random() / 2), () => this.#connect());
-    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT_MS);
+    const retryAfter = error?.response?.retry_ms ?? 0;
+    this.#notBefore = performance.now() + retryAfter;
+    this.#setTimer(retryAfter + this.#backoff * (0.5 + Math.random() / 2), () => this.#connect());
+    this.#backoff = Math.min(2 * this.#backoff, MAX_BACKOFF_MS);
   }
 
   /**
    * @param {number} ms
    * @param {() => void} act
    */
-  #after(ms, act) {
+  #setTimer(ms, act) {
     clearTimeout(this.#timer);
     if (!this.#closing.signal.aborted) this.#timer = setTimeout(act, ms);
   }

@@ -1,15 +1,15 @@
-// Who this browser is. Tokens are kept by name, so going back to a name goes back to its seats.
+// This browser's players. Tokens are saved by name, so returning to a name returns to its seats.
 
 /** @typedef {{name: string, token: string, player: string}} Identity */
 
-import { recall, remember } from "../storage.js";
+import { getStored, setStored } from "../storage.js";
 import { Connection } from "./connection.js";
 
 const NAMES_KEPT = 10;
 
 /** @returns {Identity[]} The latest first. */
-function known() {
-  return recall("identities", []);
+function savedIdentities() {
+  return getStored("identities", []);
 }
 
 /**
@@ -18,34 +18,36 @@ function known() {
  * @param {string} [password] An account's.
  */
 export function connectAs(name, password) {
-  const saved = known().find((one) => !name || one.name.toLowerCase() === name.toLowerCase());
+  const saved = savedIdentities().find(
+    (one) => !name || one.name.toLowerCase() === name.toLowerCase(),
+  );
   return connect(saved && !password ? saved : { name, password }, (identity) => {
-    const others = known().filter(
+    const others = savedIdentities().filter(
       ({ token }) => token !== identity.token && token !== saved?.token,
     );
-    remember("identities", [identity, ...others].slice(0, NAMES_KEPT));
+    setStored("identities", [identity, ...others].slice(0, NAMES_KEPT));
   });
 }
 
 /**
- * Drops the token of that name, and starts the page over as whoever was here before, or a new guest.
+ * Drops the token of that name, and reloads the page as the previous player, or a new guest.
  * @param {string} [name]
  */
-export function startOverWithout(name) {
-  remember(
+export function forgetAndReload(name) {
+  setStored(
     "identities",
-    known().filter((one) => one.name !== name),
+    savedIdentities().filter((one) => one.name !== name),
   );
   location.reload();
 }
 
 /** @returns {Partial<Identity>} The second person at this screen, if there has been one. */
-export function partner() {
-  return recall("partner", {});
+export function secondPlayer() {
+  return getStored("partner", {});
 }
 
-export function connectPartner() {
-  return connect(partner(), (identity) => remember("partner", identity));
+export function connectSecondPlayer() {
+  return connect(secondPlayer(), (identity) => setStored("partner", identity));
 }
 
 /**
@@ -54,8 +56,9 @@ export function connectPartner() {
  */
 function connect({ name, token, password }, save) {
   const connection = new Connection({ name, token, password });
-  connection.listen((news) => {
-    if (news.type === "welcome") save({ name: news.name, token: news.token, player: news.player });
+  connection.listen((event) => {
+    if (event.type === "welcome")
+      save({ name: event.name, token: event.token, player: event.player });
   });
   return connection;
 }

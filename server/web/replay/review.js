@@ -1,35 +1,35 @@
-// What the server's engine makes of a game: a graph, and the mistakes on it.
+// The engine's review of a game: an evaluation graph, with the mistakes marked.
 
 /** @import { Review, State } from "protocol" */
 /** @import { App } from "../main.js" */
 
 import { button, fill, h, refresh, svg } from "../dom.js";
+import { nameAt } from "../format.js";
 import { t } from "../i18n.js";
-import { explain } from "../notices.js";
-import { nameAt } from "../wording.js";
+import { errorText } from "../notifications.js";
 
 /**
  * @param {App} app
  * @param {State} end
  * @param {(ply: number) => void} goTo
- * @param {() => void} changed
+ * @param {() => void} onChange
  */
-export function createReview({ connection, until }, end, goTo, changed) {
+export function createReview({ connection, signal }, end, goTo, onChange) {
   /** @type {Review | undefined} */
   let review;
   let shown = 0;
   // Swap2 may have given the second seat black.
   const isSwapped = "black" in end.view && end.view.black === 1;
   const colours = isSwapped ? ["white", "black"] : ["black", "white"];
-  const ask = () => connection.ask({ type: "review", room: end.room }).catch(refused);
-  const start = button(t("review.start"), ask, { class: "primary" });
+  const request = () => connection.request({ type: "review", room: end.room }).catch(onError);
+  const start = button(t("review.start"), request, { class: "primary" });
   /** @param {unknown} error */
-  const refused = (error) => {
+  const onError = (error) => {
     // An unfinished review is asked for again after a reconnect.
     if (!connection.online && review?.scores.includes(null)) return;
     review = undefined;
-    fill(element, h("p", { role: "alert" }, explain(error)), start);
-    changed();
+    fill(element, h("p", { role: "alert" }, errorText(error)), start);
+    onChange();
   };
   const graph = svg("svg", {
     class: "graph",
@@ -47,16 +47,16 @@ export function createReview({ connection, until }, end, goTo, changed) {
     "div",
     { class: "summary" },
     h("span", { role: "status" }, t("review.gaps")),
-    button(t("review.retry"), ask),
+    button(t("review.retry"), request),
   );
   const element = h("div", { class: "panel review" }, start);
-  connection.listen((news) => {
-    if (news.type === "welcome" && review?.scores.includes(null)) ask();
-    if (news.type !== "review" || news.room !== end.room) return;
+  connection.listen((event) => {
+    if (event.type === "welcome" && review?.scores.includes(null)) request();
+    if (event.type !== "review" || event.room !== end.room) return;
     if (!review) fill(element, graph, summary, gaps);
-    review = news;
-    changed();
-  }, until);
+    review = event;
+    onChange();
+  }, signal);
 
   const toNextMistake = () => {
     const plies = review?.mistakes.map(({ ply }) => ply + 1) ?? [];
@@ -83,8 +83,8 @@ export function createReview({ connection, until }, end, goTo, changed) {
           d: `M${Math.max(at - 0.5, 0)} 0H${at + 0.5}V1H${Math.max(at - 0.5, 0)}z`,
         }),
       ),
-      svg("path", { class: "level", d: `M0 .5H${end.ply}` }),
-      svg("path", { class: "now", d: `M${ply} 0V1` }),
+      svg("path", { class: "midline", d: `M0 .5H${end.ply}` }),
+      svg("path", { class: "cursor", d: `M${ply} 0V1` }),
       mistakes.map((mistake) =>
         svg("path", { class: mistake.severity, d: `M${point(mistake.ply + 1)}h0` }),
       ),

@@ -6,9 +6,9 @@ import { t } from "../i18n.js";
 /**
  * @param {number} last
  * @param {(ply: number) => void} show
- * @param {AbortSignal} until
+ * @param {AbortSignal} signal
  */
-export function createStepper(last, show, until) {
+export function createStepper(last, show, signal) {
   const slider = h("input", {
     type: "range",
     min: 0,
@@ -32,16 +32,16 @@ export function createStepper(last, show, until) {
     button(sign, () => goTo(slider.valueAsNumber + by), { "aria-label": label, title: label }),
   );
   slider.addEventListener("input", () => show(slider.valueAsNumber));
-  /** @param {KeyboardEvent} press */
-  const follow = (press) => {
-    const step = steps.find(([, , key]) => key === press.key);
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    const step = steps.find(([, , key]) => key === event.key);
     const isForOther =
-      press.target instanceof Element && press.target.closest("input, dialog, .cells");
-    if (!step || isForOther || press.altKey || press.metaKey) return;
-    press.preventDefault();
+      event.target instanceof Element && event.target.closest("input, dialog, .cells");
+    if (!step || isForOther || event.altKey || event.metaKey) return;
+    event.preventDefault();
     goTo(slider.valueAsNumber + step[3]);
   };
-  addEventListener("keydown", follow, { signal: until });
+  addEventListener("keydown", onKey, { signal });
   return {
     element: h("div", { class: "stepper" }, first, back, slider, next, end),
     goTo,

@@ -1,20 +1,20 @@
-// Your finished games, and the way in for those played elsewhere.
+// Your finished games, and the form that imports games played elsewhere.
 
 /** @import { Import, PastGame } from "protocol" */
 /** @import { App } from "../main.js" */
 
 import { button, fill, h } from "../dom.js";
-import { askingForm, labelled } from "../forms.js";
-import { emblem } from "../games/emblems.js";
-import { language, nameOf, said, t } from "../i18n.js";
+import { joinFacts, joinList, playerKind, settingsText } from "../format.js";
+import { labelled, requestForm } from "../forms.js";
+import { thumbnail } from "../games/thumbnails.js";
+import { language, nameOf, serverText, t } from "../i18n.js";
 import { api } from "../net/api.js";
-import { complain } from "../notices.js";
-import { go, replayPath } from "../site.js";
+import { showError } from "../notifications.js";
+import { navigate, replayPath } from "../routes.js";
 import { linkButton } from "../widgets.js";
-import { joinFacts, kindOf, listed, terms } from "../wording.js";
 
 const DATES = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
-/** A file may hold thousands, which are shown so many at a time. */
+/** A file may hold thousands, so they are shown in batches. */
 const ROWS_AT_ONCE = 100;
 
 /** @type {Import | undefined} Kept, so that coming back from one of a file's games finds the rest. */
@@ -28,37 +28,38 @@ export function historyScreen(app) {
     h("h1", {}, t("past.history")),
     h("a", { href: "#import" }, t("import.title")),
   );
-  return h("div", { class: "page" }, h("section", {}, heading, pastGames(app)));
+  return h("div", { class: "page" }, h("section", {}, heading, historyList(app)));
 }
 
 /**
- * A list that fills itself, and the button for more.
+ * A list that loads finished games a page at a time, and its button for more.
  * @param {App} app
  * @param {string} [name] The account whose games are wanted, if not one's own.
  */
-export function pastGames(app, name) {
-  const list = h("ul", { class: "rooms past" });
-  const foot = h("div");
+export function historyList(app, name) {
+  const list = h("ul", { class: "rooms history" });
+  const footer = h("div");
   /** @param {number} [before] */
-  const ask = (before) => app.connection.ask({ type: "history", name, before }).catch(complain);
-  let hasBegun = false;
-  app.connection.listen((news) => {
-    if (news.type !== "history") return;
-    const { games, next } = news;
-    hasBegun = true;
-    list.append(...games.map(pastRow));
+  const request = (before) =>
+    app.connection.request({ type: "history", name, before }).catch(showError);
+  let hasLoaded = false;
+  app.connection.listen((event) => {
+    if (event.type !== "history") return;
+    const { games, next } = event;
+    hasLoaded = true;
+    list.append(...games.map(historyRow));
     const more = () => {
-      fill(foot);
-      ask(next ?? undefined);
+      fill(footer);
+      request(next ?? undefined);
     };
     fill(
-      foot,
+      footer,
       next != null && button(t("history.more"), more),
       !list.childElementCount && h("p", { class: "empty" }, t("history.none")),
     );
-  }, app.until);
-  app.connection.nowAndOnReconnect(() => hasBegun || ask(), app.until);
-  return [list, foot];
+  }, app.signal);
+  app.connection.nowAndOnReconnect(() => hasLoaded || request(), app.signal);
+  return [list, footer];
 }
 
 /** @param {App} app */
@@ -83,7 +84,7 @@ export function importScreen({ games }) {
     const answer = await response.json();
     const isSingle = answer.games.length === 1 && !answer.skipped.length;
     imported = isSingle ? undefined : answer;
-    if (isSingle) go(replayPath(answer.games[0].room));
+    if (isSingle) navigate(replayPath(answer.games[0].room));
     else showImport(found, answer);
     found.scrollIntoView();
   };
@@ -92,7 +93,7 @@ export function importScreen({ games }) {
     if (chosen) form.requestSubmit();
   });
   if (imported) showImport(found, imported);
-  const form = askingForm(
+  const form = requestForm(
     t("import.load"),
     load,
     h("p", { class: "muted" }, t("import.about")),
@@ -113,12 +114,21 @@ function showImport(section, answer, most = ROWS_AT_ONCE) {
   const rows = games
     .slice(0, most)
     .map(({ index, room, game, names, moves }) =>
-      row(room, game, listed(names), `#${index + 1} · ${t("past.moves", { count: moves.length })}`),
+      row(
+        room,
+        game,
+        joinList(names),
+        `#${index + 1} · ${t("past.moves", { count: moves.length })}`,
+      ),
     );
-  const faults = skipped
+  const errors = skipped
     .slice(0, most)
     .map((game) =>
-      h("p", { class: "fault" }, t("past.skipped", { number: game.index + 1, why: said(game) })),
+      h(
+        "p",
+        { class: "error" },
+        t("past.skipped", { number: game.index + 1, why: serverText(game) }),
+      ),
     );
   const more = () => showImport(section, answer, most + ROWS_AT_ONCE);
   fill(
@@ -128,25 +138,29 @@ function showImport(section, answer, most = ROWS_AT_ONCE) {
       { role: "status" },
       t("past.imported", { games: games.length, skipped: skipped.length }),
     ),
-    faults,
+    errors,
     h("ul", { class: "rooms" }, rows),
     Math.max(games.length, skipped.length) > most && button(t("history.more"), more),
   );
 }
 
-/** @param {PastGame} past */
-function pastRow(past) {
-  const { room, game, seats, seat, result, ply, finished_ms } = past;
+/** @param {PastGame} finished */
+function historyRow(finished) {
+  const { room, game, seats, seat, result, ply, finished_ms } = finished;
   const others = seats.flatMap((other, at) =>
-    other && at !== seat ? (kindOf(other) ? `${other.name} (${kindOf(other)})` : other.name) : [],
+    other && at !== seat
+      ? playerKind(other)
+        ? `${other.name} (${playerKind(other)})`
+        : other.name
+      : [],
   );
-  const title = joinFacts(outcome(result.ranks, seat), listed(others));
+  const title = joinFacts(outcome(result.ranks, seat), joinList(others));
   const moves = t("past.moves", { count: ply });
   return row(
     room,
     game,
     title,
-    joinFacts(nameOf(game), terms(past), moves, DATES.format(finished_ms)),
+    joinFacts(nameOf(game), settingsText(finished), moves, DATES.format(finished_ms)),
   );
 }
 
@@ -171,7 +185,7 @@ function row(room, game, title, facts) {
   return h(
     "li",
     {},
-    emblem(game),
+    thumbnail(game),
     h("div", {}, h("p", {}, h("strong", {}, title)), h("p", { class: "muted" }, facts)),
     linkButton(replayPath(room), label, { "aria-label": `${label}: ${title}` }),
   );

@@ -4,26 +4,26 @@
 /** @import { App } from "../main.js" */
 
 import { fill, h } from "../dom.js";
+import { ratingText } from "../format.js";
 import { t } from "../i18n.js";
-import { complain } from "../notices.js";
-import { profilePath } from "../site.js";
+import { showError } from "../notifications.js";
+import { profilePath } from "../routes.js";
 import { gameTabs } from "../widgets.js";
-import { figure } from "../wording.js";
 
 /**
  * @param {App} app
  * @param {string} [shown]
  */
-export function leadersScreen({ connection, games, until }, shown) {
-  const contested = games.filter(({ seats }) => seats > 1);
-  const game = shown ?? contested[0].game;
+export function leadersScreen({ connection, games, signal }, shown) {
+  const multiplayer = games.filter(({ seats }) => seats > 1);
+  const game = shown ?? multiplayer[0].game;
   const board = h("section");
-  const ask = () => connection.ask({ type: "leaders", game }).catch(complain);
-  connection.listen((news) => {
-    if (news.type === "leaders" && news.game === game) fill(board, table(news.players));
-  }, until);
-  connection.nowAndOnReconnect(ask, until);
-  const tabs = h("nav", { class: "row" }, gameTabs("leaders", contested, game));
+  const request = () => connection.request({ type: "leaders", game }).catch(showError);
+  connection.listen((event) => {
+    if (event.type === "leaders" && event.game === game) fill(board, table(event.players));
+  }, signal);
+  connection.nowAndOnReconnect(request, signal);
+  const tabs = h("nav", { class: "row" }, gameTabs("leaders", multiplayer, game));
   return h(
     "div",
     { class: "page narrow" },
@@ -45,7 +45,7 @@ function table(players) {
     return h(
       "tr",
       {},
-      [index + 1, name, figure(leader), leader.games].map((cell) => h("td", {}, cell)),
+      [index + 1, name, ratingText(leader), leader.games].map((cell) => h("td", {}, cell)),
     );
   };
   const head = h(

@@ -4,12 +4,12 @@
 /** @import { App } from "../main.js" */
 
 import { button, h, refresh } from "../dom.js";
+import { joinFacts, joinList, settingsText } from "../format.js";
 import { createForm } from "../forms.js";
-import { emblem } from "../games/emblems.js";
+import { thumbnail } from "../games/thumbnails.js";
 import { find, nameOf, t } from "../i18n.js";
-import { go, leadsElsewhere, quickPath, roomPath } from "../site.js";
+import { isForeignInvite, navigate, quickPath, roomPath } from "../routes.js";
 import { linkButton } from "../widgets.js";
-import { joinFacts, listed, terms } from "../wording.js";
 import { openNewGame } from "./new-game.js";
 import { sitOnArrival } from "./room.js";
 
@@ -18,7 +18,7 @@ export function lobbyScreen(app) {
   const [yours, tables, rooms] = [h("section"), h("section"), h("section")];
   const online = h("span", { class: "muted" });
   const watchLink = linkButton("#watch", t("lobby.watch_liveliest"));
-  // Shown all at once, so that nothing arrives above a finger that is on its way.
+  // Shown all at once, so that late content does not move what is about to be tapped.
   const page = h(
     "div",
     { class: "page", hidden: true },
@@ -75,25 +75,25 @@ export function lobbyScreen(app) {
 }
 
 /**
- * Keeps a screen told of the lobby for as long as it is shown.
+ * Subscribes to the lobby for as long as the screen is shown.
  * @param {App} app
  * @param {(lobby: Lobby) => void} show
  * @param {(rooms: Listing[]) => void} [showOwn]
  */
-export function followLobby({ connection, until }, show, showOwn) {
-  // What fails with the connection is asked again at the next welcome.
-  const ask = (/** @type {import("protocol").Envelope} */ request) =>
-    connection.ask(request).catch(() => {});
+export function followLobby({ connection, signal }, show, showOwn) {
+  // A request that is lost with the connection is repeated after the reconnect.
+  const request = (/** @type {import("protocol").Envelope} */ request) =>
+    connection.request(request).catch(() => {});
   const subscribe = () => {
-    if (showOwn) ask({ type: "mine" });
-    ask({ type: "list", subscribe: true });
+    if (showOwn) request({ type: "mine" });
+    request({ type: "list", subscribe: true });
   };
-  connection.listen((news) => {
-    if (news.type === "lobby") show(news);
-    if (news.type === "mine") showOwn?.(news.rooms);
-  }, until);
-  until.addEventListener("abort", () => ask({ type: "list", subscribe: false }));
-  connection.nowAndOnReconnect(subscribe, until);
+  connection.listen((event) => {
+    if (event.type === "lobby") show(event);
+    if (event.type === "mine") showOwn?.(event.rooms);
+  }, signal);
+  signal.addEventListener("abort", () => request({ type: "list", subscribe: false }));
+  connection.nowAndOnReconnect(subscribe, signal);
 }
 
 /**
@@ -104,7 +104,7 @@ function gameCard(app, info) {
   return h(
     "button",
     { class: "game-card", onclick: () => openNewGame(app, info) },
-    emblem(info.game),
+    thumbnail(info.game),
     h("strong", {}, nameOf(info.game)),
     h("span", { class: "muted" }, find(`about.${info.game}`)),
   );
@@ -145,12 +145,12 @@ function roomRow(listing, isOwn) {
   const { room, table, game, seats, status, spectators } = listing;
   const names = seats.flatMap((seat) => seat?.name ?? []);
   const title = table ?? nameOf(game);
-  const about = joinFacts(table && nameOf(game), terms(listing));
+  const about = joinFacts(table && nameOf(game), settingsText(listing));
   const occupancy = joinFacts(
     status === "waiting"
       ? t("lobby.seats_taken", { taken: names.length, seats: seats.length })
       : t("lobby.playing"),
-    listed(names),
+    joinList(names),
     spectators > 0 && t("table.watchers", { count: spectators }),
   );
   /** @param {string} label */
@@ -162,7 +162,7 @@ function roomRow(listing, isOwn) {
     });
   const sit = () => {
     sitOnArrival(room);
-    go(roomPath(room));
+    navigate(roomPath(room));
   };
   const hasSeat = seats.includes(null);
   const sitLabel = {
@@ -173,7 +173,7 @@ function roomRow(listing, isOwn) {
   return h(
     "li",
     {},
-    emblem(game),
+    thumbnail(game),
     h(
       "div",
       {},
@@ -203,8 +203,8 @@ function codeForm({ connection }) {
     // People paste the whole link.
     const typed = input.value.trim().split(/[?#]/)[0];
     const room = typed.split("/").findLast(Boolean);
-    if (leadsElsewhere(typed, connection.welcome)) location.assign(typed);
-    else if (room) go(roomPath(room));
+    if (isForeignInvite(typed, connection.welcome)) location.assign(typed);
+    else if (room) navigate(roomPath(room));
   };
-  return createForm("joined", enter, input, h("button", {}, t("lobby.go")));
+  return createForm("input-group", enter, input, h("button", {}, t("lobby.go")));
 }

@@ -4,11 +4,11 @@
 /** @import { App } from "../main.js" */
 /** @typedef {[value: string, label: string]} Choice */
 
+import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
-import { answersIn, askingForm, checkbox, labelled } from "../forms.js";
+import { checkbox, formValues, labelled, requestForm } from "../forms.js";
 import { find, nameOf, t } from "../i18n.js";
-import { openDialog } from "../notices.js";
-import { recall, remember } from "../storage.js";
+import { getStored, setStored } from "../storage.js";
 import { openRoom } from "./open-room.js";
 
 const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "30+0"];
@@ -19,7 +19,7 @@ const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "30+0"];
  * @param {{rules: Record<string, unknown>, moves: string[], seat: number}} [from] A position to play on from.
  */
 export function openNewGame(app, info, from) {
-  const last = recall(`last.${info.game}`, /** @type {Record<string, string>} */ ({}));
+  const last = getStored(`last.${info.game}`, /** @type {Record<string, string>} */ ({}));
   for (const [name, choice] of Object.entries(from?.rules ?? {}))
     last[`rule.${name}`] = `${choice}`;
   if (from) Object.assign(last, { seat: `${from.seat}`, with: "bots" });
@@ -63,7 +63,7 @@ export function openNewGame(app, info, from) {
   ]);
   /** @type {(name: string, label: string) => HTMLFieldSetElement} */
   const check = (name, label) => h("fieldset", {}, checkbox(label, name, Boolean(last[name])));
-  const [rated, unlisted] = [
+  const [rated, privateRoom] = [
     check("rated", t("new_game.rated")),
     check("private", t("new_game.private")),
   ];
@@ -74,27 +74,27 @@ export function openNewGame(app, info, from) {
   );
   /** @param {Record<string, string>} chosen */
   const start = (chosen) => {
-    remember(`last.${info.game}`, chosen);
+    setStored(`last.${info.game}`, chosen);
     return openRoom(app, info, chosen);
   };
-  const form = askingForm(
+  const form = requestForm(
     t("new_game.start"),
     start,
-    group("with", t("new_game.with"), companyChoices(info)),
+    group("with", t("new_game.with"), opponentChoices(info)),
     level,
     options,
     seat,
     clock,
     ownClockField,
     rated,
-    unlisted,
+    privateRoom,
     position,
   );
   form.querySelector("button")?.setAttribute("autofocus", "");
 
-  // A disabled field is left out of the answers, and so takes the server's default.
+  // A disabled field is left out of the values, and so takes the server's default.
   const showWhatApplies = () => {
-    const chosen = answersIn(form);
+    const chosen = formValues(form);
     for (const [index, { requires = {} }] of info.rules.entries()) {
       options[index].disabled = Object.entries(requires).some(
         ([other, needed]) => chosen[`rule.${other}`] !== `${needed}`,
@@ -104,13 +104,13 @@ export function openNewGame(app, info, from) {
     level.hidden = info.levels.length < 2;
     seat.disabled = ["screen", "watch", "quick"].includes(chosen.with);
     seat.hidden = info.seats < 2;
-    clock.disabled = unlisted.disabled = chosen.with === "quick";
-    const timing = answersIn(form).clock;
+    clock.disabled = privateRoom.disabled = chosen.with === "quick";
+    const timing = formValues(form).clock;
     ownClockField.hidden = ownClock.disabled = timing !== "own";
     rated.hidden = chosen.with !== "people";
     rated.disabled = rated.hidden || !timing || !app.connection.welcome?.account;
     position.hidden = !info.board_game;
-    position.disabled = clock.disabled || "rated" in answersIn(form);
+    position.disabled = clock.disabled || "rated" in formValues(form);
   };
   form.addEventListener("change", showWhatApplies);
   showWhatApplies();
@@ -143,7 +143,7 @@ function radios(name, legend, choices, chosen) {
  * @param {GameInfo} info
  * @returns {Choice[]}
  */
-function companyChoices({ seats, board_game }) {
+function opponentChoices({ seats, board_game }) {
   /** @type {Choice} */
   const watch = ["watch", t("new_game.watch")];
   if (seats === 1) return [["alone", t("new_game.alone")], watch];

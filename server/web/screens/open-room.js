@@ -1,12 +1,12 @@
-// Opening the room that the answers to the new-game form ask for.
+// Opens the room that the new-game form describes.
 
 /** @import { GameInfo, Level, TimeControl } from "protocol" */
 /** @import { App } from "../main.js" */
 
 import { nonceFor } from "../deal.js";
-import { Refusal } from "../net/connection.js";
-import { connectPartner } from "../net/identity.js";
-import { go, quickPath, roomPath } from "../site.js";
+import { RequestError } from "../net/connection.js";
+import { connectSecondPlayer } from "../net/identity.js";
+import { navigate, quickPath, roomPath } from "../routes.js";
 
 /**
  * @param {string} written As in `5+3`, or empty.
@@ -35,27 +35,30 @@ function splitMoves(written) {
  * Opens the room, fills it as asked, and goes there.
  * @param {App} app
  * @param {GameInfo} info
- * @param {Record<string, string>} chosen
- * @param {Parameters<typeof go>[1]} [how]
+ * @param {Record<string, string>} values
+ * @param {Parameters<typeof navigate>[1]} [method]
  */
-export async function openRoom({ connection }, info, chosen, how) {
+export async function openRoom({ connection }, info, values, method) {
   const rules = Object.fromEntries(
     info.rules.map(({ name, choices }) => [
       name,
-      choices.find((choice) => `${choice}` === chosen[`rule.${name}`]),
+      choices.find((choice) => `${choice}` === values[`rule.${name}`]),
     ]),
   );
-  if (chosen.with === "quick") return go(quickPath(info.game, rules));
+  if (values.with === "quick") return navigate(quickPath(info.game, rules));
   const anySeat = Math.floor(Math.random() * info.seats);
   const seat =
-    chosen.with === "watch" ? null : chosen.seat === "any" ? anySeat : Number(chosen.seat ?? 0);
-  const clock = readClock(chosen.own_clock ?? chosen.clock ?? "");
-  const moves = splitMoves(chosen.moves ?? "");
+    values.with === "watch" ? null : values.seat === "any" ? anySeat : Number(values.seat ?? 0);
+  const clock = readClock(values.own_clock ?? values.clock ?? "");
+  const moves = splitMoves(values.moves ?? "");
 
   /** @type {Map<string, import("protocol").State>} */
   const states = new Map();
-  const opening = new AbortController();
-  connection.listen((news) => news.type === "state" && states.set(news.room, news), opening.signal);
+  const listening = new AbortController();
+  connection.listen(
+    (event) => event.type === "state" && states.set(event.room, event),
+    listening.signal,
+  );
   const request = {
     game: info.game,
     rules,
@@ -63,30 +66,30 @@ export async function openRoom({ connection }, info, chosen, how) {
     clock,
     moves,
     // At a shared screen, a stranger might otherwise take the second seat.
-    private: Boolean(chosen.private) || chosen.with === "screen",
-    rated: Boolean(chosen.rated),
+    private: Boolean(values.private) || values.with === "screen",
+    rated: Boolean(values.rated),
   };
-  const room = `${await connection.ask({ type: "create", ...request }).finally(() => opening.abort())}`;
+  const room = `${await connection.request({ type: "create", ...request }).finally(() => listening.abort())}`;
   try {
     const state = states.get(room);
     if (state?.deal && seat !== null)
-      await connection.ask({ type: "join", room, nonce: nonceFor(state) });
-    if (chosen.level)
-      await connection.ask({ type: "start", room, level: /** @type {Level} */ (chosen.level) });
-    if (chosen.with === "screen") await seatPartner(room);
+      await connection.request({ type: "join", room, nonce: nonceFor(state) });
+    if (values.level)
+      await connection.request({ type: "start", room, level: /** @type {Level} */ (values.level) });
+    if (values.with === "screen") await seatSecondPlayer(room);
   } catch (error) {
     // If only the connection was lost, the game may have started.
-    if (!(error instanceof Refusal) || error.sent) {
-      connection.ask({ type: "leave", room }).catch(() => {});
+    if (!(error instanceof RequestError) || error.response) {
+      connection.request({ type: "leave", room }).catch(() => {});
       throw error;
     }
   }
-  go(roomPath(room), how);
+  navigate(roomPath(room), method);
 }
 
 /** @param {string} room */
-async function seatPartner(room) {
-  const second = connectPartner();
+async function seatSecondPlayer(room) {
+  const second = connectSecondPlayer();
   await second.signedIn;
-  await second.ask({ type: "join", room }).finally(() => second.close());
+  await second.request({ type: "join", room }).finally(() => second.close());
 }

@@ -1,14 +1,14 @@
-// An account: its ratings, how they came to be, and its games.
+// An account: its ratings, their graphs, and its games.
 
 /** @import { Rating, RatingChange } from "protocol" */
 /** @import { App } from "../main.js" */
 
 import { fill, h, svg } from "../dom.js";
-import { emblem } from "../games/emblems.js";
+import { ratingText } from "../format.js";
+import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
-import { explain } from "../notices.js";
-import { figure } from "../wording.js";
-import { pastGames } from "./history.js";
+import { errorText } from "../notifications.js";
+import { historyList } from "./history.js";
 
 /**
  * @param {App} app
@@ -16,28 +16,28 @@ import { pastGames } from "./history.js";
  */
 export function profileScreen(app, name) {
   const page = h("div", { class: "page narrow" });
-  const ask = () =>
+  const request = () =>
     app.connection
-      .ask({ type: "profile", name })
-      .catch((error) => fill(page, h("h1", { class: "placeholder" }, explain(error))));
-  app.connection.listen((news) => {
-    if (news.type !== "profile") return;
-    const cards = Object.entries(news.ratings).flatMap(([game, rating]) =>
+      .request({ type: "profile", name })
+      .catch((error) => fill(page, h("h1", { class: "placeholder" }, errorText(error))));
+  app.connection.listen((event) => {
+    if (event.type !== "profile") return;
+    const cards = Object.entries(event.ratings).flatMap(([game, rating]) =>
       rating ? card(game, rating) : [],
     );
-    const title = h("h1", {}, h("bdi", {}, news.name), news.bot && ` ${t("profile.bot")}`);
+    const title = h("h1", {}, h("bdi", {}, event.name), event.bot && ` ${t("profile.bot")}`);
     fill(
       page,
       h(
         "section",
         {},
-        h("div", { class: "lead" }, title),
+        h("div", { class: "title-row" }, title),
         cards.length ? cards : h("p", { class: "empty" }, t("club.unrated")),
       ),
-      h("section", {}, h("h2", {}, t("club.games")), pastGames(app, name)),
+      h("section", {}, h("h2", {}, t("club.games")), historyList(app, name)),
     );
-  }, app.until);
-  app.connection.nowAndOnReconnect(() => page.querySelector("section") || ask(), app.until);
+  }, app.signal);
+  app.connection.nowAndOnReconnect(() => page.querySelector("section") || request(), app.signal);
   return page;
 }
 
@@ -49,13 +49,13 @@ function card(game, rating) {
   const words = h(
     "div",
     {},
-    h("h2", {}, h("a", { href: `#leaders/${game}` }, nameOf(game)), " ", figure(rating)),
+    h("h2", {}, h("a", { href: `#leaders/${game}` }, nameOf(game)), " ", ratingText(rating)),
     h("p", { class: "muted" }, t("profile.games", { count: rating.games })),
   );
   return h(
     "div",
     { class: "panel stack" },
-    h("div", { class: "lead" }, emblem(game), words),
+    h("div", { class: "title-row" }, thumbnail(game), words),
     graph(rating.changes ?? []),
   );
 }

@@ -3,11 +3,12 @@
 /** @import { App } from "../main.js" */
 
 import { button, fill, h } from "../dom.js";
-import { emblem } from "../games/emblems.js";
+import { joinFacts, settingsText, timeLeft } from "../format.js";
+import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
-import { announce, chime, complain, explain } from "../notices.js";
+import { announce, errorText, showError } from "../notifications.js";
+import { chime } from "../sound.js";
 import { linkButton } from "../widgets.js";
-import { joinFacts, terms, timeLeft } from "../wording.js";
 import { openRoom } from "./open-room.js";
 import { enterMatch } from "./room.js";
 
@@ -17,7 +18,7 @@ import { enterMatch } from "./room.js";
  * @param {string} [options] The rules, as a query.
  */
 export function quickScreen(app, game, options) {
-  const { connection, until } = app;
+  const { connection, signal } = app;
   const info = app.games.find((info) => info.game === game);
   const asked = new URLSearchParams(options);
   const rules = Object.fromEntries(
@@ -28,7 +29,7 @@ export function quickScreen(app, game, options) {
   const noShow = history.state?.noShow && t("quick.no_show");
   if (noShow) {
     announce(noShow);
-    // Or later pages would inherit it.
+    // Cleared, or later history entries would inherit it.
     history.replaceState({ ...history.state, noShow: false }, "");
   }
   const status = h("p", { role: "status" }, t("quick.searching"));
@@ -41,44 +42,45 @@ export function quickScreen(app, game, options) {
     delay.hidden = left <= 0;
     status.hidden = left > 0 && bots.hidden;
     fill(delay, t("quick.delayed", { time: timeLeft(left) }));
-    if (left > 0 && !until.aborted) timer = setTimeout(countDown, left % 1000, end);
+    if (left > 0 && !signal.aborted) timer = setTimeout(countDown, left % 1000, end);
   };
   const progress = h("progress", { "aria-label": t("quick.searching") });
   const playBots = () => {
     const chosen = Object.fromEntries([...asked].map(([rule, choice]) => [`rule.${rule}`, choice]));
     if (info)
-      openRoom(app, info, { ...chosen, level: info.default_level }, "replaceState").catch(complain);
+      openRoom(app, info, { ...chosen, level: info.default_level }, "replaceState").catch(
+        showError,
+      );
   };
   const bots = button(t("quick.bots"), playBots, { class: "primary", hidden: true });
 
-  // What fails with the connection is asked again at the next welcome.
   const seek = () =>
-    connection.ask({ type: "seek", game, rules }).catch((error) => {
-      if (!error.sent) return;
+    connection.request({ type: "seek", game, rules }).catch((error) => {
+      if (!error.response) return;
       countDown(0);
-      fill(status, explain(error));
+      fill(status, errorText(error));
       progress.remove();
     });
-  connection.listen((news) => {
-    if (news.type !== "search") return;
-    if (news.room) {
+  connection.listen((event) => {
+    if (event.type !== "search") return;
+    if (event.room) {
       chime();
-      return enterMatch(news.room);
+      return enterMatch(event.room);
     }
-    if (news.offer_bots) {
+    if (event.offer_bots) {
       fill(status, t("quick.nobody_yet"));
       bots.hidden = false;
     }
-    countDown(performance.now() + (news.delay_ms ?? 0));
-    if (news.delay_ms) announce(delay.textContent);
-  }, until);
-  until.addEventListener("abort", () => connection.ask({ type: "unseek" }).catch(() => {}));
-  connection.nowAndOnReconnect(seek, until);
+    countDown(performance.now() + (event.delay_ms ?? 0));
+    if (event.delay_ms) announce(delay.textContent);
+  }, signal);
+  signal.addEventListener("abort", () => connection.request({ type: "unseek" }).catch(() => {}));
+  connection.nowAndOnReconnect(seek, signal);
   return h(
     "div",
     { class: "placeholder" },
-    emblem(game),
-    h("h1", {}, joinFacts(nameOf(game), terms({ rules }))),
+    thumbnail(game),
+    h("h1", {}, joinFacts(nameOf(game), settingsText({ rules }))),
     progress,
     noShow && h("p", {}, noShow),
     delay,

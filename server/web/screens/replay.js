@@ -3,20 +3,21 @@
 /** @import { Replay, State } from "protocol" */
 /** @import { App } from "../main.js" */
 
+import { openChoice } from "../dialogs.js";
 import { button, classes, fill, h, refresh } from "../dom.js";
-import { pointOut } from "../games/grid.js";
-import { drawingOf, writtenMove } from "../games/index.js";
+import { nameAt, resultText } from "../format.js";
+import { highlightCell } from "../games/grid.js";
+import { rendererFor, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
 import { download } from "../net/api.js";
-import { Refusal } from "../net/connection.js";
-import { choose, complain } from "../notices.js";
+import { RequestError } from "../net/connection.js";
+import { showError } from "../notifications.js";
 import { createReview } from "../replay/review.js";
 import { createStepper } from "../replay/stepper.js";
-import { relabel, replayPath } from "../site.js";
+import { replaceUrl, replayPath } from "../routes.js";
 import { roomHeading } from "../table/heading.js";
-import { createPlates } from "../table/plates.js";
+import { createSeatPanels } from "../table/seat-panels.js";
 import { errorPage } from "../widgets.js";
-import { nameAt, verdict } from "../wording.js";
 import { openNewGame } from "./new-game.js";
 
 /**
@@ -27,15 +28,16 @@ import { openNewGame } from "./new-game.js";
 export function replayScreen(app, room, ply) {
   const page = h("div");
   /** @param {unknown} error */
-  const lost = (error) => {
-    if (error instanceof Refusal && !error.sent) return;
+  const onError = (error) => {
+    if (error instanceof RequestError && !error.response) return;
     fill(page, errorPage(error));
   };
-  const ask = () => app.connection.ask({ type: "replay", room }).catch(lost);
-  app.connection.listen((news) => {
-    if (news.type === "replay" && !page.childElementCount) fill(page, replayer(app, news, ply));
-  }, app.until);
-  app.connection.nowAndOnReconnect(() => page.childElementCount || ask(), app.until);
+  const request = () => app.connection.request({ type: "replay", room }).catch(onError);
+  app.connection.listen((event) => {
+    if (event.type === "replay" && !page.childElementCount)
+      fill(page, replayViewer(app, event, ply));
+  }, app.signal);
+  app.connection.nowAndOnReconnect(() => page.childElementCount || request(), app.signal);
   return page;
 }
 
@@ -67,16 +69,20 @@ function stateAt({ end, views }, ply) {
  * @param {Replay} replay
  * @param {number} first
  */
-function replayer(app, replay, first) {
+function replayViewer(app, replay, first) {
   const { end, formats } = replay;
-  const drawing = drawingOf(end.game);
+  const renderer = rendererFor(end.game);
   const info = app.games.find((info) => info.game === end.game && info.board_game);
-  const plates = createPlates(end.seats.length, drawing, app.until);
-  plates.elements.forEach((plate, seat) => (plate.dataset.side = `${seat}`));
-  const field = drawing.create({ play: () => {}, plates: plates.elements, until: app.until });
-  const stepper = createStepper(end.ply, show, app.until);
+  const seatPanels = createSeatPanels(end.seats.length, renderer, app.signal);
+  seatPanels.elements.forEach((panel, seat) => (panel.dataset.side = `${seat}`));
+  const gameView = renderer.create({
+    play: () => {},
+    seatPanels: seatPanels.elements,
+    signal: app.signal,
+  });
+  const stepper = createStepper(end.ply, show, app.signal);
   const review = info && createReview(app, end, stepper.goTo, () => show(stepper.ply));
-  const written = (/** @type {string} */ move) => writtenMove(drawing, move);
+  const written = (/** @type {string} */ move) => writtenMove(renderer, move);
   const moves = end.moves.map((move, at) => button(written(move), () => stepper.goTo(at + 1)));
   const list = h(
     "ol",
@@ -86,11 +92,11 @@ function replayer(app, replay, first) {
   const [status, hands] = [h("div", { class: "status" }), h("div", { class: "panel hands" })];
 
   const save = () =>
-    choose(
+    openChoice(
       t("replay.save_as"),
       formats.map((format) => [
         format.toUpperCase(),
-        () => download(end.room, format, stepper.ply).catch(complain),
+        () => download(end.room, format, stepper.ply).catch(showError),
       ]),
     );
   const playOn = () => {
@@ -110,9 +116,9 @@ function replayer(app, replay, first) {
   /** @param {number} ply */
   function show(ply) {
     const [state, mistake] = [stateAt(replay, ply), review?.mistakeAt(ply - 1)];
-    plates.show(state, false);
-    field.show(state, last);
-    pointOut(field.element, mistake?.better);
+    seatPanels.show(state, false);
+    gameView.show(state, last);
+    highlightCell(gameView.element, mistake?.better);
     review?.show(ply);
     const played =
       ply > 0 &&
@@ -120,10 +126,10 @@ function replayer(app, replay, first) {
         name: nameAt(end, end.movers?.[ply - 1] ?? 0),
         move: written(end.moves[ply - 1]),
       });
-    const { headline, how } = state.result
-      ? verdict(state, state.result, null)
-      : { headline: t("replay.step", { ply, last: end.ply }), how: played };
-    const remark =
+    const { headline, detail } = state.result
+      ? resultText(state, state.result, null)
+      : { headline: t("replay.step", { ply, last: end.ply }), detail: played };
+    const comment =
       mistake &&
       t("review.better", {
         grade: t(`review.severity.${mistake.severity}`),
@@ -132,7 +138,7 @@ function replayer(app, replay, first) {
     refresh(
       status,
       h("h2", {}, headline),
-      h("p", { role: "status" }, [how, remark].filter(Boolean).join(" ")),
+      h("p", { role: "status" }, [detail, comment].filter(Boolean).join(" ")),
     );
     for (const [at, move] of moves.entries()) {
       move.className = review?.mistakeAt(at)?.severity ?? "";
@@ -141,9 +147,9 @@ function replayer(app, replay, first) {
     }
     if (ply !== last?.ply) {
       list.scrollTop = (moves[ply - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
-      relabel(replayPath(end.room, ply));
+      replaceUrl(replayPath(end.room, ply));
     }
-    const open = drawing.hands?.(state) ?? [];
+    const open = renderer.hands?.(state) ?? [];
     refresh(
       hands,
       open.map((cards, seat) => h("p", {}, h("strong", {}, nameAt(end, seat)), cards)),
@@ -156,11 +162,11 @@ function replayer(app, replay, first) {
 
   return h(
     "div",
-    { class: classes({ table: true, replay: true, wide: drawing.seatsPlayers }) },
-    h("div", { class: "stage" }, field.element),
-    drawing.seatsPlayers ? [] : plates.elements,
+    { class: classes({ table: true, replay: true, wide: renderer.placesSeatPanels }) },
+    h("div", { class: "play-area" }, gameView.element),
+    renderer.placesSeatPanels ? [] : seatPanels.elements,
     h("div", { class: "panel prompt" }, status, stepper.element, actions),
-    h("div", { class: "panel about" }, h("div", {}, roomHeading(end)), list),
+    h("div", { class: "panel room-info" }, h("div", {}, roomHeading(end)), list),
     review?.element ?? hands,
   );
 }

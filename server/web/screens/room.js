@@ -4,24 +4,24 @@
 /** @import { App } from "../main.js" */
 
 import { fill, h } from "../dom.js";
-import { Visit } from "../net/visit.js";
-import { go, quickPath, relabel, roomPath } from "../site.js";
-import { createAttention } from "../table/attention.js";
+import { RoomSession } from "../net/room-session.js";
+import { navigate, quickPath, replaceUrl, roomPath } from "../routes.js";
 import { createChat } from "../table/chat.js";
 import { createTable } from "../table/table.js";
+import { createTurnAlerts } from "../table/turn-alerts.js";
 import { createWaitingRoom } from "../table/waiting.js";
 import { errorPage } from "../widgets.js";
 
 /** @type {{room: string, seat?: number} | undefined} */
-let wanted;
+let pendingSeat;
 
 /**
- * Takes a seat as soon as that room is next shown. A link alone only ever offers one.
+ * Takes a seat as soon as that room is next shown. Following a link only offers a seat.
  * @param {string} room
  * @param {number} [seat]
  */
 export function sitOnArrival(room, seat) {
-  wanted = { room, seat };
+  pendingSeat = { room, seat };
 }
 
 /**
@@ -31,7 +31,7 @@ export function sitOnArrival(room, seat) {
 export function enterMatch(room) {
   sitOnArrival(room);
   history.replaceState({ ...history.state, matched: room }, "");
-  go(roomPath(room), "replaceState");
+  navigate(roomPath(room), "replaceState");
 }
 
 /**
@@ -50,11 +50,11 @@ function isFailedMatch({ room, you, result, seats }) {
 function seekAgain({ game, rules, seats, you }) {
   const noShow = !seats[you ?? 0]?.reserved;
   history.replaceState({ ...history.state, matched: undefined, noShow }, "");
-  go(quickPath(game, rules), "replaceState");
+  navigate(quickPath(game, rules), "replaceState");
 }
 
 /**
- * The room at its own address, which leads on to the rematch.
+ * The screen at `/r/ROOM`. It moves on to the rematch once that is agreed.
  * @param {App} app
  * @param {string} room
  */
@@ -62,65 +62,70 @@ export function roomScreen(app, room) {
   /** @type {State | undefined} */
   let last;
   return showRoom(app, room, (state) => {
-    // A table's name will soon mean another game, and a reload should come back to this one.
-    if (state && !last) relabel(roomPath(state.room));
+    // A standing table moves on to other rooms, but a reload should return to this one.
+    if (state && !last) replaceUrl(roomPath(state.room));
     const next = last && !last.next_room && state?.next_room;
     last = state;
-    if (next) go(roomPath(next), "replaceState");
+    if (next) navigate(roomPath(next), "replaceState");
   });
 }
 
 /**
  * @param {App} app
  * @param {string} room
- * @param {(state?: State) => void} shown Told of each state, or of none if the room is lost.
+ * @param {(state?: State) => void} onState Called with each state, or with none if the room cannot be entered.
  */
-export function showRoom(app, room, shown) {
+export function showRoom(app, room, onState) {
   const page = h("div");
-  const attend = createAttention(app.until);
+  const alertPlayer = createTurnAlerts(app.signal);
   const chat = createChat((text) =>
-    visit.ask({ type: "chat", room: visit.own.state?.room ?? room, text }),
+    session.request({ type: "chat", room: session.own.state?.room ?? room, text }),
   );
   /** @type {{isWaiting: boolean, element: HTMLElement, show: (state: State) => void} | undefined} */
-  let scene;
+  let view;
 
   /** @param {number} [seat] */
   const sitAs = async (seat, name = "") => {
-    if (!name || name === app.connection.welcome?.name) return visit.sit(seat);
-    sitOnArrival(visit.own.state?.room ?? room, seat);
-    await app.rename(name).catch((error) => {
-      wanted = undefined;
+    if (!name || name === app.connection.welcome?.name) return session.sit(seat);
+    sitOnArrival(session.own.state?.room ?? room, seat);
+    await app.switchPlayer(name).catch((error) => {
+      pendingSeat = undefined;
       throw error;
     });
   };
 
   /** @param {State} state */
   const show = (state) => {
-    if (wanted?.room === state.room && !state.result) visit.sit(wanted.seat);
-    wanted = undefined;
+    if (pendingSeat?.room === state.room && !state.result) session.sit(pendingSeat.seat);
+    pendingSeat = undefined;
     if (isFailedMatch(state)) return seekAgain(state);
     const isWaiting = state.status === "waiting";
-    if (scene?.isWaiting !== isWaiting) {
+    if (view?.isWaiting !== isWaiting) {
       const parts = isWaiting
-        ? createWaitingRoom(app, visit, chat.element, sitAs)
-        : createTable(app, visit, chat.element, state);
-      scene = { isWaiting, ...parts };
-      fill(page, scene.element);
+        ? createWaitingRoom(app, session, chat.element, sitAs)
+        : createTable(app, session, chat.element, state);
+      view = { isWaiting, ...parts };
+      fill(page, view.element);
     }
     chat.element.hidden = !app.connection.welcome?.features.includes("chat");
-    scene.show(state);
-    attend(state, visit.isShared);
-    shown(state);
+    view.show(state);
+    alertPlayer(state, session.isHotSeat);
+    onState(state);
   };
 
   /** @param {unknown} error */
-  const lost = (error) => {
+  const onError = (error) => {
     fill(page, errorPage(error));
-    scene = undefined;
-    shown();
+    view = undefined;
+    onState();
   };
 
-  /** @type {Visit} */
-  const visit = new Visit(app.connection, room, { show, hear: chat.hear, lost }, app.until);
+  /** @type {RoomSession} */
+  const session = new RoomSession(
+    app.connection,
+    room,
+    { show, onChat: chat.append, onError },
+    app.signal,
+  );
   return page;
 }

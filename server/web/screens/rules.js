@@ -3,7 +3,7 @@
 /** @import { App } from "../main.js" */
 
 import { button, h } from "../dom.js";
-import { emblem } from "../games/emblems.js";
+import { thumbnail } from "../games/thumbnails.js";
 import { find, nameOf, t } from "../i18n.js";
 import { gameTabs } from "../widgets.js";
 import { openNewGame } from "./new-game.js";
@@ -31,7 +31,7 @@ export function rulesScreen(app, name) {
       { class: "row", "aria-label": t("how_to_play.title") },
       gameTabs("rules", app.games, game),
     ),
-    h("div", { class: "lead" }, emblem(game), h("h1", {}, nameOf(game))),
+    h("div", { class: "title-row" }, thumbnail(game), h("h1", {}, nameOf(game))),
     h("p", {}, find(`rules.${game}`) ?? t("how_to_play.unknown")),
     options,
     h("h2", {}, t("how_to_play.controls")),

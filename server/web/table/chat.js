@@ -1,4 +1,4 @@
-// What is said in a room.
+// A room's chat: its log, and the field to type in.
 
 /** @import { Chat } from "protocol" */
 
@@ -8,7 +8,7 @@ import { t } from "../i18n.js";
 
 const LINES_KEPT = 200;
 
-/** @param {(text: string) => Promise<boolean>} say Resolves to whether it was said. */
+/** @param {(text: string) => Promise<boolean>} say Resolves to whether it was sent. */
 export function createChat(say) {
   const log = h("div", { role: "log", "aria-label": t("table.chat"), tabindex: 0 });
   const input = h("input", {
@@ -20,7 +20,7 @@ export function createChat(say) {
   const send = async () => {
     const text = input.value;
     input.value = "";
-    // What could not be sent is given back.
+    // Restore the text if it could not be sent.
     if (text.trim() && !(await say(text))) input.value ||= text;
   };
   return {
@@ -28,11 +28,11 @@ export function createChat(say) {
       "div",
       { class: "panel chat" },
       log,
-      createForm("joined", send, input, h("button", {}, t("chat.send"))),
+      createForm("input-group", send, input, h("button", {}, t("chat.send"))),
     ),
 
     /** @param {Chat} line */
-    hear({ from, text }) {
+    append({ from, text }) {
       log.append(h("p", {}, h("strong", {}, h("bdi", {}, from)), " ", h("bdi", {}, text)));
       if (log.childElementCount > LINES_KEPT) log.firstChild?.remove();
       log.scrollTop = log.scrollHeight;

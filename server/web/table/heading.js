@@ -1,18 +1,18 @@
-// What is played in a room, and the way to its rules.
+// A room's heading: its game and settings, and a button for the rules.
 
 /** @import { State } from "protocol" */
 
+import { openDialog } from "../dialogs.js";
 import { button, h } from "../dom.js";
+import { howToPlay, joinFacts, settingsText } from "../format.js";
 import { nameOf, t } from "../i18n.js";
-import { openDialog } from "../notices.js";
-import { howToPlay, joinFacts, terms } from "../wording.js";
 
 /** @param {State} state */
 export function roomHeading(state) {
   const { game, rules, table, spectators } = state;
   const facts = joinFacts(
     table,
-    terms(state),
+    settingsText(state),
     state.private && t("form.private"),
     spectators > 0 && t("table.watchers", { count: spectators }),
   );

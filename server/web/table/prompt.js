@@ -1,47 +1,51 @@
-// What is happening at the table, and what the person can do about it besides moving.
+// The table's status line, and its buttons for everything but moves.
 
 /** @import { Offer, State } from "protocol" */
 /** @import { Child } from "../dom.js" */
-/** @import { Visit } from "../net/visit.js" */
+/** @import { RoomSession } from "../net/room-session.js" */
 /** @typedef {{headline: string, detail?: string, buttons?: Child[]}} Prompt */
 
+import { openChoice } from "../dialogs.js";
 import { button } from "../dom.js";
-import { drawingOf } from "../games/index.js";
+import { nameAt, resultText } from "../format.js";
+import { rendererFor } from "../games/index.js";
 import { find, t } from "../i18n.js";
-import { choose } from "../notices.js";
-import { replayPath, roomPath } from "../site.js";
+import { replayPath, roomPath } from "../routes.js";
 import { linkButton, lobbyLink } from "../widgets.js";
-import { nameAt, verdict } from "../wording.js";
 
 /**
  * @param {State} state
- * @param {Visit} visit
+ * @param {RoomSession} session
  * @param {boolean} isBoardGame
  * @returns {Prompt}
  */
-export function promptFor(state, visit, isBoardGame) {
+export function promptFor(state, session, isBoardGame) {
   const { room, you, turn, result, seats, offers = [] } = state;
   const own = offers.find(({ seat }) => seat === you);
   const theirs =
-    you == null || visit.isShared ? undefined : offers.find(({ kind }) => kind !== own?.kind);
+    you == null || session.isHotSeat ? undefined : offers.find(({ kind }) => kind !== own?.kind);
   /** @type {(label: string, type: "offer" | "decline", kind: Offer["kind"], style?: string) => HTMLElement} */
-  const propose = (label, type, kind, style) =>
-    button(label, () => visit.ask({ type, room, kind }), { class: style });
-  const remark = drawingOf(state.game).remark?.(state);
+  const offerButton = (label, type, kind, style) =>
+    button(label, () => session.request({ type, room, kind }), { class: style });
+  const comment = rendererFor(state.game).comment?.(state);
 
   /** @type {Prompt} */
-  const prompt = { headline: "", detail: remark };
+  const prompt = { headline: "", detail: comment };
   if (result) {
-    const { headline, how } = verdict(state, result, visit.isShared ? null : (you ?? null));
+    const { headline, detail } = resultText(
+      state,
+      result,
+      session.isHotSeat ? null : (you ?? null),
+    );
     const replay = linkButton(replayPath(room), t("replay.open"));
     const again = state.next_room
       ? linkButton(roomPath(state.next_room), t("offer.to_rematch"))
       : you != null &&
         (result.ranks.length > 0 || state.ply > 0) &&
-        propose(t("offer.ask_rematch"), "offer", "rematch", "primary");
-    Object.assign(prompt, { headline, detail: how, buttons: [again, replay, lobbyLink()] });
+        offerButton(t("offer.ask_rematch"), "offer", "rematch", "primary");
+    Object.assign(prompt, { headline, detail, buttons: [again, replay, lobbyLink()] });
   } else {
-    const isYours = state.legal.length > 0 && !visit.isShared;
+    const isYours = state.legal.length > 0 && !session.isHotSeat;
     prompt.headline = isYours
       ? t("headline.your_turn")
       : t("headline.their_turn", { name: nameAt(state, turn ?? 0) });
@@ -51,11 +55,11 @@ export function promptFor(state, visit, isBoardGame) {
       return {
         ...prompt,
         detail: t("away.you"),
-        buttons: [button(t("away.return"), () => visit.sit(), { class: "primary" })],
+        buttons: [button(t("away.return"), () => session.sit(), { class: "primary" })],
       };
     }
-    if (absent >= 0 && isBoardGame && !visit.isShared) {
-      const claim = button(t("away.claim"), () => visit.ask({ type: "claim", room }), {
+    if (absent >= 0 && isBoardGame && !session.isHotSeat) {
+      const claim = button(t("away.claim"), () => session.request({ type: "claim", room }), {
         class: "primary",
       });
       return {
@@ -64,41 +68,41 @@ export function promptFor(state, visit, isBoardGame) {
         buttons: [claim],
       };
     }
-    prompt.buttons = usualButtons(state, visit, isBoardGame, propose);
+    prompt.buttons = usualButtons(state, session, isBoardGame, offerButton);
   }
 
   if (theirs) {
     prompt.detail = find(`offer.theirs.${theirs.kind}`, { name: nameAt(state, theirs.seat) });
     prompt.buttons = [
-      propose(t("offer.accept"), "offer", theirs.kind, "primary"),
-      propose(t("offer.decline"), "decline", theirs.kind),
+      offerButton(t("offer.accept"), "offer", theirs.kind, "primary"),
+      offerButton(t("offer.decline"), "decline", theirs.kind),
     ];
-  } else if (own && !visit.isShared) {
+  } else if (own && !session.isHotSeat) {
     prompt.detail = find(`offer.own.${own.kind}`);
-    prompt.buttons = [propose(t("offer.withdraw"), "decline", own.kind)];
+    prompt.buttons = [offerButton(t("offer.withdraw"), "decline", own.kind)];
   }
   return prompt;
 }
 
 /**
  * @param {State} state
- * @param {Visit} visit
+ * @param {RoomSession} session
  * @param {boolean} isBoardGame
- * @param {(label: string, type: "offer", kind: Offer["kind"]) => HTMLElement} propose
+ * @param {(label: string, type: "offer", kind: Offer["kind"]) => HTMLElement} offerButton
  */
-function usualButtons({ room, seats, you, rated, movers }, visit, isBoardGame, propose) {
-  const askFirst = () =>
-    choose(t("table.resign"), [
+function usualButtons({ room, seats, you, rated, movers }, session, isBoardGame, offerButton) {
+  const confirmResign = () =>
+    openChoice(t("table.resign"), [
       [t("resign.play_on"), () => {}],
-      [t("resign.do"), () => visit.ask({ type: "resign", room })],
+      [t("resign.do"), () => session.request({ type: "resign", room })],
     ]);
   const hasMoved = movers.some((mover) => mover === you);
   const isAgainstBot = seats.some((seat) => seat?.bot);
   const isAmongBots = isAgainstBot && seats.every((seat, at) => seat?.bot || at === you);
   return [
-    isAmongBots && button(t("table.hint"), () => visit.hint()),
-    isBoardGame && !rated && hasMoved && propose(t("offer.ask_takeback"), "offer", "takeback"),
-    isBoardGame && !isAgainstBot && propose(t("offer.ask_draw"), "offer", "draw"),
-    !seats[you ?? 0]?.resigned && button(t("resign.do"), askFirst),
+    isAmongBots && button(t("table.hint"), () => session.hint()),
+    isBoardGame && !rated && hasMoved && offerButton(t("offer.ask_takeback"), "offer", "takeback"),
+    isBoardGame && !isAgainstBot && offerButton(t("offer.ask_draw"), "offer", "draw"),
+    !seats[you ?? 0]?.resigned && button(t("resign.do"), confirmResign),
   ];
 }

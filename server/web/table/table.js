@@ -1,39 +1,39 @@
-// A game under way or over: its drawing, with the players, the prompt, the moves and the chat.
+// A game under way or over: its board or cards, with the players, the prompt, the moves and the chat.
 
 /** @import { State } from "protocol" */
 /** @import { App } from "../main.js" */
-/** @import { Visit } from "../net/visit.js" */
+/** @import { RoomSession } from "../net/room-session.js" */
 
 import { classes, h, refresh } from "../dom.js";
-import { pointOut } from "../games/grid.js";
-import { drawingOf, writtenMove } from "../games/index.js";
+import { ratingChange } from "../format.js";
+import { highlightCell } from "../games/grid.js";
+import { rendererFor, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
-import { ratingChange } from "../wording.js";
+import { dealCheck } from "./deal-check.js";
 import { roomHeading } from "./heading.js";
-import { createPlates } from "./plates.js";
 import { promptFor } from "./prompt.js";
-import { dealProof } from "./proof.js";
+import { createSeatPanels } from "./seat-panels.js";
 
 /**
  * @param {App} app
- * @param {Visit} visit
+ * @param {RoomSession} session
  * @param {HTMLElement} chat
  * @param {State} first
  */
-export function createTable({ connection, games, until }, visit, chat, first) {
-  const drawing = drawingOf(first.game);
+export function createTable({ connection, games, signal }, session, chat, first) {
+  const renderer = rendererFor(first.game);
   const isBoardGame = games.some((info) => info.game === first.game && info.board_game);
-  const plates = createPlates(first.seats.length, drawing, until);
+  const seatPanels = createSeatPanels(first.seats.length, renderer, signal);
   // From one's own seat round the table, in the order of play.
-  const nearest = visit.own.state?.you ?? 0;
-  const around = plates.elements.map(
-    (_, step) => plates.elements[(nearest + step) % first.seats.length],
+  const ownSeat = session.own.state?.you ?? 0;
+  const around = seatPanels.elements.map(
+    (_, step) => seatPanels.elements[(ownSeat + step) % first.seats.length],
   );
-  around.forEach((plate, step) => (plate.dataset.side = `${step}`));
-  const field = drawing.create({
-    play: (move) => visit.play(move),
-    plates: plates.elements,
-    until,
+  around.forEach((panel, step) => (panel.dataset.side = `${step}`));
+  const gameView = renderer.create({
+    play: (move) => session.play(move),
+    seatPanels: seatPanels.elements,
+    signal,
   });
 
   const [heading, status, buttons] = [
@@ -43,15 +43,15 @@ export function createTable({ connection, games, until }, visit, chat, first) {
   ];
   const prompt = h("div", { class: "prompt" }, status, buttons);
   const moves = h("ol", { class: "moves", tabindex: 0, "aria-label": t("table.moves") });
-  const about = h("div", { class: "panel about" }, heading, moves);
-  const seatedBeside = drawing.seatsPlayers ? [] : around;
+  const roomInfo = h("div", { class: "panel room-info" }, heading, moves);
+  const sidePanels = renderer.placesSeatPanels ? [] : around;
   const element = h(
     "div",
     {},
-    h("div", { class: "stage" }, field.element),
-    seatedBeside,
+    h("div", { class: "play-area" }, gameView.element),
+    sidePanels,
     prompt,
-    about,
+    roomInfo,
     chat,
   );
   /** @type {State | undefined} */
@@ -60,27 +60,27 @@ export function createTable({ connection, games, until }, visit, chat, first) {
   let hint;
   /** @type {string | undefined} What the result did to the player's rating. */
   let rating;
-  connection.listen((news) => {
-    if (news.type === "hint" && news.room === last?.room) hint = news;
-    else if (news.type === "profile") rating = ratingChange(news, first.room);
+  connection.listen((event) => {
+    if (event.type === "hint" && event.room === last?.room) hint = event;
+    else if (event.type === "profile") rating = ratingChange(event, first.room);
     else return;
     if (last) show(last);
-  }, until);
+  }, signal);
 
   /** @param {State} state */
   function show(state) {
     element.className = classes({
       table: true,
-      wide: drawing.seatsPlayers,
+      wide: renderer.placesSeatPanels,
       watching: state.you == null,
-      offline: !visit.online,
+      offline: !session.online,
     });
-    plates.show(state, visit.online);
-    field.show(state, last);
+    seatPanels.show(state, session.online);
+    gameView.show(state, last);
     if (hint?.ply !== state.ply || state.result) hint = undefined;
-    pointOut(field.element, hint?.move);
+    highlightCell(gameView.element, hint?.move);
 
-    const { headline, detail, buttons: offered = [] } = promptFor(state, visit, isBoardGame);
+    const { headline, detail, buttons: offered = [] } = promptFor(state, session, isBoardGame);
     prompt.className = classes({
       panel: true,
       prompt: true,
@@ -93,7 +93,7 @@ export function createTable({ connection, games, until }, visit, chat, first) {
       h(
         "p",
         { role: "status" },
-        hint ? t("past.hint", { best: writtenMove(drawing, hint.move) }) : detail,
+        hint ? t("past.hint", { best: writtenMove(renderer, hint.move) }) : detail,
         rating && [" ", h("strong", {}, rating)],
       ),
     );
@@ -102,13 +102,13 @@ export function createTable({ connection, games, until }, visit, chat, first) {
     if (state.ply !== last?.ply) {
       refresh(
         moves,
-        state.moves.map((move) => h("li", {}, writtenMove(drawing, move))),
+        state.moves.map((move) => h("li", {}, writtenMove(renderer, move))),
       );
       moves.scrollTop = moves.scrollHeight;
     }
-    if (state.deal?.seed && state.ply > 0 && !last?.deal?.seed) about.append(dealProof(state));
+    if (state.deal?.seed && state.ply > 0 && !last?.deal?.seed) roomInfo.append(dealCheck(state));
     if (state.rated && !state.unrated && state.result && !last?.result && state.you != null) {
-      connection.ask({ type: "profile" }).catch(() => {});
+      connection.request({ type: "profile" }).catch(() => {});
     }
     last = state;
   }

@@ -2,34 +2,34 @@
 
 /** @import { Level, State } from "protocol" */
 /** @import { App } from "../main.js" */
-/** @import { Visit } from "../net/visit.js" */
+/** @import { RoomSession } from "../net/room-session.js" */
 
 import { button, fill, h, refresh } from "../dom.js";
+import { seatNote } from "../format.js";
 import { createForm, labelled } from "../forms.js";
-import { emblem } from "../games/emblems.js";
+import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
-import { complain, notify } from "../notices.js";
-import { inviteLink } from "../site.js";
-import { seatNote } from "../wording.js";
+import { showError, showToast } from "../notifications.js";
+import { inviteLink } from "../routes.js";
 import { roomHeading } from "./heading.js";
 
 /**
  * @param {App} app
- * @param {Visit} visit
+ * @param {RoomSession} session
  * @param {HTMLElement} chat
  * @param {(seat?: number, name?: string) => Promise<void>} sitAs
  */
-export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
+export function createWaitingRoom({ connection, games }, session, chat, sitAs) {
   const [heading, seats, next] = [
-    h("div", { class: "lead" }),
+    h("div", { class: "title-row" }),
     h("ol", { class: "seats" }),
     h("div", { class: "stack" }),
   ];
   const name = h("input", { value: connection.welcome?.name, autocomplete: "nickname" });
   const sit = (/** @type {number | undefined} */ seat) =>
-    sitAs(seat, name.value.trim()).catch(complain);
+    sitAs(seat, name.value.trim()).catch(showError);
   /** @type {HTMLFormElement} */
-  const offer = createForm(
+  const sitForm = createForm(
     "stack",
     () => sit(undefined),
     labelled(t("identity.name"), name),
@@ -37,11 +37,11 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
       "div",
       { class: "row" },
       h("button", { class: "primary" }, t("waiting.sit")),
-      button(t("waiting.just_watch"), () => (offer.hidden = isContent = true)),
+      button(t("waiting.just_watch"), () => (sitForm.hidden = isWatching = true)),
     ),
   );
   /** Whether the visitor has chosen to watch. */
-  let isContent = false;
+  let isWatching = false;
   /** @type {HTMLInputElement} */
   const link = h("input", { readonly: true, onfocus: () => link.select() });
   const command = h("code");
@@ -50,7 +50,7 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
     { class: "stack" },
     h(
       "div",
-      { class: "joined" },
+      { class: "input-group" },
       labelled(t("waiting.invite"), link),
       button(t("waiting.copy"), () => copy(link)),
     ),
@@ -59,7 +59,7 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
   const element = h(
     "div",
     { class: "page waiting" },
-    h("div", { class: "panel stack" }, heading, offer, seats, next, invitation),
+    h("div", { class: "panel stack" }, heading, sitForm, seats, next, invitation),
     chat,
   );
 
@@ -67,7 +67,7 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
   function show(state) {
     const { room, you, owner } = state;
     const hasFreeSeat = state.seats.includes(null);
-    refresh(heading, emblem(state.game), roomHeading(state));
+    refresh(heading, thumbnail(state.game), roomHeading(state));
     refresh(
       seats,
       state.seats.map((seat, index) => {
@@ -86,12 +86,12 @@ export function createWaitingRoom({ connection, games }, visit, chat, sitAs) {
         );
       }),
     );
-    offer.hidden = you != null || !hasFreeSeat || isContent;
+    sitForm.hidden = you != null || !hasFreeSeat || isWatching;
 
     const levels = games.find(({ game }) => game === state.game)?.levels ?? [];
     const bots = (/** @type {Level} */ level) =>
       button(levels.length > 1 ? nameOf(level) : t("waiting.bots"), () =>
-        visit.ask({ type: "start", room, level }),
+        session.request({ type: "start", room, level }),
       );
     const mayStart = you != null && you === owner && hasFreeSeat && !state.rated;
     refresh(
@@ -113,5 +113,5 @@ async function copy(input) {
   const copied = navigator.clipboard
     ? await navigator.clipboard.writeText(input.value).then(() => true, byCommand)
     : byCommand();
-  notify(copied ? t("waiting.copied") : t("waiting.copy_yourself"));
+  showToast(copied ? t("waiting.copied") : t("waiting.copy_yourself"));
 }

@@ -8,9 +8,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 
-import "../rig/network.js";
-import { cell, playOut, press, sees, startGame, visitor } from "../rig/browser.js";
-import { parlor, startServer, temporaryFolder } from "../rig/programs.js";
+import "../harness/network.js";
+import { cell, playOut, press, sees, startGame, openPage } from "../harness/browser.js";
+import { parlor, startServer, temporaryFolder } from "../harness/programs.js";
 
 /** Copies an example, changing only the host's name and the folder of its certificate. */
 function install(example, folder) {
@@ -58,7 +58,7 @@ test(
     await startServer(t, settings, { listen: "127.0.0.1:7777" });
     await startNginx(t, folder);
 
-    const page = await visitor(t, "http://localhost/parlor", { ignoreHTTPSErrors: true });
+    const page = await openPage(t, "http://localhost/parlor", { ignoreHTTPSErrors: true });
     assert.equal(page.url(), "https://localhost/parlor/");
     await page.getByLabel("Password").fill("sesame");
     await press(page, "Enter");
@@ -66,12 +66,12 @@ test(
     const link = await page.getByLabel("Invite link").inputValue();
     assert.match(link, /^https:\/\/localhost\/parlor\/r\/\w{8}$/);
 
-    for (const [address, cure] of [
+    for (const [address, advice] of [
       [link, /--ca-cert/],
       [link.replace("https", "http"), /speaks only TLS/],
       ["localhost:443/parlor/r/Mars", /speaks only TLS/],
     ]) {
-      assert.match((await parlor(t, ["join", address])).errors, cure);
+      assert.match((await parlor(t, ["join", address])).errors, advice);
     }
 
     const flags = ["--ca-cert", certificate, "--server-password", "sesame"];

@@ -1,4 +1,4 @@
-// The network namespace that `npm run test:network` makes, and a second one beyond a slow line.
+// The network namespace that `npm run test:network` makes, and a second one beyond a slow link.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -16,21 +16,25 @@ assert.ok(
 ip("link set lo up");
 
 /** Starts a program that repeats its input, and gives its id and a way to have a line repeated. */
-function echoing(program, ...args) {
+function startEcho(program, ...args) {
   const child = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
   after(() => child.kill());
-  const tell = (line) => {
+  const send = (line) => {
     child.stdin.write(`${line}\n`);
     return once(child.stdout, "data");
   };
-  return { pid: child.pid, tell };
+  return { pid: child.pid, send };
 }
 
 /** Another host, at `address`. A command that begins with `within` runs there. */
-export async function distantHost(delayMs) {
-  const host = echoing("unshare", "--net", "cat");
-  const line = echoing("python3", fileURLToPath(new URL("line.py", import.meta.url)), `${delayMs}`);
-  await Promise.all([host.tell("are you there"), line.tell("cut")]);
+export async function remoteHost(delayMs) {
+  const host = startEcho("unshare", "--net", "cat");
+  const link = startEcho(
+    "python3",
+    fileURLToPath(new URL("slow_link.py", import.meta.url)),
+    `${delayMs}`,
+  );
+  await Promise.all([host.send("are you there"), link.send("cut")]);
 
   const within = ["nsenter", `--net=/proc/${host.pid}/ns/net`];
   ip(`link set far netns ${host.pid}`);
@@ -41,11 +45,11 @@ export async function distantHost(delayMs) {
     ip(`address add ${address}/30 dev ${name}`, where);
     ip(`link set ${name} up`, where);
   }
-  await line.tell("mend");
+  await link.send("restore");
   return {
     address: "192.0.2.2",
     within,
-    cut: () => line.tell("cut"),
-    mend: () => line.tell("mend"),
+    cut: () => link.send("cut"),
+    restore: () => link.send("restore"),
   };
 }

@@ -13,9 +13,9 @@ import {
   resign,
   sees,
   startGame,
-  visitor,
-} from "./rig/browser.js";
-import { startServer } from "./rig/programs.js";
+  openPage,
+} from "./harness/browser.js";
+import { startServer } from "./harness/programs.js";
 
 const PASSWORD = "correct horse";
 
@@ -27,20 +27,20 @@ async function submit(page, fields) {
 }
 
 function isCalled(page, name) {
-  return page.locator(".who", { hasText: name }).waitFor();
+  return page.locator(".player-name", { hasText: name }).waitFor();
 }
 
-async function choose(page, label) {
-  await page.locator(".who").click();
+async function useIdentityMenu(page, label) {
+  await page.locator(".player-name").click();
   await press(page, label);
 }
 
-async function member(t, url, name, options) {
-  const page = await visitor(t, url, options);
-  await page.locator(".who").click();
+async function openAccount(t, url, name, options) {
+  const page = await openPage(t, url, options);
+  await page.locator(".player-name").click();
   await submit(page, { "Your name": name });
   await isCalled(page, name);
-  await choose(page, "Set a password");
+  await useIdentityMenu(page, "Set a password");
   await submit(page, { "New password": PASSWORD });
   await sees(page, `The name ${name} is yours now.`);
   return page;
@@ -48,9 +48,9 @@ async function member(t, url, name, options) {
 
 test("an account is used from a second device, which a new password signs out", async (t) => {
   const { url } = await startServer(t);
-  const [desk, phone] = [await member(t, url, "aki"), await visitor(t, url, PHONE)];
-  await startGame(desk, "Othello");
-  await choose(phone, "Sign in");
+  const [desktop, phone] = [await openAccount(t, url, "aki"), await openPage(t, url, PHONE)];
+  await startGame(desktop, "Othello");
+  await useIdentityMenu(phone, "Sign in");
   await submit(phone, { "Your name": "AKI", Password: "a wild guess" });
   await sees(phone, "not this account's password");
   await assertAccessible(phone);
@@ -61,19 +61,19 @@ test("an account is used from a second device, which a new password signs out", 
   await resign(phone);
   assert.doesNotMatch(await phone.evaluate(() => JSON.stringify(localStorage)), /horse/);
 
-  await choose(desk, "Change password");
-  await submit(desk, { "Present password": PASSWORD, "New password": "battery staple" });
+  await useIdentityMenu(desktop, "Change password");
+  await submit(desktop, { "Present password": PASSWORD, "New password": "battery staple" });
   await sees(phone, "You have been signed out.");
   await phone.reload();
   await sees(phone, "aki is an account.");
   await submit(phone, { Password: "battery staple" });
   await isCalled(phone, "aki");
 
-  await choose(phone, "Sign out");
+  await useIdentityMenu(phone, "Sign out");
   await isCalled(phone, "Guest");
-  await choose(desk, "Delete account");
-  await submit(desk, { Password: "battery staple" });
-  await isCalled(desk, "Guest");
+  await useIdentityMenu(desktop, "Delete account");
+  await submit(desktop, { Password: "battery staple" });
+  await isCalled(desktop, "Guest");
   await phone.goto(`${url}#player/aki`);
   await sees(phone, "No account is called aki.");
 });
@@ -81,7 +81,7 @@ test("an account is used from a second device, which a new password signs out", 
 test("quick match leads to a rated game, the leaderboard and a graph", async (t) => {
   const { url } = await startServer(t);
   const name = "<b>a/k%i+</b>";
-  const [aki, ben] = [await member(t, url, name, PHONE), await member(t, url, "ben")];
+  const [aki, ben] = [await openAccount(t, url, name, PHONE), await openAccount(t, url, "ben")];
   await follow(aki, "Quick match: Gomoku");
   await sees(aki, "Looking for an opponent");
   await assertAccessible(aki);
@@ -121,7 +121,7 @@ test("quick match leads to a rated game, the leaderboard and a graph", async (t)
 
 test("a rated game bars help until it ends, and moves no ratings if nobody has moved", async (t) => {
   const { url } = await startServer(t);
-  const [aki, ben] = [await member(t, url, "aki", PHONE), await member(t, url, "ben")];
+  const [aki, ben] = [await openAccount(t, url, "aki", PHONE), await openAccount(t, url, "ben")];
   for (const page of [aki, ben]) await follow(page, "Quick match: Gomoku");
   await aki.locator(".table").waitFor();
   const tab = await aki.context().newPage();
@@ -150,18 +150,18 @@ test("a rated game bars help until it ends, and moves no ratings if nobody has m
 
 test("a rated room is opened from the form, and keeps guests and bots out", async (t) => {
   const { url } = await startServer(t);
-  const aki = await member(t, url, "aki");
+  const aki = await openAccount(t, url, "aki");
   await startGame(aki, "Othello", "People", "3+2", "Rated (accounts, with a clock)");
   await sees(aki, "3+2 · rated");
   assert.equal(await aki.getByRole("button", { name: "expert" }).count(), 0);
-  const guest = await visitor(t, aki.url());
+  const guest = await openPage(t, aki.url());
   await press(guest, "Take a seat");
   await sees(guest, "only accounts can sit");
 });
 
 test("one who waits alone is offered bots, under the rules that they chose", async (t) => {
   const { url } = await startServer(t, ["--offer-bots-after", "1ms"]);
-  const page = await visitor(t, url);
+  const page = await openPage(t, url);
   await page.locator(".game-card", { hasText: "Gomoku" }).click();
   for (const choice of ["Quick match", "renju"])
     await page.getByLabel(choice, { exact: true }).check();
@@ -174,7 +174,7 @@ test("one who waits alone is offered bots, under the rules that they chose", asy
 test("a page from another machine warns that a password would go unencrypted", async (t) => {
   const { url } = await startServer(t);
   // Chromium takes this for the loopback, and the page for somewhere else.
-  const page = await visitor(t, url.replace("127.0.0.1", "club.localhost"));
-  await choose(page, "Sign in");
+  const page = await openPage(t, url.replace("127.0.0.1", "club.localhost"));
+  await useIdentityMenu(page, "Sign in");
   await sees(page, "This connection is not encrypted");
 });

@@ -2,8 +2,8 @@
 
 import { h, svg } from "../dom.js";
 import { cardFace } from "./cards.js";
-import { at, ruling } from "./grid.js";
-import { crate, plane, playerSprite } from "./props.js";
+import { at, gridLines } from "./grid.js";
+import { boxSprite, paperSprite, playerSprite } from "./paper-sprites.js";
 import { stone } from "./stones.js";
 
 /**
@@ -31,28 +31,28 @@ const PICTURES = {
         cardFace(card),
       ),
     ),
-  othello: () => [ruling(5), ...stones(["..x..", ".oxo.", "..xo."], 0.41)],
+  othello: () => [gridLines(5), ...stones(["..x..", ".oxo.", "..xo."], 0.41)],
   gomoku: () => [
-    svg("g", { transform: "translate(-.5 -.5)" }, ruling(6)),
+    svg("g", { transform: "translate(-.5 -.5)" }, gridLines(6)),
     ...stones(["..ox.", ".oxo.", ".x..."], 0.46),
   ],
   paper: () => [
-    ruling(5),
-    at({ x: 1, y: 0 }, crate(false)),
+    gridLines(5),
+    at({ x: 1, y: 0 }, boxSprite(false)),
     at({ x: 2, y: 1 }, playerSprite()),
-    at({ x: 3, y: 0 }, plane(3)),
-    at({ x: 1, y: 2 }, plane(1)),
-    at({ x: 3, y: 2 }, crate(true)),
+    at({ x: 3, y: 0 }, paperSprite(3)),
+    at({ x: 1, y: 2 }, paperSprite(1)),
+    at({ x: 3, y: 2 }, boxSprite(true)),
   ],
 };
 
 /** @param {string} game */
-export function emblem(game) {
+export function thumbnail(game) {
   const picture = Object.hasOwn(PICTURES, game) ? PICTURES[game]() : [];
   const frame = {
     viewBox: "0 0 5 3",
     preserveAspectRatio: "xMidYMid slice",
     "aria-hidden": "true",
   };
-  return h("span", { class: "emblem", "data-game": game }, svg("svg", frame, picture));
+  return h("span", { class: "thumbnail", "data-game": game }, svg("svg", frame, picture));
 }

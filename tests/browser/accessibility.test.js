@@ -11,9 +11,9 @@ import {
   press,
   sees,
   startGame,
-  visitor,
-} from "./rig/browser.js";
-import { startServer } from "./rig/programs.js";
+  openPage,
+} from "./harness/browser.js";
+import { startServer } from "./harness/programs.js";
 
 for (const [name, options] of Object.entries({
   "a light phone": PHONE,
@@ -21,14 +21,14 @@ for (const [name, options] of Object.entries({
 })) {
   test(`on ${name}, no screen has a serious axe finding or scrolls sideways`, async (t) => {
     const { url } = await startServer(t);
-    const page = await visitor(t, url, options);
+    const page = await openPage(t, url, options);
     const check = async (text) => {
       await sees(page, text);
       await assertAccessible(page);
       const width = await page.evaluate(() => document.documentElement.scrollWidth);
       assert.ok(width <= page.viewportSize().width, `${text}: ${width}`);
     };
-    await page.locator(".who").click();
+    await page.locator(".player-name").click();
     await page.getByLabel("Your name", { exact: true }).fill("W".repeat(24));
     await check("Use this name");
     await press(page, "Use this name");
@@ -62,7 +62,7 @@ test("discs flip, unless less motion is asked for", async (t) => {
     };
   };
   for (const reducedMotion of ["no-preference", "reduce"]) {
-    const page = await visitor(t, url, { reducedMotion, prepare });
+    const page = await openPage(t, url, { reducedMotion, prepare });
     await startGame(page, "Othello");
     await cell(page, "f5").click();
     await plies(page, 2);

@@ -12,7 +12,7 @@ import { showRoom } from "./room.js";
 const LINGER_MS = 5000;
 
 /** @param {App} app */
-export function liveliestScreen(app) {
+export function watchScreen(app) {
   const page = h(
     "div",
     {},
@@ -26,39 +26,39 @@ export function liveliestScreen(app) {
   );
   /** @type {string | null | undefined} */
   let liveliest;
-  /** @type {{room: string, isDull: boolean, leaving: AbortController} | undefined} */
+  /** @type {{room: string, isIdle: boolean, abort: AbortController} | undefined} */
   let shown;
 
-  const moveOn = () => {
-    if (!liveliest || app.until.aborted || (shown && (!shown.isDull || shown.room === liveliest)))
+  const showNext = () => {
+    if (!liveliest || app.signal.aborted || (shown && (!shown.isIdle || shown.room === liveliest)))
       return;
-    shown?.leaving.abort();
-    shown = { room: liveliest, isDull: false, leaving: new AbortController() };
-    const now = shown;
+    shown?.abort.abort();
+    shown = { room: liveliest, isIdle: false, abort: new AbortController() };
+    const current = shown;
     let timer = 0;
-    /** @param {boolean} isDull */
-    const judge = (isDull) => {
-      if (!isDull) {
+    /** @param {boolean} isIdle */
+    const setIdle = (isIdle) => {
+      if (!isIdle) {
         clearTimeout(timer);
-        [timer, now.isDull] = [0, false];
+        [timer, current.isIdle] = [0, false];
       }
-      if (!isDull || timer) return;
+      if (!isIdle || timer) return;
       timer = setTimeout(() => {
-        now.isDull = true;
-        moveOn();
+        current.isIdle = true;
+        showNext();
       }, LINGER_MS);
     };
-    const room = showRoom({ ...app, until: now.leaving.signal }, now.room, (state) => {
+    const room = showRoom({ ...app, signal: current.abort.signal }, current.room, (state) => {
       const mover = state?.turn == null ? undefined : state.seats[state.turn];
-      judge(!mover || Boolean(mover.away && !mover.stand_in));
+      setIdle(!mover || Boolean(mover.away && !mover.stand_in));
     });
     fill(page, room);
   };
 
   followLobby(app, (lobby) => {
     liveliest = lobby.liveliest;
-    moveOn();
+    showNext();
   });
-  app.until.addEventListener("abort", () => shown?.leaving.abort());
+  app.signal.addEventListener("abort", () => shown?.abort.abort());
   return page;
 }

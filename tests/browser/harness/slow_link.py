@@ -1,7 +1,7 @@
-"""A slow line between two network interfaces, `near` and `far`, for kernels that lack netem.
+"""A slow link between two network interfaces, `near` and `far`, for kernels that lack netem.
 
 Holds each IP packet for the milliseconds given as the argument. After the line `cut` on stdin it
-loses every packet in silence, until `mend`. It repeats each line once it holds, and ends with stdin.
+loses every packet in silence, until `restore`. It echoes each command, and ends with stdin.
 """
 
 import fcntl
@@ -24,25 +24,25 @@ def interface(name: str) -> int:
 
 def carry(delay: float) -> None:
     near, far = interface("near"), interface("far")
-    under_way: deque[tuple[float, int, bytes]] = deque()
+    in_flight: deque[tuple[float, int, bytes]] = deque()
     is_cut = True
     while True:
-        wait = max(0, under_way[0][0] - time.monotonic()) if under_way else None
+        wait = max(0, in_flight[0][0] - time.monotonic()) if in_flight else None
         readable, _, _ = select.select([sys.stdin, near, far], [], [], wait)
         if sys.stdin in readable:
-            order = sys.stdin.readline().strip()
-            if not order:
+            command = sys.stdin.readline().strip()
+            if not command:
                 return
-            is_cut = order == "cut"
-            under_way.clear()
-            print(order, flush=True)
+            is_cut = command == "cut"
+            in_flight.clear()
+            print(command, flush=True)
         for source, target in (near, far), (far, near):
             if source in readable:
                 packet = os.read(source, 65536)
                 if not is_cut:
-                    under_way.append((time.monotonic() + delay, target, packet))
-        while under_way and under_way[0][0] <= time.monotonic():
-            _, target, packet = under_way.popleft()
+                    in_flight.append((time.monotonic() + delay, target, packet))
+        while in_flight and in_flight[0][0] <= time.monotonic():
+            _, target, packet = in_flight.popleft()
             os.write(target, packet)
 
 

@@ -1,4 +1,4 @@
-// Chromium, and what a person does in it.
+// Starts Chromium, and has helpers that act in it as a user would.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
@@ -23,29 +23,29 @@ after(() => browser.close());
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 /**
- * A new person at `url`. An uncaught error, a blocked resource, or a request to any host but that
- * and the one that they are `boundFor`, fails the test.
+ * Opens `url` in a fresh browser profile. An uncaught error, a blocked resource, or a request to any
+ * host but those of `url` and `otherUrl` fails the test.
  */
-export async function visitor(test, url, { prepare, boundFor = url, ...options } = {}) {
+export async function openPage(test, url, { prepare, otherUrl = url, ...options } = {}) {
   const context = await browser.newContext({
     locale: "en-GB",
     reducedMotion: "reduce",
     ...options,
   });
-  const faults = [];
-  const hosts = [url, boundFor].map((address) => new URL(address).host);
-  context.on("weberror", (error) => faults.push(error.error().stack));
+  const errors = [];
+  const hosts = [url, otherUrl].map((address) => new URL(address).host);
+  context.on("weberror", (error) => errors.push(error.error().stack));
   context.on(
     "console",
-    (line) => /Content.Security.Policy/.test(line.text()) && faults.push(line.text()),
+    (line) => /Content.Security.Policy/.test(line.text()) && errors.push(line.text()),
   );
   context.on(
     "request",
-    (request) => !hosts.includes(new URL(request.url()).host) && faults.push(request.url()),
+    (request) => !hosts.includes(new URL(request.url()).host) && errors.push(request.url()),
   );
   test.after(async () => {
     await context.close();
-    assert.deepEqual(faults, []);
+    assert.deepEqual(errors, []);
   });
   if (prepare) await context.addInitScript(prepare);
   const page = await context.newPage();
@@ -103,9 +103,9 @@ export async function startGame(page, game, ...choices) {
 
 /** Two people at one game: its opener, and a guest who came by the link. */
 export async function pair(test, url, game, choices = [], options = {}) {
-  const host = await visitor(test, url, options);
+  const host = await openPage(test, url, options);
   await startGame(host, game, "People", ...choices);
-  const guest = await visitor(test, await host.getByLabel("Invite link").inputValue(), options);
+  const guest = await openPage(test, await host.getByLabel("Invite link").inputValue(), options);
   await press(guest, "Take a seat");
   await guest.locator(".seats >> text=you").or(guest.locator(".table")).first().waitFor();
   return [host, guest];
@@ -139,7 +139,7 @@ export async function playOut(page, act) {
   }
 }
 
-export function firstPlayable(page, within = ".cells, .hand, .felt") {
+export function firstPlayable(page, within = ".cells, .hand, .card-table") {
   return page.locator(within).locator('button[aria-disabled="false"]').first();
 }
 

@@ -1,4 +1,4 @@
-// A room's parts in words.
+// Formats seats, rules, clocks, ratings and results as text.
 
 /** @import { Outcome, Seat, State, TimeControl } from "protocol" */
 /** @typedef {State["rules"]} Rules */
@@ -14,7 +14,7 @@ export function nameAt(state, seat) {
 }
 
 /** @param {string[]} items */
-export function listed(items) {
+export function joinList(items) {
   return items.join(t("list.separator"));
 }
 
@@ -40,17 +40,17 @@ function inReadingOrder(rules) {
 }
 
 /**
- * The rules that are worth a mention, the time control, and whether it is rated.
+ * The options that are turned on, the time control, and whether it is rated.
  * @param {{rules: Rules, clock?: TimeControl | null, rated?: boolean}} room
  */
-export function terms({ rules, clock, rated }) {
+export function settingsText({ rules, clock, rated }) {
   const chosen = inReadingOrder(rules).filter(([, choice]) => choice && choice !== "none");
   const names = chosen.map(([option, choice]) => nameOf(choice === true ? option : choice));
   return joinFacts(...names, clock && timeControl(clock), rated && t("club.rated"));
 }
 
-/** @param {{rating: number, provisional: boolean}} standing */
-export function figure({ rating, provisional }) {
+/** @param {{rating: number, provisional: boolean}} rating */
+export function ratingText({ rating, provisional }) {
   return `${rating}${provisional ? "?" : ""}`;
 }
 
@@ -79,24 +79,24 @@ export function howToPlay(game, rules) {
 }
 
 /**
- * What there is to say about a seat besides its name.
+ * The note beside a seat's name: its status, or else the kind of player.
  * @param {Seat} seat
  */
 export function seatNote(seat) {
-  if (seat.bot) return kindOf(seat);
+  if (seat.bot) return playerKind(seat);
   if (seat.resigned) return t("seat.resigned");
   if (seat.stand_in) return t("seat.stand_in");
   if (seat.away) return t("seat.away");
   if (seat.reserved) return t("seat.reserved");
   if (!seat.connected) return t("seat.offline");
-  return kindOf(seat);
+  return playerKind(seat);
 }
 
 /**
  * A bot's level, that an engine plays, or nothing for a person.
  * @param {Seat} seat
  */
-export function kindOf(seat) {
+export function playerKind(seat) {
   if (seat.bot) return nameOf(seat.bot);
   return seat.engine ? nameOf("engine") : "";
 }
@@ -107,19 +107,19 @@ export function kindOf(seat) {
  * @param {Outcome} result
  * @param {number | null} you
  */
-export function verdict(state, { ranks, reason }, you) {
+export function resultText(state, { ranks, reason }, you) {
   const winners = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
-  const name = listed(winners.map((seat) => nameAt(state, seat)));
-  const how = [find(`ending.${reason}`), state.unrated && t("result.unrated")]
+  const name = joinList(winners.map((seat) => nameAt(state, seat)));
+  const detail = [find(`ending.${reason}`), state.unrated && t("result.unrated")]
     .filter(Boolean)
     .join(" ");
-  if (!ranks.length) return { headline: t("headline.abandoned"), how };
-  if (!winners.length) return { headline: t("headline.game_over"), how };
+  if (!ranks.length) return { headline: t("headline.abandoned"), detail };
+  if (!winners.length) return { headline: t("headline.game_over"), detail };
   if (winners.length > 1 && winners.length === ranks.length) {
-    return { headline: t("headline.draw"), how };
+    return { headline: t("headline.draw"), detail };
   }
   const isYours = winners.length === 1 && winners[0] === you;
-  return { headline: isYours ? t("headline.you_win") : t("headline.win", { name }), how };
+  return { headline: isYours ? t("headline.you_win") : t("headline.win", { name }), detail };
 }
 
 /**

@@ -1,37 +1,37 @@
-// Each seat's name plate, with a clock that ticks between states. Only the server calls time.
+// Each seat's name, stats and clock. Clocks tick between states, but only the server rules a timeout.
 
 /** @import { State } from "protocol" */
-/** @import { Drawing } from "../games/index.js" */
+/** @import { Renderer } from "../games/index.js" */
 
 import { classes, h, refresh } from "../dom.js";
+import { nameAt, playerKind, seatNote, timeLeft } from "../format.js";
 import { t } from "../i18n.js";
-import { kindOf, nameAt, seatNote, timeLeft } from "../wording.js";
 
 const LOW_TIME_MS = 10_000;
 
 /**
  * @param {number} count
- * @param {Drawing} drawing
- * @param {AbortSignal} until
+ * @param {Renderer} renderer
+ * @param {AbortSignal} signal
  */
-export function createPlates(count, drawing, until) {
+export function createSeatPanels(count, renderer, signal) {
   const parts = Array.from({ length: count }, () => ({
-    who: h("div", { class: "occupant" }),
+    occupant: h("div", { class: "occupant" }),
     clock: h("div", { class: "clock", role: "timer" }),
   }));
-  const elements = parts.map(({ who, clock }) => h("div", {}, who, clock));
+  const elements = parts.map(({ occupant, clock }) => h("div", {}, occupant, clock));
   /** @type {State | undefined} */
   let shown;
   let [shownAt, timer] = [0, 0];
-  until.addEventListener("abort", () => clearTimeout(timer));
+  signal.addEventListener("abort", () => clearTimeout(timer));
 
   /** @param {State} state */
   function tick({ clock, turn }) {
     const spent = clock?.running ? performance.now() - shownAt : 0;
-    for (const [seat, { clock: face }] of parts.entries()) {
+    for (const [seat, { clock: display }] of parts.entries()) {
       const left = (clock?.left_ms[seat] ?? 0) - (seat === turn ? spent : 0);
-      [face.hidden, face.textContent] = [!clock, timeLeft(left)];
-      face.classList.toggle("low", left < LOW_TIME_MS);
+      [display.hidden, display.textContent] = [!clock, timeLeft(left)];
+      display.classList.toggle("low", left < LOW_TIME_MS);
       if (seat === turn && clock?.running && left > 0)
         timer = setTimeout(() => shown && tick(shown), (left % 1000) + 1);
     }
@@ -46,20 +46,24 @@ export function createPlates(count, drawing, until) {
     for (const [index, seat] of state.seats.entries()) {
       const isToMove = state.turn === index;
       const rank = state.result?.ranks[index];
-      const place = rank && count > 2 && t("table.rank", { rank });
-      const note = seat && (state.result ? kindOf(seat) : seatNote(seat));
-      const facts = [drawing.standing?.(state, index), note].filter(Boolean);
-      elements[index].className = classes({ plate: true, "to-move": isToMove, winner: rank === 1 });
+      const rankText = rank && count > 2 && t("table.rank", { rank });
+      const note = seat && (state.result ? playerKind(seat) : seatNote(seat));
+      const facts = [renderer.stats?.(state, index), note].filter(Boolean);
+      elements[index].className = classes({
+        "seat-panel": true,
+        "to-move": isToMove,
+        winner: rank === 1,
+      });
       refresh(
-        parts[index].who,
-        drawing.badge?.(state, index),
+        parts[index].occupant,
+        renderer.badge?.(state, index),
         h(
           "div",
           {},
           h(
             "strong",
             {},
-            place && h("span", { class: "place" }, place),
+            rankText && h("span", { class: "rank" }, rankText),
             h("bdi", {}, nameAt(state, index)),
           ),
           h(
@@ -67,7 +71,7 @@ export function createPlates(count, drawing, until) {
             { class: "facts" },
             facts.map((fact) => h("span", {}, fact)),
           ),
-          isToMove && h("span", { class: "unseen" }, t("seat.to_move")),
+          isToMove && h("span", { class: "visually-hidden" }, t("seat.to_move")),
         ),
       );
     }

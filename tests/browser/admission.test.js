@@ -1,18 +1,18 @@
-// The page on a server with a password, a public address, limits and a watchful host.
+// The page on a server with a password, a public address, limits and a host who kicks and bans.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, assertAccessible, press, sees, startGame, visitor } from "./rig/browser.js";
-import { startParlor, startServer } from "./rig/programs.js";
+import { PHONE, assertAccessible, press, sees, startGame, openPage } from "./harness/browser.js";
+import { startParlor, startServer } from "./harness/programs.js";
 
 async function enter(page, password) {
   await page.getByLabel("Password").fill(password);
   await page.keyboard.press("Enter");
 }
 
-/** Stops the page's clock at will, and counts the sockets that it has opened. */
-async function watched(page) {
+/** Takes over the page's clock, and counts the sockets that the page opens. */
+async function countSockets(page) {
   await page.clock.install();
   await page.addInitScript(() => {
     window.sockets = 0;
@@ -21,7 +21,7 @@ async function watched(page) {
     });
   });
   await page.reload();
-  /** Lets time pass, and the network come back, and tells how many there have been by then. */
+  /** Advances the clock, fires `online`, and returns the count so far. */
   return async (ms) => {
     await page.clock.runFor(ms);
     return page.evaluate(() => dispatchEvent(new Event("online")) && window.sockets);
@@ -30,11 +30,11 @@ async function watched(page) {
 
 test("the password is asked for once, and leads on to the room in the link", async (t) => {
   const { url } = await startServer(t, ["--server-password", "開け sesame"]);
-  const page = await visitor(t, `${url}r/Mars`, PHONE);
+  const page = await openPage(t, `${url}r/Mars`, PHONE);
   await sees(page, "This server has a password");
-  assert.equal(await page.locator(".fault:visible").count(), 0);
+  assert.equal(await page.locator(".error:visible").count(), 0);
   await enter(page, "barley");
-  await page.locator(".fault:visible").waitFor();
+  await page.locator(".error:visible").waitFor();
   await assertAccessible(page);
   await enter(page, "開け sesame");
   await press(page, "Take a seat");
@@ -45,7 +45,7 @@ test("the password is asked for once, and leads on to the room in the link", asy
 test("a password that changes during a game is asked for, and the seat is kept", async (t) => {
   const flags = ["--server-password", "old"];
   const server = await startServer(t, flags);
-  const page = await visitor(t, server.url);
+  const page = await openPage(t, server.url);
   await enter(page, "old");
   await startGame(page, "Othello");
   await server.kill();
@@ -57,14 +57,14 @@ test("a password that changes during a game is asked for, and the seat is kept",
 
 test("invitations begin with the public address", async (t) => {
   const { url } = await startServer(t, ["--public-url", "https://club.example/games/"]);
-  const page = await visitor(t, url);
+  const page = await openPage(t, url);
   await startGame(page, "Othello", "People");
   const link = await page.getByLabel("Invite link").inputValue();
   assert.match(link, /^https:\/\/club\.example\/games\/r\/\w{8}$/);
 });
 
 test("a hello that is told to wait says so, and waits", async (t) => {
-  const page = await visitor(t, (await startServer(t)).url);
+  const page = await openPage(t, (await startServer(t)).url);
   let isBusy = true;
   await page.routeWebSocket(/ws$/, (socket) => {
     if (!isBusy) return socket.connectToServer();
@@ -73,7 +73,7 @@ test("a hello that is told to wait says so, and waits", async (t) => {
       socket.send(JSON.stringify({ ...refusal, id: JSON.parse(hello).id, retry_ms: 600_000 }));
     });
   });
-  const socketsAfter = await watched(page);
+  const socketsAfter = await countSockets(page);
   await sees(page, "Not so fast.");
   isBusy = false;
   assert.equal(await socketsAfter(500_000), 1);
@@ -83,8 +83,8 @@ test("a hello that is told to wait says so, and waits", async (t) => {
 
 test("a kicked page stays away until it is reloaded, and a banned one after that too", async (t) => {
   const server = await startServer(t);
-  const page = await visitor(t, server.url);
-  const socketsAfter = await watched(page);
+  const page = await openPage(t, server.url);
+  const socketsAfter = await countSockets(page);
   await startGame(page, "Othello");
   const [, player] = server.admin("players").match(/\n(\S+)/);
 
@@ -103,13 +103,13 @@ test("a kicked page stays away until it is reloaded, and a banned one after that
 
 test("the terminal client ends at a kick or a ban, and says why", async (t) => {
   const server = await startServer(t);
-  for (const [order, name, why] of [
+  for (const [command, name, why] of [
     ["kick", "aki", /The host has disconnected you/],
     ["ban", "ben", /The host has banned you/],
   ]) {
     const terminal = startParlor(t, ["watch", `${server.url}r/Mars`, "--name", name]);
     await terminal.prints("Mars");
-    server.admin(order, name);
+    server.admin(command, name);
     const { code, output, errors } = await terminal.ended;
     assert.notEqual(code, 0);
     assert.match(errors, why);

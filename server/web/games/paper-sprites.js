@@ -1,24 +1,24 @@
-// The things of Paper chase, each drawn round the middle of a cell one unit wide.
+// The sprites of Paper chase, each drawn round the middle of a cell one unit wide.
 
 import { svg } from "../dom.js";
 
 /** @param {number} quarters Clockwise from north. */
-export function plane(quarters) {
+export function paperSprite(quarters) {
   return svg("path", {
-    class: "plane",
+    class: "paper-sprite",
     d: "M0-.38.3.3 0 .16-.3.3zV.16",
     transform: `rotate(${90 * quarters})`,
   });
 }
 
 /** @param {boolean} isOpen */
-export function crate(isOpen) {
+export function boxSprite(isOpen) {
   const lid = isOpen
     ? svg("rect", { class: "inside", x: -0.25, y: -0.25, width: 0.5, height: 0.5 })
     : svg("path", { class: "tape", d: "M0-.37V.37" });
   return svg(
     "g",
-    { class: "crate" },
+    { class: "box-sprite" },
     svg("rect", { x: -0.38, y: -0.38, width: 0.76, height: 0.76, rx: 0.05 }),
     lid,
   );
@@ -28,7 +28,7 @@ export function playerSprite() {
   const eyes = [-0.1, 0.1].map((cx) => svg("circle", { class: "eye", cx, cy: -0.06, r: 0.045 }));
   return svg(
     "g",
-    { class: "figure" },
+    { class: "player-sprite" },
     svg("circle", { r: 0.31 }),
     eyes,
     svg("path", { d: "M-.11.1q.11.09.22 0" }),

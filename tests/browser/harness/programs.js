@@ -46,8 +46,8 @@ export async function startServer(test, flags = [], { listen = "127.0.0.1:0", wi
       const [line] = await once(createInterface(process.stdout), "line");
       server.url = `${line.replace("listening on ", "")}/`;
     },
-    admin(...order) {
-      const args = ["admin", ...order, "--data", server.data];
+    admin(...command) {
+      const args = ["admin", ...command, "--data", server.data];
       return execFileSync(binary("parlor-server"), args, { encoding: "utf8" });
     },
     async kill() {

@@ -2,29 +2,29 @@
 
 /** @import { State } from "protocol" */
 
-import { canCheckHere, checkDeal, seenOf } from "../deal.js";
+import { canCheckHere, checkDeal, dealRecord } from "../deal.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { ROOT, roomPath } from "../site.js";
+import { ROOT, roomPath } from "../routes.js";
 
 /** @param {State} state */
-export function dealProof(state) {
-  const element = h("p", { class: "proof muted" });
+export function dealCheck(state) {
+  const element = h("p", { class: "deal-check muted" });
   if (canCheckHere()) {
-    checkDeal(state).then((finding) => {
+    checkDeal(state).then((outcome) => {
       const texts = {
         proven: t("deal.proven"),
         consistent: t("deal.consistent"),
         broken: t("deal.broken"),
       };
-      element.classList.toggle("fault", finding === "broken");
-      fill(element, texts[finding]);
+      element.classList.toggle("error", outcome === "broken");
+      fill(element, texts[outcome]);
     });
   } else {
-    const seen = seenOf(state.room);
+    const record = dealRecord(state.room);
     // This is to be pasted into a shell, so the server's word goes in only as hex digits.
-    const flags = seen
-      ? ` --commitment ${seen.commitment.replace(/[^0-9a-f]/g, "")} --nonce ${seen.nonce}`
+    const flags = record
+      ? ` --commitment ${record.commitment.replace(/[^0-9a-f]/g, "")} --nonce ${record.nonce}`
       : "";
     fill(
       element,

@@ -1,4 +1,4 @@
-// Where the app is, and moving between its pages.
+// The app's addresses, and navigation between them.
 
 /** The server's address, with a proxy's path prefix if there is one. */
 export const ROOT = new URL("../", import.meta.url);
@@ -35,7 +35,7 @@ export function quickPath(game, rules = {}) {
 export const IS_LOCAL = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(ROOT.hostname);
 
 /** @returns {{room?: string, page?: string, subject?: string, detail?: string}} */
-export function whereabouts() {
+export function currentRoute() {
   const [folder, room] = location.pathname.slice(ROOT.pathname.length).split("/");
   if (folder === "r" && room) return { room: decodeURIComponent(room) };
   const [page, subject, detail] = location.hash.slice(1).split("/");
@@ -45,10 +45,10 @@ export function whereabouts() {
 
 /**
  * @param {string} path From the root.
- * @param {"pushState" | "replaceState"} [how]
+ * @param {"pushState" | "replaceState"} [method]
  */
-export function go(path, how = "pushState") {
-  history[how](history.state, "", new URL(path, ROOT));
+export function navigate(path, method = "pushState") {
+  history[method](history.state, "", new URL(path, ROOT));
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
@@ -56,7 +56,7 @@ export function go(path, how = "pushState") {
  * Changes the address bar, and nothing else.
  * @param {string} path
  */
-export function relabel(path) {
+export function replaceUrl(path) {
   history.replaceState(history.state, "", new URL(path, ROOT));
 }
 
@@ -69,11 +69,11 @@ export function followLink(click) {
   const isPlain = !(click.ctrlKey || click.metaKey || click.shiftKey || click.defaultPrevented);
   if (!link || !isPlain || !link.href.startsWith(ROOT.href)) return;
   click.preventDefault();
-  go(link.href);
+  navigate(link.href);
 }
 
 /**
- * The link to pass on. The address bar's may be one that others cannot reach.
+ * The link to share. The address bar's may be one that others cannot reach.
  * @param {string} room
  * @param {import("protocol").Welcome} welcome
  */
@@ -87,7 +87,7 @@ export function inviteLink(room, welcome) {
  * @param {string} typed
  * @param {import("protocol").Welcome | null | undefined} welcome
  */
-export function leadsElsewhere(typed, welcome) {
+export function isForeignInvite(typed, welcome) {
   const [, root] = typed.toLowerCase().match(/^(https?:\/\/[^\s/]\S*)\/r\/[^/]+\/?$/) ?? [];
   const own = [ROOT.href, welcome?.public_url, welcome?.lan_url];
   return Boolean(root) && !own.some((url) => url?.toLowerCase().replace(/\/$/, "") === root);

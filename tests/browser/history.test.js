@@ -16,25 +16,25 @@ import {
   resign,
   sees,
   startGame,
-  visitor,
-} from "./rig/browser.js";
-import { startServer } from "./rig/programs.js";
+  openPage,
+} from "./harness/browser.js";
+import { startServer } from "./harness/programs.js";
 
 /** At the twelfth move white overlooks a five, and loses. */
 const BLUNDERED = "h8 g8 i8 a1 j8 a2 c12 a3 m13 a4 k8 o1 l8";
 
 test("a game goes from the history through a replay to a file, and back", async (t) => {
   const { url } = await startServer(t, ["--server-password", "合言葉"]);
-  const page = await visitor(t, url, PHONE);
+  const page = await openPage(t, url, PHONE);
   await page.getByLabel("Password").fill("合言葉");
   await page.keyboard.press("Enter");
   await startGame(page, "Othello", "easy");
   await press(page, "Hint");
   await sees(page, "Hint: ");
-  assert.equal(await page.locator('.better[aria-disabled="false"]').count(), 1);
+  assert.equal(await page.locator('.suggested[aria-disabled="false"]').count(), 1);
   await cell(page, "f5").click();
   await plies(page, 2);
-  assert.equal(await page.locator(".better").count(), 0);
+  assert.equal(await page.locator(".suggested").count(), 0);
   await resign(page);
   await follow(page, "Lobby");
   await follow(page, "Your games");
@@ -63,7 +63,7 @@ test("a game goes from the history through a replay to a file, and back", async 
 });
 
 test("a pasted game is reviewed, and played on from before its blunder", async (t) => {
-  const page = await visitor(t, `${(await startServer(t)).url}#import`);
+  const page = await openPage(t, `${(await startServer(t)).url}#import`);
   await press(page, "Import");
   await sees(page, "No game was found.");
   await page.getByLabel("Or paste").fill(`f5 f5 d6\n\n${BLUNDERED}`);
@@ -75,7 +75,7 @@ test("a pasted game is reviewed, and played on from before its blunder", async (
   await sees(page, "% for Player 1");
   await page.locator(".moves .blunder", { hasText: "o1" }).click();
   await sees(page, "A blunder. Better was");
-  assert.match(await page.locator(".better").getAttribute("data-cell"), /^a5$/);
+  assert.match(await page.locator(".suggested").getAttribute("data-cell"), /^a5$/);
   await assertAccessible(page);
 
   await press(page, "One move back");
@@ -86,7 +86,7 @@ test("a pasted game is reviewed, and played on from before its blunder", async (
 });
 
 test("a count is worded in the plural form that it takes", async (t) => {
-  const page = await visitor(t, `${(await startServer(t)).url}#import`);
+  const page = await openPage(t, `${(await startServer(t)).url}#import`);
   await page.getByLabel("Or paste").fill("f5\n\nf5 d6");
   await press(page, "Import");
   await sees(page, /^#1 · 1 move$/);
@@ -94,7 +94,7 @@ test("a count is worded in the plural form that it takes", async (t) => {
 });
 
 test("moves do not wait for a hint, whose late answer or refusal is not shown", async (t) => {
-  const page = await visitor(t, (await startServer(t)).url);
+  const page = await openPage(t, (await startServer(t)).url);
   // As under a slow hint, states come at once and every answer waits.
   let held;
   await intercept(page, {
@@ -124,7 +124,7 @@ test("moves do not wait for a hint, whose late answer or refusal is not shown", 
 });
 
 test("positions that were not judged show no score, and can be tried again", async (t) => {
-  const page = await visitor(t, `${(await startServer(t)).url}#import`);
+  const page = await openPage(t, `${(await startServer(t)).url}#import`);
   let unjudged = [0, 4, 5];
   await intercept(page, {
     down: (message, send) => send(message.type === "review" ? { ...message, unjudged } : message),
@@ -144,11 +144,11 @@ test("positions that were not judged show no score, and can be tried again", asy
 
 test("a replay of sevens opens every hand, and a game under way has none", async (t) => {
   const { url } = await startServer(t);
-  const page = await visitor(t, url);
+  const page = await openPage(t, url);
   await startGame(page, "Sevens");
   await sees(page, "Your turn");
-  const nosy = await visitor(t, page.url().replace("/r/", "/#replay/"));
-  await sees(nosy, "No finished game has that code.");
+  const outsider = await openPage(t, page.url().replace("/r/", "/#replay/"));
+  await sees(outsider, "No finished game has that code.");
   await resign(page);
   await follow(page, "Replay");
   await sees(page, "Move 0 of");

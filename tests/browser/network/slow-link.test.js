@@ -1,20 +1,20 @@
-// Both clients, far from their server on a line that fails.
+// Both clients, far from their server on a link that fails.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { test } from "node:test";
 
-import { distantHost } from "../rig/network.js";
-import { startParlor, startServer } from "../rig/programs.js";
+import { remoteHost } from "../harness/network.js";
+import { startParlor, startServer } from "../harness/programs.js";
 
 const DELAY_MS = 75;
-const far = await distantHost(DELAY_MS);
+const far = await remoteHost(DELAY_MS);
 // Only now, since Chromium drops its requests when an interface appears.
-const { cell, playOut, plies, sees, startGame, visitor } = await import("../rig/browser.js");
+const { cell, playOut, plies, sees, startGame, openPage } = await import("../harness/browser.js");
 
 test(
-  "both clients finish a game across a slow line that is cut",
+  "both clients finish a game across a slow link that is cut",
   { timeout: 150_000 },
   async (t) => {
     const { url } = await startServer(t, [], { listen: `${far.address}:7777`, within: far.within });
@@ -22,9 +22,9 @@ test(
     const probe = connect(7777, far.address);
     await once(probe, "connect");
     probe.destroy();
-    assert.ok(performance.now() - dialled >= 2 * DELAY_MS, "the line is not slow");
+    assert.ok(performance.now() - dialled >= 2 * DELAY_MS, "the link is not slow");
 
-    const page = await visitor(t, url);
+    const page = await openPage(t, url);
     await startGame(page, "Gomoku", "People");
     const terminal = startParlor(t, ["join", await page.getByLabel("Invite link").inputValue()]);
     await sees(page, "Your turn");
@@ -37,7 +37,7 @@ test(
     await cell(page, "h9").click();
     await terminal.prints("The connection is lost");
     await sees(page, "Reconnecting");
-    await far.mend();
+    await far.restore();
     await terminal.prints("Connected again");
     await plies(page, 3);
 

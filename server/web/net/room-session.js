@@ -1,0 +1,146 @@
+// The page's session in a room: one subscription, or two in a hot-seat game (two at one screen).
+
+/** @import { Chat, Envelope, State } from "protocol" */
+/** @import { Connection } from "./connection.js" */
+/**
+ * @typedef {object} RoomListener
+ * @property {(state: State) => void} show
+ * @property {(line: Chat) => void} onChat
+ * @property {(error: unknown) => void} onError The room cannot be entered.
+ */
+
+import { recordHand } from "../deal.js";
+import { showError } from "../notifications.js";
+import { RequestError } from "./connection.js";
+import { connectSecondPlayer, secondPlayer } from "./identity.js";
+import { RoomSubscription } from "./room-subscription.js";
+
+const RETRY_MS = 1000;
+
+export class RoomSession {
+  /** @type {RoomSubscription[]} */
+  #subscriptions = [];
+  #lastChat = 0;
+  /** @type {number | undefined} The ply for which a move is pending. */
+  #movingAt;
+  #listener;
+  #signal;
+
+  /**
+   * @param {Connection} connection
+   * @param {string} room
+   * @param {RoomListener} listener
+   * @param {AbortSignal} signal
+   */
+  constructor(connection, room, listener, signal) {
+    this.#listener = listener;
+    this.#signal = signal;
+    this.own = this.#subscribe(connection, room);
+    signal.addEventListener("abort", () => this.own.leave());
+    connection.listen((event) => {
+      const isHere = event.type === "chat" && event.room === this.own.state?.room;
+      // The recent lines come again after each reconnect.
+      if (!isHere || event.at_ms <= this.#lastChat) return;
+      this.#lastChat = event.at_ms;
+      listener.onChat(event);
+    }, signal);
+  }
+
+  get online() {
+    return this.#subscriptions.every(({ isSynced }) => isSynced);
+  }
+
+  get isHotSeat() {
+    return this.#subscriptions.length > 1;
+  }
+
+  /** In a hot-seat game, whoever is to move. */
+  get #active() {
+    return this.#subscriptions.find(({ state }) => state?.legal.length) ?? this.own;
+  }
+
+  /** @param {string} move */
+  async play(move) {
+    // A move's `ok` waits behind a slow hint, so only a second move for the same ply is held back.
+    const ply = this.#active.state?.ply;
+    if (this.#movingAt === ply) return;
+    this.#movingAt = ply;
+    await this.#active.play(move, showError).catch(showError);
+    if (this.#movingAt === ply) this.#movingAt = undefined;
+  }
+
+  /** Asks for a hint. An error is not shown once the position has changed. */
+  hint() {
+    const { connection, state } = this.own;
+    if (!state) return;
+    connection.request({ type: "hint", room: state.room }).catch((error) => {
+      if (this.own.state?.ply === state.ply && !this.#signal.aborted) showError(error);
+    });
+  }
+
+  /** @param {number} [seat] */
+  sit(seat) {
+    this.own.sit(seat).catch(showError);
+  }
+
+  /**
+   * Resolves to whether it succeeded. An error is shown to the user.
+   * @param {Envelope} request
+   */
+  async request(request) {
+    // Two at one screen have agreed already, so both ask: first the one who has just moved.
+    const waiting = this.#subscriptions.filter((subscription) => subscription !== this.#active);
+    const senders = [...(request.type === "offer" ? waiting : []), this.#active];
+    try {
+      for (const { connection } of senders) await connection.request(request);
+      return true;
+    } catch (error) {
+      showError(error);
+      return false;
+    }
+  }
+
+  /**
+   * @param {Connection} connection
+   * @param {string} room
+   */
+  #subscribe(connection, room) {
+    const subscription = new RoomSubscription(
+      connection,
+      room,
+      () => this.#changed(),
+      this.#signal,
+    );
+    const enter = () =>
+      subscription.enter().catch((error) => {
+        if (this.#signal.aborted) return;
+        if (!(error instanceof RequestError && error.isTemporary)) this.#listener.onError(error);
+        else if (error.response?.retry_ms)
+          setTimeout(enter, Math.max(error.response.retry_ms, RETRY_MS));
+        else if (error.response) this.#listener.onError(error);
+      });
+    connection.listen((event) => {
+      if (event.type === "welcome") enter();
+      if (event.type === "rejected") this.#listener.onError(event.error);
+    }, this.#signal);
+    if (connection.online) enter();
+    this.#subscriptions.push(subscription);
+    return subscription;
+  }
+
+  #changed() {
+    const { state, isSynced } = this.own;
+    if (this.#signal.aborted || !state || (!isSynced && this.own.connection.online)) return;
+    const { player } = secondPlayer();
+    const hasSecondPlayer = player && state.seats.some((seat) => seat?.player === player);
+    if (hasSecondPlayer && state.you != null && !this.isHotSeat) {
+      const second = connectSecondPlayer();
+      this.#signal.addEventListener("abort", () => second.close());
+      this.#subscribe(second, state.room);
+    }
+    recordHand(state);
+    // Two connections receive a move at different moments, so show the newer state.
+    const active = this.#active.state ?? state;
+    this.#listener.show(active.rev >= state.rev ? active : state);
+  }
+}
