@@ -36,13 +36,13 @@ impl FromStr for TimeControl {
         let text = plain(typed);
         let (initial, increment) = text.split_once(['+', '|']).unwrap_or((&text, "0"));
         Ok(Self {
-            initial_ms: read_millis(initial, 60e3)?,
-            increment_ms: read_millis(increment, 1e3)?,
+            initial_ms: parse_millis(initial, 60e3)?,
+            increment_ms: parse_millis(increment, 1e3)?,
         })
     }
 }
 
-fn read_millis(part: &str, default_unit: f64) -> Result<u64, Unreadable> {
+fn parse_millis(part: &str, default_unit: f64) -> Result<u64, Unreadable> {
     let part = part.trim();
     let unit = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     let number: f64 = part[..part.len() - unit.len()].parse().map_err(|_| Unreadable)?;
@@ -96,7 +96,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn time_controls_are_read_as_people_type_them() {
+    fn time_controls_are_decode_as_people_type_them() {
         for (typed, written) in [
             ("5+3", "5+3"),
             (" ５＋３ ", "5+3"),

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::games::{Unreadable, sevens::Card};
 
-/// What the server is bound to before the cards are dealt, and what it reveals afterwards.
+/// The server's commitment before the cards are dealt, and the seed that it reveals afterwards.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -22,7 +22,7 @@ pub struct Deal {
     pub seed: Option<String>,
 }
 
-/// The 32 secret bytes behind all chance in one room.
+/// The 32 secret bytes from which all randomness in one room is derived.
 ///
 /// ```
 /// # use parlor_protocol::{Seed, games::sevens::Card};
@@ -57,10 +57,10 @@ impl Seed {
 
     /// Shuffles `deck` and deals it round four seats, each hand in the order dealt.
     pub fn deal(&self, nonces: &[impl AsRef<str>], mut deck: Vec<Card>) -> [Vec<Card>; 4] {
-        let mut words = words(self.key(nonces));
+        let mut words = random_words(self.key(nonces));
         for last in (1..deck.len()).rev() {
             let choices = last as u64 + 1;
-            // Words in the incomplete last round would favour the low places.
+            // Rejection sampling: words from `limit` up would bias the result towards low indices.
             let limit = (1 << 32) - (1 << 32) % choices;
             let word = words.find(|&word| word < limit).unwrap_or_default();
             deck.swap(last, (word % choices) as usize);
@@ -69,7 +69,7 @@ impl Seed {
     }
 }
 
-fn words(key: [u8; 32]) -> impl Iterator<Item = u64> {
+fn random_words(key: [u8; 32]) -> impl Iterator<Item = u64> {
     (0..=u32::MAX).flat_map(move |counter| {
         let block = Sha256::new().chain_update(key).chain_update(counter.to_be_bytes()).finalize();
         (0..8).map(move |word| {

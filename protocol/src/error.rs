@@ -1,4 +1,4 @@
-//! Refusals.
+//! The errors with which the server refuses a request.
 
 use serde::{Deserialize, Serialize};
 

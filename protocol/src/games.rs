@@ -18,14 +18,14 @@ pub use self::point::Point;
 /// A game's options, by name.
 pub type Rules = BTreeMap<String, Value>;
 
-/// A move of any game, in the one spelling that the server writes.
+/// A move of any game, in the server's canonical notation.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Move(#[cfg_attr(feature = "schema", schemars(with = "String"))] CompactString);
 
 impl Move {
-    /// The move that `spelling` writes.
+    /// The move whose notation `spelling` displays.
     pub fn new(spelling: impl fmt::Display) -> Self {
         Self(spelling.to_compact_string())
     }
@@ -45,7 +45,7 @@ impl fmt::Display for Move {
     }
 }
 
-/// The text does not spell what it should.
+/// The text cannot be parsed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("unreadable notation")]
 #[non_exhaustive]
@@ -79,13 +79,13 @@ pub enum View {
     Sevens(sevens::SevensView),
     /// For `paper`.
     Paper(paper::PaperView),
-    /// A view from a later server, or one decoded apart from its state.
+    /// A view from a later server, or one decoded without the state that names its game.
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown(Value),
 }
 
 impl View {
-    pub(crate) fn read_as(&mut self, game: &str) {
+    pub(crate) fn decode_as(&mut self, game: &str) {
         let Self::Unknown(raw) = &*self else { return };
         let known = match game {
             "othello" => Deserialize::deserialize(raw).map(Self::Othello),
@@ -106,8 +106,8 @@ impl<'de> Deserialize<'de> for View {
     }
 }
 
-/// Puts a type on the wire as the string that its `Display` writes and its `FromStr` reads.
-macro_rules! spelled_on_the_wire {
+/// Implements serde for a type as a string, through its `Display` and `FromStr`.
+macro_rules! serde_as_string {
     ($name:ident) => {
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -122,4 +122,4 @@ macro_rules! spelled_on_the_wire {
         }
     };
 }
-use spelled_on_the_wire;
+use serde_as_string;

@@ -1,4 +1,4 @@
-//! The names of rooms and players.
+//! Room codes and player ids.
 
 use std::{fmt, str::FromStr};
 
@@ -27,7 +27,7 @@ pub struct RoomCode(#[cfg_attr(feature = "schema", schemars(with = "String"))] [
 pub struct BadRoomCode;
 
 impl RoomCode {
-    /// The code that spells the low 40 bits.
+    /// The code that encodes the low 40 bits.
     #[doc(hidden)]
     pub fn from_bits(bits: u64) -> Self {
         Self(std::array::from_fn(|i| CROCKFORD[(bits >> (35 - 5 * i)) as usize % 32]))
@@ -44,13 +44,13 @@ impl FromStr for RoomCode {
 
     /// Ignores case, width, hyphens and spaces, and reads `O` as 0 and `I` and `L` as 1.
     fn from_str(text: &str) -> Result<Self, BadRoomCode> {
-        // Every move names its room, and normalizing is slow.
-        if text.is_ascii() { Self::read(text.chars()) } else { Self::read(text.nfkc()) }
+        // A fast path, since every move carries a code and normalizing is slow.
+        if text.is_ascii() { Self::from_chars(text.chars()) } else { Self::from_chars(text.nfkc()) }
     }
 }
 
 impl RoomCode {
-    fn read(typed: impl Iterator<Item = char>) -> Result<Self, BadRoomCode> {
+    fn from_chars(typed: impl Iterator<Item = char>) -> Result<Self, BadRoomCode> {
         let mut digits = typed.filter(|&c| c != '-' && !c.is_whitespace()).map(|c| {
             let digit = match u8::try_from(c).ok()?.to_ascii_uppercase() {
                 b'O' => b'0',
@@ -121,7 +121,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn codes_are_read_as_people_type_them() {
+    fn codes_are_decode_as_people_type_them() {
         for typed in ["K7Q2M91D", "k7q2-m91d", " K7Q2 M9lD ", "Ｋ７Ｑ２－Ｍ９ＩＤ"] {
             assert_eq!(typed.parse::<RoomCode>().unwrap().as_str(), "K7Q2M91D", "{typed}");
         }

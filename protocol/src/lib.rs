@@ -1,4 +1,4 @@
-//! What a Parlor server and its clients say to each other.
+//! The wire protocol between a Parlor server and its clients.
 //!
 //! A client sends [`Request`]s and receives [`Message`]s, as JSON in WebSocket text frames. This
 //! crate holds their types and the notation of moves; it does no I/O and knows no rules.
@@ -20,29 +20,29 @@
 #[doc(hidden)]
 pub mod catalogue;
 mod clock;
-mod club;
 mod deal;
 mod error;
 pub mod games;
+mod history;
 mod ids;
 mod lobby;
 mod message;
-mod past;
+mod ratings;
 pub mod request;
 mod state;
 mod text;
 
 pub use clock::{Clock, TimeControl};
-pub use club::{Leader, Leaders, Profile, Rating, RatingChange, Search};
 pub use deal::{Deal, Seed};
 pub use error::{Error, ErrorCode};
 pub use games::{Move, Rules, View};
-pub use ids::{BadRoomCode, PlayerId, RoomCode};
-pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo};
-pub use message::{Chat, Done, Message, Opening, Welcome};
-pub use past::{
+pub use history::{
     Hint, History, Import, ImportedGame, Mistake, PastGame, Replay, Review, Severity, SkippedGame,
 };
+pub use ids::{BadRoomCode, PlayerId, RoomCode};
+pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo, Search};
+pub use message::{Chat, Done, Message, Opening, Welcome};
+pub use ratings::{Leader, Leaders, Profile, Rating, RatingChange};
 pub use request::{Envelope, Request};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
 pub use text::{Text, decode_text, is_invisible_control};

@@ -1,4 +1,4 @@
-//! What a server has on offer: its rooms and its games.
+//! A server's rooms and games, and the state of a quick-match search.
 
 use bon::Builder;
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,7 @@ pub struct Listing {
     pub spectators: usize,
     /// The time control, if there is one.
     pub clock: Option<TimeControl>,
-    /// The result moves ratings.
+    /// The result changes ratings.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub rated: bool,
@@ -95,8 +95,24 @@ pub struct RuleInfo {
     pub choices: Vec<Value>,
     /// Its value when left out.
     pub default: Value,
-    /// What other keys must be for this one to differ from its default.
+    /// The values that other keys must have before this one may be changed from its default.
     #[serde(default, skip_serializing_if = "Rules::is_empty")]
     #[builder(default)]
     pub requires: Rules,
+}
+
+/// The state of a quick-match search.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Search {
+    /// The game's name.
+    pub game: String,
+    /// The wait has been long, so the client should offer bots. The search continues.
+    pub offer_bots: bool,
+    /// The player did not join an earlier match, and is paired with nobody for this long.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delay_ms: Option<u64>,
+    /// Once a match is found, the room where a seat is reserved for the player to `join`.
+    pub room: Option<RoomCode>,
 }

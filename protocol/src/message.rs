@@ -40,7 +40,7 @@ pub enum Message {
     Profile(Profile),
     /// Answers `leaders`.
     Leaders(Leaders),
-    /// Answers `seek`, and comes again with any news.
+    /// Answers `seek`, and comes again whenever the search changes.
     Search(Search),
     /// The request with this `id` is done, and its answer has been sent.
     Ok(Done),
@@ -52,14 +52,14 @@ pub enum Message {
     Unknown,
 }
 
-/// Who the server takes this connection to be.
+/// The player that this connection is signed in as, and facts about the server.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Welcome {
     /// The version in use.
     pub protocol: u32,
-    /// The optional things that this server offers.
+    /// The optional features that this server offers.
     pub features: Vec<String>,
     /// The player's public id.
     pub player: PlayerId,
@@ -69,14 +69,14 @@ pub struct Welcome {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub account: bool,
-    /// The secret that brings this player back in a later `hello`.
+    /// The secret that signs this player in again in a later `hello`.
     pub token: String,
     /// The unfinished rooms where this player sits. `join` one to follow it again.
     pub rooms: Vec<RoomCode>,
-    /// Where the host's neighbours reach the server, for invitations sent from the host's own machine.
+    /// The server's address on its LAN, for invite links made on the host's own machine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lan_url: Option<String>,
-    /// Where everybody reaches the server, if its host has said. Invitations begin with this.
+    /// The server's public address, if its host has set one. Invite links begin with this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_url: Option<String>,
 }
@@ -96,22 +96,22 @@ pub struct Chat {
     pub from: String,
     /// What they said.
     pub text: String,
-    /// Milliseconds since 1970. Rises with each line of a room, so a line sent again can be told.
+    /// Milliseconds since 1970. Rises with each line of a room, so a repeated line can be recognized.
     pub at_ms: u64,
 }
 
-/// A roughly balanced start for a match.
+/// A roughly balanced opening for a match.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Opening {
     /// For `create`. There are none where the rules have the players make the opening.
     pub moves: Vec<Move>,
-    /// The same for openings that lead to one position, or to its turns and mirror images.
+    /// The same for openings that lead to one position, or to its rotations and reflections.
     pub key: String,
 }
 
-/// The end of a request that succeeded.
+/// The reply to a request that succeeded.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]

@@ -3,14 +3,14 @@
 //! Wherever a request has a `room`, it takes a room's code, or a standing table's name unless it
 //! asks about a game that is over.
 
-mod club;
+mod account;
 mod envelope;
 
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    club::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, Seek, SignOut},
+    account::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, SignOut},
     envelope::Envelope,
 };
 use crate::{Level, OfferKind, Rules, TimeControl};
@@ -41,7 +41,7 @@ pub enum Request {
     Start(Start),
     /// Plays a move.
     Move(Play),
-    /// Gives the game up.
+    /// Resigns the game.
     Resign(InRoom),
     /// Takes the win from an opponent who is away.
     Claim(InRoom),
@@ -53,7 +53,7 @@ pub enum Request {
     Leave(InRoom),
     /// Says something to all who follow a room.
     Chat(Say),
-    /// Asks for a start for a match.
+    /// Asks for a balanced opening, for a match between bots.
     Opening(AskOpening),
     /// Asks for a good move, in a game against bots.
     Hint(InRoom),
@@ -61,13 +61,13 @@ pub enum Request {
     History(AskHistory),
     /// Asks for every position of a finished game.
     Replay(InRoom),
-    /// Asks where a finished board game turned. It ends the sender's last review.
+    /// Asks for the engine's review of a finished board game. It cancels the sender's last review.
     Review(InRoom),
     /// Turns the guest into an account.
     Register(Register),
     /// Sets another password, and signs the account's other devices out.
     ChangePassword(ChangePassword),
-    /// Ends this device's token or all of the account's, and their connections.
+    /// Revokes this device's token or all of the account's, and closes their connections.
     SignOut(SignOut),
     /// Removes the account and its name. Its games stay, for their other players.
     DeleteAccount(DeleteAccount),
@@ -93,13 +93,13 @@ pub struct Hello {
     /// The name wanted. Without one, the server picks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// From an earlier `welcome`. It beats `name`.
+    /// From an earlier `welcome`. It takes precedence over `name`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
     /// With `name`, signs an account in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub password: Option<String>,
-    /// What a server that is not open to all asks of everybody, each time.
+    /// The server's own password, if it has one. Needed in every `hello`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub server_password: Option<String>,
 }
@@ -134,7 +134,7 @@ pub struct Create {
     /// Keeps the room out of the lobby.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub private: Option<bool>,
-    /// The result moves ratings. It takes a clock, and an account in every seat.
+    /// The result changes ratings. It needs a clock, and an account in every seat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rated: Option<bool>,
     /// The time control.
@@ -235,6 +235,19 @@ pub struct Say {
     pub room: String,
     /// Up to 500 characters.
     pub text: String,
+}
+
+/// The fields of `seek`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Seek {
+    /// The game's name.
+    pub game: String,
+    /// The rules that differ from the defaults.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Rules>,
 }
 
 /// The fields of `opening`.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Clock, Deal, Move, PlayerId, RoomCode, Rules, View};
 
-/// Everything about a room. It stands alone: states may be skipped, but are never reordered.
+/// Everything about a room. Each state is complete: states may be skipped, but are never reordered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(remote = "Self")]
@@ -27,18 +27,18 @@ pub struct State {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub rated: bool,
-    /// It was `rated`, but ended before every player had made a move, so it moved no ratings.
+    /// It was `rated`, but ended before every player had made a move, so it changed no ratings.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub unrated: bool,
     /// The standing table's name, if the room is at one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,
-    /// How far the game has come.
+    /// Whether the game is waiting, under way or over.
     pub status: Status,
     /// Who sits where; `null` for an empty seat.
     pub seats: Vec<Option<Seat>>,
-    /// The seat of the one who may `start`; `null` if they have none.
+    /// The seat of the room's owner, who may `start`; `null` if they are not seated.
     pub owner: Option<usize>,
     /// The receiver's seat; `null` for a spectator.
     pub you: Option<usize>,
@@ -80,16 +80,16 @@ impl Serialize for State {
     }
 }
 
-// A view is told by its sibling `game`, not by its shape: a later game may share a shape.
+// The view's type comes from `game`, not from its fields, which a later game may share.
 impl<'de> Deserialize<'de> for State {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut state = Self::deserialize(deserializer)?;
-        state.view.read_as(&state.game);
+        state.view.decode_as(&state.game);
         Ok(state)
     }
 }
 
-/// How far a game has come.
+/// A game's phase.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -234,7 +234,7 @@ pub struct Offer {
     pub seat: usize,
 }
 
-/// Something that takes everybody's consent.
+/// An action that needs every player's consent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]

@@ -1,4 +1,4 @@
-//! Prose that a person reads.
+//! Translatable sentences, and helpers for untrusted text.
 
 use std::{collections::BTreeMap, fmt};
 
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Text {
     /// Fit to show a person.
     pub message: String,
-    /// Names the sentence, whatever its wording.
+    /// Identifies the sentence, and stays the same if it is reworded.
     #[serde(default)]
     pub key: String,
     /// The parts of the sentence that vary.

@@ -14,6 +14,6 @@ pub struct OthelloView {
     pub board: Vec<String>,
     /// Discs on the board, by seat.
     pub discs: [u32; 2],
-    /// The discs that the last one placed turned over.
+    /// The discs that were flipped by the last disc placed.
     pub flipped: Vec<Point>,
 }

@@ -28,7 +28,7 @@ pub struct PaperView {
     pub turns: u32,
     /// Action points left.
     pub points: u32,
-    /// What came of the last action.
+    /// The outcome of the last action.
     pub message: Option<Text>,
     /// The goal, once the lucky box has revealed it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,7 +49,7 @@ pub struct Paper {
     pub heading: Direction,
 }
 
-/// A way to face.
+/// A compass direction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Direction {
@@ -114,7 +114,7 @@ pub enum Action {
     Move(Direction),
     /// Looks in the box there.
     Look(Direction),
-    /// Swings at the next cell.
+    /// Strikes at the next cell.
     Strike(Direction),
     /// Stands still.
     Stay,
@@ -123,9 +123,9 @@ pub enum Action {
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Move(way) => write!(f, "move:{way}"),
-            Self::Look(way) => write!(f, "look:{way}"),
-            Self::Strike(way) => write!(f, "strike:{way}"),
+            Self::Move(direction) => write!(f, "move:{direction}"),
+            Self::Look(direction) => write!(f, "look:{direction}"),
+            Self::Strike(direction) => write!(f, "strike:{direction}"),
             Self::Stay => f.write_str("stay"),
         }
     }
@@ -134,16 +134,16 @@ impl fmt::Display for Action {
 impl FromStr for Action {
     type Err = Unreadable;
 
-    /// A space does for the colon, and a direction alone is a step.
+    /// A space may replace the colon, and a direction alone means a move.
     fn from_str(typed: &str) -> Result<Self, Unreadable> {
         let text = plain(typed);
         match text
             .split_once([':', ' '])
-            .map(|(verb, way)| (verb, way.trim_start_matches([':', ' '])))
+            .map(|(verb, direction)| (verb, direction.trim_start_matches([':', ' '])))
         {
-            Some(("move" | "go", way)) => way.parse().map(Self::Move),
-            Some(("look", way)) => way.parse().map(Self::Look),
-            Some(("strike" | "hit", way)) => way.parse().map(Self::Strike),
+            Some(("move" | "go", direction)) => direction.parse().map(Self::Move),
+            Some(("look", direction)) => direction.parse().map(Self::Look),
+            Some(("strike" | "hit", direction)) => direction.parse().map(Self::Strike),
             None if text == "stay" => Ok(Self::Stay),
             _ => text.parse().map(Self::Move),
         }
@@ -155,7 +155,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn actions_are_read_as_people_type_them() {
+    fn actions_are_decode_as_people_type_them() {
         for (typed, written) in [
             ("move:n", "move:n"),
             ("Move North", "move:n"),

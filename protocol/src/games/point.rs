@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Unreadable, plain, spelled_on_the_wire};
+use super::{Unreadable, plain, serde_as_string};
 
 /// A column letter and a row number, as in `f5`. Each game says where row 1 lies.
 ///
@@ -20,7 +20,7 @@ pub struct Point {
     pub row: u8,
 }
 
-spelled_on_the_wire!(Point);
+serde_as_string!(Point);
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -53,7 +53,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn points_are_read_as_people_type_them() {
+    fn points_are_decode_as_people_type_them() {
         for typed in
             ["f5", "F5", " f5 ", "5f", "ｆ５", "５Ｆ", "f 5", "f,5", "f05", "f5\r", "\u{3000}f5"]
         {

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
-use super::{Unreadable, plain, spelled_on_the_wire};
+use super::{Unreadable, plain, serde_as_string};
 
 /// A sevens table. Cards are in the deck's order.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
@@ -102,7 +102,7 @@ impl Suit {
         ['S', 'H', 'D', 'C'][self as usize]
     }
 
-    fn read(sign: char) -> Option<Self> {
+    fn from_sign(sign: char) -> Option<Self> {
         match sign {
             's' | '♠' | '♤' => Some(Self::Spades),
             'h' | '♥' | '♡' => Some(Self::Hearts),
@@ -128,7 +128,7 @@ const RANKS: [&str; 13] = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
 pub struct Card(u8);
 
-spelled_on_the_wire!(Card);
+serde_as_string!(Card);
 
 impl Card {
     /// The 53rd card.
@@ -194,7 +194,7 @@ impl FromStr for Card {
             return Ok(Self::JOKER);
         }
         let (at, sign, suit) = (text.char_indices())
-            .find_map(|(at, sign)| Some((at, sign, Suit::read(sign)?)))
+            .find_map(|(at, sign)| Some((at, sign, Suit::from_sign(sign)?)))
             .ok_or(Unreadable)?;
         let face = match (&text[..at], &text[at + sign.len_utf8()..]) {
             (face, "") | ("", face) => face.trim(),
@@ -227,7 +227,7 @@ mod tests {
     }
 
     #[test]
-    fn the_jokers_move_is_read_as_people_type_it() {
+    fn the_jokers_move_is_decode_as_people_type_it() {
         for typed in ["JK:9H", "jk 9h", "ＪＫ：９Ｈ", "Joker: h9", "jk9♥", "JK=9H"] {
             assert_eq!(typed.parse::<SevensMove>().unwrap().to_string(), "JK:9H", "{typed}");
         }
@@ -237,7 +237,7 @@ mod tests {
     }
 
     #[test]
-    fn cards_are_read_as_people_type_them() {
+    fn cards_are_decode_as_people_type_them() {
         for (typed, name) in [
             ("s8", "8S"),
             ("8♠", "8S"),

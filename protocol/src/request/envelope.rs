@@ -1,4 +1,4 @@
-//! A request as a frame, and the reasons why a frame may not be one.
+//! Encodes and decodes requests, with an error that says what is wrong with a bad frame.
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -48,12 +48,12 @@ impl Envelope {
                 id.as_i64().ok_or_else(|| refuse(None, bad_field("id", "expected an integer")))?,
             ),
         };
-        read_request(&value).map(|request| Self { id, request }).map_err(|text| refuse(id, text))
+        parse_request(&value).map(|request| Self { id, request }).map_err(|text| refuse(id, text))
     }
 }
 
 // By hand, since serde's tagged enums lose the name of a field that is wrong.
-fn read_request(value: &Value) -> Result<Request, Text> {
+fn parse_request(value: &Value) -> Result<Request, Text> {
     let Some(kind) = value["type"].as_str() else {
         return Err(Text::new(
             "message.no_type",

@@ -1,4 +1,4 @@
-//! Checks the catalogues against each other, and against the sources of both clients and the server.
+//! Checks the catalogues against each other, and against the clients' and the server's sources.
 
 #![allow(clippy::unwrap_used)]
 

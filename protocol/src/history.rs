@@ -29,7 +29,7 @@ pub struct PastGame {
     pub rules: Rules,
     /// The time control, if there was one.
     pub clock: Option<TimeControl>,
-    /// The result moves ratings.
+    /// The result changes ratings.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub rated: bool,
@@ -68,12 +68,12 @@ impl Serialize for Replay {
 impl<'de> Deserialize<'de> for Replay {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut replay = Self::deserialize(deserializer)?;
-        replay.views.iter_mut().for_each(|view| view.read_as(&replay.end.game));
+        replay.views.iter_mut().for_each(|view| view.decode_as(&replay.end.game));
         Ok(replay)
     }
 }
 
-/// What the server's engine makes of a finished board game, so far.
+/// The engine's review of a finished board game, which may be incomplete.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -84,7 +84,7 @@ pub struct Review {
     /// to 1 for a sure win. The review is done when none is `null`.
     pub scores: Vec<Option<f32>>,
     /// The views that the engine failed to judge. Their scores only repeat the next, and no mistake
-    /// rests on them. Asking again tries them again.
+    /// is based on them. Asking again tries them again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[builder(default)]
     pub unjudged: Vec<usize>,
@@ -92,7 +92,7 @@ pub struct Review {
     pub mistakes: Vec<Mistake>,
 }
 
-/// A move that gave something away.
+/// A move that lowered its player's expected result.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -105,7 +105,7 @@ pub struct Mistake {
     pub severity: Severity,
 }
 
-/// How much of the result to expect a move gave away.
+/// How far a move lowered its player's expected result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -115,7 +115,7 @@ pub enum Severity {
     Inaccuracy,
     /// Enough to matter.
     Mistake,
-    /// Enough to turn the game.
+    /// Enough to change who is winning.
     Blunder,
     /// A grade from a later server.
     #[serde(other)]

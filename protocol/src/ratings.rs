@@ -1,4 +1,4 @@
-//! Accounts' ratings, and the search for an opponent.
+//! Profiles, ratings and leaderboards.
 
 use std::collections::BTreeMap;
 
@@ -18,7 +18,7 @@ pub struct Profile {
     pub name: String,
     /// A program plays under it.
     pub bot: bool,
-    /// By game, for those that it has played rated.
+    /// By game, for each game in which it has a rating.
     pub ratings: BTreeMap<String, Rating>,
 }
 
@@ -29,9 +29,9 @@ pub struct Profile {
 pub struct Rating {
     /// Everybody starts at 1500.
     pub rating: i32,
-    /// How many rated games it rests on.
+    /// How many rated games it is based on.
     pub games: u32,
-    /// Too few of them for it to mean much.
+    /// It is based on too few games to be reliable.
     pub provisional: bool,
     /// In a profile, up to 200 of the latest, oldest first. Others are not shown private games.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -39,7 +39,7 @@ pub struct Rating {
     pub changes: Vec<RatingChange>,
 }
 
-/// What one game did to a rating.
+/// One game's change to a rating.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -79,20 +79,4 @@ pub struct Leader {
     /// Its rating at that game.
     #[serde(flatten)]
     pub rating: Rating,
-}
-
-/// How the search for a game stands.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Search {
-    /// The game's name.
-    pub game: String,
-    /// It has gone on long enough that the player should be offered bots. It goes on all the same.
-    pub offer_bots: bool,
-    /// The player did not join an earlier match, and is paired with nobody for this long.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub delay_ms: Option<u64>,
-    /// Once it has ended, the room where a seat is kept for the player to `join`.
-    pub room: Option<RoomCode>,
 }

@@ -1,9 +1,7 @@
-//! The fields of the requests about accounts, ratings and quick match.
+//! The fields of the requests about accounts and ratings.
 
 use bon::Builder;
 use serde::{Deserialize, Serialize};
-
-use crate::Rules;
 
 /// The fields of `register`.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
@@ -13,7 +11,7 @@ use crate::Rules;
 pub struct Register {
     /// 8 to 200 characters.
     pub password: String,
-    /// A program will play under this account, and is shown as one for good.
+    /// A program will play under this account, and is permanently marked as a bot.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub bot: bool,
@@ -25,9 +23,9 @@ pub struct Register {
 #[builder(on(String, into))]
 #[non_exhaustive]
 pub struct ChangePassword {
-    /// The one that the account has now.
+    /// The present password.
     pub password: String,
-    /// The one that it is to have.
+    /// The password that replaces it.
     pub new_password: String,
 }
 
@@ -48,7 +46,7 @@ pub struct SignOut {
 #[builder(on(String, into))]
 #[non_exhaustive]
 pub struct DeleteAccount {
-    /// The account's.
+    /// The account's password.
     pub password: String,
 }
 
@@ -73,17 +71,4 @@ pub struct AskProfile {
 pub struct AskLeaders {
     /// The game's name.
     pub game: String,
-}
-
-/// The fields of `seek`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[builder(on(String, into))]
-#[non_exhaustive]
-pub struct Seek {
-    /// The game's name.
-    pub game: String,
-    /// The rules that differ from the defaults.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rules: Option<Rules>,
 }
