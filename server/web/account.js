@@ -4,7 +4,7 @@
 /** @import { Connection } from "./net/connection.js" */
 
 import { closeDialogs, openDialog } from "./dialogs.js";
-import { button, h } from "./dom.js";
+import { button, div, h, paragraph } from "./dom.js";
 import { checkbox, field, formValues, requestForm, unencryptedWarning } from "./forms.js";
 import { t } from "./i18n.js";
 import { forgetAndReload } from "./net/identity.js";
@@ -26,9 +26,8 @@ export function openIdentityDialog(connection, switchPlayer) {
       .request({ type: "sign_out", everywhere })
       .then(() => forgetAndReload(name), showError);
   if (account) {
-    const choices = h(
-      "div",
-      { class: "stack" },
+    const choices = div(
+      "stack",
       h("a", { href: profilePath(name), class: "button primary" }, t("profile.own")),
       button(t("account.change_password"), () => openPasswordChange(connection, name)),
       button(t("account.sign_out"), () => signOut(false)),
@@ -41,11 +40,10 @@ export function openIdentityDialog(connection, switchPlayer) {
     t("identity.save"),
     (values) => switchPlayer(values.name.trim()).then(closeDialogs),
     field(t("identity.name"), "name", { value: name, autocomplete: "nickname" }),
-    h("p", { class: "muted" }, t("identity.seats_stay")),
+    paragraph("muted", t("identity.seats_stay")),
   );
-  const accountButtons = h(
-    "div",
-    { class: "row" },
+  const accountButtons = div(
+    "row",
     button(t("account.register"), () =>
       switchPlayer(formValues(form).name.trim()).then(openRegistration, showError),
     ),
@@ -57,7 +55,7 @@ export function openIdentityDialog(connection, switchPlayer) {
     t("identity.change"),
     form,
     h("hr"),
-    h("p", { class: "muted" }, t("account.about")),
+    paragraph("muted", t("account.about")),
     accountButtons,
   );
   form.querySelector("input")?.select();
@@ -91,16 +89,14 @@ function openRegistration(connection) {
     closeDialogs();
     showToast(t("account.registered", { name }));
   };
-  const form = requestForm(
+  openPasswordForm(
+    name,
     t("account.register"),
     register,
-    h("p", { class: "muted" }, t("account.no_email")),
-    usernameHint(name),
+    paragraph("muted", t("account.no_email")),
     field(t("account.new_password_label"), "password", NEW),
     checkbox(t("account.is_bot"), "bot"),
-    unencryptedWarning(),
   );
-  replaceDialog(name, form);
 }
 
 /**
@@ -114,15 +110,13 @@ function openPasswordChange(connection, name) {
     closeDialogs();
     showToast(t("account.changed"));
   };
-  const form = requestForm(
+  openPasswordForm(
+    name,
     t("account.change_password"),
     change,
-    usernameHint(name),
     field(t("account.old_password_label"), "password", CURRENT),
     field(t("account.new_password_label"), "new_password", NEW),
-    unencryptedWarning(),
   );
-  replaceDialog(name, form);
 }
 
 /**
@@ -136,22 +130,20 @@ function openDeletion(connection, name) {
     navigate("./");
     forgetAndReload(name);
   };
-  const form = requestForm(
+  openPasswordForm(
+    name,
     t("account.delete"),
     remove,
     h("p", {}, t("account.delete_warning")),
     field(t("account.password_label"), "password", CURRENT),
-    unencryptedWarning(),
   );
-  replaceDialog(name, form);
 }
 
-/**
- * Tells a password manager whose password this is.
- * @param {string} name
- */
-function usernameHint(name) {
-  return h("input", { value: name, autocomplete: "username", hidden: true });
+/** @type {(name: string, ...form: Parameters<typeof requestForm>) => void} */
+function openPasswordForm(name, label, act, ...fields) {
+  // This tells a password manager whose password it is.
+  const username = h("input", { value: name, autocomplete: "username", hidden: true });
+  replaceDialog(name, requestForm(label, act, username, ...fields, unencryptedWarning()));
 }
 
 /** @type {typeof openDialog} */

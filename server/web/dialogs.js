@@ -2,7 +2,7 @@
 
 /** @import { Child } from "./dom.js" */
 
-import { button, h } from "./dom.js";
+import { button, div, h } from "./dom.js";
 import { t } from "./i18n.js";
 
 /**
@@ -15,7 +15,7 @@ export function openDialog(title, ...content) {
     class: "icon",
     "aria-label": t("dialog.close"),
   });
-  const body = h("div", { class: "dialog-body" }, h("h2", {}, title), ...content, close);
+  const body = div("dialog-body", h("h2", {}, title), ...content, close);
   /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, body);
   dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
@@ -40,5 +40,5 @@ export function openChoice(question, choices) {
     act();
   };
   const buttons = choices.map(([label, act]) => button(label, closing(act)));
-  const dialog = openDialog(question, h("div", { class: "row" }, buttons));
+  const dialog = openDialog(question, div("row", buttons));
 }

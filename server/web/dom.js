@@ -13,6 +13,12 @@ export function h(tag, attributes = {}, ...children) {
   return populate(document.createElement(tag), attributes, children);
 }
 
+/** @type {(style: string, ...children: (Child | Child[])[]) => HTMLElement} With these classes. */
+export const div = (style, ...children) => h("div", { class: style }, ...children);
+
+/** @type {typeof div} */
+export const paragraph = (style, ...children) => h("p", { class: style }, ...children);
+
 /**
  * @template {keyof SVGElementTagNameMap} Tag
  * @param {Tag} tag
@@ -20,11 +26,8 @@ export function h(tag, attributes = {}, ...children) {
  * @param {...(Child | Child[])} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return populate(
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-    attributes,
-    children,
-  );
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return populate(element, attributes, children);
 }
 
 /**
@@ -99,3 +102,7 @@ export function animate(element, frames, duration) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   element.animate(frames, { duration, easing: "ease-out" });
 }
+
+/** @type {(element: Element, dx: number, dy: number, duration: number) => void} From that offset. */
+export const slideIn = (element, dx, dy, duration) =>
+  animate(element, [{ transform: `translate(${dx}px, ${dy}px)` }, { transform: "none" }], duration);

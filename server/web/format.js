@@ -101,13 +101,19 @@ export function playerKind(seat) {
   return seat.engine ? nameOf("engine") : "";
 }
 
+/** @type {(state: State, byName: boolean) => string} Whose turn it is. */
+export function turnText(state, byName) {
+  if (state.legal.length > 0 && !byName) return t("headline.your_turn");
+  return t("headline.their_turn", { name: nameAt(state, state.turn ?? 0) });
+}
+
 /**
  * Who won, and how.
  * @param {State} state
  * @param {Outcome} result
- * @param {number | null} you
+ * @param {boolean} [byName] Names the winner, even if it is the viewer.
  */
-export function resultText(state, { ranks, reason }, you) {
+export function resultText(state, { ranks, reason }, byName) {
   const winners = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
   const name = joinList(winners.map((seat) => nameAt(state, seat)));
   const detail = [find(`ending.${reason}`), state.unrated && t("result.unrated")]
@@ -118,7 +124,7 @@ export function resultText(state, { ranks, reason }, you) {
   if (winners.length > 1 && winners.length === ranks.length) {
     return { headline: t("headline.draw"), detail };
   }
-  const isYours = winners.length === 1 && winners[0] === you;
+  const isYours = !byName && winners.length === 1 && winners[0] === state.you;
   return { headline: isYours ? t("headline.you_win") : t("headline.win", { name }), detail };
 }
 

@@ -2,7 +2,7 @@
 
 /** @import { Attributes, Child } from "./dom.js" */
 
-import { fill, h } from "./dom.js";
+import { fill, h, paragraph } from "./dom.js";
 import { t } from "./i18n.js";
 import { errorText } from "./notifications.js";
 import { IS_LOCAL, ROOT } from "./routes.js";
@@ -59,7 +59,5 @@ export const checkbox = (label, name, checked) =>
 
 /** Goes beside every password field. Shows nothing if the connection is safe. */
 export function unencryptedWarning() {
-  return (
-    ROOT.protocol === "http:" && !IS_LOCAL && h("p", { class: "warning" }, t("account.unencrypted"))
-  );
+  return ROOT.protocol === "http:" && !IS_LOCAL && paragraph("warning", t("account.unencrypted"));
 }

@@ -12,7 +12,7 @@
  */
 
 import { closeDialogs } from "./dialogs.js";
-import { fill, h } from "./dom.js";
+import { fill, h, paragraph } from "./dom.js";
 import { createHeader } from "./header.js";
 import { loadLanguage, t } from "./i18n.js";
 import { connectAs } from "./net/identity.js";
@@ -39,7 +39,7 @@ let games = [];
 let isAdmitted = false;
 
 const header = createHeader(switchPlayer);
-const connecting = h("p", { class: "placeholder" }, t("connection.connecting"));
+const connecting = paragraph("placeholder", t("connection.connecting"));
 const main = h("main", { tabindex: -1 }, connecting);
 document.body.append(header.element, main, ...liveRegions);
 document.addEventListener("click", followLink);

@@ -1,7 +1,7 @@
 /** @import { GomokuView, State } from "protocol" */
 /** @import { Cell } from "./grid.js" */
 
-import { button, fill, h, refresh, svg } from "../dom.js";
+import { button, div, fill, paragraph, refresh, svg } from "../dom.js";
 import { nameOf, t } from "../i18n.js";
 import { at, createGrid, gridLines } from "./grid.js";
 import { colourName, lastPlaced, stone, stoneBadge } from "./stones.js";
@@ -65,7 +65,7 @@ export const gomoku = {
       if (!onlyAims && (isLegal || viewOf(shown).forbidden.includes(cell.name))) play(cell.name);
     });
     const [crosshair, stones] = [svg("g", { class: "aim" }), svg("g")];
-    const [choices, tip] = [h("div", { class: "choices" }), h("p", { class: "tip" })];
+    const [choices, tip] = [div("choices"), paragraph("tip")];
     const stars = STARS.map(([x, y]) => at({ x, y }, svg("circle", { class: "star", r: 0.1 })));
     grid.picture.append(gridLines(SIDE, 0.5), ...stars, stones, crosshair);
     grid.element.append(choices, tip);

@@ -107,6 +107,11 @@ export function gridLines(side, inset = 0) {
   return svg("path", { class: "grid-lines", d: lines.join("") });
 }
 
+/** @param {number} side Of a board that is played in its squares, not on its lines. */
+export function squares(side) {
+  return [svg("rect", { class: "surface", width: side, height: side }), gridLines(side)];
+}
+
 /**
  * Highlights one cell of whatever board is within `element`, or none.
  * @param {Element} element

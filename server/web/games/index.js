@@ -19,7 +19,7 @@
  * @property {(move: string) => string} [spoken] For a screen reader.
  */
 
-import { button, h, refresh } from "../dom.js";
+import { button, div, h, refresh } from "../dom.js";
 import { t } from "../i18n.js";
 import { gomoku } from "./gomoku.js";
 import { othello } from "./othello.js";
@@ -34,7 +34,7 @@ const RENDERERS = new Map(Object.entries({ gomoku, othello, paper, sevens }));
  */
 const fallback = {
   create({ play }) {
-    const element = h("div", { class: "panel" });
+    const element = div("panel");
     /** @param {State} state */
     const show = ({ view, legal }) =>
       refresh(

@@ -3,7 +3,7 @@
 import { animate, fill, svg } from "../dom.js";
 import { nameAt } from "../format.js";
 import { nameOf, t } from "../i18n.js";
-import { at, createGrid, gridLines } from "./grid.js";
+import { at, createGrid, squares } from "./grid.js";
 import { colourName, lastPlaced, stone, stoneBadge } from "./stones.js";
 
 const SIDE = 8;
@@ -30,13 +30,7 @@ export const othello = {
     const dots = [2, 6].flatMap((cx) =>
       [2, 6].map((cy) => svg("circle", { class: "star", cx, cy, r: 0.06 })),
     );
-    grid.picture.append(
-      svg("rect", { class: "surface", width: SIDE, height: SIDE }),
-      gridLines(SIDE),
-      ...dots,
-      discs,
-      marks,
-    );
+    grid.picture.append(...squares(SIDE), ...dots, discs, marks);
 
     /**
      * @param {State} state

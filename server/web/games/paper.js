@@ -1,9 +1,10 @@
 /** @import { PaperView, State } from "protocol" */
 /** @import { Cell } from "./grid.js" */
 
-import { animate, button, fill, h, svg } from "../dom.js";
+import { button, div, fill, h, slideIn, svg } from "../dom.js";
 import { find, nameOf, serverText, t } from "../i18n.js";
-import { at, createGrid, gridLines } from "./grid.js";
+import { badge } from "./badge.js";
+import { at, createGrid, squares } from "./grid.js";
 import { boxSprite, paperSprite, playerSprite } from "./paper-sprites.js";
 
 const DIRECTIONS = [
@@ -35,11 +36,7 @@ export const paper = {
 
   badge(state) {
     const { points } = viewOf(state);
-    return h(
-      "span",
-      { class: "badge points", role: "img", "aria-label": t("table.paper.points", { points }) },
-      points,
-    );
+    return badge("points", t("table.paper.points", { points }), points);
   },
 
   stats(state) {
@@ -71,7 +68,7 @@ export const paper = {
       pad(t("paper.strike"), (direction) => [`strike:${direction}`], attempt),
     ];
     const stay = button(t("paper.action.stay"), () => attempt("stay"));
-    const pads = h("div", { class: "pads" }, controls[0].element, stay, controls[1].element);
+    const pads = div("pads", controls[0].element, stay, controls[1].element);
     const floor = h("div");
 
     /** @param {KeyboardEvent} event */
@@ -115,7 +112,7 @@ export const paper = {
       controls.forEach((control) => control.show(legal));
       stay.setAttribute("aria-disabled", `${!legal.includes("stay")}`);
     }
-    return { element: h("div", { class: "paper-chase" }, floor, pads), show };
+    return { element: div("paper-chase", floor, pads), show };
   },
 };
 
@@ -160,11 +157,7 @@ function createLevel(side, onSelect) {
   const shape = { kind: "floor", label: nameOf("paper"), side, margin: side / 20 };
   const grid = createGrid(shape, (cell) => isInReach(cell) && onSelect(directionTo(cell)));
   const sprites = svg("g");
-  grid.picture.append(
-    svg("rect", { class: "surface", width: side, height: side }),
-    gridLines(side),
-    sprites,
-  );
+  grid.picture.append(...squares(side), sprites);
   const cellNamed = (/** @type {unknown} */ wanted) =>
     grid.cells.find(({ name }) => name === wanted);
 
@@ -215,11 +208,6 @@ function createLevel(side, onSelect) {
 function slide(from, to, picture) {
   if (!to) return undefined;
   const moving = svg("g", {}, picture);
-  if (from)
-    animate(
-      moving,
-      [{ transform: `translate(${from.x - to.x}px, ${from.y - to.y}px)` }, { transform: "none" }],
-      160,
-    );
+  if (from) slideIn(moving, from.x - to.x, from.y - to.y, 160);
   return at(to, moving);
 }

@@ -1,9 +1,10 @@
 /** @import { SevensView, State } from "protocol" */
 
 import { openChoice } from "../dialogs.js";
-import { animate, button, classes, fill, h, svg } from "../dom.js";
+import { button, classes, div, fill, h, slideIn, svg } from "../dom.js";
 import { joinList, nameAt } from "../format.js";
 import { t } from "../i18n.js";
+import { badge } from "./badge.js";
 import { FACES, HEIGHT, JOKER, SUITS, WIDTH, cardFace, spoken, written } from "./cards.js";
 
 const [COLUMN, ROW] = [WIDTH + 3, HEIGHT + 8];
@@ -19,11 +20,7 @@ export const sevens = {
 
   badge(state, seat) {
     const count = viewOf(state).counts[seat];
-    return h(
-      "span",
-      { class: "badge back", role: "img", "aria-label": t("sevens.cards", { count }) },
-      count,
-    );
+    return badge("back", t("sevens.cards", { count }), count);
   },
 
   stats(state, seat) {
@@ -55,7 +52,7 @@ export const sevens = {
     const pass = button(t("table.pass"), () => shown?.legal.includes("pass") && play("pass"), {
       class: "pass",
     });
-    const element = h("div", { class: "card-table" }, seatPanels, rows, hand.element, pass);
+    const element = div("card-table", seatPanels, rows, hand.element, pass);
     /** @type {State | undefined} */
     let shown;
 
@@ -73,12 +70,8 @@ export const sevens = {
           const ply = state.moves.indexOf(card);
           return hand.buttonOf(card) ?? seatPanels[state.movers?.at(ply) ?? 0];
         };
-        layOut(
-          rows,
-          view,
-          state.moves.findLast((move) => move !== "pass")?.replace(`${JOKER}:`, ""),
-          sourceOf,
-        );
+        const newest = state.moves.findLast((move) => move !== "pass")?.replace(`${JOKER}:`, "");
+        layOut(rows, view, newest, sourceOf);
       }
       hand.show(view.hand ?? [], state.legal);
       hand.element.hidden = pass.hidden = !view.hand;
@@ -113,11 +106,7 @@ function layOut(rows, { table, stranded, open }, newest, sourceOf) {
     const from = isLaid && sourceOf(card)?.getBoundingClientRect();
     if (from) {
       const [dx, dy] = [(from.left - left) * scale - x, (from.top - top) * scale - y];
-      animate(
-        face,
-        [{ transform: `translate(${dx}px, ${dy}px)` }, { transform: "none" }],
-        TRAVEL_MS,
-      );
+      slideIn(face, dx, dy, TRAVEL_MS);
     }
     return {
       travels: Boolean(from),
@@ -125,13 +114,8 @@ function layOut(rows, { table, stranded, open }, newest, sourceOf) {
     };
   };
   // A card in flight is drawn last, to pass over the others.
-  fill(
-    rows,
-    places
-      .map(draw)
-      .sort((a, b) => Number(a.travels) - Number(b.travels))
-      .map(({ element }) => element),
-  );
+  const drawn = places.map(draw).sort((a, b) => Number(a.travels) - Number(b.travels));
+  fill(rows, ...drawn.map(({ element }) => element));
   const inWords = (/** @type {string[]} */ cards) =>
     joinList(cards.map(spoken)) || t("sevens.no_cards");
   rows.setAttribute(

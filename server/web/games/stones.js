@@ -2,8 +2,9 @@
 
 /** @import { State } from "protocol" */
 
-import { h, svg } from "../dom.js";
+import { svg } from "../dom.js";
 import { t } from "../i18n.js";
+import { badge } from "./badge.js";
 
 /**
  * @param {string} sign `x` or `o`.
@@ -11,12 +12,8 @@ import { t } from "../i18n.js";
  */
 export function stone(sign, radius) {
   const shadow = svg("circle", { class: "shadow", r: radius, cx: 0.02, cy: 0.04 });
-  return svg(
-    "g",
-    {},
-    shadow,
-    svg("circle", { class: sign === "x" ? "black" : "white", r: radius }),
-  );
+  const face = svg("circle", { class: sign === "x" ? "black" : "white", r: radius });
+  return svg("g", {}, shadow, face);
 }
 
 /** @param {string} sign */
@@ -30,11 +27,7 @@ export function colourName(sign) {
  */
 export function stoneBadge(sign, count) {
   const label = count === undefined ? colourName(sign) : `${colourName(sign)} ${count}`;
-  return h(
-    "span",
-    { class: `badge ${sign === "x" ? "black" : "white"}`, role: "img", "aria-label": label },
-    count,
-  );
+  return badge(sign === "x" ? "black" : "white", label, count);
 }
 
 /** @param {State} state */

@@ -3,10 +3,11 @@
 /** @import { Review, State } from "protocol" */
 /** @import { App } from "../main.js" */
 
-import { button, fill, h, refresh, svg } from "../dom.js";
+import { button, div, fill, h, refresh, svg } from "../dom.js";
 import { nameAt } from "../format.js";
 import { t } from "../i18n.js";
 import { errorText } from "../notifications.js";
+import { chart } from "../widgets.js";
 
 /**
  * @param {App} app
@@ -31,25 +32,19 @@ export function createReview({ connection, signal }, end, goTo, onChange) {
     fill(element, h("p", { role: "alert" }, errorText(error)), start);
     onChange();
   };
-  const graph = svg("svg", {
-    class: "graph",
-    viewBox: `0 0 ${end.ply || 1} 1`,
-    preserveAspectRatio: "none",
-    role: "img",
-    "aria-label": t("review.graph"),
-  });
+  const graph = chart(t("review.graph"), end.ply || 1, 1);
+  graph.classList.add("graph");
   graph.addEventListener("click", ({ clientX }) => {
     const { left, width } = graph.getBoundingClientRect();
     goTo(Math.round(((clientX - left) / width) * end.ply));
   });
-  const summary = h("div", { class: "summary" });
-  const gaps = h(
-    "div",
-    { class: "summary" },
+  const summary = div("summary");
+  const gaps = div(
+    "summary",
     h("span", { role: "status" }, t("review.gaps")),
     button(t("review.retry"), request),
   );
-  const element = h("div", { class: "panel review" }, start);
+  const element = div("panel review", start);
   connection.listen((event) => {
     if (event.type === "welcome" && review?.scores.includes(null)) request();
     if (event.type !== "review" || event.room !== end.room) return;
@@ -91,17 +86,14 @@ export function createReview({ connection, signal }, end, goTo, onChange) {
     );
     const [done, all, score] = [known.length, scores.length, scores[ply] ?? 0];
     gaps.hidden = done < all || !unjudged.length;
+    const chances = unjudged.includes(ply)
+      ? t("review.unjudged")
+      : t("past.chances", { name: nameAt(end, 0), percent: Math.round(100 * score) });
     refresh(
       summary,
       done < all
         ? h("progress", { value: done, max: all, "aria-label": t("review.thinking") })
-        : h(
-            "span",
-            {},
-            unjudged.includes(ply)
-              ? t("review.unjudged")
-              : t("past.chances", { name: nameAt(end, 0), percent: Math.round(100 * score) }),
-          ),
+        : h("span", {}, chances),
       mistakes.length
         ? button(t("review.next", { count: mistakes.length }), toNextMistake, {
             "data-key": "next",

@@ -1,6 +1,6 @@
 // The buttons, the slider and the keys that move through a game.
 
-import { button, h } from "../dom.js";
+import { button, div, h } from "../dom.js";
 import { t } from "../i18n.js";
 
 /**
@@ -43,7 +43,7 @@ export function createStepper(last, show, signal) {
   };
   addEventListener("keydown", onKey, { signal });
   return {
-    element: h("div", { class: "stepper" }, first, back, slider, next, end),
+    element: div("stepper", first, back, slider, next, end),
     goTo,
     get ply() {
       return slider.valueAsNumber;

@@ -1,9 +1,9 @@
-// Shown in place of any screen while the server rejects the connection: a password, a sign-in, a ban.
+// Replaces any screen while the server rejects the connection, as for a missing password or a ban.
 
 /** @import { Connection, RequestError } from "../net/connection.js" */
 
 import { signInForm } from "../account.js";
-import { button, fill, h } from "../dom.js";
+import { button, div, fill, h, paragraph } from "../dom.js";
 import { createErrorLine, createForm, labelled, unencryptedWarning } from "../forms.js";
 import { t } from "../i18n.js";
 import { forgetAndReload } from "../net/identity.js";
@@ -21,15 +21,14 @@ export function accessScreen({ connection, switchPlayer, signal }, error) {
   const asGuest = button(t("account.as_guest"), () => forgetAndReload(connection.name));
   if (error.needsSignIn) {
     const form = signInForm(switchPlayer, connection.name);
-    return h("div", { class: "panel stack access" }, h("h1", {}, errorText(error)), form, asGuest);
+    return div("panel stack access", h("h1", {}, errorText(error)), form, asGuest);
   }
   if (error.needsServerPassword) {
     if (error.response?.key !== "hello.password_needed") fill(errorLine, errorText(error));
     return passwordForm(connection, errorLine);
   }
-  return h(
-    "div",
-    { class: "placeholder" },
+  return div(
+    "placeholder",
     h("h1", {}, h("span", { role: "alert" }, errorText(error))),
     error.response?.code === "name_taken"
       ? asGuest
@@ -53,7 +52,7 @@ function passwordForm(connection, errorLine) {
     "panel stack access",
     () => connection.resume(input.value),
     h("h1", {}, t("access.title")),
-    h("p", { class: "muted" }, t("access.ask_host")),
+    paragraph("muted", t("access.ask_host")),
     labelled(t("account.password_label"), input),
     unencryptedWarning(),
     errorLine,

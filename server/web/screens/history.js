@@ -3,15 +3,14 @@
 /** @import { Import, PastGame } from "protocol" */
 /** @import { App } from "../main.js" */
 
-import { button, fill, h } from "../dom.js";
+import { button, div, fill, h, paragraph } from "../dom.js";
 import { joinFacts, joinList, playerKind, settingsText } from "../format.js";
 import { labelled, requestForm } from "../forms.js";
-import { thumbnail } from "../games/thumbnails.js";
 import { language, nameOf, serverText, t } from "../i18n.js";
 import { api } from "../net/api.js";
 import { showError } from "../notifications.js";
 import { navigate, replayPath } from "../routes.js";
-import { linkButton } from "../widgets.js";
+import { gameRow, linkButton } from "../widgets.js";
 
 const DATES = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 /** A file may hold thousands, so they are shown in batches. */
@@ -22,13 +21,12 @@ let imported;
 
 /** @param {App} app */
 export function historyScreen(app) {
-  const heading = h(
-    "div",
-    { class: "heading" },
+  const heading = div(
+    "heading",
     h("h1", {}, t("past.history")),
     h("a", { href: "#import" }, t("import.title")),
   );
-  return h("div", { class: "page" }, h("section", {}, heading, historyList(app)));
+  return div("page", h("section", {}, heading, historyList(app)));
 }
 
 /**
@@ -55,7 +53,7 @@ export function historyList(app, name) {
     fill(
       footer,
       next != null && button(t("history.more"), more),
-      !list.childElementCount && h("p", { class: "empty" }, t("history.none")),
+      !list.childElementCount && paragraph("empty", t("history.none")),
     );
   }, app.signal);
   app.connection.nowAndOnReconnect(() => hasLoaded || request(), app.signal);
@@ -96,13 +94,13 @@ export function importScreen({ games }) {
   const form = requestForm(
     t("import.load"),
     load,
-    h("p", { class: "muted" }, t("import.about")),
+    paragraph("muted", t("import.about")),
     labelled(t("lobby.game"), game),
     labelled(t("import.file"), file),
     labelled(t("import.paste"), text),
   );
   form.classList.add("panel");
-  return h("div", { class: "page" }, h("section", {}, h("h1", {}, t("import.title")), form), found);
+  return div("page", h("section", {}, h("h1", {}, t("import.title")), form), found);
 }
 
 /**
@@ -111,33 +109,19 @@ export function importScreen({ games }) {
  */
 function showImport(section, answer, most = ROWS_AT_ONCE) {
   const { games, skipped } = answer;
-  const rows = games
-    .slice(0, most)
-    .map(({ index, room, game, names, moves }) =>
-      row(
-        room,
-        game,
-        joinList(names),
-        `#${index + 1} · ${t("past.moves", { count: moves.length })}`,
-      ),
-    );
-  const errors = skipped
-    .slice(0, most)
-    .map((game) =>
-      h(
-        "p",
-        { class: "error" },
-        t("past.skipped", { number: game.index + 1, why: serverText(game) }),
-      ),
-    );
+  const rows = games.slice(0, most).map(({ index, room, game, names, moves }) => {
+    const facts = joinFacts(`#${index + 1}`, t("past.moves", { count: moves.length }));
+    return row(room, game, joinList(names), facts);
+  });
+  const errors = skipped.slice(0, most).map((game) => {
+    const text = t("past.skipped", { number: game.index + 1, why: serverText(game) });
+    return paragraph("error", text);
+  });
+  const summary = t("past.imported", { games: games.length, skipped: skipped.length });
   const more = () => showImport(section, answer, most + ROWS_AT_ONCE);
   fill(
     section,
-    h(
-      "h2",
-      { role: "status" },
-      t("past.imported", { games: games.length, skipped: skipped.length }),
-    ),
+    h("h2", { role: "status" }, summary),
     errors,
     h("ul", { class: "rooms" }, rows),
     Math.max(games.length, skipped.length) > most && button(t("history.more"), more),
@@ -147,21 +131,14 @@ function showImport(section, answer, most = ROWS_AT_ONCE) {
 /** @param {PastGame} finished */
 function historyRow(finished) {
   const { room, game, seats, seat, result, ply, finished_ms } = finished;
-  const others = seats.flatMap((other, at) =>
-    other && at !== seat
-      ? playerKind(other)
-        ? `${other.name} (${playerKind(other)})`
-        : other.name
-      : [],
-  );
+  const others = seats.flatMap((other, at) => {
+    if (!other || at === seat) return [];
+    return playerKind(other) ? `${other.name} (${playerKind(other)})` : other.name;
+  });
   const title = joinFacts(outcome(result.ranks, seat), joinList(others));
   const moves = t("past.moves", { count: ply });
-  return row(
-    room,
-    game,
-    title,
-    joinFacts(nameOf(game), settingsText(finished), moves, DATES.format(finished_ms)),
-  );
+  const facts = joinFacts(nameOf(game), settingsText(finished), moves, DATES.format(finished_ms));
+  return row(room, game, title, facts);
 }
 
 /**
@@ -182,11 +159,6 @@ function outcome(ranks, seat) {
  */
 function row(room, game, title, facts) {
   const label = t("replay.open");
-  return h(
-    "li",
-    {},
-    thumbnail(game),
-    h("div", {}, h("p", {}, h("strong", {}, title)), h("p", { class: "muted" }, facts)),
-    linkButton(replayPath(room), label, { "aria-label": `${label}: ${title}` }),
-  );
+  const link = linkButton(replayPath(room), label, { "aria-label": `${label}: ${title}` });
+  return gameRow(game, [h("strong", {}, title)], facts, link);
 }

@@ -3,7 +3,7 @@
 /** @import { Leader } from "protocol" */
 /** @import { App } from "../main.js" */
 
-import { fill, h } from "../dom.js";
+import { div, fill, h, paragraph } from "../dom.js";
 import { ratingText } from "../format.js";
 import { t } from "../i18n.js";
 import { showError } from "../notifications.js";
@@ -24,17 +24,12 @@ export function leadersScreen({ connection, games, signal }, shown) {
   }, signal);
   connection.nowAndOnReconnect(request, signal);
   const tabs = h("nav", { class: "row" }, gameTabs("leaders", multiplayer, game));
-  return h(
-    "div",
-    { class: "page narrow" },
-    h("div", { class: "heading" }, h("h1", {}, t("leaders.title")), tabs),
-    board,
-  );
+  return div("page narrow", div("heading", h("h1", {}, t("leaders.title")), tabs), board);
 }
 
 /** @param {Leader[]} players */
 function table(players) {
-  if (!players.length) return h("p", { class: "empty" }, t("club.no_leaders"));
+  if (!players.length) return paragraph("empty", t("club.no_leaders"));
   const headings = ["#", t("club.player"), t("club.rating"), t("club.games")];
   /** @type {(leader: Leader, index: number) => HTMLElement} */
   const row = (leader, index) => {
@@ -42,25 +37,13 @@ function table(players) {
       h("a", { href: profilePath(leader.name) }, h("bdi", {}, leader.name)),
       leader.bot && ` ${t("profile.bot")}`,
     ];
-    return h(
-      "tr",
-      {},
-      [index + 1, name, ratingText(leader), leader.games].map((cell) => h("td", {}, cell)),
-    );
+    const cells = [index + 1, name, ratingText(leader), leader.games];
+    return h("tr", {}, ...cells.map((cell) => h("td", {}, cell)));
   };
-  const head = h(
-    "thead",
-    {},
-    h(
-      "tr",
-      {},
-      headings.map((text) => h("th", {}, text)),
-    ),
-  );
-  return h(
-    "div",
-    { class: "panel stack" },
+  const head = h("thead", {}, h("tr", {}, ...headings.map((text) => h("th", {}, text))));
+  return div(
+    "panel stack",
     h("table", { class: "leaders" }, head, h("tbody", {}, players.map(row))),
-    h("p", { class: "muted" }, t("leaders.provisional")),
+    paragraph("muted", t("leaders.provisional")),
   );
 }

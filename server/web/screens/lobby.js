@@ -3,13 +3,13 @@
 /** @import { GameInfo, Listing, Lobby } from "protocol" */
 /** @import { App } from "../main.js" */
 
-import { button, h, refresh } from "../dom.js";
+import { button, div, h, paragraph, refresh } from "../dom.js";
 import { joinFacts, joinList, settingsText } from "../format.js";
 import { createForm } from "../forms.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { find, nameOf, t } from "../i18n.js";
 import { isForeignInvite, navigate, quickPath, roomPath } from "../routes.js";
-import { linkButton } from "../widgets.js";
+import { gameRow, linkButton } from "../widgets.js";
 import { openNewGame } from "./new-game.js";
 import { sitOnArrival } from "./room.js";
 
@@ -18,39 +18,24 @@ export function lobbyScreen(app) {
   const [yours, tables, rooms] = [h("section"), h("section"), h("section")];
   const online = h("span", { class: "muted" });
   const watchLink = linkButton("#watch", t("lobby.watch_liveliest"));
+  const links = [
+    h("a", { href: "#history" }, t("past.history")),
+    h("a", { href: "#leaders" }, t("leaders.title")),
+    h("a", { href: "#rules" }, t("how_to_play.title")),
+  ];
+  const heading = div("heading", h("h1", {}, t("hall.games")), h("nav", { class: "links" }, links));
+  const cards = app.games.map((game) => gameCard(app, game));
   // Shown all at once, so that late content does not move what is about to be tapped.
   const page = h(
     "div",
     { class: "page", hidden: true },
     yours,
-    h(
-      "section",
-      {},
-      h(
-        "div",
-        { class: "heading" },
-        h("h1", {}, t("hall.games")),
-        h(
-          "nav",
-          { class: "links" },
-          h("a", { href: "#history" }, t("past.history")),
-          h("a", { href: "#leaders" }, t("leaders.title")),
-          h("a", { href: "#rules" }, t("how_to_play.title")),
-        ),
-      ),
-      h(
-        "div",
-        { class: "games" },
-        app.games.map((game) => gameCard(app, game)),
-      ),
-      quickMatch(app.games),
-    ),
+    h("section", {}, heading, div("games", cards), quickMatch(app.games)),
     tables,
-    h(
-      "div",
-      { class: "heading" },
+    div(
+      "heading",
       h("h2", {}, t("lobby.rooms"), " ", online),
-      h("div", { class: "row" }, watchLink, codeForm(app)),
+      div("row", watchLink, codeForm(app)),
     ),
     rooms,
   );
@@ -62,10 +47,7 @@ export function lobbyScreen(app) {
       const others = lobby.rooms.filter(({ table }) => !table);
       online.textContent = t("hall.online", { count: lobby.online });
       refresh(tables, standing.length > 0 && [h("h2", {}, t("lobby.tables")), roomList(standing)]);
-      refresh(
-        rooms,
-        others.length ? roomList(others) : h("p", { class: "empty" }, t("lobby.no_rooms")),
-      );
+      refresh(rooms, others.length ? roomList(others) : paragraph("empty", t("lobby.no_rooms")));
       page.hidden = false;
     },
     (mine) =>
@@ -117,11 +99,10 @@ function quickMatch(games) {
       "aria-label": `${t("quick.title")}: ${nameOf(game)}`,
     });
   const links = games.filter(({ seats }) => seats > 1).map(link);
-  return h(
-    "div",
-    { class: "heading panel" },
+  return div(
+    "heading panel",
     h("h2", {}, t("quick.title"), " ", h("span", { class: "muted" }, t("quick.tagline"))),
-    h("div", { class: "quick" }, links),
+    div("quick", links),
   );
 }
 
@@ -130,11 +111,7 @@ function quickMatch(games) {
  * @param {boolean} [areOwn]
  */
 function roomList(rooms, areOwn = false) {
-  return h(
-    "ul",
-    { class: "rooms" },
-    rooms.map((room) => roomRow(room, areOwn)),
-  );
+  return h("ul", { class: "rooms" }, ...rooms.map((room) => roomRow(room, areOwn)));
 }
 
 /**
@@ -170,22 +147,9 @@ function roomRow(listing, isOwn) {
     "data-key": `sit ${room}`,
     "aria-label": `${t("lobby.sit")}: ${title}`,
   };
-  return h(
-    "li",
-    {},
-    thumbnail(game),
-    h(
-      "div",
-      {},
-      h("p", {}, h("strong", {}, title), " ", h("span", { class: "muted" }, about)),
-      h("p", { class: "muted" }, occupancy),
-    ),
-    isOwn
-      ? link(t("lobby.resume"), "primary")
-      : hasSeat
-        ? button(t("lobby.sit"), sit, sitLabel)
-        : link(t("lobby.watch")),
-  );
+  const enter = hasSeat ? button(t("lobby.sit"), sit, sitLabel) : link(t("lobby.watch"));
+  const heading = [h("strong", {}, title), " ", h("span", { class: "muted" }, about)];
+  return gameRow(game, heading, occupancy, isOwn ? link(t("lobby.resume"), "primary") : enter);
 }
 
 /** @param {App} app */

@@ -5,7 +5,7 @@
 /** @typedef {[value: string, label: string]} Choice */
 
 import { openDialog } from "../dialogs.js";
-import { h } from "../dom.js";
+import { div, h, paragraph } from "../dom.js";
 import { checkbox, formValues, labelled, requestForm } from "../forms.js";
 import { find, nameOf, t } from "../i18n.js";
 import { getStored, setStored } from "../storage.js";
@@ -114,7 +114,7 @@ export function openNewGame(app, info, from) {
   };
   form.addEventListener("change", showWhatApplies);
   showWhatApplies();
-  openDialog(nameOf(info.game), h("p", { class: "muted" }, find(`about.${info.game}`)), form);
+  openDialog(nameOf(info.game), paragraph("muted", find(`about.${info.game}`)), form);
 }
 
 /**
@@ -131,12 +131,7 @@ function radios(name, legend, choices, chosen) {
       h("input", { type: "radio", name, value, checked: value === chosen }),
       h("span", {}, label),
     );
-  return h(
-    "fieldset",
-    {},
-    h("legend", {}, legend),
-    h("div", { class: "segments" }, choices.map(radio)),
-  );
+  return h("fieldset", {}, h("legend", {}, legend), div("segments", choices.map(radio)));
 }
 
 /**

@@ -3,11 +3,12 @@
 /** @import { Rating, RatingChange } from "protocol" */
 /** @import { App } from "../main.js" */
 
-import { fill, h, svg } from "../dom.js";
+import { div, fill, h, paragraph, svg } from "../dom.js";
 import { ratingText } from "../format.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
 import { errorText } from "../notifications.js";
+import { chart } from "../widgets.js";
 import { historyList } from "./history.js";
 
 /**
@@ -15,7 +16,7 @@ import { historyList } from "./history.js";
  * @param {string} name
  */
 export function profileScreen(app, name) {
-  const page = h("div", { class: "page narrow" });
+  const page = div("page narrow");
   const request = () =>
     app.connection
       .request({ type: "profile", name })
@@ -26,14 +27,10 @@ export function profileScreen(app, name) {
       rating ? card(game, rating) : [],
     );
     const title = h("h1", {}, h("bdi", {}, event.name), event.bot && ` ${t("profile.bot")}`);
+    const ratings = cards.length ? cards : paragraph("empty", t("club.unrated"));
     fill(
       page,
-      h(
-        "section",
-        {},
-        h("div", { class: "title-row" }, title),
-        cards.length ? cards : h("p", { class: "empty" }, t("club.unrated")),
-      ),
+      h("section", {}, div("title-row", title), ratings),
       h("section", {}, h("h2", {}, t("club.games")), historyList(app, name)),
     );
   }, app.signal);
@@ -50,14 +47,9 @@ function card(game, rating) {
     "div",
     {},
     h("h2", {}, h("a", { href: `#leaders/${game}` }, nameOf(game)), " ", ratingText(rating)),
-    h("p", { class: "muted" }, t("profile.games", { count: rating.games })),
+    paragraph("muted", t("profile.games", { count: rating.games })),
   );
-  return h(
-    "div",
-    { class: "panel stack" },
-    h("div", { class: "title-row" }, thumbnail(game), words),
-    graph(rating.changes ?? []),
-  );
+  return div("panel stack", div("title-row", thumbnail(game), words), graph(rating.changes ?? []));
 }
 
 /** @param {RatingChange[]} changes */
@@ -68,21 +60,11 @@ function graph(changes) {
   const line = ratings.map((rating, game) => `${game},${high - rating}`).join(" ");
   const [width, height] = [changes.length, high - low || 1];
   const label = t("profile.graph", { first: ratings[0], last: ratings.at(-1), low, high });
-  return h(
-    "div",
-    { class: "rating-graph" },
-    h("span", {}, high),
-    svg(
-      "svg",
-      {
-        viewBox: `0 0 ${width} ${height}`,
-        preserveAspectRatio: "none",
-        role: "img",
-        "aria-label": label,
-      },
-      svg("polygon", { points: `0,${height} ${line} ${width},${height}` }),
-      svg("polyline", { points: line }),
-    ),
-    h("span", {}, low),
+  const picture = chart(label, width, height);
+  fill(
+    picture,
+    svg("polygon", { points: `0,${height} ${line} ${width},${height}` }),
+    svg("polyline", { points: line }),
   );
+  return div("rating-graph", h("span", {}, high), picture, h("span", {}, low));
 }

@@ -2,7 +2,7 @@
 
 /** @import { App } from "../main.js" */
 
-import { button, fill, h } from "../dom.js";
+import { button, div, fill, h, paragraph } from "../dom.js";
 import { joinFacts, settingsText, timeLeft } from "../format.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
@@ -76,16 +76,15 @@ export function quickScreen(app, game, options) {
   }, signal);
   signal.addEventListener("abort", () => connection.request({ type: "unseek" }).catch(() => {}));
   connection.nowAndOnReconnect(seek, signal);
-  return h(
-    "div",
-    { class: "placeholder" },
+  return div(
+    "placeholder",
     thumbnail(game),
     h("h1", {}, joinFacts(nameOf(game), settingsText({ rules }))),
     progress,
     noShow && h("p", {}, noShow),
     delay,
     status,
-    h("p", { class: "muted" }, connection.welcome?.account ? t("quick.rated") : t("quick.casual")),
-    h("div", { class: "row" }, bots, linkButton("./", t("quick.cancel"))),
+    paragraph("muted", connection.welcome?.account ? t("quick.rated") : t("quick.casual")),
+    div("row", bots, linkButton("./", t("quick.cancel"))),
   );
 }

@@ -4,7 +4,7 @@
 /** @import { App } from "../main.js" */
 
 import { openChoice } from "../dialogs.js";
-import { button, classes, fill, h, refresh } from "../dom.js";
+import { button, classes, div, fill, h, refresh } from "../dom.js";
 import { nameAt, resultText } from "../format.js";
 import { highlightCell } from "../games/grid.js";
 import { rendererFor, writtenMove } from "../games/index.js";
@@ -89,7 +89,7 @@ function replayViewer(app, replay, first) {
     { class: "moves", "aria-label": t("table.moves") },
     moves.map((move) => h("li", {}, move)),
   );
-  const [status, hands] = [h("div", { class: "status" }), h("div", { class: "panel hands" })];
+  const [status, hands] = [div("status"), div("panel hands")];
 
   const save = () =>
     openChoice(
@@ -104,9 +104,8 @@ function replayViewer(app, replay, first) {
     if (info)
       openNewGame(app, info, { rules: end.rules, moves: end.moves.slice(0, stepper.ply), seat });
   };
-  const actions = h(
-    "div",
-    { class: "row" },
+  const actions = div(
+    "row",
     info && button(t("replay.play_on"), playOn),
     button(t("replay.save"), save),
   );
@@ -127,7 +126,7 @@ function replayViewer(app, replay, first) {
         move: written(end.moves[ply - 1]),
       });
     const { headline, detail } = state.result
-      ? resultText(state, state.result, null)
+      ? resultText(state, state.result, true)
       : { headline: t("replay.step", { ply, last: end.ply }), detail: played };
     const comment =
       mistake &&
@@ -163,10 +162,10 @@ function replayViewer(app, replay, first) {
   return h(
     "div",
     { class: classes({ table: true, replay: true, wide: renderer.placesSeatPanels }) },
-    h("div", { class: "play-area" }, gameView.element),
+    div("play-area", gameView.element),
     renderer.placesSeatPanels ? [] : seatPanels.elements,
-    h("div", { class: "panel prompt" }, status, stepper.element, actions),
-    h("div", { class: "panel room-info" }, h("div", {}, roomHeading(end)), list),
+    div("panel prompt", status, stepper.element, actions),
+    div("panel room-info", h("div", {}, roomHeading(end)), list),
     review?.element ?? hands,
   );
 }

@@ -2,7 +2,7 @@
 
 /** @import { App } from "../main.js" */
 
-import { button, h } from "../dom.js";
+import { button, div, h } from "../dom.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { find, nameOf, t } from "../i18n.js";
 import { gameTabs } from "../widgets.js";
@@ -23,15 +23,12 @@ export function rulesScreen(app, name) {
       return text ? [h("h2", {}, title), h("p", {}, text)] : [];
     }),
   );
+  const tabs = gameTabs("rules", app.games, game);
   return h(
     "article",
     { class: "page prose" },
-    h(
-      "nav",
-      { class: "row", "aria-label": t("how_to_play.title") },
-      gameTabs("rules", app.games, game),
-    ),
-    h("div", { class: "title-row" }, thumbnail(game), h("h1", {}, nameOf(game))),
+    h("nav", { class: "row", "aria-label": t("how_to_play.title") }, tabs),
+    div("title-row", thumbnail(game), h("h1", {}, nameOf(game))),
     h("p", {}, find(`rules.${game}`) ?? t("how_to_play.unknown")),
     options,
     h("h2", {}, t("how_to_play.controls")),

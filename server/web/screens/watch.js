@@ -2,7 +2,7 @@
 
 /** @import { App } from "../main.js" */
 
-import { fill, h } from "../dom.js";
+import { div, fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { lobbyLink } from "../widgets.js";
 import { followLobby } from "./lobby.js";
@@ -13,17 +13,8 @@ const LINGER_MS = 5000;
 
 /** @param {App} app */
 export function watchScreen(app) {
-  const page = h(
-    "div",
-    {},
-    h(
-      "div",
-      { class: "placeholder" },
-      h("h1", {}, t("watch.none")),
-      h("p", {}, t("watch.soon")),
-      lobbyLink(),
-    ),
-  );
+  const message = [h("h1", {}, t("watch.none")), h("p", {}, t("watch.soon"))];
+  const page = h("div", {}, div("placeholder", message, lobbyLink()));
   /** @type {string | null | undefined} */
   let liveliest;
   /** @type {{room: string, isIdle: boolean, abort: AbortController} | undefined} */

@@ -2,7 +2,7 @@
 
 /** @import { Chat } from "protocol" */
 
-import { h } from "../dom.js";
+import { div, h } from "../dom.js";
 import { createForm } from "../forms.js";
 import { t } from "../i18n.js";
 
@@ -24,9 +24,8 @@ export function createChat(say) {
     if (text.trim() && !(await say(text))) input.value ||= text;
   };
   return {
-    element: h(
-      "div",
-      { class: "panel chat" },
+    element: div(
+      "panel chat",
       log,
       createForm("input-group", send, input, h("button", {}, t("chat.send"))),
     ),

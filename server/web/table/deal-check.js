@@ -3,13 +3,13 @@
 /** @import { State } from "protocol" */
 
 import { canCheckHere, checkDeal, dealRecord } from "../deal.js";
-import { fill, h } from "../dom.js";
+import { fill, h, paragraph } from "../dom.js";
 import { t } from "../i18n.js";
 import { ROOT, roomPath } from "../routes.js";
 
 /** @param {State} state */
 export function dealCheck(state) {
-  const element = h("p", { class: "deal-check muted" });
+  const element = paragraph("deal-check muted");
   if (canCheckHere()) {
     checkDeal(state).then((outcome) => {
       const texts = {

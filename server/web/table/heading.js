@@ -3,7 +3,7 @@
 /** @import { State } from "protocol" */
 
 import { openDialog } from "../dialogs.js";
-import { button, h } from "../dom.js";
+import { button, div, h, paragraph } from "../dom.js";
 import { howToPlay, joinFacts, settingsText } from "../format.js";
 import { nameOf, t } from "../i18n.js";
 
@@ -21,10 +21,9 @@ export function roomHeading(state) {
       nameOf(game),
       howToPlay(game, rules).map((text) => h("p", {}, text)),
     );
-  return h(
-    "div",
-    { class: "room-heading" },
-    h("div", {}, h("h1", {}, nameOf(game)), h("p", { class: "muted" }, facts)),
+  return div(
+    "room-heading",
+    h("div", {}, h("h1", {}, nameOf(game)), paragraph("muted", facts)),
     button(t("guide.rules"), showRules, { class: "quiet" }),
   );
 }

@@ -7,7 +7,7 @@
 
 import { openChoice } from "../dialogs.js";
 import { button } from "../dom.js";
-import { nameAt, resultText } from "../format.js";
+import { nameAt, resultText, turnText } from "../format.js";
 import { rendererFor } from "../games/index.js";
 import { find, t } from "../i18n.js";
 import { replayPath, roomPath } from "../routes.js";
@@ -20,7 +20,7 @@ import { linkButton, lobbyLink } from "../widgets.js";
  * @returns {Prompt}
  */
 export function promptFor(state, session, isBoardGame) {
-  const { room, you, turn, result, seats, offers = [] } = state;
+  const { room, you, result, seats, offers = [] } = state;
   const own = offers.find(({ seat }) => seat === you);
   const theirs =
     you == null || session.isHotSeat ? undefined : offers.find(({ kind }) => kind !== own?.kind);
@@ -32,11 +32,7 @@ export function promptFor(state, session, isBoardGame) {
   /** @type {Prompt} */
   const prompt = { headline: "", detail: comment };
   if (result) {
-    const { headline, detail } = resultText(
-      state,
-      result,
-      session.isHotSeat ? null : (you ?? null),
-    );
+    const { headline, detail } = resultText(state, result, session.isHotSeat);
     const replay = linkButton(replayPath(room), t("replay.open"));
     const again = state.next_room
       ? linkButton(roomPath(state.next_room), t("offer.to_rematch"))
@@ -45,10 +41,7 @@ export function promptFor(state, session, isBoardGame) {
         offerButton(t("offer.ask_rematch"), "offer", "rematch", "primary");
     Object.assign(prompt, { headline, detail, buttons: [again, replay, lobbyLink()] });
   } else {
-    const isYours = state.legal.length > 0 && !session.isHotSeat;
-    prompt.headline = isYours
-      ? t("headline.your_turn")
-      : t("headline.their_turn", { name: nameAt(state, turn ?? 0) });
+    prompt.headline = turnText(state, session.isHotSeat);
     if (you == null) return prompt;
     const absent = seats.findIndex((seat, index) => seat?.away && index !== you);
     if (seats[you]?.away && !seats[you].resigned) {

@@ -1,9 +1,9 @@
-// Each seat's name, stats and clock. Clocks tick between states, but only the server rules a timeout.
+// Each seat's name, stats and clock. Clocks tick here, but only the server declares a timeout.
 
 /** @import { State } from "protocol" */
 /** @import { Renderer } from "../games/index.js" */
 
-import { classes, h, refresh } from "../dom.js";
+import { classes, div, h, refresh } from "../dom.js";
 import { nameAt, playerKind, seatNote, timeLeft } from "../format.js";
 import { t } from "../i18n.js";
 
@@ -16,7 +16,7 @@ const LOW_TIME_MS = 10_000;
  */
 export function createSeatPanels(count, renderer, signal) {
   const parts = Array.from({ length: count }, () => ({
-    occupant: h("div", { class: "occupant" }),
+    occupant: div("occupant"),
     clock: h("div", { class: "clock", role: "timer" }),
   }));
   const elements = parts.map(({ occupant, clock }) => h("div", {}, occupant, clock));
@@ -54,26 +54,16 @@ export function createSeatPanels(count, renderer, signal) {
         "to-move": isToMove,
         winner: rank === 1,
       });
-      refresh(
-        parts[index].occupant,
-        renderer.badge?.(state, index),
-        h(
-          "div",
-          {},
-          h(
-            "strong",
-            {},
-            rankText && h("span", { class: "rank" }, rankText),
-            h("bdi", {}, nameAt(state, index)),
-          ),
-          h(
-            "span",
-            { class: "facts" },
-            facts.map((fact) => h("span", {}, fact)),
-          ),
-          isToMove && h("span", { class: "visually-hidden" }, t("seat.to_move")),
-        ),
-      );
+      const name = [
+        rankText && h("span", { class: "rank" }, rankText),
+        h("bdi", {}, nameAt(state, index)),
+      ];
+      const text = [
+        h("strong", {}, name),
+        h("span", { class: "facts" }, ...facts.map((fact) => h("span", {}, fact))),
+        isToMove && h("span", { class: "visually-hidden" }, t("seat.to_move")),
+      ];
+      refresh(parts[index].occupant, renderer.badge?.(state, index), h("div", {}, text));
     }
     clearTimeout(timer);
     if (online) tick(state);

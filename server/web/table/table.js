@@ -1,10 +1,10 @@
-// A game under way or over: its board or cards, with the players, the prompt, the moves and the chat.
+// A game under way or over: its board or cards, the players, the prompt, the moves and the chat.
 
 /** @import { State } from "protocol" */
 /** @import { App } from "../main.js" */
 /** @import { RoomSession } from "../net/room-session.js" */
 
-import { classes, h, refresh } from "../dom.js";
+import { classes, div, h, refresh } from "../dom.js";
 import { ratingChange } from "../format.js";
 import { highlightCell } from "../games/grid.js";
 import { rendererFor, writtenMove } from "../games/index.js";
@@ -36,19 +36,15 @@ export function createTable({ connection, games, signal }, session, chat, first)
     signal,
   });
 
-  const [heading, status, buttons] = [
-    h("div"),
-    h("div", { class: "status" }),
-    h("div", { class: "row" }),
-  ];
-  const prompt = h("div", { class: "prompt" }, status, buttons);
+  const [heading, status, buttons] = [h("div"), div("status"), div("row")];
+  const prompt = div("prompt", status, buttons);
   const moves = h("ol", { class: "moves", tabindex: 0, "aria-label": t("table.moves") });
-  const roomInfo = h("div", { class: "panel room-info" }, heading, moves);
+  const roomInfo = div("panel room-info", heading, moves);
   const sidePanels = renderer.placesSeatPanels ? [] : around;
   const element = h(
     "div",
     {},
-    h("div", { class: "play-area" }, gameView.element),
+    div("play-area", gameView.element),
     sidePanels,
     prompt,
     roomInfo,
@@ -87,16 +83,9 @@ export function createTable({ connection, games, signal }, session, chat, first)
       yours: state.legal.length > 0,
       over: state.result,
     });
-    refresh(
-      status,
-      h("h2", {}, headline),
-      h(
-        "p",
-        { role: "status" },
-        hint ? t("past.hint", { best: writtenMove(renderer, hint.move) }) : detail,
-        rating && [" ", h("strong", {}, rating)],
-      ),
-    );
+    const text = hint ? t("past.hint", { best: writtenMove(renderer, hint.move) }) : detail;
+    const change = rating && [" ", h("strong", {}, rating)];
+    refresh(status, h("h2", {}, headline), h("p", { role: "status" }, text, change));
     refresh(buttons, offered);
     refresh(heading, roomHeading(state));
     if (state.ply !== last?.ply) {

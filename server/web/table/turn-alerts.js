@@ -1,9 +1,9 @@
-// Tells a player who is not looking what happens: by the tab's title, a chime and the screen reader.
+// Alerts a player who is not looking, by the tab's title, a chime and the screen reader.
 // It also keeps the screen awake during a game.
 
 /** @import { State } from "protocol" */
 
-import { nameAt, resultText } from "../format.js";
+import { nameAt, resultText, turnText } from "../format.js";
 import { rendererFor } from "../games/index.js";
 import { nameOf, t } from "../i18n.js";
 import { announce } from "../notifications.js";
@@ -37,12 +37,7 @@ export function createTurnAlerts(signal) {
     const isWaitedFor = isYourTurn && !isHotSeat && state.seats.length > 1;
     document.title = `${isWaitedFor ? `● ${t("headline.your_turn")} · ` : ""}${nameOf(state.game)} · Parlor`;
     const lines = last ? announcements(last, state, isHotSeat) : [];
-    if (isNewTurn)
-      lines.push(
-        isHotSeat
-          ? t("headline.their_turn", { name: nameAt(state, state.turn ?? 0) })
-          : t("headline.your_turn"),
-      );
+    if (isNewTurn) lines.push(turnText(state, isHotSeat));
     if (lines.length) announce(lines.join(" "));
     if (last && isNewTurn && isWaitedFor) chime();
     last = state;
@@ -68,11 +63,7 @@ function announcements(old, state, isHotSeat) {
   }
   if (state.ply !== old.ply) lines.push(comment?.(state) ?? "");
   if (state.result && !old.result) {
-    const { headline, detail } = resultText(
-      state,
-      state.result,
-      isHotSeat ? null : (state.you ?? null),
-    );
+    const { headline, detail } = resultText(state, state.result, isHotSeat);
     lines.push(`${headline}. ${detail}`);
   }
   return lines.filter(Boolean);

@@ -4,7 +4,7 @@
 /** @import { App } from "../main.js" */
 /** @import { RoomSession } from "../net/room-session.js" */
 
-import { button, fill, h, refresh } from "../dom.js";
+import { button, div, fill, h, paragraph, refresh } from "../dom.js";
 import { seatNote } from "../format.js";
 import { createForm, labelled } from "../forms.js";
 import { thumbnail } from "../games/thumbnails.js";
@@ -20,11 +20,7 @@ import { roomHeading } from "./heading.js";
  * @param {(seat?: number, name?: string) => Promise<void>} sitAs
  */
 export function createWaitingRoom({ connection, games }, session, chat, sitAs) {
-  const [heading, seats, next] = [
-    h("div", { class: "title-row" }),
-    h("ol", { class: "seats" }),
-    h("div", { class: "stack" }),
-  ];
+  const [heading, seats, next] = [div("title-row"), h("ol", { class: "seats" }), div("stack")];
   const name = h("input", { value: connection.welcome?.name, autocomplete: "nickname" });
   const sit = (/** @type {number | undefined} */ seat) =>
     sitAs(seat, name.value.trim()).catch(showError);
@@ -33,9 +29,8 @@ export function createWaitingRoom({ connection, games }, session, chat, sitAs) {
     "stack",
     () => sit(undefined),
     labelled(t("identity.name"), name),
-    h(
-      "div",
-      { class: "row" },
+    div(
+      "row",
       h("button", { class: "primary" }, t("waiting.sit")),
       button(t("waiting.just_watch"), () => (sitForm.hidden = isWatching = true)),
     ),
@@ -45,21 +40,18 @@ export function createWaitingRoom({ connection, games }, session, chat, sitAs) {
   /** @type {HTMLInputElement} */
   const link = h("input", { readonly: true, onfocus: () => link.select() });
   const command = h("code");
-  const invitation = h(
-    "div",
-    { class: "stack" },
-    h(
-      "div",
-      { class: "input-group" },
+  const invitation = div(
+    "stack",
+    div(
+      "input-group",
       labelled(t("waiting.invite"), link),
       button(t("waiting.copy"), () => copy(link)),
     ),
-    h("p", { class: "muted" }, t("waiting.terminal"), " ", command),
+    paragraph("muted", t("waiting.terminal"), " ", command),
   );
-  const element = h(
-    "div",
-    { class: "page waiting" },
-    h("div", { class: "panel stack" }, heading, sitForm, seats, next, invitation),
+  const element = div(
+    "page waiting",
+    div("panel stack", heading, sitForm, seats, next, invitation),
     chat,
   );
 
@@ -97,7 +89,7 @@ export function createWaitingRoom({ connection, games }, session, chat, sitAs) {
     refresh(
       next,
       h("p", { role: "status" }, mayStart ? t("waiting.or_bots") : t("wait.for_others")),
-      mayStart && h("div", { class: "row" }, levels.map(bots)),
+      mayStart && div("row", levels.map(bots)),
     );
     if (connection.welcome) link.value = inviteLink(room, connection.welcome);
     fill(command, `parlor join ${link.value}`);
