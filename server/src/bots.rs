@@ -19,16 +19,17 @@ pub(crate) use self::{
     time_budget::TimeBudget,
     training::Round,
 };
+use crate::games::SeatId;
 
 /// What a bot knows when it is to move.
 #[derive(Debug)]
 pub(crate) struct Observation {
     pub rules: Rules,
-    pub seat: usize,
+    pub seat: SeatId,
     /// The game so far.
     pub moves: Vec<Move>,
     /// The seat that made each of those moves.
-    pub movers: Vec<usize>,
+    pub movers: Vec<SeatId>,
     pub view: View,
     /// Never empty.
     pub legal: Vec<Move>,
@@ -36,8 +37,10 @@ pub(crate) struct Observation {
 
 impl Observation {
     /// `None` for a spectator's state.
-    pub fn of(State { rules, you, moves, movers, view, legal, .. }: State) -> Option<Self> {
-        Some(Self { rules, seat: you?, moves, movers, view, legal })
+    pub fn of(State { rules, seats, you, moves, movers, view, legal, .. }: State) -> Option<Self> {
+        let seat = |number| SeatId::new(number, seats.len());
+        let movers = movers.into_iter().map(seat).collect::<Option<_>>()?;
+        Some(Self { rules, seat: seat(you?)?, moves, movers, view, legal })
     }
 }
 

@@ -6,6 +6,7 @@ mod options;
 pub(crate) mod othello;
 pub(crate) mod paper;
 mod position;
+mod seat;
 pub(crate) mod sevens;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -19,8 +20,11 @@ pub(crate) use self::{
     grid::Colour,
     options::{Choice, RuleOption},
     position::Position,
+    seat::{BySeat, BySeatArray, SeatId},
 };
 use crate::text::text;
+
+pub(crate) const LONGEST_NONCE: usize = 64;
 
 /// What the rest of the server may know about a game without playing it.
 #[derive(Debug)]
@@ -64,7 +68,7 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     fn set_up(&mut self, setup: Self::Setup);
 
     /// The seat to move, while there is no [`outcome`](Self::outcome).
-    fn turn(&self) -> usize;
+    fn turn(&self) -> SeatId;
 
     /// How the game ended by its own rules, if it has.
     fn outcome(&self) -> Option<Outcome>;
@@ -92,7 +96,7 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     fn play(&mut self, mv: Self::Move);
 
     /// What a seat, or with `None` a spectator, may see.
-    fn view(&self, seat: Option<usize>) -> View;
+    fn view(&self, seat: Option<SeatId>) -> View;
 
     /// What all may see once the game is over.
     fn open_view(&self) -> View {
@@ -105,8 +109,13 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     }
 }
 
+/// Whether a player may add this to the seed.
+pub(crate) fn is_valid_nonce(nonce: &str) -> bool {
+    nonce.len() <= LONGEST_NONCE && nonce.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
 /// The refusal of any move after the end.
-fn game_over() -> Text {
+pub(crate) fn game_over() -> Text {
     text!("game.over", "The game is over.")
 }
 
@@ -116,12 +125,12 @@ pub(crate) fn ranks_by<T: Ord>(scores: &[T]) -> Vec<usize> {
 }
 
 /// Puts those who resigned below everybody else, the earliest last.
-pub(crate) fn demote_resigned(ranks: &[usize], resigned: &[usize]) -> Vec<usize> {
+pub(crate) fn demote_resigned(ranks: &[usize], resigned: &[SeatId]) -> Vec<usize> {
     if resigned.is_empty() {
         return ranks.to_vec();
     }
     let from_the_latest = |seat| resigned.iter().rev().position(|&resigned| resigned == seat);
     ranks_by(&Vec::from_iter(
-        ranks.iter().enumerate().map(|(seat, rank)| (from_the_latest(seat), rank)),
+        SeatId::all(ranks.len()).zip(ranks).map(|(seat, rank)| (from_the_latest(seat), rank)),
     ))
 }

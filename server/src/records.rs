@@ -24,7 +24,7 @@ pub(crate) use self::{
     sheet::Record,
 };
 use crate::{
-    games::Colour,
+    games::{Colour, SeatId},
     text::{excerpt, listed, text},
 };
 
@@ -119,10 +119,11 @@ struct ByColour<'a> {
 impl<'a> ByColour<'a> {
     fn of(state: &'a State) -> Self {
         let black = black_seat(&state.view);
+        let [black, white] = [black, black.opponent()].map(SeatId::index);
         let name =
             |seat: usize| state.seats.get(seat).and_then(Option::as_ref).map_or("", |it| &it.name);
         let verdict = state.result.as_ref().and_then(|outcome| {
-            let order = outcome.ranks.get(black)?.cmp(outcome.ranks.get(1 - black)?);
+            let order = outcome.ranks.get(black)?.cmp(outcome.ranks.get(white)?);
             Some((sheet::winner_by(order.reverse()), outcome.reason))
         });
         let on_board = |colour: Colour| match (&state.view, verdict) {
@@ -136,13 +137,16 @@ impl<'a> ByColour<'a> {
         };
         Self {
             black: name(black),
-            white: name(1 - black),
+            white: name(white),
             verdict,
             discs: [black_discs, 64 - black_discs],
         }
     }
 }
 
-fn black_seat(view: &View) -> usize {
-    if let View::Gomoku(view) = view { view.black.unwrap_or(0) } else { 0 }
+fn black_seat(view: &View) -> SeatId {
+    match view {
+        View::Gomoku(view) if view.black == Some(1) => SeatId::SECOND,
+        _ => SeatId::FIRST,
+    }
 }

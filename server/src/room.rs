@@ -15,6 +15,7 @@ mod frames;
 mod game_summary;
 mod handle;
 mod machine;
+mod occupant;
 mod offers;
 mod play;
 mod policy;
@@ -25,7 +26,7 @@ mod spec;
 mod tests;
 mod view;
 
-use parlor_protocol::{Level, Move, Offer, Outcome, PlayerId, RoomCode, Rules, Seed, Status};
+use parlor_protocol::{Level, Move, OfferKind, Outcome, PlayerId, RoomCode, Rules, Seed, Status};
 use serde_json::Value;
 
 #[cfg(feature = "cluster")]
@@ -46,11 +47,12 @@ pub(crate) use self::{
 use self::{
     clock::{Clock, Stopwatch},
     event::{Author, Event},
+    occupant::{Absence, Occupant, Person},
     presence::Presence,
 };
 use crate::{
     catalog::Entry,
-    games::{Kind, Position},
+    games::{BySeat, Kind, Position, SeatId},
 };
 
 /// The replay of one journal, with the little that is not worth journalling.
@@ -73,7 +75,7 @@ pub(crate) struct Room {
     policy: Policy,
     seed: Seed,
     owner: Option<PlayerId>,
-    seats: Vec<Option<Occupant>>,
+    seats: BySeat<Option<Occupant>>,
     /// What chance decided; `None` until the game starts.
     setup: Option<Value>,
     position: Box<dyn Position>,
@@ -84,11 +86,11 @@ pub(crate) struct Room {
     /// The seat to move has run out of time, so this move is a bot's.
     flagged: bool,
     /// Seats in the order that they resigned.
-    resigned: Vec<usize>,
+    resigned: Vec<SeatId>,
     result: Option<Outcome>,
-    offers: Vec<Offer>,
+    offers: Vec<(SeatId, OfferKind)>,
     /// Offers made since the last move, which may not be made again before the next.
-    offered: Vec<Offer>,
+    offered: Vec<(SeatId, OfferKind)>,
     last_takeback: u64,
     next_room: Option<RoomCode>,
 
@@ -98,46 +100,9 @@ pub(crate) struct Room {
     turn_watch: Stopwatch,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-enum Occupant {
-    Person(Person),
-    Bot(Level),
-    /// In an imported game, whoever its record names.
-    Named {
-        name: String,
-        nonce: String,
-    },
-}
-
-#[derive(Debug, Clone, PartialEq)]
-struct Person {
-    id: PlayerId,
-    nonce: String,
-    /// Seated by a rematch, and yet to `join`.
-    reserved: bool,
-    /// A program chooses the moves.
-    engine: bool,
-    away: Option<Absence>,
-}
-
-impl Person {
-    fn new(id: PlayerId) -> Self {
-        Self { id, nonce: String::new(), reserved: false, engine: false, away: None }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Absence {
-    Disconnected,
-    /// Connected, but would not make the move at this ply.
-    Idle {
-        ply: usize,
-    },
-}
-
 #[derive(Debug, Clone)]
 struct Ply {
-    seat: usize,
+    seat: SeatId,
     mv: Move,
     by: Author,
     spent_us: u64,
@@ -171,22 +136,22 @@ impl Room {
         self.game.profile.kind
     }
 
-    fn turn(&self) -> Option<usize> {
+    fn turn(&self) -> Option<SeatId> {
         (self.status() == Status::Playing).then(|| self.position.turn())
     }
 
-    fn person(&self, seat: usize) -> Option<&Person> {
+    fn person(&self, seat: SeatId) -> Option<&Person> {
         match self.seats.get(seat) {
             Some(Some(Occupant::Person(person))) => Some(person),
             _ => None,
         }
     }
 
-    fn people(&self) -> impl Iterator<Item = (usize, &Person)> {
-        (0..self.seats.len()).filter_map(|seat| Some((seat, self.person(seat)?)))
+    fn people(&self) -> impl Iterator<Item = (SeatId, &Person)> {
+        self.seats.seats().filter_map(|seat| Some((seat, self.person(seat)?)))
     }
 
-    fn seat_of(&self, player: &PlayerId) -> Option<usize> {
+    fn seat_of(&self, player: &PlayerId) -> Option<SeatId> {
         self.people().find(|(_, person)| person.id == *player).map(|(seat, _)| seat)
     }
 
@@ -202,19 +167,19 @@ impl Room {
 
     /// Whether a bot plays for the person in this seat. For one who is away it does so only while
     /// somebody else would have to wait.
-    fn has_stand_in(&self, seat: usize) -> bool {
+    fn has_stand_in(&self, seat: SeatId) -> bool {
         let Some(person) = self.person(seat) else { return false };
         self.kind() == Kind::Cards
             && self.status() == Status::Playing
             && (self.has_lost_the_say(seat) || (person.away.is_some() && self.is_attended()))
     }
 
-    fn may_move(&self, seat: usize) -> bool {
+    fn may_move(&self, seat: SeatId) -> bool {
         self.turn() == Some(seat) && !self.has_lost_the_say(seat)
     }
 
     /// Whether the seat's next move is a bot's even if its person is there.
-    fn has_lost_the_say(&self, seat: usize) -> bool {
+    fn has_lost_the_say(&self, seat: SeatId) -> bool {
         self.resigned.contains(&seat) || (self.flagged && self.turn() == Some(seat))
     }
 

@@ -10,6 +10,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
     bots::{Appraisal, Observation, SearchContext, TimeBudget},
+    games::SeatId,
     pubsub::{Outbox, Topic},
     room::Finished,
     workers::{Requester, Work, Workers},
@@ -123,7 +124,7 @@ impl Review {
     pub fn report(&self) -> wire::Review {
         let (appraisals, end) = (self.appraisals.lock(), &self.game.end);
         let turn = |ply: usize| Some(self.game.positions[ply].as_ref()?.seat);
-        let for_seat = |seat, score: f32| if seat == 0 { score } else { 1.0 - score };
+        let for_seat = |seat, score: f32| if seat == SeatId::FIRST { score } else { 1.0 - score };
         // A position with no choice is worth what follows it, which at the end is the result. One
         // that failed repeats what follows it too, since older clients wait for every score.
         let mut score = match end.result.as_ref().map(|outcome| &outcome.ranks[..]) {
@@ -182,7 +183,7 @@ mod tests {
     fn sure(observation: &Observation, _: &mut SearchContext) -> Option<Appraisal> {
         Some(Appraisal {
             best: Move::new("a1"),
-            score: if observation.seat == 0 { 0.9 } else { 0.1 },
+            score: if observation.seat == SeatId::FIRST { 0.9 } else { 0.1 },
         })
     }
 

@@ -24,7 +24,7 @@ use super::{
     transposition::TranspositionTable,
 };
 use crate::games::{
-    Colour,
+    Colour, SeatId,
     othello::{Board, bits},
 };
 
@@ -111,7 +111,7 @@ fn glance(memo: &mut TranspositionTable) -> Search<'_> {
 fn node_of(observation: &Observation) -> Option<Node> {
     let View::Othello(view) = &observation.view else { return None };
     let board = Board::from_rows(&view.board);
-    let own = if observation.seat == 0 { Colour::Black } else { Colour::White };
+    let own = if observation.seat == SeatId::FIRST { Colour::Black } else { Colour::White };
     Some(Node { own: board.discs(own).bits(), other: board.discs(!own).bits() })
 }
 

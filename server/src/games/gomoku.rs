@@ -28,7 +28,7 @@ use self::{
     opening::{Pick, Stage},
 };
 use super::{
-    Game, Kind, Profile, game_over,
+    Game, Kind, Profile, SeatId, game_over,
     grid::{self, Colour},
     ranks_by,
 };
@@ -50,7 +50,7 @@ pub(crate) struct Gomoku {
 
 #[derive(Clone)]
 struct Win {
-    seat: usize,
+    seat: SeatId,
     stones: Vec<Point>,
 }
 
@@ -149,7 +149,7 @@ impl Game for Gomoku {
 
     fn set_up(&mut self, (): ()) {}
 
-    fn turn(&self) -> usize {
+    fn turn(&self) -> SeatId {
         self.stage.turn(self.board.mover())
     }
 
@@ -157,7 +157,7 @@ impl Game for Gomoku {
         self.is_over().then(|| {
             let winner = self.win.as_ref().map(|win| win.seat);
             Outcome::builder()
-                .ranks(ranks_by(&[0, 1].map(|seat| winner != Some(seat))))
+                .ranks(ranks_by(&[SeatId::FIRST, SeatId::SECOND].map(|seat| winner != Some(seat))))
                 .reason(if winner.is_some() { Reason::Five } else { Reason::NoMoves })
                 .build()
         })
@@ -215,7 +215,7 @@ impl Game for Gomoku {
         }
     }
 
-    fn view(&self, _: Option<usize>) -> View {
+    fn view(&self, _: Option<SeatId>) -> View {
         let next = self.next_stone();
         let forbidden = self.shown_fouls().map(|fouls| {
             self.board.empty_points().filter(|&point| fouls.at(point).is_some()).collect()
@@ -223,7 +223,7 @@ impl Game for Gomoku {
         View::Gomoku(
             GomokuView::builder()
                 .board(self.board.rows())
-                .maybe_black(self.stage.black_seat())
+                .maybe_black(self.stage.black_seat().map(SeatId::index))
                 .maybe_next(next.map(|colour| match colour {
                     Colour::Black => Stone::Black,
                     Colour::White => Stone::White,

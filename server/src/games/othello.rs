@@ -12,7 +12,7 @@ use parlor_protocol::{
 
 pub(crate) use self::board::{Board, Square, Squares};
 use super::{
-    Game, Kind, Profile, game_over,
+    Game, Kind, Profile, SeatId, game_over,
     grid::{self, Colour},
     ranks_by,
 };
@@ -72,8 +72,8 @@ impl Game for Othello {
 
     fn set_up(&mut self, (): ()) {}
 
-    fn turn(&self) -> usize {
-        self.mover as usize
+    fn turn(&self) -> SeatId {
+        if self.mover == Colour::Black { SeatId::FIRST } else { SeatId::SECOND }
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -124,7 +124,7 @@ impl Game for Othello {
         self.mover = !self.mover;
     }
 
-    fn view(&self, _: Option<usize>) -> View {
+    fn view(&self, _: Option<SeatId>) -> View {
         View::Othello(
             OthelloView::builder()
                 .board(self.board.rows())

@@ -17,7 +17,7 @@ use rand::{SeedableRng, rngs::StdRng};
 
 pub(crate) use self::floor::Floor;
 use self::layout::{LEVELS, Layout};
-use super::{Game, Kind, Profile, game_over};
+use super::{Game, Kind, Profile, SeatId, game_over};
 use crate::text::{excerpt, text};
 
 const STARTING_POINTS: u32 = 10;
@@ -198,8 +198,8 @@ impl Game for PaperChase {
         self.layouts = Some(Arc::new(layouts));
     }
 
-    fn turn(&self) -> usize {
-        0
+    fn turn(&self) -> SeatId {
+        SeatId::FIRST
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -264,7 +264,7 @@ impl Game for PaperChase {
         self.end_turn();
     }
 
-    fn view(&self, _: Option<usize>) -> View {
+    fn view(&self, _: Option<SeatId>) -> View {
         let RoomRequest { floor, turn, goal_revealed, stays, .. } = &self.visit;
         let row = |row| (0..floor.side).map(|column| self.sign(Point { column, row })).collect();
         let goal = self.layout().filter(|_| *goal_revealed).map(|layout| layout.goal);

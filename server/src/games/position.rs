@@ -3,14 +3,14 @@
 use parlor_protocol::{Move, Outcome, Seed, Text, View};
 use serde_json::Value;
 
-use super::Game;
+use super::{Game, SeatId};
 
 /// A [`Game`] whose type is forgotten, so that a room can hold any. The methods mean the same.
 pub(crate) trait Position: Send + Sync {
     fn copy(&self) -> Box<dyn Position>;
     fn draw(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value>;
     fn set_up(&mut self, setup: &Value) -> serde_json::Result<()>;
-    fn turn(&self) -> usize;
+    fn turn(&self) -> SeatId;
     fn outcome(&self) -> Option<Outcome>;
     fn legal(&self) -> Vec<Move>;
     /// Appends the same moves as the items of a JSON array.
@@ -20,7 +20,7 @@ pub(crate) trait Position: Send + Sync {
     fn judge(&self, typed: &str) -> Result<Move, Text>;
     /// Fails only if the move cannot be read.
     fn play(&mut self, mv: &Move) -> Result<(), Text>;
-    fn view(&self, seat: Option<usize>) -> View;
+    fn view(&self, seat: Option<SeatId>) -> View;
     fn open_view(&self) -> View;
     fn work(&self) -> usize;
 }
@@ -38,7 +38,7 @@ impl<G: Game> Position for G {
         serde::Deserialize::deserialize(setup).map(|setup| G::set_up(self, setup))
     }
 
-    fn turn(&self) -> usize {
+    fn turn(&self) -> SeatId {
         G::turn(self)
     }
 
@@ -74,7 +74,7 @@ impl<G: Game> Position for G {
         G::read(mv).map(|mv| G::play(self, mv))
     }
 
-    fn view(&self, seat: Option<usize>) -> View {
+    fn view(&self, seat: Option<SeatId>) -> View {
         G::view(self, seat)
     }
 

@@ -19,7 +19,7 @@ use self::{
     house::{House, OPTIONS, Variant},
     layout::Layout,
 };
-use super::{Game, Kind, Profile, game_over, ranks_by};
+use super::{BySeatArray, Game, Kind, Profile, SeatId, game_over, ranks_by};
 use crate::text::{excerpt, text};
 
 pub(crate) const SEATS: usize = 4;
@@ -31,12 +31,12 @@ const FREE_PASSES: u16 = 3;
 pub(crate) struct Sevens {
     house: House,
     layout: Layout,
-    players: [Player; SEATS],
-    turn: usize,
+    players: BySeatArray<Player, SEATS>,
+    turn: SeatId,
     /// Since a card was last laid.
     passes_in_a_row: u8,
     /// The seat that last took the joker from the table, which everybody saw.
-    joker_taker: Option<u8>,
+    joker_taker: Option<SeatId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -60,8 +60,8 @@ impl Sevens {
         self.players[self.turn].hand
     }
 
-    fn holder(&self, card: Cards) -> Option<usize> {
-        self.players.iter().position(|player| !(player.hand & card).is_empty())
+    fn holder(&self, card: Cards) -> Option<SeatId> {
+        self.players.seats_where(|player| !(player.hand & card).is_empty()).next()
     }
 
     pub fn playable(&self) -> Cards {
@@ -97,7 +97,7 @@ impl Sevens {
         usize::from(ranked) >= if self.house.variant == Variant::Japanese { SEATS - 1 } else { 1 }
     }
 
-    fn lay(&mut self, seat: usize, cards: Cards) {
+    fn lay(&mut self, seat: SeatId, cards: Cards) {
         self.players[seat].hand -= cards;
         self.layout.lay(cards);
         self.passes_in_a_row = 0;
@@ -109,7 +109,7 @@ impl Sevens {
         self.lay(self.turn, Cards::JOKER | (self.beyond(card) & self.hand()));
         if let Some(holder) = holder {
             self.players[holder].hand |= Cards::JOKER;
-            self.joker_taker = Some(holder as u8);
+            self.joker_taker = Some(holder);
             self.lay(holder, card.into());
         }
     }
@@ -123,7 +123,7 @@ impl Sevens {
         }
     }
 
-    fn rank_if_done(&mut self, seat: usize) {
+    fn rank_if_done(&mut self, seat: SeatId) {
         let hand = self.players[seat].hand;
         if hand.is_empty() {
             self.players[seat].rank = Some(self.best_rank_left());
@@ -132,7 +132,7 @@ impl Sevens {
         }
     }
 
-    fn put_out(&mut self, seat: usize) {
+    fn put_out(&mut self, seat: SeatId) {
         let worst_rank_left = SEATS as u8 - self.count(|player| player.out);
         let player = &mut self.players[seat];
         (player.rank, player.out) = (Some(worst_rank_left), true);
@@ -144,8 +144,8 @@ impl Sevens {
     }
 
     /// Gives the turn to the first seat from `first` on that is still playing.
-    fn turn_to(&mut self, first: usize) {
-        let playing = round_from(first).find(|&seat| self.players[seat].rank.is_none());
+    fn turn_to(&mut self, first: SeatId) {
+        let playing = first.in_turn(SEATS).find(|&seat| self.players[seat].rank.is_none());
         self.turn = playing.unwrap_or(self.turn);
     }
 
@@ -160,10 +160,6 @@ impl Sevens {
     fn counts(&self) -> Vec<usize> {
         self.by_seat(|player| player.hand.len())
     }
-}
-
-fn round_from(first: usize) -> impl Iterator<Item = usize> {
-    (first..first + SEATS).map(|seat| seat % SEATS)
 }
 
 impl Game for Sevens {
@@ -181,7 +177,7 @@ impl Game for Sevens {
             house,
             layout: Layout::new(house.wrap, sevens),
             players: Default::default(),
-            turn: 0,
+            turn: SeatId::FIRST,
             passes_in_a_row: 0,
             joker_taker: None,
         }
@@ -195,14 +191,14 @@ impl Game for Sevens {
         for (player, hand) in self.players.iter_mut().zip(hands) {
             player.hand = hand.into_iter().collect();
         }
-        let first = self.holder(Cards::FIRST_SEVEN).unwrap_or(0);
+        let first = self.holder(Cards::FIRST_SEVEN).unwrap_or(SeatId::FIRST);
         if self.house.variant == Variant::Japanese {
-            round_from(first).for_each(|seat| self.lay(seat, Cards::SEVENS));
+            first.in_turn(SEATS).for_each(|seat| self.lay(seat, Cards::SEVENS));
         }
         self.turn_to(first);
     }
 
-    fn turn(&self) -> usize {
+    fn turn(&self) -> SeatId {
         self.turn
     }
 
@@ -258,7 +254,7 @@ impl Game for Sevens {
             SevensMove::JokerFor(card) => self.play_joker_for(card),
             SevensMove::Pass => self.pass(),
         }
-        self.turn_to(self.turn + 1);
+        self.turn_to(self.turn.next(SEATS));
     }
 
     fn open_view(&self) -> View {
@@ -269,7 +265,7 @@ impl Game for Sevens {
         view
     }
 
-    fn view(&self, seat: Option<usize>) -> View {
+    fn view(&self, seat: Option<SeatId>) -> View {
         let own = seat.and_then(|seat| self.players.get(seat));
         View::Sevens(
             SevensView::builder()
@@ -281,7 +277,7 @@ impl Game for Sevens {
                 .passes(self.by_seat(|player| player.passes.into()))
                 .passed(self.by_seat(|player| player.passed))
                 .out(self.by_seat(|player| player.out))
-                .maybe_joker_taker(self.joker_taker.map(usize::from))
+                .maybe_joker_taker(self.joker_taker.map(SeatId::index))
                 .build(),
         )
     }

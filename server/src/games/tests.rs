@@ -8,14 +8,14 @@ mod gomoku_swap2;
 mod options;
 mod othello;
 mod paper;
-mod sevens;
+pub(crate) mod sevens;
 
 use std::time::Instant;
 
-use parlor_protocol::{Level, Move, Reason, Rules, Text};
+use parlor_protocol::{Level, Move, Reason, Rules, Text, View};
 use rand::{SeedableRng, rngs::StdRng};
 
-use super::Position;
+use super::{Position, SeatId};
 use crate::{
     bots::{Observation, SearchContext, Tables},
     catalog::{self, Entry},
@@ -27,7 +27,7 @@ struct Table {
     rules: Rules,
     position: Box<dyn Position>,
     /// Each move that went through `play`, and its seat.
-    history: Vec<(Move, usize)>,
+    history: Vec<(Move, SeatId)>,
 }
 
 impl Table {
@@ -51,6 +51,16 @@ impl Table {
             self.position.play(&mv.unwrap()).unwrap();
         }
         self
+    }
+
+    fn turn(&self) -> usize {
+        self.position.turn().index()
+    }
+
+    /// What the seat of that number, or a spectator, sees.
+    fn view(&self, seat: Option<usize>) -> View {
+        self.position
+            .view(seat.map(|number| SeatId::new(number, self.entry.profile.seats).unwrap()))
     }
 
     fn legal(&self) -> String {

@@ -176,7 +176,7 @@ impl Import {
                 .index(index)
                 .room(room)
                 .game(record.game.profile.name.to_owned())
-                .names(record.names)
+                .names(record.names.to_vec())
                 .moves(record.plies.into_iter().map(|(_, mv)| mv).collect());
             self.reply.add(&game.build());
         }

@@ -13,9 +13,11 @@ use super::{
     reader::Reader,
     sheet::{self, Sheet},
 };
-use crate::text::text;
+use crate::{
+    games::{BySeat, is_valid_nonce},
+    text::text,
+};
 
-const LONGEST_NONCE: usize = 64;
 const MOST_SEATS: usize = 4;
 
 /// The little that must be there. The rest is worked out again.
@@ -151,22 +153,20 @@ fn bad_json(cause: &str) -> Text {
 }
 
 fn sheet_of(Written { game, rules, seats, moves, result, deal }: Written) -> Result<Sheet, Text> {
-    let is_nonce = |nonce: &String| {
-        nonce.len() <= LONGEST_NONCE && nonce.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    };
     if seats.len() > MOST_SEATS
-        || deal.as_ref().is_some_and(|deal| !deal.nonces.iter().all(is_nonce))
+        || deal.as_ref().is_some_and(|deal| !deal.nonces.iter().all(|it| is_valid_nonce(it)))
     {
         return Err(sheet::unreadable());
     }
-    let seats: Vec<Seat> = seats.into_iter().map(Option::unwrap_or_default).collect();
+    let seats: BySeat<Seat> = seats.into_iter().map(Option::unwrap_or_default).collect();
     // Whoever resigned first ranks last.
-    let mut resigned: Vec<_> = (0..seats.len()).filter(|&seat| seats[seat].resigned).collect();
-    resigned.sort_by_key(|&seat| Reverse(result.as_ref().and_then(|it| it.ranks.get(seat))));
+    let mut resigned: Vec<_> = seats.seats_where(|seat| seat.resigned).collect();
+    resigned
+        .sort_by_key(|&seat| Reverse(result.as_ref().and_then(|it| it.ranks.get(seat.index()))));
     Ok(Sheet {
         game,
         rules,
-        names: seats.into_iter().map(|seat| seat.name).collect(),
+        names: seats.iter().map(|seat| seat.name.clone()).collect(),
         by_seat: true,
         moves,
         stated: result.map(|it| Outcome::builder().ranks(it.ranks).reason(it.reason).build()),

@@ -3,6 +3,7 @@
 use std::{borrow::Cow, ops::Deref};
 
 pub(super) const PASS: &str = "pass";
+pub(super) const SWAP2_CHOICES: [&str; 3] = ["black", "white", "two"];
 /// More moves than any game has.
 pub(super) const LONGEST_GAME: usize = 1000;
 /// In bytes, which is far more than any spelling of a move takes.

@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::{
     GOMOKU, black_seat,
-    moves::{LONGEST_GAME, Moves, PASS},
+    moves::{LONGEST_GAME, Moves, PASS, SWAP2_CHOICES},
 };
 use crate::{
     catalog::{self, Entry},
-    games::{Colour, Kind, Position, demote_resigned},
+    games::{BySeat, Colour, Kind, Position, SeatId, demote_resigned},
     text::{excerpt, text},
 };
 
@@ -33,21 +33,21 @@ pub(super) struct Sheet {
     /// The seed, and a nonce for each seat.
     pub chance: Option<(Seed, Vec<String>)>,
     /// The seats that left their hands to a bot, the earliest first.
-    pub resigned: Vec<usize>,
+    pub resigned: Vec<SeatId>,
 }
 
 /// A game that the rules allow.
 pub(crate) struct Record {
     pub game: &'static Entry,
     pub rules: Rules,
-    /// By seat, and fit to show.
-    pub names: Vec<String>,
+    /// Safe to show.
+    pub names: BySeat<String>,
     pub seed: Seed,
     pub nonces: Vec<String>,
     pub setup: Value,
-    pub resigned: Vec<usize>,
+    pub resigned: Vec<SeatId>,
     /// Each move, with its seat.
-    pub plies: Vec<(usize, Move)>,
+    pub plies: Vec<(SeatId, Move)>,
     pub outcome: Outcome,
 }
 
@@ -56,7 +56,7 @@ struct Playing {
     rules: Rules,
     setup: Value,
     position: Box<dyn Position>,
-    plies: Vec<(usize, Move)>,
+    plies: Vec<(SeatId, Move)>,
     /// Its last move was illegal, as in a game that was forfeited for that, and is left out.
     is_cut: bool,
 }
@@ -96,7 +96,7 @@ impl Sheet {
                 most = LONGEST_GAME
             ));
         }
-        if !self.by_seat && black_seat(&position.view(None)) == 1 {
+        if !self.by_seat && black_seat(&position.view(None)) == SeatId::SECOND {
             self.names.resize(seats, String::new());
             self.names.reverse();
             self.stated.iter_mut().for_each(|stated| stated.ranks.reverse());
@@ -106,7 +106,9 @@ impl Sheet {
             None => (self.stated.filter(|stated| is_off_the_board(stated, seats)))
                 .unwrap_or_else(|| outcome(Vec::new(), Reason::Unfinished)),
         };
-        let names = (0..seats).map(|seat| fit_to_show(self.names.get(seat), seat)).collect();
+        let names = SeatId::all(seats)
+            .map(|seat| fit_to_show(self.names.get(seat.index()), seat))
+            .collect();
         Ok(Record {
             game,
             rules,
@@ -203,7 +205,7 @@ pub(super) fn out_of_turn() -> Text {
 }
 
 pub(super) fn is_choice(word: &str) -> bool {
-    matches!(word, "black" | "white" | "two")
+    SWAP2_CHOICES.contains(&word)
 }
 
 fn outcome(ranks: Vec<usize>, reason: Reason) -> Outcome {
@@ -234,12 +236,12 @@ fn is_off_the_board(stated: &Outcome, seats: usize) -> bool {
     }
 }
 
-fn fit_to_show(name: Option<&String>, seat: usize) -> String {
+fn fit_to_show(name: Option<&String>, seat: SeatId) -> String {
     let words = name.iter().flat_map(|name| name.split_whitespace());
     let visible =
         words.flat_map(|word| word.chars().chain([' '])).filter(|&c| !is_invisible_control(c));
     match visible.take(LONGEST_NAME).collect::<String>().trim() {
-        "" | "?" => format!("Player {}", seat + 1),
+        "" | "?" => format!("Player {}", seat.index() + 1),
         name => name.to_owned(),
     }
 }

@@ -4,7 +4,7 @@ use std::{borrow::Cow, iter};
 
 use parlor_protocol::games::plain;
 
-use super::moves::{LONGEST_VALUE, PASS, shortened};
+use super::moves::{LONGEST_VALUE, PASS, SWAP2_CHOICES, shortened};
 
 /// Takes the first word off a text, in its plain form.
 pub(super) fn next_word<'a>(text: &mut &'a str) -> Option<Cow<'a, str>> {
@@ -69,7 +69,7 @@ fn take_move<'a>(text: &mut &'a str) -> Option<&'a str> {
 }
 
 fn choice_at(text: &str) -> Option<&'static str> {
-    ["black", "white", "two"].into_iter().find(|choice| text.starts_with(choice))
+    SWAP2_CHOICES.into_iter().find(|choice| text.starts_with(choice))
 }
 
 /// The text without what stands in braces or parentheses. An opening one that is never closed stays.

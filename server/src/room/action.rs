@@ -15,6 +15,7 @@ pub(crate) enum Action {
     /// With the games in which the asker is playing rated just now.
     Start {
         level: Option<Level>,
+        /// As the peer sent it, unchecked.
         seat: Option<usize>,
         rated_games: Vec<String>,
     },
@@ -32,6 +33,7 @@ pub(crate) enum Action {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Joining {
+    /// As the peer sent it, unchecked.
     pub seat: Option<usize>,
     pub nonce: Option<String>,
     pub engine: bool,

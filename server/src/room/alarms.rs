@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use parlor_protocol::{Reason, Status};
 
 use super::{NoShowRule, Room, event::Event};
-use crate::games::Kind;
+use crate::games::{Kind, SeatId};
 
 /// Several times the longest game. Past it, a room stops taking what could be repeated for ever.
 pub(super) const MOST_EVENTS: u64 = 5_000;
@@ -35,11 +35,11 @@ impl Timeouts {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Alarm {
     /// The seat's person has been disconnected for too long.
-    Absent(usize),
+    Absent(SeatId),
     /// The seat's person has not moved for too long, in a game with no clock to make them.
-    Idle(usize),
+    Idle(SeatId),
     /// The seat's clock has run out.
-    Flag(usize),
+    Flag(SeatId),
     /// An owner with no seat has been gone for too long.
     OwnerAbsent,
     /// Nobody is playing at this standing table, though its room goes on.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{Move, Offer, OfferKind, Outcome, RoomCode};
+use parlor_protocol::{Move, OfferKind, Outcome, RoomCode};
 
 use super::{
     Absence, Occupant, Parent, Person, Ply, Policy, Room,
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     catalog,
-    games::Kind,
+    games::{BySeat, Kind, SeatId},
     journal::{self, StateMachine},
     store::{Append, Journal},
     time,
@@ -59,7 +59,7 @@ impl Room {
             table: opened.table,
             seed: opened.seed.parse().ok()?,
             owner: opened.owner,
-            seats: vec![None; seats],
+            seats: BySeat::new(vec![None; seats]),
             setup: None,
             plies: Vec::new(),
             checkpoints: Vec::new(),
@@ -130,12 +130,12 @@ impl Room {
                 self.presence.came_back(seat, now);
             }
             Event::Offered { seat, kind } => {
-                let offer = Offer::builder().seat(seat).kind(kind.into()).build();
+                let offer = (seat, kind.into());
                 self.offers.push(offer);
                 self.offered.push(offer);
             }
             Event::OfferEnded { seat, kind } => {
-                self.offers.retain(|offer| (offer.seat, offer.kind) != (seat, kind.into()));
+                self.offers.retain(|&offer| offer != (seat, kind.into()));
             }
             Event::LeftTable => self.table = None,
             Event::Finished { ranks, reason, spent_us, unrated } => {
@@ -158,7 +158,7 @@ impl Room {
 
     fn moved(
         &mut self,
-        seat: usize,
+        seat: SeatId,
         mv: Move,
         by: Author,
         spent_us: u64,
@@ -174,7 +174,7 @@ impl Room {
                 clock.add_increment(seat);
             }
             // Playing on declines the other side's draw, and any move outdates a takeback.
-            self.offers.retain(|offer| offer.kind == OfferKind::Draw && offer.seat == seat);
+            self.offers.retain(|&offer| offer == (seat, OfferKind::Draw));
             self.offered.clear();
         }
         if by == Author::Occupant {
@@ -222,7 +222,7 @@ impl Room {
         }
     }
 
-    fn person_mut(&mut self, seat: usize) -> Option<&mut Person> {
+    fn person_mut(&mut self, seat: SeatId) -> Option<&mut Person> {
         match self.seats.get_mut(seat) {
             Some(Some(Occupant::Person(person))) => Some(person),
             _ => None,

@@ -4,7 +4,10 @@ use std::time::{Duration, Instant};
 
 use parlor_protocol::{self as wire, Text, TimeControl};
 
-use crate::text::text;
+use crate::{
+    games::{BySeat, SeatId},
+    text::text,
+};
 
 const MOST_INITIAL: Duration = Duration::from_hours(24);
 const MOST_INCREMENT: Duration = Duration::from_hours(1);
@@ -14,7 +17,7 @@ const MOST_INCREMENT: Duration = Duration::from_hours(1);
 pub(super) struct Clock {
     initial: Duration,
     increment: Duration,
-    left: Vec<Duration>,
+    left: BySeat<Duration>,
 }
 
 impl Clock {
@@ -27,7 +30,7 @@ impl Clock {
                 "A clock starts above zero, with at most 24 hours, and adds at most an hour a move."
             ));
         }
-        Ok(Self { initial, increment, left: vec![initial; seats] })
+        Ok(Self { initial, increment, left: BySeat::new(vec![initial; seats]) })
     }
 
     pub fn control(&self) -> TimeControl {
@@ -37,7 +40,7 @@ impl Clock {
             .build()
     }
 
-    pub fn left(&self, seat: usize) -> Duration {
+    pub fn left(&self, seat: SeatId) -> Duration {
         self.left.get(seat).copied().unwrap_or_default()
     }
 
@@ -53,31 +56,28 @@ impl Clock {
         self.increment
     }
 
-    pub fn charge(&mut self, seat: usize, spent: Duration) {
+    pub fn charge(&mut self, seat: SeatId, spent: Duration) {
         if let Some(left) = self.left.get_mut(seat) {
             *left = left.saturating_sub(spent);
         }
     }
 
-    pub fn add_increment(&mut self, seat: usize) {
+    pub fn add_increment(&mut self, seat: SeatId) {
         if let Some(left) = self.left.get_mut(seat) {
             *left += self.increment;
         }
     }
 
     /// For a move that is taken back. It leaves a seat an increment's worth, or what it had.
-    pub fn remove_increment(&mut self, seat: usize) {
+    pub fn remove_increment(&mut self, seat: SeatId) {
         self.charge(seat, self.increment.min(self.left(seat).saturating_sub(self.increment)));
     }
 
     /// The clocks as they read now, with `watch` timing the seat to move.
-    pub fn read(&self, turn: Option<usize>, watch: &Stopwatch, now: Instant) -> wire::Clock {
+    pub fn read(&self, turn: Option<SeatId>, watch: &Stopwatch, now: Instant) -> wire::Clock {
         let spent = |seat| if turn == Some(seat) { watch.elapsed(now) } else { Duration::ZERO };
-        let left = self
-            .left
-            .iter()
-            .enumerate()
-            .map(|(seat, left)| millis(left.saturating_sub(spent(seat))));
+        let left =
+            self.left.with_seats().map(|(seat, left)| millis(left.saturating_sub(spent(seat))));
         wire::Clock::builder()
             .initial_ms(millis(self.initial))
             .increment_ms(millis(self.increment))

@@ -3,9 +3,9 @@
 use parlor_protocol::Reason;
 
 use super::{
-    GameSummary, Occupant, Room,
+    GameSummary, Room,
     clock::Clock,
-    event::{self, Author, Event, Opened},
+    event::{Author, Event, Opened},
 };
 use crate::{
     journal, ratings,
@@ -59,39 +59,11 @@ impl Room {
     /// The fewest events that lead to this `rev` and to all that a finished game shows. Undone
     /// moves, offers, absences and earlier occupants are left out.
     fn compacted(&self) -> Vec<Event> {
-        let control = self.clock.as_ref().map(Clock::control);
-        let mut events = vec![Event::Opened(Box::new(Opened {
-            game: self.game.profile.name.to_owned(),
-            rules_version: self.rules_version,
-            rules: self.rules.clone(),
-            private: self.private,
-            rated: self.rated,
-            table: self.table.clone(),
-            parent: self.parent,
-            policy: Some(self.policy),
-            owner: self.owner.clone(),
-            clock_ms: control.map(|clock| (clock.initial_ms, clock.increment_ms)),
-            seed: self.seed.reveal(),
-        }))];
-        for (seat, occupant) in self.seats.iter().enumerate() {
-            match occupant.clone() {
-                Some(Occupant::Person(person)) => {
-                    events.push(Event::Sat { seat, player: person.id, reserved: person.reserved });
-                    events.extend(person.engine.then_some(Event::EngineSat { seat }));
-                    if !person.nonce.is_empty() {
-                        events.push(Event::Joined { seat, nonce: person.nonce });
-                    }
-                }
-                Some(Occupant::Bot(level)) => {
-                    events
-                        .extend(event::Level::of(level).map(|level| Event::BotSat { seat, level }));
-                }
-                Some(Occupant::Named { name, nonce }) => {
-                    events.push(Event::Named { seat, name, nonce });
-                }
-                None => {}
-            }
-        }
+        let spec = self.spec();
+        let opened = Opened { rules_version: self.rules_version, ..spec.opened(&self.seed) };
+        let mut events = vec![Event::Opened(Box::new(opened))];
+        // Each occupant came from a stored event, so has a stored form.
+        events.extend(spec.seat_events().unwrap_or_default());
         events.extend(self.setup.clone().map(|setup| Event::Started { setup }));
         events.extend(self.plies.iter().map(super::Ply::event));
         events.extend(self.resigned.iter().map(|&seat| Event::Resigned { seat }));

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Parent, Policy};
+use crate::games::SeatId;
 
 /// Something that happened in a room. It may hold secrets, so it has no `Debug`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -15,33 +16,33 @@ use super::{Parent, Policy};
 pub(crate) enum Event {
     Opened(Box<Opened>),
     Sat {
-        seat: usize,
+        seat: SeatId,
         player: PlayerId,
         #[serde(default, skip_serializing_if = "is_default")]
         reserved: bool,
     },
     /// The person in the seat has sent `join`.
     Joined {
-        seat: usize,
+        seat: SeatId,
         nonce: String,
     },
     /// The person in the seat has handed it to a program.
     EngineSat {
-        seat: usize,
+        seat: SeatId,
     },
     BotSat {
-        seat: usize,
+        seat: SeatId,
         level: Level,
     },
     /// A player of an imported game.
     Named {
-        seat: usize,
+        seat: SeatId,
         name: String,
         #[serde(default, skip_serializing_if = "is_default")]
         nonce: String,
     },
     Left {
-        seat: usize,
+        seat: SeatId,
     },
     OwnerChanged {
         owner: Option<PlayerId>,
@@ -50,7 +51,7 @@ pub(crate) enum Event {
         setup: Value,
     },
     Moved {
-        seat: usize,
+        seat: SeatId,
         #[serde(rename = "move")]
         mv: Move,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -66,21 +67,21 @@ pub(crate) enum Event {
     /// The seat to move ran out of time.
     Flagged,
     Resigned {
-        seat: usize,
+        seat: SeatId,
     },
     WentAway {
-        seat: usize,
+        seat: SeatId,
         idle: bool,
     },
     CameBack {
-        seat: usize,
+        seat: SeatId,
     },
     Offered {
-        seat: usize,
+        seat: SeatId,
         kind: OfferKind,
     },
     OfferEnded {
-        seat: usize,
+        seat: SeatId,
         kind: OfferKind,
     },
     /// The room goes on, but its standing table offers another.

@@ -5,8 +5,8 @@ use std::{cell::Cell, time::Instant};
 use parlor_protocol::{Replay, RoomCode, State, Status};
 
 use super::{
-    Names, Room,
-    event::{Author, Event, Opened},
+    Names, Room, RoomSpec,
+    event::{Author, Event},
 };
 use crate::{
     bots::Observation,
@@ -84,21 +84,11 @@ impl Finished {
 
 /// The write that archives a game from elsewhere, with a code that is yet to be chosen.
 pub(crate) fn imported(record: &Record) -> Append {
-    let opened = Event::Opened(Box::new(Opened {
-        game: record.game.profile.name.to_owned(),
-        rules_version: record.game.profile.version,
-        rules: record.rules.clone(),
-        private: true,
-        rated: false,
-        table: None,
-        parent: None,
-        policy: None,
-        owner: None,
-        clock_ms: None,
-        seed: record.seed.reveal(),
-    }));
-    let players = record.names.iter().cloned().zip(record.nonces.iter().cloned()).enumerate();
-    let moved = |(seat, mv): &(usize, _)| Event::Moved {
+    let spec = RoomSpec::unchecked(record.game, record.rules.clone()).private(true);
+    let opened = Event::Opened(Box::new(spec.opened(&record.seed)));
+    let players =
+        record.names.seats().zip(record.names.iter().cloned().zip(record.nonces.iter().cloned()));
+    let moved = |(seat, mv): &(_, _)| Event::Moved {
         seat: *seat,
         mv: Clone::clone(mv),
         by: Author::Occupant,

@@ -10,6 +10,7 @@ use parlor_protocol::{Chat, Error, ErrorCode, Message, PlayerId, is_invisible_co
 
 use super::{Names, Room, frames::Frames, presence::Role};
 use crate::{
+    games::SeatId,
     pubsub::{Caller, ConnectionId, Frame, RollCall, Topic},
     text::text,
 };
@@ -107,7 +108,7 @@ impl Followers {
     }
 }
 
-fn shown_seat(room: &Room, caller: &Caller, role: Role) -> Option<usize> {
+fn shown_seat(room: &Room, caller: &Caller, role: Role) -> Option<SeatId> {
     match role {
         Role::Playing => room.seat_of(&caller.player),
         Role::Watching => None,

@@ -5,7 +5,10 @@ use std::time::Instant;
 use parlor_protocol::Message;
 
 use super::{Names, Room};
-use crate::{games::Kind, pubsub::Frame};
+use crate::{
+    games::{BySeat, Kind, SeatId},
+    pubsub::Frame,
+};
 
 /// How a spectator's state spells the two fields that a seat's differs in. A quote inside a name
 /// is escaped, so neither can be found anywhere else.
@@ -18,18 +21,18 @@ pub(super) struct Frames<'a> {
     room: &'a Room,
     names: &'a Names,
     now: Instant,
-    /// The spectators', and then each seat's.
-    encoded: Vec<Option<Frame>>,
+    for_spectators: Option<Frame>,
+    for_seats: BySeat<Option<Frame>>,
 }
 
 impl<'a> Frames<'a> {
     pub fn new(room: &'a Room, names: &'a Names, now: Instant) -> Self {
-        Self { room, names, now, encoded: vec![None; room.seats.len() + 1] }
+        let for_seats = BySeat::new(vec![None; room.seats.len()]);
+        Self { room, names, now, for_spectators: None, for_seats }
     }
 
-    pub fn of(&mut self, seat: Option<usize>) -> Frame {
-        let slot = seat.map_or(0, |seat| seat + 1);
-        if let Some(frame) = &self.encoded[slot] {
+    pub fn of(&mut self, seat: Option<SeatId>) -> Frame {
+        if let Some(frame) = self.cached(seat) {
             return frame.clone();
         }
         let adapted = seat
@@ -38,12 +41,16 @@ impl<'a> Frames<'a> {
         let frame = adapted.unwrap_or_else(|| {
             Message::State(Box::new(self.room.state(self.names, seat, self.now))).into()
         });
-        self.encoded[slot].insert(frame).clone()
+        self.cached(seat).insert(frame).clone()
+    }
+
+    fn cached(&mut self, seat: Option<SeatId>) -> &mut Option<Frame> {
+        seat.map_or(&mut self.for_spectators, |seat| &mut self.for_seats[seat])
     }
 
     /// Where nothing is hidden, the spectators' state is nearly a player's. Encoding that afresh
     /// would be the largest cost of a move.
-    fn adapted_for(&mut self, seat: usize) -> Option<Frame> {
+    fn adapted_for(&mut self, seat: SeatId) -> Option<Frame> {
         let public = self.of(None).0;
         let (start, rest) = public.split_once(NO_SEAT)?;
         let (middle, end) = rest.split_once(NO_MOVES)?;

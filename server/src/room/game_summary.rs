@@ -10,7 +10,7 @@ use super::{
     event::{Event, Level, Reason, is_default},
     view::{bot_name, name_of},
 };
-use crate::{journal::StateMachine, store::Journal, time};
+use crate::{games::SeatId, journal::StateMachine, store::Journal, time};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct GameSummary {
@@ -61,7 +61,7 @@ impl GameSummary {
                 Event::Moved { .. } => summary.ply += 1,
                 Event::Resigned { seat } => {
                     if let Some(Some(Player::Person { resigned, .. })) =
-                        summary.seats.get_mut(*seat)
+                        summary.seats.get_mut(seat.index())
                     {
                         *resigned = true;
                     }
@@ -73,7 +73,7 @@ impl GameSummary {
     }
 
     fn of(room: &Room, ranks: Vec<usize>, reason: Reason, unrated: bool) -> Self {
-        let player = |(seat, occupant): (usize, &Option<Occupant>)| match occupant.as_ref()? {
+        let player = |(seat, occupant): (SeatId, &Option<Occupant>)| match occupant.as_ref()? {
             Occupant::Person(person) => Some(Player::Person {
                 id: person.id.clone(),
                 engine: person.engine,
@@ -90,7 +90,7 @@ impl GameSummary {
             clock_ms: control.map(|clock| (clock.initial_ms, clock.increment_ms)),
             rated: room.rated && !unrated,
             private: room.private,
-            seats: room.seats.iter().enumerate().map(player).collect(),
+            seats: room.seats.with_seats().map(player).collect(),
             ply: room.plies.len(),
             ranks,
             reason,

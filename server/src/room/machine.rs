@@ -86,13 +86,15 @@ impl StateMachine for Room {
 
     fn observe(event: &Event, metrics: &Metrics) {
         match event {
-            Event::Sat { seat, player, .. } => tracing::info!(seat, %player, "sat down"),
+            Event::Sat { seat, player, .. } => {
+                tracing::info!(seat = seat.index(), %player, "sat down")
+            }
             Event::Started { .. } => tracing::info!("game started"),
             Event::Moved { seat, mv, .. } => {
                 metrics.moved();
-                tracing::debug!(seat, %mv, "moved");
+                tracing::debug!(seat = seat.index(), %mv, "moved");
             }
-            Event::WentAway { seat, idle } => tracing::info!(seat, idle, "away"),
+            Event::WentAway { seat, idle } => tracing::info!(seat = seat.index(), idle, "away"),
             Event::Finished { ranks, reason, .. } => {
                 tracing::info!(?ranks, reason = %reason.read(), "game over");
             }

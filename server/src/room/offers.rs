@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use parlor_protocol::{Error, ErrorCode, Offer, OfferKind, Reason, Status, Text};
+use parlor_protocol::{Error, ErrorCode, OfferKind, Reason, Status, Text};
 
 use super::{
     Absence, Room, RoomSpec,
@@ -10,14 +10,17 @@ use super::{
     alarms::MOST_EVENTS,
     event::{self, Author, Event},
 };
-use crate::{games::Kind, text::text};
+use crate::{
+    games::{Kind, SeatId},
+    text::text,
+};
 
 /// Since the last move. Only a rematch can be offered again, and the archive keeps those offers.
 const MOST_OFFERS_AT_ONCE: usize = 50;
 
 impl Room {
     /// Makes an offer, or accepts the same one from another seat.
-    pub(super) fn offer(&self, now: Instant, seat: usize, kind: OfferKind) -> Decision {
+    pub(super) fn offer(&self, now: Instant, seat: SeatId, kind: OfferKind) -> Decision {
         let stored = stored_kind(kind)?;
         self.check_on_offer(kind)?;
         // So that a request sent twice does no harm.
@@ -27,7 +30,7 @@ impl Room {
         if self.rev >= MOST_EVENTS || self.offered.len() >= MOST_OFFERS_AT_ONCE {
             return Err(not_allowed(text!("offer.too_many", "This room has had too many offers.")));
         }
-        let pending = self.offers.iter().find(|offer| offer.kind == kind);
+        let pending = self.offerers(kind).next();
         let against_bot = self.people().count() == 1;
         match (kind, pending) {
             (OfferKind::Draw, Some(_)) => {
@@ -41,16 +44,14 @@ impl Room {
                 return Err(not_allowed(text!("offer.bot_plays_on", "Bots play to the end.")));
             }
             (OfferKind::Takeback, _) => {
-                let ply = self.last_ply_of(pending.map_or(seat, |offer| offer.seat))?;
+                let ply = self.last_ply_of(pending.unwrap_or(seat))?;
                 if pending.is_some() || against_bot {
                     return Ok(self.take_back(now, ply));
                 }
             }
             _ => {}
         }
-        if kind != OfferKind::Rematch
-            && self.offered.contains(&Offer::builder().kind(kind).seat(seat).build())
-        {
+        if kind != OfferKind::Rematch && self.offered.contains(&(seat, kind)) {
             return Err(not_allowed(text!(
                 "offer.repeated",
                 "You can ask that again after the next move."
@@ -68,15 +69,11 @@ impl Room {
     }
 
     /// Withdraws the seat's own offer, or else turns down the others'.
-    pub(super) fn decline(&self, seat: usize, kind: OfferKind) -> Decision {
+    pub(super) fn decline(&self, seat: SeatId, kind: OfferKind) -> Decision {
         let stored = stored_kind(kind)?;
         let withdraws = self.has_offered(seat, kind);
-        let ended = self
-            .offers
-            .iter()
-            .filter(|offer| offer.kind == kind && (!withdraws || offer.seat == seat));
-        let events: Vec<_> =
-            ended.map(|offer| Event::OfferEnded { seat: offer.seat, kind: stored }).collect();
+        let ended = self.offerers(kind).filter(|&offerer| !withdraws || offerer == seat);
+        let events: Vec<_> = ended.map(|seat| Event::OfferEnded { seat, kind: stored }).collect();
         if events.is_empty() {
             return Err(not_allowed(text!("offer.none", "There is no such offer to decline.")));
         }
@@ -115,12 +112,17 @@ impl Room {
         }
     }
 
-    fn has_offered(&self, seat: usize, kind: OfferKind) -> bool {
-        self.offers.iter().any(|offer| offer.seat == seat && offer.kind == kind)
+    fn has_offered(&self, seat: SeatId, kind: OfferKind) -> bool {
+        self.offerers(kind).any(|offerer| offerer == seat)
+    }
+
+    /// The seats with an open offer of that kind, the earliest first.
+    fn offerers(&self, kind: OfferKind) -> impl Iterator<Item = SeatId> {
+        self.offers.iter().filter(move |offer| offer.1 == kind).map(|offer| offer.0)
     }
 
     /// The ply at which the seat last chose a move.
-    fn last_ply_of(&self, seat: usize) -> Result<usize, Error> {
+    fn last_ply_of(&self, seat: SeatId) -> Result<usize, Error> {
         (self.plies.iter().rposition(|ply| ply.seat == seat && ply.by == Author::Occupant))
             .ok_or_else(|| {
                 not_allowed(text!("offer.nothing_to_take_back", "You have no move to take back."))

@@ -10,7 +10,7 @@ use super::{
     event::{Author, Event},
 };
 use crate::{
-    games::{Kind, demote_resigned},
+    games::{Kind, SeatId, demote_resigned, game_over},
     text::{internal_error, text},
 };
 
@@ -18,7 +18,7 @@ impl Room {
     pub(super) fn play(
         &self,
         now: Instant,
-        seat: usize,
+        seat: SeatId,
         ply: usize,
         rev: Option<u64>,
         typed: &str,
@@ -47,32 +47,25 @@ impl Room {
     /// The move of the bot that is to move. It is judged like anybody's.
     pub(super) fn play_for_bot(&self, now: Instant, mv: &Move) -> Decision {
         let mv = self.position.judge(mv).map_err(|why| ErrorCode::IllegalMove.because(why))?;
-        let stands_in = self.person(self.position.turn()).is_some();
+        let by = self.person(self.position.turn()).map_or(Author::Occupant, |_| Author::StandIn);
         let mut events = Vec::new();
-        self.push_move(
-            &mut events,
-            now,
-            mv,
-            if stands_in { Author::StandIn } else { Author::Occupant },
-        )?;
+        self.push_move(&mut events, now, mv, by)?;
         Ok(events)
     }
 
-    pub(super) fn check_turn(&self, seat: usize) -> Result<(), Error> {
-        Err(ErrorCode::NotYourTurn.because(match self.status() {
-            Status::Waiting => text!("game.not_started", "The game has not started yet."),
-            Status::Finished => text!("game.over", "The game is over."),
-            Status::Playing if self.resigned.contains(&seat) => {
-                text!("move.resigned", "You have resigned.")
-            }
-            Status::Playing if self.turn() != Some(seat) => {
-                text!("move.not_your_turn", "It is not your turn.")
-            }
-            Status::Playing if self.flagged => {
-                text!("move.flagged", "Your time ran out, so a bot makes this move.")
-            }
-            Status::Playing => return Ok(()),
-        }))
+    pub(super) fn check_turn(&self, seat: SeatId) -> Result<(), Error> {
+        let refuse = |why| ErrorCode::NotYourTurn.because(why);
+        self.check_still_playing(seat).map_err(|refusal| refuse(refusal.text))?;
+        if self.turn() != Some(seat) {
+            return Err(refuse(text!("move.not_your_turn", "It is not your turn.")));
+        }
+        if self.flagged {
+            return Err(refuse(text!(
+                "move.flagged",
+                "Your time ran out, so a bot makes this move."
+            )));
+        }
+        Ok(())
     }
 
     /// Adds the move, the moves that it forces, and the end of the game if it brings that.
@@ -98,18 +91,15 @@ impl Room {
         Ok(())
     }
 
-    pub(super) fn resign(&self, now: Instant, seat: usize) -> Decision {
-        self.check_playing()?;
-        if self.resigned.contains(&seat) {
-            return Err(ErrorCode::NotAllowed.because(text!("move.resigned", "You have resigned.")));
-        }
+    pub(super) fn resign(&self, now: Instant, seat: SeatId) -> Decision {
+        self.check_still_playing(seat)?;
         Ok(vec![match self.kind() {
             Kind::Cards => Event::Resigned { seat },
             _ => self.lost_by(seat, Reason::Resignation, self.spent_us(now)),
         }])
     }
 
-    pub(super) fn claim(&self, now: Instant, seat: usize) -> Decision {
+    pub(super) fn claim(&self, now: Instant, seat: SeatId) -> Decision {
         self.check_playing()?;
         match self.people().find(|&(other, person)| other != seat && person.away.is_some()) {
             Some((absent, _)) if self.kind() == Kind::Board => {
@@ -122,16 +112,25 @@ impl Room {
         }
     }
 
+    /// The game is under way, and the seat has not resigned.
+    fn check_still_playing(&self, seat: SeatId) -> Result<(), Error> {
+        self.check_playing()?;
+        if self.resigned.contains(&seat) {
+            return Err(ErrorCode::NotAllowed.because(text!("move.resigned", "You have resigned.")));
+        }
+        Ok(())
+    }
+
     pub(super) fn check_playing(&self) -> Result<(), Error> {
         Err(ErrorCode::NotAllowed.because(match self.status() {
             Status::Waiting => text!("game.not_started", "The game has not started yet."),
-            Status::Finished => text!("game.over", "The game is over."),
+            Status::Finished => game_over(),
             Status::Playing => return Ok(()),
         }))
     }
 
-    pub(super) fn lost_by(&self, loser: usize, reason: Reason, spent_us: u64) -> Event {
-        let ranks = (0..self.seats.len()).map(|seat| if seat == loser { 2 } else { 1 }).collect();
+    pub(super) fn lost_by(&self, loser: SeatId, reason: Reason, spent_us: u64) -> Event {
+        let ranks = self.seats.seats().map(|seat| if seat == loser { 2 } else { 1 }).collect();
         Event::finished(ranks, reason, spent_us)
     }
 
@@ -150,7 +149,7 @@ impl Room {
         self.clock.is_some() && self.turn().is_some_and(|turn| self.seat_of(player) == Some(turn))
     }
 
-    pub(super) fn lag_allowance(&self, seat: usize) -> Duration {
+    pub(super) fn lag_allowance(&self, seat: SeatId) -> Duration {
         self.person(seat).map_or(Duration::ZERO, |_| self.presence.of(seat).lag)
     }
 }

@@ -8,6 +8,7 @@ use std::{
 use parlor_protocol::PlayerId;
 
 use super::{Room, clock::Stopwatch};
+use crate::games::{BySeat, SeatId};
 
 /// The most of a connection's round trip that a clock forgives. A peer can feign a slow link.
 const MOST_LAG: Duration = Duration::from_millis(500);
@@ -26,7 +27,7 @@ pub(super) struct Presence {
     /// Each player's connections, by role.
     connections: HashMap<PlayerId, [usize; 2]>,
     followers: usize,
-    seats: Vec<Attendance>,
+    seats: BySeat<Attendance>,
     pub owner_seen: Instant,
     pub anyone_seen: Instant,
 }
@@ -41,19 +42,20 @@ pub(super) struct Attendance {
 
 impl Presence {
     pub fn new(seats: usize, now: Instant) -> Self {
-        let seats = vec![Attendance { seen: now, came_back: now, lag: Duration::ZERO }; seats];
+        let seats =
+            BySeat::new(vec![Attendance { seen: now, came_back: now, lag: Duration::ZERO }; seats]);
         Self { connections: HashMap::new(), followers: 0, seats, owner_seen: now, anyone_seen: now }
     }
 
-    pub fn of(&self, seat: usize) -> &Attendance {
+    pub fn of(&self, seat: SeatId) -> &Attendance {
         &self.seats[seat]
     }
 
-    pub fn saw(&mut self, seat: usize, now: Instant) {
+    pub fn saw(&mut self, seat: SeatId, now: Instant) {
         self.seats[seat].seen = now;
     }
 
-    pub fn came_back(&mut self, seat: usize, now: Instant) {
+    pub fn came_back(&mut self, seat: SeatId, now: Instant) {
         self.seats[seat].came_back = now;
         self.saw(seat, now);
     }

@@ -5,17 +5,18 @@ use parlor_protocol::{Error, ErrorCode, Level, PlayerId, Status};
 use super::{
     Absence, Occupant, Person, Room,
     action::{Decision, Joining},
-    event::{self, Event},
+    event::Event,
 };
-use crate::text::{internal_error, text};
-
-const LONGEST_NONCE: usize = 64;
+use crate::{
+    games::{LONGEST_NONCE, SeatId, is_valid_nonce},
+    text::{internal_error, text},
+};
 
 impl Room {
     pub(super) fn join(&self, player: &PlayerId, joining: &Joining) -> Decision {
         let &Joining { seat: wanted, engine, has_account, .. } = joining;
         let nonce = joining.nonce.as_deref().unwrap_or_default();
-        if nonce.len() > LONGEST_NONCE || !nonce.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        if !is_valid_nonce(nonce) {
             let text = text!(
                 "join.bad_nonce",
                 "A nonce is at most {most} letters and digits.",
@@ -23,7 +24,7 @@ impl Room {
             );
             return Err(ErrorCode::BadMessage.because(text));
         }
-        self.check_seat(wanted)?;
+        let wanted = checked_seat(wanted, self.seats.len())?;
         if let Some((seat, person)) = self.people().find(|(_, person)| person.id == *player) {
             let is_news = engine && !person.engine && self.status() != Status::Finished;
             let mark = is_news.then_some(Event::EngineSat { seat });
@@ -37,8 +38,8 @@ impl Room {
         if self.policy.accounts_only && !has_account {
             return Err(accounts_only());
         }
-        let mut events = vec![Event::Sat { seat, player: player.clone(), reserved: false }];
-        events.extend(engine.then_some(Event::EngineSat { seat }));
+        let mut events =
+            Occupant::Person(Person { engine, ..Person::new(player.clone()) }).events(seat)?;
         if self.owner.is_none() {
             events.push(Event::OwnerChanged { owner: Some(player.clone()) });
         }
@@ -46,7 +47,7 @@ impl Room {
         Ok(events)
     }
 
-    fn rejoin(&self, seat: usize, person: &Person, nonce: &str) -> Decision {
+    fn rejoin(&self, seat: SeatId, person: &Person, nonce: &str) -> Decision {
         // Somebody who is stalling cannot shake that off without a move being made.
         let returns =
             person.away.is_some_and(|away| away != Absence::Idle { ply: self.plies.len() });
@@ -61,7 +62,7 @@ impl Room {
         }
     }
 
-    fn settle_in(&self, seat: usize, player: &PlayerId, nonce: &str) -> Decision {
+    fn settle_in(&self, seat: SeatId, player: &PlayerId, nonce: &str) -> Decision {
         let mut seats = self.seats.clone();
         let person = Person { nonce: nonce.to_owned(), ..Person::new(player.clone()) };
         seats[seat] = Some(Occupant::Person(person));
@@ -77,7 +78,7 @@ impl Room {
         rated_games: &[String],
     ) -> Decision {
         let not_allowed = |text| ErrorCode::NotAllowed.because(text);
-        self.check_seat(wanted)?;
+        let wanted = checked_seat(wanted, self.seats.len())?;
         if self.status() != Status::Waiting {
             return Err(not_allowed(text!("start.started", "The game has already started.")));
         }
@@ -101,8 +102,7 @@ impl Room {
 
         let (mut seats, mut events) = (self.seats.clone(), Vec::new());
         for seat in self.free_seats(wanted)? {
-            seats[seat] = Some(Occupant::Bot(level));
-            events.push(bot_sat(seat, level)?);
+            events.extend(seats[seat].insert(Occupant::Bot(level)).events(seat)?);
         }
         events.extend(self.start_if_full(&seats)?);
         Ok(events)
@@ -118,8 +118,8 @@ impl Room {
             let heir = self.players().find(|&other| other != player).cloned();
             if heir.is_none() {
                 // The next to come should not find a stranger's bots in the way.
-                let bots = (0..self.seats.len())
-                    .filter(|&seat| matches!(self.seats[seat], Some(Occupant::Bot(_))));
+                let bots =
+                    self.seats.seats_where(|occupant| matches!(occupant, Some(Occupant::Bot(_))));
                 events.extend(bots.map(|seat| Event::Left { seat }));
             }
             events.push(Event::OwnerChanged { owner: heir });
@@ -138,20 +138,10 @@ impl Room {
         Ok(Some(Event::Started { setup }))
     }
 
-    fn check_seat(&self, seat: Option<usize>) -> Result<(), Error> {
-        if seat.is_some_and(|seat| seat >= self.seats.len()) {
-            Err(no_such_seat(self.seats.len()))
-        } else {
-            Ok(())
-        }
-    }
-
     /// The seat wanted, or else all that are free; never none.
-    fn free_seats(&self, wanted: Option<usize>) -> Result<Vec<usize>, Error> {
-        let is_free = |&seat: &usize| {
-            self.seats[seat].is_none() && wanted.is_none_or(|wanted| wanted == seat)
-        };
-        let free: Vec<_> = (0..self.seats.len()).filter(is_free).collect();
+    fn free_seats(&self, wanted: Option<SeatId>) -> Result<Vec<SeatId>, Error> {
+        let is_wanted = |&seat: &SeatId| wanted.is_none_or(|wanted| wanted == seat);
+        let free: Vec<_> = self.seats.seats_where(Option::is_none).filter(is_wanted).collect();
         if !free.is_empty() {
             return Ok(free);
         }
@@ -162,14 +152,16 @@ impl Room {
     }
 }
 
-pub(super) fn bot_sat(seat: usize, level: Level) -> Result<Event, Error> {
-    Ok(Event::BotSat { seat, level: event::Level::of(level).ok_or_else(internal_error)? })
-}
-
-pub(super) fn no_such_seat(seats: usize) -> Error {
-    let text =
-        text!("join.no_such_seat", "This game's seats are numbered 0 to {last}.", last = seats - 1);
-    ErrorCode::BadMessage.because(text)
+/// The seat that a peer named, if it named one, in a game of `seats`.
+pub(super) fn checked_seat(number: Option<usize>, seats: usize) -> Result<Option<SeatId>, Error> {
+    let no_such_seat = || {
+        ErrorCode::BadMessage.because(text!(
+            "join.no_such_seat",
+            "This game's seats are numbered 0 to {last}.",
+            last = seats - 1
+        ))
+    };
+    number.map(|number| SeatId::new(number, seats).ok_or_else(no_such_seat)).transpose()
 }
 
 pub(crate) fn no_help_while_rated() -> Error {

@@ -10,11 +10,11 @@ use super::{
     Occupant, Parent, Person, Ply, Policy, Room,
     clock::Clock,
     event::{Author, Event, Opened},
-    seating::{bot_sat, no_such_seat},
+    seating::checked_seat,
 };
 use crate::{
     catalog::{self, Entry},
-    games::Kind,
+    games::{BySeat, Kind, SeatId},
     journal::{self, StateMachine},
     store::Journal,
     text::{excerpt, internal_error, text},
@@ -33,7 +33,7 @@ pub(crate) struct RoomSpec {
     /// `None` for the usual one.
     policy: Option<Policy>,
     owner: Option<PlayerId>,
-    seats: Vec<Option<Occupant>>,
+    seats: BySeat<Option<Occupant>>,
     preset: Vec<Event>,
 }
 
@@ -47,20 +47,24 @@ impl RoomSpec {
             Clock::new(initial_ms, increment_ms, 0)
                 .map_err(|text| ErrorCode::BadMessage.because(text))?;
         }
-        let seats = vec![None; game.profile.seats];
-        Ok(Self {
+        Ok(Self { clock, ..Self::unchecked(game, rules) })
+    }
+
+    /// The same with no clock, for `rules` that are already complete.
+    pub(super) fn unchecked(game: &'static Entry, rules: Rules) -> Self {
+        Self {
             game,
             rules,
-            clock,
+            clock: None,
             private: false,
             rated: false,
             table: None,
             parent: None,
             policy: None,
             owner: None,
-            seats,
+            seats: BySeat::new(vec![None; game.profile.seats]),
             preset: Vec::new(),
-        })
+        }
     }
 
     pub fn private(self, private: bool) -> Self {
@@ -105,9 +109,11 @@ impl RoomSpec {
     pub fn reserved_for(self, players: Vec<Option<PlayerId>>) -> Self {
         let owner = players.iter().flatten().next().cloned();
         let bot = Occupant::Bot(self.game.default_level());
-        let person = |id| Occupant::Person(Person { reserved: true, ..Person::new(id) });
-        let seats =
-            players.into_iter().map(|player| Some(player.map_or(bot.clone(), person))).collect();
+
+        let seats = players
+            .into_iter()
+            .map(|player| Some(player.map_or(bot.clone(), Occupant::reserved_for)))
+            .collect();
         Self { owner, seats, ..self }
     }
 
@@ -128,10 +134,8 @@ impl RoomSpec {
     }
 
     pub fn owned_by(mut self, owner: &PlayerId, seat: Option<usize>) -> Result<Self, Error> {
-        if let Some(seat) = seat {
-            let seats = self.seats.len();
-            *self.seats.get_mut(seat).ok_or_else(|| no_such_seat(seats))? =
-                Some(Occupant::Person(Person::new(owner.clone())));
+        if let Some(seat) = checked_seat(seat, self.seats.len())? {
+            self.seats[seat] = Some(Occupant::Person(Person::new(owner.clone())));
         }
         Ok(Self { owner: Some(owner.clone()), ..self })
     }
@@ -189,9 +193,9 @@ impl RoomSpec {
         (self.game.profile.name, &self.rules, self.clock) == (&room.game, &room.rules, room.clock)
     }
 
-    /// The journal that the room starts with.
-    pub fn journal(&self, code: RoomCode, seed: &Seed, now: Instant) -> Result<Journal, Error> {
-        let mut events = vec![Event::Opened(Box::new(Opened {
+    /// What a journal's first event says of this room.
+    pub(super) fn opened(&self, seed: &Seed) -> Opened {
+        Opened {
             game: self.game.profile.name.to_owned(),
             rules_version: self.game.profile.version,
             rules: self.rules.clone(),
@@ -199,21 +203,26 @@ impl RoomSpec {
             rated: self.rated,
             table: self.table.clone(),
             parent: self.parent,
-            policy: Some(self.policy.unwrap_or(Policy::usual(self.rated))),
+            policy: self.policy,
             owner: self.owner.clone(),
             clock_ms: self.clock.map(|clock| (clock.initial_ms, clock.increment_ms)),
             seed: seed.reveal(),
-        }))];
-        events.extend(self.preset.iter().cloned());
-        for (seat, occupant) in self.seats.iter().enumerate() {
-            match occupant {
-                Some(Occupant::Person(Person { id, reserved, .. })) => {
-                    events.push(Event::Sat { seat, player: id.clone(), reserved: *reserved });
-                }
-                Some(Occupant::Bot(level)) => events.push(bot_sat(seat, *level)?),
-                Some(Occupant::Named { .. }) | None => {}
-            }
         }
+    }
+
+    /// The events that seat everybody.
+    pub(super) fn seat_events(&self) -> Result<Vec<Event>, Error> {
+        let occupied =
+            self.seats.with_seats().filter_map(|(seat, it)| Some(it.as_ref()?.events(seat)));
+        Ok(occupied.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// The journal that the room starts with.
+    pub fn journal(&self, code: RoomCode, seed: &Seed, now: Instant) -> Result<Journal, Error> {
+        let policy = self.policy.or(Some(Policy::usual(self.rated)));
+        let mut events = vec![Event::Opened(Box::new(Opened { policy, ..self.opened(seed) }))];
+        events.extend(self.preset.iter().cloned());
+        events.extend(self.seat_events()?);
         let journal = |events: &[Event]| Journal {
             room: code,
             rev: events.len() as u64,
@@ -226,12 +235,32 @@ impl RoomSpec {
 }
 
 impl Room {
+    /// The room's settings and occupants as they are now, without its moves.
+    pub(super) fn spec(&self) -> RoomSpec {
+        RoomSpec {
+            game: self.game,
+            rules: self.rules.clone(),
+            clock: self.clock.as_ref().map(Clock::control),
+            private: self.private,
+            rated: self.rated,
+            table: self.table.clone(),
+            parent: self.parent,
+            policy: Some(self.policy),
+            owner: self.owner.clone(),
+            seats: self.seats.clone(),
+            preset: Vec::new(),
+        }
+    }
+
     /// The same game again with everybody moved on one seat, for the bots and these people.
-    pub(super) fn rematch_for(&self, comes: impl Fn(usize) -> bool) -> RoomSpec {
-        let mut seats: Vec<_> = (self.seats.iter().cloned().enumerate())
-            .map(|(seat, occupant)| match occupant? {
-                Occupant::Person(Person { id, .. }) => comes(seat)
-                    .then_some(Occupant::Person(Person { reserved: true, ..Person::new(id) })),
+    pub(super) fn rematch_for(&self, comes: impl Fn(SeatId) -> bool) -> RoomSpec {
+        let mut seats: BySeat<_> = self
+            .seats
+            .with_seats()
+            .map(|(seat, occupant)| match occupant.clone()? {
+                Occupant::Person(Person { id, .. }) => {
+                    comes(seat).then_some(Occupant::reserved_for(id))
+                }
                 other => Some(other),
             })
             .collect();
@@ -242,17 +271,13 @@ impl Room {
             coming().find(|&id| Some(id) == self.owner.as_ref()).or_else(|| coming().next());
         let preset = (self.plies.iter().take_while(|ply| ply.by == Author::Preset)).map(Ply::event);
         RoomSpec {
-            game: self.game,
-            rules: self.rules.clone(),
-            clock: self.clock.as_ref().map(Clock::control),
-            private: self.private,
-            rated: self.rated,
             table: None,
             parent: Some(Parent::RematchOf(self.code)),
             policy: None,
             owner: owner.cloned(),
             seats,
             preset: preset.collect(),
+            ..self.spec()
         }
     }
 }

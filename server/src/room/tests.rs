@@ -14,6 +14,7 @@ use super::{
     presence::Role,
 };
 use crate::{
+    games::SeatId,
     journal::{self, StateMachine},
     store::Journal,
 };
@@ -57,7 +58,7 @@ impl Bench {
         if let Some(ending) = ending {
             let archived =
                 Self::recover(Journal { events: ending.events, ..self.journal.clone() }, self.now);
-            for seat in (0..self.room.seats.len()).map(Some).chain([None]) {
+            for seat in self.audiences() {
                 assert_eq!(
                     archived.state(seat),
                     self.restarted().state(seat),
@@ -84,7 +85,12 @@ impl Bench {
         self
     }
 
-    fn state(&self, seat: Option<usize>) -> State {
+    /// Every seat, and `None` for the spectators.
+    fn audiences(&self) -> Vec<Option<SeatId>> {
+        self.room.seats.seats().map(Some).chain([None]).collect()
+    }
+
+    fn state(&self, seat: Option<SeatId>) -> State {
         self.room.state(&Names::new(), seat, self.now)
     }
 

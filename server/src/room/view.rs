@@ -3,14 +3,14 @@
 use std::{collections::HashMap, time::Instant};
 
 use parlor_protocol::{
-    Deal, Error, ErrorCode, Listing, Move, PlayerId, RoomCode, Seat, State, Status,
+    Deal, Error, ErrorCode, Listing, Offer, PlayerId, RoomCode, Seat, State, Status,
 };
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Occupant, Person, Room, clock::Clock};
 use crate::{
     bots::Observation,
-    games::{Kind, Position},
+    games::{Kind, Position, SeatId},
     text::text,
 };
 
@@ -61,10 +61,13 @@ pub(super) fn bot_name(number: usize) -> String {
 
 impl Room {
     /// The room as the one in `seat`, or a spectator, may see it.
-    pub fn state(&self, names: &Names, seat: Option<usize>, now: Instant) -> State {
+    pub fn state(&self, names: &Names, seat: Option<SeatId>, now: Instant) -> State {
         let turn = self.turn();
         let may_move = seat.is_some_and(|seat| self.may_move(seat));
-        let (moves, movers) = self.moves_and_movers(self.plies.len());
+        let (moves, movers) =
+            self.plies.iter().map(|ply| (ply.mv.clone(), ply.seat.index())).unzip();
+        let offer =
+            |&(seat, kind): &(SeatId, _)| Offer::builder().seat(seat.index()).kind(kind).build();
         State::builder()
             .room(self.code)
             .rev(self.rev)
@@ -76,9 +79,11 @@ impl Room {
             .maybe_table(self.table.clone())
             .status(self.status())
             .seats(self.seats(names))
-            .maybe_owner(self.owner.as_ref().and_then(|owner| self.seat_of(owner)))
-            .maybe_you(seat)
-            .maybe_turn(turn)
+            .maybe_owner(
+                self.owner.as_ref().and_then(|owner| self.seat_of(owner)).map(SeatId::index),
+            )
+            .maybe_you(seat.map(SeatId::index))
+            .maybe_turn(turn.map(SeatId::index))
             .ply(self.plies.len())
             .moves(moves)
             .movers(movers)
@@ -88,7 +93,7 @@ impl Room {
             .maybe_clock(self.clock.as_ref().map(|clock| clock.read(turn, &self.turn_watch, now)))
             .maybe_result(self.result.clone())
             .maybe_deal((self.kind() == Kind::Cards).then(|| self.deal()))
-            .offers(self.offers.clone())
+            .offers(self.offers.iter().map(offer).collect())
             .maybe_next_room(self.next_room)
             .build()
     }
@@ -115,7 +120,8 @@ impl Room {
 
     /// The same for `position`, which is the game after so many moves.
     pub(super) fn observation_of(&self, position: &dyn Position, ply: usize) -> Observation {
-        let (moves, movers) = self.moves_and_movers(ply);
+        let (moves, movers) =
+            self.plies.iter().take(ply).map(|ply| (ply.mv.clone(), ply.seat)).unzip();
         let seat = position.turn();
         Observation {
             rules: self.rules.clone(),
@@ -128,7 +134,7 @@ impl Room {
     }
 
     /// The player's seat, if they may have a bot's advice now.
-    pub(super) fn seat_to_advise(&self, player: &PlayerId) -> Result<usize, Error> {
+    pub(super) fn seat_to_advise(&self, player: &PlayerId) -> Result<SeatId, Error> {
         let seat = self.seat_of(player).ok_or_else(|| Action::Resign.not_seated())?;
         if !self.policy.hints || self.seats.len() == 1 || self.people().count() > 1 {
             return Err(ErrorCode::NotAllowed
@@ -136,10 +142,6 @@ impl Room {
         }
         self.check_turn(seat).map_err(|refusal| ErrorCode::NotAllowed.because(refusal.text))?;
         Ok(seat)
-    }
-
-    fn moves_and_movers(&self, plies: usize) -> (Vec<Move>, Vec<usize>) {
-        self.plies.iter().take(plies).map(|ply| (ply.mv.clone(), ply.seat)).unzip()
     }
 
     fn seats(&self, names: &Names) -> Vec<Option<Seat>> {
@@ -164,8 +166,7 @@ impl Room {
                 .build(),
         };
         self.seats
-            .iter()
-            .enumerate()
+            .with_seats()
             .map(|(seat, occupant)| Some(describe(seat, occupant.as_ref()?)))
             .collect()
     }

@@ -5,7 +5,10 @@ use rand::{Rng, RngExt, seq::SliceRandom};
 
 use crate::{
     bots::Observation,
-    games::sevens::{Cards, SEATS, Sevens},
+    games::{
+        BySeatArray, SeatId,
+        sevens::{Cards, SEATS, Sevens},
+    },
 };
 
 /// How likely a card is in a hand that passed it by, against any other card: for a player who has
@@ -18,9 +21,9 @@ const SWAPS: usize = 40;
 
 pub(super) struct Guesses {
     /// Each unseen card, and the seat that has it in the present guess.
-    places: Vec<(Card, usize)>,
-    /// By seat and card.
-    likelihoods: [[f32; 53]; SEATS],
+    places: Vec<(Card, SeatId)>,
+    /// By card.
+    likelihoods: BySeatArray<[f32; 53], SEATS>,
 }
 
 impl Guesses {
@@ -30,11 +33,11 @@ impl Guesses {
         moves: &[SevensMove],
         rng: &mut impl Rng,
     ) -> Self {
-        let mut likelihoods = [[1.0; 53]; SEATS];
+        let mut likelihoods = BySeatArray::new([[1.0; 53]; SEATS]);
         let is_forbidden =
             observation.rules.get("variant").is_some_and(|variant| variant == "western");
         let openings = Sevens::openings(&observation.rules, moves);
-        for (seat, likelihoods) in likelihoods.iter_mut().enumerate() {
+        for (seat, likelihoods) in likelihoods.seats().zip(likelihoods.iter_mut()) {
             let (mut passed_by, mut is_sly) = (Cards::default(), false);
             let turns = moves.iter().zip(&openings).zip(&observation.movers);
             for ((&mv, &open), _) in turns.filter(|&(_, &mover)| mover == seat) {
@@ -52,13 +55,16 @@ impl Guesses {
                 IF_HONEST
             };
             passed_by.iter().for_each(|card| likelihoods[usize::from(card.index())] = likelihood);
-            if view.counts[seat] == 1 || view.joker_taker.is_some_and(|taker| taker != seat) {
+            if view.counts[seat.index()] == 1
+                || view.joker_taker.is_some_and(|taker| taker != seat.index())
+            {
                 likelihoods[usize::from(Card::JOKER.index())] = IF_FORBIDDEN;
             }
         }
 
-        let others = (0..SEATS).filter(|&seat| seat != observation.seat);
-        let mut seats: Vec<_> = others.flat_map(|seat| vec![seat; view.counts[seat]]).collect();
+        let others = SeatId::all(SEATS).filter(|&seat| seat != observation.seat);
+        let mut seats: Vec<_> =
+            others.flat_map(|seat| vec![seat; view.counts[seat.index()]]).collect();
         seats.shuffle(rng);
         // The joker comes last, so it is left over unless somebody has a place for it.
         let seen: Cards = view.table.iter().chain(view.hand.iter().flatten()).copied().collect();
@@ -71,10 +77,10 @@ impl Guesses {
     /// `seen` with another guess at the hands.
     pub fn next(&mut self, seen: &Sevens, rng: &mut impl Rng) -> Sevens {
         self.stir(SWAPS, rng);
-        let mut hands = [Cards::default(); SEATS];
+        let mut hands = BySeatArray::<Cards, SEATS>::default();
         self.places.iter().for_each(|&(card, seat)| hands[seat] |= card.into());
         let mut game = seen.clone();
-        for (seat, hand) in hands.into_iter().enumerate().filter(|(_, hand)| !hand.is_empty()) {
+        for (seat, &hand) in hands.with_seats().filter(|(_, hand)| !hand.is_empty()) {
             game.give(seat, hand);
         }
         game
@@ -84,7 +90,7 @@ impl Guesses {
     fn stir(&mut self, swaps: usize, rng: &mut impl Rng) {
         let count = self.places.len();
         let likelihood =
-            |card: Card, seat: usize| self.likelihoods[seat][usize::from(card.index())];
+            |card: Card, seat: SeatId| self.likelihoods[seat][usize::from(card.index())];
         for _ in 0..swaps.min(swaps * count) {
             let (a, b) = (rng.random_range(0..count), rng.random_range(0..count));
             let [(card, seat), (other_card, other_seat)] = [self.places[a], self.places[b]];

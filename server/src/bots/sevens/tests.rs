@@ -3,7 +3,10 @@ use rand::rngs::StdRng;
 use serde_json::json;
 
 use super::*;
-use crate::{bots::Tables, games::sevens::Cards};
+use crate::{
+    bots::Tables,
+    games::{SeatId, sevens::Cards},
+};
 
 fn cards(names: &str) -> Cards {
     names.split_whitespace().map(|name| name.parse::<Card>().unwrap()).collect()
@@ -29,8 +32,12 @@ fn observation(
     let moves: Vec<_> = table.iter().map(Move::new).chain(last_round.iter().cloned()).collect();
     Observation {
         rules: Rules::from([("variant".to_owned(), variant.into())]),
-        seat: 0,
-        movers: table.iter().map(|_| 0).chain(1..=last_round.len()).collect(),
+        seat: SeatId::FIRST,
+        movers: table
+            .iter()
+            .map(|_| SeatId::FIRST)
+            .chain(SeatId::SECOND.in_turn(SEATS).take(last_round.len()))
+            .collect(),
         moves,
         view: View::Sevens(serde_json::from_value(view).unwrap()),
         legal: Vec::new(),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use parlor_protocol::Rules;
 
-use crate::games::{Choice, Colour, RuleOption};
+use crate::games::{Choice, Colour, RuleOption, SeatId};
 
 /// What a seat may answer to the stones that the other has laid out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,14 +42,14 @@ impl fmt::Display for Pick {
 pub(super) enum Stage {
     /// One seat places stones of both colours.
     LayingOut {
-        seat: usize,
+        seat: SeatId,
         stones_left: u8,
     },
     Choosing {
-        seat: usize,
+        seat: SeatId,
     },
     Settled {
-        black: usize,
+        black: SeatId,
     },
 }
 
@@ -63,22 +63,22 @@ impl Stage {
 
     pub fn first(rules: &Rules) -> Self {
         if rules.get(Self::OPTION.name).is_some_and(|opening| opening == "swap2") {
-            Self::LayingOut { seat: 0, stones_left: 3 }
+            Self::LayingOut { seat: SeatId::FIRST, stones_left: 3 }
         } else {
-            Self::Settled { black: 0 }
+            Self::Settled { black: SeatId::FIRST }
         }
     }
 
     /// The seat to act, when the next stone is of that colour.
-    pub fn turn(self, mover: Colour) -> usize {
+    pub fn turn(self, mover: Colour) -> SeatId {
         match (self, mover) {
             (Self::LayingOut { seat, .. } | Self::Choosing { seat }, _) => seat,
             (Self::Settled { black }, Colour::Black) => black,
-            (Self::Settled { black }, Colour::White) => 1 - black,
+            (Self::Settled { black }, Colour::White) => black.opponent(),
         }
     }
 
-    pub fn black_seat(self) -> Option<usize> {
+    pub fn black_seat(self) -> Option<SeatId> {
         match self {
             Self::Settled { black } => Some(black),
             _ => None,
@@ -88,7 +88,7 @@ impl Stage {
     /// What may be chosen now; nothing while a stone is due.
     pub fn picks(self) -> &'static [Pick] {
         match self {
-            Self::Choosing { seat: 0 } => &[Pick::Black, Pick::White],
+            Self::Choosing { seat: SeatId::FIRST } => &[Pick::Black, Pick::White],
             Self::Choosing { .. } => &Pick::ALL,
             _ => &[],
         }
@@ -96,7 +96,7 @@ impl Stage {
 
     pub fn after_stone(self) -> Self {
         match self {
-            Self::LayingOut { seat, stones_left: 1 } => Self::Choosing { seat: 1 - seat },
+            Self::LayingOut { seat, stones_left: 1 } => Self::Choosing { seat: seat.opponent() },
             Self::LayingOut { seat, stones_left } => {
                 Self::LayingOut { seat, stones_left: stones_left - 1 }
             }
@@ -108,7 +108,7 @@ impl Stage {
         let Self::Choosing { seat } = self else { return self };
         match pick {
             Pick::Black => Self::Settled { black: seat },
-            Pick::White => Self::Settled { black: 1 - seat },
+            Pick::White => Self::Settled { black: seat.opponent() },
             Pick::Two => Self::LayingOut { seat, stones_left: 2 },
         }
     }

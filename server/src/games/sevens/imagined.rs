@@ -6,30 +6,30 @@ use parlor_protocol::{
 };
 
 use super::{Cards, SEATS, Sevens};
-use crate::games::Game;
+use crate::games::{Game, SeatId};
 
 impl Sevens {
     /// The game that `view` shows to the seat to move, with the other hands yet to be guessed.
-    pub fn as_seen(rules: &Rules, view: &SevensView, seat: usize, moves: &[SevensMove]) -> Self {
+    pub fn as_seen(rules: &Rules, view: &SevensView, seat: SeatId, moves: &[SevensMove]) -> Self {
         let mut game = Self::new(rules);
         game.layout.lay(view.table.iter().copied().collect());
         game.turn = seat;
         let passes = moves.iter().rev().take_while(|&&mv| mv == SevensMove::Pass);
         game.passes_in_a_row = passes.take(SEATS).count() as u8;
         game.players[seat].hand = view.hand.iter().flatten().copied().collect();
-        for seat in 0..SEATS {
-            game.players[seat].passes = view.passes[seat].try_into().unwrap_or(u16::MAX);
+        for seat in SeatId::all(SEATS) {
+            game.players[seat].passes = view.passes[seat.index()].try_into().unwrap_or(u16::MAX);
             // In what order the others went makes no difference to those who are left.
-            if view.out[seat] {
+            if view.out[seat.index()] {
                 game.put_out(seat);
-            } else if view.counts[seat] == 0 {
+            } else if view.counts[seat.index()] == 0 {
                 game.rank_if_done(seat);
             }
         }
         game
     }
 
-    pub fn give(&mut self, seat: usize, hand: Cards) {
+    pub fn give(&mut self, seat: SeatId, hand: Cards) {
         self.players[seat].hand = hand;
     }
 
@@ -54,8 +54,8 @@ impl Sevens {
     }
 
     /// A seat's rank, as soon as it is certain.
-    pub fn rank(&self, seat: usize) -> Option<usize> {
+    pub fn rank(&self, seat: SeatId) -> Option<usize> {
         let own = self.players[seat].rank.map(usize::from);
-        own.or_else(|| Some(self.outcome()?.ranks[seat]))
+        own.or_else(|| Some(self.outcome()?.ranks[seat.index()]))
     }
 }

@@ -78,7 +78,7 @@ fn no_move_from_a_damaged_journal_panics() {
             if table.position.play(mv).is_err() {
                 continue;
             }
-            assert!(table.position.turn() < seats);
+            assert!(table.turn() < seats);
             assert!(table.result().is_none_or(|(ranks, _)| ranks.len() == seats));
             assert_eq!(table.observation().legal.is_empty(), table.result().is_some());
             let _ = table.position.judge(candidates.choose(rng).unwrap());

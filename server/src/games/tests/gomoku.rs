@@ -17,7 +17,7 @@ fn after(moves: &str) -> Table {
 }
 
 pub(super) fn view(table: &Table) -> GomokuView {
-    let View::Gomoku(view) = table.position.view(None) else { panic!("another game's view") };
+    let View::Gomoku(view) = table.view(None) else { panic!("another game's view") };
     view
 }
 
@@ -30,7 +30,7 @@ fn with_stones(seat: usize, stones: &[Point]) -> Table {
     let mut idle = (0..225).step_by(2).map(point).filter(|point| !stones.contains(point));
     let mut table = after("");
     for stone in stones {
-        if table.position.turn() != seat {
+        if table.turn() != seat {
             table.play(&idle.next().unwrap().to_string());
         }
         table.play(&stone.to_string());

@@ -27,8 +27,8 @@ fn set_out(variant: &str, diagram: &str, mover: char) -> (Table, String) {
     let mut idle = (0..225).rev().step_by(2).map(point);
     let [mut black, mut white] = ['x', 'o'].map(|sign| marked(diagram, sign).into_iter());
     let mut table = under(variant, "none");
-    while black.len() + white.len() > 0 || ['x', 'o'][table.position.turn()] != mover {
-        let own = if table.position.turn() == 0 { black.next() } else { white.next() };
+    while black.len() + white.len() > 0 || ['x', 'o'][table.turn()] != mover {
+        let own = if table.turn() == 0 { black.next() } else { white.next() };
         table.position.play(&Move::new(own.or_else(|| idle.next()).unwrap())).unwrap();
     }
     assert_eq!(table.result(), None);

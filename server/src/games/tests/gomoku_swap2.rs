@@ -32,11 +32,7 @@ fn every_path_gives_the_turn_and_the_colours_to_the_right_seats() {
     ] {
         let table = after(moves);
         let view = view(&table);
-        assert_eq!(
-            (table.position.turn(), view.next, view.black),
-            (turn, next, black_seat),
-            "{moves}"
-        );
+        assert_eq!((table.turn(), view.next, view.black), (turn, next, black_seat), "{moves}");
     }
 }
 
@@ -60,7 +56,7 @@ fn the_win_goes_to_the_seat_that_has_the_colour() {
 #[test]
 fn fouls_follow_the_colour_and_not_the_seat() {
     let table = after("h8 a1 i8 black c1 j9 e1 j10 g1");
-    assert_eq!((table.position.turn(), &*spaced(&view(&table).forbidden)), (1, "j8"));
+    assert_eq!((table.turn(), &*spaced(&view(&table).forbidden)), (1, "j8"));
 }
 
 #[test]

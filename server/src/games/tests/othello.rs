@@ -16,7 +16,7 @@ fn after(moves: &str) -> Table {
 }
 
 pub(super) fn view(table: &Table) -> OthelloView {
-    let View::Othello(view) = table.position.view(None) else { panic!("another game's view") };
+    let View::Othello(view) = table.view(None) else { panic!("another game's view") };
     view
 }
 
@@ -50,13 +50,13 @@ fn move_counts_match_the_published_ones() {
 #[test]
 fn black_opens_and_row_one_is_on_top() {
     let mut table = after("");
-    assert_eq!((table.position.turn(), table.legal().as_str()), (0, "d3 c4 f5 e6"));
+    assert_eq!((table.turn(), table.legal().as_str()), (0, "d3 c4 f5 e6"));
     assert_eq!(view(&table).board[3..5], ["...ox...", "...xo..."]);
 
     let view = view(table.play("d3"));
     assert_eq!(view.board[2..6], ["...x....", "...xx...", "...xo...", "........"]);
     assert_eq!((view.discs, spaced(&view.flipped).as_str()), ([4, 1], "d4"));
-    assert_eq!(table.position.turn(), 1);
+    assert_eq!(table.turn(), 1);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_player_with_no_move_is_skipped_and_the_last_flips_stay() {
     assert_eq!(table.result(), None);
 
     table.play("pass");
-    assert_eq!((table.position.turn(), table.position.forced()), (1, None));
+    assert_eq!((table.turn(), table.position.forced()), (1, None));
     assert_eq!(spaced(&view(&table).flipped), "b2");
 }
 

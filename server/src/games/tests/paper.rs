@@ -45,7 +45,7 @@ fn generated(rng: &mut StdRng) -> Value {
 }
 
 fn view(table: &Table) -> PaperView {
-    let View::Paper(view) = table.position.view(Some(0)) else { unreachable!() };
+    let View::Paper(view) = table.view(Some(0)) else { unreachable!() };
     view
 }
 
@@ -195,9 +195,9 @@ fn nothing_shown_depends_on_a_goal_or_lucky_box_that_has_not_been_found() {
         let mut tables = [set_up(&levels), set_up(&others)];
         let is_in_the_dark = |table: &Table| view(table).goal.is_none() && view(table).level == 1;
         while tables.iter().all(is_in_the_dark) {
-            let [real, other] = tables.each_ref().map(|table| {
-                (table.position.view(None), view(table), table.legal(), table.result())
-            });
+            let [real, other] = tables
+                .each_ref()
+                .map(|table| (table.view(None), view(table), table.legal(), table.result()));
             assert_eq!(real, other, "seed {seed}");
             compared += 1;
             let Some(mv) = tables[0].position.legal().choose(&mut rng).cloned() else { break };

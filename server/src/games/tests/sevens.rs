@@ -4,10 +4,33 @@ mod properties;
 mod western;
 mod wrap;
 
-use parlor_protocol::{Reason, Seed, View, games::sevens::SevensView};
+use parlor_protocol::{
+    Reason, Seed, View,
+    games::sevens::{Card, SevensView},
+};
+use rand::{rngs::StdRng, seq::SliceRandom};
 use serde_json::{Value, json};
 
 use super::{Table, spaced};
+
+pub(crate) type Hands = [Vec<Card>; 4];
+
+/// The same deal, with the hidden cards shuffled among all hands but the observer's.
+pub(crate) fn shuffle_hidden(
+    dealt: &Hands,
+    observer: Option<usize>,
+    is_hidden: impl Fn(&Card) -> bool,
+    rng: &mut StdRng,
+) -> Hands {
+    let mut hands = dealt.clone();
+    let others = hands.iter_mut().enumerate().filter(|(seat, _)| Some(*seat) != observer);
+    let places: Vec<&mut Card> =
+        others.flat_map(|(_, hand)| hand).filter(|card| is_hidden(card)).collect();
+    let mut cards: Vec<Card> = places.iter().map(|card| **card).collect();
+    cards.shuffle(rng);
+    places.into_iter().zip(cards).for_each(|(place, card)| *place = card);
+    hands
+}
 
 impl Table {
     fn copy(&self) -> Self {
@@ -41,7 +64,7 @@ fn usual() -> Table {
 }
 
 fn view(table: &Table, seat: Option<usize>) -> SevensView {
-    let View::Sevens(view) = table.position.view(seat) else { panic!("another game's view") };
+    let View::Sevens(view) = table.view(seat) else { panic!("another game's view") };
     view
 }
 
@@ -63,7 +86,7 @@ fn the_setup_is_the_checkable_deal_as_card_names() {
     assert_eq!([&setup[0][0], &setup[1][0], &setup[3][11]], ["5D", "10D", "10C"]);
 
     table.position.set_up(&setup).unwrap();
-    assert_eq!((table.position.turn(), view(&table, None).counts), (0, vec![12; 4]));
+    assert_eq!((table.turn(), view(&table, None).counts), (0, vec![12; 4]));
     assert!(table.position.set_up(&json!([["8X"], [], [], []])).is_err());
 }
 

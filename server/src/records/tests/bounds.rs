@@ -43,7 +43,10 @@ fn any_number_of_passes_and_any_length_of_name_may_stand_in_a_game() {
         ),
     ] {
         let record = one(&text);
-        assert_eq!((placed(&record), &record.names[0]), (vec!["f5", "d6"], &"é".repeat(40)));
+        assert_eq!(
+            (placed(&record), &record.names[SeatId::FIRST]),
+            (vec!["f5", "d6"], &"é".repeat(40))
+        );
     }
 }
 
@@ -52,7 +55,7 @@ fn a_long_string_of_json_is_cut_between_its_escapes() {
     for indent in 0..12 {
         let name = " ".repeat(indent) + &r"\ud83d\ude00".repeat(5000);
         let text = format!(r#"{{"game":"othello","seats":[{{"name":"{name}"}}],"moves":["f5"]}}"#);
-        assert_eq!(one(&text).names[0], "😀".repeat(40));
+        assert_eq!(one(&text).names[SeatId::FIRST], "😀".repeat(40));
     }
 }
 

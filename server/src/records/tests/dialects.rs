@@ -31,7 +31,7 @@ fn passes_may_be_written_in_any_way_or_left_out() {
     for pass in ["", "--", "PA", " pass ", "Pass", "ps"] {
         let record = one(&format!("d3c3b3b2f5a3a1c1{pass}e3"));
         assert_eq!(placed(&record).join(" "), WITH_A_PASS);
-        assert_eq!((record.plies[8].0, &*record.plies[8].1), (0, "pass"));
+        assert_eq!((record.plies[8].0, &*record.plies[8].1), (SeatId::FIRST, "pass"));
     }
 }
 
@@ -54,21 +54,21 @@ fn pgn_keeps_its_games_apart_and_drops_no_move_unseen() {
     let text = "From my notes\n\n[black \"A \\\"Ace\\\" B\"]\n[White \"?\"]\n\n1. F5 D6 ; f4?\n2. C3 {a\n\nnote} D3 3. C4 *\n\n\
                 See b4 and b5.\n[Event \"x\"]\n1. f5 dd6 2. c3\n[FEN \"8/8/8/8/8/8/8/Pp6 b\"]\n1. c1";
     assert_eq!(read(text), [TIGER, "record.illegal", "record.set_position"]);
-    assert_eq!(one(text).names, ["A \"Ace\" B", "Player 2"]);
+    assert_eq!(*one(text).names, ["A \"Ace\" B", "Player 2"]);
 }
 
 #[test]
 fn pgn_may_have_tags_on_one_line_and_a_semicolon_in_braces() {
     let text = "[Black \"A \"Ace\" \\\"] [B\"] [White \"C\" ]\n1. f5 {good; best\nof; all} d6 2. c3 ; {\nd3 3. c4 *";
     assert_eq!(read(text), [TIGER]);
-    assert_eq!(one(text).names, ["A \"Ace\" \"] [B", "C"]);
+    assert_eq!(*one(text).names, ["A \"Ace\" \"] [B", "C"]);
 }
 
 #[test]
 fn sgf_is_read_in_the_code_page_that_it_names_and_may_set_stones_by_the_rectangle() {
     let text = b"(;GM[4]CA[Shift_JIS]PB[\x89\xC2\x94\x5C];B[hh];W[ii];B[jj])";
     let record = records(text, None).remove(0).unwrap();
-    assert_eq!((&*record.names[0], placed(&record)), ("可能", vec!["h8", "i7", "j6"]));
+    assert_eq!((&*record.names[SeatId::FIRST], placed(&record)), ("可能", vec!["h8", "i7", "j6"]));
     assert_eq!(read("(;GM[4]AB[hh:ih]AW[aa:ab];B[jh])"), ["h8 a15 i8 a14 j8"]);
 }
 

@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use super::RoomActor;
-use crate::{pubsub::RollCall, room::handle::Input};
+use crate::{games::SeatId, pubsub::RollCall, room::handle::Input};
 
 /// Longer than a cluster takes to notice that a player's server has died.
 const ROLL_CALL_TIMEOUT: Duration = Duration::from_secs(8);
 
 impl RoomActor {
     /// Asks the seat's connections for the moves that they have yet to deliver.
-    pub(super) fn begin_roll_call(&mut self, seat: usize) {
+    pub(super) fn begin_roll_call(&mut self, seat: SeatId) {
         let Some(inputs) = self.own_inputs.upgrade() else { return };
         let ((roll_call, answered), began) = (RollCall::new(), self.driver.now());
         if let Some(person) = self.room().person(seat) {

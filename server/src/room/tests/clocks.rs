@@ -4,7 +4,7 @@ use parlor_protocol::{OfferKind, Reason};
 use rand::SeedableRng;
 
 use super::{Action, Bench, player, spec};
-use crate::journal::StateMachine;
+use crate::{games::SeatId, journal::StateMachine};
 
 const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
@@ -85,11 +85,11 @@ fn the_flag_falls_at_zero_plus_the_lag_and_loses_a_board_game() {
 fn in_a_card_game_a_bot_makes_only_the_move_that_ran_out() {
     let mut bench = game("sevens", "10s+3");
     bench.wait(ms(10_000));
-    assert!(bench.state(Some(0)).legal.is_empty());
+    assert!(bench.state(Some(SeatId::FIRST)).legal.is_empty());
     assert_eq!(bench.play("pass").unwrap_err().text.key, "move.flagged");
     bench.play_any(&mut SeedableRng::seed_from_u64(0));
     (1..4).for_each(|_| bench.play("pass").unwrap());
-    assert_eq!((bench.room.turn(), bench.room.bot_to_move()), (Some(0), None));
+    assert_eq!((bench.room.turn(), bench.room.bot_to_move()), (Some(SeatId::FIRST), None));
     assert_eq!(left_ms(&bench)[0], 3000);
 }
 

@@ -1,12 +1,19 @@
 //! What a seat is sent must not depend on the cards that it cannot see.
 
 use parlor_protocol::{Message, Status, View, games::sevens::Card};
-use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 use super::{Action, Bench, Event, RoomSpec, player};
-use crate::{catalog, journal, pubsub::Frame, store::Journal};
-
-type Hands = [Vec<Card>; 4];
+use crate::{
+    catalog,
+    games::{
+        SeatId,
+        tests::sevens::{Hands, shuffle_hidden},
+    },
+    journal,
+    pubsub::Frame,
+    store::Journal,
+};
 
 #[test]
 fn swapping_hidden_cards_changes_no_byte_that_anybody_is_sent() {
@@ -62,17 +69,10 @@ fn hands(journal: &Journal) -> Hands {
 }
 
 fn swap_hidden(dealt: &Hands, observer: Option<usize>, table: &[Card], rng: &mut StdRng) -> Hands {
-    let mut hands = dealt.clone();
     // Who holds the joker or the opening seven can show in the play without being laid.
     let is_hidden =
         |card: &Card| !table.contains(card) && card.rank().is_some_and(|rank| rank != 7);
-    let others = hands.iter_mut().enumerate().filter(|(seat, _)| Some(*seat) != observer);
-    let places: Vec<&mut Card> =
-        others.flat_map(|(_, hand)| hand).filter(|card| is_hidden(card)).collect();
-    let mut cards: Vec<Card> = places.iter().map(|card| **card).collect();
-    cards.shuffle(rng);
-    places.into_iter().zip(cards).for_each(|(place, card)| *place = card);
-    hands
+    shuffle_hidden(dealt, observer, is_hidden, rng)
 }
 
 /// Had these been the hands: the observer's state after every event, the lobby's listing, and
@@ -84,13 +84,13 @@ fn all_sent_to(observer: Option<usize>, journal: &Journal, hands: &Hands) -> Vec
         Journal { room: journal.room, rev: 1, events: opened },
         std::time::Instant::now(),
     );
-    let mut sent = Vec::new();
+    let (seat, mut sent) = (observer.map(|number| SeatId::new(number, 4).unwrap()), Vec::new());
     for event in events {
         bench.commit(vec![match event {
             Event::Started { .. } => Event::Started { setup: serde_json::to_value(hands).unwrap() },
             other => other,
         }]);
-        sent.push(Frame::from(Message::State(Box::new(bench.state(observer)))).0.to_string());
+        sent.push(Frame::from(Message::State(Box::new(bench.state(seat)))).0.to_string());
     }
     sent.push(format!("{:?}", bench.room.summary(&Default::default())));
     let cards = || Card::deck(true, true).into_iter();

@@ -150,7 +150,7 @@ impl Simulation {
         assert_eq!(unshown(&replayed.room), unshown(&live.room));
         (replayed.room.presence, replayed.room.turn_watch) =
             (live.room.presence.clone(), live.room.turn_watch);
-        for seat in (0..live.room.seats.len()).map(Some).chain([None]) {
+        for seat in live.audiences() {
             let state = live.state(seat);
             assert_eq!(replayed.state(seat), state);
             let sent = crate::room::frames::Frames::new(&live.room, &Default::default(), live.now)

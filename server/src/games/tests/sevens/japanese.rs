@@ -12,13 +12,13 @@ fn the_sevens_are_laid_out_and_whoever_held_the_diamond_begins() {
     let table = dealt(["7S 7H 8S", "9S KC", "7D 6D AH", "7C QC"]);
     let view = view(&table, Some(2));
     assert_eq!((spaced(&view.table), view.counts), ("7S 7H 7D 7C".into(), vec![1, 2, 2, 1]));
-    assert_eq!((table.position.turn(), table.legal()), (2, "6D pass".into()));
+    assert_eq!((table.turn(), table.legal()), (2, "6D pass".into()));
 }
 
 #[test]
 fn a_hand_of_nothing_but_sevens_has_finished_before_play() {
     let mut table = dealt(["7S", "8S", "7D 7H", "7C KC"]);
-    assert_eq!(table.position.turn(), 3);
+    assert_eq!(table.turn(), 3);
     assert_eq!(table.play("pass 8S").result(), Some((vec![2, 3, 1, 4], Reason::AllRanked)));
 }
 
@@ -35,7 +35,7 @@ fn a_fourth_pass_puts_a_player_out_and_strands_the_hand() {
 
     assert_eq!(table.copy().play("10S pass").refusal("KS").key, "sevens.stranded");
     assert_eq!(view(table.play("10S JS"), None).stranded, []);
-    assert_eq!(table.play("KS").position.turn(), 1);
+    assert_eq!(table.play("KS").turn(), 1);
 }
 
 #[test]

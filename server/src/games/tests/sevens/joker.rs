@@ -21,8 +21,8 @@ fn the_joker_goes_with_the_card_beyond_and_passes_to_the_replaced_cards_holder()
     assert_eq!(spaced(&seen.table), "7S 7H 8H 9H 7D 7C");
     assert_eq!((spaced(&seen.hand.unwrap()), seen.joker_taker), ("AC JK".into(), Some(2)));
     assert_eq!((seen.counts, seen.stranded), (vec![2, 2, 2, 2], vec![]));
-    assert_eq!(table.position.turn(), 1);
-    assert_eq!(table.play("pass").position.turn(), 2);
+    assert_eq!(table.turn(), 1);
+    assert_eq!(table.play("pass").turn(), 2);
 }
 
 #[test]
@@ -86,6 +86,6 @@ fn whoever_is_put_out_takes_the_joker_out_of_the_game() {
         let mut game = dealt("none", [hand, "AC", "2C", "3C"]);
         let view = view(game.play(moves), None);
         assert_eq!((view.out[0], view.counts), (true, vec![0, 1, 1, 1]), "{hand}");
-        assert_eq!((spaced(&view.table), game.position.turn()), (table.into(), 1), "{hand}");
+        assert_eq!((spaced(&view.table), game.turn()), (table.into(), 1), "{hand}");
     }
 }

@@ -6,17 +6,11 @@ use parlor_protocol::{
     Move, Rules, Seed,
     games::sevens::{Card, SevensView},
 };
-use rand::{
-    RngExt, SeedableRng,
-    rngs::StdRng,
-    seq::{IndexedRandom, SliceRandom},
-};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::json;
 
-use super::{Table, under, view};
+use super::{Hands, Table, shuffle_hidden, under, view};
 use crate::catalog;
-
-type Hands = [Vec<Card>; 4];
 
 /// No card waits for more than a round of passes and a round of the duty to play.
 const LONGEST_GAME: usize = 52 * 8;
@@ -129,7 +123,7 @@ fn nothing_that_a_seat_is_told_depends_on_hidden_cards() {
     for game in games(8) {
         for observer in [None, Some(0), Some(1), Some(2), Some(3)] {
             let own_turn =
-                |&ply: &usize| observer.is_none_or(|seat| game.tables[ply].position.turn() == seat);
+                |&ply: &usize| observer.is_none_or(|seat| game.tables[ply].turn() == seat);
             let plies: Vec<usize> = (0..game.moves.len()).filter(own_turn).collect();
             let ply = *plies.choose(&mut rng).unwrap();
             let real = &game.tables[ply];
@@ -165,14 +159,7 @@ fn swap_hidden(
         Card::JOKER => joker_is_hidden,
         card => !seen.table.contains(&card) && card.to_string() != "7D",
     };
-    let mut hands = dealt.clone();
-    let others = hands.iter_mut().enumerate().filter(|(seat, _)| Some(*seat) != observer);
-    let places: Vec<&mut Card> =
-        others.flat_map(|(_, hand)| hand).filter(|card| is_hidden(card)).collect();
-    let mut cards: Vec<Card> = places.iter().map(|card| **card).collect();
-    cards.shuffle(rng);
-    places.into_iter().zip(cards).for_each(|(place, card)| *place = card);
-    hands
+    shuffle_hidden(dealt, observer, is_hidden, rng)
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn the_seven_of_diamonds_is_the_first_move() {
     let table = usual();
     let view = view(&table, None);
     assert_eq!((view.table, spaced(&view.open)), (vec![], "7D".into()));
-    assert_eq!((table.position.turn(), table.legal()), (1, "7D".into()));
+    assert_eq!((table.turn(), table.legal()), (1, "7D".into()));
     assert_eq!(table.refusal("7S").message, "The game begins with 7D.");
 }
 

@@ -1,0 +1,69 @@
+//! Who sits in a seat, and the events that put them there.
+
+use parlor_protocol::{Error, Level, PlayerId};
+
+use super::event::{self, Event};
+use crate::{games::SeatId, text::internal_error};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Occupant {
+    Person(Person),
+    Bot(Level),
+    /// A player of an imported game, known only by the name in its record.
+    Named {
+        name: String,
+        nonce: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Person {
+    pub id: PlayerId,
+    pub nonce: String,
+    /// The seat is held for them, and they have yet to `join`.
+    pub reserved: bool,
+    /// A program chooses the moves.
+    pub engine: bool,
+    pub away: Option<Absence>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Absence {
+    Disconnected,
+    /// Connected, but would not make the move at this ply.
+    Idle {
+        ply: usize,
+    },
+}
+
+impl Person {
+    pub fn new(id: PlayerId) -> Self {
+        Self { id, nonce: String::new(), reserved: false, engine: false, away: None }
+    }
+}
+
+impl Occupant {
+    pub fn reserved_for(id: PlayerId) -> Self {
+        Self::Person(Person { reserved: true, ..Person::new(id) })
+    }
+
+    /// The events that put this occupant in `seat`, absence aside. Fails only for a bot level that
+    /// has no stored form.
+    pub fn events(&self, seat: SeatId) -> Result<Vec<Event>, Error> {
+        Ok(match self.clone() {
+            Self::Person(Person { id, nonce, reserved, engine, .. }) => {
+                let mut events = vec![Event::Sat { seat, player: id, reserved }];
+                events.extend(engine.then_some(Event::EngineSat { seat }));
+                events.extend((!nonce.is_empty()).then_some(Event::Joined { seat, nonce }));
+                events
+            }
+            Self::Bot(level) => {
+                vec![Event::BotSat {
+                    seat,
+                    level: event::Level::of(level).ok_or_else(internal_error)?,
+                }]
+            }
+            Self::Named { name, nonce } => vec![Event::Named { seat, name, nonce }],
+        })
+    }
+}
