@@ -11,7 +11,7 @@ pub(crate) use self::review::ReviewedGame;
 use self::review::{Cache, Review};
 use crate::{
     bots::{Observation, SearchContext, TimeBudget},
-    catalog::{self, Entry},
+    catalog::{self, CatalogEntry},
     text::internal_error,
     workers::{Requester, Work, Workers},
 };
@@ -37,7 +37,7 @@ impl Analysis {
     /// The strongest bot's move, from the state of the seat to move.
     pub async fn hint(&self, requester: Requester, state: State) -> Result<Hint, Error> {
         let hint = Hint::builder().room(state.room).ply(state.ply);
-        let bot = catalog::find(&state.game).ok().and_then(Entry::strongest_bot);
+        let bot = catalog::find(&state.game).ok().and_then(CatalogEntry::strongest_bot);
         let (bot, observation) = bot.zip(Observation::of(state)).ok_or_else(internal_error)?;
         let budget = TimeBudget::of(self.bot_time.min(TIME_FOR_A_HINT));
         let best = self
@@ -49,7 +49,7 @@ impl Analysis {
     pub async fn opening(
         &self,
         requester: Requester,
-        game: &'static Entry,
+        game: &'static CatalogEntry,
         rules: Rules,
         seed: u64,
     ) -> Result<Opening, Error> {

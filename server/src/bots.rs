@@ -49,7 +49,7 @@ pub(crate) type Bot = fn(&Observation, &mut SearchContext) -> Option<Move>;
 
 /// What a board game's engine can do besides play.
 #[derive(Debug)]
-pub(crate) struct Analyst {
+pub(crate) struct Engine {
     /// Judges a position by the desk's deadline; `None` only for another game's view.
     pub appraise: fn(&Observation, &mut SearchContext) -> Option<Appraisal>,
     /// Makes up a roughly balanced start for a match. It depends on the desk's `rng` alone.

@@ -7,7 +7,7 @@ use parlor_protocol::{
 };
 
 use crate::{
-    bots::{self, Analyst, Bot, SearchContext, gomoku, othello, paper, sevens},
+    bots::{self, Bot, Engine, SearchContext, gomoku, othello, paper, sevens},
     games::{
         Game, Kind, Position, Profile, RuleOption, gomoku::Gomoku, othello::Othello,
         paper::PaperChase, sevens::Sevens,
@@ -15,41 +15,41 @@ use crate::{
     text::{excerpt, listed, text},
 };
 
-static CATALOG: &[Entry] = &[
-    Entry::of::<Sevens>(&[
+static CATALOG: &[CatalogEntry] = &[
+    CatalogEntry::of::<Sevens>(&[
         (Easy, sevens::easy),
         (Normal, sevens::normal),
         (Hard, sevens::hard),
         (Expert, sevens::expert),
     ]),
-    Entry::of::<Othello>(&[
+    CatalogEntry::of::<Othello>(&[
         (Easy, othello::easy),
         (Normal, othello::normal),
         (Hard, othello::hard),
         (Expert, othello::expert),
     ])
-    .analysed_by(othello::ANALYST),
-    Entry::of::<Gomoku>(&[
+    .with_engine(othello::ENGINE),
+    CatalogEntry::of::<Gomoku>(&[
         (Easy, gomoku::easy),
         (Normal, gomoku::normal),
         (Hard, gomoku::hard),
         (Expert, gomoku::expert),
     ])
-    .analysed_by(gomoku::ANALYST),
-    Entry::of::<PaperChase>(&[(Easy, paper::easy), (Normal, paper::planner)]),
+    .with_engine(gomoku::ENGINE),
+    CatalogEntry::of::<PaperChase>(&[(Easy, paper::easy), (Normal, paper::planner)]),
 ];
 
 /// A game that this server plays.
 #[derive(Debug)]
-pub(crate) struct Entry {
+pub(crate) struct CatalogEntry {
     pub profile: Profile,
     new: fn(&Rules) -> Box<dyn Position>,
     bots: &'static [(Level, Bot)],
-    analyst: Option<Analyst>,
+    engine: Option<Engine>,
 }
 
 /// The game of that name.
-pub(crate) fn find(name: &str) -> Result<&'static Entry, Text> {
+pub(crate) fn find(name: &str) -> Result<&'static CatalogEntry, Text> {
     CATALOG.iter().find(|entry| entry.profile.name == name).ok_or_else(|| {
         text!(
             "rules.unknown_game",
@@ -62,16 +62,16 @@ pub(crate) fn find(name: &str) -> Result<&'static Entry, Text> {
 
 /// Every game, as the server publishes them.
 pub(crate) fn games() -> Games {
-    Games::builder().games(CATALOG.iter().map(Entry::info).collect()).build()
+    Games::builder().games(CATALOG.iter().map(CatalogEntry::info).collect()).build()
 }
 
-impl Entry {
+impl CatalogEntry {
     const fn of<G: Game>(bots: &'static [(Level, Bot)]) -> Self {
-        Self { profile: G::PROFILE, new: |rules| Box::new(G::new(rules)), bots, analyst: None }
+        Self { profile: G::PROFILE, new: |rules| Box::new(G::new(rules)), bots, engine: None }
     }
 
-    const fn analysed_by(self, analyst: Analyst) -> Self {
-        Self { analyst: Some(analyst), ..self }
+    const fn with_engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
     }
 
     /// The game before it is set up, under rules that [`Profile::complete`] gave.
@@ -101,8 +101,8 @@ impl Entry {
         self.levels().find(|&level| level == Level::Normal).unwrap_or(Level::Easy)
     }
 
-    pub fn analyst(&self) -> Result<&Analyst, Text> {
-        self.analyst.as_ref().ok_or_else(|| {
+    pub fn engine(&self) -> Result<&Engine, Text> {
+        self.engine.as_ref().ok_or_else(|| {
             text!(
                 "bots.no_analysis",
                 "{game} has no engine that judges positions.",
@@ -113,7 +113,7 @@ impl Entry {
 
     /// A start for a match; `None` if the game has no analyst, or that gives an illegal one.
     pub fn opening(&self, rules: &Rules, context: &mut SearchContext) -> Option<Opening> {
-        let moves = (self.analyst.as_ref()?.opening)(rules, context);
+        let moves = (self.engine.as_ref()?.opening)(rules, context);
         let mut position = self.position(rules);
         for mv in &moves {
             position.play(&position.judge(mv).ok()?).ok()?;
@@ -140,7 +140,7 @@ impl Entry {
 }
 
 #[cfg(test)]
-impl Entry {
+impl CatalogEntry {
     /// Every combination of the game's options that it accepts.
     pub fn every_rule_set(&self) -> Vec<Rules> {
         let mut sets = vec![Rules::new()];

@@ -51,7 +51,7 @@ use self::{
     presence::Presence,
 };
 use crate::{
-    catalog::Entry,
+    catalog::CatalogEntry,
     games::{BySeat, Kind, Position, SeatId},
 };
 
@@ -63,7 +63,7 @@ pub(crate) struct Room {
     summary_rev: u64,
     /// How many events it has taken to get here, which from the archive is fewer than `rev`.
     applied: usize,
-    game: &'static Entry,
+    game: &'static CatalogEntry,
     rules_version: u32,
     rules: Rules,
     private: bool,

@@ -54,10 +54,10 @@ pub(crate) struct ReviewedGame {
 impl ReviewedGame {
     /// Replays the game, so it belongs on a worker.
     pub fn of(game: &Finished) -> Result<Self, Error> {
-        let analyst = game.game().analyst().map_err(|why| ErrorCode::NotAllowed.because(why))?;
+        let engine = game.game().engine().map_err(|why| ErrorCode::NotAllowed.because(why))?;
         let positions =
             game.observations().into_iter().map(|observation| observation.map(Arc::new)).collect();
-        Ok(Self { end: game.state().clone(), positions, appraise: analyst.appraise })
+        Ok(Self { end: game.state().clone(), positions, appraise: engine.appraise })
     }
 
     pub fn name(&self) -> &str {

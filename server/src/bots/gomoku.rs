@@ -22,13 +22,13 @@ use self::{
     weights::{BUILT_IN, SCALE},
 };
 use super::{
-    Analyst, Appraisal, Observation, SearchContext, search_limit::SearchLimit, training,
+    Appraisal, Engine, Observation, SearchContext, search_limit::SearchLimit, training,
     transposition::TranspositionTable,
 };
 use crate::games::gomoku::{Board, Variant};
 
-pub(crate) const ANALYST: Analyst =
-    Analyst { appraise, opening, train: || training::rounds(pupil::Crossings::default()) };
+pub(crate) const ENGINE: Engine =
+    Engine { appraise, opening, train: || training::rounds(pupil::Crossings::default()) };
 
 const DEEPEST: i32 = 50;
 /// With fewer stones on the board, the expert gives up a little for the sake of variety.

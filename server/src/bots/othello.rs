@@ -20,7 +20,7 @@ use self::{
     search::{Choice, Reach, Search},
 };
 use super::{
-    Analyst, Appraisal, Observation, SearchContext, search_limit::SearchLimit, training,
+    Appraisal, Engine, Observation, SearchContext, search_limit::SearchLimit, training,
     transposition::TranspositionTable,
 };
 use crate::games::{
@@ -28,8 +28,8 @@ use crate::games::{
     othello::{Board, bits},
 };
 
-pub(crate) const ANALYST: Analyst =
-    Analyst { appraise, opening, train: || training::rounds(pupil::Patterns::default()) };
+pub(crate) const ENGINE: Engine =
+    Engine { appraise, opening, train: || training::rounds(pupil::Patterns::default()) };
 
 const OPENING_MOVES: usize = 8;
 /// While so many squares are empty, the expert gives up a little for the sake of variety.

@@ -13,8 +13,8 @@ use crate::catalog;
 
 /// Writes the file after every round, so that it can be stopped at any time.
 pub(super) fn run(game: &str, file: &Path, games: usize) -> anyhow::Result<()> {
-    let analyst = catalog::find(game).and_then(catalog::Entry::analyst);
-    let (rounds, began) = ((analyst.map_err(anyhow::Error::msg)?.train)(), Instant::now());
+    let engine = catalog::find(game).and_then(catalog::CatalogEntry::engine);
+    let (rounds, began) = ((engine.map_err(anyhow::Error::msg)?.train)(), Instant::now());
     for round in rounds {
         fs::write(file, &round.weights)
             .with_context(|| format!("cannot write {}", file.display()))?;

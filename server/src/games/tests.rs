@@ -18,12 +18,12 @@ use rand::{SeedableRng, rngs::StdRng};
 use super::{Position, SeatId};
 use crate::{
     bots::{Observation, SearchContext, Tables},
-    catalog::{self, Entry},
+    catalog::{self, CatalogEntry},
 };
 
 /// One game under way.
 struct Table {
-    entry: &'static Entry,
+    entry: &'static CatalogEntry,
     rules: Rules,
     position: Box<dyn Position>,
     /// Each move that went through `play`, and its seat.

@@ -10,7 +10,7 @@ use super::{
     moves::{LONGEST_GAME, Moves, PASS, SWAP2_CHOICES},
 };
 use crate::{
-    catalog::{self, Entry},
+    catalog::{self, CatalogEntry},
     games::{BySeat, Colour, Kind, Position, SeatId, demote_resigned},
     text::{excerpt, text},
 };
@@ -38,7 +38,7 @@ pub(super) struct Sheet {
 
 /// A game that the rules allow.
 pub(crate) struct Record {
-    pub game: &'static Entry,
+    pub game: &'static CatalogEntry,
     pub rules: Rules,
     /// Safe to show.
     pub names: BySeat<String>,
@@ -124,7 +124,7 @@ impl Sheet {
 
     fn play_best(
         &self,
-        game: &Entry,
+        game: &CatalogEntry,
         seed: &Seed,
         nonces: &[String],
         work: &mut usize,
@@ -151,7 +151,7 @@ impl Sheet {
 
     fn play(
         &self,
-        game: &Entry,
+        game: &CatalogEntry,
         rules: &Rules,
         seed: &Seed,
         nonces: &[String],

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     bots::Observation,
-    catalog::Entry,
+    catalog::CatalogEntry,
     games::{Kind, Position},
     journal,
     records::{self, Record},
@@ -34,7 +34,7 @@ impl Finished {
         })
     }
 
-    pub fn game(&self) -> &'static Entry {
+    pub fn game(&self) -> &'static CatalogEntry {
         self.room.game
     }
 

@@ -13,7 +13,7 @@ use super::{
     seating::checked_seat,
 };
 use crate::{
-    catalog::{self, Entry},
+    catalog::{self, CatalogEntry},
     games::{BySeat, Kind, SeatId},
     journal::{self, StateMachine},
     store::Journal,
@@ -23,7 +23,7 @@ use crate::{
 /// A room that is yet to be opened. Whatever was asked for has been checked.
 #[derive(Clone)]
 pub(crate) struct RoomSpec {
-    game: &'static Entry,
+    game: &'static CatalogEntry,
     rules: Rules,
     clock: Option<TimeControl>,
     private: bool,
@@ -51,7 +51,7 @@ impl RoomSpec {
     }
 
     /// The same with no clock, for `rules` that are already complete.
-    pub(super) fn unchecked(game: &'static Entry, rules: Rules) -> Self {
+    pub(super) fn unchecked(game: &'static CatalogEntry, rules: Rules) -> Self {
         Self {
             game,
             rules,
@@ -71,7 +71,7 @@ impl RoomSpec {
         Self { private, ..self }
     }
 
-    pub fn game(&self) -> &'static Entry {
+    pub fn game(&self) -> &'static CatalogEntry {
         self.game
     }
 

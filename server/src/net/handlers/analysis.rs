@@ -16,7 +16,7 @@ pub(super) async fn opening(cx: Context<'_>, ask: AskOpening) -> Handled<'_> {
     let bad_rules = |text| ErrorCode::BadRules.because(text);
     let game = catalog::find(&ask.game).map_err(bad_rules)?;
     let rules = game.profile.complete(&ask.rules.unwrap_or_default()).map_err(bad_rules)?;
-    game.analyst().map_err(bad_rules)?;
+    game.engine().map_err(bad_rules)?;
     cx.services.limiter.analysis(cx.client, 1)?;
     let opening = cx.services.analysis.opening(cx.requester(), game, rules, ask.seed).await?;
     Ok(Message::Opening(opening).into())
