@@ -17,9 +17,9 @@ use crate::{
 };
 
 /// The asker's clock runs meanwhile.
-const TIME_FOR_A_HINT: Duration = Duration::from_millis(400);
+const HINT_TIME: Duration = Duration::from_millis(400);
 /// For each position of a review. A game's bot may have to wait this long behind it.
-const TIME_A_POSITION: Duration = Duration::from_millis(150);
+const TIME_PER_POSITION: Duration = Duration::from_millis(150);
 /// So many positions of a review take about as long as a hint, and cost the same.
 pub(crate) const POSITIONS_A_HINT: usize = 3;
 
@@ -39,7 +39,7 @@ impl Analysis {
         let hint = Hint::builder().room(state.room).ply(state.ply);
         let bot = catalog::find(&state.game).ok().and_then(CatalogEntry::strongest_bot);
         let (bot, observation) = bot.zip(Observation::of(state)).ok_or_else(internal_error)?;
-        let budget = TimeBudget::of(self.bot_time.min(TIME_FOR_A_HINT));
+        let budget = TimeBudget::of(self.bot_time.min(HINT_TIME));
         let best = self
             .workers
             .think(Work::Hint, requester, budget, move |context| bot(&observation, context));
@@ -66,7 +66,7 @@ impl Analysis {
     }
 
     pub fn review(&self, game: ReviewedGame) -> Review {
-        let budget = TimeBudget::of(self.bot_time.min(TIME_A_POSITION));
+        let budget = TimeBudget::of(self.bot_time.min(TIME_PER_POSITION));
         Review::new(game, &self.reviews, Arc::clone(&self.workers), budget)
     }
 }

@@ -10,7 +10,7 @@ pub(crate) use self::expiry::Lifetimes;
 use crate::{
     journal::StateMachine,
     players::Players,
-    room::{Finished, GameSummary, Room},
+    room::{FinishedGame, GameSummary, Room},
     store::{Append, Store, StoreError, Summary},
     time,
     workers::{Requester, Work, Workers},
@@ -31,14 +31,14 @@ impl Archive {
         &self,
         requester: Requester,
         code: RoomCode,
-        show: impl FnOnce(&Finished) -> T + Send + 'static,
+        show: impl FnOnce(&FinishedGame) -> T + Send + 'static,
     ) -> Result<Option<T>, Error> {
         let Self { store, players, .. } = self.clone();
         let job = async move {
             let Some(journal) = store.load(code).await? else { return Ok(None) };
             let room = Room::open(&journal, store.damage(), time::now())?;
             let names = players.names(room.players().cloned().collect()).await?;
-            Ok(Finished::of(room, &names, time::now()).map(|game| show(&game)))
+            Ok(FinishedGame::of(room, &names, time::now()).map(|game| show(&game)))
         };
         self.workers.run_async(Work::Archive, requester, job).await
     }

@@ -14,10 +14,10 @@ mod transposition;
 use parlor_protocol::{Move, Rules, State, View};
 
 pub(crate) use self::{
-    context::{SearchContext, Tables},
+    context::{SearchContext, SearchTables},
     symmetry::position_key,
     time_budget::TimeBudget,
-    training::Round,
+    training::Generation,
 };
 use crate::games::SeatId;
 
@@ -51,16 +51,16 @@ pub(crate) type Bot = fn(&Observation, &mut SearchContext) -> Option<Move>;
 #[derive(Debug)]
 pub(crate) struct Engine {
     /// Judges a position by the desk's deadline; `None` only for another game's view.
-    pub appraise: fn(&Observation, &mut SearchContext) -> Option<Appraisal>,
+    pub analyse: fn(&Observation, &mut SearchContext) -> Option<Evaluation>,
     /// Makes up a roughly balanced start for a match. It depends on the desk's `rng` alone.
     pub opening: fn(&Rules, &mut SearchContext) -> Vec<Move>,
     /// Learns the engine's weights afresh.
-    pub train: fn() -> Box<dyn Iterator<Item = Round>>,
+    pub train: fn() -> Box<dyn Iterator<Item = Generation>>,
 }
 
 /// How a position stands for the seat to move.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Appraisal {
+pub(crate) struct Evaluation {
     pub best: Move,
     /// The result to expect, from 0 for a sure loss to 1 for a sure win.
     pub score: f32,

@@ -9,7 +9,7 @@ use parlor_protocol::{
 use crate::{
     bots::{self, Bot, Engine, SearchContext, gomoku, othello, paper, sevens},
     games::{
-        Game, Kind, Position, Profile, RuleOption, gomoku::Gomoku, othello::Othello,
+        Game, GameKind, GameMeta, Position, RuleOption, gomoku::Gomoku, othello::Othello,
         paper::PaperChase, sevens::Sevens,
     },
     text::{excerpt, listed, text},
@@ -42,7 +42,7 @@ static CATALOG: &[CatalogEntry] = &[
 /// A game that this server plays.
 #[derive(Debug)]
 pub(crate) struct CatalogEntry {
-    pub profile: Profile,
+    pub meta: GameMeta,
     new: fn(&Rules) -> Box<dyn Position>,
     bots: &'static [(Level, Bot)],
     engine: Option<Engine>,
@@ -50,12 +50,12 @@ pub(crate) struct CatalogEntry {
 
 /// The game of that name.
 pub(crate) fn find(name: &str) -> Result<&'static CatalogEntry, Text> {
-    CATALOG.iter().find(|entry| entry.profile.name == name).ok_or_else(|| {
+    CATALOG.iter().find(|entry| entry.meta.name == name).ok_or_else(|| {
         text!(
             "rules.unknown_game",
             "There is no game called \"{game}\". Choose from: {choices}.",
             game = excerpt(name),
-            choices = listed(CATALOG.iter().map(|entry| entry.profile.name)),
+            choices = listed(CATALOG.iter().map(|entry| entry.meta.name)),
         )
     })
 }
@@ -67,14 +67,14 @@ pub(crate) fn games() -> Games {
 
 impl CatalogEntry {
     const fn of<G: Game>(bots: &'static [(Level, Bot)]) -> Self {
-        Self { profile: G::PROFILE, new: |rules| Box::new(G::new(rules)), bots, engine: None }
+        Self { meta: G::META, new: |rules| Box::new(G::new(rules)), bots, engine: None }
     }
 
     const fn with_engine(self, engine: Engine) -> Self {
         Self { engine: Some(engine), ..self }
     }
 
-    /// The game before it is set up, under rules that [`Profile::complete`] gave.
+    /// The game before it is set up, under rules that [`GameMeta::complete_rules`] gave.
     pub fn position(&self, rules: &Rules) -> Box<dyn Position> {
         (self.new)(rules)
     }
@@ -86,7 +86,7 @@ impl CatalogEntry {
             text!(
                 "bots.no_such_level",
                 "{game} has no bot of that level here. Choose from: {choices}.",
-                game = self.profile.name,
+                game = self.meta.name,
                 choices = listed(self.levels()),
             )
         })
@@ -106,7 +106,7 @@ impl CatalogEntry {
             text!(
                 "bots.no_analysis",
                 "{game} has no engine that judges positions.",
-                game = self.profile.name
+                game = self.meta.name
             )
         })
     }
@@ -116,7 +116,7 @@ impl CatalogEntry {
         let moves = (self.engine.as_ref()?.opening)(rules, context);
         let mut position = self.position(rules);
         for mv in &moves {
-            position.play(&position.judge(mv).ok()?).ok()?;
+            position.play(&position.validate(mv).ok()?).ok()?;
         }
         let key = bots::position_key(&position.view(None))?;
         Some(Opening::builder().moves(moves).key(key).build())
@@ -129,10 +129,10 @@ impl CatalogEntry {
 
     fn info(&self) -> GameInfo {
         GameInfo::builder()
-            .game(self.profile.name.to_owned())
-            .seats(self.profile.seats)
-            .board_game(self.profile.kind == Kind::Board)
-            .rules(self.profile.options.iter().map(RuleOption::info).collect())
+            .game(self.meta.name.to_owned())
+            .seats(self.meta.seats)
+            .board_game(self.meta.kind == GameKind::Board)
+            .rules(self.meta.options.iter().map(RuleOption::info).collect())
             .levels(self.levels().collect())
             .default_level(self.default_level())
             .build()
@@ -153,6 +153,6 @@ impl CatalogEntry {
                 .flat_map(|set| option.choices.iter().map(|choice| with(set, choice.clone())))
                 .collect();
         }
-        sets.into_iter().filter(|set| self.profile.complete(set).is_ok()).collect()
+        sets.into_iter().filter(|set| self.meta.complete_rules(set).is_ok()).collect()
     }
 }

@@ -18,28 +18,28 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub(crate) use self::{
     grid::Colour,
-    options::{Choice, RuleOption},
+    options::{OptionValue, RuleOption},
     position::Position,
     seat::{BySeat, BySeatArray, SeatId},
 };
 use crate::text::text;
 
-pub(crate) const LONGEST_NONCE: usize = 64;
+pub(crate) const MAX_NONCE_BYTES: usize = 64;
 
 /// What the rest of the server may know about a game without playing it.
 #[derive(Debug)]
-pub(crate) struct Profile {
+pub(crate) struct GameMeta {
     pub name: &'static str,
     /// Journalled with each room. Raise it when a stored move would replay differently.
     pub version: u32,
     pub seats: usize,
-    pub kind: Kind,
+    pub kind: GameKind,
     pub options: &'static [RuleOption],
 }
 
 /// Decides what a room does about everything that is not a move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum GameKind {
     /// Two seats and nothing hidden: draws, takebacks and set positions make sense.
     Board,
     /// Dealt hands: the shuffle can be checked, and a bot stands in for whoever drops out.
@@ -50,7 +50,7 @@ pub(crate) enum Kind {
 
 /// The full state of one game, secrets included, so it must not implement `Serialize` or `Debug`.
 pub(crate) trait Game: Clone + Send + Sync + 'static {
-    const PROFILE: Profile;
+    const META: GameMeta;
 
     /// Displays as its one spelling on the wire and in the journal, which JSON need not escape.
     type Move: Copy + Display;
@@ -58,11 +58,11 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     /// What chance decided before the first move. Its serialized form is a stored format.
     type Setup: Serialize + DeserializeOwned;
 
-    /// The game as a waiting room shows it. `rules` has passed [`Profile::complete`].
+    /// The game as a waiting room shows it. `rules` has passed [`GameMeta::complete_rules`].
     fn new(rules: &Rules) -> Self;
 
     /// Lets chance decide, from the room's seed and one nonce a seat.
-    fn draw(&self, seed: &Seed, nonces: &[String]) -> Self::Setup;
+    fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> Self::Setup;
 
     /// Begins the game.
     fn set_up(&mut self, setup: Self::Setup);
@@ -82,12 +82,12 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     }
 
     /// Appends what the move displays as. A game with hundreds of legal moves can do it faster.
-    fn spell(mv: Self::Move, text: &mut String) {
+    fn write_move(mv: Self::Move, text: &mut String) {
         let _ = write!(text, "{mv}");
     }
 
     /// Reads a move as a person may have typed it.
-    fn read(typed: &str) -> Result<Self::Move, Text>;
+    fn parse_move(typed: &str) -> Result<Self::Move, Text>;
 
     /// Says why the seat to move may not play this, and tells it nothing that it cannot see.
     fn check(&self, mv: Self::Move) -> Result<(), Text>;
@@ -99,7 +99,7 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     fn view(&self, seat: Option<SeatId>) -> View;
 
     /// What all may see once the game is over.
-    fn open_view(&self) -> View {
+    fn revealed_view(&self) -> View {
         self.view(None)
     }
 
@@ -111,7 +111,7 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
 
 /// Whether a player may add this to the seed.
 pub(crate) fn is_valid_nonce(nonce: &str) -> bool {
-    nonce.len() <= LONGEST_NONCE && nonce.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    nonce.len() <= MAX_NONCE_BYTES && nonce.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 /// The refusal of any move after the end.

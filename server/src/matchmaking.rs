@@ -96,7 +96,7 @@ impl Matchmaker {
             has_account: account.is_some(),
             game: game.to_owned(),
             rules: spec.rules().clone(),
-            seats: spec.game().profile.seats,
+            seats: spec.game().meta.seats,
             rating: rating.unwrap_or(NEWCOMER.rating as i32),
             most_rooms,
         };

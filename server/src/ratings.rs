@@ -14,19 +14,21 @@ pub(crate) const NEWCOMER: Skill = Skill { rating: 1500.0, deviation: 350.0, vol
 /// Each time this passes with no game, a rating grows less certain.
 const IDLE_PERIOD: Duration = Duration::from_hours(7 * 24);
 /// So many bring any rating back to a newcomer's uncertainty.
-const MOST_IDLE_PERIODS: u64 = 1200;
+const MAX_IDLE_PERIODS: u64 = 1200;
 /// The lead at which one of four finishes above another about three times in four.
-const SKILL_CLASS: f64 = 250.0;
+const WENG_LIN_BETA: f64 = 250.0;
 /// Weng and Lin's uncertainty only ever shrinks, and without a floor ratings would freeze.
-const LEAST_DEVIATION: f64 = 80.0;
+const MIN_DEVIATION: f64 = 80.0;
 
 /// The skills after a game, by seat. Each comes with the time since its last, or is `None` for a newcomer.
 pub(crate) fn after_game(
     before: &[Option<(Skill, Duration)>],
     ranks: &[usize],
 ) -> Vec<(Skill, Skill)> {
-    let before: Vec<_> =
-        before.iter().map(|it| it.map_or(NEWCOMER, |(skill, idle)| rusty(skill, idle))).collect();
+    let before: Vec<_> = before
+        .iter()
+        .map(|it| it.map_or(NEWCOMER, |(skill, idle)| after_idle(skill, idle)))
+        .collect();
     let after = match (&before[..], ranks) {
         (&[first, second], &[first_rank, second_rank]) => {
             let outcome = |own: usize, other: usize| match own.cmp(&other) {
@@ -35,22 +37,22 @@ pub(crate) fn after_game(
                 std::cmp::Ordering::Greater => Outcomes::LOSS,
             };
             vec![
-                after_duels(first, &[(second, outcome(first_rank, second_rank))]),
-                after_duels(second, &[(first, outcome(second_rank, first_rank))]),
+                glicko2_period(first, &[(second, outcome(first_rank, second_rank))]),
+                glicko2_period(second, &[(first, outcome(second_rank, first_rank))]),
             ]
         }
-        _ => after_table(&before, ranks),
+        _ => weng_lin(&before, ranks),
     };
     before.into_iter().zip(after).collect()
 }
 
 /// One of Glickman's rating periods. Here each game is one, so that it shows at once.
-fn after_duels(own: Skill, duels: &[(Skill, Outcomes)]) -> Skill {
-    let duels: Vec<_> = duels.iter().map(|&(other, outcome)| (to_glicko(other), outcome)).collect();
-    from_glicko(glicko2_rating_period(&to_glicko(own), &duels, &Glicko2Config::new()))
+fn glicko2_period(own: Skill, games: &[(Skill, Outcomes)]) -> Skill {
+    let games: Vec<_> = games.iter().map(|&(other, outcome)| (to_glicko(other), outcome)).collect();
+    from_glicko(glicko2_rating_period(&to_glicko(own), &games, &Glicko2Config::new()))
 }
 
-fn after_table(before: &[Skill], ranks: &[usize]) -> Vec<Skill> {
+fn weng_lin(before: &[Skill], ranks: &[usize]) -> Vec<Skill> {
     let teams: Vec<_> = before
         .iter()
         .map(|it| [WengLinRating { rating: it.rating, uncertainty: it.deviation }])
@@ -60,17 +62,17 @@ fn after_table(before: &[Skill], ranks: &[usize]) -> Vec<Skill> {
         .zip(ranks)
         .map(|(team, &rank)| (&team[..], MultiTeamOutcome::new(rank)))
         .collect();
-    let config = WengLinConfig { beta: SKILL_CLASS, ..WengLinConfig::new() };
+    let config = WengLinConfig { beta: WENG_LIN_BETA, ..WengLinConfig::new() };
     let skill = |it: WengLinRating| Skill {
         rating: it.rating,
-        deviation: it.uncertainty.max(LEAST_DEVIATION),
+        deviation: it.uncertainty.max(MIN_DEVIATION),
         ..NEWCOMER
     };
     weng_lin_multi_team(&placed, &config).into_iter().flatten().map(skill).collect()
 }
 
-fn rusty(skill: Skill, idle: Duration) -> Skill {
-    let periods = (idle.as_secs() / IDLE_PERIOD.as_secs()).min(MOST_IDLE_PERIODS);
+fn after_idle(skill: Skill, idle: Duration) -> Skill {
+    let periods = (idle.as_secs() / IDLE_PERIOD.as_secs()).min(MAX_IDLE_PERIODS);
     from_glicko((0..periods).fold(to_glicko(skill), |rating, _| decay_deviation(&rating)))
 }
 
@@ -99,12 +101,12 @@ mod tests {
 
     #[test]
     fn glickmans_worked_example_comes_out_right() {
-        let duels = [
+        let games = [
             (skill(1400.0, 30.0), Outcomes::WIN),
             (skill(1550.0, 100.0), Outcomes::LOSS),
             (skill(1700.0, 300.0), Outcomes::LOSS),
         ];
-        let Skill { rating, deviation, volatility } = after_duels(skill(1500.0, 200.0), &duels);
+        let Skill { rating, deviation, volatility } = glicko2_period(skill(1500.0, 200.0), &games);
         // The paper rounds as it goes, and gets 1464.06, 151.52 and 0.05999.
         assert!((rating - 1464.06).abs() < 0.02, "{rating}");
         assert!((deviation - 151.52).abs() < 0.01, "{deviation}");

@@ -4,13 +4,13 @@ mod file;
 mod ggf;
 mod json;
 mod moves;
+mod parsed;
 mod pgn;
-mod picture;
 mod properties;
 mod psq;
 mod reader;
 mod sgf;
-mod sheet;
+mod svg;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -20,8 +20,8 @@ mod wthor;
 use parlor_protocol::{Reason, Replay, State, Text, View, games::plain};
 
 pub(crate) use self::{
-    file::{Checked, File},
-    sheet::Record,
+    file::{CheckedGame, RecordFile},
+    parsed::Record,
 };
 use crate::{
     games::{Colour, SeatId},
@@ -85,7 +85,7 @@ static FORMATS: [Format; 7] = [
         name: "svg",
         media_type: "image/svg+xml",
         games: &[OTHELLO, GOMOKU, "sevens"],
-        write: picture::draw,
+        write: svg::draw,
     },
 ];
 
@@ -111,7 +111,7 @@ struct ByColour<'a> {
     black: &'a str,
     white: &'a str,
     /// With `None` for a draw. A game that has no result has no verdict.
-    verdict: Option<(Option<Colour>, Reason)>,
+    result: Option<(Option<Colour>, Reason)>,
     /// In othello, with the empty squares for the winner, and all 64 for one who won off the board.
     discs: [u32; 2],
 }
@@ -122,15 +122,15 @@ impl<'a> ByColour<'a> {
         let [black, white] = [black, black.opponent()].map(SeatId::index);
         let name =
             |seat: usize| state.seats.get(seat).and_then(Option::as_ref).map_or("", |it| &it.name);
-        let verdict = state.result.as_ref().and_then(|outcome| {
+        let result = state.result.as_ref().and_then(|outcome| {
             let order = outcome.ranks.get(black)?.cmp(outcome.ranks.get(white)?);
-            Some((sheet::winner_by(order.reverse()), outcome.reason))
+            Some((parsed::winner_by(order.reverse()), outcome.reason))
         });
-        let on_board = |colour: Colour| match (&state.view, verdict) {
+        let on_board = |colour: Colour| match (&state.view, result) {
             (View::Othello(view), Some((_, Reason::NoMoves))) => view.discs[colour as usize],
             _ => 0,
         };
-        let black_discs = match verdict {
+        let black_discs = match result {
             Some((Some(Colour::Black), _)) => 64 - on_board(Colour::White),
             Some((Some(Colour::White), _)) => on_board(Colour::Black),
             _ => 32,
@@ -138,7 +138,7 @@ impl<'a> ByColour<'a> {
         Self {
             black: name(black),
             white: name(white),
-            verdict,
+            result,
             discs: [black_discs, 64 - black_discs],
         }
     }

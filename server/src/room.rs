@@ -9,7 +9,7 @@ mod clock;
 mod codes;
 mod ending;
 mod event;
-mod finished;
+mod finished_game;
 mod followers;
 mod frames;
 mod game_summary;
@@ -36,7 +36,7 @@ pub(crate) use self::{
     actor::{RoomActor, RoomContext, RoomHost},
     alarms::Timeouts,
     codes::Codes,
-    finished::{Finished, imported},
+    finished_game::{FinishedGame, imported},
     game_summary::GameSummary,
     handle::{Arrival, RoomCall, RoomHandle, RoomRequest},
     policy::{NoShowRule, Parent, Policy},
@@ -46,13 +46,13 @@ pub(crate) use self::{
 };
 use self::{
     clock::{Clock, Stopwatch},
-    event::{Author, Event},
+    event::{Event, MoveSource},
     occupant::{Absence, Occupant, Person},
     presence::Presence,
 };
 use crate::{
     catalog::CatalogEntry,
-    games::{BySeat, Kind, Position, SeatId},
+    games::{BySeat, GameKind, Position, SeatId},
 };
 
 /// The replay of one journal, with the little that is not worth journalling.
@@ -97,14 +97,14 @@ pub(crate) struct Room {
     // A restart forgets these two, which is how nobody is charged for it.
     presence: Presence,
     /// Times the turn, or before the game the wait since the first person sat down.
-    turn_watch: Stopwatch,
+    turn_timer: Stopwatch,
 }
 
 #[derive(Debug, Clone)]
 struct Ply {
     seat: SeatId,
     mv: Move,
-    by: Author,
+    by: MoveSource,
     spent_us: u64,
 }
 
@@ -132,8 +132,8 @@ impl Room {
         self.people().map(|(_, person)| &person.id)
     }
 
-    fn kind(&self) -> Kind {
-        self.game.profile.kind
+    fn kind(&self) -> GameKind {
+        self.game.meta.kind
     }
 
     fn turn(&self) -> Option<SeatId> {
@@ -155,13 +155,13 @@ impl Room {
         self.people().find(|(_, person)| person.id == *player).map(|(seat, _)| seat)
     }
 
-    fn lets_hear(&self, speaker: &PlayerId, listener: &PlayerId) -> bool {
+    fn delivers_chat(&self, speaker: &PlayerId, listener: &PlayerId) -> bool {
         let is_open = self.policy.spectator_chat || self.status() != Status::Playing;
         is_open || self.seat_of(speaker).is_some() || self.seat_of(listener).is_none()
     }
 
     /// Whether anybody who has not given up is still at the table.
-    fn is_attended(&self) -> bool {
+    fn has_active_player(&self) -> bool {
         self.people().any(|(seat, person)| person.away.is_none() && !self.resigned.contains(&seat))
     }
 
@@ -169,17 +169,17 @@ impl Room {
     /// somebody else would have to wait.
     fn has_stand_in(&self, seat: SeatId) -> bool {
         let Some(person) = self.person(seat) else { return false };
-        self.kind() == Kind::Cards
+        self.kind() == GameKind::Cards
             && self.status() == Status::Playing
-            && (self.has_lost_the_say(seat) || (person.away.is_some() && self.is_attended()))
+            && (self.bot_must_move_for(seat) || (person.away.is_some() && self.has_active_player()))
     }
 
     fn may_move(&self, seat: SeatId) -> bool {
-        self.turn() == Some(seat) && !self.has_lost_the_say(seat)
+        self.turn() == Some(seat) && !self.bot_must_move_for(seat)
     }
 
     /// Whether the seat's next move is a bot's even if its person is there.
-    fn has_lost_the_say(&self, seat: SeatId) -> bool {
+    fn bot_must_move_for(&self, seat: SeatId) -> bool {
         self.resigned.contains(&seat) || (self.flagged && self.turn() == Some(seat))
     }
 

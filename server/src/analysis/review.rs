@@ -9,14 +9,14 @@ use parlor_protocol::{
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
-    bots::{Appraisal, Observation, SearchContext, TimeBudget},
+    bots::{Evaluation, Observation, SearchContext, TimeBudget},
     games::SeatId,
     pubsub::{Outbox, Topic},
-    room::Finished,
+    room::FinishedGame,
     workers::{Requester, Work, Workers},
 };
 
-const MOST_CACHED: usize = 256;
+const MAX_CACHED: usize = 256;
 /// The least that a move of each kind takes from the result to expect, the worst first.
 const SEVERITIES: [(f32, Severity); 3] =
     [(0.35, Severity::Blunder), (0.22, Severity::Mistake), (0.12, Severity::Inaccuracy)];
@@ -24,23 +24,23 @@ const SEVERITIES: [(f32, Severity); 3] =
 const HOPELESS: f32 = 0.01;
 
 /// By ply. Whoever follows a review fills it in, so nothing is worked out for nobody.
-type Appraisals = Arc<Mutex<Vec<Option<Appraisal>>>>;
+type Evaluations = Arc<Mutex<Vec<Option<Evaluation>>>>;
 
 /// The latest last.
 #[derive(Default)]
-pub(super) struct Cache(Mutex<VecDeque<(RoomCode, Appraisals)>>);
+pub(super) struct Cache(Mutex<VecDeque<(RoomCode, Evaluations)>>);
 
 impl Cache {
-    fn get(&self, room: RoomCode, positions: usize) -> Appraisals {
+    fn get(&self, room: RoomCode, positions: usize) -> Evaluations {
         let mut cached = self.0.lock();
         let at = cached.iter().position(|(code, _)| *code == room);
-        let (_, appraisals) = (at.and_then(|at| cached.remove(at)))
+        let (_, evaluations) = (at.and_then(|at| cached.remove(at)))
             .unwrap_or_else(|| (room, Arc::new(Mutex::new(vec![None; positions]))));
-        if cached.len() == MOST_CACHED {
+        if cached.len() == MAX_CACHED {
             cached.pop_front();
         }
-        cached.push_back((room, Arc::clone(&appraisals)));
-        appraisals
+        cached.push_back((room, Arc::clone(&evaluations)));
+        evaluations
     }
 }
 
@@ -48,16 +48,16 @@ pub(crate) struct ReviewedGame {
     end: State,
     /// By ply; `None` where nobody had a choice.
     positions: Vec<Option<Arc<Observation>>>,
-    appraise: fn(&Observation, &mut SearchContext) -> Option<Appraisal>,
+    analyse: fn(&Observation, &mut SearchContext) -> Option<Evaluation>,
 }
 
 impl ReviewedGame {
     /// Replays the game, so it belongs on a worker.
-    pub fn of(game: &Finished) -> Result<Self, Error> {
+    pub fn of(game: &FinishedGame) -> Result<Self, Error> {
         let engine = game.game().engine().map_err(|why| ErrorCode::NotAllowed.because(why))?;
         let positions =
             game.observations().into_iter().map(|observation| observation.map(Arc::new)).collect();
-        Ok(Self { end: game.state().clone(), positions, appraise: engine.appraise })
+        Ok(Self { end: game.state().clone(), positions, analyse: engine.analyse })
     }
 
     pub fn name(&self) -> &str {
@@ -68,7 +68,7 @@ impl ReviewedGame {
 /// One follower's review.
 pub(crate) struct Review {
     game: ReviewedGame,
-    appraisals: Appraisals,
+    evaluations: Evaluations,
     /// The plies where the engine failed. They are not cached, so the next follower tries again.
     failed: Vec<usize>,
     workers: Arc<Workers>,
@@ -82,8 +82,8 @@ impl Review {
         workers: Arc<Workers>,
         budget: TimeBudget,
     ) -> Self {
-        let appraisals = cache.get(game.end.room, game.positions.len());
-        Self { game, appraisals, failed: Vec::new(), workers, budget }
+        let evaluations = cache.get(game.end.room, game.positions.len());
+        Self { game, evaluations, failed: Vec::new(), workers, budget }
     }
 
     pub fn positions_left(&self) -> usize {
@@ -105,16 +105,16 @@ impl Review {
     }
 
     fn unjudged_position(&self, ply: usize) -> Option<&Arc<Observation>> {
-        self.game.positions[ply].as_ref().filter(|_| self.appraisals.lock()[ply].is_none())
+        self.game.positions[ply].as_ref().filter(|_| self.evaluations.lock()[ply].is_none())
     }
 
     /// `false` if there was nothing to do.
     async fn judge(&mut self, ply: usize, requester: &Requester) -> bool {
         let Some(observation) = self.unjudged_position(ply).cloned() else { return false };
-        let appraise = self.game.appraise;
-        let search = move |context: &mut SearchContext| appraise(&observation, context);
+        let analyse = self.game.analyse;
+        let search = move |context: &mut SearchContext| analyse(&observation, context);
         match self.workers.think(Work::Review, requester.clone(), self.budget, search).await {
-            Ok(Some(appraisal)) => self.appraisals.lock()[ply] = Some(appraisal),
+            Ok(Some(evaluation)) => self.evaluations.lock()[ply] = Some(evaluation),
             Ok(None) | Err(_) => self.failed.push(ply),
         }
         true
@@ -122,7 +122,7 @@ impl Review {
 
     /// The review as it stands.
     pub fn report(&self) -> wire::Review {
-        let (appraisals, end) = (self.appraisals.lock(), &self.game.end);
+        let (evaluations, end) = (self.evaluations.lock(), &self.game.end);
         let turn = |ply: usize| Some(self.game.positions[ply].as_ref()?.seat);
         let for_seat = |seat, score: f32| if seat == SeatId::FIRST { score } else { 1.0 - score };
         // A position with no choice is worth what follows it, which at the end is the result. One
@@ -132,10 +132,10 @@ impl Review {
             Some([2, 1]) => Some(0.0),
             _ => Some(0.5),
         };
-        let (mut scores, mut unjudged) = (vec![None; appraisals.len()], Vec::new());
+        let (mut scores, mut unjudged) = (vec![None; evaluations.len()], Vec::new());
         let mut is_judged = true;
-        for ply in (0..appraisals.len()).rev() {
-            match (turn(ply), &appraisals[ply]) {
+        for ply in (0..evaluations.len()).rev() {
+            match (turn(ply), &evaluations[ply]) {
                 (None, _) => {}
                 (Some(_), None) if self.failed.contains(&ply) => is_judged = false,
                 (Some(seat), found) => {
@@ -151,7 +151,7 @@ impl Review {
         let last_choice = self.game.positions.iter().rposition(Option::is_some).unwrap_or(0);
         let mistakes =
             (0..last_choice).filter(|ply| !unjudged.contains(&(ply + 1))).filter_map(|ply| {
-                let (seat, found) = (turn(ply)?, appraisals[ply].as_ref()?);
+                let (seat, found) = (turn(ply)?, evaluations[ply].as_ref()?);
                 let left = for_seat(seat, scores[ply + 1]?);
                 let &(_, severity) =
                     SEVERITIES.iter().find(|(least, _)| found.score - left >= *least)?;
@@ -174,14 +174,14 @@ mod tests {
     use super::*;
     use crate::{
         journal::StateMachine,
-        records::File,
+        records::RecordFile,
         room::{Names, Room, imported},
         time,
     };
 
     /// Black is always winning, and should always have played a1.
-    fn sure(observation: &Observation, _: &mut SearchContext) -> Option<Appraisal> {
-        Some(Appraisal {
+    fn sure(observation: &Observation, _: &mut SearchContext) -> Option<Evaluation> {
+        Some(Evaluation {
             best: Move::new("a1"),
             score: if observation.seat == SeatId::FIRST { 0.9 } else { 0.1 },
         })
@@ -189,14 +189,14 @@ mod tests {
 
     async fn review(
         cache: &Cache,
-        appraise: fn(&Observation, &mut SearchContext) -> Option<Appraisal>,
+        analyse: fn(&Observation, &mut SearchContext) -> Option<Evaluation>,
     ) -> wire::Review {
-        let mut file = File::open(b"f5d6c3d3c4".to_vec(), None, 1).unwrap();
+        let mut file = RecordFile::open(b"f5d6c3d3c4".to_vec(), None, 1).unwrap();
         while file.count_step().unwrap().is_none() {}
         let record = file.check(0).record.unwrap();
         let room = Room::replay(&imported(&record).journal, time::now()).unwrap();
-        let game = Finished::of(room, &Names::new(), time::now()).unwrap();
-        let game = ReviewedGame { appraise, ..ReviewedGame::of(&game).unwrap() };
+        let game = FinishedGame::of(room, &Names::new(), time::now()).unwrap();
+        let game = ReviewedGame { analyse, ..ReviewedGame::of(&game).unwrap() };
         let workers = Arc::new(Workers::start(1).unwrap());
         let review = Review::new(game, cache, workers, TimeBudget::of(Duration::ZERO));
         let outbox = Arc::<Outbox>::default();
@@ -217,7 +217,7 @@ mod tests {
         assert_eq!(failing.scores, [Some(0.9); 6]);
 
         let again = review(&cache, |observation, context| match observation.moves.len() {
-            1 | 3 => Some(Appraisal { score: 0.2, ..sure(observation, context)? }),
+            1 | 3 => Some(Evaluation { score: 0.2, ..sure(observation, context)? }),
             _ => None,
         })
         .await;

@@ -1,40 +1,40 @@
 //! Bots for gomoku.
 
+mod board;
 mod casual;
 mod cells;
-mod field;
 mod openings;
-mod pupil;
 mod search;
 mod shapes;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod trainer;
 mod weights;
 
 use parlor_protocol::{Move, Rules, View, games::Point};
 use rand::{RngExt, seq::IteratorRandom};
 
 use self::{
+    board::SearchBoard,
     cells::Cell,
-    field::Field,
-    search::{Choice, Search},
+    search::{BestMove, Search},
     weights::{BUILT_IN, SCALE},
 };
 use super::{
-    Appraisal, Engine, Observation, SearchContext, search_limit::SearchLimit, training,
+    Engine, Evaluation, Observation, SearchContext, search_limit::SearchLimit, training,
     transposition::TranspositionTable,
 };
 use crate::games::gomoku::{Board, Variant};
 
 pub(crate) const ENGINE: Engine =
-    Engine { appraise, opening, train: || training::rounds(pupil::Crossings::default()) };
+    Engine { analyse, opening, train: || training::generations(trainer::GomokuTrainer::default()) };
 
-const DEEPEST: i32 = 50;
+const MAX_DEPTH: i32 = 50;
 /// With fewer stones on the board, the expert gives up a little for the sake of variety.
-const VARIES_BELOW: usize = 6;
+const NOISE_BELOW_STONES: usize = 6;
 /// An opening counts as level within this score, which is a chance of 55%.
-const LEVEL: i32 = 40;
+const BALANCED: i32 = 40;
 
 /// Completes its own five, blocks the opponent's, and otherwise plays next to a stone.
 /// Swap2's choices it makes at random.
@@ -63,29 +63,29 @@ pub(crate) fn easy(
 }
 
 pub(crate) fn normal(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
-    play(observation, context, SearchLimit::nodes(50), |field, context| {
-        casual::choose(field, &mut context.rng)
+    play(observation, context, SearchLimit::nodes(50), |board, context| {
+        casual::choose(board, &mut context.rng)
     })
 }
 
 /// Sees any win by fours and the short ones by threes, but plans only two moves ahead.
 pub(crate) fn hard(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
-    let effort = SearchLimit::nodes(20_000).until(context.deadline);
-    play(observation, context, effort, |field, context| {
-        let whim = || context.rng.random_range(0..=60);
-        Search::new(field, &mut TranspositionTable::small(), effort)
-            .choose(2, whim)
+    let limit = SearchLimit::nodes(20_000).until(context.deadline);
+    play(observation, context, limit, |board, context| {
+        let noise = || context.rng.random_range(0..=60);
+        Search::new(board, &mut TranspositionTable::small(), limit)
+            .choose(2, noise)
             .map(|choice| choice.cell)
     })
 }
 
 pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
-    play(observation, context, SearchLimit::UNLIMITED.until(context.deadline), |field, context| {
-        if let threats::Urgency::Block(cell) = field.urgency() {
+    play(observation, context, SearchLimit::UNLIMITED.until(context.deadline), |board, context| {
+        if let threats::Tactic::Block(cell) = board.tactic() {
             return Some(cell);
         }
-        let whim = if field.stones().len() < VARIES_BELOW { 30 } else { 0 };
-        think(field, whim, context).map(|choice| choice.cell)
+        let noise = if board.stones().len() < NOISE_BELOW_STONES { 30 } else { 0 };
+        full_search(board, noise, context).map(|choice| choice.cell)
     })
 }
 
@@ -93,38 +93,38 @@ pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> 
 fn play(
     observation: &Observation,
     context: &mut SearchContext,
-    effort: SearchLimit,
-    choose: impl FnOnce(&mut Field, &mut SearchContext) -> Option<Cell>,
+    limit: SearchLimit,
+    choose: impl FnOnce(&mut SearchBoard, &mut SearchContext) -> Option<Cell>,
 ) -> Option<Move> {
-    let mut field = field_of(observation)?;
+    let mut board = board_of(observation)?;
     let cell = match stage(observation) {
         Stage::Choosing => {
             let choice =
-                Search::new(&mut field, context.tables.get(), effort).choose(DEEPEST, || 0);
+                Search::new(&mut board, context.tables.get(), limit).choose(MAX_DEPTH, || 0);
             return Some(colour_for(choice?.score));
         }
-        Stage::LayingOut => {
+        Stage::Placing => {
             // Only the last stone of a layout, which is black's, decides how fair it is.
-            let tries = if matches!(field.stones().len(), 2 | 4) { 16 } else { 1 };
-            let effort = if tries > 1 { effort } else { SearchLimit::nodes(0) };
-            openings::lay_out(&mut field, 1, tries, effort, &mut context.rng);
-            field.stones().last().copied()
+            let tries = if matches!(board.stones().len(), 2 | 4) { 16 } else { 1 };
+            let limit = if tries > 1 { limit } else { SearchLimit::nodes(0) };
+            openings::place_balanced(&mut board, 1, tries, limit, &mut context.rng);
+            board.stones().last().copied()
         }
-        Stage::Playing => choose(&mut field, context),
+        Stage::Playing => choose(&mut board, context),
     };
     legal_or_any(observation, cell)
 }
 
-fn appraise(observation: &Observation, context: &mut SearchContext) -> Option<Appraisal> {
-    let choice = think(&mut field_of(observation)?, 0, context);
+fn analyse(observation: &Observation, context: &mut SearchContext) -> Option<Evaluation> {
+    let choice = full_search(&mut board_of(observation)?, 0, context);
     let score = choice.map_or(0, |choice| choice.score);
     Some(match stage(observation) {
         Stage::Choosing => {
-            Appraisal { best: colour_for(score), score: winning_chance(score.abs()) }
+            Evaluation { best: colour_for(score), score: winning_chance(score.abs()) }
         }
         // The other side will choose, so a level layout is all there is to aim for.
-        Stage::LayingOut => Appraisal { best: hard(observation, context)?, score: 0.5 },
-        Stage::Playing => Appraisal {
+        Stage::Placing => Evaluation { best: hard(observation, context)?, score: 0.5 },
+        Stage::Playing => Evaluation {
             best: legal_or_any(observation, choice.map(|choice| choice.cell))?,
             score: winning_chance(score),
         },
@@ -137,25 +137,33 @@ fn opening(rules: &Rules, context: &mut SearchContext) -> Vec<Move> {
         return Vec::new();
     }
     let attempt = |number| {
-        let mut field = Field::new(&BUILT_IN, Variant::of(rules), []);
+        let mut board = SearchBoard::new(&BUILT_IN, Variant::of(rules), []);
         let stones = context.rng.random_range(4..=7);
-        let is_level =
-            openings::lay_out(&mut field, stones, 8, SearchLimit::nodes(1600), &mut context.rng)
-                < LEVEL
-                && openings::tilt(&mut field, SearchLimit::nodes(8000)) < LEVEL + number;
-        is_level.then(|| field.stones().iter().map(|stone| Move::new(stone.point())).collect())
+        let is_balanced = openings::place_balanced(
+            &mut board,
+            stones,
+            8,
+            SearchLimit::nodes(1600),
+            &mut context.rng,
+        ) < BALANCED
+            && openings::imbalance(&mut board, SearchLimit::nodes(8000)) < BALANCED + number;
+        is_balanced.then(|| board.stones().iter().map(|stone| Move::new(stone.point())).collect())
     };
     (0..200).find_map(attempt).unwrap_or_default()
 }
 
-fn think(field: &mut Field, whim: i32, context: &mut SearchContext) -> Option<Choice> {
+fn full_search(
+    board: &mut SearchBoard,
+    noise: i32,
+    context: &mut SearchContext,
+) -> Option<BestMove> {
     let mut search =
-        Search::new(field, context.tables.get(), SearchLimit::UNLIMITED.until(context.deadline));
-    search.choose(DEEPEST, || context.rng.random_range(0..=whim))
+        Search::new(board, context.tables.get(), SearchLimit::UNLIMITED.until(context.deadline));
+    search.choose(MAX_DEPTH, || context.rng.random_range(0..=noise))
 }
 
 enum Stage {
-    LayingOut,
+    Placing,
     Choosing,
     Playing,
 }
@@ -163,7 +171,7 @@ enum Stage {
 fn stage(observation: &Observation) -> Stage {
     match &observation.view {
         View::Gomoku(view) if view.next.is_none() => Stage::Choosing,
-        View::Gomoku(view) if view.black.is_none() => Stage::LayingOut,
+        View::Gomoku(view) if view.black.is_none() => Stage::Placing,
         _ => Stage::Playing,
     }
 }
@@ -180,10 +188,10 @@ fn legal_or_any(observation: &Observation, cell: Option<Cell>) -> Option<Move> {
     chosen.or_else(|| observation.legal.first().cloned())
 }
 
-fn field_of(observation: &Observation) -> Option<Field<'static>> {
+fn board_of(observation: &Observation) -> Option<SearchBoard<'static>> {
     let View::Gomoku(_) = observation.view else { return None };
     let stones = observation.moves.iter().filter_map(|mv| mv.parse().ok()).map(Cell::of);
-    Some(Field::new(&BUILT_IN, Variant::of(&observation.rules), stones))
+    Some(SearchBoard::new(&BUILT_IN, Variant::of(&observation.rules), stones))
 }
 
 fn winning_chance(score: i32) -> f32 {

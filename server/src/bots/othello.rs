@@ -3,11 +3,11 @@
 mod casual;
 mod node;
 mod patterns;
-mod pupil;
 mod search;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod trainer;
 
 use std::cmp::Reverse;
 
@@ -17,10 +17,10 @@ use rand::{RngExt, seq::IteratorRandom};
 use self::{
     node::Node,
     patterns::{DISC, Weights},
-    search::{Choice, Reach, Search},
+    search::{BestMove, Depths, Search},
 };
 use super::{
-    Appraisal, Engine, Observation, SearchContext, search_limit::SearchLimit, training,
+    Engine, Evaluation, Observation, SearchContext, search_limit::SearchLimit, training,
     transposition::TranspositionTable,
 };
 use crate::games::{
@@ -28,33 +28,36 @@ use crate::games::{
     othello::{Board, bits},
 };
 
-pub(crate) const ENGINE: Engine =
-    Engine { appraise, opening, train: || training::rounds(pupil::Patterns::default()) };
+pub(crate) const ENGINE: Engine = Engine {
+    analyse,
+    opening,
+    train: || training::generations(trainer::OthelloTrainer::default()),
+};
 
 const OPENING_MOVES: usize = 8;
 /// While so many squares are empty, the expert gives up a little for the sake of variety.
-const VARIES_ABOVE: i32 = 48;
+const NOISE_ABOVE_EMPTIES: i32 = 48;
 
 /// Takes the move that flips the most discs, the first in reading order on a tie.
 pub(crate) fn easy(observation: &Observation, _: &mut SearchContext) -> Option<Move> {
     let node = node_of(observation)?;
-    let greed = |&square: &u8| (node.flips(square).count_ones(), Reverse(square));
-    bits::squares(node.moves()).max_by_key(greed).map(written)
+    let flip_count = |&square: &u8| (node.flips(square).count_ones(), Reverse(square));
+    bits::squares(node.moves()).max_by_key(flip_count).map(to_move)
 }
 
 pub(crate) fn normal(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
-    casual::choose(node_of(observation)?, &mut context.rng).map(written)
+    casual::choose(node_of(observation)?, &mut context.rng).map(to_move)
 }
 
 /// Judges well, but looks only two moves ahead, and counts out only the last ten.
 pub(crate) fn hard(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
-    let whim = || context.rng.random_range(0..=2 * DISC);
-    let choice = glance(&mut TranspositionTable::small()).choose(
+    let noise = || context.rng.random_range(0..=2 * DISC);
+    let choice = shallow_search(&mut TranspositionTable::small()).choose(
         node_of(observation)?,
-        Reach { depth: 2, solves: 10 },
-        whim,
+        Depths { depth: 2, solve_empties: 10 },
+        noise,
     );
-    choice.map(|choice| written(choice.square))
+    choice.map(|choice| to_move(choice.square))
 }
 
 pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
@@ -62,17 +65,17 @@ pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> 
         return Some(only.clone());
     }
     let node = node_of(observation)?;
-    let whim = if node.empties() > VARIES_ABOVE { DISC } else { 0 };
-    think(node, whim, context).map(|choice| written(choice.square))
+    let noise = if node.empties() > NOISE_ABOVE_EMPTIES { DISC } else { 0 };
+    full_search(node, noise, context).map(|choice| to_move(choice.square))
 }
 
-fn appraise(observation: &Observation, context: &mut SearchContext) -> Option<Appraisal> {
+fn analyse(observation: &Observation, context: &mut SearchContext) -> Option<Evaluation> {
     let node = node_of(observation)?;
-    let choice = think(node, 0, context)?;
+    let choice = full_search(node, 0, context)?;
     // A lead of so many discs wins three games in four. It takes less as the board fills.
-    let telling = 1.5 + node.empties() as f32 / 10.0;
-    let odds = 3_f32.powf(choice.score as f32 / DISC as f32 / telling);
-    Some(Appraisal { best: written(choice.square), score: odds / (1.0 + odds) })
+    let scale = 1.5 + node.empties() as f32 / 10.0;
+    let odds = 3_f32.powf(choice.score as f32 / DISC as f32 / scale);
+    Some(Evaluation { best: to_move(choice.square), score: odds / (1.0 + odds) })
 }
 
 /// Random moves that happen to leave neither side two discs ahead.
@@ -81,31 +84,31 @@ fn opening(_: &Rules, context: &mut SearchContext) -> Vec<Move> {
         let (mut node, mut moves) = (Node::START, Vec::new());
         for _ in 0..OPENING_MOVES {
             let square = bits::squares(node.moves()).choose(&mut context.rng)?;
-            moves.push(written(square));
+            moves.push(to_move(square));
             node = node.after(square);
         }
-        let is_level = |(depth, discs): (i32, i32)| {
-            let choice = glance(&mut TranspositionTable::small()).choose(
+        let is_balanced = |(depth, discs): (i32, i32)| {
+            let choice = shallow_search(&mut TranspositionTable::small()).choose(
                 node,
-                Reach { depth, solves: 0 },
+                Depths { depth, solve_empties: 0 },
                 || 0,
             );
             choice.is_some_and(|choice| choice.score.abs() < discs * DISC)
         };
-        [(1, 4), (6, 2)].into_iter().all(is_level).then_some(moves)
+        [(1, 4), (6, 2)].into_iter().all(is_balanced).then_some(moves)
     };
     (0..1000).find_map(|_| attempt()).unwrap_or_default()
 }
 
-fn think(node: Node, whim: i32, context: &mut SearchContext) -> Option<Choice> {
-    let effort = SearchLimit::UNLIMITED.until(context.deadline);
-    let mut search = Search { weights: Weights::built_in(), memo: context.tables.get(), effort };
-    search.choose(node, Reach::within(effort), || context.rng.random_range(0..=whim))
+fn full_search(node: Node, noise: i32, context: &mut SearchContext) -> Option<BestMove> {
+    let limit = SearchLimit::UNLIMITED.until(context.deadline);
+    let mut search = Search { weights: Weights::built_in(), table: context.tables.get(), limit };
+    search.choose(node, Depths::within(limit), || context.rng.random_range(0..=noise))
 }
 
 /// For a search that is too shallow to need a deadline.
-fn glance(memo: &mut TranspositionTable) -> Search<'_> {
-    Search { weights: Weights::built_in(), memo, effort: SearchLimit::UNLIMITED }
+fn shallow_search(table: &mut TranspositionTable) -> Search<'_> {
+    Search { weights: Weights::built_in(), table, limit: SearchLimit::UNLIMITED }
 }
 
 fn node_of(observation: &Observation) -> Option<Node> {
@@ -115,6 +118,6 @@ fn node_of(observation: &Observation) -> Option<Node> {
     Some(Node { own: board.discs(own).bits(), other: board.discs(!own).bits() })
 }
 
-fn written(square: u8) -> Move {
+fn to_move(square: u8) -> Move {
     Move::new(Point { column: square % 8, row: square / 8 })
 }

@@ -12,9 +12,9 @@ use super::{Observation, SearchContext};
 use crate::games::paper::Floor;
 
 /// How long it stands and waits for a paper that is coming its way.
-const PATIENCE: u32 = 8;
+const MAX_WAIT: u32 = 8;
 /// A paper brings ten points, and the way back may cost as much as the way there.
-const LONGEST_DETOUR: u32 = 5;
+const MAX_DETOUR: u32 = 5;
 const STAYS: usize = 3;
 
 /// Opens the nearest box, walks to the goal once it knows it, and strikes what drifts by. It never
@@ -22,10 +22,10 @@ const STAYS: usize = 3;
 pub(crate) fn easy(observation: &Observation, _: &mut SearchContext) -> Option<Move> {
     let View::Paper(view) = &observation.view else { return None };
     let floor = floor_of(view)?;
-    let patience = if view.points == 0 { view.turns } else { PATIENCE };
-    let action = match floor.next_catch(patience) {
-        Some((_, way)) => Action::Strike(way),
-        None => errand(view, &floor)?,
+    let max_wait = if view.points == 0 { view.turns } else { MAX_WAIT };
+    let action = match floor.next_catch(max_wait) {
+        Some((_, direction)) => Action::Strike(direction),
+        None => seek_goal(view, &floor)?,
     };
     Some(Move::new(action))
 }
@@ -37,48 +37,54 @@ pub(crate) fn planner(observation: &Observation, _: &mut SearchContext) -> Optio
     let floor = floor_of(view)?;
     let turns_left = (view.turns + 1).saturating_sub(view.turn);
     let needed = match view.goal {
-        Some(goal) => floor.walks().into_iter().find(|(cell, _)| *cell == goal)?.1.len() + STAYS,
+        Some(goal) => {
+            floor.shortest_paths().into_iter().find(|(cell, _)| *cell == goal)?.1.len() + STAYS
+        }
         None => 2 * cells_with(view, "#").count() + usize::from(floor.side) + STAYS,
     } as u32;
-    let is_provided = view.level == view.levels && view.points >= needed;
+    let has_enough = view.level == view.levels && view.points >= needed;
     let spare = match view.points {
         0 => turns_left,
-        _ if is_provided => 1,
+        _ if has_enough => 1,
         points => turns_left.saturating_sub(needed.min(points + 10) + 6),
     };
-    let action = ambush(&floor, view.points.min(LONGEST_DETOUR), spare);
-    action.or_else(|| errand(view, &floor)).map(Move::new)
+    let action = intercept(&floor, view.points.min(MAX_DETOUR), spare);
+    action.or_else(|| seek_goal(view, &floor)).map(Move::new)
 }
 
 /// The first step of the shortest walk after which a paper can be struck within so many turns.
-fn ambush(floor: &Floor, most_steps: u32, turns: u32) -> Option<Action> {
-    let mut walks =
-        floor.walks().into_iter().take_while(|(_, steps)| steps.len() as u32 <= most_steps);
-    walks.find_map(|(_, steps)| {
+fn intercept(floor: &Floor, max_steps: u32, turns: u32) -> Option<Action> {
+    let mut paths =
+        floor.shortest_paths().into_iter().take_while(|(_, steps)| steps.len() as u32 <= max_steps);
+    paths.find_map(|(_, steps)| {
         let mut later = floor.clone();
-        for &way in &steps {
+        for &direction in &steps {
             later.drift();
             later.player =
-                later.beside(later.player, way).filter(|&cell| !later.has_paper(cell))?;
+                later.neighbour(later.player, direction).filter(|&cell| !later.has_paper(cell))?;
         }
         // A strike at empty air is a free way to wait.
         let (_, aim) = later.next_catch(turns.checked_sub(steps.len() as u32)?)?;
-        Some(steps.first().map_or(Action::Strike(aim), |&way| Action::Move(way)))
+        Some(steps.first().map_or(Action::Strike(aim), |&direction| Action::Move(direction)))
     })
 }
 
 /// The next step towards the goal, or towards a box that might show it.
-fn errand(view: &PaperView, floor: &Floor) -> Option<Action> {
+fn seek_goal(view: &PaperView, floor: &Floor) -> Option<Action> {
     let closed: Vec<Point> = cells_with(view, "#").collect();
     let task_at = |cell: Point| match view.goal {
         Some(goal) => (cell == goal).then_some(Action::Stay),
         None => (Direction::ALL.into_iter())
-            .find(|&way| floor.beside(cell, way).is_some_and(|next| closed.contains(&next)))
+            .find(|&direction| {
+                floor.neighbour(cell, direction).is_some_and(|next| closed.contains(&next))
+            })
             .map(Action::Look),
     };
-    let (task, steps) =
-        floor.walks().into_iter().find_map(|(cell, steps)| Some((task_at(cell)?, steps)))?;
-    Some(steps.first().map_or(task, |&way| Action::Move(way)))
+    let (task, steps) = floor
+        .shortest_paths()
+        .into_iter()
+        .find_map(|(cell, steps)| Some((task_at(cell)?, steps)))?;
+    Some(steps.first().map_or(task, |&direction| Action::Move(direction)))
 }
 
 fn floor_of(view: &PaperView) -> Option<Floor> {
@@ -90,9 +96,9 @@ fn floor_of(view: &PaperView) -> Option<Floor> {
     })
 }
 
-fn cells_with(view: &PaperView, signs: &str) -> impl Iterator<Item = Point> {
+fn cells_with(view: &PaperView, symbols: &str) -> impl Iterator<Item = Point> {
     let cells = view.grid.iter().zip(0..).flat_map(|(line, row)| {
-        line.chars().zip(0..).map(move |(sign, column)| (sign, Point { column, row }))
+        line.chars().zip(0..).map(move |(symbol, column)| (symbol, Point { column, row }))
     });
-    cells.filter(move |(sign, _)| signs.contains(*sign)).map(|(_, cell)| cell)
+    cells.filter(move |(symbol, _)| symbols.contains(*symbol)).map(|(_, cell)| cell)
 }

@@ -3,13 +3,13 @@
 use std::time::Instant;
 
 /// Reading the time costs as much as a node does.
-const NODES_BETWEEN_LOOKS: u64 = 256;
+const NODES_PER_TIME_CHECK: u64 = 256;
 
 /// A number of nodes, a deadline, or whichever comes first.
 #[derive(Clone, Copy)]
 pub(super) struct SearchLimit {
-    spent: u64,
-    most: u64,
+    visited: u64,
+    max_nodes: u64,
     deadline: Option<Instant>,
 }
 
@@ -17,8 +17,8 @@ impl SearchLimit {
     pub const UNLIMITED: Self = Self::nodes(u64::MAX);
 
     /// The same on every machine.
-    pub const fn nodes(most: u64) -> Self {
-        Self { spent: 0, most, deadline: None }
+    pub const fn nodes(max_nodes: u64) -> Self {
+        Self { visited: 0, max_nodes, deadline: None }
     }
 
     pub fn until(self, deadline: Instant) -> Self {
@@ -26,11 +26,11 @@ impl SearchLimit {
     }
 
     /// This share of what is left.
-    pub fn part(self, share: f64) -> Self {
+    pub fn fraction(self, share: f64) -> Self {
         let now = Instant::now();
         Self {
-            spent: 0,
-            most: (self.most.saturating_sub(self.spent) as f64 * share) as u64,
+            visited: 0,
+            max_nodes: (self.max_nodes.saturating_sub(self.visited) as f64 * share) as u64,
             deadline: self.deadline.map(|end| now + (end - now).mul_f64(share)),
         }
     }
@@ -42,11 +42,11 @@ impl SearchLimit {
 
     /// Counts a node. `None` from the moment that the search must stop.
     #[inline]
-    pub fn spend(&mut self) -> Option<()> {
-        self.spent += 1;
-        if self.spent.is_multiple_of(NODES_BETWEEN_LOOKS) && self.seconds_left() == Some(0.0) {
-            self.most = 0;
+    pub fn count_node(&mut self) -> Option<()> {
+        self.visited += 1;
+        if self.visited.is_multiple_of(NODES_PER_TIME_CHECK) && self.seconds_left() == Some(0.0) {
+            self.max_nodes = 0;
         }
-        (self.spent <= self.most).then_some(())
+        (self.visited <= self.max_nodes).then_some(())
     }
 }

@@ -1,7 +1,7 @@
 //! Bots for sevens.
 
-mod guesses;
-mod habits;
+mod playout;
+mod sampler;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +13,7 @@ use parlor_protocol::{
 };
 use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IteratorRandom};
 
-use self::guesses::Guesses;
+use self::sampler::DealSampler;
 use super::{Observation, SearchContext};
 use crate::games::{
     Game,
@@ -23,9 +23,9 @@ use crate::games::{
 /// By rank. Winning is what counts, but a lost game is still played for a place.
 const REWARDS: [f32; SEATS] = [1.0, 0.2, 0.08, 0.0];
 /// How often `normal` thinks before it lays a card.
-const CARE: f64 = 0.6;
+const CAREFUL_CHANCE: f64 = 0.6;
 /// The same for the other seats, in a game that is played out.
-const OTHERS_CARE: f64 = 0.3;
+const OTHERS_CAREFUL_CHANCE: f64 = 0.3;
 
 /// Lays a random playable card, with or without the joker, and passes only when it must.
 pub(crate) fn easy(
@@ -42,39 +42,39 @@ pub(crate) fn normal(
     observation: &Observation,
     SearchContext { rng, .. }: &mut SearchContext,
 ) -> Option<Move> {
-    let (_, _, game) = read(observation)?;
-    Some(Move::new(if rng.random_bool(CARE) {
-        habits::shrewd(&game)
+    let (_, _, game) = parse(observation)?;
+    Some(Move::new(if rng.random_bool(CAREFUL_CHANCE) {
+        playout::heuristic_move(&game)
     } else {
-        habits::aimless(&game, rng)
+        playout::random_move(&game, rng)
     }))
 }
 
 pub(crate) fn hard(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
-    play_out(observation, context, 60)
+    monte_carlo(observation, context, 60)
 }
 
 /// More guesses than these change next to nothing.
 pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
-    play_out(observation, context, 5000)
+    monte_carlo(observation, context, 5000)
 }
 
 /// The move that does best when the game is played out under so many guesses at the hands.
-fn play_out(
+fn monte_carlo(
     observation: &Observation,
     context: &mut SearchContext,
-    most_guesses: usize,
+    max_samples: usize,
 ) -> Option<Move> {
-    let (view, moves, seen) = read(observation)?;
+    let (view, moves, seen) = parse(observation)?;
     let mut rng = SmallRng::from_rng(&mut context.rng);
     let mut totals: Vec<_> = seen.legal().into_iter().map(|mv| (mv, 0.0_f32)).collect();
-    let mut guesses = Guesses::new(observation, view, &moves, &mut rng);
-    for _ in 0..most_guesses {
-        let game = guesses.next(&seen, &mut rng);
+    let mut sampler = DealSampler::new(observation, view, &moves, &mut rng);
+    for _ in 0..max_samples {
+        let game = sampler.sample(&seen, &mut rng);
         // Every move meets the same hands and the same luck, so that only the moves differ.
-        let luck = SmallRng::from_rng(&mut rng);
+        let playout_rng = SmallRng::from_rng(&mut rng);
         for (mv, total) in &mut totals {
-            *total += REWARDS[rank_after(game.clone(), *mv, &mut luck.clone()) - 1];
+            *total += REWARDS[rank_after(game.clone(), *mv, &mut playout_rng.clone()) - 1];
         }
         if totals.len() == 1 || Instant::now() >= context.deadline {
             break;
@@ -91,15 +91,19 @@ fn rank_after(mut game: Sevens, mut mv: SevensMove, rng: &mut SmallRng) -> usize
         if let Some(rank) = game.rank(own) {
             return rank;
         }
-        let is_shrewd = game.turn() == own || rng.random_bool(OTHERS_CARE);
-        mv = if is_shrewd { habits::shrewd(&game) } else { habits::aimless(&game, rng) };
+        let is_careful = game.turn() == own || rng.random_bool(OTHERS_CAREFUL_CHANCE);
+        mv = if is_careful {
+            playout::heuristic_move(&game)
+        } else {
+            playout::random_move(&game, rng)
+        };
     }
 }
 
-fn read(observation: &Observation) -> Option<(&SevensView, Vec<SevensMove>, Sevens)> {
+fn parse(observation: &Observation) -> Option<(&SevensView, Vec<SevensMove>, Sevens)> {
     let View::Sevens(view) = &observation.view else { return None };
     let moves: Vec<_> =
         observation.moves.iter().map(|mv| mv.parse().ok()).collect::<Option<_>>()?;
-    let game = Sevens::as_seen(&observation.rules, view, observation.seat, &moves);
+    let game = Sevens::from_view(&observation.rules, view, observation.seat, &moves);
     Some((view, moves, game))
 }

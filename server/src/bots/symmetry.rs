@@ -32,9 +32,9 @@ mod tests {
 
     fn key(game: &str, moves: &str) -> Option<String> {
         let game = catalog::find(game).unwrap();
-        let mut position = game.position(&game.profile.complete(&Rules::new()).unwrap());
+        let mut position = game.position(&game.meta.complete_rules(&Rules::new()).unwrap());
         for typed in moves.split_whitespace() {
-            position.play(&position.judge(typed).unwrap()).unwrap();
+            position.play(&position.validate(typed).unwrap()).unwrap();
         }
         position_key(&position.view(None))
     }

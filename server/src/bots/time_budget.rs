@@ -3,20 +3,20 @@
 use std::time::{Duration, Instant};
 
 /// However busy the pool or short the clock, this much finds a sensible move.
-const LEAST: Duration = Duration::from_millis(2);
+const MIN_TIME: Duration = Duration::from_millis(2);
 /// On a clock, a bot plans for this many more moves.
 const MOVES_AHEAD: u32 = 25;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TimeBudget {
-    most: Duration,
+    max: Duration,
     /// The time left, and the increment.
     clock: Option<(Duration, Duration)>,
 }
 
 impl TimeBudget {
-    pub const fn of(most: Duration) -> Self {
-        Self { most, clock: None }
+    pub const fn of(max: Duration) -> Self {
+        Self { max, clock: None }
     }
 
     pub fn on_a_clock(self, left: Duration, increment: Duration) -> Self {
@@ -28,7 +28,7 @@ impl TimeBudget {
         let affordable = self.clock.map_or(Duration::MAX, |(left, increment)| {
             (left / MOVES_AHEAD + increment / 2).min(left / 4)
         });
-        now + self.most.mul_f64(share).min(affordable).max(LEAST).min(self.most)
+        now + self.max.mul_f64(share).min(affordable).max(MIN_TIME).min(self.max)
     }
 }
 
@@ -37,7 +37,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_thought_is_cut_short_by_load_and_by_the_clock() {
+    fn a_search_is_cut_short_by_load_and_by_the_clock() {
         let (now, ms) = (Instant::now(), Duration::from_millis);
         let second = TimeBudget::of(ms(1000));
         let clock = |left, increment| second.on_a_clock(ms(left), ms(increment));

@@ -25,23 +25,23 @@ use parlor_protocol::{
 pub(crate) use self::{board::Board, foul::Foul, variant::Variant};
 use self::{
     foul::Fouls,
-    opening::{Pick, Stage},
+    opening::{OpeningStage, Swap2Choice},
 };
 use super::{
-    Game, Kind, Profile, SeatId, game_over,
+    Game, GameKind, GameMeta, SeatId, game_over,
     grid::{self, Colour},
     ranks_by,
 };
 use crate::text::{listed, text};
 
 /// So many of the foul test's trials take about as long as an ordinary position does in a replay.
-const TRIALS_A_UNIT_OF_WORK: u32 = 24;
+const TRIALS_PER_WORK_UNIT: u32 = 24;
 
 /// A game of gomoku.
 #[derive(Clone)]
 pub(crate) struct Gomoku {
     variant: Variant,
-    stage: Stage,
+    stage: OpeningStage,
     board: Board,
     win: Option<Win>,
     /// Black's fouls on `board`, found when they are first needed.
@@ -56,16 +56,16 @@ struct Win {
 
 /// A stone, or one of swap2's choices.
 #[derive(Clone, Copy)]
-pub(crate) enum Action {
+pub(crate) enum Move {
     Place(Point),
-    Pick(Pick),
+    Choose(Swap2Choice),
 }
 
-impl fmt::Display for Action {
+impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Place(point) => point.fmt(f),
-            Self::Pick(pick) => pick.fmt(f),
+            Self::Choose(choice) => choice.fmt(f),
         }
     }
 }
@@ -83,7 +83,7 @@ impl Gomoku {
 
     /// The colour of the stone that is to be placed now, if one is.
     fn next_stone(&self) -> Option<Colour> {
-        (self.stage.picks().is_empty() && !self.is_over()).then(|| self.board.mover())
+        (self.stage.choices().is_empty() && !self.is_over()).then(|| self.board.mover())
     }
 
     /// The foul that the next stone would be on this empty point.
@@ -129,23 +129,23 @@ impl Gomoku {
 }
 
 impl Game for Gomoku {
-    const PROFILE: Profile = Profile {
+    const META: GameMeta = GameMeta {
         name: "gomoku",
         version: 1,
         seats: 2,
-        kind: Kind::Board,
-        options: &[Variant::OPTION, Stage::OPTION],
+        kind: GameKind::Board,
+        options: &[Variant::OPTION, OpeningStage::OPTION],
     };
 
-    type Move = Action;
+    type Move = Move;
     type Setup = ();
 
     fn new(rules: &Rules) -> Self {
-        let (variant, stage) = (Variant::of(rules), Stage::first(rules));
+        let (variant, stage) = (Variant::of(rules), OpeningStage::first(rules));
         Self { variant, stage, board: Board::default(), win: None, fouls: OnceLock::new() }
     }
 
-    fn draw(&self, _: &Seed, _: &[String]) {}
+    fn generate_setup(&self, _: &Seed, _: &[String]) {}
 
     fn set_up(&mut self, (): ()) {}
 
@@ -163,55 +163,55 @@ impl Game for Gomoku {
         })
     }
 
-    fn legal(&self) -> Vec<Action> {
-        match self.stage.picks() {
+    fn legal(&self) -> Vec<Move> {
+        match self.stage.choices() {
             _ if self.win.is_some() => Vec::new(),
             [] => {
                 let mut legal = Vec::with_capacity(usize::from(board::SIDE).pow(2));
-                self.allowed_points().for_each(|point| legal.push(Action::Place(point)));
+                self.allowed_points().for_each(|point| legal.push(Move::Place(point)));
                 legal
             }
-            picks => picks.iter().copied().map(Action::Pick).collect(),
+            choices => choices.iter().copied().map(Move::Choose).collect(),
         }
     }
 
-    fn spell(action: Action, text: &mut String) {
-        match action {
-            Action::Place(point) => grid::spell(point, text),
-            Action::Pick(pick) => text.push_str(&pick.to_string()),
+    fn write_move(mv: Move, text: &mut String) {
+        match mv {
+            Move::Place(point) => grid::write_point(point, text),
+            Move::Choose(choice) => text.push_str(&choice.to_string()),
         }
     }
 
-    fn read(typed: &str) -> Result<Action, Text> {
-        grid::read_point(typed, board::SIDE)
-            .map(Action::Place)
-            .or_else(|why| Pick::named(&plain(typed)).map(Action::Pick).ok_or(why))
+    fn parse_move(typed: &str) -> Result<Move, Text> {
+        grid::parse_point(typed, board::SIDE)
+            .map(Move::Place)
+            .or_else(|why| Swap2Choice::named(&plain(typed)).map(Move::Choose).ok_or(why))
     }
 
-    fn check(&self, action: Action) -> Result<(), Text> {
-        match (action, self.stage.picks()) {
+    fn check(&self, mv: Move) -> Result<(), Text> {
+        match (mv, self.stage.choices()) {
             _ if self.is_over() => Err(game_over()),
-            (Action::Place(point), []) => match self.board.get(point) {
+            (Move::Place(point), []) => match self.board.get(point) {
                 Some(_) => Err(grid::taken(point)),
                 None => self.foul(point).map_or(Ok(()), |foul| Err(foul.refusal(point))),
             },
-            (Action::Pick(_), []) => {
+            (Move::Choose(_), []) => {
                 Err(text!("gomoku.no_choice", "There is nothing to choose now. Place a stone."))
             }
-            (Action::Pick(pick), picks) if picks.contains(&pick) => Ok(()),
-            (_, picks) => Err(text!(
+            (Move::Choose(choice), choices) if choices.contains(&choice) => Ok(()),
+            (_, choices) => Err(text!(
                 "gomoku.must_choose",
                 "It is time to choose colours. Give one of: {choices}.",
-                choices = listed(picks),
+                choices = listed(choices),
             )),
         }
     }
 
-    fn play(&mut self, action: Action) {
-        match action {
-            Action::Place(point) if self.stage.picks().is_empty() => self.place(point),
-            Action::Place(_) => {}
-            Action::Pick(pick) => self.stage = self.stage.after_pick(pick),
+    fn play(&mut self, mv: Move) {
+        match mv {
+            Move::Place(point) if self.stage.choices().is_empty() => self.place(point),
+            Move::Place(_) => {}
+            Move::Choose(choice) => self.stage = self.stage.after_choice(choice),
         }
     }
 
@@ -235,6 +235,6 @@ impl Game for Gomoku {
     }
 
     fn work(&self) -> usize {
-        1 + self.shown_fouls().map_or(0, |fouls| fouls.trials / TRIALS_A_UNIT_OF_WORK) as usize
+        1 + self.shown_fouls().map_or(0, |fouls| fouls.trials / TRIALS_PER_WORK_UNIT) as usize
     }
 }

@@ -25,7 +25,7 @@ impl Not for Colour {
 }
 
 /// Reads a point of a board with that many columns and rows.
-pub(super) fn read_point(typed: &str, side: u8) -> Result<Point, Text> {
+pub(super) fn parse_point(typed: &str, side: u8) -> Result<Point, Text> {
     let point: Point = typed.parse().map_err(|_| {
         text!(
             "board.unreadable",
@@ -46,7 +46,7 @@ pub(super) fn read_point(typed: &str, side: u8) -> Result<Point, Text> {
 }
 
 /// Appends what a point of the board displays as, without a formatter.
-pub(super) fn spell(Point { column, row }: Point, text: &mut String) {
+pub(super) fn write_point(Point { column, row }: Point, text: &mut String) {
     text.push(char::from(b'a' + column));
     if row >= 9 {
         text.push('1');
@@ -60,7 +60,7 @@ pub(super) fn taken(point: Point) -> Text {
 }
 
 /// How a view shows what is on a point.
-pub(super) fn sign(colour: Option<Colour>) -> char {
+pub(super) fn symbol(colour: Option<Colour>) -> char {
     match colour {
         Some(Colour::Black) => 'x',
         Some(Colour::White) => 'o',
@@ -73,10 +73,10 @@ pub(super) fn pieces<'a>(
     rows: impl Iterator<Item = &'a String>,
     side: u8,
 ) -> impl Iterator<Item = (Point, Colour)> {
-    (0..side).zip(rows).flat_map(move |(row, signs)| {
-        (0..side).zip(signs.chars()).filter_map(move |(column, shown)| {
+    (0..side).zip(rows).flat_map(move |(row, symbols)| {
+        (0..side).zip(symbols.chars()).filter_map(move |(column, shown)| {
             let colour =
-                [Colour::Black, Colour::White].into_iter().find(|&c| sign(Some(c)) == shown);
+                [Colour::Black, Colour::White].into_iter().find(|&c| symbol(Some(c)) == shown);
             Some((Point { column, row }, colour?))
         })
     })

@@ -5,36 +5,36 @@ use std::fmt;
 use parlor_protocol::{RuleInfo, Rules, Text};
 use serde_json::Value;
 
-use super::Profile;
+use super::GameMeta;
 use crate::text::{excerpt, listed, text};
 
 /// One key of `rules`.
 #[derive(Debug)]
 pub(crate) struct RuleOption {
     pub name: &'static str,
-    pub default: Choice,
-    pub others: &'static [Choice],
+    pub default: OptionValue,
+    pub others: &'static [OptionValue],
     /// What another option must be for this one to leave its default.
-    pub requires: Option<(&'static str, Choice)>,
+    pub requires: Option<(&'static str, OptionValue)>,
 }
 
 /// One value of an option.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Choice {
+pub(crate) enum OptionValue {
     Word(&'static str),
     Flag(bool),
 }
 
-impl From<Choice> for Value {
-    fn from(choice: Choice) -> Self {
+impl From<OptionValue> for Value {
+    fn from(choice: OptionValue) -> Self {
         match choice {
-            Choice::Word(word) => word.into(),
-            Choice::Flag(flag) => flag.into(),
+            OptionValue::Word(word) => word.into(),
+            OptionValue::Flag(flag) => flag.into(),
         }
     }
 }
 
-impl fmt::Display for Choice {
+impl fmt::Display for OptionValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Word(word) => word.fmt(f),
@@ -44,7 +44,7 @@ impl fmt::Display for Choice {
 }
 
 impl RuleOption {
-    fn choices(&self) -> impl Iterator<Item = Choice> {
+    fn choices(&self) -> impl Iterator<Item = OptionValue> {
         [self.default].into_iter().chain(self.others.iter().copied())
     }
 
@@ -88,9 +88,9 @@ impl RuleOption {
     }
 }
 
-impl Profile {
+impl GameMeta {
     /// The rules asked for with the defaults filled in, or what is wrong and the valid choices.
-    pub fn complete(&self, asked: &Rules) -> Result<Rules, Text> {
+    pub fn complete_rules(&self, asked: &Rules) -> Result<Rules, Text> {
         let names = || self.options.iter().map(|option| option.name);
         if let Some(unknown) = asked.keys().find(|key| names().all(|name| name != *key)) {
             let (game, rule) = (self.name, excerpt(unknown));

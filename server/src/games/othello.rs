@@ -12,7 +12,7 @@ use parlor_protocol::{
 
 pub(crate) use self::board::{Board, Square, Squares};
 use super::{
-    Game, Kind, Profile, SeatId, game_over,
+    Game, GameKind, GameMeta, SeatId, game_over,
     grid::{self, Colour},
     ranks_by,
 };
@@ -58,8 +58,8 @@ impl Othello {
 }
 
 impl Game for Othello {
-    const PROFILE: Profile =
-        Profile { name: "othello", version: 1, seats: 2, kind: Kind::Board, options: &[] };
+    const META: GameMeta =
+        GameMeta { name: "othello", version: 1, seats: 2, kind: GameKind::Board, options: &[] };
 
     type Move = Move;
     type Setup = ();
@@ -68,7 +68,7 @@ impl Game for Othello {
         Self { board: Board::START, mover: Colour::Black, flipped: Squares::default() }
     }
 
-    fn draw(&self, _: &Seed, _: &[String]) {}
+    fn generate_setup(&self, _: &Seed, _: &[String]) {}
 
     fn set_up(&mut self, (): ()) {}
 
@@ -91,11 +91,11 @@ impl Game for Othello {
         (!self.can_place(self.mover) && self.can_place(!self.mover)).then_some(Move::Pass)
     }
 
-    fn read(typed: &str) -> Result<Move, Text> {
+    fn parse_move(typed: &str) -> Result<Move, Text> {
         if plain(typed) == "pass" {
             return Ok(Move::Pass);
         }
-        grid::read_point(typed, board::SIDE).map(Square::at).map(Move::Place)
+        grid::parse_point(typed, board::SIDE).map(Square::at).map(Move::Place)
     }
 
     fn check(&self, mv: Move) -> Result<(), Text> {

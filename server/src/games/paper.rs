@@ -1,7 +1,7 @@
 //! Paper chase: find each level's hidden goal, on action points won by striking drifting papers.
 
 mod floor;
-mod layout;
+mod setup;
 mod story;
 
 use std::sync::Arc;
@@ -16,34 +16,34 @@ use parlor_protocol::{
 use rand::{SeedableRng, rngs::StdRng};
 
 pub(crate) use self::floor::Floor;
-use self::layout::{LEVELS, Layout};
-use super::{Game, Kind, Profile, SeatId, game_over};
+use self::setup::{LEVELS, LevelSetup};
+use super::{Game, GameKind, GameMeta, SeatId, game_over};
 use crate::text::{excerpt, text};
 
 const STARTING_POINTS: u32 = 10;
-const POINTS_A_PAPER: u32 = 10;
-const TURNS_A_LEVEL: u32 = 80;
+const POINTS_PER_PAPER: u32 = 10;
+const TURNS_PER_LEVEL: u32 = 80;
 const STAYS_TO_CLEAR: u32 = 3;
 
-type Layouts = [Layout; LEVELS.len()];
+type LevelSetups = [LevelSetup; LEVELS.len()];
 
 #[derive(Clone)]
 pub(crate) struct PaperChase {
     /// `None` until the game starts.
-    layouts: Option<Arc<Layouts>>,
+    setups: Option<Arc<LevelSetups>>,
     /// From 0.
     level: usize,
-    visit: RoomRequest,
+    current: LevelState,
     points: u32,
     /// The lines of the story told on earlier levels.
-    story_told: usize,
+    story_lines_told: usize,
     message: Option<Text>,
     ending: Option<Reason>,
 }
 
 /// What starts afresh on each level.
 #[derive(Clone)]
-struct RoomRequest {
+struct LevelState {
     floor: Floor,
     turn: u32,
     /// The unlucky boxes, in the order that they were opened.
@@ -52,78 +52,78 @@ struct RoomRequest {
     stays: u32,
 }
 
-impl RoomRequest {
-    fn to(floor: Floor) -> Self {
+impl LevelState {
+    fn new(floor: Floor) -> Self {
         Self { floor, turn: 1, opened: Vec::new(), goal_revealed: false, stays: 0 }
     }
 }
 
 impl PaperChase {
-    fn layout(&self) -> Option<&Layout> {
-        self.layouts.as_ref()?.get(self.level)
+    fn setup(&self) -> Option<&LevelSetup> {
+        self.setups.as_ref()?.get(self.level)
     }
 
-    fn ahead(&self, way: Direction) -> Option<Point> {
-        self.visit.floor.beside(self.visit.floor.player, way)
+    fn ahead(&self, direction: Direction) -> Option<Point> {
+        self.current.floor.neighbour(self.current.floor.player, direction)
     }
 
     fn step(&mut self, to: Point) -> Option<Text> {
-        if self.visit.floor.has_paper(to) {
+        if self.current.floor.has_paper(to) {
             return Some(text!("paper.blocked", "A paper is in the way. That cost nothing."));
         }
-        self.visit.floor.player = to;
+        self.current.floor.player = to;
         self.points = self.points.saturating_sub(1);
         None
     }
 
     fn look(&mut self, into: Point) -> Option<Text> {
-        let &Layout { lucky_box, goal, .. } = self.layout()?;
+        let &LevelSetup { lucky_box, goal, .. } = self.setup()?;
         if into == lucky_box {
-            self.visit.goal_revealed = true;
+            self.current.goal_revealed = true;
             return Some(text!(
                 "paper.lucky",
                 "The lucky box! The goal is at {goal}: stay there three times.",
                 goal = goal
             ));
         }
-        let opened = &mut self.visit.opened;
+        let opened = &mut self.current.opened;
         if !opened.contains(&into) {
             opened.push(into);
         }
         opened
             .iter()
             .position(|&cell| cell == into)
-            .map(|number| story::line(self.story_told + number))
+            .map(|number| story::line(self.story_lines_told + number))
     }
 
     fn strike(&mut self, at: Option<Point>) -> Text {
-        let papers = &mut self.visit.floor.papers;
+        let papers = &mut self.current.floor.papers;
         let Some(hit) = papers.iter().position(|paper| Some(paper.at) == at) else {
             return text!("paper.missed", "You strike empty air.");
         };
         papers.remove(hit);
-        self.points += POINTS_A_PAPER;
-        text!("paper.struck", "You strike a paper, for {points} points.", points = POINTS_A_PAPER)
+        self.points += POINTS_PER_PAPER;
+        text!("paper.struck", "You strike a paper, for {points} points.", points = POINTS_PER_PAPER)
     }
 
     /// It says the same on the goal as off it, or staying would be a way to search.
     fn stay(&mut self) -> Text {
         self.points = self.points.saturating_sub(1);
-        self.visit.stays +=
-            u32::from(self.layout().is_some_and(|layout| layout.goal == self.visit.floor.player));
+        self.current.stays +=
+            u32::from(self.setup().is_some_and(|setup| setup.goal == self.current.floor.player));
         text!("paper.stayed", "You stand still.")
     }
 
     fn end_turn(&mut self) {
-        if self.visit.stays == STAYS_TO_CLEAR {
+        if self.current.stays == STAYS_TO_CLEAR {
             self.clear_level();
-        } else if self.visit.turn == TURNS_A_LEVEL {
+        } else if self.current.turn == TURNS_PER_LEVEL {
             self.ending = Some(Reason::OutOfTurns);
         } else {
-            self.visit.turn += 1;
+            self.current.turn += 1;
         }
-        let turns_left = TURNS_A_LEVEL + 1 - self.visit.turn;
-        if self.points == 0 && self.visit.floor.next_catch(turns_left).is_none() {
+        let turns_left = TURNS_PER_LEVEL + 1 - self.current.turn;
+        if self.points == 0 && self.current.floor.next_catch(turns_left).is_none() {
             self.ending.get_or_insert(Reason::OutOfPoints);
         }
     }
@@ -134,19 +134,19 @@ impl PaperChase {
             "The floor gives way: level {level} is cleared.",
             level = self.level + 1
         ));
-        match self.layouts.as_ref().and_then(|layouts| layouts.get(self.level + 1)) {
+        match self.setups.as_ref().and_then(|setups| setups.get(self.level + 1)) {
             Some(next) => {
-                self.story_told += self.visit.opened.len();
-                self.visit = RoomRequest::to(next.floor());
+                self.story_lines_told += self.current.opened.len();
+                self.current = LevelState::new(next.floor());
                 self.level += 1;
             }
             None => self.ending = Some(Reason::Cleared),
         }
     }
 
-    fn sign(&self, cell: Point) -> char {
-        let RoomRequest { floor, opened, goal_revealed, .. } = &self.visit;
-        let is_lucky = || self.layout().is_some_and(|layout| layout.lucky_box == cell);
+    fn symbol(&self, cell: Point) -> char {
+        let LevelState { floor, opened, goal_revealed, .. } = &self.current;
+        let is_lucky = || self.setup().is_some_and(|setup| setup.lucky_box == cell);
         if floor.player == cell {
             '@'
         } else if floor.has_paper(cell) {
@@ -162,40 +162,40 @@ impl PaperChase {
 }
 
 impl Game for PaperChase {
-    const PROFILE: Profile =
-        Profile { name: "paper", version: 1, seats: 1, kind: Kind::Puzzle, options: &[] };
+    const META: GameMeta =
+        GameMeta { name: "paper", version: 1, seats: 1, kind: GameKind::Puzzle, options: &[] };
 
     type Move = Action;
-    type Setup = Layouts;
+    type Setup = LevelSetups;
 
     fn new(_: &Rules) -> Self {
         let side = LEVELS[0].0;
-        let bare = Floor {
+        let empty = Floor {
             side,
             boxes: Vec::new(),
             papers: Vec::new(),
             player: Point { column: side / 2, row: side / 2 },
         };
-        let visit = RoomRequest::to(bare);
+        let current = LevelState::new(empty);
         Self {
-            layouts: None,
+            setups: None,
             level: 0,
-            visit,
+            current,
             points: STARTING_POINTS,
-            story_told: 0,
+            story_lines_told: 0,
             message: None,
             ending: None,
         }
     }
 
-    fn draw(&self, seed: &Seed, nonces: &[String]) -> Layouts {
+    fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> LevelSetups {
         let mut rng = StdRng::from_seed(seed.key(nonces));
-        LEVELS.map(|level| Layout::generate(level, &mut rng))
+        LEVELS.map(|level| LevelSetup::generate(level, &mut rng))
     }
 
-    fn set_up(&mut self, layouts: Layouts) {
-        self.visit = RoomRequest::to(layouts[0].floor());
-        self.layouts = Some(Arc::new(layouts));
+    fn set_up(&mut self, setups: LevelSetups) {
+        self.current = LevelState::new(setups[0].floor());
+        self.setups = Some(Arc::new(setups));
     }
 
     fn turn(&self) -> SeatId {
@@ -219,7 +219,7 @@ impl Game for PaperChase {
         aimed.chain([Action::Stay]).filter(|&action| self.check(action).is_ok()).collect()
     }
 
-    fn read(typed: &str) -> Result<Action, Text> {
+    fn parse_move(typed: &str) -> Result<Action, Text> {
         typed.parse().map_err(|_| {
             text!(
                 "paper.unreadable",
@@ -230,20 +230,21 @@ impl Game for PaperChase {
     }
 
     fn check(&self, action: Action) -> Result<(), Text> {
-        let has_box = |way| self.ahead(way).is_some_and(|cell| self.visit.floor.has_box(cell));
+        let has_box =
+            |direction| self.ahead(direction).is_some_and(|cell| self.current.floor.has_box(cell));
         match action {
             _ if self.ending.is_some() => Err(game_over()),
             Action::Move(_) | Action::Stay if self.points == 0 => Err(text!(
                 "paper.no_points",
                 "You have no points left. Strike a paper as it passes."
             )),
-            Action::Move(way) if self.ahead(way).is_none() => {
+            Action::Move(direction) if self.ahead(direction).is_none() => {
                 Err(text!("paper.wall", "There is a wall that way."))
             }
-            Action::Move(way) if has_box(way) => {
+            Action::Move(direction) if has_box(direction) => {
                 Err(text!("paper.box", "A box is in the way. You can look in it."))
             }
-            Action::Look(way) if !has_box(way) => {
+            Action::Look(direction) if !has_box(direction) => {
                 Err(text!("paper.no_box", "There is no box next to you that way."))
             }
             _ => Ok(()),
@@ -254,27 +255,27 @@ impl Game for PaperChase {
         if self.ending.is_some() {
             return;
         }
-        self.visit.floor.drift();
+        self.current.floor.drift();
         self.message = match action {
-            Action::Move(way) => self.ahead(way).and_then(|cell| self.step(cell)),
-            Action::Look(way) => self.ahead(way).and_then(|cell| self.look(cell)),
-            Action::Strike(way) => Some(self.strike(self.ahead(way))),
+            Action::Move(direction) => self.ahead(direction).and_then(|cell| self.step(cell)),
+            Action::Look(direction) => self.ahead(direction).and_then(|cell| self.look(cell)),
+            Action::Strike(direction) => Some(self.strike(self.ahead(direction))),
             Action::Stay => Some(self.stay()),
         };
         self.end_turn();
     }
 
     fn view(&self, _: Option<SeatId>) -> View {
-        let RoomRequest { floor, turn, goal_revealed, stays, .. } = &self.visit;
-        let row = |row| (0..floor.side).map(|column| self.sign(Point { column, row })).collect();
-        let goal = self.layout().filter(|_| *goal_revealed).map(|layout| layout.goal);
+        let LevelState { floor, turn, goal_revealed, stays, .. } = &self.current;
+        let row = |row| (0..floor.side).map(|column| self.symbol(Point { column, row })).collect();
+        let goal = self.setup().filter(|_| *goal_revealed).map(|setup| setup.goal);
         let view = PaperView::builder()
             .grid((0..floor.side).map(row).collect())
             .papers(floor.papers.clone())
             .level(self.level + 1)
             .levels(LEVELS.len())
             .turn(*turn)
-            .turns(TURNS_A_LEVEL)
+            .turns(TURNS_PER_LEVEL)
             .points(self.points)
             .maybe_message(self.message.clone())
             .maybe_goal(goal)

@@ -7,31 +7,31 @@ use super::{Game, SeatId};
 
 /// A [`Game`] whose type is forgotten, so that a room can hold any. The methods mean the same.
 pub(crate) trait Position: Send + Sync {
-    fn copy(&self) -> Box<dyn Position>;
-    fn draw(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value>;
+    fn boxed_clone(&self) -> Box<dyn Position>;
+    fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value>;
     fn set_up(&mut self, setup: &Value) -> serde_json::Result<()>;
     fn turn(&self) -> SeatId;
     fn outcome(&self) -> Option<Outcome>;
     fn legal(&self) -> Vec<Move>;
     /// Appends the same moves as the items of a JSON array.
-    fn quote_legal(&self, json: &mut String);
+    fn write_legal_json(&self, json: &mut String);
     fn forced(&self) -> Option<Move>;
     /// Reads and checks a typed move, and gives its one spelling.
-    fn judge(&self, typed: &str) -> Result<Move, Text>;
+    fn validate(&self, typed: &str) -> Result<Move, Text>;
     /// Fails only if the move cannot be read.
     fn play(&mut self, mv: &Move) -> Result<(), Text>;
     fn view(&self, seat: Option<SeatId>) -> View;
-    fn open_view(&self) -> View;
+    fn revealed_view(&self) -> View;
     fn work(&self) -> usize;
 }
 
 impl<G: Game> Position for G {
-    fn copy(&self) -> Box<dyn Position> {
+    fn boxed_clone(&self) -> Box<dyn Position> {
         Box::new(self.clone())
     }
 
-    fn draw(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value> {
-        serde_json::to_value(G::draw(self, seed, nonces))
+    fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value> {
+        serde_json::to_value(G::generate_setup(self, seed, nonces))
     }
 
     fn set_up(&mut self, setup: &Value) -> serde_json::Result<()> {
@@ -50,13 +50,13 @@ impl<G: Game> Position for G {
         G::legal(self).into_iter().map(Move::new).collect()
     }
 
-    fn quote_legal(&self, json: &mut String) {
+    fn write_legal_json(&self, json: &mut String) {
         for (index, mv) in G::legal(self).into_iter().enumerate() {
             if index > 0 {
                 json.push(',');
             }
             json.push('"');
-            G::spell(mv, json);
+            G::write_move(mv, json);
             json.push('"');
         }
     }
@@ -65,21 +65,21 @@ impl<G: Game> Position for G {
         G::forced(self).map(Move::new)
     }
 
-    fn judge(&self, typed: &str) -> Result<Move, Text> {
-        let mv = G::read(typed)?;
+    fn validate(&self, typed: &str) -> Result<Move, Text> {
+        let mv = G::parse_move(typed)?;
         self.check(mv).map(|()| Move::new(mv))
     }
 
     fn play(&mut self, mv: &Move) -> Result<(), Text> {
-        G::read(mv).map(|mv| G::play(self, mv))
+        G::parse_move(mv).map(|mv| G::play(self, mv))
     }
 
     fn view(&self, seat: Option<SeatId>) -> View {
         G::view(self, seat)
     }
 
-    fn open_view(&self) -> View {
-        G::open_view(self)
+    fn revealed_view(&self) -> View {
+        G::revealed_view(self)
     }
 
     fn work(&self) -> usize {

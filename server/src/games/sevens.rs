@@ -1,10 +1,10 @@
 //! Sevens: each suit is a run that grows outward from its seven.
 
 mod cards;
-mod house;
-mod imagined;
-mod layout;
+mod determinization;
+mod options;
 mod refusals;
+mod tableau;
 
 use std::mem;
 
@@ -16,10 +16,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::cards::Cards;
 use self::{
-    house::{House, OPTIONS, Variant},
-    layout::Layout,
+    options::{OPTIONS, Options, Variant},
+    tableau::Tableau,
 };
-use super::{BySeatArray, Game, Kind, Profile, SeatId, game_over, ranks_by};
+use super::{BySeatArray, Game, GameKind, GameMeta, SeatId, game_over, ranks_by};
 use crate::text::{excerpt, text};
 
 pub(crate) const SEATS: usize = 4;
@@ -29,8 +29,8 @@ const FREE_PASSES: u16 = 3;
 /// A game of sevens, with every hand. It holds nothing on the heap, so that a copy is cheap.
 #[derive(Clone)]
 pub(crate) struct Sevens {
-    house: House,
-    layout: Layout,
+    options: Options,
+    tableau: Tableau,
     players: BySeatArray<Player, SEATS>,
     turn: SeatId,
     /// Since a card was last laid.
@@ -53,7 +53,7 @@ struct Player {
 /// The hands by seat, stored as arrays of card names.
 #[derive(Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Dealt([Vec<Card>; SEATS]);
+pub(crate) struct Hands([Vec<Card>; SEATS]);
 
 impl Sevens {
     pub fn hand(&self) -> Cards {
@@ -65,7 +65,7 @@ impl Sevens {
     }
 
     pub fn playable(&self) -> Cards {
-        self.hand() & self.layout.open()
+        self.hand() & self.tableau.open()
     }
 
     /// The open cards that the mover's joker may stand in for.
@@ -74,16 +74,16 @@ impl Sevens {
         if !hand.contains(Card::JOKER) {
             return Cards::default();
         }
-        (self.layout.open() - hand) & self.layout.beside(hand)
+        (self.tableau.open() - hand) & self.tableau.beside(hand)
     }
 
     /// The free place next to an open card, if it has one. Its other side is the run.
     fn beyond(&self, open: Card) -> Cards {
-        self.layout.beside(open.into()) - self.layout.laid()
+        self.tableau.beside(open.into()) - self.tableau.laid()
     }
 
     fn may_pass(&self) -> bool {
-        let may_hold_back = match self.house.variant {
+        let may_hold_back = match self.options.variant {
             // A whole round of passes obliges whoever can play, or the game might never end.
             Variant::Simple => usize::from(self.passes_in_a_row) < SEATS,
             Variant::Japanese => true,
@@ -94,12 +94,12 @@ impl Sevens {
 
     fn is_over(&self) -> bool {
         let ranked = self.count(|player| player.rank.is_some());
-        usize::from(ranked) >= if self.house.variant == Variant::Japanese { SEATS - 1 } else { 1 }
+        usize::from(ranked) >= if self.options.variant == Variant::Japanese { SEATS - 1 } else { 1 }
     }
 
     fn lay(&mut self, seat: SeatId, cards: Cards) {
         self.players[seat].hand -= cards;
-        self.layout.lay(cards);
+        self.tableau.lay(cards);
         self.passes_in_a_row = 0;
         self.rank_if_done(seat);
     }
@@ -118,8 +118,8 @@ impl Sevens {
         let player = &mut self.players[self.turn];
         player.passes = player.passes.saturating_add(1);
         self.passes_in_a_row = self.passes_in_a_row.saturating_add(1);
-        if self.house.variant == Variant::Japanese && player.passes > FREE_PASSES {
-            self.put_out(self.turn);
+        if self.options.variant == Variant::Japanese && player.passes > FREE_PASSES {
+            self.eliminate(self.turn);
         }
     }
 
@@ -128,15 +128,15 @@ impl Sevens {
         if hand.is_empty() {
             self.players[seat].rank = Some(self.best_rank_left());
         } else if hand == Cards::JOKER {
-            self.put_out(seat);
+            self.eliminate(seat);
         }
     }
 
-    fn put_out(&mut self, seat: SeatId) {
+    fn eliminate(&mut self, seat: SeatId) {
         let worst_rank_left = SEATS as u8 - self.count(|player| player.out);
         let player = &mut self.players[seat];
         (player.rank, player.out) = (Some(worst_rank_left), true);
-        self.layout.lay(mem::take(&mut player.hand));
+        self.tableau.lay(mem::take(&mut player.hand));
     }
 
     fn best_rank_left(&self) -> u8 {
@@ -144,7 +144,7 @@ impl Sevens {
     }
 
     /// Gives the turn to the first seat from `first` on that is still playing.
-    fn turn_to(&mut self, first: SeatId) {
+    fn advance_turn(&mut self, first: SeatId) {
         let playing = first.in_turn(SEATS).find(|&seat| self.players[seat].rank.is_none());
         self.turn = playing.unwrap_or(self.turn);
     }
@@ -153,29 +153,34 @@ impl Sevens {
         self.players.iter().map(|player| u8::from(test(player))).sum()
     }
 
-    fn by_seat<T>(&self, fact: impl Fn(&Player) -> T) -> Vec<T> {
-        self.players.iter().map(fact).collect()
+    fn map_players<T>(&self, f: impl Fn(&Player) -> T) -> Vec<T> {
+        self.players.iter().map(f).collect()
     }
 
     fn counts(&self) -> Vec<usize> {
-        self.by_seat(|player| player.hand.len())
+        self.map_players(|player| player.hand.len())
     }
 }
 
 impl Game for Sevens {
-    const PROFILE: Profile =
-        Profile { name: "sevens", version: 1, seats: SEATS, kind: Kind::Cards, options: OPTIONS };
+    const META: GameMeta = GameMeta {
+        name: "sevens",
+        version: 1,
+        seats: SEATS,
+        kind: GameKind::Cards,
+        options: OPTIONS,
+    };
 
     type Move = SevensMove;
-    type Setup = Dealt;
+    type Setup = Hands;
 
     fn new(rules: &Rules) -> Self {
-        let house = House::new(rules);
+        let options = Options::new(rules);
         let sevens =
-            if house.variant == Variant::Western { Cards::default() } else { Cards::SEVENS };
+            if options.variant == Variant::Western { Cards::default() } else { Cards::SEVENS };
         Self {
-            house,
-            layout: Layout::new(house.wrap, sevens),
+            options,
+            tableau: Tableau::new(options.wrap, sevens),
             players: Default::default(),
             turn: SeatId::FIRST,
             passes_in_a_row: 0,
@@ -183,19 +188,19 @@ impl Game for Sevens {
         }
     }
 
-    fn draw(&self, seed: &Seed, nonces: &[String]) -> Dealt {
-        Dealt(seed.deal(nonces, self.house.deck()))
+    fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> Hands {
+        Hands(seed.deal(nonces, self.options.deck()))
     }
 
-    fn set_up(&mut self, Dealt(hands): Dealt) {
+    fn set_up(&mut self, Hands(hands): Hands) {
         for (player, hand) in self.players.iter_mut().zip(hands) {
             player.hand = hand.into_iter().collect();
         }
         let first = self.holder(Cards::FIRST_SEVEN).unwrap_or(SeatId::FIRST);
-        if self.house.variant == Variant::Japanese {
+        if self.options.variant == Variant::Japanese {
             first.in_turn(SEATS).for_each(|seat| self.lay(seat, Cards::SEVENS));
         }
-        self.turn_to(first);
+        self.advance_turn(first);
     }
 
     fn turn(&self) -> SeatId {
@@ -206,9 +211,9 @@ impl Game for Sevens {
         if !self.is_over() {
             return None;
         }
-        let (ranks, reason) = if self.house.variant == Variant::Japanese {
+        let (ranks, reason) = if self.options.variant == Variant::Japanese {
             let left = self.best_rank_left();
-            (self.by_seat(|player| player.rank.unwrap_or(left).into()), Reason::AllRanked)
+            (self.map_players(|player| player.rank.unwrap_or(left).into()), Reason::AllRanked)
         } else {
             (ranks_by(&self.counts()), Reason::EmptyHand)
         };
@@ -225,7 +230,7 @@ impl Game for Sevens {
             .collect()
     }
 
-    fn read(typed: &str) -> Result<SevensMove, Text> {
+    fn parse_move(typed: &str) -> Result<SevensMove, Text> {
         typed.parse().map_err(|_| {
             text!(
                 "sevens.unreadable",
@@ -254,13 +259,13 @@ impl Game for Sevens {
             SevensMove::JokerFor(card) => self.play_joker_for(card),
             SevensMove::Pass => self.pass(),
         }
-        self.turn_to(self.turn.next(SEATS));
+        self.advance_turn(self.turn.next(SEATS));
     }
 
-    fn open_view(&self) -> View {
+    fn revealed_view(&self) -> View {
         let mut view = self.view(None);
         if let View::Sevens(view) = &mut view {
-            view.hands = Some(self.by_seat(|player| player.hand.iter().collect()));
+            view.hands = Some(self.map_players(|player| player.hand.iter().collect()));
         }
         view
     }
@@ -269,14 +274,14 @@ impl Game for Sevens {
         let own = seat.and_then(|seat| self.players.get(seat));
         View::Sevens(
             SevensView::builder()
-                .table(self.layout.laid().iter().collect())
-                .stranded(self.layout.stranded().iter().collect())
-                .open(self.layout.open().iter().collect())
+                .table(self.tableau.laid().iter().collect())
+                .stranded(self.tableau.stranded().iter().collect())
+                .open(self.tableau.open().iter().collect())
                 .maybe_hand(own.map(|player| player.hand.iter().collect()))
                 .counts(self.counts())
-                .passes(self.by_seat(|player| player.passes.into()))
-                .passed(self.by_seat(|player| player.passed))
-                .out(self.by_seat(|player| player.out))
+                .passes(self.map_players(|player| player.passes.into()))
+                .passed(self.map_players(|player| player.passed))
+                .out(self.map_players(|player| player.out))
                 .maybe_joker_taker(self.joker_taker.map(SeatId::index))
                 .build(),
         )

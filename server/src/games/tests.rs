@@ -17,12 +17,12 @@ use rand::{SeedableRng, rngs::StdRng};
 
 use super::{Position, SeatId};
 use crate::{
-    bots::{Observation, SearchContext, Tables},
+    bots::{Observation, SearchContext, SearchTables},
     catalog::{self, CatalogEntry},
 };
 
 /// One game under way.
-struct Table {
+struct TestGame {
     entry: &'static CatalogEntry,
     rules: Rules,
     position: Box<dyn Position>,
@@ -30,14 +30,14 @@ struct Table {
     history: Vec<(Move, SeatId)>,
 }
 
-impl Table {
+impl TestGame {
     fn new(game: &str) -> Self {
         Self::under(game, &Rules::new())
     }
 
     fn under(game: &str, asked: &Rules) -> Self {
         let entry = catalog::find(game).unwrap();
-        let rules = entry.profile.complete(asked).unwrap();
+        let rules = entry.meta.complete_rules(asked).unwrap();
         Self { entry, position: entry.position(&rules), rules, history: Vec::new() }
     }
 
@@ -45,7 +45,7 @@ impl Table {
     #[track_caller]
     fn play(&mut self, moves: &str) -> &mut Self {
         for typed in moves.split_whitespace() {
-            let mv = self.position.judge(typed);
+            let mv = self.position.validate(typed);
             assert!(mv.is_ok(), "{mv:?} in {moves}");
             self.history.push((mv.clone().unwrap(), self.position.turn()));
             self.position.play(&mv.unwrap()).unwrap();
@@ -59,8 +59,7 @@ impl Table {
 
     /// What the seat of that number, or a spectator, sees.
     fn view(&self, seat: Option<usize>) -> View {
-        self.position
-            .view(seat.map(|number| SeatId::new(number, self.entry.profile.seats).unwrap()))
+        self.position.view(seat.map(|number| SeatId::new(number, self.entry.meta.seats).unwrap()))
     }
 
     fn legal(&self) -> String {
@@ -69,7 +68,7 @@ impl Table {
 
     #[track_caller]
     fn refusal(&self, typed: &str) -> Text {
-        self.position.judge(typed).unwrap_err()
+        self.position.validate(typed).unwrap_err()
     }
 
     fn result(&self) -> Option<(Vec<usize>, Reason)> {
@@ -89,11 +88,11 @@ impl Table {
     }
 
     fn easy_move(&self, rng: &mut StdRng) -> Move {
-        self.hasty_move(Level::Easy, &mut Tables::default(), rng)
+        self.instant_move(Level::Easy, &mut SearchTables::default(), rng)
     }
 
     /// What a bot plays with no time at all.
-    fn hasty_move(&self, level: Level, tables: &mut Tables, rng: &mut StdRng) -> Move {
+    fn instant_move(&self, level: Level, tables: &mut SearchTables, rng: &mut StdRng) -> Move {
         let mut context =
             SearchContext { rng: StdRng::from_rng(rng), deadline: Instant::now(), tables };
         self.entry.bot(level).unwrap()(&self.observation(), &mut context).unwrap()

@@ -12,7 +12,7 @@ use parlor_protocol::{Error, ErrorCode, PlayerId, Profile, Text};
 use serde::Deserialize;
 
 use super::{ClientAddress, Services, http_error::HttpError};
-use crate::{records, room::Finished, text::text};
+use crate::{records, room::FinishedGame, text::text};
 
 #[derive(Deserialize)]
 pub(super) struct Export {
@@ -27,12 +27,12 @@ impl Services {
         client: ClientAddress,
         player: Option<&PlayerId>,
         code: &str,
-        show: impl FnOnce(&Finished) -> Result<T, Error> + Send + 'static,
+        show: impl FnOnce(&FinishedGame) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let attempt = self.limiter.room_code(client, player)?;
         let services = Arc::clone(self);
         // Charged by the worker, so that hanging up does not save the cost.
-        let show = move |game: &Finished| {
+        let show = move |game: &FinishedGame| {
             let shown = show(game);
             services.limiter.settle_archive(client, game.work());
             shown
@@ -75,7 +75,10 @@ pub(super) async fn export(
     Ok(services.finished_game(client, None, &code, |game| write_record(game, asked)).await?)
 }
 
-fn write_record(game: &Finished, Export { format: asked, ply }: Export) -> Result<Response, Error> {
+fn write_record(
+    game: &FinishedGame,
+    Export { format: asked, ply }: Export,
+) -> Result<Response, Error> {
     let replay = game.replay();
     let (end, last) = (&replay.end, replay.end.ply);
     let format =

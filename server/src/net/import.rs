@@ -31,7 +31,7 @@ use super::{
     limiter::Limiter,
 };
 use crate::{
-    records::{Checked, File, Record},
+    records::{CheckedGame, Record, RecordFile},
     room,
     store::Append,
     workers::Work,
@@ -79,7 +79,7 @@ pub(super) async fn import(
 struct Import {
     services: Arc<Services>,
     client: ClientAddress,
-    file: File,
+    file: RecordFile,
     /// `None` until the games are counted.
     unchecked: Option<Range<usize>>,
     /// Games that are checked and not yet in the reply, with their indexes.
@@ -102,7 +102,8 @@ impl Import {
     ) -> Result<Self, Error> {
         let (limiter, deposit) = (&services.limiter, 1 + bytes.len() / BYTES_A_GAME);
         limiter.imports(client, 0, deposit)?;
-        let file = File::open(bytes, game, limiter.limits.max_import_games).map_err(bad_message)?;
+        let file =
+            RecordFile::open(bytes, game, limiter.limits.max_import_games).map_err(bad_message)?;
         Ok(Self {
             services,
             client,
@@ -152,7 +153,7 @@ impl Import {
 
     fn check_games(&mut self, deadline: Instant) {
         while let Some(index) = self.unchecked.as_mut().and_then(Range::next) {
-            let Checked { record, work } = self.file.check(index);
+            let CheckedGame { record, work } = self.file.check(index);
             self.cost += Limiter::import_surcharge(work);
             match record {
                 Ok(record) => {
@@ -175,7 +176,7 @@ impl Import {
             let game = ImportedGame::builder()
                 .index(index)
                 .room(room)
-                .game(record.game.profile.name.to_owned())
+                .game(record.game.meta.name.to_owned())
                 .names(record.names.to_vec())
                 .moves(record.plies.into_iter().map(|(_, mv)| mv).collect());
             self.reply.add(&game.build());

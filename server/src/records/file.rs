@@ -13,52 +13,52 @@ use super::{
 use crate::{catalog, text::text};
 
 /// It holds the text and where each game lies, and never more than one game's moves.
-pub(crate) struct File {
+pub(crate) struct RecordFile {
     reader: Box<dyn Reader>,
-    most_games: usize,
+    max_games: usize,
 }
 
 /// One game of a file, played through.
-pub(crate) struct Checked {
+pub(crate) struct CheckedGame {
     /// Or why it cannot be played.
     pub record: Result<Record, Text>,
     /// What finding that out took, as [`Position::work`](crate::games::Position::work) counts it.
     pub work: usize,
 }
 
-impl File {
+impl RecordFile {
     /// Tells the format from the content. `game` is for a file that does not say which it holds.
-    pub fn open(bytes: Vec<u8>, game: Option<&str>, most_games: usize) -> Result<Self, Text> {
+    pub fn open(bytes: Vec<u8>, game: Option<&str>, max_games: usize) -> Result<Self, Text> {
         let game = game.map(|typed| catalog::find(&plain(typed))).transpose()?;
-        let game = game.map(|entry| entry.profile.name);
-        if wthor::is_one(&bytes) {
-            return Ok(Self { reader: Box::new(wthor::Games::new(bytes)), most_games });
+        let game = game.map(|entry| entry.meta.name);
+        if wthor::detect(&bytes) {
+            return Ok(Self { reader: Box::new(wthor::Games::new(bytes)), max_games });
         }
         let text = decode(bytes);
-        let reader: Box<dyn Reader> = if json::is_one(&text) {
+        let reader: Box<dyn Reader> = if json::detect(&text) {
             Box::new(json::Games::new(text))
-        } else if pgn::is_one(&text) {
+        } else if pgn::detect(&text) {
             Box::new(Sections::new(text, pgn::find, move |text| pgn::read(text, game)))
-        } else if properties::is_one(&text) {
+        } else if properties::detect(&text) {
             Box::new(Sections::new(text, properties::find, move |text| {
                 let tree = Tree::read(text)?;
-                if ggf::is_one(&tree) { ggf::read(&tree) } else { sgf::read(&tree, game) }
+                if ggf::detect(&tree) { ggf::read(&tree) } else { sgf::read(&tree, game) }
             }))
-        } else if psq::is_one(&text) {
+        } else if psq::detect(&text) {
             Box::new(Sections::new(text, psq::find, psq::read))
         } else {
-            Box::new(transcript::Games::new(text, game, most_games))
+            Box::new(transcript::Games::new(text, game, max_games))
         };
-        Ok(Self { reader, most_games })
+        Ok(Self { reader, max_games })
     }
 
     /// Takes one short step in counting the games, and gives their number after the last.
     pub fn count_step(&mut self) -> Result<Option<usize>, Text> {
         match (self.reader.scan(), self.reader.games()) {
-            (_, count) if count > self.most_games => Err(text!(
+            (_, count) if count > self.max_games => Err(text!(
                 "record.too_many",
                 "A file may hold at most {most} games. Split it.",
-                most = self.most_games
+                most = self.max_games
             )),
             (true, _) => Ok(None),
             (false, 0) => Err(text!(
@@ -70,10 +70,10 @@ impl File {
     }
 
     /// `index` is below the number that [`count_step`](Self::count_step) gave.
-    pub fn check(&self, index: usize) -> Checked {
+    pub fn check(&self, index: usize) -> CheckedGame {
         let mut work = 1;
-        let record = self.reader.read(index).and_then(|sheet| sheet.check(&mut work));
-        Checked { record, work }
+        let record = self.reader.read(index).and_then(|record| record.check(&mut work));
+        CheckedGame { record, work }
     }
 }
 

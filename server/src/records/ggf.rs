@@ -6,9 +6,9 @@ use parlor_protocol::{Outcome, Reason, State, Text};
 
 use super::{
     ByColour, OTHELLO,
+    parsed::{self, ParsedRecord},
     properties::Tree,
     sgf,
-    sheet::{self, Sheet},
 };
 use crate::text::{excerpt, text};
 
@@ -17,7 +17,7 @@ const START: &str = "8 -------- -------- -------- ---O*--- ---*O--- -------- ---
 pub(super) fn write(state: &State) -> String {
     let game = ByColour::of(state);
     let lead = i64::from(game.discs[0]) - i64::from(game.discs[1]);
-    let result = match game.verdict {
+    let result = match game.result {
         None => "?".to_owned(),
         Some((_, Reason::NoMoves)) => format!("{lead:+}.000"),
         Some((_, Reason::Agreement)) => format!("{lead:+}.000:s"),
@@ -42,11 +42,11 @@ fn escaped(name: &str) -> String {
 }
 
 /// SGF gives the game a number, and GGF a name.
-pub(super) fn is_one(tree: &Tree) -> bool {
+pub(super) fn detect(tree: &Tree) -> bool {
     tree.get("BO").is_some() || tree.get("GM").is_some_and(|game| game.parse::<u32>().is_err())
 }
 
-pub(super) fn read(tree: &Tree) -> Result<Sheet, Text> {
+pub(super) fn read(tree: &Tree) -> Result<ParsedRecord, Text> {
     let game = tree.get("GM").unwrap_or(OTHELLO);
     if !game.eq_ignore_ascii_case(OTHELLO) && !game.eq_ignore_ascii_case("reversi") {
         return Err(sgf::other_game(game));
@@ -54,10 +54,10 @@ pub(super) fn read(tree: &Tree) -> Result<Sheet, Text> {
     let board = tree.get("BO").unwrap_or(START);
     let size = board.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
     if size != "8" {
-        return Err(sheet::other_size(size, 8));
+        return Err(parsed::other_size(size, 8));
     }
-    if !signs(board).eq(signs(START)) {
-        return Err(sheet::set_position());
+    if !symbols(board).eq(symbols(START)) {
+        return Err(parsed::set_position());
     }
     if let Some(kind) = tree.get("TY").filter(|kind| kind.contains(['a', 'k', 'A', 'K'])) {
         return Err(text!(
@@ -71,19 +71,19 @@ pub(super) fn read(tree: &Tree) -> Result<Sheet, Text> {
         sgf::read_move(value.split('/').next().unwrap_or_default().trim(), OTHELLO)
     });
     let stated = tree.get("RE").and_then(read_result);
-    Ok(Sheet { names: tree.names(), stated, ..Sheet::of(OTHELLO, moves.collect()) })
+    Ok(ParsedRecord { names: tree.names(), stated, ..ParsedRecord::of(OTHELLO, moves.collect()) })
 }
 
 /// A board's signs, without its spaces and in one spelling.
-fn signs(board: &str) -> impl Iterator<Item = char> {
-    let signs = board.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_uppercase);
-    signs.map(|sign| if sign == 'X' { '*' } else { sign })
+fn symbols(board: &str) -> impl Iterator<Item = char> {
+    let symbols = board.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_uppercase);
+    symbols.map(|symbol| if symbol == 'X' { '*' } else { symbol })
 }
 
 fn read_result(value: &str) -> Option<Outcome> {
     let (lead, how) = value.split_once(':')?;
-    let winner = sheet::winner_by(lead.parse::<f64>().ok()?.partial_cmp(&0.0)?);
-    Some(sheet::stated(
+    let winner = parsed::winner_by(lead.parse::<f64>().ok()?.partial_cmp(&0.0)?);
+    Some(parsed::stated(
         winner,
         if how.eq_ignore_ascii_case("t") { Reason::Timeout } else { Reason::Resignation },
     ))

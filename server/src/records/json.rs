@@ -10,15 +10,15 @@ use serde_json::{Deserializer, value::RawValue};
 
 use super::{
     moves::Moves,
+    parsed::{self, ParsedRecord},
     reader::Reader,
-    sheet::{self, Sheet},
 };
 use crate::{
     games::{BySeat, is_valid_nonce},
     text::text,
 };
 
-const MOST_SEATS: usize = 4;
+const MAX_SEATS: usize = 4;
 
 /// The little that must be there. The rest is worked out again.
 #[derive(Deserialize)]
@@ -30,13 +30,13 @@ struct Written {
     seats: Vec<Option<Seat>>,
     #[serde(deserialize_with = "bounded::moves")]
     moves: Moves,
-    result: Option<Stated>,
+    result: Option<JsonOutcome>,
     deal: Option<Deal>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "struct Outcome")]
-struct Stated {
+struct JsonOutcome {
     #[serde(deserialize_with = "bounded::by_seat")]
     ranks: Vec<usize>,
     reason: Reason,
@@ -61,7 +61,7 @@ pub(super) fn write(state: &State) -> String {
     serde_json::to_string(state).unwrap_or_default() + "\n"
 }
 
-pub(super) fn is_one(text: &str) -> bool {
+pub(super) fn detect(text: &str) -> bool {
     let text = text.trim_start();
     let object = text.strip_prefix('[').unwrap_or(text).trim_start().strip_prefix('{');
     object.is_some_and(|fields| fields.trim_start().starts_with('"'))
@@ -96,7 +96,7 @@ impl Games {
     fn next_value(&mut self) -> Option<Result<Range<usize>, String>> {
         let rest = &self.text[self.next..];
         let mut values = Deserializer::from_str(rest).into_iter::<&RawValue>();
-        let value = values.next()?.map_err(|fault| self.placed_in_file(&fault));
+        let value = values.next()?.map_err(|error| self.locate_error(&error));
         let read = &rest[..values.byte_offset()];
         let end = self.next + read.len();
         self.lines += read.matches('\n').count();
@@ -107,11 +107,11 @@ impl Games {
     }
 
     /// The parser began at `next`, and counts its lines and columns from there.
-    fn placed_in_file(&self, fault: &serde_json::Error) -> String {
-        let message = fault.to_string();
+    fn locate_error(&self, error: &serde_json::Error) -> String {
+        let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let indent = if fault.line() == 1 { self.next - self.line_start } else { 0 };
-        format!("{cause} at line {} column {}", self.lines + fault.line(), indent + fault.column())
+        let indent = if error.line() == 1 { self.next - self.line_start } else { 0 };
+        format!("{cause} at line {} column {}", self.lines + error.line(), indent + error.column())
     }
 }
 
@@ -135,10 +135,10 @@ impl Reader for Games {
         self.found.len()
     }
 
-    fn read(&self, index: usize) -> Result<Sheet, Text> {
+    fn read(&self, index: usize) -> Result<ParsedRecord, Text> {
         let place = self.found[index].clone().map_err(|cause| bad_json(&cause))?;
         let written = serde_json::from_str(&bounded::strings(&self.text[place]));
-        sheet_of(written.map_err(|fault| bad_json(&fault.to_string()))?)
+        to_parsed(written.map_err(|error| bad_json(&error.to_string()))?)
     }
 }
 
@@ -152,25 +152,27 @@ fn bad_json(cause: &str) -> Text {
     text!("record.bad_json", "It is not a game in Parlor's JSON: {cause}.", cause = cause)
 }
 
-fn sheet_of(Written { game, rules, seats, moves, result, deal }: Written) -> Result<Sheet, Text> {
-    if seats.len() > MOST_SEATS
+fn to_parsed(
+    Written { game, rules, seats, moves, result, deal }: Written,
+) -> Result<ParsedRecord, Text> {
+    if seats.len() > MAX_SEATS
         || deal.as_ref().is_some_and(|deal| !deal.nonces.iter().all(|it| is_valid_nonce(it)))
     {
-        return Err(sheet::unreadable());
+        return Err(parsed::unreadable());
     }
     let seats: BySeat<Seat> = seats.into_iter().map(Option::unwrap_or_default).collect();
     // Whoever resigned first ranks last.
     let mut resigned: Vec<_> = seats.seats_where(|seat| seat.resigned).collect();
     resigned
         .sort_by_key(|&seat| Reverse(result.as_ref().and_then(|it| it.ranks.get(seat.index()))));
-    Ok(Sheet {
+    Ok(ParsedRecord {
         game,
         rules,
         names: seats.iter().map(|seat| seat.name.clone()).collect(),
         by_seat: true,
         moves,
         stated: result.map(|it| Outcome::builder().ranks(it.ranks).reason(it.reason).build()),
-        chance: deal.and_then(|deal| Some((deal.seed?.parse().ok()?, deal.nonces))),
+        deal: deal.and_then(|deal| Some((deal.seed?.parse().ok()?, deal.nonces))),
         resigned,
     })
 }

@@ -5,11 +5,11 @@ use std::{borrow::Cow, ops::Deref};
 pub(super) const PASS: &str = "pass";
 pub(super) const SWAP2_CHOICES: [&str; 3] = ["black", "white", "two"];
 /// More moves than any game has.
-pub(super) const LONGEST_GAME: usize = 1000;
+pub(super) const MAX_MOVES: usize = 1000;
 /// In bytes, which is far more than any spelling of a move takes.
-pub(super) const LONGEST_MOVE: usize = 256;
+pub(super) const MAX_MOVE_BYTES: usize = 256;
 /// In bytes, for any other value that is read, such as a name or a result.
-pub(super) const LONGEST_VALUE: usize = 16 * 1024;
+pub(super) const MAX_VALUE_BYTES: usize = 16 * 1024;
 
 /// Of an endless list it keeps enough for the rules to refuse it for the same cause as the whole.
 #[derive(Default)]
@@ -24,13 +24,13 @@ impl Moves {
         let (count, is_pass) = (self.kept.len(), mv == PASS);
         let follows_a_pass = self.kept.last().is_some_and(|last| last == PASS);
         // Only a board game can be this long, by passes, of which many mean the same as one.
-        if count >= LONGEST_GAME && is_pass && follows_a_pass {
+        if count >= MAX_MOVES && is_pass && follows_a_pass {
             return;
         }
         // A pass with a move after it is a cause by itself, wherever it stands.
-        if count < 2 * LONGEST_GAME || follows_a_pass || is_pass && count == 2 * LONGEST_GAME {
-            let mv = if mv.len() > LONGEST_MOVE { mv.trim() } else { mv };
-            self.kept.push(shortened(mv, LONGEST_MOVE).into_owned());
+        if count < 2 * MAX_MOVES || follows_a_pass || is_pass && count == 2 * MAX_MOVES {
+            let mv = if mv.len() > MAX_MOVE_BYTES { mv.trim() } else { mv };
+            self.kept.push(truncated(mv, MAX_MOVE_BYTES).into_owned());
         } else {
             self.is_truncated = true;
         }
@@ -60,7 +60,7 @@ impl<S: AsRef<str>> FromIterator<S> for Moves {
 }
 
 /// A text of over `most` bytes is cut, and marked so that what is left cannot be read as a move.
-pub(super) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+pub(super) fn truncated(text: &str, most: usize) -> Cow<'_, str> {
     if text.len() <= most {
         return text.into();
     }

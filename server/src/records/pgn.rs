@@ -6,20 +6,20 @@ use parlor_protocol::{Outcome, Reason, State, Text};
 
 use super::{
     ByColour, OTHELLO,
-    moves::{LONGEST_VALUE, shortened},
+    moves::{MAX_VALUE_BYTES, truncated},
+    parsed::{self, ParsedRecord},
     reader::find_line,
-    sheet::{self, Sheet},
     transcript,
 };
 
-const TURNS_A_LINE: usize = 7;
+const TURNS_PER_LINE: usize = 7;
 const START: &str = "8/8/8/3Pp3/3pP3/8/8/8";
 
 pub(super) fn write(state: &State) -> String {
     let game = ByColour::of(state);
     let [black, white] = game.discs;
-    let result = game.verdict.map_or("*".to_owned(), |_| format!("{black}-{white}"));
-    let ending = game.verdict.map(|(_, reason)| reason).filter(|&reason| reason != Reason::NoMoves);
+    let result = game.result.map_or("*".to_owned(), |_| format!("{black}-{white}"));
+    let ending = game.result.map(|(_, reason)| reason).filter(|&reason| reason != Reason::NoMoves);
     let (room, ending) = (state.room.to_string(), ending.map(|reason| reason.to_string()));
     let tags = [
         ("Event", &*room),
@@ -39,13 +39,13 @@ pub(super) fn write(state: &State) -> String {
     }
     for (turn, moves) in state.moves.chunks(2).enumerate() {
         let _ =
-            write!(record, "{}{}.", if turn % TURNS_A_LINE == 0 { '\n' } else { ' ' }, turn + 1);
+            write!(record, "{}{}.", if turn % TURNS_PER_LINE == 0 { '\n' } else { ' ' }, turn + 1);
         moves.iter().for_each(|mv| record.extend([" ", if &**mv == "pass" { "--" } else { mv }]));
     }
     format!("{record} {result}\n")
 }
 
-pub(super) fn is_one(text: &str) -> bool {
+pub(super) fn detect(text: &str) -> bool {
     text.lines().any(has_a_tag)
 }
 
@@ -55,27 +55,27 @@ pub(super) fn find(text: &str) -> Option<Range<usize>> {
     (start < text.len()).then(|| start..find_line(text, find_line(text, start, is_body), has_a_tag))
 }
 
-pub(super) fn read(text: &str, game: Option<&str>) -> Result<Sheet, Text> {
-    let (heading, body) = text.split_at(find_line(text, 0, is_body));
+pub(super) fn read(text: &str, game: Option<&str>) -> Result<ParsedRecord, Text> {
+    let (header, body) = text.split_at(find_line(text, 0, is_body));
     let [position, black, white, result, how] =
-        first_values(heading, ["FEN", "Black", "White", "Result", "Termination"]);
+        first_values(header, ["FEN", "Black", "White", "Result", "Termination"]);
     if position.is_some_and(|position| !position.starts_with(START)) {
-        return Err(sheet::set_position());
+        return Err(parsed::set_position());
     }
     let names = [black, white].map(Option::unwrap_or_default).into();
     let stated = result.zip(how).and_then(|(result, how)| read_result(&result, &how));
     let moves = transcript::moves_in(without_line_comments(body));
-    Ok(Sheet { names, stated, ..Sheet::of(game.unwrap_or(OTHELLO), moves) })
+    Ok(ParsedRecord { names, stated, ..ParsedRecord::of(game.unwrap_or(OTHELLO), moves) })
 }
 
-fn first_values<const N: usize>(heading: &str, wanted: [&str; N]) -> [Option<String>; N] {
+fn first_values<const N: usize>(header: &str, wanted: [&str; N]) -> [Option<String>; N] {
     let mut values = [None; N];
-    for (tag, value) in heading.lines().flat_map(tags) {
+    for (tag, value) in header.lines().flat_map(tags) {
         if let Some(at) = wanted.iter().position(|wanted| tag.eq_ignore_ascii_case(wanted)) {
             values[at].get_or_insert(value);
         }
     }
-    values.map(|value| value.map(|value| unescaped(&shortened(value, LONGEST_VALUE))))
+    values.map(|value| value.map(|value| unescaped(&truncated(value, MAX_VALUE_BYTES))))
 }
 
 fn is_body(line: &str) -> bool {
@@ -134,5 +134,5 @@ fn read_result(result: &str, how: &str) -> Option<Outcome> {
         ("agree", Reason::Agreement),
     ];
     let (_, reason) = reasons.into_iter().find(|(word, _)| how.contains(word))?;
-    (black.max(white) > 1).then(|| sheet::stated(sheet::winner_by(black.cmp(&white)), reason))
+    (black.max(white) > 1).then(|| parsed::stated(parsed::winner_by(black.cmp(&white)), reason))
 }

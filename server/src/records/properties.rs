@@ -6,8 +6,8 @@ use arrayvec::ArrayVec;
 use parlor_protocol::Text;
 
 use super::{
-    moves::{LONGEST_VALUE, shortened},
-    sheet::unreadable,
+    moves::{MAX_VALUE_BYTES, truncated},
+    parsed::unreadable,
 };
 
 /// A game's main line. Nodes do not matter, and variations are dropped.
@@ -50,7 +50,7 @@ impl<'a> Tree<'a> {
     }
 }
 
-pub(super) fn is_one(text: &str) -> bool {
+pub(super) fn detect(text: &str) -> bool {
     next_tree(text).is_some()
 }
 
@@ -135,7 +135,7 @@ fn value_length(text: &str) -> Option<usize> {
 
 /// Also trimmed, and cut if it is very long.
 fn unescaped(value: &str) -> Cow<'_, str> {
-    let value = shortened(value.trim(), LONGEST_VALUE);
+    let value = truncated(value.trim(), MAX_VALUE_BYTES);
     if !value.contains('\\') {
         return value;
     }

@@ -7,17 +7,17 @@ use parlor_protocol::{State, Text, games::Point};
 use super::{
     ByColour, GOMOKU,
     moves::Moves,
+    parsed::{self, ParsedRecord},
     reader::find_line,
-    sheet::{self, Sheet},
 };
 
-const HEADING: &str = "Piskvorky";
+const HEADER: &str = "Piskvorky";
 const SIDE: u8 = 15;
 /// Gomocup's players are files. With this, no name can pass for a move.
 const NAME_ENDING: &str = ".zip";
 
 pub(super) fn write(state: &State) -> String {
-    let mut record = format!("{HEADING} {SIDE}x{SIDE}, 11:11, 0\r\n");
+    let mut record = format!("{HEADER} {SIDE}x{SIDE}, 11:11, 0\r\n");
     for Point { column, row } in state.moves.iter().filter_map(|mv| mv.parse().ok()) {
         let _ = write!(record, "{},{},0\r\n", column + 1, SIDE - row);
     }
@@ -27,22 +27,22 @@ pub(super) fn write(state: &State) -> String {
     format!("{record}{black}{NAME_ENDING}\r\n{white}{NAME_ENDING}\r\n-1\r\n0,{variant}\r\n")
 }
 
-pub(super) fn is_one(text: &str) -> bool {
-    text.lines().any(is_heading)
+pub(super) fn detect(text: &str) -> bool {
+    text.lines().any(is_header)
 }
 
 /// From the first heading up to the next.
 pub(super) fn find(text: &str) -> Option<Range<usize>> {
-    let start = find_line(text, 0, is_heading);
-    let heading = text[start..].split_inclusive('\n').next()?;
-    Some(start..find_line(text, start + heading.len(), is_heading))
+    let start = find_line(text, 0, is_header);
+    let header = text[start..].split_inclusive('\n').next()?;
+    Some(start..find_line(text, start + header.len(), is_header))
 }
 
-pub(super) fn read(text: &str) -> Result<Sheet, Text> {
+pub(super) fn read(text: &str) -> Result<ParsedRecord, Text> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     let size = lines.next().and_then(size_in).unwrap_or_default();
     if !size.eq_ignore_ascii_case("15x15") {
-        return Err(sheet::other_size(size, SIDE));
+        return Err(parsed::other_size(size, SIDE));
     }
     let mut moves = Moves::default();
     while let Some(mv) = lines.peek().and_then(|line| read_move(line)) {
@@ -51,24 +51,24 @@ pub(super) fn read(text: &str) -> Result<Sheet, Text> {
     }
     let trailer = lines;
     if trailer.clone().any(|line| read_move(line).is_some()) {
-        return Err(sheet::unreadable());
+        return Err(parsed::unreadable());
     }
     let named = trailer.clone().position(|line| line == "-1").unwrap_or(0);
     let names = (trailer.clone().take(named.min(2)))
         .map(|name| name.strip_suffix(NAME_ENDING).unwrap_or(name).to_owned());
-    let mut sheet = Sheet { names: names.collect(), ..Sheet::of(GOMOKU, moves) };
-    trailer.skip(named).take(2).for_each(|note| sheet.note_variant(note));
-    Ok(sheet)
+    let mut record = ParsedRecord { names: names.collect(), ..ParsedRecord::of(GOMOKU, moves) };
+    trailer.skip(named).take(2).for_each(|note| record.set_variant_from(note));
+    Ok(record)
 }
 
-fn is_heading(line: &str) -> bool {
+fn is_header(line: &str) -> bool {
     size_in(line).is_some()
 }
 
 fn size_in(line: &str) -> Option<&str> {
     let (word, rest) = line.trim().split_once(' ')?;
     let (size, _) = rest.split_once(',').filter(|_| !line.trim_end().ends_with(NAME_ENDING))?;
-    word.eq_ignore_ascii_case(HEADING).then_some(size.trim())
+    word.eq_ignore_ascii_case(HEADER).then_some(size.trim())
 }
 
 /// A pair that is off the board is kept as it stands, for the rules to refuse.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use parlor_protocol::Text;
 
-use super::sheet::Sheet;
+use super::parsed::ParsedRecord;
 
 pub(super) trait Reader: Send {
     /// Looks a little further, by one game at most. `false` once the file has ended.
@@ -14,7 +14,7 @@ pub(super) trait Reader: Send {
     fn games(&self) -> usize;
 
     /// One of those games.
-    fn read(&self, index: usize) -> Result<Sheet, Text>;
+    fn read(&self, index: usize) -> Result<ParsedRecord, Text>;
 }
 
 /// The reader of any format in which each game is one stretch of the text.
@@ -26,13 +26,13 @@ pub(super) struct Sections<R> {
     read: R,
 }
 
-impl<R: Fn(&str) -> Result<Sheet, Text>> Sections<R> {
+impl<R: Fn(&str) -> Result<ParsedRecord, Text>> Sections<R> {
     pub fn new(text: String, find: fn(&str) -> Option<Range<usize>>, read: R) -> Self {
         Self { text, found: Vec::new(), find, read }
     }
 }
 
-impl<R: Fn(&str) -> Result<Sheet, Text> + Send> Reader for Sections<R> {
+impl<R: Fn(&str) -> Result<ParsedRecord, Text> + Send> Reader for Sections<R> {
     fn scan(&mut self) -> bool {
         let from = self.found.last().map_or(0, |last| last.end);
         let Some(Range { start, end }) = (self.find)(&self.text[from..]) else { return false };
@@ -44,7 +44,7 @@ impl<R: Fn(&str) -> Result<Sheet, Text> + Send> Reader for Sections<R> {
         self.found.len()
     }
 
-    fn read(&self, index: usize) -> Result<Sheet, Text> {
+    fn read(&self, index: usize) -> Result<ParsedRecord, Text> {
         (self.read)(&self.text[self.found[index].clone()])
     }
 }

@@ -6,9 +6,9 @@ use parlor_protocol::{Outcome, Reason, State, Text, games::Point};
 
 use super::{
     ByColour, GOMOKU, OTHELLO,
-    moves::{LONGEST_MOVE, Moves, PASS, shortened},
+    moves::{MAX_MOVE_BYTES, Moves, PASS, truncated},
+    parsed::{self, ParsedRecord},
     properties::Tree,
-    sheet::{self, Sheet},
 };
 use crate::{
     games::Colour,
@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// More than any board holds.
-const MOST_STONES: usize = 256;
+const MAX_STONES: usize = 256;
 
 pub(super) fn write(state: &State) -> String {
     let game = ByColour::of(state);
@@ -30,7 +30,7 @@ pub(super) fn write(state: &State) -> String {
     let _ = writeln!(record, "PC[Parlor]GN[{}]\nPB[{black}]PW[{white}]RE[{result}]", state.room);
     let mut colours = ['B', 'W'].into_iter().cycle();
     for mv in &state.moves {
-        if sheet::is_choice(mv) {
+        if parsed::is_swap2_choice(mv) {
             let _ = write!(record, ";CHOICE[{mv}]");
             continue;
         }
@@ -45,7 +45,7 @@ pub(super) fn write(state: &State) -> String {
 }
 
 fn result(game: &ByColour) -> String {
-    let Some((winner, reason)) = game.verdict else { return "Void".to_owned() };
+    let Some((winner, reason)) = game.result else { return "Void".to_owned() };
     let Some(winner) = winner else { return "0".to_owned() };
     let how = match reason {
         Reason::NoMoves => game.discs[0].abs_diff(game.discs[1]).to_string(),
@@ -57,7 +57,7 @@ fn result(game: &ByColour) -> String {
     format!("{}+{how}", if winner == Colour::Black { 'B' } else { 'W' })
 }
 
-pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<Sheet, Text> {
+pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<ParsedRecord, Text> {
     let size = tree.get("SZ");
     let (game, side) = match (tree.get("GM"), game, size) {
         (Some("2"), ..) | (None, Some(OTHELLO), _) | (None, None, Some("8")) => (OTHELLO, 8),
@@ -68,7 +68,7 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<Sheet, Text> {
     };
     if let Some(size) = size.filter(|size| size.split(':').any(|it| it.trim().parse() != Ok(side)))
     {
-        return Err(sheet::other_size(size, side));
+        return Err(parsed::other_size(size, side));
     }
     let mut moves = Moves::from_iter(set_up(tree, game)?);
     let mut stones = moves.len();
@@ -77,7 +77,7 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<Sheet, Text> {
             "CHOICE" => moves.push(&lower_case(&value)),
             // Nothing else shows who placed a stone, since any stone is legal for either.
             _ if game == GOMOKU && (key == "B") != (stones % 2 == 0) => {
-                return Err(sheet::out_of_turn());
+                return Err(parsed::out_of_turn());
             }
             _ => {
                 moves.push(&read_move(&value, game));
@@ -86,17 +86,17 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<Sheet, Text> {
         }
     }
     let stated = tree.get("RE").and_then(read_result);
-    let mut sheet = Sheet { names: tree.names(), stated, ..Sheet::of(game, moves) };
+    let mut record = ParsedRecord { names: tree.names(), stated, ..ParsedRecord::of(game, moves) };
     if game == GOMOKU {
         // Gomocup's tools write the number that its protocol has for the rule.
-        sheet.note_variant(match tree.get("RU").unwrap_or_default() {
+        record.set_variant_from(match tree.get("RU").unwrap_or_default() {
             "0" => "freestyle",
             "1" => "standard",
             "4" => "renju",
             words => words,
         });
     }
-    Ok(sheet)
+    Ok(record)
 }
 
 /// The moves that lead to the stones that the record begins with.
@@ -104,7 +104,7 @@ fn set_up(tree: &Tree, game: &str) -> Result<Vec<String>, Text> {
     let [black, white] = ["AB", "AW"].map(|wanted| {
         let keys = [wanted];
         let points = tree.all(&keys).flat_map(|(_, value)| read_points(&value, game));
-        points.take(MOST_STONES).collect::<Vec<_>>()
+        points.take(MAX_STONES).collect::<Vec<_>>()
     });
     let is = |stones: &[String], usual: [&str; 2]| {
         BTreeSet::from_iter(stones.iter().map(String::as_str)) == usual.into()
@@ -118,7 +118,7 @@ fn set_up(tree: &Tree, game: &str) -> Result<Vec<String>, Text> {
     {
         Ok(Vec::new())
     } else {
-        Err(sheet::set_position())
+        Err(parsed::set_position())
     }
 }
 
@@ -147,7 +147,7 @@ pub(super) fn read_move(value: &str, game: &str) -> String {
 }
 
 fn lower_case(mv: &str) -> String {
-    shortened(mv, LONGEST_MOVE).to_lowercase()
+    truncated(mv, MAX_MOVE_BYTES).to_lowercase()
 }
 
 /// A score says only what the board does, so it is passed over.
@@ -165,7 +165,7 @@ fn read_result(value: &str) -> Option<Outcome> {
         Some('f') => Reason::Forfeit,
         Some(_) => return None,
     };
-    Some(sheet::stated(winner, reason))
+    Some(parsed::stated(winner, reason))
 }
 
 pub(super) fn other_game(named: &str) -> Text {

@@ -8,8 +8,12 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use super::*;
 use crate::games::tests::corpus;
 
-fn counted(bytes: &[u8], game: Option<&str>, most_games: usize) -> Result<(File, usize), Text> {
-    let mut file = File::open(bytes.to_vec(), game, most_games)?;
+fn counted(
+    bytes: &[u8],
+    game: Option<&str>,
+    max_games: usize,
+) -> Result<(RecordFile, usize), Text> {
+    let mut file = RecordFile::open(bytes.to_vec(), game, max_games)?;
     loop {
         if let Some(games) = file.count_step()? {
             return Ok((file, games));
@@ -72,7 +76,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn whatever_comes_of_a_spoilt_file_is_a_legal_game(
+    fn whatever_is_read_from_a_corrupted_file_is_a_legal_game(
         sample in prop::sample::select(&SAMPLES[..]),
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4_usize, "[\\PC\n\\[\\](){};,.\"\\\\0-9a-h]{0,3}"), 0..4),
         game in prop::option::of(prop::sample::select(&["othello", "gomoku", "sevens"][..])),

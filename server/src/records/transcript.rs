@@ -10,9 +10,9 @@ use self::runs::{LineSummary, Runs};
 use super::{
     GOMOKU, OTHELLO,
     moves::{Moves, PASS},
+    parsed::{ParsedRecord, is_swap2_choice},
     reader::Reader,
-    sheet::{Sheet, is_choice},
-    words::{moves_of, next_word, without_asides},
+    words::{moves_of, next_word, without_comments},
 };
 use crate::{
     games::{
@@ -33,22 +33,22 @@ pub(super) struct Games {
     line: Range<usize>,
     /// Of the line, in this stage.
     unread: Range<usize>,
-    stage: Stage,
+    stage: ScanStage,
     runs: Runs,
 }
 
-enum Stage {
+enum ScanStage {
     /// Finding out whether the line begins another game.
-    Summing(LineSummary),
+    Summarising(LineSummary),
     /// Adding its moves.
     Adding { is_prose: bool },
 }
 
 impl Games {
-    pub fn new(text: String, game: Option<&'static str>, most_games: usize) -> Self {
-        let text = without_asides(text);
+    pub fn new(text: String, game: Option<&'static str>, max_games: usize) -> Self {
+        let text = without_comments(text);
         let line = line_at(&text, 0);
-        let (stage, runs) = (Stage::Summing(LineSummary::default()), Runs::new(most_games));
+        let (stage, runs) = (ScanStage::Summarising(LineSummary::default()), Runs::new(max_games));
         Self { text, game, unread: line.clone(), line, stage, runs }
     }
 }
@@ -59,19 +59,19 @@ impl Reader for Games {
         let word = next_word(&mut unread);
         self.unread.start = self.unread.end - unread.len();
         match (word, &mut self.stage) {
-            (Some(word), Stage::Summing(summary)) => summary.add(&word, &self.runs),
-            (Some(word), Stage::Adding { is_prose }) => self.runs.add(&word, *is_prose),
-            (None, Stage::Summing(summary)) => {
+            (Some(word), ScanStage::Summarising(summary)) => summary.add(&word, &self.runs),
+            (Some(word), ScanStage::Adding { is_prose }) => self.runs.add(&word, *is_prose),
+            (None, ScanStage::Summarising(summary)) => {
                 self.runs.begin_line(summary, self.text[self.line.clone()].trim().len());
-                self.stage = Stage::Adding { is_prose: summary.is_prose };
+                self.stage = ScanStage::Adding { is_prose: summary.is_prose };
                 self.unread = self.line.clone();
             }
-            (None, Stage::Adding { .. }) if self.line.end < self.text.len() => {
+            (None, ScanStage::Adding { .. }) if self.line.end < self.text.len() => {
                 self.line = line_at(&self.text, self.line.end + 1);
-                self.stage = Stage::Summing(LineSummary::default());
+                self.stage = ScanStage::Summarising(LineSummary::default());
                 self.unread = self.line.clone();
             }
-            (None, Stage::Adding { .. }) => {
+            (None, ScanStage::Adding { .. }) => {
                 self.runs.finish();
                 // The runs have all that is needed of it.
                 (self.text, self.line, self.unread) = Default::default();
@@ -85,13 +85,15 @@ impl Reader for Games {
         self.runs.games.len()
     }
 
-    fn read(&self, index: usize) -> Result<Sheet, Text> {
+    fn read(&self, index: usize) -> Result<ParsedRecord, Text> {
         let run = &self.runs.games[index];
-        let game =
-            self.game.map_or_else(|| guess_game(&run.moves().collect(), run.is_large), Ok)?;
-        let mut moves: Moves = run.moves().filter(|mv| game == GOMOKU || !is_choice(mv)).collect();
+        let game = self
+            .game
+            .map_or_else(|| guess_game(&run.moves().collect(), run.is_off_othello_board), Ok)?;
+        let mut moves: Moves =
+            run.moves().filter(|mv| game == GOMOKU || !is_swap2_choice(mv)).collect();
         moves.is_truncated |= run.is_truncated;
-        Ok(Sheet::of(game, moves))
+        Ok(ParsedRecord::of(game, moves))
     }
 }
 
@@ -111,7 +113,7 @@ pub(super) fn moves_in(text: String) -> Moves {
                     && !word.contains('.')
             })
     };
-    let text = without_asides(text);
+    let text = without_comments(text);
     let mut unread = &*text;
     while let Some(word) = next_word(&mut unread).filter(|word| !is_result(word)) {
         match moves_of(&word) {
@@ -126,8 +128,8 @@ pub(super) fn moves_in(text: String) -> Moves {
     moves
 }
 
-/// `is_large` says that some point is off an othello board.
-fn guess_game(moves: &Moves, is_large: bool) -> Result<&'static str, Text> {
+/// `is_off_othello_board` says that some point is off an othello board.
+fn guess_game(moves: &Moves, is_off_othello_board: bool) -> Result<&'static str, Text> {
     let points = moves.iter().filter_map(|mv| mv.parse::<Point>().ok());
     let mut board = Board::START;
     let mut opening =
@@ -135,9 +137,9 @@ fn guess_game(moves: &Moves, is_large: bool) -> Result<&'static str, Text> {
             let square = Square::new(point).filter(|&square| board.moves(mover).contains(square));
             square.map(|square| board.place(mover, square)).is_some()
         });
-    if opening.next() == Some(true) && (!is_large || opening.all(|is_legal| is_legal)) {
+    if opening.next() == Some(true) && (!is_off_othello_board || opening.all(|is_legal| is_legal)) {
         Ok(OTHELLO)
-    } else if is_large || moves.first().is_some_and(|first| first == "h8") {
+    } else if is_off_othello_board || moves.first().is_some_and(|first| first == "h8") {
         Ok(GOMOKU)
     } else {
         Err(text!(

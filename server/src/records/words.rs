@@ -4,7 +4,7 @@ use std::{borrow::Cow, iter};
 
 use parlor_protocol::games::plain;
 
-use super::moves::{LONGEST_VALUE, PASS, SWAP2_CHOICES, shortened};
+use super::moves::{MAX_VALUE_BYTES, PASS, SWAP2_CHOICES, truncated};
 
 /// Takes the first word off a text, in its plain form.
 pub(super) fn next_word<'a>(text: &mut &'a str) -> Option<Cow<'a, str>> {
@@ -13,7 +13,7 @@ pub(super) fn next_word<'a>(text: &mut &'a str) -> Option<Cow<'a, str>> {
         (word, *text) = text.split_once(is_separator).unwrap_or((text, ""));
         let word = if !word.is_ascii() {
             // Normalizing can make it eleven times as long.
-            plain(&shortened(word, LONGEST_VALUE)).into()
+            plain(&truncated(word, MAX_VALUE_BYTES)).into()
         } else if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
             word.to_ascii_lowercase().into()
         } else {
@@ -73,7 +73,7 @@ fn choice_at(text: &str) -> Option<&'static str> {
 }
 
 /// The text without what stands in braces or parentheses. An opening one that is never closed stays.
-pub(super) fn without_asides(text: String) -> String {
+pub(super) fn without_comments(text: String) -> String {
     if !text.contains('(') && !text.contains('{') {
         return text;
     }

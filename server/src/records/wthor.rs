@@ -6,17 +6,17 @@ use parlor_protocol::{Text, games::Point};
 
 use super::{
     OTHELLO,
+    parsed::{self, ParsedRecord},
     reader::Reader,
-    sheet::{self, Sheet},
 };
 
-const HEADING: usize = 16;
+const HEADER: usize = 16;
 /// The tournament, the two players, and two scores.
 const BEFORE_MOVES: usize = 8;
 
 /// It begins with the century, year, month and day that it was made, which no text does.
-pub(super) fn is_one(bytes: &[u8]) -> bool {
-    matches!(bytes, [19..=21, 0..=99, 1..=12, 1..=31, ..]) && bytes.len() >= HEADING
+pub(super) fn detect(bytes: &[u8]) -> bool {
+    matches!(bytes, [19..=21, 0..=99, 1..=12, 1..=31, ..]) && bytes.len() >= HEADER
 }
 
 pub(super) struct Games {
@@ -34,7 +34,7 @@ impl Games {
     }
 
     fn records(&self) -> Chunks<'_, u8> {
-        self.bytes.get(HEADING..).unwrap_or_default().chunks(self.game_length())
+        self.bytes.get(HEADER..).unwrap_or_default().chunks(self.game_length())
     }
 }
 
@@ -48,12 +48,12 @@ impl Reader for Games {
         self.records().len()
     }
 
-    fn read(&self, index: usize) -> Result<Sheet, Text> {
+    fn read(&self, index: usize) -> Result<ParsedRecord, Text> {
         let game = self.records().nth(index).unwrap_or_default();
         if self.side != 8 {
-            return Err(sheet::other_size("10", 8));
+            return Err(parsed::other_size("10", 8));
         } else if game.len() < self.game_length() {
-            return Err(sheet::unreadable());
+            return Err(parsed::unreadable());
         }
         // A square is ten times its row plus its column, both from 1.
         let point = |square: &u8| {
@@ -66,6 +66,6 @@ impl Reader for Games {
         // The names are in another file, under these numbers.
         let names =
             [2, 4].map(|at| format!("WTHOR {}", u16::from_le_bytes([game[at], game[at + 1]])));
-        Ok(Sheet { names: names.into(), ..Sheet::of(OTHELLO, moves.collect()) })
+        Ok(ParsedRecord { names: names.into(), ..ParsedRecord::of(OTHELLO, moves.collect()) })
     }
 }

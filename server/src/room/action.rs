@@ -44,7 +44,12 @@ pub(crate) struct Joining {
 pub(super) type Decision = Result<Vec<Event>, Error>;
 
 impl Room {
-    pub(super) fn act(&self, now: Instant, player: &PlayerId, action: &Action) -> Decision {
+    pub(super) fn decide_action(
+        &self,
+        now: Instant,
+        player: &PlayerId,
+        action: &Action,
+    ) -> Decision {
         let seat = || self.seat_of(player).ok_or_else(|| action.not_seated());
         match action {
             Action::Join(joining) => self.join(player, joining),

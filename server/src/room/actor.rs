@@ -114,7 +114,7 @@ impl RoomActor {
     pub fn await_reconnection(&mut self) {
         let room = &mut self.driver.state;
         if room.clock_runs() && room.bot_to_move().is_none() {
-            room.turn_watch = Stopwatch::default();
+            room.turn_timer = Stopwatch::default();
             self.driver.pause(RECONNECT_GRACE);
         }
     }
@@ -218,7 +218,7 @@ impl Actor for RoomActor {
             #[cfg(feature = "cluster")]
             Input::Delayed(player, by) => {
                 if room.is_on_the_clock(&player) {
-                    room.turn_watch.refund(by, now);
+                    room.turn_timer.refund(by, now);
                     self.shown = None;
                 }
             }
@@ -234,7 +234,7 @@ impl Actor for RoomActor {
                 }
             }
             Input::Hint(player, reply) => {
-                let seat = room.seat_to_advise(&player);
+                let seat = room.seat_for_hint(&player);
                 let _ = reply.send(seat.map(|seat| room.state(&self.names, Some(seat), now)));
             }
             Input::Close(reply) => drop(reply.send(self.close().await)),
@@ -265,17 +265,17 @@ impl Actor for RoomActor {
 
     /// The lobby hears first, then the followers, and last whoever asked.
     async fn publish(&mut self) -> Option<Instant> {
-        let is_sure = !self.driver.is_in_doubt();
-        if is_sure {
+        let is_current = !self.driver.is_in_doubt();
+        if is_current {
             self.announce().await;
         }
         let now = self.driver.now();
-        let all_were_shown = is_sure && self.show_changes(now);
+        let all_were_shown = is_current && self.show_changes(now);
         if let Some(reply) = self.reply.take() {
             self.send_reply(reply, all_were_shown, now);
         }
-        self.consult_bot();
-        let shown_at = self.presence_shown_at.filter(|_| self.presence_has_changed && is_sure);
+        self.update_bot_turn();
+        let shown_at = self.presence_shown_at.filter(|_| self.presence_has_changed && is_current);
         shown_at.map(|at| at + PRESENCE_INTERVAL)
     }
 }

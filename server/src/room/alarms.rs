@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use parlor_protocol::{Reason, Status};
 
 use super::{NoShowRule, Room, event::Event};
-use crate::games::{Kind, SeatId};
+use crate::games::{GameKind, SeatId};
 
 /// Several times the longest game. Past it, a room stops taking what could be repeated for ever.
-pub(super) const MOST_EVENTS: u64 = 5_000;
+pub(super) const MAX_EVENTS: u64 = 5_000;
 
 /// A standing table waits this many times `idle_after` for a move or a start.
 const IDLE_PERIODS_AT_A_TABLE: u32 = 3;
@@ -59,19 +59,19 @@ impl Room {
             });
         let others = match self.status() {
             Status::Waiting if self.policy.no_show == NoShowRule::Abandon => {
-                return Some((self.turn_watch.reaches(timeouts.join_within())?, Alarm::Abandon));
+                return Some((self.turn_timer.reaches(timeouts.join_within())?, Alarm::Abandon));
             }
             Status::Waiting => [
                 self.owner_absent(timeouts),
-                self.left_empty(timeouts),
-                self.worn_out(),
+                self.empty_too_long(timeouts),
+                self.journal_full(),
                 self.table_idle(timeouts),
             ],
             Status::Playing => [
-                self.flag_falls().or_else(|| self.idle(timeouts)),
-                self.table_unattended(),
+                self.flag_alarm().or_else(|| self.idle(timeouts)),
+                self.table_deserted(),
                 self.table_idle(timeouts),
-                self.deserted(timeouts),
+                self.all_disconnected(timeouts),
             ],
             Status::Finished => {
                 let at = self.presence.anyone_seen + timeouts.unload_after;
@@ -82,15 +82,15 @@ impl Room {
     }
 
     /// What happens when an alarm goes off. Only [`Alarm::Unload`] leaves no trace.
-    pub(super) fn ring(&self, alarm: Alarm) -> Vec<Event> {
+    pub(super) fn decide_alarm(&self, alarm: Alarm) -> Vec<Event> {
         match alarm {
             Alarm::Absent(seat) if self.status() == Status::Waiting => {
                 self.person(seat).map(|person| self.leave(&person.id)).unwrap_or_default()
             }
             Alarm::Absent(seat) => vec![Event::WentAway { seat, idle: false }],
             Alarm::Idle(seat) => vec![Event::WentAway { seat, idle: true }],
-            Alarm::Flag(_) if self.kind() == Kind::Cards => vec![Event::Flagged],
-            Alarm::Flag(seat) => vec![Event::Flagged, self.lost_by(seat, Reason::Timeout, 0)],
+            Alarm::Flag(_) if self.kind() == GameKind::Cards => vec![Event::Flagged],
+            Alarm::Flag(seat) => vec![Event::Flagged, self.loss_for(seat, Reason::Timeout, 0)],
             Alarm::OwnerAbsent => {
                 self.owner.as_ref().map(|owner| self.leave(owner)).unwrap_or_default()
             }
@@ -106,44 +106,45 @@ impl Room {
         is_absent.then(|| (self.presence.owner_seen + timeouts.away_after, Alarm::OwnerAbsent))
     }
 
-    fn left_empty(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
+    fn empty_too_long(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let is_empty =
             self.table.is_none() && self.presence.is_empty() && self.people().next().is_none();
         is_empty.then(|| (self.presence.anyone_seen + timeouts.close_empty_after, Alarm::Abandon))
     }
 
     /// People who sit down and get up again would grow a journal for ever.
-    fn worn_out(&self) -> Option<(Instant, Alarm)> {
-        (self.rev >= MOST_EVENTS).then_some((self.presence.anyone_seen, Alarm::Abandon))
+    fn journal_full(&self) -> Option<(Instant, Alarm)> {
+        (self.rev >= MAX_EVENTS).then_some((self.presence.anyone_seen, Alarm::Abandon))
     }
 
-    pub(super) fn flag_falls(&self) -> Option<(Instant, Alarm)> {
+    pub(super) fn flag_alarm(&self) -> Option<(Instant, Alarm)> {
         let (seat, clock) = self.turn().filter(|_| !self.flagged).zip(self.clock.as_ref())?;
-        let at = self.turn_watch.reaches(clock.left(seat) + self.lag_allowance(seat))?;
+        let at = self.turn_timer.reaches(clock.left(seat) + self.lag_allowance(seat))?;
         Some((at, Alarm::Flag(seat)))
     }
 
     fn idle(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let seat = self.turn().filter(|_| self.clock.is_none())?;
-        self.person(seat).filter(|person| person.away.is_none() && !self.has_lost_the_say(seat))?;
+        self.person(seat)
+            .filter(|person| person.away.is_none() && !self.bot_must_move_for(seat))?;
         let since_return = self.presence.of(seat).came_back + timeouts.idle_after;
-        Some((self.turn_watch.reaches(timeouts.idle_after)?.max(since_return), Alarm::Idle(seat)))
+        Some((self.turn_timer.reaches(timeouts.idle_after)?.max(since_return), Alarm::Idle(seat)))
     }
 
-    fn table_unattended(&self) -> Option<(Instant, Alarm)> {
-        let is_unattended =
-            self.table.is_some() && !self.is_attended() && self.bot_to_move().is_none();
-        is_unattended.then_some((self.presence.anyone_seen, Alarm::LeaveTable))
+    fn table_deserted(&self) -> Option<(Instant, Alarm)> {
+        let is_deserted =
+            self.table.is_some() && !self.has_active_player() && self.bot_to_move().is_none();
+        is_deserted.then_some((self.presence.anyone_seen, Alarm::LeaveTable))
     }
 
     /// Counts from the last move, or before the game from when the first person sat down.
     fn table_idle(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         self.table.as_ref().and(self.people().next())?;
-        let at = self.turn_watch.reaches(timeouts.idle_after * IDLE_PERIODS_AT_A_TABLE)?;
+        let at = self.turn_timer.reaches(timeouts.idle_after * IDLE_PERIODS_AT_A_TABLE)?;
         Some((at, Alarm::LeaveTable))
     }
 
-    fn deserted(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
+    fn all_disconnected(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let mut last_seen = None;
         for (seat, person) in self.people().filter(|(seat, _)| !self.resigned.contains(seat)) {
             if self.presence.is_playing(&person.id) {

@@ -7,12 +7,12 @@ use parlor_protocol::{Move, OfferKind, Outcome, RoomCode};
 use super::{
     Absence, Occupant, Parent, Person, Ply, Policy, Room,
     clock::{Clock, Stopwatch},
-    event::{Author, Event, Opened},
+    event::{Event, MoveSource, Opened},
     presence::Presence,
 };
 use crate::{
     catalog,
-    games::{BySeat, Kind, SeatId},
+    games::{BySeat, GameKind, SeatId},
     journal::{self, StateMachine},
     store::{Append, Journal},
     time,
@@ -29,7 +29,7 @@ impl Room {
         let before =
             Journal { rev: end as u64, events: journal::encode(&events[..end]), ..*journal };
         let mut ending =
-            Self::replay(&before, time::now()).ok()?.conclude(&mut events[end..=end])?;
+            Self::replay(&before, time::now()).ok()?.build_ending(&mut events[end..=end])?;
         ending.events.extend(journal::encode(&events[end + 1..]));
         let journal = Journal { events: Vec::new(), ..*journal };
         Some(Append { expected_rev: journal.rev, journal, ending: Some(ending) })
@@ -37,11 +37,11 @@ impl Room {
 
     pub(super) fn opened(code: RoomCode, opened: Opened, now: Instant) -> Option<Self> {
         let game = catalog::find(&opened.game).ok()?;
-        if opened.rules_version > game.profile.version {
+        if opened.rules_version > game.meta.version {
             return None;
         }
-        let rules = game.profile.complete(&opened.rules).ok()?;
-        let seats = game.profile.seats;
+        let rules = game.meta.complete_rules(&opened.rules).ok()?;
+        let seats = game.meta.seats;
         Some(Self {
             code,
             rev: 1,
@@ -75,21 +75,21 @@ impl Room {
             last_takeback: 0,
             next_room: None,
             presence: Presence::new(seats, now),
-            turn_watch: Stopwatch::started(now),
+            turn_timer: Stopwatch::started(now),
         })
     }
 
     /// `None` if the event makes no sense in this room.
-    pub(super) fn change(&mut self, event: Event, now: Instant) -> Option<()> {
+    pub(super) fn apply_event(&mut self, event: Event, now: Instant) -> Option<()> {
         match event {
             Event::Opened(_) => return None,
             Event::Sat { seat, player, reserved } => {
                 if self.people().next().is_none() {
-                    self.turn_watch = Stopwatch::started(now);
+                    self.turn_timer = Stopwatch::started(now);
                 }
                 let person = Person { reserved, ..Person::new(player) };
                 *self.seats.get_mut(seat)? = Some(Occupant::Person(person));
-                self.presence.saw(seat, now);
+                self.presence.mark_seen(seat, now);
             }
             Event::Joined { seat, nonce } => {
                 let person = self.person_mut(seat)?;
@@ -160,7 +160,7 @@ impl Room {
         &mut self,
         seat: SeatId,
         mv: Move,
-        by: Author,
+        by: MoveSource,
         spent_us: u64,
         now: Instant,
     ) -> Option<()> {
@@ -168,7 +168,7 @@ impl Room {
         self.position.play(&mv).ok()?;
         self.plies.push(Ply { seat, mv, by, spent_us });
         self.save_checkpoint_if_due();
-        if matches!(by, Author::Occupant | Author::StandIn) {
+        if matches!(by, MoveSource::Occupant | MoveSource::StandIn) {
             if let Some(clock) = &mut self.clock {
                 clock.charge(seat, Duration::from_micros(spent_us));
                 clock.add_increment(seat);
@@ -177,8 +177,8 @@ impl Room {
             self.offers.retain(|&offer| offer == (seat, OfferKind::Draw));
             self.offered.clear();
         }
-        if by == Author::Occupant {
-            self.presence.saw(seat, now);
+        if by == MoveSource::Occupant {
+            self.presence.mark_seen(seat, now);
         }
         self.begin_turn(now);
         Some(())
@@ -186,13 +186,13 @@ impl Room {
 
     fn took_back(&mut self, ply: usize, spent_us: u64, now: Instant) -> Option<()> {
         self.charge(spent_us);
-        for undone in self.plies.get(ply..)?.iter().filter(|ply| ply.by == Author::Occupant) {
+        for undone in self.plies.get(ply..)?.iter().filter(|ply| ply.by == MoveSource::Occupant) {
             self.clock.iter_mut().for_each(|clock| clock.remove_increment(undone.seat));
         }
         self.plies.truncate(ply);
         self.checkpoints.retain(|&(saved_at, _)| saved_at <= ply);
         let (saved_at, saved) = self.checkpoints.last()?;
-        self.position = saved.copy();
+        self.position = saved.boxed_clone();
         self.plies[*saved_at..].iter().try_for_each(|ply| self.position.play(&ply.mv)).ok()?;
         self.offers.clear();
         self.offered.clear();
@@ -205,14 +205,14 @@ impl Room {
         let ply = self.plies.len();
         let is_due =
             self.checkpoints.last().is_none_or(|(last, _)| ply >= last + CHECKPOINT_INTERVAL);
-        if is_due && self.kind() == Kind::Board && self.setup.is_some() {
-            self.checkpoints.push((ply, self.position.copy()));
+        if is_due && self.kind() == GameKind::Board && self.setup.is_some() {
+            self.checkpoints.push((ply, self.position.boxed_clone()));
         }
     }
 
     fn begin_turn(&mut self, now: Instant) {
         self.flagged = false;
-        self.turn_watch = Stopwatch::started(now);
+        self.turn_timer = Stopwatch::started(now);
     }
 
     /// Takes time from the seat to move.

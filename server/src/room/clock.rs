@@ -9,8 +9,8 @@ use crate::{
     text::text,
 };
 
-const MOST_INITIAL: Duration = Duration::from_hours(24);
-const MOST_INCREMENT: Duration = Duration::from_hours(1);
+const MAX_INITIAL: Duration = Duration::from_hours(24);
+const MAX_INCREMENT: Duration = Duration::from_hours(1);
 
 /// What each seat had left when the present turn began.
 #[derive(Debug, Clone, PartialEq)]
@@ -24,7 +24,7 @@ impl Clock {
     pub fn new(initial_ms: u64, increment_ms: u64, seats: usize) -> Result<Self, Text> {
         let (initial, increment) =
             (Duration::from_millis(initial_ms), Duration::from_millis(increment_ms));
-        if initial.is_zero() || initial > MOST_INITIAL || increment > MOST_INCREMENT {
+        if initial.is_zero() || initial > MAX_INITIAL || increment > MAX_INCREMENT {
             return Err(text!(
                 "clock.out_of_range",
                 "A clock starts above zero, with at most 24 hours, and adds at most an hour a move."
@@ -73,16 +73,16 @@ impl Clock {
         self.charge(seat, self.increment.min(self.left(seat).saturating_sub(self.increment)));
     }
 
-    /// The clocks as they read now, with `watch` timing the seat to move.
-    pub fn read(&self, turn: Option<SeatId>, watch: &Stopwatch, now: Instant) -> wire::Clock {
-        let spent = |seat| if turn == Some(seat) { watch.elapsed(now) } else { Duration::ZERO };
+    /// The clocks as they read now, with `timer` timing the seat to move.
+    pub fn read(&self, turn: Option<SeatId>, timer: &Stopwatch, now: Instant) -> wire::Clock {
+        let spent = |seat| if turn == Some(seat) { timer.elapsed(now) } else { Duration::ZERO };
         let left =
             self.left.with_seats().map(|(seat, left)| millis(left.saturating_sub(spent(seat))));
         wire::Clock::builder()
             .initial_ms(millis(self.initial))
             .increment_ms(millis(self.increment))
             .left_ms(left.collect())
-            .running(turn.is_some() && watch.is_running())
+            .running(turn.is_some() && timer.is_running())
             .build()
     }
 }
@@ -94,13 +94,13 @@ fn millis(duration: Duration) -> u64 {
 /// Time that counts only while it runs. By default it stands at zero.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Stopwatch {
-    banked: Duration,
+    accumulated: Duration,
     running_since: Option<Instant>,
 }
 
 impl Stopwatch {
     pub fn started(now: Instant) -> Self {
-        Self { banked: Duration::ZERO, running_since: Some(now) }
+        Self { accumulated: Duration::ZERO, running_since: Some(now) }
     }
 
     pub fn start(&mut self, now: Instant) {
@@ -108,7 +108,7 @@ impl Stopwatch {
     }
 
     pub fn stop(&mut self, now: Instant) {
-        *self = Self { banked: self.elapsed(now), running_since: None };
+        *self = Self { accumulated: self.elapsed(now), running_since: None };
     }
 
     pub fn is_running(&self) -> bool {
@@ -116,17 +116,18 @@ impl Stopwatch {
     }
 
     pub fn elapsed(&self, now: Instant) -> Duration {
-        self.banked + self.running_since.map_or(Duration::ZERO, |since| now - since)
+        self.accumulated + self.running_since.map_or(Duration::ZERO, |since| now - since)
     }
 
     /// When it reads `time`, which may be past; `None` while it is stopped.
     pub fn reaches(&self, time: Duration) -> Option<Instant> {
-        self.running_since.map(|since| (since + time).checked_sub(self.banked).unwrap_or(since))
+        self.running_since
+            .map(|since| (since + time).checked_sub(self.accumulated).unwrap_or(since))
     }
 
     /// Takes time off, as far as zero.
     pub fn refund(&mut self, time: Duration, now: Instant) {
-        self.banked = self.elapsed(now).saturating_sub(time);
+        self.accumulated = self.elapsed(now).saturating_sub(time);
         self.running_since = self.running_since.map(|_| now);
     }
 }

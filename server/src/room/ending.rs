@@ -5,7 +5,7 @@ use parlor_protocol::Reason;
 use super::{
     GameSummary, Room,
     clock::Clock,
-    event::{Author, Event, Opened},
+    event::{Event, MoveSource, Opened},
 };
 use crate::{
     journal, ratings,
@@ -15,7 +15,7 @@ use crate::{
 impl Room {
     /// If the last of these events ends the game, marks it with whether ratings move, and gives
     /// what the archive keeps.
-    pub(super) fn conclude(&self, events: &mut [Event]) -> Option<Ending> {
+    pub(super) fn build_ending(&self, events: &mut [Event]) -> Option<Ending> {
         let (Event::Finished { reason, ranks, unrated, .. }, before) = events.split_last_mut()?
         else {
             return None;
@@ -26,10 +26,10 @@ impl Room {
             _ if players.is_empty() => Retention::BotsOnly,
             _ => Retention::Kept,
         };
-        let is_at_stake = self.rated && retention == Retention::Kept;
-        *unrated = is_at_stake && !self.all_have_moved(before);
-        let rated = (is_at_stake && !*unrated && ranks.len() == players.len()).then(|| Rated {
-            game: self.game.profile.name,
+        let is_ratable = self.rated && retention == Retention::Kept;
+        *unrated = is_ratable && !self.all_have_moved(before);
+        let rated = (is_ratable && !*unrated && ranks.len() == players.len()).then(|| Rated {
+            game: self.game.meta.name,
             ranks: ranks.clone(),
             rate: ratings::after_game,
         });
@@ -53,7 +53,7 @@ impl Room {
             _ => None,
         });
         let moves = self.plies.iter().map(|ply| (ply.seat, ply.by)).chain(further);
-        self.people().all(|(seat, _)| moves.clone().any(|it| it == (seat, Author::Occupant)))
+        self.people().all(|(seat, _)| moves.clone().any(|it| it == (seat, MoveSource::Occupant)))
     }
 
     /// The fewest events that lead to this `rev` and to all that a finished game shows. Undone

@@ -55,7 +55,7 @@ pub(crate) enum Event {
         #[serde(rename = "move")]
         mv: Move,
         #[serde(default, skip_serializing_if = "is_default")]
-        by: Author,
+        by: MoveSource,
         #[serde(default, skip_serializing_if = "is_default")]
         spent_us: u64,
     },
@@ -139,7 +139,7 @@ pub(crate) struct Opened {
 /// Who chose a move.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Author {
+pub(crate) enum MoveSource {
     /// Whoever has the seat.
     #[default]
     Occupant,
@@ -152,7 +152,7 @@ pub(crate) enum Author {
 }
 
 /// Declares the stored twin of a wire enum, with the conversions between them.
-macro_rules! stored_twin {
+macro_rules! stored_enum {
     ($name:ident { $($variant:ident),* }) => {
         #[derive(Clone, Copy, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
@@ -176,8 +176,8 @@ macro_rules! stored_twin {
     };
 }
 
-stored_twin!(Level { Easy, Normal, Hard, Expert });
-stored_twin!(OfferKind { Draw, Takeback, Rematch });
+stored_enum!(Level { Easy, Normal, Hard, Expert });
+stored_enum!(OfferKind { Draw, Takeback, Rematch });
 
 /// Why a game ended, by name, so that a new game can bring reasons of its own.
 #[derive(Clone, Serialize, Deserialize)]

@@ -33,13 +33,13 @@ impl Followers {
     /// Adds a follower, or changes its role.
     pub fn add(&mut self, room: &mut Room, caller: &Arc<Caller>, role: Role, now: Instant) {
         self.remove(room, caller.connection, now);
-        room.arrive(&caller.player, role);
+        room.add_connection(&caller.player, role);
         self.by_connection.insert(caller.connection, (Arc::clone(caller), role));
     }
 
     pub fn remove(&mut self, room: &mut Room, connection: ConnectionId, now: Instant) {
         if let Some((caller, role)) = self.by_connection.remove(&connection) {
-            room.depart(&caller.player, role, now);
+            room.remove_connection(&caller.player, role, now);
         }
     }
 
@@ -72,7 +72,7 @@ impl Followers {
 
     pub fn send_recent_chat(&self, room: &Room, caller: &Caller) {
         let lines =
-            self.recent_chat.iter().filter(|(from, _)| room.lets_hear(from, &caller.player));
+            self.recent_chat.iter().filter(|(from, _)| room.delivers_chat(from, &caller.player));
         lines.for_each(|(_, line)| caller.outbox.send(line.clone()));
     }
 
@@ -87,7 +87,7 @@ impl Followers {
         typed: &str,
         unix_ms: u64,
     ) -> Result<(), Error> {
-        let text = clean_line(typed)?;
+        let text = sanitize_chat(typed)?;
         if self.role_of(caller.connection).is_none() {
             return Err(ErrorCode::NotAllowed
                 .because(text!("chat.not_following", "Join or watch a room to chat in it.")));
@@ -98,7 +98,7 @@ impl Followers {
         let frame = Frame::from(Message::Chat(line.text(text).at_ms(self.last_chat_ms).build()));
         self.by_connection
             .values()
-            .filter(|(follower, _)| room.lets_hear(&caller.player, &follower.player))
+            .filter(|(follower, _)| room.delivers_chat(&caller.player, &follower.player))
             .for_each(|(follower, _)| follower.outbox.send_unless_behind(frame.clone()));
         if self.recent_chat.len() == RECENT_CHAT {
             self.recent_chat.pop_front();
@@ -116,7 +116,7 @@ fn shown_seat(room: &Room, caller: &Caller, role: Role) -> Option<SeatId> {
 }
 
 /// The text on one line, without anything that could act on a terminal.
-fn clean_line(typed: &str) -> Result<String, Error> {
+fn sanitize_chat(typed: &str) -> Result<String, Error> {
     let harmless =
         |c| if is_invisible_control(c) { c.is_whitespace().then_some(' ') } else { Some(c) };
     match typed.chars().filter_map(harmless).collect::<String>().trim() {

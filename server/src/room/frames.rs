@@ -6,7 +6,7 @@ use parlor_protocol::Message;
 
 use super::{Names, Room};
 use crate::{
-    games::{BySeat, Kind, SeatId},
+    games::{BySeat, GameKind, SeatId},
     pubsub::Frame,
 };
 
@@ -35,10 +35,10 @@ impl<'a> Frames<'a> {
         if let Some(frame) = self.cached(seat) {
             return frame.clone();
         }
-        let adapted = seat
-            .filter(|_| self.room.kind() == Kind::Board)
-            .and_then(|seat| self.adapted_for(seat));
-        let frame = adapted.unwrap_or_else(|| {
+        let spliced = seat
+            .filter(|_| self.room.kind() == GameKind::Board)
+            .and_then(|seat| self.spliced_for(seat));
+        let frame = spliced.unwrap_or_else(|| {
             Message::State(Box::new(self.room.state(self.names, seat, self.now))).into()
         });
         self.cached(seat).insert(frame).clone()
@@ -50,7 +50,7 @@ impl<'a> Frames<'a> {
 
     /// Where nothing is hidden, the spectators' state is nearly a player's. Encoding that afresh
     /// would be the largest cost of a move.
-    fn adapted_for(&mut self, seat: SeatId) -> Option<Frame> {
+    fn spliced_for(&mut self, seat: SeatId) -> Option<Frame> {
         let public = self.of(None).0;
         let (start, rest) = public.split_once(NO_SEAT)?;
         let (middle, end) = rest.split_once(NO_MOVES)?;
@@ -59,7 +59,7 @@ impl<'a> Frames<'a> {
             String::with_capacity(public.len() + usize::from(may_move) * SPACE_FOR_MOVES);
         text.extend([start, r#","you":"#, &seat.to_string(), middle, r#","legal":["#]);
         if may_move {
-            self.room.position.quote_legal(&mut text);
+            self.room.position.write_legal_json(&mut text);
         }
         text.extend(["]", end]);
         Some(Frame(text.into()))

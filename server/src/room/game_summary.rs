@@ -85,7 +85,7 @@ impl GameSummary {
         };
         let control = room.clock.as_ref().map(Clock::control);
         Self {
-            game: room.game.profile.name.to_owned(),
+            game: room.game.meta.name.to_owned(),
             rules: room.rules.clone(),
             clock_ms: control.map(|clock| (clock.initial_ms, clock.increment_ms)),
             rated: room.rated && !unrated,

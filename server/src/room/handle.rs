@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Senders wait their turn past this; each connection has two requests under way at most.
-const MOST_WAITING: usize = 32;
+const INBOX_CAPACITY: usize = 32;
 
 /// How a request reached the server, for a clock to charge only the sender's own delay.
 #[derive(Debug, Clone, Copy)]
@@ -95,7 +95,7 @@ pub(crate) struct RoomHandle {
 
 impl RoomHandle {
     pub fn new(code: RoomCode) -> (Self, mpsc::Receiver<Input>) {
-        let (inputs, receiver) = mpsc::channel(MOST_WAITING);
+        let (inputs, receiver) = mpsc::channel(INBOX_CAPACITY);
         (Self { code, inputs }, receiver)
     }
 

@@ -46,9 +46,9 @@ impl StateMachine for Room {
 
     fn decide(&self, now: Instant, command: &Command) -> Result<Vec<Event>, Error> {
         match command {
-            Command::Player(player, action) => self.act(now, player, action),
+            Command::Player(player, action) => self.decide_action(now, player, action),
             Command::BotMove(mv) => self.play_for_bot(now, mv),
-            Command::Alarm(alarm) => Ok(self.ring(*alarm)),
+            Command::Alarm(alarm) => Ok(self.decide_alarm(*alarm)),
             Command::Rematched(next_room) => Ok(vec![Event::Rematched { next_room: *next_room }]),
         }
     }
@@ -58,7 +58,7 @@ impl StateMachine for Room {
         if !matches!(event, Event::Moved { .. }) {
             self.summary_rev = self.rev;
         }
-        self.change(event, now).ok_or(Damaged { rev: self.rev })
+        self.apply_event(event, now).ok_or(Damaged { rev: self.rev })
     }
 
     fn next_alarm(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
@@ -70,17 +70,17 @@ impl StateMachine for Room {
     }
 
     fn ending(&self, events: &mut [Event]) -> Option<Ending> {
-        self.conclude(events)
+        self.build_ending(events)
     }
 
     fn set_running(&mut self, is_running: bool, now: Instant) {
-        if is_running { self.turn_watch.start(now) } else { self.turn_watch.stop(now) }
+        if is_running { self.turn_timer.start(now) } else { self.turn_timer.stop(now) }
     }
 
     fn inherit(&mut self, replaced: &Self) {
         self.presence = replaced.presence.clone();
         if self.rev == replaced.rev {
-            self.turn_watch = replaced.turn_watch;
+            self.turn_timer = replaced.turn_timer;
         }
     }
 

@@ -7,27 +7,27 @@ use parlor_protocol::{Error, ErrorCode, OfferKind, Reason, Status, Text};
 use super::{
     Absence, Room, RoomSpec,
     action::Decision,
-    alarms::MOST_EVENTS,
-    event::{self, Author, Event},
+    alarms::MAX_EVENTS,
+    event::{self, Event, MoveSource},
 };
 use crate::{
-    games::{Kind, SeatId},
+    games::{GameKind, SeatId},
     text::text,
 };
 
 /// Since the last move. Only a rematch can be offered again, and the archive keeps those offers.
-const MOST_OFFERS_AT_ONCE: usize = 50;
+const MAX_OFFERS_PER_MOVE: usize = 50;
 
 impl Room {
     /// Makes an offer, or accepts the same one from another seat.
     pub(super) fn offer(&self, now: Instant, seat: SeatId, kind: OfferKind) -> Decision {
         let stored = stored_kind(kind)?;
-        self.check_on_offer(kind)?;
+        self.check_offer_allowed(kind)?;
         // So that a request sent twice does no harm.
         if self.has_offered(seat, kind) || self.next_room.is_some() {
             return Ok(Vec::new());
         }
-        if self.rev >= MOST_EVENTS || self.offered.len() >= MOST_OFFERS_AT_ONCE {
+        if self.rev >= MAX_EVENTS || self.offered.len() >= MAX_OFFERS_PER_MOVE {
             return Err(not_allowed(text!("offer.too_many", "This room has had too many offers.")));
         }
         let pending = self.offerers(kind).next();
@@ -93,7 +93,7 @@ impl Room {
         (unanimous && enough).then(|| self.rematch_for(wants))
     }
 
-    fn check_on_offer(&self, kind: OfferKind) -> Result<(), Error> {
+    fn check_offer_allowed(&self, kind: OfferKind) -> Result<(), Error> {
         match kind {
             OfferKind::Rematch if self.status() == Status::Finished && self.setup.is_some() => {
                 Ok(())
@@ -104,7 +104,7 @@ impl Room {
             OfferKind::Takeback if !self.policy.takebacks => {
                 Err(not_allowed(text!("rated.no_takebacks", "A rated game has no takebacks.")))
             }
-            _ if self.kind() == Kind::Board => self.check_playing(),
+            _ if self.kind() == GameKind::Board => self.check_playing(),
             _ => Err(not_allowed(text!(
                 "offer.board_only",
                 "Only board games have draws and takebacks."
@@ -123,7 +123,7 @@ impl Room {
 
     /// The ply at which the seat last chose a move.
     fn last_ply_of(&self, seat: SeatId) -> Result<usize, Error> {
-        (self.plies.iter().rposition(|ply| ply.seat == seat && ply.by == Author::Occupant))
+        (self.plies.iter().rposition(|ply| ply.seat == seat && ply.by == MoveSource::Occupant))
             .ok_or_else(|| {
                 not_allowed(text!("offer.nothing_to_take_back", "You have no move to take back."))
             })

@@ -7,10 +7,10 @@ use parlor_protocol::{Error, ErrorCode, Move, Outcome, PlayerId, Reason, Status}
 use super::{
     Room,
     action::Decision,
-    event::{Author, Event},
+    event::{Event, MoveSource},
 };
 use crate::{
-    games::{Kind, SeatId, demote_resigned, game_over},
+    games::{GameKind, SeatId, demote_resigned, game_over},
     text::{internal_error, text},
 };
 
@@ -37,17 +37,19 @@ impl Room {
             return Err(ErrorCode::StaleMove.because(text));
         }
         self.check_turn(seat)?;
-        let mv = self.position.judge(typed).map_err(|why| ErrorCode::IllegalMove.because(why))?;
+        let mv =
+            self.position.validate(typed).map_err(|why| ErrorCode::IllegalMove.because(why))?;
         let is_away = self.person(seat).is_some_and(|person| person.away.is_some());
         let mut events = Vec::from_iter(is_away.then_some(Event::CameBack { seat }));
-        self.push_move(&mut events, now, mv, Author::Occupant)?;
+        self.push_move(&mut events, now, mv, MoveSource::Occupant)?;
         Ok(events)
     }
 
     /// The move of the bot that is to move. It is judged like anybody's.
     pub(super) fn play_for_bot(&self, now: Instant, mv: &Move) -> Decision {
-        let mv = self.position.judge(mv).map_err(|why| ErrorCode::IllegalMove.because(why))?;
-        let by = self.person(self.position.turn()).map_or(Author::Occupant, |_| Author::StandIn);
+        let mv = self.position.validate(mv).map_err(|why| ErrorCode::IllegalMove.because(why))?;
+        let by =
+            self.person(self.position.turn()).map_or(MoveSource::Occupant, |_| MoveSource::StandIn);
         let mut events = Vec::new();
         self.push_move(&mut events, now, mv, by)?;
         Ok(events)
@@ -74,9 +76,9 @@ impl Room {
         events: &mut Vec<Event>,
         now: Instant,
         mv: Move,
-        by: Author,
+        by: MoveSource,
     ) -> Result<(), Error> {
-        let mut position = self.position.copy();
+        let mut position = self.position.boxed_clone();
         let mut next = Some((mv, by, self.spent_us(now)));
         while let Some((mv, by, spent_us)) = next {
             let seat = position.turn();
@@ -86,7 +88,7 @@ impl Room {
                 events.push(Event::finished(demote_resigned(&ranks, &self.resigned), reason, 0));
                 break;
             }
-            next = position.forced().map(|forced| (forced, Author::Rules, 0));
+            next = position.forced().map(|forced| (forced, MoveSource::Rules, 0));
         }
         Ok(())
     }
@@ -94,16 +96,16 @@ impl Room {
     pub(super) fn resign(&self, now: Instant, seat: SeatId) -> Decision {
         self.check_still_playing(seat)?;
         Ok(vec![match self.kind() {
-            Kind::Cards => Event::Resigned { seat },
-            _ => self.lost_by(seat, Reason::Resignation, self.spent_us(now)),
+            GameKind::Cards => Event::Resigned { seat },
+            _ => self.loss_for(seat, Reason::Resignation, self.spent_us(now)),
         }])
     }
 
     pub(super) fn claim(&self, now: Instant, seat: SeatId) -> Decision {
         self.check_playing()?;
         match self.people().find(|&(other, person)| other != seat && person.away.is_some()) {
-            Some((absent, _)) if self.kind() == Kind::Board => {
-                Ok(vec![self.lost_by(absent, Reason::Forfeit, self.spent_us(now))])
+            Some((absent, _)) if self.kind() == GameKind::Board => {
+                Ok(vec![self.loss_for(absent, Reason::Forfeit, self.spent_us(now))])
             }
             _ => Err(ErrorCode::NotAllowed.because(text!(
                 "claim.nobody_away",
@@ -129,7 +131,7 @@ impl Room {
         }))
     }
 
-    pub(super) fn lost_by(&self, loser: SeatId, reason: Reason, spent_us: u64) -> Event {
+    pub(super) fn loss_for(&self, loser: SeatId, reason: Reason, spent_us: u64) -> Event {
         let ranks = self.seats.seats().map(|seat| if seat == loser { 2 } else { 1 }).collect();
         Event::finished(ranks, reason, spent_us)
     }
@@ -137,7 +139,7 @@ impl Room {
     /// What the present turn has cost the clock of the seat to move.
     pub(super) fn spent_us(&self, now: Instant) -> u64 {
         let (Some(seat), Some(_)) = (self.turn(), &self.clock) else { return 0 };
-        let spent = self.turn_watch.elapsed(now).saturating_sub(self.lag_allowance(seat));
+        let spent = self.turn_timer.elapsed(now).saturating_sub(self.lag_allowance(seat));
         spent.as_micros().try_into().unwrap_or(u64::MAX)
     }
 

@@ -11,7 +11,7 @@ use super::{Room, clock::Stopwatch};
 use crate::games::{BySeat, SeatId};
 
 /// The most of a connection's round trip that a clock forgives. A peer can feign a slow link.
-const MOST_LAG: Duration = Duration::from_millis(500);
+const MAX_LAG: Duration = Duration::from_millis(500);
 
 /// How one connection follows a room.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,13 +27,13 @@ pub(super) struct Presence {
     /// Each player's connections, by role.
     connections: HashMap<PlayerId, [usize; 2]>,
     followers: usize,
-    seats: BySeat<Attendance>,
+    seats: BySeat<SeatPresence>,
     pub owner_seen: Instant,
     pub anyone_seen: Instant,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Attendance {
+pub(super) struct SeatPresence {
     /// The last sign of the seat's person, which matters while they are not connected.
     pub seen: Instant,
     pub came_back: Instant,
@@ -43,21 +43,24 @@ pub(super) struct Attendance {
 impl Presence {
     pub fn new(seats: usize, now: Instant) -> Self {
         let seats =
-            BySeat::new(vec![Attendance { seen: now, came_back: now, lag: Duration::ZERO }; seats]);
+            BySeat::new(vec![
+                SeatPresence { seen: now, came_back: now, lag: Duration::ZERO };
+                seats
+            ]);
         Self { connections: HashMap::new(), followers: 0, seats, owner_seen: now, anyone_seen: now }
     }
 
-    pub fn of(&self, seat: SeatId) -> &Attendance {
+    pub fn of(&self, seat: SeatId) -> &SeatPresence {
         &self.seats[seat]
     }
 
-    pub fn saw(&mut self, seat: SeatId, now: Instant) {
+    pub fn mark_seen(&mut self, seat: SeatId, now: Instant) {
         self.seats[seat].seen = now;
     }
 
     pub fn came_back(&mut self, seat: SeatId, now: Instant) {
         self.seats[seat].came_back = now;
-        self.saw(seat, now);
+        self.mark_seen(seat, now);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -78,13 +81,13 @@ impl Presence {
 }
 
 impl Room {
-    pub(super) fn arrive(&mut self, player: &PlayerId, role: Role) {
+    pub(super) fn add_connection(&mut self, player: &PlayerId, role: Role) {
         self.presence.connections.entry(player.clone()).or_default()[role as usize] += 1;
         self.presence.followers += 1;
     }
 
-    /// Undoes one [`arrive`](Self::arrive).
-    pub(super) fn depart(&mut self, player: &PlayerId, role: Role, now: Instant) {
+    /// Undoes one [`add_connection`](Self::arrive).
+    pub(super) fn remove_connection(&mut self, player: &PlayerId, role: Role, now: Instant) {
         let Some(by_role) = self.presence.connections.get_mut(player) else { return };
         by_role[role as usize] -= 1;
         if *by_role == [0, 0] {
@@ -96,20 +99,20 @@ impl Room {
             self.presence.owner_seen = now;
         }
         if let (Role::Playing, Some(seat)) = (role, self.seat_of(player)) {
-            self.presence.saw(seat, now);
+            self.presence.mark_seen(seat, now);
         }
     }
 
     /// Starts every timeout afresh. Nobody may be following the room yet.
     pub(super) fn restart_timers(&mut self, now: Instant) {
         self.presence = Presence::new(self.seats.len(), now);
-        self.turn_watch = Stopwatch::started(now);
+        self.turn_timer = Stopwatch::started(now);
     }
 
     /// Notes the round trip to a player, for their clock to allow for.
     pub(super) fn note_lag(&mut self, player: &PlayerId, round_trip: Duration) {
         if let Some(seat) = self.seat_of(player) {
-            self.presence.seats[seat].lag = round_trip.min(MOST_LAG);
+            self.presence.seats[seat].lag = round_trip.min(MAX_LAG);
         }
     }
 

@@ -8,7 +8,7 @@ use super::{
     event::Event,
 };
 use crate::{
-    games::{LONGEST_NONCE, SeatId, is_valid_nonce},
+    games::{MAX_NONCE_BYTES, SeatId, is_valid_nonce},
     text::{internal_error, text},
 };
 
@@ -20,14 +20,14 @@ impl Room {
             let text = text!(
                 "join.bad_nonce",
                 "A nonce is at most {most} letters and digits.",
-                most = LONGEST_NONCE
+                most = MAX_NONCE_BYTES
             );
             return Err(ErrorCode::BadMessage.because(text));
         }
         let wanted = checked_seat(wanted, self.seats.len())?;
         if let Some((seat, person)) = self.people().find(|(_, person)| person.id == *player) {
-            let is_news = engine && !person.engine && self.status() != Status::Finished;
-            let mark = is_news.then_some(Event::EngineSat { seat });
+            let is_newly_engine = engine && !person.engine && self.status() != Status::Finished;
+            let mark = is_newly_engine.then_some(Event::EngineSat { seat });
             return Ok(mark.into_iter().chain(self.rejoin(seat, person, nonce)?).collect());
         }
         if self.status() == Status::Finished {
@@ -43,7 +43,7 @@ impl Room {
         if self.owner.is_none() {
             events.push(Event::OwnerChanged { owner: Some(player.clone()) });
         }
-        events.extend(self.settle_in(seat, player, nonce)?);
+        events.extend(self.confirm_seat(seat, player, nonce)?);
         Ok(events)
     }
 
@@ -55,14 +55,14 @@ impl Room {
             Status::Waiting
                 if person.reserved || (person.nonce.is_empty() && !nonce.is_empty()) =>
             {
-                self.settle_in(seat, &person.id, nonce)
+                self.confirm_seat(seat, &person.id, nonce)
             }
             Status::Playing if returns => Ok(vec![Event::CameBack { seat }]),
             _ => Ok(Vec::new()),
         }
     }
 
-    fn settle_in(&self, seat: SeatId, player: &PlayerId, nonce: &str) -> Decision {
+    fn confirm_seat(&self, seat: SeatId, player: &PlayerId, nonce: &str) -> Decision {
         let mut seats = self.seats.clone();
         let person = Person { nonce: nonce.to_owned(), ..Person::new(player.clone()) };
         seats[seat] = Some(Occupant::Person(person));
@@ -91,7 +91,7 @@ impl Room {
         if self.policy.accounts_only {
             return Err(accounts_only());
         }
-        let game = self.game.profile.name;
+        let game = self.game.meta.name;
         if !self.plies.is_empty() && rated_games.iter().any(|rated| rated == game) {
             return Err(no_help_while_rated());
         }
@@ -115,14 +115,14 @@ impl Room {
         }
         let mut events = Vec::from_iter(self.seat_of(player).map(|seat| Event::Left { seat }));
         if self.owner.as_ref() == Some(player) {
-            let heir = self.players().find(|&other| other != player).cloned();
-            if heir.is_none() {
+            let next_owner = self.players().find(|&other| other != player).cloned();
+            if next_owner.is_none() {
                 // The next to come should not find a stranger's bots in the way.
                 let bots =
                     self.seats.seats_where(|occupant| matches!(occupant, Some(Occupant::Bot(_))));
                 events.extend(bots.map(|seat| Event::Left { seat }));
             }
-            events.push(Event::OwnerChanged { owner: heir });
+            events.push(Event::OwnerChanged { owner: next_owner });
         }
         events
     }
@@ -134,7 +134,8 @@ impl Room {
             _ => Some(String::new()),
         });
         let Some(nonces) = nonces.collect::<Option<Vec<_>>>() else { return Ok(None) };
-        let setup = self.position.draw(&self.seed, &nonces).map_err(|_| internal_error())?;
+        let setup =
+            self.position.generate_setup(&self.seed, &nonces).map_err(|_| internal_error())?;
         Ok(Some(Event::Started { setup }))
     }
 

@@ -9,12 +9,12 @@ use parlor_protocol::{
 use super::{
     Occupant, Parent, Person, Ply, Policy, Room,
     clock::Clock,
-    event::{Author, Event, Opened},
+    event::{Event, MoveSource, Opened},
     seating::checked_seat,
 };
 use crate::{
     catalog::{self, CatalogEntry},
-    games::{BySeat, Kind, SeatId},
+    games::{BySeat, GameKind, SeatId},
     journal::{self, StateMachine},
     store::Journal,
     text::{excerpt, internal_error, text},
@@ -42,7 +42,7 @@ impl RoomSpec {
     pub fn new(game: &str, rules: &Rules, clock: Option<TimeControl>) -> Result<Self, Error> {
         let bad_rules = |text| ErrorCode::BadRules.because(text);
         let game = catalog::find(game).map_err(bad_rules)?;
-        let rules = game.profile.complete(rules).map_err(bad_rules)?;
+        let rules = game.meta.complete_rules(rules).map_err(bad_rules)?;
         if let Some(TimeControl { initial_ms, increment_ms, .. }) = clock {
             Clock::new(initial_ms, increment_ms, 0)
                 .map_err(|text| ErrorCode::BadMessage.because(text))?;
@@ -62,7 +62,7 @@ impl RoomSpec {
             parent: None,
             policy: None,
             owner: None,
-            seats: BySeat::new(vec![None; game.profile.seats]),
+            seats: BySeat::new(vec![None; game.meta.seats]),
             preset: Vec::new(),
         }
     }
@@ -81,7 +81,7 @@ impl RoomSpec {
     }
 
     pub fn check_has_opponents(&self) -> Result<(), Error> {
-        let game = self.game.profile.name;
+        let game = self.game.meta.name;
         let alone = || {
             ErrorCode::BadRules.because(text!(
                 "rules.alone",
@@ -147,8 +147,8 @@ impl RoomSpec {
     }
 
     fn preset(&self, moves: &[String]) -> Result<Vec<Event>, Text> {
-        if self.game.profile.kind != Kind::Board && !moves.is_empty() {
-            let game = self.game.profile.name;
+        if self.game.meta.kind != GameKind::Board && !moves.is_empty() {
+            let game = self.game.meta.name;
             return Err(text!(
                 "preset.not_here",
                 "{game} cannot start from a position.",
@@ -164,7 +164,7 @@ impl RoomSpec {
                 typed.next_if(|(typed, _)| parlor_protocol::games::plain(typed) == *forced);
                 forced
             } else if let Some((typed, number)) = typed.next() {
-                position.judge(typed).map_err(|why| {
+                position.validate(typed).map_err(|why| {
                     text!(
                         "preset.illegal",
                         "Move {number} of the starting position, {mv}, cannot be played. {why}",
@@ -178,7 +178,7 @@ impl RoomSpec {
             };
             let seat = position.turn();
             position.play(&mv)?;
-            events.push(Event::Moved { seat, mv, by: Author::Preset, spent_us: 0 });
+            events.push(Event::Moved { seat, mv, by: MoveSource::Preset, spent_us: 0 });
             if position.outcome().is_some() {
                 return Err(text!(
                     "preset.over",
@@ -190,14 +190,14 @@ impl RoomSpec {
 
     /// Whether a room that is already open plays what this one would.
     pub fn is_played_in(&self, room: &Listing) -> bool {
-        (self.game.profile.name, &self.rules, self.clock) == (&room.game, &room.rules, room.clock)
+        (self.game.meta.name, &self.rules, self.clock) == (&room.game, &room.rules, room.clock)
     }
 
     /// What a journal's first event says of this room.
     pub(super) fn opened(&self, seed: &Seed) -> Opened {
         Opened {
-            game: self.game.profile.name.to_owned(),
-            rules_version: self.game.profile.version,
+            game: self.game.meta.name.to_owned(),
+            rules_version: self.game.meta.version,
             rules: self.rules.clone(),
             private: self.private,
             rated: self.rated,
@@ -253,23 +253,24 @@ impl Room {
     }
 
     /// The same game again with everybody moved on one seat, for the bots and these people.
-    pub(super) fn rematch_for(&self, comes: impl Fn(SeatId) -> bool) -> RoomSpec {
+    pub(super) fn rematch_for(&self, is_staying: impl Fn(SeatId) -> bool) -> RoomSpec {
         let mut seats: BySeat<_> = self
             .seats
             .with_seats()
             .map(|(seat, occupant)| match occupant.clone()? {
                 Occupant::Person(Person { id, .. }) => {
-                    comes(seat).then_some(Occupant::reserved_for(id))
+                    is_staying(seat).then_some(Occupant::reserved_for(id))
                 }
                 other => Some(other),
             })
             .collect();
         seats.rotate_right(1);
-        let coming =
-            || self.people().filter(|&(seat, _)| comes(seat)).map(|(_, person)| &person.id);
+        let staying =
+            || self.people().filter(|&(seat, _)| is_staying(seat)).map(|(_, person)| &person.id);
         let owner =
-            coming().find(|&id| Some(id) == self.owner.as_ref()).or_else(|| coming().next());
-        let preset = (self.plies.iter().take_while(|ply| ply.by == Author::Preset)).map(Ply::event);
+            staying().find(|&id| Some(id) == self.owner.as_ref()).or_else(|| staying().next());
+        let preset =
+            (self.plies.iter().take_while(|ply| ply.by == MoveSource::Preset)).map(Ply::event);
         RoomSpec {
             table: None,
             parent: Some(Parent::RematchOf(self.code)),

@@ -28,13 +28,13 @@ const TIMEOUTS: Timeouts = Timeouts {
 };
 
 /// Does for a room what its task would.
-struct Bench {
+struct Harness {
     room: Room,
     journal: Journal,
     now: Instant,
 }
 
-impl Bench {
+impl Harness {
     fn open(spec: &RoomSpec, seed: [u8; 32]) -> Self {
         let now = Instant::now();
         let journal = spec.journal(RoomCode::from_bits(1), &Seed::new(seed), now).unwrap();
@@ -51,7 +51,7 @@ impl Bench {
     }
 
     fn commit(&mut self, mut events: Vec<Event>) {
-        let ending = self.room.conclude(&mut events);
+        let ending = self.room.build_ending(&mut events);
         self.journal.events.extend(journal::encode(&events));
         self.journal.rev += events.len() as u64;
         events.into_iter().for_each(|event| self.room.apply(event, self.now).unwrap());
@@ -70,12 +70,12 @@ impl Bench {
     }
 
     fn ask(&mut self, player: &PlayerId, action: &Action) -> Result<(), Error> {
-        self.room.act(self.now, player, action).map(|events| self.commit(events))
+        self.room.decide_action(self.now, player, action).map(|events| self.commit(events))
     }
 
     fn join(&mut self, player: &PlayerId) -> Result<(), Error> {
         self.ask(player, &Action::Join(Default::default()))?;
-        self.room.arrive(player, Role::Playing);
+        self.room.add_connection(player, Role::Playing);
         Ok(())
     }
 
@@ -103,7 +103,7 @@ impl Bench {
     }
 
     /// A random move for whoever is to move, person or bot.
-    fn play_any(&mut self, rng: &mut StdRng) {
+    fn play_random(&mut self, rng: &mut StdRng) {
         let mv =
             self.room.position.legal().choose(rng).expect("a game under way has a move").clone();
         if self.room.bot_to_move().is_some() {
@@ -127,7 +127,7 @@ impl Bench {
             .filter(|&(at, alarm)| at <= until && alarm != Alarm::Unload);
         let Some((at, alarm)) = due else { return false };
         self.now = self.now.max(at);
-        let events = self.room.ring(alarm);
+        let events = self.room.decide_alarm(alarm);
         assert!(!events.is_empty(), "{alarm:?} would ring for ever");
         self.commit(events);
         true
@@ -144,10 +144,10 @@ fn spec(game: &str, clock: Option<&str>) -> RoomSpec {
 
 #[test]
 fn a_journal_that_is_cut_or_garbled_anywhere_is_refused_without_a_panic() {
-    let mut bench = Bench::open(&spec("sevens", Some("5+3")), [1; 32]).fill();
+    let mut harness = Harness::open(&spec("sevens", Some("5+3")), [1; 32]).fill();
     let mut rng = rand::SeedableRng::seed_from_u64(1);
-    (0..4).for_each(|_| bench.play_any(&mut rng));
-    let Bench { journal, now, .. } = bench;
+    (0..4).for_each(|_| harness.play_random(&mut rng));
+    let Harness { journal, now, .. } = harness;
     for at in 0..journal.events.len() - 1 {
         let cut = Journal { events: journal.events[..at].to_vec(), ..journal.clone() };
         assert!(Room::replay(&cut, now).is_err(), "cut at {at}");
@@ -163,46 +163,46 @@ fn a_journal_that_is_cut_or_garbled_anywhere_is_refused_without_a_panic() {
 
 #[test]
 fn an_idle_player_who_grants_a_takeback_cannot_be_claimed_against() {
-    let mut bench = Bench::open(&spec("gomoku", None), [0; 32]).fill();
-    bench.play("h8").unwrap();
-    bench.wait(TIMEOUTS.idle_after);
-    assert!(bench.room.act(bench.now, &player(0), &Action::Claim).is_ok());
+    let mut harness = Harness::open(&spec("gomoku", None), [0; 32]).fill();
+    harness.play("h8").unwrap();
+    harness.wait(TIMEOUTS.idle_after);
+    assert!(harness.room.decide_action(harness.now, &player(0), &Action::Claim).is_ok());
     for seat in [0, 1] {
-        bench.ask(&player(seat), &Action::Offer(OfferKind::Takeback)).unwrap();
+        harness.ask(&player(seat), &Action::Offer(OfferKind::Takeback)).unwrap();
     }
-    let refusal = bench.ask(&player(0), &Action::Claim).unwrap_err();
+    let refusal = harness.ask(&player(0), &Action::Claim).unwrap_err();
     assert_eq!(refusal.text.key, "claim.nobody_away");
 }
 
 #[test]
 fn a_takeback_replays_only_the_last_few_moves() {
-    let mut bench = Bench::open(&spec("othello", None), [0; 32]).fill();
+    let mut harness = Harness::open(&spec("othello", None), [0; 32]).fill();
     let mut rng = rand::SeedableRng::seed_from_u64(1);
     let mut views = Vec::new();
     for _ in 0..50 {
-        views.push(bench.state(None).view);
-        bench.play_any(&mut rng);
+        views.push(harness.state(None).view);
+        harness.play_random(&mut rng);
     }
-    assert_eq!(bench.room.plies.len(), views.len(), "a pass would shift the views");
-    bench.room.plies[..16].iter_mut().for_each(|ply| ply.mv = Move::new("unreadable"));
+    assert_eq!(harness.room.plies.len(), views.len(), "a pass would shift the views");
+    harness.room.plies[..16].iter_mut().for_each(|ply| ply.mv = Move::new("unreadable"));
     for ply in (16..50).rev() {
-        bench.commit(vec![Event::TookBack { ply, spent_us: 0 }]);
-        assert_eq!(bench.state(None).view, views[ply]);
+        harness.commit(vec![Event::TookBack { ply, spent_us: 0 }]);
+        assert_eq!(harness.state(None).view, views[ply]);
     }
 }
 
 #[test]
 fn a_table_waits_three_idle_periods_from_its_first_person_and_from_each_move() {
-    let mut bench = Bench::open(&spec("gomoku", None).at_table("Mars"), [0; 32]);
+    let mut harness = Harness::open(&spec("gomoku", None).at_table("Mars"), [0; 32]);
     let nearly = 3 * TIMEOUTS.idle_after - Duration::from_secs(1);
-    bench.wait(Duration::from_hours(9));
-    bench.join(&player(0)).unwrap();
-    bench.wait(nearly);
-    bench.join(&player(1)).unwrap();
-    bench.wait(nearly);
-    bench.play("h8").unwrap();
-    bench.wait(nearly);
-    assert!(bench.room.table.is_some());
-    bench.wait(Duration::from_secs(1));
-    assert!(bench.room.table.is_none());
+    harness.wait(Duration::from_hours(9));
+    harness.join(&player(0)).unwrap();
+    harness.wait(nearly);
+    harness.join(&player(1)).unwrap();
+    harness.wait(nearly);
+    harness.play("h8").unwrap();
+    harness.wait(nearly);
+    assert!(harness.room.table.is_some());
+    harness.wait(Duration::from_secs(1));
+    assert!(harness.room.table.is_none());
 }

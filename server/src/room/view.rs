@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Occupant, Person, Room, clock::Clock};
 use crate::{
     bots::Observation,
-    games::{Kind, Position, SeatId},
+    games::{GameKind, Position, SeatId},
     text::text,
 };
 
@@ -71,14 +71,14 @@ impl Room {
         State::builder()
             .room(self.code)
             .rev(self.rev)
-            .game(self.game.profile.name.to_owned())
+            .game(self.game.meta.name.to_owned())
             .rules(self.rules.clone())
             .private(self.private)
             .rated(self.rated)
             .unrated(self.unrated)
             .maybe_table(self.table.clone())
             .status(self.status())
-            .seats(self.seats(names))
+            .seats(self.seat_views(names))
             .maybe_owner(
                 self.owner.as_ref().and_then(|owner| self.seat_of(owner)).map(SeatId::index),
             )
@@ -90,9 +90,9 @@ impl Room {
             .legal(if may_move { self.position.legal() } else { Vec::new() })
             .view(self.position.view(seat))
             .spectators(self.spectators())
-            .maybe_clock(self.clock.as_ref().map(|clock| clock.read(turn, &self.turn_watch, now)))
+            .maybe_clock(self.clock.as_ref().map(|clock| clock.read(turn, &self.turn_timer, now)))
             .maybe_result(self.result.clone())
-            .maybe_deal((self.kind() == Kind::Cards).then(|| self.deal()))
+            .maybe_deal((self.kind() == GameKind::Cards).then(|| self.deal()))
             .offers(self.offers.iter().map(offer).collect())
             .maybe_next_room(self.next_room)
             .build()
@@ -101,10 +101,10 @@ impl Room {
     pub fn summary(&self, names: &Names) -> RoomSummary {
         let listing = Listing::builder()
             .room(self.code)
-            .game(self.game.profile.name.to_owned())
+            .game(self.game.meta.name.to_owned())
             .rules(self.rules.clone())
             .status(self.status())
-            .seats(self.seats(names))
+            .seats(self.seat_views(names))
             .spectators(self.spectators())
             .maybe_clock(self.clock.as_ref().map(Clock::control))
             .rated(self.rated)
@@ -134,7 +134,7 @@ impl Room {
     }
 
     /// The player's seat, if they may have a bot's advice now.
-    pub(super) fn seat_to_advise(&self, player: &PlayerId) -> Result<SeatId, Error> {
+    pub(super) fn seat_for_hint(&self, player: &PlayerId) -> Result<SeatId, Error> {
         let seat = self.seat_of(player).ok_or_else(|| Action::Resign.not_seated())?;
         if !self.policy.hints || self.seats.len() == 1 || self.people().count() > 1 {
             return Err(ErrorCode::NotAllowed
@@ -144,7 +144,7 @@ impl Room {
         Ok(seat)
     }
 
-    fn seats(&self, names: &Names) -> Vec<Option<Seat>> {
+    fn seat_views(&self, names: &Names) -> Vec<Option<Seat>> {
         let mut bots = 0;
         let mut describe = |seat, occupant: &Occupant| match occupant {
             Occupant::Bot(level) => {

@@ -14,7 +14,7 @@ use parlor_protocol::PlayerId;
 use tokio::sync::oneshot;
 
 use super::{Requester, Work, fair_queue::FairQueue};
-use crate::bots::Tables;
+use crate::bots::SearchTables;
 
 /// A worker with nothing to do gives its tables' memory back after this long.
 const KEEP_TABLES: Duration = Duration::from_mins(1);
@@ -25,7 +25,7 @@ pub(super) struct Pool(Arc<Shared>);
 
 /// What a job is lent by the thread that runs it.
 pub(super) struct Worker<'a> {
-    pub tables: &'a mut Tables,
+    pub tables: &'a mut SearchTables,
     /// The part of one thread that would be this job's, if all that wait ran at once.
     pub share: f64,
 }
@@ -93,25 +93,25 @@ impl Drop for Pool {
 
 impl Shared {
     fn serve(&self) {
-        let mut tables = Tables::default();
+        let mut tables = SearchTables::default();
         while let Some((job, one_in)) = self.next_job(&mut tables) {
             let share = self.threads as f64 / (self.threads + one_in - 1) as f64;
             if catch_unwind(AssertUnwindSafe(|| job(Worker { tables: &mut tables, share })))
                 .is_err()
             {
-                tables = Tables::default();
+                tables = SearchTables::default();
             }
         }
     }
 
-    fn next_job(&self, tables: &mut Tables) -> Option<(Job, usize)> {
+    fn next_job(&self, tables: &mut SearchTables) -> Option<(Job, usize)> {
         let mut queue = self.queue.lock();
         loop {
             if let Some(next) = queue.as_mut()?.pop() {
                 return Some(next);
             }
             if self.job_arrived.wait_for(&mut queue, KEEP_TABLES).timed_out() {
-                *tables = Tables::default();
+                *tables = SearchTables::default();
             }
         }
     }

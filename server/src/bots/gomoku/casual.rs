@@ -3,31 +3,31 @@
 use rand::{Rng, RngExt};
 
 use super::{
+    board::SearchBoard,
     cells::Cell,
-    field::Field,
     shapes::{SHAPES, Threat},
-    threats::Urgency,
+    threats::Tactic,
 };
 
 /// How often it notices an open three. A four it always does.
-const CARE: f64 = 0.92;
+const CAREFUL_CHANCE: f64 = 0.92;
 /// By shape, how much it likes to make one. Spoiling one it likes a little less.
-const LIKING: [i32; SHAPES.len()] = [0, 0, 1, 2, 4, 10, 11, 12, 10, 26, 30, 22, 100, 1000];
+const SHAPE_SCORES: [i32; SHAPES.len()] = [0, 0, 1, 2, 4, 10, 11, 12, 10, 26, 30, 22, 100, 1000];
 
 /// It builds its longest lines and blocks the other's. It sets no traps, and sees none coming.
-pub(super) fn choose(field: &Field, rng: &mut impl Rng) -> Option<Cell> {
-    let (own, is_careful) = (field.mover(), rng.random_bool(CARE));
-    let cells = match field.urgency() {
-        Urgency::Wins(cell, ..=3) | Urgency::Block(cell) => return Some(cell),
-        Urgency::Loses => field.threats(!own, Threat::Five),
-        Urgency::Parry(parries) if is_careful && !parries.is_empty() => parries,
-        _ => field.candidates(),
+pub(super) fn choose(board: &SearchBoard, rng: &mut impl Rng) -> Option<Cell> {
+    let (own, is_careful) = (board.mover(), rng.random_bool(CAREFUL_CHANCE));
+    let cells = match board.tactic() {
+        Tactic::Wins(cell, ..=3) | Tactic::Block(cell) => return Some(cell),
+        Tactic::Loses => board.threats(!own, Threat::Five),
+        Tactic::Defend(defences) if is_careful && !defences.is_empty() => defences,
+        _ => board.candidates(),
     };
-    let liking = |colour, cell| -> i32 {
-        (0..4).map(|axis| LIKING[field.shape_at(colour, cell, axis) as usize]).sum()
+    let score_of = |colour, cell| -> i32 {
+        (0..4).map(|axis| SHAPE_SCORES[board.shape_at(colour, cell, axis) as usize]).sum()
     };
-    let wariness = if is_careful { 8 } else { 1 };
-    cells.filter(|&cell| field.allows(own, cell)).max_by_key(|&cell| {
-        10 * liking(own, cell) + wariness * liking(!own, cell) + rng.random_range(0..120)
+    let defence_weight = if is_careful { 8 } else { 1 };
+    cells.filter(|&cell| board.allows(own, cell)).max_by_key(|&cell| {
+        10 * score_of(own, cell) + defence_weight * score_of(!own, cell) + rng.random_range(0..120)
     })
 }

@@ -20,7 +20,7 @@ pub(super) struct Cells([u64; 4]);
 
 /// By cell, where a move is worth a thought once a stone lies there: two points all round, and
 /// three along its lines.
-pub(super) static SURROUNDINGS: LazyLock<[Cells; 256]> = LazyLock::new(|| {
+pub(super) static NEIGHBOURHOODS: LazyLock<[Cells; 256]> = LazyLock::new(|| {
     array::from_fn(|middle| {
         let is_near = |cell: &Cell| {
             let (across, up) = cell.offset_from(Cell(middle as u8));

@@ -60,7 +60,7 @@ pub(super) const THREATS: usize = 7;
 
 /// Four shapes, and what follows from them.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing {
+pub(super) struct Pattern {
     pub code: u16,
     pub threat: Threat,
     /// Under renju black must check this point against the rules.
@@ -72,7 +72,7 @@ pub(super) static AT_LEAST_FIVE: LazyLock<Vec<Shape>> = LazyLock::new(|| shapes(
 /// By key, where only five win.
 pub(super) static EXACTLY_FIVE: LazyLock<Vec<Shape>> = LazyLock::new(|| shapes(Overline));
 /// By four shapes of four bits each.
-pub(super) static CROSSINGS: LazyLock<Vec<Crossing>> = LazyLock::new(crossings);
+pub(super) static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(patterns);
 
 /// The digit's worth for the point that many steps from the middle.
 pub(super) const fn power(steps: isize) -> u16 {
@@ -119,9 +119,9 @@ fn shapes(six_or_more: Shape) -> Vec<Shape> {
     table
 }
 
-fn crossings() -> Vec<Crossing> {
+fn patterns() -> Vec<Pattern> {
     let pack = |shapes: [usize; 4]| shapes.into_iter().fold(0, |packed, shape| packed << 4 | shape);
-    let mut table = vec![Crossing { code: 0, threat: Threat::None, may_be_foul: false }; 1 << 16];
+    let mut table = vec![Pattern { code: 0, threat: Threat::None, may_be_foul: false }; 1 << 16];
     for (shapes, code) in combinations().zip(0..) {
         let count = |kinds: &[Shape]| shapes.iter().filter(|shape| kinds.contains(shape)).count();
         let (fours, threes) =
@@ -137,7 +137,7 @@ fn crossings() -> Vec<Crossing> {
         };
         let may_be_foul =
             threat != Threat::Five && (fours > 1 || threes > 1 || count(&[Overline]) > 0);
-        table[pack(shapes.map(|shape| shape as usize))] = Crossing { code, threat, may_be_foul };
+        table[pack(shapes.map(|shape| shape as usize))] = Pattern { code, threat, may_be_foul };
     }
     for packed in 0..table.len() {
         let mut shapes = [0, 4, 8, 12].map(|shift| packed >> shift & 15);

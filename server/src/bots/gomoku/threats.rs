@@ -1,8 +1,8 @@
 //! Wins by force: with fours, which leave one answer, and with threes, which leave a few.
 
 use super::{
+    board::{SearchBoard, steps},
     cells::{Cell, Cells},
-    field::{Field, steps},
     shapes::{Shape, Threat},
 };
 use crate::{
@@ -11,10 +11,10 @@ use crate::{
 };
 
 /// A run of fours is followed no further than this many.
-const MOST_FOURS: i32 = 20;
+const MAX_FOURS: i32 = 20;
 
 /// What the position leaves the mover no choice about.
-pub(super) enum Urgency {
+pub(super) enum Tactic {
     /// Playing here wins, within so many stones.
     Wins(Cell, i32),
     /// The opponent makes five next, whatever is played.
@@ -22,38 +22,38 @@ pub(super) enum Urgency {
     /// The opponent's four must be blocked here.
     Block(Cell),
     /// The opponent has an open three or the like. Only these answer it, and they may be none.
-    Parry(Cells),
-    Free,
+    Defend(Cells),
+    Quiet,
 }
 
 /// The first move of a forced win, and the most stones that it takes.
 pub(super) type Win = (Cell, i32);
 
-impl Field<'_> {
-    pub fn urgency(&self) -> Urgency {
+impl SearchBoard<'_> {
+    pub fn tactic(&self) -> Tactic {
         let (own, other) = (self.mover(), !self.mover());
         if let Some(five) = self.threats(own, Threat::Five).next() {
-            return Urgency::Wins(five, 1);
+            return Tactic::Wins(five, 1);
         }
         let mut fives = self.threats(other, Threat::Five);
         if let Some(five) = fives.next() {
             let can_block = fives.is_empty() && self.allows(own, five);
-            return if can_block { Urgency::Block(five) } else { Urgency::Loses };
+            return if can_block { Tactic::Block(five) } else { Tactic::Loses };
         }
         if let Some(cell) = self.unstoppable(own).next() {
-            return Urgency::Wins(cell, 3);
+            return Tactic::Wins(cell, 3);
         }
         // The block of the four could only spoil the three by making a four itself.
         if let Some(cell) = self.threats(own, Threat::FourAndThree).next()
             && self.threats_from(other, Threat::Four).is_empty()
             && !self.has_fouls(own)
         {
-            return Urgency::Wins(cell, 5);
+            return Tactic::Wins(cell, 5);
         }
-        let parries = self.unstoppable(other).map(|cell| self.parries(other, cell));
-        match parries.reduce(|all, some| all & some) {
-            Some(parries) => Urgency::Parry(parries | self.threats_from(own, Threat::Four)),
-            None => Urgency::Free,
+        let defences = self.unstoppable(other).map(|cell| self.defences(other, cell));
+        match defences.reduce(|all, some| all & some) {
+            Some(defences) => Tactic::Defend(defences | self.threats_from(own, Threat::Four)),
+            None => Tactic::Quiet,
         }
     }
 
@@ -62,7 +62,7 @@ impl Field<'_> {
     }
 
     /// Every point that might spoil the fours that `attacker` would make at `cell`.
-    fn parries(&self, attacker: Colour, cell: Cell) -> Cells {
+    fn defences(&self, attacker: Colour, cell: Cell) -> Cells {
         let makes_four = move |cell, axis| self.shape_at(attacker, cell, axis) >= Shape::Four;
         let on_line = |axis| {
             let line = steps(4).filter_map(move |steps| cell.along(axis, steps));
@@ -72,31 +72,33 @@ impl Field<'_> {
     }
 
     /// A win by fours alone. Each after the first is near the one before, which keeps it quick.
-    pub fn win_by_fours(&mut self, effort: &mut SearchLimit) -> Option<Win> {
-        self.fours_after(None, MOST_FOURS, effort)
+    pub fn win_by_fours(&mut self, limit: &mut SearchLimit) -> Option<Win> {
+        self.fours_after(None, MAX_FOURS, limit)
     }
 
     fn fours_after(
         &mut self,
         last: Option<Cell>,
         most: i32,
-        effort: &mut SearchLimit,
+        limit: &mut SearchLimit,
     ) -> Option<Win> {
         let own = self.mover();
         let fours = self.threats_from(own, Threat::Four);
-        let tries = match self.urgency() {
-            Urgency::Wins(cell, stones) => return Some((cell, stones)),
-            Urgency::Block(cell) if fours.contains(cell) => Cells::from_iter([cell]),
-            Urgency::Block(_) | Urgency::Loses => return None,
+        let tries = match self.tactic() {
+            Tactic::Wins(cell, stones) => return Some((cell, stones)),
+            Tactic::Block(cell) if fours.contains(cell) => Cells::from_iter([cell]),
+            Tactic::Block(_) | Tactic::Loses => return None,
             _ if most == 0 => return None,
-            _ => fours.filter(|&cell| self.leads_on(cell, last)).collect(),
+            _ => fours.filter(|&cell| self.is_promising_four(cell, last)).collect(),
         };
         tries.into_iter().find_map(|cell| {
-            effort.spend().filter(|()| self.allows(own, cell))?;
-            let rest = self.trying(cell, |field| match field.urgency() {
-                Urgency::Loses => Some(1),
-                Urgency::Block(block) => field
-                    .trying(block, |field| field.fours_after(Some(cell), (most - 1).max(0), effort))
+            limit.count_node().filter(|()| self.allows(own, cell))?;
+            let rest = self.with_stone(cell, |board| match board.tactic() {
+                Tactic::Loses => Some(1),
+                Tactic::Block(block) => board
+                    .with_stone(block, |board| {
+                        board.fours_after(Some(cell), (most - 1).max(0), limit)
+                    })
                     .map(|(_, stones)| stones),
                 _ => None,
             });
@@ -105,7 +107,7 @@ impl Field<'_> {
     }
 
     /// Whether a four is likely to lead to another.
-    fn leads_on(&self, four: Cell, last: Option<Cell>) -> bool {
+    fn is_promising_four(&self, four: Cell, last: Option<Cell>) -> bool {
         let own = self.mover();
         let threes = (0..4).filter(|&axis| self.shape_at(own, four, axis) >= Shape::Three).count();
         let may_trap = self.has_fouls(!own);
@@ -117,26 +119,26 @@ impl Field<'_> {
         &mut self,
         threes: i32,
         failures: &mut TranspositionTable,
-        effort: &mut SearchLimit,
+        limit: &mut SearchLimit,
     ) -> Option<Win> {
         let own = self.mover();
-        let tries = match self.urgency() {
-            Urgency::Wins(cell, stones) => return Some((cell, stones)),
-            Urgency::Loses => return None,
-            _ if threes <= 0 => return self.win_by_fours(effort),
-            Urgency::Block(cell) => Cells::from_iter([cell]),
-            Urgency::Parry(parries) => parries & self.threats_from(own, Threat::Three),
-            Urgency::Free => self.threats_from(own, Threat::Three),
+        let tries = match self.tactic() {
+            Tactic::Wins(cell, stones) => return Some((cell, stones)),
+            Tactic::Loses => return None,
+            _ if threes <= 0 => return self.win_by_fours(limit),
+            Tactic::Block(cell) => Cells::from_iter([cell]),
+            Tactic::Defend(defences) => defences & self.threats_from(own, Threat::Three),
+            Tactic::Quiet => self.threats_from(own, Threat::Three),
         };
-        if failures.get(self.key()).and_then(|note| note.settles(threes, 0..1)).is_some() {
+        if failures.get(self.key()).and_then(|entry| entry.cutoff(threes, 0..1)).is_some() {
             return None;
         }
         let mut tries: Vec<_> = tries.filter(|&cell| self.allows(own, cell)).collect();
-        tries.sort_by_cached_key(|&cell| -self.urge(cell));
+        tries.sort_by_cached_key(|&cell| -self.move_score(cell));
         let win = tries.into_iter().find_map(|cell| {
-            effort.spend()?;
+            limit.count_node()?;
             let rest =
-                self.trying(cell, |field| field.longest_defence(threes - 1, failures, effort));
+                self.with_stone(cell, |board| board.longest_defence(threes - 1, failures, limit));
             Some((cell, rest? + 1))
         });
         if win.is_none() {
@@ -150,22 +152,22 @@ impl Field<'_> {
         &mut self,
         threes: i32,
         failures: &mut TranspositionTable,
-        effort: &mut SearchLimit,
+        limit: &mut SearchLimit,
     ) -> Option<i32> {
         let own = self.mover();
-        let mut answers = match self.urgency() {
-            Urgency::Loses => return Some(2),
-            Urgency::Block(cell) => Cells::from_iter([cell]),
-            Urgency::Parry(parries) => parries,
-            Urgency::Wins(..) | Urgency::Free => return None,
+        let mut answers = match self.tactic() {
+            Tactic::Loses => return Some(2),
+            Tactic::Block(cell) => Cells::from_iter([cell]),
+            Tactic::Defend(defences) => defences,
+            Tactic::Wins(..) | Tactic::Quiet => return None,
         };
         answers.try_fold(4, |longest, cell| {
             if !self.allows(own, cell) {
                 return Some(longest);
             }
-            effort.spend()?;
+            limit.count_node()?;
             let (_, rest) =
-                self.trying(cell, |field| field.win_by_threats(threes, failures, effort))?;
+                self.with_stone(cell, |board| board.win_by_threats(threes, failures, limit))?;
             Some(longest.max(rest + 1))
         })
     }

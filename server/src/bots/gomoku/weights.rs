@@ -7,18 +7,18 @@ use super::shapes::CODES;
 /// A score of so much means odds of e to 1.
 pub(super) const SCALE: f32 = 200.0;
 /// Which threats each side could make next, as five bits a side.
-pub(super) const SITUATIONS: usize = 1 << 10;
+pub(super) const THREAT_TERMS: usize = 1 << 10;
 /// The distances from the last two stones that are told apart.
 pub(super) const DISTANCES: usize = 6;
 
 /// Where each part begins. A code has four weights in a row.
-pub(super) const SITUATION: usize = 4 * CODES;
-pub(super) const NEARNESS: usize = SITUATION + SITUATIONS;
-pub(super) const WEIGHTS: usize = NEARNESS + DISTANCES * DISTANCES;
+pub(super) const THREAT_TERMS_AT: usize = 4 * CODES;
+pub(super) const DISTANCE_TERMS_AT: usize = THREAT_TERMS_AT + THREAT_TERMS;
+pub(super) const WEIGHTS: usize = DISTANCE_TERMS_AT + DISTANCES * DISTANCES;
 
 /// A code's weights, at an empty point.
 #[derive(Clone, Copy)]
-pub(super) enum Role {
+pub(super) enum WeightKind {
     /// The worth of the mover's shapes there.
     Moving,
     /// The worth to the mover of the opponent's.
@@ -35,7 +35,7 @@ pub(super) struct Weights(Box<[i16; WEIGHTS]>);
 pub(super) static BUILT_IN: LazyLock<Weights> =
     LazyLock::new(|| Weights::of(include_bytes!("weights.bin")));
 
-impl Role {
+impl WeightKind {
     pub fn index(self, code: u16) -> usize {
         4 * usize::from(code) + self as usize
     }

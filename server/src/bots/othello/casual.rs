@@ -7,24 +7,24 @@ use crate::games::othello::bits;
 
 const EDGES: u64 = 0xff81_8181_8181_81ff;
 /// How often it checks what the opponent could answer.
-const CARE: f64 = 0.8;
+const CAREFUL_CHANCE: f64 = 0.8;
 
 /// It likes corners, edges and many discs, and is wary beside an empty corner. Mobility, which
 /// decides real games, it has never heard of.
 pub(super) fn choose(node: Node, rng: &mut impl Rng) -> Option<u8> {
-    let is_careful = rng.random_bool(CARE);
+    let is_careful = rng.random_bool(CAREFUL_CHANCE);
     let beside = |corner| bits::squares(u64::MAX).filter(move |&near| are_neighbours(near, corner));
     let risky: u64 =
         bits::squares(CORNERS & node.empty()).flat_map(beside).map(|near| 1 << near).sum();
-    let greed = if node.empties() < 12 { 3 } else { 1 };
-    let liking = |square: u8| {
+    let flip_weight = if node.empties() < 12 { 3 } else { 1 };
+    let score_of = |square: u8| {
         let is_in = |set: u64| (set >> square & 1) as i32;
         let corners_given = (node.after(square).moves() & CORNERS).count_ones() as i32;
         40 * is_in(CORNERS) + 6 * is_in(EDGES) - 12 * is_in(risky)
-            + greed * node.flips(square).count_ones() as i32 / 2
+            + flip_weight * node.flips(square).count_ones() as i32 / 2
             - 30 * corners_given * i32::from(is_careful)
     };
-    bits::squares(node.moves()).max_by_key(|&square| liking(square) + rng.random_range(0..5))
+    bits::squares(node.moves()).max_by_key(|&square| score_of(square) + rng.random_range(0..5))
 }
 
 fn are_neighbours(a: u8, b: u8) -> bool {

@@ -1,6 +1,6 @@
 //! A position as the side to move has it.
 
-use crate::{bots::transposition::scramble, games::othello::bits};
+use crate::{bots::transposition::mix_hash, games::othello::bits};
 
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 
@@ -53,7 +53,7 @@ impl Node {
 
     #[inline]
     pub fn key(self) -> u64 {
-        scramble(scramble(self.own) ^ self.other)
+        mix_hash(mix_hash(self.own) ^ self.other)
     }
 
     /// Some of the opponent's discs that can never be flipped.

@@ -7,7 +7,7 @@ use crate::games::othello::bits;
 
 /// Scores count in eighths of a disc.
 pub(super) const DISC: i32 = 8;
-pub(super) const EMPTIES_A_PHASE: usize = 4;
+pub(super) const EMPTIES_PER_PHASE: usize = 4;
 pub(super) const PHASES: usize = 15;
 
 /// Each stands for its turns and mirror images too. A square is 10 times its row plus its column.
@@ -25,18 +25,18 @@ const PATTERNS: [&[u8]; 11] = [
     &[4, 15, 26, 37],
 ];
 /// How many places on the board they have between them.
-pub(super) const PLACES: usize = 46;
+pub(super) const INSTANCES: usize = 46;
 /// The same, rounded up to fill whole vector registers.
 const LANES: usize = 48;
 
-pub(super) static LAYOUT: LazyLock<Layout> = LazyLock::new(Layout::new);
+pub(super) static PATTERN_INDEX: LazyLock<PatternIndex> = LazyLock::new(PatternIndex::new);
 
 /// Where each place's weights lie within a phase.
-pub(super) struct Layout {
+pub(super) struct PatternIndex {
     /// By square, the power of three that it has in each place.
     powers: [[i16; LANES]; 64],
     /// By place, the index for all of its squares empty.
-    centres: [i32; PLACES],
+    centres: [i32; INSTANCES],
     /// The arrangements of all patterns.
     pub size: usize,
 }
@@ -46,37 +46,40 @@ pub(super) struct Layout {
 #[derive(Clone)]
 pub(super) struct Features([i16; LANES]);
 
-/// Signed bytes: `PHASES` tables of `Layout::size`, then the worth of the move by empty squares.
+/// Signed bytes: `PHASES` tables of `PatternIndex::size`, then the worth of the move by empty squares.
 #[derive(Clone, Copy)]
 pub(super) struct Weights<'a> {
     bytes: &'a [u8],
-    layout: &'a Layout,
+    pattern_index: &'a PatternIndex,
 }
 
-impl Layout {
+impl PatternIndex {
     fn new() -> Self {
-        let mut layout = Self { powers: [[0; LANES]; 64], centres: [0; PLACES], size: 0 };
+        let mut pattern_index = Self { powers: [[0; LANES]; 64], centres: [0; INSTANCES], size: 0 };
         let mut covered = Vec::new();
         for pattern in PATTERNS {
             let arrangements = 3_usize.pow(pattern.len() as u32);
             for squares in images(pattern) {
-                let (place, set) = (covered.len(), set_of(&squares));
+                let (instance, set) = (covered.len(), set_of(&squares));
                 if !covered.contains(&set) {
                     covered.push(set);
-                    layout.centres[place] = (layout.size + arrangements / 2) as i32;
+                    pattern_index.centres[instance] =
+                        (pattern_index.size + arrangements / 2) as i32;
                     for (digit, square) in (0..).zip(squares) {
-                        layout.powers[square][place] = 3_i16.pow(digit);
+                        pattern_index.powers[square][instance] = 3_i16.pow(digit);
                     }
                 }
             }
-            layout.size += arrangements;
+            pattern_index.size += arrangements;
         }
-        layout
+        pattern_index
     }
 
     #[inline]
-    pub fn indexes(&self, features: &Features) -> [usize; PLACES] {
-        array::from_fn(|place| (self.centres[place] + i32::from(features.0[place])) as usize)
+    pub fn indexes(&self, features: &Features) -> [usize; INSTANCES] {
+        array::from_fn(|instance| {
+            (self.centres[instance] + i32::from(features.0[instance])) as usize
+        })
     }
 
     /// For each index, the lower of it and its mirror image's, with which it shares a weight.
@@ -134,22 +137,22 @@ impl<'a> Weights<'a> {
     }
 
     pub fn of(bytes: &'a [u8]) -> Self {
-        Self { bytes, layout: &LAYOUT }
+        Self { bytes, pattern_index: &PATTERN_INDEX }
     }
 
-    pub fn layout(self) -> &'a Layout {
-        self.layout
+    pub fn pattern_index(self) -> &'a PatternIndex {
+        self.pattern_index
     }
 
     /// The mover's lead to expect at the end.
     #[inline]
     pub fn evaluate(self, features: &Features, empties: i32) -> i32 {
-        let (empties, size) = (empties as usize, self.layout.size);
-        let phase = (empties.saturating_sub(1) / EMPTIES_A_PHASE).min(PHASES - 1);
+        let (empties, size) = (empties as usize, self.pattern_index.size);
+        let phase = (empties.saturating_sub(1) / EMPTIES_PER_PHASE).min(PHASES - 1);
         let table = &self.bytes[phase * size..];
         let weight = |byte: u8| i32::from(byte as i8);
         let sum: i32 =
-            self.layout.indexes(features).iter().map(|&index| weight(table[index])).sum();
+            self.pattern_index.indexes(features).iter().map(|&index| weight(table[index])).sum();
         (sum + weight(self.bytes[PHASES * size + empties])).clamp(-63 * DISC, 63 * DISC)
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     games::othello::bits,
 };
 
-pub(super) const BEYOND: i32 = 66 * DISC;
+pub(super) const INFINITY: i32 = 66 * DISC;
 /// With so few squares left, solving costs less than evaluating.
 const ALWAYS_SOLVED: i32 = 8;
 /// An exact search of 20 empty squares takes about this long, and each further one this much longer.
@@ -22,20 +22,20 @@ const GROWTH: f64 = 2.3;
 
 pub(super) struct Search<'a> {
     pub weights: Weights<'a>,
-    pub memo: &'a mut TranspositionTable,
-    pub effort: SearchLimit,
+    pub table: &'a mut TranspositionTable,
+    pub limit: SearchLimit,
 }
 
 /// How far a search is to go.
 #[derive(Clone, Copy)]
-pub(super) struct Reach {
+pub(super) struct Depths {
     pub depth: i32,
     /// The most empty squares to solve exactly.
-    pub solves: i32,
+    pub solve_empties: i32,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Choice {
+pub(super) struct BestMove {
     pub square: u8,
     pub score: i32,
 }
@@ -50,11 +50,11 @@ pub(super) struct Child {
 
 pub(super) type Children = ArrayVec<Child, 60>;
 
-impl Reach {
+impl Depths {
     /// As far as the time allows.
-    pub fn within(effort: SearchLimit) -> Self {
-        let more = effort.seconds_left().map_or(40.0, |left| (left / SECONDS_FOR_20).log(GROWTH));
-        Self { depth: 60, solves: (20.0 + more).max(0.0) as i32 }
+    pub fn within(limit: SearchLimit) -> Self {
+        let more = limit.seconds_left().map_or(40.0, |left| (left / SECONDS_FOR_20).log(GROWTH));
+        Self { depth: 60, solve_empties: (20.0 + more).max(0.0) as i32 }
     }
 }
 
@@ -63,49 +63,49 @@ impl Search<'_> {
     pub fn choose(
         &mut self,
         node: Node,
-        reach: Reach,
+        depths: Depths,
         mut bonus: impl FnMut() -> i32,
-    ) -> Option<Choice> {
-        self.memo.begin_search();
-        let features = self.weights.layout().features(node);
+    ) -> Option<BestMove> {
+        self.table.begin_search();
+        let features = self.weights.pattern_index().features(node);
         let mut children = children(node, node.moves());
         children.iter_mut().for_each(|child| child.order = bonus());
-        let mut best = Choice { square: children.first()?.square, score: 0 };
+        let mut best = BestMove { square: children.first()?.square, score: 0 };
 
-        let (whole, empties) = (self.effort, node.empties());
-        let solves = empties <= reach.solves;
+        let (whole, empties) = (self.limit, node.empties());
+        let is_solved = empties <= depths.solve_empties;
         // The solver needs only a guess and an order of moves.
-        let deepest = if solves { (empties - 10).max(1) } else { empties };
-        for depth in 1..=reach.depth.min(deepest) {
+        let max_depth = if is_solved { (empties - 10).max(1) } else { empties };
+        for depth in 1..=depths.depth.min(max_depth) {
             // One ply is always finished, so that the move is never a blind one.
-            self.effort = if depth == 1 { SearchLimit::UNLIMITED } else { whole };
-            if self.deepen(&mut children, &features, depth, &mut best).is_none() {
+            self.limit = if depth == 1 { SearchLimit::UNLIMITED } else { whole };
+            if self.search_root(&mut children, &features, depth, &mut best).is_none() {
                 break;
             }
         }
-        self.effort = whole;
-        if solves {
+        self.limit = whole;
+        if is_solved {
             self.solve_root(&mut children, &mut best);
         }
         Some(best)
     }
 
     /// Moves the best child to the front. What is found before the time is up is kept.
-    fn deepen(
+    fn search_root(
         &mut self,
         children: &mut Children,
         features: &Features,
         depth: i32,
-        best: &mut Choice,
+        best: &mut BestMove,
     ) -> Option<()> {
-        let mut alpha = -BEYOND;
+        let mut alpha = -INFINITY;
         for at in 0..children.len() {
             let (child, bonus) = (&children[at], children[at].order);
-            let window = alpha - bonus..BEYOND;
-            let score = self.scout(child, features, depth, window, at == 0)?;
+            let window = alpha - bonus..INFINITY;
+            let score = self.search_move(child, features, depth, window, at == 0)?;
             if score + bonus > alpha {
                 alpha = score + bonus;
-                *best = Choice { square: child.square, score };
+                *best = BestMove { square: child.square, score };
                 children[..=at].rotate_right(1);
             }
         }
@@ -113,7 +113,7 @@ impl Search<'_> {
     }
 
     /// A child's worth to its parent. All but the first are expected to fail, and tested for that.
-    fn scout(
+    fn search_move(
         &mut self,
         child: &Child,
         features: &Features,
@@ -121,19 +121,19 @@ impl Search<'_> {
         window: Range<i32>,
         is_first: bool,
     ) -> Option<i32> {
-        let features = self.weights.layout().after(features, child.square, child.flips);
+        let features = self.weights.pattern_index().after(features, child.square, child.flips);
         let (alpha, beta) = (window.start, window.end);
         if !is_first && alpha + 1 < beta {
-            let score = -self.value(child.node, &features, depth - 1, -alpha - 1..-alpha)?;
+            let score = -self.negamax(child.node, &features, depth - 1, -alpha - 1..-alpha)?;
             if score <= alpha || score >= beta {
                 return Some(score);
             }
         }
-        Some(-self.value(child.node, &features, depth - 1, -beta..-alpha)?)
+        Some(-self.negamax(child.node, &features, depth - 1, -beta..-alpha)?)
     }
 
     /// The mover's lead, or a bound on it if it is outside the window. `None` if the time is up.
-    pub fn value(
+    pub fn negamax(
         &mut self,
         node: Node,
         features: &Features,
@@ -148,40 +148,40 @@ impl Search<'_> {
         if depth <= 0 {
             return Some(self.weights.evaluate(features, empties));
         }
-        self.effort.spend()?;
+        self.limit.count_node()?;
         let moves = node.moves();
         if moves == 0 {
             if node.passed().moves() == 0 {
                 return Some(node.final_score() * DISC);
             }
-            return Some(-self.value(node.passed(), &features.passed(), depth, -beta..-alpha)?);
+            return Some(-self.negamax(node.passed(), &features.passed(), depth, -beta..-alpha)?);
         }
         if depth == 1 {
             return Some(self.best_leaf(node, features, moves, beta));
         }
-        let note = self.memo.get(node.key());
-        if let Some(score) = note.and_then(|note| note.settles(depth, window.clone())) {
+        let entry = self.table.get(node.key());
+        if let Some(score) = entry.and_then(|entry| entry.cutoff(depth, window.clone())) {
             return Some(score);
         }
         if alpha + 1 == beta
-            && let Some(score) = self.likely_cut(node, features, depth, beta)?
+            && let Some(score) = self.prob_cut(node, features, depth, beta)?
         {
             return Some(score);
         }
 
-        let mut best = Choice { square: 0, score: -BEYOND };
+        let mut best = BestMove { square: 0, score: -INFINITY };
         // The remembered move often ends the search, and then the rest need no sorting.
-        let hint = note.map_or(0, |note| 1 << (note.best % 64) & moves);
-        'search: for group in [hint, moves & !hint] {
+        let table_move = entry.map_or(0, |entry| 1 << (entry.best % 64) & moves);
+        'search: for group in [table_move, moves & !table_move] {
             let mut children = children(node, group);
             if children.len() > 1 {
                 self.sort(&mut children, features, depth)?;
             }
             for child in &children {
                 let score =
-                    self.scout(child, features, depth, alpha..beta, best.score == -BEYOND)?;
+                    self.search_move(child, features, depth, alpha..beta, best.score == -INFINITY)?;
                 if score > best.score {
-                    best = Choice { square: child.square, score };
+                    best = BestMove { square: child.square, score };
                     alpha = alpha.max(score);
                     if alpha >= beta {
                         break 'search;
@@ -189,14 +189,14 @@ impl Search<'_> {
                 }
             }
         }
-        self.memo.put(node.key(), depth, window, best.score, best.square);
+        self.table.put(node.key(), depth, window, best.score, best.square);
         Some(best.score)
     }
 
     fn best_leaf(&self, node: Node, features: &Features, moves: u64, beta: i32) -> i32 {
-        let (mut best, empties) = (-BEYOND, node.empties() - 1);
+        let (mut best, empties) = (-INFINITY, node.empties() - 1);
         for square in bits::squares(moves) {
-            let features = self.weights.layout().after(features, square, node.flips(square));
+            let features = self.weights.pattern_index().after(features, square, node.flips(square));
             best = best.max(-self.weights.evaluate(&features, empties));
             if best >= beta {
                 break;
@@ -206,7 +206,7 @@ impl Search<'_> {
     }
 
     /// Buro's ProbCut: a bound, if a much shallower search lands far enough to one side of `beta`.
-    fn likely_cut(
+    fn prob_cut(
         &mut self,
         node: Node,
         features: &Features,
@@ -217,12 +217,12 @@ impl Search<'_> {
         let shallow = depth / 4 * 2 + depth % 2;
         let margin = 3 * DISC + (depth - shallow) * DISC / 4 + beta.abs() / 8;
         let (high, low) = (beta + margin, beta - margin);
-        let guess = self.weights.evaluate(features, node.empties());
-        Some(if guess >= beta {
-            (high < BEYOND && self.value(node, features, shallow, high - 1..high)? >= high)
+        let static_eval = self.weights.evaluate(features, node.empties());
+        Some(if static_eval >= beta {
+            (high < INFINITY && self.negamax(node, features, shallow, high - 1..high)? >= high)
                 .then_some(beta)
         } else {
-            (low > -BEYOND && self.value(node, features, shallow, low - 1..low)? < low)
+            (low > -INFINITY && self.negamax(node, features, shallow, low - 1..low)? < low)
                 .then_some(beta - 1)
         })
     }
@@ -232,9 +232,10 @@ impl Search<'_> {
         for child in children.iter_mut() {
             child.order = child.node.moves().count_ones() as i32 * DISC;
             if depth > 2 {
-                let features = self.weights.layout().after(features, child.square, child.flips);
+                let features =
+                    self.weights.pattern_index().after(features, child.square, child.flips);
                 child.order +=
-                    self.value(child.node, &features, (depth - 5) / 3, -BEYOND..BEYOND)?;
+                    self.negamax(child.node, &features, (depth - 5) / 3, -INFINITY..INFINITY)?;
             }
         }
         children.sort_unstable_by_key(|child| child.order);

@@ -5,15 +5,15 @@ use std::ops::Range;
 use super::{
     node::{CORNERS, Node},
     patterns::DISC,
-    search::{BEYOND, Child, Children, Choice, Search, children},
+    search::{BestMove, Child, Children, INFINITY, Search, children},
 };
 use crate::games::othello::bits;
 
 const WORST: i32 = -65;
 /// By the number of empty squares: what is worth its cost from there up.
 const SORTS_FROM: i32 = 6;
-const REMEMBERS_FROM: i32 = 9;
-const LOOKS_AHEAD_FROM: i32 = 12;
+const TABLE_FROM: i32 = 9;
+const CHILD_LOOKUP_FROM: i32 = 12;
 const EVALUATES_FROM: i32 = 11;
 
 const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
@@ -21,7 +21,7 @@ const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0
 impl Search<'_> {
     /// Closes in on the score from the guess in `best`, with one yes-or-no question after another.
     /// If the time runs out, `best` is the move with the most that is proven, or else as it was.
-    pub fn solve_root(&mut self, children: &mut Children, best: &mut Choice) -> Option<()> {
+    pub fn solve_root(&mut self, children: &mut Children, best: &mut BestMove) -> Option<()> {
         let (mut at_least, mut at_most) = (WORST, 64);
         // Scores are even, so odd ones part them.
         let mut guess = (best.score / DISC) & !1;
@@ -37,7 +37,7 @@ impl Search<'_> {
             }
             if guess >= wanted {
                 at_least = guess;
-                *best = Choice { square: children[0].square, score: guess * DISC };
+                *best = BestMove { square: children[0].square, score: guess * DISC };
             } else {
                 at_most = guess;
             }
@@ -49,9 +49,9 @@ impl Search<'_> {
     pub fn solve(&mut self, node: Node, window: Range<i32>) -> Option<i32> {
         let (empties, mut alpha, beta) = (node.empties(), window.start, window.end);
         if empties < SORTS_FROM {
-            return Some(last_few(node, odd_quadrants(node), alpha, beta));
+            return Some(solve_shallow(node, odd_quadrants(node), alpha, beta));
         }
-        self.effort.spend()?;
+        self.limit.count_node()?;
         if alpha >= 2 * empties && alpha >= 64 - 2 * node.other.count_ones() as i32 {
             let at_most = 64 - 2 * node.others_stable_discs().count_ones() as i32;
             if at_most <= alpha {
@@ -65,29 +65,29 @@ impl Search<'_> {
             }
             return Some(-self.solve(node.passed(), -beta..-alpha)?);
         }
-        let key = (empties >= REMEMBERS_FROM).then(|| solved_key(node));
-        let note = key.and_then(|key| self.memo.get(key));
-        if let Some(score) = note.and_then(|note| note.settles(0, window.clone())) {
+        let key = (empties >= TABLE_FROM).then(|| solved_key(node));
+        let entry = key.and_then(|key| self.table.get(key));
+        if let Some(score) = entry.and_then(|entry| entry.cutoff(0, window.clone())) {
             return Some(score);
         }
         let mut children = children(node, moves);
-        if empties >= LOOKS_AHEAD_FROM {
+        if empties >= CHILD_LOOKUP_FROM {
             let known =
-                |child: &Child| self.memo.get(solved_key(child.node))?.settles(0, -beta..-alpha);
+                |child: &Child| self.table.get(solved_key(child.node))?.cutoff(0, -beta..-alpha);
             if let Some(score) = children.iter().filter_map(known).find(|score| -score >= beta) {
                 return Some(-score);
             }
         }
         if children.len() > 1 {
-            self.rank(node, &mut children, note.map(|note| note.best), alpha)?;
+            self.order_children(node, &mut children, entry.map(|entry| entry.best), alpha)?;
         }
 
-        let mut best = Choice { square: 0, score: WORST };
+        let mut best = BestMove { square: 0, score: WORST };
         while let Some(next) = (0..children.len()).min_by_key(|&at| children[at].order) {
             let child = children.swap_remove(next);
             let score = -self.solve(child.node, -beta..-alpha)?;
             if score > best.score {
-                best = Choice { square: child.square, score };
+                best = BestMove { square: child.square, score };
                 alpha = alpha.max(score);
                 if alpha >= beta {
                     break;
@@ -95,34 +95,35 @@ impl Search<'_> {
             }
         }
         if let Some(key) = key {
-            self.memo.put(key, empties, window, best.score, best.square);
+            self.table.put(key, empties, window, best.score, best.square);
         }
         Some(best.score)
     }
 
     /// A move that leaves few answers is quick to prove, so that counts as well as its worth.
-    fn rank(
+    fn order_children(
         &mut self,
         node: Node,
         children: &mut Children,
-        hint: Option<u8>,
+        table_move: Option<u8>,
         alpha: i32,
     ) -> Option<()> {
-        let (empties, odd, layout) = (node.empties(), odd_quadrants(node), self.weights.layout());
-        let features = (empties >= EVALUATES_FROM).then(|| layout.features(node));
+        let (empties, odd, pattern_index) =
+            (node.empties(), odd_quadrants(node), self.weights.pattern_index());
+        let features = (empties >= EVALUATES_FROM).then(|| pattern_index.features(node));
         for child in children {
-            if hint == Some(child.square) {
+            if table_move == Some(child.square) {
                 child.order = i32::MIN;
                 continue;
             }
-            let answers = child.node.moves();
-            let freedom = (answers.count_ones() + (answers & CORNERS).count_ones()) as i32;
-            child.order = freedom * 2 * DISC;
+            let replies = child.node.moves();
+            let mobility = (replies.count_ones() + (replies & CORNERS).count_ones()) as i32;
+            child.order = mobility * 2 * DISC;
             if let Some(features) = &features {
-                let features = layout.after(features, child.square, child.flips);
-                let hopeless = ((12 - alpha) * DISC).clamp(1 - BEYOND, BEYOND);
+                let features = pattern_index.after(features, child.square, child.flips);
+                let hopeless = ((12 - alpha) * DISC).clamp(1 - INFINITY, INFINITY);
                 child.order +=
-                    self.value(child.node, &features, (empties - 13) / 2, -BEYOND..hopeless)?;
+                    self.negamax(child.node, &features, (empties - 13) / 2, -INFINITY..hopeless)?;
             } else {
                 let is_in = |set: u64| (set >> child.square & 1) as i32;
                 child.order -= (is_in(odd) + is_in(CORNERS)) * DISC;
@@ -147,10 +148,10 @@ fn quadrant(square: u8) -> u64 {
 }
 
 /// Near the end it is quicker to try every empty square than to list the moves.
-fn last_few(node: Node, odd: u64, mut alpha: i32, beta: i32) -> i32 {
+fn solve_shallow(node: Node, odd: u64, mut alpha: i32, beta: i32) -> i32 {
     let empty = node.empty();
     if empty & empty.wrapping_sub(1) == 0 {
-        return last_one(node);
+        return solve_last(node);
     }
     let mut best = WORST;
     for group in [empty & odd, empty & !odd] {
@@ -158,7 +159,7 @@ fn last_few(node: Node, odd: u64, mut alpha: i32, beta: i32) -> i32 {
             let flips = node.flips(square);
             if flips != 0 {
                 let child = node.after_flipping(square, flips);
-                best = best.max(-last_few(child, odd ^ quadrant(square), -beta, -alpha));
+                best = best.max(-solve_shallow(child, odd ^ quadrant(square), -beta, -alpha));
                 if best >= beta {
                     return best;
                 }
@@ -168,13 +169,13 @@ fn last_few(node: Node, odd: u64, mut alpha: i32, beta: i32) -> i32 {
     }
     match best {
         WORST if node.passed().moves() == 0 => node.final_score(),
-        WORST => -last_few(node.passed(), odd, -beta, -alpha),
+        WORST => -solve_shallow(node.passed(), odd, -beta, -alpha),
         _ => best,
     }
 }
 
 #[inline]
-fn last_one(node: Node) -> i32 {
+fn solve_last(node: Node) -> i32 {
     let lead = |own: u64| 2 * own.count_ones() as i32 - 64;
     let Some(square) = bits::squares(node.empty()).next() else { return lead(node.own) };
     match node.flips(square) {

@@ -2,8 +2,8 @@ use std::time::Instant;
 
 use rand::{SeedableRng, rngs::StdRng};
 
-use super::{patterns::LAYOUT, *};
-use crate::{bots::training::Pupil, games::tests::corpus};
+use super::{patterns::PATTERN_INDEX, *};
+use crate::{bots::training::Trainer, games::tests::corpus};
 
 /// Every position of a random game, with the side to move having a move.
 fn random_game(seed: u64) -> Vec<Node> {
@@ -23,12 +23,12 @@ fn minimax(node: Node) -> i32 {
     }
 }
 
-fn solve(node: Node, memo: &mut TranspositionTable) -> Choice {
-    glance(memo).choose(node, Reach { depth: 60, solves: 60 }, || 0).unwrap()
+fn solve(node: Node, table: &mut TranspositionTable) -> BestMove {
+    shallow_search(table).choose(node, Depths { depth: 60, solve_empties: 60 }, || 0).unwrap()
 }
 
 /// From its squares in order, with `-` for an empty one.
-fn drawn(squares: &str, own: char) -> Node {
+fn node_from(squares: &str, own: char) -> Node {
     let discs = |wanted: &dyn Fn(char) -> bool| {
         squares.chars().zip(0..).filter(|&(sign, _)| wanted(sign)).map(|(_, at)| 1 << at).sum()
     };
@@ -37,9 +37,9 @@ fn drawn(squares: &str, own: char) -> Node {
 
 #[test]
 fn the_solver_agrees_with_trying_everything() {
-    let mut memo = TranspositionTable::small();
+    let mut table = TranspositionTable::small();
     for node in (0..12).flat_map(random_game).filter(|node| node.empties() <= 9) {
-        let (choice, best) = (solve(node, &mut memo), minimax(node));
+        let (choice, best) = (solve(node, &mut table), minimax(node));
         assert_eq!(
             (choice.score, -minimax(node.after(choice.square))),
             (best * DISC, best),
@@ -52,7 +52,9 @@ fn the_solver_agrees_with_trying_everything() {
 fn a_longer_ending_is_worth_its_best_continuation() {
     for node in (0..3).flat_map(random_game).filter(|node| node.empties() == 13) {
         let after = |square| {
-            -glance(&mut TranspositionTable::small()).solve(node.after(square), -65..65).unwrap()
+            -shallow_search(&mut TranspositionTable::small())
+                .solve(node.after(square), -65..65)
+                .unwrap()
         };
         let best = bits::squares(node.moves()).map(after).max().unwrap();
         assert_eq!(solve(node, &mut TranspositionTable::small()).score, best * DISC, "{node:?}");
@@ -77,13 +79,14 @@ fn a_disc_called_stable_is_never_flipped() {
 #[test]
 fn features_follow_the_moves_and_a_mirror_changes_no_score() {
     let weights = Weights::built_in();
-    let score = |node: Node| weights.evaluate(&LAYOUT.features(node), node.empties());
+    let score = |node: Node| weights.evaluate(&PATTERN_INDEX.features(node), node.empties());
     for node in random_game(1) {
         for square in bits::squares(node.moves()) {
-            let followed = LAYOUT.after(&LAYOUT.features(node), square, node.flips(square));
+            let followed =
+                PATTERN_INDEX.after(&PATTERN_INDEX.features(node), square, node.flips(square));
             assert_eq!(
-                LAYOUT.indexes(&followed),
-                LAYOUT.indexes(&LAYOUT.features(node.after(square)))
+                PATTERN_INDEX.indexes(&followed),
+                PATTERN_INDEX.indexes(&PATTERN_INDEX.features(node.after(square)))
             );
         }
         let transpose = |set| bits::squares(set).map(|at| 1 << (at % 8 * 8 + at / 8)).sum();
@@ -104,23 +107,23 @@ fn the_search_finds_the_shortest_wipeout_and_the_way_out_of_it() {
         moves.split(' ').fold(Node::START, |node, typed| node.after(square(typed)))
     };
     let best = |node| {
-        glance(&mut TranspositionTable::small())
-            .choose(node, Reach { depth: 3, solves: 0 }, || 0)
+        shallow_search(&mut TranspositionTable::small())
+            .choose(node, Depths { depth: 3, solve_empties: 0 }, || 0)
             .unwrap()
     };
     let wipeout = best(after("e6 f4 e3 f6 g5 d6 e7 f5"));
-    assert_eq!((&*written(wipeout.square), wipeout.score), ("c5", 64 * DISC));
-    assert_ne!(&*written(best(after("e6 f4 e3 f6 g5 d6 e7")).square), "f5");
+    assert_eq!((&*to_move(wipeout.square), wipeout.score), ("c5", 64 * DISC));
+    assert_ne!(&*to_move(best(after("e6 f4 e3 f6 g5 d6 e7")).square), "f5");
 }
 
 #[test]
-fn a_pupil_learns_from_its_games_and_writes_weights_that_fit() {
-    let (mut pupil, mut rng) = (pupil::Patterns::default(), StdRng::seed_from_u64(1));
-    let lessons = pupil.play(include_bytes!("weights.bin"), &mut rng);
-    let mut error = || lessons.iter().map(|lesson| pupil.learn(lesson, 1.0).abs()).sum::<f32>();
+fn training_lowers_the_error_and_writes_weights_of_the_right_size() {
+    let (mut trainer, mut rng) = (trainer::OthelloTrainer::default(), StdRng::seed_from_u64(1));
+    let samples = trainer.play(include_bytes!("weights.bin"), &mut rng);
+    let mut error = || samples.iter().map(|sample| trainer.learn(sample, 1.0).abs()).sum::<f32>();
     let errors = [(); 20].map(|()| error());
     assert!(errors[19] < errors[0] / 2.0, "{errors:?}");
-    assert_eq!(pupil.weights().len(), include_bytes!("weights.bin").len());
+    assert_eq!(trainer.weights().len(), include_bytes!("weights.bin").len());
 }
 
 /// `cargo test --release --lib corpus_endings -- --ignored --nocapture` times them all. A debug
@@ -132,10 +135,10 @@ fn corpus_endings_are_solved_exactly() {
         if cfg!(debug_assertions) && empties.parse::<u8>().unwrap() > 16 {
             continue;
         }
-        let (node, began) = (drawn(&squares, side.parse().unwrap()), Instant::now());
+        let (node, began) = (node_from(&squares, side.parse().unwrap()), Instant::now());
         let choice = solve(node, &mut TranspositionTable::default());
         println!("{number}: {:.2?}", began.elapsed());
         assert_eq!((choice.score / DISC).to_string(), score, "position {number}");
-        assert!(best.contains(&*written(choice.square)), "position {number}");
+        assert!(best.contains(&*to_move(choice.square)), "position {number}");
     }
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 use crate::{
-    bots::Tables,
+    bots::SearchTables,
     games::{SeatId, sevens::Cards},
 };
 
@@ -45,7 +45,9 @@ fn observation(
 }
 
 fn choice(observation: &Observation) -> String {
-    play_out(observation, &mut Tables::default().context(1, 3_600_000), 200).unwrap().to_string()
+    monte_carlo(observation, &mut SearchTables::default().context(1, 3_600_000), 200)
+        .unwrap()
+        .to_string()
 }
 
 #[test]
@@ -69,13 +71,13 @@ fn it_passes_on_purpose_when_that_puts_the_others_out() {
 }
 
 #[test]
-fn guesses_fit_the_counts_and_the_passes() {
+fn sampled_deals_fit_the_counts_and_the_passes() {
     let observation = observation("western", "KD", "QS KS 2H AH", [1, 1, 2, 1], "pass");
-    let ((view, moves, seen), mut rng) = (read(&observation).unwrap(), StdRng::seed_from_u64(1));
-    let mut guesses = Guesses::new(&observation, view, &moves, &mut rng);
+    let ((view, moves, seen), mut rng) = (parse(&observation).unwrap(), StdRng::seed_from_u64(1));
+    let mut sampler = DealSampler::new(&observation, view, &moves, &mut rng);
     let mut held = Cards::default();
     for _ in 0..100 {
-        let mut game = guesses.next(&seen, &mut rng);
+        let mut game = sampler.sample(&seen, &mut rng);
         game.play(SevensMove::Pass);
         assert_eq!(game.hand().len(), 1);
         held |= game.hand();

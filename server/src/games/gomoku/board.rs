@@ -35,9 +35,10 @@ impl Board {
     /// The rows of a view, from the top.
     pub fn rows(&self) -> Vec<String> {
         let drawn = |row| {
-            let mut signs = String::with_capacity(SIDE.into());
-            (0..SIDE).for_each(|column| signs.push(grid::sign(self.get(Point { column, row }))));
-            signs
+            let mut symbols = String::with_capacity(SIDE.into());
+            (0..SIDE)
+                .for_each(|column| symbols.push(grid::symbol(self.get(Point { column, row }))));
+            symbols
         };
         (0..SIDE).rev().map(drawn).collect()
     }

@@ -10,7 +10,7 @@ use crate::{games::Colour, text::text};
 
 /// How many further stones the test of one point may try. Threes can hang on one another in long
 /// chains, and a position built for it must not stall the server. Past this, a three counts.
-const MOST_TRIALS: u32 = 1000;
+const MAX_TRIALS: u32 = 1000;
 
 /// Why black may not play a point. Where several apply, the first is named.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Foul {
         if is_isolated(board, point) {
             return None;
         }
-        judge(&mut Lines::of(board), point, &mut { MOST_TRIALS }).foul()
+        classify(&mut Lines::of(board), point, &mut { MAX_TRIALS }).foul()
     }
 
     pub(super) fn refusal(self, point: Point) -> Text {
@@ -63,10 +63,10 @@ impl Fouls {
         let mut fouls = Self { by_point: Default::default(), trials: 0 };
         let mut lines = Lines::of(board);
         board.empty_points().for_each(|point| {
-            let mut left = MOST_TRIALS;
+            let mut left = MAX_TRIALS;
             fouls.by_point[usize::from(point.row)][usize::from(point.column)] =
-                judge(&mut lines, point, &mut left).foul();
-            fouls.trials += MOST_TRIALS - left;
+                classify(&mut lines, point, &mut left).foul();
+            fouls.trials += MAX_TRIALS - left;
         });
         fouls
     }
@@ -81,7 +81,9 @@ pub(super) fn has_safe_point(board: &Board) -> bool {
     let mut lines = None;
     board.empty_points().any(|point| {
         is_isolated(board, point)
-            || judge(lines.get_or_insert_with(|| Lines::of(board)), point, &mut 0).foul().is_none()
+            || classify(lines.get_or_insert_with(|| Lines::of(board)), point, &mut 0)
+                .foul()
+                .is_none()
     })
 }
 
@@ -94,20 +96,20 @@ fn is_isolated(board: &Board, point: Point) -> bool {
 enum Verdict {
     Five,
     Foul(Foul),
-    Plain,
+    Legal,
 }
 
 impl Verdict {
     fn foul(self) -> Option<Foul> {
         match self {
             Self::Foul(foul) => Some(foul),
-            Self::Five | Self::Plain => None,
+            Self::Five | Self::Legal => None,
         }
     }
 }
 
 /// Leaves `lines` as they were.
-fn judge(lines: &mut Lines, point: Point, trials: &mut u32) -> Verdict {
+fn classify(lines: &mut Lines, point: Point, trials: &mut u32) -> Verdict {
     let shapes = lines.shapes(point);
     if shapes.iter().any(|shape| shape.run == 5) {
         Verdict::Five
@@ -118,7 +120,7 @@ fn judge(lines: &mut Lines, point: Point, trials: &mut u32) -> Verdict {
     } else if has_two_threes(lines, point, shapes, trials) {
         Verdict::Foul(Foul::DoubleThree)
     } else {
-        Verdict::Plain
+        Verdict::Legal
     }
 }
 
@@ -128,14 +130,14 @@ fn has_two_threes(lines: &mut Lines, point: Point, shapes: [Shape; 4], trials: &
         return false;
     }
     lines.flip_black(point);
-    let mut is_plain = |extension| {
+    let mut is_legal = |extension| {
         let Some(left) = trials.checked_sub(1) else { return true };
         *trials = left;
-        judge(lines, extension, trials) == Verdict::Plain
+        classify(lines, extension, trials) == Verdict::Legal
     };
     let mut threes = shapes.into_iter().zip(AXES).filter(|&(shape, axis)| {
         let extensions = shape.extensions.into_iter().filter(|&steps| steps != 0);
-        extensions.filter_map(|steps| along(point, axis, steps)).any(&mut is_plain)
+        extensions.filter_map(|steps| along(point, axis, steps)).any(&mut is_legal)
     });
     let has_two = threes.nth(1).is_some();
     lines.flip_black(point);

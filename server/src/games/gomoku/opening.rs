@@ -4,22 +4,22 @@ use std::fmt;
 
 use parlor_protocol::Rules;
 
-use crate::games::{Choice, Colour, RuleOption, SeatId};
+use crate::games::{Colour, OptionValue, RuleOption, SeatId};
 
 /// What a seat may answer to the stones that the other has laid out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pick {
+pub(crate) enum Swap2Choice {
     Black,
     White,
     /// Add two stones, and hand the choice back.
     Two,
 }
 
-impl Pick {
+impl Swap2Choice {
     const ALL: [Self; 3] = [Self::Black, Self::White, Self::Two];
 
     pub(super) fn named(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|pick| pick.word() == word)
+        Self::ALL.into_iter().find(|choice| choice.word() == word)
     }
 
     fn word(self) -> &'static str {
@@ -31,7 +31,7 @@ impl Pick {
     }
 }
 
-impl fmt::Display for Pick {
+impl fmt::Display for Swap2Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.word())
     }
@@ -39,9 +39,9 @@ impl fmt::Display for Pick {
 
 /// How far the opening has come.
 #[derive(Clone, Copy)]
-pub(super) enum Stage {
+pub(super) enum OpeningStage {
     /// One seat places stones of both colours.
-    LayingOut {
+    Placing {
         seat: SeatId,
         stones_left: u8,
     },
@@ -53,17 +53,17 @@ pub(super) enum Stage {
     },
 }
 
-impl Stage {
+impl OpeningStage {
     pub const OPTION: RuleOption = RuleOption {
         name: "opening",
-        default: Choice::Word("none"),
-        others: &[Choice::Word("swap2")],
+        default: OptionValue::Word("none"),
+        others: &[OptionValue::Word("swap2")],
         requires: None,
     };
 
     pub fn first(rules: &Rules) -> Self {
         if rules.get(Self::OPTION.name).is_some_and(|opening| opening == "swap2") {
-            Self::LayingOut { seat: SeatId::FIRST, stones_left: 3 }
+            Self::Placing { seat: SeatId::FIRST, stones_left: 3 }
         } else {
             Self::Settled { black: SeatId::FIRST }
         }
@@ -72,7 +72,7 @@ impl Stage {
     /// The seat to act, when the next stone is of that colour.
     pub fn turn(self, mover: Colour) -> SeatId {
         match (self, mover) {
-            (Self::LayingOut { seat, .. } | Self::Choosing { seat }, _) => seat,
+            (Self::Placing { seat, .. } | Self::Choosing { seat }, _) => seat,
             (Self::Settled { black }, Colour::Black) => black,
             (Self::Settled { black }, Colour::White) => black.opponent(),
         }
@@ -86,30 +86,30 @@ impl Stage {
     }
 
     /// What may be chosen now; nothing while a stone is due.
-    pub fn picks(self) -> &'static [Pick] {
+    pub fn choices(self) -> &'static [Swap2Choice] {
         match self {
-            Self::Choosing { seat: SeatId::FIRST } => &[Pick::Black, Pick::White],
-            Self::Choosing { .. } => &Pick::ALL,
+            Self::Choosing { seat: SeatId::FIRST } => &[Swap2Choice::Black, Swap2Choice::White],
+            Self::Choosing { .. } => &Swap2Choice::ALL,
             _ => &[],
         }
     }
 
     pub fn after_stone(self) -> Self {
         match self {
-            Self::LayingOut { seat, stones_left: 1 } => Self::Choosing { seat: seat.opponent() },
-            Self::LayingOut { seat, stones_left } => {
-                Self::LayingOut { seat, stones_left: stones_left - 1 }
+            Self::Placing { seat, stones_left: 1 } => Self::Choosing { seat: seat.opponent() },
+            Self::Placing { seat, stones_left } => {
+                Self::Placing { seat, stones_left: stones_left - 1 }
             }
             _ => self,
         }
     }
 
-    pub fn after_pick(self, pick: Pick) -> Self {
+    pub fn after_choice(self, choice: Swap2Choice) -> Self {
         let Self::Choosing { seat } = self else { return self };
-        match pick {
-            Pick::Black => Self::Settled { black: seat },
-            Pick::White => Self::Settled { black: seat.opponent() },
-            Pick::Two => Self::LayingOut { seat, stones_left: 2 },
+        match choice {
+            Swap2Choice::Black => Self::Settled { black: seat },
+            Swap2Choice::White => Self::Settled { black: seat.opponent() },
+            Swap2Choice::Two => Self::Placing { seat, stones_left: 2 },
         }
     }
 }

@@ -9,7 +9,7 @@ const DOUBLE_THREE: &str = "f8 a1 g8 c1 h9 e1 h10 g1";
 
 fn after(variant: &str, moves: &str) -> Gomoku {
     let mut game = Gomoku::new(&[("variant".to_owned(), variant.into())].into());
-    for mv in moves.split_whitespace().map(|mv| Gomoku::read(mv).unwrap()) {
+    for mv in moves.split_whitespace().map(|mv| Gomoku::parse_move(mv).unwrap()) {
         game.check(mv).unwrap();
         game.play(mv);
         assert_eq!(game.outcome(), None);
@@ -28,8 +28,8 @@ fn fouls_are_found_when_first_shown_and_kept_until_the_next_stone() {
     assert_eq!(copy.legal().len(), 225 - 8 - 1);
     assert!(Arc::ptr_eq(copy.fouls.get().unwrap(), &found));
 
-    game.play(Gomoku::read("o15").unwrap());
-    assert!(game.check(Action::Place(Board::CENTRE)).is_ok() && game.fouls.get().is_none());
+    game.play(Gomoku::parse_move("o15").unwrap());
+    assert!(game.check(Move::Place(Board::CENTRE)).is_ok() && game.fouls.get().is_none());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use parlor_protocol::Rules;
 use serde_json::Value;
 
-use crate::games::{Choice, Colour, RuleOption};
+use crate::games::{Colour, OptionValue, RuleOption};
 
 /// The value of the `variant` option.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,8 +16,8 @@ pub(crate) enum Variant {
 impl Variant {
     pub(super) const OPTION: RuleOption = RuleOption {
         name: "variant",
-        default: Choice::Word("freestyle"),
-        others: &[Choice::Word("standard"), Choice::Word("renju")],
+        default: OptionValue::Word("freestyle"),
+        others: &[OptionValue::Word("standard"), OptionValue::Word("renju")],
         requires: None,
     };
 

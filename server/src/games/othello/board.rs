@@ -80,8 +80,8 @@ impl Board {
 
     /// The rows of a view, from the top.
     pub fn rows(self) -> Vec<String> {
-        let sign = |column, row| grid::sign(self.get(Square::at(Point { column, row })));
-        (0..SIDE).map(|row| (0..SIDE).map(|column| sign(column, row)).collect()).collect()
+        let symbol = |column, row| grid::symbol(self.get(Square::at(Point { column, row })));
+        (0..SIDE).map(|row| (0..SIDE).map(|column| symbol(column, row)).collect()).collect()
     }
 
     pub fn get(self, square: Square) -> Option<Colour> {

@@ -21,8 +21,8 @@ impl Floor {
     }
 
     /// The next cell that way, unless that is over the edge.
-    pub fn beside(&self, cell: Point, way: Direction) -> Option<Point> {
-        way.step_from(cell).filter(|next| next.column < self.side && next.row < self.side)
+    pub fn neighbour(&self, cell: Point, direction: Direction) -> Option<Point> {
+        direction.step_from(cell).filter(|next| next.column < self.side && next.row < self.side)
     }
 
     pub fn has_box(&self, cell: Point) -> bool {
@@ -38,7 +38,7 @@ impl Floor {
         for index in 0..self.papers.len() {
             let Paper { at, heading, .. } = self.papers[index];
             let turned = |quarters| Direction::ALL[(heading as usize + quarters) % 4];
-            match self.beside(at, heading) {
+            match self.neighbour(at, heading) {
                 None => self.papers[index].heading = turned(2),
                 Some(next) if self.has_box(next) => self.papers[index].heading = turned(1),
                 Some(next) if next == self.player || self.has_paper(next) => {}
@@ -52,29 +52,29 @@ impl Floor {
         let mut later = self.clone();
         (1..=most).find_map(|turns| {
             later.drift();
-            let is_in_reach = |&way: &Direction| {
-                self.beside(self.player, way).is_some_and(|cell| later.has_paper(cell))
+            let is_in_reach = |&direction: &Direction| {
+                self.neighbour(self.player, direction).is_some_and(|cell| later.has_paper(cell))
             };
             Some((turns, Direction::ALL.into_iter().find(is_in_reach)?))
         })
     }
 
     /// Every cell that the player can walk to, nearest first, with the steps that lead there.
-    pub fn walks(&self) -> Vec<(Point, Vec<Direction>)> {
-        let (mut walks, mut frontier) = (Vec::new(), VecDeque::from([(self.player, Vec::new())]));
+    pub fn shortest_paths(&self) -> Vec<(Point, Vec<Direction>)> {
+        let (mut paths, mut frontier) = (Vec::new(), VecDeque::from([(self.player, Vec::new())]));
         let mut seen = vec![self.player];
         while let Some((cell, steps)) = frontier.pop_front() {
-            for way in Direction::ALL {
+            for direction in Direction::ALL {
                 if let Some(next) = self
-                    .beside(cell, way)
+                    .neighbour(cell, direction)
                     .filter(|next| !self.has_box(*next) && !seen.contains(next))
                 {
                     seen.push(next);
-                    frontier.push_back((next, [&steps[..], &[way]].concat()));
+                    frontier.push_back((next, [&steps[..], &[direction]].concat()));
                 }
             }
-            walks.push((cell, steps));
+            paths.push((cell, steps));
         }
-        walks
+        paths
     }
 }

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{Text, games::sevens::Card};
 
-use super::{Sevens, cards::Cards, house::Variant};
+use super::{Sevens, cards::Cards, options::Variant};
 use crate::text::{listed, text};
 
 impl Sevens {
@@ -11,7 +11,7 @@ impl Sevens {
             return Ok(());
         }
         let cards = listed(self.playable().iter());
-        Err(match self.house.variant {
+        Err(match self.options.variant {
             Variant::Western => text!(
                 "sevens.can_play",
                 "You may pass only when you cannot play. You can lay {cards}.",
@@ -66,7 +66,7 @@ impl Sevens {
     }
 
     fn check_not_laid(&self, card: Card) -> Result<(), Text> {
-        if self.layout.laid().contains(card) {
+        if self.tableau.laid().contains(card) {
             return Err(text!("sevens.on_table", "{card} is already on the table.", card = card));
         }
         Ok(())
@@ -80,7 +80,7 @@ impl Sevens {
     }
 
     fn check_open(&self, card: Card) -> Result<(), Text> {
-        let (laid, open) = (self.layout.laid(), self.layout.open());
+        let (laid, open) = (self.tableau.laid(), self.tableau.open());
         if open.contains(card) {
             return Ok(());
         }
@@ -95,14 +95,14 @@ impl Sevens {
                 card = card,
                 cards = cards,
             )
-        } else if self.layout.beside(laid - self.layout.stranded()).contains(card) {
+        } else if self.tableau.beside(laid - self.tableau.stranded()).contains(card) {
             text!(
                 "sevens.side_closed",
                 "That side of the seven closed when the run reached its other end. The suit takes \
                  {cards}.",
                 cards = cards,
             )
-        } else if self.layout.beside(self.layout.stranded()).contains(card) {
+        } else if self.tableau.beside(self.tableau.stranded()).contains(card) {
             text!(
                 "sevens.stranded",
                 "{card} is next to a stranded card, which cannot be built on. The suit takes \

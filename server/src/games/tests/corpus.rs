@@ -4,7 +4,7 @@ use std::{cmp::Ordering, env, fs, path::Path};
 
 use parlor_protocol::{Move, Reason, games::Point};
 
-use super::{Table, gomoku, othello};
+use super::{TestGame, gomoku, othello};
 
 fn read(file: &str) -> String {
     let folder = env::var_os("PARLOR_CORPUS").expect("PARLOR_CORPUS must name the corpus folder");
@@ -36,7 +36,7 @@ fn othello_move_counts_match_under_both_conventions() {
 fn othello_tournament_games_replay_to_their_scores() {
     let games = rows("othello/games.tsv");
     for [moves, black, white, recorded] in &games {
-        let mut table = Table::new("othello");
+        let mut table = TestGame::new("othello");
         for at in (0..moves.len()).step_by(2) {
             if let Some(pass) = table.position.forced() {
                 table.play(&pass);
@@ -89,7 +89,7 @@ fn renju_positions_have_exactly_the_listed_foul_points() {
 
 #[test]
 #[ignore = "needs PARLOR_CORPUS"]
-fn real_gomoku_games_are_ordinary_work_and_one_built_to_be_dear_is_not() {
+fn real_gomoku_games_are_ordinary_work_and_one_built_to_be_costly_is_not() {
     // A replay counts each move's event, and the position after it.
     let work = |variant: &str, moves: &str| -> usize {
         let mut table = gomoku::under(variant, "none");
@@ -97,7 +97,7 @@ fn real_gomoku_games_are_ordinary_work_and_one_built_to_be_dear_is_not() {
     };
     let games = rows("gomoku/games.tsv");
     let most = games.iter().map(|[variant, moves, _]| work(variant, moves)).max().unwrap();
-    let dear = work("renju", &read("gomoku/costly-renju.txt"));
-    println!("{most} at most, and {dear}");
-    assert!(most < 900 && (3000..10_000).contains(&dear));
+    let costly = work("renju", &read("gomoku/costly-renju.txt"));
+    println!("{most} at most, and {costly}");
+    assert!(most < 900 && (3000..10_000).contains(&costly));
 }

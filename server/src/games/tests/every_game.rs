@@ -12,11 +12,11 @@ use parlor_protocol::{
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
-use super::Table;
-use crate::{bots::Tables, catalog};
+use super::TestGame;
+use crate::{bots::SearchTables, catalog};
 
 /// Calls `test` with `count` fresh games of each kind, under every set of rules.
-fn for_each_game(count: u64, test: impl Fn(Table, &mut StdRng)) {
+fn for_each_game(count: u64, test: impl Fn(TestGame, &mut StdRng)) {
     let games = catalog::games().games;
     assert!(!games.is_empty());
     for info in games {
@@ -24,9 +24,9 @@ fn for_each_game(count: u64, test: impl Fn(Table, &mut StdRng)) {
         for (rules, seed) in rule_sets.iter().flat_map(|set| (0..count).map(move |n| (set, n))) {
             println!("{}, {rules:?}, seed {seed}", info.game);
             let mut rng = StdRng::seed_from_u64(seed);
-            let mut table = Table::under(&info.game, rules);
+            let mut table = TestGame::under(&info.game, rules);
             let nonces = vec![String::new(); info.seats];
-            let setup = table.position.draw(&Seed::new(rng.random()), &nonces).unwrap();
+            let setup = table.position.generate_setup(&Seed::new(rng.random()), &nonces).unwrap();
             table.position.set_up(&setup).unwrap();
             test(table, &mut rng);
         }
@@ -56,7 +56,7 @@ fn every_legal_move_is_accepted_and_no_other() {
     for_each_game(5, |mut table, rng| {
         loop {
             let legal = table.position.legal();
-            let accepted = candidates.iter().filter_map(|mv| table.position.judge(mv).ok());
+            let accepted = candidates.iter().filter_map(|mv| table.position.validate(mv).ok());
             assert_eq!(accepted.collect::<BTreeSet<_>>(), legal.iter().cloned().collect());
             assert_eq!(legal.is_empty(), table.result().is_some());
             if let Some(forced) = table.position.forced() {
@@ -72,7 +72,7 @@ fn every_legal_move_is_accepted_and_no_other() {
 fn no_move_from_a_damaged_journal_panics() {
     let candidates = every_move();
     for_each_game(4, |mut table, rng| {
-        let seats = table.entry.profile.seats;
+        let seats = table.entry.meta.seats;
         for _ in 0..600 {
             let mv = candidates.choose(rng).unwrap();
             if table.position.play(mv).is_err() {
@@ -81,14 +81,14 @@ fn no_move_from_a_damaged_journal_panics() {
             assert!(table.turn() < seats);
             assert!(table.result().is_none_or(|(ranks, _)| ranks.len() == seats));
             assert_eq!(table.observation().legal.is_empty(), table.result().is_some());
-            let _ = table.position.judge(candidates.choose(rng).unwrap());
+            let _ = table.position.validate(candidates.choose(rng).unwrap());
         }
     });
 }
 
 #[test]
 fn whatever_is_typed_is_refused_or_read_as_a_legal_move() {
-    let strays: Vec<char> =
+    let junk: Vec<char> =
         "0159aAhjkpsz :,-+\0\n\u{301}\u{3000}\u{FE0F}ｆ５♠ßİ㍿𝟘".chars().collect();
     for_each_game(2, |mut table, rng| {
         loop {
@@ -99,12 +99,12 @@ fn whatever_is_typed_is_refused_or_read_as_a_legal_move() {
                 for _ in 0..rng.random_range(1..4) {
                     let at = rng.random_range(0..=typed.len());
                     let end = rng.random_range(at..=typed.len());
-                    let stray = [*strays.choose(rng).unwrap(), rng.random()];
-                    typed.splice(at..end, stray.into_iter().take(rng.random_range(0..3)));
+                    let inserted = [*junk.choose(rng).unwrap(), rng.random()];
+                    typed.splice(at..end, inserted.into_iter().take(rng.random_range(0..3)));
                 }
                 let bytes: [u8; 4] = rng.random();
                 for typed in [String::from_iter(typed), String::from_utf8_lossy(&bytes).into()] {
-                    match table.position.judge(&typed) {
+                    match table.position.validate(&typed) {
                         Ok(read) => assert!(legal.contains(&read), "{typed:?} gave {read}"),
                         Err(why) => assert!(!why.message.contains(char::is_control), "{why:?}"),
                     }
@@ -126,7 +126,7 @@ fn easy_bots_play_legally_to_the_end() {
             }
         }
         let (ranks, _) = table.result().unwrap();
-        assert_eq!(ranks.len(), table.entry.profile.seats);
+        assert_eq!(ranks.len(), table.entry.meta.seats);
         assert!(ranks.contains(&1) || ranks == [2], "only a lone seat loses to nobody");
     });
 }
@@ -134,13 +134,13 @@ fn easy_bots_play_legally_to_the_end() {
 #[test]
 fn every_level_plays_legally_under_every_rule() {
     for_each_game(2, |mut table, rng| {
-        let (levels, mut tables) = (Vec::from_iter(table.entry.levels()), Tables::default());
+        let (levels, mut tables) = (Vec::from_iter(table.entry.levels()), SearchTables::default());
         while table.result().is_none() {
             let level = *levels.choose(rng).unwrap();
             let mv = table
                 .position
                 .forced()
-                .unwrap_or_else(|| table.hasty_move(level, &mut tables, rng));
+                .unwrap_or_else(|| table.instant_move(level, &mut tables, rng));
             table.play(&mv);
         }
     });

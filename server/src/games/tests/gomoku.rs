@@ -3,20 +3,20 @@ use parlor_protocol::{
     games::{Point, gomoku::GomokuView},
 };
 
-use super::{Table, spaced};
+use super::{TestGame, spaced};
 
-pub(super) fn under(variant: &str, opening: &str) -> Table {
+pub(super) fn under(variant: &str, opening: &str) -> TestGame {
     let rules = [("variant", variant), ("opening", opening)];
-    Table::under("gomoku", &rules.map(|(name, choice)| (name.to_owned(), choice.into())).into())
+    TestGame::under("gomoku", &rules.map(|(name, choice)| (name.to_owned(), choice.into())).into())
 }
 
-fn after(moves: &str) -> Table {
-    let mut table = Table::new("gomoku");
+fn after(moves: &str) -> TestGame {
+    let mut table = TestGame::new("gomoku");
     table.play(moves);
     table
 }
 
-pub(super) fn view(table: &Table) -> GomokuView {
+pub(super) fn view(table: &TestGame) -> GomokuView {
     let View::Gomoku(view) = table.view(None) else { panic!("another game's view") };
     view
 }
@@ -26,7 +26,7 @@ pub(super) fn point(index: u8) -> Point {
 }
 
 /// The seat plays these stones, while the other plays where it makes no line.
-fn with_stones(seat: usize, stones: &[Point]) -> Table {
+fn with_stones(seat: usize, stones: &[Point]) -> TestGame {
     let mut idle = (0..225).step_by(2).map(point).filter(|point| !stones.contains(point));
     let mut table = after("");
     for stone in stones {

@@ -3,7 +3,7 @@
 use parlor_protocol::{Move, Reason, games::Point};
 
 use super::{
-    Table,
+    TestGame,
     gomoku::{point, under, view},
     spaced,
 };
@@ -23,7 +23,7 @@ fn marked(diagram: &str, sign: char) -> Vec<Point> {
 }
 
 /// The diagram with `mover` to play, and its `?`. Idle stones along the top even out the count.
-fn set_out(variant: &str, diagram: &str, mover: char) -> (Table, String) {
+fn from_diagram(variant: &str, diagram: &str, mover: char) -> (TestGame, String) {
     let mut idle = (0..225).rev().step_by(2).map(point);
     let [mut black, mut white] = ['x', 'o'].map(|sign| marked(diagram, sign).into_iter());
     let mut table = under(variant, "none");
@@ -38,8 +38,8 @@ fn set_out(variant: &str, diagram: &str, mover: char) -> (Table, String) {
 /// Checks the refusal, the view and the legal moves; and that only renju's black is ever refused.
 #[track_caller]
 fn assert_foul(foul: Option<&str>, diagram: &str) {
-    let (table, asked) = set_out("renju", diagram, 'x');
-    assert_eq!(table.position.judge(&asked).err().as_ref().map(|why| &*why.key), foul);
+    let (table, asked) = from_diagram("renju", diagram, 'x');
+    assert_eq!(table.position.validate(&asked).err().as_ref().map(|why| &*why.key), foul);
     assert_eq!(view(&table).forbidden.contains(&asked.parse().unwrap()), foul.is_some());
     assert_eq!(table.position.legal().contains(&Move::new(&asked)), foul.is_none());
 
@@ -50,7 +50,7 @@ fn assert_foul(foul: Option<&str>, diagram: &str) {
         ("renju", diagram, 'o'),
         ("renju", &swapped, 'o'),
     ] {
-        let (mut table, asked) = set_out(variant, diagram, mover);
+        let (mut table, asked) = from_diagram(variant, diagram, mover);
         assert_eq!(view(&table).forbidden, []);
         table.play(&asked);
     }
@@ -126,7 +126,7 @@ fn a_five_beats_every_foul() {
                   . . . . .";
     for (foul, diagram) in [(OVERLINE, overline), (DOUBLE_FOUR, fours), (DOUBLE_THREE, threes)] {
         assert_turns(foul, None, diagram);
-        let (mut table, asked) = set_out("renju", &diagram.replace('+', "x"), 'x');
+        let (mut table, asked) = from_diagram("renju", &diagram.replace('+', "x"), 'x');
         assert_eq!(table.play(&asked).result(), Some((vec![1, 2], Reason::Five)));
         assert_eq!(view(&table).line.len(), 5);
     }
@@ -245,8 +245,8 @@ fn six_in_a_row_win_as_the_variant_says_and_the_easy_bot_knows() {
     ] {
         let diagram = "x x x ? x x".replace('x', &mover.to_string());
         let blocker = if mover == 'x' { 'o' } else { 'x' };
-        assert_eq!(set_out(variant, &diagram, blocker).0.easy_moves() == "d1", wins);
-        let (mut table, asked) = set_out(variant, &diagram, mover);
+        assert_eq!(from_diagram(variant, &diagram, blocker).0.easy_moves() == "d1", wins);
+        let (mut table, asked) = from_diagram(variant, &diagram, mover);
         assert_eq!(table.easy_moves() == asked, wins, "{variant} {mover}");
         assert_eq!(table.play(&asked).result().is_some(), wins, "{variant} {mover}");
     }
@@ -257,7 +257,7 @@ fn black_with_only_a_foul_left_draws() {
     // Pairs of stones, shifted by two on each row, make no five.
     let rows = ["xxooxxooxxooxxo", "ooxxooxxooxxoox"].repeat(7).join("\n");
     let diagram = format!("{rows}\nxxx?xxoooxoooxo");
-    let (freestyle, _) = set_out("freestyle", &diagram, 'x');
+    let (freestyle, _) = from_diagram("freestyle", &diagram, 'x');
     assert_eq!(freestyle.legal(), "d1");
 
     let mut table = under("renju", "none");

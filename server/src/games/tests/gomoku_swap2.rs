@@ -1,12 +1,12 @@
 use parlor_protocol::{Reason, games::gomoku::Stone};
 
 use super::{
-    Table,
+    TestGame,
     gomoku::{under, view},
     spaced,
 };
 
-fn after(moves: &str) -> Table {
+fn after(moves: &str) -> TestGame {
     let mut table = under("renju", "swap2");
     table.play(moves);
     table
@@ -65,7 +65,7 @@ fn choices_and_stones_each_have_their_time() {
     assert_eq!(table.refusal("black").key, "gomoku.no_choice");
     assert_eq!(table.play("i8").legal(), "black white two");
     assert_eq!(table.refusal("c1").args["choices"], "black, white, two");
-    assert_eq!(&*table.position.judge(" Ｔｗｏ\r").unwrap(), "two");
+    assert_eq!(&*table.position.validate(" Ｔｗｏ\r").unwrap(), "two");
     assert_eq!(table.play("two c1 j8").legal(), "black white");
     assert_eq!(table.refusal("two").args["choices"], "black, white");
     assert_eq!(table.play("white").refusal("black").key, "gomoku.no_choice");

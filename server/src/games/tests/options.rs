@@ -3,19 +3,19 @@ use serde_json::{Value, json};
 
 use crate::catalog;
 
-fn complete(game: &str, asked: Value) -> Result<Value, Text> {
+fn complete_rules(game: &str, asked: Value) -> Result<Value, Text> {
     let asked = serde_json::from_value(asked).unwrap();
-    catalog::find(game)?.profile.complete(&asked).map(|rules| json!(rules))
+    catalog::find(game)?.meta.complete_rules(&asked).map(|rules| json!(rules))
 }
 
 #[test]
 fn defaults_are_filled_in() {
     let sevens = json!({"variant": "simple", "wrap": "none", "joker": false});
-    assert_eq!(complete("sevens", json!({})).unwrap(), sevens);
-    assert_eq!(complete("sevens", json!({"joker": false})).unwrap(), sevens);
-    assert_eq!(complete("othello", json!({})).unwrap(), json!({}));
+    assert_eq!(complete_rules("sevens", json!({})).unwrap(), sevens);
+    assert_eq!(complete_rules("sevens", json!({"joker": false})).unwrap(), sevens);
+    assert_eq!(complete_rules("othello", json!({})).unwrap(), json!({}));
     let gomoku = json!({"variant": "freestyle", "opening": "none"});
-    assert_eq!(complete("gomoku", json!({})).unwrap(), gomoku);
+    assert_eq!(complete_rules("gomoku", json!({})).unwrap(), gomoku);
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn a_mistake_is_refused_with_the_valid_choices() {
         ("sevens", json!({"joker": "false"}), "rules.bad_value", Some("false, true")),
         ("sevens", json!({"joker": true}), "rules.requires", Some("japanese")),
     ] {
-        let refusal = complete(game, asked).unwrap_err();
+        let refusal = complete_rules(game, asked).unwrap_err();
         assert_eq!(refusal.key, key);
         assert_eq!(refusal.args.get("choices").map(String::as_str), choices);
     }

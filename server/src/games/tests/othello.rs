@@ -1,6 +1,6 @@
 use parlor_protocol::{Reason, Rules, View, games::othello::OthelloView};
 
-use super::{Table, spaced};
+use super::{TestGame, spaced};
 use crate::games::{
     Game,
     othello::{Move, Othello},
@@ -9,13 +9,13 @@ use crate::games::{
 /// Leaves black to move, with no move.
 const BEFORE_A_PASS: &str = "d3 c3 b3 b2 f5 a3 a1 c1";
 
-fn after(moves: &str) -> Table {
-    let mut table = Table::new("othello");
+fn after(moves: &str) -> TestGame {
+    let mut table = TestGame::new("othello");
     table.play(moves);
     table
 }
 
-pub(super) fn view(table: &Table) -> OthelloView {
+pub(super) fn view(table: &TestGame) -> OthelloView {
     let View::Othello(view) = table.view(None) else { panic!("another game's view") };
     view
 }
@@ -62,9 +62,9 @@ fn black_opens_and_row_one_is_on_top() {
 #[test]
 fn moves_are_read_as_people_type_them() {
     for typed in ["F5", " f5 ", "5f", "ｆ５", "f5\r"] {
-        assert_eq!(&*after("").position.judge(typed).unwrap(), "f5");
+        assert_eq!(&*after("").position.validate(typed).unwrap(), "f5");
     }
-    assert_eq!(&*after(BEFORE_A_PASS).position.judge(" PASS ").unwrap(), "pass");
+    assert_eq!(&*after(BEFORE_A_PASS).position.validate(" PASS ").unwrap(), "pass");
 }
 
 #[test]

@@ -5,11 +5,11 @@ use parlor_protocol::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
 
-use super::Table;
+use super::TestGame;
 
 /// Five levels alike, from a drawing: `@` the player, `G` the goal, `#` a box, `L` the lucky box,
 /// and `^>v<` papers.
-fn drawn(drawing: &str) -> Table {
+fn drawn(drawing: &str) -> TestGame {
     let rows: Vec<&str> = drawing.split_whitespace().collect();
     let cells = || {
         rows.iter().zip(0..).flat_map(|(line, row)| {
@@ -34,22 +34,25 @@ fn drawn(drawing: &str) -> Table {
     set_up(&json!(vec![level; 5]))
 }
 
-fn set_up(levels: &Value) -> Table {
-    let mut table = Table::new("paper");
+fn set_up(levels: &Value) -> TestGame {
+    let mut table = TestGame::new("paper");
     table.position.set_up(levels).unwrap();
     table
 }
 
 fn generated(rng: &mut StdRng) -> Value {
-    Table::new("paper").position.draw(&Seed::new(rng.random()), &[String::new()]).unwrap()
+    TestGame::new("paper")
+        .position
+        .generate_setup(&Seed::new(rng.random()), &[String::new()])
+        .unwrap()
 }
 
-fn view(table: &Table) -> PaperView {
+fn view(table: &TestGame) -> PaperView {
     let View::Paper(view) = table.view(Some(0)) else { unreachable!() };
     view
 }
 
-fn papers(table: &Table) -> String {
+fn papers(table: &TestGame) -> String {
     view(table)
         .papers
         .iter()
@@ -59,7 +62,7 @@ fn papers(table: &Table) -> String {
         .to_owned()
 }
 
-fn said(table: &Table) -> String {
+fn message_key(table: &TestGame) -> String {
     view(table).message.unwrap().key
 }
 
@@ -81,7 +84,7 @@ fn a_step_costs_a_point_unless_a_paper_has_drifted_into_the_way() {
     let mut table = drawn("@.< ... ...");
     table.play("move:e");
     assert_eq!(
-        (view(&table).grid[0].as_str(), view(&table).points, said(&table).as_str()),
+        (view(&table).grid[0].as_str(), view(&table).points, message_key(&table).as_str()),
         ("@*.", 10, "paper.blocked")
     );
     table.play("move:s");
@@ -94,8 +97,14 @@ fn a_step_costs_a_point_unless_a_paper_has_drifted_into_the_way() {
 #[test]
 fn a_strike_is_free_and_hits_what_is_there_after_the_drift() {
     let mut table = drawn("@.< >.. ...");
-    assert_eq!((said(table.play("strike:s")), view(&table).points), ("paper.missed".into(), 10));
-    assert_eq!((said(table.play("strike:e")), view(&table).points), ("paper.struck".into(), 20));
+    assert_eq!(
+        (message_key(table.play("strike:s")), view(&table).points),
+        ("paper.missed".into(), 10)
+    );
+    assert_eq!(
+        (message_key(table.play("strike:e")), view(&table).points),
+        ("paper.struck".into(), 20)
+    );
     assert_eq!(papers(&table), "c2e");
 }
 
@@ -110,7 +119,7 @@ fn walls_and_boxes_limit_what_is_legal() {
 #[test]
 fn the_lucky_box_reveals_the_goal_and_the_others_tell_a_story() {
     let mut table = drawn(".#. #@L .G.");
-    let lines = ["look:w", "look:n", "look:w"].map(|look| said(table.play(look)));
+    let lines = ["look:w", "look:n", "look:w"].map(|look| message_key(table.play(look)));
     assert_eq!(lines, ["paper.story.1", "paper.story.2", "paper.story.1"]);
     table.play("move:s stay move:n");
     assert_eq!(
@@ -193,8 +202,9 @@ fn nothing_shown_depends_on_a_goal_or_lucky_box_that_has_not_been_found() {
         (others[0]["goal"], others[0]["lucky_box"]) = (goal, lucky_box);
 
         let mut tables = [set_up(&levels), set_up(&others)];
-        let is_in_the_dark = |table: &Table| view(table).goal.is_none() && view(table).level == 1;
-        while tables.iter().all(is_in_the_dark) {
+        let is_goal_hidden =
+            |table: &TestGame| view(table).goal.is_none() && view(table).level == 1;
+        while tables.iter().all(is_goal_hidden) {
             let [real, other] = tables
                 .each_ref()
                 .map(|table| (table.view(None), view(table), table.legal(), table.result()));
@@ -209,7 +219,7 @@ fn nothing_shown_depends_on_a_goal_or_lucky_box_that_has_not_been_found() {
 
 #[test]
 fn random_play_never_wins_and_the_bots_usually_do() {
-    let wins = |choose: fn(&Table, &mut StdRng) -> parlor_protocol::Move| {
+    let wins = |choose: fn(&TestGame, &mut StdRng) -> parlor_protocol::Move| {
         let mut rng = StdRng::seed_from_u64(0);
         let mut wins = 0;
         for _ in 0..200 {
@@ -222,9 +232,9 @@ fn random_play_never_wins_and_the_bots_usually_do() {
         wins
     };
     assert_eq!(wins(|table, rng| table.position.legal().choose(rng).unwrap().clone()), 0);
-    assert!(wins(Table::easy_move) > 120);
+    assert!(wins(TestGame::easy_move) > 120);
     assert!(
-        wins(|table, rng| table.hasty_move(
+        wins(|table, rng| table.instant_move(
             parlor_protocol::Level::Normal,
             &mut Default::default(),
             rng

@@ -11,7 +11,7 @@ use parlor_protocol::{
 use rand::{rngs::StdRng, seq::SliceRandom};
 use serde_json::{Value, json};
 
-use super::{Table, spaced};
+use super::{TestGame, spaced};
 
 pub(crate) type Hands = [Vec<Card>; 4];
 
@@ -32,45 +32,45 @@ pub(crate) fn shuffle_hidden(
     hands
 }
 
-impl Table {
+impl TestGame {
     fn copy(&self) -> Self {
         Self {
             entry: self.entry,
             rules: self.rules.clone(),
-            position: self.position.copy(),
+            position: self.position.boxed_clone(),
             history: self.history.clone(),
         }
     }
 }
 
-fn under(rules: Value) -> Table {
-    Table::under("sevens", &serde_json::from_value(rules).unwrap())
+fn under(rules: Value) -> TestGame {
+    TestGame::under("sevens", &serde_json::from_value(rules).unwrap())
 }
 
 /// Short hands keep the cases short; the rules never count on full ones.
-fn dealt_under(rules: Value, hands: [&str; 4]) -> Table {
+fn dealt_under(rules: Value, hands: [&str; 4]) -> TestGame {
     let mut table = under(rules);
     let hands = hands.map(|hand| hand.split(' ').collect::<Vec<_>>());
     table.position.set_up(&json!(hands)).unwrap();
     table
 }
 
-fn dealt(hands: [&str; 4]) -> Table {
+fn dealt(hands: [&str; 4]) -> TestGame {
     dealt_under(json!({}), hands)
 }
 
-fn usual() -> Table {
+fn usual() -> TestGame {
     dealt(["10D 8S 6H 10S", "9S KC", "AH 2H", "8D 5H QC"])
 }
 
-fn view(table: &Table, seat: Option<usize>) -> SevensView {
+fn view(table: &TestGame, seat: Option<usize>) -> SevensView {
     let View::Sevens(view) = table.view(seat) else { panic!("another game's view") };
     view
 }
 
 #[test]
 fn a_waiting_table_shows_the_sevens_and_no_cards() {
-    let table = Table::new("sevens");
+    let table = TestGame::new("sevens");
     let seated = view(&table, Some(2));
     assert_eq!(spaced(&seated.table), "7S 7H 7D 7C");
     assert_eq!((seated.hand, seated.counts), (Some(vec![]), vec![0; 4]));
@@ -81,8 +81,8 @@ fn a_waiting_table_shows_the_sevens_and_no_cards() {
 fn the_setup_is_the_checkable_deal_as_card_names() {
     let nonces = ["aki7", "", "Zed", ""].map(String::from);
     let seed = Seed::new(std::array::from_fn(|at| at as u8));
-    let mut table = Table::new("sevens");
-    let setup = table.position.draw(&seed, &nonces).unwrap();
+    let mut table = TestGame::new("sevens");
+    let setup = table.position.generate_setup(&seed, &nonces).unwrap();
     assert_eq!([&setup[0][0], &setup[1][0], &setup[3][11]], ["5D", "10D", "10C"]);
 
     table.position.set_up(&setup).unwrap();
@@ -120,7 +120,7 @@ fn a_run_stops_at_the_king_and_at_the_ace() {
 fn moves_are_read_as_people_type_them() {
     for (typed, spelling) in [("s8", "8S"), ("8♠", "8S"), (" ６ｈ ", "6H"), ("Pass\r", "pass")]
     {
-        assert_eq!(&*usual().position.judge(typed).unwrap(), spelling);
+        assert_eq!(&*usual().position.validate(typed).unwrap(), spelling);
     }
 }
 

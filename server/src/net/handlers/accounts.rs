@@ -63,7 +63,7 @@ pub(super) async fn profile(cx: Context<'_>, ask: AskProfile) -> Handled<'_> {
 
 pub(super) async fn leaders(cx: Context<'_>, AskLeaders { game, .. }: AskLeaders) -> Handled<'_> {
     let entry = catalog::find(&game).map_err(|why| ErrorCode::BadRules.because(why))?;
-    let leaders = cx.services.players.leaders(cx.requester(), entry.profile.name, LEADERS).await?;
+    let leaders = cx.services.players.leaders(cx.requester(), entry.meta.name, LEADERS).await?;
     Ok(Message::Leaders(Leaders::builder().game(game).players(leaders).build()).into())
 }
 

@@ -9,13 +9,13 @@ use super::{Answer, Context, Handled, rooms::find};
 use crate::{
     analysis::{self, ReviewedGame},
     catalog,
-    room::{Finished, no_help_while_rated},
+    room::{FinishedGame, no_help_while_rated},
 };
 
 pub(super) async fn opening(cx: Context<'_>, ask: AskOpening) -> Handled<'_> {
     let bad_rules = |text| ErrorCode::BadRules.because(text);
     let game = catalog::find(&ask.game).map_err(bad_rules)?;
-    let rules = game.profile.complete(&ask.rules.unwrap_or_default()).map_err(bad_rules)?;
+    let rules = game.meta.complete_rules(&ask.rules.unwrap_or_default()).map_err(bad_rules)?;
     game.engine().map_err(bad_rules)?;
     cx.services.limiter.analysis(cx.client, 1)?;
     let opening = cx.services.analysis.opening(cx.requester(), game, rules, ask.seed).await?;
@@ -31,7 +31,7 @@ pub(super) async fn hint(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
 
 pub(super) async fn review(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
     let Context { services, caller, client, .. } = cx;
-    let read = |game: &Finished| ReviewedGame::of(game);
+    let read = |game: &FinishedGame| ReviewedGame::of(game);
     let game = services.finished_game(client, Some(&caller.player), &ask.room, read).await?;
     check_not_playing_rated(cx, game.name()).await?;
     let review = services.analysis.review(game);

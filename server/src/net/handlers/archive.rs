@@ -6,7 +6,7 @@ use parlor_protocol::{
 };
 
 use super::{Context, Handled};
-use crate::room::Finished;
+use crate::room::FinishedGame;
 
 pub(super) async fn history(cx: Context<'_>, ask: AskHistory) -> Handled<'_> {
     let other = ask.name.map(|name| cx.services.players.account_named(&name)).transpose()?;
@@ -17,6 +17,6 @@ pub(super) async fn history(cx: Context<'_>, ask: AskHistory) -> Handled<'_> {
 }
 
 pub(super) async fn replay(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
-    let encode = |game: &Finished| Ok(Message::Replay(Box::new(game.replay())).into());
+    let encode = |game: &FinishedGame| Ok(Message::Replay(Box::new(game.replay())).into());
     cx.services.finished_game(cx.client, Some(&cx.caller.player), &ask.room, encode).await
 }

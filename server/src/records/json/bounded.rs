@@ -9,17 +9,17 @@ use serde::{
 };
 use serde_json::value::RawValue;
 
-use super::{MOST_SEATS, value_length};
-use crate::records::moves::{LONGEST_VALUE, Moves};
+use super::{MAX_SEATS, value_length};
+use crate::records::moves::{MAX_VALUE_BYTES, Moves};
 
 /// In bytes, as in `\ud83d\ude00`.
-const LONGEST_ESCAPE: usize = 12;
+const MAX_ESCAPE_BYTES: usize = 12;
 /// The bytes of all names and values in `rules`. As a tree they can take a hundred times as many.
-const LARGEST_RULES: usize = 4096;
+const MAX_RULES_BYTES: usize = 4096;
 
 /// The same JSON, with its longest strings cut. An error about a string quotes all of it, escaped.
 pub(super) fn strings(json: &str) -> Cow<'_, str> {
-    if json.len() <= LONGEST_VALUE {
+    if json.len() <= MAX_VALUE_BYTES {
         return json.into();
     }
     let (mut cut, mut rest) = (String::with_capacity(json.len()), json);
@@ -27,7 +27,7 @@ pub(super) fn strings(json: &str) -> Cow<'_, str> {
         && let Some(length) = value_length(&rest[start..])
     {
         let (literal, after) = rest[start..].split_at(length);
-        let short = (length > LONGEST_VALUE).then(|| cut_string(literal)).flatten();
+        let short = (length > MAX_VALUE_BYTES).then(|| cut_string(literal)).flatten();
         cut.extend([&rest[..start], short.as_deref().unwrap_or(literal)]);
         rest = after;
     }
@@ -37,7 +37,7 @@ pub(super) fn strings(json: &str) -> Cow<'_, str> {
 /// Cut where that splits no escape, and marked so that what is left cannot be read as a move.
 fn cut_string(literal: &str) -> Option<String> {
     let starts =
-        (LONGEST_VALUE - LONGEST_ESCAPE..LONGEST_VALUE).filter_map(|end| literal.get(..end));
+        (MAX_VALUE_BYTES - MAX_ESCAPE_BYTES..MAX_VALUE_BYTES).filter_map(|end| literal.get(..end));
     (starts.map(|start| format!("{start}{}\"", char::REPLACEMENT_CHARACTER)))
         .find(|cut| serde_json::from_str::<String>(cut).is_ok())
 }
@@ -54,7 +54,7 @@ pub(super) fn by_seat<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 ) -> Result<Vec<T>, D::Error> {
     let mut items = Vec::new();
     let keep = |item: T| {
-        if items.len() <= MOST_SEATS {
+        if items.len() <= MAX_SEATS {
             items.push(item);
         }
     };
@@ -96,8 +96,10 @@ impl<'de> Visitor<'de> for SmallRules {
         let (mut rules, mut size) = (Rules::new(), 0);
         while let Some((name, value)) = entries.next_entry::<String, &RawValue>()? {
             size += name.len() + value.get().len();
-            if size > LARGEST_RULES {
-                return Err(A::Error::custom(format!("its rules take over {LARGEST_RULES} bytes")));
+            if size > MAX_RULES_BYTES {
+                return Err(A::Error::custom(format!(
+                    "its rules take over {MAX_RULES_BYTES} bytes"
+                )));
             }
             rules.insert(name, serde_json::from_str(value.get()).map_err(A::Error::custom)?);
         }

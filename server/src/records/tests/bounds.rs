@@ -1,7 +1,7 @@
 //! Files that are far larger than a game, and what is kept of them.
 
 use super::*;
-use crate::records::moves::{LONGEST_GAME, LONGEST_MOVE, Moves};
+use crate::records::moves::{MAX_MOVE_BYTES, MAX_MOVES, Moves};
 
 fn refusals(text: &str) -> Vec<String> {
     let all = records(text.as_bytes(), None).into_iter();
@@ -9,31 +9,31 @@ fn refusals(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn an_endless_list_of_moves_is_kept_in_part() {
-    let huge = "é".repeat(LONGEST_MOVE);
-    let moves: Moves = ["pass", &huge, "a1"].into_iter().cycle().take(10 * LONGEST_GAME).collect();
-    assert!(moves.is_truncated && moves.len() < 3 * LONGEST_GAME);
-    assert!(moves.iter().all(|mv| mv.len() < LONGEST_MOVE + 4));
+fn an_endless_list_of_moves_is_truncated() {
+    let huge = "é".repeat(MAX_MOVE_BYTES);
+    let moves: Moves = ["pass", &huge, "a1"].into_iter().cycle().take(10 * MAX_MOVES).collect();
+    assert!(moves.is_truncated && moves.len() < 3 * MAX_MOVES);
+    assert!(moves.iter().all(|mv| mv.len() < MAX_MOVE_BYTES + 4));
 }
 
 #[test]
 fn an_endless_game_is_refused_for_its_own_cause() {
-    let endless = "h8 ".repeat(5 * LONGEST_GAME);
+    let endless = "h8 ".repeat(5 * MAX_MOVES);
     assert_eq!(refusals(&endless), ["Move 2, h8, cannot be played. h8 is already taken."]);
     assert_eq!(read(&format!("{endless} pass i9")), ["record.out_of_turn"]);
-    assert_eq!(read(&format!("{} o15", "a1 ".repeat(5 * LONGEST_GAME))), ["record.illegal"]);
+    assert_eq!(read(&format!("{} o15", "a1 ".repeat(5 * MAX_MOVES))), ["record.illegal"]);
 }
 
 #[test]
 fn a_game_is_never_loaded_without_its_end() {
     // Othello passes over swap2's choices.
     assert_eq!(read(&format!("f5{}d6", "two".repeat(9))), ["f5 d6"]);
-    assert_eq!(read(&format!("f5{}d6", "two".repeat(5 * LONGEST_GAME))), ["record.too_long"]);
+    assert_eq!(read(&format!("f5{}d6", "two".repeat(5 * MAX_MOVES))), ["record.too_long"]);
 }
 
 #[test]
 fn any_number_of_passes_and_any_length_of_name_may_stand_in_a_game() {
-    let (times, name) = (5 * LONGEST_GAME, "é".repeat(50_000));
+    let (times, name) = (5 * MAX_MOVES, "é".repeat(50_000));
     let passes = r#""pass","#.repeat(times);
     for text in [
         format!("(;GM[2]PB[{name}];B[f5]{};W[d6])", ";W[]".repeat(times)),
@@ -68,7 +68,7 @@ fn short_runs_in_prose_count_as_games_only_if_there_is_no_longer_one() {
 }
 
 #[test]
-fn a_fault_in_json_is_placed_in_the_whole_file() {
+fn a_json_error_gives_its_line_and_column_in_the_whole_file() {
     let game = r#"{"game":"othello","moves":["f5"]}"#;
     for end in [" {\"a\" 1}", "\n\n  [1,", " 1x", "\n 1trueé"] {
         let text = format!("[{game},\n{game}] [] {game}{end}");
@@ -79,8 +79,8 @@ fn a_fault_in_json_is_placed_in_the_whole_file() {
             (said.len(), &read(&text)[..3]),
             (faults.len(), &["f5"; 3].map(String::from)[..])
         );
-        for (said, fault) in said.iter().zip(faults) {
-            assert!(said.ends_with(&format!(": {fault}.")), "{said} for {fault}");
+        for (said, error) in said.iter().zip(faults) {
+            assert!(said.ends_with(&format!(": {error}.")), "{said} for {error}");
         }
     }
 }
@@ -88,7 +88,7 @@ fn a_fault_in_json_is_placed_in_the_whole_file() {
 #[test]
 fn counting_stops_at_the_first_game_too_many_and_can_pause_within_a_line() {
     for game in ["f5d6c3d3 or ", "(;B[])", "[A \"\"]\n1.\n", "Piskvorky 1,\n", "{\"a\":1}"] {
-        let mut file = File::open(game.repeat(1000).into(), None, 3).unwrap();
+        let mut file = RecordFile::open(game.repeat(1000).into(), None, 3).unwrap();
         let steps = (0..).position(|_| file.count_step().is_err()).unwrap();
         // Plain text is looked through to the end of its line first.
         assert!(if game.starts_with("f5") { (2000..2020).contains(&steps) } else { steps == 3 });

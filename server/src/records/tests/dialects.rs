@@ -148,7 +148,7 @@ fn the_board_decides_the_result_and_only_failing_that_the_file() {
 }
 
 #[test]
-fn the_largest_files_of_each_awkward_kind_are_got_through() {
+fn large_pathological_files_are_read_to_the_end() {
     for unit in [
         "(",
         "{",

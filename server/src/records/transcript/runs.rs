@@ -6,22 +6,22 @@ use crate::{
     games::othello::Square,
     records::{
         moves::{Moves, PASS},
-        sheet::is_choice,
+        parsed::is_swap2_choice,
         words::moves_of,
     },
 };
 
 /// Fewer moves than these, in the middle of a sentence, are only a mention.
-const LEAST_IN_PROSE: usize = 4;
+const MIN_MOVES_IN_PROSE: usize = 4;
 /// More than there are spellings of a point, from `a1` to `z99`.
-const MOST_TAKEN: usize = 4096;
+const MAX_TAKEN: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Runs {
     pub games: Vec<EndedRun>,
     /// Short runs in prose, which are games after all if the text has no longer run.
     mentions: Vec<EndedRun>,
-    most_games: usize,
+    max_games: usize,
     ended: usize,
     longest: usize,
     run: Run,
@@ -37,7 +37,7 @@ pub(super) struct Runs {
 struct Run {
     moves: Moves,
     is_in_prose: bool,
-    is_large: bool,
+    is_off_othello_board: bool,
     /// A pass is kept only between two moves.
     has_passed: bool,
 }
@@ -49,7 +49,7 @@ pub(super) struct EndedRun {
     moves: String,
     pub is_truncated: bool,
     /// Some point is off an othello board.
-    pub is_large: bool,
+    pub is_off_othello_board: bool,
 }
 
 /// What must be known of a whole line before any of its moves is added to a run.
@@ -72,7 +72,7 @@ impl LineSummary {
         if !mem::replace(&mut self.has_words, true) {
             self.number = word.split(['.', ')']).next().and_then(|number| number.parse().ok());
         }
-        let Some(moves) = moves_of(word) else { return self.is_prose |= !is_choice(word) };
+        let Some(moves) = moves_of(word) else { return self.is_prose |= !is_swap2_choice(word) };
         for (index, mv) in moves.enumerate() {
             self.is_packed |= index >= 2;
             if mv != PASS {
@@ -86,8 +86,8 @@ impl LineSummary {
 }
 
 impl Runs {
-    pub fn new(most_games: usize) -> Self {
-        Self { most_games, ..Self::default() }
+    pub fn new(max_games: usize) -> Self {
+        Self { max_games, ..Self::default() }
     }
 
     pub fn begin_line(&mut self, line: &LineSummary, length: usize) {
@@ -110,7 +110,7 @@ impl Runs {
     pub fn add(&mut self, word: &str, is_in_prose: bool) {
         match moves_of(word) {
             Some(moves) => moves.for_each(|mv| self.add_move(mv, is_in_prose)),
-            None if is_choice(word) && self.run.is_time_to_choose() => {
+            None if is_swap2_choice(word) && self.run.is_time_to_choose() => {
                 self.add_move(word, is_in_prose);
             }
             None => self.end_run(),
@@ -132,9 +132,9 @@ impl Runs {
         run.is_in_prose |= is_in_prose;
         run.moves.extend(mem::take(&mut run.has_passed).then_some(PASS));
         run.moves.push(mv);
-        if self.taken.len() < MOST_TAKEN && !self.taken.contains(mv) {
+        if self.taken.len() < MAX_TAKEN && !self.taken.contains(mv) {
             self.taken.insert(mv.to_owned());
-            run.is_large |= mv.parse().is_ok_and(|point| Square::new(point).is_none());
+            run.is_off_othello_board |= mv.parse().is_ok_and(|point| Square::new(point).is_none());
         }
     }
 
@@ -142,22 +142,22 @@ impl Runs {
         if self.run.moves.is_empty() {
             return;
         }
-        let Run { moves, is_in_prose, is_large, .. } = mem::take(&mut self.run);
+        let Run { moves, is_in_prose, is_off_othello_board, .. } = mem::take(&mut self.run);
         self.taken = HashSet::new();
         self.ended += 1;
         if moves.len() > self.longest {
             self.longest = moves.len();
             self.mentions.clear();
         }
-        let list = if !is_in_prose || moves.len() >= LEAST_IN_PROSE {
+        let list = if !is_in_prose || moves.len() >= MIN_MOVES_IN_PROSE {
             &mut self.games
-        } else if moves.len() >= self.longest.max(2) && self.mentions.len() <= self.most_games {
+        } else if moves.len() >= self.longest.max(2) && self.mentions.len() <= self.max_games {
             &mut self.mentions
         } else {
             return;
         };
         let (order, is_truncated) = (self.ended, moves.is_truncated);
-        list.push(EndedRun { order, moves: moves.join(" "), is_truncated, is_large });
+        list.push(EndedRun { order, moves: moves.join(" "), is_truncated, is_off_othello_board });
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// On a clock, a bot spends at most this fraction of its time on being easy to follow.
-const DELAY_SHARE: u32 = 50;
+const DELAY_DIVISOR: u32 = 50;
 
 pub(super) struct BotTurn {
     /// The ply and the last takeback, which together name a position.
@@ -41,7 +41,7 @@ impl BotTurn {
 
 impl RoomActor {
     /// Sets a bot thinking if one is to move, and forgets a thought that is out of date.
-    pub(super) fn consult_bot(&mut self) {
+    pub(super) fn update_bot_turn(&mut self) {
         let room = &self.driver.state;
         let level = if !self.driver.is_paused() { room.bot_to_move() } else { None };
         let position = (room.plies.len(), room.last_takeback);
@@ -52,7 +52,7 @@ impl RoomActor {
             (self.context.bot_delay, TimeBudget::of(self.context.bot_time));
         if let Some(clock) = room.clock.as_ref().filter(|_| !room.flagged) {
             let left = clock.left(room.position.turn());
-            delay = delay.min(left / DELAY_SHARE);
+            delay = delay.min(left / DELAY_DIVISOR);
             budget = budget.on_a_clock(left, clock.increment());
         }
         let (asked, observation) = (time::now(), room.observation());
@@ -76,13 +76,13 @@ impl RoomActor {
 
     pub(super) async fn play_for_bot(&mut self, BotChoice { mv, queued }: BotChoice) {
         let (now, rev) = (self.driver.now(), self.room().rev);
-        self.driver.state.turn_watch.refund(queued, now);
+        self.driver.state.turn_timer.refund(queued, now);
         self.flag_if_overdue_at(now).await;
         if self.room().rev != rev || self.driver.is_paused() {
             return;
         }
         let position = &self.room().position;
-        let mv = mv.filter(|mv| position.judge(mv).is_ok()).or_else(|| {
+        let mv = mv.filter(|mv| position.validate(mv).is_ok()).or_else(|| {
             // A broken bot must not hold up the table.
             tracing::error!("a bot gave no legal move");
             position.legal().into_iter().next()

@@ -32,7 +32,7 @@ impl RoomActor {
     /// The seat to move is known to have made no move until then.
     pub(super) async fn flag_if_overdue_at(&mut self, then: Instant) {
         let flag =
-            self.room().flag_falls().filter(|&(at, _)| at <= then && !self.driver.is_paused());
+            self.room().flag_alarm().filter(|&(at, _)| at <= then && !self.driver.is_paused());
         if let Some((_, flag)) = flag {
             self.execute_alarm(flag).await;
         }

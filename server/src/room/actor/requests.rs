@@ -18,7 +18,7 @@ use crate::{
 /// The end of a request, kept until everything that it changed has been shown.
 pub(super) struct PendingReply {
     caller: Arc<Caller>,
-    owed: Result<Owed, Error>,
+    content: Result<ReplyContent, Error>,
     /// When the request was read, if it is a move.
     move_read_at: Option<Instant>,
     sender: oneshot::Sender<Result<(), Error>>,
@@ -26,7 +26,7 @@ pub(super) struct PendingReply {
 
 /// What the caller is sent before the reply.
 #[derive(Clone, Copy, PartialEq)]
-enum Owed {
+enum ReplyContent {
     Nothing,
     State,
     StateAndRecentChat,
@@ -45,9 +45,9 @@ impl RoomActor {
             self.flag_if_overdue_at(at).await;
         }
         self.ring_overdue_alarms().await;
-        let owed = self.handle(&caller, request, at).await;
+        let content = self.handle(&caller, request, at).await;
         self.reply =
-            Some(PendingReply { caller, owed, move_read_at: is_move.then_some(at), sender });
+            Some(PendingReply { caller, content, move_read_at: is_move.then_some(at), sender });
     }
 
     /// So that a request cannot slip in ahead of the timer.
@@ -65,7 +65,7 @@ impl RoomActor {
         caller: &Arc<Caller>,
         request: RoomRequest,
         at: Instant,
-    ) -> Result<Owed, Error> {
+    ) -> Result<ReplyContent, Error> {
         self.driver.reload_if_in_doubt().await?;
         let action = match request {
             RoomRequest::Action(action) => action,
@@ -76,7 +76,7 @@ impl RoomActor {
             RoomRequest::Return => return Ok(self.follow(caller, Role::Playing)),
             RoomRequest::Chat(text) => {
                 self.followers.chat(&self.driver.state, caller, &text, time::unix_ms())?;
-                return Ok(Owed::Nothing);
+                return Ok(ReplyContent::Nothing);
             }
         };
         let (is_join, is_leave) =
@@ -98,33 +98,35 @@ impl RoomActor {
             let now = self.driver.now();
             self.followers.remove(&mut self.driver.state, caller.connection, now);
             self.presence_changed();
-            Ok(Owed::Nothing)
+            Ok(ReplyContent::Nothing)
         } else {
-            Ok(Owed::State)
+            Ok(ReplyContent::State)
         }
     }
 
-    fn follow(&mut self, caller: &Arc<Caller>, role: Role) -> Owed {
+    fn follow(&mut self, caller: &Arc<Caller>, role: Role) -> ReplyContent {
         let (is_new, now) =
             (self.followers.role_of(caller.connection).is_none(), self.driver.now());
         self.followers.add(&mut self.driver.state, caller, role, now);
         self.presence_changed();
-        if is_new { Owed::StateAndRecentChat } else { Owed::State }
+        if is_new { ReplyContent::StateAndRecentChat } else { ReplyContent::State }
     }
 
     pub(super) fn send_reply(&self, reply: PendingReply, all_were_shown: bool, now: Instant) {
-        let PendingReply { caller, owed, move_read_at, sender } = reply;
+        let PendingReply { caller, content, move_read_at, sender } = reply;
         let was_shown = all_were_shown && self.followers.role_of(caller.connection).is_some();
-        if matches!(owed, Ok(Owed::State | Owed::StateAndRecentChat)) && !was_shown {
+        if matches!(content, Ok(ReplyContent::State | ReplyContent::StateAndRecentChat))
+            && !was_shown
+        {
             self.followers.show(self.room(), &self.names, &caller, now);
         }
-        if owed == Ok(Owed::StateAndRecentChat) {
+        if content == Ok(ReplyContent::StateAndRecentChat) {
             self.followers.send_recent_chat(self.room(), &caller);
         }
-        if let (Ok(_), Some(read_at)) = (&owed, move_read_at) {
+        if let (Ok(_), Some(read_at)) = (&content, move_read_at) {
             self.context.journal.metrics.answered_move(self.driver.now() - read_at);
         }
         // The connection may have closed meanwhile.
-        let _ = sender.send(owed.map(drop));
+        let _ = sender.send(content.map(drop));
     }
 }

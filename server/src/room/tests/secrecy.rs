@@ -3,7 +3,7 @@
 use parlor_protocol::{Message, Status, View, games::sevens::Card};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
-use super::{Action, Bench, Event, RoomSpec, player};
+use super::{Action, Event, Harness, RoomSpec, player};
 use crate::{
     catalog,
     games::{
@@ -41,19 +41,19 @@ fn swapping_hidden_cards_changes_no_byte_that_anybody_is_sent() {
 #[test]
 fn the_comparison_would_notice_a_card_that_shows() {
     let mut rng = StdRng::seed_from_u64(0);
-    let journal = Bench::open(&super::spec("sevens", None), [0; 32]).fill().journal;
+    let journal = Harness::open(&super::spec("sevens", None), [0; 32]).fill().journal;
     let (dealt, swapped) = (hands(&journal), swap_hidden(&hands(&journal), None, &[], &mut rng));
     assert_ne!(all_sent_to(Some(2), &journal, &dealt), all_sent_to(Some(2), &journal, &swapped));
 }
 
 /// The journal of a game stopped at a random point before its end, and the cards then laid out.
 fn unfinished_game(spec: &RoomSpec, rng: &mut StdRng) -> (Journal, Vec<Card>) {
-    let mut bench = Bench::open(spec, rng.random()).fill();
+    let mut harness = Harness::open(spec, rng.random()).fill();
     let mut stops = Vec::new();
-    while bench.room.status() == Status::Playing {
-        let View::Sevens(view) = bench.state(None).view else { unreachable!() };
-        stops.push((bench.journal.clone(), view.table));
-        bench.play_any(rng);
+    while harness.room.status() == Status::Playing {
+        let View::Sevens(view) = harness.state(None).view else { unreachable!() };
+        stops.push((harness.journal.clone(), view.table));
+        harness.play_random(rng);
     }
     stops.swap_remove(rng.random_range(0..stops.len()))
 }
@@ -80,29 +80,29 @@ fn swap_hidden(dealt: &Hands, observer: Option<usize>, table: &[Card], rng: &mut
 fn all_sent_to(observer: Option<usize>, journal: &Journal, hands: &Hands) -> Vec<String> {
     let mut events = events(journal);
     let opened = journal::encode(&[events.next().unwrap()]);
-    let mut bench = Bench::recover(
+    let mut harness = Harness::recover(
         Journal { room: journal.room, rev: 1, events: opened },
         std::time::Instant::now(),
     );
     let (seat, mut sent) = (observer.map(|number| SeatId::new(number, 4).unwrap()), Vec::new());
     for event in events {
-        bench.commit(vec![match event {
+        harness.commit(vec![match event {
             Event::Started { .. } => Event::Started { setup: serde_json::to_value(hands).unwrap() },
             other => other,
         }]);
-        sent.push(Frame::from(Message::State(Box::new(bench.state(seat)))).0.to_string());
+        sent.push(Frame::from(Message::State(Box::new(harness.state(seat)))).0.to_string());
     }
-    sent.push(format!("{:?}", bench.room.summary(&Default::default())));
+    sent.push(format!("{:?}", harness.room.summary(&Default::default())));
     let cards = || Card::deck(true, true).into_iter();
     for typed in cards()
         .map(|card| card.to_string())
         .chain(cards().map(|card| format!("JK:{card}")))
         .chain(["pass".into()])
     {
-        let mv = Action::Move { ply: bench.room.plies.len(), rev: None, typed };
+        let mv = Action::Move { ply: harness.room.plies.len(), rev: None, typed };
         sent.push(format!(
             "{:?}",
-            bench.room.act(bench.now, &player(observer.unwrap_or(9)), &mv).err()
+            harness.room.decide_action(harness.now, &player(observer.unwrap_or(9)), &mv).err()
         ));
     }
     sent

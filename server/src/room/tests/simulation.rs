@@ -6,7 +6,7 @@ use std::{collections::HashSet, panic::AssertUnwindSafe, time::Duration};
 use parlor_protocol::{OfferKind, PlayerId, Reason, Status};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
-use super::{Action, Bench, Role, Room, RoomSpec, player};
+use super::{Action, Harness, Role, Room, RoomSpec, player};
 use crate::catalog;
 
 const STEPS: usize = 120;
@@ -37,7 +37,7 @@ fn whatever_happens_the_journal_gives_the_room_and_the_game_can_end() {
 }
 
 struct Simulation {
-    bench: Bench,
+    harness: Harness,
     connections: Vec<(PlayerId, Role)>,
     rng: StdRng,
 }
@@ -55,33 +55,33 @@ impl Simulation {
             1 => spec.owned_by(&player(0), None).unwrap(),
             _ => spec.owned_by(&player(0), Some(0)).unwrap(),
         };
-        Self { bench: Bench::open(&spec, rng.random()), connections: Vec::new(), rng }
+        Self { harness: Harness::open(&spec, rng.random()), connections: Vec::new(), rng }
     }
 
     fn run(mut self, endings: &mut HashSet<Reason>) {
         for _ in 0..STEPS {
-            let before = self.bench.state(None);
+            let before = self.harness.state(None);
             self.step();
-            let after = self.bench.state(None);
+            let after = self.harness.state(None);
             assert!(after.rev >= before.rev);
             assert!(
                 before.result.is_none()
                     || (&before.result, &before.moves) == (&after.result, &after.moves)
             );
-            check_seats(&self.bench.room);
+            check_seats(&self.harness.room);
             self.check_replay();
             self.check_it_ends_if_everybody_leaves();
             endings.extend(after.result.map(|result| result.reason));
-            if let Some(rematch) = self.bench.room.agreed_rematch() {
-                (self.bench, self.connections) =
-                    (Bench::open(&rematch, self.rng.random()), Vec::new());
+            if let Some(rematch) = self.harness.room.agreed_rematch() {
+                (self.harness, self.connections) =
+                    (Harness::open(&rematch, self.rng.random()), Vec::new());
             }
         }
         self.check_it_can_be_played_out();
     }
 
     fn step(&mut self) {
-        let seated: Vec<_> = self.bench.room.players().cloned().collect();
+        let seated: Vec<_> = self.harness.room.players().cloned().collect();
         let anybody = player(self.rng.random_range(0..PEOPLE));
         let who = seated
             .choose(&mut self.rng)
@@ -92,9 +92,9 @@ impl Simulation {
         let offer = *[OfferKind::Draw, OfferKind::Takeback, OfferKind::Rematch]
             .choose(&mut self.rng)
             .unwrap();
-        let is_playing = self.bench.room.status() == Status::Playing;
+        let is_playing = self.harness.room.status() == Status::Playing;
         let action = match self.rng.random_range(0..100) {
-            0..35 if is_playing => return self.bench.play_any(&mut self.rng),
+            0..35 if is_playing => return self.harness.play_random(&mut self.rng),
             0..20 => return self.join(anybody, seat),
             20..50 => return self.join(who, seat),
             50..53 => return self.connect(who, Role::Watching),
@@ -102,9 +102,11 @@ impl Simulation {
             60..70 => {
                 let seconds =
                     [1, 1, 1, 20, 20, 61, 61, 700, 100_000].choose(&mut self.rng).unwrap();
-                return self.bench.wait(Duration::from_secs(*seconds));
+                return self.harness.wait(Duration::from_secs(*seconds));
             }
-            70..73 => return (self.bench, self.connections) = (self.bench.restarted(), Vec::new()),
+            70..73 => {
+                return (self.harness, self.connections) = (self.harness.restarted(), Vec::new());
+            }
             73..76 => Action::Start { level: None, seat, rated_games: Vec::new() },
             76..79 => Action::Leave,
             79..80 => Action::Resign,
@@ -118,13 +120,13 @@ impl Simulation {
             _ => Action::Offer(offer),
         };
         // Many of these are refused, as they should be.
-        let _ = self.bench.ask(&who, &action);
+        let _ = self.harness.ask(&who, &action);
     }
 
     fn join(&mut self, who: PlayerId, seat: Option<usize>) {
         let nonce = self.rng.random_bool(0.5).then(|| self.rng.random::<u32>().to_string());
         if self
-            .bench
+            .harness
             .ask(&who, &Action::Join(crate::room::Joining { seat, nonce, ..Default::default() }))
             .is_ok()
         {
@@ -133,7 +135,7 @@ impl Simulation {
     }
 
     fn connect(&mut self, who: PlayerId, role: Role) {
-        self.bench.room.arrive(&who, role);
+        self.harness.room.add_connection(&who, role);
         self.connections.push((who, role));
     }
 
@@ -141,15 +143,15 @@ impl Simulation {
         if !self.connections.is_empty() {
             let (who, role) =
                 self.connections.swap_remove(self.rng.random_range(0..self.connections.len()));
-            self.bench.room.depart(&who, role, self.bench.now);
+            self.harness.room.remove_connection(&who, role, self.harness.now);
         }
     }
 
     fn check_replay(&self) {
-        let (live, mut replayed) = (&self.bench, self.bench.restarted());
-        assert_eq!(unshown(&replayed.room), unshown(&live.room));
-        (replayed.room.presence, replayed.room.turn_watch) =
-            (live.room.presence.clone(), live.room.turn_watch);
+        let (live, mut replayed) = (&self.harness, self.harness.restarted());
+        assert_eq!(hidden_state(&replayed.room), hidden_state(&live.room));
+        (replayed.room.presence, replayed.room.turn_timer) =
+            (live.room.presence.clone(), live.room.turn_timer);
         for seat in live.audiences() {
             let state = live.state(seat);
             assert_eq!(replayed.state(seat), state);
@@ -163,11 +165,11 @@ impl Simulation {
     }
 
     fn check_it_ends_if_everybody_leaves(&mut self) {
-        let mut left = self.bench.restarted();
+        let mut left = self.harness.restarted();
         let give_up = left.now + Duration::from_hours(25);
         while left.room.status() != Status::Finished {
             if left.room.bot_to_move().is_some() {
-                left.play_any(&mut self.rng);
+                left.play_random(&mut self.rng);
             } else if !left.ring_by(give_up) {
                 let is_clear =
                     left.room.seats.iter().all(Option::is_none) && left.room.owner.is_none();
@@ -180,13 +182,13 @@ impl Simulation {
     }
 
     fn check_it_can_be_played_out(mut self) {
-        while self.bench.room.status() == Status::Playing {
-            self.bench.play_any(&mut self.rng);
+        while self.harness.room.status() == Status::Playing {
+            self.harness.play_random(&mut self.rng);
         }
         if let Some(result) =
-            self.bench.state(None).result.filter(|result| result.reason != Reason::Abandoned)
+            self.harness.state(None).result.filter(|result| result.reason != Reason::Abandoned)
         {
-            assert_eq!(result.ranks.len(), self.bench.room.seats.len());
+            assert_eq!(result.ranks.len(), self.harness.room.seats.len());
         }
     }
 }
@@ -206,7 +208,7 @@ fn check_seats(room: &Room) {
 }
 
 /// What is journalled but is in no state.
-fn unshown(room: &Room) -> String {
+fn hidden_state(room: &Room) -> String {
     let Room {
         owner, seats, setup, plies, clock, flagged, resigned, offered, last_takeback, ..
     } = room;

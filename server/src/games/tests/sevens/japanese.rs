@@ -1,9 +1,9 @@
 use parlor_protocol::Reason;
 use serde_json::json;
 
-use super::{Table, dealt_under, spaced, view};
+use super::{TestGame, dealt_under, spaced, view};
 
-fn dealt(hands: [&str; 4]) -> Table {
+fn dealt(hands: [&str; 4]) -> TestGame {
     dealt_under(json!({"variant": "japanese"}), hands)
 }
 

@@ -1,13 +1,13 @@
 use parlor_protocol::Reason;
 use serde_json::json;
 
-use super::{Table, dealt_under, spaced, view};
+use super::{TestGame, dealt_under, spaced, view};
 
-fn dealt(wrap: &str, hands: [&str; 4]) -> Table {
+fn dealt(wrap: &str, hands: [&str; 4]) -> TestGame {
     dealt_under(json!({"variant": "japanese", "wrap": wrap, "joker": true}), hands)
 }
 
-fn usual() -> Table {
+fn usual() -> TestGame {
     dealt("none", ["7D JK 9H 6S 5S", "KC QC", "8H AC", "8S 2C"])
 }
 

@@ -9,7 +9,7 @@ use parlor_protocol::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::json;
 
-use super::{Hands, Table, shuffle_hidden, under, view};
+use super::{Hands, TestGame, shuffle_hidden, under, view};
 use crate::catalog;
 
 /// No card waits for more than a round of passes and a round of the duty to play.
@@ -20,7 +20,7 @@ struct Played {
     dealt: Hands,
     moves: Vec<Move>,
     /// Before each move, and after the last.
-    tables: Vec<Table>,
+    tables: Vec<TestGame>,
 }
 
 /// Whole games under each rule set, by players who pass never, sometimes, or whenever they may.
@@ -37,7 +37,7 @@ fn games(each: u64) -> impl Iterator<Item = Played> {
 fn play(rules: &Rules, seed: u64, passing: f64) -> Played {
     println!("{rules:?}, seed {seed}");
     let mut rng = StdRng::seed_from_u64(seed);
-    let setup = under(json!(rules)).position.draw(&Seed::new(rng.random()), &[]).unwrap();
+    let setup = under(json!(rules)).position.generate_setup(&Seed::new(rng.random()), &[]).unwrap();
     let dealt = serde_json::from_value(setup).unwrap();
     let mut table = set_up(rules, &dealt);
     let (mut moves, mut tables) = (Vec::new(), vec![table.copy()]);
@@ -53,13 +53,13 @@ fn play(rules: &Rules, seed: u64, passing: f64) -> Played {
     Played { rules: rules.clone(), dealt, moves, tables }
 }
 
-fn set_up(rules: &Rules, hands: &Hands) -> Table {
+fn set_up(rules: &Rules, hands: &Hands) -> TestGame {
     let mut table = under(json!(rules));
     table.position.set_up(&json!(hands)).unwrap();
     table
 }
 
-fn hands(table: &Table) -> Hands {
+fn hands(table: &TestGame) -> Hands {
     std::array::from_fn(|seat| view(table, Some(seat)).hand.unwrap())
 }
 
@@ -109,7 +109,7 @@ fn every_legal_move_is_accepted_and_no_other() {
     let (candidates, mut jokers) = (every_move(), 0);
     for table in games(3).flat_map(|game| game.tables) {
         let legal: BTreeSet<Move> = table.position.legal().into_iter().collect();
-        let accepted = candidates.iter().filter_map(|mv| table.position.judge(mv).ok());
+        let accepted = candidates.iter().filter_map(|mv| table.position.validate(mv).ok());
         assert_eq!(accepted.collect::<BTreeSet<_>>(), legal);
         jokers += legal.iter().filter(|mv| mv.starts_with("JK:")).count();
     }
@@ -135,7 +135,7 @@ fn nothing_that_a_seat_is_told_depends_on_hidden_cards() {
             if observer.is_some() {
                 assert_eq!(real.legal(), other.legal());
                 for mv in &candidates {
-                    assert_eq!(real.position.judge(mv), other.position.judge(mv));
+                    assert_eq!(real.position.validate(mv), other.position.validate(mv));
                 }
             }
             let joker = |table| hands(table).map(|hand| hand.contains(&Card::JOKER));

@@ -1,9 +1,9 @@
 use parlor_protocol::Reason;
 use serde_json::json;
 
-use super::{Table, dealt_under, spaced, view};
+use super::{TestGame, dealt_under, spaced, view};
 
-fn usual() -> Table {
+fn usual() -> TestGame {
     dealt_under(json!({"variant": "western"}), ["8S KH", "7D 7S 8D", "8H 6D", "7H 7C AC"])
 }
 

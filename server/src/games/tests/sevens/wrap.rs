@@ -1,15 +1,15 @@
 use serde_json::json;
 
-use super::{Table, dealt_under, spaced, view};
+use super::{TestGame, dealt_under, spaced, view};
 
 const UP: [&str; 4] = ["8S QS 6S AC", "9S KS 2C", "10S AS 3C", "JS 2S 4C"];
 const DOWN: [&str; 4] = ["6S 2S 8S AC", "5S AS 2C", "4S KS 3C", "3S QS 4C"];
 
-fn dealt(wrap: &str, hands: [&str; 4]) -> Table {
+fn dealt(wrap: &str, hands: [&str; 4]) -> TestGame {
     dealt_under(json!({"wrap": wrap}), hands)
 }
 
-fn open_spades(table: &Table) -> String {
+fn open_spades(table: &TestGame) -> String {
     let mut open = view(table, None).open;
     open.retain(|card| card.to_string().ends_with('S'));
     spaced(&open)

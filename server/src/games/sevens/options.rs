@@ -4,7 +4,7 @@ use parlor_protocol::{Rules, games::sevens::Card};
 use serde_json::Value;
 
 use crate::games::{
-    Choice::{Flag, Word},
+    OptionValue::{Flag, Word},
     RuleOption,
 };
 
@@ -30,7 +30,7 @@ pub(super) const OPTIONS: &[RuleOption] = &[
 ];
 
 #[derive(Clone, Copy)]
-pub(super) struct House {
+pub(super) struct Options {
     pub variant: Variant,
     pub wrap: Wrap,
     joker: bool,
@@ -54,7 +54,7 @@ pub(super) enum Wrap {
     Link,
 }
 
-impl House {
+impl Options {
     pub fn new(rules: &Rules) -> Self {
         let word = |name| rules.get(name).and_then(Value::as_str);
         Self {

@@ -13,20 +13,20 @@ use crate::{
 
 /// How likely a card is in a hand that passed it by, against any other card: for a player who has
 /// been caught holding one back, for one who has not, and where the rules forbid it.
-const IF_SLY: f32 = 0.6;
+const IF_HOLDS_BACK: f32 = 0.6;
 const IF_HONEST: f32 = 0.02;
 const IF_FORBIDDEN: f32 = 0.0001;
 /// Between one guess and the next, so many pairs of cards are offered a swap.
 const SWAPS: usize = 40;
 
-pub(super) struct Guesses {
+pub(super) struct DealSampler {
     /// Each unseen card, and the seat that has it in the present guess.
-    places: Vec<(Card, SeatId)>,
+    holders: Vec<(Card, SeatId)>,
     /// By card.
     likelihoods: BySeatArray<[f32; 53], SEATS>,
 }
 
-impl Guesses {
+impl DealSampler {
     pub fn new(
         observation: &Observation,
         view: &SevensView,
@@ -36,21 +36,21 @@ impl Guesses {
         let mut likelihoods = BySeatArray::new([[1.0; 53]; SEATS]);
         let is_forbidden =
             observation.rules.get("variant").is_some_and(|variant| variant == "western");
-        let openings = Sevens::openings(&observation.rules, moves);
+        let open_cards_by_ply = Sevens::open_cards_by_ply(&observation.rules, moves);
         for (seat, likelihoods) in likelihoods.seats().zip(likelihoods.iter_mut()) {
-            let (mut passed_by, mut is_sly) = (Cards::default(), false);
-            let turns = moves.iter().zip(&openings).zip(&observation.movers);
+            let (mut passed_by, mut holds_back) = (Cards::default(), false);
+            let turns = moves.iter().zip(&open_cards_by_ply).zip(&observation.movers);
             for ((&mv, &open), _) in turns.filter(|&(_, &mover)| mover == seat) {
                 match mv {
                     SevensMove::Pass => passed_by |= open,
-                    SevensMove::Lay(card) => is_sly |= passed_by.contains(card),
+                    SevensMove::Lay(card) => holds_back |= passed_by.contains(card),
                     SevensMove::JokerFor(_) => {}
                 }
             }
             let likelihood = if is_forbidden {
                 IF_FORBIDDEN
-            } else if is_sly {
-                IF_SLY
+            } else if holds_back {
+                IF_HOLDS_BACK
             } else {
                 IF_HONEST
             };
@@ -69,35 +69,35 @@ impl Guesses {
         // The joker comes last, so it is left over unless somebody has a place for it.
         let seen: Cards = view.table.iter().chain(view.hand.iter().flatten()).copied().collect();
         let unseen = Card::deck(true, true).into_iter().filter(|&card| !seen.contains(card));
-        let mut guesses = Self { places: unseen.zip(seats).collect(), likelihoods };
-        guesses.stir(20 * SWAPS, rng);
-        guesses
+        let mut sampler = Self { holders: unseen.zip(seats).collect(), likelihoods };
+        sampler.mix(20 * SWAPS, rng);
+        sampler
     }
 
     /// `seen` with another guess at the hands.
-    pub fn next(&mut self, seen: &Sevens, rng: &mut impl Rng) -> Sevens {
-        self.stir(SWAPS, rng);
+    pub fn sample(&mut self, seen: &Sevens, rng: &mut impl Rng) -> Sevens {
+        self.mix(SWAPS, rng);
         let mut hands = BySeatArray::<Cards, SEATS>::default();
-        self.places.iter().for_each(|&(card, seat)| hands[seat] |= card.into());
+        self.holders.iter().for_each(|&(card, seat)| hands[seat] |= card.into());
         let mut game = seen.clone();
         for (seat, &hand) in hands.with_seats().filter(|(_, hand)| !hand.is_empty()) {
-            game.give(seat, hand);
+            game.set_hand(seat, hand);
         }
         game
     }
 
     /// Metropolis's method, under which each guess comes up as often as it is likely.
-    fn stir(&mut self, swaps: usize, rng: &mut impl Rng) {
-        let count = self.places.len();
+    fn mix(&mut self, swaps: usize, rng: &mut impl Rng) {
+        let count = self.holders.len();
         let likelihood =
             |card: Card, seat: SeatId| self.likelihoods[seat][usize::from(card.index())];
         for _ in 0..swaps.min(swaps * count) {
             let (a, b) = (rng.random_range(0..count), rng.random_range(0..count));
-            let [(card, seat), (other_card, other_seat)] = [self.places[a], self.places[b]];
+            let [(card, seat), (other_card, other_seat)] = [self.holders[a], self.holders[b]];
             let before = likelihood(card, seat) * likelihood(other_card, other_seat);
             let after = likelihood(card, other_seat) * likelihood(other_card, seat);
             if after >= before || rng.random::<f32>() * before < after {
-                (self.places[a].1, self.places[b].1) = (other_seat, seat);
+                (self.holders[a].1, self.holders[b].1) = (other_seat, seat);
             }
         }
     }

@@ -1,12 +1,12 @@
 //! A board that knows, move by move, what a stone of either colour would make at each empty point.
 
 use super::{
-    cells::{Cell, Cells, SURROUNDINGS},
-    shapes::{self, BLOCKED, CROSSINGS, Crossing, OWN, REACH, Shape, THREATS, Threat, power},
-    weights::{DISTANCES, NEARNESS, Role, SITUATION, Weights},
+    cells::{Cell, Cells, NEIGHBOURHOODS},
+    shapes::{self, BLOCKED, OWN, PATTERNS, Pattern, REACH, Shape, THREATS, Threat, power},
+    weights::{DISTANCE_TERMS_AT, DISTANCES, THREAT_TERMS_AT, WeightKind, Weights},
 };
 use crate::{
-    bots::transposition::scramble,
+    bots::transposition::mix_hash,
     games::{
         Colour,
         gomoku::{Board, Foul, Variant},
@@ -15,31 +15,31 @@ use crate::{
 
 const COLOURS: [Colour; 2] = [Colour::Black, Colour::White];
 /// Short of any score for a forced win.
-const MOST_EXPECTED: i32 = 6000;
+const MAX_EVAL: i32 = 6000;
 
-pub(super) struct Field<'a> {
+pub(super) struct SearchBoard<'a> {
     weights: &'a Weights,
     variant: Variant,
     /// By colour.
     shapes: [&'static [Shape]; 2],
-    crossings: &'static [Crossing],
+    patterns: &'static [Pattern],
     /// By cell. One that has a stone stays as it was when it was last empty.
-    spots: [[Spot; 2]; 256],
+    cell_states: [[CellState; 2]; 256],
     totals: Totals,
     stones: Vec<Cell>,
     /// For each stone: the totals before it, and how long the log was.
     history: Vec<(Totals, usize)>,
-    log: Vec<(Cell, [Spot; 2])>,
+    undo_log: Vec<(Cell, [CellState; 2])>,
 }
 
 /// An empty point, as one colour sees it.
 #[derive(Clone, Copy)]
-struct Spot {
+struct CellState {
     /// By axis.
     keys: [u16; 4],
     /// Four bits for each axis.
     shapes: u16,
-    crossing: Crossing,
+    pattern: Pattern,
 }
 
 #[derive(Clone, Default)]
@@ -47,13 +47,13 @@ struct Totals {
     /// By colour and threat, the empty points where it can be made.
     threats: [[Cells; THREATS]; 2],
     /// By the colour that would be to move.
-    worth: [i32; 2],
+    eval: [i32; 2],
     empty: Cells,
     near_stones: Cells,
     key: u64,
 }
 
-impl<'a> Field<'a> {
+impl<'a> SearchBoard<'a> {
     /// The colours of `stones` alternate from black.
     pub fn new(
         weights: &'a Weights,
@@ -67,31 +67,31 @@ impl<'a> Field<'a> {
                 &shapes::EXACTLY_FIVE[..]
             }
         };
-        let blank = Spot { keys: [0; 4], shapes: 0, crossing: CROSSINGS[0] };
-        let mut field = Self {
+        let blank = CellState { keys: [0; 4], shapes: 0, pattern: PATTERNS[0] };
+        let mut board = Self {
             weights,
             variant,
             shapes: COLOURS.map(table),
-            crossings: &CROSSINGS,
-            spots: [[blank; 2]; 256],
+            patterns: &PATTERNS,
+            cell_states: [[blank; 2]; 256],
             totals: Totals {
                 empty: Cell::all().collect(),
-                key: scramble(variant as u64),
+                key: mix_hash(variant as u64),
                 ..Totals::default()
             },
             stones: Vec::new(),
             history: Vec::new(),
-            log: Vec::new(),
+            undo_log: Vec::new(),
         };
         for (cell, colour) in Cell::all().flat_map(|cell| COLOURS.map(|colour| (cell, colour))) {
-            field.count(cell, colour, blank.crossing, 1);
+            board.count(cell, colour, blank.pattern, 1);
             for axis in 0..4 {
                 let walls = steps(REACH).filter(|&steps| cell.along(axis, steps).is_none());
-                field.extend(cell, colour, axis, walls.map(|steps| power(steps) * BLOCKED).sum());
+                board.extend(cell, colour, axis, walls.map(|steps| power(steps) * BLOCKED).sum());
             }
         }
-        stones.into_iter().for_each(|cell| field.place(cell));
-        field
+        stones.into_iter().for_each(|cell| board.place(cell));
+        board
     }
 
     pub fn mover(&self) -> Colour {
@@ -127,11 +127,11 @@ impl<'a> Field<'a> {
     }
 
     pub fn threat_at(&self, colour: Colour, cell: Cell) -> Threat {
-        self.spot(colour, cell).crossing.threat
+        self.state(colour, cell).pattern.threat
     }
 
     pub fn shape_at(&self, colour: Colour, cell: Cell, axis: usize) -> Shape {
-        self.shapes[colour as usize][usize::from(self.spot(colour, cell).keys[axis])]
+        self.shapes[colour as usize][usize::from(self.state(colour, cell).keys[axis])]
     }
 
     pub fn is_empty_at(&self, cell: Cell) -> bool {
@@ -146,76 +146,76 @@ impl<'a> Field<'a> {
     #[inline]
     pub fn allows(&self, colour: Colour, cell: Cell) -> bool {
         !(self.has_fouls(colour)
-            && self.spot(colour, cell).crossing.may_be_foul
+            && self.state(colour, cell).pattern.may_be_foul
             && self.is_foul(cell))
     }
 
     fn is_foul(&self, cell: Cell) -> bool {
-        let mut board = Board::default();
+        let mut reference = Board::default();
         for (stone, colour) in self.stones.iter().zip(COLOURS.into_iter().cycle()) {
-            board.place(colour, stone.point());
+            reference.place(colour, stone.point());
         }
-        Foul::at(&board, cell.point()).is_some()
+        Foul::at(&reference, cell.point()).is_some()
     }
 
     /// The mover's prospects, short of any search.
     pub fn evaluate(&self) -> i32 {
-        let worth = self.totals.worth[self.mover() as usize] + self.weights.at(self.situation());
-        worth.clamp(-MOST_EXPECTED, MOST_EXPECTED)
+        let eval = self.totals.eval[self.mover() as usize] + self.weights.at(self.threat_term());
+        eval.clamp(-MAX_EVAL, MAX_EVAL)
     }
 
     /// The weights that `evaluate` adds up.
     pub fn evaluation_terms(&self) -> impl Iterator<Item = usize> {
-        let terms = |cell| self.terms(cell, [Role::Moving, Role::Waiting]);
-        self.totals.empty.flat_map(terms).chain([self.situation()])
+        let terms = |cell| self.terms(cell, [WeightKind::Moving, WeightKind::Waiting]);
+        self.totals.empty.flat_map(terms).chain([self.threat_term()])
     }
 
     /// How promising a move looks.
     #[inline]
-    pub fn urge(&self, cell: Cell) -> i32 {
-        self.urge_terms(cell).into_iter().map(|term| self.weights.at(term)).sum()
+    pub fn move_score(&self, cell: Cell) -> i32 {
+        self.move_score_terms(cell).into_iter().map(|term| self.weights.at(term)).sum()
     }
 
-    /// The weights that `urge` adds up.
+    /// The weights that `move_score` adds up.
     #[inline]
-    pub fn urge_terms(&self, cell: Cell) -> [usize; 3] {
+    pub fn move_score_terms(&self, cell: Cell) -> [usize; 3] {
         let distance = |back: usize| {
             let stone = self.stones.len().checked_sub(back).map_or(cell, |at| self.stones[at]);
             usize::from(stone.distance(cell)).min(DISTANCES - 1)
         };
-        let [attack, defence] = self.terms(cell, [Role::Attack, Role::Defence]);
-        [attack, defence, NEARNESS + distance(1) * DISTANCES + distance(2)]
+        let [attack, defence] = self.terms(cell, [WeightKind::Attack, WeightKind::Defence]);
+        [attack, defence, DISTANCE_TERMS_AT + distance(1) * DISTANCES + distance(2)]
     }
 
-    fn terms(&self, cell: Cell, [own, other]: [Role; 2]) -> [usize; 2] {
-        let code = |colour| self.code(colour, self.spot(colour, cell).crossing);
+    fn terms(&self, cell: Cell, [own, other]: [WeightKind; 2]) -> [usize; 2] {
+        let code = |colour| self.code(colour, self.state(colour, cell).pattern);
         [own.index(code(self.mover())), other.index(code(!self.mover()))]
     }
 
     /// What looks like a foul is worth nothing to black.
     #[inline]
-    fn code(&self, colour: Colour, crossing: Crossing) -> u16 {
-        let looks_foul = crossing.may_be_foul && crossing.threat != Threat::Unstoppable;
-        if looks_foul && self.has_fouls(colour) { 0 } else { crossing.code }
+    fn code(&self, colour: Colour, pattern: Pattern) -> u16 {
+        let looks_foul = pattern.may_be_foul && pattern.threat != Threat::Unstoppable;
+        if looks_foul && self.has_fouls(colour) { 0 } else { pattern.code }
     }
 
-    fn situation(&self) -> usize {
+    fn threat_term(&self) -> usize {
         let sides =
             [self.mover(), !self.mover()].map(|colour| &self.totals.threats[colour as usize]);
         let sets =
             sides.into_iter().flat_map(|sets| &sets[Threat::Three as usize..Threat::Five as usize]);
-        SITUATION + sets.fold(0, |bits, &set| bits << 1 | usize::from(!set.is_empty()))
+        THREAT_TERMS_AT + sets.fold(0, |bits, &set| bits << 1 | usize::from(!set.is_empty()))
     }
 
     pub fn place(&mut self, stone: Cell) {
         let own = self.mover();
-        self.history.push((self.totals.clone(), self.log.len()));
+        self.history.push((self.totals.clone(), self.undo_log.len()));
         self.stones.push(stone);
         self.totals.empty.toggle(stone);
-        self.totals.near_stones = self.totals.near_stones | SURROUNDINGS[stone.index()];
-        self.totals.key ^= scramble(1000 + stone.index() as u64 * 2 + own as u64);
+        self.totals.near_stones = self.totals.near_stones | NEIGHBOURHOODS[stone.index()];
+        self.totals.key ^= mix_hash(1000 + stone.index() as u64 * 2 + own as u64);
         for colour in COLOURS {
-            self.count(stone, colour, self.spot(colour, stone).crossing, -1);
+            self.count(stone, colour, self.state(colour, stone).pattern, -1);
         }
         // Where an overline wins, nothing five points away matters.
         let reach = if self.variant == Variant::Freestyle { REACH - 1 } else { REACH };
@@ -223,7 +223,7 @@ impl<'a> Field<'a> {
             for (steps, power) in POWERS[REACH - reach..REACH + reach].iter().copied() {
                 if let Some(cell) = stone.along(axis, -steps).filter(|&cell| self.is_empty_at(cell))
                 {
-                    self.log.push((cell, self.spots[cell.index()]));
+                    self.undo_log.push((cell, self.cell_states[cell.index()]));
                     self.extend(cell, own, axis, power * OWN);
                     self.extend(cell, !own, axis, power * BLOCKED);
                 }
@@ -231,36 +231,36 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn take_back(&mut self) {
+    pub fn undo(&mut self) {
         let Some((totals, logged)) = self.history.pop() else { return };
         self.stones.pop();
         self.totals = totals;
-        for (cell, spots) in self.log.drain(logged..) {
-            self.spots[cell.index()] = spots;
+        for (cell, cell_states) in self.undo_log.drain(logged..) {
+            self.cell_states[cell.index()] = cell_states;
         }
     }
 
     /// The result of `look` with a stone placed for its duration.
-    pub fn trying<T>(&mut self, cell: Cell, look: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn with_stone<T>(&mut self, cell: Cell, look: impl FnOnce(&mut Self) -> T) -> T {
         self.place(cell);
         let seen = look(self);
-        self.take_back();
+        self.undo();
         seen
     }
 
-    fn spot(&self, colour: Colour, cell: Cell) -> &Spot {
-        &self.spots[cell.index()][colour as usize]
+    fn state(&self, colour: Colour, cell: Cell) -> &CellState {
+        &self.cell_states[cell.index()][colour as usize]
     }
 
     /// Adds digits to one line of an empty point.
     #[inline(always)]
     fn extend(&mut self, cell: Cell, colour: Colour, axis: usize, digits: u16) {
-        let spot = &mut self.spots[cell.index()][colour as usize];
-        spot.keys[axis] += digits;
-        let shape = self.shapes[colour as usize][usize::from(spot.keys[axis])];
-        spot.shapes = spot.shapes & !(15 << (4 * axis)) | (shape as u16) << (4 * axis);
-        let after = self.crossings[usize::from(spot.shapes)];
-        let before = std::mem::replace(&mut spot.crossing, after);
+        let state = &mut self.cell_states[cell.index()][colour as usize];
+        state.keys[axis] += digits;
+        let shape = self.shapes[colour as usize][usize::from(state.keys[axis])];
+        state.shapes = state.shapes & !(15 << (4 * axis)) | (shape as u16) << (4 * axis);
+        let after = self.patterns[usize::from(state.shapes)];
+        let before = std::mem::replace(&mut state.pattern, after);
         if before.code != after.code {
             self.count(cell, colour, before, -1);
             self.count(cell, colour, after, 1);
@@ -269,11 +269,12 @@ impl<'a> Field<'a> {
 
     /// Adds a point to the totals, or with -1 takes it out.
     #[inline(always)]
-    fn count(&mut self, cell: Cell, colour: Colour, crossing: Crossing, sign: i32) {
-        let code = self.code(colour, crossing);
-        self.totals.threats[colour as usize][crossing.threat as usize].toggle(cell);
-        self.totals.worth[colour as usize] += sign * self.weights.at(Role::Moving.index(code));
-        self.totals.worth[!colour as usize] += sign * self.weights.at(Role::Waiting.index(code));
+    fn count(&mut self, cell: Cell, colour: Colour, pattern: Pattern, sign: i32) {
+        let code = self.code(colour, pattern);
+        self.totals.threats[colour as usize][pattern.threat as usize].toggle(cell);
+        self.totals.eval[colour as usize] += sign * self.weights.at(WeightKind::Moving.index(code));
+        self.totals.eval[!colour as usize] +=
+            sign * self.weights.at(WeightKind::Waiting.index(code));
     }
 }
 

@@ -10,9 +10,9 @@ use crate::games::{Game, SeatId};
 
 impl Sevens {
     /// The game that `view` shows to the seat to move, with the other hands yet to be guessed.
-    pub fn as_seen(rules: &Rules, view: &SevensView, seat: SeatId, moves: &[SevensMove]) -> Self {
+    pub fn from_view(rules: &Rules, view: &SevensView, seat: SeatId, moves: &[SevensMove]) -> Self {
         let mut game = Self::new(rules);
-        game.layout.lay(view.table.iter().copied().collect());
+        game.tableau.lay(view.table.iter().copied().collect());
         game.turn = seat;
         let passes = moves.iter().rev().take_while(|&&mv| mv == SevensMove::Pass);
         game.passes_in_a_row = passes.take(SEATS).count() as u8;
@@ -21,7 +21,7 @@ impl Sevens {
             game.players[seat].passes = view.passes[seat.index()].try_into().unwrap_or(u16::MAX);
             // In what order the others went makes no difference to those who are left.
             if view.out[seat.index()] {
-                game.put_out(seat);
+                game.eliminate(seat);
             } else if view.counts[seat.index()] == 0 {
                 game.rank_if_done(seat);
             }
@@ -29,19 +29,19 @@ impl Sevens {
         game
     }
 
-    pub fn give(&mut self, seat: SeatId, hand: Cards) {
+    pub fn set_hand(&mut self, seat: SeatId, hand: Cards) {
         self.players[seat].hand = hand;
     }
 
     /// For each move, the cards that were open before it. The hands of those put out are left
     /// off the table, so some may be missing.
-    pub fn openings(rules: &Rules, moves: &[SevensMove]) -> Vec<Cards> {
+    pub fn open_cards_by_ply(rules: &Rules, moves: &[SevensMove]) -> Vec<Cards> {
         let mut game = Self::new(rules);
         let open_before = |mv: &SevensMove| {
-            let open = game.layout.open();
+            let open = game.tableau.open();
             match *mv {
-                SevensMove::Lay(card) => game.layout.lay(card.into()),
-                SevensMove::JokerFor(card) => game.layout.lay(game.beyond(card) | card.into()),
+                SevensMove::Lay(card) => game.tableau.lay(card.into()),
+                SevensMove::JokerFor(card) => game.tableau.lay(game.beyond(card) | card.into()),
                 SevensMove::Pass => {}
             }
             open
@@ -50,7 +50,7 @@ impl Sevens {
     }
 
     pub fn laid(&self) -> Cards {
-        self.layout.laid()
+        self.tableau.laid()
     }
 
     /// A seat's rank, as soon as it is certain.

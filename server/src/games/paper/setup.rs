@@ -14,7 +14,7 @@ pub(super) const LEVELS: [(u8, usize, usize); 5] =
     [(5, 4, 2), (6, 6, 2), (7, 8, 2), (8, 10, 3), (9, 12, 3)];
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Layout {
+pub(crate) struct LevelSetup {
     side: u8,
     boxes: Vec<Point>,
     papers: Vec<(Point, Direction)>,
@@ -23,14 +23,14 @@ pub(crate) struct Layout {
     pub(super) lucky_box: Point,
 }
 
-impl Layout {
+impl LevelSetup {
     /// Every cell and every box can be reached, so what is in sight hints at no secret.
     pub(super) fn generate((side, boxes, papers): (u8, usize, usize), rng: &mut impl Rng) -> Self {
         let mut cells: Vec<Point> = Floor::cells(side).collect();
         loop {
             cells.shuffle(rng);
             let (boxes, rest) = cells[2..].split_at(boxes);
-            let mut layout = Self {
+            let mut setup = Self {
                 side,
                 boxes: boxes.to_vec(),
                 papers: rest[..papers]
@@ -41,9 +41,9 @@ impl Layout {
                 goal: cells[1],
                 lucky_box: boxes[0],
             };
-            layout.boxes.sort();
-            if is_all_in_reach(&layout.floor()) {
-                return layout;
+            setup.boxes.sort();
+            if is_all_in_reach(&setup.floor()) {
+                return setup;
             }
         }
     }
@@ -66,9 +66,9 @@ fn is_all_in_reach(floor: &Floor) -> bool {
     let has_open_side = |&cell: &Point| {
         Direction::ALL
             .into_iter()
-            .filter_map(|way| floor.beside(cell, way))
+            .filter_map(|direction| floor.neighbour(cell, direction))
             .any(|next| !floor.has_box(next))
     };
-    floor.walks().len() + floor.boxes.len() == usize::from(floor.side).pow(2)
+    floor.shortest_paths().len() + floor.boxes.len() == usize::from(floor.side).pow(2)
         && floor.boxes.iter().all(has_open_side)
 }

@@ -47,13 +47,14 @@ fn board(rows: &[String], is_gomoku: bool, last: Option<Point>) -> String {
     let path: String =
         lines.map(|at| format!("M{inset} {at}h{length}M{at} {inset}v{length}")).collect();
     let _ = writeln!(body, "<path d=\"{path}\" stroke=\"{INK}\" stroke-width=\"0.03\"/>");
-    for (down, signs) in (0..side).zip(rows) {
+    for (down, symbols) in (0..side).zip(rows) {
         let (y, row) = (f32::from(down) + 0.5, if is_gomoku { side - 1 - down } else { down });
         body += &caption(y, -0.17, 0.36, label, char::from(b'a' + down));
         body += &caption(-0.3, y + 0.13, 0.36, label, row + 1);
-        for (column, sign) in (0..side).zip(signs.chars()).filter(|&(_, sign)| sign != '.') {
+        for (column, symbol) in (0..side).zip(symbols.chars()).filter(|&(_, symbol)| symbol != '.')
+        {
             let centre = format!("cx=\"{}\" cy=\"{y}\"", f32::from(column) + 0.5);
-            let fill = if sign == 'x' { INK } else { PAPER };
+            let fill = if symbol == 'x' { INK } else { PAPER };
             let _ = writeln!(
                 body,
                 "<circle {centre} r=\"0.43\" fill=\"{fill}\" stroke=\"{INK}\" stroke-width=\"0.02\"/>"
@@ -68,7 +69,8 @@ fn board(rows: &[String], is_gomoku: bool, last: Option<Point>) -> String {
 
 fn cards(view: &SevensView) -> String {
     let mut body = String::new();
-    for ((suit, sign), row) in Suit::ALL.into_iter().zip(['♠', '♥', '♦', '♣']).zip(0_u8..) {
+    for ((suit, symbol), row) in Suit::ALL.into_iter().zip(['♠', '♥', '♦', '♣']).zip(0_u8..)
+    {
         let ink = if matches!(suit, Suit::Hearts | Suit::Diamonds) { RED } else { INK };
         for (card, column) in
             (0_u8..13).filter_map(|column| Some((Card::new(suit, column + 1)?, column)))
@@ -84,7 +86,7 @@ fn cards(view: &SevensView) -> String {
             );
             if is_laid {
                 body += &caption(x + 0.5, y + 0.6, 0.5, ink, card.face());
-                body += &caption(x + 0.5, y + 1.15, 0.55, ink, sign);
+                body += &caption(x + 0.5, y + 1.15, 0.55, ink, symbol);
             }
         }
     }

@@ -1,16 +1,16 @@
 //! The cards on the table, and the places where their runs can grow.
 
-use super::{cards::Cards, house::Wrap};
+use super::{cards::Cards, options::Wrap};
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct Tableau {
     wrap: Wrap,
     laid: Cards,
     /// Those of `laid` with no gap between them and their seven.
     joined: Cards,
 }
 
-impl Layout {
+impl Tableau {
     pub fn new(wrap: Wrap, sevens: Cards) -> Self {
         Self { wrap, laid: sevens, joined: sevens }
     }

@@ -6,25 +6,25 @@ use parlor_protocol::{Replay, RoomCode, State, Status};
 
 use super::{
     Names, Room, RoomSpec,
-    event::{Author, Event},
+    event::{Event, MoveSource},
 };
 use crate::{
     bots::Observation,
     catalog::CatalogEntry,
-    games::{Kind, Position},
+    games::{GameKind, Position},
     journal,
     records::{self, Record},
     store::{Append, Ending, Journal, Retention},
 };
 
 /// Only a room whose game is over can become one, which is what keeps open hands from leaking.
-pub(crate) struct Finished {
+pub(crate) struct FinishedGame {
     room: Room,
     state: State,
     work: Cell<usize>,
 }
 
-impl Finished {
+impl FinishedGame {
     pub fn of(room: Room, names: &Names, now: Instant) -> Option<Self> {
         let work = Cell::new(room.applied);
         (room.status() == Status::Finished).then(|| Self {
@@ -45,10 +45,10 @@ impl Finished {
     pub fn replay(&self) -> Replay {
         let mut end = self.state.clone();
         // A puzzle's record needs its seed too, to be imported.
-        end.deal = (self.room.kind() != Kind::Board).then(|| self.room.deal());
+        end.deal = (self.room.kind() != GameKind::Board).then(|| self.room.deal());
         let formats = records::formats(&end.game).map(|format| format.name.to_owned()).collect();
         Replay::builder()
-            .views(self.each_position(|position, _| position.open_view()))
+            .views(self.each_position(|position, _| position.revealed_view()))
             .formats(formats)
             .end(end)
             .build()
@@ -57,8 +57,8 @@ impl Finished {
     /// What the seat to move saw before each move and after the last; `None` where it had no say.
     pub fn observations(&self) -> Vec<Option<Observation>> {
         self.each_position(|position, ply| {
-            let has_say = position.outcome().is_none() && position.forced().is_none();
-            has_say.then(|| self.room.observation_of(position, ply))
+            let has_choice = position.outcome().is_none() && position.forced().is_none();
+            has_choice.then(|| self.room.observation_of(position, ply))
         })
     }
 
@@ -91,7 +91,7 @@ pub(crate) fn imported(record: &Record) -> Append {
     let moved = |(seat, mv): &(_, _)| Event::Moved {
         seat: *seat,
         mv: Clone::clone(mv),
-        by: Author::Occupant,
+        by: MoveSource::Occupant,
         spent_us: 0,
     };
     let events: Vec<_> = [opened]

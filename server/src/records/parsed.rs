@@ -7,19 +7,19 @@ use serde_json::Value;
 
 use super::{
     GOMOKU, black_seat,
-    moves::{LONGEST_GAME, Moves, PASS, SWAP2_CHOICES},
+    moves::{MAX_MOVES, Moves, PASS, SWAP2_CHOICES},
 };
 use crate::{
     catalog::{self, CatalogEntry},
-    games::{BySeat, Colour, Kind, Position, SeatId, demote_resigned},
+    games::{BySeat, Colour, GameKind, Position, SeatId, demote_resigned},
     text::{excerpt, text},
 };
 
-const LONGEST_NAME: usize = 40;
+const MAX_NAME_CHARS: usize = 40;
 
 /// What a file says, none of which is trusted.
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct ParsedRecord {
     pub game: String,
     /// Without a variant, gomoku is played under the first that allows all of the moves.
     pub rules: Rules,
@@ -31,7 +31,7 @@ pub(super) struct Sheet {
     /// It counts only if the moves do not end the game.
     pub stated: Option<Outcome>,
     /// The seed, and a nonce for each seat.
-    pub chance: Option<(Seed, Vec<String>)>,
+    pub deal: Option<(Seed, Vec<String>)>,
     /// The seats that left their hands to a bot, the earliest first.
     pub resigned: Vec<SeatId>,
 }
@@ -52,24 +52,24 @@ pub(crate) struct Record {
 }
 
 /// A sheet's moves under one set of rules.
-struct Playing {
+struct Playthrough {
     rules: Rules,
     setup: Value,
     position: Box<dyn Position>,
     plies: Vec<(SeatId, Move)>,
     /// Its last move was illegal, as in a game that was forfeited for that, and is left out.
-    is_cut: bool,
+    drops_last_move: bool,
 }
 
-impl Sheet {
+impl ParsedRecord {
     pub fn of(game: &str, moves: Moves) -> Self {
-        let is_swap2 = game == GOMOKU && moves.get(3).is_some_and(|mv| is_choice(mv));
+        let is_swap2 = game == GOMOKU && moves.get(3).is_some_and(|mv| is_swap2_choice(mv));
         let rules = is_swap2.then(|| ("opening".to_owned(), "swap2".into())).into_iter().collect();
         Self { game: game.to_owned(), rules, moves, ..Self::default() }
     }
 
     /// Takes gomoku's variant from words such as `Renju` or `Standard2`, if they name one.
-    pub fn note_variant(&mut self, words: &str) {
+    pub fn set_variant_from(&mut self, words: &str) {
         let words = words.to_ascii_lowercase();
         if let Some(variant) = VARIANTS.into_iter().find(|variant| words.contains(variant)) {
             self.rules.insert("variant".to_owned(), variant.into());
@@ -79,21 +79,21 @@ impl Sheet {
     /// Raises `work` to that of playing the moves through, whether or not they are legal.
     pub fn check(mut self, work: &mut usize) -> Result<Record, Text> {
         let game = catalog::find(&self.game)?;
-        let seats = game.profile.seats;
-        let (seed, nonces) = match self.chance.take() {
+        let seats = game.meta.seats;
+        let (seed, nonces) = match self.deal.take() {
             Some((seed, nonces)) if nonces.len() == seats => (seed, nonces),
-            _ if game.profile.kind == Kind::Board => {
+            _ if game.meta.kind == GameKind::Board => {
                 (Seed::new([0; 32]), vec![String::new(); seats])
             }
             _ => return Err(text!("record.no_deal", "It does not say how the game was dealt.")),
         };
-        let Playing { rules, setup, position, plies, .. } =
-            self.play_best(game, &seed, &nonces, work)?;
+        let Playthrough { rules, setup, position, plies, .. } =
+            self.play_fitting_variant(game, &seed, &nonces, work)?;
         if self.moves.is_truncated {
             return Err(text!(
                 "record.too_long",
                 "It has more than {most} moves, which no game does.",
-                most = LONGEST_GAME
+                most = MAX_MOVES
             ));
         }
         if !self.by_seat && black_seat(&position.view(None)) == SeatId::SECOND {
@@ -103,11 +103,11 @@ impl Sheet {
         }
         let outcome = match position.outcome() {
             Some(it) => outcome(demote_resigned(&it.ranks, &self.resigned), it.reason),
-            None => (self.stated.filter(|stated| is_off_the_board(stated, seats)))
+            None => (self.stated.filter(|stated| is_valid_early_end(stated, seats)))
                 .unwrap_or_else(|| outcome(Vec::new(), Reason::Unfinished)),
         };
         let names = SeatId::all(seats)
-            .map(|seat| fit_to_show(self.names.get(seat.index()), seat))
+            .map(|seat| display_name(self.names.get(seat.index()), seat))
             .collect();
         Ok(Record {
             game,
@@ -122,15 +122,15 @@ impl Sheet {
         })
     }
 
-    fn play_best(
+    fn play_fitting_variant(
         &self,
         game: &CatalogEntry,
         seed: &Seed,
         nonces: &[String],
         work: &mut usize,
-    ) -> Result<Playing, Text> {
+    ) -> Result<Playthrough, Text> {
         let first = self.play(game, &self.rules, seed, nonces, work);
-        let is_whole = |playing: &Playing| !playing.is_cut;
+        let is_whole = |playthrough: &Playthrough| !playthrough.drops_last_move;
         if first.as_ref().is_ok_and(is_whole)
             || self.game != GOMOKU
             || self.rules.contains_key("variant")
@@ -142,10 +142,10 @@ impl Sheet {
                 self.rules.clone().into_iter().chain([("variant".to_owned(), variant.into())]);
             self.play(game, &rules.collect(), seed, nonces, work).ok()
         });
-        let is_cut = first.is_ok();
+        let drops_last_move = first.is_ok();
         others
-            .filter(|other| is_whole(other) || !is_cut)
-            .min_by_key(|it| it.is_cut)
+            .filter(|other| is_whole(other) || !drops_last_move)
+            .min_by_key(|it| it.drops_last_move)
             .map_or(first, Ok)
     }
 
@@ -155,25 +155,25 @@ impl Sheet {
         rules: &Rules,
         seed: &Seed,
         nonces: &[String],
-        most_work: &mut usize,
-    ) -> Result<Playing, Text> {
-        let rules = game.profile.complete(rules)?;
+        max_work: &mut usize,
+    ) -> Result<Playthrough, Text> {
+        let rules = game.meta.complete_rules(rules)?;
         let mut position = game.position(&rules);
-        let setup = position.draw(seed, nonces).unwrap_or_default();
+        let setup = position.generate_setup(seed, nonces).unwrap_or_default();
         position.set_up(&setup).map_err(|_| unreadable())?;
         // Othello's passes are found again. In gomoku, leaving one out would change every later colour.
         let mut from_a_pass = self.moves.iter().skip_while(|mv| *mv != PASS);
-        if game.profile.name == GOMOKU && from_a_pass.any(|mv| mv != PASS) {
+        if game.meta.name == GOMOKU && from_a_pass.any(|mv| mv != PASS) {
             return Err(out_of_turn());
         }
-        let is_chosen = |mv: &&String| game.profile.kind != Kind::Board || *mv != PASS;
+        let is_chosen = |mv: &&String| game.meta.kind != GameKind::Board || *mv != PASS;
         let mut typed = self.moves.iter().filter(is_chosen).zip(1_usize..).peekable();
-        let (mut plies, mut is_cut, mut work) = (Vec::new(), false, 0);
+        let (mut plies, mut drops_last_move, mut work) = (Vec::new(), false, 0);
         while let Some((mv, number)) = typed.next() {
             work += position.work();
             // Only the dearest try counts, so that a game costs no more for naming no variant.
-            *most_work = work.max(*most_work);
-            let mut next = match position.judge(mv) {
+            *max_work = work.max(*max_work);
+            let mut next = match position.validate(mv) {
                 Ok(mv) => Some(mv),
                 Err(_) if typed.peek().is_none() && number > 1 => None,
                 Err(why) => {
@@ -186,14 +186,14 @@ impl Sheet {
                     ));
                 }
             };
-            is_cut = next.is_none();
+            drops_last_move = next.is_none();
             while let Some(mv) = next {
                 plies.push((position.turn(), mv.clone()));
                 position.play(&mv)?;
                 next = position.forced();
             }
         }
-        Ok(Playing { rules, setup, position, plies, is_cut })
+        Ok(Playthrough { rules, setup, position, plies, drops_last_move })
     }
 }
 
@@ -204,7 +204,7 @@ pub(super) fn out_of_turn() -> Text {
     text!("record.out_of_turn", "Its colours do not take turns.")
 }
 
-pub(super) fn is_choice(word: &str) -> bool {
+pub(super) fn is_swap2_choice(word: &str) -> bool {
     SWAP2_CHOICES.contains(&word)
 }
 
@@ -225,7 +225,7 @@ pub(super) fn winner_by(order: Ordering) -> Option<Colour> {
 }
 
 /// Whether a game that the rules had not ended can have ended so.
-fn is_off_the_board(stated: &Outcome, seats: usize) -> bool {
+fn is_valid_early_end(stated: &Outcome, seats: usize) -> bool {
     match (stated.reason, &stated.ranks[..]) {
         (Reason::Abandoned, []) => true,
         (Reason::Agreement, [1, 1]) => seats == 2,
@@ -236,11 +236,11 @@ fn is_off_the_board(stated: &Outcome, seats: usize) -> bool {
     }
 }
 
-fn fit_to_show(name: Option<&String>, seat: SeatId) -> String {
+fn display_name(name: Option<&String>, seat: SeatId) -> String {
     let words = name.iter().flat_map(|name| name.split_whitespace());
     let visible =
         words.flat_map(|word| word.chars().chain([' '])).filter(|&c| !is_invisible_control(c));
-    match visible.take(LONGEST_NAME).collect::<String>().trim() {
+    match visible.take(MAX_NAME_CHARS).collect::<String>().trim() {
         "" | "?" => format!("Player {}", seat.index() + 1),
         name => name.to_owned(),
     }

@@ -1,0 +1,165 @@
+//! Learning the weights from self-play: the evaluation from results, the urges from the search's moves.
+
+use rand::{RngExt, rngs::StdRng};
+
+use super::{
+    board::SearchBoard,
+    cells::Cell,
+    openings,
+    search::{FORCED_WIN, Search},
+    shapes::{self, SHAPES},
+    threats::Tactic,
+    weights::{SCALE, WEIGHTS, Weights},
+    winning_chance,
+};
+use crate::{
+    bots::{search_limit::SearchLimit, training::Trainer, transposition::TranspositionTable},
+    games::gomoku::Variant,
+};
+
+const NODES_PER_MOVE: u64 = 2000;
+/// A game that has gone on for so long is left as a draw.
+const MAX_STONES: usize = 120;
+/// How much of a position's worth is taken from the next one's, rather than from its own search.
+const TD_LAMBDA: f32 = 0.75;
+/// For the evaluation and for the urges.
+const LEARNING_RATES: [f32; 2] = [0.04, 0.1];
+/// By shape, the urge to make or to spoil it before anything has been learnt.
+const INITIAL_MOVE_SCORES: [f32; SHAPES.len()] =
+    [0., 0., 0., 0.2, 0.3, 0.9, 1., 1.1, 0.8, 1.8, 2., 1.2, 5., 9.];
+
+/// A code's weight is its own part plus those of its four shapes, so a rare code starts out sensible.
+pub(super) struct GomokuTrainer {
+    /// In natural logarithms of odds: the weights' own parts, then four for each shape.
+    parameters: Vec<f32>,
+    /// The sum of each part's squared gradients, which slows those that are met often.
+    squared_gradients: Vec<f32>,
+    /// For each of a code's weights, its shapes' parts.
+    shared: Vec<[usize; 4]>,
+    /// Only the shapes are read from a field while learning.
+    blank: Weights,
+}
+
+pub(super) struct Sample {
+    stones: Vec<Cell>,
+    best: Cell,
+    /// The mover's chance to win.
+    target: f32,
+}
+
+impl Default for GomokuTrainer {
+    fn default() -> Self {
+        let mut parameters = vec![0.0; WEIGHTS];
+        parameters.extend(INITIAL_MOVE_SCORES.iter().flat_map(|&move_score| {
+            [move_score / 10.0, -move_score / 12.0, move_score, move_score * 0.8]
+        }));
+        let of_roles = |shapes: [shapes::Shape; 4]| {
+            (0..4).map(move |role| shapes.map(|shape| WEIGHTS + 4 * shape as usize + role))
+        };
+        let shared = shapes::combinations().flat_map(of_roles).collect();
+        Self {
+            squared_gradients: vec![1.0; parameters.len()],
+            parameters,
+            shared,
+            blank: Weights::of(&[]),
+        }
+    }
+}
+
+impl Trainer for GomokuTrainer {
+    type Sample = Sample;
+    const MAX_GAMES_PER_GENERATION: usize = 3000;
+    const MAX_SAMPLES: usize = 500_000;
+
+    fn play(&mut self, weights: &[u8], rng: &mut StdRng) -> Vec<Sample> {
+        let (weights, mut table) = (Weights::of(weights), TranspositionTable::small());
+        let count = rng.random_range(2..=7);
+        let mut board = SearchBoard::new(&weights, Variant::Freestyle, []);
+        openings::place_balanced(&mut board, count, 4, SearchLimit::nodes(800), rng);
+        let mut turns = Vec::new();
+        while board.stones().len() < MAX_STONES {
+            let is_forced = matches!(board.tactic(), Tactic::Block(_));
+            let limit =
+                SearchLimit::nodes(if is_forced { NODES_PER_MOVE / 10 } else { NODES_PER_MOVE });
+            let Some(choice) = Search::new(&mut board, &mut table, limit).choose(30, || 0) else {
+                break;
+            };
+            let is_quiet = matches!(board.tactic(), Tactic::Quiet | Tactic::Defend(_));
+            turns.push((board.stones().len(), choice, is_quiet));
+            board.place(choice.cell);
+            if choice.score > FORCED_WIN {
+                break;
+            }
+        }
+        let mut later = None;
+        let samples = turns.into_iter().rev().filter_map(|(stones, choice, is_quiet)| {
+            let searched = winning_chance(choice.score);
+            let target = later
+                .map_or(searched, |later: f32| searched + TD_LAMBDA * (1.0 - later - searched));
+            later = Some(target);
+            is_quiet.then(|| Sample {
+                stones: board.stones()[..stones].to_vec(),
+                best: choice.cell,
+                target,
+            })
+        });
+        samples.collect()
+    }
+
+    fn learn(&mut self, sample: &Sample, rate: f32) -> f32 {
+        let board =
+            SearchBoard::new(&self.blank, Variant::Freestyle, sample.stones.iter().copied());
+        let terms: Vec<_> = board.evaluation_terms().collect();
+        let error = sample.target - 1.0 / (1.0 + (-self.sum(&terms)).exp());
+
+        let cells = if let Tactic::Defend(defences) = board.tactic() {
+            defences
+        } else {
+            board.candidates()
+        };
+        let moves: Vec<_> = cells.map(|cell| (cell, board.move_score_terms(cell))).collect();
+        let odds: Vec<f32> =
+            moves.iter().map(|(_, terms)| self.sum(terms).min(60.0).exp()).collect();
+        let all: f32 = odds.iter().sum();
+        let ordering_errors = moves.iter().zip(odds).flat_map(|(&(cell, terms), odds)| {
+            terms.map(|term| (term, f32::from(cell == sample.best) - odds / all))
+        });
+        self.step(terms.into_iter().map(|term| (term, error)), LEARNING_RATES[0] * rate);
+        self.step(ordering_errors, LEARNING_RATES[1] * rate);
+        error
+    }
+
+    fn weights(&self) -> Vec<u8> {
+        (0..WEIGHTS)
+            .flat_map(|term| ((self.sum(&[term]) * SCALE).round() as i16).to_le_bytes())
+            .collect()
+    }
+}
+
+impl GomokuTrainer {
+    fn parameters_of(&self, term: usize) -> impl Iterator<Item = usize> + use<> {
+        self.shared.get(term).copied().into_iter().flatten().chain([term])
+    }
+
+    fn sum(&self, terms: &[usize]) -> f32 {
+        terms
+            .iter()
+            .flat_map(|&term| self.parameters_of(term))
+            .map(|parameter| self.parameters[parameter])
+            .sum()
+    }
+
+    /// AdaGrad, with a slow forgetting so that it follows the play as that improves.
+    fn step(&mut self, gradients: impl Iterator<Item = (usize, f32)>, step: f32) {
+        let mut gradient = std::collections::BTreeMap::new();
+        for (term, slope) in gradients {
+            self.parameters_of(term)
+                .for_each(|parameter| *gradient.entry(parameter).or_insert(0.0) += slope);
+        }
+        for (parameter, slope) in gradient {
+            let squared_gradients: &mut f32 = &mut self.squared_gradients[parameter];
+            *squared_gradients = *squared_gradients * 0.9999 + slope * slope;
+            self.parameters[parameter] += step * slope / (1.0 + *squared_gradients).sqrt();
+        }
+    }
+}
