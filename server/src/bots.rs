@@ -1,4 +1,4 @@
-//! Players that are not people. They see what a person in their seat would, and never the game.
+//! Computer players. A bot gets the view that a person in its seat would, never the full state.
 
 mod context;
 pub(crate) mod gomoku;
@@ -47,18 +47,18 @@ impl Observation {
 /// Picks one of the legal moves; `None` only for another game's view.
 pub(crate) type Bot = fn(&Observation, &mut SearchContext) -> Option<Move>;
 
-/// What a board game's engine can do besides play.
+/// A board game's engine, beyond playing moves: analysis, openings and training.
 #[derive(Debug)]
 pub(crate) struct Engine {
-    /// Judges a position by the desk's deadline; `None` only for another game's view.
+    /// Evaluates a position by the context's deadline; `None` only for another game's view.
     pub analyse: fn(&Observation, &mut SearchContext) -> Option<Evaluation>,
-    /// Makes up a roughly balanced start for a match. It depends on the desk's `rng` alone.
+    /// Generates a roughly balanced opening for a match. It depends only on the context's `rng`.
     pub opening: fn(&Rules, &mut SearchContext) -> Vec<Move>,
-    /// Learns the engine's weights afresh.
+    /// Trains the engine's weights from scratch.
     pub train: fn() -> Box<dyn Iterator<Item = Generation>>,
 }
 
-/// How a position stands for the seat to move.
+/// An engine's verdict on a position, for the seat to move.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Evaluation {
     pub best: Move,

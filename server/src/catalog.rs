@@ -96,7 +96,7 @@ impl CatalogEntry {
         self.bots.last().map(|&(_, bot)| bot)
     }
 
-    /// The level of a bot that nobody chose: `normal` where there is one.
+    /// The level for a bot when none is asked for: `normal` where there is one.
     pub fn default_level(&self) -> Level {
         self.levels().find(|&level| level == Level::Normal).unwrap_or(Level::Easy)
     }
@@ -111,7 +111,7 @@ impl CatalogEntry {
         })
     }
 
-    /// A start for a match; `None` if the game has no analyst, or that gives an illegal one.
+    /// A balanced opening for a match; `None` if the game has no engine, or its opening is illegal.
     pub fn opening(&self, rules: &Rules, context: &mut SearchContext) -> Option<Opening> {
         let moves = (self.engine.as_ref()?.opening)(rules, context);
         let mut position = self.position(rules);

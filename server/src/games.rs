@@ -44,7 +44,7 @@ pub(crate) enum GameKind {
     Board,
     /// Dealt hands: the shuffle can be checked, and a bot stands in for whoever drops out.
     Cards,
-    /// One seat against the game itself, whose seed is only in its record.
+    /// Single-player. Its seed is shown only in its record.
     Puzzle,
 }
 
@@ -52,16 +52,17 @@ pub(crate) enum GameKind {
 pub(crate) trait Game: Clone + Send + Sync + 'static {
     const META: GameMeta;
 
-    /// Displays as its one spelling on the wire and in the journal, which JSON need not escape.
+    /// `Display` gives its canonical form for the wire and the journal, which must need no JSON
+    /// escapes.
     type Move: Copy + Display;
 
-    /// What chance decided before the first move. Its serialized form is a stored format.
+    /// The random part of the start, such as the deal. Its serialized form is a stored format.
     type Setup: Serialize + DeserializeOwned;
 
     /// The game as a waiting room shows it. `rules` has passed [`GameMeta::complete_rules`].
     fn new(rules: &Rules) -> Self;
 
-    /// Lets chance decide, from the room's seed and one nonce a seat.
+    /// Derives the setup from the room's seed and one nonce for each seat.
     fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> Self::Setup;
 
     /// Begins the game.
@@ -73,7 +74,7 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     /// How the game ended by its own rules, if it has.
     fn outcome(&self) -> Option<Outcome>;
 
-    /// Exactly the moves that [`check`](Self::check) accepts; never none before the end.
+    /// Exactly the moves that [`check`](Self::check) accepts; never empty before the end.
     fn legal(&self) -> Vec<Self::Move>;
 
     /// A move that the room plays at once, without asking the seat to move.
@@ -92,7 +93,7 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     /// Says why the seat to move may not play this, and tells it nothing that it cannot see.
     fn check(&self, mv: Self::Move) -> Result<(), Text>;
 
-    /// Plays a move without judging it. A damaged journal can bring any move here: never panic.
+    /// Plays a move without checking it. A damaged journal can bring any move here: never panic.
     fn play(&mut self, mv: Self::Move);
 
     /// What a seat, or with `None` a spectator, may see.
@@ -103,7 +104,8 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
         self.view(None)
     }
 
-    /// What it takes to judge and show this position, where an ordinary one takes 1. Rates count it.
+    /// The cost of validating and showing this position, where an ordinary one costs 1. Rate limits
+    /// count it.
     fn work(&self) -> usize {
         1
     }

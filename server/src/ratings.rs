@@ -15,7 +15,7 @@ pub(crate) const NEWCOMER: Skill = Skill { rating: 1500.0, deviation: 350.0, vol
 const IDLE_PERIOD: Duration = Duration::from_hours(7 * 24);
 /// So many bring any rating back to a newcomer's uncertainty.
 const MAX_IDLE_PERIODS: u64 = 1200;
-/// The lead at which one of four finishes above another about three times in four.
+/// The rating lead at which one player finishes above another about three times in four.
 const WENG_LIN_BETA: f64 = 250.0;
 /// Weng and Lin's uncertainty only ever shrinks, and without a floor ratings would freeze.
 const MIN_DEVIATION: f64 = 80.0;

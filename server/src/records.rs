@@ -36,9 +36,9 @@ pub(crate) struct Format {
     /// Also its files' extension.
     pub name: &'static str,
     pub media_type: &'static str,
-    /// None means all.
+    /// Empty for a format that suits every game.
     games: &'static [&'static str],
-    /// A picture shows the position after so many moves; the others ignore the number.
+    /// SVG shows the position after that many moves; the other formats ignore the number.
     pub write: fn(&Replay, usize) -> String,
 }
 
@@ -106,13 +106,13 @@ pub(crate) fn format(game: &str, typed: &str) -> Result<&'static Format, Text> {
     })
 }
 
-/// A finished board game as the formats tell it, which is by colour and not by seat.
+/// A finished board game by colour, not by seat, as the formats have it.
 struct ByColour<'a> {
     black: &'a str,
     white: &'a str,
-    /// With `None` for a draw. A game that has no result has no verdict.
+    /// The winner, or `None` for a draw, and the reason. Absent if the game has no result.
     result: Option<(Option<Colour>, Reason)>,
-    /// In othello, with the empty squares for the winner, and all 64 for one who won off the board.
+    /// Othello's score. The winner gets the empty squares, or all 64 if the game ended early.
     discs: [u32; 2],
 }
 

@@ -55,13 +55,13 @@ use crate::{
     games::{BySeat, GameKind, Position, SeatId},
 };
 
-/// The replay of one journal, with the little that is not worth journalling.
+/// A room's state: the replay of its journal, plus presence and timers, which are not journalled.
 pub(crate) struct Room {
     code: RoomCode,
     rev: u64,
     /// The `rev` of the last event that was no move, and so could change the room's summary.
     summary_rev: u64,
-    /// How many events it has taken to get here, which from the archive is fewer than `rev`.
+    /// The number of events applied. For a compacted journal it is less than `rev`.
     applied: usize,
     game: &'static CatalogEntry,
     rules_version: u32,
@@ -76,7 +76,7 @@ pub(crate) struct Room {
     seed: Seed,
     owner: Option<PlayerId>,
     seats: BySeat<Option<Occupant>>,
-    /// What chance decided; `None` until the game starts.
+    /// The deal or other random setup; `None` until the game starts.
     setup: Option<Value>,
     position: Box<dyn Position>,
     plies: Vec<Ply>,
@@ -94,7 +94,7 @@ pub(crate) struct Room {
     last_takeback: u64,
     next_room: Option<RoomCode>,
 
-    // A restart forgets these two, which is how nobody is charged for it.
+    // These two are not journalled, so downtime is charged to nobody.
     presence: Presence,
     /// Times the turn, or before the game the wait since the first person sat down.
     turn_timer: Stopwatch,
@@ -160,7 +160,7 @@ impl Room {
         is_open || self.seat_of(speaker).is_some() || self.seat_of(listener).is_none()
     }
 
-    /// Whether anybody who has not given up is still at the table.
+    /// Whether some person is neither away nor resigned.
     fn has_active_player(&self) -> bool {
         self.people().any(|(seat, person)| person.away.is_none() && !self.resigned.contains(&seat))
     }
@@ -178,7 +178,8 @@ impl Room {
         self.turn() == Some(seat) && !self.bot_must_move_for(seat)
     }
 
-    /// Whether the seat's next move is a bot's even if its person is there.
+    /// Whether a bot makes the seat's next move even if its person is present: they have resigned,
+    /// or run out of time for this move.
     fn bot_must_move_for(&self, seat: SeatId) -> bool {
         self.resigned.contains(&seat) || (self.flagged && self.turn() == Some(seat))
     }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 const MAX_CACHED: usize = 256;
-/// The least that a move of each kind takes from the result to expect, the worst first.
+/// The least drop in expected result for each severity, the worst first.
 const SEVERITIES: [(f32, Severity); 3] =
     [(0.35, Severity::Blunder), (0.22, Severity::Mistake), (0.12, Severity::Inaccuracy)];
 /// Any of them is a blunder if it leaves less than this.

@@ -1,4 +1,4 @@
-//! What a bot has to think with.
+//! The resources that a search is given.
 
 use std::{
     any::{Any, TypeId},
@@ -8,7 +8,7 @@ use std::{
 
 use rand::rngs::StdRng;
 
-/// The means for one thought.
+/// Deadline, random numbers and tables for one search.
 pub(crate) struct SearchContext<'a> {
     pub rng: StdRng,
     /// When the answer is due. It may already have passed.
@@ -16,7 +16,8 @@ pub(crate) struct SearchContext<'a> {
     pub tables: &'a mut SearchTables,
 }
 
-/// What one worker keeps between thoughts. Memory grows with the workers, and not with the rooms.
+/// The tables that one worker keeps between searches, so that memory grows with the number of
+/// workers and not of rooms.
 #[derive(Default)]
 pub(crate) struct SearchTables(HashMap<TypeId, Box<dyn Any>>);
 
@@ -30,7 +31,7 @@ impl SearchTables {
 
 #[cfg(test)]
 impl SearchTables {
-    /// A desk whose chances are fixed, with that many milliseconds to think.
+    /// A context with a fixed seed, and a deadline `millis` from now.
     pub fn context(&mut self, seed: u64, millis: u64) -> SearchContext<'_> {
         let deadline = Instant::now() + std::time::Duration::from_millis(millis);
         SearchContext { rng: rand::SeedableRng::seed_from_u64(seed), deadline, tables: self }

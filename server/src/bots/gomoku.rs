@@ -31,9 +31,9 @@ pub(crate) const ENGINE: Engine =
     Engine { analyse, opening, train: || training::generations(trainer::GomokuTrainer::default()) };
 
 const MAX_DEPTH: i32 = 50;
-/// With fewer stones on the board, the expert gives up a little for the sake of variety.
+/// With fewer stones on the board, the expert adds noise to its scores, to vary its openings.
 const NOISE_BELOW_STONES: usize = 6;
-/// An opening counts as level within this score, which is a chance of 55%.
+/// An opening counts as balanced within this score, which is a 55% chance to win.
 const BALANCED: i32 = 40;
 
 /// Completes its own five, blocks the opponent's, and otherwise plays next to a stone.
@@ -89,7 +89,7 @@ pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> 
     })
 }
 
-/// Takes care of swap2, with that much effort, and leaves the rest of the game to `choose`.
+/// Plays swap2's placements and choices within `limit`, and leaves every other move to `choose`.
 fn play(
     observation: &Observation,
     context: &mut SearchContext,
@@ -104,7 +104,7 @@ fn play(
             return Some(colour_for(choice?.score));
         }
         Stage::Placing => {
-            // Only the last stone of a layout, which is black's, decides how fair it is.
+            // Only the last stone placed, which is black's, decides how balanced the opening is.
             let tries = if matches!(board.stones().len(), 2 | 4) { 16 } else { 1 };
             let limit = if tries > 1 { limit } else { SearchLimit::nodes(0) };
             openings::place_balanced(&mut board, 1, tries, limit, &mut context.rng);
@@ -122,7 +122,7 @@ fn analyse(observation: &Observation, context: &mut SearchContext) -> Option<Eva
         Stage::Choosing => {
             Evaluation { best: colour_for(score), score: winning_chance(score.abs()) }
         }
-        // The other side will choose, so a level layout is all there is to aim for.
+        // The other side will choose colours, so the best to aim for is a balanced position.
         Stage::Placing => Evaluation { best: hard(observation, context)?, score: 0.5 },
         Stage::Playing => Evaluation {
             best: legal_or_any(observation, choice.map(|choice| choice.cell))?,
@@ -131,7 +131,7 @@ fn analyse(observation: &Observation, context: &mut SearchContext) -> Option<Eva
     })
 }
 
-/// Four to seven stones, of which the last levels the game.
+/// Four to seven stones, the last of them chosen to balance the game.
 fn opening(rules: &Rules, context: &mut SearchContext) -> Vec<Move> {
     if rules.get("opening").is_some_and(|opening| opening == "swap2") {
         return Vec::new();
@@ -176,7 +176,7 @@ fn stage(observation: &Observation) -> Stage {
     }
 }
 
-/// At a choice, white is to move, and has this score.
+/// The colour to take at a swap2 choice. `score` is white's, who is to move.
 fn colour_for(score: i32) -> Move {
     Move::new(if score >= 0 { "white" } else { "black" })
 }

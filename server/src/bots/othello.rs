@@ -35,7 +35,7 @@ pub(crate) const ENGINE: Engine = Engine {
 };
 
 const OPENING_MOVES: usize = 8;
-/// While so many squares are empty, the expert gives up a little for the sake of variety.
+/// With more empty squares than this, the expert adds noise to its scores, to vary its openings.
 const NOISE_ABOVE_EMPTIES: i32 = 48;
 
 /// Takes the move that flips the most discs, the first in reading order on a tie.
@@ -49,7 +49,7 @@ pub(crate) fn normal(observation: &Observation, context: &mut SearchContext) -> 
     casual::choose(node_of(observation)?, &mut context.rng).map(to_move)
 }
 
-/// Judges well, but looks only two moves ahead, and counts out only the last ten.
+/// Uses the full evaluation, but searches only two plies, and solves only the last ten squares.
 pub(crate) fn hard(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
     let noise = || context.rng.random_range(0..=2 * DISC);
     let choice = shallow_search(&mut TranspositionTable::small()).choose(

@@ -30,8 +30,8 @@ pub(crate) fn easy(observation: &Observation, _: &mut SearchContext) -> Option<M
     Some(Move::new(action))
 }
 
-/// Does the same errands, but first lies in wait for every paper that is worth the walk, for as
-/// long as the level's turns allow. Points carry over, and the later levels need them.
+/// Plays like `easy`, but first intercepts every paper that is worth the walk, for as long as the
+/// level's turns allow. Points carry over, and the later levels need them.
 pub(crate) fn planner(observation: &Observation, _: &mut SearchContext) -> Option<Move> {
     let View::Paper(view) = &observation.view else { return None };
     let floor = floor_of(view)?;

@@ -16,7 +16,7 @@ pub(super) struct SearchLimit {
 impl SearchLimit {
     pub const UNLIMITED: Self = Self::nodes(u64::MAX);
 
-    /// The same on every machine.
+    /// A limit in nodes alone, which gives the same search on every machine.
     pub const fn nodes(max_nodes: u64) -> Self {
         Self { visited: 0, max_nodes, deadline: None }
     }

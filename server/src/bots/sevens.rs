@@ -22,9 +22,9 @@ use crate::games::{
 
 /// By rank. Winning is what counts, but a lost game is still played for a place.
 const REWARDS: [f32; SEATS] = [1.0, 0.2, 0.08, 0.0];
-/// How often `normal` thinks before it lays a card.
+/// The chance that `normal` plays the heuristic move, and not a random one.
 const CAREFUL_CHANCE: f64 = 0.6;
-/// The same for the other seats, in a game that is played out.
+/// The same for the other seats in a playout.
 const OTHERS_CAREFUL_CHANCE: f64 = 0.3;
 
 /// Lays a random playable card, with or without the joker, and passes only when it must.
@@ -54,12 +54,12 @@ pub(crate) fn hard(observation: &Observation, context: &mut SearchContext) -> Op
     monte_carlo(observation, context, 60)
 }
 
-/// More guesses than these change next to nothing.
+/// More samples than these change next to nothing.
 pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
     monte_carlo(observation, context, 5000)
 }
 
-/// The move that does best when the game is played out under so many guesses at the hands.
+/// Determinized Monte Carlo: the move with the best playouts over up to `max_samples` deals.
 fn monte_carlo(
     observation: &Observation,
     context: &mut SearchContext,
@@ -71,7 +71,7 @@ fn monte_carlo(
     let mut sampler = DealSampler::new(observation, view, &moves, &mut rng);
     for _ in 0..max_samples {
         let game = sampler.sample(&seen, &mut rng);
-        // Every move meets the same hands and the same luck, so that only the moves differ.
+        // Every move gets the same deal and the same random numbers, which lowers the variance.
         let playout_rng = SmallRng::from_rng(&mut rng);
         for (mv, total) in &mut totals {
             *total += REWARDS[rank_after(game.clone(), *mv, &mut playout_rng.clone()) - 1];

@@ -1,9 +1,9 @@
-//! Telling when two boards are the same position, turned or mirrored.
+//! Recognising the same position under rotation and reflection.
 
 use parlor_protocol::View;
 use sha2::{Digest, Sha256};
 
-/// A short name that a board shares with its turns and mirror images; `None` if there is no board.
+/// A hash that a board shares with its rotations and reflections; `None` if there is no board.
 pub(crate) fn position_key(view: &View) -> Option<String> {
     let rows = match view {
         View::Othello(view) => &view.board,

@@ -1,4 +1,4 @@
-//! How long a thought may take.
+//! How long a search may take.
 
 use std::time::{Duration, Instant};
 
@@ -23,7 +23,7 @@ impl TimeBudget {
         Self { clock: Some((left, increment)), ..self }
     }
 
-    /// For a thought that begins now, and may have this share of a worker.
+    /// For a search that begins now, and may have this share of a worker.
     pub fn deadline(self, now: Instant, share: f64) -> Instant {
         let affordable = self.clock.map_or(Duration::MAX, |(left, increment)| {
             (left / MOVES_AHEAD + increment / 2).min(left / 4)

@@ -1,4 +1,4 @@
-//! What the engines' training has in common: rounds of self-play, each followed by a fit.
+//! The training loop that the engines share: generations of self-play, each followed by a fit.
 
 use std::collections::VecDeque;
 
@@ -6,28 +6,28 @@ use rand::{SeedableRng, rngs::StdRng, seq::SliceRandom};
 
 /// A model that learns from its own games.
 pub(super) trait Trainer {
-    /// A position, and what it turned out to be worth.
+    /// A position and its target value.
     type Sample;
-    /// Rounds double in games from a fortieth of this.
+    /// Generations start at a fortieth of this, and grow by half each time.
     const MAX_GAMES_PER_GENERATION: usize;
-    /// How many of the latest lessons are kept.
+    /// The size of the replay buffer.
     const MAX_SAMPLES: usize;
 
     fn play(&mut self, weights: &[u8], rng: &mut StdRng) -> Vec<Self::Sample>;
-    /// Takes a step towards the lesson, and returns the error from before it. `rate` is up to 1.
+    /// One gradient step. Returns the error before it. `rate`, up to 1, scales the learning rate.
     fn learn(&mut self, sample: &Self::Sample, rate: f32) -> f32;
     fn weights(&self) -> Vec<u8>;
 }
 
-/// Where training stands after a round.
+/// The result of one generation.
 pub(crate) struct Generation {
     pub games: usize,
-    /// The root mean square, over what was learnt from.
+    /// The root mean square, over the samples.
     pub error: f32,
     pub weights: Vec<u8>,
 }
 
-/// Rounds without end, from no knowledge. They depend on nothing but the code.
+/// Endless generations from untrained weights. They are deterministic.
 pub(super) fn generations<P: Trainer + 'static>(
     mut trainer: P,
 ) -> Box<dyn Iterator<Item = Generation>> {
@@ -36,7 +36,7 @@ pub(super) fn generations<P: Trainer + 'static>(
         (VecDeque::new(), 0, P::MAX_GAMES_PER_GENERATION / 40);
     Box::new(std::iter::repeat_with(move || {
         let weights = trainer.weights();
-        // The oldest were judged by the weakest play.
+        // The oldest samples come from the weakest play.
         samples.drain(..samples.len() / 8);
         (0..length).for_each(|_| samples.extend(trainer.play(&weights, &mut rng)));
         samples.drain(..samples.len().saturating_sub(P::MAX_SAMPLES));

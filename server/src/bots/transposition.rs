@@ -1,11 +1,11 @@
-//! A transposition table: what searches have found out, by a position's key.
+//! The transposition table: search results by position hash.
 
 use std::ops::Range;
 
 /// Two slots of 16 bytes for each key. A worker's table has 16 MiB.
 pub(super) struct TranspositionTable {
     buckets: Vec<[Slot; 2]>,
-    /// Tells this search's notes from older ones, which make way first.
+    /// Marks this search's entries. Older ones are replaced first.
     age: u8,
 }
 
@@ -32,7 +32,7 @@ impl Default for TranspositionTable {
 }
 
 impl TranspositionTable {
-    /// For a short search that is to owe nothing to any other.
+    /// For a short search whose result must not depend on earlier ones.
     pub fn small() -> Self {
         Self::of_size(1 << 11)
     }
@@ -50,7 +50,7 @@ impl TranspositionTable {
         self.buckets[self.bucket(key)].iter().find(|slot| slot.key == key).map(|slot| slot.entry)
     }
 
-    /// Notes the `score` that a search with this `window` gave.
+    /// Stores the `score` that a search with this `window` gave.
     #[inline]
     pub fn put(&mut self, key: u64, depth: i32, window: Range<i32>, score: i32, best: u8) {
         let mut entry = TableEntry {
@@ -62,7 +62,7 @@ impl TranspositionTable {
         let (bucket, age) = (self.bucket(key), self.age);
         let priority = |slot: &&mut Slot| (slot.key != key, slot.age == age, slot.entry.depth);
         let Some(slot) = self.buckets[bucket].iter_mut().min_by_key(priority) else { return };
-        // When every move fails, none has shown itself the best.
+        // A fail-low has no best move, so the old one is kept.
         if slot.key == key && score <= window.start {
             entry.best = slot.entry.best;
         }
@@ -75,7 +75,7 @@ impl TranspositionTable {
 }
 
 impl TableEntry {
-    /// The score, if this note makes a search of that depth and window needless.
+    /// The score, if this entry makes a search of that depth and window unnecessary.
     #[inline]
     pub fn cutoff(self, depth: i32, window: Range<i32>) -> Option<i32> {
         let (lower_bound, upper_bound) = (i32::from(self.lower_bound), i32::from(self.upper_bound));

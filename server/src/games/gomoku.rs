@@ -75,7 +75,7 @@ impl Gomoku {
         self.win.is_some() || !self.has_allowed_point()
     }
 
-    /// Asked at every move, so it looks for all fouls only if it must.
+    /// Called at every move, so it searches for all fouls only if it must.
     fn has_allowed_point(&self) -> bool {
         self.can_foul() && foul::has_safe_point(&self.board)
             || self.allowed_points().next().is_some()

@@ -41,7 +41,7 @@ pub(crate) struct PaperChase {
     ending: Option<Reason>,
 }
 
-/// What starts afresh on each level.
+/// The state that is reset on each level.
 #[derive(Clone)]
 struct LevelState {
     floor: Floor,
@@ -106,7 +106,7 @@ impl PaperChase {
         text!("paper.struck", "You strike a paper, for {points} points.", points = POINTS_PER_PAPER)
     }
 
-    /// It says the same on the goal as off it, or staying would be a way to search.
+    /// The message is the same on the goal as off it, or staying would reveal the goal.
     fn stay(&mut self) -> Text {
         self.points = self.points.saturating_sub(1);
         self.current.stays +=

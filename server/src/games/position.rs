@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{Game, SeatId};
 
-/// A [`Game`] whose type is forgotten, so that a room can hold any. The methods mean the same.
+/// A type-erased [`Game`], so that a room can hold any. Methods of the same name mean the same.
 pub(crate) trait Position: Send + Sync {
     fn boxed_clone(&self) -> Box<dyn Position>;
     fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value>;
@@ -16,7 +16,7 @@ pub(crate) trait Position: Send + Sync {
     /// Appends the same moves as the items of a JSON array.
     fn write_legal_json(&self, json: &mut String);
     fn forced(&self) -> Option<Move>;
-    /// Reads and checks a typed move, and gives its one spelling.
+    /// Parses and checks a typed move, and returns its canonical form.
     fn validate(&self, typed: &str) -> Result<Move, Text>;
     /// Fails only if the move cannot be read.
     fn play(&mut self, mv: &Move) -> Result<(), Text>;

@@ -23,7 +23,7 @@ use super::{BySeatArray, Game, GameKind, GameMeta, SeatId, game_over, ranks_by};
 use crate::text::{excerpt, text};
 
 pub(crate) const SEATS: usize = 4;
-/// Under `japanese`, the pass after these puts a player out.
+/// Under `japanese`, one more pass than this eliminates a player.
 const FREE_PASSES: u16 = 3;
 
 /// A game of sevens, with every hand. It holds nothing on the heap, so that a copy is cheap.
@@ -45,7 +45,7 @@ struct Player {
     passes: u16,
     /// On their last turn.
     passed: bool,
-    /// Given on finishing or being put out. An empty hand alone may be one that is yet to be dealt.
+    /// Set on finishing or elimination. An empty hand is no sign of either, as it may be undealt.
     rank: Option<u8>,
     out: bool,
 }

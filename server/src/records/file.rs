@@ -22,7 +22,7 @@ pub(crate) struct RecordFile {
 pub(crate) struct CheckedGame {
     /// Or why it cannot be played.
     pub record: Result<Record, Text>,
-    /// What finding that out took, as [`Position::work`](crate::games::Position::work) counts it.
+    /// The cost of checking it, as [`Position::work`](crate::games::Position::work) counts it.
     pub work: usize,
 }
 
@@ -83,8 +83,8 @@ fn decode(bytes: Vec<u8>) -> String {
     with_line_feeds(text)
 }
 
-/// By the one that SGF's `CA` names, or else as Latin-1. In Shift_JIS and its like, the second byte
-/// of a character can look like an escape or a bracket.
+/// Decodes by the code page that SGF's `CA` names, or else as Latin-1. In Shift_JIS and its like,
+/// the second byte of a character can look like an escape or a bracket.
 fn decode_code_page(bytes: &[u8]) -> String {
     let label = bytes.windows(3).position(|key| key == b"CA[").map(|at| &bytes[at + 3..]);
     let label = label.and_then(|rest| rest.split(|&byte| byte == b']').next());

@@ -20,7 +20,8 @@ use crate::{
 
 const MAX_SEATS: usize = 4;
 
-/// The little that must be there. The rest is worked out again.
+/// The fields that an import reads; the rest is recomputed. Error messages quote these types'
+/// names.
 #[derive(Deserialize)]
 struct Written {
     game: String,
@@ -142,7 +143,7 @@ impl Reader for Games {
     }
 }
 
-/// Of the value that the text begins with.
+/// The length of the JSON value that the text begins with.
 fn value_length(text: &str) -> Option<usize> {
     <&RawValue>::deserialize(&mut Deserializer::from_str(text)).ok().map(|value| value.get().len())
 }

@@ -11,7 +11,8 @@ pub(super) const MAX_MOVE_BYTES: usize = 256;
 /// In bytes, for any other value that is read, such as a name or a result.
 pub(super) const MAX_VALUE_BYTES: usize = 16 * 1024;
 
-/// Of an endless list it keeps enough for the rules to refuse it for the same cause as the whole.
+/// A bounded list of moves. It keeps enough of an overlong one to be refused for the same reason as
+/// the whole would be.
 #[derive(Default)]
 pub(super) struct Moves {
     kept: Vec<String>,
@@ -23,11 +24,13 @@ impl Moves {
     pub fn push(&mut self, mv: &str) {
         let (count, is_pass) = (self.kept.len(), mv == PASS);
         let follows_a_pass = self.kept.last().is_some_and(|last| last == PASS);
-        // Only a board game can be this long, by passes, of which many mean the same as one.
+        // Only a board game's passes can make a game this long, and repeated ones mean the same as
+        // one.
         if count >= MAX_MOVES && is_pass && follows_a_pass {
             return;
         }
-        // A pass with a move after it is a cause by itself, wherever it stands.
+        // In gomoku a move after a pass is itself a reason to refuse, so such a pair is always
+        // kept.
         if count < 2 * MAX_MOVES || follows_a_pass || is_pass && count == 2 * MAX_MOVES {
             let mv = if mv.len() > MAX_MOVE_BYTES { mv.trim() } else { mv };
             self.kept.push(truncated(mv, MAX_MOVE_BYTES).into_owned());

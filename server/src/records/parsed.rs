@@ -1,4 +1,4 @@
-//! A game as a file gives it, and the same once the rules have been through it.
+//! A game as parsed from a file, and its validation against the rules.
 
 use std::cmp::Ordering;
 
@@ -51,7 +51,7 @@ pub(crate) struct Record {
     pub outcome: Outcome,
 }
 
-/// A sheet's moves under one set of rules.
+/// A parsed record's moves, played under one set of rules.
 struct Playthrough {
     rules: Rules,
     setup: Value,
@@ -171,7 +171,8 @@ impl ParsedRecord {
         let (mut plies, mut drops_last_move, mut work) = (Vec::new(), false, 0);
         while let Some((mv, number)) = typed.next() {
             work += position.work();
-            // Only the dearest try counts, so that a game costs no more for naming no variant.
+            // Only the costliest attempt counts, so that a game costs no more for naming no
+            // variant.
             *max_work = work.max(*max_work);
             let mut next = match position.validate(mv) {
                 Ok(mv) => Some(mv),
@@ -224,7 +225,7 @@ pub(super) fn winner_by(order: Ordering) -> Option<Colour> {
     order.is_ne().then_some(if order.is_gt() { Colour::Black } else { Colour::White })
 }
 
-/// Whether a game that the rules had not ended can have ended so.
+/// Whether `stated` is a possible result for a game that its moves did not end.
 fn is_valid_early_end(stated: &Outcome, seats: usize) -> bool {
     match (stated.reason, &stated.ranks[..]) {
         (Reason::Abandoned, []) => true,

@@ -150,7 +150,7 @@ fn lower_case(mv: &str) -> String {
     truncated(mv, MAX_MOVE_BYTES).to_lowercase()
 }
 
-/// A score says only what the board does, so it is passed over.
+/// A result that is a score is ignored, since the moves give that.
 fn read_result(value: &str) -> Option<Outcome> {
     let value = value.to_lowercase();
     let (winner, how) = match value.split_once('+') {

@@ -31,7 +31,7 @@ pub(super) struct Games {
     text: String,
     game: Option<&'static str>,
     line: Range<usize>,
-    /// Of the line, in this stage.
+    /// The part of the line that this stage has yet to read.
     unread: Range<usize>,
     stage: ScanStage,
     runs: Runs,
@@ -128,7 +128,8 @@ pub(super) fn moves_in(text: String) -> Moves {
     moves
 }
 
-/// `is_off_othello_board` says that some point is off an othello board.
+/// Tells othello from gomoku by the opening moves, and by whether any point is off an othello
+/// board.
 fn guess_game(moves: &Moves, is_off_othello_board: bool) -> Result<&'static str, Text> {
     let points = moves.iter().filter_map(|mv| mv.parse::<Point>().ok());
     let mut board = Board::START;

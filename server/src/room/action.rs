@@ -12,7 +12,7 @@ use crate::text::text;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Action {
     Join(Joining),
-    /// With the games in which the asker is playing rated just now.
+    /// Seats bots. `rated_games` are the games that the player is playing rated elsewhere just now.
     Start {
         level: Option<Level>,
         /// As the peer sent it, unchecked.
@@ -67,7 +67,7 @@ impl Room {
 }
 
 impl Action {
-    /// The refusal for somebody who is not playing. `not_seated` is a move's alone.
+    /// The refusal for somebody with no seat. Only a move gets the code `not_seated`.
     pub(super) fn not_seated(&self) -> Error {
         let code = match self {
             Self::Move { .. } => ErrorCode::NotSeated,

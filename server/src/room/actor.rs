@@ -31,7 +31,8 @@ use crate::{
     workers::Workers,
 };
 
-/// Comings and goings are shown at most this often, so that a crowd's arrival is not quadratic.
+/// Changes of presence are broadcast at most this often, so that a crowd's arrival is not
+/// quadratic.
 const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
 /// After a restart, how long a clock waits for its player to reconnect.
 const RECONNECT_GRACE: Duration = Duration::from_secs(15);
@@ -241,7 +242,7 @@ impl Actor for RoomActor {
         }
     }
 
-    /// A flag waits for a roll call, or for a bot's move.
+    /// The flag alarm is held back during a roll call, and while a bot is searching.
     fn next_alarm(&mut self) -> Option<(Instant, Alarm)> {
         let is_waiting = self.roll_call_is_open || self.bot_turn.is_some();
         self.driver
@@ -263,7 +264,7 @@ impl Actor for RoomActor {
         self.execute(self.driver.now(), Command::Rematched(next_room)).await
     }
 
-    /// The lobby hears first, then the followers, and last whoever asked.
+    /// Notifies the lobby first, then the followers, and last whoever made the request.
     async fn publish(&mut self) -> Option<Instant> {
         let is_current = !self.driver.is_in_doubt();
         if is_current {

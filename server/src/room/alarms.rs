@@ -1,4 +1,4 @@
-//! What a room does when nobody does anything: the one table of its deadlines.
+//! Every deadline of a room, and the events that follow when one passes.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ use parlor_protocol::{Reason, Status};
 use super::{NoShowRule, Room, event::Event};
 use crate::games::{GameKind, SeatId};
 
-/// Several times the longest game. Past it, a room stops taking what could be repeated for ever.
+/// Several times the longest game. Past it, a room takes no more offers, and a waiting one closes.
 pub(super) const MAX_EVENTS: u64 = 5_000;
 
 /// A standing table waits this many times `idle_after` for a move or a start.
@@ -112,7 +112,7 @@ impl Room {
         is_empty.then(|| (self.presence.anyone_seen + timeouts.close_empty_after, Alarm::Abandon))
     }
 
-    /// People who sit down and get up again would grow a journal for ever.
+    /// Closes a waiting room in which people keep sitting down and leaving, to bound its journal.
     fn journal_full(&self) -> Option<(Instant, Alarm)> {
         (self.rev >= MAX_EVENTS).then_some((self.presence.anyone_seen, Alarm::Abandon))
     }

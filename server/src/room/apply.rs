@@ -1,4 +1,4 @@
-//! How events change a room. Nothing is judged here: what the journal says has happened.
+//! Applying events to a room. No rule is checked here: the journal is the truth.
 
 use std::time::{Duration, Instant};
 
@@ -22,7 +22,7 @@ use crate::{
 const CHECKPOINT_INTERVAL: usize = 16;
 
 impl Room {
-    /// The write that archives a game which ended while the archive could not take it.
+    /// The write that archives a finished game whose journal was left unarchived.
     pub fn late_ending(journal: &Journal) -> Option<Append> {
         let mut events: Vec<_> = journal::decode(&journal.events).collect::<Option<_>>()?;
         let end = events.iter().position(|event| matches!(event, Event::Finished { .. }))?;

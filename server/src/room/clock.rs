@@ -68,7 +68,7 @@ impl Clock {
         }
     }
 
-    /// For a move that is taken back. It leaves a seat an increment's worth, or what it had.
+    /// For a move that is taken back. Never takes a seat's time below one increment.
     pub fn remove_increment(&mut self, seat: SeatId) {
         self.charge(seat, self.increment.min(self.left(seat).saturating_sub(self.increment)));
     }

@@ -3,7 +3,7 @@
 use parlor_protocol::{RoomCode, Seed};
 use sha2::{Digest, Sha256};
 
-/// It never ends.
+/// An endless sequence of room codes.
 pub(crate) struct Codes([u8; 32]);
 
 impl Codes {

@@ -1,4 +1,5 @@
-//! What the store is told when a game ends: its journal in short, and what the result counts for.
+//! What the store is given when a game ends: the compacted journal, a summary, and the rating
+//! change.
 
 use parlor_protocol::Reason;
 

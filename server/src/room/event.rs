@@ -59,7 +59,7 @@ pub(crate) enum Event {
         #[serde(default, skip_serializing_if = "is_default")]
         spent_us: u64,
     },
-    /// The game goes back to this ply, and the seat that was to move pays for its thinking.
+    /// The game goes back to this ply, and the seat that was to move is charged `spent_us`.
     TookBack {
         ply: usize,
         spent_us: u64,
@@ -108,7 +108,7 @@ pub(crate) enum Event {
 }
 
 impl Event {
-    /// The end of the game. The seat to move, if there is one, pays for its thinking.
+    /// The end of the game. The seat to move, if there is one, is charged `spent_us`.
     pub fn finished(ranks: Vec<usize>, reason: wire::Reason, spent_us: u64) -> Self {
         Self::Finished { ranks, reason: reason.into(), spent_us, unrated: false }
     }
@@ -151,7 +151,7 @@ pub(crate) enum MoveSource {
     Preset,
 }
 
-/// Declares the stored twin of a wire enum, with the conversions between them.
+/// Declares the stored counterpart of a wire enum, with the conversions between them.
 macro_rules! stored_enum {
     ($name:ident { $($variant:ident),* }) => {
         #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -54,7 +54,8 @@ impl FinishedGame {
             .build()
     }
 
-    /// What the seat to move saw before each move and after the last; `None` where it had no say.
+    /// What the seat to move saw before each move and after the last; `None` where it had no
+    /// choice.
     pub fn observations(&self) -> Vec<Option<Observation>> {
         self.each_position(|position, ply| {
             let has_choice = position.outcome().is_none() && position.forced().is_none();

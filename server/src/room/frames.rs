@@ -10,8 +10,8 @@ use crate::{
     pubsub::Frame,
 };
 
-/// How a spectator's state spells the two fields that a seat's differs in. A quote inside a name
-/// is escaped, so neither can be found anywhere else.
+/// The two fields in which a seat's state differs, as the spectators' JSON has them. A quote inside
+/// a name is escaped, so neither can match anywhere else.
 const NO_SEAT: &str = r#","you":null"#;
 const NO_MOVES: &str = r#","legal":[]"#;
 /// Enough for every point of a gomoku board.
@@ -48,8 +48,8 @@ impl<'a> Frames<'a> {
         seat.map_or(&mut self.for_spectators, |seat| &mut self.for_seats[seat])
     }
 
-    /// Where nothing is hidden, the spectators' state is nearly a player's. Encoding that afresh
-    /// would be the largest cost of a move.
+    /// Splices a seat's fields into the spectators' frame, for a game that hides nothing. Encoding
+    /// the state again would be the largest cost of a move.
     fn spliced_for(&mut self, seat: SeatId) -> Option<Frame> {
         let public = self.of(None).0;
         let (start, rest) = public.split_once(NO_SEAT)?;

@@ -1,4 +1,4 @@
-//! The one way into a room.
+//! The handle that sends inputs to a room's task.
 
 use std::{
     sync::Arc,
@@ -15,7 +15,7 @@ use crate::{
     text::internal_error,
 };
 
-/// Senders wait their turn past this; each connection has two requests under way at most.
+/// Senders wait once the inbox is full. Each connection has at most two requests under way.
 const INBOX_CAPACITY: usize = 32;
 
 /// How a request reached the server, for a clock to charge only the sender's own delay.
@@ -56,16 +56,16 @@ pub(crate) enum Input {
     /// The player has lost a connection through no fault of their own.
     #[cfg(feature = "cluster")]
     CutOff(PlayerId),
-    /// The player's server, or the way to it, has stood still for this long.
+    /// The player's server, or the link to it, has stalled for this long.
     #[cfg(feature = "cluster")]
     Delayed(PlayerId, Duration),
-    /// This server has stood still, so clients show less time on the clock than there is.
+    /// This server has stalled, so clients show less time on the clock than there is.
     Stalled,
     /// Every move that was waiting when the roll call began, at this time, has been delivered.
     RollCalled(Instant),
     /// Commits are failing, so nobody can move.
     StoreFailing,
-    /// The room's standing table is no more, or plays something else now.
+    /// The room's standing table was removed, or now plays something else.
     TableRemoved,
     /// The player has deleted their account.
     Forget(PlayerId),
@@ -99,7 +99,7 @@ impl RoomHandle {
         (Self { code, inputs }, receiver)
     }
 
-    /// A way in that does not keep the room running.
+    /// A sender that does not keep the room running.
     pub(super) fn downgrade(&self) -> mpsc::WeakSender<Input> {
         self.inputs.downgrade()
     }
@@ -181,7 +181,7 @@ impl RoomHandle {
     }
 
     async fn tell(&self, input: Input) {
-        // A room that has left memory has no use for news.
+        // The room may have been unloaded, and then the input does not matter.
         let _ = self.inputs.send(input).await;
     }
 }

@@ -1,4 +1,4 @@
-//! Draws, takebacks and rematches: what takes everybody's consent.
+//! Offers: draws, takebacks and rematches, which need the other players' consent.
 
 use std::time::Instant;
 
@@ -15,7 +15,7 @@ use crate::{
     text::text,
 };
 
-/// Since the last move. Only a rematch can be offered again, and the archive keeps those offers.
+/// Only a rematch can be offered repeatedly between moves, and the archive keeps those offers.
 const MAX_OFFERS_PER_MOVE: usize = 50;
 
 impl Room {
@@ -60,7 +60,8 @@ impl Room {
         Ok(vec![Event::Offered { seat, kind: stored }])
     }
 
-    /// The move that an idle player owed is owed no more, so they are no longer away.
+    /// An idle player is no longer away afterwards, since the position that they stalled in is
+    /// gone.
     fn take_back(&self, now: Instant, ply: usize) -> Vec<Event> {
         (self.people().filter(|(_, person)| matches!(person.away, Some(Absence::Idle { .. }))))
             .map(|(seat, _)| Event::CameBack { seat })

@@ -13,7 +13,8 @@ pub(crate) enum Parent {
 }
 
 impl Parent {
-    /// Whether no other room can have this parent, so that it tells a room that is already open.
+    /// Whether only one room can have this parent, which then identifies a room that is already
+    /// open.
     pub fn has_one_child(self) -> bool {
         matches!(self, Self::RematchOf(_))
     }

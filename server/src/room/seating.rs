@@ -48,7 +48,7 @@ impl Room {
     }
 
     fn rejoin(&self, seat: SeatId, person: &Person, nonce: &str) -> Decision {
-        // Somebody who is stalling cannot shake that off without a move being made.
+        // An idle player cannot clear that by rejoining, until a move has been made.
         let returns =
             person.away.is_some_and(|away| away != Absence::Idle { ply: self.plies.len() });
         match self.status() {

@@ -27,7 +27,7 @@ const TIMEOUTS: Timeouts = Timeouts {
     unload_after: Duration::from_secs(30),
 };
 
-/// Does for a room what its task would.
+/// Drives a room as its actor would, with simulated time.
 struct Harness {
     room: Room,
     journal: Journal,

@@ -1,4 +1,4 @@
-//! All that leaves a room, the journal aside.
+//! The views of a room: everything that leaves it, apart from the journal.
 
 use std::{collections::HashMap, time::Instant};
 

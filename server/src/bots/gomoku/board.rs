@@ -1,4 +1,5 @@
-//! A board that knows, move by move, what a stone of either colour would make at each empty point.
+//! The search's board. It incrementally tracks what a stone of either colour would make at each
+//! empty point, and the evaluation that follows from that.
 
 use super::{
     cells::{Cell, Cells, NEIGHBOURHOODS},
@@ -14,7 +15,7 @@ use crate::{
 };
 
 const COLOURS: [Colour; 2] = [Colour::Black, Colour::White];
-/// Short of any score for a forced win.
+/// Below any score for a forced win.
 const MAX_EVAL: i32 = 6000;
 
 pub(super) struct SearchBoard<'a> {
@@ -27,7 +28,7 @@ pub(super) struct SearchBoard<'a> {
     cell_states: [[CellState; 2]; 256],
     totals: Totals,
     stones: Vec<Cell>,
-    /// For each stone: the totals before it, and how long the log was.
+    /// For each stone: the totals before it, and the length of `undo_log` then.
     history: Vec<(Totals, usize)>,
     undo_log: Vec<(Cell, [CellState; 2])>,
 }
@@ -106,7 +107,7 @@ impl<'a> SearchBoard<'a> {
         &self.stones
     }
 
-    /// The empty points that are worth a thought.
+    /// The moves to search: the empty points near a stone.
     pub fn candidates(&self) -> Cells {
         if self.stones.is_empty() {
             return Cells::from_iter([Cell::CENTRE]);
@@ -158,7 +159,7 @@ impl<'a> SearchBoard<'a> {
         Foul::at(&reference, cell.point()).is_some()
     }
 
-    /// The mover's prospects, short of any search.
+    /// The static evaluation, for the side to move.
     pub fn evaluate(&self) -> i32 {
         let eval = self.totals.eval[self.mover() as usize] + self.weights.at(self.threat_term());
         eval.clamp(-MAX_EVAL, MAX_EVAL)
@@ -170,7 +171,7 @@ impl<'a> SearchBoard<'a> {
         self.totals.empty.flat_map(terms).chain([self.threat_term()])
     }
 
-    /// How promising a move looks.
+    /// The score that moves are ordered by, highest first.
     #[inline]
     pub fn move_score(&self, cell: Cell) -> i32 {
         self.move_score_terms(cell).into_iter().map(|term| self.weights.at(term)).sum()
@@ -192,7 +193,7 @@ impl<'a> SearchBoard<'a> {
         [own.index(code(self.mover())), other.index(code(!self.mover()))]
     }
 
-    /// What looks like a foul is worth nothing to black.
+    /// The pattern's code for the weights. A likely foul gets 0, as it is worth nothing to black.
     #[inline]
     fn code(&self, colour: Colour, pattern: Pattern) -> u16 {
         let looks_foul = pattern.may_be_foul && pattern.threat != Threat::Unstoppable;
@@ -240,7 +241,7 @@ impl<'a> SearchBoard<'a> {
         }
     }
 
-    /// The result of `look` with a stone placed for its duration.
+    /// Places a stone, calls `look`, and undoes the stone.
     pub fn with_stone<T>(&mut self, cell: Cell, look: impl FnOnce(&mut Self) -> T) -> T {
         self.place(cell);
         let seen = look(self);
@@ -252,7 +253,7 @@ impl<'a> SearchBoard<'a> {
         &self.cell_states[cell.index()][colour as usize]
     }
 
-    /// Adds digits to one line of an empty point.
+    /// Adds `digits` to the key of one line through an empty point, and updates its pattern.
     #[inline(always)]
     fn extend(&mut self, cell: Cell, colour: Colour, axis: usize, digits: u16) {
         let state = &mut self.cell_states[cell.index()][colour as usize];
@@ -278,7 +279,7 @@ impl<'a> SearchBoard<'a> {
     }
 }
 
-/// The steps from a line's middle, each with its digit's worth.
+/// Each offset from a line's middle, with its place value in the line's key.
 static POWERS: [(isize, u16); 2 * REACH] = {
     let (mut powers, mut at) = ([(0, 0); 2 * REACH], 0);
     while at < 2 * REACH {

@@ -1,4 +1,4 @@
-//! Gomoku as somebody plays it who looks at lines one at a time.
+//! The `normal` gomoku bot: it scores each line by itself, and does not search.
 
 use rand::{Rng, RngExt};
 
@@ -9,9 +9,9 @@ use super::{
     threats::Tactic,
 };
 
-/// How often it notices an open three. A four it always does.
+/// The chance that it notices an open three. It always notices a four.
 const CAREFUL_CHANCE: f64 = 0.92;
-/// By shape, how much it likes to make one. Spoiling one it likes a little less.
+/// By shape, the score for making it. Blocking it scores a little less.
 const SHAPE_SCORES: [i32; SHAPES.len()] = [0, 0, 1, 2, 4, 10, 11, 12, 10, 26, 30, 22, 100, 1000];
 
 /// It builds its longest lines and blocks the other's. It sets no traps, and sees none coming.

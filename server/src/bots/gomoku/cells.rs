@@ -18,8 +18,8 @@ pub(super) struct Cell(pub u8);
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Cells([u64; 4]);
 
-/// By cell, where a move is worth a thought once a stone lies there: two points all round, and
-/// three along its lines.
+/// By cell, the candidate moves that a stone there adds: two points all round, and three along its
+/// lines.
 pub(super) static NEIGHBOURHOODS: LazyLock<[Cells; 256]> = LazyLock::new(|| {
     array::from_fn(|middle| {
         let is_near = |cell: &Cell| {

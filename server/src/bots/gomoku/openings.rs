@@ -1,4 +1,4 @@
-//! Laying out stones so that neither colour has the better of it.
+//! Generating balanced openings.
 
 use rand::{
     Rng, RngExt,
@@ -8,12 +8,12 @@ use rand::{
 use super::{board::SearchBoard, cells::Cell, search::Search};
 use crate::bots::{search_limit::SearchLimit, transposition::TranspositionTable};
 
-/// How far from the board's centre, and then from each other's, the first stones fall.
+/// How far the opening's middle may lie from the board's centre, and its stones from that middle.
 const MAX_CENTRE_OFFSET: u8 = 4;
 const SPREAD: u8 = 2;
 
-/// Adds stones at random, with the last one the fairest of so many `tries`. Returns how far from
-/// level the game then is.
+/// Adds random stones, of which the last is the most balanced of `tries` candidates. Returns the
+/// imbalance that is left.
 pub(super) fn place_balanced(
     board: &mut SearchBoard,
     stones: usize,

@@ -1,4 +1,4 @@
-//! Alpha-beta, deepened step by step. Unpromising moves get less depth, and forced ones cost little.
+//! Iterative-deepening alpha-beta, with late move reductions. Forced moves cost little depth.
 
 use std::{cmp::Reverse, ops::Range};
 
@@ -13,12 +13,12 @@ use crate::bots::{search_limit::SearchLimit, transposition::TranspositionTable};
 /// A win scores this, less the stones on the board when it comes.
 const WIN: i32 = 30_000;
 pub(super) const FORCED_WIN: i32 = WIN - 1000;
-/// Depth counts in parts of a move.
+/// The depth of one move, so that reductions can be fractional.
 const PLY: i32 = 4;
-/// The share of the effort that goes on looking for a win by threats first.
+/// The share of the limit that is first spent on a threat-space search.
 const THREAT_SHARE: f64 = 0.06;
 const MAX_THREES: i32 = 8;
-/// For each part of depth that is left: a score this far outside the window is not searched on.
+/// Per unit of depth left: a node whose static evaluation is this far outside the window is pruned.
 const FUTILITY_MARGIN: i32 = 14;
 const RAZOR_MARGIN: i32 = 60;
 
@@ -26,7 +26,7 @@ pub(super) struct Search<'a, 'w> {
     board: &'a mut SearchBoard<'w>,
     table: &'a mut TranspositionTable,
     limit: SearchLimit,
-    /// The moves of every node on the path, each with its urge.
+    /// The untried moves of every node on the current path, each with its move score.
     moves: Vec<(i32, Cell)>,
 }
 
@@ -77,7 +77,7 @@ impl<'a, 'w> Search<'a, 'w> {
         }
         for depth in 1..=max_depth {
             let is_finished = self.search_root(&mut moves, depth * PLY, &mut best).is_some();
-            // A loss may only mean that the defence was among the moves cut short, so it goes on a while.
+            // A loss may only mean that the defence was pruned, so the search goes on for a while.
             if !is_finished || best.score > FORCED_WIN || best.score < -FORCED_WIN && depth > 12 {
                 break;
             }
@@ -85,7 +85,7 @@ impl<'a, 'w> Search<'a, 'w> {
         Some(best)
     }
 
-    /// Moves the best to the front. What is found before the time is up is kept.
+    /// One iteration. Moves the best move to the front, and keeps what it found if time runs out.
     fn search_root(
         &mut self,
         moves: &mut [(i32, Cell)],
@@ -113,7 +113,8 @@ impl<'a, 'w> Search<'a, 'w> {
         Some(())
     }
 
-    /// A move's worth. With a `reduce_by` it is expected to fail, and is first tested for that at less depth.
+    /// A move's score. With `reduce_by` it is expected to fail low, and first gets a null-window
+    /// search at that much less depth.
     fn search_move(
         &mut self,
         cell: Cell,
@@ -136,7 +137,7 @@ impl<'a, 'w> Search<'a, 'w> {
         score
     }
 
-    /// The mover's prospects, or a bound on them if they are outside the window. `None` if the time is up.
+    /// The mover's score, or a bound on it if it is outside the window. `None` if the time is up.
     fn negamax(&mut self, depth: i32, window: Range<i32>) -> Option<i32> {
         self.limit.count_node()?;
         let (cells, is_quiet) = match self.board.tactic() {
@@ -198,7 +199,8 @@ impl<'a, 'w> Search<'a, 'w> {
                 break;
             };
             let is_safe = best.score > -FORCED_WIN;
-            // Until some move holds, more are tried, but not all: a loss here is only very likely.
+            // More moves are tried while all lose, but not every move, so such a loss is not
+            // proven.
             if is_quiet && tried >= if is_safe { breadth } else { 6 * breadth } {
                 best.score = best.score.max(1000 - FORCED_WIN);
                 break;
@@ -225,7 +227,7 @@ impl<'a, 'w> Search<'a, 'w> {
         Some(best)
     }
 
-    /// The most promising move that is left. `cells` are weighed only when the first is wanted.
+    /// The best untried move. `cells` are scored lazily, on the first call.
     fn next_move(&mut self, cells: &mut Cells, first: usize) -> Option<Cell> {
         self.moves.extend(std::mem::take(cells).map(|cell| (self.board.move_score(cell), cell)));
         let best = (first..self.moves.len()).max_by_key(|&at| self.moves[at].0)?;

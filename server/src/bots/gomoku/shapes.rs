@@ -58,7 +58,7 @@ pub(super) enum Threat {
 
 pub(super) const THREATS: usize = 7;
 
-/// Four shapes, and what follows from them.
+/// The four shapes through a point, and the threat that they make together.
 #[derive(Clone, Copy)]
 pub(super) struct Pattern {
     pub code: u16,
@@ -74,7 +74,7 @@ pub(super) static EXACTLY_FIVE: LazyLock<Vec<Shape>> = LazyLock::new(|| shapes(O
 /// By four shapes of four bits each.
 pub(super) static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(patterns);
 
-/// The digit's worth for the point that many steps from the middle.
+/// The place value in a key of the point that many steps from the middle.
 pub(super) const fn power(steps: isize) -> u16 {
     3_u16.pow((steps + REACH as isize - (steps > 0) as isize) as u32)
 }
@@ -87,7 +87,8 @@ pub(super) fn combinations() -> impl Iterator<Item = [Shape; 4]> {
     })
 }
 
-/// A shape is told by what one more stone can make of it. That has a higher key, so is known by then.
+/// A shape is classified by what one more stone makes of it. That has a higher key, so the table is
+/// filled from the top.
 fn shapes(six_or_more: Shape) -> Vec<Shape> {
     let mut table = vec![Dead; KEYS];
     for key in (0..KEYS).rev() {

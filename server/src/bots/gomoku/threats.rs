@@ -1,4 +1,4 @@
-//! Wins by force: with fours, which leave one answer, and with threes, which leave a few.
+//! Threat-space search: wins by continuous fours (VCF), and by fours and threes (VCT).
 
 use super::{
     board::{SearchBoard, steps},
@@ -13,7 +13,7 @@ use crate::{
 /// A run of fours is followed no further than this many.
 const MAX_FOURS: i32 = 20;
 
-/// What the position leaves the mover no choice about.
+/// What the threats on the board force on the side to move.
 pub(super) enum Tactic {
     /// Playing here wins, within so many stones.
     Wins(Cell, i32),
@@ -21,7 +21,7 @@ pub(super) enum Tactic {
     Loses,
     /// The opponent's four must be blocked here.
     Block(Cell),
-    /// The opponent has an open three or the like. Only these answer it, and they may be none.
+    /// The opponent has an open three or the like. Only these moves defend, and there may be none.
     Defend(Cells),
     Quiet,
 }
@@ -147,7 +147,7 @@ impl SearchBoard<'_> {
         win
     }
 
-    /// How many stones the mover can hold out for; `None` unless every answer loses.
+    /// How many stones the defender can last; `None` unless every defence loses.
     fn longest_defence(
         &mut self,
         threes: i32,

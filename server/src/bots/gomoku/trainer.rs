@@ -1,4 +1,5 @@
-//! Learning the weights from self-play: the evaluation from results, the urges from the search's moves.
+//! Training by self-play: the evaluation learns from results, and move ordering from the search's
+//! best moves.
 
 use rand::{RngExt, rngs::StdRng};
 
@@ -18,25 +19,26 @@ use crate::{
 };
 
 const NODES_PER_MOVE: u64 = 2000;
-/// A game that has gone on for so long is left as a draw.
+/// A self-play game is stopped as a draw at this many stones.
 const MAX_STONES: usize = 120;
-/// How much of a position's worth is taken from the next one's, rather than from its own search.
+/// The share of a position's target that comes from the next position's, not from its own search.
 const TD_LAMBDA: f32 = 0.75;
-/// For the evaluation and for the urges.
+/// For the evaluation, and for move ordering.
 const LEARNING_RATES: [f32; 2] = [0.04, 0.1];
-/// By shape, the urge to make or to spoil it before anything has been learnt.
+/// By shape, the untrained move score for making or blocking it.
 const INITIAL_MOVE_SCORES: [f32; SHAPES.len()] =
     [0., 0., 0., 0.2, 0.3, 0.9, 1., 1.1, 0.8, 1.8, 2., 1.2, 5., 9.];
 
-/// A code's weight is its own part plus those of its four shapes, so a rare code starts out sensible.
+/// A pattern's weight is a parameter of its own plus one for each of its four shapes, so that a
+/// rare pattern starts out sensible.
 pub(super) struct GomokuTrainer {
-    /// In natural logarithms of odds: the weights' own parts, then four for each shape.
+    /// In log-odds: one for each weight, then four for each shape.
     parameters: Vec<f32>,
-    /// The sum of each part's squared gradients, which slows those that are met often.
+    /// By parameter, for AdaGrad.
     squared_gradients: Vec<f32>,
-    /// For each of a code's weights, its shapes' parts.
+    /// For each pattern weight, the indexes of its shapes' parameters.
     shared: Vec<[usize; 4]>,
-    /// Only the shapes are read from a field while learning.
+    /// All zero: training reads only the shapes from a board.
     blank: Weights,
 }
 
@@ -149,7 +151,7 @@ impl GomokuTrainer {
             .sum()
     }
 
-    /// AdaGrad, with a slow forgetting so that it follows the play as that improves.
+    /// AdaGrad, with a slow decay so that it keeps adapting as play improves.
     fn step(&mut self, gradients: impl Iterator<Item = (usize, f32)>, step: f32) {
         let mut gradient = std::collections::BTreeMap::new();
         for (term, slope) in gradients {

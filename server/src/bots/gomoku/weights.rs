@@ -1,4 +1,4 @@
-//! What each crossing of shapes is worth, to the evaluation and to the order of moves.
+//! The weights of each pattern, for the evaluation and for move ordering.
 
 use std::sync::LazyLock;
 
@@ -11,21 +11,21 @@ pub(super) const THREAT_TERMS: usize = 1 << 10;
 /// The distances from the last two stones that are told apart.
 pub(super) const DISTANCES: usize = 6;
 
-/// Where each part begins. A code has four weights in a row.
+/// Where each section of the weights begins. The first has four in a row for each pattern.
 pub(super) const THREAT_TERMS_AT: usize = 4 * CODES;
 pub(super) const DISTANCE_TERMS_AT: usize = THREAT_TERMS_AT + THREAT_TERMS;
 pub(super) const WEIGHTS: usize = DISTANCE_TERMS_AT + DISTANCES * DISTANCES;
 
-/// A code's weights, at an empty point.
+/// The four weights of a pattern at an empty point.
 #[derive(Clone, Copy)]
 pub(super) enum WeightKind {
-    /// The worth of the mover's shapes there.
+    /// Evaluation: the mover has the pattern.
     Moving,
-    /// The worth to the mover of the opponent's.
+    /// Evaluation: the opponent has it.
     Waiting,
-    /// The urge to play there for the mover's own shapes.
+    /// Move ordering: the move makes the pattern.
     Attack,
-    /// The urge to play there against the opponent's.
+    /// Move ordering: the move blocks the opponent's.
     Defence,
 }
 

@@ -1,4 +1,4 @@
-//! Othello as somebody plays it who has heard that corners matter.
+//! The `normal` othello bot: a beginner's rules of thumb, and no search.
 
 use rand::{Rng, RngExt};
 
@@ -9,8 +9,8 @@ const EDGES: u64 = 0xff81_8181_8181_81ff;
 /// How often it checks what the opponent could answer.
 const CAREFUL_CHANCE: f64 = 0.8;
 
-/// It likes corners, edges and many discs, and is wary beside an empty corner. Mobility, which
-/// decides real games, it has never heard of.
+/// Prefers corners, edges and many flips, and avoids squares beside an empty corner. It ignores
+/// mobility, which decides real games.
 pub(super) fn choose(node: Node, rng: &mut impl Rng) -> Option<u8> {
     let is_careful = rng.random_bool(CAREFUL_CHANCE);
     let beside = |corner| bits::squares(u64::MAX).filter(move |&near| are_neighbours(near, corner));

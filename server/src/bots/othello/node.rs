@@ -1,4 +1,4 @@
-//! A position as the side to move has it.
+//! A position as two bitboards, from the side of the player to move.
 
 use crate::{bots::transposition::mix_hash, games::othello::bits};
 

@@ -10,7 +10,8 @@ pub(super) const DISC: i32 = 8;
 pub(super) const EMPTIES_PER_PHASE: usize = 4;
 pub(super) const PHASES: usize = 15;
 
-/// Each stands for its turns and mirror images too. A square is 10 times its row plus its column.
+/// Each also stands for its rotations and reflections. A square is 10 times its row plus its
+/// column.
 const PATTERNS: [&[u8]; 11] = [
     &[0, 1, 2, 10, 11, 12, 20, 21, 22],
     &[0, 1, 2, 3, 4, 10, 11, 12, 13, 14],
@@ -24,29 +25,30 @@ const PATTERNS: [&[u8]; 11] = [
     &[3, 14, 25, 36, 47],
     &[4, 15, 26, 37],
 ];
-/// How many places on the board they have between them.
+/// The number of pattern instances: each pattern, in each of its distinct orientations.
 pub(super) const INSTANCES: usize = 46;
 /// The same, rounded up to fill whole vector registers.
 const LANES: usize = 48;
 
 pub(super) static PATTERN_INDEX: LazyLock<PatternIndex> = LazyLock::new(PatternIndex::new);
 
-/// Where each place's weights lie within a phase.
+/// Where each instance's weights lie within a phase's table.
 pub(super) struct PatternIndex {
-    /// By square, the power of three that it has in each place.
+    /// By square, its place value in each instance.
     powers: [[i16; LANES]; 64],
-    /// By place, the index for all of its squares empty.
+    /// By instance, the index for all of its squares empty.
     centres: [i32; INSTANCES],
     /// The arrangements of all patterns.
     pub size: usize,
 }
 
-/// By place, its squares as digits in base three: 1 for the mover, -1 for the opponent. So the
-/// other side's view is the negative.
+/// By instance, its squares as digits in base three: 1 for the mover, -1 for the opponent. The
+/// other side's features are therefore the negation.
 #[derive(Clone)]
 pub(super) struct Features([i16; LANES]);
 
-/// Signed bytes: `PHASES` tables of `PatternIndex::size`, then the worth of the move by empty squares.
+/// Signed bytes: `PHASES` tables of `PatternIndex::size`, then a tempo bonus for each number of
+/// empty squares.
 #[derive(Clone, Copy)]
 pub(super) struct Weights<'a> {
     bytes: &'a [u8],

@@ -1,4 +1,4 @@
-//! Principal-variation search, deepened step by step, with cuts that a shallow search makes likely.
+//! Iterative-deepening principal-variation search, with ProbCut.
 
 use std::ops::Range;
 
@@ -90,7 +90,7 @@ impl Search<'_> {
         Some(best)
     }
 
-    /// Moves the best child to the front. What is found before the time is up is kept.
+    /// One iteration. Moves the best child to the front, and keeps what it found if time runs out.
     fn search_root(
         &mut self,
         children: &mut Children,
@@ -112,7 +112,7 @@ impl Search<'_> {
         Some(())
     }
 
-    /// A child's worth to its parent. All but the first are expected to fail, and tested for that.
+    /// A child's score for its parent. All but the first get a null-window search first.
     fn search_move(
         &mut self,
         child: &Child,
@@ -170,7 +170,7 @@ impl Search<'_> {
         }
 
         let mut best = BestMove { square: 0, score: -INFINITY };
-        // The remembered move often ends the search, and then the rest need no sorting.
+        // The table's move often gives a cutoff, and then the rest need no sorting.
         let table_move = entry.map_or(0, |entry| 1 << (entry.best % 64) & moves);
         'search: for group in [table_move, moves & !table_move] {
             let mut children = children(node, group);

@@ -1,4 +1,4 @@
-//! The exact result of an ending, in discs.
+//! The endgame solver: exact scores, in discs.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use super::{
 use crate::games::othello::bits;
 
 const WORST: i32 = -65;
-/// By the number of empty squares: what is worth its cost from there up.
+/// The number of empty squares from which each technique pays for itself.
 const SORTS_FROM: i32 = 6;
 const TABLE_FROM: i32 = 9;
 const CHILD_LOOKUP_FROM: i32 = 12;
@@ -19,11 +19,11 @@ const EVALUATES_FROM: i32 = 11;
 const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 
 impl Search<'_> {
-    /// Closes in on the score from the guess in `best`, with one yes-or-no question after another.
-    /// If the time runs out, `best` is the move with the most that is proven, or else as it was.
+    /// MTD(f): narrows the score by null-window searches, from the guess in `best`. If time runs
+    /// out, `best` is the move with the highest proven score, or else unchanged.
     pub fn solve_root(&mut self, children: &mut Children, best: &mut BestMove) -> Option<()> {
         let (mut at_least, mut at_most) = (WORST, 64);
-        // Scores are even, so odd ones part them.
+        // Final scores are even, so each probe is too.
         let mut guess = (best.score / DISC) & !1;
         while at_least < at_most {
             let wanted = guess.clamp((at_least + 2) & !1, at_most);
@@ -100,7 +100,8 @@ impl Search<'_> {
         Some(best.score)
     }
 
-    /// A move that leaves few answers is quick to prove, so that counts as well as its worth.
+    /// Fastest first: a move that leaves few replies is quick to prove, so that counts beside its
+    /// score.
     fn order_children(
         &mut self,
         node: Node,

@@ -13,18 +13,18 @@ use crate::{
 };
 
 const DEPTHS: Depths = Depths { depth: 4, solve_empties: 13 };
-/// How much of a position's worth is taken from the next one's, rather than from its own search.
+/// The share of a position's target that comes from the next position's, not from its own search.
 const TD_LAMBDA: f32 = 0.8;
 /// People err, so the model must know what follows a bad move too.
 const RANDOM_MOVE_CHANCE: f64 = 0.04;
 const LEARNING_RATE: f32 = 0.004;
-/// A weight is learnt at every tenth move and drawn straight between, on top of one for the whole
-/// game. Rare arrangements so borrow from other phases.
+/// A weight is a curve over the game: knots ten moves apart, interpolated linearly, plus a
+/// constant. Rare arrangements thereby share what other phases have learnt.
 const KNOTS: usize = 7;
 
 pub(super) struct OthelloTrainer {
     representatives: Vec<usize>,
-    /// In discs: the knots, then the part for the whole game.
+    /// In discs: the knots, then the constant.
     curves: Vec<[f32; KNOTS + 1]>,
     /// The worth of having the move, by empty squares.
     tempo: [f32; 61],
@@ -105,7 +105,7 @@ impl Trainer for OthelloTrainer {
     }
 }
 
-/// How much each part of a curve counts with so many squares empty.
+/// The coefficient of each of a curve's parameters, with that many squares empty.
 fn coefficients(empties: f32) -> [f32; KNOTS + 1] {
     std::array::from_fn(|knot| match knot {
         KNOTS => 0.7,

@@ -1,4 +1,4 @@
-//! Quick ways to pick a move, for the weaker bots and for everybody in a game that is played out.
+//! Cheap move choices, for playouts and for the `normal` bot.
 
 use parlor_protocol::games::sevens::{Card, SevensMove};
 use rand::{Rng, RngExt};

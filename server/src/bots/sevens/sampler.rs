@@ -1,4 +1,4 @@
-//! Where the unseen cards may be, given who passed while what was open.
+//! Sampling the hidden hands, weighted by who passed while which cards were playable.
 
 use parlor_protocol::games::sevens::{Card, SevensMove, SevensView};
 use rand::{Rng, RngExt, seq::SliceRandom};
@@ -11,16 +11,16 @@ use crate::{
     },
 };
 
-/// How likely a card is in a hand that passed it by, against any other card: for a player who has
-/// been caught holding one back, for one who has not, and where the rules forbid it.
+/// The relative likelihood that a player holds a card which was playable when they passed: if they
+/// are known to hold cards back, if they are not, and if the rules forbid it.
 const IF_HOLDS_BACK: f32 = 0.6;
 const IF_HONEST: f32 = 0.02;
 const IF_FORBIDDEN: f32 = 0.0001;
-/// Between one guess and the next, so many pairs of cards are offered a swap.
+/// The swaps of two cards that are proposed between one sample and the next.
 const SWAPS: usize = 40;
 
 pub(super) struct DealSampler {
-    /// Each unseen card, and the seat that has it in the present guess.
+    /// Each unseen card, and the seat that holds it in the current sample.
     holders: Vec<(Card, SeatId)>,
     /// By card.
     likelihoods: BySeatArray<[f32; 53], SEATS>,
@@ -74,7 +74,7 @@ impl DealSampler {
         sampler
     }
 
-    /// `seen` with another guess at the hands.
+    /// `seen`, with the hidden hands filled in from the next sample.
     pub fn sample(&mut self, seen: &Sevens, rng: &mut impl Rng) -> Sevens {
         self.mix(SWAPS, rng);
         let mut hands = BySeatArray::<Cards, SEATS>::default();
@@ -86,7 +86,7 @@ impl DealSampler {
         game
     }
 
-    /// Metropolis's method, under which each guess comes up as often as it is likely.
+    /// Metropolis sampling, so that each deal comes up in proportion to its likelihood.
     fn mix(&mut self, swaps: usize, rng: &mut impl Rng) {
         let count = self.holders.len();
         let likelihood =

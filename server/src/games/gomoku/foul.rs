@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{games::Colour, text::text};
 
-/// How many further stones the test of one point may try. Threes can hang on one another in long
-/// chains, and a position built for it must not stall the server. Past this, a three counts.
+/// How many further stones the test of one point may try. Whether a three is real can depend on a
+/// long chain of others, and a crafted position must not stall the server. Past this, a three
+/// counts.
 const MAX_TRIALS: u32 = 1000;
 
 /// Why black may not play a point. Where several apply, the first is named.

@@ -1,4 +1,4 @@
-//! What stands on one level for all to see, and how its papers drift.
+//! The visible part of a level, and how its papers drift.
 
 use std::collections::VecDeque;
 

@@ -1,4 +1,4 @@
-//! A level as chance laid it out, secrets included. This is a stored format.
+//! A generated level, secrets included. This is a stored format.
 
 use parlor_protocol::games::{
     Point,
@@ -24,7 +24,7 @@ pub(crate) struct LevelSetup {
 }
 
 impl LevelSetup {
-    /// Every cell and every box can be reached, so what is in sight hints at no secret.
+    /// Every cell and every box is reachable, so the visible layout gives no secret away.
     pub(super) fn generate((side, boxes, papers): (u8, usize, usize), rng: &mut impl Rng) -> Self {
         let mut cells: Vec<Point> = Floor::cells(side).collect();
         loop {

@@ -1,4 +1,4 @@
-//! Games that a bot makes up to think with: all that its seat can see, and guesses for the rest.
+//! Determinization: rebuilding a game from one seat's view, for a bot to fill in the hidden hands.
 
 use parlor_protocol::{
     Rules,
@@ -9,7 +9,7 @@ use super::{Cards, SEATS, Sevens};
 use crate::games::{Game, SeatId};
 
 impl Sevens {
-    /// The game that `view` shows to the seat to move, with the other hands yet to be guessed.
+    /// The game that `view` shows to the seat to move, with the other hands empty.
     pub fn from_view(rules: &Rules, view: &SevensView, seat: SeatId, moves: &[SevensMove]) -> Self {
         let mut game = Self::new(rules);
         game.tableau.lay(view.table.iter().copied().collect());
@@ -19,7 +19,7 @@ impl Sevens {
         game.players[seat].hand = view.hand.iter().flatten().copied().collect();
         for seat in SeatId::all(SEATS) {
             game.players[seat].passes = view.passes[seat.index()].try_into().unwrap_or(u16::MAX);
-            // In what order the others went makes no difference to those who are left.
+            // The order in which the others left makes no difference to those who remain.
             if view.out[seat.index()] {
                 game.eliminate(seat);
             } else if view.counts[seat.index()] == 0 {
@@ -33,8 +33,8 @@ impl Sevens {
         self.players[seat].hand = hand;
     }
 
-    /// For each move, the cards that were open before it. The hands of those put out are left
-    /// off the table, so some may be missing.
+    /// For each move, the cards that were open before it. Eliminated players' hands are not laid,
+    /// so some may be missing.
     pub fn open_cards_by_ply(rules: &Rules, moves: &[SevensMove]) -> Vec<Cards> {
         let mut game = Self::new(rules);
         let open_before = |mv: &SevensMove| {

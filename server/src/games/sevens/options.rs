@@ -1,4 +1,4 @@
-//! The house rules that a room is opened with.
+//! The rule options of sevens.
 
 use parlor_protocol::{Rules, games::sevens::Card};
 use serde_json::Value;

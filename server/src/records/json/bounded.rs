@@ -48,7 +48,7 @@ pub(super) fn moves<'de, D: Deserializer<'de>>(json: D) -> Result<Moves, D::Erro
     Ok(moves)
 }
 
-/// Of a list that is too long for any game, it keeps one item too many.
+/// Keeps at most one item more than any game has seats, so that a longer list is still refused.
 pub(super) fn by_seat<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     json: D,
 ) -> Result<Vec<T>, D::Error> {

@@ -12,7 +12,7 @@ use crate::{
     workers::{Requester, Work},
 };
 
-/// On a clock, a bot spends at most this fraction of its time on being easy to follow.
+/// On a clock, the delay that makes a bot easy to follow is at most its time left divided by this.
 const DELAY_DIVISOR: u32 = 50;
 
 pub(super) struct BotTurn {
@@ -40,7 +40,7 @@ impl BotTurn {
 }
 
 impl RoomActor {
-    /// Sets a bot thinking if one is to move, and forgets a thought that is out of date.
+    /// Starts a search if a bot is to move, and drops one for a position that has changed.
     pub(super) fn update_bot_turn(&mut self) {
         let room = &self.driver.state;
         let level = if !self.driver.is_paused() { room.bot_to_move() } else { None };

@@ -1,4 +1,5 @@
-//! When a flag may fall: only once every move that reached the server in time has been heard.
+//! Losing on time. A flag falls only after a roll call, in which the player's connections deliver
+//! every move that reached the server in time.
 
 use std::time::{Duration, Instant};
 
@@ -29,7 +30,8 @@ impl RoomActor {
         self.flag_if_overdue_at(began).await;
     }
 
-    /// The seat to move is known to have made no move until then.
+    /// Flags the seat to move if its time had run out by `then`. The caller must know that no move
+    /// from before `then` is still on its way.
     pub(super) async fn flag_if_overdue_at(&mut self, then: Instant) {
         let flag =
             self.room().flag_alarm().filter(|&(at, _)| at <= then && !self.driver.is_paused());

@@ -15,7 +15,7 @@ use crate::{
     time,
 };
 
-/// The end of a request, kept until everything that it changed has been shown.
+/// A reply that is held until everything that its request changed has been broadcast.
 pub(super) struct PendingReply {
     caller: Arc<Caller>,
     content: Result<ReplyContent, Error>,

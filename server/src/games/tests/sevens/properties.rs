@@ -146,7 +146,7 @@ fn nothing_that_a_seat_is_told_depends_on_hidden_cards() {
     assert!(changed > 400 && jokers_moved > 10, "{changed} deals, {jokers_moved} jokers");
 }
 
-/// Another deal that could have led to the same sight.
+/// Another deal that could have led to the same view.
 fn swap_hidden(
     dealt: &Hands,
     observer: Option<usize>,
