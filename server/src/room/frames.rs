@@ -50,7 +50,7 @@ impl<'a> Frames<'a> {
 
     /// Splices a seat's fields into the spectators' frame, for a game that hides nothing. Encoding
     /// the state again would be the largest cost of a move.
-    fn spliced_for(&mut self, seat: SeatId) -> Option<Frame> {
+    pub fn spliced_for(&mut self, seat: SeatId) -> Option<Frame> {
         let public = self.of(None).0;
         let (start, rest) = public.split_once(NO_SEAT)?;
         let (middle, end) = rest.split_once(NO_MOVES)?;

@@ -3,11 +3,20 @@
 
 use std::{collections::HashSet, panic::AssertUnwindSafe, time::Duration};
 
-use parlor_protocol::{OfferKind, PlayerId, Reason, Status};
-use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use parlor_protocol::{Message, OfferKind, PlayerId, Reason, Status};
+use rand::{
+    RngExt, SeedableRng,
+    rngs::StdRng,
+    seq::{IndexedRandom, SliceRandom},
+};
 
 use super::{Action, Harness, Role, Room, RoomSpec, player};
-use crate::catalog;
+use crate::{
+    catalog,
+    games::GameKind,
+    pubsub::Frame,
+    room::{Joining, Names, frames::Frames},
+};
 
 const STEPS: usize = 120;
 const PEOPLE: usize = 5;
@@ -70,6 +79,7 @@ impl Simulation {
             );
             check_seats(&self.harness.room);
             self.check_replay();
+            self.check_frames();
             self.check_it_ends_if_everybody_leaves();
             endings.extend(after.result.map(|result| result.reason));
             if let Some(rematch) = self.harness.room.agreed_rematch() {
@@ -127,7 +137,7 @@ impl Simulation {
         let nonce = self.rng.random_bool(0.5).then(|| self.rng.random::<u32>().to_string());
         if self
             .harness
-            .ask(&who, &Action::Join(crate::room::Joining { seat, nonce, ..Default::default() }))
+            .ask(&who, &Action::Join(Joining { seat, nonce, ..Default::default() }))
             .is_ok()
         {
             self.connect(who, Role::Playing);
@@ -153,14 +163,26 @@ impl Simulation {
         (replayed.room.presence, replayed.room.turn_timer) =
             (live.room.presence.clone(), live.room.turn_timer);
         for seat in live.audiences() {
-            let state = live.state(seat);
-            assert_eq!(replayed.state(seat), state);
-            let sent = crate::room::frames::Frames::new(&live.room, &Default::default(), live.now)
-                .of(seat);
-            assert_eq!(
-                sent.0,
-                crate::pubsub::Frame::from(parlor_protocol::Message::State(Box::new(state))).0
-            );
+            assert_eq!(replayed.state(seat), live.state(seat));
+        }
+    }
+
+    /// A broadcast takes every audience's frame from one `Frames`, in any order and many times.
+    fn check_frames(&self) {
+        let Harness { room, now, .. } = &self.harness;
+        // Names that spell the fields which are spliced.
+        let names: Names =
+            room.players().map(|id| (id.clone(), r#","you":null,"legal":[]"#.to_owned())).collect();
+        let mut audiences = self.harness.audiences().repeat(2);
+        audiences.shuffle(&mut StdRng::seed_from_u64(room.rev));
+        let mut frames = Frames::new(room, &names, *now);
+        for seat in audiences {
+            let expected = Frame::from(Message::State(Box::new(room.state(&names, seat, *now)))).0;
+            assert_eq!(frames.of(seat).0, expected, "the frame for {seat:?}");
+            // `of` hides a failed splice by encoding the state again, which is what `expected` is.
+            if let Some(seat) = seat.filter(|_| room.kind() == GameKind::Board) {
+                assert_eq!(frames.spliced_for(seat).map(|frame| frame.0), Some(expected));
+            }
         }
     }
 
