@@ -20,7 +20,8 @@ const WENG_LIN_BETA: f64 = 250.0;
 /// Weng and Lin's uncertainty only ever shrinks, and without a floor ratings would freeze.
 const MIN_DEVIATION: f64 = 80.0;
 
-/// The skills after a game, by seat. Each comes with the time since its last, or is `None` for a newcomer.
+/// By seat, each skill before and after a game. `before` has each with the time since its last
+/// game, or `None` for a newcomer.
 pub(crate) fn after_game(
     before: &[Option<(Skill, Duration)>],
     ranks: &[usize],

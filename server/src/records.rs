@@ -43,51 +43,28 @@ pub(crate) struct Format {
 }
 
 const PLAIN_TEXT: &str = "text/plain; charset=utf-8";
+const BOARD_GAMES: &[&str] = &[OTHELLO, GOMOKU];
 
 static FORMATS: [Format; 7] = [
-    Format {
-        name: "json",
-        media_type: "application/json",
-        games: &[],
-        write: |it, _| json::write(&it.end),
-    },
-    Format {
-        name: "txt",
-        media_type: PLAIN_TEXT,
-        games: &[OTHELLO, GOMOKU],
-        write: |it, _| transcript::write(&it.end),
-    },
-    Format {
-        name: "sgf",
-        media_type: "application/x-go-sgf",
-        games: &[OTHELLO, GOMOKU],
-        write: |it, _| sgf::write(&it.end),
-    },
-    Format {
-        name: "ggf",
-        media_type: PLAIN_TEXT,
-        games: &[OTHELLO],
-        write: |it, _| ggf::write(&it.end),
-    },
-    Format {
-        name: "pgn",
-        media_type: PLAIN_TEXT,
-        games: &[OTHELLO],
-        write: |it, _| pgn::write(&it.end),
-    },
-    Format {
-        name: "psq",
-        media_type: PLAIN_TEXT,
-        games: &[GOMOKU],
-        write: |it, _| psq::write(&it.end),
-    },
-    Format {
-        name: "svg",
-        media_type: "image/svg+xml",
-        games: &[OTHELLO, GOMOKU, "sevens"],
-        write: svg::draw,
-    },
+    Format::new("json", "application/json", &[], |it, _| json::write(&it.end)),
+    Format::new("txt", PLAIN_TEXT, BOARD_GAMES, |it, _| transcript::write(&it.end)),
+    Format::new("sgf", "application/x-go-sgf", BOARD_GAMES, |it, _| sgf::write(&it.end)),
+    Format::new("ggf", PLAIN_TEXT, &[OTHELLO], |it, _| ggf::write(&it.end)),
+    Format::new("pgn", PLAIN_TEXT, &[OTHELLO], |it, _| pgn::write(&it.end)),
+    Format::new("psq", PLAIN_TEXT, &[GOMOKU], |it, _| psq::write(&it.end)),
+    Format::new("svg", "image/svg+xml", &[OTHELLO, GOMOKU, "sevens"], svg::draw),
 ];
+
+impl Format {
+    const fn new(
+        name: &'static str,
+        media_type: &'static str,
+        games: &'static [&'static str],
+        write: fn(&Replay, usize) -> String,
+    ) -> Self {
+        Self { name, media_type, games, write }
+    }
+}
 
 pub(crate) fn formats(game: &str) -> impl Iterator<Item = &'static Format> {
     FORMATS.iter().filter(move |format| format.games.is_empty() || format.games.contains(&game))

@@ -26,7 +26,7 @@ mod spec;
 mod tests;
 mod view;
 
-use parlor_protocol::{Level, Move, OfferKind, Outcome, PlayerId, RoomCode, Rules, Seed, Status};
+use parlor_protocol::{Level, Move, OfferKind, Outcome, PlayerId, RoomCode, Seed, Status};
 use serde_json::Value;
 
 #[cfg(feature = "cluster")]
@@ -46,7 +46,7 @@ pub(crate) use self::{
 };
 use self::{
     clock::{Clock, Stopwatch},
-    event::{Event, MoveSource},
+    event::{Event, MoveSource, Settings},
     occupant::{Absence, Occupant, Person},
     presence::Presence,
 };
@@ -64,17 +64,13 @@ pub(crate) struct Room {
     /// The number of events applied. For a compacted journal it is less than `rev`.
     applied: usize,
     game: &'static CatalogEntry,
-    rules_version: u32,
-    rules: Rules,
-    private: bool,
-    rated: bool,
+    /// With the defaults filled in, and the owner and the table as they are now.
+    settings: Settings,
     /// The game was rated, but ended before every player had moved.
     unrated: bool,
-    table: Option<String>,
-    parent: Option<Parent>,
+
     policy: Policy,
     seed: Seed,
-    owner: Option<PlayerId>,
     seats: BySeat<Option<Occupant>>,
     /// The deal or other random setup; `None` until the game starts.
     setup: Option<Value>,
@@ -116,7 +112,7 @@ impl Ply {
 
 impl Room {
     pub fn parent(&self) -> Option<Parent> {
-        self.parent
+        self.settings.parent
     }
 
     pub fn status(&self) -> Status {
@@ -132,6 +128,10 @@ impl Room {
         self.people().map(|(_, person)| &person.id)
     }
 
+    fn is_owner(&self, player: &PlayerId) -> bool {
+        self.settings.owner.as_ref() == Some(player)
+    }
+
     fn kind(&self) -> GameKind {
         self.game.meta.kind
     }
@@ -141,10 +141,8 @@ impl Room {
     }
 
     fn person(&self, seat: SeatId) -> Option<&Person> {
-        match self.seats.get(seat) {
-            Some(Some(Occupant::Person(person))) => Some(person),
-            _ => None,
-        }
+        let Occupant::Person(person) = self.seats.get(seat)?.as_ref()? else { return None };
+        Some(person)
     }
 
     fn people(&self) -> impl Iterator<Item = (SeatId, &Person)> {

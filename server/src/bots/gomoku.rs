@@ -37,20 +37,17 @@ const NOISE_BELOW_STONES: usize = 6;
 const BALANCED: i32 = 40;
 
 /// Completes its own five, blocks the opponent's, and otherwise plays next to a stone.
-/// Swap2's choices it makes at random.
-pub(crate) fn easy(
-    observation: &Observation,
-    SearchContext { rng, .. }: &mut SearchContext,
-) -> Option<Move> {
+/// It makes swap2's choices at random.
+pub(crate) fn easy(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
     let View::Gomoku(view) = &observation.view else { return None };
     let board = Board::from_rows(&view.board);
     let legal: Vec<Point> = observation.legal.iter().filter_map(|mv| mv.parse().ok()).collect();
     if legal.is_empty() {
-        return observation.legal.iter().choose(rng).cloned();
+        return observation.legal.iter().choose(&mut context.rng).cloned();
     }
     let variant = Variant::of(&observation.rules);
     let mut any = |wanted: &dyn Fn(Point) -> bool| {
-        legal.iter().copied().filter(|&point| wanted(point)).choose(rng)
+        legal.iter().copied().filter(|&point| wanted(point)).choose(&mut context.rng)
     };
     let wins = |colour, point| !board.winning_stones(variant, colour, point).is_empty();
     let own = board.mover();
@@ -85,7 +82,7 @@ pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> 
             return Some(cell);
         }
         let noise = if board.stones().len() < NOISE_BELOW_STONES { 30 } else { 0 };
-        full_search(board, noise, context).map(|choice| choice.cell)
+        search(board, noise, context).map(|choice| choice.cell)
     })
 }
 
@@ -116,7 +113,7 @@ fn play(
 }
 
 fn analyse(observation: &Observation, context: &mut SearchContext) -> Option<Evaluation> {
-    let choice = full_search(&mut board_of(observation)?, 0, context);
+    let choice = search(&mut board_of(observation)?, 0, context);
     let score = choice.map_or(0, |choice| choice.score);
     Some(match stage(observation) {
         Stage::Choosing => {
@@ -139,26 +136,17 @@ fn opening(rules: &Rules, context: &mut SearchContext) -> Vec<Move> {
     let attempt = |number| {
         let mut board = SearchBoard::new(&BUILT_IN, Variant::of(rules), []);
         let stones = context.rng.random_range(4..=7);
-        let is_balanced = openings::place_balanced(
-            &mut board,
-            stones,
-            8,
-            SearchLimit::nodes(1600),
-            &mut context.rng,
-        ) < BALANCED
+        let (quick, rng) = (SearchLimit::nodes(1600), &mut context.rng);
+        let is_balanced = openings::place_balanced(&mut board, stones, 8, quick, rng) < BALANCED
             && openings::imbalance(&mut board, SearchLimit::nodes(8000)) < BALANCED + number;
         is_balanced.then(|| board.stones().iter().map(|stone| Move::new(stone.point())).collect())
     };
     (0..200).find_map(attempt).unwrap_or_default()
 }
 
-fn full_search(
-    board: &mut SearchBoard,
-    noise: i32,
-    context: &mut SearchContext,
-) -> Option<BestMove> {
-    let mut search =
-        Search::new(board, context.tables.get(), SearchLimit::UNLIMITED.until(context.deadline));
+fn search(board: &mut SearchBoard, noise: i32, context: &mut SearchContext) -> Option<BestMove> {
+    let limit = SearchLimit::UNLIMITED.until(context.deadline);
+    let mut search = Search::new(board, context.tables.get(), limit);
     search.choose(MAX_DEPTH, || context.rng.random_range(0..=noise))
 }
 

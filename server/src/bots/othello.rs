@@ -16,7 +16,7 @@ use rand::{RngExt, seq::IteratorRandom};
 
 use self::{
     node::Node,
-    patterns::{DISC, Weights},
+    patterns::DISC,
     search::{BestMove, Depths, Search},
 };
 use super::{
@@ -52,11 +52,7 @@ pub(crate) fn normal(observation: &Observation, context: &mut SearchContext) -> 
 /// Uses the full evaluation, but searches only two plies, and solves only the last ten squares.
 pub(crate) fn hard(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
     let noise = || context.rng.random_range(0..=2 * DISC);
-    let choice = shallow_search(&mut TranspositionTable::small()).choose(
-        node_of(observation)?,
-        Depths { depth: 2, solve_empties: 10 },
-        noise,
-    );
+    let choice = search_to(node_of(observation)?, Depths { depth: 2, solve_empties: 10 }, noise);
     choice.map(|choice| to_move(choice.square))
 }
 
@@ -66,12 +62,12 @@ pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> 
     }
     let node = node_of(observation)?;
     let noise = if node.empties() > NOISE_ABOVE_EMPTIES { DISC } else { 0 };
-    full_search(node, noise, context).map(|choice| to_move(choice.square))
+    search(node, noise, context).map(|choice| to_move(choice.square))
 }
 
 fn analyse(observation: &Observation, context: &mut SearchContext) -> Option<Evaluation> {
     let node = node_of(observation)?;
-    let choice = full_search(node, 0, context)?;
+    let choice = search(node, 0, context)?;
     // A lead of so many discs wins three games in four. It takes less as the board fills.
     let scale = 1.5 + node.empties() as f32 / 10.0;
     let odds = 3_f32.powf(choice.score as f32 / DISC as f32 / scale);
@@ -88,11 +84,7 @@ fn opening(_: &Rules, context: &mut SearchContext) -> Vec<Move> {
             node = node.after(square);
         }
         let is_balanced = |(depth, discs): (i32, i32)| {
-            let choice = shallow_search(&mut TranspositionTable::small()).choose(
-                node,
-                Depths { depth, solve_empties: 0 },
-                || 0,
-            );
+            let choice = search_to(node, Depths { depth, solve_empties: 0 }, || 0);
             choice.is_some_and(|choice| choice.score.abs() < discs * DISC)
         };
         [(1, 4), (6, 2)].into_iter().all(is_balanced).then_some(moves)
@@ -100,15 +92,15 @@ fn opening(_: &Rules, context: &mut SearchContext) -> Vec<Move> {
     (0..1000).find_map(|_| attempt()).unwrap_or_default()
 }
 
-fn full_search(node: Node, noise: i32, context: &mut SearchContext) -> Option<BestMove> {
+fn search(node: Node, noise: i32, context: &mut SearchContext) -> Option<BestMove> {
     let limit = SearchLimit::UNLIMITED.until(context.deadline);
-    let mut search = Search { weights: Weights::built_in(), table: context.tables.get(), limit };
+    let mut search = Search { limit, ..Search::unlimited(context.tables.get()) };
     search.choose(node, Depths::within(limit), || context.rng.random_range(0..=noise))
 }
 
-/// For a search that is too shallow to need a deadline.
-fn shallow_search(table: &mut TranspositionTable) -> Search<'_> {
-    Search { weights: Weights::built_in(), table, limit: SearchLimit::UNLIMITED }
+/// With no deadline and a table of its own, so that the result is the same on every machine.
+fn search_to(node: Node, depths: Depths, noise: impl FnMut() -> i32) -> Option<BestMove> {
+    Search::unlimited(&mut TranspositionTable::small()).choose(node, depths, noise)
 }
 
 fn node_of(observation: &Observation) -> Option<Node> {

@@ -28,26 +28,17 @@ const CAREFUL_CHANCE: f64 = 0.6;
 const OTHERS_CAREFUL_CHANCE: f64 = 0.3;
 
 /// Lays a random playable card, with or without the joker, and passes only when it must.
-pub(crate) fn easy(
-    observation: &Observation,
-    SearchContext { rng, .. }: &mut SearchContext,
-) -> Option<Move> {
+pub(crate) fn easy(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
     let View::Sevens(_) = observation.view else { return None };
     let cards = observation.legal.iter().filter(|mv| mv.parse() != Ok(SevensMove::Pass));
-    cards.choose(rng).or(observation.legal.first()).cloned()
+    cards.choose(&mut context.rng).or(observation.legal.first()).cloned()
 }
 
 /// Mostly plays towards its own cards. It never passes on purpose.
-pub(crate) fn normal(
-    observation: &Observation,
-    SearchContext { rng, .. }: &mut SearchContext,
-) -> Option<Move> {
+pub(crate) fn normal(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
     let (_, _, game) = parse(observation)?;
-    Some(Move::new(if rng.random_bool(CAREFUL_CHANCE) {
-        playout::heuristic_move(&game)
-    } else {
-        playout::random_move(&game, rng)
-    }))
+    let is_careful = context.rng.random_bool(CAREFUL_CHANCE);
+    Some(Move::new(playout::choose(&game, is_careful, &mut context.rng)))
 }
 
 pub(crate) fn hard(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
@@ -92,11 +83,7 @@ fn rank_after(mut game: Sevens, mut mv: SevensMove, rng: &mut SmallRng) -> usize
             return rank;
         }
         let is_careful = game.turn() == own || rng.random_bool(OTHERS_CAREFUL_CHANCE);
-        mv = if is_careful {
-            playout::heuristic_move(&game)
-        } else {
-            playout::random_move(&game, rng)
-        };
+        mv = playout::choose(&game, is_careful, rng);
     }
 }
 

@@ -1,7 +1,6 @@
 //! Seat numbers, and collections that hold one value for each seat.
 
 use std::{
-    fmt,
     marker::PhantomData,
     ops::{Deref, DerefMut, Index, IndexMut},
 };
@@ -45,12 +44,6 @@ impl SeatId {
     /// The other seat of a two-player game.
     pub fn opponent(self) -> Self {
         Self(self.0 ^ 1)
-    }
-}
-
-impl fmt::Display for SeatId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 

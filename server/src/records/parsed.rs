@@ -161,7 +161,7 @@ impl ParsedRecord {
         let mut position = game.position(&rules);
         let setup = position.generate_setup(seed, nonces).unwrap_or_default();
         position.set_up(&setup).map_err(|_| unreadable())?;
-        // Othello's passes are found again. In gomoku, leaving one out would change every later colour.
+        // Othello's passes are recomputed. In gomoku, dropping one would swap every later colour.
         let mut from_a_pass = self.moves.iter().skip_while(|mv| *mv != PASS);
         if game.meta.name == GOMOKU && from_a_pass.any(|mv| mv != PASS) {
             return Err(out_of_turn());

@@ -90,7 +90,7 @@ fn tags(mut line: &str) -> impl Iterator<Item = (&str, &str)> {
     iter::from_fn(move || {
         let (name, rest) = line.trim_start().strip_prefix('[')?.split_once(char::is_whitespace)?;
         let rest = rest.trim_start().strip_prefix(['"', '“'])?;
-        // People leave the quotes in a name bare, so a value ends only at one that a bracket follows.
+        // Quotes in names are often unescaped, so only one before a bracket ends the value.
         let mut is_escaped = false;
         let (end, after) = rest.char_indices().find_map(|(at, c)| {
             let is_quote = !is_escaped && matches!(c, '"' | '”');

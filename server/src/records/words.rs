@@ -72,7 +72,7 @@ fn choice_at(text: &str) -> Option<&'static str> {
     SWAP2_CHOICES.into_iter().find(|choice| text.starts_with(choice))
 }
 
-/// The text without what stands in braces or parentheses. An opening one that is never closed stays.
+/// The text without anything in braces or parentheses. An unclosed one stays.
 pub(super) fn without_comments(text: String) -> String {
     if !text.contains('(') && !text.contains('{') {
         return text;

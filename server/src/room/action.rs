@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use parlor_protocol::{Error, ErrorCode, Level, OfferKind, PlayerId};
+use parlor_protocol::{Error, ErrorCode, Level, OfferKind, PlayerId, Text};
 use serde::{Deserialize, Serialize};
 
 use super::{Room, event::Event};
@@ -64,6 +64,10 @@ impl Room {
             Action::Decline(kind) => self.decline(seat()?, *kind),
         }
     }
+}
+
+pub(super) fn not_allowed(why: Text) -> Error {
+    ErrorCode::NotAllowed.because(why)
 }
 
 impl Action {

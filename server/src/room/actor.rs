@@ -128,7 +128,7 @@ impl RoomActor {
         let turn = |room: &Room| (room.status(), room.plies.len());
         let before = turn(self.room());
         self.driver.execute(at, &command).await?;
-        // Only a new turn ends a pause: an offer must not start the clock of one who is yet to reconnect.
+        // Only a new turn ends a pause: an offer must not start a disconnected player's clock.
         if self.driver.is_paused() && turn(self.room()) != before {
             self.driver.resume();
         }

@@ -92,7 +92,7 @@ impl Room {
             Alarm::Flag(_) if self.kind() == GameKind::Cards => vec![Event::Flagged],
             Alarm::Flag(seat) => vec![Event::Flagged, self.loss_for(seat, Reason::Timeout, 0)],
             Alarm::OwnerAbsent => {
-                self.owner.as_ref().map(|owner| self.leave(owner)).unwrap_or_default()
+                self.settings.owner.as_ref().map(|owner| self.leave(owner)).unwrap_or_default()
             }
             Alarm::LeaveTable => vec![Event::LeftTable],
             Alarm::Abandon => vec![Event::finished(Vec::new(), Reason::Abandoned, 0)],
@@ -101,14 +101,15 @@ impl Room {
     }
 
     fn owner_absent(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
-        let owner = self.owner.as_ref()?;
+        let owner = self.settings.owner.as_ref()?;
         let is_absent = self.seat_of(owner).is_none() && !self.presence.follows(owner);
         is_absent.then(|| (self.presence.owner_seen + timeouts.away_after, Alarm::OwnerAbsent))
     }
 
     fn empty_too_long(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
-        let is_empty =
-            self.table.is_none() && self.presence.is_empty() && self.people().next().is_none();
+        let is_empty = self.settings.table.is_none()
+            && self.presence.is_empty()
+            && self.people().next().is_none();
         is_empty.then(|| (self.presence.anyone_seen + timeouts.close_empty_after, Alarm::Abandon))
     }
 
@@ -132,14 +133,15 @@ impl Room {
     }
 
     fn table_deserted(&self) -> Option<(Instant, Alarm)> {
-        let is_deserted =
-            self.table.is_some() && !self.has_active_player() && self.bot_to_move().is_none();
+        let is_deserted = self.settings.table.is_some()
+            && !self.has_active_player()
+            && self.bot_to_move().is_none();
         is_deserted.then_some((self.presence.anyone_seen, Alarm::LeaveTable))
     }
 
     /// Counts from the last move, or before the game from when the first person sat down.
     fn table_idle(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
-        self.table.as_ref().and(self.people().next())?;
+        self.settings.table.as_ref().and(self.people().next())?;
         let at = self.turn_timer.reaches(timeouts.idle_after * IDLE_PERIODS_AT_A_TABLE)?;
         Some((at, Alarm::LeaveTable))
     }

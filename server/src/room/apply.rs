@@ -1,13 +1,16 @@
 //! Applying events to a room. No rule is checked here: the journal is the truth.
 
-use std::time::{Duration, Instant};
+use std::{
+    mem,
+    time::{Duration, Instant},
+};
 
 use parlor_protocol::{Move, OfferKind, Outcome, RoomCode};
 
 use super::{
     Absence, Occupant, Parent, Person, Ply, Policy, Room,
     clock::{Clock, Stopwatch},
-    event::{Event, MoveSource, Opened},
+    event::{Event, MoveSource, Settings},
     presence::Presence,
 };
 use crate::{
@@ -35,12 +38,14 @@ impl Room {
         Some(Append { expected_rev: journal.rev, journal, ending: Some(ending) })
     }
 
-    pub(super) fn opened(code: RoomCode, opened: Opened, now: Instant) -> Option<Self> {
-        let game = catalog::find(&opened.game).ok()?;
-        if opened.rules_version > game.meta.version {
+    pub(super) fn opened(code: RoomCode, mut settings: Settings, now: Instant) -> Option<Self> {
+        let game = catalog::find(&settings.game).ok()?;
+        if settings.rules_version > game.meta.version {
             return None;
         }
-        let rules = game.meta.complete_rules(&opened.rules).ok()?;
+        settings.rules = game.meta.complete_rules(&settings.rules).ok()?;
+        settings.parent =
+            settings.parent.or(settings.table.as_ref().map(|_| Parent::StandingTable));
         let seats = game.meta.seats;
         Some(Self {
             code,
@@ -48,25 +53,19 @@ impl Room {
             summary_rev: 1,
             applied: 1,
             game,
-            rules_version: opened.rules_version,
-            position: game.position(&rules),
-            rules,
-            private: opened.private,
-            rated: opened.rated,
+            position: game.position(&settings.rules),
             unrated: false,
-            parent: opened.parent.or(opened.table.as_ref().map(|_| Parent::StandingTable)),
-            policy: opened.policy.unwrap_or(Policy::usual(opened.rated)),
-            table: opened.table,
-            seed: opened.seed.parse().ok()?,
-            owner: opened.owner,
+            policy: *settings.policy.get_or_insert(Policy::usual(settings.rated)),
+            seed: mem::take(&mut settings.seed).parse().ok()?,
             seats: BySeat::new(vec![None; seats]),
             setup: None,
             plies: Vec::new(),
             checkpoints: Vec::new(),
-            clock: match opened.clock_ms {
+            clock: match settings.clock_ms {
                 Some((initial, increment)) => Some(Clock::new(initial, increment, seats).ok()?),
                 None => None,
             },
+            settings,
             flagged: false,
             resigned: Vec::new(),
             result: None,
@@ -103,7 +102,7 @@ impl Room {
                 *self.seats.get_mut(seat)? = Some(Occupant::Named { name, nonce })
             }
             Event::Left { seat } => *self.seats.get_mut(seat)? = None,
-            Event::OwnerChanged { owner } => self.owner = owner,
+            Event::OwnerChanged { owner } => self.settings.owner = owner,
             Event::Started { setup } => {
                 self.position.set_up(&setup).ok()?;
                 self.setup = Some(setup);
@@ -137,7 +136,7 @@ impl Room {
             Event::OfferEnded { seat, kind } => {
                 self.offers.retain(|&offer| offer != (seat, kind.into()));
             }
-            Event::LeftTable => self.table = None,
+            Event::LeftTable => self.settings.table = None,
             Event::Finished { ranks, reason, spent_us, unrated } => {
                 self.charge(spent_us);
                 (self.unrated, self.checkpoints) = (unrated, Vec::new());
@@ -223,9 +222,7 @@ impl Room {
     }
 
     fn person_mut(&mut self, seat: SeatId) -> Option<&mut Person> {
-        match self.seats.get_mut(seat) {
-            Some(Some(Occupant::Person(person))) => Some(person),
-            _ => None,
-        }
+        let Occupant::Person(person) = self.seats.get_mut(seat)?.as_mut()? else { return None };
+        Some(person)
     }
 }

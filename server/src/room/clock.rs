@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{self as wire, Text, TimeControl};
+use parlor_protocol::{self as wire, Text};
 
 use crate::{
     games::{BySeat, SeatId},
@@ -31,13 +31,6 @@ impl Clock {
             ));
         }
         Ok(Self { initial, increment, left: BySeat::new(vec![initial; seats]) })
-    }
-
-    pub fn control(&self) -> TimeControl {
-        TimeControl::builder()
-            .initial_ms(millis(self.initial))
-            .increment_ms(millis(self.increment))
-            .build()
     }
 
     pub fn left(&self, seat: SeatId) -> Duration {

@@ -11,7 +11,7 @@ impl Codes {
         Self(rand::random())
     }
 
-    /// The same each time, so that opening the room again after a crash finds it. They are as hard to
+    /// Deterministic, so that opening the room again after a crash finds it. They are as hard to
     /// guess as the parent's own code and seed.
     pub(super) fn following(parent: RoomCode, seed: &Seed) -> Self {
         Self(Sha256::digest(format!("{parent} {}", seed.reveal())).into())

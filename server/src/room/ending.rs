@@ -6,7 +6,8 @@ use parlor_protocol::Reason;
 use super::{
     GameSummary, Room,
     clock::Clock,
-    event::{Event, MoveSource, Opened},
+    event::{Event, MoveSource},
+    occupant::seat_events,
 };
 use crate::{
     journal, ratings,
@@ -27,7 +28,7 @@ impl Room {
             _ if players.is_empty() => Retention::BotsOnly,
             _ => Retention::Kept,
         };
-        let is_ratable = self.rated && retention == Retention::Kept;
+        let is_ratable = self.settings.rated && retention == Retention::Kept;
         *unrated = is_ratable && !self.all_have_moved(before);
         let rated = (is_ratable && !*unrated && ranks.len() == players.len()).then(|| Rated {
             game: self.game.meta.name,
@@ -40,7 +41,7 @@ impl Room {
         Some(Ending {
             retention,
             players,
-            is_private: self.private,
+            is_private: self.settings.private,
             rated,
             events: compacted,
             summary,
@@ -60,11 +61,9 @@ impl Room {
     /// The fewest events that lead to this `rev` and to all that a finished game shows. Undone
     /// moves, offers, absences and earlier occupants are left out.
     fn compacted(&self) -> Vec<Event> {
-        let spec = self.spec();
-        let opened = Opened { rules_version: self.rules_version, ..spec.opened(&self.seed) };
-        let mut events = vec![Event::Opened(Box::new(opened))];
+        let mut events = vec![self.settings.clone().into_event(&self.seed)];
         // Each occupant came from a stored event, so has a stored form.
-        events.extend(spec.seat_events().unwrap_or_default());
+        events.extend(seat_events(&self.seats).unwrap_or_default());
         events.extend(self.setup.clone().map(|setup| Event::Started { setup }));
         events.extend(self.plies.iter().map(super::Ply::event));
         events.extend(self.resigned.iter().map(|&seat| Event::Resigned { seat }));

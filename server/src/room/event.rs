@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use parlor_protocol::{self as wire, Move, PlayerId, RoomCode};
+use parlor_protocol::{self as wire, Move, PlayerId, RoomCode, Seed, TimeControl};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ use crate::games::SeatId;
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
-    Opened(Box<Opened>),
+    Opened(Box<Settings>),
     Sat {
         seat: SeatId,
         player: PlayerId,
@@ -114,9 +114,9 @@ impl Event {
     }
 }
 
-/// The first event of every journal.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Opened {
+/// What a room is opened with: the first event of every journal.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Settings {
     pub game: String,
     pub rules_version: u32,
     pub rules: BTreeMap<String, Value>,
@@ -132,8 +132,19 @@ pub(crate) struct Opened {
     pub owner: Option<PlayerId>,
     /// The initial time and the increment.
     pub clock_ms: Option<(u64, u64)>,
-    /// In hex.
+    /// In hex. It is filled in only as the event is written.
     pub seed: String,
+}
+
+impl Settings {
+    pub fn time_control(&self) -> Option<TimeControl> {
+        let (initial, increment) = self.clock_ms?;
+        Some(TimeControl::builder().initial_ms(initial).increment_ms(increment).build())
+    }
+
+    pub fn into_event(self, seed: &Seed) -> Event {
+        Event::Opened(Box::new(Self { seed: seed.reveal(), ..self }))
+    }
 }
 
 /// Who chose a move.

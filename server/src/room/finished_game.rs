@@ -70,7 +70,7 @@ impl FinishedGame {
 
     fn each_position<T>(&self, look: impl Fn(&dyn Position, usize) -> T) -> Vec<T> {
         let room = &self.room;
-        let mut position = room.game.position(&room.rules);
+        let mut position = room.game.position(&room.settings.rules);
         // The same setup and moves have just been replayed, so none can fail.
         let _ = room.setup.as_ref().map(|setup| position.set_up(setup));
         let mut seen = vec![look(&*position, 0)];
@@ -85,8 +85,7 @@ impl FinishedGame {
 
 /// The write that archives a game from elsewhere, with a code that is yet to be chosen.
 pub(crate) fn imported(record: &Record) -> Append {
-    let spec = RoomSpec::unchecked(record.game, record.rules.clone()).private(true);
-    let opened = Event::Opened(Box::new(spec.opened(&record.seed)));
+    let opened = RoomSpec::unchecked(record.game, record.rules.clone()).private(true).settings;
     let players =
         record.names.seats().zip(record.names.iter().cloned().zip(record.nonces.iter().cloned()));
     let moved = |(seat, mv): &(_, _)| Event::Moved {
@@ -95,7 +94,7 @@ pub(crate) fn imported(record: &Record) -> Append {
         by: MoveSource::Occupant,
         spent_us: 0,
     };
-    let events: Vec<_> = [opened]
+    let events: Vec<_> = [opened.into_event(&record.seed)]
         .into_iter()
         .chain(players.map(|(seat, (name, nonce))| Event::Named { seat, name, nonce }))
         .chain([Event::Started { setup: record.setup.clone() }])

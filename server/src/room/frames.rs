@@ -57,7 +57,7 @@ impl<'a> Frames<'a> {
         let may_move = self.room.may_move(seat);
         let mut text =
             String::with_capacity(public.len() + usize::from(may_move) * SPACE_FOR_MOVES);
-        text.extend([start, r#","you":"#, &seat.to_string(), middle, r#","legal":["#]);
+        text.extend([start, r#","you":"#, &seat.index().to_string(), middle, r#","legal":["#]);
         if may_move {
             self.room.position.write_legal_json(&mut text);
         }

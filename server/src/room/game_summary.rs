@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Names, Occupant, Room,
-    clock::Clock,
     event::{Event, Level, Reason, is_default},
     view::{bot_name, name_of},
 };
@@ -83,13 +82,13 @@ impl GameSummary {
             // An imported game is in nobody's history.
             Occupant::Named { .. } => None,
         };
-        let control = room.clock.as_ref().map(Clock::control);
+
         Self {
             game: room.game.meta.name.to_owned(),
-            rules: room.rules.clone(),
-            clock_ms: control.map(|clock| (clock.initial_ms, clock.increment_ms)),
-            rated: room.rated && !unrated,
-            private: room.private,
+            rules: room.settings.rules.clone(),
+            clock_ms: room.settings.clock_ms,
+            rated: room.settings.rated && !unrated,
+            private: room.settings.private,
             seats: room.seats.with_seats().map(player).collect(),
             ply: room.plies.len(),
             ranks,

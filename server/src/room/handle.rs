@@ -116,13 +116,8 @@ impl RoomHandle {
         request: RoomRequest,
     ) -> Result<Result<(), Error>, RoomGone> {
         let (reply, answer) = oneshot::channel();
-        self.tell(Input::Request(Box::new(RoomCall {
-            caller: Arc::clone(caller),
-            arrival,
-            request,
-            reply,
-        })))
-        .await;
+        let call = RoomCall { caller: Arc::clone(caller), arrival, request, reply };
+        self.tell(Input::Request(Box::new(call))).await;
         answer.await.map_err(|_| RoomGone)
     }
 

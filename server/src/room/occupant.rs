@@ -3,7 +3,10 @@
 use parlor_protocol::{Error, Level, PlayerId};
 
 use super::event::{self, Event};
-use crate::{games::SeatId, text::internal_error};
+use crate::{
+    games::{BySeat, SeatId},
+    text::internal_error,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Occupant {
@@ -66,4 +69,10 @@ impl Occupant {
             Self::Named { name, nonce } => vec![Event::Named { seat, name, nonce }],
         })
     }
+}
+
+/// The events that seat everybody.
+pub(super) fn seat_events(seats: &BySeat<Option<Occupant>>) -> Result<Vec<Event>, Error> {
+    let occupied = seats.with_seats().filter_map(|(seat, it)| Some(it.as_ref()?.events(seat)));
+    Ok(occupied.collect::<Result<Vec<_>, _>>()?.concat())
 }

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use parlor_protocol::{Error, ErrorCode, OfferKind, Reason, Status, Text};
+use parlor_protocol::{Error, ErrorCode, OfferKind, Reason, Status};
 
 use super::{
     Absence, Room, RoomSpec,
-    action::Decision,
+    action::{Decision, not_allowed},
     alarms::MAX_EVENTS,
     event::{self, Event, MoveSource},
 };
@@ -34,11 +34,8 @@ impl Room {
         let against_bot = self.people().count() == 1;
         match (kind, pending) {
             (OfferKind::Draw, Some(_)) => {
-                return Ok(vec![Event::finished(
-                    vec![1, 1],
-                    Reason::Agreement,
-                    self.spent_us(now),
-                )]);
+                let draw = Event::finished(vec![1, 1], Reason::Agreement, self.spent_us(now));
+                return Ok(vec![draw]);
             }
             (OfferKind::Draw, None) if against_bot => {
                 return Err(not_allowed(text!("offer.bot_plays_on", "Bots play to the end.")));
@@ -60,8 +57,7 @@ impl Room {
         Ok(vec![Event::Offered { seat, kind: stored }])
     }
 
-    /// An idle player is no longer away afterwards, since the position that they stalled in is
-    /// gone.
+    /// Idle players are no longer away afterwards: the position that they stalled in is gone.
     fn take_back(&self, now: Instant, ply: usize) -> Vec<Event> {
         (self.people().filter(|(_, person)| matches!(person.away, Some(Absence::Idle { .. }))))
             .map(|(seat, _)| Event::CameBack { seat })
@@ -136,8 +132,4 @@ fn stored_kind(kind: OfferKind) -> Result<event::OfferKind, Error> {
         ErrorCode::BadMessage
             .because(text!("offer.unknown", "An offer is a draw, a takeback or a rematch."))
     })
-}
-
-fn not_allowed(why: Text) -> Error {
-    ErrorCode::NotAllowed.because(why)
 }

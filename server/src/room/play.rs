@@ -6,7 +6,7 @@ use parlor_protocol::{Error, ErrorCode, Move, Outcome, PlayerId, Reason, Status}
 
 use super::{
     Room,
-    action::Decision,
+    action::{Decision, not_allowed},
     event::{Event, MoveSource},
 };
 use crate::{
@@ -37,48 +37,41 @@ impl Room {
             return Err(ErrorCode::StaleMove.because(text));
         }
         self.check_turn(seat)?;
-        let mv =
-            self.position.validate(typed).map_err(|why| ErrorCode::IllegalMove.because(why))?;
         let is_away = self.person(seat).is_some_and(|person| person.away.is_some());
-        let mut events = Vec::from_iter(is_away.then_some(Event::CameBack { seat }));
-        self.push_move(&mut events, now, mv, MoveSource::Occupant)?;
-        Ok(events)
+        let came_back = is_away.then_some(Event::CameBack { seat });
+        Ok(came_back
+            .into_iter()
+            .chain(self.move_events(now, typed, MoveSource::Occupant)?)
+            .collect())
     }
 
-    /// The move of the bot that is to move. It is judged like anybody's.
+    /// The move of the bot that is to move. It is validated like anybody's.
     pub(super) fn play_for_bot(&self, now: Instant, mv: &Move) -> Decision {
-        let mv = self.position.validate(mv).map_err(|why| ErrorCode::IllegalMove.because(why))?;
-        let by =
-            self.person(self.position.turn()).map_or(MoveSource::Occupant, |_| MoveSource::StandIn);
-        let mut events = Vec::new();
-        self.push_move(&mut events, now, mv, by)?;
-        Ok(events)
+        let stands_in = self.person(self.position.turn()).is_some();
+        self.move_events(
+            now,
+            mv,
+            if stands_in { MoveSource::StandIn } else { MoveSource::Occupant },
+        )
     }
 
     pub(super) fn check_turn(&self, seat: SeatId) -> Result<(), Error> {
-        let refuse = |why| ErrorCode::NotYourTurn.because(why);
-        self.check_still_playing(seat).map_err(|refusal| refuse(refusal.text))?;
-        if self.turn() != Some(seat) {
-            return Err(refuse(text!("move.not_your_turn", "It is not your turn.")));
-        }
-        if self.flagged {
-            return Err(refuse(text!(
-                "move.flagged",
-                "Your time ran out, so a bot makes this move."
-            )));
-        }
-        Ok(())
+        Err(ErrorCode::NotYourTurn.because(match self.check_still_playing(seat) {
+            Err(refusal) => refusal.text,
+            Ok(()) if self.turn() != Some(seat) => {
+                text!("move.not_your_turn", "It is not your turn.")
+            }
+            Ok(()) if self.flagged => {
+                text!("move.flagged", "Your time ran out, so a bot makes this move.")
+            }
+            Ok(()) => return Ok(()),
+        }))
     }
 
-    /// Adds the move, the moves that it forces, and the end of the game if it brings that.
-    fn push_move(
-        &self,
-        events: &mut Vec<Event>,
-        now: Instant,
-        mv: Move,
-        by: MoveSource,
-    ) -> Result<(), Error> {
-        let mut position = self.position.boxed_clone();
+    /// The move if it is legal, the moves that it forces, and the end of the game if it brings that.
+    fn move_events(&self, now: Instant, typed: &str, by: MoveSource) -> Decision {
+        let (mut position, mut events) = (self.position.boxed_clone(), Vec::new());
+        let mv = position.validate(typed).map_err(|why| ErrorCode::IllegalMove.because(why))?;
         let mut next = Some((mv, by, self.spent_us(now)));
         while let Some((mv, by, spent_us)) = next {
             let seat = position.turn();
@@ -90,7 +83,7 @@ impl Room {
             }
             next = position.forced().map(|forced| (forced, MoveSource::Rules, 0));
         }
-        Ok(())
+        Ok(events)
     }
 
     pub(super) fn resign(&self, now: Instant, seat: SeatId) -> Decision {
@@ -107,7 +100,7 @@ impl Room {
             Some((absent, _)) if self.kind() == GameKind::Board => {
                 Ok(vec![self.loss_for(absent, Reason::Forfeit, self.spent_us(now))])
             }
-            _ => Err(ErrorCode::NotAllowed.because(text!(
+            _ => Err(not_allowed(text!(
                 "claim.nobody_away",
                 "A win can be claimed only in a board game, when the opponent is away."
             ))),
@@ -118,13 +111,13 @@ impl Room {
     fn check_still_playing(&self, seat: SeatId) -> Result<(), Error> {
         self.check_playing()?;
         if self.resigned.contains(&seat) {
-            return Err(ErrorCode::NotAllowed.because(text!("move.resigned", "You have resigned.")));
+            return Err(not_allowed(text!("move.resigned", "You have resigned.")));
         }
         Ok(())
     }
 
     pub(super) fn check_playing(&self) -> Result<(), Error> {
-        Err(ErrorCode::NotAllowed.because(match self.status() {
+        Err(not_allowed(match self.status() {
             Status::Waiting => text!("game.not_started", "The game has not started yet."),
             Status::Finished => game_over(),
             Status::Playing => return Ok(()),

@@ -95,7 +95,7 @@ impl Room {
         }
         self.presence.followers -= 1;
         self.presence.anyone_seen = now;
-        if self.owner.as_ref() == Some(player) {
+        if self.is_owner(player) {
             self.presence.owner_seen = now;
         }
         if let (Role::Playing, Some(seat)) = (role, self.seat_of(player)) {

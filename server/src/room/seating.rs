@@ -4,7 +4,7 @@ use parlor_protocol::{Error, ErrorCode, Level, PlayerId, Status};
 
 use super::{
     Absence, Occupant, Person, Room,
-    action::{Decision, Joining},
+    action::{Decision, Joining, not_allowed},
     event::Event,
 };
 use crate::{
@@ -40,7 +40,7 @@ impl Room {
         }
         let mut events =
             Occupant::Person(Person { engine, ..Person::new(player.clone()) }).events(seat)?;
-        if self.owner.is_none() {
+        if self.settings.owner.is_none() {
             events.push(Event::OwnerChanged { owner: Some(player.clone()) });
         }
         events.extend(self.confirm_seat(seat, player, nonce)?);
@@ -77,12 +77,11 @@ impl Room {
         wanted: Option<usize>,
         rated_games: &[String],
     ) -> Decision {
-        let not_allowed = |text| ErrorCode::NotAllowed.because(text);
         let wanted = checked_seat(wanted, self.seats.len())?;
         if self.status() != Status::Waiting {
             return Err(not_allowed(text!("start.started", "The game has already started.")));
         }
-        if self.owner.as_ref() != Some(player) {
+        if !self.is_owner(player) {
             return Err(not_allowed(text!(
                 "start.not_owner",
                 "Only the room's owner can seat bots."
@@ -114,7 +113,7 @@ impl Room {
             return Vec::new();
         }
         let mut events = Vec::from_iter(self.seat_of(player).map(|seat| Event::Left { seat }));
-        if self.owner.as_ref() == Some(player) {
+        if self.is_owner(player) {
             let next_owner = self.players().find(|&other| other != player).cloned();
             if next_owner.is_none() {
                 // The next to come should not find a stranger's bots in the way.
@@ -166,15 +165,12 @@ pub(super) fn checked_seat(number: Option<usize>, seats: usize) -> Result<Option
 }
 
 pub(crate) fn no_help_while_rated() -> Error {
-    ErrorCode::NotAllowed.because(text!(
+    not_allowed(text!(
         "rated.no_help",
         "You are playing this game rated. Until that ends, it has no hints, no reviews, and no bot from a set position."
     ))
 }
 
 fn accounts_only() -> Error {
-    ErrorCode::NotAllowed.because(text!(
-        "rated.accounts_only",
-        "This game is rated, so only accounts can sit in it."
-    ))
+    not_allowed(text!("rated.accounts_only", "This game is rated, so only accounts can sit in it."))
 }

@@ -9,7 +9,8 @@ use parlor_protocol::{
 use super::{
     Occupant, Parent, Person, Ply, Policy, Room,
     clock::Clock,
-    event::{Event, MoveSource, Opened},
+    event::{Event, MoveSource, Settings},
+    occupant::seat_events,
     seating::checked_seat,
 };
 use crate::{
@@ -24,15 +25,8 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct RoomSpec {
     game: &'static CatalogEntry,
-    rules: Rules,
-    clock: Option<TimeControl>,
-    private: bool,
-    rated: bool,
-    table: Option<String>,
-    parent: Option<Parent>,
-    /// `None` for the usual one.
-    policy: Option<Policy>,
-    owner: Option<PlayerId>,
+    /// With no `policy`, the room gets the usual one.
+    pub(super) settings: Settings,
     seats: BySeat<Option<Occupant>>,
     preset: Vec<Event>,
 }
@@ -43,32 +37,24 @@ impl RoomSpec {
         let bad_rules = |text| ErrorCode::BadRules.because(text);
         let game = catalog::find(game).map_err(bad_rules)?;
         let rules = game.meta.complete_rules(rules).map_err(bad_rules)?;
+        let mut spec = Self::unchecked(game, rules);
         if let Some(TimeControl { initial_ms, increment_ms, .. }) = clock {
             Clock::new(initial_ms, increment_ms, 0)
                 .map_err(|text| ErrorCode::BadMessage.because(text))?;
+            spec.settings.clock_ms = Some((initial_ms, increment_ms));
         }
-        Ok(Self { clock, ..Self::unchecked(game, rules) })
+        Ok(spec)
     }
 
     /// The same with no clock, for `rules` that are already complete.
     pub(super) fn unchecked(game: &'static CatalogEntry, rules: Rules) -> Self {
-        Self {
-            game,
-            rules,
-            clock: None,
-            private: false,
-            rated: false,
-            table: None,
-            parent: None,
-            policy: None,
-            owner: None,
-            seats: BySeat::new(vec![None; game.meta.seats]),
-            preset: Vec::new(),
-        }
+        let (name, rules_version) = (game.meta.name.to_owned(), game.meta.version);
+        let settings = Settings { game: name, rules_version, rules, ..Settings::default() };
+        Self { game, settings, seats: BySeat::new(vec![None; game.meta.seats]), preset: Vec::new() }
     }
 
     pub fn private(self, private: bool) -> Self {
-        Self { private, ..self }
+        Self { settings: Settings { private, ..self.settings }, ..self }
     }
 
     pub fn game(&self) -> &'static CatalogEntry {
@@ -77,19 +63,13 @@ impl RoomSpec {
 
     /// With the defaults filled in.
     pub fn rules(&self) -> &Rules {
-        &self.rules
+        &self.settings.rules
     }
 
     pub fn check_has_opponents(&self) -> Result<(), Error> {
         let game = self.game.meta.name;
-        let alone = || {
-            ErrorCode::BadRules.because(text!(
-                "rules.alone",
-                "{game} is played alone.",
-                game = game
-            ))
-        };
-        if self.seats.len() > 1 { Ok(()) } else { Err(alone()) }
+        let alone = || text!("rules.alone", "{game} is played alone.", game = game);
+        if self.seats.len() > 1 { Ok(()) } else { Err(ErrorCode::BadRules.because(alone())) }
     }
 
     /// To be called after the starting position is set.
@@ -97,47 +77,46 @@ impl RoomSpec {
         if rated {
             self.check_has_opponents()?;
         }
-        if rated && (self.clock.is_none() || !self.preset.is_empty()) {
+        if rated && (self.settings.clock_ms.is_none() || !self.preset.is_empty()) {
             let text =
                 text!("rated.terms", "A rated game has a clock, and starts from the beginning.");
             return Err(ErrorCode::BadRules.because(text));
         }
-        Ok(Self { rated, ..self })
+        Ok(Self { settings: Settings { rated, ..self.settings }, ..self })
     }
 
     /// Keeps each seat for that player, or with `None` gives it to a bot.
     pub fn reserved_for(self, players: Vec<Option<PlayerId>>) -> Self {
         let owner = players.iter().flatten().next().cloned();
         let bot = Occupant::Bot(self.game.default_level());
-
-        let seats = players
-            .into_iter()
-            .map(|player| Some(player.map_or(bot.clone(), Occupant::reserved_for)))
-            .collect();
-        Self { owner, seats, ..self }
+        let seats =
+            players.into_iter().map(|id| Some(id.map_or(bot.clone(), Occupant::reserved_for)));
+        Self { settings: Settings { owner, ..self.settings }, seats: seats.collect(), ..self }
     }
 
     pub fn child_of(self, parent: Parent) -> Self {
-        Self { parent: Some(parent), ..self }
+        Self { settings: Settings { parent: Some(parent), ..self.settings }, ..self }
     }
 
     pub fn with_policy(self, policy: Policy) -> Self {
-        Self { policy: Some(policy), ..self }
+        Self { settings: Settings { policy: Some(policy), ..self.settings }, ..self }
     }
 
     pub fn parent(&self) -> Option<Parent> {
-        self.parent
+        self.settings.parent
     }
 
-    pub fn at_table(self, name: &str) -> Self {
-        Self { table: Some(name.to_owned()), ..self.child_of(Parent::StandingTable) }
+    pub fn at_table(mut self, name: &str) -> Self {
+        self.settings.table = Some(name.to_owned());
+        self.child_of(Parent::StandingTable)
     }
 
     pub fn owned_by(mut self, owner: &PlayerId, seat: Option<usize>) -> Result<Self, Error> {
         if let Some(seat) = checked_seat(seat, self.seats.len())? {
             self.seats[seat] = Some(Occupant::Person(Person::new(owner.clone())));
         }
-        Ok(Self { owner: Some(owner.clone()), ..self })
+        self.settings.owner = Some(owner.clone());
+        Ok(self)
     }
 
     /// Starts from the position that these moves lead to.
@@ -155,7 +134,7 @@ impl RoomSpec {
                 game = game
             ));
         }
-        let mut position = self.game.position(&self.rules);
+        let mut position = self.game.position(&self.settings.rules);
         let mut events = Vec::new();
         let mut typed = moves.iter().zip(1_usize..).peekable();
         loop {
@@ -190,39 +169,16 @@ impl RoomSpec {
 
     /// Whether a room that is already open plays what this one would.
     pub fn is_played_in(&self, room: &Listing) -> bool {
-        (self.game.meta.name, &self.rules, self.clock) == (&room.game, &room.rules, room.clock)
-    }
-
-    /// What a journal's first event says of this room.
-    pub(super) fn opened(&self, seed: &Seed) -> Opened {
-        Opened {
-            game: self.game.meta.name.to_owned(),
-            rules_version: self.game.meta.version,
-            rules: self.rules.clone(),
-            private: self.private,
-            rated: self.rated,
-            table: self.table.clone(),
-            parent: self.parent,
-            policy: self.policy,
-            owner: self.owner.clone(),
-            clock_ms: self.clock.map(|clock| (clock.initial_ms, clock.increment_ms)),
-            seed: seed.reveal(),
-        }
-    }
-
-    /// The events that seat everybody.
-    pub(super) fn seat_events(&self) -> Result<Vec<Event>, Error> {
-        let occupied =
-            self.seats.with_seats().filter_map(|(seat, it)| Some(it.as_ref()?.events(seat)));
-        Ok(occupied.collect::<Result<Vec<_>, _>>()?.concat())
+        let own = &self.settings;
+        (&own.game, &own.rules, own.time_control()) == (&room.game, &room.rules, room.clock)
     }
 
     /// The journal that the room starts with.
     pub fn journal(&self, code: RoomCode, seed: &Seed, now: Instant) -> Result<Journal, Error> {
-        let policy = self.policy.or(Some(Policy::usual(self.rated)));
-        let mut events = vec![Event::Opened(Box::new(Opened { policy, ..self.opened(seed) }))];
+        let policy = self.settings.policy.or(Some(Policy::usual(self.settings.rated)));
+        let mut events = vec![Settings { policy, ..self.settings.clone() }.into_event(seed)];
         events.extend(self.preset.iter().cloned());
-        events.extend(self.seat_events()?);
+        events.extend(seat_events(&self.seats)?);
         let journal = |events: &[Event]| Journal {
             room: code,
             rev: events.len() as u64,
@@ -235,50 +191,27 @@ impl RoomSpec {
 }
 
 impl Room {
-    /// The room's settings and occupants as they are now, without its moves.
-    pub(super) fn spec(&self) -> RoomSpec {
-        RoomSpec {
-            game: self.game,
-            rules: self.rules.clone(),
-            clock: self.clock.as_ref().map(Clock::control),
-            private: self.private,
-            rated: self.rated,
-            table: self.table.clone(),
-            parent: self.parent,
-            policy: Some(self.policy),
-            owner: self.owner.clone(),
-            seats: self.seats.clone(),
-            preset: Vec::new(),
-        }
-    }
-
     /// The same game again with everybody moved on one seat, for the bots and these people.
     pub(super) fn rematch_for(&self, is_staying: impl Fn(SeatId) -> bool) -> RoomSpec {
-        let mut seats: BySeat<_> = self
-            .seats
-            .with_seats()
-            .map(|(seat, occupant)| match occupant.clone()? {
-                Occupant::Person(Person { id, .. }) => {
-                    is_staying(seat).then_some(Occupant::reserved_for(id))
-                }
-                other => Some(other),
-            })
-            .collect();
+        let carry_over = |(seat, occupant): (_, &Option<_>)| match occupant.clone()? {
+            Occupant::Person(person) => is_staying(seat).then(|| Occupant::reserved_for(person.id)),
+            other => Some(other),
+        };
+        let mut seats: BySeat<_> = self.seats.with_seats().map(carry_over).collect();
         seats.rotate_right(1);
         let staying =
             || self.people().filter(|&(seat, _)| is_staying(seat)).map(|(_, person)| &person.id);
-        let owner =
-            staying().find(|&id| Some(id) == self.owner.as_ref()).or_else(|| staying().next());
+        let owner = staying().find(|&id| self.is_owner(id)).or_else(|| staying().next());
         let preset =
             (self.plies.iter().take_while(|ply| ply.by == MoveSource::Preset)).map(Ply::event);
-        RoomSpec {
+        let settings = Settings {
+            rules_version: self.game.meta.version,
             table: None,
             parent: Some(Parent::RematchOf(self.code)),
             policy: None,
             owner: owner.cloned(),
-            seats,
-            preset: preset.collect(),
-            ..self.spec()
-        }
+            ..self.settings.clone()
+        };
+        RoomSpec { game: self.game, settings, seats, preset: preset.collect() }
     }
 }

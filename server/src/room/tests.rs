@@ -202,7 +202,7 @@ fn a_table_waits_three_idle_periods_from_its_first_person_and_from_each_move() {
     harness.wait(nearly);
     harness.play("h8").unwrap();
     harness.wait(nearly);
-    assert!(harness.room.table.is_some());
+    assert!(harness.room.settings.table.is_some());
     harness.wait(Duration::from_secs(1));
-    assert!(harness.room.table.is_none());
+    assert!(harness.room.settings.table.is_none());
 }

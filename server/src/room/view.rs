@@ -2,12 +2,10 @@
 
 use std::{collections::HashMap, time::Instant};
 
-use parlor_protocol::{
-    Deal, Error, ErrorCode, Listing, Offer, PlayerId, RoomCode, Seat, State, Status,
-};
+use parlor_protocol::{Deal, Error, Listing, Offer, PlayerId, RoomCode, Seat, State, Status};
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Occupant, Person, Room, clock::Clock};
+use super::{Action, Occupant, Person, Room, action::not_allowed};
 use crate::{
     bots::Observation,
     games::{GameKind, Position, SeatId},
@@ -72,15 +70,19 @@ impl Room {
             .room(self.code)
             .rev(self.rev)
             .game(self.game.meta.name.to_owned())
-            .rules(self.rules.clone())
-            .private(self.private)
-            .rated(self.rated)
+            .rules(self.settings.rules.clone())
+            .private(self.settings.private)
+            .rated(self.settings.rated)
             .unrated(self.unrated)
-            .maybe_table(self.table.clone())
+            .maybe_table(self.settings.table.clone())
             .status(self.status())
             .seats(self.seat_views(names))
             .maybe_owner(
-                self.owner.as_ref().and_then(|owner| self.seat_of(owner)).map(SeatId::index),
+                self.settings
+                    .owner
+                    .as_ref()
+                    .and_then(|owner| self.seat_of(owner))
+                    .map(SeatId::index),
             )
             .maybe_you(seat.map(SeatId::index))
             .maybe_turn(turn.map(SeatId::index))
@@ -102,15 +104,15 @@ impl Room {
         let listing = Listing::builder()
             .room(self.code)
             .game(self.game.meta.name.to_owned())
-            .rules(self.rules.clone())
+            .rules(self.settings.rules.clone())
             .status(self.status())
             .seats(self.seat_views(names))
             .spectators(self.spectators())
-            .maybe_clock(self.clock.as_ref().map(Clock::control))
-            .rated(self.rated)
-            .maybe_table(self.table.clone())
+            .maybe_clock(self.settings.time_control())
+            .rated(self.settings.rated)
+            .maybe_table(self.settings.table.clone())
             .build();
-        RoomSummary { listing, private: self.private, owner: self.owner.clone() }
+        RoomSummary { listing, private: self.settings.private, owner: self.settings.owner.clone() }
     }
 
     /// What the seat to move may see.
@@ -124,7 +126,7 @@ impl Room {
             self.plies.iter().take(ply).map(|ply| (ply.mv.clone(), ply.seat)).unzip();
         let seat = position.turn();
         Observation {
-            rules: self.rules.clone(),
+            rules: self.settings.rules.clone(),
             seat,
             moves,
             movers,
@@ -137,10 +139,9 @@ impl Room {
     pub(super) fn seat_for_hint(&self, player: &PlayerId) -> Result<SeatId, Error> {
         let seat = self.seat_of(player).ok_or_else(|| Action::Resign.not_seated())?;
         if !self.policy.hints || self.seats.len() == 1 || self.people().count() > 1 {
-            return Err(ErrorCode::NotAllowed
-                .because(text!("hint.bots_only", "Hints are for games against bots.")));
+            return Err(not_allowed(text!("hint.bots_only", "Hints are for games against bots.")));
         }
-        self.check_turn(seat).map_err(|refusal| ErrorCode::NotAllowed.because(refusal.text))?;
+        self.check_turn(seat).map_err(|refusal| not_allowed(refusal.text))?;
         Ok(seat)
     }
 

@@ -1,5 +1,4 @@
-//! The search's board. It incrementally tracks what a stone of either colour would make at each
-//! empty point, and the evaluation that follows from that.
+//! The search's board: it tracks, move by move, what a stone would make at each empty point.
 
 use super::{
     cells::{Cell, Cells, NEIGHBOURHOODS},

@@ -46,7 +46,7 @@ impl<'a, 'w> Search<'a, 'w> {
         Self { board, table, limit, moves: Vec::new() }
     }
 
-    /// The best move once each has had its `bonus` added; `None` if no point near a stone is allowed.
+    /// The best move once each has had its `bonus` added; `None` if no candidate is legal.
     pub fn choose(&mut self, max_depth: i32, mut bonus: impl FnMut() -> i32) -> Option<BestMove> {
         let own = self.board.mover();
         let allowed =
@@ -96,11 +96,11 @@ impl<'a, 'w> Search<'a, 'w> {
         for at in 0..moves.len() {
             let (bonus, cell) = moves[at];
             let bonus = if alpha.abs() > FORCED_WIN && at > 0 { 0 } else { bonus };
-            let reduce_by = if alpha > -FORCED_WIN { reduction(depth, at) / 2 } else { 0 };
+            let reduce = if alpha > -FORCED_WIN { reduction(depth, at) / 2 } else { 0 };
             let score = self.search_move(
                 cell,
                 depth - PLY,
-                (at > 0).then_some(reduce_by),
+                (at > 0).then_some(reduce),
                 alpha - bonus..WIN,
             )?;
             let biased = if score.abs() > FORCED_WIN { score } else { score + bonus };
@@ -113,24 +113,23 @@ impl<'a, 'w> Search<'a, 'w> {
         Some(())
     }
 
-    /// A move's score. With `reduce_by` it is expected to fail low, and first gets a null-window
+    /// A move's score. With `reduce` it is expected to fail low, and first gets a null-window
     /// search at that much less depth.
     fn search_move(
         &mut self,
         cell: Cell,
         depth: i32,
-        reduce_by: Option<i32>,
+        reduce: Option<i32>,
         window: Range<i32>,
     ) -> Option<i32> {
         let (alpha, beta) = (window.start, window.end);
         self.board.place(cell);
         let mut look = |depth, beta: i32| Some(-self.negamax(depth, -beta..-alpha)?);
-        let mut score =
-            reduce_by.map_or(Some(alpha + 1), |reduce_by| look(depth - reduce_by, alpha + 1));
-        if reduce_by.is_some_and(|reduce_by| reduce_by > 0) && score > Some(alpha) {
+        let mut score = reduce.map_or(Some(alpha + 1), |reduce| look(depth - reduce, alpha + 1));
+        if reduce.is_some_and(|reduce| reduce > 0) && score > Some(alpha) {
             score = look(depth, alpha + 1);
         }
-        if reduce_by.is_none() || score.is_some_and(|score| alpha < score && score < beta) {
+        if reduce.is_none() || score.is_some_and(|score| alpha < score && score < beta) {
             score = look(depth, beta);
         }
         self.board.undo();
@@ -199,8 +198,7 @@ impl<'a, 'w> Search<'a, 'w> {
                 break;
             };
             let is_safe = best.score > -FORCED_WIN;
-            // More moves are tried while all lose, but not every move, so such a loss is not
-            // proven.
+            // While every move loses, more are tried, but not all: such a loss is unproven.
             if is_quiet && tried >= if is_safe { breadth } else { 6 * breadth } {
                 best.score = best.score.max(1000 - FORCED_WIN);
                 break;
@@ -208,14 +206,10 @@ impl<'a, 'w> Search<'a, 'w> {
             if !self.board.allows(own, cell) {
                 continue;
             }
-            let reduce_by = if is_quiet { reduction(depth, tried) } else { 0 };
+            let reduce = if is_quiet { reduction(depth, tried) } else { 0 };
             let cost = if self.board.threat_at(own, cell) >= Threat::Four { PLY } else { cost };
-            let score = self.search_move(
-                cell,
-                depth - cost,
-                (tried > 0).then_some(reduce_by),
-                alpha..beta,
-            )?;
+            let score =
+                self.search_move(cell, depth - cost, (tried > 0).then_some(reduce), alpha..beta)?;
             if score > best.score {
                 best = BestMove { cell, score };
                 alpha = alpha.max(score);

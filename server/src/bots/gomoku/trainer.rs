@@ -1,5 +1,4 @@
-//! Training by self-play: the evaluation learns from results, and move ordering from the search's
-//! best moves.
+//! Self-play training: the evaluation learns from results, and move ordering from best moves.
 
 use rand::{RngExt, rngs::StdRng};
 
@@ -33,7 +32,7 @@ const INITIAL_MOVE_SCORES: [f32; SHAPES.len()] =
 /// rare pattern starts out sensible.
 pub(super) struct GomokuTrainer {
     /// In log-odds: one for each weight, then four for each shape.
-    parameters: Vec<f32>,
+    params: Vec<f32>,
     /// By parameter, for AdaGrad.
     squared_gradients: Vec<f32>,
     /// For each pattern weight, the indexes of its shapes' parameters.
@@ -51,20 +50,17 @@ pub(super) struct Sample {
 
 impl Default for GomokuTrainer {
     fn default() -> Self {
-        let mut parameters = vec![0.0; WEIGHTS];
-        parameters.extend(INITIAL_MOVE_SCORES.iter().flat_map(|&move_score| {
-            [move_score / 10.0, -move_score / 12.0, move_score, move_score * 0.8]
-        }));
-        let of_roles = |shapes: [shapes::Shape; 4]| {
-            (0..4).map(move |role| shapes.map(|shape| WEIGHTS + 4 * shape as usize + role))
+        let mut params = vec![0.0; WEIGHTS];
+        params.extend(
+            INITIAL_MOVE_SCORES
+                .iter()
+                .flat_map(|&score| [score / 10.0, -score / 12.0, score, score * 0.8]),
+        );
+        let of_kinds = |shapes: [shapes::Shape; 4]| {
+            (0..4).map(move |kind| shapes.map(|shape| WEIGHTS + 4 * shape as usize + kind))
         };
-        let shared = shapes::combinations().flat_map(of_roles).collect();
-        Self {
-            squared_gradients: vec![1.0; parameters.len()],
-            parameters,
-            shared,
-            blank: Weights::of(&[]),
-        }
+        let shared = shapes::combinations().flat_map(of_kinds).collect();
+        Self { squared_gradients: vec![1.0; params.len()], params, shared, blank: Weights::of(&[]) }
     }
 }
 
@@ -114,11 +110,8 @@ impl Trainer for GomokuTrainer {
         let terms: Vec<_> = board.evaluation_terms().collect();
         let error = sample.target - 1.0 / (1.0 + (-self.sum(&terms)).exp());
 
-        let cells = if let Tactic::Defend(defences) = board.tactic() {
-            defences
-        } else {
-            board.candidates()
-        };
+        let cells =
+            if let Tactic::Defend(cells) = board.tactic() { cells } else { board.candidates() };
         let moves: Vec<_> = cells.map(|cell| (cell, board.move_score_terms(cell))).collect();
         let odds: Vec<f32> =
             moves.iter().map(|(_, terms)| self.sum(terms).min(60.0).exp()).collect();
@@ -139,29 +132,24 @@ impl Trainer for GomokuTrainer {
 }
 
 impl GomokuTrainer {
-    fn parameters_of(&self, term: usize) -> impl Iterator<Item = usize> + use<> {
+    fn params_of(&self, term: usize) -> impl Iterator<Item = usize> + use<> {
         self.shared.get(term).copied().into_iter().flatten().chain([term])
     }
 
     fn sum(&self, terms: &[usize]) -> f32 {
-        terms
-            .iter()
-            .flat_map(|&term| self.parameters_of(term))
-            .map(|parameter| self.parameters[parameter])
-            .sum()
+        terms.iter().flat_map(|&term| self.params_of(term)).map(|param| self.params[param]).sum()
     }
 
     /// AdaGrad, with a slow decay so that it keeps adapting as play improves.
     fn step(&mut self, gradients: impl Iterator<Item = (usize, f32)>, step: f32) {
         let mut gradient = std::collections::BTreeMap::new();
         for (term, slope) in gradients {
-            self.parameters_of(term)
-                .for_each(|parameter| *gradient.entry(parameter).or_insert(0.0) += slope);
+            self.params_of(term).for_each(|param| *gradient.entry(param).or_insert(0.0) += slope);
         }
-        for (parameter, slope) in gradient {
-            let squared_gradients: &mut f32 = &mut self.squared_gradients[parameter];
-            *squared_gradients = *squared_gradients * 0.9999 + slope * slope;
-            self.parameters[parameter] += step * slope / (1.0 + *squared_gradients).sqrt();
+        for (param, slope) in gradient {
+            let sum: &mut f32 = &mut self.squared_gradients[param];
+            *sum = *sum * 0.9999 + slope * slope;
+            self.params[param] += step * slope / (1.0 + *sum).sqrt();
         }
     }
 }

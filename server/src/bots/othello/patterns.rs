@@ -30,7 +30,7 @@ pub(super) const INSTANCES: usize = 46;
 /// The same, rounded up to fill whole vector registers.
 const LANES: usize = 48;
 
-pub(super) static PATTERN_INDEX: LazyLock<PatternIndex> = LazyLock::new(PatternIndex::new);
+pub(super) static INDEX: LazyLock<PatternIndex> = LazyLock::new(PatternIndex::new);
 
 /// Where each instance's weights lie within a phase's table.
 pub(super) struct PatternIndex {
@@ -139,7 +139,7 @@ impl<'a> Weights<'a> {
     }
 
     pub fn of(bytes: &'a [u8]) -> Self {
-        Self { bytes, pattern_index: &PATTERN_INDEX }
+        Self { bytes, pattern_index: &INDEX }
     }
 
     pub fn pattern_index(self) -> &'a PatternIndex {

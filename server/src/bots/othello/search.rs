@@ -16,7 +16,7 @@ use crate::{
 pub(super) const INFINITY: i32 = 66 * DISC;
 /// With so few squares left, solving costs less than evaluating.
 const ALWAYS_SOLVED: i32 = 8;
-/// An exact search of 20 empty squares takes about this long, and each further one this much longer.
+/// Solving 20 empty squares takes about this long, and each further one this much longer.
 const SECONDS_FOR_20: f64 = 0.25;
 const GROWTH: f64 = 2.3;
 
@@ -58,7 +58,11 @@ impl Depths {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub fn unlimited(table: &'a mut TranspositionTable) -> Self {
+        Self { weights: Weights::built_in(), table, limit: SearchLimit::UNLIMITED }
+    }
+
     /// The best move once each has had its `bonus` added; `None` if there is no move.
     pub fn choose(
         &mut self,

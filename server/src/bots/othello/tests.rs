@@ -2,7 +2,10 @@ use std::time::Instant;
 
 use rand::{SeedableRng, rngs::StdRng};
 
-use super::{patterns::PATTERN_INDEX, *};
+use super::{
+    patterns::{INDEX, Weights},
+    *,
+};
 use crate::{bots::training::Trainer, games::tests::corpus};
 
 /// Every position of a random game, with the side to move having a move.
@@ -24,7 +27,7 @@ fn minimax(node: Node) -> i32 {
 }
 
 fn solve(node: Node, table: &mut TranspositionTable) -> BestMove {
-    shallow_search(table).choose(node, Depths { depth: 60, solve_empties: 60 }, || 0).unwrap()
+    Search::unlimited(table).choose(node, Depths { depth: 60, solve_empties: 60 }, || 0).unwrap()
 }
 
 /// From its squares in order, with `-` for an empty one.
@@ -52,7 +55,7 @@ fn the_solver_agrees_with_trying_everything() {
 fn a_longer_ending_is_worth_its_best_continuation() {
     for node in (0..3).flat_map(random_game).filter(|node| node.empties() == 13) {
         let after = |square| {
-            -shallow_search(&mut TranspositionTable::small())
+            -Search::unlimited(&mut TranspositionTable::small())
                 .solve(node.after(square), -65..65)
                 .unwrap()
         };
@@ -79,14 +82,13 @@ fn a_disc_called_stable_is_never_flipped() {
 #[test]
 fn features_follow_the_moves_and_a_mirror_changes_no_score() {
     let weights = Weights::built_in();
-    let score = |node: Node| weights.evaluate(&PATTERN_INDEX.features(node), node.empties());
+    let score = |node: Node| weights.evaluate(&INDEX.features(node), node.empties());
     for node in random_game(1) {
         for square in bits::squares(node.moves()) {
-            let followed =
-                PATTERN_INDEX.after(&PATTERN_INDEX.features(node), square, node.flips(square));
+            let followed = INDEX.after(&INDEX.features(node), square, node.flips(square));
             assert_eq!(
-                PATTERN_INDEX.indexes(&followed),
-                PATTERN_INDEX.indexes(&PATTERN_INDEX.features(node.after(square)))
+                INDEX.indexes(&followed),
+                INDEX.indexes(&INDEX.features(node.after(square)))
             );
         }
         let transpose = |set| bits::squares(set).map(|at| 1 << (at % 8 * 8 + at / 8)).sum();
@@ -107,7 +109,7 @@ fn the_search_finds_the_shortest_wipeout_and_the_way_out_of_it() {
         moves.split(' ').fold(Node::START, |node, typed| node.after(square(typed)))
     };
     let best = |node| {
-        shallow_search(&mut TranspositionTable::small())
+        Search::unlimited(&mut TranspositionTable::small())
             .choose(node, Depths { depth: 3, solve_empties: 0 }, || 0)
             .unwrap()
     };

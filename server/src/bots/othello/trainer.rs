@@ -4,11 +4,11 @@ use rand::{RngExt, rngs::StdRng, seq::IteratorRandom};
 
 use super::{
     node::Node,
-    patterns::{DISC, EMPTIES_PER_PHASE, PATTERN_INDEX, PHASES, Weights},
+    patterns::{DISC, EMPTIES_PER_PHASE, INDEX, PHASES, Weights},
     search::{Depths, Search},
 };
 use crate::{
-    bots::{search_limit::SearchLimit, training::Trainer, transposition::TranspositionTable},
+    bots::{training::Trainer, transposition::TranspositionTable},
     games::othello::bits,
 };
 
@@ -26,7 +26,7 @@ pub(super) struct OthelloTrainer {
     representatives: Vec<usize>,
     /// In discs: the knots, then the constant.
     curves: Vec<[f32; KNOTS + 1]>,
-    /// The worth of having the move, by empty squares.
+    /// The bonus for having the move, by empty squares.
     tempo: [f32; 61],
     table: TranspositionTable,
 }
@@ -34,8 +34,8 @@ pub(super) struct OthelloTrainer {
 impl Default for OthelloTrainer {
     fn default() -> Self {
         Self {
-            representatives: PATTERN_INDEX.representatives(),
-            curves: vec![[0.0; KNOTS + 1]; PATTERN_INDEX.size],
+            representatives: INDEX.representatives(),
+            curves: vec![[0.0; KNOTS + 1]; INDEX.size],
             tempo: [0.0; 61],
             table: TranspositionTable::small(),
         }
@@ -49,11 +49,8 @@ impl Trainer for OthelloTrainer {
 
     fn play(&mut self, weights: &[u8], rng: &mut StdRng) -> Vec<Self::Sample> {
         self.table = TranspositionTable::small();
-        let mut search = Search {
-            weights: Weights::of(weights),
-            table: &mut self.table,
-            limit: SearchLimit::UNLIMITED,
-        };
+        let mut search =
+            Search { weights: Weights::of(weights), ..Search::unlimited(&mut self.table) };
         let (mut node, mut turns) = (Node::START, Vec::new());
         let random_until = rng.random_range(44..=56);
         while let Some(any) = bits::squares(node.moves()).choose(rng) {
@@ -76,43 +73,39 @@ impl Trainer for OthelloTrainer {
 
     fn learn(&mut self, &(node, target): &Self::Sample, rate: f32) -> f32 {
         let empties = node.empties() as usize;
-        let coefficients = coefficients(empties as f32);
-        let indexes = PATTERN_INDEX
-            .indexes(&PATTERN_INDEX.features(node))
-            .map(|index| self.representatives[index]);
-        let patterns: f32 =
-            indexes.iter().map(|&index| dot(&self.curves[index], &coefficients)).sum();
+        let basis = basis(empties as f32);
+        let indexes = INDEX.indexes(&INDEX.features(node)).map(|index| self.representatives[index]);
+        let patterns: f32 = indexes.iter().map(|&index| dot(&self.curves[index], &basis)).sum();
         let error = target - patterns - self.tempo[empties];
         let step = error * LEARNING_RATE * rate;
         self.tempo[empties] += step;
         for index in indexes {
             self.curves[index]
                 .iter_mut()
-                .zip(coefficients)
-                .for_each(|(parameter, coefficient)| *parameter += step * coefficient);
+                .zip(basis)
+                .for_each(|(knot, factor)| *knot += step * factor);
         }
         error
     }
 
     fn weights(&self) -> Vec<u8> {
         let phases = (0..PHASES).flat_map(|phase| {
-            let coefficients = coefficients(
-                (phase * EMPTIES_PER_PHASE) as f32 + (EMPTIES_PER_PHASE + 1) as f32 / 2.0,
-            );
-            self.representatives.iter().map(move |&index| dot(&self.curves[index], &coefficients))
+            let basis =
+                basis((phase * EMPTIES_PER_PHASE) as f32 + (EMPTIES_PER_PHASE + 1) as f32 / 2.0);
+            self.representatives.iter().map(move |&index| dot(&self.curves[index], &basis))
         });
         phases.chain(self.tempo).map(|discs| (discs * DISC as f32).round() as i8 as u8).collect()
     }
 }
 
 /// The coefficient of each of a curve's parameters, with that many squares empty.
-fn coefficients(empties: f32) -> [f32; KNOTS + 1] {
+fn basis(empties: f32) -> [f32; KNOTS + 1] {
     std::array::from_fn(|knot| match knot {
         KNOTS => 0.7,
         _ => (1.0 - (empties / 10.0 - knot as f32).abs()).max(0.0),
     })
 }
 
-fn dot(curve: &[f32], coefficients: &[f32]) -> f32 {
-    curve.iter().zip(coefficients).map(|(parameter, coefficient)| parameter * coefficient).sum()
+fn dot(curve: &[f32], basis: &[f32]) -> f32 {
+    curve.iter().zip(basis).map(|(knot, factor)| knot * factor).sum()
 }

@@ -5,15 +5,19 @@ use rand::{Rng, RngExt};
 
 use crate::games::sevens::{Cards, Sevens};
 
+pub(super) fn choose(game: &Sevens, is_careful: bool, rng: &mut impl Rng) -> SevensMove {
+    if is_careful { heuristic_move(game) } else { random_move(game, rng) }
+}
+
 /// Any card that can be laid.
-pub(super) fn random_move(game: &Sevens, rng: &mut impl Rng) -> SevensMove {
+fn random_move(game: &Sevens, rng: &mut impl Rng) -> SevensMove {
     let playable = game.playable();
     let card = playable.iter().nth(rng.random_range(0..playable.len().max(1)));
     card.map_or_else(|| joker_or_pass(game), SevensMove::Lay)
 }
 
 /// Opens the way to its own cards, and keeps for last those that only free other people's.
-pub(super) fn heuristic_move(game: &Sevens) -> SevensMove {
+fn heuristic_move(game: &Sevens) -> SevensMove {
     let hand = game.hand();
     let theirs = |cards: Cards| cards - hand - game.laid();
     let in_the_way = theirs(hand.towards_sevens());

@@ -47,7 +47,7 @@ impl Floor {
         }
     }
 
-    /// If the player stands still: in how many turns, up to `most`, a strike first hits, and which way.
+    /// The first turn, up to `most`, on which a strike from here would hit, and its direction.
     pub fn next_catch(&self, most: u32) -> Option<(u32, Direction)> {
         let mut later = self.clone();
         (1..=most).find_map(|turns| {

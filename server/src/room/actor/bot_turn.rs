@@ -56,7 +56,7 @@ impl RoomActor {
             budget = budget.on_a_clock(left, clock.increment());
         }
         let (asked, observation) = (time::now(), room.observation());
-        let requester = Requester { network: None, player: room.owner.clone() };
+        let requester = Requester { network: None, player: room.settings.owner.clone() };
         let bot = room.game.bot(level).ok();
         let search = self.context.workers.think(Work::BotMove, requester, budget, move |context| {
             BotChoice {

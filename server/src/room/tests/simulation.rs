@@ -193,10 +193,10 @@ impl Simulation {
             if left.room.bot_to_move().is_some() {
                 left.play_random(&mut self.rng);
             } else if !left.ring_by(give_up) {
-                let is_clear =
-                    left.room.seats.iter().all(Option::is_none) && left.room.owner.is_none();
+                let is_clear = left.room.seats.iter().all(Option::is_none)
+                    && left.room.settings.owner.is_none();
                 return assert!(
-                    left.room.table.is_some() && is_clear,
+                    left.room.settings.table.is_some() && is_clear,
                     "only an empty table may wait for ever"
                 );
             }
@@ -221,7 +221,10 @@ fn check_seats(room: &Room) {
         room.players().count(),
         "somebody has two seats"
     );
-    assert!(room.owner.is_some() || room.players().next().is_none(), "nobody can seat bots");
+    assert!(
+        room.settings.owner.is_some() || room.players().next().is_none(),
+        "nobody can seat bots"
+    );
     if room.status() == Status::Waiting {
         let expects_somebody =
             room.seats.contains(&None) || room.people().any(|(_, person)| person.reserved);
@@ -232,7 +235,17 @@ fn check_seats(room: &Room) {
 /// What is journalled but is in no state.
 fn hidden_state(room: &Room) -> String {
     let Room {
-        owner, seats, setup, plies, clock, flagged, resigned, offered, last_takeback, ..
+        settings,
+        seats,
+        setup,
+        plies,
+        clock,
+        flagged,
+        resigned,
+        offered,
+        last_takeback,
+        ..
     } = room;
+    let owner = &settings.owner;
     format!("{:?}", (owner, seats, setup, plies, clock, flagged, resigned, offered, last_takeback))
 }
