@@ -1,4 +1,4 @@
-//! Games that are over: reading one, listing a player's, and filing those from elsewhere.
+//! Games that are over: reading one, listing a player's, and storing imported ones.
 
 mod expiry;
 
@@ -74,7 +74,7 @@ impl Archive {
         self.workers.run_async(Work::Archive, requester, job).await
     }
 
-    /// Files a game that [`imported`](crate::room::imported) has encoded, under a code of its own.
+    /// Stores a game that [`imported`](crate::room::imported) has encoded, under a code of its own.
     pub async fn import(&self, mut game: Append) -> Result<RoomCode, Error> {
         loop {
             game.journal.room = RoomCode::from_bits(rand::random());

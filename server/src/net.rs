@@ -59,7 +59,7 @@ pub(crate) struct Services {
     pub moderation: Arc<Moderation>,
     pub metrics: Arc<Metrics>,
     pub lan_url: Option<String>,
-    /// Asks connections to say goodbye.
+    /// Asks connections to send a close frame and end.
     pub shutdown: CancellationToken,
     pub connections: TaskTracker,
 }

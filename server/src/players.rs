@@ -32,7 +32,7 @@ use crate::{
 
 /// A returning player's visit is written down at most this often, so a reconnect needs no write.
 const SEEN_INTERVAL: Duration = Duration::from_hours(1);
-/// The last are drawn from trillions of names.
+/// Each try draws a longer number, so the last ones cannot all be taken.
 const MOST_NAMES_TRIED: u32 = 64;
 
 pub(crate) struct Players {
@@ -40,7 +40,7 @@ pub(crate) struct Players {
     workers: Arc<Workers>,
     coordinator: Arc<dyn Coordinator>,
     roster: Mutex<Roster>,
-    /// Written while an account changes, and read while anybody signs in.
+    /// Locked for writing while an account changes, and for reading during each sign-in.
     sign_ins: RwLock<()>,
 }
 
@@ -137,7 +137,7 @@ impl Players {
         Ok(signed_in)
     }
 
-    /// Under the name that the player holds, or else this one; `None` if that is taken.
+    /// Connects under the name that the player holds, or else under `wanted`; `None` if that is taken.
     async fn connect_as(
         self: &Arc<Self>,
         player: &PlayerId,

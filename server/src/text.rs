@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use parlor_protocol::{Error, ErrorCode, Text};
 
-/// For a limit that ends when others leave, which nobody can foretell.
+/// The `retry_ms` for a limit that has no known end, such as a full server.
 pub(crate) const BUSY_RETRY: Duration = Duration::from_secs(5);
 
 /// A [`Text`] from its key, its English wording and the parts that vary:

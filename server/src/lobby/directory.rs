@@ -136,7 +136,7 @@ impl Directory {
         })
     }
 
-    /// Files a room's new summary, and gives back its last.
+    /// Stores a room's new summary, and returns the one that it replaces.
     pub fn update(&mut self, summary: RoomSummary) -> Option<RoomSummary> {
         let code = summary.listing.room;
         let entry = self.rooms.get_mut(&code)?;

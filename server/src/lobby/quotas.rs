@@ -1,4 +1,4 @@
-//! Who holds how many rooms, for the limits to go by.
+//! How many rooms each player and the server hold, against their limits.
 
 use std::collections::{HashMap, hash_map::Entry};
 

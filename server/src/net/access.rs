@@ -17,7 +17,7 @@ use crate::{
     time,
 };
 
-/// Strangers can cause the lines that advise the host, and must not fill the disk with them.
+/// Anybody can trigger these warnings, so they are limited, or the log could fill the disk.
 const ADVICE_RATE: Rate = Rate { count: 5, period: Duration::from_mins(10) };
 
 pub(crate) struct AccessControl {
@@ -107,7 +107,7 @@ impl AccessControl {
                 "That is not this server's password."
             )));
         }
-        attempt.was_right();
+        attempt.succeeded();
         Ok(())
     }
 }

@@ -21,7 +21,8 @@ pub(super) struct Export {
 }
 
 impl Services {
-    /// Has a worker `show` the game, for a request that has paid one of `archive-rate`. An unfinished one gets the same answer as none at all.
+    /// Runs `show` on a worker, and charges `archive-rate` for any work beyond the one request that
+    /// the caller has paid. An unfinished game gets the same refusal as an unknown code.
     pub(super) async fn finished_game<T: Send + 'static>(
         self: &Arc<Self>,
         client: ClientAddress,
@@ -45,7 +46,7 @@ impl Services {
             ErrorCode::NoSuchRoom
                 .because(text!("game.not_found", "No finished game has that code."))
         })?;
-        attempt.was_right();
+        attempt.succeeded();
         shown?
     }
 }

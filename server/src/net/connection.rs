@@ -110,7 +110,7 @@ impl<'a> Connection<'a> {
             () = &mut next_beat => {
                 if !may_read {
                     // Its pongs may be waiting unread.
-                    self.heartbeat.heard_something();
+                    self.heartbeat.received_frame();
                 }
                 let (payload, next) = self.heartbeat.beat(time::now()).map_err(|_| CloseCause::Silent)?;
                 next_beat.reset(next.into());
@@ -139,7 +139,7 @@ impl<'a> Connection<'a> {
     fn receive(&mut self, frame: Option<tungstenite::Result<Message>>) -> Received {
         let session = self.session;
         let refuse = |why| handlers::unreadable(session, 1, ErrorCode::BadMessage.because(why));
-        self.heartbeat.heard_something();
+        self.heartbeat.received_frame();
         self.socket.get_mut().message_ended();
         match frame {
             Some(Ok(Message::Text(text))) => {
@@ -157,7 +157,7 @@ impl<'a> Connection<'a> {
                 "Messages are JSON in text frames, not binary ones."
             ))),
             Some(Ok(Message::Pong(payload)))
-                if self.heartbeat.heard_pong(&payload, time::now()) => {}
+                if self.heartbeat.received_pong(&payload, time::now()) => {}
             // tungstenite answers pings itself.
             Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Frame(_))) => {
                 self.requests.push(handlers::control_frame(session));

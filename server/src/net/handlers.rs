@@ -30,7 +30,7 @@ const BYTES_A_MESSAGE: usize = 4096;
 /// A rate that a request counts against besides `message-rate`, before its handler runs. A handler
 /// takes any cost that depends on what is asked.
 #[derive(Clone, Copy)]
-enum Rate {
+enum RateLimit {
     Free,
     Archive,
     NewRooms,
@@ -38,7 +38,7 @@ enum Rate {
 
 /// Nothing is done until the pipeline polls the result.
 pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> Pending<'a> {
-    use Rate::{Archive, Free, NewRooms};
+    use RateLimit::{Archive, Free, NewRooms};
 
     let cost = frame.len().div_ceil(BYTES_A_MESSAGE).max(1) as u32;
     let Envelope { id, request, .. } = match Envelope::decode(frame) {
@@ -53,8 +53,13 @@ pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> 
         };
         return call.run(Change, Free, hello::hello(session, it));
     };
-    let cx =
-        Context { session, services: &session.services, client: session.client, caller, arrival };
+    let cx = RequestContext {
+        session,
+        services: &session.services,
+        client: session.client,
+        caller,
+        arrival,
+    };
     match request {
         Request::Hello(_) => call.run(Change, Free, hello::again()),
         Request::Ping => call.run(Read, Free, ready(Ok(Answer::NONE))),
@@ -112,7 +117,7 @@ async fn count_frame(session: &Session, cost: u32) {
 
 /// What a handler knows besides its request.
 #[derive(Clone, Copy)]
-struct Context<'a> {
+struct RequestContext<'a> {
     session: &'a Session,
     services: &'a Arc<Services>,
     client: ClientAddress,
@@ -120,7 +125,7 @@ struct Context<'a> {
     arrival: Arrival,
 }
 
-impl Context<'_> {
+impl RequestContext<'_> {
     fn requester(&self) -> Requester {
         self.client.requester(Some(&self.caller.player))
     }
@@ -134,11 +139,11 @@ struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// Puts the handler behind the rates.
+    /// The handler runs only if the rates allow it.
     fn run(
         self,
         order: Order,
-        rate: Rate,
+        rate: RateLimit,
         handler: impl Future<Output = Handled<'a>> + Send + 'a,
     ) -> Pending<'a> {
         let Self { session, id, cost } = self;
@@ -147,9 +152,9 @@ impl<'a> Call<'a> {
             let admitted = limiter.message(client, &mut session.message_rate.lock(), cost);
             let was_refused = admitted.is_err();
             let admitted = admitted.and_then(|()| match rate {
-                Rate::Free => Ok(()),
-                Rate::Archive => limiter.archive(client),
-                Rate::NewRooms => limiter.new_room(client),
+                RateLimit::Free => Ok(()),
+                RateLimit::Archive => limiter.archive(client),
+                RateLimit::NewRooms => limiter.new_room(client),
             });
             let handled = match admitted {
                 Ok(()) => handler.await,

@@ -43,12 +43,12 @@ impl Heartbeat {
         Ok((number.to_be_bytes(), now + wait))
     }
 
-    pub fn heard_something(&mut self) {
+    pub fn received_frame(&mut self) {
         self.unanswered = 0;
     }
 
     /// Whether it is the answer that was waited for.
-    pub fn heard_pong(&mut self, payload: &[u8], now: Instant) -> bool {
+    pub fn received_pong(&mut self, payload: &[u8], now: Instant) -> bool {
         let is_answer = self.last_number.is_some_and(|number| payload == number.to_be_bytes());
         let Some(sent) = self.awaited_since.take_if(|_| is_answer) else { return false };
         // A busy peer answers late and never early, so a low sample is believed at once.
@@ -75,7 +75,7 @@ mod tests {
         for _ in 0..100 {
             last_heard = now;
             now = heartbeat.beat(now).unwrap().1;
-            heartbeat.heard_something();
+            heartbeat.received_frame();
         }
         while let Ok((_, next)) = heartbeat.beat(now) {
             now = next;
@@ -87,8 +87,8 @@ mod tests {
     fn only_the_answer_to_the_last_ping_measures_lag() {
         let (mut heartbeat, now) = (Heartbeat::new(), Instant::now());
         let (payload, _) = heartbeat.beat(now).unwrap();
-        heartbeat.heard_pong(b"unasked", now + Duration::from_secs(9));
-        heartbeat.heard_pong(&payload, now + Duration::from_millis(80));
+        heartbeat.received_pong(b"unasked", now + Duration::from_secs(9));
+        heartbeat.received_pong(&payload, now + Duration::from_millis(80));
         assert_eq!(heartbeat.round_trip(), Duration::from_millis(80));
     }
 }

@@ -60,7 +60,7 @@ pub(super) async fn import(
     let Upload { game } = fields(query)?;
     let Services { limiter, workers, archive, .. } = &*services;
     upload::check_length(&body, &limiter.limits)?;
-    let _space = limiter.upload(client, body.size_hint().upper())?;
+    let _permits = limiter.upload(client, body.size_hint().upper())?;
     let bytes = upload::receive(body, &limiter.limits).await?;
 
     let shared = Arc::clone(&services);

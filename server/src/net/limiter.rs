@@ -24,12 +24,12 @@ use crate::{
 };
 
 /// How many players' allowances an address has, so that one of them cannot use up a classroom's.
-const CLASSROOM: u32 = 40;
+const PLAYERS_AN_ADDRESS: u32 = 40;
 /// Connections that are kept only to be told why they are refused. Past this, they are closed without a word.
 const MOST_REJECTED: usize = 256;
-/// Refusals of messages, by address, that are given at full speed.
-const QUICK_REFUSALS: Rate = Rate { count: 2000, period: Duration::from_secs(10) };
-/// Even refusing costs something, so a flood is left to wait in its own socket.
+/// How many of an address's messages are refused before each refusal is also delayed.
+const UNDELAYED_REFUSALS: Rate = Rate { count: 2000, period: Duration::from_secs(10) };
+/// The delay for each message past those rates. Meanwhile the rest of the flood waits in its socket.
 const FLOOD_PAUSE: Duration = Duration::from_millis(100);
 
 /// So much work, as [`Position::work`](crate::games::Position::work) counts it, costs one request.
@@ -73,8 +73,8 @@ pub(crate) struct Limiter {
     rejected: Arc<PermitCounter<()>>,
     connections_by_address: Arc<PermitCounter<IpAddr>>,
     rooms_by_address: Arc<PermitCounter<IpAddr>>,
-    quick_refusals: Buckets<IpAddr>,
-    quick_requests: Buckets<IpAddr>,
+    undelayed_refusals: Buckets<IpAddr>,
+    undelayed_requests: Buckets<IpAddr>,
     api_requests: Buckets<IpAddr>,
     analyses: Buckets<IpAddr>,
     archive_requests: Buckets<IpAddr>,
@@ -111,8 +111,8 @@ impl Limiter {
             rejected: PermitCounter::new(MOST_REJECTED),
             connections_by_address: PermitCounter::new(limits.max_connections_per_address),
             rooms_by_address: PermitCounter::new(limits.max_rooms_per_address),
-            quick_refusals: Buckets::new(QUICK_REFUSALS),
-            quick_requests: Buckets::new(limits.message_rate.times(CLASSROOM)),
+            undelayed_refusals: Buckets::new(UNDELAYED_REFUSALS),
+            undelayed_requests: Buckets::new(limits.message_rate.times(PLAYERS_AN_ADDRESS)),
             api_requests: Buckets::new(limits.api_rate),
             analyses: Buckets::new(limits.analysis_rate),
             archive_requests: Buckets::new(limits.archive_rate),
@@ -121,10 +121,10 @@ impl Limiter {
             uploads_by_address: PermitCounter::new(import::LARGE_UPLOADS_AN_ADDRESS),
             new_rooms: Buckets::new(limits.room_rate),
             new_identities: Buckets::new(limits.identity_rate),
-            chat: Quota::new(limits.chat_rate, CLASSROOM),
-            wrong_codes: Quota::new(limits.wrong_code_rate, CLASSROOM),
+            chat: Quota::new(limits.chat_rate, PLAYERS_AN_ADDRESS),
+            wrong_codes: Quota::new(limits.wrong_code_rate, PLAYERS_AN_ADDRESS),
             wrong_passwords: Quota::new(limits.wrong_server_password_rate, 1),
-            account_attempts: Quota::new(limits.account_rate, CLASSROOM),
+            account_attempts: Quota::new(limits.account_rate, PLAYERS_AN_ADDRESS),
             limits,
         }
     }
@@ -179,13 +179,13 @@ impl Limiter {
     /// Counts a message, an HTTP request or a new socket, and waits if its address has sent too
     /// many. It refuses nothing, so a flood cannot lock out the others at that address.
     pub(super) async fn pace(&self, client: ClientAddress, was_refused: bool) {
-        let quick = if was_refused { &self.quick_refusals } else { &self.quick_requests };
+        let quick = if was_refused { &self.undelayed_refusals } else { &self.undelayed_requests };
         if quick.take(client.network.as_ref()).is_err() {
             tokio::time::sleep(FLOOD_PAUSE).await;
         }
     }
 
-    /// For as much engine time as so many hints take.
+    /// `hints` is the engine time asked for, counted in hints.
     pub(super) fn analysis(&self, client: ClientAddress, hints: usize) -> Result<(), Error> {
         let cost = hints.max(1).try_into().unwrap_or(u32::MAX);
         (self.analyses.take_many(client.network.as_ref(), cost)).map_err(too_fast(|| {
@@ -205,8 +205,8 @@ impl Limiter {
         }))
     }
 
-    /// For a `hello` that made none after all, as when the name is taken.
-    pub(super) fn no_new_identity(&self, client: ClientAddress) {
+    /// Refunds [`new_identity`](Self::new_identity) when the `hello` fails, as on a taken name.
+    pub(super) fn refund_identity(&self, client: ClientAddress) {
         self.new_identities.give_back(client.network.as_ref());
     }
 
@@ -236,7 +236,8 @@ impl Limiter {
         }))
     }
 
-    /// A returning player has an allowance apart, so that no neighbour can lock them out.
+    /// Counts an attempt at the server's password. A player with a token is counted apart from their
+    /// address, so that others there cannot lock them out.
     pub(super) fn password<'a>(
         &'a self,
         client: ClientAddress,
@@ -249,7 +250,7 @@ impl Limiter {
         }))
     }
 
-    /// An attempt that has an account's password hashed.
+    /// Counts a request that checks or sets an account's password.
     pub(super) fn sign_in<'a>(
         &'a self,
         client: ClientAddress,
@@ -326,7 +327,7 @@ impl Quota {
 }
 
 impl Attempt<'_> {
-    pub fn was_right(self) {
+    pub fn succeeded(self) {
         self.quota.by_player.give_back(self.player);
         self.quota.by_address.give_back(self.network.as_ref());
     }

@@ -84,13 +84,13 @@ fn admit(socket: TcpStream, peer: IpAddr, router: &Router, services: &Arc<Servic
 
 fn permits(peer: IpAddr, services: &Services) -> Result<SocketPermits, Error> {
     let Services { limiter, access, .. } = services;
-    // A proxy speaks for many, whose WebSockets are counted once it has said whose they are.
+    // Behind a proxy, the address is known only from a request's headers, so the upgrade counts it.
     let by_address =
         if access.is_proxy(peer) { None } else { limiter.connection_from(limiter.client(peer))? };
     Ok(SocketPermits { peer, _in_all: limiter.connection()?, _by_address: by_address })
 }
 
-/// A trusted proxy speaks for many, who are paced once it has said whose each request is.
+/// Behind a trusted proxy, each request is paced instead, by the address in its headers.
 async fn pace(peer: IpAddr, Services { limiter, access, .. }: &Services) {
     if !access.is_proxy(peer) {
         limiter.pace(limiter.client(peer), false).await;

@@ -20,7 +20,7 @@ use crate::{
 /// Further requests are left in the socket.
 const MOST_PENDING: usize = 16;
 
-/// How a request stands to those that follow it.
+/// Whether later requests may pass this one.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Order {
     /// It changes nothing that a move depends on, so a move may pass it.
@@ -32,7 +32,7 @@ pub(super) enum Order {
 
 pub(super) type Handled<'a> = Result<Answer<'a>, Error>;
 
-/// What a request that has succeeded is owed, besides the states that a room sends itself.
+/// The message and `ok` of a request that has succeeded. A room's states are sent by the room.
 pub(super) struct Answer<'a> {
     message: Option<Frame>,
     /// For the `ok`.
@@ -157,7 +157,7 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// For a connection that is ending.
+    /// Drops the reads, whose answers a connection that is ending has no use for.
     pub fn cancel_reads(&mut self) {
         self.requests.retain(|request| request.order != Order::Read);
     }

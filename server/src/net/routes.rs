@@ -46,7 +46,7 @@ async fn count_refusals(State(services): Shared, request: Request, route: Next) 
     response
 }
 
-/// Tells the route who its visitor is, and slows one who floods, behind a proxy too.
+/// Gives the route the client's real address, and slows an address that floods.
 async fn identify(
     State(services): Shared,
     Extension(permits): Extension<Arc<SocketPermits>>,

@@ -30,13 +30,13 @@ pub(super) struct Session {
     /// The one review that it follows.
     pub review: Mutex<Option<AbortOnDropHandle<()>>>,
     pub message_rate: Mutex<Bucket>,
-    _counted: Connected,
+    _gauge: Connected,
 }
 
 impl Session {
     pub fn new(connection: ConnectionId, client: ClientAddress, services: Arc<Services>) -> Self {
         Self {
-            _counted: services.metrics.connected(),
+            _gauge: services.metrics.connected(),
             connection,
             client,
             outbox: Arc::default(),

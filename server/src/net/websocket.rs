@@ -112,7 +112,7 @@ pub(super) async fn close(
     outbox.queue_last_error();
     let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
     write_all(socket, outbox, Some(close)).await?;
-    // Closing with bytes unread would reset the connection, and could take the goodbye with it.
+    // Closing with bytes unread would reset the connection, and could lose the close frame.
     let stream = &mut socket.get_mut().stream;
     stream.shutdown().await?;
     tokio::io::copy(stream, &mut tokio::io::sink()).await?;

@@ -48,7 +48,7 @@ impl Players {
         drop(self.sign_ins.write().await);
     }
 
-    /// Takes in what another server has done to an account; with `None`, deleted it.
+    /// Applies another server's change to an account. `None` means that it was deleted.
     #[cfg(feature = "cluster")]
     pub fn update_account(&self, player: &PlayerId, account: Option<Account>) {
         match account {

@@ -120,7 +120,7 @@ impl Moderation {
         connections.by_id.values().map(|(it, _)| it).filter(|it| is_meant(it)).cloned().collect()
     }
 
-    /// Takes in the sanctions that another server has changed.
+    /// Reloads the sanctions, after another server has changed them.
     #[cfg(feature = "cluster")]
     pub async fn reload(&self) -> Result<(), StoreError> {
         let (sanctions, now) = (Sanctions::new(self.store.sanctions().await?), time::unix_ms());
@@ -162,7 +162,7 @@ impl Moderation {
         }
     }
 
-    /// Takes the place of any like it on the same subject.
+    /// Replaces any sanction of the same kind on the same subject.
     pub async fn impose(&self, sanction: Sanction) -> Result<(), StoreError> {
         self.store.impose(sanction.clone()).await?;
         let mut connections = self.connections.lock();

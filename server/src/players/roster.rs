@@ -101,7 +101,7 @@ impl Roster {
         self.release_if_gone(player);
     }
 
-    /// Gives the number before this one.
+    /// Returns how many reservations the player had already.
     pub fn reserve(&mut self, player: &PlayerId) -> usize {
         let Some(entry) = self.present.get_mut(player) else { return 0 };
         entry.reservations += 1;

@@ -16,7 +16,7 @@ const MOST_FRAMES: usize = 1024;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Delivery {
     Always,
-    /// For what others can send at will, which must not cost a slow reader their connection.
+    /// Dropped if the queue is long. It is for chat, so that others cannot overflow a slow reader's queue.
     UnlessBehind,
     /// It takes the place of the topic's unsent frame, if there is one. That keeps it ahead of any
     /// `ok` that was queued behind the old one.
@@ -147,7 +147,7 @@ impl Outbox {
         queue.frames.pop_front().map(|(_, frame)| frame)
     }
 
-    /// For when the connection closes.
+    /// Puts the error from [`dismiss`](Self::dismiss) behind everything else.
     pub fn queue_last_error(&self) {
         let mut queue = self.queue.lock();
         let last_error = queue.last_error.take();

@@ -5,21 +5,21 @@ use parlor_protocol::{
     request::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, SignOut},
 };
 
-use super::{Answer, Context, Handled};
+use super::{Answer, Handled, RequestContext};
 use crate::{catalog, net::Services, players::VerifiedPassword, store::Account, text::text};
 
 const LEADERS: usize = 50;
 
-pub(super) async fn register(cx: Context<'_>, register: Register) -> Handled<'_> {
+pub(super) async fn register(cx: RequestContext<'_>, register: Register) -> Handled<'_> {
     let (player, name) = (cx.caller.player.clone(), cx.caller.name.clone());
-    let _counted = cx.services.limiter.sign_in(cx.client, &cx.caller.player)?;
+    let _attempt = cx.services.limiter.sign_in(cx.client, &cx.caller.player)?;
     let account = Account { player, name, is_bot: register.bot };
     cx.services.players.register(cx.requester(), account, &register.password).await?;
     tracing::info!("registered");
     Ok(Answer::NONE)
 }
 
-pub(super) async fn change_password(cx: Context<'_>, change: ChangePassword) -> Handled<'_> {
+pub(super) async fn change_password(cx: RequestContext<'_>, change: ChangePassword) -> Handled<'_> {
     let (Services { players, moderation, .. }, caller) = (&**cx.services, cx.caller);
     let verified = verify_own_password(cx, &change.password).await?;
     let _lock = players
@@ -29,7 +29,7 @@ pub(super) async fn change_password(cx: Context<'_>, change: ChangePassword) -> 
     Ok(Answer::NONE)
 }
 
-pub(super) async fn sign_out(cx: Context<'_>, sign_out: SignOut) -> Handled<'_> {
+pub(super) async fn sign_out(cx: RequestContext<'_>, sign_out: SignOut) -> Handled<'_> {
     let (Services { players, moderation, .. }, caller) = (&**cx.services, cx.caller);
     own_account(cx)?;
     let token = (!sign_out.everywhere).then_some(caller.token.as_str());
@@ -40,7 +40,7 @@ pub(super) async fn sign_out(cx: Context<'_>, sign_out: SignOut) -> Handled<'_> 
     Ok(Answer::NONE)
 }
 
-pub(super) async fn delete(cx: Context<'_>, delete: DeleteAccount) -> Handled<'_> {
+pub(super) async fn delete(cx: RequestContext<'_>, delete: DeleteAccount) -> Handled<'_> {
     let (Services { players, moderation, lobby, .. }, player) = (&**cx.services, &cx.caller.player);
     let verified = verify_own_password(cx, &delete.password).await?;
     // A seat that was just taken at another server counts too.
@@ -54,20 +54,23 @@ pub(super) async fn delete(cx: Context<'_>, delete: DeleteAccount) -> Handled<'_
     Ok(Answer::NONE)
 }
 
-pub(super) async fn profile(cx: Context<'_>, ask: AskProfile) -> Handled<'_> {
+pub(super) async fn profile(cx: RequestContext<'_>, ask: AskProfile) -> Handled<'_> {
     let players = &cx.services.players;
     let account = ask.name.map_or_else(|| own_account(cx), |name| players.account_named(&name))?;
     let profile = players.profile(cx.requester(), account).await?;
     Ok(Message::Profile(profile).into())
 }
 
-pub(super) async fn leaders(cx: Context<'_>, AskLeaders { game, .. }: AskLeaders) -> Handled<'_> {
+pub(super) async fn leaders(
+    cx: RequestContext<'_>,
+    AskLeaders { game, .. }: AskLeaders,
+) -> Handled<'_> {
     let entry = catalog::find(&game).map_err(|why| ErrorCode::BadRules.because(why))?;
     let leaders = cx.services.players.leaders(cx.requester(), entry.meta.name, LEADERS).await?;
     Ok(Message::Leaders(Leaders::builder().game(game).players(leaders).build()).into())
 }
 
-pub(super) fn own_account(cx: Context<'_>) -> Result<Account, Error> {
+pub(super) fn own_account(cx: RequestContext<'_>) -> Result<Account, Error> {
     cx.services.players.account(&cx.caller.player).ok_or_else(|| {
         ErrorCode::NotAllowed.because(text!(
             "account.needed",
@@ -76,9 +79,12 @@ pub(super) fn own_account(cx: Context<'_>) -> Result<Account, Error> {
     })
 }
 
-/// Counted even when right, since each costs a hash.
-async fn verify_own_password(cx: Context<'_>, password: &str) -> Result<VerifiedPassword, Error> {
+/// The attempt counts against the rate even when it is right, since each costs a hash.
+async fn verify_own_password(
+    cx: RequestContext<'_>,
+    password: &str,
+) -> Result<VerifiedPassword, Error> {
     let account = own_account(cx)?;
-    let _counted = cx.services.limiter.sign_in(cx.client, &cx.caller.player)?;
+    let _attempt = cx.services.limiter.sign_in(cx.client, &cx.caller.player)?;
     cx.services.players.verify_password(cx.requester(), account, password).await
 }

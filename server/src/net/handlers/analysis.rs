@@ -5,14 +5,14 @@ use parlor_protocol::{
     request::{AskOpening, InRoom},
 };
 
-use super::{Answer, Context, Handled, rooms::find};
+use super::{Answer, Handled, RequestContext, rooms::find};
 use crate::{
     analysis::{self, ReviewedGame},
     catalog,
     room::{FinishedGame, no_help_while_rated},
 };
 
-pub(super) async fn opening(cx: Context<'_>, ask: AskOpening) -> Handled<'_> {
+pub(super) async fn opening(cx: RequestContext<'_>, ask: AskOpening) -> Handled<'_> {
     let bad_rules = |text| ErrorCode::BadRules.because(text);
     let game = catalog::find(&ask.game).map_err(bad_rules)?;
     let rules = game.meta.complete_rules(&ask.rules.unwrap_or_default()).map_err(bad_rules)?;
@@ -22,15 +22,15 @@ pub(super) async fn opening(cx: Context<'_>, ask: AskOpening) -> Handled<'_> {
     Ok(Message::Opening(opening).into())
 }
 
-pub(super) async fn hint(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
+pub(super) async fn hint(cx: RequestContext<'_>, ask: InRoom) -> Handled<'_> {
     let state = find(cx, &ask.room).await?.state_for_hint(&cx.caller.player).await?;
     check_not_playing_rated(cx, &state.game).await?;
     cx.services.limiter.analysis(cx.client, 1)?;
     Ok(Message::Hint(cx.services.analysis.hint(cx.requester(), state).await?).into())
 }
 
-pub(super) async fn review(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
-    let Context { services, caller, client, .. } = cx;
+pub(super) async fn review(cx: RequestContext<'_>, ask: InRoom) -> Handled<'_> {
+    let RequestContext { services, caller, client, .. } = cx;
     let read = |game: &FinishedGame| ReviewedGame::of(game);
     let game = services.finished_game(client, Some(&caller.player), &ask.room, read).await?;
     check_not_playing_rated(cx, game.name()).await?;
@@ -44,7 +44,7 @@ pub(super) async fn review(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
     }))
 }
 
-async fn check_not_playing_rated(cx: Context<'_>, game: &str) -> Result<(), Error> {
+async fn check_not_playing_rated(cx: RequestContext<'_>, game: &str) -> Result<(), Error> {
     let rated = cx.services.lobby.rated_games_of(&cx.caller.player).await;
     if rated.iter().any(|rated| rated == game) { Err(no_help_while_rated()) } else { Ok(()) }
 }

@@ -5,10 +5,10 @@ use parlor_protocol::{
     request::{AskHistory, InRoom},
 };
 
-use super::{Context, Handled};
+use super::{Handled, RequestContext};
 use crate::room::FinishedGame;
 
-pub(super) async fn history(cx: Context<'_>, ask: AskHistory) -> Handled<'_> {
+pub(super) async fn history(cx: RequestContext<'_>, ask: AskHistory) -> Handled<'_> {
     let other = ask.name.map(|name| cx.services.players.account_named(&name)).transpose()?;
     let player = other.map_or_else(|| cx.caller.player.clone(), |account| account.player);
     let is_own = player == cx.caller.player;
@@ -16,7 +16,7 @@ pub(super) async fn history(cx: Context<'_>, ask: AskHistory) -> Handled<'_> {
     Ok(Message::History(history).into())
 }
 
-pub(super) async fn replay(cx: Context<'_>, ask: InRoom) -> Handled<'_> {
+pub(super) async fn replay(cx: RequestContext<'_>, ask: InRoom) -> Handled<'_> {
     let encode = |game: &FinishedGame| Ok(Message::Replay(Box::new(game.replay())).into());
     cx.services.finished_game(cx.client, Some(&cx.caller.player), &ask.room, encode).await
 }

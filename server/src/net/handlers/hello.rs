@@ -77,17 +77,17 @@ async fn verify_password(
     let account =
         players.account_named(name).map_err(|why| ErrorCode::BadPassword.because(why.text))?;
     let attempt = limiter.sign_in(session.client, &account.player)?;
-    // A new token is kept as a guest is, and it costs a hash besides.
+    // A new token takes space as a new guest does, so it counts against the same rate.
     limiter.new_identity(session.client)?;
     let verified = players
         .verify_password(session.client.requester(Some(&account.player)), account.clone(), password)
         .await;
-    let verified = verified.inspect_err(|_| limiter.no_new_identity(session.client))?;
-    attempt.was_right();
+    let verified = verified.inspect_err(|_| limiter.refund_identity(session.client))?;
+    attempt.succeeded();
     Ok(Some(verified))
 }
 
-/// The player, and their token.
+/// Gives the player and their token.
 async fn sign_in(
     session: &Session,
     hello: Hello,
@@ -108,5 +108,5 @@ async fn sign_in(
     check_password(None)?;
     limiter.new_identity(session.client)?;
     (players.create_guest(hello.name.as_deref(), session.client.address).await)
-        .inspect_err(|_| limiter.no_new_identity(session.client))
+        .inspect_err(|_| limiter.refund_identity(session.client))
 }

@@ -2,14 +2,14 @@
 
 use parlor_protocol::{Message, request::List};
 
-use super::{Context, Handled};
+use super::{Handled, RequestContext};
 use crate::catalog;
 
 pub(super) async fn games<'a>() -> Handled<'a> {
     Ok(Message::Games(catalog::games()).into())
 }
 
-pub(super) async fn list(cx: Context<'_>, list: List) -> Handled<'_> {
+pub(super) async fn list(cx: RequestContext<'_>, list: List) -> Handled<'_> {
     let lobby = &cx.services.lobby;
     cx.services.coordinator.sync().await;
     match list.subscribe {
@@ -20,7 +20,7 @@ pub(super) async fn list(cx: Context<'_>, list: List) -> Handled<'_> {
     Ok(lobby.listing().into())
 }
 
-pub(super) async fn mine(cx: Context<'_>) -> Handled<'_> {
+pub(super) async fn mine(cx: RequestContext<'_>) -> Handled<'_> {
     cx.services.coordinator.sync().await;
     Ok(cx.services.lobby.rooms_of(&cx.caller.player).into())
 }

@@ -2,10 +2,10 @@
 
 use parlor_protocol::request::Seek;
 
-use super::{Answer, Context, Handled, rooms::reserve_seat};
+use super::{Answer, Handled, RequestContext, rooms::reserve_seat};
 use crate::net::Services;
 
-pub(super) async fn seek(cx: Context<'_>, seek: Seek) -> Handled<'_> {
+pub(super) async fn seek(cx: RequestContext<'_>, seek: Seek) -> Handled<'_> {
     let Services { lobby, limiter, matchmaker, .. } = &**cx.services;
     // Only to refuse early: the limits are met again when a room is opened and joined.
     drop((reserve_seat(cx).await?, limiter.room_permit(cx.client)?));
@@ -15,7 +15,7 @@ pub(super) async fn seek(cx: Context<'_>, seek: Seek) -> Handled<'_> {
     Ok(Answer::from(seeker.message(None)).then(|| matchmaker.add(seeker)))
 }
 
-pub(super) async fn unseek(cx: Context<'_>) -> Handled<'_> {
+pub(super) async fn unseek(cx: RequestContext<'_>) -> Handled<'_> {
     cx.services.matchmaker.remove(cx.caller.connection);
     Ok(Answer::NONE)
 }

@@ -5,7 +5,7 @@ use parlor_protocol::{
     request::{Create, InRoom, Join, Play, Proposal, Say, Start},
 };
 
-use super::{Answer, Context, Handled, accounts::own_account};
+use super::{Answer, Handled, RequestContext, accounts::own_account};
 use crate::{
     net::Services,
     players::SeatReservation,
@@ -14,7 +14,7 @@ use crate::{
     workers::Work,
 };
 
-pub(super) async fn create(cx: Context<'_>, create: Create) -> Handled<'_> {
+pub(super) async fn create(cx: RequestContext<'_>, create: Create) -> Handled<'_> {
     let (Services { lobby, limiter, workers, .. }, caller) = (&**cx.services, cx.caller);
     let [private, rated] = [create.private, create.rated].map(Option::unwrap_or_default);
     let mut spec = RoomSpec::new(&create.game, &create.rules.unwrap_or_default(), create.clock)?;
@@ -42,7 +42,7 @@ pub(super) async fn create(cx: Context<'_>, create: Create) -> Handled<'_> {
 }
 
 pub(super) async fn join(
-    cx: Context<'_>,
+    cx: RequestContext<'_>,
     Join { room, seat, nonce, engine, .. }: Join,
 ) -> Handled<'_> {
     let Services { lobby, limiter, .. } = &**cx.services;
@@ -56,35 +56,41 @@ pub(super) async fn join(
     Ok(answer)
 }
 
-pub(super) async fn watch(cx: Context<'_>, watch: InRoom) -> Handled<'_> {
+pub(super) async fn watch(cx: RequestContext<'_>, watch: InRoom) -> Handled<'_> {
     follow(cx, &watch.room, RoomRequest::Watch).await
 }
 
-pub(super) async fn leave(cx: Context<'_>, leave: InRoom) -> Handled<'_> {
+pub(super) async fn leave(cx: RequestContext<'_>, leave: InRoom) -> Handled<'_> {
     let mut room = find(cx, &leave.room).await?;
     ask(cx, &mut room, Action::Leave.into()).await?;
     cx.session.following.lock().remove(&room.code());
     Ok(Answer::NONE)
 }
 
-pub(super) async fn start(cx: Context<'_>, Start { room, level, seat, .. }: Start) -> Handled<'_> {
+pub(super) async fn start(
+    cx: RequestContext<'_>,
+    Start { room, level, seat, .. }: Start,
+) -> Handled<'_> {
     let rated_games = cx.services.lobby.rated_games_of(&cx.caller.player).await;
     send(cx, &room, Action::Start { level, seat, rated_games }).await
 }
 
-pub(super) async fn play(cx: Context<'_>, Play { room, ply, rev, text, .. }: Play) -> Handled<'_> {
+pub(super) async fn play(
+    cx: RequestContext<'_>,
+    Play { room, ply, rev, text, .. }: Play,
+) -> Handled<'_> {
     send(cx, &room, Action::Move { ply, rev, typed: text }).await
 }
 
-pub(super) async fn resign(cx: Context<'_>, resign: InRoom) -> Handled<'_> {
+pub(super) async fn resign(cx: RequestContext<'_>, resign: InRoom) -> Handled<'_> {
     send(cx, &resign.room, Action::Resign).await
 }
 
-pub(super) async fn claim(cx: Context<'_>, claim: InRoom) -> Handled<'_> {
+pub(super) async fn claim(cx: RequestContext<'_>, claim: InRoom) -> Handled<'_> {
     send(cx, &claim.room, Action::Claim).await
 }
 
-pub(super) async fn offer(cx: Context<'_>, offer: Proposal) -> Handled<'_> {
+pub(super) async fn offer(cx: RequestContext<'_>, offer: Proposal) -> Handled<'_> {
     let Services { lobby, limiter, .. } = &**cx.services;
     let mut room = find(cx, &offer.room).await?;
     let mut _reservation = None;
@@ -97,26 +103,26 @@ pub(super) async fn offer(cx: Context<'_>, offer: Proposal) -> Handled<'_> {
     ask(cx, &mut room, Action::Offer(offer.kind).into()).await
 }
 
-pub(super) async fn decline(cx: Context<'_>, decline: Proposal) -> Handled<'_> {
+pub(super) async fn decline(cx: RequestContext<'_>, decline: Proposal) -> Handled<'_> {
     send(cx, &decline.room, Action::Decline(decline.kind)).await
 }
 
-pub(super) async fn chat(cx: Context<'_>, say: Say) -> Handled<'_> {
+pub(super) async fn chat(cx: RequestContext<'_>, say: Say) -> Handled<'_> {
     cx.services.moderation.check_chat(&cx.caller.player)?;
     let mut room = find(cx, &say.room).await?;
     cx.services.limiter.chat(cx.client, &cx.caller.player, &say.text)?;
     ask(cx, &mut room, RoomRequest::Chat(say.text)).await
 }
 
-/// What was asked for, with what the server knows of the asker.
-fn joining(cx: Context<'_>, asked: Joining) -> RoomRequest {
+/// Adds to a `join` whether the player has an account, and whether that is a bot's.
+fn joining(cx: RequestContext<'_>, asked: Joining) -> RoomRequest {
     let account = cx.services.players.account(&cx.caller.player);
     let engine = asked.engine || account.as_ref().is_some_and(|account| account.is_bot);
     Action::Join(Joining { engine, has_account: account.is_some(), ..asked }).into()
 }
 
 /// Checks that the player may hold one more room, and has not been signed out at another server.
-pub(super) async fn reserve_seat(cx: Context<'_>) -> Result<SeatReservation<'_>, Error> {
+pub(super) async fn reserve_seat(cx: RequestContext<'_>) -> Result<SeatReservation<'_>, Error> {
     let (Services { lobby, limiter, players, .. }, player) = (&**cx.services, &cx.caller.player);
     let reservation = players.reserve_seat(player);
     limiter.another_room(cx.client, lobby.rooms_held_by(player) + reservation.earlier)?;
@@ -124,7 +130,7 @@ pub(super) async fn reserve_seat(cx: Context<'_>) -> Result<SeatReservation<'_>,
     Ok(reservation)
 }
 
-pub(super) async fn find(cx: Context<'_>, code_or_table: &str) -> Result<RoomHandle, Error> {
+pub(super) async fn find(cx: RequestContext<'_>, code_or_table: &str) -> Result<RoomHandle, Error> {
     let followed = |code| cx.session.following.lock().get(&code).cloned();
     if let Some(room) = code_or_table.parse().ok().and_then(followed) {
         return Ok(room);
@@ -132,24 +138,28 @@ pub(super) async fn find(cx: Context<'_>, code_or_table: &str) -> Result<RoomHan
     let (Services { lobby, limiter, .. }, player) = (&**cx.services, &cx.caller.player);
     // Boxed, so that a move does not carry the space for a search that it seldom needs.
     let search = || Box::pin(lobby.find(code_or_table));
-    // Nobody is kept from their own game, or a listed one, by a neighbour's guesses.
+    // Wrong codes from others at this address must not keep a player from their own or a listed room.
     if lobby.is_known_to(player, code_or_table) {
         return search().await;
     }
     let attempt = limiter.room_code(cx.client, Some(player))?;
     let found = search().await;
     if !found.as_ref().is_err_and(|error| error.code == ErrorCode::NoSuchRoom) {
-        attempt.was_right();
+        attempt.succeeded();
     }
     found
 }
 
-async fn send<'a>(cx: Context<'a>, code_or_table: &str, action: Action) -> Handled<'a> {
+async fn send<'a>(cx: RequestContext<'a>, code_or_table: &str, action: Action) -> Handled<'a> {
     ask(cx, &mut find(cx, code_or_table).await?, action.into()).await
 }
 
 /// The room sends the state itself. `room` is replaced if it had just left memory.
-async fn ask<'a>(cx: Context<'a>, room: &mut RoomHandle, request: RoomRequest) -> Handled<'a> {
+async fn ask<'a>(
+    cx: RequestContext<'a>,
+    room: &mut RoomHandle,
+    request: RoomRequest,
+) -> Handled<'a> {
     let answer = match room.ask(cx.caller, cx.arrival, request.clone()).await {
         Ok(answer) => answer,
         Err(_) => {
@@ -163,12 +173,16 @@ async fn ask<'a>(cx: Context<'a>, room: &mut RoomHandle, request: RoomRequest) -
     answer.map(|()| Answer::NONE)
 }
 
-async fn follow<'a>(cx: Context<'a>, code_or_table: &str, request: RoomRequest) -> Handled<'a> {
+async fn follow<'a>(
+    cx: RequestContext<'a>,
+    code_or_table: &str,
+    request: RoomRequest,
+) -> Handled<'a> {
     follow_found(cx, &mut find(cx, code_or_table).await?, request).await
 }
 
 async fn follow_found<'a>(
-    cx: Context<'a>,
+    cx: RequestContext<'a>,
     room: &mut RoomHandle,
     request: RoomRequest,
 ) -> Handled<'a> {
@@ -181,7 +195,7 @@ async fn follow_found<'a>(
 }
 
 /// At the limit a finished room is let go, so that a client which never leaves can play on.
-async fn make_space_to_follow(cx: Context<'_>) -> Result<(), Error> {
+async fn make_space_to_follow(cx: RequestContext<'_>) -> Result<(), Error> {
     let (most, following) = (cx.services.limiter.limits.max_rooms_followed, &cx.session.following);
     if following.lock().len() < most || cx.client.is_exempt() {
         return Ok(());

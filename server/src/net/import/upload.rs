@@ -20,7 +20,7 @@ pub(super) fn check_length(body: &Body, limits: &Limits) -> Result<(), Error> {
     }
 }
 
-/// There are few places for large uploads, so one that falls `request-timeout` behind is given up.
+/// Only a few large uploads may run at once, so one that falls `request-timeout` behind is given up.
 pub(super) async fn receive(body: Body, limits: &Limits) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::with_capacity(body.size_hint().lower() as usize);
     let mut chunks = body.into_data_stream();

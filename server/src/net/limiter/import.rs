@@ -11,7 +11,7 @@ use crate::text::{BUSY_RETRY, text, with_retry};
 pub(super) const LARGE_UPLOADS: usize = 16;
 pub(super) const LARGE_UPLOADS_AN_ADDRESS: usize = 2;
 
-type Space = Option<(Permit<()>, Option<Permit<IpAddr>>)>;
+type UploadPermits = Option<(Permit<()>, Option<Permit<IpAddr>>)>;
 
 impl Limiter {
     /// Takes the rest of `cost` for a file that has paid `paid`, or refuses it.
@@ -46,12 +46,12 @@ impl Limiter {
         games.try_into().unwrap_or(u32::MAX).min(self.limits.import_rate.count)
     }
 
-    /// Leave to receive a file of this many bytes, or of a number that is not yet known.
+    /// The permits that a large upload holds. `bytes` is `None` if the size is not announced.
     pub(in crate::net) fn upload(
         &self,
         client: ClientAddress,
         bytes: Option<u64>,
-    ) -> Result<Space, Error> {
+    ) -> Result<UploadPermits, Error> {
         if bytes.is_some_and(|bytes| bytes <= self.limits.max_message_size as u64) {
             return Ok(None);
         }
