@@ -1,18 +1,16 @@
-//! `parlor-server admin`: the host's orders, and the running server's answers.
-// With no socket to bring it orders, the handler is unused.
-#![cfg_attr(not(unix), allow(dead_code))]
+//! `parlor-server admin`: the host's commands, and the running server's replies.
 
+mod command;
 mod handler;
 mod lists;
-mod order;
 #[cfg_attr(not(unix), path = "admin/no_socket.rs")]
 mod socket;
 
 pub(crate) use self::{
+    command::AdminCommand,
     handler::AdminHandler,
-    order::Order,
     socket::{Socket, send},
 };
 
-/// What to print for the host, or why the order was not carried out.
-type Answer = Result<String, String>;
+/// What to print for the host, or why the command failed.
+type AdminReply = Result<String, String>;

@@ -22,7 +22,7 @@ use tracing::level_filters::LevelFilter;
 
 use crate::{
     Config, Server, admin,
-    config::{ConfigFile, Data, one_line},
+    config::{ConfigFile, Data, usage_error_line},
     store::sqlite,
 };
 
@@ -32,7 +32,7 @@ use crate::{
 /// variables, which beat the file.
 #[derive(Parser)]
 #[command(name = "parlor-server", version)]
-struct Invocation {
+struct Cli {
     /// A TOML file of settings
     #[arg(long, value_name = "FILE", global = true)]
     config: Option<PathBuf>,
@@ -43,22 +43,22 @@ struct Invocation {
 
     /// How to write the log: text, or json for one object a line
     #[arg(long, value_name = "FORMAT", default_value = "text", value_parser = logging::format)]
-    log_format: logging::Format,
+    log_format: logging::LogFormat,
 
     #[command(flatten)]
     settings: Config,
 
     #[command(subcommand)]
-    tool: Option<Tool>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Tool {
+enum CliCommand {
     /// List, kick, mute and ban players, and close rooms, while a server is running
     #[command(arg_required_else_help = false)]
     Admin {
         #[command(subcommand)]
-        order: admin::Order,
+        command: admin::AdminCommand,
     },
     /// Write a consistent copy of the data file, even while a server is using it
     Backup {
@@ -89,19 +89,19 @@ enum Tool {
 
 /// All of the `parlor-server` binary.
 pub fn main() -> ExitCode {
-    let Err(error) = invocation().and_then(run) else { return ExitCode::SUCCESS };
+    let Err(error) = parse_args().and_then(run) else { return ExitCode::SUCCESS };
     let usage = error.downcast_ref::<clap::Error>();
     if let Some(help) = usage.filter(|usage| !usage.use_stderr()) {
         help.exit();
     }
-    let line = usage.map_or_else(|| format!("{error:#}"), one_line);
+    let line = usage.map_or_else(|| format!("{error:#}"), usage_error_line);
     let _ = writeln!(io::stderr(), "parlor-server: {line}");
     ExitCode::from(if usage.is_some() { 2 } else { 1 })
 }
 
-fn invocation() -> anyhow::Result<Invocation> {
-    let parse = |command: Command| Invocation::from_arg_matches(&command.try_get_matches()?);
-    let command = Invocation::command().mut_args(|flag| {
+fn parse_args() -> anyhow::Result<Cli> {
+    let parse = |command: Command| Cli::from_arg_matches(&command.try_get_matches()?);
+    let command = Cli::command().mut_args(|flag| {
         let variable = format!("PARLOR_{}", flag.get_id().as_str().to_uppercase());
         // A variable that is set to nothing counts as not set.
         let is_blank = std::env::var_os(&variable).is_some_and(|value| value.is_empty());
@@ -110,29 +110,29 @@ fn invocation() -> anyhow::Result<Invocation> {
     let without_file = parse(command.clone())?;
     let Some(path) = &without_file.config else { return Ok(without_file) };
     let file = ConfigFile::read(path, &command)?;
-    let mut invocation = parse(file.as_defaults_of(command))?;
+    let mut cli = parse(file.as_defaults_of(command))?;
     if let Some(tables) = file.tables {
-        invocation.settings.tables = tables;
+        cli.settings.tables = tables;
     }
-    Ok(invocation)
+    Ok(cli)
 }
 
-fn run(invocation: Invocation) -> anyhow::Result<()> {
-    match &invocation.tool {
-        Some(Tool::Admin { order }) => return administer(&invocation.settings, order),
-        Some(Tool::Backup { file }) => return back_up(&invocation.settings, file),
-        Some(Tool::Check { file }) => return check::run(&invocation.settings, file.as_deref()),
+fn run(cli: Cli) -> anyhow::Result<()> {
+    match &cli.command {
+        Some(CliCommand::Admin { command }) => return run_admin(&cli.settings, command),
+        Some(CliCommand::Backup { file }) => return back_up(&cli.settings, file),
+        Some(CliCommand::Check { file }) => return check::run(&cli.settings, file.as_deref()),
         #[cfg(feature = "cluster")]
-        Some(Tool::Migrate { file }) => {
-            logging::start(invocation.log_level, invocation.log_format);
-            return migration::run(&invocation.settings, file);
+        Some(CliCommand::Migrate { file }) => {
+            logging::start(cli.log_level, cli.log_format);
+            return migration::run(&cli.settings, file);
         }
         #[cfg(not(feature = "cluster"))]
-        Some(Tool::Migrate { .. }) => bail!(crate::StartError::needs_cluster()),
-        Some(Tool::Train { game, file, games }) => return training::run(game, file, *games),
+        Some(CliCommand::Migrate { .. }) => bail!(crate::StartError::needs_cluster()),
+        Some(CliCommand::Train { game, file, games }) => return training::run(game, file, *games),
         None => {}
     }
-    logging::start(invocation.log_level, invocation.log_format);
+    logging::start(cli.log_level, cli.log_format);
     // One core is left to the journal. On two cores, that saves an eighth of a move's CPU time.
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
@@ -141,7 +141,7 @@ fn run(invocation: Invocation) -> anyhow::Result<()> {
         .enable_all()
         .build()
         .context("cannot start its threads")?;
-    let served = runtime.block_on(serve(invocation.settings));
+    let served = runtime.block_on(serve(cli.settings));
     // A bot that is still thinking is not waited for.
     runtime.shutdown_background();
     served
@@ -163,12 +163,12 @@ async fn serve(config: Config) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn administer(config: &Config, order: &admin::Order) -> anyhow::Result<()> {
+fn run_admin(config: &Config, command: &admin::AdminCommand) -> anyhow::Result<()> {
     let socket = config.admin_socket()?.context(
         "a server with no data file has no admin socket beside it; give both it and this \
          command an --admin-socket",
     )?;
-    let answer = admin::send(&socket, order).map_err(anyhow::Error::msg)?;
+    let answer = admin::send(&socket, command).map_err(anyhow::Error::msg)?;
     let _ = writeln!(io::stdout(), "{answer}");
     Ok(())
 }

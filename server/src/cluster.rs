@@ -5,8 +5,9 @@
 //! connection → relay → NATS → gateway → room
 //! ```
 //!
-//! A connection takes the [`relay`] for the room, and the room takes the [`gateway`] for its
-//! connections. That is so even on the owner's own server, so a room can move under its followers.
+//! To a connection the [`relay`] looks like the room, and to the room the [`gateway`] looks like
+//! its connections. That is so even on the owner's own server, so a room can move to another server
+//! while its followers stay connected.
 
 mod adoption;
 mod bus;
@@ -24,7 +25,7 @@ use std::{
     collections::HashMap,
     sync::{
         Arc,
-        atomic::{AtomicUsize, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     time::Duration,
 };
@@ -39,9 +40,7 @@ use tokio::{
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use self::{
-    adoption::Adoption, bus::Bus, mirror::Mirror, names::Holds, pairing::Pairing, wire::Up,
-};
+use self::{adoption::Adoption, bus::Bus, mirror::Mirror, names::HeldNames, wire::ToGateway};
 use crate::{
     coordinator::{Coordinator, FoundRoom, Match, NameHold, Pairer, Waiting},
     lobby::Lobby,
@@ -55,36 +54,37 @@ use crate::{
 };
 
 /// How often a server renews its lease, reads the notices, and looks for rooms with no owner.
-const PULSE: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 /// One server's part in the cluster.
-pub(crate) struct Cluster(Arc<Node>);
+pub(crate) struct Cluster(Arc<ClusterNode>);
 
-struct Node {
+struct ClusterNode {
     store: Arc<PostgresStore>,
     bus: Bus,
     uptime: Arc<Uptime>,
     /// The servers that can be reached, in order; none while NATS cannot be.
     servers: watch::Sender<Vec<ServerId>>,
     online_elsewhere: AtomicUsize,
-    /// The rooms that run here.
-    gateways: Mutex<HashMap<RoomCode, mpsc::Sender<Up>>>,
+    /// The inbox of each room that runs here.
+    gateways: Mutex<HashMap<RoomCode, mpsc::Sender<ToGateway>>>,
     hosting: TaskTracker,
-    /// The rooms that are followed here.
+    /// The handle of each room that is followed from here.
     relays: Mutex<HashMap<RoomCode, RoomHandle>>,
     adoption: Adoption,
     mirror: Mirror,
-    holds: Holds,
-    pairing: Pairing,
-    /// Ends every task.
+    names: HeldNames,
+    /// Whether the shared queue may still hold seeks from this server.
+    has_queued_seeks: AtomicBool,
+    /// Cancelled to end every task.
     stopped: CancellationToken,
-    /// Ends those that take on rooms and keep the lease.
+    /// Cancelled earlier, to end the tasks that adopt rooms and renew the lease.
     leaving: CancellationToken,
 }
 
-/// The rest of this server.
+/// The parts of this server that the cluster's tasks act on.
 #[derive(Clone)]
-struct Home {
+struct LocalServices {
     lobby: Arc<Lobby>,
     players: Arc<Players>,
     moderation: Arc<Moderation>,
@@ -100,7 +100,7 @@ impl Cluster {
             .await
             .map_err(|why| format!("cannot use PostgreSQL: {why}; check --data"))?;
         let stopped = CancellationToken::new();
-        Ok(Self(Arc::new(Node {
+        Ok(Self(Arc::new(ClusterNode {
             bus: Bus::new(connection, store.cluster(), store.server()),
             store: Arc::new(store),
             uptime,
@@ -111,8 +111,8 @@ impl Cluster {
             relays: Mutex::default(),
             adoption: Adoption::default(),
             mirror: Mirror::default(),
-            holds: Holds::default(),
-            pairing: Pairing::default(),
+            names: HeldNames::default(),
+            has_queued_seeks: AtomicBool::new(false),
             leaving: stopped.child_token(),
             stopped,
         })))
@@ -122,7 +122,7 @@ impl Cluster {
         Arc::clone(&self.0.store) as _
     }
 
-    /// Learns how things stand, and then takes part until the token is cancelled.
+    /// Syncs once, and then runs the cluster's tasks until the token is cancelled.
     pub async fn start(
         &self,
         lobby: &Arc<Lobby>,
@@ -132,17 +132,17 @@ impl Cluster {
     ) -> Result<(), StoreError> {
         let (node, until, stopped) = (&self.0, until.clone(), self.0.stopped.clone());
         tokio::spawn(until.cancelled_owned().map(move |()| stopped.cancel()));
-        let home = Home {
+        let local = LocalServices {
             lobby: Arc::clone(lobby),
             players: Arc::clone(players),
             moderation: Arc::clone(moderation),
         };
         let inbox = node.bus.inbox().await.map_err(StoreError::failed)?;
         spawn(&node.stopped, Arc::clone(node).dispatch(inbox));
-        spawn(&node.leaving, Arc::clone(node).keep_lease(home.clone()));
-        spawn(&node.stopped, Arc::clone(node).keep_mirror(home.clone()));
+        spawn(&node.leaving, Arc::clone(node).keep_lease(local.clone()));
+        spawn(&node.stopped, Arc::clone(node).keep_mirror(local.clone()));
         node.sync().await?;
-        spawn(&node.leaving, Arc::clone(node).adopt(home));
+        spawn(&node.leaving, Arc::clone(node).adopt(local));
         tracing::info!(
             cluster = node.store.cluster(),
             server = node.store.server(),
@@ -164,7 +164,7 @@ impl Coordinator for Cluster {
                 work.await;
             }
         };
-        let _ = self.0.store.while_laying_tables(informed).await;
+        let _ = self.0.store.exclusively(informed).await;
     }
 
     fn host(&self, room: RoomHandle, task: AbortHandle) {
@@ -218,7 +218,7 @@ impl Coordinator for Cluster {
     async fn leave(&self) {
         self.0.leaving.cancel();
         self.0.drop_rooms().await;
-        match self.0.store.resign().await {
+        match self.0.store.release_lease().await {
             Ok(()) => tracing::info!("handed its rooms over"),
             Err(error) => tracing::warn!(%error, "its rooms will be adopted when its lease lapses"),
         }

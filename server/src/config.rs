@@ -112,7 +112,7 @@ pub struct Config {
     pub(crate) administration: Administration,
 
     /// The standing tables, which only the config file sets
-    #[arg(skip = tables::five_planets())]
+    #[arg(skip = tables::default_tables())]
     pub tables: Vec<StandingTable>,
 }
 
@@ -140,7 +140,7 @@ impl Config {
         (Self::augment_args(Command::new("parlor-server").no_binary_name(true)))
             .try_get_matches_from(flags)
             .and_then(|matches| Self::from_arg_matches(&matches))
-            .map_err(|usage| StartError::new(one_line(&usage)))
+            .map_err(|usage| StartError::new(usage_error_line(&usage)))
     }
 
     pub(crate) fn address(&self) -> SocketAddr {
@@ -149,18 +149,19 @@ impl Config {
     }
 
     pub(crate) fn bot_time(&self) -> Duration {
-        self.bot_time.min(values::LONGEST)
+        self.bot_time.min(values::LONGEST_DURATION)
     }
 
-    /// By default one core is left for people's moves. Each thread has tables, hence the cap.
+    /// By default one core is left for people's moves. Each thread has its own transposition
+    /// tables, hence the cap.
     pub(crate) fn bot_threads(&self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         self.bot_threads.map_or((cores - 1).clamp(1, 8), usize::from)
     }
 
     pub(crate) fn timeouts(&self) -> Timeouts {
-        // A longer one could overflow a point in time.
-        let finite = |time: Duration| time.min(values::LONGEST);
+        // A longer one could overflow an `Instant`.
+        let finite = |time: Duration| time.min(values::LONGEST_DURATION);
         Timeouts {
             away_after: finite(self.away_after),
             idle_after: finite(self.idle_after),
@@ -181,7 +182,7 @@ impl Config {
 }
 
 /// A mistake on the command line, without the usage that clap adds.
-pub(crate) fn one_line(usage: &clap::Error) -> String {
+pub(crate) fn usage_error_line(usage: &clap::Error) -> String {
     let report = usage.to_string();
     let parts = report
         .split("\n\n")

@@ -30,7 +30,7 @@ pub(crate) struct Metrics {
     refusals: Family<[(&'static str, String); 2], Counter>,
 }
 
-/// What the server knows anyway, and so reads only when it is asked.
+/// Values that are kept elsewhere in the server, and read only when it is scraped.
 pub(crate) struct Readings {
     pub players_online: usize,
     pub public_rooms_waiting: usize,
@@ -43,7 +43,7 @@ pub(crate) struct Readings {
 pub(crate) struct DamageCounts(Family<[(&'static str, &'static str); 1], Counter>);
 
 impl DamageCounts {
-    /// So that an alert on an increase sees the first.
+    /// Creates every series at zero, so that an alert on an increase sees the first damage.
     pub fn starting_at_zero(parts: impl IntoIterator<Item = &'static str>) -> Self {
         let counts = Self(Family::default());
         parts.into_iter().for_each(|part| drop(counts.0.get_or_create(&[("part", part)])));
@@ -128,7 +128,8 @@ impl Metrics {
         self.commit_latency.observe(took.as_secs_f64());
     }
 
-    /// Keys are literals in the source, so no peer can add a series.
+    /// Counts a refusal by code and key. Keys are literals in the source, so no peer can add a
+    /// series.
     pub fn refused(&self, error: &Error) {
         let labels = [("code", error.code.to_string()), ("key", error.text.key.clone())];
         self.refusals.get_or_create(&labels).inc();

@@ -34,7 +34,7 @@ const BACKLOG: u32 = 4096;
 /// Left alone, the kernel would queue megabytes of stale states for a peer that does not read.
 const SEND_BUFFER: u32 = 128 * 1024;
 const HANDOVER_DEADLINE: Duration = Duration::from_secs(2);
-const GOODBYES_DEADLINE: Duration = Duration::from_secs(2);
+const DRAIN_DEADLINE: Duration = Duration::from_secs(2);
 const CLOSING_DEADLINE: Duration = Duration::from_secs(2);
 
 /// A server that has its port and its games, and is ready to [`run`](Self::run).
@@ -43,7 +43,7 @@ pub struct Server {
     address: SocketAddr,
     services: Arc<Services>,
     lifetimes: Lifetimes,
-    for_host: HostListeners,
+    host_listeners: HostListeners,
     /// Ends the tasks that run from `bind` on.
     _background: DropGuard,
 }
@@ -55,16 +55,17 @@ impl Server {
     ///
     /// If the port, the file or the certificate cannot be had, or a standing table is set up wrongly.
     pub async fn bind(config: Config) -> Result<Self, StartError> {
-        // The port comes first: a second server started by mistake should hear about that.
+        // The port comes first, so that a second server started by mistake reports that it is in
+        // use.
         let listener = listen(config.address(), "--listen")?;
         let tls = Tls::load(&config.access).map_err(StartError::new)?.map(Arc::new);
         let backend = Backend::open(&config).await?;
         // Only the holder of the data file's lock may take the socket beside it.
-        let for_host = HostListeners::open(&config)?;
+        let host_listeners = HostListeners::open(&config)?;
         if let Data::File(path) = config.data()? {
             tracing::info!(path = path.to_string_lossy().as_ref(), "opened the data file");
         }
-        Ok(Self { for_host, ..Self::assemble(&config, listener, tls, backend).await? })
+        Ok(Self { host_listeners, ..Self::assemble(&config, listener, tls, backend).await? })
     }
 
     async fn assemble(
@@ -142,7 +143,7 @@ impl Server {
                 .await
                 .map_err(unreadable)?;
         }
-        // A task of its own, so that it is held up by whatever holds up the sockets' tasks.
+        // Spawned, so that it runs on the sockets' threads and notices their stalls.
         let uptime = uptime.clone();
         let ticking = async move { uptime.keep_ticking().await };
         tokio::spawn(background.token().clone().run_until_cancelled_owned(ticking));
@@ -152,7 +153,7 @@ impl Server {
             address,
             services: Arc::new(services),
             lifetimes: config.lifetimes(),
-            for_host: HostListeners::default(),
+            host_listeners: HostListeners::default(),
             _background: background,
         })
     }
@@ -169,24 +170,24 @@ impl Server {
     /// Serves until `shutdown` completes, then says goodbye to every client and closes the data
     /// file. That takes at most four seconds, and in a cluster two more to hand the rooms over.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { listener, services, lifetimes, for_host, .. } = self;
+        let Self { listener, services, lifetimes, host_listeners, .. } = self;
         tokio::select! {
             () = shutdown => tracing::info!("shutting down"),
             () = net::accept(listener, &services) => {}
             () = services.lobby.maintain() => {}
             () = services.matchmaker.keep_pairing() => {}
             () = services.archive.keep_expiring(lifetimes) => {}
-            () = for_host.serve(&services) => {}
+            () = host_listeners.serve(&services) => {}
         }
         let _ = tokio::time::timeout(HANDOVER_DEADLINE, services.coordinator.leave()).await;
         services.shutdown.cancel();
         services.connections.close();
         // Past either deadline nothing is lost: whatever anybody has seen is already on disk.
-        let goodbyes = async {
+        let drain = async {
             services.connections.wait().await;
             services.lobby.close().await;
         };
-        let _ = tokio::time::timeout(GOODBYES_DEADLINE, goodbyes).await;
+        let _ = tokio::time::timeout(DRAIN_DEADLINE, drain).await;
         let _ = tokio::time::timeout(CLOSING_DEADLINE, services.store.close()).await;
     }
 }

@@ -60,7 +60,7 @@ pub(crate) struct Ending {
 }
 
 impl Ending {
-    /// For a private game that moves no ratings.
+    /// The ending of a private, unrated game, with no events or summary yet.
     pub fn new(retention: Retention, players: Vec<PlayerId>) -> Self {
         Self {
             retention,
@@ -84,7 +84,7 @@ pub(crate) enum Retention {
 
 /// A finished game in a player's history.
 pub(crate) struct Archived {
-    /// Higher for a later game.
+    /// The cursor for paging, which is higher for a later game.
     pub place: u64,
     /// `None` if it is damaged.
     pub summary: Option<Summary>,
@@ -142,17 +142,17 @@ pub(crate) enum Penalty {
 }
 
 impl Penalty {
-    fn stored_as(number: i64) -> Self {
+    fn from_stored(number: i64) -> Self {
         if number == Self::Ban as i64 { Self::Ban } else { Self::Mute }
     }
 }
 
 impl Sanction {
-    fn written_ranges(&self) -> String {
+    fn encode_ranges(&self) -> String {
         self.ranges.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
     }
 
-    fn read_ranges(written: &str) -> Vec<IpNet> {
+    fn decode_ranges(written: &str) -> Vec<IpNet> {
         written.split(' ').flat_map(str::parse).collect()
     }
 
@@ -171,9 +171,9 @@ pub(crate) struct Expiry {
     pub abandoned_before: u64,
     pub bots_only_before: u64,
     pub imported_before: u64,
-    /// For guests with no game that is kept.
+    /// Applies to guests who have no game that is kept.
     pub guests_before: u64,
-    /// Players who are online or seated, however long ago they signed in.
+    /// Players who are online or seated. They do not expire, however long ago they signed in.
     pub in_use: Vec<PlayerId>,
 }
 
@@ -191,13 +191,13 @@ impl Expiry {
 pub(crate) enum StoreError {
     #[error("the room is not at the expected rev")]
     Conflict,
-    /// After a write, this does not say whether it happened.
+    /// A write that fails like this may or may not have been committed.
     #[error("{0}")]
     Failed(String),
-    /// Trying again will not help with this or the next. Both are in the [`DamageLog`] already.
+    /// One room's data is damaged. It is in the [`DamageLog`] already, and a retry cannot help.
     #[error("the room is damaged")]
     Damaged,
-    /// Something that is not one room's is damaged.
+    /// The same, for data that belongs to no single room.
     #[error("{0}")]
     Corrupt(String),
 }
@@ -205,6 +205,10 @@ pub(crate) enum StoreError {
 impl StoreError {
     pub fn failed(why: impl ToString) -> Self {
         Self::Failed(why.to_string())
+    }
+
+    fn closed() -> Self {
+        Self::failed("the store is closed")
     }
 }
 
@@ -235,17 +239,19 @@ pub(crate) trait Store: Send + Sync {
     /// Returns once the events are on disk. A repeat is a conflict, and changes nothing.
     async fn append(&self, append: Append) -> Result<(), StoreError>;
 
-    /// A room's whole journal, live or archived, with every earlier write settled.
+    /// A room's whole journal, live or archived. Any earlier write is either in it or will never
+    /// be.
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError>;
 
     /// The journals of the unfinished games that no other server runs, oldest first. Damaged ones
     /// are left out.
     async fn live(&self) -> Result<Vec<Journal>, StoreError>;
 
-    /// Gives up a room that was to run here and is damaged, so that no server takes it on unasked.
+    /// Marks a damaged room so that no server adopts it, unless a request names it.
     async fn set_aside(&self, room: RoomCode);
 
-    /// The player's games that are kept for good, the latest first, from below a `place`.
+    /// The player's games that are kept for good, the latest first, starting below the cursor
+    /// `before`.
     async fn history(
         &self,
         player: PlayerId,
@@ -270,7 +276,7 @@ pub(crate) trait Store: Send + Sync {
     /// All sanctions, among them those that have run out since the last expiry.
     async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError>;
 
-    /// Deletes a little at a time, so that moves never wait long, and counts what went.
+    /// Deletes in small batches, so that moves never wait long. Returns how many rows it deleted.
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError>;
 
     fn club(&self) -> &dyn Club;
@@ -280,6 +286,6 @@ pub(crate) trait Store: Send + Sync {
     /// `false` from a failed write until writes work again, which the store finds out by itself.
     fn health(&self) -> watch::Receiver<bool>;
 
-    /// Finishes the writes under way and lets go of the data.
+    /// Finishes the writes under way, and releases the file or the lease.
     async fn close(&self);
 }

@@ -1,4 +1,4 @@
-//! Carrying out the host's orders.
+//! Carrying out admin commands.
 
 use std::{net::IpAddr, sync::Arc};
 
@@ -6,9 +6,9 @@ use ipnet::IpNet;
 use parlor_protocol::PlayerId;
 
 use super::{
-    Answer, Order,
+    AdminCommand, AdminReply,
+    command::{BanTarget, SanctionLength, Switch},
     lists::{self, printable, range_text, subject_text, until_text},
-    order::{Switch, Target, Term},
 };
 use crate::{
     coordinator::Coordinator,
@@ -27,27 +27,27 @@ pub(crate) struct AdminHandler {
 }
 
 impl AdminHandler {
-    pub(super) async fn carry_out(&self, order: Order) -> Answer {
+    pub async fn execute(&self, command: AdminCommand) -> AdminReply {
         self.coordinator.sync().await;
-        let done = match order {
-            Order::Players => {
+        let done = match command {
+            AdminCommand::Players => {
                 return Ok(lists::players(&self.players, self.online().await?, &self.moderation));
             }
-            Order::Rooms => return Ok(lists::rooms(self.lobby.unfinished_rooms())),
-            Order::Bans => return Ok(lists::sanctions(&self.moderation)),
+            AdminCommand::Rooms => return Ok(lists::rooms(self.lobby.unfinished_rooms())),
+            AdminCommand::Bans => return Ok(lists::sanctions(&self.moderation)),
             // The room logs this itself, without giving its code away.
-            Order::Close { room } => return self.close(&room).await,
+            AdminCommand::Close { room } => return self.close(&room).await,
             // The answer holds the password, so it must not be logged.
-            Order::ResetPassword { name } => return self.reset_password(&name).await,
-            Order::Kick { player } => self.kick(&player).await,
-            Order::Mute { player, term } => self.mute(&player, &term).await,
-            Order::Unmute { player } => self.pardon(Penalty::Mute, &player).await,
-            Order::Ban { target, with_address, term } => {
-                self.ban(target, with_address, &term).await
+            AdminCommand::ResetPassword { name } => return self.reset_password(&name).await,
+            AdminCommand::Kick { player } => self.kick(&player).await,
+            AdminCommand::Mute { player, length } => self.mute(&player, &length).await,
+            AdminCommand::Unmute { player } => self.lift_from_player(Penalty::Mute, &player).await,
+            AdminCommand::Ban { target, with_address, length } => {
+                self.ban(target, with_address, &length).await
             }
-            Order::Unban { target } => self.unban(target).await,
-            Order::Chat { switch } => {
-                self.moderation.set_chat(switch == Switch::On).await.map_err(unsaved)?;
+            AdminCommand::Unban { target } => self.unban(target).await,
+            AdminCommand::Chat { switch } => {
+                self.moderation.set_chat(switch == Switch::On).await.map_err(write_failed)?;
                 Ok(format!("chat is {}", if switch == Switch::On { "on" } else { "off" }))
             }
         }?;
@@ -55,7 +55,7 @@ impl AdminHandler {
         Ok(done)
     }
 
-    async fn close(&self, room: &str) -> Answer {
+    async fn close(&self, room: &str) -> AdminReply {
         let room = self.lobby.find(room).await.map_err(|error| error.to_string())?;
         match room.close().await {
             Ok(true) => Ok(format!("closed {}", room.code())),
@@ -64,7 +64,7 @@ impl AdminHandler {
         }
     }
 
-    async fn reset_password(&self, name: &str) -> Answer {
+    async fn reset_password(&self, name: &str) -> AdminReply {
         let (account, password, _lock) =
             self.players.reset_password(name).await.map_err(|error| error.to_string())?;
         self.moderation.sign_out(|caller| caller.player == account.player);
@@ -72,36 +72,41 @@ impl AdminHandler {
         Ok(format!("the password of {} is now {password}", printable(&account.name)))
     }
 
-    async fn kick(&self, typed: &str) -> Answer {
+    async fn kick(&self, typed: &str) -> AdminReply {
         let (player, name) = self.find(typed).await?;
         let who = format!("{} ({player})", printable(&name));
         if !self.online().await?.iter().any(|it| it.player == player) {
             return Err(format!("{who} is not connected"));
         }
-        self.moderation.kick(&player).await.map_err(unsaved)?;
+        self.moderation.kick(&player).await.map_err(write_failed)?;
         Ok(format!("kicked {who}"))
     }
 
-    async fn mute(&self, typed: &str, term: &Term) -> Answer {
+    async fn mute(&self, typed: &str, length: &SanctionLength) -> AdminReply {
         let (player, name) = self.find(typed).await?;
-        let mute = sanction(Penalty::Mute, player.to_string(), Some(name), term);
+        let mute = sanction(Penalty::Mute, player.to_string(), Some(name), length);
         let done = format!("muted {} until {}", subject_text(&mute), until_text(&mute));
-        self.moderation.impose(mute).await.map_err(unsaved)?;
+        self.moderation.impose(mute).await.map_err(write_failed)?;
         Ok(done)
     }
 
-    async fn ban(&self, target: Target, with_address: bool, term: &Term) -> Answer {
+    async fn ban(
+        &self,
+        target: BanTarget,
+        with_address: bool,
+        length: &SanctionLength,
+    ) -> AdminReply {
         let ban = if let Some(typed) = target.address {
             let range = read_range(&typed)?;
             Sanction {
                 ranges: vec![range],
-                ..sanction(Penalty::Ban, range.to_string(), None, term)
+                ..sanction(Penalty::Ban, range.to_string(), None, length)
             }
         } else {
             let (player, name) = self.find(&target.player.unwrap_or_default()).await?;
             let ranges =
                 if with_address { self.ranges_of(&player, &name).await? } else { Vec::new() };
-            Sanction { ranges, ..sanction(Penalty::Ban, player.to_string(), Some(name), term) }
+            Sanction { ranges, ..sanction(Penalty::Ban, player.to_string(), Some(name), length) }
         };
         let done = format!("banned {} until {}", subject_text(&ban), until_text(&ban));
         let warning = match ban.ranges.iter().any(|range| range.addr().is_loopback()) {
@@ -112,14 +117,14 @@ impl AdminHandler {
         };
         let is_banned = |it: &&Online| it.player.as_str() == ban.subject || ban.covers(it.address);
         let ended = self.online().await?.iter().filter(is_banned).count();
-        self.moderation.impose(ban).await.map_err(unsaved)?;
+        self.moderation.impose(ban).await.map_err(write_failed)?;
         let plural = if ended == 1 { "" } else { "s" };
         Ok(format!("{done}, and closed {ended} connection{plural}{warning}"))
     }
 
     async fn ranges_of(&self, player: &PlayerId, name: &str) -> Result<Vec<IpNet>, String> {
         let own = self.online().await?.into_iter().filter(|it| it.player == *player);
-        let ranges = IpNet::aggregate(&own.map(|it| household(it.address)).collect());
+        let ranges = IpNet::aggregate(&own.map(|it| client_range(it.address)).collect());
         if ranges.is_empty() {
             let name = printable(name);
             return Err(format!(
@@ -130,12 +135,12 @@ impl AdminHandler {
     }
 
     async fn online(&self) -> Result<Vec<Online>, String> {
-        self.moderation.connections().await.map_err(unread)
+        self.moderation.connections().await.map_err(read_failed)
     }
 
-    async fn unban(&self, target: Target) -> Answer {
+    async fn unban(&self, target: BanTarget) -> AdminReply {
         let Some(typed) = target.address else {
-            return self.pardon(Penalty::Ban, &target.player.unwrap_or_default()).await;
+            return self.lift_from_player(Penalty::Ban, &target.player.unwrap_or_default()).await;
         };
         let (range, bans) = (read_range(&typed)?, self.moderation.sanctions(Penalty::Ban));
         if let Some(ban) = bans.iter().find(|ban| ban.subject == range.to_string()) {
@@ -148,8 +153,9 @@ impl AdminHandler {
         })
     }
 
-    /// Goes by the name that the player had when the sanction began, which may have a new holder.
-    async fn pardon(&self, penalty: Penalty, typed: &str) -> Answer {
+    /// Finds the sanction by id, or by the name that the player had when it began, since somebody
+    /// else may have that name now.
+    async fn lift_from_player(&self, penalty: Penalty, typed: &str) -> AdminReply {
         let mut on_players = self.moderation.sanctions(penalty);
         on_players.retain(|one| one.name.is_some());
         if let Some(by_id) = on_players.iter().find(|one| one.subject == typed.trim()) {
@@ -167,15 +173,15 @@ impl AdminHandler {
         }
     }
 
-    async fn lift(&self, sanction: &Sanction) -> Answer {
-        self.moderation.lift(sanction).await.map_err(unsaved)?;
+    async fn lift(&self, sanction: &Sanction) -> AdminReply {
+        self.moderation.lift(sanction).await.map_err(write_failed)?;
         let penalty = lists::penalty_text(sanction.penalty);
         Ok(format!("lifted the {penalty} on {}", subject_text(sanction)))
     }
 
     /// An id beats a name, so that nobody can hide by taking another's id as their name.
     async fn find(&self, typed: &str) -> Result<(PlayerId, String), String> {
-        let by_id = self.players.names(vec![typed.trim().into()]).await.map_err(unread)?;
+        let by_id = self.players.names(vec![typed.trim().into()]).await.map_err(read_failed)?;
         let (online, name) = (self.online().await?, fold(typed));
         let online =
             || online.into_iter().find(|it| fold(&it.name) == name).map(|it| (it.player, it.name));
@@ -196,34 +202,39 @@ impl AdminHandler {
     }
 }
 
-fn sanction(penalty: Penalty, subject: String, name: Option<String>, term: &Term) -> Sanction {
-    let length_ms = term.length.and_then(|length| u64::try_from(length.as_millis()).ok());
+fn sanction(
+    penalty: Penalty,
+    subject: String,
+    name: Option<String>,
+    length: &SanctionLength,
+) -> Sanction {
+    let length_ms = length.duration.and_then(|length| u64::try_from(length.as_millis()).ok());
     let until_ms = length_ms.and_then(|length| time::unix_ms().checked_add(length));
     Sanction { penalty, subject, name, ranges: Vec::new(), until_ms }
 }
 
 fn read_range(typed: &str) -> Result<IpNet, String> {
     let plain = parlor_protocol::games::plain(typed);
-    let single = plain.trim_matches(['[', ']']).parse().map(household);
+    let single = plain.trim_matches(['[', ']']).parse().map(client_range);
     single.or_else(|_| plain.parse().map(|range: IpNet| range.trunc())).map_err(|_| {
         let typed = excerpt(typed);
         format!("\"{typed}\" is no address or range; write one like 192.0.2.7 or 192.0.2.0/24")
     })
 }
 
-/// The address, or for IPv6 its /64, in which one machine can take any address it likes.
-fn household(address: IpAddr) -> IpNet {
+/// The range that one client may use: an IPv4 address alone, or the /64 of an IPv6 address.
+fn client_range(address: IpAddr) -> IpNet {
     match address.to_canonical() {
         IpAddr::V6(v6) if !v6.is_loopback() => IpNet::new_assert(v6.into(), 64).trunc(),
         single => single.into(),
     }
 }
 
-fn unread(error: StoreError) -> String {
+fn read_failed(error: StoreError) -> String {
     format!("the data cannot be read: {error}")
 }
 
-fn unsaved(error: StoreError) -> String {
+fn write_failed(error: StoreError) -> String {
     format!("the data cannot be written ({error}); try again when it can")
 }
 

@@ -96,7 +96,7 @@ pub(super) fn until_text(sanction: &Sanction) -> String {
     humantime::format_rfc3339_seconds(until).to_string()
 }
 
-/// The text with whatever could act on a terminal spelled out.
+/// The text with its control characters escaped, so that it cannot act on a terminal.
 pub(super) fn printable(text: &str) -> String {
     let spell = |c: char| match is_invisible_control(c) {
         true => c.escape_unicode().to_string(),

@@ -1,8 +1,8 @@
-//! What stands in for the admin socket on a system without Unix sockets.
+//! The admin socket's stub, for a system without Unix sockets.
 
 use std::{io, path::Path};
 
-use super::{AdminHandler, Answer, Order};
+use super::{AdminCommand, AdminReply};
 
 const UNAVAILABLE: &str = "admin commands need a Unix socket, and are not available on this system";
 
@@ -13,9 +13,9 @@ impl Socket {
         Err(io::Error::other(UNAVAILABLE))
     }
 
-    pub async fn serve(self, _: AdminHandler) {}
+    pub async fn serve<F>(self, _: impl Fn(AdminCommand) -> F) {}
 }
 
-pub(crate) fn send(_: &Path, _: &Order) -> Answer {
+pub(crate) fn send(_: &Path, _: &AdminCommand) -> AdminReply {
     Err(UNAVAILABLE.to_owned())
 }

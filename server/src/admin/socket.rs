@@ -1,4 +1,4 @@
-//! The Unix socket that orders come through. Being able to open it is what makes a host.
+//! The Unix socket for admin commands. Anybody who can open it counts as the host.
 
 use std::{
     fs::{self, Permissions},
@@ -18,12 +18,12 @@ use tokio::{
     time::timeout,
 };
 
-use super::{AdminHandler, Answer, Order};
+use super::{AdminCommand, AdminReply};
 
-const LARGEST_ORDER: u64 = 16 * 1024;
-/// For an order to arrive, and again for its answer to be taken.
+const LARGEST_COMMAND: u64 = 16 * 1024;
+/// For reading a command, and again for writing its reply.
 const TRANSFER_DEADLINE: Duration = Duration::from_secs(5);
-const ANSWER_DEADLINE: Duration = Duration::from_secs(30);
+const REPLY_DEADLINE: Duration = Duration::from_secs(30);
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 const BACKLOG: u32 = 16;
 
@@ -43,14 +43,14 @@ impl Socket {
         Ok(Self { listener: socket.listen(BACKLOG)?, path: path.to_owned() })
     }
 
-    /// Takes one order at a time, so that two cannot cross. Never returns.
-    pub async fn serve(self, handler: AdminHandler) {
+    /// Executes one command at a time, so that two cannot race. Never returns.
+    pub async fn serve<F: Future<Output = AdminReply>>(self, execute: impl Fn(AdminCommand) -> F) {
         loop {
             let Ok((stream, _)) = self.listener.accept().await else {
                 tokio::time::sleep(ACCEPT_BACKOFF).await;
                 continue;
             };
-            if let Err(error) = attend(stream, &handler).await {
+            if let Err(error) = serve_connection(stream, &execute).await {
                 tracing::debug!(%error, "an admin connection failed");
             }
         }
@@ -63,28 +63,32 @@ impl Drop for Socket {
     }
 }
 
-async fn attend(mut stream: UnixStream, handler: &AdminHandler) -> io::Result<()> {
+async fn serve_connection<F: Future<Output = AdminReply>>(
+    mut stream: UnixStream,
+    execute: impl Fn(AdminCommand) -> F,
+) -> io::Result<()> {
     // Some systems ignore a socket's permissions. Root could become the server's user anyway.
     let caller = stream.peer_cred()?.uid();
     if caller != rustix::process::geteuid().as_raw() && caller != 0 {
         return Err(ErrorKind::PermissionDenied.into());
     }
-    let mut order = Vec::new();
-    timeout(TRANSFER_DEADLINE, (&mut stream).take(LARGEST_ORDER).read_to_end(&mut order)).await??;
-    let answer = match serde_json::from_slice(&order) {
-        Ok(order) => handler.carry_out(order).await,
+    let mut command = Vec::new();
+    timeout(TRANSFER_DEADLINE, (&mut stream).take(LARGEST_COMMAND).read_to_end(&mut command))
+        .await??;
+    let reply = match serde_json::from_slice(&command) {
+        Ok(command) => execute(command).await,
         Err(_) => Err("the server cannot read that order; is it running another version?".into()),
     };
-    timeout(TRANSFER_DEADLINE, stream.write_all(&serde_json::to_vec(&answer)?)).await?
+    timeout(TRANSFER_DEADLINE, stream.write_all(&serde_json::to_vec(&reply)?)).await?
 }
 
-/// Gives the order to the server that listens at `path`.
-pub(crate) fn send(path: &Path, order: &Order) -> Answer {
-    let order = serde_json::to_vec(order).map_err(|error| error.to_string())?;
-    if order.len() as u64 > LARGEST_ORDER {
+/// Sends the command to the server that listens at `path`.
+pub(crate) fn send(path: &Path, command: &AdminCommand) -> AdminReply {
+    let command = serde_json::to_vec(command).map_err(|error| error.to_string())?;
+    if command.len() as u64 > LARGEST_COMMAND {
         return Err("that is too long to be a name, an id or a room".to_owned());
     }
-    exchange(path, &order).map_err(|error| {
+    exchange(path, &command).map_err(|error| {
         let path = path.display();
         match error.kind() {
             ErrorKind::NotFound | ErrorKind::ConnectionRefused => format!(
@@ -102,15 +106,15 @@ pub(crate) fn send(path: &Path, order: &Order) -> Answer {
     })?
 }
 
-fn exchange(path: &Path, order: &[u8]) -> io::Result<Answer> {
+fn exchange(path: &Path, command: &[u8]) -> io::Result<AdminReply> {
     check_length(path)?;
     let mut stream = blocking::UnixStream::connect(path)?;
-    stream.set_read_timeout(Some(ANSWER_DEADLINE))?;
-    stream.write_all(order)?;
+    stream.set_read_timeout(Some(REPLY_DEADLINE))?;
+    stream.write_all(command)?;
     stream.shutdown(Shutdown::Write)?;
-    let mut answer = Vec::new();
-    stream.read_to_end(&mut answer)?;
-    serde_json::from_slice(&answer).map_err(|_| io::Error::other("the server gave no answer"))
+    let mut reply = Vec::new();
+    stream.read_to_end(&mut reply)?;
+    serde_json::from_slice(&reply).map_err(|_| io::Error::other("the server gave no answer"))
 }
 
 fn check_length(path: &Path) -> io::Result<()> {

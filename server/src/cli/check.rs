@@ -19,12 +19,12 @@ use crate::{
 
 /// Prints each fault as it is found.
 #[derive(Default)]
-struct Report {
+struct CheckReport {
     sound_rooms: u64,
     faults: u64,
 }
 
-impl Inspector for Report {
+impl Inspector for CheckReport {
     fn journal(&mut self, journal: Journal) {
         match Room::replay(&journal, time::now()) {
             Ok(_) => self.sound_rooms += 1,
@@ -44,7 +44,7 @@ impl Inspector for Report {
 }
 
 pub(super) fn run(config: &Config, file: Option<&Path>) -> anyhow::Result<()> {
-    let mut report = Report::default();
+    let mut report = CheckReport::default();
     let name = match file.map_or_else(|| config.data(), |file| Ok(Data::File(file.into())))? {
         Data::File(path) => {
             let name = path.display().to_string();
@@ -56,7 +56,7 @@ pub(super) fn run(config: &Config, file: Option<&Path>) -> anyhow::Result<()> {
             "the database".to_owned()
         }
     };
-    let Report { sound_rooms, faults } = report;
+    let CheckReport { sound_rooms, faults } = report;
     if faults > 0 {
         bail!("{name} is damaged (faults: {faults}, sound rooms: {sound_rooms})");
     }
@@ -65,12 +65,12 @@ pub(super) fn run(config: &Config, file: Option<&Path>) -> anyhow::Result<()> {
 }
 
 #[cfg(feature = "cluster")]
-fn check_database(url: &str, report: &mut Report) -> anyhow::Result<()> {
+fn check_database(url: &str, report: &mut CheckReport) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(crate::store::postgres::check(url, report)).context("cannot check PostgreSQL")
 }
 
 #[cfg(not(feature = "cluster"))]
-fn check_database(_: &str, _: &mut Report) -> anyhow::Result<()> {
+fn check_database(_: &str, _: &mut CheckReport) -> anyhow::Result<()> {
     bail!(crate::StartError::needs_cluster())
 }

@@ -7,20 +7,20 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{Layer, filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Format {
+pub(super) enum LogFormat {
     Text,
     Json,
 }
 
-pub(super) fn start(level: LevelFilter, format: Format) {
+pub(super) fn start(level: LevelFilter, format: LogFormat) {
     let lines = tracing_subscriber::fmt::layer()
         .with_writer(io::stderr)
         .with_target(false)
         // It would report a failure to write to stderr on stderr, and panic.
         .log_internal_errors(false);
     let lines = match format {
-        Format::Text => lines.with_ansi(wants_colour()).boxed(),
-        Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
+        LogFormat::Text => lines.with_ansi(wants_colour()).boxed(),
+        LogFormat::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
     };
     // Only our own lines: a library's could quote a frame, with a token or a hand in it.
     let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
@@ -32,6 +32,6 @@ fn wants_colour() -> bool {
 }
 
 /// Reads a format in any case, as a level is.
-pub(super) fn format(typed: &str) -> Result<Format, String> {
-    Format::from_str(typed.trim(), true).map_err(|_| "write text or json".to_owned())
+pub(super) fn format(typed: &str) -> Result<LogFormat, String> {
+    LogFormat::from_str(typed.trim(), true).map_err(|_| "write text or json".to_owned())
 }

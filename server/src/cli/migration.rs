@@ -23,7 +23,7 @@ pub(super) fn run(config: &Config, file: &Path) -> anyhow::Result<()> {
     if !file.exists() {
         bail!("there is no data file at {name}");
     }
-    let source = sqlite::Export::open(file, GameSummary::of_journal)
+    let source = sqlite::FileExport::open(file, GameSummary::of_journal)
         .map_err(|error| error.diagnosed(file))
         .with_context(|| format!("cannot use the data file {name}"))?;
     let bar = ProgressBar::no_length()

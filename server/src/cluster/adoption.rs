@@ -1,5 +1,5 @@
-//! Finding a room's owner, and becoming the owner of those that have none. One task does all of
-//! it, in batches, so that no claim crosses a release.
+//! Finding a room's owner, and becoming the owner of rooms that have none. One task does all of it,
+//! in batches, so that a claim never races with a release.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -10,7 +10,7 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use super::{Home, Node, PULSE};
+use super::{ClusterNode, LocalServices, POLL_INTERVAL};
 use crate::{
     store::{Store, StoreError, postgres::ServerId},
     text::{text, with_retry},
@@ -28,21 +28,21 @@ pub(super) struct Adoption {
 }
 
 impl Adoption {
-    /// Has the room looked up, and taken on if nobody has it.
-    pub fn want(&self, room: RoomCode) -> oneshot::Receiver<Owner> {
+    /// Asks the adoption task for the room's owner. If it has none, this server claims it.
+    pub fn look_up(&self, room: RoomCode) -> oneshot::Receiver<Owner> {
         let (reply, answer) = oneshot::channel();
         self.wanted.lock().entry(room).or_default().push(reply);
         self.work.notify_one();
         answer
     }
 
-    pub fn give_up(&self, room: RoomCode) {
+    pub fn mark_stopped(&self, room: RoomCode) {
         self.stopped.lock().push(room);
         self.work.notify_one();
     }
 }
 
-impl Node {
+impl ClusterNode {
     pub(super) async fn locate(&self, room: RoomCode) -> Owner {
         if !*self.store.health().borrow() {
             return Err(unreachable());
@@ -50,19 +50,20 @@ impl Node {
         if self.runs(room) {
             return Ok(Some(self.store.server()));
         }
-        let answer = self.leaving.run_until_cancelled(self.adoption.want(room)).await;
+        let answer = self.leaving.run_until_cancelled(self.adoption.look_up(room)).await;
         answer.and_then(Result::ok).unwrap_or_else(|| Err(unreachable()))
     }
 
-    pub(super) async fn adopt(self: Arc<Self>, home: Home) {
-        let mut next_sweep = Instant::now() + PULSE;
+    pub(super) async fn adopt(self: Arc<Self>, local: LocalServices) {
+        let mut next_sweep = Instant::now() + POLL_INTERVAL;
         loop {
             let _ = timeout_at(next_sweep, self.adoption.work.notified()).await;
-            self.find_wanted(&home).await;
+            self.look_up_wanted(&local).await;
             if Instant::now() >= next_sweep {
                 let has_more =
-                    *self.store.health().borrow() && self.has_more_after_sweep(&home).await;
-                next_sweep = Instant::now() + if has_more { PULSE / 50 } else { PULSE };
+                    *self.store.health().borrow() && self.has_more_after_sweep(&local).await;
+                next_sweep =
+                    Instant::now() + if has_more { POLL_INTERVAL / 50 } else { POLL_INTERVAL };
             }
         }
     }
@@ -72,19 +73,19 @@ impl Node {
     }
 
     /// Must come before any claim, or the lobby would take a stopped room for a running one.
-    fn forget_stopped(&self, home: &Home) {
+    fn forget_stopped(&self, local: &LocalServices) {
         for room in std::mem::take(&mut *self.adoption.stopped.lock()) {
-            if home.lobby.make_remote(room) {
-                // What others said of it while it seemed to run here was passed over.
-                self.mirror.start_over();
+            if local.lobby.make_remote(room) {
+                // Notices about the room were ignored while it seemed to run here.
+                self.mirror.invalidate();
             }
             self.store.release(room);
             self.gateways.lock().remove(&room);
         }
     }
 
-    async fn find_wanted(&self, home: &Home) {
-        self.forget_stopped(home);
+    async fn look_up_wanted(&self, local: &LocalServices) {
+        self.forget_stopped(local);
         let wanted = std::mem::take(&mut *self.adoption.wanted.lock());
         let is_here = |room: &RoomCode| self.gateways.lock().contains_key(room);
         let (here, elsewhere): (Vec<_>, Vec<_>) = wanted.keys().copied().partition(is_here);
@@ -98,9 +99,10 @@ impl Node {
             let owner = match owners.as_ref().map(|owners| owners.get(&room).copied()) {
                 _ if here.contains(&room) => Ok(Some(own)),
                 Ok(None) => Ok(None),
-                Ok(Some(Some(owner))) if owner == own => self.take_on(home, room).await,
+                Ok(Some(Some(owner))) if owner == own => self.run_claimed(local, room).await,
                 Ok(Some(Some(owner))) => Ok(Some(owner)),
-                // Another server is just claiming it. Asked in vain, this one looks again.
+                // Another server is claiming it just now. The relay's `Attach` bounces here, and it
+                // then looks the owner up again.
                 Ok(Some(None)) => Ok(Some(own)),
                 Err(_) => Err(unreachable()),
             };
@@ -108,21 +110,22 @@ impl Node {
         }
     }
 
-    async fn take_on(&self, home: &Home, room: RoomCode) -> Owner {
-        let running = home.lobby.run_here(room).await.inspect_err(|_| self.store.release(room))?;
+    async fn run_claimed(&self, local: &LocalServices, room: RoomCode) -> Owner {
+        let running = local.lobby.run_here(room).await.inspect_err(|_| self.store.release(room))?;
         Ok(running.map(|_| self.store.server()))
     }
 
-    async fn has_more_after_sweep(&self, home: &Home) -> bool {
-        self.sweep(home).await.inspect_err(|error| tracing::debug!(%error, "a sweep failed"))
+    async fn has_more_after_sweep(&self, local: &LocalServices) -> bool {
+        self.sweep(local).await.inspect_err(|error| tracing::debug!(%error, "a sweep failed"))
             == Ok(true)
     }
 
-    /// Whether it found rooms with no owner.
-    async fn sweep(&self, home: &Home) -> Result<bool, StoreError> {
-        self.forget_stopped(home);
+    /// Frees released rooms and lapsed leases, and adopts a batch of rooms with no owner. Returns
+    /// whether there were any.
+    async fn sweep(&self, local: &LocalServices) -> Result<bool, StoreError> {
+        self.forget_stopped(local);
         self.store.free_released().await?;
-        if let servers @ 1.. = self.store.reap().await? {
+        if let servers @ 1.. = self.store.reap_lapsed_leases().await? {
             tracing::warn!(servers, "freed the rooms of servers whose leases have lapsed");
         }
         let journals = self.store.adopt_orphans().await?;
@@ -130,7 +133,7 @@ impl Node {
         if rooms.is_empty() {
             return Ok(false);
         }
-        let taken = home.lobby.recover_rooms(journals).await;
+        let taken = local.lobby.recover_rooms(journals).await;
         let rooms =
             taken.inspect_err(|_| rooms.iter().for_each(|&room| self.store.release(room)))?;
         tracing::info!(rooms, "adopted");
@@ -141,5 +144,5 @@ impl Node {
 pub(super) fn unreachable() -> Error {
     let text =
         text!("room.unreachable", "That room cannot be reached just now. Try again in a moment.");
-    with_retry(ErrorCode::Unavailable, text, PULSE)
+    with_retry(ErrorCode::Unavailable, text, POLL_INTERVAL)
 }

@@ -10,16 +10,16 @@ use percent_encoding::percent_decode_str;
 use serde::Serialize;
 use tokio::sync::watch;
 
-use super::wire::{self, Down, Up};
+use super::wire::{self, ToGateway, ToRelay};
 use crate::store::postgres::ServerId;
 
 /// After three pings with no answer, the connection counts as lost.
 const PING_INTERVAL: Duration = Duration::from_secs(1);
 const RECONNECT_INTERVAL: Duration = Duration::from_millis(200);
 /// A message that cannot be queued in this time is dropped, as NATS itself may drop any.
-const PATIENCE: Duration = Duration::from_secs(1);
+const PUBLISH_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub(super) struct Connection {
+pub(super) struct NatsConnection {
     client: Client,
     events: watch::Receiver<()>,
 }
@@ -32,7 +32,7 @@ pub(super) struct Bus {
     own: ServerId,
 }
 
-pub(super) async fn connect(urls: &str) -> Result<Connection, String> {
+pub(super) async fn connect(urls: &str) -> Result<NatsConnection, String> {
     let servers: Result<Vec<ServerAddr>, _> =
         urls.split(',').map(|url| url.trim().parse()).collect();
     let servers = servers.map_err(|error| error.to_string())?;
@@ -59,11 +59,15 @@ pub(super) async fn connect(urls: &str) -> Result<Connection, String> {
         None => options,
     };
     let client = options.connect(&servers).await.map_err(|error| error.to_string())?;
-    Ok(Connection { client, events })
+    Ok(NatsConnection { client, events })
 }
 
 impl Bus {
-    pub fn new(Connection { client, events }: Connection, cluster: &str, own: ServerId) -> Self {
+    pub fn new(
+        NatsConnection { client, events }: NatsConnection,
+        cluster: &str,
+        own: ServerId,
+    ) -> Self {
         Self { client, events, prefix: format!("parlor.{cluster}"), own }
     }
 
@@ -71,33 +75,33 @@ impl Bus {
         self.client.connection_state() == State::Connected
     }
 
-    /// What relays send to the rooms that run here.
+    /// Subscribes to what relays send to the rooms that run here.
     pub async fn inbox(&self) -> Result<Subscriber, SubscribeError> {
         self.client.subscribe(format!("{}.{}", self.prefix, self.own)).await
     }
 
-    /// What a room sends to this server, and to no other.
+    /// Subscribes to what the room's gateway sends to this server.
     pub async fn follow(&self, room: RoomCode) -> Result<Subscriber, SubscribeError> {
         self.client.subscribe(format!("{}.{}.{room}", self.prefix, self.own)).await
     }
 
-    pub async fn send_up(&self, owner: ServerId, up: &Up) {
-        self.send(format!("{}.{owner}", self.prefix), up).await;
+    pub async fn send_to_gateway(&self, owner: ServerId, message: &ToGateway) {
+        self.send(format!("{}.{owner}", self.prefix), message).await;
     }
 
-    pub async fn send_down(&self, server: ServerId, room: RoomCode, down: &Down) {
-        self.send(format!("{}.{server}.{room}", self.prefix), down).await;
+    pub async fn send_to_relay(&self, server: ServerId, room: RoomCode, message: &ToRelay) {
+        self.send(format!("{}.{server}.{room}", self.prefix), message).await;
     }
 
     pub async fn flush(&self) {
-        let _ = tokio::time::timeout(PATIENCE, self.client.flush()).await;
+        let _ = tokio::time::timeout(PUBLISH_TIMEOUT, self.client.flush()).await;
     }
 
     async fn send(&self, subject: String, message: &impl Serialize) {
         // Otherwise it would be queued, and arrive long after its sender had been refused.
         if self.is_connected() {
             let publishing = self.client.publish(subject, wire::encode(message).into());
-            if let Ok(Err(error)) = tokio::time::timeout(PATIENCE, publishing).await {
+            if let Ok(Err(error)) = tokio::time::timeout(PUBLISH_TIMEOUT, publishing).await {
                 tracing::warn!(%error, "a message for another server was not sent");
             }
         }

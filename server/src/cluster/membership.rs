@@ -2,26 +2,27 @@
 
 use std::sync::{Arc, atomic::Ordering};
 
-use super::{Home, Node, PULSE};
+use super::{ClusterNode, LocalServices, POLL_INTERVAL};
 use crate::store::{StoreError, postgres::ServerId};
 
-impl Node {
-    pub(super) async fn keep_lease(self: Arc<Self>, home: Home) {
-        let (mut events, mut was_well) = (self.bus.events.clone(), true);
+impl ClusterNode {
+    pub(super) async fn keep_lease(self: Arc<Self>, local: LocalServices) {
+        let (mut events, mut was_healthy) = (self.bus.events.clone(), true);
         loop {
-            let renewed = self.renew(&home).await;
-            match (&renewed, was_well) {
+            let renewed = self.renew(&local).await;
+            match (&renewed, was_healthy) {
                 (Err(error), true) => tracing::error!(%error, "moves are refused until this mends"),
                 (Ok(()), false) => tracing::info!("PostgreSQL and NATS work again"),
                 _ => {}
             }
-            was_well = renewed.is_ok();
-            if !was_well && !self.store.is_leased() {
-                // The others may be playing on, with these players' clocks running.
-                home.moderation.callers(|_| true).iter().for_each(|it| it.outbox.send_elsewhere());
+            was_healthy = renewed.is_ok();
+            if !was_healthy && !self.store.has_lease() {
+                // Other servers may have adopted the rooms, with clocks running, so clients are
+                // told to reconnect elsewhere.
+                local.moderation.callers(|_| true).iter().for_each(|it| it.outbox.send_elsewhere());
             }
             tokio::select! {
-                () = tokio::time::sleep(PULSE) => {}
+                () = tokio::time::sleep(POLL_INTERVAL) => {}
                 Ok(()) = events.changed() => {}
             }
         }
@@ -35,32 +36,32 @@ impl Node {
         self.hosting.reopen();
     }
 
-    async fn renew(&self, home: &Home) -> Result<(), StoreError> {
-        if !self.store.is_leased() {
+    async fn renew(&self, local: &LocalServices) -> Result<(), StoreError> {
+        if !self.store.has_lease() {
             self.drop_rooms().await;
         }
         // A server that nobody can reach lets its lease lapse, so that others take its rooms.
         if !self.bus.is_connected() {
-            self.store.suspend();
-            self.know(Vec::new());
+            self.store.mark_unhealthy();
+            self.set_live_servers(Vec::new());
             return Err(StoreError::failed("NATS cannot be reached"));
         }
-        if !self.store.is_leased() {
-            self.store.enrol().await?;
+        if !self.store.has_lease() {
+            self.store.acquire_lease().await?;
             tracing::warn!(
                 "its lease had lapsed, so it has given up its rooms and taken a new one"
             );
-            self.holds.were_lost();
-            self.mirror.start_over();
+            self.names.mark_lost();
+            self.mirror.invalidate();
         }
-        let fellows = self.store.renew(home.players.online()).await?;
-        let others = fellows.iter().filter(|it| it.server != self.store.server());
+        let live = self.store.renew_lease(local.players.online()).await?;
+        let others = live.iter().filter(|it| it.server != self.store.server());
         self.online_elsewhere.store(others.map(|it| it.online as usize).sum(), Ordering::Relaxed);
-        self.know(fellows.into_iter().map(|it| it.server).collect());
+        self.set_live_servers(live.into_iter().map(|it| it.server).collect());
         Ok(())
     }
 
-    fn know(&self, mut servers: Vec<ServerId>) {
+    fn set_live_servers(&self, mut servers: Vec<ServerId>) {
         servers.sort_unstable();
         if *self.servers.borrow() != servers {
             self.servers.send_replace(servers);

@@ -1,4 +1,4 @@
-//! This server's copy of what all know: the unfinished rooms, the accounts and the sanctions.
+//! This server's copy of the shared state: the unfinished rooms, the accounts and the sanctions.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -12,43 +12,44 @@ use parking_lot::Mutex;
 use parlor_protocol::{ErrorCode, PlayerId, RoomCode};
 use tokio::sync::{Notify, oneshot};
 
-use super::{Home, Node, PULSE, spawn};
+use super::{ClusterNode, LocalServices, POLL_INTERVAL, spawn};
 use crate::{
     room::RoomSummary,
     store::{
         Store, StoreError,
-        postgres::{Bookmark, Notice},
+        postgres::{Notice, NoticeCursor},
     },
 };
 
 #[derive(Default)]
 pub(super) struct Mirror {
     unposted: Mutex<HashMap<RoomCode, RoomSummary>>,
-    /// All who wait share one exchange.
+    /// Callers of `sync`, who are all answered by the next `sync_once`.
     waiting: Mutex<Vec<oneshot::Sender<Result<(), StoreError>>>>,
     is_stale: AtomicBool,
     work: Notify,
 }
 
 impl Mirror {
-    /// The end of a game is posted with its last write.
+    /// Queues the summary for the next sync. A finished game is skipped, since its last write posts
+    /// its end.
     pub fn announce(&self, summary: &RoomSummary) {
         if !summary.is_finished() {
             self.unposted.lock().insert(summary.listing.room, summary.clone());
         }
     }
 
-    pub fn hurry(&self) {
+    pub fn sync_soon(&self) {
         self.work.notify_one();
     }
 
-    /// Has everything read again.
-    pub fn start_over(&self) {
+    /// Makes the next sync read all notices, and not only new ones.
+    pub fn invalidate(&self) {
         self.is_stale.store(true, Ordering::Relaxed);
     }
 }
 
-impl Node {
+impl ClusterNode {
     pub(super) async fn sync(&self) -> Result<(), StoreError> {
         let cut_off = || StoreError::failed("this server is cut off from the others");
         if !*self.store.health().borrow() {
@@ -56,27 +57,32 @@ impl Node {
         }
         let (reply, answer) = oneshot::channel();
         self.mirror.waiting.lock().push(reply);
-        self.mirror.hurry();
+        self.mirror.sync_soon();
         self.stopped.run_until_cancelled(answer).await.and_then(Result::ok).ok_or_else(cut_off)?
     }
 
-    pub(super) async fn keep_mirror(self: Arc<Self>, home: Home) {
-        let mut bookmark = None;
+    pub(super) async fn keep_mirror(self: Arc<Self>, local: LocalServices) {
+        let mut cursor = None;
         loop {
-            let _ = tokio::time::timeout(PULSE, self.mirror.work.notified()).await;
+            let _ = tokio::time::timeout(POLL_INTERVAL, self.mirror.work.notified()).await;
             let waiting = std::mem::take(&mut *self.mirror.waiting.lock());
-            bookmark.take_if(|_| self.mirror.is_stale.swap(false, Ordering::Relaxed));
-            // After a failure all is read again: a database that has crashed may reuse its numbers.
+            cursor.take_if(|_| self.mirror.is_stale.swap(false, Ordering::Relaxed));
+            // A failure drops the cursor, since a database that has crashed may reuse transaction
+            // ids.
             let outcome =
-                self.exchange(&home, bookmark.take()).await.map(|next| bookmark = Some(next));
+                self.sync_once(&local, cursor.take()).await.map(|next| cursor = Some(next));
             waiting.into_iter().for_each(|reply| drop(reply.send(outcome.clone())));
         }
     }
 
-    async fn exchange(&self, home: &Home, since: Option<Bookmark>) -> Result<Bookmark, StoreError> {
+    async fn sync_once(
+        &self,
+        local: &LocalServices,
+        since: Option<NoticeCursor>,
+    ) -> Result<NoticeCursor, StoreError> {
         self.post_rooms().await?;
         self.report_presence().await?;
-        let (notices, bookmark) = self.store.notices(since.as_ref()).await?;
+        let (notices, cursor) = self.store.notices(since.as_ref()).await?;
         let (mut rooms, mut accounts) = (HashSet::new(), Vec::new());
         for notice in notices {
             match notice {
@@ -84,24 +90,24 @@ impl Node {
                     rooms.insert(room);
                     serde_json::from_str(&summary)
                         .into_iter()
-                        .for_each(|it| home.lobby.update_remote(it));
+                        .for_each(|it| local.lobby.update_remote(it));
                 }
-                Notice::Ended(room) => home.lobby.remove_remote(room),
+                Notice::Ended(room) => local.lobby.remove_remote(room),
                 Notice::Account(player) => accounts.push(player),
-                Notice::Sanctions => home.moderation.reload().await?,
-                // It may have been carried out before, and its player have come back.
+                Notice::Sanctions => local.moderation.reload().await?,
+                // On a full read a kick may be an old one, whose player has since come back.
                 Notice::Kick(_) if since.is_none() => {}
-                Notice::Kick(player) => home.moderation.kick_here(&player),
-                Notice::Chat(on) => home.moderation.set_chat_here(on),
+                Notice::Kick(player) => local.moderation.kick_here(&player),
+                Notice::Chat(on) => local.moderation.set_chat_here(on),
             }
         }
         if since.is_none() {
-            home.lobby.retain_remote(&rooms);
+            local.lobby.retain_remote(&rooms);
         }
         if !accounts.is_empty() {
-            self.review_accounts(home, accounts).await?;
+            self.reload_accounts(local, accounts).await?;
         }
-        Ok(bookmark)
+        Ok(cursor)
     }
 
     async fn post_rooms(&self) -> Result<(), StoreError> {
@@ -119,25 +125,33 @@ impl Node {
         })
     }
 
-    async fn review_accounts(&self, home: &Home, players: Vec<PlayerId>) -> Result<(), StoreError> {
+    async fn reload_accounts(
+        &self,
+        local: &LocalServices,
+        players: Vec<PlayerId>,
+    ) -> Result<(), StoreError> {
         let found = self.store.accounts_of(&players).await?;
         let mut found: HashMap<_, _> =
             found.into_iter().map(|it| (it.player.clone(), it)).collect();
         let mut deleted = Vec::new();
         for player in &players {
             let account = found.remove(player);
-            if account.is_none() && home.players.account(player).is_some() {
+            if account.is_none() && local.players.account(player).is_some() {
                 deleted.push(player.clone());
             }
-            home.players.update_account(player, account);
+            local.players.update_account(player, account);
         }
-        // Apart, since it waits for sign-ins and rooms, and those wait for this exchange.
-        spawn(&self.stopped, home.clone().sign_out_revoked(players.into_iter().collect(), deleted));
+        // In a task of its own, since it waits for sign-ins and rooms, which may be waiting for
+        // this sync.
+        spawn(
+            &self.stopped,
+            local.clone().sign_out_revoked(players.into_iter().collect(), deleted),
+        );
         Ok(())
     }
 }
 
-impl Home {
+impl LocalServices {
     async fn sign_out_revoked(self, players: HashSet<PlayerId>, deleted: Vec<PlayerId>) {
         self.players.wait_for_sign_ins().await;
         for caller in self.moderation.callers(|caller| players.contains(&caller.player)) {
@@ -147,7 +161,7 @@ impl Home {
                     Err(ErrorCode::BadToken) => {
                         break self.moderation.sign_out(|it| it.token == caller.token);
                     }
-                    Err(_) => tokio::time::sleep(PULSE).await,
+                    Err(_) => tokio::time::sleep(POLL_INTERVAL).await,
                 }
             }
         }

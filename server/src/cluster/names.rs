@@ -10,73 +10,73 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::Node;
+use super::ClusterNode;
 use crate::{
     coordinator::NameHold,
     players::{fold, skeleton},
-    store::{Online, StoreError, postgres::Presence},
+    store::{Online, StoreError, postgres::PresenceRow},
 };
 
 #[derive(Default)]
-pub(super) struct Holds {
-    held: Mutex<HashMap<i64, Presence>>,
-    /// Tickets that the database may still have.
+pub(super) struct HeldNames {
+    held: Mutex<HashMap<i64, PresenceRow>>,
+    /// The tickets of released names, whose rows are yet to be deleted.
     released: Mutex<Vec<i64>>,
     are_lost: AtomicBool,
 }
 
-struct Ticket(i64, Arc<Node>);
+struct NameGuard(i64, Arc<ClusterNode>);
 
-impl Drop for Ticket {
+impl Drop for NameGuard {
     fn drop(&mut self) {
         let Self(ticket, node) = self;
-        node.holds.held.lock().remove(ticket);
-        node.holds.released.lock().push(*ticket);
-        node.mirror.hurry();
+        node.names.held.lock().remove(ticket);
+        node.names.released.lock().push(*ticket);
+        node.mirror.sync_soon();
     }
 }
 
-impl Holds {
-    /// They went with a lease.
-    pub fn were_lost(&self) {
+impl HeldNames {
+    /// The rows were deleted with a lapsed lease, so the next sync writes them again.
+    pub fn mark_lost(&self) {
         self.are_lost.store(true, Ordering::Relaxed);
     }
 }
 
-impl Node {
+impl ClusterNode {
     pub(super) async fn hold_name(
         self: &Arc<Self>,
         online: Online,
         is_theirs: bool,
     ) -> Result<Option<NameHold>, StoreError> {
-        // Made first, so that a hold whose answer is lost is let go too.
-        let ticket = Ticket(rand::random(), Arc::clone(self));
-        let named = |name: &str| Presence {
-            ticket: ticket.0,
+        // The guard comes first, so that the name is released even if the database's reply is lost.
+        let guard = NameGuard(rand::random(), Arc::clone(self));
+        let named = |name: &str| PresenceRow {
+            ticket: guard.0,
             folded: fold(name),
             skeleton: skeleton(name),
             online: Online { name: name.to_owned(), ..online.clone() },
         };
-        let Some(name) = self.store.arrive(&named(&online.name), is_theirs).await? else {
+        let Some(name) = self.store.hold_name(&named(&online.name), is_theirs).await? else {
             return Ok(None);
         };
-        self.holds.held.lock().insert(ticket.0, named(&name));
+        self.names.held.lock().insert(guard.0, named(&name));
         // Whoever had the name until a moment ago may have sat down with it, or made it an account.
         self.sync().await?;
-        Ok(Some(NameHold { name, guard: Box::new(ticket) }))
+        Ok(Some(NameHold { name, guard: Box::new(guard) }))
     }
 
     /// Brings the database into line with who is connected here.
     pub(super) async fn report_presence(&self) -> Result<(), StoreError> {
-        if self.holds.are_lost.swap(false, Ordering::Relaxed) {
-            let held: Vec<_> = self.holds.held.lock().values().cloned().collect();
-            self.store.restore(&held).await.inspect_err(|_| self.holds.were_lost())?;
+        if self.names.are_lost.swap(false, Ordering::Relaxed) {
+            let held: Vec<_> = self.names.held.lock().values().cloned().collect();
+            self.store.restore_names(&held).await.inspect_err(|_| self.names.mark_lost())?;
         }
-        let released = std::mem::take(&mut *self.holds.released.lock());
+        let released = std::mem::take(&mut *self.names.released.lock());
         if released.is_empty() {
             return Ok(());
         }
-        let departed = self.store.depart(&released).await;
-        departed.inspect_err(|_| self.holds.released.lock().extend(released))
+        let departed = self.store.release_names(&released).await;
+        departed.inspect_err(|_| self.names.released.lock().extend(released))
     }
 }

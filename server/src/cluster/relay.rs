@@ -1,6 +1,6 @@
-//! The task that stands for a room on a server where it is followed.
+//! The relay: a task that acts as the room on each server where the room has followers.
 
-mod asker;
+mod reply_to;
 mod state;
 
 use std::{sync::Arc, time::Duration};
@@ -11,16 +11,16 @@ use parlor_protocol::{Error, RoomCode};
 use tokio::{sync::mpsc, time::sleep_until};
 
 pub(super) use self::state::Relay;
-use super::{Node, spawn, wire};
+use super::{ClusterNode, spawn, wire};
 use crate::{
     room::{Input, RoomHandle},
     store::postgres::ServerId,
 };
 
-/// The longest that a lost message goes unnoticed.
-pub(super) const CHECK_INTERVAL: Duration = Duration::from_secs(3);
+/// How often a relay sends a heartbeat, and so the longest that a lost message goes unnoticed.
+pub(super) const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(3);
 
-impl Node {
+impl ClusterNode {
     pub(super) async fn relay_to(
         self: &Arc<Self>,
         room: RoomCode,
@@ -55,32 +55,33 @@ impl Node {
         relay.attach(owner, self.uptime.now());
         let mut timer = Box::pin(sleep_until(self.uptime.timer_for(relay.deadline())));
         loop {
-            if relay.wants_an_owner(self.uptime.now()) {
+            if relay.needs_lookup(self.uptime.now()) {
                 match self.locate(room).await {
                     Ok(Some(owner)) => relay.attach(owner, self.uptime.now()),
                     Ok(None) => return,
                     Err(error) => relay.refuse_all(&error, self.uptime.now()),
                 }
             }
-            while let Some((owner, up)) = relay.poll_message() {
-                self.bus.send_up(owner, &up).await;
+            while let Some((owner, message)) = relay.poll_message() {
+                self.bus.send_to_gateway(owner, &message).await;
             }
             timer.as_mut().reset(self.uptime.timer_for(relay.deadline()));
             tokio::select! {
-                // What has arrived is read before silence is blamed on the owner.
+                // Messages are read before the timer, so that a response that has arrived never
+                // counts as late.
                 biased;
                 Some(message) = deliveries.next() => {
-                    wire::decode(&message.payload).into_iter().for_each(|down| relay.hear(down, self.uptime.now()));
+                    wire::decode(&message.payload).into_iter().for_each(|message| relay.handle_message(message, self.uptime.now()));
                 }
                 Ok(()) = servers.changed() => relay.check_owner(&servers.borrow()),
                 () = &mut timer => {
                     relay.check_owner(&servers.borrow());
-                    if !relay.wake(self.uptime.now()) {
+                    if !relay.handle_timeout(self.uptime.now()) {
                         return;
                     }
                 }
                 () = relay.roll_call_answered() => {}
-                Some(input) = inputs.recv() => relay.take(input, self.uptime.now()),
+                Some(input) = inputs.recv() => relay.handle_input(input, self.uptime.now()),
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Two relays and a real room, on a line that loses messages, in simulated time.
+//! Two relays and a real room, on a network that loses messages, in simulated time.
 
 use std::{
     sync::Arc,
@@ -13,7 +13,7 @@ use tokio::sync::oneshot;
 use super::{
     gateway::Gateway,
     relay::Relay,
-    wire::{self, Down, Downward, RelayRequest, Up, Upward},
+    wire::{self, RelayRequest, ToGateway, ToGatewayBody, ToRelay, ToRelayBody},
 };
 use crate::{
     Config,
@@ -34,13 +34,13 @@ use crate::{
 
 const OWNER: i64 = 9;
 
-struct Line {
+struct Network {
     gateway: Gateway,
     relays: [Relay; 2],
     now: Instant,
     rng: StdRng,
     loss: f64,
-    /// The size of each message that went down.
+    /// The size of each message from the gateway.
     sizes: Vec<usize>,
 }
 
@@ -60,7 +60,7 @@ impl RoomHost for NoLobby {
     }
 }
 
-struct Person {
+struct Follower {
     server: usize,
     caller: Arc<Caller>,
     seat: Option<usize>,
@@ -71,7 +71,7 @@ fn code() -> RoomCode {
     RoomCode::from_bits(1)
 }
 
-impl Person {
+impl Follower {
     fn new(number: usize, seat: Option<usize>) -> Self {
         let caller = Caller {
             // The two servers use the same numbers.
@@ -85,7 +85,7 @@ impl Person {
     }
 
     /// Checks all that has come, and gives the latest state.
-    fn look(&mut self) -> &State {
+    fn latest_state(&mut self) -> &State {
         while let Some(frame) = self.caller.outbox.pop() {
             let Message::State(state) = serde_json::from_str(&frame.0).unwrap() else { continue };
             assert!(state.you.is_none() || state.you == self.seat, "somebody else's view came");
@@ -96,8 +96,8 @@ impl Person {
     }
 }
 
-impl Line {
-    async fn to_sevens(seed: u64, loss: f64) -> Self {
+impl Network {
+    async fn with_sevens_room(seed: u64, loss: f64) -> Self {
         let (now, store) =
             (Instant::now(), Arc::new(SqliteStore::open(IN_MEMORY.as_ref()).unwrap()));
         let spec = RoomSpec::new("sevens", &Rules::new(), None).unwrap();
@@ -127,43 +127,46 @@ impl Line {
         self.now += Duration::from_millis(500);
         self.gateway.flush();
         for relay in &mut self.relays {
-            relay.wake(self.now);
-            if relay.wants_an_owner(self.now) {
+            relay.handle_timeout(self.now);
+            if relay.needs_lookup(self.now) {
                 relay.attach(OWNER, self.now);
             }
-            while let Some((_, up)) = relay.poll_message() {
+            while let Some((_, message)) = relay.poll_message() {
                 if !self.rng.random_bool(self.loss) {
-                    self.gateway.hear(wire::decode(&wire::encode(&up)).unwrap(), self.now).await;
+                    self.gateway
+                        .handle_message(wire::decode(&wire::encode(&message)).unwrap(), self.now)
+                        .await;
                 }
             }
         }
-        while let Some((server, down)) = self.gateway.poll_message(self.now) {
-            let bytes = wire::encode(&down);
+        while let Some((server, message)) = self.gateway.poll_message(self.now) {
+            let bytes = wire::encode(&message);
             self.sizes.push(bytes.len());
             if !self.rng.random_bool(self.loss) {
-                self.relays[server as usize].hear(wire::decode(&bytes).unwrap(), self.now);
+                self.relays[server as usize]
+                    .handle_message(wire::decode(&bytes).unwrap(), self.now);
             }
         }
     }
 
     fn send(
         &mut self,
-        person: &Person,
+        follower: &Follower,
         request: RoomRequest,
     ) -> oneshot::Receiver<Result<(), Error>> {
-        let (caller, (reply, answer)) = (Arc::clone(&person.caller), oneshot::channel());
+        let (caller, (reply, answer)) = (Arc::clone(&follower.caller), oneshot::channel());
         let request = RoomCall {
             caller,
             arrival: Arrival { read_at: self.now, round_trip: Duration::ZERO },
             request,
             reply,
         };
-        self.relays[person.server].take(Input::Request(Box::new(request)), self.now);
+        self.relays[follower.server].handle_input(Input::Request(Box::new(request)), self.now);
         answer
     }
 
-    async fn ask(&mut self, person: &Person, request: RoomRequest) -> Result<(), ErrorCode> {
-        let mut answer = self.send(person, request);
+    async fn ask(&mut self, follower: &Follower, request: RoomRequest) -> Result<(), ErrorCode> {
+        let mut answer = self.send(follower, request);
         for _ in 0..100 {
             self.pass_time().await;
             if let Ok(outcome) = answer.try_recv() {
@@ -173,9 +176,9 @@ impl Line {
         panic!("no answer came");
     }
 
-    async fn enter(&mut self, person: &Person, seat: Option<usize>) {
+    async fn enter(&mut self, follower: &Follower, seat: Option<usize>) {
         let join = |seat| Action::Join(Joining { seat: Some(seat), ..Joining::default() }).into();
-        while let Err(code) = self.ask(person, seat.map_or(RoomRequest::Watch, join)).await {
+        while let Err(code) = self.ask(follower, seat.map_or(RoomRequest::Watch, join)).await {
             assert_eq!(code, ErrorCode::Unavailable);
         }
     }
@@ -184,123 +187,127 @@ impl Line {
 #[tokio::test]
 async fn whatever_is_lost_the_game_ends_and_everybody_sees_their_own_view_of_it() {
     for seed in 0..4 {
-        let mut line = Line::to_sevens(seed, 0.08).await;
-        let mut people: Vec<_> = (0..7).map(|it| Person::new(it, (it < 4).then_some(it))).collect();
-        for person in &people {
-            line.enter(person, person.seat).await;
+        let mut network = Network::with_sevens_room(seed, 0.08).await;
+        let mut followers: Vec<_> =
+            (0..7).map(|it| Follower::new(it, (it < 4).then_some(it))).collect();
+        for follower in &followers {
+            network.enter(follower, follower.seat).await;
         }
         let (mut refused, mut rounds) = (0, 0..2000);
-        while !people.iter_mut().all(|person| person.look().status == Status::Finished) {
+        while !followers
+            .iter_mut()
+            .all(|follower| follower.latest_state().status == Status::Finished)
+        {
             rounds.next().expect("the game is stuck");
             // A player who looks on for a while must not be taken for a spectator afterwards.
-            let fickle = &people[line.rng.random_range(0..4)];
-            line.enter(fickle, None).await;
-            line.enter(fickle, fickle.seat).await;
-            for person in &mut people {
-                let State { ply, legal, .. } = person.look().clone();
-                let Some(mv) = legal.choose(&mut line.rng) else { continue };
-                match line
-                    .ask(person, Action::Move { ply, rev: None, typed: mv.to_string() }.into())
+            let switcher = &followers[network.rng.random_range(0..4)];
+            network.enter(switcher, None).await;
+            network.enter(switcher, switcher.seat).await;
+            for follower in &mut followers {
+                let State { ply, legal, .. } = follower.latest_state().clone();
+                let Some(mv) = legal.choose(&mut network.rng) else { continue };
+                match network
+                    .ask(follower, Action::Move { ply, rev: None, typed: mv.to_string() }.into())
                     .await
                 {
-                    Ok(()) => assert_eq!(person.look().moves[ply], *mv),
+                    Ok(()) => assert_eq!(follower.latest_state().moves[ply], *mv),
                     Err(ErrorCode::Unavailable | ErrorCode::StaleMove) => refused += 1,
                     Err(code) => panic!("{code} with seed {seed}"),
                 }
             }
         }
         assert!(refused > 0, "nothing was lost");
-        let end = people[0].look().moves.clone();
-        assert!(people.iter_mut().all(|person| person.look().moves == end));
+        let end = followers[0].latest_state().moves.clone();
+        assert!(followers.iter_mut().all(|follower| follower.latest_state().moves == end));
     }
 }
 
 #[tokio::test]
 async fn a_lost_state_and_a_lost_goodbye_heal_with_nobody_asking() {
-    let mut line = Line::to_sevens(0, 0.0).await;
+    let mut network = Network::with_sevens_room(0, 0.0).await;
     let (player, mut spectator, leaver) =
-        (Person::new(0, Some(0)), Person::new(1, None), Person::new(3, None));
-    line.enter(&spectator, None).await;
-    line.enter(&leaver, None).await;
-    line.enter(&player, Some(0)).await;
+        (Follower::new(0, Some(0)), Follower::new(1, None), Follower::new(3, None));
+    network.enter(&spectator, None).await;
+    network.enter(&leaver, None).await;
+    network.enter(&player, Some(0)).await;
     let start = Action::Start { level: Some(Level::Easy), seat: Some(1), rated_games: Vec::new() };
-    drop(line.send(&player, start.into()));
-    let (_, up) = line.relays[0].poll_message().unwrap();
-    line.gateway.hear(up, line.now).await;
-    line.gateway.flush();
-    while line.gateway.poll_message(line.now).is_some() {}
-    assert!(spectator.look().seats[1].is_none());
+    drop(network.send(&player, start.into()));
+    let (_, message) = network.relays[0].poll_message().unwrap();
+    network.gateway.handle_message(message, network.now).await;
+    network.gateway.flush();
+    while network.gateway.poll_message(network.now).is_some() {}
+    assert!(spectator.latest_state().seats[1].is_none());
     for _ in 0..8 {
-        line.pass_time().await;
+        network.pass_time().await;
     }
-    assert!(spectator.look().seats[1].is_some());
+    assert!(spectator.latest_state().seats[1].is_some());
 
-    line.relays[1].take(Input::Disconnected(leaver.caller.connection), line.now);
-    line.relays[1].poll_message().unwrap();
+    network.relays[1].handle_input(Input::Disconnected(leaver.caller.connection), network.now);
+    network.relays[1].poll_message().unwrap();
     for _ in 0..8 {
-        line.pass_time().await;
+        network.pass_time().await;
     }
-    assert_eq!(spectator.look().spectators, 1);
+    assert_eq!(spectator.latest_state().spectators, 1);
 }
 
 #[tokio::test]
 async fn a_state_crosses_once_for_each_server_however_many_watch() {
-    let mut line = Line::to_sevens(0, 0.0).await;
-    let mut crowd: Vec<_> = (1..=1000).map(|number| Person::new(number, None)).collect();
+    let mut network = Network::with_sevens_room(0, 0.0).await;
+    let mut crowd: Vec<_> = (1..=1000).map(|number| Follower::new(number, None)).collect();
     let _answers: Vec<_> =
-        crowd.iter().map(|person| line.send(person, RoomRequest::Watch)).collect();
-    line.pass_time().await;
-    line.pass_time().await;
-    let player = Person::new(0, Some(0));
-    line.sizes.clear();
-    line.enter(&player, Some(0)).await;
-    line.pass_time().await;
-    assert!(crowd.iter_mut().all(|person| person.look().seats[0].is_some()));
+        crowd.iter().map(|follower| network.send(follower, RoomRequest::Watch)).collect();
+    network.pass_time().await;
+    network.pass_time().await;
+    let player = Follower::new(0, Some(0));
+    network.sizes.clear();
+    network.enter(&player, Some(0)).await;
+    network.pass_time().await;
+    assert!(crowd.iter_mut().all(|follower| follower.latest_state().seats[0].is_some()));
     assert!(
-        line.sizes.len() <= 4 && line.sizes.iter().all(|&size| size < 4000),
+        network.sizes.len() <= 4 && network.sizes.iter().all(|&size| size < 4000),
         "{:?}",
-        line.sizes
+        network.sizes
     );
 }
 
 #[tokio::test]
 async fn a_request_that_a_closing_owner_did_not_do_goes_to_the_next_but_not_to_an_earlier_one() {
-    let mut line = Line::to_sevens(0, 0.0).await;
-    let person = Person::new(0, Some(0));
-    line.enter(&person, None).await;
-    let mut answer = line.send(&person, RoomRequest::Chat("once".into()));
-    line.relays[0].poll_message().unwrap();
-    line.gateway.close();
-    line.pass_time().await;
-    line.pass_time().await;
+    let mut network = Network::with_sevens_room(0, 0.0).await;
+    let follower = Follower::new(0, Some(0));
+    network.enter(&follower, None).await;
+    let mut answer = network.send(&follower, RoomRequest::Chat("once".into()));
+    network.relays[0].poll_message().unwrap();
+    network.gateway.close();
+    network.pass_time().await;
+    network.pass_time().await;
     assert_eq!(answer.try_recv(), Ok(Ok(())));
 
-    let mut answer = line.send(&person, RoomRequest::Watch);
-    line.relays[0].poll_message().unwrap();
-    line.relays[0].attach(OWNER, line.now);
-    let (_, attach) = line.relays[0].poll_message().unwrap();
-    let body = Downward::Delivery { frames: Vec::new(), answer: None };
-    line.relays[0].hear(
-        Down { epoch: 0, link: attach.link, seq: Some(0), time: Duration::ZERO, body },
-        line.now,
+    let mut answer = network.send(&follower, RoomRequest::Watch);
+    network.relays[0].poll_message().unwrap();
+    network.relays[0].attach(OWNER, network.now);
+    let (_, attach) = network.relays[0].poll_message().unwrap();
+    let body = ToRelayBody::Delivery { frames: Vec::new(), response: None };
+    network.relays[0].handle_message(
+        ToRelay { epoch: 0, link: attach.link, seq: Some(0), time: Duration::ZERO, body },
+        network.now,
     );
     assert_eq!(answer.try_recv().unwrap().unwrap_err().code, ErrorCode::Unavailable);
 }
 
 #[tokio::test]
 async fn a_slow_owner_is_given_no_more_work_and_a_request_that_it_does_too_late_is_undone() {
-    let mut line = Line::to_sevens(0, 0.0).await;
-    let (mut spectator, late) = (Person::new(0, None), Person::new(2, None));
-    line.enter(&spectator, None).await;
-    let mut answer = line.send(&late, RoomRequest::Watch);
-    line.now += Duration::from_secs(4);
-    line.relays[0].wake(line.now);
+    let mut network = Network::with_sevens_room(0, 0.0).await;
+    let (mut spectator, late) = (Follower::new(0, None), Follower::new(2, None));
+    network.enter(&spectator, None).await;
+    let mut answer = network.send(&late, RoomRequest::Watch);
+    network.now += Duration::from_secs(4);
+    network.relays[0].handle_timeout(network.now);
     assert_eq!(answer.try_recv().unwrap().unwrap_err().code, ErrorCode::Unavailable);
-    assert!(!line.relays[0].wants_an_owner(line.now + Duration::from_secs(1)));
+    assert!(!network.relays[0].needs_lookup(network.now + Duration::from_secs(1)));
     for _ in 0..3 {
-        line.pass_time().await;
+        network.pass_time().await;
     }
-    assert_eq!(spectator.look().spectators, 1);
+    assert_eq!(spectator.latest_state().spectators, 1);
 }
 
 #[test]
@@ -309,10 +316,15 @@ fn a_message_is_read_only_at_its_own_version() {
     let request = json!({
         "connection": 4, "player": "p1", "name": "aki", "round_trip": {"secs": 0, "nanos": 9}, "request": request,
     });
-    let up = json!({"room": "K7Q2M9XD", "from": 1, "link": 2, "seq": 3, "body": {"ask": {"room": request}}});
+    let message = json!({"room": "K7Q2M9XD", "from": 1, "link": 2, "seq": 3, "body": {"request": {"room": request}}});
     let read = |version| {
-        wire::decode::<Up>(json!({"version": version, "message": up}).to_string().as_bytes())
+        wire::decode::<ToGateway>(
+            json!({"version": version, "message": message}).to_string().as_bytes(),
+        )
     };
-    assert!(matches!(read(wire::VERSION).unwrap().body, Upward::Ask(RelayRequest::Room { .. })));
+    assert!(matches!(
+        read(wire::VERSION).unwrap().body,
+        ToGatewayBody::Request(RelayRequest::Room { .. })
+    ));
     assert!(read(wire::VERSION - 1).is_none() && read(wire::VERSION + 1).is_none());
 }

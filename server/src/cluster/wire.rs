@@ -18,35 +18,36 @@ pub(super) const VERSION: i32 = 2;
 
 /// From a relay, for the room's owner.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Up {
+pub(super) struct ToGateway {
     pub room: RoomCode,
     pub from: ServerId,
     /// Higher for each link that a server starts.
     pub link: u64,
     /// From 0, which is the `Attach`.
     pub seq: u64,
-    pub body: Upward,
+    pub body: ToGatewayBody,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Upward {
-    /// Whoever else followed over an earlier link has gone.
+pub(super) enum ToGatewayBody {
+    /// Starts a link. Followers from an earlier link that are not listed have gone.
     Attach {
         following: Vec<ConnectionId>,
     },
-    Ask(RelayRequest),
-    Gone(ConnectionId),
-    /// How many messages the relay has had, so that the loss of the last one comes out too.
-    Check {
-        heard: u64,
+    Request(RelayRequest),
+    Disconnected(ConnectionId),
+    /// Carries how many messages the relay has received, so that losing the last one is noticed
+    /// too.
+    Heartbeat {
+        received: u64,
     },
-    /// The relay has found itself this far behind the owner's time, and so were its players.
+    /// The owner's messages reached the relay, and so its players, this much late.
     Delayed(Duration),
     RollCalled,
 }
 
-/// Each gets one [`Answer`], in order.
+/// Each gets one [`RelayResponse`], in order.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum RelayRequest {
@@ -65,52 +66,53 @@ pub(super) enum RelayRequest {
 
 /// From a room's owner, for one relay.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Down {
-    /// The owner's.
+pub(super) struct ToRelay {
+    /// The owner's epoch, which rises each time that the room is claimed.
     pub epoch: i64,
     pub link: u64,
     /// `None` from a server that knows nothing of the link, and so of what became of its requests.
     pub seq: Option<u64>,
     /// The owner's time: its uptime since the gateway opened.
     pub time: Duration,
-    pub body: Downward,
+    pub body: ToRelayBody,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Downward {
+pub(super) enum ToRelayBody {
     Delivery {
         frames: Vec<AddressedFrame>,
-        answer: Option<Answer>,
+        response: Option<RelayResponse>,
     },
-    /// Asks for the moves that the relay's players have sent, and then for `RollCalled`.
+    /// Asks the relay to forward the moves that its players have already sent, and then
+    /// `RollCalled`.
     RollCall,
-    /// What has had no answer was not done, and will not be.
+    /// Ends the link. Requests that have had no response were not carried out, and will not be.
     Closed,
 }
 
-/// A frame, once for all on a server who are to have it.
+/// A frame, sent once for all of its recipients on one server.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct AddressedFrame {
     pub frame: String,
     pub delivery: Delivery,
-    /// For all who watch, except the one whose request is answered with it.
-    pub for_watchers: bool,
+    /// For every spectator, except one whose own request this delivery answers.
+    pub for_spectators: bool,
     pub also_for: Vec<ConnectionId>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Answer {
+pub(super) enum RelayResponse {
     /// With how the connection follows the room from now on.
-    Room(Result<(), Error>, Option<Role>),
+    Room(Result<(), Error>, Option<FollowMode>),
     Hint(Result<Box<State>, Error>),
     Close(Result<bool, Error>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Role {
+pub(super) enum FollowMode {
     Playing,
     Watching,
 }
@@ -121,15 +123,16 @@ struct Envelope<T> {
     message: T,
 }
 
-impl Up {
-    /// The reply when there is no link for it. Only an `Attach` is known to have led to nothing.
-    pub fn bounce(&self) -> Down {
-        Down {
+impl ToGateway {
+    /// The reply to a message for an unknown link. Only for an `Attach` is it certain that no
+    /// request was carried out, so only then has the reply a `seq`.
+    pub fn bounce(&self) -> ToRelay {
+        ToRelay {
             epoch: 0,
             link: self.link,
             seq: (self.seq == 0).then_some(0),
             time: Duration::ZERO,
-            body: Downward::Closed,
+            body: ToRelayBody::Closed,
         }
     }
 }

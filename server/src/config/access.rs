@@ -54,7 +54,8 @@ impl ServerPassword {
         *self == Self::of(typed)
     }
 
-    /// Phones add a space, and Japanese keyboards type full-width letters.
+    /// Hashes it trimmed and normalized: phones add a space, and Japanese keyboards type full-width
+    /// letters.
     fn of(typed: &str) -> Self {
         Self(Sha256::digest(typed.trim().nfkc().collect::<String>()).into())
     }
@@ -66,7 +67,7 @@ impl fmt::Debug for ServerPassword {
     }
 }
 
-/// As a browser spells it in the `Origin` header.
+/// Normalizes an origin to the form that a browser sends in the `Origin` header.
 fn origin(typed: &str) -> Result<String, String> {
     match typed.trim() {
         "*" => Ok("*".to_owned()),

@@ -17,12 +17,12 @@ pub(crate) struct ConfigFile {
 }
 
 #[derive(Deserialize)]
-struct Tables {
+struct TablesSection {
     tables: Option<Vec<Spanned<StandingTable>>>,
 }
 
 /// What is wrong, and with which bytes of the file.
-type Fault = (Option<Range<usize>>, String);
+type Mistake = (Option<Range<usize>>, String);
 
 impl ConfigFile {
     /// Reads the file, and checks each value as `command` would check its flag.
@@ -55,8 +55,8 @@ impl ConfigFile {
         Ok(file)
     }
 
-    fn parse(text: &str, command: &Command) -> Result<Self, Fault> {
-        let syntax = |error| syntax_fault(text, &error);
+    fn parse(text: &str, command: &Command) -> Result<Self, Mistake> {
+        let syntax = |error| syntax_mistake(text, &error);
         let mut values = BTreeMap::new();
         for (key, value) in
             toml::from_str::<BTreeMap<Spanned<String>, Value>>(text).map_err(syntax)?
@@ -76,7 +76,7 @@ impl ConfigFile {
             Ok(_) => Ok(table.into_inner()),
             Err(why) => Err((Some(table.span()), why)),
         };
-        let Tables { tables } = toml::from_str(text).map_err(syntax)?;
+        let TablesSection { tables } = toml::from_str(text).map_err(syntax)?;
         Ok(Self {
             values,
             tables: tables.map(|tables| tables.into_iter().map(checked).collect()).transpose()?,
@@ -92,7 +92,7 @@ impl ConfigFile {
 }
 
 /// A space from a web page or a Japanese keyboard looks right, and the parser blames something else.
-fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
+fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {
     let odd_space = error.span().and_then(|span| {
         let line_start = text.get(..span.start)?.rfind('\n').map_or(0, |end| end + 1);
         let line = text[line_start..].lines().next()?;
@@ -116,14 +116,14 @@ fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg, String> {
     })
 }
 
-/// Counting edits finds a slip of the finger, and counting shared pairs of letters finds a name
-/// whose words were swapped or left out.
+/// The most similar name. Edit distance finds a typo, and shared bigrams find a name whose words
+/// were swapped or left out.
 fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let likeness = |name| {
+    let similarity = |name| {
         strsim::sorensen_dice(typed, name).max(strsim::normalized_damerau_levenshtein(typed, name))
     };
-    (names.map(|name| (likeness(name), name)))
-        .filter(|&(likeness, _)| likeness >= 0.5)
+    (names.map(|name| (similarity(name), name)))
+        .filter(|&(similarity, _)| similarity >= 0.5)
         .max_by(|one, other| one.0.total_cmp(&other.0))
         .map(|(_, name)| name)
 }

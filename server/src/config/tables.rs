@@ -14,7 +14,7 @@ use crate::{
     room::RoomSpec,
 };
 
-/// Half of what the lobby lists.
+/// Half of the rooms that the lobby can list.
 const MOST_TABLES: usize = 50;
 
 /// A named table that always has a room on offer.
@@ -30,7 +30,7 @@ pub struct StandingTable {
     #[serde(default)]
     pub rules: Rules,
     /// The time control, written as `5+3` in the config file.
-    #[serde(default, deserialize_with = "written_clock")]
+    #[serde(default, deserialize_with = "deserialize_clock")]
     pub clock: Option<TimeControl>,
 }
 
@@ -44,13 +44,13 @@ impl StandingTable {
     pub(super) fn check(&self) -> Result<Table, String> {
         let blame = |why: &dyn std::fmt::Display| format!("table {:?}: {why}", self.name);
         let name = check_name(&self.name).map_err(|why| blame(&why))?;
-        let spec = RoomSpec::new(&plain(&self.game), &plain_rules(&self.rules), self.clock)
+        let spec = RoomSpec::new(&plain(&self.game), &normalize_rules(&self.rules), self.clock)
             .map_err(|why| blame(&why))?;
         Ok(Table::new(&name, spec))
     }
 }
 
-pub(super) fn five_planets() -> Vec<StandingTable> {
+pub(super) fn default_tables() -> Vec<StandingTable> {
     [
         ("Mercury", "sevens"),
         ("Venus", "sevens"),
@@ -70,23 +70,23 @@ impl Config {
             )));
         }
         let mut names = HashSet::new();
-        if let Some(twin) = self.tables.iter().find(|table| !names.insert(fold(&table.name))) {
+        if let Some(duplicate) = self.tables.iter().find(|table| !names.insert(fold(&table.name))) {
             return Err(StartError::new(format!(
                 "two tables are called {:?}; rename one",
-                twin.name
+                duplicate.name
             )));
         }
         self.tables.iter().map(|table| table.check().map_err(StartError::new)).collect()
     }
 }
 
-/// A host types these, in any case or width.
-fn plain_rules(typed: &Rules) -> Rules {
+/// Normalizes the case and width of rules that a host has typed.
+fn normalize_rules(typed: &Rules) -> Rules {
     let choice = |value: &Value| value.as_str().map_or(value.clone(), |word| plain(word).into());
     typed.iter().map(|(rule, value)| (plain(rule), choice(value))).collect()
 }
 
-fn written_clock<'de, D: Deserializer<'de>>(
+fn deserialize_clock<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Option<TimeControl>, D::Error> {
     let advice = |_| de::Error::custom("write a clock as minutes+seconds, such as \"5+3\"");

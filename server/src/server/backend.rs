@@ -1,4 +1,4 @@
-//! What a server stands on: a file of its own, or a cluster.
+//! A server's store and coordinator: a SQLite file and no other servers, or a cluster.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -26,6 +26,7 @@ impl Backend {
     pub async fn open(config: &Config) -> Result<Self, StartError> {
         match (config.data()?, &config.nats) {
             (Data::File(path), None) => Self::file(path).await,
+            #[cfg(feature = "cluster")]
             (Data::Postgres(url), Some(nats)) => Self::cluster(&url, nats).await,
             _ if cfg!(not(feature = "cluster")) => Err(StartError::needs_cluster()),
             _ => {
@@ -68,10 +69,5 @@ impl Backend {
             cluster: Some(cluster),
             uptime,
         })
-    }
-
-    #[cfg(not(feature = "cluster"))]
-    async fn cluster(_: &str, _: &str) -> Result<Self, StartError> {
-        Err(StartError::needs_cluster())
     }
 }

@@ -39,7 +39,7 @@ impl HostListeners {
                 moderation: Arc::clone(&services.moderation),
                 coordinator: Arc::clone(&services.coordinator),
             };
-            socket.serve(handler).await;
+            socket.serve(|command| handler.execute(command)).await;
         };
         let metrics = async {
             let Some(listener) = self.metrics else { return };
@@ -51,7 +51,8 @@ impl HostListeners {
     }
 }
 
-/// A socket that the host did not ask for is no reason to keep everybody from playing.
+/// Failing to open the default socket is only a warning. Failing to open one that the host named is
+/// an error.
 fn open_admin_socket(config: &Config) -> Result<Option<Socket>, StartError> {
     let is_asked_for = config.administration.admin_socket.is_some();
     let path = config.admin_socket()?.filter(|_| is_asked_for || cfg!(unix));

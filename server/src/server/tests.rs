@@ -63,7 +63,7 @@ fn shows_a_move(message: &Value) -> bool {
 }
 
 /// A game of othello on a clock, with black to make the first move.
-struct Table {
+struct Fixture {
     store: Arc<FaultyStore>,
     black: Peer,
     white: Peer,
@@ -71,7 +71,7 @@ struct Table {
     first_move: Value,
 }
 
-impl Table {
+impl Fixture {
     async fn new() -> Self {
         let store = Arc::new(FaultyStore::new());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -113,67 +113,67 @@ impl Table {
 
 #[tokio::test]
 async fn nobody_sees_a_move_until_its_commit_returns() {
-    let mut table = Table::new().await;
-    table.store.arrange([Fault::HoldBack]);
-    table.black.send(table.first_move.clone()).await;
-    table.store.holding.notified().await;
+    let mut fixture = Fixture::new().await;
+    fixture.store.inject([Fault::HoldBack]);
+    fixture.black.send(fixture.first_move.clone()).await;
+    fixture.store.holding.notified().await;
 
-    assert!(!table.anybody_else_has_seen_a_move().await);
-    while let Some(message) = table.black.receive().now_or_never() {
+    assert!(!fixture.anybody_else_has_seen_a_move().await);
+    while let Some(message) = fixture.black.receive().now_or_never() {
         assert!(message["type"] == "state" && !shows_a_move(&message), "{message}");
     }
 
-    table.store.release.notify_one();
-    assert!(table.black.answers().await.iter().any(shows_a_move));
-    table.assert_played_once().await;
+    fixture.store.release.notify_one();
+    assert!(fixture.black.answers().await.iter().any(shows_a_move));
+    fixture.assert_played_once().await;
 }
 
 #[tokio::test]
 async fn a_failed_commit_refuses_the_move_and_stops_the_clock_until_writes_work() {
-    let mut table = Table::new().await;
-    table.store.arrange([Fault::Fail]);
-    let refusal = table.try_first_move().await;
+    let mut fixture = Fixture::new().await;
+    fixture.store.inject([Fault::Fail]);
+    let refusal = fixture.try_first_move().await;
     assert_eq!((&refusal["code"], &refusal["retry_ms"]), (&json!("unavailable"), &json!(1000)));
-    let stopped = table.white.state_where(|state| state["clock"]["running"] == false).await;
-    assert!(!table.anybody_else_has_seen_a_move().await);
+    let stopped = fixture.white.state_where(|state| state["clock"]["running"] == false).await;
+    assert!(!fixture.anybody_else_has_seen_a_move().await);
 
-    let later = table.spectator.ask(json!({"type": "watch", "room": stopped["room"]})).await;
+    let later = fixture.spectator.ask(json!({"type": "watch", "room": stopped["room"]})).await;
     assert_eq!(later[0]["clock"], stopped["clock"]);
 
-    table.store.health.send_replace(true);
-    table.white.state_where(|state| state["clock"]["running"] == true).await;
-    assert_eq!(table.try_first_move().await["type"], "ok");
-    table.assert_played_once().await;
+    fixture.store.health.send_replace(true);
+    fixture.white.state_where(|state| state["clock"]["running"] == true).await;
+    assert_eq!(fixture.try_first_move().await["type"], "ok");
+    fixture.assert_played_once().await;
 }
 
 #[tokio::test]
 async fn a_commit_whose_acknowledgement_is_lost_counts_once() {
-    let mut table = Table::new().await;
-    table.store.arrange([Fault::LoseAcknowledgement]);
-    assert_eq!(table.try_first_move().await["type"], "ok");
-    table.assert_played_once().await;
+    let mut fixture = Fixture::new().await;
+    fixture.store.inject([Fault::LoseAcknowledgement]);
+    assert_eq!(fixture.try_first_move().await["type"], "ok");
+    fixture.assert_played_once().await;
 }
 
 #[tokio::test]
 async fn a_room_that_cannot_tell_whether_it_committed_finds_out_by_itself() {
-    let mut table = Table::new().await;
-    table.store.arrange([Fault::LoseAcknowledgement, Fault::Fail]);
-    assert_eq!(table.try_first_move().await["code"], "unavailable");
-    table.store.health.send_replace(true);
-    table.assert_played_once().await;
+    let mut fixture = Fixture::new().await;
+    fixture.store.inject([Fault::LoseAcknowledgement, Fault::Fail]);
+    assert_eq!(fixture.try_first_move().await["code"], "unavailable");
+    fixture.store.health.send_replace(true);
+    fixture.assert_played_once().await;
 }
 
 #[tokio::test]
 async fn a_room_that_panics_is_rebuilt_with_its_followers() {
-    let mut table = Table::new().await;
-    table.store.arrange([Fault::Panic]);
-    assert_eq!(table.try_first_move().await["type"], "ok");
-    table.assert_played_once().await;
+    let mut fixture = Fixture::new().await;
+    fixture.store.inject([Fault::Panic]);
+    assert_eq!(fixture.try_first_move().await["type"], "ok");
+    fixture.assert_played_once().await;
 }
 
 #[tokio::test]
 async fn a_half_open_socket_is_dropped_within_45_seconds_and_a_quiet_one_is_not() {
-    let Table { black: _never_read_again, mut white, mut spectator, .. } = Table::new().await;
+    let Fixture { black: _never_read_again, mut white, mut spectator, .. } = Fixture::new().await;
     tokio::time::pause();
     let went_silent = tokio::time::Instant::now();
     let is_dropped = |state: &Value| state["seats"][0]["connected"] == false;
@@ -187,11 +187,11 @@ async fn a_rematch_opens_one_room_whichever_of_its_writes_goes_wrong() {
     use Fault::{Fail, LoseAcknowledgement, None};
     // The last offer, the new room, and the old room's pointer to it.
     for faults in [[None, LoseAcknowledgement, None], [None, None, Fail]] {
-        let Table { store, mut black, mut white, first_move, .. } = Table::new().await;
+        let Fixture { store, mut black, mut white, first_move, .. } = Fixture::new().await;
         let rematch = json!({"type": "offer", "kind": "rematch", "room": first_move["room"]});
         black.ask(json!({"type": "resign", "room": first_move["room"]})).await;
         black.ask(rematch.clone()).await;
-        store.arrange(faults);
+        store.inject(faults);
         white.ask(rematch).await;
         store.health.send_replace(true);
         let next =
@@ -205,16 +205,16 @@ async fn a_rematch_opens_one_room_whichever_of_its_writes_goes_wrong() {
 
 #[tokio::test]
 async fn a_running_room_that_finds_its_journal_damaged_leaves_the_lobby() {
-    let mut table = Table::new().await;
-    table.white.ask(json!({"type": "list", "subscribe": true})).await;
-    table.store.arrange([Fault::Damaged; 2]);
-    assert_eq!(table.try_first_move().await["key"], "room.damaged");
-    let room = table.first_move["room"].as_str().unwrap();
+    let mut fixture = Fixture::new().await;
+    fixture.white.ask(json!({"type": "list", "subscribe": true})).await;
+    fixture.store.inject([Fault::Damaged; 2]);
+    assert_eq!(fixture.try_first_move().await["key"], "room.damaged");
+    let room = fixture.first_move["room"].as_str().unwrap();
     loop {
-        let message = table.white.receive().await;
+        let message = fixture.white.receive().await;
         if message["type"] == "lobby" && !message.to_string().contains(room) {
             break;
         }
     }
-    assert_eq!(table.white.ask(json!({"type": "mine"})).await[0]["rooms"], json!([]));
+    assert_eq!(fixture.white.ask(json!({"type": "mine"})).await[0]["rooms"], json!([]));
 }

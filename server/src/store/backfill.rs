@@ -6,11 +6,11 @@ use super::{Journal, Retention, checksum};
 pub(super) const BATCH_GAMES: usize = 2000;
 pub(super) const BATCH_BYTES: usize = 8 << 20;
 
-/// Makes a finished game's line of history; `None` if its journal does not replay.
+/// Makes the summary that a page of history shows of a game; `None` if its journal does not replay.
 pub(crate) type Summarize = fn(&Journal) -> Option<Vec<u8>>;
 
 /// A row of the archive.
-pub(super) struct Game {
+pub(super) struct ArchiveRow {
     pub id: i64,
     pub room: String,
     pub rev: i64,
@@ -20,7 +20,7 @@ pub(super) struct Game {
 }
 
 /// A row of `archive_meta`.
-pub(super) struct Meta {
+pub(super) struct MetaRow {
     pub game: i64,
     pub room: String,
     pub rev: i64,
@@ -30,15 +30,15 @@ pub(super) struct Meta {
     pub game_checksum: i64,
 }
 
-impl Game {
+impl ArchiveRow {
     pub fn checksum(&self) -> i64 {
         checksum::of_game(&self.room, self.rev, self.finished_ms, self.retention, &self.events)
     }
 
-    pub fn meta(&self, summary: &[u8]) -> Meta {
+    pub fn meta(&self, summary: &[u8]) -> MetaRow {
         // Only a game that is kept is in anybody's history.
         let summary = if self.is_kept() { summary.to_vec() } else { Vec::new() };
-        Meta {
+        MetaRow {
             game: self.id,
             room: self.room.clone(),
             rev: self.rev,
@@ -60,16 +60,16 @@ impl Game {
 }
 
 /// Replays the games on every core. One that does not replay gets no summary, and stays refused.
-pub(super) fn describe(games: &[Game], summarize: Summarize) -> Vec<Meta> {
+pub(super) fn meta_rows(games: &[ArchiveRow], summarize: Summarize) -> Vec<MetaRow> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let describe = |game: &Game| {
+    let meta_row = |game: &ArchiveRow| {
         let summary = game.is_kept().then(|| summarize(&game.journal()?)).flatten();
         game.meta(&summary.unwrap_or_default())
     };
     std::thread::scope(|scope| {
         let shares: Vec<_> = (games.chunks(games.len().div_ceil(cores).max(1)))
             .map(|share| {
-                let work = move || Vec::from_iter(share.iter().map(describe));
+                let work = move || Vec::from_iter(share.iter().map(meta_row));
                 (std::thread::Builder::new().spawn_scoped(scope, work), work)
             })
             .collect();

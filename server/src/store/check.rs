@@ -8,9 +8,9 @@ pub(super) const BAD_CHECKSUM: &str = "its checksum does not match";
 pub(super) const BAD_ROWS: &str = "a row of its journal is damaged or missing";
 pub(super) const BAD_SUMMARY: &str = "its line of history does not match its checksum";
 
-/// Is told of all that a store holds, as it is read.
+/// A visitor for all that a store holds, called as it is read.
 pub(crate) trait Inspector {
-    /// A journal that the store has no fault to find with.
+    /// A journal whose checksums match. It has not been replayed.
     fn journal(&mut self, journal: Journal);
 
     /// `what` is a room, a table or an index, with its name.

@@ -1,4 +1,4 @@
-//! What is kept of accounts and their ratings.
+//! The part of the store that keeps accounts and their ratings.
 
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ pub(crate) struct Skill {
 
 /// A rating that rests on fewer games is provisional. The index `ratings_by_rank` and the
 /// stores' leaderboard queries spell the number out.
-const SETTLED_AFTER: u32 = 10;
+const PROVISIONAL_GAMES: u32 = 10;
 
 impl Skill {
     /// The new rating and how far it has moved, in the whole points that people see.
@@ -33,7 +33,11 @@ impl Skill {
 }
 
 pub(super) fn rating(rating: f64, games: u32) -> Rating {
-    Rating::builder().rating(shown(rating)).games(games).provisional(games < SETTLED_AFTER).build()
+    Rating::builder()
+        .rating(shown(rating))
+        .games(games)
+        .provisional(games < PROVISIONAL_GAMES)
+        .build()
 }
 
 fn shown(rating: f64) -> i32 {
@@ -46,11 +50,12 @@ pub(crate) struct Rated {
     pub game: &'static str,
     /// In the order of the ending's players.
     pub ranks: Vec<usize>,
-    /// From each player's skill and the time since it last moved, to their skills before and after.
-    pub rate: Rate,
+    /// Takes each player's skill, with the time since it last changed, and the ranks. Gives each
+    /// one's skill before and after.
+    pub rate: RateFn,
 }
 
-type Rate = fn(&[Option<(Skill, Duration)>], &[usize]) -> Vec<(Skill, Skill)>;
+type RateFn = fn(&[Option<(Skill, Duration)>], &[usize]) -> Vec<(Skill, Skill)>;
 
 /// Which of a player's tokens stop working.
 #[derive(Debug, Clone, Copy)]
@@ -61,8 +66,8 @@ pub(crate) enum Revoked {
 }
 
 impl Revoked {
-    /// The only token to go, and the one to stay.
-    pub(super) fn only_and_spared(self) -> (Option<[u8; 32]>, Option<[u8; 32]>) {
+    /// As SQL parameters: the one token to delete, and the one to keep.
+    pub(super) fn only_and_except(self) -> (Option<[u8; 32]>, Option<[u8; 32]>) {
         match self {
             Self::All => (None, None),
             Self::AllBut(token) => (None, Some(token)),
@@ -88,10 +93,10 @@ pub(crate) trait Club: Send + Sync {
 
     async fn revoke(&self, player: PlayerId, revoked: Revoked) -> Result<(), StoreError>;
 
-    /// Leaves nothing but the player's id, in the journals of their games.
+    /// Deletes all that is stored of the player, except their id in the journals of their games.
     async fn erase(&self, player: PlayerId) -> Result<(), StoreError>;
 
-    /// By game, each with up to so many of its latest changes.
+    /// The player's rating at each game, with at most `changes` of its latest changes.
     async fn ratings(
         &self,
         player: PlayerId,

@@ -8,7 +8,8 @@ use parlor_protocol::RoomCode;
 use super::StoreError;
 use crate::metrics::DamageCounts;
 
-/// So that asking for codes at random cannot fill the memory or the log.
+/// Bounds the damaged rooms that are logged, so that asking for random codes cannot fill the memory
+/// or the log.
 const MOST_LOGGED: usize = 10_000;
 
 /// What was being read or written. It is a metric's label.
@@ -77,7 +78,7 @@ impl DamageLog {
         StoreError::Corrupt(why.to_string())
     }
 
-    /// Whether it is yet to be logged.
+    /// Counts the damage, and returns whether it should be logged.
     fn count(&self, part: Part, room: Option<RoomCode>) -> bool {
         self.counts.add(part.name());
         let mut logged = self.logged.lock();
@@ -85,7 +86,7 @@ impl DamageLog {
     }
 }
 
-/// A private room's code is its invitation, and a damaged room may have been private.
+/// Hides most of the code. A damaged room may have been private, and then its code lets anybody in.
 fn masked(room: RoomCode) -> String {
     format!("{room:*<8.3}")
 }

@@ -1,10 +1,11 @@
 //! The store as a PostgreSQL database that several servers share. It also says who owns each room.
 
 mod accounts;
-mod address;
+mod advisory_lock;
 mod archive;
 mod backfill;
 mod connection;
+mod connector;
 mod import;
 mod journals;
 mod lease;
@@ -13,10 +14,9 @@ mod ownership;
 mod presence;
 mod ratings;
 mod schema;
-mod seekers;
+mod seek_queue;
 #[cfg(test)]
 mod tests;
-mod turn;
 mod verify;
 
 use std::sync::Arc;
@@ -26,13 +26,13 @@ use parlor_protocol::{PlayerId, RoomCode};
 use tokio::sync::{mpsc, watch};
 use tokio_postgres::Row;
 
-use self::{address::Address, connection::Pool, lease::Lease};
+use self::{connection::Pool, connector::Connector, lease::Lease};
 pub(crate) use self::{
     import::import,
     lease::ServerId,
-    notices::{Bookmark, Notice},
-    presence::Presence,
-    seekers::Seeker,
+    notices::{Notice, NoticeCursor},
+    presence::PresenceRow,
+    seek_queue::SeekRow,
     verify::check,
 };
 use super::{
@@ -42,12 +42,13 @@ use super::{
 
 pub(crate) struct PostgresStore {
     pool: Pool,
-    // These and the writer's are apart, so that a rush of sign-ins holds up no move and no failover.
-    for_upkeep: Pool,
-    for_lease: Pool,
+    // Background work, the lease and the journal's writer each have their own pool, so that a rush
+    // of sign-ins delays no move and no failover.
+    background_pool: Pool,
+    lease_pool: Pool,
     lease: Arc<Lease>,
     /// Unbounded, but every room waits for its answer before it writes again.
-    appends: mpsc::UnboundedSender<journals::Pending>,
+    appends: mpsc::UnboundedSender<journals::PendingAppend>,
     cluster: String,
     damage: DamageLog,
 }
@@ -56,19 +57,27 @@ impl PostgresStore {
     /// Brings the schema up to date, and takes a lease. `version` is that of the messages that this
     /// server sends the others.
     pub async fn open(url: &str, version: i32, summarize: Summarize) -> Result<Self, StoreError> {
-        let address = Address::read(url)?;
-        let cluster = schema::prepare(&mut address.connect().await?, summarize).await?;
+        let connector = Connector::from_url(url)?;
+        let cluster = schema::prepare(&mut connector.connect().await?, summarize).await?;
         let lease = Arc::new(Lease::new(version));
         let (appends, pending) = mpsc::unbounded_channel();
-        tokio::spawn(journals::write_in_batches(address.pool(1)?, Arc::clone(&lease), pending));
-        let (pool, for_upkeep, for_lease) = (address.pool(6)?, address.pool(3)?, address.pool(1)?);
-        let store =
-            Self { pool, for_upkeep, for_lease, lease, appends, cluster, damage: DamageLog::new() };
-        store.enrol().await?;
+        tokio::spawn(journals::write_in_batches(connector.pool(1)?, Arc::clone(&lease), pending));
+        let (pool, background_pool, lease_pool) =
+            (connector.pool(6)?, connector.pool(3)?, connector.pool(1)?);
+        let store = Self {
+            pool,
+            background_pool,
+            lease_pool,
+            lease,
+            appends,
+            cluster,
+            damage: DamageLog::new(),
+        };
+        store.acquire_lease().await?;
         Ok(store)
     }
 
-    /// The same for all servers on this database, and for no others.
+    /// The cluster's id, which all servers on this database share.
     pub fn cluster(&self) -> &str {
         &self.cluster
     }
@@ -79,15 +88,15 @@ impl Store for PostgresStore {
     async fn append(&self, append: Append) -> Result<(), StoreError> {
         let room = append.journal.room;
         let written = match (append.expected_rev, &append.ending) {
-            (_, Some(ending)) => self.end(&append, ending).await,
-            (0, None) => self.begin(&append.journal).await,
-            (_, None) => self.extend(append).await,
+            (_, Some(ending)) => self.append_last(&append, ending).await,
+            (0, None) => self.append_first(&append.journal).await,
+            (_, None) => self.append_batched(append).await,
         };
         written.inspect_err(|error| self.lease.write_failed(room, error))
     }
 
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError> {
-        self.settle(room).await?;
+        self.fence_write_in_doubt(room).await?;
         self.journals(&[room]).await?.pop().map(|(_, journal)| journal).transpose()
     }
 
@@ -123,7 +132,7 @@ impl Store for PostgresStore {
             .pool
             .query(select, &[&player.as_str(), &before, &(most as i64), &with_private])
             .await?;
-        each(&rows, |row| {
+        map_rows(&rows, |row| {
             let (place, summary) = (number(row, 4)?, verify::summary(row));
             if summary.is_none() {
                 self.damage.part(Part::History, format_args!("game {place}: {BAD_SUMMARY}"));
@@ -160,14 +169,14 @@ impl Store for PostgresStore {
 
     async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError> {
         let select = "SELECT id, name FROM players WHERE id = ANY($1)";
-        let rows = self.for_upkeep.query(select, &[&ids(&players)]).await?;
-        each(&rows, |row| Ok((player(row, 0)?, row.try_get(1)?)))
+        let rows = self.background_pool.query(select, &[&ids(&players)]).await?;
+        map_rows(&rows, |row| Ok((player(row, 0)?, row.try_get(1)?)))
     }
 
     async fn impose(&self, sanction: Sanction) -> Result<(), StoreError> {
         let save = "INSERT INTO sanctions VALUES ($1, $2, $3, $4, $5)
             ON CONFLICT (penalty, subject) DO UPDATE SET name = $3, ranges = $4, until_ms = $5";
-        let (penalty, ranges) = (sanction.penalty as i64, sanction.written_ranges());
+        let (penalty, ranges) = (sanction.penalty as i64, sanction.encode_ranges());
         let until = sanction.until_ms.map(u64::cast_signed);
         let mut database = self.pool.begin().await?;
         database.run(save, &[&penalty, &sanction.subject, &sanction.name, &ranges, &until]).await?;
@@ -183,12 +192,12 @@ impl Store for PostgresStore {
 
     async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError> {
         let select = "SELECT penalty, subject, name, ranges, until_ms FROM sanctions";
-        each(&self.pool.query(select, &[]).await?, |row| {
+        map_rows(&self.pool.query(select, &[]).await?, |row| {
             Ok(Sanction {
-                penalty: Penalty::stored_as(row.try_get(0)?),
+                penalty: Penalty::from_stored(row.try_get(0)?),
                 subject: row.try_get(1)?,
                 name: row.try_get(2)?,
-                ranges: Sanction::read_ranges(row.try_get(3)?),
+                ranges: Sanction::decode_ranges(row.try_get(3)?),
                 until_ms: row.try_get::<_, Option<i64>>(4)?.map(i64::cast_unsigned),
             })
         })
@@ -212,11 +221,11 @@ impl Store for PostgresStore {
 
     async fn close(&self) {
         // If this fails, the lease lapses instead.
-        let _ = self.resign().await;
+        let _ = self.release_lease().await;
     }
 }
 
-fn each<T>(
+fn map_rows<T>(
     rows: &[Row],
     read: impl Fn(&Row) -> Result<T, StoreError>,
 ) -> Result<Vec<T>, StoreError> {

@@ -10,12 +10,12 @@ mod export;
 mod file;
 mod history;
 mod identities;
+mod journal_scan;
 mod journals;
 mod migration;
 mod ratings;
 mod reader;
 mod sanctions;
-mod survey;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -32,7 +32,7 @@ use rusqlite::Connection;
 use tokio::sync::{oneshot, watch};
 
 #[cfg(feature = "cluster")]
-pub(crate) use self::export::Export;
+pub(crate) use self::export::FileExport;
 #[cfg(all(test, feature = "cluster"))]
 pub(crate) use self::file::open as open_file;
 pub(crate) use self::{
@@ -41,7 +41,7 @@ pub(crate) use self::{
 };
 use self::{
     reader::{Lane, Readers},
-    writer::{Database, Job, Write},
+    writer::{Write, Writer, WriterJob},
 };
 use super::{
     Append, Archived, Club, DamageLog, Expiry, Identity, Journal, Part, Penalty, Sanction, Store,
@@ -50,7 +50,7 @@ use super::{
 
 pub(crate) struct SqliteStore {
     /// Unbounded, but every caller waits for its answer before it asks again.
-    jobs: mpsc::Sender<Job>,
+    jobs: mpsc::Sender<WriterJob>,
     /// `None` in memory, where a second connection would find another database.
     readers: Option<Readers>,
     health: watch::Receiver<bool>,
@@ -64,12 +64,12 @@ impl SqliteStore {
             let (connection, lock) = file::open(path, summarize)?;
             let (is_file, damage) = (lock.is_some(), Arc::new(DamageLog::new()));
             let (report_health, health) = watch::channel(true);
-            let database = Database::new(connection, lock, report_health, Arc::clone(&damage))?;
+            let writer = Writer::new(connection, lock, report_health, Arc::clone(&damage))?;
             let readers = is_file.then(|| Readers::start(path)).transpose()?;
             let (jobs, queue) = mpsc::channel();
             std::thread::Builder::new()
                 .name("journal".to_owned())
-                .spawn(move || database.serve(&queue))?;
+                .spawn(move || writer.serve(&queue))?;
             Ok(Self { jobs, readers, health, damage })
         };
         open().map_err(|error: OpenError| error.diagnosed(path))
@@ -82,16 +82,16 @@ impl SqliteStore {
     }
 
     async fn write(&self, write: Write) -> Result<(), StoreError> {
-        self.ask(|reply| Job::Write(write, reply)).await?
+        self.ask(|reply| WriterJob::Write(write, reply)).await?
     }
 
     /// A short write in a transaction of its own.
-    async fn change<T: Send + 'static>(
+    async fn transact<T: Send + 'static>(
         &self,
         part: Part,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let changed = self.run(|database| work(&mut database.connection)).await?;
+        let changed = self.run(|writer| work(&mut writer.connection)).await?;
         changed.map_err(|error| corruption::report(&self.damage, part, error))
     }
 
@@ -112,41 +112,40 @@ impl SqliteStore {
         work: impl FnOnce(&Connection) -> T + Send + 'static,
     ) -> Result<T, StoreError> {
         let Some(readers) = &self.readers else {
-            return self.run(|database| work(&database.connection)).await;
+            return self.run(|writer| work(&writer.connection)).await;
         };
-        if matches!(lane, Lane::Long) && readers.is_log_overgrown() {
-            self.empty_log().await;
+        if matches!(lane, Lane::Long) && readers.is_wal_overgrown() {
+            self.truncate_wal().await;
         }
-        readers.read(lane, work).await.ok_or_else(closed)
+        readers.read(lane, work).await.ok_or_else(StoreError::closed)
     }
 
-    /// Folds the log into the file, unless another program is reading it. The wait for our own
-    /// readers is here, so that no commit shares it.
-    async fn empty_log(&self) {
+    /// Checkpoints and truncates the WAL, unless another program is reading it. Our own readers are
+    /// awaited here, off the writer's thread, so that no commit waits for them.
+    async fn truncate_wal(&self) {
         if let Some(readers) = &self.readers {
             let _paused = readers.pause().await;
-            let _ = self.run(|database| file::empty_log(&database.connection)).await;
+            let _ = self.run(|writer| file::truncate_wal(&writer.connection)).await;
         }
     }
 
     /// Runs `work` between two commits, after every write that was asked for before it.
     async fn run<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Database) -> T + Send + 'static,
+        work: impl FnOnce(&mut Writer) -> T + Send + 'static,
     ) -> Result<T, StoreError> {
-        self.ask(|reply| Job::Run(Box::new(|database| drop(reply.send(work(database)))))).await
+        self.ask(|reply| WriterJob::Run(Box::new(|writer| drop(reply.send(work(writer)))))).await
     }
 
-    async fn ask<T>(&self, job: impl FnOnce(oneshot::Sender<T>) -> Job) -> Result<T, StoreError> {
+    async fn ask<T>(
+        &self,
+        job: impl FnOnce(oneshot::Sender<T>) -> WriterJob,
+    ) -> Result<T, StoreError> {
         let (reply, answer) = oneshot::channel();
         // If the thread has ended, the reply is dropped with the job.
         let _ = self.jobs.send(job(reply));
-        answer.await.map_err(|_| closed())
+        answer.await.map_err(|_| StoreError::closed())
     }
-}
-
-fn closed() -> StoreError {
-    StoreError::failed("the store is closed")
 }
 
 impl From<rusqlite::Error> for StoreError {
@@ -162,7 +161,7 @@ impl Store for SqliteStore {
     }
 
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError> {
-        let locate = || self.run(move |database| database.journals.locate(room));
+        let locate = || self.run(move |writer| writer.journals.locate(room));
         let mut location = locate().await?;
         loop {
             let place = location.clone();
@@ -185,11 +184,11 @@ impl Store for SqliteStore {
     }
 
     async fn live(&self) -> Result<Vec<Journal>, StoreError> {
-        if let Some(journals) = self.run(|database| database.journals.recovered.take()).await? {
+        if let Some(journals) = self.run(|writer| writer.journals.recovered.take()).await? {
             return Ok(journals);
         }
         let mut journals = Vec::new();
-        for room in self.run(|database| database.journals.rooms()).await? {
+        for room in self.run(|writer| writer.journals.rooms()).await? {
             match self.load(room).await {
                 Err(StoreError::Damaged) => {}
                 loaded => journals.extend(loaded?),
@@ -198,7 +197,7 @@ impl Store for SqliteStore {
         Ok(journals)
     }
 
-    /// With one server, nothing takes a room on unasked after the start.
+    /// A single server adopts no rooms after its start, so there is nothing to mark.
     async fn set_aside(&self, _: RoomCode) {}
 
     async fn history(
@@ -230,11 +229,11 @@ impl Store for SqliteStore {
     }
 
     async fn impose(&self, sanction: Sanction) -> Result<(), StoreError> {
-        self.change(Part::Sanctions, move |it| sanctions::save(it, &sanction)).await
+        self.transact(Part::Sanctions, move |it| sanctions::save(it, &sanction)).await
     }
 
     async fn lift(&self, penalty: Penalty, subject: String) -> Result<(), StoreError> {
-        self.change(Part::Sanctions, move |it| sanctions::delete(it, penalty, &subject)).await
+        self.transact(Part::Sanctions, move |it| sanctions::delete(it, penalty, &subject)).await
     }
 
     async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError> {
@@ -244,17 +243,17 @@ impl Store for SqliteStore {
     async fn expire(&self, mut expiry: Expiry) -> Result<usize, StoreError> {
         for players in std::mem::take(&mut expiry.in_use).chunks(expiry::BATCH) {
             let (players, before) = (players.to_vec(), expiry.guests_before);
-            self.change(Part::Players, move |it| expiry::spare(it, &players, before)).await?;
+            self.transact(Part::Players, move |it| expiry::mark_seen(it, &players, before)).await?;
         }
-        let mut total = self.change(Part::Sanctions, |it| expiry::delete_sanctions(it)).await?;
+        let mut total = self.transact(Part::Sanctions, |it| expiry::delete_sanctions(it)).await?;
         let kinds = [
-            (Part::Players, expiry::delete_guests as expiry::Step),
+            (Part::Players, expiry::delete_guests as expiry::DeleteBatch),
             (Part::Archive, expiry::delete_games),
         ];
         for (part, delete_some) in kinds {
             loop {
                 let expiry = expiry.clone();
-                match self.change(part, move |it| delete_some(it, &expiry)).await? {
+                match self.transact(part, move |it| delete_some(it, &expiry)).await? {
                     0 => break,
                     deleted => total += deleted,
                 }
@@ -276,10 +275,10 @@ impl Store for SqliteStore {
     }
 
     async fn close(&self) {
-        // The writer goes last, since only the last connection folds the log into the file.
+        // The writer closes last, since only the last connection checkpoints the WAL.
         if let Some(readers) = &self.readers {
             readers.close().await;
         }
-        let _ = self.ask(Job::Close).await;
+        let _ = self.ask(WriterJob::Close).await;
     }
 }

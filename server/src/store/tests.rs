@@ -10,14 +10,14 @@ use super::{
 use crate::{ratings, time};
 
 /// Where a store keeps its data, which outlives it.
-pub(super) trait Place {
+pub(super) trait Storage {
     async fn open(&self) -> impl Store;
 }
 
 macro_rules! store_suite {
-    ($place:expr) => {
+    ($storage:expr) => {
         crate::store::tests::store_suite!(
-            $place;
+            $storage;
             many_rooms_journals_come_back_whole_and_apart,
             a_repeated_or_misplaced_write_changes_nothing,
             a_finished_game_keeps_its_code_and_takes_more_events,
@@ -30,10 +30,10 @@ macro_rules! store_suite {
             a_sanction_takes_the_place_of_its_like
         );
     };
-    ($place:expr; $($test:ident),*) => {$(
+    ($storage:expr; $($test:ident),*) => {$(
         #[tokio::test]
         async fn $test() {
-            crate::store::tests::$test($place).await;
+            crate::store::tests::$test($storage).await;
         }
     )*};
 }
@@ -43,7 +43,7 @@ pub(super) fn code(room: u64) -> RoomCode {
     RoomCode::from_bits(room)
 }
 
-/// One event a letter.
+/// Each letter of `events` is one event.
 pub(super) fn append(room: u64, expected_rev: u64, events: &str) -> Append {
     let rev = expected_rev + events.len() as u64;
     Append {
@@ -78,8 +78,8 @@ async fn register(store: &impl Store, id: &str, token: u8) -> Account {
     account
 }
 
-pub(super) async fn many_rooms_journals_come_back_whole_and_apart(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn many_rooms_journals_come_back_whole_and_apart(storage: impl Storage) {
+    let store = storage.open().await;
     for room in 0..50 {
         store.append(append(room, 0, "ab")).await.unwrap();
     }
@@ -89,15 +89,15 @@ pub(super) async fn many_rooms_journals_come_back_whole_and_apart(place: impl Pl
     }
     store.close().await;
 
-    let store = place.open().await;
+    let store = storage.open().await;
     let live = store.live().await.unwrap();
     assert!(live.into_iter().eq((0..50).map(|room| append(room, 0, "abcde").journal)));
     store.append(append(7, 5, "f")).await.unwrap();
     assert_eq!(events(&store, 7).await.unwrap(), "abcdef");
 }
 
-pub(super) async fn a_repeated_or_misplaced_write_changes_nothing(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn a_repeated_or_misplaced_write_changes_nothing(storage: impl Storage) {
+    let store = storage.open().await;
     for (rev, event) in [(0, "a"), (1, "b")] {
         let answers = join_all([1, 1, 2].map(|room| store.append(append(room, rev, event)))).await;
         assert!(
@@ -117,8 +117,8 @@ pub(super) async fn a_repeated_or_misplaced_write_changes_nothing(place: impl Pl
     );
 }
 
-pub(super) async fn a_finished_game_keeps_its_code_and_takes_more_events(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn a_finished_game_keeps_its_code_and_takes_more_events(storage: impl Storage) {
+    let store = storage.open().await;
     let end = ending(append(1, 2, "c"), Retention::Kept, &[]);
     for write in [append(1, 0, "a"), append(1, 1, "b"), end, append(1, 3, "d")] {
         store.append(write).await.unwrap();
@@ -126,13 +126,15 @@ pub(super) async fn a_finished_game_keeps_its_code_and_takes_more_events(place: 
     assert_eq!(store.append(append(1, 0, "x")).await, Err(StoreError::Conflict));
     store.close().await;
 
-    let store = place.open().await;
+    let store = storage.open().await;
     assert_eq!(events(&store, 1).await.unwrap(), "abcd");
     assert!(store.live().await.unwrap().is_empty());
 }
 
-pub(super) async fn the_archive_keeps_the_endings_events_in_place_of_the_rows(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn the_archive_keeps_the_endings_events_in_place_of_the_rows(
+    storage: impl Storage,
+) {
+    let store = storage.open().await;
     store.append(append(1, 0, "undone")).await.unwrap();
     let short = Ending { events: b"+z".into(), ..Ending::new(Retention::Kept, Vec::new()) };
     store.append(Append { ending: Some(short), ..append(1, 6, "z") }).await.unwrap();
@@ -141,16 +143,16 @@ pub(super) async fn the_archive_keeps_the_endings_events_in_place_of_the_rows(pl
     assert_eq!((journal.rev, &journal.events[..]), (8, &b"+z!"[..]));
 }
 
-pub(super) async fn a_game_can_be_archived_after_its_last_event(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn a_game_can_be_archived_after_its_last_event(storage: impl Storage) {
+    let store = storage.open().await;
     store.append(append(1, 0, "ab")).await.unwrap();
     store.append(ending(append(1, 2, ""), Retention::Kept, &["aki"])).await.unwrap();
     assert_eq!(events(&store, 1).await.unwrap(), "ab");
     assert_eq!(store.history("aki".into(), true, None, 9).await.unwrap().len(), 1);
 }
 
-pub(super) async fn a_history_is_paged_and_hides_private_games(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn a_history_is_paged_and_hides_private_games(storage: impl Storage) {
+    let store = storage.open().await;
     for (room, retention, is_private) in [
         (1, Retention::Kept, false),
         (2, Retention::Kept, true),
@@ -176,8 +178,8 @@ pub(super) async fn a_history_is_paged_and_hides_private_games(place: impl Place
     assert_eq!(page(false, Some(u64::MAX), 9).await.0, [4, 1].map(code));
 }
 
-pub(super) async fn only_what_nobody_wants_expires(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn only_what_nobody_wants_expires(storage: impl Storage) {
+    let store = storage.open().await;
     let guests = [
         identity("unused", 0),
         identity("played", 1),
@@ -217,8 +219,8 @@ pub(super) async fn only_what_nobody_wants_expires(place: impl Place) {
     assert_eq!(known, ["played'; --", "seated'; --"]);
 }
 
-pub(super) async fn tokens_go_with_passwords_and_accounts(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn tokens_go_with_passwords_and_accounts(storage: impl Storage) {
+    let store = storage.open().await;
     let (club, aki) = (store.club(), register(&store, "aki", 0).await);
     let bot = register(&store, "bot", 9).await;
     for token in 1..4 {
@@ -246,8 +248,8 @@ pub(super) async fn tokens_go_with_passwords_and_accounts(place: impl Place) {
     assert_eq!(working().await, [] as [u8; 0]);
 }
 
-pub(super) async fn a_rating_moves_once_with_the_result(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn a_rating_moves_once_with_the_result(storage: impl Storage) {
+    let store = storage.open().await;
     register(&store, "aki", 0).await;
     register(&store, "bot", 1).await;
     let win = |room, loser: &str, is_private| {
@@ -279,8 +281,8 @@ pub(super) async fn a_rating_moves_once_with_the_result(place: impl Place) {
     assert_eq!((game.as_str(), &public.changes[..]), ("othello", &own.changes[..1]));
 }
 
-pub(super) async fn a_sanction_takes_the_place_of_its_like(place: impl Place) {
-    let store = place.open().await;
+pub(super) async fn a_sanction_takes_the_place_of_its_like(storage: impl Storage) {
+    let store = storage.open().await;
     let mute = Sanction {
         penalty: Penalty::Mute,
         subject: "aki".into(),

@@ -1,4 +1,5 @@
-//! One server's followers of a room, each of whom the room takes for a connection of its own.
+//! The gateway's end of a link: one server's followers, each of which the room sees as a
+//! connection.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -14,55 +15,57 @@ use parlor_protocol::PlayerId;
 use tokio::sync::Notify;
 
 use crate::{
-    cluster::wire::{AddressedFrame, Answer, Down, Downward, Role},
+    cluster::wire::{AddressedFrame, FollowMode, RelayResponse, ToRelay, ToRelayBody},
     pubsub::{Caller, ConnectionId, Delivery, Forwarded, Frame, Outbox, RollCall},
     room::{Action, Arrival, RoomHandle, RoomRequest},
     text::internal_error,
 };
 
-/// A room sends out no more different frames at a time than it has seats and spectators.
-const LOOK_BACK: usize = 8;
+/// How many queued frames are searched for a duplicate. One change yields at most a frame for each
+/// seat, and one for the spectators.
+const MERGE_WINDOW: usize = 8;
 
-pub(super) struct Link {
+pub(super) struct GatewayLink {
     epoch: i64,
     /// `None` until a relay attaches.
     id: Option<u64>,
-    /// Closed, it keeps its followers for the relay's next link.
+    /// A closed link keeps its followers for the relay's next one.
     is_open: bool,
-    heard: u64,
+    received: u64,
     sent: u64,
-    pub last_heard: Instant,
-    followers: HashMap<ConnectionId, (Arc<Caller>, Role)>,
-    /// Those who are sure to have been sent nothing but what every spectator may see.
-    watchers: HashSet<ConnectionId>,
-    posts: Arc<Mutex<Vec<Post>>>,
-    /// Those that are yet to be passed to the relay, and those that wait for its answer.
+    pub last_received: Instant,
+    followers: HashMap<ConnectionId, (Arc<Caller>, FollowMode)>,
+    /// Followers whose queued frames are all the spectators' own, so that they can be addressed as
+    /// a group.
+    spectators: HashSet<ConnectionId>,
+    queued: Arc<Mutex<Vec<QueuedFrame>>>,
+    /// Not yet sent to the relay. Once sent, they wait in `open_roll_calls` for its answer.
     new_roll_calls: Arc<Mutex<Vec<RollCall>>>,
     open_roll_calls: Vec<RollCall>,
-    posted: Arc<Notify>,
+    has_output: Arc<Notify>,
 }
 
-struct Post {
+struct QueuedFrame {
     delivery: Delivery,
     frame: Frame,
     to: Vec<ConnectionId>,
 }
 
-impl Link {
-    pub fn new(epoch: i64, posted: &Arc<Notify>, now: Instant) -> Self {
+impl GatewayLink {
+    pub fn new(epoch: i64, has_output: &Arc<Notify>, now: Instant) -> Self {
         Self {
             epoch,
             id: None,
             is_open: false,
-            heard: 0,
+            received: 0,
             sent: 0,
-            last_heard: now,
+            last_received: now,
             followers: HashMap::new(),
-            watchers: HashSet::new(),
-            posts: Arc::default(),
+            spectators: HashSet::new(),
+            queued: Arc::default(),
             new_roll_calls: Arc::default(),
             open_roll_calls: Vec::new(),
-            posted: Arc::clone(posted),
+            has_output: Arc::clone(has_output),
         }
     }
 
@@ -75,55 +78,56 @@ impl Link {
     }
 
     pub fn open(&mut self, id: u64, now: Instant) {
-        (self.id, self.is_open, self.heard, self.sent, self.last_heard) =
+        (self.id, self.is_open, self.received, self.sent, self.last_received) =
             (Some(id), true, 1, 0, now);
-        self.watchers.clear();
+        self.spectators.clear();
         self.end_roll_call();
     }
 
-    /// Counts the message, if none before it is missing.
-    pub fn is_next(&mut self, seq: u64, now: Instant) -> bool {
-        (self.heard, self.last_heard) = (self.heard + 1, now);
-        seq + 1 == self.heard
+    /// Counts a message from the relay. `false` if an earlier one is missing.
+    pub fn accept_seq(&mut self, seq: u64, now: Instant) -> bool {
+        (self.received, self.last_received) = (self.received + 1, now);
+        seq + 1 == self.received
     }
 
-    pub fn close(&mut self) -> Option<Down> {
-        let last = self.number(Downward::Closed);
+    pub fn close(&mut self) -> Option<ToRelay> {
+        let last = self.sequenced(ToRelayBody::Closed);
         self.is_open = false;
         last
     }
 
-    /// One more message shows a relay whether those that it lacks are lost or only late.
-    pub fn reassure(&mut self, heard: u64) -> Option<Down> {
-        let nothing = Downward::Delivery { frames: Vec::new(), answer: None };
-        if heard == self.sent { None } else { self.number(nothing) }
+    /// If the relay has received less than was sent, an empty delivery shows it whether there is a
+    /// gap.
+    pub fn answer_heartbeat(&mut self, received: u64) -> Option<ToRelay> {
+        let nothing = ToRelayBody::Delivery { frames: Vec::new(), response: None };
+        if received == self.sent { None } else { self.sequenced(nothing) }
     }
 
-    pub fn news(&mut self) -> Option<Down> {
+    pub fn take_delivery(&mut self) -> Option<ToRelay> {
         let frames = Some(self.frames()).filter(|frames| !frames.is_empty())?;
-        self.number(Downward::Delivery { frames, answer: None })
+        self.sequenced(ToRelayBody::Delivery { frames, response: None })
     }
 
-    pub fn roll_call(&mut self) -> Option<Down> {
+    pub fn roll_call(&mut self) -> Option<ToRelay> {
         let new =
             Some(std::mem::take(&mut *self.new_roll_calls.lock())).filter(|new| !new.is_empty())?;
         self.open_roll_calls.extend(new);
-        self.number(Downward::RollCall)
+        self.sequenced(ToRelayBody::RollCall)
     }
 
     pub fn end_roll_call(&mut self) {
         self.open_roll_calls.clear();
     }
 
-    /// Each once, however many connections they have.
+    /// The players among the followers, each once however many connections they have.
     pub fn players(&self) -> HashSet<PlayerId> {
-        let players = self.followers.values().filter(|(_, role)| *role == Role::Playing);
+        let players = self.followers.values().filter(|(_, mode)| *mode == FollowMode::Playing);
         players.map(|(caller, _)| caller.player.clone()).collect()
     }
 
-    pub fn answer(&mut self, answer: Answer) -> Option<Down> {
+    pub fn respond(&mut self, response: RelayResponse) -> Option<ToRelay> {
         let frames = self.frames();
-        self.number(Downward::Delivery { frames, answer: Some(answer) })
+        self.sequenced(ToRelayBody::Delivery { frames, response: Some(response) })
     }
 
     pub async fn request(
@@ -133,36 +137,38 @@ impl Link {
         who: (PlayerId, String),
         arrival: Arrival,
         request: RoomRequest,
-    ) -> [Option<Down>; 2] {
+    ) -> [Option<ToRelay>; 2] {
         let known = self.followers.get(&connection).cloned();
-        let before = known.as_ref().map(|&(_, role)| role);
-        let caller = known.map_or_else(|| self.stand_in(connection, who), |(caller, _)| caller);
+        let before = known.as_ref().map(|&(_, mode)| mode);
+        let caller =
+            known.map_or_else(|| self.remote_caller(connection, who), |(caller, _)| caller);
         let after = match request {
-            RoomRequest::Watch => Some(Role::Watching),
+            RoomRequest::Watch => Some(FollowMode::Watching),
             RoomRequest::Action(Action::Leave) => None,
-            _ if request.follows() => Some(Role::Playing),
+            _ if request.follows() => Some(FollowMode::Playing),
             _ => before,
         };
-        // Until the answer is out, what it is sent may be for its eyes alone.
-        self.watchers.remove(&connection);
+        // Until the response is sent, this connection's frames may hold a player's private view.
+        self.spectators.remove(&connection);
         let Ok(outcome) = room.ask(&caller, arrival, request).await else {
             self.followers.remove(&connection);
             room.disconnected(caller.connection).await;
             // A request that made the room panic must not be sent again, as an unanswered one is.
-            let fault = Answer::Room(Err(internal_error()), before);
-            return [if room.has_ended() { None } else { self.answer(fault) }, self.close()];
+            let fault = RelayResponse::Room(Err(internal_error()), before);
+            return [if room.has_ended() { None } else { self.respond(fault) }, self.close()];
         };
-        let role = if outcome.is_ok() { after } else { before };
-        let answer = self.answer(Answer::Room(outcome, role));
-        match role {
-            Some(role) => self.followers.insert(connection, (caller, role)),
+        let mode = if outcome.is_ok() { after } else { before };
+        let response = self.respond(RelayResponse::Room(outcome, mode));
+        match mode {
+            Some(mode) => self.followers.insert(connection, (caller, mode)),
             None => self.followers.remove(&connection),
         };
-        self.watchers.extend((role == Some(Role::Watching)).then_some(connection));
-        [answer, None]
+        self.spectators.extend((mode == Some(FollowMode::Watching)).then_some(connection));
+        [response, None]
     }
 
-    /// For when the followers' server has gone, which is not their doing.
+    /// Drops every follower because their server has gone, and tells the room that its players are
+    /// not to blame.
     pub async fn cut_off(mut self, room: &RoomHandle) {
         let players = self.players();
         self.drop_all_but(&HashSet::new(), room).await;
@@ -172,7 +178,7 @@ impl Link {
     }
 
     pub async fn drop_follower(&mut self, connection: ConnectionId, room: &RoomHandle) {
-        self.watchers.remove(&connection);
+        self.spectators.remove(&connection);
         if let Some((caller, _)) = self.followers.remove(&connection) {
             room.disconnected(caller.connection).await;
         }
@@ -186,25 +192,25 @@ impl Link {
         }
     }
 
-    fn stand_in(
+    fn remote_caller(
         &self,
         connection: ConnectionId,
         (player, name): (PlayerId, String),
     ) -> Arc<Caller> {
-        // Two servers give their connections the same numbers.
-        static MADE: AtomicU64 = AtomicU64::new(0);
-        let (posts, posted) = (Arc::clone(&self.posts), Arc::clone(&self.posted));
+        // Connection ids are unique only within a server, so the room is given new ones.
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let (queued, has_output) = (Arc::clone(&self.queued), Arc::clone(&self.has_output));
         let roll_calls = Arc::clone(&self.new_roll_calls);
         let outbox = Outbox::forwarding(move |forwarded| {
             match forwarded {
                 Forwarded::Frame(delivery, frame) => {
-                    gather(&mut posts.lock(), delivery, frame, connection)
+                    queue_frame(&mut queued.lock(), delivery, frame, connection)
                 }
                 Forwarded::RollCall(roll_call) => roll_calls.lock().push(roll_call),
             }
-            posted.notify_one();
+            has_output.notify_one();
         });
-        let connection = ConnectionId(MADE.fetch_add(1, Ordering::Relaxed));
+        let connection = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
         Arc::new(Caller {
             connection,
             player,
@@ -215,37 +221,46 @@ impl Link {
     }
 
     fn frames(&self) -> Vec<AddressedFrame> {
-        let wrap = |Post { delivery, frame, mut to }| {
-            let watching = to.iter().filter(|it| self.watchers.contains(it)).count();
-            let for_watchers = watching > 0 && watching == self.watchers.len();
-            to.retain(|it| !(for_watchers && self.watchers.contains(it)));
+        let wrap = |QueuedFrame { delivery, frame, mut to }| {
+            let watching = to.iter().filter(|it| self.spectators.contains(it)).count();
+            let for_spectators = watching > 0 && watching == self.spectators.len();
+            to.retain(|it| !(for_spectators && self.spectators.contains(it)));
             AddressedFrame {
                 frame: frame.0.as_str().to_owned(),
                 delivery,
-                for_watchers,
+                for_spectators,
                 also_for: to,
             }
         };
-        let posts = std::mem::take(&mut *self.posts.lock());
-        posts.into_iter().map(wrap).collect()
+        let queued = std::mem::take(&mut *self.queued.lock());
+        queued.into_iter().map(wrap).collect()
     }
 
-    /// `None` on a closed link, which says nothing more. The gateway adds the time as it sends.
-    fn number(&mut self, body: Downward) -> Option<Down> {
+    /// Gives the body the next sequence number; `None` on a closed link. The gateway fills in
+    /// `time` as it sends.
+    fn sequenced(&mut self, body: ToRelayBody) -> Option<ToRelay> {
         let link = self.id.filter(|_| self.is_open)?;
         self.sent += 1;
-        Some(Down { epoch: self.epoch, link, seq: Some(self.sent - 1), time: Duration::ZERO, body })
+        Some(ToRelay {
+            epoch: self.epoch,
+            link,
+            seq: Some(self.sent - 1),
+            time: Duration::ZERO,
+            body,
+        })
     }
 }
 
-/// A room encodes a frame once for all who get it, so its address tells whom else it is for.
-fn gather(posts: &mut Vec<Post>, delivery: Delivery, frame: Frame, to: ConnectionId) {
-    let is_same = |post: &&mut Post| {
-        // What is sent to one alone is sent again to the next, and must keep its place.
-        delivery != Delivery::Always && std::ptr::eq(post.frame.0.as_str(), frame.0.as_str())
+/// Queues a frame. A room encodes a frame once for all who get it, so equal pointers mean one frame
+/// with several recipients.
+fn queue_frame(queued: &mut Vec<QueuedFrame>, delivery: Delivery, frame: Frame, to: ConnectionId) {
+    let is_same = |entry: &&mut QueuedFrame| {
+        // A frame that must always be delivered is never merged with an earlier one, since that
+        // would move it ahead of others.
+        delivery != Delivery::Always && std::ptr::eq(entry.frame.0.as_str(), frame.0.as_str())
     };
-    match posts.iter_mut().rev().take(LOOK_BACK).find(is_same) {
-        Some(post) => post.to.push(to),
-        None => posts.push(Post { delivery, frame, to: vec![to] }),
+    match queued.iter_mut().rev().take(MERGE_WINDOW).find(is_same) {
+        Some(entry) => entry.to.push(to),
+        None => queued.push(QueuedFrame { delivery, frame, to: vec![to] }),
     }
 }

@@ -1,4 +1,4 @@
-//! Doing for each relay what it asks of a room, in order and at most once.
+//! The gateway's state: it passes each relay's requests to the room, in order and at most once.
 
 use std::{
     collections::{HashMap, HashSet, VecDeque},
@@ -9,23 +9,24 @@ use std::{
 use parlor_protocol::RoomCode;
 use tokio::sync::Notify;
 
-use super::link::Link;
+use super::link::GatewayLink;
 use crate::{
-    cluster::wire::{Answer, Down, RelayRequest, Up, Upward},
+    cluster::wire::{RelayRequest, RelayResponse, ToGateway, ToGatewayBody, ToRelay},
     room::{Arrival, RoomHandle},
     store::postgres::ServerId,
 };
 
-/// Several checks, and longer than any outage that leaves a room where it is.
-const LONGEST_SILENCE: Duration = Duration::from_secs(12);
+/// A link that is silent for so long is dropped. It is several heartbeats, and longer than any
+/// outage that the owner's lease survives.
+const LINK_TIMEOUT: Duration = Duration::from_secs(12);
 
 pub(in crate::cluster) struct Gateway {
     room: RoomHandle,
     epoch: i64,
     opened: Instant,
-    links: HashMap<ServerId, Link>,
-    posted: Arc<Notify>,
-    outgoing: VecDeque<(ServerId, Down)>,
+    links: HashMap<ServerId, GatewayLink>,
+    has_output: Arc<Notify>,
+    outgoing: VecDeque<(ServerId, ToRelay)>,
 }
 
 impl Gateway {
@@ -35,7 +36,7 @@ impl Gateway {
             epoch,
             opened: now,
             links: HashMap::new(),
-            posted: Arc::default(),
+            has_output: Arc::default(),
             outgoing: VecDeque::new(),
         }
     }
@@ -44,20 +45,23 @@ impl Gateway {
         self.room.code()
     }
 
-    /// Rings when there is something to [`flush`](Self::flush).
-    pub fn posted(&self) -> Arc<Notify> {
-        Arc::clone(&self.posted)
+    /// Notified when there is something to [`flush`](Self::flush).
+    pub fn has_output(&self) -> Arc<Notify> {
+        Arc::clone(&self.has_output)
     }
 
-    pub fn poll_message(&mut self, now: Instant) -> Option<(ServerId, Down)> {
-        let (server, down) = self.outgoing.pop_front()?;
-        Some((server, Down { time: now - self.opened, ..down }))
+    pub fn poll_message(&mut self, now: Instant) -> Option<(ServerId, ToRelay)> {
+        let (server, message) = self.outgoing.pop_front()?;
+        Some((server, ToRelay { time: now - self.opened, ..message }))
     }
 
     pub fn flush(&mut self) {
         for (&server, link) in &mut self.links {
             self.outgoing.extend(
-                [link.news(), link.roll_call()].into_iter().flatten().map(|down| (server, down)),
+                [link.take_delivery(), link.roll_call()]
+                    .into_iter()
+                    .flatten()
+                    .map(|message| (server, message)),
             );
         }
     }
@@ -65,39 +69,41 @@ impl Gateway {
     pub fn close(&mut self) {
         self.flush();
         for (&server, link) in &mut self.links {
-            self.outgoing.extend(link.close().map(|down| (server, down)));
+            self.outgoing.extend(link.close().map(|message| (server, message)));
         }
     }
 
-    pub async fn hear(&mut self, up: Up, now: Instant) {
-        let (server, room) = (up.from, &self.room);
-        let link =
-            self.links.entry(server).or_insert_with(|| Link::new(self.epoch, &self.posted, now));
-        let reply = match up.body {
-            Upward::Attach { following } if link.is_older_than(up.link) => {
-                link.open(up.link, now);
+    pub async fn handle_message(&mut self, message: ToGateway, now: Instant) {
+        let (server, room) = (message.from, &self.room);
+        let link = self
+            .links
+            .entry(server)
+            .or_insert_with(|| GatewayLink::new(self.epoch, &self.has_output, now));
+        let reply = match message.body {
+            ToGatewayBody::Attach { following } if link.is_older_than(message.link) => {
+                link.open(message.link, now);
                 link.drop_all_but(&HashSet::from_iter(following), room).await;
                 None
             }
-            _ if !link.is_open_as(up.link) => Some(up.bounce()),
-            _ if !link.is_next(up.seq, now) => link.close(),
-            Upward::Attach { .. } => None,
-            Upward::Check { heard } => link.reassure(heard),
-            Upward::Delayed(by) => {
+            _ if !link.is_open_as(message.link) => Some(message.bounce()),
+            _ if !link.accept_seq(message.seq, now) => link.close(),
+            ToGatewayBody::Attach { .. } => None,
+            ToGatewayBody::Heartbeat { received } => link.answer_heartbeat(received),
+            ToGatewayBody::Delayed(by) => {
                 for player in link.players() {
                     room.delayed(player, by).await;
                 }
                 None
             }
-            Upward::RollCalled => {
+            ToGatewayBody::RollCalled => {
                 link.end_roll_call();
                 None
             }
-            Upward::Gone(connection) => {
+            ToGatewayBody::Disconnected(connection) => {
                 link.drop_follower(connection, room).await;
                 None
             }
-            Upward::Ask(RelayRequest::Room {
+            ToGatewayBody::Request(RelayRequest::Room {
                 connection,
                 player,
                 name,
@@ -110,15 +116,17 @@ impl Gateway {
                     Arrival { read_at: read_at.map_or(now, |at| at.min(now)), round_trip };
                 let [first, second] =
                     link.request(room, connection, (player, name), arrival, request).await;
-                self.outgoing.extend(first.map(|down| (server, down)));
+                self.outgoing.extend(first.map(|message| (server, message)));
                 second
             }
-            Upward::Ask(RelayRequest::Hint(player)) => {
-                link.answer(Answer::Hint(room.state_for_hint(&player).await.map(Box::new)))
+            ToGatewayBody::Request(RelayRequest::Hint(player)) => {
+                link.respond(RelayResponse::Hint(room.state_for_hint(&player).await.map(Box::new)))
             }
-            Upward::Ask(RelayRequest::Close) => link.answer(Answer::Close(room.close().await)),
+            ToGatewayBody::Request(RelayRequest::Close) => {
+                link.respond(RelayResponse::Close(room.close().await))
+            }
         };
-        self.outgoing.extend(reply.map(|down| (server, down)));
+        self.outgoing.extend(reply.map(|message| (server, message)));
     }
 
     pub async fn drop_links_but(&mut self, servers: &[ServerId]) {
@@ -126,12 +134,12 @@ impl Gateway {
     }
 
     pub async fn drop_silent_links(&mut self, now: Instant) {
-        self.drop_links(|_, link| now - link.last_heard > LONGEST_SILENCE).await;
+        self.drop_links(|_, link| now - link.last_received > LINK_TIMEOUT).await;
     }
 
-    async fn drop_links(&mut self, is_over: impl FnMut(&ServerId, &mut Link) -> bool) {
+    async fn drop_links(&mut self, is_over: impl FnMut(&ServerId, &mut GatewayLink) -> bool) {
         for (server, mut link) in self.links.extract_if(is_over).collect::<Vec<_>>() {
-            self.outgoing.extend(link.close().map(|down| (server, down)));
+            self.outgoing.extend(link.close().map(|message| (server, message)));
             link.cut_off(&self.room).await;
         }
     }

@@ -1,4 +1,5 @@
-//! A room's followers on this server, and their requests on the way to it. No I/O, and no clock.
+//! The relay's state: a room's followers on this server, and their requests in flight. It does no
+//! I/O and reads no clock.
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -14,56 +15,60 @@ use futures::future::OptionFuture;
 use parlor_protocol::{Error, RoomCode};
 use tokio::sync::oneshot;
 
-use super::{CHECK_INTERVAL, asker::Asker};
+use super::{HEARTBEAT_INTERVAL, reply_to::ReplyTo};
 use crate::{
     cluster::{
         adoption::unreachable,
-        wire::{AddressedFrame, Answer, Down, Downward, RelayRequest, Role, Up, Upward},
+        wire::{
+            AddressedFrame, FollowMode, RelayRequest, RelayResponse, ToGateway, ToGatewayBody,
+            ToRelay, ToRelayBody,
+        },
     },
     pubsub::{Caller, ConnectionId, Frame, RollCall},
     room::{Arrival, Input, RoomRequest},
     store::postgres::ServerId,
 };
 
-/// How long a request waits with no word from the owner.
-const PATIENCE: Duration = Duration::from_secs(3);
-/// The least time between two searches for the owner, when somebody waits and when nobody does.
-const EAGER: Duration = Duration::from_millis(50);
-const IDLE: Duration = Duration::from_millis(500);
-/// A delay on the way from the owner that is not worth a message.
-const JITTER: Duration = Duration::from_millis(50);
+/// Waiting requests are refused once the owner has answered none for this long.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
+/// The least time between two lookups of the owner while a request waits, and while none does.
+const BUSY_LOOKUP_INTERVAL: Duration = Duration::from_millis(50);
+const IDLE_LOOKUP_INTERVAL: Duration = Duration::from_millis(500);
+/// A delay in the owner's messages up to this long is not reported to it.
+const TOLERATED_DELAY: Duration = Duration::from_millis(50);
 
 pub(in crate::cluster) struct Relay {
     room: RoomCode,
     server: ServerId,
-    followers: HashMap<ConnectionId, (Arc<Caller>, Role)>,
-    /// In the order of their answers.
-    asks: VecDeque<(RelayRequest, Asker)>,
-    /// How many of them somebody waits for.
+    followers: HashMap<ConnectionId, (Arc<Caller>, FollowMode)>,
+    /// Requests with no response yet, in the order in which responses will come.
+    in_flight: VecDeque<(RelayRequest, ReplyTo)>,
+    /// How many of those have a caller waiting.
     waiting: usize,
-    link: Option<Link>,
-    /// The latest owner's that has been heard from.
+    link: Option<RelayLink>,
+    /// The highest epoch seen. A lower one is a former owner's.
     epoch: i64,
-    outgoing: VecDeque<(ServerId, Up)>,
-    /// The last answer, or the first request since.
+    outgoing: VecDeque<(ServerId, ToGateway)>,
+    /// When the last response came, or the first request since it was made.
     waiting_since: Instant,
-    searched: Instant,
-    checked: Instant,
+    last_lookup: Instant,
+    last_heartbeat: Instant,
 }
 
-struct Link {
+struct RelayLink {
     id: u64,
     owner: ServerId,
     sent: u64,
-    heard: u64,
+    received: u64,
     /// The owner's time in its last message, and ours when that came.
     times: Option<(Duration, Instant)>,
     roll_call: Option<oneshot::Receiver<()>>,
 }
 
-impl Link {
-    /// Short of the truth by the last message's way here and by our stalls since, so that a move
-    /// which is stamped with it pays for neither.
+impl RelayLink {
+    /// Converts one of our instants to the owner's time. The result is early by the last message's
+    /// transit time and by our stalls since, so that a move which is stamped with it is charged for
+    /// neither.
     fn owners_time(&self, ours: Instant) -> Option<Duration> {
         let (theirs, then) = self.times?;
         Some((theirs + (ours - then)).saturating_sub(then - ours))
@@ -76,87 +81,96 @@ impl Relay {
             room,
             server,
             followers: HashMap::new(),
-            asks: VecDeque::new(),
+            in_flight: VecDeque::new(),
             waiting: 0,
             link: None,
             epoch: 0,
             outgoing: VecDeque::new(),
             waiting_since: now,
-            searched: now,
-            checked: now,
+            last_lookup: now,
+            last_heartbeat: now,
         }
     }
 
-    pub fn poll_message(&mut self) -> Option<(ServerId, Up)> {
+    pub fn poll_message(&mut self) -> Option<(ServerId, ToGateway)> {
         self.outgoing.pop_front()
     }
 
-    /// When to call [`wake`](Self::wake).
+    /// When to call [`handle_timeout`](Self::wake).
     pub fn deadline(&self) -> Instant {
-        let impatience = (self.waiting > 0).then(|| self.waiting_since + PATIENCE);
-        [impatience, self.next_search()]
+        let overdue = (self.waiting > 0).then(|| self.waiting_since + REQUEST_TIMEOUT);
+        [overdue, self.next_lookup()]
             .into_iter()
             .flatten()
-            .fold(self.checked + CHECK_INTERVAL, Instant::min)
+            .fold(self.last_heartbeat + HEARTBEAT_INTERVAL, Instant::min)
     }
 
-    pub fn wants_an_owner(&self, now: Instant) -> bool {
-        self.next_search().is_some_and(|at| at <= now)
+    pub fn needs_lookup(&self, now: Instant) -> bool {
+        self.next_lookup().is_some_and(|at| at <= now)
     }
 
-    /// Starts a link: first everybody comes back, and then the requests that were not done.
+    /// Starts a new link, on which every follower rejoins and then the waiting requests are sent
+    /// again.
     pub fn attach(&mut self, owner: ServerId, now: Instant) {
         static STARTED: AtomicU64 = AtomicU64::new(0);
         let id = STARTED.fetch_add(1, Ordering::Relaxed);
-        (self.link, self.searched) =
-            (Some(Link { id, owner, sent: 0, heard: 0, times: None, roll_call: None }), now);
-        self.send(Upward::Attach { following: self.followers.keys().copied().collect() });
-        let mut undone = std::mem::take(&mut self.asks);
-        undone.retain(|(_, asker)| asker.is_waiting());
+        (self.link, self.last_lookup) = (
+            Some(RelayLink { id, owner, sent: 0, received: 0, times: None, roll_call: None }),
+            now,
+        );
+        self.send(ToGatewayBody::Attach { following: self.followers.keys().copied().collect() });
+        let mut unanswered = std::mem::take(&mut self.in_flight);
+        unanswered.retain(|(_, reply_to)| reply_to.is_waiting());
         self.waiting = 0;
         let mut followers: Vec<_> = self.followers.values().cloned().collect();
-        followers.sort_by_key(|&(_, role)| role == Role::Watching);
-        for (caller, role) in followers {
+        followers.sort_by_key(|&(_, mode)| mode == FollowMode::Watching);
+        for (caller, mode) in followers {
             let request =
-                if role == Role::Watching { RoomRequest::Watch } else { RoomRequest::Return };
-            self.ask(relayed(&caller, Duration::ZERO, None, request), Asker::Relay(caller));
+                if mode == FollowMode::Watching { RoomRequest::Watch } else { RoomRequest::Return };
+            self.send_request(
+                room_request(&caller, Duration::ZERO, None, request),
+                ReplyTo::Rejoin(caller),
+            );
         }
-        for (mut request, asker) in undone {
+        for (mut request, reply_to) in unanswered {
             if let RelayRequest::Room { read_at, .. } = &mut request {
-                // It was in another link's time.
+                // It was measured by the previous link's clock.
                 *read_at = None;
             }
-            self.ask(request, asker);
+            self.send_request(request, reply_to);
         }
     }
 
-    /// For when the owner cannot be found.
+    /// Refuses all waiting requests, after a failed lookup of the owner.
     pub fn refuse_all(&mut self, why: &Error, now: Instant) {
-        self.searched = now;
-        self.break_off(why);
+        self.last_lookup = now;
+        self.abort_link(why);
     }
 
     pub fn check_owner(&mut self, servers: &[ServerId]) {
         if self.link.as_ref().is_some_and(|link| !servers.contains(&link.owner)) {
-            self.break_off(&unreachable());
+            self.abort_link(&unreachable());
         }
     }
 
-    /// `false` once nobody here needs the room.
-    pub fn wake(&mut self, now: Instant) -> bool {
-        if self.waiting > 0 && now >= self.waiting_since + PATIENCE {
+    /// Refuses overdue requests, and sends a heartbeat if one is due. `false` once nobody here
+    /// needs the room.
+    pub fn handle_timeout(&mut self, now: Instant) -> bool {
+        if self.waiting > 0 && now >= self.waiting_since + REQUEST_TIMEOUT {
             // The link stays: starting another would only add to the work of an owner that is slow.
             self.refuse_those_waiting(&unreachable());
         }
-        if now < self.checked + CHECK_INTERVAL {
+        if now < self.last_heartbeat + HEARTBEAT_INTERVAL {
             return true;
         }
-        self.checked = now;
-        self.send(Upward::Check { heard: self.link.as_ref().map_or(0, |link| link.heard) });
+        self.last_heartbeat = now;
+        self.send(ToGatewayBody::Heartbeat {
+            received: self.link.as_ref().map_or(0, |link| link.received),
+        });
         self.is_needed()
     }
 
-    pub fn take(&mut self, input: Input, now: Instant) {
+    pub fn handle_input(&mut self, input: Input, now: Instant) {
         if self.waiting == 0 {
             self.waiting_since = now;
         }
@@ -164,16 +178,18 @@ impl Relay {
             Input::Request(call) => {
                 let Arrival { read_at, round_trip } = call.arrival;
                 let read_at = self.link.as_ref().and_then(|link| link.owners_time(read_at));
-                let request = relayed(&call.caller, round_trip, read_at, call.request);
-                self.ask(request, Asker::Connection(call.caller, call.reply));
+                let request = room_request(&call.caller, round_trip, read_at, call.request);
+                self.send_request(request, ReplyTo::Connection(call.caller, call.reply));
             }
-            Input::Hint(player, reply) => self.ask(RelayRequest::Hint(player), Asker::Hint(reply)),
-            Input::Close(reply) => self.ask(RelayRequest::Close, Asker::Close(reply)),
+            Input::Hint(player, reply) => {
+                self.send_request(RelayRequest::Hint(player), ReplyTo::Hint(reply))
+            }
+            Input::Close(reply) => self.send_request(RelayRequest::Close, ReplyTo::Close(reply)),
             Input::Disconnected(connection) => {
                 self.followers.remove(&connection);
-                self.send(Upward::Gone(connection));
+                self.send(ToGatewayBody::Disconnected(connection));
             }
-            // These are told only to a room's own handle.
+            // These are sent only to the room itself, never to a relay.
             Input::CutOff(_)
             | Input::Delayed(..)
             | Input::Stalled
@@ -184,40 +200,43 @@ impl Relay {
         }
     }
 
-    pub fn hear(&mut self, down: Down, now: Instant) {
-        let Some(link) = self.link.as_mut().filter(|link| link.id == down.link) else { return };
-        if down.seq != Some(link.heard) {
-            return self.break_off(&unreachable());
+    pub fn handle_message(&mut self, message: ToRelay, now: Instant) {
+        let Some(link) = self.link.as_mut().filter(|link| link.id == message.link) else { return };
+        if message.seq != Some(link.received) {
+            return self.abort_link(&unreachable());
         }
-        link.heard += 1;
-        let behind = link.owners_time(now).map(|known| down.time.saturating_sub(known));
-        link.times = Some((down.time, now));
-        if let Some(behind) = behind.filter(|&behind| behind > JITTER) {
-            self.send(Upward::Delayed(behind));
+        link.received += 1;
+        let behind = link.owners_time(now).map(|known| message.time.saturating_sub(known));
+        link.times = Some((message.time, now));
+        if let Some(behind) = behind.filter(|&behind| behind > TOLERATED_DELAY) {
+            self.send(ToGatewayBody::Delayed(behind));
         }
-        let (frames, answer) = match down.body {
-            Downward::Delivery { frames, answer } => (frames, answer),
-            Downward::RollCall => return self.begin_roll_call(),
-            Downward::Closed => return self.unlink(),
+        let (frames, response) = match message.body {
+            ToRelayBody::Delivery { frames, response } => (frames, response),
+            ToRelayBody::RollCall => return self.begin_roll_call(),
+            ToRelayBody::Closed => return self.close_link(),
         };
-        if down.epoch < self.epoch {
-            return self.break_off(&unreachable());
+        if message.epoch < self.epoch {
+            return self.abort_link(&unreachable());
         }
-        self.epoch = down.epoch;
-        let asker = answer.as_ref().and_then(|_| self.asks.pop_front()).map(|(_, asker)| asker);
+        self.epoch = message.epoch;
+        let reply_to = response
+            .as_ref()
+            .and_then(|_| self.in_flight.pop_front())
+            .map(|(_, reply_to)| reply_to);
         frames
             .into_iter()
-            .for_each(|frame| self.deliver(frame, asker.as_ref().and_then(Asker::caller)));
-        if let Some((asker, answer)) = asker.zip(answer) {
+            .for_each(|frame| self.deliver(frame, reply_to.as_ref().and_then(ReplyTo::caller)));
+        if let Some((reply_to, response)) = reply_to.zip(response) {
             self.waiting_since = now;
-            self.waiting -= usize::from(asker.is_waiting());
-            self.conclude(asker, answer);
+            self.waiting -= usize::from(reply_to.is_waiting());
+            self.complete(reply_to, response);
         }
     }
 
     fn begin_roll_call(&mut self) {
         let (roll_call, answered) = RollCall::new();
-        let players = self.followers.values().filter(|(_, role)| *role == Role::Playing);
+        let players = self.followers.values().filter(|(_, mode)| *mode == FollowMode::Playing);
         players.for_each(|(caller, _)| caller.outbox.roll_call(roll_call.clone()));
         if let Some(link) = &mut self.link {
             link.roll_call = Some(answered);
@@ -226,95 +245,98 @@ impl Relay {
 
     /// Tells the owner once the players here have answered. Never returns with no roll call open.
     pub async fn roll_call_answered(&mut self) {
-        let Some(Link { roll_call: open @ Some(_), .. }) = &mut self.link else {
+        let Some(RelayLink { roll_call: open @ Some(_), .. }) = &mut self.link else {
             return pending().await;
         };
         OptionFuture::from(open.as_mut()).await;
         *open = None;
-        self.send(Upward::RollCalled);
+        self.send(ToGatewayBody::RollCalled);
     }
 
-    fn deliver(&self, addressed: AddressedFrame, asker: Option<&Arc<Caller>>) {
+    fn deliver(&self, addressed: AddressedFrame, requester: Option<&Arc<Caller>>) {
         let frame = Frame(addressed.frame.into());
         let post = |caller: &Arc<Caller>| caller.outbox.post(addressed.delivery, frame.clone());
-        let asker_of = |connection| asker.filter(|asker| asker.connection == connection);
-        if addressed.for_watchers {
-            let watchers = self.followers.values().filter(|(_, role)| *role == Role::Watching);
-            watchers
+        let requester_of =
+            |connection| requester.filter(|requester| requester.connection == connection);
+        if addressed.for_spectators {
+            let spectators =
+                self.followers.values().filter(|(_, mode)| *mode == FollowMode::Watching);
+            spectators
                 .map(|(caller, _)| caller)
-                .filter(|it| asker_of(it.connection).is_none())
+                .filter(|it| requester_of(it.connection).is_none())
                 .for_each(post);
         }
         let named = |&connection| {
-            asker_of(connection).or_else(|| Some(&self.followers.get(&connection)?.0))
+            requester_of(connection).or_else(|| Some(&self.followers.get(&connection)?.0))
         };
         addressed.also_for.iter().filter_map(named).for_each(post);
     }
 
-    fn conclude(&mut self, asker: Asker, answer: Answer) {
-        match (asker, answer) {
-            (Asker::Connection(caller, reply), Answer::Room(outcome, role)) => {
-                match role {
-                    Some(role) => self.followers.insert(caller.connection, (caller, role)),
+    fn complete(&mut self, reply_to: ReplyTo, response: RelayResponse) {
+        match (reply_to, response) {
+            (ReplyTo::Connection(caller, reply), RelayResponse::Room(outcome, mode)) => {
+                match mode {
+                    Some(mode) => self.followers.insert(caller.connection, (caller, mode)),
                     None => self.followers.remove(&caller.connection),
                 };
                 let _ = reply.send(outcome);
             }
-            (Asker::Hint(reply), Answer::Hint(state)) => {
+            (ReplyTo::Hint(reply), RelayResponse::Hint(state)) => {
                 drop(reply.send(state.map(|state| *state)))
             }
-            (Asker::Close(reply), Answer::Close(outcome)) => drop(reply.send(outcome)),
-            (Asker::Relay(_), Answer::Room(Ok(()), _)) => {}
-            (Asker::Late(Some(caller)), Answer::Room(_, role))
-                if role == self.followers.get(&caller.connection).map(|&(_, role)| role) => {}
-            (Asker::Late(None), _) => {}
+            (ReplyTo::Close(reply), RelayResponse::Close(outcome)) => drop(reply.send(outcome)),
+            (ReplyTo::Rejoin(_), RelayResponse::Room(Ok(()), _)) => {}
+            (ReplyTo::AlreadyRefused(Some(caller)), RelayResponse::Room(_, mode))
+                if mode == self.followers.get(&caller.connection).map(|&(_, mode)| mode) => {}
+            (ReplyTo::AlreadyRefused(None), _) => {}
             // The two ends no longer agree on who follows.
-            _ => self.break_off(&unreachable()),
+            _ => self.abort_link(&unreachable()),
         }
     }
 
     /// Ends the link without knowing what became of its requests.
-    fn break_off(&mut self, why: &Error) {
+    fn abort_link(&mut self, why: &Error) {
         self.refuse_those_waiting(why);
-        self.unlink();
+        self.close_link();
     }
 
     /// The requests that somebody still waits for are kept for the next link.
-    fn unlink(&mut self) {
+    fn close_link(&mut self) {
         self.link = None;
-        self.asks.retain(|(_, asker)| asker.is_waiting());
+        self.in_flight.retain(|(_, reply_to)| reply_to.is_waiting());
     }
 
     fn refuse_those_waiting(&mut self, why: &Error) {
-        self.asks.iter_mut().for_each(|(_, asker)| asker.refuse(why));
+        self.in_flight.iter_mut().for_each(|(_, reply_to)| reply_to.refuse(why));
         self.waiting = 0;
     }
 
-    fn ask(&mut self, request: RelayRequest, asker: Asker) {
-        self.send(Upward::Ask(request.clone()));
-        self.waiting += usize::from(asker.is_waiting());
-        self.asks.push_back((request, asker));
+    fn send_request(&mut self, request: RelayRequest, reply_to: ReplyTo) {
+        self.send(ToGatewayBody::Request(request.clone()));
+        self.waiting += usize::from(reply_to.is_waiting());
+        self.in_flight.push_back((request, reply_to));
     }
 
-    /// With no link it is dropped, and the next `Attach` makes up for that.
-    fn send(&mut self, body: Upward) {
+    /// With no link the message is dropped; the next `attach` sends whatever still matters.
+    fn send(&mut self, body: ToGatewayBody) {
         let Some(link) = &mut self.link else { return };
-        let up = Up { room: self.room, from: self.server, link: link.id, seq: link.sent, body };
+        let message =
+            ToGateway { room: self.room, from: self.server, link: link.id, seq: link.sent, body };
         link.sent += 1;
-        self.outgoing.push_back((link.owner, up));
+        self.outgoing.push_back((link.owner, message));
     }
 
     fn is_needed(&self) -> bool {
         !self.followers.is_empty() || self.waiting > 0
     }
 
-    fn next_search(&self) -> Option<Instant> {
-        let pause = if self.waiting == 0 { IDLE } else { EAGER };
-        (self.link.is_none() && self.is_needed()).then(|| self.searched + pause)
+    fn next_lookup(&self) -> Option<Instant> {
+        let pause = if self.waiting == 0 { IDLE_LOOKUP_INTERVAL } else { BUSY_LOOKUP_INTERVAL };
+        (self.link.is_none() && self.is_needed()).then(|| self.last_lookup + pause)
     }
 }
 
-fn relayed(
+fn room_request(
     caller: &Caller,
     round_trip: Duration,
     read_at: Option<Duration>,

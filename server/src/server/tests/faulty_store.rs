@@ -44,11 +44,11 @@ impl FaultyStore {
         }
     }
 
-    pub fn arrange(&self, faults: impl IntoIterator<Item = Fault>) {
+    pub fn inject(&self, faults: impl IntoIterator<Item = Fault>) {
         self.faults.lock().extend(faults);
     }
 
-    async fn spoil<T>(
+    async fn with_next_fault<T>(
         &self,
         work: impl Future<Output = Result<T, StoreError>>,
     ) -> Result<T, StoreError> {
@@ -76,11 +76,11 @@ impl FaultyStore {
 #[async_trait]
 impl Store for FaultyStore {
     async fn append(&self, append: Append) -> Result<(), StoreError> {
-        self.spoil(self.real.append(append)).await
+        self.with_next_fault(self.real.append(append)).await
     }
 
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError> {
-        self.spoil(self.real.load(room)).await
+        self.with_next_fault(self.real.load(room)).await
     }
 
     async fn live(&self) -> Result<Vec<Journal>, StoreError> {

@@ -1,17 +1,18 @@
-//! Accounts. Each change leaves a notice, so that every server signs out whom it must.
+//! Accounts. Each change posts a notice, so that every server ends the sessions whose tokens it
+//! revoked.
 
 use async_trait::async_trait;
 use parlor_protocol::{Leader, PlayerId, Rating};
 use tokio_postgres::Row;
 
-use super::{Notice, PostgresStore, connection::Connection, each, ids, player, ratings};
+use super::{Notice, PostgresStore, connection::Connection, ids, map_rows, player, ratings};
 use crate::store::{Account, Club, Revoked, StoreError};
 
 impl PostgresStore {
     pub async fn accounts_of(&self, players: &[PlayerId]) -> Result<Vec<Account>, StoreError> {
         let select =
             "SELECT id, name, is_bot FROM accounts JOIN players ON id = player WHERE id = ANY($1)";
-        each(&self.pool.query(select, &[&ids(players)]).await?, read)
+        map_rows(&self.pool.query(select, &[&ids(players)]).await?, read)
     }
 }
 
@@ -19,7 +20,7 @@ impl PostgresStore {
 impl Club for PostgresStore {
     async fn accounts(&self) -> Result<Vec<Account>, StoreError> {
         let select = "SELECT id, name, is_bot FROM accounts JOIN players ON id = player";
-        each(&self.pool.query(select, &[]).await?, read)
+        map_rows(&self.pool.query(select, &[]).await?, read)
     }
 
     async fn password_hash(&self, player: PlayerId) -> Result<Option<String>, StoreError> {
@@ -84,7 +85,7 @@ async fn revoke(
 ) -> Result<(), StoreError> {
     let delete = "DELETE FROM tokens
         WHERE player = $1 AND sha256 = coalesce($2, sha256) AND sha256 IS DISTINCT FROM $3";
-    let (only, spared) = revoked.only_and_spared();
+    let (only, spared) = revoked.only_and_except();
     database.run(delete, &[&player.as_str(), &only.map(Vec::from), &spared.map(Vec::from)]).await
 }
 

@@ -1,4 +1,4 @@
-//! Filing finished games, and deleting what nobody wants.
+//! Archiving finished games, and deleting expired data.
 
 use tokio_postgres::types::ToSql;
 
@@ -9,12 +9,12 @@ use super::{
 use crate::{
     store::{
         Ending, Expiry, Journal, Retention, StoreError,
-        backfill::{Game, Meta},
+        backfill::{ArchiveRow, MetaRow},
     },
     time,
 };
 
-/// Rows a statement.
+/// The most rows that one statement touches.
 const BATCH: usize = 1000;
 
 /// Takes [`meta_columns`].
@@ -26,8 +26,8 @@ pub(super) const INSERT_METAS: &str = "INSERT INTO archive_meta
 
 type Column<'a> = Box<dyn ToSql + Send + Sync + 'a>;
 
-pub(super) fn meta_columns(metas: &[Meta]) -> [Column<'_>; 7] {
-    let numbers = |of: fn(&Meta) -> i64| Box::new(Vec::from_iter(metas.iter().map(of)));
+pub(super) fn meta_columns(metas: &[MetaRow]) -> [Column<'_>; 7] {
+    let numbers = |of: fn(&MetaRow) -> i64| Box::new(Vec::from_iter(metas.iter().map(of)));
     [
         numbers(|meta| meta.game),
         Box::new(Vec::from_iter(metas.iter().map(|meta| &meta.room))),
@@ -43,8 +43,9 @@ pub(super) fn as_parameters<'a>(columns: &'a [Column]) -> Vec<&'a (dyn ToSql + S
     columns.iter().map(|column| &**column as _).collect()
 }
 
-/// Puts the ending's events in place of the journal's rows, and does all else that the end of a game brings.
-pub(super) async fn fold(
+/// Moves a finished game from `journal` to the archive, and updates its players' history and
+/// ratings.
+pub(super) async fn add(
     database: &mut Connection,
     last: &Journal,
     ending: &Ending,
@@ -57,15 +58,22 @@ pub(super) async fn fold(
     let (retention, events) = (ending.retention as i64, ending.events.clone());
     let rows = database.query(fold, &[&room, &now, &retention, &events]).await?;
     let game: i64 = rows.first().ok_or(StoreError::Conflict)?.try_get(0)?;
-    let filed =
-        Game { id: game, room, rev: last.rev.cast_signed(), finished_ms: now, retention, events };
-    let meta = [filed.meta(&ending.summary)];
+    let row = ArchiveRow {
+        id: game,
+        room,
+        rev: last.rev.cast_signed(),
+        finished_ms: now,
+        retention,
+        events,
+    };
+    let meta = [row.meta(&ending.summary)];
     database.run(INSERT_METAS, &as_parameters(&meta_columns(&meta))).await?;
     if ending.retention != Retention::Kept {
         return Ok(());
     }
     let players = ids(&ending.players);
-    // In one order, so that two games that end at once move a player's rating one after the other.
+    // Locks the players in a fixed order, so that two games that end at once update a rating in
+    // turn and cannot deadlock.
     let lock = "SELECT FROM players WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
     database.run(lock, &[&players]).await?;
     let file = "WITH kept AS (UPDATE players SET is_kept = true WHERE id = ANY($1) AND NOT is_kept)

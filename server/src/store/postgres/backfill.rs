@@ -3,10 +3,10 @@
 
 use tokio_postgres::{Client, Transaction};
 
-use super::{archive, turn::Turn};
+use super::{advisory_lock::AdvisoryLock, archive};
 use crate::store::{
     StoreError, Summarize,
-    backfill::{self, BATCH_BYTES, BATCH_GAMES, Game, Progress},
+    backfill::{self, ArchiveRow, BATCH_BYTES, BATCH_GAMES, Progress},
     checksum,
 };
 
@@ -16,7 +16,7 @@ pub(super) async fn run(client: &mut Client, summarize: Summarize) -> Result<(),
     let mut progress = Progress::default();
     loop {
         let database = client.transaction().await?;
-        database.execute(Turn::TAKE, &[&(Turn::Schema as i32)]).await?;
+        database.execute(AdvisoryLock::ACQUIRE, &[&(AdvisoryLock::Schema as i32)]).await?;
         let next = "SELECT task, done_to FROM backfills ORDER BY task LIMIT 1";
         let Some(next) = database.query_opt(next, &[]).await? else {
             return Ok(database.commit().await?);
@@ -27,7 +27,7 @@ pub(super) async fn run(client: &mut Client, summarize: Summarize) -> Result<(),
             "archive" => {
                 let last = database.query_one("SELECT coalesce(max(id), 0) FROM archive", &[]);
                 progress.report(task, done_to, last.await?.try_get(0)?);
-                describe_games(&database, done_to, summarize).await?
+                backfill_metas(&database, done_to, summarize).await?
             }
             "rooms" => checksum_journals(&database, done_to).await?,
             _ => return Err(StoreError::failed("a later version is migrating it; upgrade")),
@@ -41,7 +41,7 @@ pub(super) async fn run(client: &mut Client, summarize: Summarize) -> Result<(),
     }
 }
 
-async fn describe_games(
+async fn backfill_metas(
     database: &Transaction<'_>,
     after: i64,
     summarize: Summarize,
@@ -56,8 +56,8 @@ async fn describe_games(
         ) AS sized WHERE bytes_before < $3 ORDER BY id";
     let rows =
         database.query(select, &[&after, &(BATCH_GAMES as i64), &(BATCH_BYTES as i64)]).await?;
-    let games = super::each(&rows, |row| {
-        Ok(Game {
+    let games = super::map_rows(&rows, |row| {
+        Ok(ArchiveRow {
             id: row.try_get(0)?,
             room: row.try_get(1)?,
             rev: row.try_get::<_, Option<i64>>(2)?.unwrap_or_default(),
@@ -66,7 +66,7 @@ async fn describe_games(
             events: row.try_get(5)?,
         })
     })?;
-    let metas = tokio::task::spawn_blocking(move || backfill::describe(&games, summarize));
+    let metas = tokio::task::spawn_blocking(move || backfill::meta_rows(&games, summarize));
     let metas = metas.await.map_err(StoreError::failed)?;
     let columns = archive::meta_columns(&metas);
     database.execute(archive::INSERT_METAS, &archive::as_parameters(&columns)).await?;

@@ -9,13 +9,13 @@ use tokio_postgres::{Row, types::ToSql};
 use crate::store::StoreError;
 
 /// The longest wait for a connection, and for a statement.
-pub(super) const PATIENCE: Duration = Duration::from_secs(5);
+pub(super) const DATABASE_TIMEOUT: Duration = Duration::from_secs(5);
 
 type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
 
 pub(super) struct Pool(pub deadpool_postgres::Pool);
 
-/// Dropped in a transaction or a statement, it is closed, which rolls back.
+/// If it is dropped during a transaction or a statement, it is closed, which rolls back.
 pub(super) struct Connection {
     client: Option<Object>,
     is_waiting: bool,
@@ -43,10 +43,11 @@ impl Pool {
     }
 
     pub async fn get(&self) -> Result<Connection, StoreError> {
-        let client = timeout(PATIENCE, self.0.get()).await?.map_err(|error| match error {
-            PoolError::Backend(error) => error.into(),
-            other => StoreError::failed(other),
-        })?;
+        let client =
+            timeout(DATABASE_TIMEOUT, self.0.get()).await?.map_err(|error| match error {
+                PoolError::Backend(error) => error.into(),
+                other => StoreError::failed(other),
+            })?;
         Ok(Connection { client: Some(client), is_waiting: false, in_transaction: false })
     }
 }
@@ -60,7 +61,7 @@ impl Connection {
         let client = self.client.as_ref().ok_or_else(|| StoreError::failed("it is closed"))?;
         self.is_waiting = true;
         let asking = async { client.query(&client.prepare_cached(sql).await?, parameters).await };
-        let rows = timeout(PATIENCE, asking).await?;
+        let rows = timeout(DATABASE_TIMEOUT, asking).await?;
         self.is_waiting = false;
         Ok(rows?)
     }

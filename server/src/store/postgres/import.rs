@@ -9,12 +9,12 @@ use tokio_postgres::{
     types::{ToSql, Type},
 };
 
-use super::{address::Address, schema};
+use super::{connector::Connector, schema};
 use crate::store::{StoreError, Summarize};
 
 const REPORT_EVERY: u64 = 1000;
 
-/// Each table, its columns, and where in the file they come from if not from its namesake.
+/// Each table, its columns, and the query that reads them if the file has no table just like it.
 pub(super) const TABLES: &[(&str, &str, Option<&str>)] = &[
     ("players", "id, name, seen_ms, is_kept", None),
     ("tokens", "sha256, player", None),
@@ -48,7 +48,7 @@ pub(super) const TABLES: &[(&str, &str, Option<&str>)] = &[
     ("history", "player, game, is_private", None),
 ];
 
-/// Takes the connection of an [`Export`](crate::store::sqlite::Export). Checksums are copied, never
+/// Takes the connection of an [`FileExport`](crate::store::sqlite::Export). Checksums are copied, never
 /// made afresh. `report` is told each table's name, the rows copied so far, and how many it has.
 pub(crate) async fn import(
     file: &Connection,
@@ -56,7 +56,7 @@ pub(crate) async fn import(
     summarize: Summarize,
     report: impl Fn(&'static str, u64, u64),
 ) -> Result<(), StoreError> {
-    let mut client = Address::read(url)?.connect().await?;
+    let mut client = Connector::from_url(url)?.connect().await?;
     schema::prepare(&mut client, summarize).await?;
     let database = client.transaction().await?;
     // The lock keeps a server from starting on half of the data.

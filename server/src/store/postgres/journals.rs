@@ -15,7 +15,7 @@ use crate::store::{Append, Ending, Journal, StoreError, checksum};
 
 const LARGEST_BATCH: usize = 1024;
 
-pub(super) struct Pending {
+pub(super) struct PendingAppend {
     append: Append,
     epoch: i64,
     reply: oneshot::Sender<Result<(), StoreError>>,
@@ -30,33 +30,37 @@ impl PostgresStore {
         if rooms.is_empty() {
             return Ok(Vec::new());
         }
-        let rows = self.for_upkeep.query(verify::SELECT, &[&codes(rooms)]).await?;
-        super::each(&rows, |row| {
+        let rows = self.background_pool.query(verify::SELECT, &[&codes(rooms)]).await?;
+        super::map_rows(&rows, |row| {
             let room = code(row, 0)?;
             let journal = verify::journal(room, row);
             Ok((room, journal.map_err(|(part, why)| self.damage.room(part, room, why))))
         })
     }
 
-    pub(super) async fn begin(&self, journal: &Journal) -> Result<(), StoreError> {
-        let term = self.lease.term();
-        if !open(&mut self.pool.get().await?, Some(self.server()), journal).await? {
+    pub(super) async fn append_first(&self, journal: &Journal) -> Result<(), StoreError> {
+        let generation = self.lease.generation();
+        if !insert_room(&mut self.pool.get().await?, Some(self.server()), journal).await? {
             return Err(StoreError::Conflict);
         }
-        self.lease.hold(term, journal.room, 1)
+        self.lease.add_room(generation, journal.room, 1)
     }
 
-    pub(super) async fn extend(&self, append: Append) -> Result<(), StoreError> {
+    pub(super) async fn append_batched(&self, append: Append) -> Result<(), StoreError> {
         let (reply, answer) = oneshot::channel();
         let epoch = self.lease.epoch(append.journal.room);
-        let _ = self.appends.send(Pending { append, epoch, reply });
-        answer.await.map_err(|_| StoreError::failed("the store is closed"))?
+        let _ = self.appends.send(PendingAppend { append, epoch, reply });
+        answer.await.map_err(|_| StoreError::closed())?
     }
 
-    pub(super) async fn end(&self, append: &Append, ending: &Ending) -> Result<(), StoreError> {
+    pub(super) async fn append_last(
+        &self,
+        append: &Append,
+        ending: &Ending,
+    ) -> Result<(), StoreError> {
         let (room, mut database) = (append.journal.room, self.pool.begin().await?);
         let is_written = if append.expected_rev == 0 {
-            open(&mut database, None, &append.journal).await?
+            insert_room(&mut database, None, &append.journal).await?
         } else {
             let only = [(append, self.lease.epoch(room))];
             write(&mut database, &self.lease, &only).await?.contains(&room)
@@ -64,16 +68,16 @@ impl PostgresStore {
         if !is_written {
             return Err(StoreError::Conflict);
         }
-        archive::fold(&mut database, &append.journal, ending).await?;
+        archive::add(&mut database, &append.journal, ending).await?;
         database.commit_with(&Notice::Ended(room)).await
     }
 }
 
-/// Commits together whatever has gathered during the last commit.
+/// Group commit: the appends that queue up during one commit share the next.
 pub(super) async fn write_in_batches(
     pool: Pool,
     lease: Arc<Lease>,
-    mut pending: mpsc::UnboundedReceiver<Pending>,
+    mut pending: mpsc::UnboundedReceiver<PendingAppend>,
 ) {
     let mut batch = Vec::new();
     while pending.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
@@ -82,7 +86,7 @@ pub(super) async fn write_in_batches(
         let firsts = batch.iter().filter(|it| rooms.insert(it.append.journal.room));
         let appends: Vec<_> = firsts.map(|it| (&it.append, it.epoch)).collect();
         let mut written = async { write(&mut pool.get().await?, &lease, &appends).await }.await;
-        for Pending { append, reply, .. } in batch.drain(..) {
+        for PendingAppend { append, reply, .. } in batch.drain(..) {
             let _ = reply.send(match written.as_mut().map(|it| it.remove(&append.journal.room)) {
                 Ok(true) => Ok(()),
                 Ok(false) => Err(StoreError::Conflict),
@@ -93,7 +97,7 @@ pub(super) async fn write_in_batches(
 }
 
 /// `false` if the code is in use.
-async fn open(
+async fn insert_room(
     database: &mut Connection,
     owner: Option<i64>,
     journal: &Journal,

@@ -1,4 +1,5 @@
-//! News that every server must hear, and so goes through the database, where none is lost.
+//! Notices: changes that every server must learn of. They go through the database, since NATS may
+//! lose messages.
 
 use parlor_protocol::{PlayerId, RoomCode};
 
@@ -8,7 +9,7 @@ use crate::store::StoreError;
 /// A later notice on the same subject takes an earlier one's place.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Notice {
-    /// An unfinished room, as the lobby sees it. That is only text here.
+    /// An unfinished room's summary for the lobby, which the store does not parse.
     Room(RoomCode, String),
     Ended(RoomCode),
     Account(PlayerId),
@@ -18,7 +19,7 @@ pub(crate) enum Notice {
 }
 
 /// How far a server has read: the snapshot that it last read under.
-pub(crate) struct Bookmark(String);
+pub(crate) struct NoticeCursor(String);
 
 const MINUTE: f64 = 60.0;
 const DAY: f64 = 86_400.0;
@@ -75,28 +76,28 @@ impl PostgresStore {
             WHERE notices.body <> excluded.body";
         let (codes, summaries): (Vec<_>, Vec<_>) =
             rooms.iter().map(|(room, it)| (room.as_str(), it)).unzip();
-        self.for_upkeep.run(post, &[&self.server(), &codes, &summaries]).await
+        self.background_pool.run(post, &[&self.server(), &codes, &summaries]).await
     }
 
-    /// Those that have been committed since the bookmark, or with none all that are kept. Rooms come
+    /// The notices committed since the cursor, or all that are kept if there is none. Rooms come
     /// oldest first.
     pub async fn notices(
         &self,
-        since: Option<&Bookmark>,
-    ) -> Result<(Vec<Notice>, Bookmark), StoreError> {
+        since: Option<&NoticeCursor>,
+    ) -> Result<(Vec<Notice>, NoticeCursor), StoreError> {
         // A counter would not do: transactions commit in another order than they draw numbers.
         let select = "SELECT kind, subject, body, (SELECT serial FROM rooms WHERE code = subject) FROM notices
             WHERE changed >= pg_snapshot_xmin($1::text::pg_snapshot)
                 AND NOT pg_visible_in_snapshot(changed, $1::text::pg_snapshot)
-            UNION ALL SELECT 'bookmark', pg_current_snapshot()::text, NULL, NULL ORDER BY 4";
-        let since = since.map_or("1:1:", |bookmark| &bookmark.0);
-        let (mut notices, mut bookmark) = (Vec::new(), Bookmark(since.to_owned()));
-        for row in self.for_upkeep.query(select, &[&since]).await? {
+            UNION ALL SELECT 'cursor', pg_current_snapshot()::text, NULL, NULL ORDER BY 4";
+        let since = since.map_or("1:1:", |cursor| &cursor.0);
+        let (mut notices, mut cursor) = (Vec::new(), NoticeCursor(since.to_owned()));
+        for row in self.background_pool.query(select, &[&since]).await? {
             match row.try_get(0)? {
-                "bookmark" => bookmark.0 = row.try_get(1)?,
+                "cursor" => cursor.0 = row.try_get(1)?,
                 kind => notices.extend(Notice::read(kind, row.try_get(1)?, row.try_get(2)?)),
             }
         }
-        Ok((notices, bookmark))
+        Ok((notices, cursor))
     }
 }

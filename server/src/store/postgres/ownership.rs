@@ -6,16 +6,16 @@ use parlor_protocol::RoomCode;
 use tokio_postgres::Row;
 use tokio_util::sync::CancellationToken;
 
-use super::{Notice, PostgresStore, ServerId, code, codes, lease::Term};
+use super::{Notice, PostgresStore, ServerId, code, codes, lease::LeaseGeneration};
 use crate::store::{Journal, Part, Store, StoreError};
 
-/// Few enough that the servers who are left share a dead one's rooms.
-const ADOPTED_AT_ONCE: i64 = 100;
+/// Small, so that a dead server's rooms are spread over the others.
+const ADOPTION_BATCH: i64 = 100;
 
 impl PostgresStore {
-    /// For a room that is ours: its epoch, and what is cancelled when it no longer is.
-    pub fn tenure(&self, room: RoomCode) -> Option<(i64, CancellationToken)> {
-        self.lease.holdings.lock().rooms.get(&room).map(|held| (held.epoch, held.lost.clone()))
+    /// For a room that is ours: its epoch, and a token that is cancelled when we lose it.
+    pub fn ownership(&self, room: RoomCode) -> Option<(i64, CancellationToken)> {
+        self.lease.state.lock().rooms.get(&room).map(|owned| (owned.epoch, owned.lost.clone()))
     }
 
     /// Takes those of the rooms that no other server has, and gives the owner of each that exists.
@@ -28,14 +28,14 @@ impl PostgresStore {
                 SELECT code FROM rooms WHERE code = ANY($2) AND coalesce(owner, $1) = $1
                 FOR NO KEY UPDATE SKIP LOCKED
             ) RETURNING code, epoch";
-        let term = self.lease.term();
-        let claimed = self.for_upkeep.query(claim, &[&self.server(), &codes(rooms)]).await;
-        self.hold(
-            term,
-            &claimed.inspect_err(|_| self.lease.holdings.lock().strays.extend(rooms))?,
+        let generation = self.lease.generation();
+        let claimed = self.background_pool.query(claim, &[&self.server(), &codes(rooms)]).await;
+        self.record_claims(
+            generation,
+            &claimed.inspect_err(|_| self.lease.state.lock().to_release.extend(rooms))?,
         )?;
         let select = "SELECT code, owner FROM rooms WHERE code = ANY($1)";
-        let owners = self.for_upkeep.query(select, &[&codes(rooms)]).await;
+        let owners = self.background_pool.query(select, &[&codes(rooms)]).await;
         let owners = owners.inspect_err(|_| rooms.iter().for_each(|&room| self.release(room)))?;
         owners.iter().map(|row| Ok((code(row, 0)?, row.try_get(1)?))).collect()
     }
@@ -48,10 +48,13 @@ impl PostgresStore {
                 SELECT code FROM rooms WHERE owner IS NULL AND NOT is_finished AND NOT is_damaged
                 ORDER BY serial LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
             ) RETURNING code, epoch";
-        // In a transaction, so that a commit with no answer leaves us knowing which rooms it was for.
-        let (term, mut database) = (self.lease.term(), self.for_upkeep.begin().await?);
-        let rooms =
-            self.hold(term, &database.query(claim, &[&self.server(), &ADOPTED_AT_ONCE]).await?)?;
+        // In a transaction, so that we know which rooms to release if the commit's reply is lost.
+        let (generation, mut database) =
+            (self.lease.generation(), self.background_pool.begin().await?);
+        let rooms = self.record_claims(
+            generation,
+            &database.query(claim, &[&self.server(), &ADOPTION_BATCH]).await?,
+        )?;
         let journals = async {
             database.commit().await?;
             self.journals(&rooms).await
@@ -73,65 +76,68 @@ impl PostgresStore {
     pub(super) async fn mark_damaged(&self, room: RoomCode) -> Result<(), StoreError> {
         let mark = "UPDATE rooms SET owner = NULL, is_damaged = true WHERE owner = $1 AND code = $2
             RETURNING code";
-        let mut database = self.for_upkeep.begin().await?;
+        let mut database = self.background_pool.begin().await?;
         match database.query(mark, &[&self.server(), &room.as_str()]).await?.is_empty() {
             true => database.commit().await,
             false => database.commit_with(&Notice::Ended(room)).await,
         }
     }
 
-    /// The database learns of it by `free_released`.
+    /// Gives up a room. The database is updated by the next `free_released`.
     pub fn release(&self, room: RoomCode) {
-        let mut holdings = self.lease.holdings.lock();
-        if let Some(held) = holdings.rooms.remove(&room) {
-            held.lost.cancel();
+        let mut state = self.lease.state.lock();
+        if let Some(owned) = state.rooms.remove(&room) {
+            owned.lost.cancel();
         }
-        holdings.strays.push(room);
+        state.to_release.push(room);
     }
 
     /// Not to be called during a claim, which it could undo.
     pub async fn free_released(&self) -> Result<(), StoreError> {
-        let strays = {
-            let mut holdings = self.lease.holdings.lock();
-            let mut strays = std::mem::take(&mut holdings.strays);
-            strays.retain(|room| !holdings.rooms.contains_key(room));
-            strays
+        let to_release = {
+            let mut state = self.lease.state.lock();
+            let mut to_release = std::mem::take(&mut state.to_release);
+            to_release.retain(|room| !state.rooms.contains_key(room));
+            to_release
         };
-        if strays.is_empty() {
+        if to_release.is_empty() {
             return Ok(());
         }
         let free = "UPDATE rooms SET owner = NULL WHERE owner = $1 AND code = ANY($2)";
-        let freed = self.for_upkeep.run(free, &[&self.server(), &codes(&strays)]).await;
-        freed.inspect_err(|_| self.lease.holdings.lock().strays.extend(strays))
+        let freed = self.background_pool.run(free, &[&self.server(), &codes(&to_release)]).await;
+        freed.inspect_err(|_| self.lease.state.lock().to_release.extend(to_release))
     }
 
     /// After a failed write, moves to a new epoch, so that the write cannot still happen.
-    pub(super) async fn settle(&self, room: RoomCode) -> Result<(), StoreError> {
-        if !self.lease.holdings.lock().rooms.get(&room).is_some_and(|held| held.is_unsettled) {
+    pub(super) async fn fence_write_in_doubt(&self, room: RoomCode) -> Result<(), StoreError> {
+        if !self.lease.state.lock().rooms.get(&room).is_some_and(|owned| owned.has_write_in_doubt) {
             return Ok(());
         }
         let fence =
             "UPDATE rooms SET epoch = epoch + 1 WHERE owner = $1 AND code = $2 RETURNING epoch";
         let Some(row) =
-            self.for_upkeep.query(fence, &[&self.server(), &room.as_str()]).await?.pop()
+            self.background_pool.query(fence, &[&self.server(), &room.as_str()]).await?.pop()
         else {
             self.release(room);
             return Err(StoreError::failed("the room has gone to another server"));
         };
-        if let Some(held) = self.lease.holdings.lock().rooms.get_mut(&room) {
-            (held.epoch, held.is_unsettled) = (held.epoch.max(row.try_get(0)?), false);
+        if let Some(owned) = self.lease.state.lock().rooms.get_mut(&room) {
+            (owned.epoch, owned.has_write_in_doubt) = (owned.epoch.max(row.try_get(0)?), false);
         }
         Ok(())
     }
 
-    fn hold(&self, term: Term, claimed: &[Row]) -> Result<Vec<RoomCode>, StoreError> {
+    fn record_claims(
+        &self,
+        generation: LeaseGeneration,
+        claimed: &[Row],
+    ) -> Result<Vec<RoomCode>, StoreError> {
         let mut rooms = Vec::new();
         for row in claimed {
             match code(row, 0) {
-                Ok(room) => {
-                    rooms.push(self.lease.hold(term, room, row.try_get(1)?).map(|()| room)?)
-                }
-                // It stays down as ours, and keeps no other room from being adopted.
+                Ok(room) => rooms
+                    .push(self.lease.add_room(generation, room, row.try_get(1)?).map(|()| room)?),
+                // The row stays ours, and the other rooms are still adopted.
                 Err(why) => drop(self.damage.part(Part::Journal, why)),
             }
         }

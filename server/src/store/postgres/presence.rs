@@ -2,12 +2,12 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{PostgresStore, each, player};
+use super::{PostgresStore, map_rows, player};
 use crate::store::{Online, StoreError};
 
 /// One connection's hold on a name.
 #[derive(Clone)]
-pub(crate) struct Presence {
+pub(crate) struct PresenceRow {
     pub ticket: i64,
     pub online: Online,
     /// The same for names that count as one.
@@ -21,14 +21,14 @@ fn key(text: &str) -> i64 {
 }
 
 impl PostgresStore {
-    /// Gives the name that the player is online under now; `None` if theirs is taken.
-    pub async fn arrive(
+    /// Returns the name that the player is now online under; `None` if the wanted one is taken.
+    pub async fn hold_name(
         &self,
-        presence: &Presence,
+        presence: &PresenceRow,
         is_theirs: bool,
     ) -> Result<Option<String>, StoreError> {
         let hold = "SELECT hold_name($1, $2, $3, $4, $5, $6, $7, $8)";
-        let Presence { ticket, online: Online { player, name, address }, .. } = presence;
+        let PresenceRow { ticket, online: Online { player, name, address }, .. } = presence;
         let (server, folded, skeleton) =
             (self.server(), key(&presence.folded), key(&presence.skeleton));
         let rows = self
@@ -38,11 +38,12 @@ impl PostgresStore {
                 &[ticket, &server, &player.as_str(), name, &folded, address, &is_theirs, &skeleton],
             )
             .await?;
-        Ok(each(&rows, |row| Ok(row.try_get(0)?))?.pop().flatten())
+        Ok(map_rows(&rows, |row| Ok(row.try_get(0)?))?.pop().flatten())
     }
 
-    /// For those who were online under a lease that has lapsed. They keep their names regardless.
-    pub async fn restore(&self, all: &[Presence]) -> Result<(), StoreError> {
+    /// Writes again the rows that were deleted with a lapsed lease. Their players keep their names,
+    /// even if others have taken them since.
+    pub async fn restore_names(&self, all: &[PresenceRow]) -> Result<(), StoreError> {
         let insert = "INSERT INTO presence (server, ticket, player, name, folded, address, skeleton)
             SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::inet[], $7::bigint[])
             ON CONFLICT DO NOTHING";
@@ -52,7 +53,7 @@ impl PostgresStore {
         let keys: Vec<_> = all.iter().map(|it| key(&it.folded)).collect();
         let skeletons: Vec<_> = all.iter().map(|it| key(&it.skeleton)).collect();
         let addresses: Vec<_> = all.iter().map(|it| it.online.address).collect();
-        self.for_upkeep
+        self.background_pool
             .run(
                 insert,
                 &[&self.server(), &tickets, &players, &names, &keys, &addresses, &skeletons],
@@ -60,18 +61,18 @@ impl PostgresStore {
             .await
     }
 
-    pub async fn depart(&self, tickets: &[i64]) -> Result<(), StoreError> {
-        self.for_upkeep.run("DELETE FROM presence WHERE ticket = ANY($1)", &[&tickets]).await
+    pub async fn release_names(&self, tickets: &[i64]) -> Result<(), StoreError> {
+        self.background_pool.run("DELETE FROM presence WHERE ticket = ANY($1)", &[&tickets]).await
     }
 
     pub async fn names_with_skeleton(&self, skeleton: &str) -> Result<Vec<String>, StoreError> {
         let select = "SELECT DISTINCT name FROM presence WHERE skeleton = $1";
-        each(&self.pool.query(select, &[&key(skeleton)]).await?, |row| Ok(row.try_get(0)?))
+        map_rows(&self.pool.query(select, &[&key(skeleton)]).await?, |row| Ok(row.try_get(0)?))
     }
 
     pub async fn online(&self) -> Result<Vec<Online>, StoreError> {
         let rows = self.pool.query("SELECT player, name, address FROM presence", &[]).await?;
-        each(&rows, |row| {
+        map_rows(&rows, |row| {
             Ok(Online { player: player(row, 0)?, name: row.try_get(1)?, address: row.try_get(2)? })
         })
     }

@@ -8,7 +8,7 @@ use tokio_postgres::Row;
 use super::{
     code,
     connection::{Connection, Pool},
-    each, number, player,
+    map_rows, number, player,
 };
 use crate::store::{Rated, Skill, StoreError, club};
 
@@ -33,7 +33,7 @@ pub(super) async fn apply(
     let mut before = Vec::new();
     for player in players {
         let rows = database.query(select, &[&player.as_str(), &rated.game, &now_ms]).await?;
-        before.push(each(&rows, read)?.pop());
+        before.push(map_rows(&rows, read)?.pop());
     }
     // An account that has been deleted meanwhile gets no row, and must not keep the game from ending.
     let update = "WITH noted AS (
@@ -73,7 +73,7 @@ pub(super) async fn of(
     let select = "SELECT rating, games, game FROM ratings WHERE player = $1";
     let rows = pool.query(select, &[&player.as_str()]).await?;
     let mut ratings: Vec<(String, Rating)> =
-        each(&rows, |row| Ok((row.try_get(2)?, rating(row)?)))?;
+        map_rows(&rows, |row| Ok((row.try_get(2)?, rating(row)?)))?;
     let select = "SELECT room, finished_ms, rating::integer, change::integer FROM rating_changes AS own
         JOIN history ON (history.player, history.game) = (own.player, archived) JOIN archive ON id = archived
         WHERE own.player = $1 AND own.game = $2 AND ($3 OR NOT is_private) ORDER BY archived DESC LIMIT $4";
@@ -81,7 +81,7 @@ pub(super) async fn of(
         let rows = pool
             .query(select, &[&player.as_str(), game, &with_private, &(most_changes as i64)])
             .await?;
-        rating.changes = each(&rows, |row| {
+        rating.changes = map_rows(&rows, |row| {
             let change = RatingChange::builder().room(code(row, 0)?).finished_ms(number(row, 1)?);
             Ok(change.rating(row.try_get(2)?).change(row.try_get(3)?).build())
         })?;
@@ -98,7 +98,7 @@ pub(super) async fn leaders(
     let select = "SELECT rating, games, name, is_bot, id FROM ratings JOIN accounts USING (player) JOIN players ON id = player
         WHERE game = $1 ORDER BY games < 10, rating DESC LIMIT $2";
     let rows = pool.query(select, &[&game, &(most as i64)]).await?;
-    each(&rows, |row| {
+    map_rows(&rows, |row| {
         Ok(Leader::builder()
             .player(player(row, 4)?)
             .rating(rating(row)?)

@@ -96,5 +96,7 @@ BEGIN
     RETURN wanted;
 END $$;
 
+ALTER TABLE seekers RENAME wish TO seek;
+
 -- In the order of the leaderboard, where provisional ratings come last.
 CREATE INDEX ratings_by_rank ON ratings (game, (games < 10), rating DESC);

@@ -2,7 +2,7 @@
 
 use tokio_postgres::{Client, error::SqlState};
 
-use super::{backfill, turn::Turn};
+use super::{advisory_lock::AdvisoryLock, backfill};
 use crate::store::{StoreError, Summarize};
 
 /// Entry `n` takes the schema from version `n` to the next. Never change one that is released. A
@@ -12,14 +12,14 @@ const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema
 pub(super) const FORMAT: i32 = MIGRATIONS.len() as i32;
 
 /// Servers that are running take the same locks in other orders, and PostgreSQL may pick us to fail.
-const TRIES_AT_LOCKS: usize = 10;
+const DEADLOCK_ATTEMPTS: usize = 10;
 
-/// Gives the cluster's name.
+/// Creates or migrates the schema, and returns the cluster's id.
 pub(super) async fn prepare(
     client: &mut Client,
     summarize: Summarize,
 ) -> Result<String, StoreError> {
-    for _ in 0..TRIES_AT_LOCKS {
+    for _ in 0..DEADLOCK_ATTEMPTS {
         if let Some(cluster) = change_schema(client).await? {
             return backfill::run(client, summarize).await.map(|()| cluster);
         }
@@ -40,21 +40,21 @@ pub(super) async fn require_current(client: &Client) -> Result<(), StoreError> {
 /// `None` after a deadlock, with nothing changed.
 async fn change_schema(client: &mut Client) -> Result<Option<String>, StoreError> {
     let transaction = client.transaction().await?;
-    transaction.execute(Turn::TAKE, &[&(Turn::Schema as i32)]).await?;
-    let survey =
+    transaction.execute(AdvisoryLock::ACQUIRE, &[&(AdvisoryLock::Schema as i32)]).await?;
+    let facts =
         "SELECT current_setting('server_version_num')::integer, current_setting('server_encoding'),
         to_regnamespace('parlor') IS NOT NULL, to_regclass('parlor.format') IS NOT NULL";
-    let survey = transaction.query_one(survey, &[]).await?;
-    if survey.try_get::<_, i32>(0)? < 130_000 {
+    let facts = transaction.query_one(facts, &[]).await?;
+    if facts.try_get::<_, i32>(0)? < 130_000 {
         return Err(StoreError::failed("it is older than version 13"));
     }
-    if !matches!(survey.try_get(1)?, "UTF8" | "SQL_ASCII") {
+    if !matches!(facts.try_get(1)?, "UTF8" | "SQL_ASCII") {
         return Err(StoreError::failed("its encoding cannot hold every name; create it as UTF8"));
     }
-    if !survey.try_get::<_, bool>(2)? {
+    if !facts.try_get::<_, bool>(2)? {
         transaction.batch_execute("CREATE SCHEMA parlor").await?;
     }
-    let found: i32 = match survey.try_get(3)? {
+    let found: i32 = match facts.try_get(3)? {
         true => transaction.query_one("SELECT version FROM format", &[]).await?.try_get(0)?,
         false => 0,
     };

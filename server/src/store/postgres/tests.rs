@@ -6,7 +6,7 @@ use self::service::Postgres;
 use super::{Notice, PostgresStore, import::TABLES};
 use crate::store::{
     Retention, Store, StoreError, sqlite,
-    tests::{Place, append, code, ending, events, store_suite},
+    tests::{Storage, append, code, ending, events, store_suite},
 };
 
 /// Nothing renews these stores' leases, so each is given an hour.
@@ -22,7 +22,7 @@ async fn lapse(store: &PostgresStore) {
     store.pool.run(lapse, &[&store.server()]).await.unwrap();
 }
 
-impl Place for Postgres {
+impl Storage for Postgres {
     async fn open(&self) -> impl Store {
         open(self).await
     }
@@ -40,7 +40,7 @@ async fn only_a_rooms_owner_writes_and_only_while_its_lease_lasts() {
         [(code(1), Some(first.server()))].into()
     );
     assert_eq!(second.append(append(1, 1, "x")).await, Err(StoreError::Conflict));
-    assert_eq!((second.reap().await, second.live().await.unwrap().len()), (Ok(0), 0));
+    assert_eq!((second.reap_lapsed_leases().await, second.live().await.unwrap().len()), (Ok(0), 0));
 
     lapse(&first).await;
     let end = ending(append(1, 1, "x"), Retention::Kept, &[]);
@@ -50,12 +50,12 @@ async fn only_a_rooms_owner_writes_and_only_while_its_lease_lasts() {
             Err(StoreError::failed("this server's lease has lapsed"))
         );
     }
-    assert_eq!((second.reap().await, second.live().await.unwrap().len()), (Ok(1), 1));
+    assert_eq!((second.reap_lapsed_leases().await, second.live().await.unwrap().len()), (Ok(1), 1));
     second.append(append(1, 1, "b")).await.unwrap();
 
-    let (_, lost) = first.tenure(code(1)).unwrap();
-    assert!(first.renew(0).await.is_err() && lost.is_cancelled());
-    first.enrol().await.unwrap();
+    let (_, lost) = first.ownership(code(1)).unwrap();
+    assert!(first.renew_lease(0).await.is_err() && lost.is_cancelled());
+    first.acquire_lease().await.unwrap();
     assert_eq!(first.append(append(1, 2, "x")).await, Err(StoreError::Conflict));
     assert_eq!(events(&first, 1).await.unwrap(), "ab");
 }
@@ -71,7 +71,7 @@ async fn a_write_from_an_earlier_epoch_is_refused_even_from_the_same_server() {
 
     let set_epoch = |epoch| {
         std::mem::replace(
-            &mut store.lease.holdings.lock().rooms.get_mut(&code(1)).unwrap().epoch,
+            &mut store.lease.state.lock().rooms.get_mut(&code(1)).unwrap().epoch,
             epoch,
         )
     };
@@ -85,9 +85,11 @@ async fn a_write_from_an_earlier_epoch_is_refused_even_from_the_same_server() {
 async fn a_claim_that_is_answered_after_its_lease_has_ended_holds_nothing() {
     let database = Postgres::start();
     let store = open(&database).await;
-    let term = store.lease.term();
-    store.enrol().await.unwrap();
-    assert!(store.lease.hold(term, code(1), 1).is_err() && store.tenure(code(1)).is_none());
+    let generation = store.lease.generation();
+    store.acquire_lease().await.unwrap();
+    assert!(
+        store.lease.add_room(generation, code(1), 1).is_err() && store.ownership(code(1)).is_none()
+    );
 }
 
 #[tokio::test]
@@ -97,11 +99,11 @@ async fn a_notice_that_commits_late_is_still_read_and_none_twice() {
     let mut slow = store.pool.begin().await.unwrap();
     slow.run("SELECT pg_current_xact_id()::text", &[]).await.unwrap();
     store.post(&Notice::Chat(false)).await.unwrap();
-    let (notices, bookmark) = store.notices(None).await.unwrap();
+    let (notices, cursor) = store.notices(None).await.unwrap();
     assert_eq!(notices, [Notice::Chat(false)]);
 
     slow.commit_with(&Notice::Sanctions).await.unwrap();
-    assert_eq!(store.notices(Some(&bookmark)).await.unwrap().0, [Notice::Sanctions]);
+    assert_eq!(store.notices(Some(&cursor)).await.unwrap().0, [Notice::Sanctions]);
 }
 
 #[tokio::test]
@@ -155,20 +157,20 @@ fn an_import_leaves_out_no_table_or_column_of_the_data_file() {
 async fn a_damaged_room_is_refused_and_adopted_by_nobody_twice() {
     let database = Postgres::start();
     let (first, second) = (open(&database).await, open(&database).await);
-    let harms = [
+    let corruptions = [
         "UPDATE journal SET events = 'x' WHERE room = $1 AND rev = 2",
         "UPDATE journal SET rev = 6 WHERE room = $1 AND rev = 2",
         "DELETE FROM journal WHERE room = $1 AND rev = 2",
         "UPDATE rooms SET rev = 1 WHERE code = $1",
     ];
-    for room in 0..=harms.len() as u64 {
+    for room in 0..=corruptions.len() as u64 {
         first.append(append(room, 0, "a")).await.unwrap();
         first.append(append(room, 1, "b")).await.unwrap();
     }
     first.close().await;
-    for (room, harm) in (1..).zip(harms) {
-        second.pool.run(harm, &[&code(room).as_str()]).await.unwrap();
-        assert!(second.load(code(room)).await == Err(StoreError::Damaged), "{harm}");
+    for (room, corruption) in (1..).zip(corruptions) {
+        second.pool.run(corruption, &[&code(room).as_str()]).await.unwrap();
+        assert!(second.load(code(room)).await == Err(StoreError::Damaged), "{corruption}");
     }
     assert!(second.live().await.unwrap() == [append(0, 0, "ab").journal]);
     assert!(second.adopt_orphans().await.unwrap().is_empty());
@@ -180,10 +182,11 @@ async fn a_damaged_room_is_refused_and_adopted_by_nobody_twice() {
 async fn all_that_an_archived_game_means_is_under_a_checksum() {
     let database = Postgres::start();
     let store = open(&database).await;
-    for (room, harm) in (0..).zip(["events = 'x'", "retention = 2", "finished_ms = 1"]) {
+    for (room, corruption) in (0..).zip(["events = 'x'", "retention = 2", "finished_ms = 1"]) {
         store.append(ending(append(room, 0, "a"), Retention::Kept, &["aki"])).await.unwrap();
-        database.ask(&format!("UPDATE parlor.archive SET {harm} WHERE room = '{}'", code(room)));
-        assert!(store.load(code(room)).await == Err(StoreError::Damaged), "{harm}");
+        database
+            .ask(&format!("UPDATE parlor.archive SET {corruption} WHERE room = '{}'", code(room)));
+        assert!(store.load(code(room)).await == Err(StoreError::Damaged), "{corruption}");
     }
     database.ask("UPDATE parlor.archive_meta SET summary = 'x' WHERE game = 2");
     let page = store.history("aki".into(), true, None, 9).await.unwrap();

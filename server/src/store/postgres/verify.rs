@@ -1,9 +1,9 @@
-//! Putting journals together from their rows, and holding each row to its checksum.
+//! Putting journals together from their rows, and verifying each row's checksum.
 
 use parlor_protocol::RoomCode;
 use tokio_postgres::Row;
 
-use super::{address::Address, schema};
+use super::{connector::Connector, schema};
 use crate::store::{
     Inspector, Journal, Part, StoreError, Summary,
     check::{BAD_CHECKSUM, BAD_ROWS, BAD_SUMMARY},
@@ -22,7 +22,7 @@ pub(super) const SELECT: &str = "SELECT code, rooms.rev,
     ) AS later
     WHERE code = ANY($1) ORDER BY serial";
 
-const CHECKED_AT_ONCE: i64 = 500;
+const CHECK_BATCH: i64 = 500;
 
 /// The journal, or where and how it is damaged. A row that is lost from the middle is left for the
 /// replay to find, which counts the events.
@@ -63,15 +63,15 @@ pub(super) fn summary(row: &Row) -> Option<Summary> {
 
 /// Reads every room, and changes nothing.
 pub(crate) async fn check(url: &str, inspector: &mut dyn Inspector) -> Result<(), StoreError> {
-    let client = Address::read(url)?.connect().await?;
+    let client = Connector::from_url(url)?.connect().await?;
     schema::require_current(&client).await?;
     let next = "SELECT meta.room, meta.finished_ms, summary, summary_checksum, code
         FROM (SELECT code FROM rooms WHERE code > $1 ORDER BY code LIMIT $2) AS next
         LEFT JOIN archive ON room = code LEFT JOIN archive_meta meta ON game = id ORDER BY code";
     let mut after = String::new();
     loop {
-        let rows = client.query(next, &[&after, &CHECKED_AT_ONCE]).await?;
-        let codes: Vec<String> = super::each(&rows, |row| Ok(row.try_get(4)?))?;
+        let rows = client.query(next, &[&after, &CHECK_BATCH]).await?;
+        let codes: Vec<String> = super::map_rows(&rows, |row| Ok(row.try_get(4)?))?;
         for (row, code) in rows.iter().zip(&codes) {
             if row.try_get::<_, Option<i64>>(3)?.is_some() && summary(row).is_none() {
                 inspector.damaged_room(code, &BAD_SUMMARY);

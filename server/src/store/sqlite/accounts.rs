@@ -1,4 +1,4 @@
-//! Accounts, and the tokens that their passwords stand behind.
+//! Accounts, their passwords, and revoking their tokens.
 
 use async_trait::async_trait;
 use parlor_protocol::{Leader, PlayerId, Rating};
@@ -39,7 +39,7 @@ impl Club for SqliteStore {
         hash: String,
         revoked: Option<Revoked>,
     ) -> Result<(), StoreError> {
-        self.change(Part::Players, move |connection| {
+        self.transact(Part::Players, move |connection| {
             let (transaction, player) = (connection.transaction()?, account.player.as_str());
             transaction.execute(
                 "UPDATE players SET name = ?2, is_kept = 1 WHERE id = ?1",
@@ -57,11 +57,11 @@ impl Club for SqliteStore {
     }
 
     async fn revoke(&self, player: PlayerId, revoked: Revoked) -> Result<(), StoreError> {
-        self.change(Part::Players, move |connection| revoke(connection, &player, revoked)).await
+        self.transact(Part::Players, move |connection| revoke(connection, &player, revoked)).await
     }
 
     async fn erase(&self, player: PlayerId) -> Result<(), StoreError> {
-        self.change(Part::Players, move |connection| {
+        self.transact(Part::Players, move |connection| {
             let transaction = connection.transaction()?;
             for statement in [
                 "DELETE FROM players WHERE id = ?1",
@@ -73,8 +73,8 @@ impl Club for SqliteStore {
             transaction.commit()
         })
         .await?;
-        // The log still has older copies of the pages. If a backup is reading it, they go later.
-        self.empty_log().await;
+        // The WAL still has older copies of the pages. If a backup is reading it, they go later.
+        self.truncate_wal().await;
         Ok(())
     }
 
@@ -96,7 +96,7 @@ impl Club for SqliteStore {
 }
 
 fn revoke(connection: &Connection, player: &PlayerId, revoked: Revoked) -> rusqlite::Result<()> {
-    let (only, spared) = revoked.only_and_spared();
+    let (only, spared) = revoked.only_and_except();
     let delete = "DELETE FROM tokens WHERE player = ?1 AND sha256 = coalesce(?2, sha256) AND sha256 IS NOT ?3";
     connection.execute(delete, params![player.as_str(), only, spared]).map(drop)
 }

@@ -7,50 +7,50 @@ use super::{history, ratings};
 use crate::{
     store::{
         Ending, Journal, Retention,
-        backfill::{Game, Meta},
+        backfill::{ArchiveRow, MetaRow},
     },
     time,
 };
 
 pub(super) const COLUMNS: &str = "id, room, rev, finished_ms, retention, events";
 
-pub(super) enum Found {
+pub(super) enum Lookup {
     Nothing,
-    Sound(Game),
+    Sound(ArchiveRow),
     Damaged,
 }
 
 /// From a row of [`COLUMNS`]; `None` if a value is not of its column's type.
-pub(super) fn read(row: &Row) -> Option<Game> {
+pub(super) fn read(row: &Row) -> Option<ArchiveRow> {
     let (id, room, rev, finished_ms, retention, events) = row.try_into().ok()?;
-    Some(Game { id, room, rev, finished_ms, retention, events })
+    Some(ArchiveRow { id, room, rev, finished_ms, retention, events })
 }
 
 pub(super) fn has(connection: &Connection, room: RoomCode) -> rusqlite::Result<bool> {
     connection.prepare_cached("SELECT 1 FROM archive WHERE room = ?1")?.exists([room.as_str()])
 }
 
-pub(super) fn find(connection: &Connection, room: RoomCode) -> rusqlite::Result<Found> {
+pub(super) fn find(connection: &Connection, room: RoomCode) -> rusqlite::Result<Lookup> {
     let mut select = connection.prepare_cached(
         "SELECT id, archive.room, rev, archive.finished_ms, retention, events, game_checksum
          FROM archive LEFT JOIN archive_meta ON game = id WHERE archive.room = ?1",
     )?;
     let found = select.query_row([room.as_str()], |row| {
         // With the code that was asked for, since the index may lead to another room's row.
-        let game = read(row).map(|game| Game { room: room.to_string(), ..game });
+        let game = read(row).map(|game| ArchiveRow { room: room.to_string(), ..game });
         let sound = game.filter(|game| row.get(6) == Ok(game.checksum()));
-        Ok(sound.map_or(Found::Damaged, Found::Sound))
+        Ok(sound.map_or(Lookup::Damaged, Lookup::Sound))
     });
-    Ok(found.optional()?.unwrap_or(Found::Nothing))
+    Ok(found.optional()?.unwrap_or(Lookup::Nothing))
 }
 
-/// Files the game, and does all else that its end brings.
+/// Archives the game, and updates its players' history and ratings.
 pub(super) fn add(
     connection: &Connection,
     last: &Journal,
     ending: &Ending,
 ) -> rusqlite::Result<()> {
-    let mut game = Game {
+    let mut game = ArchiveRow {
         id: 0,
         room: last.room.to_string(),
         rev: last.rev.cast_signed(),
@@ -71,18 +71,19 @@ pub(super) fn add(
     Ok(())
 }
 
-pub(super) fn insert_meta(connection: &Connection, meta: &Meta) -> rusqlite::Result<()> {
-    let Meta { game, room, finished_ms, summary, summary_checksum, game_checksum, .. } = meta;
+pub(super) fn insert_meta(connection: &Connection, meta: &MetaRow) -> rusqlite::Result<()> {
+    let MetaRow { game, room, finished_ms, summary, summary_checksum, game_checksum, .. } = meta;
     let insert = "INSERT INTO archive_meta (game, room, finished_ms, summary, summary_checksum, game_checksum)
         VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
     let row = params![game, room, finished_ms, summary, summary_checksum, game_checksum];
     connection.prepare_cached(insert)?.execute(row).map(drop)
 }
 
-/// For the little that happens after a game, such as a rematch. The game must have been found sound.
+/// Appends events that follow a game's end, such as a rematch. Its checksum must have been
+/// verified.
 pub(super) fn extend(
     connection: &Connection,
-    mut game: Game,
+    mut game: ArchiveRow,
     more: &Journal,
 ) -> rusqlite::Result<()> {
     game.events.extend_from_slice(&more.events);

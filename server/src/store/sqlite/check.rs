@@ -7,12 +7,13 @@ use rusqlite::{Connection, OptionalExtension};
 use super::{
     archive, corruption,
     file::{self, OpenError},
-    history, migration,
-    survey::Survey,
+    history,
+    journal_scan::JournalScan,
+    migration,
 };
 use crate::store::{
     Inspector,
-    backfill::Game,
+    backfill::ArchiveRow,
     check::{BAD_CHECKSUM, BAD_ROWS, BAD_SUMMARY},
 };
 
@@ -69,18 +70,18 @@ fn check_pages(connection: &Connection, inspector: &mut dyn Inspector) -> rusqli
 }
 
 fn check_journal(connection: &Connection, inspector: &mut dyn Inspector) -> rusqlite::Result<()> {
-    let survey = Survey::of(connection)?;
-    if survey.unsound_rows > 0 {
-        let why = format!("rows that fail their checksums: {}", survey.unsound_rows);
+    let scan = JournalScan::of(connection)?;
+    if scan.unsound_rows > 0 {
+        let why = format!("rows that fail their checksums: {}", scan.unsound_rows);
         inspector.damaged(&"table journal", &why);
     }
-    if survey.is_tally_lost {
+    if scan.is_tally_lost {
         inspector.damaged(&"table journal_tally", &BAD_CHECKSUM);
     }
-    let mut damaged = Vec::from_iter(survey.damaged);
+    let mut damaged = Vec::from_iter(scan.damaged);
     damaged.sort_unstable();
     damaged.iter().for_each(|room| inspector.damaged_room(room.as_str(), &BAD_ROWS));
-    survey.sound.into_iter().for_each(|(journal, _)| inspector.journal(journal));
+    scan.sound.into_iter().for_each(|(journal, _)| inspector.journal(journal));
     Ok(())
 }
 
@@ -102,7 +103,7 @@ fn check_archive(
 
 fn check_game(
     connection: &Connection,
-    game: &Game,
+    game: &ArchiveRow,
     has_checksums: bool,
     inspector: &mut dyn Inspector,
 ) -> rusqlite::Result<()> {

@@ -83,8 +83,8 @@ fn first_readable(mut bad: i64, mut is_readable: impl FnMut(i64) -> bool) -> Opt
     Some(good)
 }
 
-/// Gives a table that has no index a fresh start, with those of its rows that are named. The old
-/// one stays under another name, since SQLite can neither write to a corrupt page nor free it.
+/// Recreates a table that has no index, keeping the rows with these ids. The old one stays under
+/// another name, since SQLite can neither write to a corrupt page nor free it.
 pub(super) fn replace_table(
     connection: &mut Connection,
     table: &str,

@@ -1,15 +1,15 @@
-//! Deleting what nobody wants. SQLite reuses the pages, so the file stops growing.
+//! Deleting expired data. SQLite reuses the pages, so the file stops growing.
 
 use parlor_protocol::PlayerId;
 use rusqlite::{Connection, params};
 
 use crate::{store::Expiry, time};
 
-/// Rows a transaction, few enough that a move behind it is not felt to wait.
+/// The most rows in one transaction, few enough that a move behind it is not noticeably delayed.
 pub(super) const BATCH: usize = 200;
 
 /// Marks as seen those of the players who would otherwise expire.
-pub(super) fn spare(
+pub(super) fn mark_seen(
     connection: &mut Connection,
     players: &[PlayerId],
     before: u64,
@@ -24,8 +24,8 @@ pub(super) fn spare(
     transaction.commit()
 }
 
-/// Deletes up to a batch, and counts what went.
-pub(super) type Step = fn(&Connection, &Expiry) -> rusqlite::Result<usize>;
+/// Deletes up to a batch of rows, and returns how many.
+pub(super) type DeleteBatch = fn(&Connection, &Expiry) -> rusqlite::Result<usize>;
 
 pub(super) fn delete_guests(connection: &Connection, expiry: &Expiry) -> rusqlite::Result<usize> {
     connection.execute(

@@ -10,14 +10,14 @@ use rusqlite::{Connection, params};
 
 use super::{
     file::{self, OpenError},
+    journal_scan::JournalScan,
     migration,
-    survey::Survey,
 };
 use crate::store::Summarize;
 
 /// The data in today's format, with two temporary tables: `live (room, rev)` of the unfinished
 /// rooms, oldest first, and `sound_rows (id)` of the journal's rows that belong to sound ones.
-pub(crate) struct Export {
+pub(crate) struct FileExport {
     pub connection: Connection,
     pub damaged: Vec<RoomCode>,
     /// Declared after the connection, so that these go after the file is closed.
@@ -35,7 +35,7 @@ impl Drop for TemporaryCopy {
     }
 }
 
-impl Export {
+impl FileExport {
     /// A file in an earlier format is migrated in a copy beside it.
     pub fn open(path: &Path, summarize: Summarize) -> Result<Self, OpenError> {
         let mut connection = file::inspect(path)?;
@@ -49,20 +49,20 @@ impl Export {
             connection = file::inspect(&copy.0)?;
             migration::run(&mut connection, summarize)?;
         }
-        let survey = Survey::of(&connection)?;
+        let scan = JournalScan::of(&connection)?;
         let transaction = connection.transaction()?;
         transaction.execute_batch(
             "CREATE TEMP TABLE live (room, rev); CREATE TEMP TABLE sound_rows (id)",
         )?;
-        let sound = survey.sound.iter().map(|(journal, _)| (journal.room, journal.rev));
-        for (room, rev) in sound.chain(survey.damaged.iter().map(|&room| (room, 1))) {
+        let sound = scan.sound.iter().map(|(journal, _)| (journal.room, journal.rev));
+        for (room, rev) in sound.chain(scan.damaged.iter().map(|&room| (room, 1))) {
             let row = params![room.as_str(), rev.cast_signed()];
             transaction.prepare_cached("INSERT INTO live VALUES (?1, ?2)")?.execute(row)?;
         }
-        for id in survey.sound.iter().flat_map(|(_, ids)| ids) {
+        for id in scan.sound.iter().flat_map(|(_, ids)| ids) {
             transaction.prepare_cached("INSERT INTO sound_rows VALUES (?1)")?.execute([id])?;
         }
         transaction.commit()?;
-        Ok(Self { connection, damaged: Vec::from_iter(survey.damaged), _copy: copy, _lock: lock })
+        Ok(Self { connection, damaged: Vec::from_iter(scan.damaged), _copy: copy, _lock: lock })
     }
 }

@@ -1,4 +1,4 @@
-//! The data file: telling that it is ours, keeping it to ourselves, and copying it.
+//! The data file: recognizing it, locking it, and backing it up.
 
 use std::{
     ffi::OsString,
@@ -19,8 +19,8 @@ pub(crate) const IN_MEMORY: &str = ":memory:";
 /// "Prlr", in the header field that SQLite keeps for telling applications' files apart.
 pub(super) const APPLICATION_ID: i32 = 0x5072_6c72;
 
-/// The bytes that the log is cut back to when it starts afresh.
-pub(super) const LOG_LIMIT: u64 = 64 << 20;
+/// The size that the WAL is truncated to when it restarts.
+pub(super) const WAL_LIMIT: u64 = 64 << 20;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
@@ -40,7 +40,7 @@ pub(crate) enum OpenError {
          or move the log away and then restore a backup or start afresh",
         .0.display()
     )]
-    OnlyLog(PathBuf),
+    OrphanedWal(PathBuf),
     #[error("the disk is full; free some space, and try again")]
     DiskFull,
     #[error("it is damaged ({0}); run `parlor-server check`, or restore a backup")]
@@ -52,7 +52,7 @@ pub(crate) enum OpenError {
 }
 
 impl OpenError {
-    /// Puts the cause in place of the symptom, for an error in writing at `path`.
+    /// Turns a low-level error in writing at `path` into its likely cause, such as a full disk.
     pub fn diagnosed(self, path: &Path) -> Self {
         match self {
             Self::Io(error) if is_out_of_space(&error) => Self::DiskFull,
@@ -96,7 +96,7 @@ pub(crate) fn open(
     let (mut connection, lock) = if path == Path::new(IN_MEMORY) {
         (Connection::open_in_memory()?, None)
     } else {
-        refuse_lone_log(path)?;
+        refuse_orphaned_wal(path)?;
         if !path.exists() {
             path.parent().map(fs::create_dir_all).transpose()?;
             private_file().create(true).truncate(false).open(path)?;
@@ -114,7 +114,7 @@ pub(crate) fn open(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
          PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;",
     )?;
-    connection.pragma_update(None, "journal_size_limit", LOG_LIMIT.cast_signed())?;
+    connection.pragma_update(None, "journal_size_limit", WAL_LIMIT.cast_signed())?;
     migration::run(&mut connection, summarize)?;
     Ok((connection, lock))
 }
@@ -127,21 +127,22 @@ pub(super) fn open_reader(path: &Path) -> rusqlite::Result<Connection> {
     Ok(connection)
 }
 
-/// Waits for no reader: if there is one, the log keeps what it needs.
-pub(super) fn empty_log(connection: &Connection) -> rusqlite::Result<()> {
+/// Waits for no reader: if there is one, the WAL keeps the frames that it needs.
+pub(super) fn truncate_wal(connection: &Connection) -> rusqlite::Result<()> {
     connection.busy_timeout(Duration::ZERO)?;
     let emptied = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
     connection.busy_timeout(BUSY_TIMEOUT).and(emptied)
 }
 
-/// SQLite deletes a log that it finds beside an empty file, and takes one byte for none.
-fn refuse_lone_log(path: &Path) -> Result<(), OpenError> {
+/// SQLite would delete a WAL that it finds beside an empty file, and it counts a file of one byte
+/// as empty.
+fn refuse_orphaned_wal(path: &Path) -> Result<(), OpenError> {
     let target =
         path.canonicalize().or_else(|_| path.read_link().map(|to| path.with_file_name(to)));
     let is_link = path.is_symlink();
-    let log = with_suffix(target.as_deref().ok().filter(|_| is_link).unwrap_or(path), "-wal");
+    let wal = with_suffix(target.as_deref().ok().filter(|_| is_link).unwrap_or(path), "-wal");
     match path.metadata().map_or(0, |file| file.len()) {
-        0 | 1 if log.exists() => Err(OpenError::OnlyLog(log)),
+        0 | 1 if wal.exists() => Err(OpenError::OrphanedWal(wal)),
         _ => Ok(()),
     }
 }
@@ -189,7 +190,7 @@ pub(crate) fn back_up(data: &Path, copy: &Path) -> Result<(), OpenError> {
 
 /// Opens the file without changing it, and refuses it unless it is empty or ours to read.
 pub(super) fn inspect(path: &Path) -> Result<Connection, OpenError> {
-    refuse_lone_log(path)?;
+    refuse_orphaned_wal(path)?;
     if !path.try_exists()? {
         return Err(OpenError::Missing);
     }
@@ -197,10 +198,10 @@ pub(super) fn inspect(path: &Path) -> Result<Connection, OpenError> {
     if !path.is_file() {
         return Err(OpenError::NotOurs);
     }
-    // A writable connection would fold a log that it finds into the file, and a read-only one
-    // would leave an empty log behind where there was none.
-    let has_log = ["-wal", "-journal"].iter().any(|suffix| with_suffix(path, suffix).exists());
-    inspect_by(path, has_log)
+    // A writable connection would checkpoint a WAL that it finds, and a read-only one would leave
+    // an empty WAL behind where there was none.
+    let has_wal = ["-wal", "-journal"].iter().any(|suffix| with_suffix(path, suffix).exists());
+    inspect_by(path, has_wal)
 }
 
 fn inspect_by(path: &Path, read_only: bool) -> Result<Connection, OpenError> {
@@ -241,7 +242,7 @@ fn is_half_written(error: &rusqlite::Error) -> bool {
     error.sqlite_error().is_some_and(|it| it.extended_code.get() == ffi::SQLITE_READONLY_ROLLBACK)
 }
 
-/// By its bytes: our id in the header, or no more than the header's own page.
+/// Judges by the raw bytes: the header has our id, or the file is at most one page long.
 fn may_be_ours(path: &Path) -> io::Result<bool> {
     const PAGE: usize = 4096;
     const ID_AT: usize = 68;

@@ -6,10 +6,10 @@ use parlor_protocol::RoomCode;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{
-    archive::{self, Found},
+    archive::{self, Lookup},
     corruption,
-    survey::{self, Survey},
-    tally::PermitCounter,
+    journal_scan::{self, JournalScan},
+    tally::Tally,
 };
 use crate::store::{
     Append, DamageLog, Journal, Part, StoreError,
@@ -21,7 +21,7 @@ use crate::store::{
 pub(super) struct Journals {
     live: HashMap<RoomCode, Rows>,
     damaged: HashSet<RoomCode>,
-    tally: PermitCounter,
+    tally: Tally,
     /// What was read at the start, until it is taken or out of date.
     pub recovered: Option<Vec<Journal>>,
 }
@@ -37,7 +37,7 @@ pub(super) struct Rows {
 pub(super) enum Location {
     Live(Rows),
     Damaged,
-    /// There, or nowhere.
+    /// In the archive, if the room exists at all.
     Archive,
 }
 
@@ -45,36 +45,36 @@ pub(super) enum Location {
 pub(super) struct Batch<'a> {
     journals: &'a mut Journals,
     damage: &'a DamageLog,
-    written: HashMap<RoomCode, Written>,
-    tally: PermitCounter,
+    written: HashMap<RoomCode, Appended>,
+    tally: Tally,
 }
 
-enum Written {
+enum Appended {
     Row { id: i64, rev: u64 },
     Archived,
 }
 
 impl Journals {
     pub fn index(connection: &mut Connection, damage: &DamageLog) -> rusqlite::Result<Self> {
-        let survey = Survey::of(connection)?;
-        if survey.has_corrupt_pages {
+        let scan = JournalScan::of(connection)?;
+        if scan.has_corrupt_pages {
             damage.part(Part::Journal, "a page of the table `journal` is corrupt");
-            corruption::replace_table(connection, "journal", &survey.readable)?;
+            corruption::replace_table(connection, "journal", &scan.readable)?;
         }
-        if survey.is_tally_lost {
+        if scan.is_tally_lost {
             damage.part(Part::Journal, "the table `journal_tally` is corrupt");
-            if survey.tally.save(connection).is_err_and(|error| corruption::is_corrupt(&error)) {
+            if scan.tally.save(connection).is_err_and(|error| corruption::is_corrupt(&error)) {
                 corruption::replace_table(connection, "journal_tally", &[])?;
-                survey.tally.save(connection)?;
+                scan.tally.save(connection)?;
             }
         }
-        for &room in &survey.damaged {
+        for &room in &scan.damaged {
             damage.room(Part::Journal, room, BAD_ROWS);
         }
-        let (live, recovered) = (survey.sound.into_iter())
+        let (live, recovered) = (scan.sound.into_iter())
             .map(|(journal, ids)| ((journal.room, Rows { rev: journal.rev, ids }), journal))
             .unzip();
-        Ok(Self { live, damaged: survey.damaged, tally: survey.tally, recovered: Some(recovered) })
+        Ok(Self { live, damaged: scan.damaged, tally: scan.tally, recovered: Some(recovered) })
     }
 
     pub fn locate(&self, room: RoomCode) -> Location {
@@ -113,9 +113,9 @@ impl Location {
             Self::Live(rows) => rows.read(connection, room)?.map(Some).ok_or(BAD_ROWS),
             Self::Damaged => Err(BAD_ROWS),
             Self::Archive => match archive::find(connection, room)? {
-                Found::Nothing => Ok(None),
-                Found::Sound(game) => Ok(game.journal()),
-                Found::Damaged => Err(BAD_CHECKSUM),
+                Lookup::Nothing => Ok(None),
+                Lookup::Sound(game) => Ok(game.journal()),
+                Lookup::Damaged => Err(BAD_CHECKSUM),
             },
         })
     }
@@ -130,7 +130,7 @@ impl Rows {
         let mut journal = Journal { room, rev: 0, events: Vec::new() };
         for id in &self.ids {
             let rev = select.query_row([id], |row| {
-                Ok(survey::verified(row, room, true).map(|(rev, events)| {
+                Ok(journal_scan::verified(row, room, true).map(|(rev, events)| {
                     journal.events.extend_from_slice(events);
                     rev
                 }))
@@ -171,7 +171,8 @@ impl Batch<'_> {
             }
             None => &[],
         };
-        // An import has no journal to stay in, and a late ending has nothing to add to it.
+        // Only a game with rows in `journal`, and new events for it, can stay there. An import has
+        // no rows, and an ending that is archived late has no events.
         let can_stay = !ids.is_empty() && !journal.events.is_empty();
         slot.insert(match ending.as_ref().filter(|_| !(avoids_archive && can_stay)) {
             Some(ending) => {
@@ -182,12 +183,12 @@ impl Batch<'_> {
                 ids.iter()
                     .try_for_each(|id| delete.execute(params![id, room.as_str()]).map(drop))?;
                 self.tally.add(room, -(ids.len() as i32));
-                Written::Archived
+                Appended::Archived
             }
             None => {
                 let id = insert(connection, journal)?;
                 self.tally.add(room, 1);
-                Written::Row { id, rev: journal.rev }
+                Appended::Row { id, rev: journal.rev }
             }
         });
         Ok(Ok(()))
@@ -201,12 +202,12 @@ impl Batch<'_> {
         self.journals.tally = self.tally;
         for (room, written) in self.written {
             match written {
-                Written::Row { id, rev } => {
+                Appended::Row { id, rev } => {
                     let rows = self.journals.live.entry(room).or_default();
                     rows.rev = rev;
                     rows.ids.push(id);
                 }
-                Written::Archived => drop(self.journals.live.remove(&room)),
+                Appended::Archived => drop(self.journals.live.remove(&room)),
             }
         }
         Ok(())
@@ -226,10 +227,10 @@ fn extend_archived(
     damage: &DamageLog,
 ) -> rusqlite::Result<Result<(), StoreError>> {
     Ok(match archive::find(connection, journal.room)? {
-        Found::Sound(game) if game.rev == expected_rev.cast_signed() => {
+        Lookup::Sound(game) if game.rev == expected_rev.cast_signed() => {
             Ok(archive::extend(connection, game, journal)?)
         }
-        Found::Damaged => Err(damage.room(Part::Archive, journal.room, BAD_CHECKSUM)),
+        Lookup::Damaged => Err(damage.room(Part::Archive, journal.room, BAD_CHECKSUM)),
         _ => Err(StoreError::Conflict),
     })
 }

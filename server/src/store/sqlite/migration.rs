@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{archive, corruption, file::APPLICATION_ID, tally::PermitCounter};
+use super::{archive, corruption, file::APPLICATION_ID, tally::Tally};
 use crate::store::{
     Summarize,
     backfill::{self, BATCH_BYTES, BATCH_GAMES, Progress},
@@ -26,13 +26,13 @@ const MIGRATIONS: &[Migration] = &[
 
 pub(super) const FORMAT: usize = MIGRATIONS.len();
 
-/// A script asks for one by adding its task, which is the name of the table that it goes through,
-/// to `backfills`.
-const BACKFILLS: &[(&str, Batch)] = &[("archive", describe_games)];
+/// A script asks for a backfill by adding a row to `backfills`, whose `task` is the table to go
+/// through.
+const BACKFILLS: &[(&str, BackfillStep)] = &[("archive", backfill_metas)];
 
 /// Deals with some rows above an id, and commits that with [`advance`]. Gives the last id that it
 /// took, or `None` if there are no more.
-type Batch = fn(&mut Connection, i64, Summarize) -> rusqlite::Result<Option<i64>>;
+type BackfillStep = fn(&mut Connection, i64, Summarize) -> rusqlite::Result<Option<i64>>;
 
 pub(super) fn run(connection: &mut Connection, summarize: Summarize) -> rusqlite::Result<()> {
     change_schema(connection, MIGRATIONS)?;
@@ -49,7 +49,7 @@ pub(super) fn run(connection: &mut Connection, summarize: Summarize) -> rusqlite
         if done_to.is_none() {
             continue;
         }
-        // It is only for show, so damage at the table's end is no reason to stop.
+        // This is only for reporting progress, so damage at the table's end is no reason to stop.
         let last = connection.query_row(&format!("SELECT max(id) FROM {task}"), [], |it| it.get(0));
         let (last, mut progress) = (last.unwrap_or(0), Progress::default());
         while let Some(id) = done_to {
@@ -96,7 +96,7 @@ fn advance(connection: &Connection, task: &str, done_to: i64) -> rusqlite::Resul
 
 /// A corrupt page fails it, since nothing in format 1 says whose rows were there.
 fn checksum_journal(connection: &Connection) -> rusqlite::Result<()> {
-    let (mut tally, mut checksums) = (PermitCounter::default(), Vec::new());
+    let (mut tally, mut checksums) = (Tally::default(), Vec::new());
     let mut select = connection.prepare("SELECT id, room, rev, events FROM journal")?;
     let mut rows = select.query([])?;
     while let Some(row) = rows.next()? {
@@ -112,7 +112,7 @@ fn checksum_journal(connection: &Connection) -> rusqlite::Result<()> {
 }
 
 /// A game that cannot be read gets no row in `archive_meta`, and so is refused as damaged.
-fn describe_games(
+fn backfill_metas(
     connection: &mut Connection,
     after: i64,
     summarize: Summarize,
@@ -132,7 +132,7 @@ fn describe_games(
     }
     let Some(last) = last else { return Ok(None) };
     let transaction = connection.transaction()?;
-    for meta in backfill::describe(&games, summarize) {
+    for meta in backfill::meta_rows(&games, summarize) {
         match archive::insert_meta(&transaction, &meta) {
             // The row's id is damaged.
             Err(error) if corruption::is_violation(&error) => {}

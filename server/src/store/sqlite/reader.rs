@@ -18,16 +18,16 @@ pub(super) enum Lane {
     Long,
 }
 
-enum Job {
+enum ReaderJob {
     Read(Box<dyn FnOnce(&Connection) + Send>),
     Close(oneshot::Sender<()>),
 }
 
 pub(super) struct Readers {
-    lanes: [mpsc::Sender<Job>; 2],
+    lanes: [mpsc::Sender<ReaderJob>; 2],
     /// Shared by each read that is queued or under way.
     reading: Arc<RwLock<()>>,
-    log: PathBuf,
+    wal: PathBuf,
 }
 
 impl Readers {
@@ -39,8 +39,8 @@ impl Readers {
             thread.spawn(move || serve(connection, &queue))?;
             Ok::<_, OpenError>(jobs)
         };
-        let log = file::with_suffix(&path, "-wal");
-        Ok(Self { lanes: [start()?, start()?], reading: Arc::default(), log })
+        let wal = file::with_suffix(&path, "-wal");
+        Ok(Self { lanes: [start()?, start()?], reading: Arc::default(), wal })
     }
 
     /// Sees every write that has been answered. `None` once the store is closed.
@@ -51,7 +51,7 @@ impl Readers {
     ) -> Option<T> {
         let reading = Arc::clone(&self.reading).read_owned().await;
         let (reply, answer) = oneshot::channel();
-        let _ = self.lanes[lane as usize].send(Job::Read(Box::new(move |connection| {
+        let _ = self.lanes[lane as usize].send(ReaderJob::Read(Box::new(move |connection| {
             if !reply.is_closed() {
                 let _ = reply.send(work(connection));
             }
@@ -65,25 +65,25 @@ impl Readers {
         self.reading.write().await
     }
 
-    /// SQLite starts its log afresh only when nobody is reading it, which overlapping reads prevent.
-    pub fn is_log_overgrown(&self) -> bool {
-        self.log.metadata().is_ok_and(|log| log.len() > file::LOG_LIMIT)
+    /// SQLite restarts its WAL only when nobody is reading it, which overlapping reads prevent.
+    pub fn is_wal_overgrown(&self) -> bool {
+        self.wal.metadata().is_ok_and(|wal| wal.len() > file::WAL_LIMIT)
     }
 
     pub async fn close(&self) {
         for lane in &self.lanes {
             let (reply, closed) = oneshot::channel();
-            let _ = lane.send(Job::Close(reply));
+            let _ = lane.send(ReaderJob::Close(reply));
             let _ = closed.await;
         }
     }
 }
 
-fn serve(connection: Connection, jobs: &mpsc::Receiver<Job>) {
+fn serve(connection: Connection, jobs: &mpsc::Receiver<ReaderJob>) {
     for job in jobs {
         match job {
-            Job::Read(work) => work(&connection),
-            Job::Close(reply) => {
+            ReaderJob::Read(work) => work(&connection),
+            ReaderJob::Close(reply) => {
                 drop(connection);
                 let _ = reply.send(());
                 return;

@@ -10,7 +10,7 @@ pub(super) fn save(connection: &Connection, sanction: &Sanction) -> rusqlite::Re
         *penalty as u8,
         subject,
         name,
-        sanction.written_ranges(),
+        sanction.encode_ranges(),
         until_ms.map(u64::cast_signed)
     ];
     connection.execute("REPLACE INTO sanctions VALUES (?1, ?2, ?3, ?4, ?5)", row).map(drop)
@@ -30,10 +30,10 @@ pub(super) fn all(connection: &Connection) -> rusqlite::Result<Vec<Sanction>> {
         connection.prepare("SELECT penalty, subject, name, ranges, until_ms FROM sanctions")?;
     let rows = select.query_map([], |row| {
         Ok(Sanction {
-            penalty: Penalty::stored_as(row.get(0)?),
+            penalty: Penalty::from_stored(row.get(0)?),
             subject: row.get(1)?,
             name: row.get(2)?,
-            ranges: Sanction::read_ranges(row.get_ref(3)?.as_str()?),
+            ranges: Sanction::decode_ranges(row.get_ref(3)?.as_str()?),
             until_ms: row.get::<_, Option<i64>>(4)?.map(i64::cast_unsigned),
         })
     })?;

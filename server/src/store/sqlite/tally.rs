@@ -14,7 +14,7 @@ const BUCKETS: usize = 192;
 const BUCKET_BYTES: usize = size_of::<i32>() + size_of::<i128>();
 
 #[derive(Clone)]
-pub(super) struct PermitCounter {
+pub(super) struct Tally {
     buckets: Vec<Bucket>,
     /// Rooms that shared a bucket with a loss that could not be traced.
     suspects: BTreeSet<RoomCode>,
@@ -26,13 +26,13 @@ struct Bucket {
     codes: i128,
 }
 
-impl Default for PermitCounter {
+impl Default for Tally {
     fn default() -> Self {
         Self { buckets: vec![Bucket::default(); BUCKETS], suspects: BTreeSet::new() }
     }
 }
 
-impl PermitCounter {
+impl Tally {
     pub fn add(&mut self, room: RoomCode, rows: i32) {
         let code = room.as_str().bytes().fold(0, |code, byte| code << 8 | i128::from(byte));
         let bucket = &mut self.buckets[bucket_of(room)];
@@ -76,7 +76,7 @@ impl PermitCounter {
         damaged
     }
 
-    /// For when the stored one is damaged: takes the rows that are there for all that there were.
+    /// Replaces a damaged tally, on the assumption that no row is missing.
     pub fn rebuilt(sound: &[(RoomCode, i32)], unsound: &[RoomCode]) -> Self {
         let mut tally = Self { suspects: unsound.iter().copied().collect(), ..Self::default() };
         sound.iter().for_each(|&(room, rows)| tally.add(room, rows));
@@ -151,11 +151,11 @@ mod tests {
     use super::*;
 
     /// Rooms that share a bucket, with five rows each.
-    fn neighbours() -> ([RoomCode; 4], PermitCounter) {
+    fn neighbours() -> ([RoomCode; 4], Tally) {
         let codes = (0..).map(|n: u64| RoomCode::from_bits(n.wrapping_mul(0x9e37_79b9_7f4a_7c15)));
         let mut codes = codes.filter(|&room| bucket_of(room) == 7);
         let rooms = [(); 4].map(|()| codes.next().unwrap());
-        (rooms, PermitCounter::rebuilt(&rooms.map(|room| (room, 5))[..3], &[]))
+        (rooms, Tally::rebuilt(&rooms.map(|room| (room, 5))[..3], &[]))
     }
 
     #[test]

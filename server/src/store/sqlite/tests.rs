@@ -10,14 +10,14 @@ use super::{
 };
 use crate::store::{
     Retention, Store, StoreError,
-    tests::{Place, append, ending, events, store_suite},
+    tests::{Storage, append, ending, events, store_suite},
 };
 
 fn open(folder: &TempDir) -> SqliteStore {
     SqliteStore::open(&folder.path().join("parlor.db")).unwrap()
 }
 
-impl Place for TempDir {
+impl Storage for TempDir {
     async fn open(&self) -> impl Store {
         open(self)
     }
@@ -27,7 +27,7 @@ store_suite!(TempDir::new().unwrap());
 
 async fn number(store: &SqliteStore, query: &'static str) -> i64 {
     store
-        .run(move |database| database.connection.query_row(query, [], |row| row.get(0)))
+        .run(move |writer| writer.connection.query_row(query, [], |row| row.get(0)))
         .await
         .unwrap()
         .unwrap()

@@ -17,13 +17,13 @@ use super::{corruption, identities, journals::Journals};
 use crate::store::{Append, DamageLog, Identity, Part, StoreError};
 
 /// On a busy server, the least time between commits. A commit costs as much as some 25 rows.
-const GATHER: Duration = Duration::from_millis(5);
+const GROUP_COMMIT_INTERVAL: Duration = Duration::from_millis(5);
 const LARGEST_BATCH: usize = 4096;
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 
-pub(super) enum Job {
+pub(super) enum WriterJob {
     Write(Write, Reply),
-    Run(Box<dyn FnOnce(&mut Database) + Send>),
+    Run(Box<dyn FnOnce(&mut Writer) + Send>),
     Close(oneshot::Sender<()>),
 }
 
@@ -32,17 +32,17 @@ pub(super) enum Write {
     Identity(Identity),
 }
 
-type Answer = Result<(), StoreError>;
-type Reply = oneshot::Sender<Answer>;
+type WriteResult = Result<(), StoreError>;
+type Reply = oneshot::Sender<WriteResult>;
 
 /// Why a transaction was rolled back.
-struct Failure {
+struct Rollback {
     error: rusqlite::Error,
     /// The write that is to blame, if it is not the disk.
     culprit: Option<usize>,
 }
 
-pub(super) struct Database {
+pub(super) struct Writer {
     pub connection: Connection,
     pub journals: Journals,
     health: watch::Sender<bool>,
@@ -66,7 +66,7 @@ impl Write {
         }
     }
 
-    /// Where it is most likely to have met a corrupt page.
+    /// The part of the data in which this write is most likely to meet a corrupt page.
     fn part(&self) -> Part {
         match self {
             Self::Append(Append { ending: None, expected_rev: 1.., .. }) => Part::Journal,
@@ -76,7 +76,7 @@ impl Write {
     }
 }
 
-impl Database {
+impl Writer {
     pub fn new(
         mut connection: Connection,
         lock: Option<File>,
@@ -93,15 +93,15 @@ impl Database {
         })
     }
 
-    pub fn serve(mut self, jobs: &Receiver<Job>) {
+    pub fn serve(mut self, jobs: &Receiver<WriterJob>) {
         while let Some(first) = self.next_job(jobs) {
-            self.wait_for_company(&first);
+            self.wait_for_more_writes(&first);
             let (mut writes, mut others, mut closed) = (Vec::new(), Vec::new(), None);
             for job in [first].into_iter().chain(jobs.try_iter()).take(LARGEST_BATCH) {
                 match job {
-                    Job::Write(write, reply) => writes.push((write, reply)),
-                    Job::Run(work) => others.push(work),
-                    Job::Close(reply) => closed = Some(reply),
+                    WriterJob::Write(write, reply) => writes.push((write, reply)),
+                    WriterJob::Run(work) => others.push(work),
+                    WriterJob::Close(reply) => closed = Some(reply),
                 }
             }
             // Writes go first, so that a read sees every write that was asked for before it.
@@ -115,7 +115,7 @@ impl Database {
         }
     }
 
-    fn next_job(&mut self, jobs: &Receiver<Job>) -> Option<Job> {
+    fn next_job(&mut self, jobs: &Receiver<WriterJob>) -> Option<WriterJob> {
         while !*self.health.borrow() {
             let since_last_try =
                 self.last_commit.as_ref().map_or(PROBE_INTERVAL, |last| last.ended.elapsed());
@@ -128,13 +128,14 @@ impl Database {
         jobs.recv().ok()
     }
 
-    /// Waits when other rooms have just written. One fast game alone would wait for nobody.
-    fn wait_for_company(&self, job: &Job) {
-        let (Job::Write(write, _), Some(last)) = (job, &self.last_commit) else { return };
+    /// Delays a commit that closely follows other rooms' writes, so that more can share it. A room
+    /// that writes alone is not delayed.
+    fn wait_for_more_writes(&self, job: &WriterJob) {
+        let (WriterJob::Write(write, _), Some(last)) = (job, &self.last_commit) else { return };
         let is_alone = last.only_for.is_some() && last.only_for == write.room();
         // With no file there is no sync to share.
         if !is_alone && self.connection.path() != Some("") {
-            std::thread::sleep(GATHER.saturating_sub(last.ended.elapsed()));
+            std::thread::sleep(GROUP_COMMIT_INTERVAL.saturating_sub(last.ended.elapsed()));
         }
     }
 
@@ -148,7 +149,7 @@ impl Database {
         let failure = self.write_around_damage(&writes, &mut answers).err();
         self.last_commit = Some(LastCommit { ended: Instant::now(), only_for });
         // Before the replies, so that whoever hears of a failure finds the store unhealthy.
-        self.report(failure.as_ref());
+        self.set_health(failure.as_ref());
         if let Some(error) = failure {
             answers.resize(replies.len(), Err(error.into()));
         }
@@ -162,7 +163,7 @@ impl Database {
     fn write_around_damage(
         &mut self,
         writes: &[Write],
-        answers: &mut Vec<Answer>,
+        answers: &mut Vec<WriteResult>,
     ) -> rusqlite::Result<()> {
         let (mut end, mut retried) = (writes.len(), None);
         while answers.len() < writes.len() {
@@ -170,12 +171,12 @@ impl Database {
             let is_retry = retried == Some(start);
             match self.write_all(&writes[start..end], is_retry) {
                 Ok(more) => answers.extend(more),
-                Err(Failure { error, culprit: None }) => return Err(error),
-                Err(Failure { culprit: Some(sound @ 1..), .. }) => {
+                Err(Rollback { error, culprit: None }) => return Err(error),
+                Err(Rollback { culprit: Some(sound @ 1..), .. }) => {
                     end = start + sound;
                     continue;
                 }
-                Err(Failure { error, .. }) => {
+                Err(Rollback { error, .. }) => {
                     let error = corruption::report(&self.damage, writes[start].part(), error);
                     if is_retry || !matches!(error, StoreError::Corrupt(_)) {
                         answers.push(Err(error));
@@ -189,8 +190,12 @@ impl Database {
     }
 
     /// If the first write is a retry, it keeps away from the archive.
-    fn write_all(&mut self, writes: &[Write], is_retry: bool) -> Result<Vec<Answer>, Failure> {
-        let of_all = |error| Failure { error, culprit: None };
+    fn write_all(
+        &mut self,
+        writes: &[Write],
+        is_retry: bool,
+    ) -> Result<Vec<WriteResult>, Rollback> {
+        let of_all = |error| Rollback { error, culprit: None };
         let transaction = self
             .connection
             .transaction_with_behavior(TransactionBehavior::Immediate)
@@ -204,7 +209,7 @@ impl Database {
             answers.push(answer.map_err(|error| {
                 let is_to_blame =
                     corruption::is_corrupt(&error) || corruption::is_violation(&error);
-                Failure { error, culprit: is_to_blame.then_some(index) }
+                Rollback { error, culprit: is_to_blame.then_some(index) }
             })?);
         }
         batch.commit(transaction).map_err(of_all)?;
@@ -216,10 +221,10 @@ impl Database {
         let outcome =
             self.connection.execute("REPLACE INTO probe VALUES (1, randomblob(16384))", []);
         self.last_commit = Some(LastCommit { ended: Instant::now(), only_for: None });
-        self.report(outcome.as_ref().err());
+        self.set_health(outcome.as_ref().err());
     }
 
-    fn report(&self, failure: Option<&rusqlite::Error>) {
+    fn set_health(&self, failure: Option<&rusqlite::Error>) {
         if *self.health.borrow() == failure.is_none() {
             return;
         }

@@ -1,4 +1,4 @@
-//! Damage that takes a commit of known company, or a file of known pages.
+//! Damage tests that must control which writes share a commit, or which rows share a page.
 
 use std::io::{Seek, SeekFrom, Write};
 
@@ -11,7 +11,7 @@ fn connect(folder: &TempDir) -> Connection {
     Connection::open(folder.path().join("parlor.db")).unwrap()
 }
 
-/// The leaf of a table or an index that has so many before it.
+/// Zeroes the `nth` leaf page of a table or an index.
 fn zero_leaf(folder: &TempDir, name: &str, nth: u32) {
     let select = "SELECT pgoffset FROM dbstat WHERE name = ?1 AND pagetype = 'leaf'
         ORDER BY path LIMIT 1 OFFSET ?2";

@@ -8,10 +8,10 @@ use std::{
 use parlor_protocol::RoomCode;
 use rusqlite::{Connection, Row};
 
-use super::{corruption, migration, tally::PermitCounter};
+use super::{corruption, migration, tally::Tally};
 use crate::store::{Journal, checksum};
 
-pub(super) struct Survey {
+pub(super) struct JournalScan {
     /// Oldest first, each with the ids of its rows.
     pub sound: Vec<(Journal, Vec<i64>)>,
     pub damaged: HashSet<RoomCode>,
@@ -19,11 +19,11 @@ pub(super) struct Survey {
     pub readable: Vec<i64>,
     pub unsound_rows: usize,
     pub has_corrupt_pages: bool,
-    pub tally: PermitCounter,
+    pub tally: Tally,
     pub is_tally_lost: bool,
 }
 
-impl Survey {
+impl JournalScan {
     /// Format 1 has no checksums and no tally, so its rows are taken on trust.
     pub fn of(connection: &Connection) -> rusqlite::Result<Self> {
         let has_checksums = migration::format(connection)? > 1;
@@ -31,18 +31,18 @@ impl Survey {
             true => "id, room, rev, events, checksum",
             false => "id, room, rev, events",
         };
-        let (mut rooms, mut places) = (Vec::<(Journal, Vec<i64>)>::new(), HashMap::new());
+        let (mut rooms, mut indexes) = (Vec::<(Journal, Vec<i64>)>::new(), HashMap::new());
         let (mut readable, mut unsound, mut unsound_rows) = (Vec::new(), Vec::new(), 0);
         let is_whole = corruption::scan(connection, "journal", columns, i64::MIN, |id, row| {
             readable.push(id);
             let room = corruption::code(row, 1);
             match room.and_then(|room| Some((room, verified(row, room, has_checksums)?))) {
                 Some((room, (rev, events))) => {
-                    let place = *places.entry(room).or_insert_with(|| {
+                    let index = *indexes.entry(room).or_insert_with(|| {
                         rooms.push((Journal { room, rev, events: Vec::new() }, Vec::new()));
                         rooms.len() - 1
                     });
-                    let (journal, ids) = &mut rooms[place];
+                    let (journal, ids) = &mut rooms[index];
                     // A row that is out of order counts as missing.
                     if ids.is_empty() || rev > journal.rev {
                         journal.rev = rev;
@@ -58,12 +58,12 @@ impl Survey {
             ControlFlow::Continue(())
         })?;
         let counts = Vec::from_iter(rooms.iter().map(|(it, ids)| (it.room, ids.len() as i32)));
-        let stored = match has_checksums.then(|| PermitCounter::load(connection)) {
+        let stored = match has_checksums.then(|| Tally::load(connection)) {
             Some(Err(error)) if !corruption::is_corrupt(&error) => return Err(error),
             stored => stored.and_then(Result::ok).flatten(),
         };
         let is_tally_lost = has_checksums && stored.is_none();
-        let mut tally = stored.unwrap_or_else(|| PermitCounter::rebuilt(&counts, &unsound));
+        let mut tally = stored.unwrap_or_else(|| Tally::rebuilt(&counts, &unsound));
         let damaged = tally.reconcile(&counts, &unsound);
         rooms.retain(|(journal, _)| !damaged.contains(&journal.room));
         Ok(Self {

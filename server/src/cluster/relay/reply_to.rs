@@ -1,4 +1,4 @@
-//! Who is owed the answer to a request that a relay has sent.
+//! Where the response goes, for each request that a relay has sent.
 
 use std::sync::Arc;
 
@@ -7,32 +7,32 @@ use tokio::sync::oneshot;
 
 use crate::pubsub::Caller;
 
-pub(super) enum Asker {
+pub(super) enum ReplyTo {
     Connection(Arc<Caller>, oneshot::Sender<Result<(), Error>>),
     Hint(oneshot::Sender<Result<State, Error>>),
     Close(oneshot::Sender<Result<bool, Error>>),
-    /// The relay itself, for a follower on a new link.
-    Relay(Arc<Caller>),
-    /// One who has been refused for want of an answer, which may still come.
-    Late(Option<Arc<Caller>>),
+    /// Nowhere: the relay itself asked, to bring a follower back on a new link.
+    Rejoin(Arc<Caller>),
+    /// Nowhere: the caller was refused when no response came in time. One may still come.
+    AlreadyRefused(Option<Arc<Caller>>),
 }
 
-impl Asker {
+impl ReplyTo {
     pub fn caller(&self) -> Option<&Arc<Caller>> {
         match self {
-            Self::Connection(caller, _) | Self::Relay(caller) => Some(caller),
-            Self::Late(caller) => caller.as_ref(),
+            Self::Connection(caller, _) | Self::Rejoin(caller) => Some(caller),
+            Self::AlreadyRefused(caller) => caller.as_ref(),
             Self::Hint(_) | Self::Close(_) => None,
         }
     }
 
     pub fn is_waiting(&self) -> bool {
-        !matches!(self, Self::Relay(_) | Self::Late(_))
+        !matches!(self, Self::Rejoin(_) | Self::AlreadyRefused(_))
     }
 
     pub fn refuse(&mut self, why: &Error) {
-        let late = Self::Late(self.caller().cloned());
-        match std::mem::replace(self, late) {
+        let refused = Self::AlreadyRefused(self.caller().cloned());
+        match std::mem::replace(self, refused) {
             Self::Connection(_, reply) => drop(reply.send(Err(why.clone()))),
             Self::Hint(reply) => drop(reply.send(Err(why.clone()))),
             Self::Close(reply) => drop(reply.send(Err(why.clone()))),

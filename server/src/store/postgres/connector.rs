@@ -12,21 +12,21 @@ use tokio_rustls::rustls::{
     pki_types::{CertificateDer, pem::PemObject},
 };
 
-use super::connection::{PATIENCE, Pool};
+use super::connection::{DATABASE_TIMEOUT, Pool};
 use crate::store::StoreError;
 
 /// What the queries rely on, whatever the database's own settings are.
 const SETTINGS: &str = r"-c search_path=parlor -c synchronous_commit=on -c default_transaction_isolation=read\ committed -c jit=off";
-/// A server that is paused in a transaction must lose its locks before its lease.
-const LONGEST_PAUSE: Duration = Duration::from_secs(3);
+/// A server that is paused in a transaction must lose its locks before its lease lapses.
+const IDLE_TRANSACTION_TIMEOUT: Duration = Duration::from_secs(3);
 
-pub(super) struct Address {
+pub(super) struct Connector {
     config: Config,
     tls: MakeRustlsConnect,
 }
 
-impl Address {
-    pub fn read(url: &str) -> Result<Self, StoreError> {
+impl Connector {
+    pub fn from_url(url: &str) -> Result<Self, StoreError> {
         // tokio-postgres knows no `sslrootcert`, and only some of libpq's modes.
         let (base, query) = url.split_once('?').unwrap_or((url, ""));
         let (mut mode, mut authority, mut others) = (None, None, Vec::new());
@@ -42,7 +42,7 @@ impl Address {
         let mode =
             mode.unwrap_or(if authority.is_some() { SslMode::Require } else { SslMode::Disable });
         let mut config: Config = format!("{base}?{}", others.join("&")).parse()?;
-        config.ssl_mode(mode).connect_timeout(PATIENCE);
+        config.ssl_mode(mode).connect_timeout(DATABASE_TIMEOUT);
         if config.get_application_name().is_none() {
             config.application_name("parlor-server");
         }
@@ -56,12 +56,13 @@ impl Address {
         };
         // The database gives no lease to a server that states an earlier format, or none.
         let settings = format!("{SETTINGS} -c parlor.format={}", super::schema::FORMAT);
-        Ok(Self { config: with_options(&config, &settings), tls: trusting(roots)? })
+        Ok(Self { config: with_options(&config, &settings), tls: tls_with_roots(roots)? })
     }
 
     /// One connection with no time limits, for work that may be long.
     pub async fn connect(&self) -> Result<Client, StoreError> {
-        let connecting = tokio::time::timeout(PATIENCE, self.config.connect(self.tls.clone()));
+        let connecting =
+            tokio::time::timeout(DATABASE_TIMEOUT, self.config.connect(self.tls.clone()));
         let (client, connection) = connecting.await??;
         tokio::spawn(connection);
         Ok(client)
@@ -70,8 +71,8 @@ impl Address {
     pub fn pool(&self, connections: usize) -> Result<Pool, StoreError> {
         let limits = format!(
             "-c statement_timeout={} -c idle_in_transaction_session_timeout={}",
-            PATIENCE.as_millis(),
-            LONGEST_PAUSE.as_millis()
+            DATABASE_TIMEOUT.as_millis(),
+            IDLE_TRANSACTION_TIMEOUT.as_millis()
         );
         let manager = Manager::new(with_options(&self.config, &limits), self.tls.clone());
         let pool = deadpool_postgres::Pool::builder(manager).max_size(connections).build();
@@ -95,7 +96,9 @@ fn with_options(config: &Config, options: &str) -> Config {
 }
 
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs only a C compiler")]
-fn trusting(certificates: Vec<CertificateDer<'static>>) -> Result<MakeRustlsConnect, StoreError> {
+fn tls_with_roots(
+    certificates: Vec<CertificateDer<'static>>,
+) -> Result<MakeRustlsConnect, StoreError> {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(certificates);
     let config = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()))

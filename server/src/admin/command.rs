@@ -1,4 +1,4 @@
-//! What a host can order. It crosses the socket as JSON, which is private to one version.
+//! The admin commands. They cross the socket as JSON, which may change between versions.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::duration;
 
 #[derive(Debug, Subcommand, Serialize, Deserialize)]
-pub(crate) enum Order {
+pub(crate) enum AdminCommand {
     /// List the players who are online or seated
     Players,
     /// List the unfinished rooms, private ones too
@@ -25,7 +25,7 @@ pub(crate) enum Order {
         /// A name or an id
         player: String,
         #[command(flatten)]
-        term: Term,
+        length: SanctionLength,
     },
     /// Let a player chat again
     Unmute {
@@ -35,17 +35,17 @@ pub(crate) enum Order {
     /// Disconnect a player or an address, and keep them out
     Ban {
         #[command(flatten)]
-        target: Target,
+        target: BanTarget,
         /// Also ban the address that the player connects from, and so everybody who shares it
         #[arg(long, conflicts_with = "address")]
         with_address: bool,
         #[command(flatten)]
-        term: Term,
+        length: SanctionLength,
     },
     /// Lift a ban
     Unban {
         #[command(flatten)]
-        target: Target,
+        target: BanTarget,
     },
     /// Give an account a random password, and sign it out everywhere
     ResetPassword {
@@ -67,7 +67,7 @@ pub(crate) enum Order {
 /// An address has a flag of its own, since a player may be called `192.0.2.7`.
 #[derive(Debug, Args, Serialize, Deserialize)]
 #[group(required = true, multiple = false)]
-pub(crate) struct Target {
+pub(crate) struct BanTarget {
     /// A name or an id
     pub player: Option<String>,
     /// An address or a range, such as 192.0.2.7 or 192.0.2.0/24
@@ -76,10 +76,10 @@ pub(crate) struct Target {
 }
 
 #[derive(Debug, Args, Serialize, Deserialize)]
-pub(crate) struct Term {
+pub(crate) struct SanctionLength {
     /// How long it lasts, such as 30m or 7d; without this, until it is lifted
-    #[arg(long = "for", value_name = "TIME", value_parser = term)]
-    pub length: Option<Duration>,
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_length)]
+    pub duration: Option<Duration>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
@@ -88,7 +88,7 @@ pub(crate) enum Switch {
     Off,
 }
 
-fn term(typed: &str) -> Result<Duration, String> {
+fn parse_length(typed: &str) -> Result<Duration, String> {
     match duration(typed)? {
         Duration::ZERO => Err("it would be over at once; leave --for out for no end".to_owned()),
         length => Ok(length),
