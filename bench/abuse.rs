@@ -2,11 +2,11 @@
 //! many visits: `cargo bench --bench abuse`. It needs Linux. Name parts after `--` to run only
 //! those: `expensive`, `imports`, `floods`, `visits`. `PARLOR_CYCLES=N` makes fewer visits.
 
+mod abuser;
 mod expensive;
-mod gauges;
 mod imports;
 mod memory;
-mod nuisance;
+mod move_latency;
 mod player;
 mod server;
 
@@ -25,15 +25,16 @@ use tokio::{
 };
 
 use self::{
-    gauges::{TABLE, compare, time_moves},
+    abuser::Abuser,
     memory::resident_mib,
-    nuisance::Nuisance,
+    move_latency::{TABLE, compare, time_moves},
     player::Player,
     server::Server,
 };
 
-/// Of each kind. With the players, they stay within one address's connections.
-const NUISANCES: usize = 80;
+/// How many abusers of each kind. With the players, they stay within one address's limit on
+/// connections.
+const ABUSERS: usize = 80;
 const CYCLES: u32 = 100_000;
 const VISITORS_AT_ONCE: usize = 200;
 const DEADLINE: Duration = Duration::from_mins(10);
@@ -58,22 +59,22 @@ async fn main() -> Result<()> {
     timeout(DEADLINE, parts).await.context("the benchmark took too long")?
 }
 
-/// The nuisances share the players' address, as in a classroom, and every limit has its default.
+/// The abusers share the players' address, as in a classroom, and every limit has its default.
 async fn latency() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let server = Server::start(&folder.path().join("parlor.db"), &[])?;
     let address = server.address;
-    let mut players = [Player::arrive(address, None).await?, Player::arrive(address, None).await?];
+    let mut players = [Player::guest(address, None).await?, Player::guest(address, None).await?];
     let alone = time_moves(&mut players).await?;
 
     // On a thread of their own, so that the players do not wait for them on this side.
     let crowd = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-    for nuisance in Nuisance::ALL.repeat(NUISANCES) {
-        crowd.spawn(nuisance.pester(address, TABLE));
+    for abuser in Abuser::ALL.repeat(ABUSERS) {
+        crowd.spawn(abuser.run_forever(address, TABLE));
     }
-    let pestered = time_moves(&mut players).await;
+    let loaded = time_moves(&mut players).await;
     crowd.shutdown_background();
-    compare(&alone, &pestered?);
+    compare(&alone, &loaded?);
     Ok(())
 }
 
@@ -97,7 +98,7 @@ async fn memory(cycles: u32) -> Result<()> {
 async fn visit_all(server: SocketAddr, visitors: Range<u32>) -> Result<()> {
     let visit = |number| async move {
         let address = Ipv4Addr::from_bits(10 << 24 | number);
-        let mut player = Player::arrive(server, Some(address.into())).await?;
+        let mut player = Player::guest(server, Some(address.into())).await?;
         player.ask(json!({"type": "create", "game": "othello"})).await?;
         player.ask(json!({"type": "start", "level": "easy"})).await?;
         player.play_first_legal_move().await?;

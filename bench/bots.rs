@@ -1,8 +1,8 @@
 //! Whether people's moves stay quick, and memory bounded, while 200 rooms of experts think:
 //! `cargo bench --bench bots`. It needs Linux.
 
-mod gauges;
 mod memory;
+mod move_latency;
 mod player;
 mod server;
 
@@ -14,8 +14,8 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use self::{
-    gauges::{compare, time_moves},
     memory::resident_mib,
+    move_latency::{compare, time_moves},
     player::Player,
     server::Server,
 };
@@ -33,7 +33,7 @@ async fn measure() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let server = Server::start(&folder.path().join("parlor.db"), &["--exempt", "127.0.0.1"])?;
     let address = server.address;
-    let mut players = [Player::arrive(address, None).await?, Player::arrive(address, None).await?];
+    let mut players = [Player::guest(address, None).await?, Player::guest(address, None).await?];
     let alone = time_moves(&mut players).await?;
     println!("resident with no bots: {:.1} MiB", resident_mib(&server)?);
 
@@ -49,12 +49,12 @@ async fn measure() -> Result<()> {
 }
 
 async fn keep_experts_playing(server: SocketAddr, game: &str) -> Result<()> {
-    let mut owner = Player::arrive(server, None).await?;
+    let mut owner = Player::guest(server, None).await?;
     loop {
         owner.ask(json!({"type": "create", "game": game, "seat": null})).await?;
         owner.ask(json!({"type": "start", "level": "expert"})).await?;
         while owner.state["status"] != "finished" {
-            owner.hear().await?;
+            owner.receive().await?;
         }
         owner.ask(json!({"type": "leave"})).await?;
     }

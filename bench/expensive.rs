@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::{runtime::Builder, time::sleep};
 
-use crate::{gauges::time_moves_until, player::Player, server::Server};
+use crate::{move_latency::time_moves_until, player::Player, server::Server};
 
 const ABUSER: Option<IpAddr> = Some(IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1)));
-/// Only to set a case up in less time than the rates allow.
+/// An address free of limits, used only to set a case up faster than the rates allow.
 const EXEMPT: Option<IpAddr> = Some(IpAddr::V4(Ipv4Addr::new(192, 0, 2, 2)));
 const STALL: Duration = Duration::from_secs(3);
 
@@ -38,7 +38,7 @@ async fn slowest_move_beside(
     server: SocketAddr,
     abuse: impl Future<Output = Result<()>> + Send + 'static,
 ) -> Result<Duration> {
-    let mut players = [Player::arrive(server, None).await?, Player::arrive(server, None).await?];
+    let mut players = [Player::guest(server, None).await?, Player::guest(server, None).await?];
     let abusers = Builder::new_current_thread().enable_all().build()?;
     let abuse = std::thread::spawn(move || abusers.block_on(abuse));
     let times = time_moves_until(&mut players, || abuse.is_finished()).await?;
@@ -51,23 +51,25 @@ async fn replays() -> Result<()> {
     let (server, _folder) = start(&[])?;
     let moves = match std::env::var_os("PARLOR_RENJU") {
         Some(file) => std::fs::read_to_string(file)?,
-        None => include_str!("../tests/server/past/records/dear-renju.txt").to_owned(),
+        None => include_str!("../tests/server/archive/records/costly-renju.txt").to_owned(),
     };
     let (address, moves) = (server.address, Vec::from_iter(moves.split_whitespace()));
-    let mut owner = Player::arrive(address, EXEMPT).await?;
+    let mut owner = Player::guest(address, EXEMPT).await?;
     let rules = json!({"variant": "renju"});
     let before_the_end = &moves[..moves.len() - 1];
     owner
         .ask(json!({"type": "create", "game": "gomoku", "rules": rules, "moves": before_the_end}))
         .await?;
-    Player::arrive(address, EXEMPT)
+    Player::guest(address, EXEMPT)
         .await?
         .ask(json!({"type": "join", "room": owner.state["room"]}))
         .await?;
     owner.ask(json!({"type": "resign"})).await?;
     let replay = json!({"type": "replay", "room": owner.state["room"]});
     let slowest = slowest_move_beside(address, repeat(address, json!({}), replay, 40, 5)).await?;
-    println!("40 connections ask for a dear renju replay 5 times each: slowest move {slowest:.1?}");
+    println!(
+        "40 connections ask for a costly renju replay 5 times each: slowest move {slowest:.1?}"
+    );
     Ok(())
 }
 
@@ -134,7 +136,7 @@ fn stones_with_no_five(count: usize) -> Vec<String> {
 async fn stall() -> Result<()> {
     const CLOCK_MS: u64 = 60_000;
     let (server, _folder) = start(&[])?;
-    let mut player = Player::arrive(server.address, None).await?;
+    let mut player = Player::guest(server.address, None).await?;
     player
         .ask(json!({"type": "create", "game": "othello", "clock": {"initial_ms": CLOCK_MS}}))
         .await?;
@@ -150,22 +152,24 @@ async fn stall() -> Result<()> {
 
 async fn busy_engines() -> Result<()> {
     let (server, _folder) = start(&["--bot-threads", "1"])?;
-    let mut asker = Player::arrive(server.address, None).await?;
-    asker
+    let mut requester = Player::guest(server.address, None).await?;
+    requester
         .ask(json!({"type": "create", "game": "gomoku", "moves": stones_with_no_five(20)}))
         .await?;
-    asker.ask(json!({"type": "start", "level": "easy"})).await?;
-    asker.ask(json!({"type": "resign"})).await?;
+    requester.ask(json!({"type": "start", "level": "easy"})).await?;
+    requester.ask(json!({"type": "resign"})).await?;
     for _ in 0..3 {
-        let mut host = Player::arrive(server.address, ABUSER).await?;
+        let mut host = Player::guest(server.address, ABUSER).await?;
         host.ask(json!({"type": "create", "game": "othello", "seat": null})).await?;
         host.ask(json!({"type": "start", "level": "expert"})).await?;
     }
     let began = Instant::now();
-    asker.ask(json!({"type": "opening", "game": "othello", "seed": 1})).await?;
+    requester.ask(json!({"type": "opening", "game": "othello", "seed": 1})).await?;
     let (opening, began) = (began.elapsed(), Instant::now());
-    asker.ask(json!({"type": "review"})).await?;
-    while asker.hear().await?["scores"].as_array().is_none_or(|it| it.contains(&Value::Null)) {}
+    requester.ask(json!({"type": "review"})).await?;
+    while requester.receive().await?["scores"].as_array().is_none_or(|it| it.contains(&Value::Null))
+    {
+    }
     let review = began.elapsed();
     println!(
         "beside 3 expert games on one thread: an opening {opening:.1?}, a review of 20 moves {review:.1?}"
@@ -187,7 +191,7 @@ async fn registrations() -> Result<()> {
         anyhow::Ok(began.elapsed())
     };
     let usual = sign_in().await?;
-    let mut crowd = try_join_all((0..400).map(|_| Player::arrive(address, ABUSER))).await?;
+    let mut crowd = try_join_all((0..400).map(|_| Player::guest(address, ABUSER))).await?;
     let register = json!({"type": "register", "password": "battery staple"});
     let flood = join_all(crowd.iter_mut().map(|guest| guest.ask(register.clone())));
     let others = async {
@@ -195,7 +199,7 @@ async fn registrations() -> Result<()> {
         let (during, began) = (sign_in().await?, Instant::now());
         player.play_first_legal_move().await?;
         while player.state["ply"] != 2 {
-            player.hear().await?;
+            player.receive().await?;
         }
         anyhow::Ok((during, began.elapsed()))
     };

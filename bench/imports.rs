@@ -1,6 +1,6 @@
 //! The server's peak memory while it imports each of the worst files that its limits allow.
 
-#[path = "../tests/server/past/records/hostile_files.rs"]
+#[path = "../tests/server/archive/records/hostile_files.rs"]
 mod hostile_files;
 
 use std::{net::SocketAddr, time::Instant};

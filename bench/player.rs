@@ -13,11 +13,11 @@ use tokio_tungstenite::{
 
 pub struct Player {
     pub socket: WebSocketStream<TcpStream>,
-    /// The last one heard.
+    /// The last state received.
     pub state: Value,
 }
 
-/// A socket that leaves no port waiting when it closes, since there would not be enough.
+/// A socket that skips TIME_WAIT when it closes, or the benchmark would run out of ports.
 pub async fn dial(server: SocketAddr) -> Result<TcpStream> {
     let stream = TcpStream::connect(server).await?;
     stream.set_nodelay(true)?;
@@ -27,7 +27,7 @@ pub async fn dial(server: SocketAddr) -> Result<TcpStream> {
 
 impl Player {
     /// Signs in as a new guest.
-    pub async fn arrive(server: SocketAddr, forwarded_for: Option<IpAddr>) -> Result<Self> {
+    pub async fn guest(server: SocketAddr, forwarded_for: Option<IpAddr>) -> Result<Self> {
         let mut player = Self::connect(server, forwarded_for).await?;
         player.hello(json!({})).await?;
         Ok(player)
@@ -48,17 +48,17 @@ impl Player {
     pub async fn hello(&mut self, mut fields: Value) -> Result<Value> {
         (fields["type"], fields["protocol"]) = ("hello".into(), 1.into());
         self.socket.send(fields.to_string().into()).await?;
-        self.hear().await
+        self.receive().await
     }
 
-    /// Makes a request, in the room last heard of unless it names another, and waits for its `ok`.
+    /// Makes a request, in the last state's room unless it names another, and waits for its `ok`.
     pub async fn ask(&mut self, mut request: Value) -> Result<()> {
         request["id"] = 1.into();
         if request["room"].is_null() {
             request["room"] = self.state["room"].clone();
         }
         self.socket.send(request.to_string().into()).await?;
-        while self.hear().await?["type"] != "ok" {}
+        while self.receive().await?["type"] != "ok" {}
         Ok(())
     }
 
@@ -67,7 +67,7 @@ impl Player {
         self.ask(json!({"type": "move", "ply": ply, "move": mv})).await
     }
 
-    pub async fn hear(&mut self) -> Result<Value> {
+    pub async fn receive(&mut self) -> Result<Value> {
         loop {
             let frame = self.socket.next().await.context("the server hung up")??;
             let Message::Text(text) = frame else { continue };

@@ -27,7 +27,7 @@ const ROOM_STATE: u8 = 14;
 const PATCH: u8 = 15;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Dialect {
+pub enum Protocol {
     Floor,
     Parlor,
     Colyseus,
@@ -35,21 +35,22 @@ pub enum Dialect {
 }
 
 #[derive(Clone, Copy)]
-pub struct Venue {
+pub struct Endpoint {
     pub address: SocketAddr,
-    pub dialect: Dialect,
+    pub protocol: Protocol,
 }
 
 pub struct Client {
     socket: WebSocketStream<TcpStream>,
-    dialect: Dialect,
+    protocol: Protocol,
     /// `None` for a spectator.
     seat: Option<usize>,
     pub room: String,
-    /// Parlor's.
+    /// The player's token, which only Parlor gives.
     pub token: String,
     pub ply: usize,
-    /// The server has said so, if it is one that knows.
+    /// Whether the server has reported the game's end. Always true for the floor, which has no
+    /// rules.
     pub is_over: bool,
     /// The frames that brought a later ply, and their bytes.
     pub updates: usize,
@@ -58,31 +59,39 @@ pub struct Client {
 
 impl Client {
     /// Enters the room, or with none opens one.
-    pub async fn enter(venue: Venue, room: Option<&str>, seat: Option<usize>) -> Result<Self> {
+    pub async fn enter(
+        endpoint: Endpoint,
+        room: Option<&str>,
+        seat: Option<usize>,
+    ) -> Result<Self> {
         static OPENED: AtomicUsize = AtomicUsize::new(0);
         let named =
             room.map_or_else(|| OPENED.fetch_add(1, Ordering::Relaxed).to_string(), str::to_owned);
-        let client = match venue.dialect {
-            Dialect::Floor => {
-                Self { is_over: true, ..Self::connect(venue, &named, named.clone()).await? }
+        let client = match endpoint.protocol {
+            Protocol::Floor => {
+                Self { is_over: true, ..Self::connect(endpoint, &named, named.clone()).await? }
             }
-            Dialect::Parlor => {
+            Protocol::Parlor => {
                 let request = match (room, seat) {
                     (None, _) => json!({"type": "create", "game": "gomoku"}),
                     (_, Some(_)) => json!({"type": "join", "room": room}),
                     (_, None) => json!({"type": "watch", "room": room}),
                 };
-                Self::ask_parlor(venue, None, request).await?
+                Self::ask_parlor(endpoint, None, request).await?
             }
-            Dialect::Colyseus => Self::enter_colyseus(venue, room).await?,
-            Dialect::BoardgameIo => Self::enter_boardgame(venue, named, seat).await?,
+            Protocol::Colyseus => Self::enter_colyseus(endpoint, room).await?,
+            Protocol::BoardgameIo => Self::enter_boardgame(endpoint, named, seat).await?,
         };
         Ok(Self { seat, ..client })
     }
 
     /// Signs in, and makes one request.
-    pub async fn ask_parlor(venue: Venue, token: Option<&str>, request: Value) -> Result<Self> {
-        let mut client = Self::connect(venue, "ws", String::new()).await?;
+    pub async fn ask_parlor(
+        endpoint: Endpoint,
+        token: Option<&str>,
+        request: Value,
+    ) -> Result<Self> {
+        let mut client = Self::connect(endpoint, "ws", String::new()).await?;
         client
             .socket
             .send(json!({"type": "hello", "protocol": 1, "token": token}).to_string().into())
@@ -100,18 +109,18 @@ impl Client {
     }
 
     async fn field_of(&mut self, kind: &str, field: &str) -> Result<String> {
-        let frame = self.hear_one_that_starts(format!(r#"{{"type":"{kind}""#).as_bytes()).await?;
+        let frame = self.receive_starting_with(format!(r#"{{"type":"{kind}""#).as_bytes()).await?;
         Ok(frame.to_text()?.parse::<Value>()?[field].as_str().unwrap_or_default().to_owned())
     }
 
-    async fn enter_colyseus(venue: Venue, room: Option<&str>) -> Result<Self> {
+    async fn enter_colyseus(endpoint: Endpoint, room: Option<&str>) -> Result<Self> {
         let route =
             room.map_or_else(|| "create/gomoku".to_owned(), |room| format!("joinById/{room}"));
-        let (mut stream, mut answer) = (dial(venue).await?, String::new());
+        let (mut stream, mut answer) = (dial(endpoint).await?, String::new());
         let head = "Content-Type: application/json\r\nContent-Length: 2\r\nConnection: close";
         let request = format!(
             "POST /matchmake/{route} HTTP/1.1\r\nHost: {}\r\n{head}\r\n\r\n{{}}",
-            venue.address
+            endpoint.address
         );
         stream.write_all(request.as_bytes()).await?;
         stream.read_to_string(&mut answer).await?;
@@ -124,36 +133,41 @@ impl Client {
             field("roomId")?,
             field("sessionId")?
         );
-        let mut client = Self::connect(venue, &path, field("roomId")?.to_owned()).await?;
-        client.hear_one_that_starts(&[JOIN_ROOM]).await?;
+        let mut client = Self::connect(endpoint, &path, field("roomId")?.to_owned()).await?;
+        client.receive_starting_with(&[JOIN_ROOM]).await?;
         client.socket.send(vec![JOIN_ROOM].into()).await?;
-        client.hear_one_that_starts(&[ROOM_STATE]).await?;
+        client.receive_starting_with(&[ROOM_STATE]).await?;
         Ok(client)
     }
 
     /// By Socket.IO, whose packets begin with their type in digits.
-    async fn enter_boardgame(venue: Venue, room: String, seat: Option<usize>) -> Result<Self> {
+    async fn enter_boardgame(
+        endpoint: Endpoint,
+        room: String,
+        seat: Option<usize>,
+    ) -> Result<Self> {
         let sync = json!(["sync", room, seat.map(|seat| seat.to_string()), null, 2]);
-        let mut client = Self::connect(venue, "socket.io/?EIO=4&transport=websocket", room).await?;
-        client.hear_one_that_starts(b"0").await?;
+        let mut client =
+            Self::connect(endpoint, "socket.io/?EIO=4&transport=websocket", room).await?;
+        client.receive_starting_with(b"0").await?;
         client.socket.send("40/gomoku,".into()).await?;
-        client.hear_one_that_starts(b"40").await?;
+        client.receive_starting_with(b"40").await?;
         client.socket.send(format!("42/gomoku,{sync}").into()).await?;
-        client.hear_one_that_starts(br#"42/gomoku,["sync""#).await?;
+        client.receive_starting_with(br#"42/gomoku,["sync""#).await?;
         Ok(client)
     }
 
-    async fn connect(venue: Venue, path: &str, room: String) -> Result<Self> {
+    async fn connect(endpoint: Endpoint, path: &str, room: String) -> Result<Self> {
         let (url, config) = (
-            format!("ws://{}/{path}", venue.address),
+            format!("ws://{}/{path}", endpoint.address),
             WebSocketConfig::default().read_buffer_size(4096),
         );
         let (socket, _) =
-            Box::pin(client_async_with_config(url, dial(venue).await?, Some(config))).await?;
-        let dialect = venue.dialect;
+            Box::pin(client_async_with_config(url, dial(endpoint).await?, Some(config))).await?;
+        let protocol = endpoint.protocol;
         Ok(Self {
             socket,
-            dialect,
+            protocol,
             seat: None,
             room,
             token: String::new(),
@@ -166,14 +180,14 @@ impl Client {
 
     pub async fn play(&mut self, point: Point) -> Result<()> {
         let (room, ply, index) = (&self.room, self.ply, point.row * 15 + point.column);
-        let frame: Message = match self.dialect {
-            Dialect::Floor | Dialect::Parlor => format!(
+        let frame: Message = match self.protocol {
+            Protocol::Floor | Protocol::Parlor => format!(
                 r#"{{"type":"move","id":{ply},"room":"{room}","ply":{ply},"move":"{point}"}}"#
             )
             .into(),
             // The message's name, and then a byte, in MessagePack.
-            Dialect::Colyseus => [&[ROOM_DATA, 0xa4][..], b"move", &[0xcc, index]].concat().into(),
-            Dialect::BoardgameIo => {
+            Protocol::Colyseus => [&[ROOM_DATA, 0xa4][..], b"move", &[0xcc, index]].concat().into(),
+            Protocol::BoardgameIo => {
                 let seat = self.seat.context("a spectator cannot move")?.to_string();
                 let action = json!({"type": "MAKE_MOVE", "payload": {"type": "place", "args": [index], "playerID": seat}});
                 format!("42/gomoku,{}", json!(["update", action, ply, room, seat])).into()
@@ -183,30 +197,30 @@ impl Client {
     }
 
     /// Reads one frame, and notes what it says of the game.
-    pub async fn hear(&mut self) -> Result<Message> {
+    pub async fn receive(&mut self) -> Result<Message> {
         let frame = self.socket.next().await.context("the server hung up")??;
         let number = |text, label| text_after(text, label, ',')?.parse().ok();
-        let ply = match (self.dialect, &frame) {
-            (Dialect::Floor, Message::Text(_)) => Some(self.ply + 1),
-            (Dialect::Parlor, Message::Text(text)) if text.starts_with(r#"{"type":"error""#) => {
+        let ply = match (self.protocol, &frame) {
+            (Protocol::Floor, Message::Text(_)) => Some(self.ply + 1),
+            (Protocol::Parlor, Message::Text(text)) if text.starts_with(r#"{"type":"error""#) => {
                 bail!("{text}")
             }
-            (Dialect::Parlor, Message::Text(text)) => {
+            (Protocol::Parlor, Message::Text(text)) => {
                 self.is_over |= text_after(text, r#""status":""#, '"') == Some("finished");
                 number(text, r#""ply":"#)
             }
-            (Dialect::Colyseus, Message::Binary(bytes)) if bytes.starts_with(&[ERROR]) => {
+            (Protocol::Colyseus, Message::Binary(bytes)) if bytes.starts_with(&[ERROR]) => {
                 bail!("{bytes:?}")
             }
-            (Dialect::Colyseus, Message::Binary(bytes)) => {
+            (Protocol::Colyseus, Message::Binary(bytes)) => {
                 self.is_over |= bytes.starts_with(&[ROOM_DATA]);
                 bytes.starts_with(&[PATCH]).then_some(self.ply + 1)
             }
-            (Dialect::BoardgameIo, Message::Text(text)) if text.as_str() == "2" => {
+            (Protocol::BoardgameIo, Message::Text(text)) if text.as_str() == "2" => {
                 self.socket.send("3".into()).await?;
                 None
             }
-            (Dialect::BoardgameIo, Message::Text(text)) => {
+            (Protocol::BoardgameIo, Message::Text(text)) => {
                 self.is_over |= text.contains(r#""gameover":"#);
                 number(text, r#""_stateID":"#)
             }
@@ -221,23 +235,23 @@ impl Client {
 
     pub async fn reach(&mut self, ply: usize) -> Result<()> {
         while self.ply < ply {
-            self.hear().await?;
+            self.receive().await?;
         }
         Ok(())
     }
 
     /// Keeps the connection alive, until it fails.
-    pub async fn linger(&mut self) -> anyhow::Error {
+    pub async fn keep_alive(&mut self) -> anyhow::Error {
         loop {
-            if let Err(error) = self.hear().await {
+            if let Err(error) = self.receive().await {
                 return error;
             }
         }
     }
 
-    async fn hear_one_that_starts(&mut self, start: &[u8]) -> Result<Message> {
+    async fn receive_starting_with(&mut self, start: &[u8]) -> Result<Message> {
         loop {
-            let frame = self.hear().await?;
+            let frame = self.receive().await?;
             if !frame.is_ping() && frame.clone().into_data().starts_with(start) {
                 return Ok(frame);
             }
@@ -245,9 +259,9 @@ impl Client {
     }
 }
 
-/// A socket that leaves no port waiting when it closes, since there would not be enough.
-async fn dial(venue: Venue) -> Result<TcpStream> {
-    let stream = TcpStream::connect(venue.address).await?;
+/// A socket that skips TIME_WAIT when it closes, or the benchmark would run out of ports.
+async fn dial(endpoint: Endpoint) -> Result<TcpStream> {
+    let stream = TcpStream::connect(endpoint.address).await?;
     stream.set_nodelay(true)?;
     stream.set_zero_linger()?;
     Ok(stream)

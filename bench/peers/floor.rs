@@ -27,13 +27,13 @@ type Room = Arc<Mutex<Vec<Arc<Semaphore>>>>;
 type Rooms = Arc<Mutex<HashMap<String, Room>>>;
 
 /// Joins the room before the handshake ends, so that a client misses no move.
-struct Entrance<'a> {
+struct JoinOnHandshake<'a> {
     rooms: &'a Rooms,
     room: &'a mut Room,
     owed: Arc<Semaphore>,
 }
 
-impl Callback for Entrance<'_> {
+impl Callback for JoinOnHandshake<'_> {
     fn on_request(self, request: &Request, response: Response) -> Result<Response, ErrorResponse> {
         *self.room = self.rooms.lock().entry(request.uri().path().to_owned()).or_default().clone();
         self.room.lock().push(self.owed);
@@ -53,10 +53,10 @@ pub async fn serve(frame_size: usize) -> Result<()> {
 async fn relay(stream: TcpStream, frame: Message, rooms: Rooms) -> Result<()> {
     stream.set_nodelay(true)?;
     let (mut room, owed) = (Room::default(), Arc::new(Semaphore::new(0)));
-    let entrance = Entrance { rooms: &rooms, room: &mut room, owed: Arc::clone(&owed) };
-    // The default of 128 KiB would make a soft target of it.
+    let callback = JoinOnHandshake { rooms: &rooms, room: &mut room, owed: Arc::clone(&owed) };
+    // The default of 128 KiB would make the floor too easy to match.
     let config = WebSocketConfig::default().read_buffer_size(2048);
-    let mut socket = Box::pin(accept_hdr_async_with_config(stream, entrance, Some(config))).await?;
+    let mut socket = Box::pin(accept_hdr_async_with_config(stream, callback, Some(config))).await?;
     loop {
         tokio::select! {
             biased;
@@ -64,7 +64,7 @@ async fn relay(stream: TcpStream, frame: Message, rooms: Rooms) -> Result<()> {
                 permit?.forget();
                 socket.send(frame.clone()).await?;
             }
-            heard = socket.next() => match heard {
+            received = socket.next() => match received {
                 Some(Ok(Message::Text(_))) => room.lock().iter().for_each(|member| member.add_permits(1)),
                 _ => return Ok(()),
             },

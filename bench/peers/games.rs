@@ -11,12 +11,12 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use crate::client::{Client, Venue};
+use crate::client::{Client, Endpoint};
 
 /// White's last move makes the only five.
 pub const PLIES: usize = 60;
 /// How many connect at once.
-const ARRIVING: usize = 64;
+const CONNECTING_AT_ONCE: usize = 64;
 
 pub struct Game {
     pub players: [Client; 2],
@@ -26,9 +26,9 @@ pub struct Game {
 }
 
 impl Game {
-    pub async fn open(venue: Venue, number: usize) -> Result<Self> {
-        let black = Client::enter(venue, None, Some(0)).await?;
-        let white = Client::enter(venue, Some(&black.room), Some(1)).await?;
+    pub async fn open(endpoint: Endpoint, number: usize) -> Result<Self> {
+        let black = Client::enter(endpoint, None, Some(0)).await?;
+        let white = Client::enter(endpoint, Some(&black.room), Some(1)).await?;
         Ok(Self { players: [black, white], script: script(number), latencies: Vec::new() })
     }
 
@@ -38,7 +38,7 @@ impl Game {
             // A move that is late because the last was slow is timed from when it was due.
             let mut began = if pace.is_zero() { Instant::now() } else { due };
             if began > Instant::now() {
-                self.linger_until(sleep_until(due)).await?;
+                self.keep_alive_until(sleep_until(due)).await?;
                 began = Instant::now();
             }
             self.players[ply % 2].play(self.script[ply]).await?;
@@ -54,40 +54,44 @@ impl Game {
 }
 
 /// Whatever holds connections that must be read, so that their pings are answered.
-pub trait Member: Send + 'static {
-    fn linger(&mut self) -> impl Future<Output = anyhow::Error> + Send;
+pub trait KeepAlive: Send + 'static {
+    fn keep_alive(&mut self) -> impl Future<Output = anyhow::Error> + Send;
 
-    fn linger_until(&mut self, end: impl Future + Send) -> impl Future<Output = Result<()>> + Send {
+    fn keep_alive_until(
+        &mut self,
+        end: impl Future + Send,
+    ) -> impl Future<Output = Result<()>> + Send {
         async {
             tokio::select! {
-                error = self.linger() => Err(error),
+                error = self.keep_alive() => Err(error),
                 _ = end => Ok(()),
             }
         }
     }
 }
 
-impl Member for Client {
-    async fn linger(&mut self) -> anyhow::Error {
-        Client::linger(self).await
+impl KeepAlive for Client {
+    async fn keep_alive(&mut self) -> anyhow::Error {
+        Client::keep_alive(self).await
     }
 }
 
-impl Member for Game {
-    async fn linger(&mut self) -> anyhow::Error {
+impl KeepAlive for Game {
+    async fn keep_alive(&mut self) -> anyhow::Error {
         let [black, white] = &mut self.players;
-        tokio::select! { error = black.linger() => error, error = white.linger() => error }
+        tokio::select! { error = black.keep_alive() => error, error = white.keep_alive() => error }
     }
 }
 
-/// Members that have all arrived, and wait for the word.
+/// Members that have all connected, and wait for the signal to start.
 pub struct Crowd<M> {
-    go: watch::Sender<Option<Instant>>,
+    start: watch::Sender<Option<Instant>>,
     members: JoinSet<Result<M>>,
 }
 
-impl<M: Member> Crowd<M> {
-    /// `act` is given the member, its number, and the time that the word was given.
+impl<M: KeepAlive> Crowd<M> {
+    /// Connects all members. At the start, `act` is given each member, its number and the starting
+    /// time.
     pub async fn gather<Arrival, Act>(
         numbers: Range<usize>,
         arrive: impl Fn(usize) -> Arrival,
@@ -97,19 +101,20 @@ impl<M: Member> Crowd<M> {
         Arrival: Future<Output = Result<M>> + Send + 'static,
         Act: Future<Output = Result<M>> + Send,
     {
-        let (go, door) = (watch::Sender::new(None), Arc::new(Semaphore::new(ARRIVING)));
+        let (start, slots) =
+            (watch::Sender::new(None), Arc::new(Semaphore::new(CONNECTING_AT_ONCE)));
         let (mut members, mut arrivals) = (JoinSet::new(), Vec::new());
         for number in numbers {
-            let (turn, arrival) =
-                (Arc::clone(&door).acquire_owned().await?, Box::pin(arrive(number)));
-            let ((arrived, news), mut word) = (oneshot::channel(), go.subscribe());
-            arrivals.push(news);
+            let (slot, arrival) =
+                (Arc::clone(&slots).acquire_owned().await?, Box::pin(arrive(number)));
+            let ((arrived, arrival_signal), mut signal) = (oneshot::channel(), start.subscribe());
+            arrivals.push(arrival_signal);
             members.spawn(async move {
                 let mut member = arrival.await?;
-                drop(turn);
+                drop(slot);
                 let _ = arrived.send(());
-                member.linger_until(word.changed()).await?;
-                let began = word.borrow().unwrap_or_else(Instant::now);
+                member.keep_alive_until(signal.changed()).await?;
+                let began = signal.borrow().unwrap_or_else(Instant::now);
                 act(member, number, began).await
             });
         }
@@ -118,12 +123,12 @@ impl<M: Member> Crowd<M> {
                 members.join_next().await.transpose()?.transpose()?;
             }
         }
-        Ok(Self { go, members })
+        Ok(Self { start, members })
     }
 
-    /// Gives the word, and waits until all have acted.
+    /// Signals the start, and waits until all have acted.
     pub async fn run(self) -> Result<Vec<M>> {
-        self.go.send_replace(Some(Instant::now()));
+        self.start.send_replace(Some(Instant::now()));
         self.members.join_all().await.into_iter().collect()
     }
 }

@@ -19,29 +19,29 @@ use self::{
     postgres::{Postgres, free_port},
 };
 use crate::{
-    contender::{Contender, Host, cpu_time},
     games::{Game, PLIES},
     report::print_row,
+    server_kind::{RunningServer, ServerKind, cpu_time},
     trials::{Figures, micros, paced, play_flat_out, seated, watch},
 };
 
 pub async fn measure() -> Result<()> {
     let nats = Nats::start(free_port());
-    let in_cluster = |postgres: &Postgres| Host::in_cluster(&postgres.url(), &nats.url());
-    let mut alone = seated(&Contender::Parlor.start(0)?).await?;
-    alone.extend(trials(&Contender::Parlor.start(0)?).await?);
+    let in_cluster = |postgres: &Postgres| RunningServer::in_cluster(&postgres.url(), &nats.url());
+    let mut alone = seated(&ServerKind::Parlor.start(0)?).await?;
+    alone.extend(trials(&ServerKind::Parlor.start(0)?).await?);
     let mut together = {
         let postgres = Postgres::start();
         seated(&in_cluster(&postgres)?).await?
     };
     let postgres = Postgres::start();
-    let host = in_cluster(&postgres)?;
-    together.extend(trials(&host).await?);
+    let running = in_cluster(&postgres)?;
+    together.extend(trials(&running).await?);
 
     let services = [&nats.process, &postgres.process].map(Option::as_ref);
     let spent = || services.iter().map(|&it| with_children(it)).collect::<Result<Vec<_>>>();
     let before = spent()?;
-    let moves = play_flat_out(&host, 0, 200).await?.games.len() * PLIES;
+    let moves = play_flat_out(&running, 0, 200).await?.games.len() * PLIES;
     let after = spent()?;
 
     println!("\n| | SQLite | cluster |\n|---|---|---|");
@@ -58,15 +58,15 @@ pub async fn measure() -> Result<()> {
     Ok(())
 }
 
-async fn trials(host: &Host) -> Result<Figures> {
-    let (mut looks, mut moves) = (Vec::new(), Vec::new());
+async fn trials(running: &RunningServer) -> Result<Figures> {
+    let (mut watches, mut moves) = (Vec::new(), Vec::new());
     for number in 0..10 {
-        let mut game = Game::open(host.venue, number).await?;
-        let mut spectator = watch(host, &game.players[0].room).await?;
+        let mut game = Game::open(running.endpoint, number).await?;
+        let mut spectator = watch(running, &game.players[0].room).await?;
         for _ in 0..100 {
             let began = Instant::now();
             spectator.ask(json!({"type": "watch", "room": game.players[0].room})).await?;
-            looks.push(began.elapsed());
+            watches.push(began.elapsed());
         }
         drop(spectator);
         game.play_to(PLIES, Instant::now(), Duration::ZERO).await?;
@@ -77,10 +77,10 @@ async fn trials(host: &Host) -> Result<Figures> {
         micros(times[times.len() / 2]) / 1000.0
     };
     let mut figures = vec![
-        ("median ms for a request that writes nothing", median(looks)),
+        ("median ms for a request that writes nothing", median(watches)),
         ("median ms for a move, one game alone", median(moves)),
     ];
-    figures.extend(paced(host).await?);
+    figures.extend(paced(running).await?);
     Ok(figures)
 }
 

@@ -1,9 +1,8 @@
-//! Parlor beside a bare relay, Colyseus and boardgame.io, with the same games:
-//! `cargo bench --bench peers [-- WORD…]`. It needs Linux and Node. Words pick trials, by the
-//! names in `TRIALS`, and contenders, by those of `Contender`.
+//! Parlor beside a bare relay, Colyseus and boardgame.io, with the same games: `cargo bench --bench
+//! peers [-- WORD…]`. It needs Linux and Node. Words pick trials, by the names in `TRIALS`, and
+//! servers, by `ServerKind::argument`.
 
 mod client;
-mod contender;
 mod floor;
 mod games;
 #[cfg(feature = "cluster")]
@@ -14,6 +13,7 @@ mod report;
 mod scaling;
 #[path = "../server.rs"]
 mod server;
+mod server_kind;
 mod trials;
 
 use std::time::Duration;
@@ -21,7 +21,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tokio::{runtime, time::timeout};
 
-use self::{contender::Contender, report::Report};
+use self::{report::Report, server_kind::ServerKind};
 
 const TRIALS: [&str; 5] = ["flat", "paced", "spectators", "seated", "scaling"];
 const DEADLINE: Duration = Duration::from_mins(30);
@@ -58,24 +58,23 @@ async fn measure(words: &[String]) -> Result<()> {
         #[cfg(not(feature = "cluster"))]
         anyhow::bail!("`hop` needs --features cluster");
     }
-    let contenders = picked(&Contender::ALL, |contender| contender.word(), words);
+    let kinds = picked(&ServerKind::ALL, |kind| kind.argument(), words);
     let trials = picked(&TRIALS, |trial| trial, words);
-    if contenders.iter().any(|contender| contender.needs_node()) {
-        contender::install_peers()?;
+    if kinds.iter().any(|kind| kind.needs_node()) {
+        server_kind::install_peers()?;
     }
     let (mut report, state_size) = (Report::default(), trials::average_state_size().await?);
     for &trial in trials.iter().filter(|&&trial| trial != "scaling") {
-        for &contender in contenders.iter().filter(|contender| contender.takes_part_in(trial)) {
-            eprintln!("{trial}: {}", contender.name());
-            let host = contender.start(state_size)?;
+        for &kind in kinds.iter().filter(|kind| kind.takes_part_in(trial)) {
+            eprintln!("{trial}: {}", kind.name());
+            let running = kind.start(state_size)?;
             let figures = match trial {
-                "flat" => trials::flat_out(&host).await,
-                "paced" => trials::paced(&host).await,
-                "spectators" => trials::spectators(&host).await,
-                _ => trials::seated(&host).await,
+                "flat" => trials::flat_out(&running).await,
+                "paced" => trials::paced(&running).await,
+                "spectators" => trials::spectators(&running).await,
+                _ => trials::seated(&running).await,
             };
-            report
-                .add(contender, figures.with_context(|| format!("{trial}: {}", contender.name()))?);
+            report.add(kind, figures.with_context(|| format!("{trial}: {}", kind.name()))?);
         }
     }
     report.print();

@@ -5,37 +5,37 @@ use std::{fs::File, io::Write, time::Instant};
 use anyhow::Result;
 
 use crate::{
-    contender::{Contender, scratch_folder},
+    server_kind::{ServerKind, scratch_folder},
     trials::{Figures, micros},
 };
 
 #[derive(Default)]
 pub struct Report {
-    rows: Vec<(&'static str, [Option<f64>; Contender::ALL.len()])>,
+    rows: Vec<(&'static str, [Option<f64>; ServerKind::ALL.len()])>,
 }
 
 impl Report {
-    pub fn add(&mut self, contender: Contender, figures: Figures) {
+    pub fn add(&mut self, kind: ServerKind, figures: Figures) {
         for (label, figure) in figures {
             let row = self.rows.iter().position(|row| row.0 == label).unwrap_or_else(|| {
                 self.rows.push((label, Default::default()));
                 self.rows.len() - 1
             });
-            self.rows[row].1[contender as usize] = Some(figure);
+            self.rows[row].1[kind as usize] = Some(figure);
         }
     }
 
     pub fn print(&self) {
-        let names = Contender::ALL.map(Contender::name).join(" | ");
+        let names = ServerKind::ALL.map(ServerKind::name).join(" | ");
         println!(
             "\n| | {names} | Parlor ÷ floor | Parlor ÷ Colyseus |\n|{}",
-            "---|".repeat(Contender::ALL.len() + 3)
+            "---|".repeat(ServerKind::ALL.len() + 3)
         );
         for (label, figures) in &self.rows {
-            let ratio = |other: Contender| {
-                Some(figures[Contender::Parlor as usize]? / figures[other as usize]?)
+            let ratio = |other: ServerKind| {
+                Some(figures[ServerKind::Parlor as usize]? / figures[other as usize]?)
             };
-            let ratios = [Contender::Floor, Contender::Colyseus]
+            let ratios = [ServerKind::Floor, ServerKind::Colyseus]
                 .map(|other| ratio(other).filter(|it| it.is_finite()));
             print_row(label, &[&figures[..], &ratios].concat());
         }
@@ -52,7 +52,7 @@ pub fn print_row(label: &str, figures: &[Option<f64>]) {
     println!("| {label} | {} |", Vec::from_iter(figures.iter().map(cell)).join(" | "));
 }
 
-/// Of a page that is appended, as a commit's is.
+/// Times appending one page and syncing it, as a commit does.
 pub fn print_sync_time() -> Result<()> {
     let folder = scratch_folder()?;
     let mut file = File::create(folder.path().join("probe"))?;

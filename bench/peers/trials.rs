@@ -7,9 +7,9 @@ use tokio::time::Instant;
 
 use crate::{
     client::Client,
-    contender::{Contender, Host},
     games::{Crowd, Game, PLIES},
     memory::resident_mib,
+    server_kind::{RunningServer, ServerKind},
 };
 
 /// Each with the label of its row.
@@ -23,15 +23,15 @@ const THIRD: usize = PLIES / 3;
 
 /// The bytes of the states that Parlor sends two players.
 pub async fn average_state_size() -> Result<usize> {
-    let host = Contender::ParlorInMemory.start(0)?;
-    Ok(bytes_an_update(&play_flat_out(&host, 0, 20).await?.games) as usize)
+    let running = ServerKind::ParlorInMemory.start(0)?;
+    Ok(bytes_an_update(&play_flat_out(&running, 0, 20).await?.games) as usize)
 }
 
-pub async fn flat_out(host: &Host) -> Result<Figures> {
-    play_flat_out(host, 0, 200).await?;
+pub async fn flat_out(running: &RunningServer) -> Result<Figures> {
+    play_flat_out(running, 0, 200).await?;
     let mut all = Played::default();
     for round in 1..=ROUNDS {
-        let played = play_flat_out(host, round * 200, 200).await?;
+        let played = play_flat_out(running, round * 200, 200).await?;
         all =
             Played { cpu: all.cpu + played.cpu, time: all.time + played.time, games: played.games };
     }
@@ -43,8 +43,8 @@ pub async fn flat_out(host: &Host) -> Result<Figures> {
     ])
 }
 
-pub async fn paced(host: &Host) -> Result<Figures> {
-    let Pace { cpu_micros, median_ms, p99_ms } = play_paced(host, 1000).await?;
+pub async fn paced(running: &RunningServer) -> Result<Figures> {
+    let Pace { cpu_micros, median_ms, p99_ms } = play_paced(running, 1000).await?;
     Ok(vec![
         ("CPU µs a move, 1,000 games at a move a second", cpu_micros),
         ("median ms at that pace", median_ms),
@@ -52,20 +52,20 @@ pub async fn paced(host: &Host) -> Result<Figures> {
     ])
 }
 
-pub async fn spectators(host: &Host) -> Result<Figures> {
+pub async fn spectators(running: &RunningServer) -> Result<Figures> {
     const SPECTATORS: usize = 1000;
     let (mut cpu, mut arrived, mut watched) = (Duration::ZERO, 0, 0);
     for round in 0..4 {
-        let mut game = Game::open(host.venue, round).await?;
+        let mut game = Game::open(running.endpoint, round).await?;
         let room = game.players[0].room.clone();
         let follow =
             async |mut spectator: Client, _, _| spectator.reach(PLIES).await.map(|()| spectator);
-        let crowd = Crowd::gather(0..SPECTATORS, |_| watch(host, &room), follow).await?;
-        let before = host.cpu_time()?;
+        let crowd = Crowd::gather(0..SPECTATORS, |_| watch(running, &room), follow).await?;
+        let before = running.cpu_time()?;
         let playing = game.play_to(PLIES, Instant::now(), Duration::from_millis(50));
         let (crowd, ()) = tokio::try_join!(crowd.run(), playing)?;
         if round > 0 {
-            cpu += host.cpu_time()? - before;
+            cpu += running.cpu_time()? - before;
             arrived += crowd.iter().map(|spectator| spectator.updates).sum::<usize>();
             watched += SPECTATORS * PLIES;
         }
@@ -76,12 +76,12 @@ pub async fn spectators(host: &Host) -> Result<Figures> {
     ])
 }
 
-pub async fn seated(host: &Host) -> Result<Figures> {
-    let idle = resident_mib(&host.server)?;
+pub async fn seated(running: &RunningServer) -> Result<Figures> {
+    let idle = resident_mib(&running.server)?;
     let _games =
-        Crowd::gather(0..5000, |number| open_at(host, number, 2), async |game, _, _| Ok(game))
+        Crowd::gather(0..5000, |number| open_at(running, number, 2), async |game, _, _| Ok(game))
             .await?;
-    let each = (resident_mib(&host.server)? - idle) * 1024.0 / 10_000.0;
+    let each = (resident_mib(&running.server)? - idle) * 1024.0 / 10_000.0;
     Ok(vec![("KiB a seated connection, at 10,000", each), ("idle memory, MiB", idle)])
 }
 
@@ -98,23 +98,27 @@ pub struct Pace {
     pub p99_ms: f64,
 }
 
-pub async fn play_flat_out(host: &Host, first: usize, games: usize) -> Result<Played> {
+pub async fn play_flat_out(running: &RunningServer, first: usize, games: usize) -> Result<Played> {
     let play =
         async |mut game: Game, _, now| game.play_to(PLIES, now, AT_ONCE).await.map(|()| game);
-    time(host, Crowd::gather(first..first + games, |number| open_at(host, number, 0), play).await?)
-        .await
+    time(
+        running,
+        Crowd::gather(first..first + games, |number| open_at(running, number, 0), play).await?,
+    )
+    .await
 }
 
 /// The games' moves are spread evenly over each second.
-pub async fn play_paced(host: &Host, games: usize) -> Result<Pace> {
+pub async fn play_paced(running: &RunningServer, games: usize) -> Result<Pace> {
     const PACE: Duration = Duration::from_secs(1);
     let play = move |mut game: Game, number: usize, now: Instant| async move {
         let first_due = now + PACE / 2 + PACE.mul_f64(number as f64 / games as f64);
         game.play_to(game.players[0].ply + THIRD, first_due, PACE).await.map(|()| game)
     };
     let crowd =
-        Crowd::gather(0..games, |number| open_at(host, number, number % 3 * THIRD), play).await?;
-    let played = time(host, crowd).await?;
+        Crowd::gather(0..games, |number| open_at(running, number, number % 3 * THIRD), play)
+            .await?;
+    let played = time(running, crowd).await?;
     let mut latencies: Vec<_> = played.games.iter().flat_map(|game| &game.latencies).collect();
     latencies.sort();
     let [median_ms, p99_ms] =
@@ -122,30 +126,30 @@ pub async fn play_paced(host: &Host, games: usize) -> Result<Pace> {
     Ok(Pace { cpu_micros: micros(played.cpu) / latencies.len() as f64, median_ms, p99_ms })
 }
 
-async fn time(host: &Host, crowd: Crowd<Game>) -> Result<Played> {
-    let (before, began) = (host.cpu_time()?, Instant::now());
+async fn time(running: &RunningServer, crowd: Crowd<Game>) -> Result<Played> {
+    let (before, began) = (running.cpu_time()?, Instant::now());
     let games = crowd.run().await?;
-    Ok(Played { time: began.elapsed(), cpu: host.cpu_time()? - before, games })
+    Ok(Played { time: began.elapsed(), cpu: running.cpu_time()? - before, games })
 }
 
 /// A game that has been played so far, untimed.
 pub fn open_at(
-    host: &Host,
+    running: &RunningServer,
     number: usize,
     ply: usize,
 ) -> impl Future<Output = Result<Game>> + use<> {
-    let venue = host.venue;
+    let endpoint = running.endpoint;
     async move {
-        let mut game = Game::open(venue, number).await?;
+        let mut game = Game::open(endpoint, number).await?;
         game.play_to(ply, Instant::now(), AT_ONCE).await?;
         game.latencies.clear();
         Ok(game)
     }
 }
 
-pub fn watch(host: &Host, room: &str) -> impl Future<Output = Result<Client>> + use<> {
-    let (venue, room) = (host.venue, room.to_owned());
-    async move { Client::enter(venue, Some(&room), None).await }
+pub fn watch(running: &RunningServer, room: &str) -> impl Future<Output = Result<Client>> + use<> {
+    let (endpoint, room) = (running.endpoint, room.to_owned());
+    async move { Client::enter(endpoint, Some(&room), None).await }
 }
 
 fn bytes_an_update(games: &[Game]) -> f64 {

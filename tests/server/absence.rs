@@ -7,7 +7,7 @@ use crate::harness::{Server, assert_has, eventually};
 const SOON_AWAY: &[&str] = &["--away-after", "200ms"];
 
 /// Waits for a room to be closed, without following it, which would keep it open.
-fn closed(server: &Server, room: &str) -> Value {
+fn until_closed(server: &Server, room: &str) -> Value {
     let path = format!("/api/games/{room}");
     eventually(|| Some(server.get(&path)).filter(|(status, _)| *status == 200)).1.parse().unwrap()
 }
@@ -15,7 +15,7 @@ fn closed(server: &Server, room: &str) -> Value {
 #[test]
 fn a_waiting_room_frees_an_absent_owners_seat_and_passes_to_the_next() {
     let server = Server::start(SOON_AWAY);
-    let [mut aki, mut ben] = [(); 2].map(|()| server.anybody());
+    let [mut aki, mut ben] = [(); 2].map(|()| server.any_guest());
     aki.act("create", json!({"game": "sevens"}));
     ben.join(&aki.room);
     let token = aki.token();
@@ -71,7 +71,7 @@ fn a_bot_plays_an_absent_players_cards_until_they_return() {
 #[test]
 fn a_game_against_bots_simply_waits_and_gives_up_its_table() {
     let server = Server::start(SOON_AWAY);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     aki.join("Mercury");
     aki.act("start", json!({}));
     let (token, mut spectator) = (aki.token(), server.spectator(&aki.room));
@@ -106,7 +106,7 @@ fn a_deserted_game_is_abandoned_and_lets_go_of_its_players_names() {
     let [aki] = server.game(json!({"game": "othello"}));
     let (room, name) = (aki.room.clone(), aki.latest("welcome")["name"].clone());
     drop(aki);
-    assert_eq!(closed(&server, &room)["result"], json!({"ranks": [], "reason": "abandoned"}));
+    assert_eq!(until_closed(&server, &room)["result"], json!({"ranks": [], "reason": "abandoned"}));
     let hello = json!({"protocol": 1, "name": name});
     eventually(|| server.connect().try_ask("hello", hello.clone()).filter(|ok| ok["type"] == "ok"));
 }
@@ -114,11 +114,11 @@ fn a_deserted_game_is_abandoned_and_lets_go_of_its_players_names() {
 #[test]
 fn an_empty_room_is_closed_but_a_table_is_not() {
     let server = Server::start(&["--close-empty-after", "200ms"]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     let tables = aki.lobby();
     aki.act("create", json!({"game": "gomoku"}));
     aki.ask("leave", json!({}));
-    assert_eq!(closed(&server, &aki.room)["result"]["reason"], "abandoned");
+    assert_eq!(until_closed(&server, &aki.room)["result"]["reason"], "abandoned");
     eventually(|| (aki.lobby() == tables).then_some(()));
 }
 
@@ -129,7 +129,7 @@ fn a_finished_room_leaves_memory_and_still_opens_by_its_code() {
     aki.ask("chat", json!({"text": "only memory holds this"}));
     let end = aki.play_on(0).unwrap();
     eventually(|| {
-        aki.heard.clear();
+        aki.received.clear();
         aki.act("watch", json!({}));
         aki.ask("leave", json!({}));
         (aki.all("chat").count() == 0).then_some(())

@@ -13,17 +13,17 @@ use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
 use self::mutation::{near_valid, noise};
-use crate::harness::{Kind, Peer, Server, every_kind};
+use crate::harness::{GameSetup, Peer, Server, every_setup};
 
-/// A bot that stands in never gets to move, so that only requests change a game.
+/// A bot that takes over a seat never gets to move, so that only requests change a game.
 fn unlimited_server() -> Server {
     Server::start(&["--exempt", "127.0.0.1", "--data", ":memory:", "--bot-delay", "1h"])
 }
 
 /// The room as it is now, apart from who is connected.
-fn look(witness: &mut Peer) -> Value {
+fn snapshot(witness: &mut Peer) -> Value {
     let mut state = witness.act("watch", json!({}));
-    witness.heard.clear();
+    witness.received.clear();
     state["spectators"].take();
     for seat in state["seats"].as_array_mut().unwrap() {
         seat["connected"].take();
@@ -34,15 +34,15 @@ fn look(witness: &mut Peer) -> Value {
 /// Whether the frame is refused.
 fn is_refused(peer: &mut Peer, frame: Message) -> bool {
     const MARK: i64 = 123_456_789;
-    let heard_before = peer.heard.len();
+    let heard_before = peer.received.len();
     peer.send(frame);
     peer.send(json!({"type": "ping", "id": MARK}).to_string());
-    peer.hear_until(|message| message["id"] == MARK);
-    peer.heard[heard_before..].iter().any(|message| message["type"] == "error")
+    peer.receive_until(|message| message["id"] == MARK);
+    peer.received[heard_before..].iter().any(|message| message["type"] == "error")
 }
 
 /// Writes the bytes, and waits until the server has had them all and hung up.
-fn say_and_go(stream: &mut TcpStream, bytes: &[u8]) {
+fn send_and_close(stream: &mut TcpStream, bytes: &[u8]) {
     // The server may hang up first.
     let _ = stream.write_all(bytes).and_then(|()| stream.shutdown(Shutdown::Write));
     if let Err(error) = stream.read_to_end(&mut Vec::new()) {
@@ -75,12 +75,12 @@ fn a_refused_request_changes_no_game_and_nor_does_a_spectator() {
     let server = unlimited_server();
     let mut rng = StdRng::seed_from_u64(2);
     let (mut refusals, mut changes) = (0, 0);
-    for Kind { create, seats } in every_kind(&server) {
+    for GameSetup { create, seats } in every_setup(&server) {
         let mut people = server.seat_people(&create, &Vec::from_iter(0..seats));
         let room = people[0].room.clone();
         people.push(server.spectator(&room));
         let mut witness = server.spectator(&room);
-        let mut before = look(&mut witness);
+        let mut before = snapshot(&mut witness);
         for _ in 0..60 {
             let Some(turn) = before["turn"].as_u64() else { break };
             let state = people[turn as usize].join(&room);
@@ -91,7 +91,7 @@ fn a_refused_request_changes_no_game_and_nor_does_a_spectator() {
                 _ => Message::text(near_valid(&state, &mut rng)),
             };
             let refused = is_refused(&mut people[sender], frame.clone());
-            let after = look(&mut witness);
+            let after = snapshot(&mut witness);
             if refused || sender == seats {
                 assert_eq!(before, after, "{frame} from {sender}");
             }
@@ -110,7 +110,7 @@ fn raw_bytes_and_broken_frames_end_only_their_own_connection() {
     let mut rng = StdRng::seed_from_u64(3);
     let [mut aki, ben] = server.game(json!({"game": "othello"}));
     let mut witness = server.spectator(&aki.room);
-    let before = look(&mut witness);
+    let before = snapshot(&mut witness);
     for round in 0..150 {
         let mut bytes = noise(&mut rng);
         if rng.random() {
@@ -122,12 +122,12 @@ fn raw_bytes_and_broken_frames_end_only_their_own_connection() {
             if round % 2 == 0 { (aki.token(), "join") } else { (ben.token(), "watch") };
         let mut peer = server.returning(&token);
         peer.act(entry, json!({"room": aki.room}));
-        say_and_go(peer.socket.get_mut(), &bytes);
+        send_and_close(peer.socket.get_mut(), &bytes);
 
         let request = b"GET /api/games/00000000 HTTP/1.1\r\nHost: a\r\nOrigin: http://a\r\n\r\n";
         let (start, end) = request.split_at(rng.random_range(0..request.len()));
-        say_and_go(&mut server.dial(), &[start, &bytes[..bytes.len() % 8], end].concat());
-        assert_eq!(look(&mut witness), before, "{bytes:?}");
+        send_and_close(&mut server.dial(), &[start, &bytes[..bytes.len() % 8], end].concat());
+        assert_eq!(snapshot(&mut witness), before, "{bytes:?}");
     }
     aki.play("f5");
     assert!(!server.log().contains("panicked"), "{}", server.log());

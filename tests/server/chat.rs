@@ -13,7 +13,7 @@ fn a_line_reaches_all_who_follow_the_room_and_nobody_else() {
     let (speaker, line) = (spectator.latest("welcome"), spectator.latest("chat"));
     assert_has(&line, json!({"room": aki.room, "text": "<b>頑張って</b>"}));
     assert_has(&line, json!({"player": speaker["player"], "from": speaker["name"]}));
-    assert_eq!(aki.hear_until(|message| message["type"] == "chat"), line);
+    assert_eq!(aki.receive_until(|message| message["type"] == "chat"), line);
     elsewhere.refused("chat", json!({"room": aki.room, "text": "hi"}), "not_allowed");
     assert_eq!(elsewhere.all("chat").count(), 0);
 }

@@ -30,7 +30,7 @@ fn only_the_clock_of_the_seat_to_move_runs_and_a_move_adds_the_increment() {
 #[test]
 fn no_clock_runs_before_the_game() {
     let server = Server::start(&[]);
-    let waiting = server.anybody().act("create", timed("gomoku", 1, 0));
+    let waiting = server.any_guest().act("create", timed("gomoku", 1, 0));
     let clock = json!({"initial_ms": 1, "increment_ms": 0, "left_ms": [1, 1], "running": false});
     assert_has(&waiting, json!({"status": "waiting", "clock": clock}));
 }

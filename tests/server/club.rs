@@ -6,15 +6,7 @@ mod ratings;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Peer, Server};
-
-const PASSWORD: &str = "correct horse";
-
-fn account(server: &Server, name: &str) -> Peer {
-    let mut peer = server.guest(name);
-    peer.ask("register", json!({"password": PASSWORD}));
-    peer
-}
+use crate::harness::{PASSWORD, Peer, Server};
 
 fn signed_in(server: &Server, name: &str) -> Peer {
     server.connect().hello(json!({"name": name, "password": PASSWORD}))

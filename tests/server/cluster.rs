@@ -13,7 +13,7 @@ use std::{sync::Barrier, thread};
 use serde_json::{Value, json};
 
 use self::services::Services;
-use crate::harness::{Peer, Server, assert_has, eventually};
+use crate::harness::{PASSWORD, Peer, Server, assert_has, eventually};
 
 /// Has each make the same request at the same moment, and gives the replies.
 fn race(peers: &mut [Peer], kind: &str, fields: &Value) -> Vec<Value> {
@@ -30,10 +30,10 @@ fn race(peers: &mut [Peer], kind: &str, fields: &Value) -> Vec<Value> {
 
 /// A game that runs on `owner`, whatever servers its players use.
 fn game_on(owner: &Server, create: Value, players: [&Server; 2]) -> [Peer; 2] {
-    let (mut host, mut create) = (owner.anybody(), create);
+    let (mut host, mut create) = (owner.any_guest(), create);
     create["seat"] = Value::Null;
     host.act("create", create);
-    let mut players = players.map(Server::anybody);
+    let mut players = players.map(Server::any_guest);
     players.iter_mut().for_each(|player| drop(player.join(&host.room)));
     players
 }

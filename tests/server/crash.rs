@@ -5,7 +5,7 @@ use std::{thread, time::Duration};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use serde_json::{Value, json};
 
-use crate::harness::{Kind, Peer, Server, assert_has, every_kind, strings};
+use crate::harness::{GameSetup, Peer, Server, assert_has, every_setup, strings};
 
 const KILLS: usize = 24;
 const SEED: u64 = 7;
@@ -13,8 +13,8 @@ const SEED: u64 = 7;
 const FLAGS: &[&str] = &["--bot-delay", "4ms"];
 
 /// One game after another, each with a spectator.
-struct Table {
-    kind: Kind,
+struct GameLoop {
+    kind: GameSetup,
     people: usize,
     /// The people by seat, and then the spectator.
     peers: Vec<Peer>,
@@ -22,8 +22,8 @@ struct Table {
     seen: Vec<Value>,
 }
 
-impl Table {
-    fn open(server: &Server, kind: Kind, people: usize) -> Self {
+impl GameLoop {
+    fn open(server: &Server, kind: GameSetup, people: usize) -> Self {
         let mut peers = Vec::new();
         if people == 0 {
             peers.push(server.bots_game(&kind.create));
@@ -35,7 +35,7 @@ impl Table {
     }
 
     /// Brings everybody back by their token, and checks what they find against all that was seen.
-    fn come_back(&mut self, server: &Server) {
+    fn reconnect(&mut self, server: &Server) {
         self.seen.extend(self.peers.iter().flat_map(|peer| peer.all("state")).cloned());
         for (seat, peer) in self.peers.iter_mut().enumerate() {
             let (before, room) = (peer.latest("welcome"), peer.room.clone());
@@ -78,7 +78,7 @@ fn assert_survives(seen: &Value, recovered: &Value) {
 }
 
 /// Has everybody play, until their games end or the server does.
-fn play(tables: &mut [Table], rng: &mut StdRng, meanwhile: impl FnOnce()) {
+fn play(tables: &mut [GameLoop], rng: &mut StdRng, meanwhile: impl FnOnce()) {
     thread::scope(|scope| {
         for peer in tables.iter_mut().flat_map(|table| &mut table.peers) {
             let seed = rng.random();
@@ -92,9 +92,9 @@ fn play(tables: &mut [Table], rng: &mut StdRng, meanwhile: impl FnOnce()) {
 fn every_state_that_anybody_saw_survives_every_kill() {
     let (mut server, mut rng) = (Server::start(FLAGS), StdRng::seed_from_u64(SEED));
     let mut tables = Vec::new();
-    for kind in every_kind(&server) {
+    for kind in every_setup(&server) {
         for people in [kind.seats, 1].into_iter().chain((kind.seats > 1).then_some(0)) {
-            tables.push(Table::open(&server, kind.clone(), people));
+            tables.push(GameLoop::open(&server, kind.clone(), people));
         }
     }
 
@@ -108,9 +108,9 @@ fn every_state_that_anybody_saw_survives_every_kill() {
         games_cut_short += tables.iter().filter(|table| !table.is_finished()).count();
         server = Server::start_in(server.kill(), FLAGS);
         for table in &mut tables {
-            table.come_back(&server);
+            table.reconnect(&server);
             if table.is_finished() {
-                *table = Table::open(&server, table.kind.clone(), table.people);
+                *table = GameLoop::open(&server, table.kind.clone(), table.people);
             }
         }
     }
@@ -119,6 +119,6 @@ fn every_state_that_anybody_saw_survives_every_kill() {
     play(&mut tables, &mut rng, || {});
     for table in &mut tables {
         assert!(table.is_finished());
-        table.come_back(&server);
+        table.reconnect(&server);
     }
 }

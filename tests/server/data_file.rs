@@ -52,7 +52,7 @@ fn another_programs_database_is_refused_untouched() {
 }
 
 /// The folder as a crash would leave it, in the middle of a write with a rollback journal.
-fn cut_short(before: &Path) -> tempfile::TempDir {
+fn crashed_mid_write(before: &Path) -> tempfile::TempDir {
     let (connection, after) = (Connection::open(before.join(DATA)).unwrap(), folder());
     let write = "PRAGMA journal_mode = DELETE; PRAGMA cache_size = 1; BEGIN;
         CREATE TABLE spill AS SELECT randomblob(500000)";
@@ -67,11 +67,11 @@ fn cut_short(before: &Path) -> tempfile::TempDir {
 fn a_rollback_journal_is_played_back_into_our_file_and_into_no_other() {
     let server = Server::start(&[]);
     let token = server.guest("aki").token();
-    Server::start_in(cut_short(server.kill().path()), &[]).returning(&token);
+    Server::start_in(crashed_mid_write(server.kill().path()), &[]).returning(&token);
 
     let foreign = folder();
     execute(foreign.path(), "CREATE TABLE recipes (name)");
-    assert_refused_untouched(cut_short(foreign.path()).path(), "not a Parlor data file");
+    assert_refused_untouched(crashed_mid_write(foreign.path()).path(), "not a Parlor data file");
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn deal(seed: &[u8], nonces: &[&str]) -> [BTreeSet<String>; 4] {
 #[test]
 fn the_revealed_seed_and_the_nonces_give_the_hands_that_were_dealt() {
     let server = Server::start(&[]);
-    let mut people: [Peer; 4] = std::array::from_fn(|_| server.anybody());
+    let mut people: [Peer; 4] = std::array::from_fn(|_| server.any_guest());
     let opened = people[0].act("create", json!({"game": "sevens"}));
     let nonces = ["first", "", "Third3", &"z".repeat(64)];
     for (person, nonce) in people.iter_mut().zip(nonces) {
@@ -51,7 +51,7 @@ fn the_revealed_seed_and_the_nonces_give_the_hands_that_were_dealt() {
 #[test]
 fn a_seats_first_nonce_stands_until_the_seat_is_given_up() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     aki.act("create", json!({"game": "sevens"}));
     for bad in ["a,b", "é", &"z".repeat(65)] {
         aki.refused("join", json!({"nonce": bad}), "bad_message");

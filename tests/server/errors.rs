@@ -20,8 +20,8 @@ fn each_ok_follows_its_answer_and_only_a_request_with_an_id_gets_one() {
     ] {
         peer.send(request.to_string());
     }
-    peer.hear_until(|message| message["id"] == 0);
-    let heard = peer.heard.iter().map(|message| json!([message["type"], message["id"]]));
+    peer.receive_until(|message| message["id"] == 0);
+    let received = peer.received.iter().map(|message| json!([message["type"], message["id"]]));
     let expected = json!([
         ["welcome", 7],
         ["ok", 7],
@@ -33,7 +33,7 @@ fn each_ok_follows_its_answer_and_only_a_request_with_an_id_gets_one() {
         ["error", null],
         ["ok", 0],
     ]);
-    assert_eq!(Value::from_iter(heard), expected);
+    assert_eq!(Value::from_iter(received), expected);
 }
 
 #[test]
@@ -56,12 +56,12 @@ fn a_frame_that_is_no_request_is_a_bad_message() {
     let nested = "[".repeat(10_000);
     for frame in ["", "{", "null", "[]", "{}", r#"{"type": "ping", "id": 1.5}"#, &nested] {
         black.send(frame);
-        let error = black.hear_until(|message| message["type"] != "state");
+        let error = black.receive_until(|message| message["type"] != "state");
         assert_eq!((&error["code"], error.get("id")), (&json!("bad_message"), None), "{frame}");
     }
     let play = json!({"type": "move", "room": black.room, "ply": 0, "move": "f5"});
     black.send(play.to_string().into_bytes());
-    assert_eq!(black.hear_until(|message| message["type"] != "state")["code"], "bad_message");
+    assert_eq!(black.receive_until(|message| message["type"] != "state")["code"], "bad_message");
 
     for (kind, fields, culprit) in [
         ("dance", json!({}), "dance"),
@@ -93,9 +93,9 @@ fn a_message_over_the_limit_ends_its_connection_and_changes_nothing() {
     let [mut black, mut white] = server.game(json!({"game": "othello"}));
     let padded = |request: Value, length| format!("{:length$}", request.to_string());
     black.send(padded(json!({"type": "ping", "id": 99}), LARGEST_MESSAGE));
-    assert_eq!(black.hear_until(|message| message["id"] == 99)["type"], "ok");
+    assert_eq!(black.receive_until(|message| message["id"] == 99)["type"], "ok");
     black.send(padded(json!({"type": "resign", "room": black.room}), LARGEST_MESSAGE + 1));
-    while black.try_hear().is_some() {}
+    black.receive_to_end();
     assert_eq!(black.latest("error")["code"], "bad_message");
     assert_eq!(black.close_code, Some(1009));
     assert_eq!(white.act("join", json!({}))["status"], "playing");
@@ -126,7 +126,7 @@ fn a_move_is_checked_for_seat_then_ply_then_turn_then_rules() {
 #[test]
 fn before_and_after_the_game_it_is_nobodys_turn() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     let waiting = aki.act("create", json!({"game": "othello"}));
     assert_has(&waiting, json!({"status": "waiting", "turn": null, "legal": []}));
     aki.refused("move", json!({"ply": 0, "move": "f5"}), "not_your_turn");
@@ -153,7 +153,7 @@ fn a_refused_card_does_not_tell_who_holds_it() {
 #[test]
 fn bad_rules_open_no_room() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     let before = aki.lobby();
     let won = ["a1", "a2", "b1", "b2", "c1", "c2", "d1", "d2", "e1"];
     for create in [

@@ -1,4 +1,4 @@
-//! A disk that takes no more, played by a limit on the size of the server's files.
+//! A full disk, simulated by a limit on the size of the server's files.
 #![cfg(target_os = "linux")]
 
 use std::{path::Path, process::Command};
@@ -57,7 +57,7 @@ fn every_rooms_clock_stands_still_until_the_disk_works() {
     for spectators in [1, 2] {
         let room = json!({"room": "Mars"});
         [&mut finder, &mut bystander][spectators - 1].ask("watch", room);
-        finder.hear_until(|lobby| lobby["rooms"][2]["spectators"] == spectators);
+        finder.receive_until(|lobby| lobby["rooms"][2]["spectators"] == spectators);
     }
     assert_has(&bystander.act("join", json!({})), json!({"clock": stopped["clock"]}));
 
@@ -79,7 +79,7 @@ fn bots_carry_on_by_themselves() {
 #[test]
 fn steady_reading_does_not_hide_that_the_disk_works_again() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     set_disk_full(&server, true);
     aki.refused("create", json!({"game": "gomoku"}), "unavailable");
     set_disk_full(&server, false);
@@ -90,7 +90,7 @@ fn steady_reading_does_not_hide_that_the_disk_works_again() {
 }
 
 /// The server, with no file allowed to grow past so many blocks of 512 bytes.
-fn cramped(folder: &Path, blocks: u32) -> Command {
+fn with_file_size_limit(folder: &Path, blocks: u32) -> Command {
     let (server, mut shell) = (command(folder, &[]), Command::new("sh"));
     shell.args(["-c", &format!("ulimit -f {blocks} && exec \"$0\" --log-level off")]);
     shell.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?))));
@@ -104,7 +104,7 @@ fn a_start_on_a_full_disk_names_the_path_and_the_cause_and_harms_nothing() {
     let new = [0, 16, 80].map(|blocks| (folder(), blocks));
     let to_migrate = [0, 16, 80].map(|blocks| (released_file(), blocks));
     for (folder, blocks) in new.into_iter().chain(to_migrate) {
-        let line = failure(cramped(folder.path(), blocks));
+        let line = failure(with_file_size_limit(folder.path(), blocks));
         assert!(line.contains(DATA) && line.contains("the disk is full"), "{blocks}: {line}");
         let server = Server::start_in(folder, &[]);
         assert!(command(server.folder.path(), &["check"]).output().unwrap().status.success());

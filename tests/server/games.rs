@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Peer, Server, assert_has, every_kind, play_out, strings};
+use crate::harness::{Peer, Server, assert_has, every_setup, play_out, strings};
 
 /// Plays a game to its end with a spectator, and checks every state that anybody was sent.
 fn play_and_watch(server: &Server, create: &Value, seats: &[usize]) {
@@ -38,7 +38,7 @@ fn assert_led_to(peer: &Peer, seat: Option<usize>, end: &Value) {
 #[test]
 fn people_play_every_game_to_its_end() {
     let server = Server::start(&[]);
-    for kind in every_kind(&server) {
+    for kind in every_setup(&server) {
         play_and_watch(&server, &kind.create, &Vec::from_iter(0..kind.seats));
     }
 }
@@ -46,7 +46,7 @@ fn people_play_every_game_to_its_end() {
 #[test]
 fn one_person_plays_every_game_against_bots_from_every_seat() {
     let server = Server::start(&[]);
-    for kind in every_kind(&server) {
+    for kind in every_setup(&server) {
         (0..kind.seats).for_each(|seat| play_and_watch(&server, &kind.create, &[seat]));
     }
 }
@@ -59,7 +59,7 @@ fn two_people_and_two_bots_play_sevens() {
 #[test]
 fn bots_play_every_game_alone() {
     let server = Server::start(&[]);
-    for kind in every_kind(&server).iter().filter(|kind| kind.seats > 1) {
+    for kind in every_setup(&server).iter().filter(|kind| kind.seats > 1) {
         let mut host = server.bots_game(&kind.create);
         let end = host.until_finished();
         assert!(end["result"]["ranks"].as_array().unwrap().contains(&json!(1)), "{end}");

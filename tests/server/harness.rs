@@ -1,4 +1,4 @@
-//! What the tests stand on: a server process, a peer that talks to it, and ways to play.
+//! The tests' harness: a server process, a peer that talks to it, and ways to play.
 
 mod peer;
 mod play;
@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 pub use self::{peer::*, play::*, server::*};
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(20);
+pub const TIMEOUT: Duration = Duration::from_secs(20);
 
-/// Asks again and again, for a change that the server announces to nobody.
+/// Polls until there is a value, for a change that the server announces to nobody.
 #[track_caller]
 pub fn eventually<T>(mut ask: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     loop {
         if let Some(answer) = ask() {
             return answer;

@@ -49,7 +49,7 @@ fn an_exempt_address_meets_no_limit_of_its_own() {
         .map(|limit| format!("{limit}-rate = '1/h'\n"));
     let config = format!("exempt = ['::1', '127.0.0.0/8']\n{}{}", ones.concat(), rates.concat());
     let server = Server::configured(crate::harness::folder(), &config);
-    for peer in &mut [server.anybody(), server.anybody()] {
+    for peer in &mut [server.any_guest(), server.any_guest()] {
         for _ in 0..2 {
             peer.act("create", json!({"game": "othello"}));
             peer.ask("chat", json!({"text": "hi"}));

@@ -9,7 +9,7 @@ use std::{
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::harness::{PATIENCE, Server, command, eventually, failure, folder};
+use crate::harness::{Server, TIMEOUT, command, eventually, failure, folder};
 
 /// A server, and the address of its metrics.
 fn start() -> (Server, SocketAddr) {
@@ -27,7 +27,7 @@ pub fn start_in(folder: TempDir) -> (Server, SocketAddr) {
 /// The whole response.
 fn get(address: SocketAddr, path: &str) -> String {
     let mut stream = TcpStream::connect(address).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(TIMEOUT)).unwrap();
     stream.write_all(format!("GET {path} HTTP/1.1\r\nHost: {address}\r\n\r\n").as_bytes()).unwrap();
     std::io::read_to_string(stream).unwrap()
 }
@@ -86,7 +86,7 @@ fn connections_players_rooms_and_moves_are_counted() {
 #[test]
 fn refusals_are_counted_under_labels_that_no_peer_chooses() {
     let (server, metrics) = start();
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     for number in 0..3 {
         aki.refused(&format!("mine{number}"), json!({}), "bad_message");
     }

@@ -14,7 +14,7 @@ fn a_welcome_says_who_one_is() {
     let welcome = server.guest("七並べ名人").latest("welcome");
     assert_has(&welcome, json!({"protocol": 1, "name": "七並べ名人", "rooms": []}));
     assert!(welcome["features"].is_array() && welcome["player"].is_string(), "{welcome}");
-    let [one, other] = [(); 2].map(|()| server.anybody());
+    let [one, other] = [(); 2].map(|()| server.any_guest());
     for field in ["player", "name", "token"] {
         assert_ne!(one.latest("welcome")[field], other.latest("welcome")[field]);
     }
@@ -69,7 +69,7 @@ fn a_token_beats_a_name_and_leads_back_to_the_seat() {
 fn a_player_whose_name_was_taken_since_gets_another() {
     let server = Server::start(&[]);
     let before = server.guest("aki").latest("welcome");
-    until_online(&mut server.anybody(), 1);
+    until_online(&mut server.any_guest(), 1);
     let _namesake = server.guest("Aki");
     let after = server.returning(before["token"].as_str().unwrap()).latest("welcome");
     assert_eq!(after["player"], before["player"]);
@@ -88,7 +88,7 @@ fn closing_an_old_connection_never_unseats_a_new_one() {
 
     // The server hangs up only once it has taken the connection out of its rooms.
     old.send(tokio_tungstenite::tungstenite::Message::Close(None));
-    while old.try_hear().is_some() {}
+    old.receive_to_end();
     assert_eq!(ben.play("f4")["seats"][0]["connected"], true);
     assert_eq!(new.play("e3")["ply"], 3);
     assert_eq!(ben.lobby()["online"], 2);

@@ -9,7 +9,7 @@ use crate::harness::Server;
 #[test]
 fn an_opening_follows_from_its_seed_and_can_be_played() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     for (game, rules) in [("othello", json!({})), ("gomoku", json!({"variant": "renju"}))] {
         let [first, second, third, first_again] = [1, 2, u64::MAX, 1].map(|seed| {
             aki.ask("opening", json!({"game": game, "rules": rules, "seed": seed}));
@@ -27,7 +27,7 @@ fn an_opening_follows_from_its_seed_and_can_be_played() {
 #[test]
 fn swap2_makes_its_own_opening_and_cards_have_none() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     aki.ask("opening", json!({"game": "gomoku", "rules": {"opening": "swap2"}, "seed": 1}));
     assert_eq!(aki.latest("opening")["moves"], json!([]));
     aki.refused("opening", json!({"game": "sevens", "seed": 1}), "bad_rules");
@@ -37,7 +37,7 @@ fn swap2_makes_its_own_opening_and_cards_have_none() {
 fn an_address_may_ask_for_only_so_many() {
     let server = Server::start(&["--analysis-rate", "2/1h"]);
     let ask = json!({"game": "othello", "seed": 1});
-    server.anybody().ask("opening", ask.clone());
-    server.anybody().ask("opening", ask.clone());
-    server.anybody().refused("opening", ask, "rate_limited");
+    server.any_guest().ask("opening", ask.clone());
+    server.any_guest().ask("opening", ask.clone());
+    server.any_guest().refused("opening", ask, "rate_limited");
 }

@@ -6,7 +6,7 @@ use parlor_protocol::{Envelope, Import, Message};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use crate::harness::{Server, every_kind, strings};
+use crate::harness::{Server, every_setup, strings};
 
 const PUBLISHED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/protocol.schema.json");
 
@@ -64,8 +64,8 @@ fn fields<'a>(schema: &'a Value, frame: &str, kind: &Value) -> [BTreeSet<&'a str
 #[test]
 fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
     let (server, schema) = (Server::start(&["--data", ":memory:"]), generate());
-    let mut heard = Vec::new();
-    for kind in every_kind(&server) {
+    let mut received = Vec::new();
+    for kind in every_setup(&server) {
         let mut peer = server.seat_people(&kind.create, &[0]).remove(0);
         peer.ask("chat", json!({"text": "hi"}));
         peer.act("resign", json!({}));
@@ -75,8 +75,8 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
         peer.ask("games", json!({}));
         peer.refused("dance", json!({}), "bad_message");
         peer.send("{");
-        peer.hear_until(|message| message["type"] == "error");
-        heard.append(&mut peer.heard);
+        peer.receive_until(|message| message["type"] == "error");
+        received.append(&mut peer.received);
     }
     let [mut peer] = server.game(json!({"game": "othello"}));
     let fields_of_all = json!({"game": "othello", "seed": 1, "password": "correct horse"});
@@ -86,21 +86,22 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
     ] {
         peer.ask(kind, fields_of_all.clone());
     }
-    heard.append(&mut peer.heard);
+    received.append(&mut peer.received);
     for variant in schema["$defs"]["Message"]["oneOf"].as_array().unwrap() {
         let kind = &variant["properties"]["type"]["const"];
         let [known, required] = fields(&schema, "Message", kind);
         let mut always = known.clone();
-        for message in heard.iter().filter(|message| message["type"] == *kind) {
+        for message in received.iter().filter(|message| message["type"] == *kind) {
             let sent: BTreeSet<_> =
                 message.as_object().unwrap().keys().map(String::as_str).collect();
             assert!(sent.is_subset(&known), "{message}");
             always.retain(|name| sent.contains(name));
         }
-        assert!(heard.iter().any(|message| message["type"] == *kind), "no {kind} was heard");
+        assert!(received.iter().any(|message| message["type"] == *kind), "no {kind} was heard");
         // Every request here has an `id`, so every answer does, though it need not.
         assert!(
-            !is_an_answer(kind) || heard.iter().any(|it| it["type"] == *kind && it["id"].is_i64())
+            !is_an_answer(kind)
+                || received.iter().any(|it| it["type"] == *kind && it["id"].is_i64())
         );
         always.retain(|name| !(is_an_answer(kind) && *name == "id"));
         assert_eq!(always, required, "{kind}");

@@ -7,13 +7,13 @@ use crate::harness::{Server, assert_has};
 #[test]
 fn a_code_is_crockford_and_is_read_without_case_or_hyphens() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     aki.act("create", json!({"game": "gomoku", "private": true}));
     let code = aki.room.clone();
     assert_eq!(code.len(), 8);
     assert!(code.chars().all(|c| "0123456789ABCDEFGHJKMNPQRSTVWXYZ".contains(c)), "{code}");
     let typed = format!("{}-{}", &code[..4], &code[4..]).to_lowercase();
-    assert_has(&server.anybody().join(&typed), json!({"room": code, "private": true, "you": 1}));
+    assert_has(&server.any_guest().join(&typed), json!({"room": code, "private": true, "you": 1}));
     for unknown in ["", "Pluto", "ZZZZZZZZ", &code[..7]] {
         aki.refused("join", json!({"room": unknown}), "no_such_room");
     }
@@ -22,7 +22,7 @@ fn a_code_is_crockford_and_is_read_without_case_or_hyphens() {
 #[test]
 fn a_taken_seat_a_full_room_and_a_finished_one_are_all_full() {
     let server = Server::start(&[]);
-    let [mut aki, mut ben, mut late] = [(); 3].map(|()| server.anybody());
+    let [mut aki, mut ben, mut late] = [(); 3].map(|()| server.any_guest());
     let room = aki.act("create", json!({"game": "othello", "seat": 1}))["room"].clone();
     ben.refused("join", json!({"room": room, "seat": 1}), "room_full");
     assert_has(&ben.join(&aki.room), json!({"you": 0, "owner": 1, "status": "playing"}));
@@ -35,7 +35,7 @@ fn a_taken_seat_a_full_room_and_a_finished_one_are_all_full() {
 #[test]
 fn only_the_owner_seats_bots_and_only_before_the_game() {
     let server = Server::start(&[]);
-    let [mut aki, mut ben] = [(); 2].map(|()| server.anybody());
+    let [mut aki, mut ben] = [(); 2].map(|()| server.any_guest());
     aki.act("create", json!({"game": "sevens"}));
     ben.join(&aki.room);
     ben.refused("start", json!({}), "not_allowed");
@@ -52,7 +52,7 @@ fn only_the_owner_seats_bots_and_only_before_the_game() {
 #[test]
 fn leaving_frees_a_seat_before_the_game_and_keeps_it_afterwards() {
     let server = Server::start(&[]);
-    let [mut aki, mut ben] = [(); 2].map(|()| server.anybody());
+    let [mut aki, mut ben] = [(); 2].map(|()| server.any_guest());
     aki.act("create", json!({"game": "sevens"}));
     ben.join(&aki.room);
     aki.ask("leave", json!({}));
@@ -61,10 +61,10 @@ fn leaving_frees_a_seat_before_the_game_and_keeps_it_afterwards() {
     aki.act("join", json!({}));
     let rev = ben.act("start", json!({}))["rev"].clone();
     aki.ask("leave", json!({}));
-    let heard = aki.heard.len();
+    let received = aki.received.len();
     assert_eq!(ben.until(|state| state["seats"][0]["connected"] == false)["rev"], rev);
     aki.catch_up();
-    assert_eq!(aki.heard.len(), heard + 1, "one who has left hears no more");
+    assert_eq!(aki.received.len(), received + 1, "one who has left hears no more");
     assert_eq!(aki.act("join", json!({}))["you"], 0);
 }
 

@@ -20,7 +20,7 @@ fn stops_cleanly_on(signal: Signal) {
     let sent = Instant::now();
     kill_process(Pid::from_child(&server.process.0), signal).unwrap();
     for peer in [&mut black, &mut nameless] {
-        while peer.try_hear().is_some() {}
+        peer.receive_to_end();
         assert_eq!(peer.close_code, Some(1001));
     }
     assert!(eventually(|| server.process.0.try_wait().unwrap()).success());

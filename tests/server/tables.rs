@@ -6,7 +6,7 @@ use crate::harness::{Server, assert_has, folder};
 
 /// Each table's name and game.
 fn tables(server: &Server) -> Value {
-    let lobby = server.anybody().lobby();
+    let lobby = server.any_guest().lobby();
     let at_tables =
         lobby["rooms"].as_array().unwrap().iter().filter(|room| room["table"].is_string());
     at_tables.map(|room| json!([room["table"], room["game"]])).collect()
@@ -27,7 +27,7 @@ fn five_planets_cover_the_three_games() {
 #[test]
 fn a_tables_name_works_as_a_code_and_leads_to_a_fresh_room_once_its_game_ends() {
     let server = Server::start(&[]);
-    let [mut aki, mut ben] = [(); 2].map(|()| server.anybody());
+    let [mut aki, mut ben] = [(); 2].map(|()| server.any_guest());
     assert_has(
         &ben.watch("ｍａｒｓ"),
         json!({"table": "Mars", "owner": null, "seats": [null, null]}),
@@ -56,7 +56,7 @@ fn the_config_file_sets_the_tables() {
 #[test]
 fn a_table_keeps_its_room_across_a_restart() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     aki.join("Mars");
     aki.act("start", json!({}));
     let rooms = |lobby: Value| -> Value {
@@ -72,7 +72,7 @@ fn a_table_keeps_its_room_across_a_restart() {
 #[test]
 fn a_game_outlives_the_table_that_the_config_no_longer_has() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     aki.join("Mars");
     aki.act("start", json!({}));
     let server = Server::configured(server.kill(), "[[tables]]\nname = 'Mars'\ngame = 'sevens'");
@@ -87,7 +87,7 @@ fn a_game_outlives_the_table_that_the_config_no_longer_has() {
 fn a_table_where_nobody_moves_or_starts_is_laid_afresh_and_its_room_goes_on() {
     let server = Server::start(&["--idle-after", "200ms"]);
     let empty = server.spectator("Saturn").room;
-    let [mut black, mut white, mut owner] = [(); 3].map(|()| server.anybody());
+    let [mut black, mut white, mut owner] = [(); 3].map(|()| server.any_guest());
     black.join("Mars");
     white.join("Mars");
     owner.join("Venus");

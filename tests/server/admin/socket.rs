@@ -62,7 +62,7 @@ fn neither_a_file_nor_another_servers_socket_is_replaced() {
 fn a_path_that_is_too_long_stops_the_server_only_if_it_was_asked_for() {
     let long = "x".repeat(120);
     let server = Server::start(&["--data", &long]);
-    server.anybody();
+    server.any_guest();
     assert!(server.log().contains("--admin-socket"));
     assert!(refusal(&server, &["rooms", "--data", &long]).contains("100 bytes"));
     let line = failure(command(server.folder.path(), &["--admin-socket", &long]));

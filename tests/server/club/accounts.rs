@@ -1,24 +1,18 @@
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::*;
 use crate::harness::assert_has;
 
 #[track_caller]
-fn turned_away(server: &Server, mut hello: Value, code: &str) -> Value {
-    hello["protocol"] = 1.into();
-    server.connect().refused("hello", hello, code)
-}
-
-#[track_caller]
 fn assert_signed_out(server: &Server, peer: &mut Peer) {
-    while peer.try_hear().is_some() {}
+    peer.receive_to_end();
     assert_has(
-        peer.heard.last().unwrap(),
+        peer.received.last().unwrap(),
         json!({"code": "not_allowed", "key": "account.signed_out"}),
     );
-    turned_away(server, json!({"token": peer.token()}), "bad_token");
+    server.refused_hello(json!({"token": peer.token()}), "bad_token");
 }
 
 fn is_on_disk(server: &Server, text: &str) -> bool {
@@ -41,11 +35,11 @@ fn a_guest_keeps_name_and_games_and_signs_in_from_a_second_device() {
 
     let server = Server::start_in(server.kill(), &[]);
     assert_eq!(
-        turned_away(&server, json!({"name": "ａｋｉ"}), "name_taken")["key"],
+        server.refused_hello(json!({"name": "ａｋｉ"}), "name_taken")["key"],
         "account.sign_in"
     );
-    turned_away(&server, json!({"name": "Aki", "password": PASSWORD}), "bad_password");
-    turned_away(&server, json!({"name": "ben", "password": PASSWORD}), "bad_password");
+    server.refused_hello(json!({"name": "Aki", "password": PASSWORD}), "bad_password");
+    server.refused_hello(json!({"name": "ben", "password": PASSWORD}), "bad_password");
     let mut phone =
         server.connect().hello(json!({"name": " aki ", "password": "cafe\u{301} au lait"}));
     let player = aki.latest("welcome")["player"].clone();
@@ -58,7 +52,7 @@ fn a_guest_keeps_name_and_games_and_signs_in_from_a_second_device() {
 #[test]
 fn a_new_password_signs_out_every_other_device() {
     let server = Server::start(&[]);
-    let (mut desk, mut phone) = (account(&server, "aki"), signed_in(&server, "aki"));
+    let (mut desk, mut phone) = (server.account("aki"), signed_in(&server, "aki"));
     let change = |old| json!({"password": old, "new_password": "battery staple"});
     desk.refused("change_password", change("not the one"), "bad_password");
     phone.catch_up();
@@ -66,7 +60,7 @@ fn a_new_password_signs_out_every_other_device() {
     assert_signed_out(&server, &mut phone);
     desk.catch_up();
     server.returning(&desk.token());
-    turned_away(&server, json!({"name": "aki", "password": PASSWORD}), "bad_password");
+    server.refused_hello(json!({"name": "aki", "password": PASSWORD}), "bad_password");
     server.connect().hello(json!({"name": "aki", "password": "battery staple"}));
 }
 
@@ -74,7 +68,7 @@ fn a_new_password_signs_out_every_other_device() {
 fn signing_out_ends_one_device_or_all() {
     let server = Server::start(&[]);
     server.guest("ben").refused("sign_out", json!({}), "not_allowed");
-    let mut desk = account(&server, "aki");
+    let mut desk = server.account("aki");
     let [mut phone, mut tablet] = ["aki"; 2].map(|name| signed_in(&server, name));
     tablet.ask("sign_out", json!({}));
     assert_signed_out(&server, &mut tablet);
@@ -88,11 +82,11 @@ fn signing_out_ends_one_device_or_all() {
 #[test]
 fn the_host_resets_a_password_and_the_log_does_not_hold_it() {
     let server = Server::start(&[]);
-    let mut aki = account(&server, "aki");
+    let mut aki = server.account("aki");
     let said = server.admin(&["reset-password", "AKI"]);
     let password = said.split_whitespace().last().unwrap();
     assert_signed_out(&server, &mut aki);
-    turned_away(&server, json!({"name": "aki", "password": PASSWORD}), "bad_password");
+    server.refused_hello(json!({"name": "aki", "password": PASSWORD}), "bad_password");
     server.connect().hello(json!({"name": "aki", "password": password}));
     assert!(!server.log().contains(password));
 }
@@ -100,12 +94,12 @@ fn the_host_resets_a_password_and_the_log_does_not_hold_it() {
 #[test]
 fn guessing_is_limited_and_leaves_signed_in_devices_alone() {
     let server = Server::start(&["--account-rate", "3/1h"]);
-    let (aki, _ben) = (account(&server, "aki"), account(&server, "ben"));
+    let (aki, _ben) = (server.account("aki"), server.account("ben"));
     for _ in 0..2 {
-        turned_away(&server, json!({"name": "aki", "password": "a wild guess"}), "bad_password");
+        server.refused_hello(json!({"name": "aki", "password": "a wild guess"}), "bad_password");
     }
     let refusal =
-        turned_away(&server, json!({"name": "aki", "password": PASSWORD}), "rate_limited");
+        server.refused_hello(json!({"name": "aki", "password": PASSWORD}), "rate_limited");
     assert!(refusal["retry_ms"].as_u64() > Some(0));
     server.returning(&aki.token());
     for _ in 0..4 {
@@ -117,7 +111,7 @@ fn guessing_is_limited_and_leaves_signed_in_devices_alone() {
 fn a_deleted_account_leaves_its_opponents_games_whole_and_its_name_nowhere() {
     const NAME: &str = "Xanthippe";
     let server = Server::start(&[]);
-    let (mut gone, mut ben) = (account(&server, NAME), account(&server, "ben"));
+    let (mut gone, mut ben) = (server.account(NAME), server.account("ben"));
     start(rated("gomoku"), &mut gone, &mut ben);
     gone.play("h8");
     ben.play("a1");
@@ -145,13 +139,13 @@ fn a_deleted_account_leaves_its_opponents_games_whole_and_its_name_nowhere() {
         let records = ["json", "sgf", "svg"]
             .map(|format| server.get(&format!("/api/games/{room}?format={format}")));
         assert!(records.iter().all(|(status, _)| *status == 200));
-        let everything = format!("{:?} {records:?}", ben.heard);
+        let everything = format!("{:?} {records:?}", ben.received);
         assert!(!everything.contains(NAME), "{everything}");
     };
     check(&server);
     let server = Server::start_in(server.kill(), &[]);
     check(&server);
-    account(&server, NAME);
+    server.account(NAME);
     assert_eq!(ratings_of(&server, NAME), json!({}));
 }
 

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::harness::{assert_has, every_kind};
+use crate::harness::{assert_has, every_setup};
 
 fn seek(peer: &mut Peer, game: &str) {
     peer.ask("seek", json!({"game": game}));
@@ -9,28 +9,28 @@ fn seek(peer: &mut Peer, game: &str) {
 
 fn search_until(peer: &mut Peer, is_awaited: impl Fn(&Value) -> bool) -> Value {
     while !is_awaited(&peer.latest("search")) {
-        peer.hear();
+        peer.receive();
     }
     peer.latest("search")
 }
 
-fn found(peer: &mut Peer) -> String {
+fn matched_room(peer: &mut Peer) -> String {
     search_until(peer, |search| search["room"].is_string())["room"].as_str().unwrap().to_owned()
 }
 
 #[test]
 fn accounts_are_paired_for_a_rated_game_and_a_guest_for_a_casual_one() {
     let server = Server::start(&[]);
-    let mut othello = [account(&server, "aki"), account(&server, "ben")];
-    let mut gomoku = [account(&server, "cy"), server.anybody()];
+    let mut othello = [server.account("aki"), server.account("ben")];
+    let mut gomoku = [server.account("cy"), server.any_guest()];
     othello.iter_mut().for_each(|peer| seek(peer, "othello"));
     gomoku.iter_mut().for_each(|peer| seek(peer, "gomoku"));
     for ([one, other], game, is_rated) in
         [(othello, "othello", true), (gomoku, "gomoku", false)].iter_mut()
     {
-        let room = found(one);
-        assert_eq!(found(other), room);
-        server.anybody().refused("join", json!({"room": room}), "room_full");
+        let room = matched_room(one);
+        assert_eq!(matched_room(other), room);
+        server.any_guest().refused("join", json!({"room": room}), "room_full");
         assert_eq!(one.join(&room)["status"], "waiting");
         let state = other.join(&room);
         assert_has(&state, json!({"status": "playing", "game": game}));
@@ -45,13 +45,13 @@ fn accounts_are_paired_for_a_rated_game_and_a_guest_for_a_casual_one() {
 fn the_nearest_rating_is_paired_first() {
     let server = Server::start(&["--offer-bots-after", "1ms"]);
     let [mut strong, mut weak, mut rival, mut other] =
-        ["a", "b", "c", "d"].map(|name| account(&server, name));
+        ["a", "b", "c", "d"].map(|name| server.account(name));
     beat(rated("gomoku"), &mut strong, &mut weak);
     beat(rated("gomoku"), &mut rival, &mut other);
     for peer in [&mut strong, &mut weak, &mut rival] {
         seek(peer, "gomoku");
     }
-    assert_eq!(found(&mut strong), found(&mut rival));
+    assert_eq!(matched_room(&mut strong), matched_room(&mut rival));
     assert_has(
         &search_until(&mut weak, |search| search["offer_bots"] == true),
         json!({"room": null}),
@@ -61,8 +61,8 @@ fn the_nearest_rating_is_paired_first() {
 #[test]
 fn nobody_meets_themselves_other_rules_or_one_who_has_stopped_and_bots_are_offered() {
     let server = Server::start(&["--offer-bots-after", "1ms"]);
-    let (mut desk, mut phone) = (account(&server, "aki"), signed_in(&server, "aki"));
-    let (mut purist, mut quitter) = (server.anybody(), server.anybody());
+    let (mut desk, mut phone) = (server.account("aki"), signed_in(&server, "aki"));
+    let (mut purist, mut quitter) = (server.any_guest(), server.any_guest());
     quitter.refused("seek", json!({"game": "paper"}), "bad_rules");
     seek(&mut quitter, "gomoku");
     quitter.ask("unseek", json!({}));
@@ -75,16 +75,19 @@ fn nobody_meets_themselves_other_rules_or_one_who_has_stopped_and_bots_are_offer
         assert_has(&offer, json!({"room": null}));
     }
     seek(&mut quitter, "gomoku");
-    assert_eq!([found(&mut desk), found(&mut phone)], [found(&mut quitter), found(&mut quitter)]);
+    assert_eq!(
+        [matched_room(&mut desk), matched_room(&mut phone)],
+        [matched_room(&mut quitter), matched_room(&mut quitter)]
+    );
 }
 
 #[test]
 fn two_who_wait_for_sevens_get_bots_in_the_other_seats() {
     let server = Server::start(&["--offer-bots-after", "1ms"]);
-    let mut people = [account(&server, "aki"), account(&server, "ben")];
+    let mut people = [server.account("aki"), server.account("ben")];
     people.iter_mut().for_each(|peer| seek(peer, "sevens"));
     let [_, state] = people.each_mut().map(|peer| {
-        let room = found(peer);
+        let room = matched_room(peer);
         peer.join(&room)
     });
     assert_eq!(
@@ -97,12 +100,12 @@ fn two_who_wait_for_sevens_get_bots_in_the_other_seats() {
 #[test]
 fn a_no_show_waits_longer_each_time_and_whoever_came_keeps_their_place() {
     let server = Server::start(&["--away-after", "1s", "--offer-bots-after", "900ms"]);
-    let (mut honest, mut absent) = (server.anybody(), server.anybody());
+    let (mut honest, mut absent) = (server.any_guest(), server.any_guest());
     let mut delays = Vec::new();
     [&mut honest, &mut absent].into_iter().for_each(|peer| seek(peer, "othello"));
     assert_eq!(honest.all("search").next().unwrap()["offer_bots"], false);
     for _ in 0..2 {
-        let room = found(&mut honest);
+        let room = matched_room(&mut honest);
         honest.join(&room);
         assert_has(
             &honest.until_finished(),
@@ -120,20 +123,20 @@ fn a_no_show_waits_longer_each_time_and_whoever_came_keeps_their_place() {
 #[test]
 fn one_who_has_yet_to_join_their_match_is_not_given_another() {
     let server = Server::start(&[]);
-    let [mut absent, mut first, mut second, mut third] = [(); 4].map(|()| server.anybody());
+    let [mut absent, mut first, mut second, mut third] = [(); 4].map(|()| server.any_guest());
     [&mut absent, &mut first].into_iter().for_each(|peer| seek(peer, "othello"));
-    found(&mut absent);
+    matched_room(&mut absent);
     [&mut absent, &mut second, &mut third].into_iter().for_each(|peer| seek(peer, "othello"));
-    assert_eq!(found(&mut second), found(&mut third));
+    assert_eq!(matched_room(&mut second), matched_room(&mut third));
 }
 
 #[test]
 fn seeking_under_many_rules_gives_no_more_rooms_than_the_limit() {
     let server = Server::start(&["--max-rooms-per-player", "2", "--offer-bots-after", "1ms"]);
-    let token = server.anybody().token();
-    let kinds = every_kind(&server).into_iter().filter(|kind| kind.seats == 2).take(7);
+    let token = server.any_guest().token();
+    let kinds = every_setup(&server).into_iter().filter(|kind| kind.seats == 2).take(7);
     let mut pairs: Vec<_> =
-        kinds.map(|kind| (kind.create, [server.returning(&token), server.anybody()])).collect();
+        kinds.map(|kind| (kind.create, [server.returning(&token), server.any_guest()])).collect();
     assert_eq!(pairs.len(), 7);
     for side in 0..2 {
         pairs.iter_mut().for_each(|(seek, peers)| drop(peers[side].ask("seek", seek.clone())));

@@ -8,7 +8,7 @@ use crate::harness::{assert_has, play_out};
 #[test]
 fn only_a_rated_game_moves_ratings_and_only_that_games() {
     let server = Server::start(&[]);
-    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    let (mut aki, mut ben) = (server.account("aki"), server.account("ben"));
     beat(json!({"game": "gomoku"}), &mut aki, &mut ben);
     assert_eq!(ratings_of(&server, "aki"), json!({}));
     beat(rated("gomoku"), &mut aki, &mut ben);
@@ -17,7 +17,7 @@ fn only_a_rated_game_moves_ratings_and_only_that_games() {
     assert_has(&ratings["gomoku"], json!({"rating": 1662, "games": 1, "provisional": true}));
     assert_has(&ratings["gomoku"]["changes"][0], json!({"room": aki.room, "change": 162}));
 
-    let mut visitor = server.anybody();
+    let mut visitor = server.any_guest();
     visitor.ask("leaders", json!({"game": "gomoku"}));
     let leaders = visitor.latest("leaders")["players"].take();
     assert_has(&leaders[0], json!({"name": "aki", "rating": 1662}));
@@ -30,7 +30,7 @@ fn only_a_rated_game_moves_ratings_and_only_that_games() {
 fn sevens_moves_four_ratings_by_their_places() {
     let server = Server::start(&[]);
     let names = ["n", "e", "s", "w"];
-    let mut people = names.map(|name| account(&server, name));
+    let mut people = names.map(|name| server.account(name));
     let mut create = rated("sevens");
     create["rules"] = json!({"variant": "japanese"});
     let room = people[0].act("create", create)["room"].as_str().unwrap().to_owned();
@@ -50,7 +50,7 @@ fn sevens_moves_four_ratings_by_their_places() {
 fn a_rated_game_has_a_clock_and_accounts_and_no_help() {
     let server = Server::start(&[]);
     let (mut aki, mut ben, mut guest) =
-        (account(&server, "aki"), account(&server, "ben"), server.anybody());
+        (server.account("aki"), server.account("ben"), server.any_guest());
     guest.refused("create", rated("gomoku"), "not_allowed");
     aki.refused("create", rated("paper"), "bad_rules");
     aki.refused("create", json!({"game": "gomoku", "rated": true}), "bad_rules");
@@ -70,7 +70,7 @@ fn a_rated_game_has_a_clock_and_accounts_and_no_help() {
 #[test]
 fn the_players_of_a_rated_game_hear_no_spectator_until_it_is_over() {
     let server = Server::start(&[]);
-    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    let (mut aki, mut ben) = (server.account("aki"), server.account("ben"));
     start(rated("gomoku"), &mut aki, &mut ben);
     let mut fan = server.spectator(&aki.room);
     fan.ask("chat", json!({"text": "play h8"}));
@@ -79,20 +79,20 @@ fn the_players_of_a_rated_game_hear_no_spectator_until_it_is_over() {
     akis_phone.watch(&aki.room);
     ben.act("resign", json!({}));
     fan.ask("chat", json!({"text": "well played"}));
-    let heard = |peer: &mut Peer| {
+    let received = |peer: &mut Peer| {
         peer.catch_up();
         Value::from_iter(peer.all("chat").map(|line| line["text"].clone()))
     };
-    assert_eq!(heard(&mut fan), json!(["play h8", "good luck", "well played"]));
+    assert_eq!(received(&mut fan), json!(["play h8", "good luck", "well played"]));
     for player in [&mut aki, &mut akis_phone] {
-        assert_eq!(heard(player), json!(["good luck", "well played"]));
+        assert_eq!(received(player), json!(["good luck", "well played"]));
     }
 }
 
 #[test]
 fn a_profile_shows_others_no_private_game() {
     let server = Server::start(&[]);
-    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    let (mut aki, mut ben) = (server.account("aki"), server.account("ben"));
     beat(rated("gomoku"), &mut aki, &mut ben);
     let (public, mut create) = (aki.room.clone(), rated("gomoku"));
     create["private"] = true.into();
@@ -105,14 +105,14 @@ fn a_profile_shows_others_no_private_game() {
         })
     };
     assert_eq!(seen_by(&mut aki), [[true, true]; 2]);
-    assert_eq!(seen_by(&mut server.anybody()), [[true, false]; 2]);
+    assert_eq!(seen_by(&mut server.any_guest()), [[true, false]; 2]);
     assert!(!ratings_of(&server, "aki").to_string().contains(&private));
 }
 
 #[test]
 fn a_kill_as_a_rated_game_ends_moves_the_ratings_once() {
     let mut server = Server::start(&[]);
-    let tokens = ["aki", "ben"].map(|name| account(&server, name).token());
+    let tokens = ["aki", "ben"].map(|name| server.account(name).token());
     for round in 0..16_u32 {
         let [mut aki, mut ben] = tokens.each_ref().map(|token| server.returning(token));
         start(rated("gomoku"), &mut aki, &mut ben);
@@ -139,7 +139,7 @@ fn a_kill_as_a_rated_game_ends_moves_the_ratings_once() {
 #[test]
 fn ratings_move_only_if_every_player_has_moved() {
     let server = Server::start(&[]);
-    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    let (mut aki, mut ben) = (server.account("aki"), server.account("ben"));
     aki.act(
         "create",
         json!({"game": "gomoku", "rated": true, "seat": 1, "clock": {"initial_ms": 1}}),
@@ -171,7 +171,7 @@ fn ratings_move_only_if_every_player_has_moved() {
 #[test]
 fn during_a_rated_game_its_players_get_no_engine_help_in_that_game() {
     let server = Server::start(&[]);
-    let (mut aki, mut ben) = (account(&server, "aki"), account(&server, "ben"));
+    let (mut aki, mut ben) = (server.account("aki"), server.account("ben"));
     beat(json!({"game": "gomoku"}), &mut aki, &mut ben);
     let review = json!({"room": aki.room});
     let mut phone = signed_in(&server, "aki");

@@ -6,15 +6,13 @@ use crate::{
     releases::{FROZEN, releases, replay},
 };
 
-const PASSWORD: &str = "correct horse";
-
 fn winners(replies: &[Value], refusal: &str) -> usize {
     assert!(replies.iter().all(|it| it["type"] == "ok" || it["code"] == refusal), "{replies:?}");
     replies.iter().filter(|reply| reply["type"] == "ok").count()
 }
 
-fn dismissal(peer: &mut Peer) -> Value {
-    while peer.try_hear().is_some() {}
+fn disconnect_reason(peer: &mut Peer) -> Value {
+    peer.receive_to_end();
     peer.latest("error")["key"].take()
 }
 
@@ -38,7 +36,8 @@ fn of_those_who_race_for_one_name_one_gets_it() {
 fn of_those_who_race_for_one_seat_one_gets_it_and_plays_to_the_end() {
     let services = Services::start();
     let servers: [Server; 3] = services.servers();
-    let (mut host, mut rivals) = (servers[0].anybody(), servers.each_ref().map(Server::anybody));
+    let (mut host, mut rivals) =
+        (servers[0].any_guest(), servers.each_ref().map(Server::any_guest));
     let mut winner = 0;
     for _ in 0..10 {
         host.act("create", json!({"game": "othello"}));
@@ -95,7 +94,7 @@ fn a_guest_whose_name_has_gone_to_an_absent_account_gets_one_like_it() {
 fn there_is_one_lobby_and_one_room_at_each_standing_table() {
     let services = Services::start();
     let servers: [Server; 3] = services.servers();
-    let mut people = servers.each_ref().map(Server::anybody);
+    let mut people = servers.each_ref().map(Server::any_guest);
     let rooms = people.each_mut().map(|person| person.lobby()["rooms"].take());
     assert!(
         rooms.iter().all(|own| *own == rooms[0] && own.as_array().unwrap().len() == 5),
@@ -116,7 +115,7 @@ fn chat_hints_and_rematches_cross_servers() {
     let [owner, one, other] = services.servers();
     let [mut black, mut white] = game_on(&owner, json!({"game": "othello"}), [&one, &other]);
     black.ask("chat", json!({"text": "good luck"}));
-    assert_eq!(white.hear_until(|it| it["type"] == "chat")["text"], "good luck");
+    assert_eq!(white.receive_until(|it| it["type"] == "chat")["text"], "good luck");
     assert_eq!(other.spectator(&black.room).latest("chat")["text"], "good luck");
     black.refused("hint", json!({}), "not_allowed");
     black.act("resign", json!({}));
@@ -145,7 +144,8 @@ fn accounts_meet_by_quick_match_are_rated_and_are_signed_out_everywhere() {
     }
     for peer in &mut pair {
         let room =
-            peer.hear_until(|it| it["type"] == "search" && it["room"].is_string())["room"].take();
+            peer.receive_until(|it| it["type"] == "search" && it["room"].is_string())["room"]
+                .take();
         assert_eq!(peer.join(room.as_str().unwrap())["rated"], true);
     }
     assert_eq!(pair[0].room, pair[1].room);
@@ -155,7 +155,7 @@ fn accounts_meet_by_quick_match_are_rated_and_are_signed_out_everywhere() {
     assert_eq!(phone.latest("profile")["ratings"]["gomoku"]["games"], 1);
 
     phone.ask("change_password", json!({"password": PASSWORD, "new_password": "battery staple"}));
-    assert_eq!(dismissal(&mut pair[0]), "account.signed_out");
+    assert_eq!(disconnect_reason(&mut pair[0]), "account.signed_out");
     phone.ask("delete_account", json!({"password": "battery staple"}));
     pair[1].until(|state| !state["seats"].to_string().contains("aki"));
     other.connect().refused(
@@ -172,7 +172,7 @@ fn the_hosts_orders_reach_every_server() {
     let (mut aki, mut ben) = (other.guest("aki"), other.guest("ben"));
     ben.act("create", json!({"game": "othello"}));
     desk.admin(&["kick", "aki"]);
-    assert_eq!(dismissal(&mut aki), "host.kicked");
+    assert_eq!(disconnect_reason(&mut aki), "host.kicked");
 
     let key_of_chat =
         |peer: &mut Peer| peer.try_ask("chat", json!({"text": "hello"})).unwrap()["key"].take();
@@ -184,11 +184,11 @@ fn the_hosts_orders_reach_every_server() {
     assert_eq!(ben.until_finished()["result"]["reason"], "abandoned");
 
     assert!(desk.admin(&["ban", "ben"]).contains("closed 1 connection"));
-    assert_eq!(dismissal(&mut ben), "host.banned");
+    assert_eq!(disconnect_reason(&mut ben), "host.banned");
     let hello = json!({"protocol": 1, "token": ben.token()});
     let later = services.server();
     later.connect().refused("hello", hello.clone(), "not_allowed");
-    assert!(!later.anybody().latest("welcome")["features"].to_string().contains("chat"));
+    assert!(!later.any_guest().latest("welcome")["features"].to_string().contains("chat"));
     desk.admin(&["unban", "ben"]);
     other.connect().ask("hello", hello);
 }

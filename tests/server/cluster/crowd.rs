@@ -17,15 +17,15 @@ use crate::harness::strings;
 const HELD_AT: u64 = 8;
 
 /// The servers that take new connections, as a load balancer knows them.
-pub struct Balancer(RwLock<[Option<Server>; 3]>);
+pub struct LoadBalancer(RwLock<[Option<Server>; 3]>);
 
 pub struct Crowd {
-    /// Of each server, a game whose players are all on the other two.
-    pub apart: Vec<String>,
-    guests: Vec<Guest>,
+    /// For each server, a room that it runs whose players are all on the other two.
+    pub remote_rooms: Vec<String>,
+    clients: Vec<Client>,
 }
 
-struct Guest {
+struct Client {
     peer: Peer,
     token: String,
     seat: Value,
@@ -35,7 +35,7 @@ struct Guest {
     played: Vec<(usize, String)>,
 }
 
-impl Balancer {
+impl LoadBalancer {
     pub fn new(servers: [Server; 3]) -> Self {
         Self(RwLock::new(servers.map(Some)))
     }
@@ -60,56 +60,57 @@ impl Balancer {
 }
 
 impl Crowd {
-    pub fn seat(servers: &Balancer) -> Self {
+    pub fn seat(servers: &LoadBalancer) -> Self {
         let clock = json!({"initial_ms": 600_000, "increment_ms": 0});
-        let (mut apart, mut guests) = (Vec::new(), Vec::new());
+        let (mut remote_rooms, mut clients) = (Vec::new(), Vec::new());
         for owner in 0..3 {
             for (game, distances) in
                 [("othello", &[1, 2][..]), ("gomoku", &[0, 1]), ("sevens", &[0, 1, 2])]
             {
-                let mut host = servers.with(owner, Server::anybody);
+                let mut host = servers.with(owner, Server::any_guest);
                 host.act("create", json!({"game": game, "seat": null, "clock": clock}));
                 for distance in distances {
-                    let mut player = servers.with(owner + distance, Server::anybody);
+                    let mut player = servers.with(owner + distance, Server::any_guest);
                     player.join(&host.room);
-                    guests.push(Guest::new(player));
+                    clients.push(Client::new(player));
                 }
                 if game == "sevens" {
                     host.act("start", json!({"level": "easy"}));
                 }
-                apart.extend((game == "othello").then(|| host.room.clone()));
-                guests.push(Guest::new(servers.with(owner + 1, |it| it.spectator(&host.room))));
-                guests.push(Guest::new(host));
+                remote_rooms.extend((game == "othello").then(|| host.room.clone()));
+                clients.push(Client::new(servers.with(owner + 1, |it| it.spectator(&host.room))));
+                clients.push(Client::new(host));
             }
         }
-        Self { apart, guests }
+        Self { remote_rooms, clients }
     }
 
-    /// Plays every game to its end, with `strike` among the first moves and then `mend`.
+    /// Plays every game to its end, calling `inject_fault` among the first moves and then
+    /// `recover`.
     pub fn play_through<T>(
         &mut self,
-        servers: &Balancer,
-        strike: impl FnOnce() -> T,
-        mend: impl FnOnce(T),
+        servers: &LoadBalancer,
+        inject_fault: impl FnOnce() -> T,
+        recover: impl FnOnce(T),
     ) {
         let (gate, moves) = (&RwLock::new(()), &AtomicU64::new(0));
         thread::scope(|scope| {
             let closed = gate.write().unwrap();
-            for (guest, seed) in self.guests.iter_mut().zip(0..) {
-                scope.spawn(move || guest.play(servers, gate, moves, seed));
+            for (client, seed) in self.clients.iter_mut().zip(0..) {
+                scope.spawn(move || client.play(servers, gate, moves, seed));
             }
             eventually(|| (moves.load(Ordering::Relaxed) >= 12).then_some(()));
-            let struck = strike();
+            let fault = inject_fault();
             drop(closed);
-            mend(struck);
+            recover(fault);
         });
-        for guest in &self.guests {
-            guest.check_against(&servers.record(&guest.peer.room).unwrap());
+        for client in &self.clients {
+            client.check_against(&servers.record(&client.peer.room).unwrap());
         }
     }
 }
 
-impl Guest {
+impl Client {
     fn new(peer: Peer) -> Self {
         Self {
             token: peer.token(),
@@ -120,7 +121,7 @@ impl Guest {
         }
     }
 
-    fn play(&mut self, servers: &Balancer, gate: &RwLock<()>, moves: &AtomicU64, seed: u64) {
+    fn play(&mut self, servers: &LoadBalancer, gate: &RwLock<()>, moves: &AtomicU64, seed: u64) {
         let mut rng = StdRng::seed_from_u64(seed);
         while self.peer.state()["status"] != "finished" {
             let state = self.peer.state();
@@ -132,12 +133,12 @@ impl Guest {
                     .try_move(&state, mv)
                     .map(|()| moves.fetch_add(1, Ordering::Relaxed))
                     .is_some(),
-                None => self.peer.try_hear().is_some(),
+                None => self.peer.try_receive().is_some(),
             };
             if !went_on {
                 self.seen.extend(self.peer.all("state").cloned());
                 self.peer = eventually(|| {
-                    self.come_back(servers.with(rng.random_range(0..3), Server::connect))
+                    self.reconnect(servers.with(rng.random_range(0..3), Server::connect))
                 });
             }
         }
@@ -158,12 +159,12 @@ impl Guest {
         assert!(reply["type"] == "ok" || (is_repeat && reply["code"] == "stale_move"), "{reply}");
         self.played.push((state["ply"].as_u64().unwrap() as usize, mv.to_owned()));
         while self.peer.state()["ply"] == state["ply"] {
-            self.peer.try_hear()?;
+            self.peer.try_receive()?;
         }
         Some(())
     }
 
-    fn come_back(&self, mut peer: Peer) -> Option<Peer> {
+    fn reconnect(&self, mut peer: Peer) -> Option<Peer> {
         peer.room = self.peer.room.clone();
         let way = if self.seat.is_null() { "watch" } else { "join" };
         for (kind, fields) in
@@ -176,7 +177,8 @@ impl Guest {
         Some(peer)
     }
 
-    /// There is one history: the record's, of which this guest saw ever more.
+    /// Checks that every state that this client saw is a prefix of the record, and that none went
+    /// back.
     fn check_against(&self, record: &Value) {
         let (moves, mut rev) = (strings(&record["moves"]), None);
         for state in self.seen.iter().chain(self.peer.all("state")) {

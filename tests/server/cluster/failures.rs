@@ -8,7 +8,7 @@ use std::{
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::{
-    crowd::{Balancer, Crowd},
+    crowd::{Crowd, LoadBalancer},
     services::{Nats, Postgres},
     *,
 };
@@ -18,7 +18,7 @@ fn signal(server: &Server, signal: Signal) {
 }
 
 /// Kills a service in mid-play, and starts it again once every server has noticed.
-fn restart<S>(servers: &Balancer, service: &mut S, kill: fn(&mut S), resume: fn(&mut S)) {
+fn restart<S>(servers: &LoadBalancer, service: &mut S, kill: fn(&mut S), resume: fn(&mut S)) {
     let service = RefCell::new(service);
     Crowd::seat(servers).play_through(
         servers,
@@ -30,7 +30,7 @@ fn restart<S>(servers: &Balancer, service: &mut S, kill: fn(&mut S), resume: fn(
     );
 }
 
-fn await_health(servers: &Balancer, status: u16) {
+fn await_health(servers: &LoadBalancer, status: u16) {
     for server in 0..3 {
         eventually(|| (servers.with(server, |it| it.get("/healthz")).0 == status).then_some(()));
     }
@@ -41,14 +41,14 @@ fn await_no_lease(services: &Services) {
     eventually(|| (services.postgres.ask(in_force) == "0").then_some(()));
 }
 
-fn on_a_clock() -> Value {
+fn timed_othello() -> Value {
     json!({"game": "othello", "clock": {"initial_ms": 600_000, "increment_ms": 0}})
 }
 
 #[test]
 fn an_owner_is_killed() {
     let services = Services::start();
-    let servers = Balancer::new(services.servers());
+    let servers = LoadBalancer::new(services.servers());
     Crowd::seat(&servers).play_through(&servers, || drop(servers.take(0)), |()| {});
 }
 
@@ -56,7 +56,7 @@ fn an_owner_is_killed() {
 fn a_dead_owners_room_is_adopted_within_ten_seconds_and_no_clock_pays() {
     let services = Services::start();
     let [owner, one, other] = services.servers();
-    let [mut black, mut white] = game_on(&owner, on_a_clock(), [&one, &other]);
+    let [mut black, mut white] = game_on(&owner, timed_othello(), [&one, &other]);
     let before = black.play("f5");
     white.until(|state| state["ply"] == 1);
     let killed = Instant::now();
@@ -75,9 +75,9 @@ fn a_dead_owners_room_is_adopted_within_ten_seconds_and_no_clock_pays() {
 #[test]
 fn an_owner_is_stopped_past_its_lease_and_then_goes_on() {
     let services = Services::start();
-    let servers = Balancer::new(services.servers());
+    let servers = LoadBalancer::new(services.servers());
     let mut crowd = Crowd::seat(&servers);
-    let its_game = crowd.apart[0].clone();
+    let its_game = crowd.remote_rooms[0].clone();
     let stop = || {
         let stopped = servers.take(0);
         signal(&stopped, Signal::STOP);
@@ -99,7 +99,7 @@ fn an_owner_is_stopped_past_its_lease_and_then_goes_on() {
 #[test]
 fn every_server_is_restarted_in_turn() {
     let services = Services::start();
-    let servers = Balancer::new(services.servers());
+    let servers = LoadBalancer::new(services.servers());
     let restart = |place| {
         let mut old = servers.take(place);
         signal(&old, Signal::TERM);
@@ -114,7 +114,7 @@ fn every_server_is_restarted_in_turn() {
 fn a_server_that_is_told_to_stop_hands_its_rooms_over_first() {
     let services = Services::start();
     let [mut owner, one, other] = services.servers();
-    let [mut black, mut white] = game_on(&owner, on_a_clock(), [&one, &other]);
+    let [mut black, mut white] = game_on(&owner, timed_othello(), [&one, &other]);
     black.play("f5");
     signal(&owner, Signal::TERM);
     white.play("d6");
@@ -126,14 +126,14 @@ fn a_server_that_is_told_to_stop_hands_its_rooms_over_first() {
 #[test]
 fn nats_is_restarted() {
     let mut services = Services::start();
-    let servers = Balancer::new(services.servers());
+    let servers = LoadBalancer::new(services.servers());
     restart(&servers, &mut services.nats, Nats::kill, Nats::resume);
 }
 
 #[test]
 fn postgres_is_restarted() {
     let mut services = Services::start();
-    let servers = Balancer::new(services.servers());
+    let servers = LoadBalancer::new(services.servers());
     restart(&servers, &mut services.postgres, Postgres::kill, |it| it.resume(&[]));
 }
 
@@ -141,7 +141,7 @@ fn postgres_is_restarted() {
 fn while_postgres_is_down_moves_are_refused_and_clocks_stand_still() {
     let mut services = Services::start();
     let [owner, other] = services.servers();
-    let [mut black, mut white] = game_on(&owner, on_a_clock(), [&other, &owner]);
+    let [mut black, mut white] = game_on(&owner, timed_othello(), [&other, &owner]);
     services.postgres.kill();
     white.until(|state| state["clock"]["running"] == false);
     black.refused("move", json!({"ply": 0, "move": "f5"}), "unavailable");
@@ -156,11 +156,11 @@ fn after_an_outage_longer_than_every_lease_play_and_names_are_as_they_were() {
     let mut services = Services::start();
     let [one, other] = services.servers();
     let (mut aki, [mut black, white]) =
-        (one.guest("aki"), game_on(&one, on_a_clock(), [&one, &other]));
+        (one.guest("aki"), game_on(&one, timed_othello(), [&one, &other]));
     aki.act("create", json!({"game": "gomoku"}));
     services.nats.kill();
     black.refused("move", json!({"ply": 0, "move": "f5"}), "unavailable");
-    while black.try_hear().is_some() {}
+    black.receive_to_end();
     assert_eq!(black.close_code, Some(1013), "a server that is cut off sends its players on");
     await_no_lease(&services);
     services.nats.resume();
@@ -177,7 +177,7 @@ fn after_an_outage_longer_than_every_lease_play_and_names_are_as_they_were() {
 fn a_player_whose_own_server_dies_has_their_turn_afresh() {
     let services = Services::start();
     let [owner, doomed] = services.servers();
-    let [black, mut white] = game_on(&owner, on_a_clock(), [&doomed, &owner]);
+    let [black, mut white] = game_on(&owner, timed_othello(), [&doomed, &owner]);
     drop(doomed);
     let held =
         white.until(|state| state["clock"]["running"] == false && state["status"] == "playing");

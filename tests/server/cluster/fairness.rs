@@ -1,34 +1,26 @@
-//! What one server must not let slip because another knew it first, or was late.
+//! Limits and clocks stay fair when servers learn of things at different times.
 
 use std::time::Duration;
 
 use super::*;
 use crate::harness::folder;
 
-const PASSWORD: &str = "correct horse";
-
-fn account(server: &Server, name: &str) -> Peer {
-    let mut peer = server.guest(name);
-    peer.ask("register", json!({"password": PASSWORD}));
-    peer
-}
-
 #[test]
 fn an_account_that_is_deleted_at_one_server_takes_no_seat_at_another() {
     let services = Services::start();
     let [one, other] = services.servers();
-    let mut owner = account(&other, "owner");
+    let mut owner = other.account("owner");
     for (name, rated) in [("aki", true), ("ben", false), ("cy", true)] {
         owner.act(
             "create",
             json!({"game": "othello", "rated": rated, "clock": {"initial_ms": 600_000}}),
         );
-        let mut here = account(&one, name);
+        let mut here = one.account(name);
         let mut there = other.returning(&here.token());
         there.watch(&owner.room);
         here.ask("delete_account", json!({"password": PASSWORD}));
         there.send(json!({"type": "join", "room": owner.room}).to_string());
-        while there.try_hear().is_some() {}
+        there.receive_to_end();
         assert_eq!(there.latest("error")["key"], "account.signed_out");
         assert_has(&owner.join(&there.room), json!({"status": "waiting"}));
     }
@@ -66,10 +58,10 @@ fn a_no_show_is_held_back_and_a_rated_game_bars_help_at_every_server() {
     let [one, other] = [folder(), folder()].map(|folder| {
         Server::spawn(services.command(folder.path(), &["--away-after", "2s"]), folder)
     });
-    let (mut honest, mut absent) = (account(&one, "aki"), account(&other, "ben"));
+    let (mut honest, mut absent) = (one.account("aki"), other.account("ben"));
     let found = |peer: &mut Peer| {
-        let search =
-            peer.hear_until(|message| message["type"] == "search" && message["room"].is_string());
+        let search = peer
+            .receive_until(|message| message["type"] == "search" && message["room"].is_string());
         search["room"].as_str().unwrap().to_owned()
     };
     let seek =

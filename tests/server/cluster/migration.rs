@@ -97,7 +97,7 @@ fn what_is_damaged_in_a_file_is_damaged_after_migrate() {
     let (named, new) = (String::from_utf8(check.stdout).unwrap(), services.server());
     assert_eq!((check.status.code(), named.lines().count()), (Some(1), 3), "{named}");
     for room in [shortened, flipped, finished.room] {
-        let refusal = new.anybody().refused("watch", json!({"room": room}), "unavailable");
+        let refusal = new.any_guest().refused("watch", json!({"room": room}), "unavailable");
         assert!(refusal["key"] == "room.damaged" && named.contains(&room), "{refusal} {named}");
     }
     assert_eq!(new.spectator(&sound).state()["ply"], 3);
@@ -118,7 +118,7 @@ fn a_damaged_room_is_refused_at_every_server_and_leaves_the_lobby() {
     let set_aside = "SELECT count(*) FROM parlor.rooms WHERE is_damaged";
     eventually(|| (services.postgres.ask(set_aside) == "2").then_some(()));
     for server in [&one, &other] {
-        let mut peer = server.anybody();
+        let mut peer = server.any_guest();
         for room in [&flipped, &holed] {
             let refusal = peer.refused("watch", json!({"room": room}), "unavailable");
             assert_eq!(refusal["key"], "room.damaged");
@@ -136,7 +136,7 @@ fn record() {
     let release = PathBuf::from(std::env::var_os("PARLOR_RELEASE").unwrap());
     migrate_a_copy(&services, &release, folder.path());
     // A server leaves its notices behind.
-    drop(services.server().anybody());
+    drop(services.server().any_guest());
     services.postgres.ask("DELETE FROM parlor.servers");
     std::fs::write(release.join("postgres.sql"), services.postgres.dump()).unwrap();
 }

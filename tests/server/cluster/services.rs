@@ -1,4 +1,4 @@
-//! What a cluster stands on, and servers that join it.
+//! PostgreSQL and NATS for a cluster, and servers that join it.
 
 mod nats;
 mod postgres;

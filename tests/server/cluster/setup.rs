@@ -39,9 +39,9 @@ fn postgres_is_reached_over_tls_only_with_a_certificate_that_is_trusted() {
 
     let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     std::fs::write(folder.path().join("ca.pem"), issued.cert.pem()).unwrap();
-    services.postgres.entrust("server.crt", &issued.cert.pem());
-    services.postgres.entrust("server.key", &issued.signing_key.serialize_pem());
-    services.postgres.entrust("pg_hba.conf", "hostssl all all 127.0.0.1/32 trust");
+    services.postgres.write_private_file("server.crt", &issued.cert.pem());
+    services.postgres.write_private_file("server.key", &issued.signing_key.serialize_pem());
+    services.postgres.write_private_file("pg_hba.conf", "hostssl all all 127.0.0.1/32 trust");
     services.postgres.kill();
     services.postgres.resume(&["-l"]);
     assert!(refusal(&services, "sslmode=require").contains("certificate"));

@@ -42,7 +42,7 @@ pub fn check(folder: &Path, file: &[&str]) -> (bool, String) {
 
 #[track_caller]
 fn assert_refused_as_damaged(server: &Server, room: &str) {
-    let refusal = server.anybody().refused("watch", json!({"room": room}), "unavailable");
+    let refusal = server.any_guest().refused("watch", json!({"room": room}), "unavailable");
     assert_eq!((&refusal["key"], &refusal["retry_ms"]), (&json!("room.damaged"), &Value::Null));
 }
 
@@ -50,7 +50,7 @@ fn assert_refused_as_damaged(server: &Server, room: &str) {
 fn overwrite_root(folder: &Path, name: &str, page: &[u8]) -> Vec<u8> {
     let select = "SELECT (rootpage - 1) * 4096 FROM sqlite_schema WHERE name = ?1";
     let (data, read) = (folder.join(DATA), |row: &rusqlite::Row| row.get::<_, u32>(0));
-    // Closing the connection folds the log into the file.
+    // Closing the connection checkpoints the WAL into the file.
     let offset = Connection::open(&data).unwrap().query_row(select, [name], read).unwrap();
     let before = fs::read(&data).unwrap()[offset as usize..][..4096].to_vec();
     let mut file = fs::File::options().write(true).open(data).unwrap();
@@ -122,7 +122,7 @@ fn a_room_that_has_lost_a_row_is_not_a_shorter_game_even_in_a_backup() {
 #[test]
 fn a_damaged_game_in_the_archive_is_refused_and_hides_no_other() {
     let server = Server::start(&["--exempt", "127.0.0.1"]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     let harms = [
         "UPDATE archive SET events = CAST(replace(events, 'h8', 'h9') AS BLOB)",
         "UPDATE archive SET rev = rev + 1",
@@ -159,7 +159,7 @@ fn a_damaged_game_in_the_archive_is_refused_and_hides_no_other() {
 fn with_the_archives_index_corrupt_games_begin_and_end_and_are_filed_once_it_is_mended() {
     const INDEX: &str = "sqlite_autoindex_archive_1";
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     let old = resigned_game(&mut aki);
     let folder = server.kill();
     let page = overwrite_root(folder.path(), INDEX, &[0; 4096]);
@@ -194,7 +194,7 @@ fn with_the_archives_index_corrupt_games_begin_and_end_and_are_filed_once_it_is_
 #[test]
 fn nobody_is_told_to_try_again_at_a_corrupt_table() {
     let server = Server::start(&[]);
-    let token = server.anybody().token();
+    let token = server.any_guest().token();
     let folder = server.kill();
     overwrite_root(folder.path(), "history", &[0; 4096]);
 
@@ -231,7 +231,7 @@ fn whichever_table_or_index_is_corrupt_check_names_it_and_rooms_play_or_the_star
                     server.connect().refused("hello", json!({"protocol": 1}), "unavailable");
                 assert_eq!(refusal["key"], "server.damaged", "{name}");
             }
-            _ => drop(resigned_game(&mut Server::start_in(folder, &[]).anybody())),
+            _ => drop(resigned_game(&mut Server::start_in(folder, &[]).any_guest())),
         }
     }
 }

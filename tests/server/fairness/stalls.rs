@@ -15,14 +15,14 @@ fn a_stall_longer_than_the_clock_flags_nobody_and_a_move_sent_during_it_is_playe
     let [mut mover, _] = server.game(blitz());
     let [mut thinker, mut opponent] = server.game(blitz());
     opponent.catch_up();
-    let heard_before = opponent.heard.len();
+    let heard_before = opponent.received.len();
     let first_move = first_move(&mover);
     server.stall(Duration::from_millis(CLOCK_MS + 500), || send_all(&mut mover, [first_move]));
 
-    assert_eq!(mover.hear_until(|message| message["id"] == 101)["type"], "ok");
+    assert_eq!(mover.receive_until(|message| message["id"] == 101)["type"], "ok");
     // Clients have counted on, so each running clock is shown again unasked.
-    while opponent.heard.len() == heard_before {
-        opponent.hear();
+    while opponent.received.len() == heard_before {
+        opponent.receive();
     }
     assert_eq!(opponent.state()["status"], "playing");
     assert_has(&thinker.play("f5"), json!({"status": "playing", "ply": 1}));
@@ -47,12 +47,12 @@ fn a_pause_that_a_flood_has_earned_is_charged_to_its_sender() {
 #[test]
 fn a_bot_does_not_pay_for_its_wait_for_a_worker() {
     let server = Server::start(&["--bot-threads", "1", "--bot-time", "1500ms"]);
-    let mut busy = server.anybody();
+    let mut busy = server.any_guest();
     busy.act(
         "create",
         json!({"game": "gomoku", "seat": null, "moves": ["h8", "a1", "o15", "a15"]}),
     );
-    let mut host = server.anybody();
+    let mut host = server.any_guest();
     host.act("create", json!({"game": "othello", "seat": null, "clock": {"initial_ms": 500}}));
     busy.act("start", json!({"level": "expert"}));
     host.act("start", json!({"level": "easy"}));

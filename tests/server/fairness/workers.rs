@@ -10,10 +10,10 @@ fn finished_othello(server: &Server) -> String {
 /// What comes until the last `ok`: each message's type, with its `id` for an `ok`, and of states
 /// only the first that shows a move.
 fn order_of_answers(peer: &mut Peer, last_id: i64) -> Vec<String> {
-    let start = peer.heard.len();
-    peer.hear_until(|message| message["type"] == "ok" && message["id"] == last_id);
+    let start = peer.received.len();
+    peer.receive_until(|message| message["type"] == "ok" && message["id"] == last_id);
     let mut order = Vec::new();
-    for message in &peer.heard[start..] {
+    for message in &peer.received[start..] {
         match message["type"].as_str().unwrap() {
             "state" if message["ply"] == 0 || order.contains(&"state".to_owned()) => {}
             "ok" => order.push(format!("ok {}", message["id"])),
@@ -44,7 +44,7 @@ fn a_move_passes_replays_that_wait_behind_a_crowds() {
     let server = Server::start(&[]);
     let replay = json!({"type": "replay", "room": finished_othello(&server)});
     let [mut black, _white] = server.game(json!({"game": "othello"}));
-    let mut crowd: Vec<_> = (0..20).map(|_| server.anybody()).collect();
+    let mut crowd: Vec<_> = (0..20).map(|_| server.any_guest()).collect();
     crowd.iter_mut().for_each(|peer| send_all(peer, vec![replay.clone(); 15]));
     assert_a_move_passes(&mut black, &replay, 15);
 }
@@ -56,7 +56,7 @@ fn beside_experts_on_one_thread_an_opening_and_a_review_are_answered_and_a_move_
     reviewer.play("f5");
     loser.act("resign", json!({}));
     // Their games have hundreds of moves between them, and are not waited for.
-    let mut experts = [(); 3].map(|()| server.anybody());
+    let mut experts = [(); 3].map(|()| server.any_guest());
     for host in &mut experts {
         host.act("create", json!({"game": "othello", "seat": null}));
         host.act("start", json!({"level": "expert"}));
@@ -66,7 +66,7 @@ fn beside_experts_on_one_thread_an_opening_and_a_review_are_answered_and_a_move_
 
     reviewer.ask("review", json!({}));
     while reviewer.latest("review")["scores"].as_array().unwrap().contains(&Value::Null) {
-        reviewer.hear();
+        reviewer.receive();
     }
     for host in &mut experts {
         host.catch_up();
@@ -81,7 +81,7 @@ fn a_move_does_not_pass_a_request_that_changes_something() {
     let opening = json!({"type": "opening", "game": "othello", "seed": 1});
     let requests = [opening, json!({"type": "resign", "room": black.room}), first_move(&black)];
     send_all(&mut black, requests);
-    assert_eq!(black.hear_until(|message| message["id"] == 103)["code"], "not_your_turn");
+    assert_eq!(black.receive_until(|message| message["id"] == 103)["code"], "not_your_turn");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn requests_that_are_sent_just_before_a_close_frame_are_answered() {
     let requests = [json!({"type": "opening", "game": "othello", "seed": 1}), first_move(&black)];
     send_all(&mut black, requests);
     black.socket.close(None).unwrap();
-    while black.try_hear().is_some() {}
+    black.receive_to_end();
     assert_eq!((black.all("opening").count(), &black.latest("ok")["id"]), (1, &json!(102)));
 }
 
@@ -131,7 +131,7 @@ fn a_review_costs_by_the_positions_left_to_judge_and_never_more_than_the_allowan
     let mut first = from("192.0.2.1");
     first.ask("review", game.clone());
     while first.latest("review")["scores"].as_array().unwrap().contains(&Value::Null) {
-        first.hear();
+        first.receive();
     }
     first.refused("review", game.clone(), "rate_limited");
 
@@ -143,7 +143,7 @@ fn a_review_costs_by_the_positions_left_to_judge_and_never_more_than_the_allowan
 #[test]
 fn a_long_frame_costs_several_messages() {
     let server = Server::start(&["--message-rate", "6/30d"]);
-    let mut peer = server.anybody();
+    let mut peer = server.any_guest();
     peer.ask("ping", json!({"padding": "x".repeat(15_000)}));
     peer.ask("ping", json!({}));
     peer.refused("ping", json!({}), "rate_limited");

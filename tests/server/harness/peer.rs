@@ -1,4 +1,4 @@
-//! A client that knows only JSON, and remembers all that it hears.
+//! A client that knows only JSON, and keeps every message that it receives.
 
 use std::{io::ErrorKind, net::TcpStream, time::Instant};
 
@@ -7,13 +7,13 @@ use tokio_tungstenite::tungstenite::{
     self, ClientRequestBuilder, HandshakeError, Message, WebSocket,
 };
 
-use super::PATIENCE;
+use super::TIMEOUT;
 
 pub struct Peer {
     pub socket: WebSocket<TcpStream>,
     last_id: i64,
     /// Every message so far, in order.
-    pub heard: Vec<Value>,
+    pub received: Vec<Value>,
     /// The code of the room last entered, which a request names unless it names another.
     pub room: String,
     /// The code of the server's close frame, once there has been one.
@@ -46,7 +46,7 @@ impl Peer {
             Ok((socket, _)) => Ok(Self {
                 socket,
                 last_id: 0,
-                heard: Vec::new(),
+                received: Vec::new(),
                 room: String::new(),
                 close_code: None,
             }),
@@ -64,11 +64,11 @@ impl Peer {
 
     /// The next message, or `None` once the connection has ended.
     #[track_caller]
-    pub fn try_hear(&mut self) -> Option<Value> {
-        let deadline = Instant::now() + PATIENCE;
+    pub fn try_receive(&mut self) -> Option<Value> {
+        let deadline = Instant::now() + TIMEOUT;
         while Instant::now() < deadline {
             match self.socket.read() {
-                Ok(Message::Text(text)) => return Some(self.note(text.parse().unwrap())),
+                Ok(Message::Text(text)) => return Some(self.record(text.parse().unwrap())),
                 Ok(Message::Close(frame)) => self.close_code = frame.map(|frame| frame.code.into()),
                 Ok(_) => {}
                 Err(tungstenite::Error::Io(error))
@@ -79,31 +79,37 @@ impl Peer {
                 Err(_) => return None,
             }
         }
-        panic!("nothing came after {:?}", self.heard.last());
+        panic!("nothing came after {:?}", self.received.last());
     }
 
-    fn note(&mut self, message: Value) -> Value {
+    fn record(&mut self, message: Value) -> Value {
         let is_like = |old: &&Value| old["type"] == "state" && old["room"] == message["room"];
-        if let Some(before) = self.heard.iter().rfind(is_like).filter(|_| is_like(&&message)) {
+        if let Some(before) = self.received.iter().rfind(is_like).filter(|_| is_like(&&message)) {
             assert!(before["rev"].as_u64() <= message["rev"].as_u64(), "{before}, then {message}");
         }
-        self.heard.push(message.clone());
+        self.received.push(message.clone());
         message
     }
 
     #[track_caller]
-    pub fn hear(&mut self) -> Value {
-        self.try_hear().expect("the connection has ended")
+    pub fn receive(&mut self) -> Value {
+        self.try_receive().expect("the connection has ended")
     }
 
     #[track_caller]
-    pub fn hear_until(&mut self, is_awaited: impl Fn(&Value) -> bool) -> Value {
+    pub fn receive_until(&mut self, is_awaited: impl Fn(&Value) -> bool) -> Value {
         loop {
-            let message = self.hear();
+            let message = self.receive();
             if is_awaited(&message) {
                 return message;
             }
         }
+    }
+
+    /// Reads until the connection ends.
+    #[track_caller]
+    pub fn receive_to_end(&mut self) {
+        while self.try_receive().is_some() {}
     }
 
     /// The request's `ok` or `error`, or `None` if the connection ends first.
@@ -116,7 +122,7 @@ impl Peer {
         }
         self.socket.send(request.to_string().into()).ok()?;
         loop {
-            let message = self.try_hear()?;
+            let message = self.try_receive()?;
             if message["type"] == "ok" || message["type"] == "error" {
                 assert_eq!(message["id"], self.last_id, "{message}");
                 return Some(message);
@@ -149,7 +155,7 @@ impl Peer {
     }
 
     pub fn all(&self, kind: &str) -> impl DoubleEndedIterator<Item = &Value> {
-        self.heard.iter().filter(move |message| message["type"] == kind)
+        self.received.iter().filter(move |message| message["type"] == kind)
     }
 
     /// An answer is given without its request's `id`, so that two can be compared.
@@ -178,17 +184,17 @@ impl Peer {
         self.latest("lobby")
     }
 
-    /// The newest state heard of the present room.
+    /// The newest state received of the present room.
     #[track_caller]
     pub fn state(&self) -> Value {
         self.all("state").rfind(|state| state["room"] == *self.room).expect("no state").clone()
     }
 
-    /// Waits for a state of the present room, which may be the one last heard.
+    /// Waits for a matching state of the present room, which may have come already.
     #[track_caller]
     pub fn until(&mut self, is_awaited: impl Fn(&Value) -> bool) -> Value {
         while !is_awaited(&self.state()) {
-            self.hear();
+            self.receive();
         }
         self.state()
     }

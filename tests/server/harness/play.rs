@@ -7,25 +7,25 @@ use super::{Peer, Server, strings};
 
 /// A game with one choice for each of its rules.
 #[derive(Debug, Clone)]
-pub struct Kind {
+pub struct GameSetup {
     /// The fields of `create`.
     pub create: Value,
     pub seats: usize,
 }
 
 /// Every game that the server offers, with every combination of its options.
-pub fn every_kind(server: &Server) -> Vec<Kind> {
-    let mut peer = server.anybody();
+pub fn every_setup(server: &Server) -> Vec<GameSetup> {
+    let mut peer = server.any_guest();
     peer.ask("games", json!({}));
-    let mut kinds = Vec::new();
+    let mut setups = Vec::new();
     for game in peer.latest("games")["games"].as_array().unwrap() {
         let seats = game["seats"].as_u64().unwrap() as usize;
         for rules in combinations(game["rules"].as_array().unwrap()) {
-            kinds.push(Kind { create: json!({"game": game["game"], "rules": rules}), seats });
+            setups.push(GameSetup { create: json!({"game": game["game"], "rules": rules}), seats });
         }
     }
-    assert!(kinds.len() >= 3, "{kinds:?}");
-    kinds
+    assert!(setups.len() >= 3, "{setups:?}");
+    setups
 }
 
 fn combinations(options: &[Value]) -> Vec<Value> {
@@ -52,7 +52,7 @@ fn combinations(options: &[Value]) -> Vec<Value> {
 impl Server {
     /// A game under way, with people in these seats and bots in the rest.
     pub fn seat_people(&self, create: &Value, seats: &[usize]) -> Vec<Peer> {
-        let mut people: Vec<_> = seats.iter().map(|_| self.anybody()).collect();
+        let mut people: Vec<_> = seats.iter().map(|_| self.any_guest()).collect();
         let mut create = create.clone();
         create["seat"] = seats[0].into();
         let mut state = people[0].act("create", create);
@@ -76,7 +76,7 @@ impl Server {
 
     /// A game between bots, and the peer that opened it to watch.
     pub fn bots_game(&self, create: &Value) -> Peer {
-        let (mut host, mut create) = (self.anybody(), create.clone());
+        let (mut host, mut create) = (self.any_guest(), create.clone());
         create["seat"] = Value::Null;
         host.act("create", create);
         host.act("start", json!({"level": "easy"}));
@@ -97,7 +97,7 @@ impl Peer {
                 let reply = self.try_ask("move", json!({"ply": state["ply"], "move": mv}))?;
                 assert_eq!(reply["type"], "ok", "{mv} in {state} got {reply}");
             } else {
-                self.try_hear()?;
+                self.try_receive()?;
             }
         }
     }

@@ -8,13 +8,15 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{PATIENCE, Peer, eventually};
+use super::{Peer, TIMEOUT, eventually};
 
 /// The data file's name within a server's folder.
 pub const DATA: &str = "parlor.db";
+/// The password of every account that [`Server::account`] makes.
+pub const PASSWORD: &str = "correct horse";
 
 pub struct Server {
     pub process: Process,
@@ -99,7 +101,7 @@ impl Server {
         self.folder
     }
 
-    /// Stops the process for this long, which is the fault under test and waits for nothing.
+    /// Suspends the process for this long. The sleep is the fault under test, and not a wait.
     #[cfg(unix)]
     pub fn stall(&self, length: std::time::Duration, meanwhile: impl FnOnce()) {
         use rustix::process::{Pid, Signal, kill_process};
@@ -110,11 +112,11 @@ impl Server {
         kill_process(process, Signal::CONT).unwrap();
     }
 
-    /// Gives an order that must be carried out, and returns what it prints.
+    /// Runs an admin command that must succeed, and returns what it prints.
     #[track_caller]
-    pub fn admin(&self, order: &[&str]) -> String {
-        let output = command(self.folder.path(), &["admin"]).args(order).output().unwrap();
-        assert!(output.status.success(), "{order:?}: {output:?}");
+    pub fn admin(&self, arguments: &[&str]) -> String {
+        let output = command(self.folder.path(), &["admin"]).args(arguments).output().unwrap();
+        assert!(output.status.success(), "{arguments:?}: {output:?}");
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -131,7 +133,7 @@ impl Server {
     /// A socket on which nothing has been said.
     pub fn dial(&self) -> TcpStream {
         let stream = TcpStream::connect(self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
         stream
     }
@@ -145,8 +147,22 @@ impl Server {
         self.connect().hello(json!({"name": name}))
     }
 
+    #[track_caller]
+    pub fn account(&self, name: &str) -> Peer {
+        let mut peer = self.guest(name);
+        peer.ask("register", json!({"password": PASSWORD}));
+        peer
+    }
+
+    /// Sends a `hello` that must be refused with `code`, and gives the error.
+    #[track_caller]
+    pub fn refused_hello(&self, mut fields: Value, code: &str) -> Value {
+        fields["protocol"] = 1.into();
+        self.connect().refused("hello", fields, code)
+    }
+
     /// A guest whose name the server picks.
-    pub fn anybody(&self) -> Peer {
+    pub fn any_guest(&self) -> Peer {
         self.connect().hello(json!({}))
     }
 
@@ -157,7 +173,7 @@ impl Server {
 
     #[track_caller]
     pub fn spectator(&self, room: &str) -> Peer {
-        let mut spectator = self.anybody();
+        let mut spectator = self.any_guest();
         spectator.watch(room);
         spectator
     }

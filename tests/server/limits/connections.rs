@@ -1,4 +1,5 @@
-//! How many connections there may be, and how slow, large or deaf each may be.
+//! How many connections there may be, how large their messages, and how slowly they may write or
+//! read.
 
 use std::io::{ErrorKind, Read, Write};
 
@@ -17,7 +18,7 @@ use crate::harness::{Server, eventually, play_out};
 #[test]
 fn a_full_server_says_so_until_somebody_leaves() {
     let server = Server::start(&["--max-connections", "2", "--exempt", "127.0.0.1"]);
-    let [mut first, second] = [server.anybody(), server.anybody()];
+    let [mut first, second] = [server.any_guest(), server.any_guest()];
     assert_eq!(server.connect_with(&[]).err(), Some(503));
     let (head, body) = server.fetch("/", "");
     assert!(
@@ -32,7 +33,7 @@ fn a_full_server_says_so_until_somebody_leaves() {
 #[test]
 fn an_address_has_its_share_of_connections_even_before_they_speak() {
     let server = Server::start(&["--max-connections-per-address", "2"]);
-    let (silent, _second) = (server.dial(), server.anybody());
+    let (silent, _second) = (server.dial(), server.any_guest());
     assert_eq!(server.connect_with(&[]).err(), Some(429));
     drop(silent);
     eventually(|| server.connect_with(&[]).ok());
@@ -61,7 +62,7 @@ fn a_request_that_is_never_finished_is_dropped_and_one_in_pieces_is_not() {
     let patient = Server::start(&[]);
     let mut socket = patient.dial();
     socket.write_all(half).unwrap();
-    patient.anybody();
+    patient.any_guest();
     socket.write_all(b"Connection: close\r\n\r\n").unwrap();
     assert!(std::io::read_to_string(socket).unwrap().ends_with("ok\n"));
 }
@@ -69,9 +70,9 @@ fn a_request_that_is_never_finished_is_dropped_and_one_in_pieces_is_not() {
 #[test]
 fn only_a_connection_that_has_not_signed_in_runs_out_of_time() {
     let server = Server::start(&["--hello-timeout", "2s", "--data", ":memory:"]);
-    let (mut prompt, mut late) = (server.anybody(), server.connect());
+    let (mut prompt, mut late) = (server.any_guest(), server.connect());
     late.refused("hello", json!({"protocol": 1, "name": ""}), "bad_name");
-    assert_eq!((late.try_hear(), late.close_code), (None, Some(1000)));
+    assert_eq!((late.try_receive(), late.close_code), (None, Some(1000)));
     prompt.catch_up();
 }
 
@@ -79,7 +80,7 @@ fn only_a_connection_that_has_not_signed_in_runs_out_of_time() {
 fn a_message_in_fragments_is_measured_whole() {
     for (flags, most) in [(&[][..], 16 * 1024), (&["--max-message-size", "1k"], 1024)] {
         let server = Server::start(flags);
-        let mut peer = server.anybody();
+        let mut peer = server.any_guest();
         for (size, answer) in [(most, "ok"), (most + 1, "error")] {
             let text = format!("{:size$}", r#"{"type": "ping", "id": 1}"#);
             let last = (size - 1) / 100;
@@ -88,10 +89,10 @@ fn a_message_in_fragments_is_measured_whole() {
                 let frame = Frame::message(piece.to_vec(), OpCode::Data(kind), index == last);
                 peer.send(Message::Frame(frame));
             }
-            assert_eq!(peer.hear()["type"], answer);
+            assert_eq!(peer.receive()["type"], answer);
         }
         assert_eq!(peer.latest("error")["args"]["most"], most.to_string());
-        assert_eq!((peer.try_hear(), peer.close_code), (None, Some(1009)));
+        assert_eq!((peer.try_receive(), peer.close_code), (None, Some(1009)));
     }
 }
 
@@ -122,7 +123,7 @@ fn a_peer_that_stops_reading_is_dropped_and_delays_nobody() {
 #[test]
 fn a_peer_that_falls_behind_and_then_reads_misses_no_answer() {
     let server = Server::start(&["--exempt", "127.0.0.1"]);
-    let mut slow = server.anybody();
+    let mut slow = server.any_guest();
     (0..2000).for_each(|_| slow.send(r#"{"type": "games"}"#));
     slow.catch_up();
     assert_eq!(slow.all("games").count(), 2000);
@@ -143,7 +144,7 @@ mod files {
         let script = r#"ulimit -Sn 40 && exec "$0" --listen 127.0.0.1:0 --data :memory:"#;
         shell.args(["-c", script, env!("CARGO_BIN_EXE_parlor-server")]);
         let server = Server::spawn(shell, folder());
-        let mut crowd = Vec::from_iter((0..60).map(|_| server.anybody()));
+        let mut crowd = Vec::from_iter((0..60).map(|_| server.any_guest()));
         assert_eq!(crowd[0].lobby()["online"], 60);
     }
 
@@ -157,7 +158,7 @@ mod files {
         eventually(|| server.log().contains("Too many open files").then_some(()));
         play_out(&mut players);
         drop(crowd);
-        server.anybody();
+        server.any_guest();
     }
 }
 
@@ -182,8 +183,8 @@ fn a_frame_that_breaks_the_protocol_is_answered_with_1002() {
     let (unmasked, reserved_bit, unknown_opcode, stray_fragment, split_ping) =
         ([0x81, 0x04], [0xC1, 0x80], [0x83, 0x80], [0x80, 0x80], [0x09, 0x80]);
     for header in [unmasked, reserved_bit, unknown_opcode, stray_fragment, split_ping] {
-        let mut peer = server.anybody();
+        let mut peer = server.any_guest();
         peer.socket.get_mut().write_all(&[&header[..], &[0; 4]].concat()).unwrap();
-        assert_eq!((peer.try_hear(), peer.close_code), (None, Some(1002)), "{header:x?}");
+        assert_eq!((peer.try_receive(), peer.close_code), (None, Some(1002)), "{header:x?}");
     }
 }

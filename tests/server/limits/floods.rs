@@ -20,16 +20,16 @@ fn padded_ping(fragments: usize) -> Vec<u8> {
 #[test]
 fn empty_fragments_cannot_go_on_for_ever() {
     let server = Server::start(&[]);
-    let mut peer = server.anybody();
+    let mut peer = server.any_guest();
     for _ in 0..3 {
         peer.socket.get_mut().write_all(&padded_ping(5_000)).unwrap();
-        assert_eq!(peer.hear()["type"], "ok");
+        assert_eq!(peer.receive()["type"], "ok");
     }
     // An answer to the server's first ping would count as a message.
     peer.catch_up();
     peer.socket.get_mut().write_all(&padded_ping(8_000)).unwrap();
-    assert_eq!(peer.hear()["key"], "message.too_large");
-    assert_eq!((peer.try_hear(), peer.close_code), (None, Some(1009)));
+    assert_eq!(peer.receive()["key"], "message.too_large");
+    assert_eq!((peer.try_receive(), peer.close_code), (None, Some(1009)));
 }
 
 #[test]

@@ -25,10 +25,10 @@ fn messages_are_limited_by_connection_and_moves_that_are_played_are_free() {
 #[test]
 fn a_flood_is_refused_message_by_message_and_then_forgiven() {
     let server = Server::start(&[]);
-    let mut flooder = server.anybody();
+    let mut flooder = server.any_guest();
     for _ in 0..10 {
         (0..99).for_each(|_| flooder.send(r#"{"type": "ping", "id": 0}"#));
-        (0..99).for_each(|_| drop(flooder.hear()));
+        (0..99).for_each(|_| drop(flooder.receive()));
     }
     assert!(flooder.all("ok").count() >= 199);
     assert_eq!(flooder.latest("error")["code"], "rate_limited");
@@ -80,7 +80,12 @@ fn new_rooms_and_rematches_are_limited() {
     aki.act("resign", json!({}));
     aki.act("offer", json!({"kind": "rematch"}));
     assert_limited(&mut aki, "offer", json!({"kind": "rematch"}), "limit.new_rooms");
-    assert_limited(&mut server.anybody(), "create", json!({"game": "othello"}), "limit.new_rooms");
+    assert_limited(
+        &mut server.any_guest(),
+        "create",
+        json!({"game": "othello"}),
+        "limit.new_rooms",
+    );
 }
 
 #[test]

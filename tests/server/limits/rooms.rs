@@ -52,7 +52,7 @@ fn an_address_holds_so_many_rooms_and_a_rematch_is_one() {
 #[test]
 fn a_full_server_opens_no_room_but_its_tables_go_on() {
     let server = Server::start(&["--max-rooms", "1", "--exempt", "127.0.0.1"]);
-    let ([mut aki], mut ben) = (server.game(othello()), server.anybody());
+    let ([mut aki], mut ben) = (server.game(othello()), server.any_guest());
     assert!(ben.refused("create", othello(), "unavailable")["retry_ms"].is_u64());
     ben.join("Mars");
     aki.act("resign", json!({}));
@@ -67,7 +67,7 @@ fn only_so_many_old_games_are_brought_back_into_memory() {
         aki.act("resign", json!({}))["room"].clone()
     });
     let server = Server::start_in(server.kill(), &["--max-rooms", "1"]);
-    let mut spectator = server.anybody();
+    let mut spectator = server.any_guest();
     spectator.act("watch", json!({"room": first}));
     spectator.refused("watch", json!({"room": second}), "unavailable");
 }
@@ -91,10 +91,10 @@ fn a_connection_follows_so_many_rooms_and_lets_finished_ones_go() {
 #[test]
 fn rooms_that_are_asked_for_at_once_meet_the_players_limit() {
     let server = Server::start(&["--max-rooms-per-player", "2"]);
-    let token = server.anybody().token();
+    let token = server.any_guest().token();
     let mut peers: Vec<_> = (0..12).map(|_| server.returning(&token)).collect();
     let create = json!({"type": "create", "game": "othello", "id": 0}).to_string();
     peers.iter_mut().for_each(|peer| peer.send(create.clone()));
-    let replies = peers.iter_mut().map(|peer| peer.hear_until(|message| message["id"] == 0));
+    let replies = peers.iter_mut().map(|peer| peer.receive_until(|message| message["id"] == 0));
     assert!((1..=2).contains(&replies.filter(|reply| reply["type"] == "ok").count()));
 }

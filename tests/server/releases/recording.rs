@@ -5,17 +5,17 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::{
-    transcript::{Callers, any_like},
+    transcript::{Connections, any_like},
     *,
 };
-use crate::harness::{Peer, every_kind, play_out, strings};
+use crate::harness::{Peer, every_setup, play_out, strings};
 
 const PASSWORD: &str = "correct horse";
 /// Fields that differ from run to run, or whose wording is not promised.
-const UNSTEADY: [&str; 5] = ["message", "left_ms", "running", "at_ms", "finished_ms"];
+const VOLATILE_FIELDS: [&str; 5] = ["message", "left_ms", "running", "at_ms", "finished_ms"];
 
 struct Recorder<'a> {
-    callers: Callers<'a>,
+    connections: Connections<'a>,
     /// The fields whose values are random, and the placeholder that each value has been given.
     random: &'a [&'a str],
     placeholders: HashMap<String, String>,
@@ -25,7 +25,7 @@ struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     fn new(server: &'a Server, random: &'a [&'a str]) -> Self {
         Self {
-            callers: Callers::new(server),
+            connections: Connections::new(server),
             random,
             placeholders: HashMap::new(),
             lines: String::new(),
@@ -47,7 +47,7 @@ impl<'a> Recorder<'a> {
 
     /// Notes the answer and the reply, and gives the first. All else that comes depends on timing.
     fn step(&mut self, ask: Value, loose: &[&str]) -> Value {
-        let mut came = self.callers.perform(&ask);
+        let mut came = self.connections.perform(&ask);
         let reply = came.pop().unwrap();
         let kind = match ask["send"]["type"].as_str().filter(|_| reply["type"] == "ok") {
             Some("hello") => "welcome",
@@ -61,7 +61,7 @@ impl<'a> Recorder<'a> {
         let answer = came.into_iter().rfind(|message| message["type"] == kind);
         let mut answers: Vec<_> = answer.into_iter().chain([reply]).collect();
         let first = answers[0].clone();
-        answers.iter_mut().for_each(|answer| self.blur(answer, "", loose));
+        answers.iter_mut().for_each(|answer| self.mask(answer, "", loose));
         let hide = |line: String, (value, name): (&String, &String)| line.replace(value, name);
         self.lines += &self
             .placeholders
@@ -70,17 +70,19 @@ impl<'a> Recorder<'a> {
         first
     }
 
-    fn blur(&mut self, value: &mut Value, key: &str, loose: &[&str]) {
+    fn mask(&mut self, value: &mut Value, key: &str, loose: &[&str]) {
         match value {
-            _ if UNSTEADY.contains(&key) || loose.contains(&key) => *value = any_like(value).into(),
+            _ if VOLATILE_FIELDS.contains(&key) || loose.contains(&key) => {
+                *value = any_like(value).into()
+            }
             _ if key == "args" => {}
             Value::String(text) if self.random.contains(&key) => {
                 let name = format!("${:02}", self.placeholders.len() + 1);
                 self.placeholders.entry(text.clone()).or_insert(name);
             }
-            Value::Array(items) => items.iter_mut().for_each(|item| self.blur(item, "", loose)),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.mask(item, "", loose)),
             Value::Object(fields) => {
-                fields.iter_mut().for_each(|(key, field)| self.blur(field, key, loose))
+                fields.iter_mut().for_each(|(key, field)| self.mask(field, key, loose))
             }
             _ => {}
         }
@@ -209,7 +211,7 @@ fn record_data(file: &Path) -> String {
     let server = Server::start(&["--exempt", "127.0.0.1"]);
     let (mut guest, mut live) = (server.guest("客"), Vec::new());
     let mut finished = play_rated(&server);
-    for (kind, seed) in every_kind(&server).into_iter().zip(0..) {
+    for (kind, seed) in every_setup(&server).into_iter().zip(0..) {
         for rooms in [&mut finished, &mut live] {
             if guest.act("create", kind.create.clone())["status"] == "waiting" {
                 guest.act("start", json!({"level": "easy"}));

@@ -10,17 +10,17 @@ use serde_json::{Value, json};
 use crate::harness::{Peer, Server};
 
 /// Lists of what a server offers, which may gain items.
-const GROWING: [&str; 6] = ["features", "games", "rules", "choices", "levels", "formats"];
+const GROWING_LISTS: [&str; 6] = ["features", "games", "rules", "choices", "levels", "formats"];
 
 type Bindings = HashMap<String, String>;
 
 /// The connections of a conversation, by name.
-pub struct Callers<'a> {
+pub struct Connections<'a> {
     server: &'a Server,
     peers: HashMap<String, Peer>,
 }
 
-impl<'a> Callers<'a> {
+impl<'a> Connections<'a> {
     pub fn new(server: &'a Server) -> Self {
         Self { server, peers: HashMap::new() }
     }
@@ -39,19 +39,19 @@ impl<'a> Callers<'a> {
         }
         let peer =
             self.peers.entry(ask["from"].to_string()).or_insert_with(|| self.server.connect());
-        let before = peer.heard.len();
+        let before = peer.received.len();
         peer.try_ask(ask["send"]["type"].as_str().unwrap(), ask["send"].clone()).unwrap();
-        peer.heard[before..].to_vec()
+        peer.received[before..].to_vec()
     }
 }
 
 pub fn replay(server: &Server, transcript: &Path) {
-    let (mut callers, mut bindings) = (Callers::new(server), Bindings::new());
+    let (mut connections, mut bindings) = (Connections::new(server), Bindings::new());
     for (line, number) in std::fs::read_to_string(transcript).unwrap().lines().zip(1..) {
         let step: Value = line.parse().unwrap();
         let fill = |ask: String, (name, value): (&String, &String)| ask.replace(name, value);
-        let came =
-            callers.perform(&bindings.iter().fold(step["ask"].to_string(), fill).parse().unwrap());
+        let came = connections
+            .perform(&bindings.iter().fold(step["ask"].to_string(), fill).parse().unwrap());
         let mut rest = came.iter();
         for expected in step["answers"].as_array().unwrap() {
             let bound_by = |message| {
@@ -92,7 +92,7 @@ fn matches(expected: &Value, found: &Value, key: &str, bindings: &mut Bindings) 
         }),
         (Value::Array(items), Value::Array(all)) => {
             let mut rest = all.iter();
-            (GROWING.contains(&key) || items.len() == all.len())
+            (GROWING_LISTS.contains(&key) || items.len() == all.len())
                 && items.iter().all(|item| rest.any(|found| matches(item, found, "", bindings)))
         }
         _ => expected == found,

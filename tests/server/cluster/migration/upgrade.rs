@@ -1,9 +1,10 @@
-//! A server of release 0.1, played by its own SQL, on a database that is migrated under it.
+//! A server of release 0.1, simulated by its SQL statements, on a database that is migrated under
+//! it.
 
 use super::*;
 use crate::data_file::migration::release;
 
-const ENROL: &str =
+const ACQUIRE_LEASE: &str =
     "INSERT INTO servers (id, version, lease_until) VALUES (1, 1, now() + '1 hour')";
 const RENEW: &str = "WITH own AS (
         UPDATE servers SET lease_until = now() + '1 hour', online = 0
@@ -28,13 +29,13 @@ fn its_lease_ends_it_is_told_to_upgrade_and_its_rooms_are_adopted_whole() {
     let (services, folder) = (Services::start(), folder());
     services.postgres.restore(&release().join("postgres.sql"));
     let as_old = |sql| services.postgres.try_ask(&format!("SET search_path = parlor; {sql}"));
-    for sql in [ENROL, RENEW, CLAIM] {
+    for sql in [ACQUIRE_LEASE, RENEW, CLAIM] {
         as_old(sql).unwrap();
     }
     assert!(failure(services.command(folder.path(), &["check"])).contains("format 1"));
 
     let server = Server::spawn(services.command(folder.path(), FROZEN), folder);
-    for sql in [RENEW, ENROL, CLAIM, MOVE, IMPORT] {
+    for sql in [RENEW, ACQUIRE_LEASE, CLAIM, MOVE, IMPORT] {
         let refusal = as_old(sql).unwrap_err();
         assert!(refusal.lines().next().unwrap().contains("upgrade"), "{sql}: {refusal}");
     }

@@ -34,7 +34,7 @@ impl Postgres {
     pub fn start() -> Self {
         let mut postgres =
             Self { folder: TempDir::new().unwrap(), port: free_port(), process: None };
-        give_away(postgres.folder.path());
+        chown_to_service(postgres.folder.path());
         let flags =
             ["-D", "data", "-U", "parlor", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
         let output = postgres.tool("initdb").args(flags).output().expect("install PostgreSQL");
@@ -103,11 +103,11 @@ impl Postgres {
     }
 
     /// Writes a file that only PostgreSQL may read, among its data.
-    pub fn entrust(&self, name: &str, contents: &str) {
+    pub fn write_private_file(&self, name: &str, contents: &str) {
         let path = self.folder.path().join("data").join(name);
         fs::write(&path, contents).unwrap();
         fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
-        give_away(&path);
+        chown_to_service(&path);
     }
 
     fn tool(&self, name: &str) -> Command {
@@ -130,7 +130,7 @@ impl Drop for Postgres {
     }
 }
 
-fn give_away(path: &Path) {
+fn chown_to_service(path: &Path) {
     if geteuid().is_root() {
         std::os::unix::fs::chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
     }

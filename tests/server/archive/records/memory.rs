@@ -4,7 +4,7 @@ use super::{
     hostile_files::{HostileFile, answer_in, hostile_files, peak_mib},
     *,
 };
-use crate::harness::PATIENCE;
+use crate::harness::TIMEOUT;
 
 /// A quarter of the default limit, to be quick in a debug build.
 const FILE_BYTES: usize = 1 << 20;
@@ -23,7 +23,7 @@ fn check_files_of(formats: &[&str]) {
         let peak = || peak_mib(server.process.0.id()).unwrap();
         let before = peak();
         let mut stream = server.begin_import("", bytes.len());
-        stream.set_read_timeout(Some(4 * PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(4 * TIMEOUT)).unwrap();
         stream.write_all(&bytes).unwrap();
         assert_eq!(answer_in(&read_answer(stream).1), answer, "{name}");
         let growth = peak() - before;

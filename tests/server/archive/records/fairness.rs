@@ -4,8 +4,8 @@ use std::{io::ErrorKind, net::TcpStream};
 
 use super::*;
 
-/// Found by a seeded search for the legal game whose threes hang most on one another.
-const DEAR_GAME: &str = include_str!("dear-renju.txt");
+/// The legal renju game that is slowest to check for fouls, as found by a seeded search.
+const COSTLY_GAME: &str = include_str!("costly-renju.txt");
 const ORDINARY_GAME: &str = "h8 h9 i9 g7 i8 j8 i10 i7 h7 j9 g8 f9";
 
 fn renju(moves: &str) -> String {
@@ -33,12 +33,12 @@ fn a_dear_games_replay_uses_up_more_of_the_rate_than_an_ordinary_ones() {
     let replays_allowed = |moves: &str| {
         let server = Server::start(&["--archive-rate", "6/1d"]);
         let room = server.import("", &renju(moves)).1["games"][0]["room"].clone();
-        let mut aki = server.anybody();
+        let mut aki = server.any_guest();
         let mut replies = (0..).map(|_| aki.try_ask("replay", json!({"room": room})).unwrap());
         replies.position(|reply| reply["type"] != "ok").unwrap()
     };
     assert_eq!(replays_allowed(ORDINARY_GAME), 6);
-    assert!((1..=3).contains(&replays_allowed(DEAR_GAME)));
+    assert!((1..=3).contains(&replays_allowed(COSTLY_GAME)));
 }
 
 #[test]
@@ -49,13 +49,13 @@ fn a_dear_game_costs_more_to_import_even_if_it_is_skipped() {
         8 - server.imports_left()
     };
     assert_eq!(cost(&renju(ORDINARY_GAME), "games"), 1);
-    assert!(cost(&renju(DEAR_GAME), "games") > 1);
-    assert!(cost(&renju(&format!("{DEAR_GAME} z1 z2")), "skipped") > 1);
+    assert!(cost(&renju(COSTLY_GAME), "games") > 1);
+    assert!(cost(&renju(&format!("{COSTLY_GAME} z1 z2")), "skipped") > 1);
 }
 
 #[test]
 fn no_file_costs_more_than_the_whole_allowance() {
-    for file in ["f5d6\n\n".repeat(9), renju(DEAR_GAME).repeat(4)] {
+    for file in ["f5d6\n\n".repeat(9), renju(COSTLY_GAME).repeat(4)] {
         let server = Server::start(&["--import-rate", "4/4h"]);
         assert_eq!(server.import("", &file).0, 200);
         let (status, refusal) = server.import("", "f5d6");
@@ -81,7 +81,7 @@ fn a_file_that_is_refused_stores_none_of_its_games() {
 fn small_files_from_elsewhere_pass_a_large_one() {
     let server = Server::start(&["--trusted-proxy", "127.0.0.1", "--data", ":memory:"]);
     // Each is played to its end and then skipped, so all of the time goes on checking.
-    let file = renju(&format!("{DEAR_GAME} z1 z2")).repeat(2000);
+    let file = renju(&format!("{COSTLY_GAME} z1 z2")).repeat(2000);
     let mut large = server.begin_import_from("192.0.2.1", file.len());
     large.write_all(file.as_bytes()).unwrap();
     for _ in 0..20 {

@@ -1,4 +1,4 @@
-//! How quick a game between two people is.
+//! Timing the moves of a game between two people.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use crate::player::Player;
 
 /// Long enough for the server to throw out those who stall, and for them to come back.
 const PHASE: Duration = Duration::from_secs(12);
-/// A standing table of othello, where the nuisances can always find the game.
+/// A standing table of othello, where the abusers can always find the game.
 pub const TABLE: &str = "Mars";
 const THINKING: Duration = Duration::from_millis(10);
 
@@ -36,7 +36,7 @@ pub async fn time_moves_until(
             last_mover = turn as usize;
             let player = &mut players[last_mover];
             while player.state["ply"] != ply || player.state["status"] != "playing" {
-                player.hear().await?;
+                player.receive().await?;
             }
             sleep(THINKING).await;
             let sent = Instant::now();

@@ -34,14 +34,14 @@ fn history_is_paged_from_the_latest_and_outlives_a_restart() {
     let lost = json!({"ranks": [1, 2], "reason": "resignation"});
     assert_has(&listed[0][0], json!({"game": "gomoku", "seat": 1, "result": lost}));
     assert_eq!(listed[0][0]["seats"][1]["name"], "aki");
-    assert_eq!(answer(&mut server.anybody(), "history", json!({}))["games"], json!([]));
+    assert_eq!(answer(&mut server.any_guest(), "history", json!({}))["games"], json!([]));
 }
 
 #[test]
 fn a_replay_has_every_position_and_opens_the_hands_only_at_the_end() {
     let server = Server::start(&[]);
     let [mut aki] = server.game(json!({"game": "sevens"}));
-    let (dealt, mut nosy) = (aki.state(), server.anybody());
+    let (dealt, mut nosy) = (aki.state(), server.any_guest());
     let room = json!({"room": aki.room});
     for kind in ["replay", "review"] {
         nosy.refused(kind, room.clone(), "no_such_room");
@@ -74,7 +74,7 @@ fn a_replay_has_every_position_and_opens_the_hands_only_at_the_end() {
 #[test]
 fn a_review_grows_to_the_end_and_flags_a_planted_blunder() {
     let server = Server::start(&[]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     // White overlooks a five and loses; and lets every disc be taken.
     for (moves, ply, better) in
         [("h8 g8 i8 a1 j8 a2 c12 a3 m13 a4 k8 o1 l8", 11, "a5"), ("e6f4e3f6g5d6e7f5c5", 7, "")]
@@ -85,7 +85,7 @@ fn a_review_grows_to_the_end_and_flags_a_planted_blunder() {
         };
         let mut review = answer(&mut aki, "review", json!({"room": room}));
         if !is_done(&review) {
-            review = aki.hear_until(is_done);
+            review = aki.receive_until(is_done);
         }
         let blunder = review["mistakes"].as_array().unwrap().iter().find(|it| it["ply"] == ply);
         let blunder = blunder.unwrap_or_else(|| panic!("{review}"));
@@ -93,7 +93,7 @@ fn a_review_grows_to_the_end_and_flags_a_planted_blunder() {
             better.is_empty() || blunder["better"] == better && blunder["severity"] == "blunder"
         );
         assert!(review["scores"][ply + 1].as_f64() > Some(0.99), "{review}");
-        assert_eq!(answer(&mut server.anybody(), "review", json!({"room": room})), review);
+        assert_eq!(answer(&mut server.any_guest(), "review", json!({"room": room})), review);
     }
 }
 
@@ -118,7 +118,7 @@ fn a_hint_is_for_ones_own_turn_against_bots() {
 #[test]
 fn an_address_may_fetch_only_so_many() {
     let server = Server::start(&["--archive-rate", "2/1h"]);
-    let mut aki = server.anybody();
+    let mut aki = server.any_guest();
     aki.ask("history", json!({}));
     aki.refused("replay", json!({"room": "ZZZZZZZZ"}), "no_such_room");
     aki.refused("history", json!({}), "rate_limited");

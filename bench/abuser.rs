@@ -17,7 +17,7 @@ const FIRST_FRAGMENT: u8 = 0x01;
 const NEXT_FRAGMENT: u8 = 0x00;
 
 #[derive(Debug, Clone, Copy)]
-pub enum Nuisance {
+pub enum Abuser {
     /// Asks for the measured room's state as fast as the server reads.
     Flood,
     /// Watches that room and asks for long answers, but reads nothing.
@@ -30,22 +30,21 @@ pub enum Nuisance {
     HalfHandshake,
 }
 
-impl Nuisance {
+impl Abuser {
     pub const ALL: [Self; 5] =
         [Self::Flood, Self::Stall, Self::Fragments, Self::Pages, Self::HalfHandshake];
 
     /// Never returns: it comes back whenever it is thrown out.
-    pub async fn pester(self, server: SocketAddr, room: &str) {
+    pub async fn run_forever(self, server: SocketAddr, room: &str) {
         loop {
-            let _ = self.visit(server, room).await;
+            let _ = self.run_once(server, room).await;
             sleep(Duration::from_secs(1)).await;
         }
     }
 
-    async fn visit(self, server: SocketAddr, room: &str) -> Result<()> {
+    async fn run_once(self, server: SocketAddr, room: &str) -> Result<()> {
         let watch = frame(TEXT, &json!({"type": "watch", "room": room}).to_string());
-        let signed_in =
-            async || anyhow::Ok(Player::arrive(server, None).await?.socket.into_inner());
+        let signed_in = async || anyhow::Ok(Player::guest(server, None).await?.socket.into_inner());
         match self {
             Self::Flood => flood(signed_in().await?, &watch).await,
             Self::Stall => {

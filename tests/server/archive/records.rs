@@ -9,9 +9,9 @@ mod memory;
 use std::io::{Read, Write};
 
 use super::*;
-use crate::harness::{eventually, every_kind, play_out};
+use crate::harness::{eventually, every_setup, play_out};
 
-const AWKWARD: &str = "a]\\\"(;<b>&1,2";
+const AWKWARD_NAME: &str = "a]\\\"(;<b>&1,2";
 
 impl Server {
     /// The status and the answer.
@@ -35,8 +35,8 @@ impl Server {
         body
     }
 
-    /// The game after a trip through a file.
-    fn through(&self, room: &Value, format: &str) -> Value {
+    /// The game after it is exported and imported again.
+    fn round_trip(&self, room: &Value, format: &str) -> Value {
         let file = self.export(room, format);
         let game: Value = self.export(room, "json").parse().unwrap();
         let (_, answer) = self.import(&format!("?game={}", game["game"].as_str().unwrap()), &file);
@@ -58,13 +58,13 @@ fn names(game: &Value) -> Vec<&Value> {
 #[test]
 fn every_game_comes_back_the_same_from_each_of_its_formats() {
     let server = Server::start(&["--data", ":memory:"]);
-    for kind in every_kind(&server) {
+    for kind in every_setup(&server) {
         let mut people = server.seat_people(&kind.create, &[0]);
         let room = play_out(&mut people)["room"].clone();
         let replay = answer(&mut people[0], "replay", json!({}));
         let end = &replay["end"];
         for format in strings(&replay["formats"]).into_iter().filter(|&format| format != "svg") {
-            let back = server.through(&room, format);
+            let back = server.round_trip(&room, format);
             let mut same = vec!["game", "moves", "movers", "view", "result", "rules"];
             match format {
                 // These have no place for the rule, and for swap2's choices.
@@ -85,7 +85,7 @@ fn every_game_comes_back_the_same_from_each_of_its_formats() {
 #[test]
 fn names_stay_names_and_a_resignation_is_kept() {
     let server = Server::start(&[]);
-    let mut aki = server.guest(AWKWARD);
+    let mut aki = server.guest(AWKWARD_NAME);
     for (game, first, formats) in [
         ("othello", "f5", "json sgf pgn ggf"),
         ("gomoku", "h8", "sgf psq"),
@@ -97,8 +97,8 @@ fn names_stay_names_and_a_resignation_is_kept() {
         aki.act("resign", json!({}));
         let end = aki.until_finished();
         for format in formats.split(' ') {
-            let back = server.through(&end["room"], format);
-            let name = if format == "ggf" { "a］＼\"(；<b>&1,2" } else { AWKWARD };
+            let back = server.round_trip(&end["room"], format);
+            let name = if format == "ggf" { "a］＼\"(；<b>&1,2" } else { AWKWARD_NAME };
             assert_eq!(
                 (names(&back)[0], &back["moves"]),
                 (&json!(name), &end["moves"]),
@@ -128,7 +128,7 @@ fn an_import_tells_what_it_skipped_is_unlisted_and_expires() {
     assert_has(game, json!({"index": 1, "game": "othello"}));
     assert_eq!(strings(&game["moves"])[7..], ["c1", "pass", "e3"]);
 
-    let (mut aki, room) = (server.anybody(), game["room"].as_str().unwrap());
+    let (mut aki, room) = (server.any_guest(), game["room"].as_str().unwrap());
     assert_has(
         &aki.watch(room),
         json!({"private": true, "result": {"ranks": [], "reason": "unfinished"}}),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use crate::{
-    client::{Dialect, Venue},
+    client::{Endpoint, Protocol},
     floor,
     server::Server,
 };
@@ -16,7 +16,7 @@ const NODE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../bench/peers/n
 const TICK: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Contender {
+pub enum ServerKind {
     Floor,
     Parlor,
     ParlorInMemory,
@@ -25,13 +25,13 @@ pub enum Contender {
     BoardgameIo,
 }
 
-pub struct Host {
+pub struct RunningServer {
     pub server: Server,
-    pub venue: Venue,
+    pub endpoint: Endpoint,
     folder: TempDir,
 }
 
-impl Contender {
+impl ServerKind {
     pub const ALL: [Self; 6] = [
         Self::Floor,
         Self::Parlor,
@@ -46,7 +46,7 @@ impl Contender {
             [self as usize]
     }
 
-    pub fn word(self) -> &'static str {
+    pub fn argument(self) -> &'static str {
         ["floor", "parlor", "memory", "colyseus", "no-pings", "boardgame"][self as usize]
     }
 
@@ -60,7 +60,7 @@ impl Contender {
     }
 
     /// The floor's frames have `state_size` bytes.
-    pub fn start(self, state_size: usize) -> Result<Host> {
+    pub fn start(self, state_size: usize) -> Result<RunningServer> {
         let folder = scratch_folder()?;
         let node = |arguments: &[&str]| {
             Server::spawn(
@@ -70,32 +70,36 @@ impl Contender {
                     .args(arguments),
             )
         };
-        let (server, dialect) = match self {
+        let (server, protocol) = match self {
             Self::Floor => {
                 let mut this_program = Command::new(std::env::current_exe()?);
                 (
                     Server::spawn(this_program.arg(floor::MODE).arg(state_size.to_string())),
-                    Dialect::Floor,
+                    Protocol::Floor,
                 )
             }
-            Self::Parlor => (parlor(&folder.path().join("parlor.db")), Dialect::Parlor),
-            Self::ParlorInMemory => (parlor(Path::new(":memory:")), Dialect::Parlor),
-            Self::Colyseus => (node(&["colyseus.js"]), Dialect::Colyseus),
-            Self::ColyseusWithoutPings => (node(&["colyseus.js", "no-pings"]), Dialect::Colyseus),
-            Self::BoardgameIo => (node(&["boardgame.js"]), Dialect::BoardgameIo),
+            Self::Parlor => (parlor(&folder.path().join("parlor.db")), Protocol::Parlor),
+            Self::ParlorInMemory => (parlor(Path::new(":memory:")), Protocol::Parlor),
+            Self::Colyseus => (node(&["colyseus.js"]), Protocol::Colyseus),
+            Self::ColyseusWithoutPings => (node(&["colyseus.js", "no-pings"]), Protocol::Colyseus),
+            Self::BoardgameIo => (node(&["boardgame.js"]), Protocol::BoardgameIo),
         };
         let server = server?;
-        Ok(Host { venue: Venue { address: server.address, dialect }, server, folder })
+        Ok(RunningServer {
+            endpoint: Endpoint { address: server.address, protocol },
+            server,
+            folder,
+        })
     }
 }
 
-impl Host {
+impl RunningServer {
     #[cfg(feature = "cluster")]
     pub fn in_cluster(postgres: &str, nats: &str) -> Result<Self> {
         let server =
             Server::start(Path::new(postgres), &["--exempt", "127.0.0.1", "--nats", nats])?;
-        let venue = Venue { address: server.address, dialect: Dialect::Parlor };
-        Ok(Self { server, venue, folder: scratch_folder()? })
+        let endpoint = Endpoint { address: server.address, protocol: Protocol::Parlor };
+        Ok(Self { server, endpoint, folder: scratch_folder()? })
     }
 
     pub fn cpu_time(&self) -> Result<Duration> {
@@ -107,14 +111,14 @@ impl Host {
         drop(self.server);
         let server = parlor(&self.folder.path().join("parlor.db"))?;
         Ok(Self {
-            venue: Venue { address: server.address, ..self.venue },
+            endpoint: Endpoint { address: server.address, ..self.endpoint },
             server,
             folder: self.folder,
         })
     }
 }
 
-/// In the kernel and out of it, on all threads.
+/// User and system time, over all threads.
 pub fn cpu_time(process: u32) -> Result<Duration> {
     let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
     let fields = stat.rsplit_once(") ").context("an odd stat")?.1.split(' ');
