@@ -1,9 +1,12 @@
-use std::{thread, time::Duration};
+use std::{fs, path::Path};
 
 use serde_json::json;
+use tempfile::TempDir;
 
 use super::*;
-use crate::harness::{assert_has, play_out};
+use crate::harness::{DATA, assert_has, folder, play_out};
+
+const WAL: &str = "parlor.db-wal";
 
 #[test]
 fn only_a_rated_game_moves_ratings_and_only_that_games() {
@@ -109,31 +112,53 @@ fn a_profile_shows_others_no_private_game() {
     assert!(!ratings_of(&server, "aki").to_string().contains(&private));
 }
 
-#[test]
-fn a_kill_as_a_rated_game_ends_moves_the_ratings_once() {
-    let mut server = Server::start(&[]);
-    let tokens = ["aki", "ben"].map(|name| server.account(name).token());
-    for round in 0..16_u32 {
-        let [mut aki, mut ben] = tokens.each_ref().map(|token| server.returning(token));
-        start(rated("gomoku"), &mut aki, &mut ben);
-        aki.play("h8");
-        ben.play("a1");
-        ben.send(json!({"type": "resign", "room": ben.room}).to_string());
-        // From before the request is read until after it is committed.
-        thread::sleep(Duration::from_micros(50) * round.pow(2));
-        server = Server::start_in(server.kill(), &[]);
+/// The data as each crash since the WAL had `from` bytes would have left it: SQLite writes the WAL
+/// a frame at a time, and recovers the commits that are whole in it.
+fn crash_points(data: &Path, from: usize) -> impl Iterator<Item = TempDir> {
+    const FRAME_BYTES: usize = 24 + 4096;
+    let wal = fs::read(data.join(WAL)).unwrap();
+    assert!(wal.len() > from && (wal.len() - from).is_multiple_of(FRAME_BYTES));
+    (from..=wal.len()).step_by(FRAME_BYTES).map(move |length| {
+        let copy = folder();
+        fs::copy(data.join(DATA), copy.path().join(DATA)).unwrap();
+        fs::write(copy.path().join(WAL), &wal[..length]).unwrap();
+        copy
+    })
+}
 
-        let games = |name| ratings_of(&server, name)["gomoku"]["games"].as_u64().unwrap_or(0);
-        let mut ben = server.returning(&tokens[1]);
+#[test]
+fn a_crash_at_any_point_of_a_rated_games_end_moves_the_ratings_once() {
+    let server = Server::start(&[]);
+    let (mut aki, mut ben) = (server.account("aki"), server.account("ben"));
+    beat(rated("gomoku"), &mut aki, &mut ben);
+    start(rated("gomoku"), &mut aki, &mut ben);
+    aki.play("h8");
+    ben.play("a1");
+    let before_the_end = fs::read(server.folder.path().join(WAL)).unwrap().len();
+    ben.act("resign", json!({}));
+    let data = server.kill();
+
+    let mut outcomes = Vec::new();
+    for crashed in crash_points(data.path(), before_the_end) {
+        let server = Server::start_in(crashed, &[]);
+        let assert_rated_games = |games: usize| {
+            for name in ["aki", "ben"] {
+                let rating = ratings_of(&server, name)["gomoku"].take();
+                let changes = rating["changes"].as_array().unwrap();
+                let sum: i64 = changes.iter().map(|it| it["change"].as_i64().unwrap()).sum();
+                assert_has(&rating, json!({"games": games, "rating": 1500 + sum}));
+                assert_eq!(changes.len(), games);
+            }
+        };
+        let mut ben = server.returning(&ben.token());
         let is_over = ben.join(&aki.room)["status"] == "finished";
-        assert_eq!([games("aki"), games("ben")], [u64::from(round) + u64::from(is_over); 2]);
+        assert_rated_games(1 + usize::from(is_over));
         ben.try_ask("resign", json!({}));
-        assert_eq!([games("aki"), games("ben")], [u64::from(round) + 1; 2]);
+        assert_rated_games(2);
+        outcomes.push(is_over);
     }
-    let rating = ratings_of(&server, "aki")["gomoku"].take();
-    let changes =
-        rating["changes"].as_array().unwrap().iter().map(|it| it["change"].as_i64().unwrap());
-    assert_eq!((changes.len(), json!(1500 + changes.sum::<i64>())), (16, rating["rating"].clone()));
+    outcomes.dedup();
+    assert_eq!(outcomes, [false, true]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Floods that no single connection's rate would notice.
 
 use std::{
-    io::Write,
+    io::{Read, Write},
     time::{Duration, Instant},
 };
 
@@ -51,10 +51,25 @@ fn an_address_past_forty_allowances_is_slowed_and_never_refused() {
 
 #[test]
 fn behind_a_proxy_requests_are_slowed_by_the_address_that_they_come_from() {
-    let server = Server::start(&["--message-rate", "1/30d", "--trusted-proxy", "127.0.0.1"]);
-    let ask = || server.fetch("/healthz", "X-Forwarded-For: 192.0.2.1\r\n").0;
-    (0..40).for_each(|_| drop(ask()));
+    const ALLOWANCE: usize = 5 * 40;
+    const BACKLOG: usize = ALLOWANCE / 2;
+    let server = super::behind_proxy(&["--message-rate", "5/30d"]);
+    let [flooder, neighbour] = [1, 2].map(|host| format!("X-Forwarded-For: 192.0.2.{host}\r\n"));
+    let ask = |from: &str| assert!(server.fetch("/healthz", from).0.contains("200 OK"));
+    (0..ALLOWANCE).for_each(|_| ask(&flooder));
     let began = Instant::now();
-    assert!(ask().contains("200 OK"));
+    ask(&flooder);
     assert!(began.elapsed() >= Duration::from_millis(100));
+
+    // The neighbour starts later and asks twice as often, so it ends first only if the flooder is
+    // slowed and it is not.
+    let mut flood = server.dial();
+    let request = format!("GET /healthz HTTP/1.1\r\nHost: {}\r\n{flooder}\r\n", server.address);
+    flood.write_all(request.repeat(BACKLOG).as_bytes()).unwrap();
+    (0..ALLOWANCE).for_each(|_| ask(&neighbour));
+    let mut so_far = Vec::new();
+    flood.set_nonblocking(true).unwrap();
+    let _ = flood.read_to_end(&mut so_far);
+    let answered = String::from_utf8_lossy(&so_far).matches("HTTP/1.1 ").count();
+    assert!(answered < BACKLOG, "the flooder's {answered} requests were all answered first");
 }
