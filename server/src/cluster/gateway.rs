@@ -1,5 +1,4 @@
-//! The gateway: a task on the room's owner that makes requests for all of the room's followers, and
-//! sends their frames to their servers.
+//! The gateway: a task on the room's owner that acts for all of the room's followers.
 
 mod link;
 mod state;
@@ -19,7 +18,7 @@ use super::{
 };
 use crate::room::RoomHandle;
 
-/// An inbox has room for all of a large audience to rejoin at once. Any more messages are bounced.
+/// Enough for all of a large audience to rejoin at once. Any more messages are bounced.
 const INBOX_CAPACITY: usize = 1 << 17;
 
 impl ClusterNode {

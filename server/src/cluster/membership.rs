@@ -17,8 +17,7 @@ impl ClusterNode {
             }
             was_healthy = renewed.is_ok();
             if !was_healthy && !self.store.has_lease() {
-                // Other servers may have adopted the rooms, with clocks running, so clients are
-                // told to reconnect elsewhere.
+                // Other servers may be running these players' rooms, and their clocks.
                 local.moderation.callers(|_| true).iter().for_each(|it| it.outbox.send_elsewhere());
             }
             tokio::select! {

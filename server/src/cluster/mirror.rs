@@ -31,8 +31,7 @@ pub(super) struct Mirror {
 }
 
 impl Mirror {
-    /// Queues the summary for the next sync. A finished game is skipped, since its last write posts
-    /// its end.
+    /// Queues it for the next sync, unless the game is over: its last write posts that.
     pub fn announce(&self, summary: &RoomSummary) {
         if !summary.is_finished() {
             self.unposted.lock().insert(summary.listing.room, summary.clone());
@@ -141,8 +140,7 @@ impl ClusterNode {
             }
             local.players.update_account(player, account);
         }
-        // In a task of its own, since it waits for sign-ins and rooms, which may be waiting for
-        // this sync.
+        // Spawned, since it waits for sign-ins and rooms, which may be waiting for this sync.
         spawn(
             &self.stopped,
             local.clone().sign_out_revoked(players.into_iter().collect(), deleted),

@@ -1,5 +1,4 @@
-//! Quick match across servers. Each server that has seeks locks the shared queue in turn, and pairs
-//! all the seeks in it.
+//! Quick match across servers. Each that has seeks locks the shared queue, and pairs everybody's.
 
 use std::{collections::HashMap, sync::atomic::Ordering};
 

@@ -67,8 +67,8 @@ impl ClusterNode {
             }
             timer.as_mut().reset(self.uptime.timer_for(relay.deadline()));
             tokio::select! {
-                // Messages are read before the timer, so that a response that has arrived never
-                // counts as late.
+                // Messages come before the timer, so that a response that has arrived is never
+                // late.
                 biased;
                 Some(message) = deliveries.next() => {
                     wire::decode(&message.payload).into_iter().for_each(|message| relay.handle_message(message, self.uptime.now()));

@@ -51,8 +51,7 @@ impl HostListeners {
     }
 }
 
-/// Failing to open the default socket is only a warning. Failing to open one that the host named is
-/// an error.
+/// Failing to open it is an error only if the host named it, and otherwise a warning.
 fn open_admin_socket(config: &Config) -> Result<Option<Socket>, StartError> {
     let is_asked_for = config.administration.admin_socket.is_some();
     let path = config.admin_socket()?.filter(|_| is_asked_for || cfg!(unix));

@@ -8,8 +8,7 @@ use parlor_protocol::RoomCode;
 use super::StoreError;
 use crate::metrics::DamageCounts;
 
-/// Bounds the damaged rooms that are logged, so that asking for random codes cannot fill the memory
-/// or the log.
+/// Caps the rooms logged, so that asking for random codes cannot fill the memory or the log.
 const MOST_LOGGED: usize = 10_000;
 
 /// What was being read or written. It is a metric's label.
@@ -86,7 +85,7 @@ impl DamageLog {
     }
 }
 
-/// Hides most of the code. A damaged room may have been private, and then its code lets anybody in.
+/// Hides most of the code, since the room may be private and its code lets anybody in.
 fn masked(room: RoomCode) -> String {
     format!("{room:*<8.3}")
 }

@@ -44,7 +44,7 @@ pub(crate) struct PostgresStore {
     pool: Pool,
     // Background work, the lease and the journal's writer each have their own pool, so that a rush
     // of sign-ins delays no move and no failover.
-    background_pool: Pool,
+    background: Pool,
     lease_pool: Pool,
     lease: Arc<Lease>,
     /// Unbounded, but every room waits for its answer before it writes again.
@@ -62,11 +62,11 @@ impl PostgresStore {
         let lease = Arc::new(Lease::new(version));
         let (appends, pending) = mpsc::unbounded_channel();
         tokio::spawn(journals::write_in_batches(connector.pool(1)?, Arc::clone(&lease), pending));
-        let (pool, background_pool, lease_pool) =
+        let (pool, background, lease_pool) =
             (connector.pool(6)?, connector.pool(3)?, connector.pool(1)?);
         let store = Self {
             pool,
-            background_pool,
+            background,
             lease_pool,
             lease,
             appends,
@@ -169,7 +169,7 @@ impl Store for PostgresStore {
 
     async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError> {
         let select = "SELECT id, name FROM players WHERE id = ANY($1)";
-        let rows = self.background_pool.query(select, &[&ids(&players)]).await?;
+        let rows = self.background.query(select, &[&ids(&players)]).await?;
         map_rows(&rows, |row| Ok((player(row, 0)?, row.try_get(1)?)))
     }
 

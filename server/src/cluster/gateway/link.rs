@@ -1,5 +1,4 @@
-//! The gateway's end of a link: one server's followers, each of which the room sees as a
-//! connection.
+//! The gateway's end of a link: one server's followers, whom the room sees as connections.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -21,8 +20,7 @@ use crate::{
     text::internal_error,
 };
 
-/// How many queued frames are searched for a duplicate. One change yields at most a frame for each
-/// seat, and one for the spectators.
+/// How many queued frames are searched for a duplicate: enough for each seat's and spectators'.
 const MERGE_WINDOW: usize = 8;
 
 pub(super) struct GatewayLink {
@@ -35,8 +33,7 @@ pub(super) struct GatewayLink {
     sent: u64,
     pub last_received: Instant,
     followers: HashMap<ConnectionId, (Arc<Caller>, FollowMode)>,
-    /// Followers whose queued frames are all the spectators' own, so that they can be addressed as
-    /// a group.
+    /// Followers with only spectators' frames queued, who can be addressed as a group.
     spectators: HashSet<ConnectionId>,
     queued: Arc<Mutex<Vec<QueuedFrame>>>,
     /// Not yet sent to the relay. Once sent, they wait in `open_roll_calls` for its answer.
@@ -96,8 +93,7 @@ impl GatewayLink {
         last
     }
 
-    /// If the relay has received less than was sent, an empty delivery shows it whether there is a
-    /// gap.
+    /// If the relay has received less than was sent, an empty delivery shows it any gap.
     pub fn answer_heartbeat(&mut self, received: u64) -> Option<ToRelay> {
         let nothing = ToRelayBody::Delivery { frames: Vec::new(), response: None };
         if received == self.sent { None } else { self.sequenced(nothing) }
@@ -167,8 +163,8 @@ impl GatewayLink {
         [response, None]
     }
 
-    /// Drops every follower because their server has gone, and tells the room that its players are
-    /// not to blame.
+    /// Drops the followers of a server that has gone, and tells the room that they are not at
+    /// fault.
     pub async fn cut_off(mut self, room: &RoomHandle) {
         let players = self.players();
         self.drop_all_but(&HashSet::new(), room).await;
@@ -236,8 +232,7 @@ impl GatewayLink {
         queued.into_iter().map(wrap).collect()
     }
 
-    /// Gives the body the next sequence number; `None` on a closed link. The gateway fills in
-    /// `time` as it sends.
+    /// Adds the next sequence number; `None` on a closed link. The gateway sets `time` as it sends.
     fn sequenced(&mut self, body: ToRelayBody) -> Option<ToRelay> {
         let link = self.id.filter(|_| self.is_open)?;
         self.sent += 1;
@@ -255,8 +250,7 @@ impl GatewayLink {
 /// with several recipients.
 fn queue_frame(queued: &mut Vec<QueuedFrame>, delivery: Delivery, frame: Frame, to: ConnectionId) {
     let is_same = |entry: &&mut QueuedFrame| {
-        // A frame that must always be delivered is never merged with an earlier one, since that
-        // would move it ahead of others.
+        // Merging a frame that must always be delivered would move it ahead of others.
         delivery != Delivery::Always && std::ptr::eq(entry.frame.0.as_str(), frame.0.as_str())
     };
     match queued.iter_mut().rev().take(MERGE_WINDOW).find(is_same) {

@@ -16,8 +16,7 @@ use crate::{
     store::postgres::ServerId,
 };
 
-/// A link that is silent for so long is dropped. It is several heartbeats, and longer than any
-/// outage that the owner's lease survives.
+/// Several heartbeats, and longer than any outage that the owner's lease survives.
 const LINK_TIMEOUT: Duration = Duration::from_secs(12);
 
 pub(in crate::cluster) struct Gateway {

@@ -1,5 +1,4 @@
-//! The relay's state: a room's followers on this server, and their requests in flight. It does no
-//! I/O and reads no clock.
+//! The relay's state: a room's followers here, and their requests in flight. No I/O, and no clock.
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -109,8 +108,7 @@ impl Relay {
         self.next_lookup().is_some_and(|at| at <= now)
     }
 
-    /// Starts a new link, on which every follower rejoins and then the waiting requests are sent
-    /// again.
+    /// Starts a new link: every follower rejoins, and then the waiting requests are sent again.
     pub fn attach(&mut self, owner: ServerId, now: Instant) {
         static STARTED: AtomicU64 = AtomicU64::new(0);
         let id = STARTED.fetch_add(1, Ordering::Relaxed);
@@ -153,8 +151,7 @@ impl Relay {
         }
     }
 
-    /// Refuses overdue requests, and sends a heartbeat if one is due. `false` once nobody here
-    /// needs the room.
+    /// Refuses overdue requests, and sends any heartbeat due. `false` once nobody needs the room.
     pub fn handle_timeout(&mut self, now: Instant) -> bool {
         if self.waiting > 0 && now >= self.waiting_since + REQUEST_TIMEOUT {
             // The link stays: starting another would only add to the work of an owner that is slow.

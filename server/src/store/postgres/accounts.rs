@@ -1,5 +1,4 @@
-//! Accounts. Each change posts a notice, so that every server ends the sessions whose tokens it
-//! revoked.
+//! Accounts. Each change posts a notice, so that every server signs out revoked tokens.
 
 use async_trait::async_trait;
 use parlor_protocol::{Leader, PlayerId, Rating};

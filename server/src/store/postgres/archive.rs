@@ -43,8 +43,7 @@ pub(super) fn as_parameters<'a>(columns: &'a [Column]) -> Vec<&'a (dyn ToSql + S
     columns.iter().map(|column| &**column as _).collect()
 }
 
-/// Moves a finished game from `journal` to the archive, and updates its players' history and
-/// ratings.
+/// Moves a finished game to the archive, and updates its players' history and ratings.
 pub(super) async fn add(
     database: &mut Connection,
     last: &Journal,
@@ -72,8 +71,7 @@ pub(super) async fn add(
         return Ok(());
     }
     let players = ids(&ending.players);
-    // Locks the players in a fixed order, so that two games that end at once update a rating in
-    // turn and cannot deadlock.
+    // Locked in a fixed order, so that two games that end at once update a rating in turn.
     let lock = "SELECT FROM players WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
     database.run(lock, &[&players]).await?;
     let file = "WITH kept AS (UPDATE players SET is_kept = true WHERE id = ANY($1) AND NOT is_kept)

@@ -48,8 +48,8 @@ pub(super) const TABLES: &[(&str, &str, Option<&str>)] = &[
     ("history", "player, game, is_private", None),
 ];
 
-/// Takes the connection of an [`FileExport`](crate::store::sqlite::Export). Checksums are copied, never
-/// made afresh. `report` is told each table's name, the rows copied so far, and how many it has.
+/// `file` is a [`FileExport`](crate::store::sqlite::FileExport)'s connection. Checksums are copied,
+/// never made afresh. `report` is told each table's name, its rows copied so far, and its total.
 pub(crate) async fn import(
     file: &Connection,
     url: &str,

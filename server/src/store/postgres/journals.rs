@@ -30,7 +30,7 @@ impl PostgresStore {
         if rooms.is_empty() {
             return Ok(Vec::new());
         }
-        let rows = self.background_pool.query(verify::SELECT, &[&codes(rooms)]).await?;
+        let rows = self.background.query(verify::SELECT, &[&codes(rooms)]).await?;
         super::map_rows(&rows, |row| {
             let room = code(row, 0)?;
             let journal = verify::journal(room, row);

@@ -58,13 +58,12 @@ impl Lease {
         Self { server, version, health: watch::Sender::new(false), state: Mutex::default() }
     }
 
-    /// Read this before sending a claim, and pass it to `add_room` once the claim is answered.
+    /// Read this before sending a claim, and pass it to `add_room` with the claim's answer.
     pub fn generation(&self) -> LeaseGeneration {
         self.state.lock().generation
     }
 
-    /// Records a claimed room. Fails if the lease that it was claimed under has been abandoned
-    /// since.
+    /// Records a claimed room, unless the lease that it was claimed under has been abandoned since.
     pub fn add_room(
         &self,
         generation: LeaseGeneration,
@@ -127,8 +126,7 @@ impl PostgresStore {
         Ok(())
     }
 
-    /// Returns all live servers, including this one. If the lease turns out to have lapsed, it is
-    /// abandoned.
+    /// Returns all live servers, this one too. A lease that turns out to have lapsed is abandoned.
     pub async fn renew_lease(&self, online: usize) -> Result<Vec<LiveServer>, StoreError> {
         let renew = "WITH own AS (
                 UPDATE servers SET lease_until = now() + make_interval(secs => $2), online = $3
@@ -157,8 +155,7 @@ impl PostgresStore {
         self.lease.set_health(false);
     }
 
-    /// Forgets the lease, and cancels every room's `lost`. The database learns of it from `release_lease`,
-    /// or when the lease lapses.
+    /// Cancels every room's `lost`. The database learns of it by `release_lease`, or by the lapse.
     pub fn abandon_lease(&self) {
         let mut state = self.lease.state.lock();
         state.rooms.values().for_each(|owned| owned.lost.cancel());
@@ -172,15 +169,14 @@ impl PostgresStore {
         self.lease_pool.run("DELETE FROM servers WHERE id = $1", &[&self.server()]).await
     }
 
-    /// Deletes expired notices and lapsed leases, which frees their rooms. Returns the number of
-    /// leases.
+    /// Deletes expired notices, and lapsed leases, which frees their rooms. Counts those leases.
     pub async fn reap_lapsed_leases(&self) -> Result<usize, StoreError> {
         let reap = "WITH stale AS (DELETE FROM notices WHERE (kind, subject) IN (
                 SELECT kind, subject FROM notices WHERE expires < now() FOR UPDATE SKIP LOCKED
             )) DELETE FROM servers WHERE id IN (
                 SELECT id FROM servers WHERE lease_until <= now() FOR UPDATE SKIP LOCKED
             ) RETURNING id";
-        Ok(self.background_pool.query(reap, &[]).await?.len())
+        Ok(self.background.query(reap, &[]).await?.len())
     }
 }
 

@@ -1,5 +1,4 @@
-//! Notices: changes that every server must learn of. They go through the database, since NATS may
-//! lose messages.
+//! Changes that every server must learn of. They go through the database, since NATS may lose them.
 
 use parlor_protocol::{PlayerId, RoomCode};
 
@@ -76,7 +75,7 @@ impl PostgresStore {
             WHERE notices.body <> excluded.body";
         let (codes, summaries): (Vec<_>, Vec<_>) =
             rooms.iter().map(|(room, it)| (room.as_str(), it)).unzip();
-        self.background_pool.run(post, &[&self.server(), &codes, &summaries]).await
+        self.background.run(post, &[&self.server(), &codes, &summaries]).await
     }
 
     /// The notices committed since the cursor, or all that are kept if there is none. Rooms come
@@ -92,7 +91,7 @@ impl PostgresStore {
             UNION ALL SELECT 'cursor', pg_current_snapshot()::text, NULL, NULL ORDER BY 4";
         let since = since.map_or("1:1:", |cursor| &cursor.0);
         let (mut notices, mut cursor) = (Vec::new(), NoticeCursor(since.to_owned()));
-        for row in self.background_pool.query(select, &[&since]).await? {
+        for row in self.background.query(select, &[&since]).await? {
             match row.try_get(0)? {
                 "cursor" => cursor.0 = row.try_get(1)?,
                 kind => notices.extend(Notice::read(kind, row.try_get(1)?, row.try_get(2)?)),

@@ -29,13 +29,13 @@ impl PostgresStore {
                 FOR NO KEY UPDATE SKIP LOCKED
             ) RETURNING code, epoch";
         let generation = self.lease.generation();
-        let claimed = self.background_pool.query(claim, &[&self.server(), &codes(rooms)]).await;
+        let claimed = self.background.query(claim, &[&self.server(), &codes(rooms)]).await;
         self.record_claims(
             generation,
             &claimed.inspect_err(|_| self.lease.state.lock().to_release.extend(rooms))?,
         )?;
         let select = "SELECT code, owner FROM rooms WHERE code = ANY($1)";
-        let owners = self.background_pool.query(select, &[&codes(rooms)]).await;
+        let owners = self.background.query(select, &[&codes(rooms)]).await;
         let owners = owners.inspect_err(|_| rooms.iter().for_each(|&room| self.release(room)))?;
         owners.iter().map(|row| Ok((code(row, 0)?, row.try_get(1)?))).collect()
     }
@@ -49,8 +49,7 @@ impl PostgresStore {
                 ORDER BY serial LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
             ) RETURNING code, epoch";
         // In a transaction, so that we know which rooms to release if the commit's reply is lost.
-        let (generation, mut database) =
-            (self.lease.generation(), self.background_pool.begin().await?);
+        let (generation, mut database) = (self.lease.generation(), self.background.begin().await?);
         let rooms = self.record_claims(
             generation,
             &database.query(claim, &[&self.server(), &ADOPTION_BATCH]).await?,
@@ -76,7 +75,7 @@ impl PostgresStore {
     pub(super) async fn mark_damaged(&self, room: RoomCode) -> Result<(), StoreError> {
         let mark = "UPDATE rooms SET owner = NULL, is_damaged = true WHERE owner = $1 AND code = $2
             RETURNING code";
-        let mut database = self.background_pool.begin().await?;
+        let mut database = self.background.begin().await?;
         match database.query(mark, &[&self.server(), &room.as_str()]).await?.is_empty() {
             true => database.commit().await,
             false => database.commit_with(&Notice::Ended(room)).await,
@@ -104,7 +103,7 @@ impl PostgresStore {
             return Ok(());
         }
         let free = "UPDATE rooms SET owner = NULL WHERE owner = $1 AND code = ANY($2)";
-        let freed = self.background_pool.run(free, &[&self.server(), &codes(&to_release)]).await;
+        let freed = self.background.run(free, &[&self.server(), &codes(&to_release)]).await;
         freed.inspect_err(|_| self.lease.state.lock().to_release.extend(to_release))
     }
 
@@ -116,7 +115,7 @@ impl PostgresStore {
         let fence =
             "UPDATE rooms SET epoch = epoch + 1 WHERE owner = $1 AND code = $2 RETURNING epoch";
         let Some(row) =
-            self.background_pool.query(fence, &[&self.server(), &room.as_str()]).await?.pop()
+            self.background.query(fence, &[&self.server(), &room.as_str()]).await?.pop()
         else {
             self.release(room);
             return Err(StoreError::failed("the room has gone to another server"));

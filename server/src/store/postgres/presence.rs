@@ -53,7 +53,7 @@ impl PostgresStore {
         let keys: Vec<_> = all.iter().map(|it| key(&it.folded)).collect();
         let skeletons: Vec<_> = all.iter().map(|it| key(&it.skeleton)).collect();
         let addresses: Vec<_> = all.iter().map(|it| it.online.address).collect();
-        self.background_pool
+        self.background
             .run(
                 insert,
                 &[&self.server(), &tickets, &players, &names, &keys, &addresses, &skeletons],
@@ -62,7 +62,7 @@ impl PostgresStore {
     }
 
     pub async fn release_names(&self, tickets: &[i64]) -> Result<(), StoreError> {
-        self.background_pool.run("DELETE FROM presence WHERE ticket = ANY($1)", &[&tickets]).await
+        self.background.run("DELETE FROM presence WHERE ticket = ANY($1)", &[&tickets]).await
     }
 
     pub async fn names_with_skeleton(&self, skeleton: &str) -> Result<Vec<String>, StoreError> {

@@ -65,8 +65,7 @@ impl SeekQueue {
         self.database.run(grant, &[&pool, &ids(players), &room.as_str()]).await
     }
 
-    /// Commits and unlocks. Returns the ticket and room of each of this server's seeks that has a
-    /// room.
+    /// Commits and unlocks. Returns this server's tickets that have a room.
     pub async fn finish(mut self) -> Result<Vec<(i64, RoomCode)>, StoreError> {
         let select = "SELECT ticket, room FROM seekers WHERE server = $1 AND room IS NOT NULL";
         let rows = self.database.query(select, &[&self.server]).await?;

@@ -134,8 +134,7 @@ pub(super) fn truncate_wal(connection: &Connection) -> rusqlite::Result<()> {
     connection.busy_timeout(BUSY_TIMEOUT).and(emptied)
 }
 
-/// SQLite would delete a WAL that it finds beside an empty file, and it counts a file of one byte
-/// as empty.
+/// SQLite would delete a WAL beside an empty file, and it counts a file of one byte as empty.
 fn refuse_orphaned_wal(path: &Path) -> Result<(), OpenError> {
     let target =
         path.canonicalize().or_else(|_| path.read_link().map(|to| path.with_file_name(to)));

@@ -6,7 +6,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::corruption;
 use crate::store::{Archived, DamageLog, Ending, Part, Summary, check::BAD_SUMMARY};
 
-/// Adds a game that is kept for good to each of its players' history, and keeps them from expiring.
+/// Adds a game that is kept for good to its players' history, and keeps them from expiring.
 pub(super) fn add(connection: &Connection, game: i64, ending: &Ending) -> rusqlite::Result<()> {
     for player in ending.players.iter().map(PlayerId::as_str) {
         (connection.prepare_cached(

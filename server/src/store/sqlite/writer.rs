@@ -128,8 +128,7 @@ impl Writer {
         jobs.recv().ok()
     }
 
-    /// Delays a commit that closely follows other rooms' writes, so that more can share it. A room
-    /// that writes alone is not delayed.
+    /// Delays a commit so that more writes can share it, unless one room is writing alone.
     fn wait_for_more_writes(&self, job: &WriterJob) {
         let (WriterJob::Write(write, _), Some(last)) = (job, &self.last_commit) else { return };
         let is_alone = last.only_for.is_some() && last.only_for == write.room();
