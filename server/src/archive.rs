@@ -11,7 +11,7 @@ use crate::{
     journal::StateMachine,
     players::Players,
     room::{FinishedGame, GameSummary, Room},
-    store::{Append, Store, StoreError, Summary},
+    store::{Append, Store, StoreError, StoredSummary},
     time,
     workers::{Requester, Work, Workers},
 };
@@ -56,10 +56,10 @@ impl Archive {
             let mut page = store.history(player.clone(), with_private, before, PAGE + 1).await?;
             let has_more = page.len() > PAGE;
             page.truncate(PAGE);
-            let next = page.last().map(|last| last.place).filter(|_| has_more);
+            let next = page.last().map(|last| last.cursor).filter(|_| has_more);
             let summaries: Vec<_> = (page.into_iter())
                 .filter_map(|game| {
-                    let Summary { room, finished_ms, bytes } = game.summary?;
+                    let StoredSummary { room, finished_ms, bytes } = game.summary?;
                     Some((room, finished_ms, GameSummary::decode(&bytes)?))
                 })
                 .filter(|(.., summary)| with_private || !summary.is_private())

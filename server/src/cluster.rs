@@ -47,7 +47,7 @@ use crate::{
     players::{Moderation, Players},
     room::{GameSummary, RoomHandle, RoomSummary},
     store::{
-        Online, Store, StoreError,
+        OnlineConnection, Store, StoreError,
         postgres::{Notice, PostgresStore, ServerId},
     },
     time::Uptime,
@@ -182,7 +182,7 @@ impl Coordinator for Cluster {
 
     async fn hold_name(
         &self,
-        wanted: Online,
+        wanted: OnlineConnection,
         is_theirs: bool,
     ) -> Result<Option<NameHold>, StoreError> {
         self.0.hold_name(wanted, is_theirs).await
@@ -192,7 +192,10 @@ impl Coordinator for Cluster {
         self.0.store.names_with_skeleton(skeleton).await
     }
 
-    async fn connections(&self, _: Vec<Online>) -> Result<Vec<Online>, StoreError> {
+    async fn connections(
+        &self,
+        _: Vec<OnlineConnection>,
+    ) -> Result<Vec<OnlineConnection>, StoreError> {
         self.0.store.online().await
     }
 

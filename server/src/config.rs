@@ -149,7 +149,7 @@ impl Config {
     }
 
     pub(crate) fn bot_time(&self) -> Duration {
-        self.bot_time.min(values::LONGEST_DURATION)
+        self.bot_time.min(values::MAX_DURATION)
     }
 
     /// By default one core is left for people's moves. Each thread has its own transposition
@@ -161,7 +161,7 @@ impl Config {
 
     pub(crate) fn timeouts(&self) -> Timeouts {
         // A longer one could overflow an `Instant`.
-        let finite = |time: Duration| time.min(values::LONGEST_DURATION);
+        let finite = |time: Duration| time.min(values::MAX_DURATION);
         Timeouts {
             away_after: finite(self.away_after),
             idle_after: finite(self.idle_after),

@@ -12,7 +12,7 @@ use tokio::task::AbortHandle;
 
 use crate::{
     room::{RoomHandle, RoomSummary},
-    store::{Online, StoreError},
+    store::{OnlineConnection, StoreError},
 };
 
 /// A server that works alone.
@@ -53,7 +53,7 @@ pub(crate) trait Coordinator: Send + Sync {
     /// `None` if somebody at another server is online under it, unless it `is_theirs` already.
     async fn hold_name(
         &self,
-        wanted: Online,
+        wanted: OnlineConnection,
         _is_theirs: bool,
     ) -> Result<Option<NameHold>, StoreError> {
         Ok(Some(NameHold { name: wanted.name, guard: Box::new(()) }))
@@ -65,7 +65,10 @@ pub(crate) trait Coordinator: Send + Sync {
     }
 
     /// Every server's signed-in connections, given this one's.
-    async fn connections(&self, here: Vec<Online>) -> Result<Vec<Online>, StoreError> {
+    async fn connections(
+        &self,
+        here: Vec<OnlineConnection>,
+    ) -> Result<Vec<OnlineConnection>, StoreError> {
         Ok(here)
     }
 
@@ -117,7 +120,7 @@ pub(crate) struct Seek {
     pub seats: usize,
     pub rating: i32,
     /// The player's limit on unfinished rooms.
-    pub most_rooms: usize,
+    pub max_rooms: usize,
 }
 
 /// A seek, and how long it has waited.

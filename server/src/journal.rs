@@ -19,7 +19,7 @@ pub(crate) use self::{
 };
 use crate::{
     metrics::Metrics,
-    store::{DamageLog, Ending, Journal, Part, StoreError},
+    store::{DamageLog, DataPart, Ending, Journal, StoreError},
 };
 
 /// State that is the replay of a journal. It does no I/O, and is told the time.
@@ -68,7 +68,8 @@ pub(crate) trait StateMachine: Sized + Send + Sync {
 
     /// Replays a journal from the store, or notes why it cannot.
     fn open(journal: &Journal, damage: &DamageLog, now: Instant) -> Result<Self, StoreError> {
-        Self::replay(journal, now).map_err(|why| damage.room(Part::Journal, journal.room, why))
+        Self::replay(journal, now)
+            .map_err(|why| damage.report_room(DataPart::Journal, journal.room, why))
     }
 
     fn replay(journal: &Journal, now: Instant) -> Result<Self, Damaged> {

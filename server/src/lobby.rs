@@ -42,7 +42,7 @@ pub(crate) struct Lobby {
     /// The last `lobby` message, and the versions that it shows.
     listed: Mutex<Option<([u64; 4], Frame)>>,
     tasks: TaskTracker,
-    most_rooms: usize,
+    max_rooms: usize,
 }
 
 impl Lobby {
@@ -51,7 +51,7 @@ impl Lobby {
         players: Arc<Players>,
         coordinator: Arc<dyn Coordinator>,
         tables: Vec<Table>,
-        most_rooms: usize,
+        max_rooms: usize,
     ) -> Arc<Self> {
         Arc::new(Self {
             subscribers: Subscribers::new(Topic::Lobby),
@@ -63,13 +63,13 @@ impl Lobby {
             directory: Mutex::default(),
             listed: Mutex::default(),
             tasks: TaskTracker::new(),
-            most_rooms,
+            max_rooms,
         })
     }
 
     /// Brings back every unfinished game, and opens a room at each standing table.
     pub async fn recover(self: &Arc<Self>) -> Result<(), StoreError> {
-        let rooms = self.recover_rooms(self.store.live().await?).await?;
+        let rooms = self.recover_rooms(self.store.live_journals().await?).await?;
         tracing::info!(rooms, "recovered");
         self.refill_tables().await;
         Ok(())
@@ -97,7 +97,7 @@ impl Lobby {
         let replayed = self.context.workers.run(Work::LoadRoom, Requester::default(), replay).await;
         let (rooms, damaged, endings) = replayed.map_err(StoreError::failed)?;
         for room in damaged {
-            self.store.set_aside(room).await;
+            self.store.quarantine(room).await;
         }
         // Together, so that they share commits. One that fails is tried again at the next start.
         join_all(endings.into_iter().map(|ending| self.store.append(ending))).await;
@@ -196,7 +196,7 @@ impl Lobby {
             let open = |journal| Room::open(&journal, store.damage(), time::now());
             let opened = store.load(code).await.and_then(|found| found.map(open).transpose());
             if matches!(opened, Err(StoreError::Damaged)) {
-                store.set_aside(code).await;
+                store.quarantine(code).await;
             }
             let Some(room) = opened? else { return Ok(None) };
             let names = players.names(room.players().cloned().collect()).await?;

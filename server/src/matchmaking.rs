@@ -62,15 +62,15 @@ impl Seeker {
 }
 
 impl Matchmaker {
-    /// A first no-show waits for `first_penalty`.
+    /// A first no-show waits for `first_hold`.
     pub fn new(
         lobby: Arc<Lobby>,
         players: Arc<Players>,
         coordinator: Arc<dyn Coordinator>,
         offer_bots_after: Duration,
-        first_penalty: Duration,
+        first_hold: Duration,
     ) -> Self {
-        let no_shows = Mutex::new(NoShows::new(first_penalty));
+        let no_shows = Mutex::new(NoShows::new(first_hold));
         Self { lobby, players, coordinator, offer_bots_after, seekers: Mutex::default(), no_shows }
     }
 
@@ -80,7 +80,7 @@ impl Matchmaker {
         caller: &Arc<Caller>,
         game: &str,
         rules: &Rules,
-        most_rooms: usize,
+        max_rooms: usize,
     ) -> Result<Seeker, Error> {
         let spec = room_spec(game, rules)?;
         spec.check_has_opponents()?;
@@ -98,7 +98,7 @@ impl Matchmaker {
             rules: spec.rules().clone(),
             seats: spec.game().meta.seats,
             rating: rating.unwrap_or(NEWCOMER.rating as i32),
-            most_rooms,
+            max_rooms,
         };
         self.coordinator.sync().await;
         self.count_no_shows(|player| *player == caller.player).await;

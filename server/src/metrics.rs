@@ -31,7 +31,7 @@ pub(crate) struct Metrics {
 }
 
 /// Values that are kept elsewhere in the server, and read only when it is scraped.
-pub(crate) struct Readings {
+pub(crate) struct GaugeValues {
     pub players_online: usize,
     pub public_rooms_waiting: usize,
     pub public_rooms_playing: usize,
@@ -56,9 +56,9 @@ impl DamageCounts {
 }
 
 /// Counts as one connection until it is dropped.
-pub(crate) struct Connected(Gauge);
+pub(crate) struct ConnectionGuard(Gauge);
 
-impl Drop for Connected {
+impl Drop for ConnectionGuard {
     fn drop(&mut self) {
         self.0.dec();
     }
@@ -111,38 +111,38 @@ impl Metrics {
         );
     }
 
-    pub fn connected(&self) -> Connected {
+    pub fn track_connection(&self) -> ConnectionGuard {
         self.connections.inc();
-        Connected(self.connections.clone())
+        ConnectionGuard(self.connections.clone())
     }
 
-    pub fn moved(&self) {
+    pub fn count_move(&self) {
         self.moves.inc();
     }
 
-    pub fn answered_move(&self, took: Duration) {
+    pub fn observe_move_latency(&self, took: Duration) {
         self.move_latency.observe(took.as_secs_f64());
     }
 
-    pub fn committed(&self, took: Duration) {
+    pub fn observe_commit_latency(&self, took: Duration) {
         self.commit_latency.observe(took.as_secs_f64());
     }
 
     /// Counts a refusal by code and key. Keys are literals in the source, so no peer can add a
     /// series.
-    pub fn refused(&self, error: &Error) {
+    pub fn count_refusal(&self, error: &Error) {
         let labels = [("code", error.code.to_string()), ("key", error.text.key.clone())];
         self.refusals.get_or_create(&labels).inc();
     }
 
     /// Everything, in the OpenMetrics text format.
-    pub fn report(&self, readings: &Readings) -> String {
+    pub fn report(&self, values: &GaugeValues) -> String {
         let set = |gauge: &Gauge, count: usize| gauge.set(count.try_into().unwrap_or(i64::MAX));
         let rooms = |status| self.public_rooms.get_or_create_owned(&[("status", status)]);
-        set(&self.players, readings.players_online);
-        set(&rooms("waiting"), readings.public_rooms_waiting);
-        set(&rooms("playing"), readings.public_rooms_playing);
-        set(&self.bot_queue, readings.bots_queued);
+        set(&self.players, values.players_online);
+        set(&rooms("waiting"), values.public_rooms_waiting);
+        set(&rooms("playing"), values.public_rooms_playing);
+        set(&self.bot_queue, values.bots_queued);
         let mut report = String::new();
         // Writing to a string cannot fail.
         let _ = text::encode(&mut report, &self.registry);

@@ -24,7 +24,7 @@ pub(crate) use self::{
 use self::{name::numbered, roster::Roster};
 use crate::{
     coordinator::Coordinator,
-    store::{Identity, Online, Store, StoreError},
+    store::{Identity, OnlineConnection, Store, StoreError},
     text::{internal_error, text},
     time,
     workers::Workers,
@@ -33,7 +33,7 @@ use crate::{
 /// A returning player's visit is written down at most this often, so a reconnect needs no write.
 const SEEN_INTERVAL: Duration = Duration::from_hours(1);
 /// Each try draws a longer number, so the last ones cannot all be taken.
-const MOST_NAMES_TRIED: u32 = 64;
+const MAX_NAMES_TRIED: u32 = 64;
 
 pub(crate) struct Players {
     store: Arc<dyn Store>,
@@ -80,7 +80,12 @@ impl Players {
         coordinator: Arc<dyn Coordinator>,
     ) -> Result<Arc<Self>, StoreError> {
         let mut roster = Roster::default();
-        store.club().accounts().await?.into_iter().for_each(|account| roster.add_account(account));
+        store
+            .account_store()
+            .accounts()
+            .await?
+            .into_iter()
+            .for_each(|account| roster.add_account(account));
         Ok(Arc::new(Self {
             store,
             workers,
@@ -149,7 +154,8 @@ impl Players {
             return Ok(None);
         }
         let name = own.as_deref().unwrap_or(wanted).to_owned();
-        let online = Online { player: player.clone(), name, address: from.to_canonical() };
+        let online =
+            OnlineConnection { player: player.clone(), name, address: from.to_canonical() };
         let Some(hold) = self.coordinator.hold_name(online, own.is_some()).await? else {
             return Ok(None);
         };
@@ -173,7 +179,7 @@ impl Players {
         stem: &str,
         from: IpAddr,
     ) -> Result<SignedIn, Error> {
-        for attempt in 0..MOST_NAMES_TRIED {
+        for attempt in 0..MAX_NAMES_TRIED {
             if let Some(signed_in) = self.connect_as(player, &numbered(stem, attempt), from).await?
             {
                 return Ok(signed_in);

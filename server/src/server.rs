@@ -103,8 +103,8 @@ impl Server {
             bot_time: config.bot_time(),
             timeouts: config.timeouts(),
         };
-        let (tables, most_rooms) = (config.standing_tables()?, config.limits.max_rooms);
-        let lobby = Lobby::new(rooms, players.clone(), coordinator.clone(), tables, most_rooms);
+        let (tables, max_rooms) = (config.standing_tables()?, config.limits.max_rooms);
+        let lobby = Lobby::new(rooms, players.clone(), coordinator.clone(), tables, max_rooms);
         let services = Services {
             matchmaker: Matchmaker::new(
                 lobby.clone(),

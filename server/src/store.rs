@@ -1,10 +1,10 @@
 //! What outlives the process: rooms' journals, players' identities and the host's sanctions. Events
 //! are only bytes here.
 
+mod accounts;
 mod backfill;
 mod check;
 mod checksum;
-mod club;
 mod damage;
 #[cfg(feature = "cluster")]
 pub(crate) mod postgres;
@@ -20,10 +20,10 @@ use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
 use tokio::sync::watch;
 
 pub(crate) use self::{
+    accounts::{Account, AccountStore, RatedResult, Revocation, Skill},
     backfill::Summarize,
     check::Inspector,
-    club::{Account, Club, Rated, Revoked, Skill},
-    damage::{DamageLog, Part},
+    damage::{DamageLog, DataPart},
 };
 use crate::text::{text, with_retry};
 
@@ -52,7 +52,7 @@ pub(crate) struct Ending {
     /// In the order of their seats.
     pub players: Vec<PlayerId>,
     pub is_private: bool,
-    pub rated: Option<Rated>,
+    pub rated: Option<RatedResult>,
     /// The game's whole journal, which the archive keeps in place of the events that were appended.
     pub events: Vec<u8>,
     /// What a page of history shows of the game.
@@ -83,21 +83,21 @@ pub(crate) enum Retention {
 }
 
 /// A finished game in a player's history.
-pub(crate) struct Archived {
+pub(crate) struct HistoryEntry {
     /// The cursor for paging, which is higher for a later game.
-    pub place: u64,
+    pub cursor: u64,
     /// `None` if it is damaged.
-    pub summary: Option<Summary>,
+    pub summary: Option<StoredSummary>,
 }
 
-pub(crate) struct Summary {
+pub(crate) struct StoredSummary {
     pub room: RoomCode,
     pub finished_ms: u64,
     /// As the game's [`Ending`] gave it.
     pub bytes: Vec<u8>,
 }
 
-impl Summary {
+impl StoredSummary {
     fn verified(room: &str, finished_ms: i64, bytes: Vec<u8>, stored: i64) -> Option<Self> {
         let is_sound = stored == checksum::of_summary(room, finished_ms, &bytes);
         let room = room.parse().ok().filter(|_| is_sound)?;
@@ -116,7 +116,7 @@ pub(crate) struct Identity {
 
 /// One connection that has signed in.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Online {
+pub(crate) struct OnlineConnection {
     pub player: PlayerId,
     pub name: String,
     pub address: IpAddr,
@@ -245,10 +245,10 @@ pub(crate) trait Store: Send + Sync {
 
     /// The journals of the unfinished games that no other server runs, oldest first. Damaged ones
     /// are left out.
-    async fn live(&self) -> Result<Vec<Journal>, StoreError>;
+    async fn live_journals(&self) -> Result<Vec<Journal>, StoreError>;
 
     /// Marks a damaged room so that no server adopts it, unless a request names it.
-    async fn set_aside(&self, room: RoomCode);
+    async fn quarantine(&self, room: RoomCode);
 
     /// The player's games that are kept for good, the latest first, starting below the cursor
     /// `before`.
@@ -258,7 +258,7 @@ pub(crate) trait Store: Send + Sync {
         with_private: bool,
         before: Option<u64>,
         most: usize,
-    ) -> Result<Vec<Archived>, StoreError>;
+    ) -> Result<Vec<HistoryEntry>, StoreError>;
 
     /// Adds the identity, or brings it up to date.
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError>;
@@ -279,7 +279,7 @@ pub(crate) trait Store: Send + Sync {
     /// Deletes in small batches, so that moves never wait long. Returns how many rows it deleted.
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError>;
 
-    fn club(&self) -> &dyn Club;
+    fn account_store(&self) -> &dyn AccountStore;
 
     fn damage(&self) -> &DamageLog;
 

@@ -20,9 +20,9 @@ pub(crate) use text;
 
 /// The start of what a peer sent, safe to quote back in a sentence.
 pub(crate) fn excerpt(sent: &str) -> String {
-    const LONGEST: usize = 32;
+    const MAX_LENGTH: usize = 32;
     let mut visible = sent.trim().chars().filter(|&c| !parlor_protocol::is_invisible_control(c));
-    let mut excerpt: String = visible.by_ref().take(LONGEST).collect();
+    let mut excerpt: String = visible.by_ref().take(MAX_LENGTH).collect();
     excerpt.extend(visible.next().map(|_| '…'));
     excerpt
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Server, assert_has, strings};
 
-const LARGEST_MESSAGE: usize = 16 * 1024;
+const MAX_MESSAGE: usize = 16 * 1024;
 
 #[test]
 fn each_ok_follows_its_answer_and_only_a_request_with_an_id_gets_one() {
@@ -92,9 +92,9 @@ fn a_message_over_the_limit_ends_its_connection_and_changes_nothing() {
     let server = Server::start(&[]);
     let [mut black, mut white] = server.game(json!({"game": "othello"}));
     let padded = |request: Value, length| format!("{:length$}", request.to_string());
-    black.send(padded(json!({"type": "ping", "id": 99}), LARGEST_MESSAGE));
+    black.send(padded(json!({"type": "ping", "id": 99}), MAX_MESSAGE));
     assert_eq!(black.receive_until(|message| message["id"] == 99)["type"], "ok");
-    black.send(padded(json!({"type": "resign", "room": black.room}), LARGEST_MESSAGE + 1));
+    black.send(padded(json!({"type": "resign", "room": black.room}), MAX_MESSAGE + 1));
     black.receive_to_end();
     assert_eq!(black.latest("error")["code"], "bad_message");
     assert_eq!(black.close_code, Some(1009));

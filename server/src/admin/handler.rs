@@ -14,7 +14,7 @@ use crate::{
     coordinator::Coordinator,
     lobby::Lobby,
     players::{Moderation, Players, fold},
-    store::{Online, Penalty, Sanction, StoreError},
+    store::{OnlineConnection, Penalty, Sanction, StoreError},
     text::{excerpt, listed},
     time,
 };
@@ -115,7 +115,8 @@ impl AdminHandler {
             }
             false => "",
         };
-        let is_banned = |it: &&Online| it.player.as_str() == ban.subject || ban.covers(it.address);
+        let is_banned =
+            |it: &&OnlineConnection| it.player.as_str() == ban.subject || ban.covers(it.address);
         let ended = self.online().await?.iter().filter(is_banned).count();
         self.moderation.impose(ban).await.map_err(write_failed)?;
         let plural = if ended == 1 { "" } else { "s" };
@@ -134,7 +135,7 @@ impl AdminHandler {
         Ok(ranges)
     }
 
-    async fn online(&self) -> Result<Vec<Online>, String> {
+    async fn online(&self) -> Result<Vec<OnlineConnection>, String> {
         self.moderation.connections().await.map_err(read_failed)
     }
 

@@ -12,17 +12,21 @@ use unicode_width::UnicodeWidthStr;
 use crate::{
     players::{Moderation, Players, fold},
     room::RoomSummary,
-    store::{Online, Penalty, Sanction},
+    store::{OnlineConnection, Penalty, Sanction},
     text::listed,
 };
 
 /// The last second of the year 9999, past which a date cannot be written.
 const LAST_DATE: Duration = Duration::from_secs(253_402_300_799);
 
-pub(super) fn players(players: &Players, online: Vec<Online>, moderation: &Moderation) -> String {
+pub(super) fn players(
+    players: &Players,
+    online: Vec<OnlineConnection>,
+    moderation: &Moderation,
+) -> String {
     let mut present: HashMap<_, _> = players.present().into_iter().collect();
     let mut addresses = HashMap::<_, BTreeSet<_>>::new();
-    for Online { player, name, address } in online {
+    for OnlineConnection { player, name, address } in online {
         addresses.entry(player.clone()).or_default().insert(address);
         present.insert(player, name);
     }

@@ -20,7 +20,7 @@ use tokio::{
 
 use super::{AdminCommand, AdminReply};
 
-const LARGEST_COMMAND: u64 = 16 * 1024;
+const MAX_COMMAND: u64 = 16 * 1024;
 /// For reading a command, and again for writing its reply.
 const TRANSFER_DEADLINE: Duration = Duration::from_secs(5);
 const REPLY_DEADLINE: Duration = Duration::from_secs(30);
@@ -73,8 +73,7 @@ async fn serve_connection<F: Future<Output = AdminReply>>(
         return Err(ErrorKind::PermissionDenied.into());
     }
     let mut command = Vec::new();
-    timeout(TRANSFER_DEADLINE, (&mut stream).take(LARGEST_COMMAND).read_to_end(&mut command))
-        .await??;
+    timeout(TRANSFER_DEADLINE, (&mut stream).take(MAX_COMMAND).read_to_end(&mut command)).await??;
     let reply = match serde_json::from_slice(&command) {
         Ok(command) => execute(command).await,
         Err(_) => Err("the server cannot read that order; is it running another version?".into()),
@@ -85,7 +84,7 @@ async fn serve_connection<F: Future<Output = AdminReply>>(
 /// Sends the command to the server that listens at `path`.
 pub(crate) fn send(path: &Path, command: &AdminCommand) -> AdminReply {
     let command = serde_json::to_vec(command).map_err(|error| error.to_string())?;
-    if command.len() as u64 > LARGEST_COMMAND {
+    if command.len() as u64 > MAX_COMMAND {
         return Err("that is too long to be a name, an id or a room".to_owned());
     }
     exchange(path, &command).map_err(|error| {

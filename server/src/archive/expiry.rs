@@ -7,8 +7,8 @@ use tokio::time::sleep;
 use super::Archive;
 use crate::{store::Expiry, time};
 
-const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
-const LONGEST_INTERVAL: Duration = Duration::from_hours(1);
+const MIN_INTERVAL: Duration = Duration::from_secs(1);
+const MAX_INTERVAL: Duration = Duration::from_hours(1);
 
 /// How long the store keeps what nobody is likely to want.
 #[derive(Debug, Clone, Copy)]
@@ -43,7 +43,7 @@ impl Archive {
                 Ok(records) => tracing::info!(records, "expired"),
                 Err(error) => tracing::warn!(%error, "old records could not be deleted"),
             }
-            sleep(shortest.clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL)).await;
+            sleep(shortest.clamp(MIN_INTERVAL, MAX_INTERVAL)).await;
         }
     }
 }

@@ -14,7 +14,7 @@ use super::ClusterNode;
 use crate::{
     coordinator::NameHold,
     players::{fold, skeleton},
-    store::{Online, StoreError, postgres::PresenceRow},
+    store::{OnlineConnection, StoreError, postgres::PresenceRow},
 };
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl HeldNames {
 impl ClusterNode {
     pub(super) async fn hold_name(
         self: &Arc<Self>,
-        online: Online,
+        online: OnlineConnection,
         is_theirs: bool,
     ) -> Result<Option<NameHold>, StoreError> {
         // The guard comes first, so that the name is released even if the database's reply is lost.
@@ -55,7 +55,7 @@ impl ClusterNode {
             ticket: guard.0,
             folded: fold(name),
             skeleton: skeleton(name),
-            online: Online { name: name.to_owned(), ..online.clone() },
+            online: OnlineConnection { name: name.to_owned(), ..online.clone() },
         };
         let Some(name) = self.store.hold_name(&named(&online.name), is_theirs).await? else {
             return Ok(None);

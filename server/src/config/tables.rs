@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Half of the rooms that the lobby can list.
-const MOST_TABLES: usize = 50;
+const MAX_TABLES: usize = 50;
 
 /// A named table that always has a room on offer.
 #[derive(Debug, Clone, Deserialize)]
@@ -64,9 +64,9 @@ pub(super) fn default_tables() -> Vec<StandingTable> {
 
 impl Config {
     pub(crate) fn standing_tables(&self) -> Result<Vec<Table>, StartError> {
-        if self.tables.len() > MOST_TABLES {
+        if self.tables.len() > MAX_TABLES {
             return Err(StartError::new(format!(
-                "there can be at most {MOST_TABLES} standing tables; remove some"
+                "there can be at most {MAX_TABLES} standing tables; remove some"
             )));
         }
         let mut names = HashSet::new();

@@ -10,19 +10,17 @@ use parlor_protocol::games::plain;
 use url::Url;
 
 /// Ten years, which is what "never" means.
-pub(super) const LONGEST_DURATION: Duration = Duration::from_hours(10 * 365 * 24);
+pub(super) const MAX_DURATION: Duration = Duration::from_hours(10 * 365 * 24);
 
 const DEFAULT_PORT: u16 = 7777;
 
 pub(crate) fn duration(typed: &str) -> Result<Duration, String> {
     // In lower case, `5M` is five minutes rather than five months.
     match plain(typed).as_str() {
-        "never" | "forever" => Ok(LONGEST_DURATION),
-        text => {
-            humantime::parse_duration(text).map(|duration| duration.min(LONGEST_DURATION)).map_err(
-                |_| "write a number with its unit, such as 300ms, 60s, 5m, 12h or 30d".to_owned(),
-            )
-        }
+        "never" | "forever" => Ok(MAX_DURATION),
+        text => humantime::parse_duration(text).map(|duration| duration.min(MAX_DURATION)).map_err(
+            |_| "write a number with its unit, such as 300ms, 60s, 5m, 12h or 30d".to_owned(),
+        ),
     }
 }
 
@@ -137,7 +135,7 @@ mod tests {
             assert_eq!(duration(typed), Ok(Duration::from_secs(90)), "{typed}");
         }
         assert_eq!(duration("0"), Ok(Duration::ZERO));
-        assert_eq!(duration("99999years"), Ok(LONGEST_DURATION));
+        assert_eq!(duration("99999years"), Ok(MAX_DURATION));
         for ambiguous in ["90", "", "-1s", "1,500s", "soon"] {
             assert!(duration(ambiguous).is_err(), "{ambiguous}");
         }

@@ -76,7 +76,7 @@ impl<M: StateMachine> Driver<M> {
         let journal = Journal { room: self.state.code(), rev, events: encode(&events) };
         let asked = time::now();
         let written = self.context.store.append(Append { journal, expected_rev, ending }).await;
-        self.context.metrics.committed(time::now() - asked);
+        self.context.metrics.observe_commit_latency(time::now() - asked);
         match written {
             Ok(()) => self.apply(events)?,
             Err(error) => {

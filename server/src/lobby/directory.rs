@@ -10,7 +10,7 @@ use parlor_protocol::{Listing, Lobby, RoomCode, Status};
 use super::quotas::Quotas;
 use crate::room::{RoomHandle, RoomSummary};
 
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Directory {
@@ -179,12 +179,12 @@ impl Directory {
 
     pub fn listings<'a>(&self, codes: impl Iterator<Item = &'a RoomCode>) -> Vec<Listing> {
         let listing = |&code| Some(self.summary(code)?.listing.clone());
-        codes.filter_map(listing).take(MOST_LISTED).collect()
+        codes.filter_map(listing).take(MAX_LISTED).collect()
     }
 
     pub fn listing(&self, tables: &[RoomCode], online: usize) -> Lobby {
         let elsewhere = |code: &&RoomCode| !tables.contains(code);
-        let space = MOST_LISTED.saturating_sub(tables.len());
+        let space = MAX_LISTED.saturating_sub(tables.len());
         // Neither kind may crowd the other out.
         let for_waiting = (space / 2).max(space.saturating_sub(self.playing.len()));
         let waiting = self.waiting.values().filter(elsewhere).take(for_waiting);

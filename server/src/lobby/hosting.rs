@@ -57,7 +57,7 @@ impl Lobby {
         let unfinished =
             self.directory.lock().summary(code).filter(|it| !it.is_finished()).cloned();
         if let Some(summary) = unfinished {
-            self.store.set_aside(code).await;
+            self.store.quarantine(code).await;
             self.delist(summary);
         }
         self.directory.lock().remove(code);

@@ -3,7 +3,7 @@
 use parlor_protocol::{Message, Mine, PlayerId};
 
 use super::Lobby;
-use crate::{metrics::Readings, pubsub::Frame, room::RoomSummary, workers::Work};
+use crate::{metrics::GaugeValues, pubsub::Frame, room::RoomSummary, workers::Work};
 
 impl Lobby {
     /// The `lobby` message, which is encoded once for all who ask until it changes.
@@ -43,9 +43,9 @@ impl Lobby {
         self.directory.lock().unfinished()
     }
 
-    pub fn readings(&self) -> Readings {
+    pub fn gauge_values(&self) -> GaugeValues {
         let (public_rooms_waiting, public_rooms_playing) = self.directory.lock().public_counts();
-        Readings {
+        GaugeValues {
             players_online: self.players.online(),
             public_rooms_waiting,
             public_rooms_playing,

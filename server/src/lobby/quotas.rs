@@ -73,7 +73,7 @@ impl Lobby {
     /// How many more rooms may open. Standing tables do not count.
     pub fn space_for_games(&self) -> usize {
         let tables = self.tables.rooms().len();
-        self.most_rooms
+        self.max_rooms
             .saturating_sub(self.directory.lock().quotas.unfinished.saturating_sub(tables))
     }
 
@@ -85,7 +85,7 @@ impl Lobby {
     pub(super) fn check_space_for_a_finished_room(&self) -> Result<(), Error> {
         let directory = self.directory.lock();
         let finished = directory.len().saturating_sub(directory.quotas.unfinished);
-        if finished < self.most_rooms { Ok(()) } else { Err(no_space()) }
+        if finished < self.max_rooms { Ok(()) } else { Err(no_space()) }
     }
 
     /// Of these rooms, the finished one that came into memory first.

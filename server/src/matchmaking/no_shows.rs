@@ -11,7 +11,7 @@ use parlor_protocol::{PlayerId, RoomCode, Seat};
 use crate::coordinator::Seek;
 
 /// The wait doubles with each no-show, this many times at most.
-const MOST_DOUBLINGS: u32 = 8;
+const MAX_DOUBLINGS: u32 = 8;
 /// How long no-shows are remembered after the last wait has ended.
 const KEEP_NO_SHOWS: Duration = Duration::from_hours(1);
 /// How soon a player must seek again to keep their waiting time.
@@ -19,10 +19,10 @@ const KEEP_CREDIT: Duration = Duration::from_mins(1);
 
 #[derive(Default)]
 pub(super) struct NoShows {
-    first_penalty: Duration,
+    first_hold: Duration,
     /// Matches that are not yet known to have started or ended.
     open: HashMap<PlayerId, Vec<OpenMatch>>,
-    penalties: HashMap<PlayerId, Penalty>,
+    holds: HashMap<PlayerId, Hold>,
     /// Matches that somebody else did not come to, each with when that was found out.
     credits: HashMap<PlayerId, (OpenMatch, Instant)>,
 }
@@ -33,14 +33,14 @@ struct OpenMatch {
     waiting_since: Instant,
 }
 
-struct Penalty {
+struct Hold {
     count: u32,
     held_until: Instant,
 }
 
 impl NoShows {
-    pub fn new(first_penalty: Duration) -> Self {
-        Self { first_penalty, ..Self::default() }
+    pub fn new(first_hold: Duration) -> Self {
+        Self { first_hold, ..Self::default() }
     }
 
     pub fn open(&mut self, seek: &Seek, room: RoomCode, waiting_since: Instant) {
@@ -56,7 +56,7 @@ impl NoShows {
         players.flat_map(|(player, open)| open.iter().map(|it| (player.clone(), it.room))).collect()
     }
 
-    /// Not during a penalty, nor while the player's last match in this pool has yet to start.
+    /// Not during a hold, nor while the player's last match in this pool has yet to start.
     pub fn may_be_paired(&self, seek: &Seek, now: Instant) -> bool {
         self.held_until(&seek.player).is_none_or(|until| until <= now)
             && self.open.get(&seek.player).into_iter().flatten().all(|it| it.pool != seek.pool)
@@ -80,16 +80,16 @@ impl NoShows {
         // Leaving is no fault when the game could not have started anyway.
         let is_no_show = own.map_or(!seats.is_empty() && !somebody_never_came, |own| own.reserved);
         if is_no_show {
-            let count = self.penalties.get(player).map_or(0, |earlier| earlier.count);
-            let held_until = now + self.first_penalty * (1 << count.min(MOST_DOUBLINGS));
-            self.penalties.insert(player.clone(), Penalty { count: count + 1, held_until });
+            let count = self.holds.get(player).map_or(0, |earlier| earlier.count);
+            let held_until = now + self.first_hold * (1 << count.min(MAX_DOUBLINGS));
+            self.holds.insert(player.clone(), Hold { count: count + 1, held_until });
         } else if somebody_never_came || seats.contains(&None) {
             self.credits.insert(player.clone(), (closed, now));
         }
     }
 
     pub fn held_until(&self, player: &PlayerId) -> Option<Instant> {
-        self.penalties.get(player).map(|penalty| penalty.held_until)
+        self.holds.get(player).map(|hold| hold.held_until)
     }
 
     /// When the player began to wait for this game, if their last match fell through.
@@ -99,7 +99,7 @@ impl NoShows {
     }
 
     pub fn forget_old(&mut self, now: Instant) {
-        self.penalties.retain(|_, penalty| now < penalty.held_until + KEEP_NO_SHOWS);
+        self.holds.retain(|_, hold| now < hold.held_until + KEEP_NO_SHOWS);
         self.credits.retain(|_, (_, given)| now < *given + KEEP_CREDIT);
     }
 }

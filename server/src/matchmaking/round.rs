@@ -42,7 +42,7 @@ impl Matchmaker {
         let (seekers, no_shows, now) = (self.seekers.lock(), self.no_shows.lock(), time::now());
         let is_ready = |Seeker { seek, .. }: &&Seeker| {
             no_shows.may_be_paired(seek, now)
-                && self.lobby.rooms_held_by(&seek.player) < seek.most_rooms
+                && self.lobby.rooms_held_by(&seek.player) < seek.max_rooms
         };
         seekers.values().filter(is_ready).map(|it| (it.seek.clone(), now - it.since)).collect()
     }
@@ -108,7 +108,7 @@ impl Pairer for Round<'_> {
                 let held = matchmaker.lobby.rooms_held_by(&seek.player);
                 let has_left =
                     own_tickets.contains(&seek.ticket) && !still_here.contains(&seek.ticket);
-                !has_left && held + new_rooms.get(&seek.player).unwrap_or(&0) < seek.most_rooms
+                !has_left && held + new_rooms.get(&seek.player).unwrap_or(&0) < seek.max_rooms
             });
             group.iter().for_each(|seek| {
                 *new_rooms.entry(&seek.player).or_default() += usize::from(can_come)

@@ -9,8 +9,8 @@ use tokio::{net::TcpListener, task::JoinSet, time::timeout};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 /// Any more wait in the kernel's backlog.
-const MOST_CONNECTIONS: usize = 16;
-const LARGEST_REQUEST: usize = 16 * 1024;
+const MAX_CONNECTIONS: usize = 16;
+const MAX_REQUEST: usize = 16 * 1024;
 /// For a connection's one request and its answer.
 const DEADLINE: Duration = Duration::from_secs(5);
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
@@ -24,7 +24,7 @@ pub(crate) async fn serve(
     let router = Router::new().route("/metrics", get(page));
     let mut connections = JoinSet::new();
     loop {
-        if connections.len() == MOST_CONNECTIONS {
+        if connections.len() == MAX_CONNECTIONS {
             connections.join_next().await;
         }
         let Ok((stream, _)) = listener.accept().await else {
@@ -33,7 +33,7 @@ pub(crate) async fn serve(
         };
         let connection = http1::Builder::new()
             .keep_alive(false)
-            .max_buf_size(LARGEST_REQUEST)
+            .max_buf_size(MAX_REQUEST)
             .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
         connections.spawn(timeout(DEADLINE, connection));
     }

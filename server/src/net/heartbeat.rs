@@ -6,7 +6,7 @@ use rand::RngExt;
 
 const INTERVAL: Duration = Duration::from_secs(14);
 /// A peer is dead after this many pings in a row with nothing heard: within three intervals.
-const MOST_UNANSWERED: u8 = 2;
+const MAX_UNANSWERED: u8 = 2;
 
 pub(super) struct Heartbeat {
     unanswered: u8,
@@ -27,7 +27,7 @@ impl Heartbeat {
 
     /// Gives a ping's payload, and the time for the next one.
     pub fn beat(&mut self, now: Instant) -> Result<([u8; 4], Instant), Silence> {
-        if self.unanswered == MOST_UNANSWERED {
+        if self.unanswered == MAX_UNANSWERED {
             return Err(Silence);
         }
         let (number, wait) = match self.last_number {

@@ -26,7 +26,7 @@ use crate::{
 /// How many players' allowances an address has, so that one of them cannot use up a classroom's.
 const PLAYERS_AN_ADDRESS: u32 = 40;
 /// Connections that are kept only to be told why they are refused. Past this, they are closed without a word.
-const MOST_REJECTED: usize = 256;
+const MAX_REJECTED: usize = 256;
 /// How many of an address's messages are refused before each refusal is also delayed.
 const UNDELAYED_REFUSALS: Rate = Rate { count: 2000, period: Duration::from_secs(10) };
 /// The delay for each message past those rates. Meanwhile the rest of the flood waits in its socket.
@@ -108,7 +108,7 @@ impl Limiter {
     pub fn new(limits: Limits) -> Self {
         Self {
             connections: PermitCounter::new(limits.max_connections),
-            rejected: PermitCounter::new(MOST_REJECTED),
+            rejected: PermitCounter::new(MAX_REJECTED),
             connections_by_address: PermitCounter::new(limits.max_connections_per_address),
             rooms_by_address: PermitCounter::new(limits.max_rooms_per_address),
             undelayed_refusals: Buckets::new(UNDELAYED_REFUSALS),
@@ -262,12 +262,12 @@ impl Limiter {
     }
 
     /// How many unfinished rooms a player at this address may sit in or own.
-    pub(super) fn most_rooms(&self, client: ClientAddress) -> usize {
+    pub(super) fn max_rooms(&self, client: ClientAddress) -> usize {
         if client.is_exempt() { usize::MAX } else { self.limits.max_rooms_per_player }
     }
 
     pub(super) fn another_room(&self, client: ClientAddress, held: usize) -> Result<(), Error> {
-        let most = self.most_rooms(client);
+        let most = self.max_rooms(client);
         if held < most {
             return Ok(());
         }

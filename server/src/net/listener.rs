@@ -34,7 +34,7 @@ const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 /// After this an HTTP connection is asked to end, so that none can keep its place for ever.
 const HTTP_LIFETIME: Duration = Duration::from_secs(60);
 /// A request's line and headers, with room for the cookies of a site that shares the host name.
-const LARGEST_HEAD: usize = 32 * 1024;
+const MAX_HEAD: usize = 32 * 1024;
 const REJECTION_DEADLINE: Duration = Duration::from_secs(2);
 
 /// Never returns.
@@ -71,7 +71,7 @@ fn admit(socket: TcpStream, peer: IpAddr, router: &Router, services: &Arc<Servic
             });
         }
         Err(why) => {
-            services.metrics.refused(&why);
+            services.metrics.count_refusal(&why);
             let Some(permit) = services.limiter.connection_to_reject() else { return };
             tokio::spawn(timeout(REJECTION_DEADLINE, async move {
                 let _place = permit;
@@ -122,8 +122,8 @@ async fn serve(
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(limits.request_timeout)
-        .max_buf_size(LARGEST_HEAD)
-        .max_header_size(LARGEST_HEAD)
+        .max_buf_size(MAX_HEAD)
+        .max_header_size(MAX_HEAD)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     let mut connection = pin!(connection);
@@ -141,8 +141,8 @@ async fn reject(stream: Stream, why: Error) -> io::Result<()> {
     let mut http = http1::Builder::new();
     let connection = http
         .keep_alive(false)
-        .max_buf_size(LARGEST_HEAD)
-        .max_header_size(LARGEST_HEAD)
+        .max_buf_size(MAX_HEAD)
+        .max_header_size(MAX_HEAD)
         .serve_connection(TokioIo::new(stream), service);
     Box::pin(connection).await.map_err(io::Error::other)
 }

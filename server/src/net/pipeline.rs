@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Further requests are left in the socket.
-const MOST_PENDING: usize = 16;
+const MAX_PENDING: usize = 16;
 
 /// Whether later requests may pass this one.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -112,7 +112,7 @@ impl<'a> Pipeline<'a> {
 
     /// Whether another request may be read.
     pub fn has_space(&self) -> bool {
-        self.requests.len() < MOST_PENDING
+        self.requests.len() < MAX_PENDING
             && self.requests.iter().all(|request| request.order != Order::Change)
     }
 
@@ -175,7 +175,7 @@ impl<'a> Pipeline<'a> {
             }
             Err(mut error) => {
                 tracing::debug!(code = ?error.code, key = error.text.key, "refused");
-                self.metrics.refused(&error);
+                self.metrics.count_refusal(&error);
                 error.id = id;
                 self.outbox.send(Message::Error(error));
             }

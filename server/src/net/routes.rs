@@ -41,7 +41,7 @@ pub(super) fn router(services: Arc<Services>) -> Router {
 async fn count_refusals(State(services): Shared, request: Request, route: Next) -> Response {
     let response = route.run(request).await;
     if let Some(error) = response.extensions().get() {
-        services.metrics.refused(error);
+        services.metrics.count_refusal(error);
     }
     response
 }

@@ -11,7 +11,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::{ClientAddress, Services, limiter::Bucket};
 use crate::{
-    metrics::Connected,
+    metrics::ConnectionGuard,
     players::{Registration, SignedIn},
     pubsub::{Caller, ConnectionId, Outbox},
     room::RoomHandle,
@@ -30,13 +30,13 @@ pub(super) struct Session {
     /// The one review that it follows.
     pub review: Mutex<Option<AbortOnDropHandle<()>>>,
     pub message_rate: Mutex<Bucket>,
-    _gauge: Connected,
+    _gauge: ConnectionGuard,
 }
 
 impl Session {
     pub fn new(connection: ConnectionId, client: ClientAddress, services: Arc<Services>) -> Self {
         Self {
-            _gauge: services.metrics.connected(),
+            _gauge: services.metrics.track_connection(),
             connection,
             client,
             outbox: Arc::default(),

@@ -28,7 +28,7 @@ use crate::pubsub::{CloseReason, Frame, Outbox};
 /// tungstenite's default of 128 KiB is zeroed before every read, for messages of 100 bytes.
 const READ_BUFFER: usize = 512;
 /// How much is gathered before a write, which bounds what a slow reader can pin.
-const LARGEST_WRITE: usize = 8 * 1024;
+const MAX_WRITE: usize = 8 * 1024;
 
 pub(super) type Socket = WebSocketStream<ReadLimit<Stream>>;
 
@@ -133,7 +133,7 @@ fn gather(outbox: &Outbox) -> tungstenite::Result<Option<Vec<u8>>> {
     const SPARE: usize = 64;
     let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
     let mut bytes = Vec::new();
-    while bytes.len() < LARGEST_WRITE
+    while bytes.len() < MAX_WRITE
         && let Some(Frame(text)) = outbox.pop()
     {
         bytes.reserve(text.len() + if bytes.is_empty() { SPARE } else { 0 });

@@ -7,7 +7,7 @@ use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 
 use super::{Players, SignedIn, hash, password, random_word};
 use crate::{
-    store::{Account, Revoked},
+    store::{Account, Revocation},
     text::{excerpt, internal_error, text},
     workers::{Requester, Work},
 };
@@ -63,7 +63,7 @@ impl Players {
         account: Account,
         typed: &str,
     ) -> Result<VerifiedPassword, Error> {
-        match self.store.club().password_hash(account.player.clone()).await? {
+        match self.store.account_store().password_hash(account.player.clone()).await? {
             Some(hash)
                 if password::matches(&self.workers, requester, typed, hash.clone()).await? =>
             {
@@ -99,7 +99,7 @@ impl Players {
                 text!("account.exists", "{name} has a password already.", name = account.name);
             return Err(ErrorCode::NotAllowed.because(text));
         }
-        self.store.club().set_password(account.clone(), hash, None).await?;
+        self.store.account_store().set_password(account.clone(), hash, None).await?;
         self.roster.lock().add_account(account);
         Ok(())
     }
@@ -115,7 +115,10 @@ impl Players {
         let new = password::hash(&self.workers, requester, typed).await?;
         let lock = self.sign_ins.write().await;
         let account = self.confirm(verified).await?;
-        self.store.club().set_password(account, new, Some(Revoked::AllBut(hash(token)))).await?;
+        self.store
+            .account_store()
+            .set_password(account, new, Some(Revocation::AllBut(hash(token))))
+            .await?;
         Ok(lock)
     }
 
@@ -128,7 +131,10 @@ impl Players {
         let hash = password::hash(&self.workers, Requester::default(), &random).await?;
         let lock = self.sign_ins.write().await;
         let account = self.account_named(name)?;
-        self.store.club().set_password(account.clone(), hash, Some(Revoked::All)).await?;
+        self.store
+            .account_store()
+            .set_password(account.clone(), hash, Some(Revocation::All))
+            .await?;
         Ok((account, random, lock))
     }
 
@@ -139,8 +145,8 @@ impl Players {
         token: Option<&str>,
     ) -> Result<SignInLock<'_>, Error> {
         let lock = self.sign_ins.write().await;
-        let revoked = token.map_or(Revoked::All, |token| Revoked::Only(hash(token)));
-        self.store.club().revoke(player.clone(), revoked).await?;
+        let revoked = token.map_or(Revocation::All, |token| Revocation::Only(hash(token)));
+        self.store.account_store().revoke(player.clone(), revoked).await?;
         Ok(lock)
     }
 
@@ -151,7 +157,7 @@ impl Players {
             let text = text!("account.still_playing", "Finish, resign or leave your games first.");
             return Err(ErrorCode::NotAllowed.because(text));
         }
-        self.store.club().erase(player.clone()).await?;
+        self.store.account_store().erase(player.clone()).await?;
         self.roster.lock().remove_account(&player);
         Ok(lock)
     }
@@ -161,7 +167,8 @@ impl Players {
         let (Account { player, name, is_bot }, store) = (account, Arc::clone(&self.store));
         let is_own = requester.player.as_ref() == Some(&player);
         let job = async move {
-            let ratings = store.club().ratings(player.clone(), CHANGES_SHOWN, is_own).await?;
+            let ratings =
+                store.account_store().ratings(player.clone(), CHANGES_SHOWN, is_own).await?;
             let profile = Profile::builder().player(player).name(name).bot(is_bot);
             Ok(profile.ratings(ratings.into_iter().collect()).build())
         };
@@ -170,7 +177,7 @@ impl Players {
 
     /// `None` for a guest, and before an account's first rated game.
     pub async fn rating(&self, player: &PlayerId, game: &str) -> Result<Option<i32>, Error> {
-        let ratings = self.store.club().ratings(player.clone(), 0, false).await?;
+        let ratings = self.store.account_store().ratings(player.clone(), 0, false).await?;
         Ok(ratings.into_iter().find(|(rated, _)| rated == game).map(|(_, it)| it.rating))
     }
 
@@ -181,7 +188,7 @@ impl Players {
         most: usize,
     ) -> Result<Vec<Leader>, Error> {
         let store = Arc::clone(&self.store);
-        let job = async move { Ok(store.club().leaders(game, most).await?) };
+        let job = async move { Ok(store.account_store().leaders(game, most).await?) };
         self.workers.run_async(Work::Archive, requester, job).await
     }
 
@@ -196,7 +203,7 @@ impl Players {
         &self,
         VerifiedPassword { account, hash }: VerifiedPassword,
     ) -> Result<Account, Error> {
-        let current = self.store.club().password_hash(account.player.clone()).await?;
+        let current = self.store.account_store().password_hash(account.player.clone()).await?;
         if current == Some(hash) { Ok(account) } else { Err(wrong_password()) }
     }
 }

@@ -19,7 +19,7 @@ use super::accounts::signed_out;
 use crate::{
     coordinator::Coordinator,
     pubsub::{Caller, ConnectionId},
-    store::{Online, Penalty, Sanction, Store, StoreError},
+    store::{OnlineConnection, Penalty, Sanction, Store, StoreError},
     text::text,
     time,
 };
@@ -104,8 +104,8 @@ impl Moderation {
     }
 
     /// At every server.
-    pub async fn connections(&self) -> Result<Vec<Online>, StoreError> {
-        let online = |(caller, address): &(Arc<Caller>, IpAddr)| Online {
+    pub async fn connections(&self) -> Result<Vec<OnlineConnection>, StoreError> {
+        let online = |(caller, address): &(Arc<Caller>, IpAddr)| OnlineConnection {
             player: caller.player.clone(),
             name: caller.name.clone(),
             address: *address,

@@ -9,7 +9,7 @@ use unicode_security::MixedScript;
 
 use crate::text::text;
 
-const LONGEST: usize = 24;
+const MAX_LENGTH: usize = 24;
 
 /// The name without its outer spaces, or why it cannot be one.
 pub(crate) fn check_name(typed: &str) -> Result<String, Text> {
@@ -19,9 +19,9 @@ pub(crate) fn check_name(typed: &str) -> Result<String, Text> {
             "A name cannot hold control or direction-changing characters."
         ));
     }
-    let name: String = typed.trim().nfc().take(LONGEST + 1).collect();
-    if name.chars().count() > LONGEST || fold(&name).is_empty() {
-        return Err(text!("name.length", "A name has 1 to {most} characters.", most = LONGEST));
+    let name: String = typed.trim().nfc().take(MAX_LENGTH + 1).collect();
+    if name.chars().count() > MAX_LENGTH || fold(&name).is_empty() {
+        return Err(text!("name.length", "A name has 1 to {most} characters.", most = MAX_LENGTH));
     }
     Ok(name)
 }
@@ -75,7 +75,7 @@ fn is_invisible(c: char) -> bool {
 pub(super) fn numbered(stem: &str, attempt: u32) -> String {
     let lowest = 10_u64.pow(1 + (attempt / 4).min(12));
     let number = rand::rng().random_range(lowest..10 * lowest).to_string();
-    let stem: String = stem.chars().take(LONGEST - 1 - number.len()).collect();
+    let stem: String = stem.chars().take(MAX_LENGTH - 1 - number.len()).collect();
     format!("{}-{number}", stem.trim_end())
 }
 

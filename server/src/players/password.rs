@@ -12,8 +12,8 @@ use crate::{
     workers::{Requester, Work, Workers},
 };
 
-const LEAST: usize = 8;
-const MOST: usize = 200;
+const MIN_LENGTH: usize = 8;
+const MAX_LENGTH: usize = 200;
 
 pub(super) async fn hash(
     workers: &Workers,
@@ -21,12 +21,12 @@ pub(super) async fn hash(
     typed: &str,
 ) -> Result<String, Error> {
     let password = normal(typed);
-    if !(LEAST..=MOST).contains(&password.chars().count()) {
+    if !(MIN_LENGTH..=MAX_LENGTH).contains(&password.chars().count()) {
         let text = text!(
             "account.password_length",
             "A password has {least} to {most} characters.",
-            least = LEAST,
-            most = MOST
+            least = MIN_LENGTH,
+            most = MAX_LENGTH
         );
         return Err(ErrorCode::BadPassword.because(text));
     }
@@ -52,5 +52,5 @@ pub(super) async fn matches(
 
 /// One keyboard's `é` or `ａ` is another's `e` with an accent, or `a`.
 fn normal(typed: &str) -> String {
-    typed.nfkc().take(MOST + 1).collect()
+    typed.nfkc().take(MAX_LENGTH + 1).collect()
 }

@@ -10,7 +10,7 @@ use tokio::sync::{Notify, oneshot};
 use super::{Frame, Topic};
 
 /// A peer that falls this far behind is dropped.
-const MOST_FRAMES: usize = 1024;
+const MAX_FRAMES: usize = 1024;
 
 /// What becomes of a frame when its reader is slow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,14 +121,14 @@ impl Outbox {
         let mut queue = self.queue.lock();
         let topic = match delivery {
             Delivery::Latest(topic) => Some(topic),
-            Delivery::UnlessBehind if queue.frames.len() >= MOST_FRAMES / 4 => return,
+            Delivery::UnlessBehind if queue.frames.len() >= MAX_FRAMES / 4 => return,
             Delivery::UnlessBehind | Delivery::Always => None,
         };
         if let Some(unsent) =
             queue.frames.iter_mut().find(|(own, _)| topic.is_some() && *own == topic)
         {
             unsent.1 = frame;
-        } else if queue.frames.len() < MOST_FRAMES {
+        } else if queue.frames.len() < MAX_FRAMES {
             queue.frames.push_back((topic, frame));
         } else {
             queue.overflowed = true;
@@ -195,7 +195,7 @@ mod tests {
     #[test]
     fn a_flood_of_chat_overflows_nobody() {
         let outbox = Outbox::default();
-        (0..2 * MOST_FRAMES).for_each(|_| outbox.send_unless_behind(Frame("chat".into())));
+        (0..2 * MAX_FRAMES).for_each(|_| outbox.send_unless_behind(Frame("chat".into())));
         outbox.send(Frame("ok".into()));
         assert!(!outbox.has_overflowed());
         assert_eq!(std::iter::from_fn(|| outbox.pop()).last().unwrap().0, "ok");
@@ -204,10 +204,10 @@ mod tests {
     #[test]
     fn the_queue_is_bounded() {
         let outbox = Outbox::default();
-        (0..MOST_FRAMES).for_each(|_| outbox.send(Frame("chat".into())));
+        (0..MAX_FRAMES).for_each(|_| outbox.send(Frame("chat".into())));
         assert!(!outbox.has_overflowed());
         outbox.send(Frame("chat".into()));
         assert!(outbox.has_overflowed());
-        assert_eq!(std::iter::from_fn(|| outbox.pop()).count(), MOST_FRAMES);
+        assert_eq!(std::iter::from_fn(|| outbox.pop()).count(), MAX_FRAMES);
     }
 }

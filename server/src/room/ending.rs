@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     journal, ratings,
-    store::{Ending, Rated, Retention},
+    store::{Ending, RatedResult, Retention},
 };
 
 impl Room {
@@ -30,11 +30,12 @@ impl Room {
         };
         let is_ratable = self.settings.rated && retention == Retention::Kept;
         *unrated = is_ratable && !self.all_have_moved(before);
-        let rated = (is_ratable && !*unrated && ranks.len() == players.len()).then(|| Rated {
-            game: self.game.meta.name,
-            ranks: ranks.clone(),
-            rate: ratings::after_game,
-        });
+        let rated =
+            (is_ratable && !*unrated && ranks.len() == players.len()).then(|| RatedResult {
+                game: self.game.meta.name,
+                ranks: ranks.clone(),
+                rate: ratings::after_game,
+            });
         let mut compacted = journal::encode(&self.compacted());
         compacted.extend(journal::encode(events));
         let summary = GameSummary::after(self, events)?.encode();

@@ -91,7 +91,7 @@ impl StateMachine for Room {
             }
             Event::Started { .. } => tracing::info!("game started"),
             Event::Moved { seat, mv, .. } => {
-                metrics.moved();
+                metrics.count_move();
                 tracing::debug!(seat = seat.index(), %mv, "moved");
             }
             Event::WentAway { seat, idle } => tracing::info!(seat = seat.index(), idle, "away"),

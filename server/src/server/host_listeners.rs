@@ -44,7 +44,7 @@ impl HostListeners {
         let metrics = async {
             let Some(listener) = self.metrics else { return };
             let services = Arc::clone(services);
-            let report = move || services.metrics.report(&services.lobby.readings());
+            let report = move || services.metrics.report(&services.lobby.gauge_values());
             metrics::serve(listener, report).await;
         };
         tokio::join!(admin, metrics);

@@ -196,7 +196,8 @@ async fn a_rematch_opens_one_room_whichever_of_its_writes_goes_wrong() {
         store.health.send_replace(true);
         let next =
             black.state_where(|state| state["next_room"].is_string()).await["next_room"].take();
-        let stored: Vec<_> = store.live().await.unwrap().into_iter().map(|it| it.room).collect();
+        let stored: Vec<_> =
+            store.live_journals().await.unwrap().into_iter().map(|it| it.room).collect();
         assert_eq!(stored.len(), 1 + Config::default().tables.len());
         let joined = white.ask(json!({"type": "join", "room": next})).await;
         assert_eq!(joined.last().unwrap()["room"], next);

@@ -23,6 +23,7 @@ pub(super) struct ArchiveRow {
 pub(super) struct MetaRow {
     pub game: i64,
     pub room: String,
+    #[cfg(feature = "cluster")]
     pub rev: i64,
     pub finished_ms: i64,
     pub summary: Vec<u8>,
@@ -41,6 +42,7 @@ impl ArchiveRow {
         MetaRow {
             game: self.id,
             room: self.room.clone(),
+            #[cfg(feature = "cluster")]
             rev: self.rev,
             finished_ms: self.finished_ms,
             summary_checksum: checksum::of_summary(&self.room, self.finished_ms, &summary),

@@ -9,11 +9,11 @@ use super::StoreError;
 use crate::metrics::DamageCounts;
 
 /// Caps the rooms logged, so that asking for random codes cannot fill the memory or the log.
-const MOST_LOGGED: usize = 10_000;
+const MAX_LOGGED: usize = 10_000;
 
 /// What was being read or written. It is a metric's label.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Part {
+pub(crate) enum DataPart {
     Journal,
     Archive,
     History,
@@ -22,7 +22,7 @@ pub(crate) enum Part {
     Sanctions,
 }
 
-impl Part {
+impl DataPart {
     const ALL: [Self; 6] = [
         Self::Journal,
         Self::Archive,
@@ -46,12 +46,12 @@ impl Part {
 
 pub(crate) struct DamageLog {
     counts: DamageCounts,
-    logged: Mutex<HashSet<(Part, Option<RoomCode>)>>,
+    logged: Mutex<HashSet<(DataPart, Option<RoomCode>)>>,
 }
 
 impl DamageLog {
     pub fn new() -> Self {
-        let counts = DamageCounts::starting_at_zero(Part::ALL.map(Part::name));
+        let counts = DamageCounts::starting_at_zero(DataPart::ALL.map(DataPart::name));
         Self { counts, logged: Mutex::default() }
     }
 
@@ -60,7 +60,7 @@ impl DamageLog {
     }
 
     /// Notes a damaged room, and gives the error to refuse it with.
-    pub fn room(&self, part: Part, room: RoomCode, why: impl Display) -> StoreError {
+    pub fn report_room(&self, part: DataPart, room: RoomCode, why: impl Display) -> StoreError {
         if self.count(part, Some(room)) {
             let (room, part) = (masked(room), part.name());
             tracing::error!(%room, %part, %why, "a room is damaged, and is left as it is");
@@ -69,7 +69,7 @@ impl DamageLog {
     }
 
     /// Notes damage that is not one room's.
-    pub fn part(&self, part: Part, why: impl Display) -> StoreError {
+    pub fn report_part(&self, part: DataPart, why: impl Display) -> StoreError {
         if self.count(part, None) {
             let part = part.name();
             tracing::error!(%part, %why, "stored data is damaged; run `parlor-server check`");
@@ -78,10 +78,10 @@ impl DamageLog {
     }
 
     /// Counts the damage, and returns whether it should be logged.
-    fn count(&self, part: Part, room: Option<RoomCode>) -> bool {
+    fn count(&self, part: DataPart, room: Option<RoomCode>) -> bool {
         self.counts.add(part.name());
         let mut logged = self.logged.lock();
-        (room.is_none() || logged.len() < MOST_LOGGED) && logged.insert((part, room))
+        (room.is_none() || logged.len() < MAX_LOGGED) && logged.insert((part, room))
     }
 }
 

@@ -36,8 +36,8 @@ pub(crate) use self::{
     verify::check,
 };
 use super::{
-    Append, Archived, Club, DamageLog, Expiry, Identity, Journal, Part, Penalty, Sanction, Store,
-    StoreError, Summarize, check::BAD_SUMMARY,
+    AccountStore, Append, DamageLog, DataPart, Expiry, HistoryEntry, Identity, Journal, Penalty,
+    Sanction, Store, StoreError, Summarize, check::BAD_SUMMARY,
 };
 
 pub(crate) struct PostgresStore {
@@ -100,7 +100,7 @@ impl Store for PostgresStore {
         self.journals(&[room]).await?.pop().map(|(_, journal)| journal).transpose()
     }
 
-    async fn live(&self) -> Result<Vec<Journal>, StoreError> {
+    async fn live_journals(&self) -> Result<Vec<Journal>, StoreError> {
         let mut all = Vec::new();
         loop {
             let mut some = self.adopt_orphans().await?;
@@ -111,7 +111,7 @@ impl Store for PostgresStore {
         }
     }
 
-    async fn set_aside(&self, room: RoomCode) {
+    async fn quarantine(&self, room: RoomCode) {
         // If this fails, whoever adopts the room finds the damage again.
         let _ = self.mark_damaged(room).await;
         self.release(room);
@@ -123,7 +123,7 @@ impl Store for PostgresStore {
         with_private: bool,
         before: Option<u64>,
         most: usize,
-    ) -> Result<Vec<Archived>, StoreError> {
+    ) -> Result<Vec<HistoryEntry>, StoreError> {
         let select = "SELECT room, finished_ms, summary, summary_checksum, game
             FROM history LEFT JOIN archive_meta USING (game)
             WHERE player = $1 AND game < $2 AND ($4 OR NOT is_private) ORDER BY game DESC LIMIT $3";
@@ -133,11 +133,12 @@ impl Store for PostgresStore {
             .query(select, &[&player.as_str(), &before, &(most as i64), &with_private])
             .await?;
         map_rows(&rows, |row| {
-            let (place, summary) = (number(row, 4)?, verify::summary(row));
+            let (cursor, summary) = (number(row, 4)?, verify::summary(row));
             if summary.is_none() {
-                self.damage.part(Part::History, format_args!("game {place}: {BAD_SUMMARY}"));
+                self.damage
+                    .report_part(DataPart::History, format_args!("game {cursor}: {BAD_SUMMARY}"));
             }
-            Ok(Archived { place, summary })
+            Ok(HistoryEntry { cursor, summary })
         })
     }
 
@@ -207,7 +208,7 @@ impl Store for PostgresStore {
         archive::expire(&self.pool, &expiry).await
     }
 
-    fn club(&self) -> &dyn Club {
+    fn account_store(&self) -> &dyn AccountStore {
         self
     }
 

@@ -44,8 +44,8 @@ use self::{
     writer::{Write, Writer, WriterJob},
 };
 use super::{
-    Append, Archived, Club, DamageLog, Expiry, Identity, Journal, Part, Penalty, Sanction, Store,
-    StoreError, Summarize,
+    AccountStore, Append, DamageLog, DataPart, Expiry, HistoryEntry, Identity, Journal, Penalty,
+    Sanction, Store, StoreError, Summarize,
 };
 
 pub(crate) struct SqliteStore {
@@ -88,7 +88,7 @@ impl SqliteStore {
     /// A short write in a transaction of its own.
     async fn transact<T: Send + 'static>(
         &self,
-        part: Part,
+        part: DataPart,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         let changed = self.run(|writer| work(&mut writer.connection)).await?;
@@ -99,7 +99,7 @@ impl SqliteStore {
     async fn read<T: Send + 'static>(
         &self,
         lane: Lane,
-        part: Part,
+        part: DataPart,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         let read = self.on_reader(lane, work).await?;
@@ -170,7 +170,7 @@ impl Store for SqliteStore {
                 Ok(Err(why)) => why.to_owned(),
                 Err(error) if corruption::is_corrupt(&error) => {
                     // Logged without the room, which may be any code that somebody has typed.
-                    self.damage.part(location.part(), error);
+                    self.damage.report_part(location.part(), error);
                     return Err(StoreError::Damaged);
                 }
                 Err(error) => return Err(error.into()),
@@ -178,12 +178,12 @@ impl Store for SqliteStore {
             // The game may have ended meanwhile, and its rows have gone to the archive.
             let before = std::mem::replace(&mut location, locate().await?);
             if before.part() == location.part() {
-                return Err(self.damage.room(location.part(), room, why));
+                return Err(self.damage.report_room(location.part(), room, why));
             }
         }
     }
 
-    async fn live(&self) -> Result<Vec<Journal>, StoreError> {
+    async fn live_journals(&self) -> Result<Vec<Journal>, StoreError> {
         if let Some(journals) = self.run(|writer| writer.journals.recovered.take()).await? {
             return Ok(journals);
         }
@@ -198,7 +198,7 @@ impl Store for SqliteStore {
     }
 
     /// A single server adopts no rooms after its start, so there is nothing to mark.
-    async fn set_aside(&self, _: RoomCode) {}
+    async fn quarantine(&self, _: RoomCode) {}
 
     async fn history(
         &self,
@@ -206,9 +206,9 @@ impl Store for SqliteStore {
         with_private: bool,
         before: Option<u64>,
         most: usize,
-    ) -> Result<Vec<Archived>, StoreError> {
+    ) -> Result<Vec<HistoryEntry>, StoreError> {
         let damage = Arc::clone(&self.damage);
-        self.read(Lane::Long, Part::History, move |it| {
+        self.read(Lane::Long, DataPart::History, move |it| {
             history::page(it, &damage, &player, with_private, before, most)
         })
         .await
@@ -219,36 +219,39 @@ impl Store for SqliteStore {
     }
 
     async fn identity(&self, token_hash: [u8; 32]) -> Result<Option<Identity>, StoreError> {
-        self.read(Lane::Short, Part::Players, move |it| identities::by_token(it, token_hash)).await
+        self.read(Lane::Short, DataPart::Players, move |it| identities::by_token(it, token_hash))
+            .await
     }
 
     async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<(PlayerId, String)>, StoreError> {
         let damage = Arc::clone(&self.damage);
-        self.read(Lane::Short, Part::Players, move |it| identities::names(it, &damage, players))
+        self.read(Lane::Short, DataPart::Players, move |it| identities::names(it, &damage, players))
             .await
     }
 
     async fn impose(&self, sanction: Sanction) -> Result<(), StoreError> {
-        self.transact(Part::Sanctions, move |it| sanctions::save(it, &sanction)).await
+        self.transact(DataPart::Sanctions, move |it| sanctions::save(it, &sanction)).await
     }
 
     async fn lift(&self, penalty: Penalty, subject: String) -> Result<(), StoreError> {
-        self.transact(Part::Sanctions, move |it| sanctions::delete(it, penalty, &subject)).await
+        self.transact(DataPart::Sanctions, move |it| sanctions::delete(it, penalty, &subject)).await
     }
 
     async fn sanctions(&self) -> Result<Vec<Sanction>, StoreError> {
-        self.read(Lane::Long, Part::Sanctions, sanctions::all).await
+        self.read(Lane::Long, DataPart::Sanctions, sanctions::all).await
     }
 
     async fn expire(&self, mut expiry: Expiry) -> Result<usize, StoreError> {
         for players in std::mem::take(&mut expiry.in_use).chunks(expiry::BATCH) {
             let (players, before) = (players.to_vec(), expiry.guests_before);
-            self.transact(Part::Players, move |it| expiry::mark_seen(it, &players, before)).await?;
+            self.transact(DataPart::Players, move |it| expiry::mark_seen(it, &players, before))
+                .await?;
         }
-        let mut total = self.transact(Part::Sanctions, |it| expiry::delete_sanctions(it)).await?;
+        let mut total =
+            self.transact(DataPart::Sanctions, |it| expiry::delete_sanctions(it)).await?;
         let kinds = [
-            (Part::Players, expiry::delete_guests as expiry::DeleteBatch),
-            (Part::Archive, expiry::delete_games),
+            (DataPart::Players, expiry::delete_guests as expiry::DeleteBatch),
+            (DataPart::Archive, expiry::delete_games),
         ];
         for (part, delete_some) in kinds {
             loop {
@@ -266,7 +269,7 @@ impl Store for SqliteStore {
         &self.damage
     }
 
-    fn club(&self) -> &dyn Club {
+    fn account_store(&self) -> &dyn AccountStore {
         self
     }
 

@@ -4,8 +4,8 @@ use futures::future::join_all;
 use parlor_protocol::{PlayerId, RoomCode};
 
 use super::{
-    Account, Append, Ending, Expiry, Identity, Journal, Penalty, Rated, Retention, Revoked,
-    Sanction, Store, StoreError,
+    Account, Append, Ending, Expiry, Identity, Journal, Penalty, RatedResult, Retention,
+    Revocation, Sanction, Store, StoreError,
 };
 use crate::{ratings, time};
 
@@ -74,7 +74,7 @@ fn identity(id: &str, token: u8) -> Identity {
 async fn register(store: &impl Store, id: &str, token: u8) -> Account {
     store.save_identity(identity(id, token)).await.unwrap();
     let account = Account { player: id.into(), name: id.to_uppercase(), is_bot: id == "bot" };
-    store.club().set_password(account.clone(), "first".into(), None).await.unwrap();
+    store.account_store().set_password(account.clone(), "first".into(), None).await.unwrap();
     account
 }
 
@@ -90,7 +90,7 @@ pub(super) async fn many_rooms_journals_come_back_whole_and_apart(storage: impl 
     store.close().await;
 
     let store = storage.open().await;
-    let live = store.live().await.unwrap();
+    let live = store.live_journals().await.unwrap();
     assert!(live.into_iter().eq((0..50).map(|room| append(room, 0, "abcde").journal)));
     store.append(append(7, 5, "f")).await.unwrap();
     assert_eq!(events(&store, 7).await.unwrap(), "abcdef");
@@ -128,7 +128,7 @@ pub(super) async fn a_finished_game_keeps_its_code_and_takes_more_events(storage
 
     let store = storage.open().await;
     assert_eq!(events(&store, 1).await.unwrap(), "abcd");
-    assert!(store.live().await.unwrap().is_empty());
+    assert!(store.live_journals().await.unwrap().is_empty());
 }
 
 pub(super) async fn the_archive_keeps_the_endings_events_in_place_of_the_rows(
@@ -170,7 +170,7 @@ pub(super) async fn a_history_is_paged_and_hides_private_games(storage: impl Sto
         let page = store.history("ben".into(), with_private, before, most).await.unwrap();
         let summaries = page.iter().map(|game| game.summary.as_ref().unwrap());
         assert!(summaries.clone().all(|summary| summary.bytes == b"line"));
-        (Vec::from_iter(summaries.map(|summary| summary.room)), page.last().map(|game| game.place))
+        (Vec::from_iter(summaries.map(|summary| summary.room)), page.last().map(|game| game.cursor))
     };
     let (first, next) = page(true, None, 2).await;
     assert_eq!(first, [4, 2].map(code));
@@ -221,7 +221,7 @@ pub(super) async fn only_what_nobody_wants_expires(storage: impl Storage) {
 
 pub(super) async fn tokens_go_with_passwords_and_accounts(storage: impl Storage) {
     let store = storage.open().await;
-    let (club, aki) = (store.club(), register(&store, "aki", 0).await);
+    let (accounts, aki) = (store.account_store(), register(&store, "aki", 0).await);
     let bot = register(&store, "bot", 9).await;
     for token in 1..4 {
         store
@@ -233,18 +233,21 @@ pub(super) async fn tokens_go_with_passwords_and_accounts(storage: impl Storage)
         let known = join_all((0..10).map(|token| store.identity([token; 32]))).await;
         Vec::from_iter(known.into_iter().filter_map(|it| Some(it.unwrap()?.token_hash[0])))
     };
-    club.revoke(aki.player.clone(), Revoked::Only([1; 32])).await.unwrap();
+    accounts.revoke(aki.player.clone(), Revocation::Only([1; 32])).await.unwrap();
     assert_eq!(working().await, [0, 2, 3, 9]);
-    club.set_password(aki.clone(), "second".into(), Some(Revoked::AllBut([2; 32]))).await.unwrap();
+    accounts
+        .set_password(aki.clone(), "second".into(), Some(Revocation::AllBut([2; 32])))
+        .await
+        .unwrap();
     assert_eq!(working().await, [2, 9]);
-    assert_eq!(club.password_hash(aki.player.clone()).await, Ok(Some("second".into())));
+    assert_eq!(accounts.password_hash(aki.player.clone()).await, Ok(Some("second".into())));
 
-    club.erase(aki.player.clone()).await.unwrap();
-    assert_eq!(club.accounts().await.unwrap(), std::slice::from_ref(&bot));
-    assert_eq!(club.password_hash(aki.player.clone()).await, Ok(None));
+    accounts.erase(aki.player.clone()).await.unwrap();
+    assert_eq!(accounts.accounts().await.unwrap(), std::slice::from_ref(&bot));
+    assert_eq!(accounts.password_hash(aki.player.clone()).await, Ok(None));
     let names = store.names(vec![aki.player, bot.player.clone()]).await.unwrap();
     assert_eq!(names, [(bot.player.clone(), bot.name)]);
-    club.revoke(bot.player, Revoked::All).await.unwrap();
+    accounts.revoke(bot.player, Revocation::All).await.unwrap();
     assert_eq!(working().await, [] as [u8; 0]);
 }
 
@@ -253,7 +256,8 @@ pub(super) async fn a_rating_moves_once_with_the_result(storage: impl Storage) {
     register(&store, "aki", 0).await;
     register(&store, "bot", 1).await;
     let win = |room, loser: &str, is_private| {
-        let rated = Some(Rated { game: "othello", ranks: vec![1, 2], rate: ratings::after_game });
+        let rated =
+            Some(RatedResult { game: "othello", ranks: vec![1, 2], rate: ratings::after_game });
         let ending = Ending::new(Retention::Kept, vec!["aki".into(), PlayerId::from(loser)]);
         store.append(Append {
             ending: Some(Ending { rated, is_private, ..ending }),
@@ -264,7 +268,7 @@ pub(super) async fn a_rating_moves_once_with_the_result(storage: impl Storage) {
         [win(1, "bot", false).await, win(1, "bot", false).await],
         [Ok(()), Err(StoreError::Conflict)]
     );
-    let leaders = store.club().leaders("othello", 9).await.unwrap();
+    let leaders = store.account_store().leaders("othello", 9).await.unwrap();
     let leaders: Vec<_> =
         leaders.iter().map(|it| (it.name.as_str(), it.rating.rating, it.bot)).collect();
     assert_eq!(leaders, [("AKI", 1662, false), ("BOT", 1338, true)]);
@@ -272,12 +276,13 @@ pub(super) async fn a_rating_moves_once_with_the_result(storage: impl Storage) {
     assert!(
         join_all((2..8).map(|room| win(room, "deleted", true))).await.iter().all(Result::is_ok)
     );
-    let (_, own) = store.club().ratings("aki".into(), 99, true).await.unwrap().remove(0);
+    let (_, own) = store.account_store().ratings("aki".into(), 99, true).await.unwrap().remove(0);
     assert_eq!(
         (own.games, own.changes.iter().map(|it| it.change).sum::<i32>()),
         (7, own.rating - 1500)
     );
-    let (game, public) = store.club().ratings("aki".into(), 99, false).await.unwrap().remove(0);
+    let (game, public) =
+        store.account_store().ratings("aki".into(), 99, false).await.unwrap().remove(0);
     assert_eq!((game.as_str(), &public.changes[..]), ("othello", &own.changes[..1]));
 }
 

@@ -10,8 +10,8 @@ pub(super) async fn seek(cx: RequestContext<'_>, seek: Seek) -> Handled<'_> {
     // Only to refuse early: the limits are met again when a room is opened and joined.
     drop((reserve_seat(cx).await?, limiter.room_permit(cx.client)?));
     lobby.check_space_for_a_game()?;
-    let (rules, most_rooms) = (seek.rules.unwrap_or_default(), limiter.most_rooms(cx.client));
-    let seeker = matchmaker.seeker(cx.caller, &seek.game, &rules, most_rooms).await?;
+    let (rules, max_rooms) = (seek.rules.unwrap_or_default(), limiter.max_rooms(cx.client));
+    let seeker = matchmaker.seeker(cx.caller, &seek.game, &rules, max_rooms).await?;
     Ok(Answer::from(seeker.message(None)).then(|| matchmaker.add(seeker)))
 }
 

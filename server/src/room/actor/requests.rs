@@ -124,7 +124,7 @@ impl RoomActor {
             self.followers.send_recent_chat(self.room(), &caller);
         }
         if let (Ok(_), Some(read_at)) = (&content, move_read_at) {
-            self.context.journal.metrics.answered_move(self.driver.now() - read_at);
+            self.context.journal.metrics.observe_move_latency(self.driver.now() - read_at);
         }
         // The connection may have closed meanwhile.
         let _ = sender.send(content.map(drop));

@@ -6,8 +6,8 @@ use parlor_protocol::{PlayerId, RoomCode};
 use tokio::sync::{Notify, watch};
 
 use crate::store::{
-    Append, Archived, Club, DamageLog, Expiry, Identity, Journal, Penalty, Sanction, Store,
-    StoreError,
+    AccountStore, Append, DamageLog, Expiry, HistoryEntry, Identity, Journal, Penalty, Sanction,
+    Store, StoreError,
     sqlite::{IN_MEMORY, SqliteStore},
 };
 
@@ -83,12 +83,12 @@ impl Store for FaultyStore {
         self.with_next_fault(self.real.load(room)).await
     }
 
-    async fn live(&self) -> Result<Vec<Journal>, StoreError> {
-        self.real.live().await
+    async fn live_journals(&self) -> Result<Vec<Journal>, StoreError> {
+        self.real.live_journals().await
     }
 
-    async fn set_aside(&self, room: RoomCode) {
-        self.real.set_aside(room).await;
+    async fn quarantine(&self, room: RoomCode) {
+        self.real.quarantine(room).await;
     }
 
     async fn history(
@@ -97,7 +97,7 @@ impl Store for FaultyStore {
         with_private: bool,
         before: Option<u64>,
         most: usize,
-    ) -> Result<Vec<Archived>, StoreError> {
+    ) -> Result<Vec<HistoryEntry>, StoreError> {
         self.real.history(player, with_private, before, most).await
     }
 
@@ -129,8 +129,8 @@ impl Store for FaultyStore {
         self.real.expire(expiry).await
     }
 
-    fn club(&self) -> &dyn Club {
-        self.real.club()
+    fn account_store(&self) -> &dyn AccountStore {
+        self.real.account_store()
     }
 
     fn damage(&self) -> &DamageLog {

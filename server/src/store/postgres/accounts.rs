@@ -5,7 +5,7 @@ use parlor_protocol::{Leader, PlayerId, Rating};
 use tokio_postgres::Row;
 
 use super::{Notice, PostgresStore, connection::Connection, ids, map_rows, player, ratings};
-use crate::store::{Account, Club, Revoked, StoreError};
+use crate::store::{Account, AccountStore, Revocation, StoreError};
 
 impl PostgresStore {
     pub async fn accounts_of(&self, players: &[PlayerId]) -> Result<Vec<Account>, StoreError> {
@@ -16,7 +16,7 @@ impl PostgresStore {
 }
 
 #[async_trait]
-impl Club for PostgresStore {
+impl AccountStore for PostgresStore {
     async fn accounts(&self) -> Result<Vec<Account>, StoreError> {
         let select = "SELECT id, name, is_bot FROM accounts JOIN players ON id = player";
         map_rows(&self.pool.query(select, &[]).await?, read)
@@ -32,7 +32,7 @@ impl Club for PostgresStore {
         &self,
         account: Account,
         hash: String,
-        revoked: Option<Revoked>,
+        revoked: Option<Revocation>,
     ) -> Result<(), StoreError> {
         let save = "WITH kept AS (UPDATE players SET name = $2, is_kept = true WHERE id = $1)
             INSERT INTO accounts VALUES ($1, $3, $4) ON CONFLICT (player) DO UPDATE SET password = $3";
@@ -45,7 +45,7 @@ impl Club for PostgresStore {
         database.commit_with(&Notice::Account(player)).await
     }
 
-    async fn revoke(&self, player: PlayerId, revoked: Revoked) -> Result<(), StoreError> {
+    async fn revoke(&self, player: PlayerId, revoked: Revocation) -> Result<(), StoreError> {
         let mut database = self.pool.begin().await?;
         revoke(&mut database, &player, revoked).await?;
         database.commit_with(&Notice::Account(player)).await
@@ -80,7 +80,7 @@ impl Club for PostgresStore {
 async fn revoke(
     database: &mut Connection,
     player: &PlayerId,
-    revoked: Revoked,
+    revoked: Revocation,
 ) -> Result<(), StoreError> {
     let delete = "DELETE FROM tokens
         WHERE player = $1 AND sha256 = coalesce($2, sha256) AND sha256 IS DISTINCT FROM $3";

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::store::{Append, Ending, Journal, StoreError, checksum};
 
-const LARGEST_BATCH: usize = 1024;
+const MAX_BATCH: usize = 1024;
 
 pub(super) struct PendingAppend {
     append: Append,
@@ -34,7 +34,7 @@ impl PostgresStore {
         super::map_rows(&rows, |row| {
             let room = code(row, 0)?;
             let journal = verify::journal(room, row);
-            Ok((room, journal.map_err(|(part, why)| self.damage.room(part, room, why))))
+            Ok((room, journal.map_err(|(part, why)| self.damage.report_room(part, room, why))))
         })
     }
 
@@ -80,7 +80,7 @@ pub(super) async fn write_in_batches(
     mut pending: mpsc::UnboundedReceiver<PendingAppend>,
 ) {
     let mut batch = Vec::new();
-    while pending.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+    while pending.recv_many(&mut batch, MAX_BATCH).await > 0 {
         // A room waits for each write, so a second one in a batch can only be a repeat.
         let mut rooms = HashSet::new();
         let firsts = batch.iter().filter(|it| rooms.insert(it.append.journal.room));

@@ -7,7 +7,7 @@ use tokio_postgres::Row;
 use tokio_util::sync::CancellationToken;
 
 use super::{Notice, PostgresStore, ServerId, code, codes, lease::LeaseGeneration};
-use crate::store::{Journal, Part, Store, StoreError};
+use crate::store::{DataPart, Journal, Store, StoreError};
 
 /// Small, so that a dead server's rooms are spread over the others.
 const ADOPTION_BATCH: i64 = 100;
@@ -64,7 +64,7 @@ impl PostgresStore {
         for (room, journal) in journals {
             match journal {
                 Ok(journal) => sound.push(journal),
-                Err(_) => self.set_aside(room).await,
+                Err(_) => self.quarantine(room).await,
             }
         }
         Ok(sound)
@@ -137,7 +137,7 @@ impl PostgresStore {
                 Ok(room) => rooms
                     .push(self.lease.add_room(generation, room, row.try_get(1)?).map(|()| room)?),
                 // The row stays ours, and the other rooms are still adopted.
-                Err(why) => drop(self.damage.part(Part::Journal, why)),
+                Err(why) => drop(self.damage.report_part(DataPart::Journal, why)),
             }
         }
         Ok(rooms)

@@ -3,13 +3,13 @@
 use sha2::{Digest, Sha256};
 
 use super::{PostgresStore, map_rows, player};
-use crate::store::{Online, StoreError};
+use crate::store::{OnlineConnection, StoreError};
 
 /// One connection's hold on a name.
 #[derive(Clone)]
 pub(crate) struct PresenceRow {
     pub ticket: i64,
-    pub online: Online,
+    pub online: OnlineConnection,
     /// The same for names that count as one.
     pub folded: String,
     /// The same for names that look alike.
@@ -28,7 +28,8 @@ impl PostgresStore {
         is_theirs: bool,
     ) -> Result<Option<String>, StoreError> {
         let hold = "SELECT hold_name($1, $2, $3, $4, $5, $6, $7, $8)";
-        let PresenceRow { ticket, online: Online { player, name, address }, .. } = presence;
+        let PresenceRow { ticket, online: OnlineConnection { player, name, address }, .. } =
+            presence;
         let (server, folded, skeleton) =
             (self.server(), key(&presence.folded), key(&presence.skeleton));
         let rows = self
@@ -70,10 +71,14 @@ impl PostgresStore {
         map_rows(&self.pool.query(select, &[&key(skeleton)]).await?, |row| Ok(row.try_get(0)?))
     }
 
-    pub async fn online(&self) -> Result<Vec<Online>, StoreError> {
+    pub async fn online(&self) -> Result<Vec<OnlineConnection>, StoreError> {
         let rows = self.pool.query("SELECT player, name, address FROM presence", &[]).await?;
         map_rows(&rows, |row| {
-            Ok(Online { player: player(row, 0)?, name: row.try_get(1)?, address: row.try_get(2)? })
+            Ok(OnlineConnection {
+                player: player(row, 0)?,
+                name: row.try_get(1)?,
+                address: row.try_get(2)?,
+            })
         })
     }
 }

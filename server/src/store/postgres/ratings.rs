@@ -10,7 +10,7 @@ use super::{
     connection::{Connection, Pool},
     map_rows, number, player,
 };
-use crate::store::{Rated, Skill, StoreError, club};
+use crate::store::{RatedResult, Skill, StoreError, accounts};
 
 /// Moves the players' ratings for the game that has just been archived as `archived`.
 pub(super) async fn apply(
@@ -18,7 +18,7 @@ pub(super) async fn apply(
     archived: i64,
     now_ms: i64,
     players: &[PlayerId],
-    rated: &Rated,
+    rated: &RatedResult,
 ) -> Result<(), StoreError> {
     let select = "SELECT rating, deviation, volatility, greatest($3 - moved_ms, 0)
         FROM ratings WHERE player = $1 AND game = $2";
@@ -67,7 +67,7 @@ pub(super) async fn apply(
 pub(super) async fn of(
     pool: &Pool,
     player: &PlayerId,
-    most_changes: usize,
+    max_changes: usize,
     with_private: bool,
 ) -> Result<Vec<(String, Rating)>, StoreError> {
     let select = "SELECT rating, games, game FROM ratings WHERE player = $1";
@@ -79,7 +79,7 @@ pub(super) async fn of(
         WHERE own.player = $1 AND own.game = $2 AND ($3 OR NOT is_private) ORDER BY archived DESC LIMIT $4";
     for (game, rating) in &mut ratings {
         let rows = pool
-            .query(select, &[&player.as_str(), game, &with_private, &(most_changes as i64)])
+            .query(select, &[&player.as_str(), game, &with_private, &(max_changes as i64)])
             .await?;
         rating.changes = map_rows(&rows, |row| {
             let change = RatingChange::builder().room(code(row, 0)?).finished_ms(number(row, 1)?);
@@ -110,5 +110,5 @@ pub(super) async fn leaders(
 
 /// From a row that begins with `rating` and `games`.
 fn rating(row: &Row) -> Result<Rating, StoreError> {
-    Ok(club::rating(row.try_get(0)?, number(row, 1)? as u32))
+    Ok(accounts::rating(row.try_get(0)?, number(row, 1)? as u32))
 }

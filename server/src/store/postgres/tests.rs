@@ -40,7 +40,10 @@ async fn only_a_rooms_owner_writes_and_only_while_its_lease_lasts() {
         [(code(1), Some(first.server()))].into()
     );
     assert_eq!(second.append(append(1, 1, "x")).await, Err(StoreError::Conflict));
-    assert_eq!((second.reap_lapsed_leases().await, second.live().await.unwrap().len()), (Ok(0), 0));
+    assert_eq!(
+        (second.reap_lapsed_leases().await, second.live_journals().await.unwrap().len()),
+        (Ok(0), 0)
+    );
 
     lapse(&first).await;
     let end = ending(append(1, 1, "x"), Retention::Kept, &[]);
@@ -50,7 +53,10 @@ async fn only_a_rooms_owner_writes_and_only_while_its_lease_lasts() {
             Err(StoreError::failed("this server's lease has lapsed"))
         );
     }
-    assert_eq!((second.reap_lapsed_leases().await, second.live().await.unwrap().len()), (Ok(1), 1));
+    assert_eq!(
+        (second.reap_lapsed_leases().await, second.live_journals().await.unwrap().len()),
+        (Ok(1), 1)
+    );
     second.append(append(1, 1, "b")).await.unwrap();
 
     let (_, lost) = first.ownership(code(1)).unwrap();
@@ -172,7 +178,7 @@ async fn a_damaged_room_is_refused_and_adopted_by_nobody_twice() {
         second.pool.run(corruption, &[&code(room).as_str()]).await.unwrap();
         assert!(second.load(code(room)).await == Err(StoreError::Damaged), "{corruption}");
     }
-    assert!(second.live().await.unwrap() == [append(0, 0, "ab").journal]);
+    assert!(second.live_journals().await.unwrap() == [append(0, 0, "ab").journal]);
     assert!(second.adopt_orphans().await.unwrap().is_empty());
     let claims = "SELECT string_agg(epoch || ' ' || (owner IS NULL), ',') FROM parlor.rooms WHERE is_damaged";
     assert_eq!(database.ask(claims), ["2 true"; 4].join(","));

@@ -5,7 +5,7 @@ use tokio_postgres::Row;
 
 use super::{connector::Connector, schema};
 use crate::store::{
-    Inspector, Journal, Part, StoreError, Summary,
+    DataPart, Inspector, Journal, StoreError, StoredSummary,
     check::{BAD_CHECKSUM, BAD_ROWS, BAD_SUMMARY},
     checksum,
 };
@@ -26,9 +26,9 @@ const CHECK_BATCH: i64 = 500;
 
 /// The journal, or where and how it is damaged. A row that is lost from the middle is left for the
 /// replay to find, which counts the events.
-pub(super) fn journal(room: RoomCode, row: &Row) -> Result<Journal, (Part, &'static str)> {
-    let (mut rev, mut events) = archived(room, row).ok_or((Part::Archive, BAD_CHECKSUM))?;
-    let bad_rows = (Part::Journal, BAD_ROWS);
+pub(super) fn journal(room: RoomCode, row: &Row) -> Result<Journal, (DataPart, &'static str)> {
+    let (mut rev, mut events) = archived(room, row).ok_or((DataPart::Archive, BAD_CHECKSUM))?;
+    let bad_rows = (DataPart::Journal, BAD_ROWS);
     let revs: Vec<i64> = row.try_get(7).unwrap_or_default();
     let runs: Vec<&[u8]> = row.try_get(8).unwrap_or_default();
     let checksums: Vec<i64> = row.try_get(9).unwrap_or_default();
@@ -56,9 +56,9 @@ fn archived(room: RoomCode, row: &Row) -> Option<(i64, Vec<u8>)> {
 }
 
 /// From a row that begins with `room, finished_ms, summary, summary_checksum`.
-pub(super) fn summary(row: &Row) -> Option<Summary> {
+pub(super) fn summary(row: &Row) -> Option<StoredSummary> {
     let (room, finished_ms) = (row.try_get(0).ok()?, row.try_get(1).ok()?);
-    Summary::verified(room, finished_ms, row.try_get(2).ok()?, row.try_get(3).ok()?)
+    StoredSummary::verified(room, finished_ms, row.try_get(2).ok()?, row.try_get(3).ok()?)
 }
 
 /// Reads every room, and changes nothing.

@@ -5,12 +5,12 @@ use parlor_protocol::{Leader, PlayerId, Rating};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{SqliteStore, ratings, reader::Lane};
-use crate::store::{Account, Club, Part, Revoked, StoreError};
+use crate::store::{Account, AccountStore, DataPart, Revocation, StoreError};
 
 #[async_trait]
-impl Club for SqliteStore {
+impl AccountStore for SqliteStore {
     async fn accounts(&self) -> Result<Vec<Account>, StoreError> {
-        self.read(Lane::Long, Part::Players, |connection| {
+        self.read(Lane::Long, DataPart::Players, |connection| {
             (connection
                 .prepare("SELECT id, name, is_bot FROM accounts JOIN players ON id = player")?)
             .query_map([], |row| {
@@ -27,7 +27,7 @@ impl Club for SqliteStore {
 
     async fn password_hash(&self, player: PlayerId) -> Result<Option<String>, StoreError> {
         let select = "SELECT password FROM accounts WHERE player = ?1";
-        self.read(Lane::Short, Part::Players, move |connection| {
+        self.read(Lane::Short, DataPart::Players, move |connection| {
             connection.query_row(select, [player.as_str()], |row| row.get(0)).optional()
         })
         .await
@@ -37,9 +37,9 @@ impl Club for SqliteStore {
         &self,
         account: Account,
         hash: String,
-        revoked: Option<Revoked>,
+        revoked: Option<Revocation>,
     ) -> Result<(), StoreError> {
-        self.transact(Part::Players, move |connection| {
+        self.transact(DataPart::Players, move |connection| {
             let (transaction, player) = (connection.transaction()?, account.player.as_str());
             transaction.execute(
                 "UPDATE players SET name = ?2, is_kept = 1 WHERE id = ?1",
@@ -56,12 +56,13 @@ impl Club for SqliteStore {
         .await
     }
 
-    async fn revoke(&self, player: PlayerId, revoked: Revoked) -> Result<(), StoreError> {
-        self.transact(Part::Players, move |connection| revoke(connection, &player, revoked)).await
+    async fn revoke(&self, player: PlayerId, revoked: Revocation) -> Result<(), StoreError> {
+        self.transact(DataPart::Players, move |connection| revoke(connection, &player, revoked))
+            .await
     }
 
     async fn erase(&self, player: PlayerId) -> Result<(), StoreError> {
-        self.transact(Part::Players, move |connection| {
+        self.transact(DataPart::Players, move |connection| {
             let transaction = connection.transaction()?;
             for statement in [
                 "DELETE FROM players WHERE id = ?1",
@@ -84,18 +85,18 @@ impl Club for SqliteStore {
         changes: usize,
         with_private: bool,
     ) -> Result<Vec<(String, Rating)>, StoreError> {
-        self.read(Lane::Short, Part::Ratings, move |it| {
+        self.read(Lane::Short, DataPart::Ratings, move |it| {
             ratings::of(it, &player, changes, with_private)
         })
         .await
     }
 
     async fn leaders(&self, game: &'static str, most: usize) -> Result<Vec<Leader>, StoreError> {
-        self.read(Lane::Long, Part::Ratings, move |it| ratings::leaders(it, game, most)).await
+        self.read(Lane::Long, DataPart::Ratings, move |it| ratings::leaders(it, game, most)).await
     }
 }
 
-fn revoke(connection: &Connection, player: &PlayerId, revoked: Revoked) -> rusqlite::Result<()> {
+fn revoke(connection: &Connection, player: &PlayerId, revoked: Revocation) -> rusqlite::Result<()> {
     let (only, spared) = revoked.only_and_except();
     let delete = "DELETE FROM tokens WHERE player = ?1 AND sha256 = coalesce(?2, sha256) AND sha256 IS NOT ?3";
     connection.execute(delete, params![player.as_str(), only, spared]).map(drop)

@@ -6,7 +6,7 @@ use parlor_protocol::RoomCode;
 use rusqlite::{Connection, Error, ErrorCode, Row};
 
 use crate::{
-    store::{DamageLog, Part, StoreError},
+    store::{DamageLog, DataPart, StoreError},
     time,
 };
 
@@ -26,8 +26,8 @@ pub(super) fn is_violation(error: &Error) -> bool {
     error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation)
 }
 
-pub(super) fn report(damage: &DamageLog, part: Part, error: Error) -> StoreError {
-    if is_corrupt(&error) { damage.part(part, error) } else { error.into() }
+pub(super) fn report(damage: &DamageLog, part: DataPart, error: Error) -> StoreError {
+    if is_corrupt(&error) { damage.report_part(part, error) } else { error.into() }
 }
 
 /// The code in a column, if it is spelled as it was written. Parsing alone forgives too much.

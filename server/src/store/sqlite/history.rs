@@ -4,7 +4,7 @@ use parlor_protocol::PlayerId;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::corruption;
-use crate::store::{Archived, DamageLog, Ending, Part, Summary, check::BAD_SUMMARY};
+use crate::store::{DamageLog, DataPart, Ending, HistoryEntry, StoredSummary, check::BAD_SUMMARY};
 
 /// Adds a game that is kept for good to its players' history, and keeps them from expiring.
 pub(super) fn add(connection: &Connection, game: i64, ending: &Ending) -> rusqlite::Result<()> {
@@ -27,7 +27,7 @@ pub(super) fn page(
     with_private: bool,
     before: Option<u64>,
     most: usize,
-) -> rusqlite::Result<Vec<Archived>> {
+) -> rusqlite::Result<Vec<HistoryEntry>> {
     let snapshot = connection.unchecked_transaction()?;
     let mut select = snapshot.prepare_cached(
         "SELECT game FROM history
@@ -42,19 +42,27 @@ pub(super) fn page(
                 summary => summary?,
             };
             if summary.is_none() {
-                damage.part(Part::History, format_args!("game {game}: {BAD_SUMMARY}"));
+                damage.report_part(DataPart::History, format_args!("game {game}: {BAD_SUMMARY}"));
             }
-            Ok(Archived { place: game.cast_unsigned(), summary })
+            Ok(HistoryEntry { cursor: game.cast_unsigned(), summary })
         })?;
     games.collect()
 }
 
 /// `None` if it is missing, or fails its checksum.
-pub(super) fn summary(connection: &Connection, game: i64) -> rusqlite::Result<Option<Summary>> {
+pub(super) fn summary(
+    connection: &Connection,
+    game: i64,
+) -> rusqlite::Result<Option<StoredSummary>> {
     let select =
         "SELECT room, finished_ms, summary, summary_checksum FROM archive_meta WHERE game = ?1";
     let summary = connection.prepare_cached(select)?.query_row([game], |row| {
-        Ok(Summary::verified(row.get_ref(0)?.as_str()?, row.get(1)?, row.get(2)?, row.get(3)?))
+        Ok(StoredSummary::verified(
+            row.get_ref(0)?.as_str()?,
+            row.get(1)?,
+            row.get(2)?,
+            row.get(3)?,
+        ))
     });
     Ok(summary.optional()?.flatten())
 }

@@ -4,7 +4,7 @@ use parlor_protocol::PlayerId;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::corruption;
-use crate::store::{DamageLog, Identity, Part};
+use crate::store::{DamageLog, DataPart, Identity};
 
 pub(super) fn save(connection: &Connection, identity: &Identity) -> rusqlite::Result<()> {
     let player = identity.player.as_str();
@@ -50,7 +50,9 @@ pub(super) fn names(
     let mut names = Vec::with_capacity(players.len());
     for player in players {
         match select.query_row([player.as_str()], |row| row.get(0)).optional() {
-            Err(error) if corruption::is_corrupt(&error) => drop(damage.part(Part::Players, error)),
+            Err(error) if corruption::is_corrupt(&error) => {
+                drop(damage.report_part(DataPart::Players, error))
+            }
             name => names.extend(name?.map(|name| (player, name))),
         }
     }

@@ -12,7 +12,7 @@ use super::{
     tally::Tally,
 };
 use crate::store::{
-    Append, DamageLog, Journal, Part, StoreError,
+    Append, DamageLog, DataPart, Journal, StoreError,
     check::{BAD_CHECKSUM, BAD_ROWS},
     checksum,
 };
@@ -58,18 +58,18 @@ impl Journals {
     pub fn index(connection: &mut Connection, damage: &DamageLog) -> rusqlite::Result<Self> {
         let scan = JournalScan::of(connection)?;
         if scan.has_corrupt_pages {
-            damage.part(Part::Journal, "a page of the table `journal` is corrupt");
+            damage.report_part(DataPart::Journal, "a page of the table `journal` is corrupt");
             corruption::replace_table(connection, "journal", &scan.readable)?;
         }
         if scan.is_tally_lost {
-            damage.part(Part::Journal, "the table `journal_tally` is corrupt");
+            damage.report_part(DataPart::Journal, "the table `journal_tally` is corrupt");
             if scan.tally.save(connection).is_err_and(|error| corruption::is_corrupt(&error)) {
                 corruption::replace_table(connection, "journal_tally", &[])?;
                 scan.tally.save(connection)?;
             }
         }
         for &room in &scan.damaged {
-            damage.room(Part::Journal, room, BAD_ROWS);
+            damage.report_room(DataPart::Journal, room, BAD_ROWS);
         }
         let (live, recovered) = (scan.sound.into_iter())
             .map(|(journal, ids)| ((journal.room, Rows { rev: journal.rev, ids }), journal))
@@ -99,8 +99,8 @@ impl Journals {
 }
 
 impl Location {
-    pub fn part(&self) -> Part {
-        if *self == Self::Archive { Part::Archive } else { Part::Journal }
+    pub fn part(&self) -> DataPart {
+        if *self == Self::Archive { DataPart::Archive } else { DataPart::Journal }
     }
 
     /// The inner error says how the room is damaged.
@@ -230,7 +230,7 @@ fn extend_archived(
         Lookup::Sound(game) if game.rev == expected_rev.cast_signed() => {
             Ok(archive::extend(connection, game, journal)?)
         }
-        Lookup::Damaged => Err(damage.room(Part::Archive, journal.room, BAD_CHECKSUM)),
+        Lookup::Damaged => Err(damage.report_room(DataPart::Archive, journal.room, BAD_CHECKSUM)),
         _ => Err(StoreError::Conflict),
     })
 }

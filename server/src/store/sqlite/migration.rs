@@ -65,6 +65,7 @@ pub(super) fn format(connection: &Connection) -> rusqlite::Result<usize> {
     connection.pragma_query_value(None, "user_version", |row| row.get(0).map(|it: u32| it as usize))
 }
 
+#[cfg(feature = "cluster")]
 pub(super) fn is_complete(connection: &Connection) -> rusqlite::Result<bool> {
     let is_idle = "SELECT NOT EXISTS (SELECT 1 FROM backfills)";
     Ok(format(connection)? == FORMAT && connection.query_row(is_idle, [], |row| row.get(0))?)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use parlor_protocol::{Leader, PlayerId, Rating, RatingChange};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use crate::store::{Rated, Skill, club};
+use crate::store::{RatedResult, Skill, accounts};
 
 /// The order is spelled as in the index `ratings_by_rank`, or SQLite would sort every rating.
 pub(super) const LEADERS: &str = "SELECT rating, games, name, is_bot, id
@@ -18,7 +18,7 @@ pub(super) fn apply(
     archived: i64,
     now_ms: i64,
     players: &[PlayerId],
-    rated: &Rated,
+    rated: &RatedResult,
 ) -> rusqlite::Result<()> {
     let mut select = connection.prepare_cached(
         "SELECT rating, deviation, volatility, moved_ms FROM ratings WHERE player = ?1 AND game = ?2",
@@ -60,7 +60,7 @@ pub(super) fn apply(
 pub(super) fn of(
     connection: &Connection,
     player: &PlayerId,
-    most_changes: usize,
+    max_changes: usize,
     with_private: bool,
 ) -> rusqlite::Result<Vec<(String, Rating)>> {
     let mut ratings: Vec<(String, Rating)> = (connection
@@ -75,7 +75,7 @@ pub(super) fn of(
     )?;
     for (game, rating) in &mut ratings {
         let changes = select.query_map(
-            params![player.as_str(), *game, with_private, most_changes as u32],
+            params![player.as_str(), *game, with_private, max_changes as u32],
             |row| {
                 let Ok(room) = row.get_ref(0)?.as_str()?.parse() else { return Ok(None) };
                 let change = RatingChange::builder()
@@ -109,5 +109,5 @@ pub(super) fn leaders(
 
 /// From a row that begins with `rating` and `games`.
 fn rating(row: &Row) -> rusqlite::Result<Rating> {
-    Ok(club::rating(row.get(0)?, row.get(1)?))
+    Ok(accounts::rating(row.get(0)?, row.get(1)?))
 }

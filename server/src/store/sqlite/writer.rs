@@ -14,11 +14,11 @@ use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::{oneshot, watch};
 
 use super::{corruption, identities, journals::Journals};
-use crate::store::{Append, DamageLog, Identity, Part, StoreError};
+use crate::store::{Append, DamageLog, DataPart, Identity, StoreError};
 
 /// On a busy server, the least time between commits. A commit costs as much as some 25 rows.
 const GROUP_COMMIT_INTERVAL: Duration = Duration::from_millis(5);
-const LARGEST_BATCH: usize = 4096;
+const MAX_BATCH: usize = 4096;
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(super) enum WriterJob {
@@ -67,11 +67,11 @@ impl Write {
     }
 
     /// The part of the data in which this write is most likely to meet a corrupt page.
-    fn part(&self) -> Part {
+    fn part(&self) -> DataPart {
         match self {
-            Self::Append(Append { ending: None, expected_rev: 1.., .. }) => Part::Journal,
-            Self::Append(_) => Part::Archive,
-            Self::Identity(_) => Part::Players,
+            Self::Append(Append { ending: None, expected_rev: 1.., .. }) => DataPart::Journal,
+            Self::Append(_) => DataPart::Archive,
+            Self::Identity(_) => DataPart::Players,
         }
     }
 }
@@ -97,7 +97,7 @@ impl Writer {
         while let Some(first) = self.next_job(jobs) {
             self.wait_for_more_writes(&first);
             let (mut writes, mut others, mut closed) = (Vec::new(), Vec::new(), None);
-            for job in [first].into_iter().chain(jobs.try_iter()).take(LARGEST_BATCH) {
+            for job in [first].into_iter().chain(jobs.try_iter()).take(MAX_BATCH) {
                 match job {
                     WriterJob::Write(write, reply) => writes.push((write, reply)),
                     WriterJob::Run(work) => others.push(work),
@@ -231,7 +231,7 @@ impl Writer {
         match failure {
             Some(error) => {
                 if corruption::is_corrupt(error) {
-                    self.damage.part(Part::Journal, error);
+                    self.damage.report_part(DataPart::Journal, error);
                 }
                 tracing::error!(%error, "the data file cannot be written; moves are refused until it can")
             }

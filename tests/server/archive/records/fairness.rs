@@ -29,7 +29,7 @@ impl Server {
 }
 
 #[test]
-fn a_dear_games_replay_uses_up_more_of_the_rate_than_an_ordinary_ones() {
+fn a_costly_games_replay_uses_up_more_of_the_rate_than_an_ordinary_ones() {
     let replays_allowed = |moves: &str| {
         let server = Server::start(&["--archive-rate", "6/1d"]);
         let room = server.import("", &renju(moves)).1["games"][0]["room"].clone();
@@ -42,7 +42,7 @@ fn a_dear_games_replay_uses_up_more_of_the_rate_than_an_ordinary_ones() {
 }
 
 #[test]
-fn a_dear_game_costs_more_to_import_even_if_it_is_skipped() {
+fn a_costly_game_costs_more_to_import_even_if_it_is_skipped() {
     let cost = |file: &str, listed_in: &str| {
         let server = Server::start(&["--import-rate", "8/1d"]);
         assert_eq!(server.import("", file).1[listed_in][0]["index"], 0);

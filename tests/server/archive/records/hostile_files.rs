@@ -13,14 +13,14 @@ pub struct HostileFile {
     pub answer: &'static str,
 }
 
-/// Those of many games hold `most_games` of under 400 bytes, and the others have `size` bytes.
-pub fn hostile_files(size: usize, most_games: usize) -> Vec<HostileFile> {
+/// Those of many games hold `max_games` of under 400 bytes, and the others have `size` bytes.
+pub fn hostile_files(size: usize, max_games: usize) -> Vec<HostileFile> {
     let fill = |start: &str, unit: &[u8], end: &str| {
         let times = (size - start.len() - end.len()) / unit.len();
         [start.as_bytes(), &unit.repeat(times), end.as_bytes()].concat()
     };
     let json = |field: &str, unit: &[u8], end: &str| fill(&format!("{JSON},{field}"), unit, end);
-    let games = |game: &[u8]| game.repeat(most_games);
+    let games = |game: &[u8]| game.repeat(max_games);
     let unlike = (0..size / 8).flat_map(|number| format!("h{number:<6} ").into_bytes()).collect();
     let ligatures = [&b"\xFF\xFE"[..], &b"\xFA\xFD".repeat(size / 2 - 1)].concat();
     let wrong_type = [br#"{"moves":""#, &*EURO.repeat(200), br#""}"#].concat();

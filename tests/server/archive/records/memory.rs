@@ -10,7 +10,7 @@ use crate::harness::TIMEOUT;
 const FILE_BYTES: usize = 1 << 20;
 const GAMES: usize = 800;
 /// At this rate the largest file takes an idle server from 11 MiB to under 64.
-const MOST_GROWTH_MIB: f64 = 13.0;
+const MAX_GROWTH_MIB: f64 = 13.0;
 
 fn check_files_of(formats: &[&str]) {
     let is_wanted = |file: &HostileFile| formats.iter().any(|it| file.name.starts_with(it));
@@ -28,7 +28,7 @@ fn check_files_of(formats: &[&str]) {
         assert_eq!(answer_in(&read_answer(stream).1), answer, "{name}");
         let growth = peak() - before;
         println!("{name}: {growth:.1} MiB");
-        assert!(growth <= MOST_GROWTH_MIB, "{name} took {growth:.1} MiB");
+        assert!(growth <= MAX_GROWTH_MIB, "{name} took {growth:.1} MiB");
     }
 }
 

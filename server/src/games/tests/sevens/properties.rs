@@ -13,7 +13,7 @@ use super::{Hands, TestGame, shuffle_hidden, under, view};
 use crate::catalog;
 
 /// No card waits for more than a round of passes and a round of the duty to play.
-const LONGEST_GAME: usize = 52 * 8;
+const MAX_GAME: usize = 52 * 8;
 
 struct Played {
     rules: Rules,
@@ -42,7 +42,7 @@ fn play(rules: &Rules, seed: u64, passing: f64) -> Played {
     let mut table = set_up(rules, &dealt);
     let (mut moves, mut tables) = (Vec::new(), vec![table.copy()]);
     while table.result().is_none() {
-        assert!(moves.len() < LONGEST_GAME, "the game does not end");
+        assert!(moves.len() < MAX_GAME, "the game does not end");
         let (passes, cards): (Vec<Move>, _) =
             table.position.legal().into_iter().partition(|mv| &**mv == "pass");
         let pass = passes.first().filter(|_| cards.is_empty() || rng.random_bool(passing));

@@ -79,7 +79,7 @@ async fn a_corrupt_page_of_the_journal_costs_only_the_rooms_that_it_held() {
                     store.append(append(room, rev, "b")).await.unwrap();
                 }
             }
-            assert_eq!(store.live().await.unwrap().len(), 16);
+            assert_eq!(store.live_journals().await.unwrap().len(), 16);
             store.close().await;
         }
     }

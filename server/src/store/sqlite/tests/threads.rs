@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 
 use super::*;
 use crate::store::{
-    Club, Part,
+    AccountStore, DataPart,
     sqlite::{ratings::LEADERS, reader::Lane},
     tests::code,
 };
@@ -48,7 +48,7 @@ async fn moves_pass_a_long_read_and_all_that_waits_for_it() {
     let store = open(&folder);
     store.append(append(1, 0, "a")).await.unwrap();
     let (hold, held) = stall();
-    let long_read = store.read(Lane::Long, Part::History, |connection| {
+    let long_read = store.read(Lane::Long, DataPart::History, |connection| {
         let snapshot = connection.unchecked_transaction()?;
         snapshot.query_row("SELECT count(*) FROM journal", [], |_| {
             hold();

@@ -46,7 +46,7 @@ fn shown(rating: f64) -> i32 {
 
 /// A result that moves ratings. The store reads and writes them in the transaction that ends the game.
 #[derive(Debug, Clone)]
-pub(crate) struct Rated {
+pub(crate) struct RatedResult {
     pub game: &'static str,
     /// In the order of the ending's players.
     pub ranks: Vec<usize>,
@@ -59,13 +59,13 @@ type RateFn = fn(&[Option<(Skill, Duration)>], &[usize]) -> Vec<(Skill, Skill)>;
 
 /// Which of a player's tokens stop working.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Revoked {
+pub(crate) enum Revocation {
     All,
     AllBut([u8; 32]),
     Only([u8; 32]),
 }
 
-impl Revoked {
+impl Revocation {
     /// As SQL parameters: the one token to delete, and the one to keep.
     pub(super) fn only_and_except(self) -> (Option<[u8; 32]>, Option<[u8; 32]>) {
         match self {
@@ -77,7 +77,7 @@ impl Revoked {
 }
 
 #[async_trait]
-pub(crate) trait Club: Send + Sync {
+pub(crate) trait AccountStore: Send + Sync {
     async fn accounts(&self) -> Result<Vec<Account>, StoreError>;
 
     /// In the PHC format; `None` for a guest.
@@ -88,10 +88,10 @@ pub(crate) trait Club: Send + Sync {
         &self,
         account: Account,
         hash: String,
-        revoked: Option<Revoked>,
+        revoked: Option<Revocation>,
     ) -> Result<(), StoreError>;
 
-    async fn revoke(&self, player: PlayerId, revoked: Revoked) -> Result<(), StoreError>;
+    async fn revoke(&self, player: PlayerId, revoked: Revocation) -> Result<(), StoreError>;
 
     /// Deletes all that is stored of the player, except their id in the journals of their games.
     async fn erase(&self, player: PlayerId) -> Result<(), StoreError>;
