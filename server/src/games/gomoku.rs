@@ -175,6 +175,7 @@ impl Game for Gomoku {
         }
     }
 
+    #[inline]
     fn write_move(mv: Move, text: &mut String) {
         match mv {
             Move::Place(point) => grid::write_point(point, text),

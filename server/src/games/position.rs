@@ -51,14 +51,15 @@ impl<G: Game> Position for G {
     }
 
     fn write_legal_json(&self, json: &mut String) {
-        for (index, mv) in G::legal(self).into_iter().enumerate() {
-            if index > 0 {
-                json.push(',');
-            }
-            json.push('"');
+        let legal = G::legal(self);
+        let Some((&last, others)) = legal.split_last() else { return };
+        json.push('"');
+        for &mv in others {
             G::write_move(mv, json);
-            json.push('"');
+            json.push_str(r#"",""#);
         }
+        G::write_move(last, json);
+        json.push('"');
     }
 
     fn forced(&self) -> Option<Move> {

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use futures::StreamExt;
+use futures::{StreamExt, future::poll_immediate};
 use hyper::upgrade::OnUpgrade;
 use parlor_protocol::ErrorCode;
 use tokio::time::{Sleep, sleep, timeout};
@@ -106,7 +106,6 @@ impl<'a> Connection<'a> {
         let may_read = self.input_ended.is_none() && self.requests.has_space();
         tokio::select! {
             biased;
-            () = shutdown => return Err(CloseCause::Shutdown),
             () = &mut next_beat => {
                 if !may_read {
                     // Its pongs may be waiting unread.
@@ -122,10 +121,11 @@ impl<'a> Connection<'a> {
                     return Ok(());
                 }
             }
-            // Last, so that all waiting input has been read before a roll call is answered.
+            // After the socket, so that all waiting input has been read before a roll call is answered.
             () = outbox.filled() => {
                 outbox.take_roll_calls().into_iter().for_each(|it| self.requests.push(Pending::roll_call(it)));
             }
+            () = shutdown => return Err(CloseCause::Shutdown),
         }
         self.write(ping).await?;
         match (outbox.close_reason(), self.input_ended) {
@@ -188,6 +188,11 @@ impl<'a> Connection<'a> {
                 None => write_all(socket, &session.outbox, ping).await,
             }
         };
+        let mut writing = pin!(writing);
+        // Nearly every write is done at once, and needs no timer.
+        if let Some(written) = poll_immediate(&mut writing).await {
+            return written.map_err(|_| CloseCause::Broken);
+        }
         let mut writing = pin!(timeout(session.services.limiter.limits.write_timeout, writing));
         let written = tokio::select! {
             biased;

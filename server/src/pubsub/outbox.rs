@@ -137,9 +137,15 @@ impl Outbox {
         self.filled.notify_one();
     }
 
-    /// Returns once something has been sent since the last call.
+    /// Returns once there is something for the connection to do.
     pub async fn filled(&self) {
-        self.filled.notified().await;
+        let is_idle = |queue: &Queue| {
+            queue.frames.is_empty() && queue.roll_calls.is_empty() && queue.close_reason.is_none()
+        };
+        // A notification may be left over from a frame that has been written since.
+        while is_idle(&self.queue.lock()) {
+            self.filled.notified().await;
+        }
     }
 
     pub fn pop(&self) -> Option<Frame> {

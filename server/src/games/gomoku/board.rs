@@ -58,7 +58,9 @@ impl Board {
 
     /// Black places the first stone and the colours alternate, whoever holds them.
     pub fn mover(&self) -> Colour {
-        if self.count().is_multiple_of(2) { Colour::Black } else { Colour::White }
+        // Only the count's parity matters, and that of the rows' XOR is the same.
+        let xor = self.stones.as_flattened().iter().fold(0, |xor, row| xor ^ row);
+        if xor.count_ones().is_multiple_of(2) { Colour::Black } else { Colour::White }
     }
 
     /// The empty points, row by row from a1.
@@ -120,10 +122,6 @@ impl Board {
 
     fn has(&self, colour: Colour, point: Point) -> bool {
         self.stones[colour as usize][usize::from(point.row)] >> point.column & 1 == 1
-    }
-
-    fn count(&self) -> u32 {
-        self.stones.as_flattened().iter().map(|row| row.count_ones()).sum()
     }
 }
 
