@@ -9,7 +9,7 @@ use std::{fs, path::PathBuf};
 
 use serde_json::Value;
 
-use crate::rig::*;
+use crate::harness::*;
 
 /// Plays `$MOVES` in order, from the first in each game. The script's own cases come before these.
 const GOMOCUP: &str = r#"
@@ -21,20 +21,20 @@ const GOMOCUP: &str = r#"
 const FIVE: &str = "0,0 1,0 2,0 3,0 4,0";
 const AIMLESS: &str = "0,14 2,14 4,14 6,14 8,14 10,14";
 
-/// A server, and a machine with engines on it.
-struct Club {
-    host: Host,
+/// A server, and a client home that holds scripted engines.
+struct Fixture {
+    server: TestServer,
     home: Home,
 }
 
-impl Club {
+impl Fixture {
     async fn open() -> Self {
-        let host = Host::start().await;
-        Self { home: Home::at(host.addr), host }
+        let server = TestServer::start().await;
+        Self { home: Home::at(server.addr), server }
     }
 
     /// A shell script that runs `setup`, and then the first of `cases` that fits each line. It
-    /// logs what it hears, and the id of each process that it runs in.
+    /// logs what it reads, and the id of each process that it runs in.
     fn script(&self, name: &str, setup: &str, cases: &str) -> String {
         let path = self.home.file(name);
         let script = format!(
@@ -59,10 +59,10 @@ impl Club {
         fs::read_to_string(self.home.file(name)).unwrap()
     }
 
-    fn start_match(&self, args: &str, players: &[&str]) -> Parlor {
+    fn start_match(&self, args: &str, players: &[&str]) -> Process {
         let mut command = self.home.command(&format!("match {args} --results"));
         command.arg(self.home.file("results.json")).args(players);
-        Parlor::start(command)
+        Process::start(command)
     }
 
     /// What a match prints, and the results that it writes.
@@ -88,7 +88,7 @@ impl Club {
             state.unwrap().stdout.trim_ascii().first().is_some_and(|&state| state != b'Z')
         };
         let pids = self.read(&format!("{name}.pids"));
-        soon(async {
+        with_timeout(async {
             while pids.lines().any(is_running) {
                 tokio::task::yield_now().await;
             }
@@ -99,7 +99,7 @@ impl Club {
 }
 
 /// An entrant's wins, draws, losses and forfeits.
-fn tally(results: &Value, entrant: usize) -> [u64; 4] {
+fn counts(results: &Value, entrant: usize) -> [u64; 4] {
     let record = &results["players"][entrant];
     ["wins", "draws", "losses", "forfeits"].map(|count| record[count].as_u64().unwrap())
 }

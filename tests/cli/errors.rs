@@ -5,7 +5,7 @@ use tokio::{
     net::TcpSocket,
 };
 
-use crate::rig::*;
+use crate::harness::*;
 
 #[tokio::test]
 async fn an_unreachable_server() {
@@ -19,32 +19,32 @@ async fn an_unreachable_server() {
 
 #[tokio::test]
 async fn a_server_that_is_not_parlor() {
-    let script = Script::listen().await;
-    let home = Home::at(script.addr);
+    let mock = MockServer::listen().await;
+    let home = Home::at(mock.addr);
     for (reply, cause) in [
         ("HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n", "HTTP 404"),
         ("HTTP/1.1 503 Busy\r\nContent-Length: 0\r\n\r\n", "Try again"),
         ("220 mail ready\r\n", "does not answer as a Parlor server"),
     ] {
         let parlor = home.spawn("list");
-        let mut stream = script.accept().await;
+        let mut stream = mock.accept().await;
         assert!(stream.read(&mut [0; 1024]).await.unwrap() > 0);
         stream.write_all(reply.as_bytes()).await.unwrap();
         assert_in_order(&parlor.finish().await.failure(), &[&home.server, cause]);
     }
 
     let parlor = home.spawn("list");
-    let mut peer = script.hear_hello().await;
+    let mut peer = mock.accept_hello().await;
     peer.send("Welcome to the echo server").await;
     assert_in_order(&parlor.finish().await.failure(), &["Parlor server", "--server"]);
 }
 
 #[tokio::test]
 async fn bad_flags_and_refused_requests() {
-    let host = Host::start().await;
-    let (aki, bo) = (host.client("aki").await, host.client("bo").await);
+    let server = TestServer::start().await;
+    let (aki, bo) = (server.client("aki").await, server.client("bo").await);
     let full = format!("join {}", gomoku(&aki, &bo).await.room);
-    let home = Home::at(host.addr);
+    let home = Home::at(server.addr);
     for (args, parts) in [
         ("play", ["<GAME>", "--help"]),
         ("plya othello", ["plya", "'play'"]),
@@ -69,8 +69,8 @@ async fn bad_flags_and_refused_requests() {
 #[cfg(target_os = "linux")] // Elsewhere the locale does not come from the environment.
 #[tokio::test]
 async fn it_speaks_japanese_by_locale_or_flag_and_translates_refusals() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let shown = home.run("play othello --lang ja", "a1\nhelp\n").await.success();
     assert_in_order(&shown, &["オセロ", "あなたの番です", "a1では1つも返せません", "黒が先手です"]);
 

@@ -4,18 +4,18 @@ use parlor_protocol::Status;
 use rustix::process::Signal;
 use serde_json::json;
 
-use crate::rig::{
-    Home, Host, Proxy, Pty, Script, ask, create, state, state_of_a_later_game, watch,
+use crate::harness::{
+    Home, MockServer, Proxy, Pty, TestServer, ask, create, state, unknown_game_state, watch,
 };
 
 const CTRL_C: &str = "\x03";
 
 #[tokio::test]
 async fn a_game_is_played_to_its_end_from_a_pasted_code() {
-    let host = Host::start().await;
-    let ben = host.client("ben").await;
+    let server = TestServer::start().await;
+    let ben = server.client("ben").await;
     let room = ask(&ben, create("gomoku")).await.room;
-    let home = Home::at(host.addr);
+    let home = Home::at(server.addr);
     let mut aki = Pty::spawn(&home, "--name aki");
     aki.until(room.as_str()).await;
     aki.press(&format!("\x1b[200~{room}\x1b[201~\r"));
@@ -37,8 +37,8 @@ async fn a_game_is_played_to_its_end_from_a_pasted_code() {
 
 #[tokio::test]
 async fn two_keys_start_a_game_and_one_resumes_it_however_the_client_ended() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let mut first = Pty::spawn(&home, "");
     first.until("Sevens").await;
     first.press("\r\r");
@@ -58,8 +58,8 @@ async fn two_keys_start_a_game_and_one_resumes_it_however_the_client_ended() {
 
 #[tokio::test]
 async fn two_people_share_a_screen_and_resume_together() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let mut both = Pty::spawn(&home, "--name aki");
     both.until("Othello").await;
     both.press("j\rjh\r");
@@ -67,9 +67,9 @@ async fn two_people_share_a_screen_and_resume_together() {
     both.press(":f5\r");
     both.until("It is aki #2's turn.").await;
     both.press(CTRL_C);
-    let parting = both.restored().await;
-    let room = &parting.split_once("/r/").unwrap().1.replace('\n', "")[..8];
-    let spectator = host.client("ben").await;
+    let output = both.restored().await;
+    let room = &output.split_once("/r/").unwrap().1.replace('\n', "")[..8];
+    let spectator = server.client("ben").await;
     ask(&spectator, watch(room)).await;
 
     let mut both = Pty::spawn(&home, "");
@@ -82,16 +82,16 @@ async fn two_people_share_a_screen_and_resume_together() {
 
 #[tokio::test]
 async fn a_lost_connection_shows_until_it_is_back() {
-    let host = Host::start().await;
-    let proxy = Proxy::to(host.addr).await;
+    let server = TestServer::start().await;
+    let proxy = Proxy::to(server.addr).await;
     let home = Home::at(proxy.addr);
     let mut aki = Pty::spawn(&home, "play othello --wait");
     aki.until("parlor join http://").await;
-    let silent = Script::listen().await;
-    proxy.lead_to(silent.addr);
+    let silent = MockServer::listen().await;
+    proxy.redirect_to(silent.addr);
     proxy.cut();
     aki.until("reconnecting").await;
-    proxy.lead_to(host.addr);
+    proxy.redirect_to(server.addr);
     drop(silent);
     aki.until("connected").await;
     aki.press("b");
@@ -100,13 +100,13 @@ async fn a_lost_connection_shows_until_it_is_back() {
 
 #[tokio::test]
 async fn a_failure_is_told_in_the_restored_terminal() {
-    let (first, second) = (Host::start().await, Host::start().await);
+    let (first, second) = (TestServer::start().await, TestServer::start().await);
     let proxy = Proxy::to(first.addr).await;
     let home = Home::at(proxy.addr);
     let mut aki = Pty::spawn(&home, "--name aki");
     aki.until("Start a game").await;
     let _namesake = second.client("aki").await;
-    proxy.lead_to(second.addr);
+    proxy.redirect_to(second.addr);
     proxy.cut();
     assert!(aki.restored_with_status(1).await.contains("--name"));
 }
@@ -115,14 +115,14 @@ async fn a_failure_is_told_in_the_restored_terminal() {
 async fn text_from_others_carries_no_escape() {
     const ESCAPES: &str = "\x1b]0;title\x07\u{9b}2J";
     for status in ["waiting", "playing"] {
-        let script = Script::listen().await;
-        let home = Home::at(script.addr);
+        let mock = MockServer::listen().await;
+        let home = Home::at(mock.addr);
         let mut aki = Pty::spawn(&home, "watch K7Q2M9XD");
-        let mut room = state_of_a_later_game();
+        let mut room = unknown_game_state();
         room["status"] = status.into();
         room["table"] = ESCAPES.into();
         room["seats"][1]["name"] = ESCAPES.into();
-        let mut peer = script.welcome().await;
+        let mut peer = mock.welcome().await;
         peer.answer("watch", &room).await;
         let text = format!("{ESCAPES} bye");
         peer.send(json!({

@@ -1,11 +1,11 @@
-//! Who `parlor` remembers being.
+//! Saved identities.
 
 use std::fs;
 
 use futures::future::join_all;
 use parlor_protocol::{Message, Welcome};
 
-use crate::rig::*;
+use crate::harness::*;
 
 async fn sign_in(home: &Home, args: &str) -> Welcome {
     let messages = home.run(&format!("list --json {args}"), "").await.messages();
@@ -18,8 +18,8 @@ async fn sign_in(home: &Home, args: &str) -> Welcome {
 
 #[tokio::test]
 async fn identities_are_kept_by_server_and_name() {
-    let (host, other) = (Host::start().await, Host::start().await);
-    let home = Home::at(host.addr);
+    let (server, other) = (TestServer::start().await, TestServer::start().await);
+    let home = Home::at(server.addr);
     let aki = sign_in(&home, "--name aki").await.player;
     let bo = sign_in(&home, "--name bo").await.player;
     let elsewhere = sign_in(&home, &format!("--name aki --server {}", other.addr)).await.player;
@@ -27,7 +27,7 @@ async fn identities_are_kept_by_server_and_name() {
 
     assert_eq!(sign_in(&home, "").await.player, bo);
     assert_eq!(sign_in(&home, "--name ＡＫＩ").await.player, aki);
-    assert_eq!(sign_in(&home, &format!("--server ws://{}/ws", host.addr)).await.player, aki);
+    assert_eq!(sign_in(&home, &format!("--server ws://{}/ws", server.addr)).await.player, aki);
 
     #[cfg(unix)]
     {
@@ -38,8 +38,8 @@ async fn identities_are_kept_by_server_and_name() {
 
 #[tokio::test]
 async fn processes_that_save_at_once_lose_nothing() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let names: Vec<String> = (0..12).map(|number| format!("--name p{number}")).collect();
     let welcomes = join_all(names.iter().map(|name| sign_in(&home, name))).await;
     let saved = fs::read_to_string(home.identities()).unwrap();
@@ -48,9 +48,9 @@ async fn processes_that_save_at_once_lose_nothing() {
 
 #[tokio::test]
 async fn a_token_that_the_server_does_not_know_is_replaced() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
-    let saved = format!(r#"{{"http://{}": [{{"name": "aki", "token": "old"}}]}}"#, host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
+    let saved = format!(r#"{{"http://{}": [{{"name": "aki", "token": "old"}}]}}"#, server.addr);
     fs::write(home.identities(), format!("\u{FEFF}{saved}\r\n")).unwrap();
     let fresh = sign_in(&home, "").await;
     assert_eq!(fresh.name, "aki");
@@ -59,8 +59,8 @@ async fn a_token_that_the_server_does_not_know_is_replaced() {
 
 #[tokio::test]
 async fn a_damaged_file_is_reported_and_left_alone() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let damaged = r#"{"http://club.example": [{"name": "aki", "token": "precious"#;
     fs::write(home.identities(), damaged).unwrap();
 

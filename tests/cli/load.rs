@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::rig::*;
+use crate::harness::*;
 
 async fn figures(home: &Home, flags: &str) -> Value {
     home.run(&format!("load --json {flags}"), "").await.success().parse().unwrap()
@@ -10,8 +10,8 @@ async fn figures(home: &Home, flags: &str) -> Value {
 
 #[tokio::test]
 async fn every_game_is_played_flat_out_and_watched() {
-    let host = Host::with_flags(["--exempt", "127.0.0.1"]).await;
-    let home = Home::at(host.addr);
+    let server = TestServer::with_flags(["--exempt", "127.0.0.1"]).await;
+    let home = Home::at(server.addr);
     for game in ["othello", "gomoku --variant renju", "sevens", "paper"] {
         let figures =
             figures(&home, &format!("{game} --games 2 --spectators 2 --flat-out --duration 1s"))
@@ -25,17 +25,17 @@ async fn every_game_is_played_flat_out_and_watched() {
 
 #[tokio::test]
 async fn a_paced_load_keeps_to_its_schedule() {
-    let host = Host::start().await;
+    let server = TestServer::start().await;
     // The two games' first moves are due half an hour apart.
     assert_eq!(
-        figures(&Home::at(host.addr), "--games 2 --pace 1h --duration 1s").await["moves"],
+        figures(&Home::at(server.addr), "--games 2 --pace 1h --duration 1s").await["moves"],
         1
     );
 }
 
 #[tokio::test]
 async fn a_limit_is_named_with_its_cure() {
-    let host = Host::with_flags(["--identity-rate", "3/1h"]).await;
-    let home = Home::at(host.addr);
+    let server = TestServer::with_flags(["--identity-rate", "3/1h"]).await;
+    let home = Home::at(server.addr);
     assert_in_order(&home.run("load --games 2", "").await.failure(), &["--exempt"]);
 }

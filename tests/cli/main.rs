@@ -1,29 +1,29 @@
 //! The client library and the `parlor` binary, against a real server over real sockets.
 
-// Clippy exempts only the `#[test]` functions themselves, not the rig that they share.
+// Clippy exempts only the `#[test]` functions themselves, not the harness that they share.
 #![allow(clippy::unwrap_used)]
 
 mod access;
 #[cfg(unix)]
-mod club;
+mod accounts;
 mod engines;
 mod errors;
 #[cfg(unix)]
 mod full_screen;
+mod games;
+mod harness;
 #[cfg(unix)]
-mod help;
+mod hints;
+mod history;
 mod identities;
-mod later_server;
 mod library;
 mod load;
+mod newer_server;
 #[cfg(unix)]
 mod no_shows;
-mod past;
 mod piped;
 mod reconnects;
 mod releases;
-mod rig;
 mod sevens;
-mod table;
 mod tls;
 mod verify;

@@ -3,14 +3,14 @@
 use parlor_cli::{Client, Event};
 use parlor_protocol::{Request, RoomCode, Rules, Status, request::Seek};
 
-use crate::{club::member, rig::*};
+use crate::{accounts::registered_home, harness::*};
 
-async fn host() -> Host {
-    Host::with_flags(["--away-after", "2s", "--offer-bots-after", "1ms"]).await
+async fn test_server() -> TestServer {
+    TestServer::with_flags(["--away-after", "2s", "--offer-bots-after", "1ms"]).await
 }
 
 /// Seeks renju, and returns the room that it is given without joining it.
-async fn be_paired(client: &Client) -> RoomCode {
+async fn seek_without_joining(client: &Client) -> RoomCode {
     let rules = Rules::from_iter([("variant".to_owned(), "renju".into())]);
     let seek = Seek::builder().game("gomoku").rules(rules).build();
     client.request(Request::Seek(seek)).await.unwrap();
@@ -19,18 +19,18 @@ async fn be_paired(client: &Client) -> RoomCode {
 
 #[tokio::test]
 async fn line_mode_seeks_the_same_game_again_across_a_reconnect_and_keeps_its_script() {
-    let host = host().await;
-    let proxy = Proxy::to(host.addr).await;
+    let server = test_server().await;
+    let proxy = Proxy::to(server.addr).await;
     let home = Home::at(proxy.addr);
     let mut aki = home.spawn("play gomoku --quick --variant renju --name aki");
-    aki.type_in("h8\nresign\n").await;
-    be_paired(&host.guest().await).await;
+    aki.write_stdin("h8\nresign\n").await;
+    seek_without_joining(&server.guest().await).await;
     aki.room().await;
     proxy.cut();
     aki.until("Your opponent did not come.").await;
 
-    let ben = host.guest().await;
-    let begun = ask(&ben, join(be_paired(&ben).await)).await;
+    let ben = server.guest().await;
+    let begun = ask(&ben, join(seek_without_joining(&ben).await)).await;
     let begun = match begun.status {
         Status::Waiting => state(&ben, |state| state.status == Status::Playing).await,
         _ => begun,
@@ -45,37 +45,37 @@ async fn line_mode_seeks_the_same_game_again_across_a_reconnect_and_keeps_its_sc
 
 #[tokio::test]
 async fn a_script_still_takes_up_the_offer_of_bots_after_a_no_show() {
-    let host = host().await;
-    let home = Home::at(host.addr);
+    let server = test_server().await;
+    let home = Home::at(server.addr);
     let mut aki = home.spawn("play gomoku --quick --variant renju --level easy");
-    be_paired(&host.guest().await).await;
+    seek_without_joining(&server.guest().await).await;
     aki.room().await;
-    aki.type_in("bots\nresign\n").await;
+    aki.write_stdin("bots\nresign\n").await;
     assert_in_order(&aki.finish().await.success(), &["did not come", "Bot 1 wins"]);
 }
 
 #[tokio::test]
 async fn the_full_screen_seeks_again_after_a_rated_match() {
-    let host = host().await;
-    let (home, absentee) = (member(&host, "aki").await, host.client("ben").await);
+    let server = test_server().await;
+    let (home, absentee) = (registered_home(&server, "aki").await, server.client("ben").await);
     let register = r#"{"type": "register", "password": "correct horse"}"#;
     absentee.request(parlor_protocol::Envelope::decode(register).unwrap().request).await.unwrap();
     let mut aki = Pty::spawn(&home, "play gomoku --quick --variant renju");
-    be_paired(&absentee).await;
+    seek_without_joining(&absentee).await;
     aki.until("5+3, rated").await;
     aki.until("Your opponent did not come.").await;
 
-    let cho = host.guest().await;
-    ask(&cho, join(be_paired(&cho).await)).await;
+    let cho = server.guest().await;
+    ask(&cho, join(seek_without_joining(&cho).await)).await;
     aki.until("Moves").await;
 }
 
 #[tokio::test]
 async fn a_room_that_was_joined_by_its_code_is_not_sought_again() {
-    let host = host().await;
-    let (home, ben) = (Home::at(host.addr), host.guest().await);
+    let server = test_server().await;
+    let (home, ben) = (Home::at(server.addr), server.guest().await);
     let mut first = home.spawn("play gomoku --quick --variant renju");
-    let room = be_paired(&ben).await;
+    let room = seek_without_joining(&ben).await;
     first.room().await;
     let shown = home.run(&format!("join {room}"), "").await.success();
     assert!(shown.contains("abandoned") && !shown.contains("did not come"), "{shown}");
@@ -84,13 +84,13 @@ async fn a_room_that_was_joined_by_its_code_is_not_sought_again() {
 #[tokio::test]
 async fn one_who_came_too_late_is_told_of_the_delay_until_it_ends() {
     for flags in ["", "--plain"] {
-        let host = host().await;
-        let (proxy, ben) = (Proxy::to(host.addr).await, host.guest().await);
+        let server = test_server().await;
+        let (proxy, ben) = (Proxy::to(server.addr).await, server.guest().await);
         let home = Home::at(proxy.addr);
         let mut aki = Pty::spawn(&home, &format!("play gomoku --quick --variant renju {flags}"));
         aki.until_printed("Nobody yet", 1).await;
         proxy.drop_requests();
-        ask(&ben, join(be_paired(&ben).await)).await;
+        ask(&ben, join(seek_without_joining(&ben).await)).await;
         state(&ben, |state| state.status == Status::Finished).await;
         proxy.cut();
         aki.until_printed("so pairing resumes in 0:0", 1).await;

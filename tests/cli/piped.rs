@@ -2,15 +2,15 @@
 
 use parlor_protocol::{ErrorCode, Message};
 
-use crate::rig::*;
+use crate::harness::*;
 
 #[tokio::test]
 async fn two_scripts_play_each_other_however_they_were_saved() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let mut aki = home.spawn("play gomoku --wait --plain --name aki");
-    aki.type_in("\u{FEFF}H8\r\n\r\n ｉ８ \r\n8j\r\nk8\r\nl8").await;
-    aki.end_input();
+    aki.write_stdin("\u{FEFF}H8\r\n\r\n ｉ８ \r\n8j\r\nk8\r\nl8").await;
+    aki.close_stdin();
     let join = format!("join {} --name bo", aki.link().await);
     let bo = home.run(&join, "a1\nh8\nnonsense\na2\na3\na4\na5\na6\n").await.success();
 
@@ -23,8 +23,8 @@ async fn two_scripts_play_each_other_however_they_were_saved() {
 
 #[tokio::test]
 async fn at_the_end_of_input_it_follows_until_its_turn_and_can_resume() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let first = home.run("play othello --name aki", "f5\n").await.success();
     assert_in_order(&first, &["aki plays f5.", " plays ", "Your turn.", "Your seat is kept."]);
 
@@ -37,16 +37,16 @@ async fn at_the_end_of_input_it_follows_until_its_turn_and_can_resume() {
 
 #[tokio::test]
 async fn moves_to_spare_do_not_keep_it_past_the_end() {
-    let host = Host::start().await;
-    let mut aki = Home::at(host.addr).spawn("play sevens --name aki");
-    aki.type_in("pass\nresign\npass\n").await;
+    let server = TestServer::start().await;
+    let mut aki = Home::at(server.addr).spawn("play sevens --name aki");
+    aki.write_stdin("pass\nresign\npass\n").await;
     assert_in_order(&aki.exit().await.success(), &["aki passes.", "aki resigns", "Game over"]);
 }
 
 #[tokio::test]
 async fn commands_that_cannot_be_carried_out_say_why() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let script = format!("accept\nsay\nstart clever\n{}\nclaim\n", "x".repeat(100_000));
     let shown = home.run("play othello", &script).await.success();
     let parts = ["no offer", "after say", "the levels are", "too long", "Refused: "];
@@ -58,8 +58,8 @@ async fn commands_that_cannot_be_carried_out_say_why() {
 
 #[tokio::test]
 async fn json_mode_prints_the_servers_messages_and_nothing_else() {
-    let host = Host::start().await;
-    let messages = Home::at(host.addr).run("play othello --json", "a1\nf5\n").await.messages();
+    let server = TestServer::start().await;
+    let messages = Home::at(server.addr).run("play othello --json", "a1\nf5\n").await.messages();
     assert!(matches!(messages[0], Message::Welcome(_)));
     let has = |wanted: fn(&Message) -> bool| messages.iter().any(wanted);
     assert!(has(|it| matches!(it, Message::Error(why) if why.code == ErrorCode::IllegalMove)));
@@ -68,19 +68,19 @@ async fn json_mode_prints_the_servers_messages_and_nothing_else() {
 
 #[tokio::test]
 async fn a_closed_stdout_ends_it_quietly() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let child = home.command("watch").stdout(writer).spawn().unwrap();
-    let output = soon(child.wait_with_output()).await.unwrap();
+    let output = with_timeout(child.wait_with_output()).await.unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
 #[tokio::test]
 async fn a_game_opens_with_the_rules_and_position_asked_for_or_names_the_choices() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let shown = home.run("play othello --moves F5D6 --name aki", "moves\n").await.success();
     assert_in_order(&shown, &["aki (you)", "discs: 3", "1. f5   d6"]);
 

@@ -6,7 +6,7 @@ use parlor_cli::{Client, Error, Event, Options};
 use parlor_protocol::{ErrorCode, Message, Request, request::List};
 use serde_json::json;
 
-use crate::rig::*;
+use crate::harness::*;
 
 async fn reconnected(client: &Client) -> parlor_protocol::Welcome {
     event(client, |event| matches!(event, Event::Disconnected).then_some(())).await;
@@ -19,11 +19,11 @@ async fn reconnected(client: &Client) -> parlor_protocol::Welcome {
 
 #[tokio::test]
 async fn a_move_whose_acknowledgement_is_dropped_counts_once() {
-    let host = Host::start().await;
-    let proxy = Proxy::to(host.addr).await;
+    let server = TestServer::start().await;
+    let proxy = Proxy::to(server.addr).await;
     let mut options = Options::named("aki");
     options.frames = true;
-    let (aki, bo) = (proxy.client(options).await, host.client("bo").await);
+    let (aki, bo) = (proxy.client(options).await, server.client("bo").await);
     let position = gomoku(&aki, &bo).await;
 
     proxy.drop_answers();
@@ -31,7 +31,7 @@ async fn a_move_whose_acknowledgement_is_dropped_counts_once() {
         bo.play(&*state(&bo, |state| state.ply == 1).await, "a1").await.unwrap();
         proxy.cut();
     };
-    tokio::join!(soon(aki.play(&position, "8H")), meanwhile).0.unwrap();
+    tokio::join!(with_timeout(aki.play(&position, "8H")), meanwhile).0.unwrap();
 
     let resend = event(&aki, |event| match event {
         Event::Frame(frame) => match serde_json::from_str(&frame).unwrap() {
@@ -46,47 +46,47 @@ async fn a_move_whose_acknowledgement_is_dropped_counts_once() {
 
 #[tokio::test]
 async fn a_lost_move_is_stale_if_another_was_played_in_its_place() {
-    let host = Host::start().await;
-    let proxy = Proxy::to(host.addr).await;
+    let server = TestServer::start().await;
+    let proxy = Proxy::to(server.addr).await;
     let aki = proxy.client(Options::named("aki")).await;
-    let bo = host.client("bo").await;
+    let bo = server.client("bo").await;
     let position = gomoku(&aki, &bo).await;
     let mut options = Options::default();
     options.token = Some(aki.welcome().token);
-    let phone = Client::connect(&host.addr.to_string().parse().unwrap(), options).await.unwrap();
+    let phone = Client::connect(&server.addr.to_string().parse().unwrap(), options).await.unwrap();
 
     proxy.drop_requests();
     let meanwhile = async {
-        proxy.swallowed().await;
+        proxy.dropped().await;
         phone.play(&*ask(&phone, join(position.room)).await, "a1").await.unwrap();
         proxy.cut();
     };
-    let (outcome, ()) = tokio::join!(soon(aki.play(&position, "h8")), meanwhile);
+    let (outcome, ()) = tokio::join!(with_timeout(aki.play(&position, "h8")), meanwhile);
     assert!(matches!(outcome, Err(Error::Refused(why)) if why.code == ErrorCode::StaleMove));
 }
 
 #[tokio::test]
 async fn a_half_open_socket_is_found_dead_and_the_move_is_sent_again() {
-    let host = Host::start().await;
-    let proxy = Proxy::to(host.addr).await;
+    let server = TestServer::start().await;
+    let proxy = Proxy::to(server.addr).await;
     let mut options = Options::named("aki");
     options.dead_after = Duration::from_secs(2);
-    let (aki, bo) = (proxy.client(options).await, host.client("bo").await);
+    let (aki, bo) = (proxy.client(options).await, server.client("bo").await);
     let position = gomoku(&aki, &bo).await;
 
     proxy.drop_requests();
     proxy.drop_answers();
-    soon(aki.play(&position, "h8")).await.unwrap();
+    with_timeout(aki.play(&position, "h8")).await.unwrap();
     assert_eq!(reconnected(&aki).await.player, aki.welcome().player);
     assert_eq!(json!(state(&bo, |state| state.ply > 0).await.moves), json!(["h8"]));
 }
 
 #[tokio::test]
 async fn by_default_a_silent_server_is_given_up_within_45_seconds() {
-    let script = Script::listen().await;
-    let address = script.addr.to_string().parse().unwrap();
+    let mock = MockServer::listen().await;
+    let address = mock.addr.to_string().parse().unwrap();
     let (client, _silent) =
-        tokio::join!(Client::connect(&address, Options::default()), script.welcome());
+        tokio::join!(Client::connect(&address, Options::default()), mock.welcome());
     tokio::time::pause();
     let began = tokio::time::Instant::now();
     assert!(matches!(client.unwrap().next().await, Some(Event::Disconnected)));
@@ -95,21 +95,21 @@ async fn by_default_a_silent_server_is_given_up_within_45_seconds() {
 
 #[tokio::test]
 async fn a_quiet_server_that_answers_pings_is_kept() {
-    let host = Host::start().await;
+    let server = TestServer::start().await;
     let mut options = Options::default();
     options.dead_after = Duration::from_secs(1);
-    let client = Client::connect(&host.addr.to_string().parse().unwrap(), options).await.unwrap();
+    let client = Client::connect(&server.addr.to_string().parse().unwrap(), options).await.unwrap();
     let event = tokio::time::timeout(Duration::from_millis(2500), client.next()).await;
     assert!(event.is_err(), "{event:?}");
 }
 
 #[tokio::test]
 async fn create_is_never_sent_twice() {
-    let host = Host::start().await;
-    let proxy = Proxy::to(host.addr).await;
+    let server = TestServer::start().await;
+    let proxy = Proxy::to(server.addr).await;
     let aki = proxy.client(Options::named("aki")).await;
 
-    let onlooker = host.guest().await;
+    let onlooker = server.guest().await;
     onlooker.request(Request::List(List::builder().subscribe(true).build())).await.unwrap();
 
     proxy.drop_answers();
@@ -122,7 +122,7 @@ async fn create_is_never_sent_twice() {
         .await;
         proxy.cut();
     };
-    let (outcome, ()) = tokio::join!(soon(aki.request(create("othello"))), meanwhile);
+    let (outcome, ()) = tokio::join!(with_timeout(aki.request(create("othello"))), meanwhile);
     assert!(matches!(outcome, Err(Error::Interrupted)));
     aki.request(Request::Ping).await.unwrap();
     reconnected(&aki).await;
@@ -132,9 +132,9 @@ async fn create_is_never_sent_twice() {
 
 #[tokio::test]
 async fn a_spectator_returns_as_one_and_hears_no_line_twice() {
-    let host = Host::start().await;
-    let proxy = Proxy::to(host.addr).await;
-    let (aki, cy) = (host.client("aki").await, proxy.client(Options::named("cy")).await);
+    let server = TestServer::start().await;
+    let proxy = Proxy::to(server.addr).await;
+    let (aki, cy) = (server.client("aki").await, proxy.client(Options::named("cy")).await);
     let room = ask(&aki, join("Mars")).await.room;
     ask(&cy, watch("mars")).await;
     let next_line = || {
@@ -159,21 +159,21 @@ async fn a_spectator_returns_as_one_and_hears_no_line_twice() {
 async fn a_game_goes_on_across_a_restart() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("parlor.db");
-    let start = || Host::with(|config| config.data = Some(file.to_str().unwrap().into()));
-    let host = start().await;
-    let proxy = Proxy::to(host.addr).await;
+    let start = || TestServer::with(|config| config.data = Some(file.to_str().unwrap().into()));
+    let server = start().await;
+    let proxy = Proxy::to(server.addr).await;
     let (black, white) = (Home::at(proxy.addr), Home::at(proxy.addr));
     let mut aki = black.spawn("play gomoku --wait --name aki");
     let mut bo = white.spawn(&format!("join {} --name bo", aki.link().await));
-    aki.type_in("a1\na2\na3\na4\na5\n").await;
-    bo.type_in("b1\nb2\n").await;
+    aki.write_stdin("a1\na2\na3\na4\na5\n").await;
+    bo.write_stdin("b1\nb2\n").await;
     bo.until("aki plays a3.").await;
 
-    host.shut_down().await;
+    server.shut_down().await;
     bo.until("The connection is lost.").await;
-    bo.type_in("b3\nb4\n").await;
-    let host = start().await;
-    proxy.lead_to(host.addr);
+    bo.write_stdin("b3\nb4\n").await;
+    let server = start().await;
+    proxy.redirect_to(server.addr);
 
     let shown = bo.finish().await.success();
     assert_in_order(&shown, &["Connected again.", "bo plays b3.", "aki wins with five in a row"]);
@@ -182,13 +182,13 @@ async fn a_game_goes_on_across_a_restart() {
 
 #[tokio::test]
 async fn a_server_that_forgot_everything_costs_the_room_but_not_the_name() {
-    let (first, second) = (Host::start().await, Host::start().await);
+    let (first, second) = (TestServer::start().await, TestServer::start().await);
     let proxy = Proxy::to(first.addr).await;
     let home = Home::at(proxy.addr);
     let mut aki = home.spawn("play othello --name aki");
     aki.until("Your turn").await;
 
-    proxy.lead_to(second.addr);
+    proxy.redirect_to(second.addr);
     proxy.cut();
     assert_in_order(&aki.exit().await.failure(), &["Cannot return to room", "parlor play"]);
     assert!(home.run("list", "").await.success().contains("You are aki."));
@@ -196,15 +196,15 @@ async fn a_server_that_forgot_everything_costs_the_room_but_not_the_name() {
 
 #[tokio::test]
 async fn a_client_that_is_refused_for_good_says_so_and_ends() {
-    let (first, second) = (Host::start().await, Host::start().await);
+    let (first, second) = (TestServer::start().await, TestServer::start().await);
     let proxy = Proxy::to(first.addr).await;
     let (aki, _other) = (proxy.client(Options::named("aki")).await, second.client("aki").await);
-    proxy.lead_to(second.addr);
+    proxy.redirect_to(second.addr);
     proxy.cut();
     let refusal = event(&aki, |event| match event {
         Event::Failed(Error::Refused(why)) => Some(why.code),
         _ => None,
     });
     assert_eq!(refusal.await, ErrorCode::NameTaken);
-    assert!(soon(aki.next()).await.is_none());
+    assert!(with_timeout(aki.next()).await.is_none());
 }

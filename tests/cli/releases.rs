@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use crate::rig::*;
+use crate::harness::*;
 
 fn releases() -> Vec<PathBuf> {
     let folders = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/releases"));
@@ -30,11 +30,11 @@ async fn a_released_home_still_signs_in_and_proves_its_deal() {
         ])
         .unwrap();
         config.data = Some(data);
-        let host = Host::serving(config).await;
-        let home = Home::at(host.addr);
+        let server = TestServer::serving(config).await;
+        let home = Home::at(server.addr);
         for name in ["identities.json", "passwords.json", "deals.json"] {
             let saved = fs::read_to_string(release.join(name)).unwrap();
-            fs::write(home.file(name), saved.replace("127.0.0.1:7777", &host.addr.to_string()))
+            fs::write(home.file(name), saved.replace("127.0.0.1:7777", &server.addr.to_string()))
                 .unwrap();
         }
 

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::rig::*;
+use crate::harness::*;
 
 #[tokio::test]
 async fn a_fourth_pass_is_told_and_the_game_goes_on_until_all_are_ranked() {
-    let host = Host::start().await;
+    let server = TestServer::start().await;
     let play = "play sevens --variant japanese --wrap tunnel --joker --name aki";
-    let shown = Home::at(host.addr).run(play, "help\npass\npass\npass\npass\n").await.success();
+    let shown = Home::at(server.addr).run(play, "help\npass\npass\npass\npass\n").await.success();
     assert_in_order(&shown, &["a fourth pass", "The joker", "Tunnel:", "JK:9H"]);
     assert_in_order(&shown, &["passes: 3", "aki is out of passes", "passes: 4, out", "Places: "]);
     assert_in_order(&shown, &["Places: ", "To check the deal: parlor verify "]);
@@ -16,17 +16,17 @@ async fn a_fourth_pass_is_told_and_the_game_goes_on_until_all_are_ranked() {
 
 #[tokio::test]
 async fn the_jokers_travels_are_told_though_states_were_skipped() {
-    let script = Script::listen().await;
-    let home = Home::at(script.addr);
+    let mock = MockServer::listen().await;
+    let home = Home::at(mock.addr);
     let parlor = home.spawn("watch K7Q2M9XD");
-    let mut room = state_of_a_later_game();
+    let mut room = unknown_game_state();
     (room["game"], room["you"]) = (json!("sevens"), json!(null));
     room["seats"] = ["aki", "bo", "cy", "di"].map(|name| json!({"name": name})).into();
     room["view"] = json!({
         "table": ["7S", "QS"], "stranded": ["QS"], "open": ["8S"], "counts": [4, 0, 0, 0],
         "passes": [0, 0, 0, 0], "passed": [], "out": [false, false, true, false], "joker_taker": 2,
     });
-    let mut peer = script.welcome().await;
+    let mut peer = mock.welcome().await;
     peer.answer("watch", &room).await;
     (room["moves"], room["movers"]) = (json!(["JK:8H", "8D", "JK:6C"]), json!([0, 1, 3]));
     room["status"] = "finished".into();

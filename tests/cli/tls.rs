@@ -12,24 +12,24 @@ use tokio_rustls::{
     rustls::{ServerConfig, pki_types::CertificateDer},
 };
 
-use crate::rig::*;
+use crate::harness::*;
 
 /// A Parlor server behind TLS, and a player who has been given a certificate.
-struct Site {
-    _host: Host,
+struct TlsFixture {
+    _server: TestServer,
     home: Home,
     addr: SocketAddr,
 }
 
-impl Site {
+impl TlsFixture {
     async fn serving(certificate: &CertificateDer<'static>, key: KeyPair, given: &str) -> Self {
         #[allow(deprecated, reason = "ring is the only provider that is built")]
         let config = ServerConfig::builder().with_no_client_auth();
         let config = config.with_single_cert(vec![certificate.clone()], key.into()).unwrap();
         let acceptor = TlsAcceptor::from(Arc::new(config));
-        let (host, listener) =
-            (Host::start().await, TcpListener::bind("127.0.0.1:0").await.unwrap());
-        let (behind, addr) = (host.addr, listener.local_addr().unwrap());
+        let (server, listener) =
+            (TestServer::start().await, TcpListener::bind("127.0.0.1:0").await.unwrap());
+        let (behind, addr) = (server.addr, listener.local_addr().unwrap());
         tokio::spawn(async move {
             while let Ok((stream, _)) = listener.accept().await {
                 if let Ok(mut secure) = acceptor.accept(stream).await {
@@ -41,7 +41,7 @@ impl Site {
         let mut home = Home::at(addr);
         home.server = format!("https://{addr}");
         fs::write(home.file("ca.pem"), given).unwrap();
-        Self { _host: host, home, addr }
+        Self { _server: server, home, addr }
     }
 
     async fn self_signed(params: CertificateParams) -> Self {
@@ -73,9 +73,9 @@ fn as_openssl_makes(names: &[&str]) -> CertificateParams {
 #[tokio::test]
 async fn a_self_signed_certificate_works_once_it_is_given() {
     for params in [for_names(&["127.0.0.1"]), as_openssl_makes(&["127.0.0.1"])] {
-        let site = Site::self_signed(params).await;
-        assert_in_order(&site.home.run("list", "").await.failure(), &["nobody", "--ca-cert"]);
-        let shown = site.trusting("play gomoku", "h8\nresign\n").await.success();
+        let fixture = TlsFixture::self_signed(params).await;
+        assert_in_order(&fixture.home.run("list", "").await.failure(), &["nobody", "--ca-cert"]);
+        let shown = fixture.trusting("play gomoku", "h8\nresign\n").await.success();
         assert_in_order(&shown, &["h8", "resign"]);
     }
 }
@@ -86,11 +86,12 @@ async fn an_authority_is_trusted_by_flag_or_by_the_system() {
     let given = authority.self_signed(&its_key).unwrap().pem();
     let key = KeyPair::generate().unwrap();
     let signed = for_names(&["127.0.0.1"]).signed_by(&key, &Issuer::new(authority, its_key));
-    let site = Site::serving(signed.unwrap().der(), key, &given).await;
-    assert_in_order(&site.trusting("list", "").await.success(), &["Mars"]);
+    let fixture = TlsFixture::serving(signed.unwrap().der(), key, &given).await;
+    assert_in_order(&fixture.trusting("list", "").await.success(), &["Mars"]);
 
-    let mut by_system = site.home.command("list");
-    let output = soon(by_system.env("SSL_CERT_FILE", site.home.file("ca.pem")).output()).await;
+    let mut by_system = fixture.home.command("list");
+    let output =
+        with_timeout(by_system.env("SSL_CERT_FILE", fixture.home.file("ca.pem")).output()).await;
     assert!(output.unwrap().status.success());
 }
 
@@ -100,8 +101,8 @@ async fn another_certificate_of_the_same_name_is_not_trusted() {
         let given = make(&["127.0.0.1"]).self_signed(&KeyPair::generate().unwrap()).unwrap();
         let key = KeyPair::generate().unwrap();
         let served = make(&["127.0.0.1"]).self_signed(&key).unwrap();
-        let site = Site::serving(served.der(), key, &given.pem()).await;
-        assert_in_order(&site.trusting("list", "").await.failure(), &["nobody", "--ca-cert"]);
+        let fixture = TlsFixture::serving(served.der(), key, &given.pem()).await;
+        assert_in_order(&fixture.trusting("list", "").await.failure(), &["nobody", "--ca-cert"]);
     }
 }
 
@@ -117,28 +118,29 @@ async fn a_given_certificate_must_still_fit_the_name_and_the_date() {
             (old, ["expired", "renew"]),
             (early, ["not valid yet", "clock"]),
         ] {
-            let site = Site::self_signed(params).await;
-            assert_in_order(&site.trusting("list", "").await.failure(), &parts);
+            let fixture = TlsFixture::self_signed(params).await;
+            assert_in_order(&fixture.trusting("list", "").await.failure(), &parts);
         }
     }
 }
 
 #[tokio::test]
 async fn the_wrong_scheme_is_named_either_way() {
-    let site = Site::self_signed(for_names(&["127.0.0.1"])).await;
-    let line = Home::at(site.addr).run("list", "").await.failure();
+    let fixture = TlsFixture::self_signed(for_names(&["127.0.0.1"])).await;
+    let line = Home::at(fixture.addr).run("list", "").await.failure();
     assert_in_order(&line, &["speaks only TLS", "https://"]);
 
-    let host = Host::start().await;
-    let line = site.home.run(&format!("list --server wss://{}", host.addr), "").await.failure();
+    let server = TestServer::start().await;
+    let line =
+        fixture.home.run(&format!("list --server wss://{}", server.addr), "").await.failure();
     assert_in_order(&line, &["does not speak TLS", "http://"]);
 }
 
 #[tokio::test]
 async fn a_file_that_is_no_certificate_is_refused() {
-    let site = Site::self_signed(for_names(&["127.0.0.1"])).await;
-    fs::write(site.home.file("ca.pem"), KeyPair::generate().unwrap().serialize_pem()).unwrap();
-    assert_in_order(&site.trusting("list", "").await.failure(), &["ca.pem", "no certificate"]);
-    fs::remove_file(site.home.file("ca.pem")).unwrap();
-    assert_in_order(&site.trusting("list", "").await.failure(), &["ca.pem", "cannot read"]);
+    let fixture = TlsFixture::self_signed(for_names(&["127.0.0.1"])).await;
+    fs::write(fixture.home.file("ca.pem"), KeyPair::generate().unwrap().serialize_pem()).unwrap();
+    assert_in_order(&fixture.trusting("list", "").await.failure(), &["ca.pem", "no certificate"]);
+    fs::remove_file(fixture.home.file("ca.pem")).unwrap();
+    assert_in_order(&fixture.trusting("list", "").await.failure(), &["ca.pem", "cannot read"]);
 }

@@ -1,17 +1,17 @@
-//! `parlor verify`, after honest games and after a server's lies.
+//! `parlor verify`, against an honest server and a cheating one.
 
 use std::fs;
 
 use parlor_protocol::{Seed, games::sevens::Card};
 use serde_json::{Value, json};
 
-use crate::rig::*;
+use crate::harness::*;
 
 /// Lets bots play out aki's hand, and returns the room's code.
 async fn finished_game(home: &Home, flags: &str) -> String {
     let mut aki = home.spawn(&format!("play sevens --name aki {flags}"));
     let room = aki.room().await;
-    aki.type_in("resign\n").await;
+    aki.write_stdin("resign\n").await;
     aki.finish().await.success();
     room.to_string()
 }
@@ -22,8 +22,8 @@ fn records(home: &Home) -> Vec<Value> {
 
 #[tokio::test]
 async fn an_honest_deal_checks_out_under_every_deck() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     for flags in ["", "--variant western --wrap link --seat 3", "--variant japanese --joker"] {
         let room = finished_game(&home, flags).await;
         let shown = home.run(&format!("verify {room}"), "").await.success();
@@ -34,8 +34,8 @@ async fn an_honest_deal_checks_out_under_every_deck() {
 
 #[tokio::test]
 async fn without_a_record_it_says_what_is_unproven_and_takes_flags_instead() {
-    let host = Host::start().await;
-    let (home, elsewhere) = (Home::at(host.addr), Home::at(host.addr));
+    let server = TestServer::start().await;
+    let (home, elsewhere) = (Home::at(server.addr), Home::at(server.addr));
     let room = finished_game(&home, "").await;
     let [commitment, nonce] =
         ["commitment", "nonce"].map(|key| records(&home)[0][key].as_str().unwrap().to_owned());
@@ -61,8 +61,8 @@ async fn without_a_record_it_says_what_is_unproven_and_takes_flags_instead() {
 
 #[tokio::test]
 async fn only_a_finished_card_game_can_be_checked() {
-    let host = Host::start().await;
-    let (home, bo) = (Home::at(host.addr), host.client("bo").await);
+    let server = TestServer::start().await;
+    let (home, bo) = (Home::at(server.addr), server.client("bo").await);
     for (game, cause) in [("sevens", "is not over"), ("othello", "has no deal")] {
         let room = ask(&bo, create(game)).await.room;
         assert_in_order(&home.run(&format!("verify {room}"), "").await.failure(), &[cause]);
@@ -71,14 +71,14 @@ async fn only_a_finished_card_game_can_be_checked() {
 
 #[tokio::test]
 async fn people_who_share_a_machine_each_keep_a_record_through_joining_again() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let mut aki = home.spawn("play sevens --wait --name aki");
     let room = aki.room().await;
     let mut bo = home.spawn(&format!("join {room} --name bo"));
-    bo.type_in("join\nresign\n").await;
+    bo.write_stdin("join\nresign\n").await;
     aki.until("bo sits down").await;
-    aki.type_in("join\nstart\nresign\n").await;
+    aki.write_stdin("join\nstart\nresign\n").await;
     aki.finish().await.success();
     bo.finish().await.success();
     for (name, seat) in [("aki", "in seat 1"), ("bo", "in seat 2")] {
@@ -89,8 +89,8 @@ async fn people_who_share_a_machine_each_keep_a_record_through_joining_again() {
 
 #[tokio::test]
 async fn the_file_keeps_the_newest_records_and_a_damaged_one_is_left_alone() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     finished_game(&home, "").await;
     fs::write(home.deals(), json!(vec![&records(&home)[0]; 200]).to_string()).unwrap();
     let room = finished_game(&home, "").await;
@@ -107,10 +107,10 @@ async fn the_file_keeps_the_newest_records_and_a_damaged_one_is_left_alone() {
 /// Deals to `parlor` and ends the game after one card. `lie` may change the state that shows the
 /// hand, and the finished one.
 async fn verify_after(lie: fn(&mut Value, &mut Value)) -> Exit {
-    let (script, seed) = (Script::listen().await, Seed::new([7; 32]));
-    let home = Home::at(script.addr);
+    let (mock, seed) = (MockServer::listen().await, Seed::new([7; 32]));
+    let home = Home::at(mock.addr);
     let bot = json!({"name": "Bot", "bot": "easy"});
-    let mut room = state_of_a_later_game();
+    let mut room = unknown_game_state();
     room["game"] = "sevens".into();
     room["rules"] = json!({"variant": "simple"});
     room["seats"] = json!([null, bot, bot, bot]);
@@ -118,7 +118,7 @@ async fn verify_after(lie: fn(&mut Value, &mut Value)) -> Exit {
     room["deal"] = json!({"commitment": seed.commitment(), "nonces": ["", "", "", ""]});
 
     let parlor = home.spawn("join K7Q2M9XD");
-    let mut peer = script.welcome().await;
+    let mut peer = mock.welcome().await;
     peer.answer("watch", &room).await;
     let join = peer.expect("join").await;
     let hands = seed.deal(&[join["nonce"].as_str().unwrap(), "", "", ""], Card::deck(false, false));
@@ -140,7 +140,7 @@ async fn verify_after(lie: fn(&mut Value, &mut Value)) -> Exit {
     parlor.finish().await.success();
 
     let verify = home.spawn("verify K7Q2M9XD");
-    let mut peer = script.welcome().await;
+    let mut peer = mock.welcome().await;
     peer.answer("watch", &end).await;
     verify.finish().await
 }

@@ -7,8 +7,8 @@ use parlor_protocol::{OfferKind, Request, State, request::Proposal};
 
 use super::*;
 
-impl Club {
-    fn seat(&self, args: &str, moves: &str, cases: &str) -> Parlor {
+impl Fixture {
+    fn seat(&self, args: &str, moves: &str, cases: &str) -> Process {
         let engine = self.gomocup("a", moves, cases).replace(':', " -- ");
         self.home.spawn(&format!("engine {args} --protocol {engine}"))
     }
@@ -33,11 +33,11 @@ async fn lose(person: &Client, room: &State) -> Arc<State> {
 
 #[tokio::test]
 async fn an_engine_is_marked_declines_a_draw_and_leaves_the_users_identity_alone() {
-    let club = Club::open().await;
-    club.home.run("list --name aki", "").await.success();
-    let person = club.host.client("bo").await;
+    let fixture = Fixture::open().await;
+    fixture.home.run("list --name aki", "").await.success();
+    let person = fixture.server.client("bo").await;
     let room = ask(&person, create("gomoku")).await;
-    let engine = club.seat(room.room.as_str(), FIVE, "");
+    let engine = fixture.seat(room.room.as_str(), FIVE, "");
     let begun = state(&person, |now| now.turn == Some(0)).await;
     assert_eq!(
         begun.seats.iter().flatten().map(|seat| seat.engine).collect::<Vec<_>>(),
@@ -51,16 +51,16 @@ async fn an_engine_is_marked_declines_a_draw_and_leaves_the_users_identity_alone
     lose(&person, &room).await;
     assert_in_order(&engine.exit().await.success(), &["Scripted is seated at http", "you win"]);
 
-    let watched = club.home.run(&format!("watch {}", room.room), "").await.success();
+    let watched = fixture.home.run(&format!("watch {}", room.room), "").await.success();
     assert!(watched.contains("Scripted (engine)"), "{watched}");
-    assert!(club.home.run("list", "").await.success().contains("aki"));
+    assert!(fixture.home.run("list", "").await.success().contains("aki"));
 }
 
 #[tokio::test]
 async fn one_that_stays_takes_a_tables_next_game_and_frees_its_seat_when_stopped() {
-    let club = Club::open().await;
-    let person = club.host.client("bo").await;
-    let mut engine = club.seat("jupiter --stay --seat black --name Rhea", FIVE, "");
+    let fixture = Fixture::open().await;
+    let person = fixture.server.client("bo").await;
+    let mut engine = fixture.seat("jupiter --stay --seat black --name Rhea", FIVE, "");
     for _ in 0..2 {
         engine.until("Rhea is seated").await;
         let room = ask(&person, join("Jupiter")).await;
@@ -70,15 +70,15 @@ async fn one_that_stays_takes_a_tables_next_game_and_frees_its_seat_when_stopped
     engine.interrupt();
     engine.exit().await.success();
     assert_eq!(ask(&person, watch("Jupiter")).await.seats, [None, None]);
-    assert_in_order(&club.read("a.log"), &["BEGIN", "RESTART", "BEGIN", "END"]);
+    assert_in_order(&fixture.read("a.log"), &["BEGIN", "RESTART", "BEGIN", "END"]);
 }
 
 #[tokio::test]
 async fn one_that_stays_in_a_room_plays_the_rematch() {
-    let club = Club::open().await;
-    let person = club.host.client("bo").await;
+    let fixture = Fixture::open().await;
+    let person = fixture.server.client("bo").await;
     let room = ask(&person, create("gomoku")).await;
-    let mut engine = club.seat(&format!("{} --stay", room.room), FIVE, "");
+    let mut engine = fixture.seat(&format!("{} --stay", room.room), FIVE, "");
     lose(&person, &room).await;
     ask(&person, offer(&room, OfferKind::Rematch)).await;
     let next = state(&person, |now| now.next_room.is_some()).await.next_room.unwrap();
@@ -89,9 +89,9 @@ async fn one_that_stays_in_a_room_plays_the_rematch() {
 
 #[tokio::test]
 async fn a_fault_is_told_to_the_room_and_to_whoever_ran_the_engine() {
-    let club = Club::open().await;
-    let person = club.host.client("bo").await;
-    let mut engine = club.seat("Saturn", FIVE, "BEGIN) exit 1 ;;");
+    let fixture = Fixture::open().await;
+    let person = fixture.server.client("bo").await;
+    let mut engine = fixture.seat("Saturn", FIVE, "BEGIN) exit 1 ;;");
     engine.until("is seated").await;
     ask(&person, join("Saturn")).await;
     let why = "Scripted forfeits: it ended (exit status: 1).";
@@ -100,6 +100,6 @@ async fn a_fault_is_told_to_the_room_and_to_whoever_ran_the_engine() {
     assert_eq!(heard.await, why);
     assert!(engine.exit().await.failure().contains(why));
 
-    let error = club.seat("Mars", FIVE, "").exit().await.failure();
+    let error = fixture.seat("Mars", FIVE, "").exit().await.failure();
     assert!(error.contains("Gomocup engines play gomoku, not othello."), "{error}");
 }

@@ -8,8 +8,8 @@ use super::*;
 
 #[tokio::test]
 async fn each_made_up_opening_is_new_and_is_played_from_both_sides() {
-    let club = Club::open().await;
-    let (shown, results) = club.play("othello easy easy --games 8 --jobs 3", &[]).await;
+    let fixture = Fixture::open().await;
+    let (shown, results) = fixture.play("othello easy easy --games 8 --jobs 3", &[]).await;
     let games = results["games"].as_array().unwrap();
     for pair in games.chunks(2) {
         assert_eq!(pair[0]["opening"], pair[1]["opening"]);
@@ -26,19 +26,19 @@ async fn each_made_up_opening_is_new_and_is_played_from_both_sides() {
 
 #[tokio::test]
 async fn sevens_moves_everybody_round_the_table() {
-    let club = Club::open().await;
-    let (shown, results) = club.play("sevens easy easy --games 4 --variant japanese", &[]).await;
+    let fixture = Fixture::open().await;
+    let (shown, results) = fixture.play("sevens easy easy --games 4 --variant japanese", &[]).await;
     let seat = |game: &Value| game["players"].as_array().unwrap().iter().position(|it| it == 0);
     let seats: Vec<_> = results["games"].as_array().unwrap().iter().filter_map(seat).collect();
     assert_eq!(seats, [0, 1, 2, 3]);
-    assert_eq!(tally(&results, 0)[0] + tally(&results, 1)[0], 4);
+    assert_eq!(counts(&results, 0)[0] + counts(&results, 1)[0], 4);
     assert_in_order(&shown, &["easy: first in ", "easy #2: first in "]);
 }
 
 #[tokio::test]
 async fn a_faulty_engine_forfeits_the_game_and_plays_the_next() {
-    let club = Club::open().await;
-    let opponent = club.gomocup("b", AIMLESS, "");
+    let fixture = Fixture::open().await;
+    let opponent = fixture.gomocup("b", AIMLESS, "");
     for (name, deed, kind, told) in [
         (
             "c",
@@ -53,10 +53,10 @@ async fn a_faulty_engine_forfeits_the_game_and_plays_the_next() {
     ] {
         let once =
             format!("DONE) if [ -e $0.did ]; then echo $1; shift; else : >$0.did; {deed}; fi ;;");
-        let engine = club.gomocup(name, FIVE, &once);
+        let engine = fixture.gomocup(name, FIVE, &once);
         let (shown, results) =
-            club.pair("gomoku --hang-after 3s", "h8 i9", &[&engine, &opponent]).await;
-        assert_eq!(tally(&results, 0), [1, 0, 1, 1], "{kind}");
+            fixture.pair("gomoku --hang-after 3s", "h8 i9", &[&engine, &opponent]).await;
+        assert_eq!(counts(&results, 0), [1, 0, 1, 1], "{kind}");
         assert_eq!(
             results["games"][0]["forfeit"],
             json!({"player": 0, "kind": kind, "message": told})
@@ -65,13 +65,13 @@ async fn a_faulty_engine_forfeits_the_game_and_plays_the_next() {
             &shown,
             &[&format!("Scripted forfeits: it {told}."), "losses of Scripted: 1."],
         );
-        assert!(club.all_ended(name).await >= 2);
+        assert!(fixture.all_ended(name).await >= 2);
     }
 }
 
 #[tokio::test]
 async fn a_full_board_is_an_ordinary_draw() {
-    let club = Club::open().await;
+    let fixture = Fixture::open().await;
     // Pairs of columns that change colour with each row hold no five.
     let points = (0..15).flat_map(|y| (0..15).map(move |x| (x, y)));
     let (mut black, mut white): (Vec<_>, Vec<_>) = points.partition(|(x, y)| (x / 2 + y) % 2 == 0);
@@ -80,32 +80,32 @@ async fn a_full_board_is_an_ordinary_draw() {
     white.reverse();
     let name = |(x, y): (u8, u8)| format!("{}{} ", char::from(b'a' + x), 15 - y);
     let opening: String = black.into_iter().zip(white).map(|(b, w)| name(b) + &name(w)).collect();
-    let engine = club.gomocup("a", &format!("{last_x},{last_y}"), "");
-    let (shown, results) = club.pair("gomoku", &opening, &[&engine, &engine]).await;
-    assert_eq!(tally(&results, 0), [0, 2, 0, 0]);
+    let engine = fixture.gomocup("a", &format!("{last_x},{last_y}"), "");
+    let (shown, results) = fixture.pair("gomoku", &opening, &[&engine, &engine]).await;
+    assert_eq!(counts(&results, 0), [0, 2, 0, 0]);
     assert!(shown.contains("a draw."), "{shown}");
 }
 
 #[tokio::test]
 async fn a_signal_ends_the_engines_and_keeps_the_results_so_far() {
-    let club = Club::open().await;
-    let engine = club.gomocup("a", FIVE, "RESTART) tail -f /dev/null ;;");
-    let file = club.write("openings", "h8 i9");
+    let fixture = Fixture::open().await;
+    let engine = fixture.gomocup("a", FIVE, "RESTART) tail -f /dev/null ;;");
+    let file = fixture.write("openings", "h8 i9");
     let flags = format!("gomoku --book {}", file.display());
-    let mut parlor = club.start_match(&flags, &[&engine, &club.gomocup("b", AIMLESS, "")]);
+    let mut parlor = fixture.start_match(&flags, &[&engine, &fixture.gomocup("b", AIMLESS, "")]);
     parlor.until("Scripted wins.").await;
     parlor.interrupt();
     assert!(parlor.exit().await.failure().contains("Stopped after 1 of 2 games."));
-    assert_eq!(tally(&club.results(), 0), [1, 0, 0, 0]);
-    assert_eq!([club.all_ended("a").await, club.all_ended("b").await], [1, 1]);
+    assert_eq!(counts(&fixture.results(), 0), [1, 0, 0, 0]);
+    assert_eq!([fixture.all_ended("a").await, fixture.all_ended("b").await], [1, 1]);
 }
 
 #[tokio::test]
 async fn a_match_that_cannot_be_played_says_why() {
-    let club = Club::open().await;
+    let fixture = Fixture::open().await;
     let utf16: Vec<u8> =
         "\u{FEFF}# mine\r\nf5 f5\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let file = club.write("openings", utf16);
+    let file = fixture.write("openings", utf16);
     for (args, why) in [
         ("chess easy easy", "Choose from: sevens, othello"),
         ("othello easy", "number of players in a match of othello is 2"),
@@ -121,7 +121,7 @@ async fn a_match_that_cannot_be_played_says_why() {
         ("sevens easy easy --variant chess", "Choose from: simple"),
         (&format!("othello easy easy --book {}", file.display()), "Line 2 of the openings: Move 2"),
     ] {
-        let error = club.home.run(&format!("match {args}"), "").await.failure();
+        let error = fixture.home.run(&format!("match {args}"), "").await.failure();
         assert!(error.contains(why), "{args}: {error}");
     }
 }

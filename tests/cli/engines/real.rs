@@ -11,14 +11,14 @@ use super::*;
 #[tokio::test]
 #[ignore = "needs gtp-rhino on the PATH"]
 async fn grhino_plays_a_whole_game_with_a_pass_in_it() {
-    let club = Club::open().await;
-    let owner = club.host.guest().await;
+    let fixture = Fixture::open().await;
+    let owner = fixture.server.guest().await;
     let create = Create::builder().game("othello").seat(None).build();
     let room = ask(&owner, Request::Create(create)).await.room;
     let easy = Start::builder().room(room.as_str()).seat(1).level(parlor_protocol::Level::Easy);
     ask(&owner, Request::Start(easy.build())).await;
     let shown =
-        club.home.run(&format!("engine {room} --protocol gtp -- gtp-rhino -l 1 -b 0"), "").await;
+        fixture.home.run(&format!("engine {room} --protocol gtp -- gtp-rhino -l 1 -b 0"), "").await;
     assert_in_order(&shown.success(), &["GTP GRhino is seated", "you win"]);
 
     let end = state(&owner, |now| now.status == Status::Finished).await;
@@ -30,8 +30,8 @@ async fn grhino_plays_a_whole_game_with_a_pass_in_it() {
 #[tokio::test]
 #[ignore = "needs python3 with websockets"]
 async fn the_example_bot_finishes_every_game() {
-    let club = Club::open().await;
-    let owner = club.host.guest().await;
+    let fixture = Fixture::open().await;
+    let owner = fixture.server.guest().await;
     for game in ["sevens", "othello", "gomoku", "paper"] {
         let create = Create::builder().game(game).seat(None).build();
         let opened = ask(&owner, Request::Create(create)).await;
@@ -42,8 +42,8 @@ async fn the_example_bot_finishes_every_game() {
         }
         let mut bot = Command::new("python3");
         bot.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/bot.py")).kill_on_drop(true);
-        bot.args([format!("ws://{}/ws", club.host.addr), opened.room.to_string()]);
-        let output = soon(bot.output()).await.unwrap();
+        bot.args([format!("ws://{}/ws", fixture.server.addr), opened.room.to_string()]);
+        let output = with_timeout(bot.output()).await.unwrap();
         assert!(output.stdout.starts_with(b"seat 0 ranks ["), "{game}: {output:?}");
     }
 }

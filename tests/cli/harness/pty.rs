@@ -7,7 +7,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tokio::{sync::mpsc, time::timeout};
 use vt100::MouseProtocolMode;
 
-use super::{Home, PATIENCE};
+use super::{Home, TIMEOUT};
 
 pub struct Pty {
     child: Box<dyn Child + Send + Sync>,
@@ -97,7 +97,7 @@ impl Pty {
     }
 
     async fn read(&mut self, awaited: &str) -> bool {
-        let Ok(chunk) = timeout(PATIENCE, self.output.recv()).await else {
+        let Ok(chunk) = timeout(TIMEOUT, self.output.recv()).await else {
             panic!("{awaited:?} never came:\n{}", self.screen());
         };
         let Some(chunk) = chunk else { return false };

@@ -1,4 +1,4 @@
-//! The real `parlor`, with its pipes in the test's hands.
+//! The real `parlor`, with piped stdin, stdout and stderr.
 
 use std::{net::SocketAddr, path::PathBuf, process::Stdio};
 
@@ -10,7 +10,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::{PATIENCE, soon};
+use super::{TIMEOUT, with_timeout};
 
 /// One person's machine: a folder of identities and a usual server.
 pub struct Home {
@@ -18,7 +18,7 @@ pub struct Home {
     pub server: String,
 }
 
-pub struct Parlor {
+pub struct Process {
     child: Child,
     lines: Lines<BufReader<ChildStdout>>,
     shown: String,
@@ -58,18 +58,18 @@ impl Home {
         command
     }
 
-    pub fn spawn(&self, args: &str) -> Parlor {
-        Parlor::start(self.command(args))
+    pub fn spawn(&self, args: &str) -> Process {
+        Process::start(self.command(args))
     }
 
     pub async fn run(&self, args: &str, input: &str) -> Exit {
         let mut parlor = self.spawn(args);
-        parlor.type_in(input).await;
+        parlor.write_stdin(input).await;
         parlor.finish().await
     }
 }
 
-impl Parlor {
+impl Process {
     pub fn start(mut command: Command) -> Self {
         let mut child = command.spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
@@ -84,17 +84,17 @@ impl Parlor {
         kill_process(pid, Signal::INT).unwrap();
     }
 
-    pub async fn type_in(&mut self, text: &str) {
+    pub async fn write_stdin(&mut self, text: &str) {
         // It may have exited already, and what it printed tells more than this error.
         let _ = self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).await;
     }
 
-    pub fn end_input(&mut self) {
+    pub fn close_stdin(&mut self) {
         self.child.stdin = None;
     }
 
     async fn line(&mut self) -> Option<String> {
-        let line = timeout(PATIENCE, self.lines.next_line()).await;
+        let line = timeout(TIMEOUT, self.lines.next_line()).await;
         let line =
             line.unwrap_or_else(|_| panic!("nothing came after:\n{}", self.shown)).unwrap()?;
         self.shown += &format!("{line}\n");
@@ -128,19 +128,19 @@ impl Parlor {
 
     /// Ends the input, and waits for the exit.
     pub async fn finish(mut self) -> Exit {
-        self.end_input();
+        self.close_stdin();
         self.exit().await
     }
 
     pub async fn exit(mut self) -> Exit {
         while self.line().await.is_some() {}
         let err = self.stderr().await;
-        Exit { code: soon(self.child.wait()).await.unwrap().code(), out: self.shown, err }
+        Exit { code: with_timeout(self.child.wait()).await.unwrap().code(), out: self.shown, err }
     }
 
     async fn stderr(&mut self) -> String {
         let mut text = String::new();
-        soon(self.child.stderr.as_mut().unwrap().read_to_string(&mut text)).await.unwrap();
+        with_timeout(self.child.stderr.as_mut().unwrap().read_to_string(&mut text)).await.unwrap();
         text
     }
 }

@@ -3,20 +3,20 @@
 use parlor_cli::{Client, Event, Options};
 use parlor_protocol::{Request, request::Seek};
 
-use crate::rig::*;
+use crate::harness::*;
 
 const PASSWORD: &str = "correct horse\n";
 
-pub async fn member(host: &Host, name: &str) -> Home {
-    let home = Home::at(host.addr);
+pub async fn registered_home(server: &TestServer, name: &str) -> Home {
+    let home = Home::at(server.addr);
     home.run(&format!("--name {name} account register"), PASSWORD).await.success();
     home
 }
 
 #[tokio::test]
 async fn an_account_is_made_used_from_a_second_machine_and_deleted() {
-    let host = Host::start().await;
-    let (desk, laptop) = (member(&host, "aki").await, Home::at(host.addr));
+    let server = TestServer::start().await;
+    let (desktop, laptop) = (registered_home(&server, "aki").await, Home::at(server.addr));
     assert_in_order(
         &laptop.run("--name aki list", "").await.failure(),
         &["is an account", "account sign-in"],
@@ -29,30 +29,30 @@ async fn an_account_is_made_used_from_a_second_machine_and_deleted() {
     assert_in_order(&laptop.run("profile", "").await.success(), &["aki", "No rated games"]);
     assert!(!std::fs::read_to_string(laptop.identities()).unwrap().contains("horse"));
 
-    let mut watcher = desk.spawn("watch Mars");
+    let mut watcher = desktop.spawn("watch Mars");
     watcher.until("Mars").await;
     laptop.run("account password", "correct horse\nbattery staple\n").await.success();
     assert_in_order(&watcher.exit().await.failure(), &["signed out"]);
-    desk.run("profile", "").await.failure();
-    desk.run("account sign-in", "aki\nbattery staple\n").await.success();
+    desktop.run("profile", "").await.failure();
+    desktop.run("account sign-in", "aki\nbattery staple\n").await.success();
     laptop.run("account sign-out", "").await.success();
     assert!(!laptop.run("list", "").await.success().contains("aki"));
-    desk.run("account delete", "battery staple\n").await.success();
+    desktop.run("account delete", "battery staple\n").await.success();
     assert_in_order(&laptop.run("profile aki", "").await.failure(), &["No account"]);
 }
 
 #[tokio::test]
 async fn quick_match_leads_to_a_rated_game_and_the_leaderboard() {
-    let host = Host::start().await;
-    let (aki, ben) = (member(&host, "aki").await, member(&host, "ben").await);
+    let server = TestServer::start().await;
+    let (aki, ben) = (registered_home(&server, "aki").await, registered_home(&server, "ben").await);
     let [mut winner, mut loser] = [&aki, &ben].map(|home| home.spawn("play gomoku --quick"));
     assert_in_order(&winner.until("Room ").await, &["5+3, rated"]);
-    winner.type_in("h8\n").await;
-    loser.type_in("a1\n").await;
+    winner.write_stdin("h8\n").await;
+    loser.write_stdin("a1\n").await;
     for _ in 0..2 {
         loser.until(" plays ").await;
     }
-    loser.type_in("resign\n").await;
+    loser.write_stdin("resign\n").await;
     winner.until("Your rating is now 1662 (+162).").await;
     loser.until("Your rating is now 1338 (-162).").await;
     assert_in_order(
@@ -67,19 +67,19 @@ async fn quick_match_leads_to_a_rated_game_and_the_leaderboard() {
 
 #[tokio::test]
 async fn a_rated_game_that_ends_before_all_have_moved_says_that_it_moved_no_ratings() {
-    let host = Host::start().await;
-    let (aki, ben) = (member(&host, "aki").await, member(&host, "ben").await);
+    let server = TestServer::start().await;
+    let (aki, ben) = (registered_home(&server, "aki").await, registered_home(&server, "ben").await);
     let (mut aki, mut ben) =
         (Pty::spawn(&aki, "play gomoku --quick"), ben.spawn("play gomoku --quick"));
-    ben.type_in("resign\n").await;
+    ben.write_stdin("resign\n").await;
     assert_in_order(&ben.until("Game over").await, &["aki wins", "No ratings changed"]);
     aki.until("you win by resignation. No ratings changed").await;
 }
 
 #[tokio::test]
 async fn bots_are_offered_to_one_who_waits_alone() {
-    let host = Host::with_flags(["--offer-bots-after", "1ms"]).await;
-    let shown = Home::at(host.addr)
+    let server = TestServer::with_flags(["--offer-bots-after", "1ms"]).await;
+    let shown = Home::at(server.addr)
         .run("play othello --quick --level easy", "bots\nf5\nresign\n")
         .await
         .success();
@@ -88,11 +88,11 @@ async fn bots_are_offered_to_one_who_waits_alone() {
 
 #[tokio::test]
 async fn a_search_goes_on_across_a_reconnect() {
-    let host = Host::start().await;
-    let proxy = Proxy::to(host.addr).await;
+    let server = TestServer::start().await;
+    let proxy = Proxy::to(server.addr).await;
     let address = proxy.addr.to_string().parse().unwrap();
     let (aki, ben) =
-        (Client::connect(&address, Options::default()).await.unwrap(), host.guest().await);
+        (Client::connect(&address, Options::default()).await.unwrap(), server.guest().await);
     let seek = || Request::Seek(Seek::builder().game("othello").build());
     aki.request(seek()).await.unwrap();
     proxy.cut();
@@ -105,10 +105,10 @@ async fn a_search_goes_on_across_a_reconnect() {
 #[cfg(unix)]
 #[tokio::test]
 async fn the_full_screen_registers_signs_in_pairs_and_shows_the_rating() {
-    let host = Host::start().await;
-    let (desk, laptop, rival) =
-        (Home::at(host.addr), Home::at(host.addr), member(&host, "ben").await);
-    let mut first = Pty::spawn(&desk, "--name aki");
+    let server = TestServer::start().await;
+    let (desktop, laptop, rival) =
+        (Home::at(server.addr), Home::at(server.addr), registered_home(&server, "ben").await);
+    let mut first = Pty::spawn(&desktop, "--name aki");
     first.until("Sevens").await;
     first.press("ar");
     first.until_printed("New password:", 1).await;
@@ -129,11 +129,11 @@ async fn the_full_screen_registers_signs_in_pairs_and_shows_the_rating() {
     let mut ben = rival.spawn("play othello --quick");
     let is_ben_first = ben.until(" turn.").await.contains("Your");
     aki.until("5+3, rated").await;
-    ben.type_in(if is_ben_first { "f5\n" } else { "f6\n" }).await;
+    ben.write_stdin(if is_ben_first { "f5\n" } else { "f6\n" }).await;
     aki.until("Your turn").await;
     aki.press(if is_ben_first { ":f6\r" } else { ":f5\r" });
     ben.until("plays f6").await;
-    ben.type_in("resign\n").await;
+    ben.write_stdin("resign\n").await;
     aki.until("1662 (+162)").await;
     aki.press("q");
     aki.until("Start a game").await;
@@ -146,20 +146,20 @@ async fn the_full_screen_registers_signs_in_pairs_and_shows_the_rating() {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_password_is_not_sent_unencrypted_to_another_machine_without_a_warning() {
-    let host = Host::start().await;
-    let mut home = member(&host, "aki").await;
+    let server = TestServer::start().await;
+    let mut home = registered_home(&server, "aki").await;
     // Linux takes this for the loopback, and the client for somewhere else.
-    home.server = format!("0.0.0.0:{}", host.addr.port());
+    home.server = format!("0.0.0.0:{}", server.addr.port());
     let given_up = home.run("account sign-in aki", "").await;
     assert_in_order(&given_up.err, &["is not encrypted", "Nothing was typed"]);
 }
 
 #[tokio::test]
 async fn an_accounts_public_games_are_listed_for_anybody() {
-    let host = Host::start().await;
-    let aki = member(&host, "aki").await;
+    let server = TestServer::start().await;
+    let aki = registered_home(&server, "aki").await;
     aki.run("play gomoku --level easy", "h8\nresign\n").await.success();
     aki.run("play othello --level easy --private", "f5\nresign\n").await.success();
-    let listed = Home::at(host.addr).run("history aki", "").await.success().to_lowercase();
+    let listed = Home::at(server.addr).run("history aki", "").await.success().to_lowercase();
     assert!(listed.contains("gomoku") && !listed.contains("othello"), "{listed}");
 }

@@ -1,11 +1,11 @@
-//! What the tests stand on: a server, the binary, a faulty network and a scripted peer.
+//! The test harness: a real server, the binary, a proxy that injects faults, and a mock server.
 
-mod host;
+mod mock;
+mod process;
 mod proxy;
 #[cfg(unix)]
 mod pty;
-mod script;
-mod terminal;
+mod server;
 
 use std::{sync::Arc, time::Duration};
 
@@ -18,21 +18,21 @@ use parlor_protocol::{
 #[cfg(unix)]
 pub use self::pty::Pty;
 pub use self::{
-    host::Host,
+    mock::{MockConnection, MockServer, unknown_game_state},
+    process::{Exit, Home, Process},
     proxy::Proxy,
-    script::{Peer, Script, state_of_a_later_game},
-    terminal::{Exit, Home, Parlor},
+    server::TestServer,
 };
 
 /// Turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
-pub async fn soon<T>(future: impl Future<Output = T>) -> T {
-    tokio::time::timeout(PATIENCE, future).await.expect("waited too long")
+pub async fn with_timeout<T>(future: impl Future<Output = T>) -> T {
+    tokio::time::timeout(TIMEOUT, future).await.expect("waited too long")
 }
 
 pub async fn event<T>(client: &Client, mut pick: impl FnMut(Event) -> Option<T>) -> T {
-    soon(async {
+    with_timeout(async {
         loop {
             if let Some(picked) = pick(client.next().await.expect("the client ended")) {
                 return picked;
@@ -51,7 +51,7 @@ pub async fn state(client: &Client, wanted: impl Fn(&State) -> bool) -> Arc<Stat
 }
 
 pub async fn ask(client: &Client, request: Request) -> Arc<State> {
-    match soon(client.request(request)).await.unwrap() {
+    match with_timeout(client.request(request)).await.unwrap() {
         Answer::State(state) => state,
         other => panic!("expected a state, got {other:?}"),
     }

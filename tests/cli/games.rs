@@ -1,26 +1,26 @@
-//! Whole games through the binary, and what happens round the table.
+//! Whole games through the binary, with offers, chat, absence and spectators.
 
 use std::time::Duration;
 
 use parlor_protocol::{Message, State, Status};
 
-use crate::rig::*;
+use crate::harness::*;
 
 /// Answers each prompt with the first move that it offers, and returns the verdict.
-async fn play_out(parlor: &mut Parlor) -> String {
+async fn play_out(parlor: &mut Process) -> String {
     loop {
         let line = parlor.until_any(&["Your turn.", "Game over"]).await;
         let Some((_, offered)) = line.split_once("one of: ").or(line.split_once("such as ")) else {
             return line;
         };
-        parlor.type_in(&format!("{}\n", offered.split([' ', '.']).next().unwrap())).await;
+        parlor.write_stdin(&format!("{}\n", offered.split([' ', '.']).next().unwrap())).await;
     }
 }
 
 /// Returns what the player and the spectator were shown.
 async fn watched_game_against_bots(game: &str) -> (String, String) {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let mut aki = home.spawn(&format!("play {game} --name aki"));
     let mut cy = home.spawn(&format!("watch {} --name cy", aki.room().await));
     cy.until("You are watching.").await;
@@ -32,7 +32,7 @@ async fn watched_game_against_bots(game: &str) -> (String, String) {
     (played, watched)
 }
 
-async fn two_people(home: &Home, game: &str) -> (Parlor, Parlor, String) {
+async fn two_people(home: &Home, game: &str) -> (Process, Process, String) {
     let mut aki = home.spawn(&format!("play {game} --wait --name aki"));
     let link = aki.link().await;
     let mut bo = home.spawn(&format!("join {link} --name bo"));
@@ -77,31 +77,31 @@ async fn sevens_is_played_to_its_end() {
 
 #[tokio::test]
 async fn a_skipped_player_is_named() {
-    let host = Host::start().await;
-    let (mut aki, mut bo, _) = two_people(&Home::at(host.addr), "othello").await;
-    aki.type_in("d3\nb3\nf5\na1\n").await;
-    bo.type_in("c3\nb2\na3\nc1\n").await;
+    let server = TestServer::start().await;
+    let (mut aki, mut bo, _) = two_people(&Home::at(server.addr), "othello").await;
+    aki.write_stdin("d3\nb3\nf5\na1\n").await;
+    bo.write_stdin("c3\nb2\na3\nc1\n").await;
     aki.until("aki has no move and is skipped.").await;
     bo.until("aki has no move and is skipped.").await;
 }
 
 #[tokio::test]
 async fn offers_chat_and_a_rematch_reach_the_other_side() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let (mut aki, mut bo, _) = two_people(&home, "gomoku --clock 5+3").await;
-    aki.type_in("say Good Luck\nh8\ntakeback\n").await;
+    aki.write_stdin("say Good Luck\nh8\ntakeback\n").await;
     bo.until("<aki> Good Luck").await;
     bo.until("aki proposes a takeback.").await;
-    bo.type_in("accept\ndraw\n").await;
+    bo.write_stdin("accept\ndraw\n").await;
     aki.until("Taken back: h8.").await;
     aki.until("bo proposes a draw.").await;
-    aki.type_in("decline\n").await;
+    aki.write_stdin("decline\n").await;
     bo.until("The proposal of a draw is off.").await;
 
-    aki.type_in("resign\nrematch\n").await;
+    aki.write_stdin("resign\nrematch\n").await;
     bo.until("aki proposes a rematch.").await;
-    bo.type_in("accept\n").await;
+    bo.write_stdin("accept\n").await;
     bo.until("Your turn").await;
     let parts =
         ["you win by resignation.", "On to the rematch.", "5+3", "> x black  bo (you)", "5:00"];
@@ -110,22 +110,22 @@ async fn offers_chat_and_a_rematch_reach_the_other_side() {
 
 #[tokio::test]
 async fn a_win_can_be_claimed_from_a_player_who_is_away() {
-    let host = Host::with(|config| config.away_after = Duration::from_secs(1)).await;
-    let (mut aki, mut bo, link) = two_people(&Home::at(host.addr), "othello").await;
-    bo.type_in("quit\n").await;
+    let server = TestServer::with(|config| config.away_after = Duration::from_secs(1)).await;
+    let (mut aki, mut bo, link) = two_people(&Home::at(server.addr), "othello").await;
+    bo.write_stdin("quit\n").await;
     assert!(bo.exit().await.success().contains(&format!("Return with: parlor join {link}")));
     aki.until("bo is away.").await;
     aki.until("Type claim").await;
-    aki.type_in("claim\n").await;
+    aki.write_stdin("claim\n").await;
     assert!(aki.finish().await.success().contains("you win by forfeit."));
 }
 
 #[tokio::test]
 async fn a_bot_stands_in_at_sevens_until_the_player_is_back() {
-    let host = Host::with(|config| config.away_after = Duration::from_secs(1)).await;
-    let home = Home::at(host.addr);
+    let server = TestServer::with(|config| config.away_after = Duration::from_secs(1)).await;
+    let home = Home::at(server.addr);
     let (mut aki, mut bo, link) = two_people(&home, "sevens").await;
-    aki.type_in("start easy\n").await;
+    aki.write_stdin("start easy\n").await;
     bo.until("Your hand").await;
     drop(bo);
     aki.until("bo is away, and a bot stands in.").await;
@@ -135,8 +135,8 @@ async fn a_bot_stands_in_at_sevens_until_the_player_is_back() {
 
 #[tokio::test]
 async fn a_nonce_follows_the_commitment_in_a_game_and_its_rematch() {
-    let host = Host::start().await;
-    let run = Home::at(host.addr).run("play sevens --json", "resign\nrematch\n").await;
+    let server = TestServer::start().await;
+    let run = Home::at(server.addr).run("play sevens --json", "resign\nrematch\n").await;
     let states = states(run.messages());
     let rooms: Vec<&[State]> = states.chunk_by(|a, b| a.room == b.room).collect();
     assert_eq!(rooms.len(), 2);
@@ -149,35 +149,35 @@ async fn a_nonce_follows_the_commitment_in_a_game_and_its_rematch() {
 
 #[tokio::test]
 async fn a_room_of_bots_is_watched_to_its_end() {
-    let host = Host::start().await;
-    let shown = Home::at(host.addr).run("play othello --bots-only", "").await.success();
+    let server = TestServer::start().await;
+    let shown = Home::at(server.addr).run("play othello --bots-only", "").await.success();
     assert_in_order(&shown, &["You are watching.", "(normal)", "Game over"]);
 }
 
 #[tokio::test]
 async fn a_watcher_with_no_room_waits_for_a_game_and_then_for_the_next() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let mut cy = home.spawn("watch --name cy");
-    cy.end_input();
+    cy.close_stdin();
     for game in ["othello", "gomoku"] {
         cy.until("No game is under way.").await;
         let mut aki = home.spawn(&format!("play {game} --name aki"));
         assert_eq!(cy.room().await, aki.room().await);
-        aki.type_in("resign\n").await;
+        aki.write_stdin("resign\n").await;
         cy.until("by resignation.").await;
     }
 }
 
 #[tokio::test]
 async fn the_lobby_shows_tables_and_public_rooms() {
-    let host = Host::start().await;
-    let home = Home::at(host.addr);
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
     let mut public = home.spawn("play gomoku --wait --clock 0.5+1 --name あき");
     let mut private = home.spawn("play othello --wait --private --name bo");
     let (public, private) = (public.room().await, private.room().await);
 
-    let lobby = soon(async {
+    let lobby = with_timeout(async {
         loop {
             // The server may gather changes to the lobby for a second.
             let lobby = home.run("--name bo", "").await.success();

@@ -1,4 +1,4 @@
-//! A TCP proxy that fails on request. A fault strikes the connections that are open at the time.
+//! A TCP proxy that fails on request. A fault affects only the connections that are open at the time.
 
 use std::{
     net::SocketAddr,
@@ -15,7 +15,7 @@ use tokio::{
     sync::{Notify, watch},
 };
 
-use super::soon;
+use super::with_timeout;
 
 pub struct Proxy {
     pub addr: SocketAddr,
@@ -24,8 +24,8 @@ pub struct Proxy {
 
 struct Shared {
     target: Mutex<SocketAddr>,
-    links: Mutex<Vec<watch::Sender<Fault>>>,
-    swallowed: Notify,
+    connections: Mutex<Vec<watch::Sender<Fault>>>,
+    dropped: Notify,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -40,52 +40,54 @@ impl Proxy {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let shared = Arc::new(Shared {
             target: Mutex::new(target),
-            links: Mutex::default(),
-            swallowed: Notify::new(),
+            connections: Mutex::default(),
+            dropped: Notify::new(),
         });
         let proxy = Self { addr: listener.local_addr().unwrap(), shared: shared.clone() };
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
-                tokio::spawn(carry(client, shared.clone()));
+                tokio::spawn(relay(client, shared.clone()));
             }
         });
         proxy
     }
 
     pub async fn client(&self, options: Options) -> Client {
-        soon(Client::connect(&self.addr.to_string().parse().unwrap(), options)).await.unwrap()
+        with_timeout(Client::connect(&self.addr.to_string().parse().unwrap(), options))
+            .await
+            .unwrap()
     }
 
-    pub fn lead_to(&self, target: SocketAddr) {
+    pub fn redirect_to(&self, target: SocketAddr) {
         *self.shared.target.lock().unwrap() = target;
     }
 
     pub fn drop_requests(&self) {
-        self.strike(|fault| fault.drops_requests = true);
+        self.inject(|fault| fault.drops_requests = true);
     }
 
     pub fn drop_answers(&self) {
-        self.strike(|fault| fault.drops_answers = true);
+        self.inject(|fault| fault.drops_answers = true);
     }
 
     pub fn cut(&self) {
-        self.strike(|fault| fault.cut = true);
+        self.inject(|fault| fault.cut = true);
     }
 
     /// Waits until something has been dropped.
-    pub async fn swallowed(&self) {
-        soon(self.shared.swallowed.notified()).await;
+    pub async fn dropped(&self) {
+        with_timeout(self.shared.dropped.notified()).await;
     }
 
-    fn strike(&self, change: fn(&mut Fault)) {
-        self.shared.links.lock().unwrap().iter().for_each(|link| link.send_modify(change));
+    fn inject(&self, change: fn(&mut Fault)) {
+        self.shared.connections.lock().unwrap().iter().for_each(|link| link.send_modify(change));
     }
 }
 
-async fn carry(mut client: TcpStream, shared: Arc<Shared>) {
+async fn relay(mut client: TcpStream, shared: Arc<Shared>) {
     let (link, fault) = watch::channel(Fault::default());
     let mut cut = link.subscribe();
-    shared.links.lock().unwrap().push(link);
+    shared.connections.lock().unwrap().push(link);
     let target = *shared.target.lock().unwrap();
     let Ok(mut server) = TcpStream::connect(target).await else { return };
     let ((from_client, to_client), (from_server, to_server)) = (client.split(), server.split());
@@ -105,7 +107,7 @@ async fn pump(
     let mut buffer = [0; 4096];
     while let Ok(count @ 1..) = from.read(&mut buffer).await {
         if drops() {
-            shared.swallowed.notify_one();
+            shared.dropped.notify_one();
         } else if to.write_all(&buffer[..count]).await.is_err() {
             return;
         }

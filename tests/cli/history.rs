@@ -2,16 +2,16 @@
 
 use std::fs;
 
-use crate::rig::*;
+use crate::harness::*;
 
 /// At the twelfth move white overlooks a five, and loses.
 const BLUNDERED: &str = "h8 g8 i8 a1 j8 a2 c12 a3 m13 a4 k8 o1 l8";
 
-async fn club() -> (Host, Home) {
-    let host = Host::with_flags(["--bot-time", "5ms", "--server-password", "合言葉"]).await;
-    let home = Home::at(host.addr);
+async fn server_and_home() -> (TestServer, Home) {
+    let server = TestServer::with_flags(["--bot-time", "5ms", "--server-password", "合言葉"]).await;
+    let home = Home::at(server.addr);
     home.run("list --name aki --server-password 合言葉", "").await.success();
-    (host, home)
+    (server, home)
 }
 
 fn write(home: &Home, content: &str) -> String {
@@ -21,7 +21,7 @@ fn write(home: &Home, content: &str) -> String {
 
 #[tokio::test]
 async fn a_game_goes_from_the_history_to_a_file_and_back_to_a_replay() {
-    let (_host, home) = club().await;
+    let (_server, home) = server_and_home().await;
     assert!(home.run("history", "").await.success().contains("no finished games"));
     let played = home.run("play othello --level easy", "hint\nf5\nhint\nresign\n").await.success();
     assert_in_order(&played, &["Hint: ", "aki plays f5."]);
@@ -60,7 +60,7 @@ async fn a_game_goes_from_the_history_to_a_file_and_back_to_a_replay() {
 
 #[tokio::test]
 async fn a_review_names_the_blunder_and_play_goes_on_from_before_it() {
-    let (_host, home) = club().await;
+    let (_server, home) = server_and_home().await;
     let shown = home
         .run(&format!("replay {}", write(&home, BLUNDERED)), "review\n11\nplay\na5\n")
         .await
@@ -77,7 +77,7 @@ async fn a_review_names_the_blunder_and_play_goes_on_from_before_it() {
 
 #[tokio::test]
 async fn a_file_of_many_games_is_listed_and_a_sevens_replay_opens_every_hand() {
-    let (_host, home) = club().await;
+    let (_server, home) = server_and_home().await;
     let listed = home.run(&format!("replay {}", write(&home, "f5d6\nf5a1c3\nf5f6e6")), "").await;
     assert_in_order(&listed.out, &["#1  2 moves  othello", "#3  3 moves"]);
     assert!(listed.err.contains("Game 2 is skipped. Move 2, a1,"), "{}", listed.err);
@@ -92,7 +92,7 @@ async fn a_file_of_many_games_is_listed_and_a_sevens_replay_opens_every_hand() {
 #[cfg(unix)]
 #[tokio::test]
 async fn the_full_screen_steps_reviews_plays_on_and_finds_that_game_in_the_history() {
-    let (_host, home) = club().await;
+    let (_server, home) = server_and_home().await;
     let mut aki = Pty::spawn(&home, &format!("replay {}", write(&home, BLUNDERED)));
     for (keys, shown) in [
         ("", "Move 0 of 13."),

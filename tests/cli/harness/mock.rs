@@ -1,4 +1,4 @@
-//! A server that says what the test tells it to.
+//! A mock server, which sends only what the test tells it to.
 
 use std::net::SocketAddr;
 
@@ -7,34 +7,34 @@ use serde_json::{Value, json};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_tungstenite::{WebSocketStream, accept_async, tungstenite::Message};
 
-use super::soon;
+use super::with_timeout;
 
-pub struct Script {
+pub struct MockServer {
     pub addr: SocketAddr,
     listener: TcpListener,
 }
 
-pub struct Peer(WebSocketStream<TcpStream>);
+pub struct MockConnection(WebSocketStream<TcpStream>);
 
-impl Script {
+impl MockServer {
     pub async fn listen() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         Self { addr: listener.local_addr().unwrap(), listener }
     }
 
     pub async fn accept(&self) -> TcpStream {
-        soon(self.listener.accept()).await.unwrap().0
+        with_timeout(self.listener.accept()).await.unwrap().0
     }
 
     /// Takes a connection as far as its `hello`.
-    pub async fn hear_hello(&self) -> Peer {
-        let mut peer = Peer(accept_async(self.accept().await).await.unwrap());
+    pub async fn accept_hello(&self) -> MockConnection {
+        let mut peer = MockConnection(accept_async(self.accept().await).await.unwrap());
         peer.expect("hello").await;
         peer
     }
 
-    pub async fn welcome(&self) -> Peer {
-        let mut peer = self.hear_hello().await;
+    pub async fn welcome(&self) -> MockConnection {
+        let mut peer = self.accept_hello().await;
         peer.send(json!({
             "type": "welcome", "protocol": 1, "features": [], "player": "p1", "name": "aki",
             "token": "secret", "rooms": [],
@@ -44,13 +44,13 @@ impl Script {
     }
 }
 
-impl Peer {
+impl MockConnection {
     pub async fn send(&mut self, frame: impl ToString) {
         self.0.send(Message::text(frame.to_string())).await.unwrap();
     }
 
     pub async fn next_request(&mut self) -> Value {
-        soon(self.0.next()).await.unwrap().unwrap().to_text().unwrap().parse().unwrap()
+        with_timeout(self.0.next()).await.unwrap().unwrap().to_text().unwrap().parse().unwrap()
     }
 
     pub async fn expect(&mut self, kind: &str) -> Value {
@@ -68,7 +68,7 @@ impl Peer {
     }
 }
 
-pub fn state_of_a_later_game() -> Value {
+pub fn unknown_game_state() -> Value {
     json!({
         "type": "state", "room": "K7Q2M9XD", "rev": 3, "game": "shogi", "rules": {"handicap": 2},
         "private": false, "status": "playing",

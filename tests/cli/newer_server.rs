@@ -1,19 +1,19 @@
-//! A server that knows more than this client, or that lets odd text through.
+//! A server that is newer than this client, or that sends control characters.
 
 use parlor_protocol::is_invisible_control;
 use serde_json::{Value, json};
 
-use crate::rig::*;
+use crate::harness::*;
 
 const ESCAPES: &str = "\x1b]0;title\x07\u{9b}2J\u{202e}\r\nforged";
 
 /// Seats `parlor` in `room`, refuses its move, and ends the game. Returns what it printed.
-async fn visit(flags: &str, mut room: Value, text: &str) -> String {
-    let script = Script::listen().await;
-    let home = Home::at(script.addr);
+async fn play_one_move(flags: &str, mut room: Value, text: &str) -> String {
+    let mock = MockServer::listen().await;
+    let home = Home::at(mock.addr);
     let mut parlor = home.spawn(&format!("join K7Q2M9XD {flags}"));
-    parlor.type_in("help\nmoves\n7g7f\n").await;
-    let mut peer = script.welcome().await;
+    parlor.write_stdin("help\nmoves\n7g7f\n").await;
+    let mut peer = mock.welcome().await;
     peer.answer("watch", &room).await;
     peer.answer("join", &room).await;
 
@@ -33,7 +33,7 @@ async fn visit(flags: &str, mut room: Value, text: &str) -> String {
 
 #[tokio::test]
 async fn an_unknown_game_can_still_be_played() {
-    let shown = visit("", state_of_a_later_game(), "Too late.").await;
+    let shown = play_one_move("", unknown_game_state(), "Too late.").await;
     let parts = ["shogi (handicap 2)", "lnsgk", "one of: 7g7f", "does not know these rules"];
     assert_in_order(&shown, &parts);
     assert!(
@@ -44,7 +44,7 @@ async fn an_unknown_game_can_still_be_played() {
 
 #[tokio::test]
 async fn no_text_from_the_server_can_act_on_the_terminal() {
-    let mut room = state_of_a_later_game();
+    let mut room = unknown_game_state();
     room["table"] = ESCAPES.into();
     room["rules"] = json!({ESCAPES: true, "variant": ESCAPES});
     room["seats"][1]["name"] = ESCAPES.into();
@@ -55,7 +55,7 @@ async fn no_text_from_the_server_can_act_on_the_terminal() {
 
     for (flags, game) in [("", "othello"), ("", ESCAPES), ("--json", ESCAPES)] {
         room["game"] = game.into();
-        let shown = visit(flags, room.clone(), ESCAPES).await;
+        let shown = play_one_move(flags, room.clone(), ESCAPES).await;
         assert!(shown.contains("forged") && !shown.contains("\nforged"), "{shown}");
         assert!(!shown.contains(|c| c != '\n' && is_invisible_control(c)), "{shown:?}");
     }
@@ -63,7 +63,7 @@ async fn no_text_from_the_server_can_act_on_the_terminal() {
 
 #[tokio::test]
 async fn json_mode_passes_on_what_it_does_not_know() {
-    let shown = visit("--json", state_of_a_later_game(), ESCAPES).await;
+    let shown = play_one_move("--json", unknown_game_state(), ESCAPES).await;
     assert!(
         shown.contains("\n{\"type\": \"fireworks\"}\n") && shown.contains("godlike"),
         "{shown}"

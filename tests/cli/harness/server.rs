@@ -6,15 +6,15 @@ use parlor_cli::{Client, Options};
 use parlor_server::{Config, Server};
 use tokio::{sync::oneshot, task::JoinHandle};
 
-use super::soon;
+use super::with_timeout;
 
-pub struct Host {
+pub struct TestServer {
     pub addr: SocketAddr,
     stop: oneshot::Sender<()>,
     task: JoinHandle<()>,
 }
 
-impl Host {
+impl TestServer {
     pub async fn start() -> Self {
         Self::with(|_| {}).await
     }
@@ -55,11 +55,11 @@ impl Host {
 
     async fn connect(&self, options: Options) -> Client {
         let address = self.addr.to_string().parse().unwrap();
-        soon(Client::connect(&address, options)).await.unwrap()
+        with_timeout(Client::connect(&address, options)).await.unwrap()
     }
 
     pub async fn shut_down(self) {
         drop(self.stop);
-        soon(self.task).await.unwrap();
+        with_timeout(self.task).await.unwrap();
     }
 }

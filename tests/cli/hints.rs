@@ -2,17 +2,17 @@
 
 use serde_json::{Value, json};
 
-use crate::{club::member, rig::*};
+use crate::{accounts::registered_home, harness::*};
 
 const NO_HELP: &str = "You are playing this game rated.";
 
-async fn refuse_as_busy(peer: &mut Peer, request: &Value) {
+async fn refuse_as_busy(peer: &mut MockConnection, request: &Value) {
     let (id, key) = (&request["id"], "server.busy");
     let refusal = json!({"type": "error", "id": id, "code": "unavailable", "key": key, "message": "Too-busy."});
     peer.send(refusal).await;
 }
 
-async fn reply(peer: &mut Peer, request: &Value, message: Value) {
+async fn reply(peer: &mut MockConnection, request: &Value, message: Value) {
     peer.send(message).await;
     peer.send(json!({"type": "ok", "id": request["id"]})).await;
 }
@@ -20,10 +20,10 @@ async fn reply(peer: &mut Peer, request: &Value, message: Value) {
 #[tokio::test]
 async fn moves_do_not_wait_for_a_hint_whose_late_answer_is_not_shown() {
     for (flags, hint, play) in [("", "v", ":7g7f\r"), ("--plain", "hint\r", "7g7f\r")] {
-        let script = Script::listen().await;
-        let (home, mut room) = (Home::at(script.addr), state_of_a_later_game());
+        let mock = MockServer::listen().await;
+        let (home, mut room) = (Home::at(mock.addr), unknown_game_state());
         let mut aki = Pty::spawn(&home, &format!("join K7Q2M9XD {flags}"));
-        let mut peer = script.welcome().await;
+        let mut peer = mock.welcome().await;
         peer.answer("watch", &room).await;
         peer.answer("join", &room).await;
         if flags.is_empty() {
@@ -71,12 +71,12 @@ async fn positions_that_were_not_judged_are_marked_and_can_be_tried_again() {
         ("--plain", "review\r", "  ?99", "  899"),
     ];
     for (flags, review, unjudged, judged) in modes {
-        let script = Script::listen().await;
-        let (home, mut end) = (Home::at(script.addr), state_of_a_later_game());
+        let mock = MockServer::listen().await;
+        let (home, mut end) = (Home::at(mock.addr), unknown_game_state());
         (end["moves"], end["movers"], end["ply"]) =
             (json!(["7g7f", "3c3d"]), json!([0, 1]), json!(2));
         let mut aki = Pty::spawn(&home, &format!("replay K7Q2M9XD {flags}"));
-        let mut peer = script.welcome().await;
+        let mut peer = mock.welcome().await;
         let asked = peer.expect("replay").await;
         let replay = json!({"type": "replay", "end": end, "views": [{}, {}, {}], "formats": []});
         reply(&mut peer, &asked, replay).await;
@@ -109,8 +109,8 @@ async fn positions_that_were_not_judged_are_marked_and_can_be_tried_again() {
 
 #[tokio::test]
 async fn a_player_in_a_rated_game_is_told_why_there_is_no_help_and_stays_in_the_replay() {
-    let host = Host::start().await;
-    let (aki, ben) = (member(&host, "aki").await, member(&host, "ben").await);
+    let server = TestServer::start().await;
+    let (aki, ben) = (registered_home(&server, "aki").await, registered_home(&server, "ben").await);
     let mut rated = [&aki, &ben].map(|home| home.spawn("play gomoku --quick"));
     rated[0].until(" turn.").await;
     std::fs::write(aki.file("record"), "h8 g8 i8 a1").unwrap();
