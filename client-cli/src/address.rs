@@ -70,8 +70,8 @@ impl Address {
 
     /// For an HTTP request's `Host`, and the start of its path.
     pub(crate) fn authority_and_prefix(&self) -> (String, &str) {
-        let is_usual = self.port == if self.secure { 443 } else { 80 };
-        (if is_usual { self.host.to_string() } else { self.host_and_port() }, &self.prefix)
+        let is_default_port = self.port == if self.secure { 443 } else { 80 };
+        (if is_default_port { self.host.to_string() } else { self.host_and_port() }, &self.prefix)
     }
 
     pub(crate) fn socket_url(&self) -> String {
@@ -121,9 +121,9 @@ fn read_url(text: &str) -> Option<Url> {
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (scheme, usual_port) = if self.secure { ("https", 443) } else { ("http", 80) };
+        let (scheme, default_port) = if self.secure { ("https", 443) } else { ("http", 80) };
         write!(f, "{scheme}://{}", self.host)?;
-        if self.port != usual_port {
+        if self.port != default_port {
             write!(f, ":{}", self.port)?;
         }
         f.write_str(&self.prefix)

@@ -99,7 +99,7 @@ pub(crate) async fn secure(
         .dangerous()
         .with_custom_certificate_verifier(roots.unwrap_or_else(|| &SYSTEM).0.clone())
         .with_no_client_auth();
-    TlsConnector::from(Arc::new(config)).connect(name, stream).await.map_err(explain)
+    TlsConnector::from(Arc::new(config)).connect(name, stream).await.map_err(connect_error)
 }
 
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs only a C compiler")]
@@ -128,7 +128,8 @@ impl ServerCertVerifier for Verifier {
         let (parsed, all) = (ParsedCertificate::try_from(presented)?, self.algorithms.all);
         match verify_server_cert_signed_by_trust_anchor(&parsed, &self.anchors, chain, now, all) {
             // The dates are checked before this fault is found.
-            Err(error) if is_an_authoritys(&error) && self.certificates.contains(presented) => {}
+            Err(error) if is_ca_used_as_server(&error) && self.certificates.contains(presented) => {
+            }
             verdict => verdict?,
         }
         verify_server_name(&parsed, name)?;
@@ -158,12 +159,12 @@ impl ServerCertVerifier for Verifier {
     }
 }
 
-fn is_an_authoritys(error: &rustls::Error) -> bool {
+fn is_ca_used_as_server(error: &rustls::Error) -> bool {
     matches!(error, rustls::Error::InvalidCertificate(CertificateError::Other(other))
         if matches!(other.0.downcast_ref(), Some(webpki::Error::CaUsedAsEndEntity)))
 }
 
-fn explain(error: io::Error) -> Error {
+fn connect_error(error: io::Error) -> Error {
     match error.get_ref().and_then(|cause| cause.downcast_ref()) {
         Some(cause) => fault(cause).into(),
         None => Error::Unreachable(error),
@@ -179,7 +180,7 @@ fn fault(error: &rustls::Error) -> TlsFault {
         InvalidMessage(rustls::InvalidMessage::InvalidContentType) => TlsFault::NotSpoken,
         // A bad signature is what a certificate made afresh under the same name comes to.
         InvalidCertificate(UnknownIssuer | BadSignature) => TlsFault::UnknownIssuer,
-        _ if is_an_authoritys(error) => TlsFault::UnknownIssuer,
+        _ if is_ca_used_as_server(error) => TlsFault::UnknownIssuer,
         InvalidCertificate(NotValidForNameContext { presented, .. }) => {
             TlsFault::WrongName(presented.iter().map(|name| bare(name).to_owned()).collect())
         }

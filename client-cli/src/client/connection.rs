@@ -8,12 +8,12 @@ use tokio::time::{Instant, Sleep, sleep, timeout};
 use tokio_tungstenite::tungstenite::{Message as Frame, Utf8Bytes};
 
 use super::{
-    dial::{STEP_TIME, Socket, dial},
+    dial::{STEP_TIMEOUT, Socket, dial},
     inbox::Inbox,
 };
 use crate::{Address, Error, Event, Options};
 
-const GOODBYE_TIME: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The connection is of no more use.
 pub(super) struct Lost;
@@ -23,8 +23,8 @@ pub(super) struct Connection {
     dead_after: Duration,
     /// Differs between connections, so that their pings do not come together.
     ping_after: Duration,
-    heard: Instant,
-    /// When to look at `heard` again. Moving a timer for each frame would cost more.
+    last_frame_at: Instant,
+    /// When to look at `last_frame_at` again. Moving a timer for each frame would cost more.
     alarm: Pin<Box<Sleep>>,
 }
 
@@ -45,8 +45,8 @@ impl Connection {
             .maybe_server_password(options.server_password.clone())
             .build();
         loop {
-            let greeting = timeout(STEP_TIME, connection.greet(hello.clone(), frames)).await;
-            match greeting.unwrap_or(Err(Error::NotParlor)) {
+            let attempt = timeout(STEP_TIMEOUT, connection.sign_in(hello.clone(), frames)).await;
+            match attempt.unwrap_or(Err(Error::NotParlor)) {
                 Err(Error::Refused(refusal))
                     if refusal.code == ErrorCode::BadToken && hello.token.take().is_some() => {}
                 welcome => return Ok((connection, welcome?)),
@@ -57,10 +57,10 @@ impl Connection {
     fn new(socket: Socket, dead_after: Duration) -> Self {
         let ping_after = dead_after.mul_f64(rand::random_range(0.4..0.6));
         let alarm = Box::pin(sleep(ping_after));
-        Self { socket, dead_after, ping_after, heard: Instant::now(), alarm }
+        Self { socket, dead_after, ping_after, last_frame_at: Instant::now(), alarm }
     }
 
-    async fn greet(&mut self, hello: Hello, frames: Option<&Inbox>) -> Result<Welcome, Error> {
+    async fn sign_in(&mut self, hello: Hello, frames: Option<&Inbox>) -> Result<Welcome, Error> {
         let hello = Envelope::new(None, Request::Hello(hello));
         self.send(vec![hello.encode()]).await.map_err(|Lost| Error::NotParlor)?;
         loop {
@@ -89,20 +89,20 @@ impl Connection {
             tokio::select! {
                 biased;
                 frame = self.socket.next() => {
-                    self.heard = Instant::now();
+                    self.last_frame_at = Instant::now();
                     match frame {
                         Some(Ok(Frame::Text(text))) => return Ok(text),
                         Some(Ok(Frame::Close(_)) | Err(_)) | None => return Err(Lost),
                         Some(Ok(_)) => {}
                     }
                 }
-                () = &mut self.alarm => self.check_pulse().await?,
+                () = &mut self.alarm => self.check_heartbeat().await?,
             }
         }
     }
 
-    async fn check_pulse(&mut self) -> Result<(), Lost> {
-        let silence = self.heard.elapsed();
+    async fn check_heartbeat(&mut self) -> Result<(), Lost> {
+        let silence = self.last_frame_at.elapsed();
         if silence >= self.dead_after {
             return Err(Lost);
         }
@@ -116,7 +116,7 @@ impl Connection {
     }
 
     async fn write(&mut self, frames: impl IntoIterator<Item = Frame>) -> Result<(), Lost> {
-        let time_left = self.dead_after.saturating_sub(self.heard.elapsed());
+        let time_left = self.dead_after.saturating_sub(self.last_frame_at.elapsed());
         let write = async {
             for frame in frames {
                 self.socket.feed(frame).await?;
@@ -128,6 +128,6 @@ impl Connection {
 
     pub(super) async fn close(&mut self) {
         // The server learns of it from the socket's end, if not from this.
-        let _ = timeout(GOODBYE_TIME, self.socket.close(None)).await;
+        let _ = timeout(CLOSE_TIMEOUT, self.socket.close(None)).await;
     }
 }

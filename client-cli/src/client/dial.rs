@@ -26,7 +26,7 @@ use tokio_util::io::InspectReader;
 use crate::{Address, Error, Roots, TlsFault, tls};
 
 /// For each of dialling, the handshakes and signing in.
-pub(super) const STEP_TIME: Duration = Duration::from_secs(10);
+pub(super) const STEP_TIMEOUT: Duration = Duration::from_secs(10);
 /// The default of 128 KiB is cleared before every read, and paid for by each connection.
 const READ_BUFFER_BYTES: usize = 2 * 1024;
 const MAX_MESSAGE_BYTES: usize = 1024 * 1024;
@@ -42,13 +42,13 @@ pub(super) async fn transport(
     address: &Address,
     roots: Option<&Roots>,
 ) -> Result<Box<dyn Transport>, Error> {
-    let stream = timeout(STEP_TIME, TcpStream::connect(address.host_and_port()))
+    let stream = timeout(STEP_TIMEOUT, TcpStream::connect(address.host_and_port()))
         .await
         .unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
         .map_err(Error::Unreachable)?;
     stream.set_nodelay(true).map_err(Error::Unreachable)?;
     if address.is_secure() {
-        let secured = timeout(STEP_TIME, tls::secure(stream, address.bare_host(), roots)).await;
+        let secured = timeout(STEP_TIMEOUT, tls::secure(stream, address.bare_host(), roots)).await;
         return Ok(Box::new(secured.unwrap_or(Err(Error::NotParlor))?));
     }
     Ok(Box::new(stream))
@@ -73,7 +73,7 @@ async fn upgrade(address: &Address, stream: Box<dyn Transport>) -> Result<Socket
         .max_frame_size(Some(MAX_MESSAGE_BYTES))
         .max_message_size(Some(MAX_MESSAGE_BYTES));
     let handshake = client_async_with_config(address.socket_url(), stream, Some(config));
-    match timeout(STEP_TIME, handshake).await {
+    match timeout(STEP_TIMEOUT, handshake).await {
         Ok(Ok((socket, _))) => Ok(socket),
         Ok(Err(tungstenite::Error::Http(page))) => Err(refusal(address, &page)),
         _ => Err(Error::NotParlor),

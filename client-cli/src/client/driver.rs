@@ -50,13 +50,13 @@ impl Driver {
     async fn stay_connected(&mut self, connection: &mut Connection) -> Error {
         loop {
             let began = Instant::now();
-            if let Ok(dismissal) = self.converse(connection).await {
+            if let Ok(close_reason) = self.exchange_frames(connection).await {
                 connection.close().await;
-                return dismissal.into();
+                return close_reason.into();
             }
             self.backoff.connection_lasted(began.elapsed());
             self.inbox.push(Event::Disconnected);
-            self.session.start_over(Instant::now());
+            self.session.prepare_reconnect(Instant::now());
             // Boxed, since a handshake is large and every idle client would carry room for one.
             match Box::pin(self.reconnect()).await {
                 Ok(next) => *connection = next,
@@ -66,13 +66,13 @@ impl Driver {
     }
 
     /// Carries on until the connection is lost, or the host sends the player away.
-    async fn converse(
+    async fn exchange_frames(
         &mut self,
         connection: &mut Connection,
     ) -> Result<parlor_protocol::Error, Lost> {
         loop {
-            if let Some(dismissal) = self.session.take_dismissal() {
-                return Ok(dismissal);
+            if let Some(close_reason) = self.session.take_close_reason() {
+                return Ok(close_reason);
             }
             let frames = self.session.take_due(Instant::now());
             if !frames.is_empty() {
@@ -81,7 +81,7 @@ impl Driver {
             let retry = self.session.next_due();
             tokio::select! {
                 frame = connection.receive() => self.session.receive(&frame?, Instant::now()),
-                Some(call) = self.calls.recv(), if self.session.has_room() => {
+                Some(call) = self.calls.recv(), if self.session.has_capacity() => {
                     self.session.submit(call, Instant::now());
                 }
                 () = sleep_until(retry.unwrap_or_else(Instant::now)), if retry.is_some() => {}

@@ -10,8 +10,8 @@ use tokio::time::timeout;
 use super::dial;
 use crate::{Address, Error, Options};
 
-const ANSWER_TIME: Duration = Duration::from_mins(2);
-const LONGEST_ANSWER: usize = 64 << 20;
+const RESPONSE_TIMEOUT: Duration = Duration::from_mins(2);
+const MAX_RESPONSE_BYTES: usize = 64 << 20;
 
 /// The way to a server's `/api/`.
 #[derive(Clone)]
@@ -50,9 +50,12 @@ impl Api {
             let (mut sender, connection) = http1::handshake(TokioIo::new(stream)).await.ok()?;
             tokio::spawn(connection);
             let (head, body) = sender.send_request(request).await.ok()?.into_parts();
-            Some((head.status, Limited::new(body, LONGEST_ANSWER).collect().await.ok()?.to_bytes()))
+            Some((
+                head.status,
+                Limited::new(body, MAX_RESPONSE_BYTES).collect().await.ok()?.to_bytes(),
+            ))
         };
-        match timeout(ANSWER_TIME, exchange).await.ok().flatten().ok_or(Error::Interrupted)? {
+        match timeout(RESPONSE_TIMEOUT, exchange).await.ok().flatten().ok_or(Error::Interrupted)? {
             (status, body) if status.is_success() => Ok(body),
             (status, body) => {
                 Err(serde_json::from_slice(&body)

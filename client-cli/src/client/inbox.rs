@@ -40,7 +40,7 @@ impl Inbox {
     pub(super) fn push(&self, event: Event) {
         let mut queue = self.lock();
         if queue.events.len() >= CAPACITY {
-            thin_out(&mut queue.events);
+            compact(&mut queue.events);
         }
         queue.events.push_back(event);
         self.changed.notify_waiters();
@@ -76,13 +76,13 @@ impl Inbox {
 
 /// Keeps the newest event on each topic and the newest of the rest. There are no more topics than
 /// rooms followed, and five.
-fn thin_out(events: &mut VecDeque<Event>) {
+fn compact(events: &mut VecDeque<Event>) {
     let mut topics = HashSet::new();
-    let mut room_for_others = 0..CAPACITY / 2;
+    let mut other_slots = 0..CAPACITY / 2;
     for event in std::mem::take(events).into_iter().rev() {
         let keep = match topic(&event) {
             Some(topic) => topics.insert(topic),
-            None => room_for_others.next().is_some(),
+            None => other_slots.next().is_some(),
         };
         if keep {
             events.push_front(event);

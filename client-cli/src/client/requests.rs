@@ -2,13 +2,13 @@
 
 use parlor_protocol::Request;
 
-pub(super) fn is_repeatable(request: &Request) -> bool {
+pub(super) fn is_safe_to_resend(request: &Request) -> bool {
     use Request::{Join, Leave, Move, Ping, Seek, Unseek, Watch};
-    is_question(request)
+    is_query(request)
         || matches!(request, Move(_) | Join(_) | Watch(_) | Leave(_) | Seek(_) | Unseek | Ping)
 }
 
-pub(super) fn is_question(request: &Request) -> bool {
+pub(super) fn is_query(request: &Request) -> bool {
     use Request::{Games, Hint, History, Leaders, List, Mine, Opening, Profile, Replay, Review};
     matches!(
         request,
@@ -29,7 +29,7 @@ pub(super) fn enters_a_room(request: &Request) -> bool {
     matches!(request, Request::Create(_) | Request::Join(_) | Request::Watch(_))
 }
 
-pub(super) fn room_named(request: &mut Request) -> Option<&mut String> {
+pub(super) fn room_field(request: &mut Request) -> Option<&mut String> {
     use Request::{Chat, Claim, Decline, Join, Leave, Move, Offer, Resign, Start, Watch};
     Some(match request {
         Watch(fields) | Resign(fields) | Claim(fields) | Leave(fields) => &mut fields.room,

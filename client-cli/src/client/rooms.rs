@@ -46,7 +46,7 @@ impl Rooms {
     }
 
     /// Notes a line of chat, and tells whether it is new.
-    pub(super) fn hear(&mut self, chat: &Chat) -> bool {
+    pub(super) fn record_chat(&mut self, chat: &Chat) -> bool {
         let last = &mut self.0.entry(chat.room).or_default().last_chat_ms;
         let is_new = *last < Some(chat.at_ms);
         *last = Some(chat.at_ms).max(*last);
@@ -64,9 +64,9 @@ impl Rooms {
     }
 
     /// For each room, the request that leads back to it in the same role.
-    pub(super) fn ways_back(&mut self) -> Vec<(RoomCode, Request)> {
+    pub(super) fn rejoin_requests(&mut self) -> Vec<(RoomCode, Request)> {
         self.0.retain(|_, room| room.followed);
-        let way_back = |(&code, room): (&RoomCode, &Room)| {
+        let rejoin = |(&code, room): (&RoomCode, &Room)| {
             let Some((state, seat)) = room.state.as_ref().and_then(|it| Some((it, it.you?))) else {
                 return (code, watch(code));
             };
@@ -74,11 +74,11 @@ impl Rooms {
             let join = Join::builder().room(code.as_str()).seat(seat).engine(engine);
             (code, Request::Join(join.maybe_nonce(room.nonce.clone()).build()))
         };
-        self.0.iter().map(way_back).collect()
+        self.0.iter().map(rejoin).collect()
     }
 
     /// Whether the game shows this move, made from this client's seat at the ply that it names.
-    pub(super) fn shows(&self, room: RoomCode, play: &Play) -> bool {
+    pub(super) fn contains_move(&self, room: RoomCode, play: &Play) -> bool {
         self.state(room).is_some_and(|state| {
             state.moves.get(play.ply).is_some_and(|played| same_move(played, &play.text))
                 && state.movers.get(play.ply).is_none_or(|&mover| Some(mover) == state.you)

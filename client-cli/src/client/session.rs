@@ -10,14 +10,14 @@ use tokio::{sync::oneshot, time::Instant};
 
 use super::{
     inbox::Inbox,
-    requests::{enters_a_room, is_question, is_repeatable, room_named},
+    requests::{enters_a_room, is_query, is_safe_to_resend, room_field},
     rooms::{self, Rooms},
 };
 use crate::{Answer, Error, Event};
 
 const MAX_PENDING: usize = 64;
-const USUAL_RETRY_MS: u32 = 1000;
-const LEAST_RETRY_MS: u32 = 20;
+const DEFAULT_RETRY_MS: u32 = 1000;
+const MIN_RETRY_MS: u32 = 20;
 
 type Caller = oneshot::Sender<Result<Answer, Error>>;
 
@@ -37,7 +37,7 @@ pub(super) struct Session {
     seek: Option<Request>,
     /// The last answer to a question, for the `ok` that follows it.
     reply: Option<Answer>,
-    dismissal: Option<parlor_protocol::Error>,
+    close_reason: Option<parlor_protocol::Error>,
 }
 
 struct Pending {
@@ -49,7 +49,7 @@ struct Pending {
     /// When to send it; `None` while it awaits its answer.
     due: Option<Instant>,
     /// An earlier sending may have been carried out.
-    repeated: bool,
+    is_resent: bool,
 }
 
 impl Session {
@@ -63,22 +63,22 @@ impl Session {
             subscribed: false,
             seek: None,
             reply: None,
-            dismissal: None,
+            close_reason: None,
         }
     }
 
-    pub(super) fn has_room(&self) -> bool {
+    pub(super) fn has_capacity(&self) -> bool {
         self.pending.len() < MAX_PENDING
     }
 
     /// Why the host has sent the player away, if they have.
-    pub(super) fn take_dismissal(&mut self) -> Option<parlor_protocol::Error> {
-        self.dismissal.take()
+    pub(super) fn take_close_reason(&mut self) -> Option<parlor_protocol::Error> {
+        self.close_reason.take()
     }
 
     pub(super) fn submit(&mut self, Call { mut request, caller }: Call, now: Instant) {
         let enters = enters_a_room(&request);
-        let room = room_named(&mut request).and_then(|name| {
+        let room = room_field(&mut request).and_then(|name| {
             let room = self.rooms.find(name)?;
             if !enters {
                 // To the server, a table's name means the next game as soon as this one ends.
@@ -95,9 +95,9 @@ impl Session {
     }
 
     /// Prepares for a new connection: first the ways back, then whatever is safe to ask again.
-    pub(super) fn start_over(&mut self, now: Instant) {
+    pub(super) fn prepare_reconnect(&mut self, now: Instant) {
         let unanswered = std::mem::take(&mut self.pending);
-        for (room, request) in self.rooms.ways_back() {
+        for (room, request) in self.rooms.rejoin_requests() {
             self.enqueue(request, None, Some(room), now);
         }
         if self.subscribed {
@@ -111,10 +111,10 @@ impl Session {
         }
         for mut pending in unanswered.into_values().filter(|pending| pending.caller.is_some()) {
             let was_sent = pending.due.is_none();
-            if was_sent && !is_repeatable(&pending.request) {
+            if was_sent && !is_safe_to_resend(&pending.request) {
                 pending.finish(Err(Error::Interrupted));
             } else {
-                pending.repeated |= was_sent;
+                pending.is_resent |= was_sent;
                 self.insert(pending, now);
             }
         }
@@ -151,7 +151,7 @@ impl Session {
         };
         let wanted = match &message {
             Message::State(state) => self.expects(state.room),
-            Message::Chat(chat) => self.expects(chat.room) && self.rooms.hear(chat),
+            Message::Chat(chat) => self.expects(chat.room) && self.rooms.record_chat(chat),
             _ => true,
         };
         if !wanted {
@@ -184,13 +184,13 @@ impl Session {
                 self.seek.take_if(|_| search.room.is_some());
                 self.inbox.push(Event::Search(search));
             }
-            Message::Ok(done) => self.succeed(&done),
-            Message::Error(refusal) => self.refuse(refusal, now),
+            Message::Ok(done) => self.on_ok(&done),
+            Message::Error(refusal) => self.on_error(refusal, now),
             _ => {}
         }
     }
 
-    fn succeed(&mut self, done: &Done) {
+    fn on_ok(&mut self, done: &Done) {
         let Some(pending) = self.pending.remove(&done.id) else { return };
         let room = done.room.or(pending.room);
         match (&pending.request, room) {
@@ -200,7 +200,7 @@ impl Session {
             (Request::List(list), _) => self.subscribed = list.subscribe.unwrap_or(self.subscribed),
             _ => {}
         }
-        let answer = if is_question(&pending.request) {
+        let answer = if is_query(&pending.request) {
             self.reply.take()
         } else {
             room.and_then(|room| self.rooms.state(room)).cloned().map(Answer::State)
@@ -208,26 +208,26 @@ impl Session {
         pending.finish(Ok(answer.unwrap_or(Answer::Done)));
     }
 
-    fn refuse(&mut self, refusal: parlor_protocol::Error, now: Instant) {
+    fn on_error(&mut self, refusal: parlor_protocol::Error, now: Instant) {
         // Every request has an id, so a refusal without one is about the connection itself.
         let Some(id) = refusal.id else {
-            self.dismissal = (refusal.code == ErrorCode::NotAllowed).then_some(refusal);
+            self.close_reason = (refusal.code == ErrorCode::NotAllowed).then_some(refusal);
             return;
         };
         let Some(mut pending) = self.pending.remove(&id) else { return };
         let is_own = pending.caller.is_none();
         match (&pending.request, pending.room) {
             (Request::Move(play), Some(room))
-                if pending.repeated && self.rooms.shows(room, play) =>
+                if pending.is_resent && self.rooms.contains_move(room, play) =>
             {
                 self.pending.insert(id, pending);
-                self.succeed(&Done::builder().id(id).build());
+                self.on_ok(&Done::builder().id(id).build());
             }
             (request, _)
                 if is_temporary(&refusal) && (is_own || matches!(request, Request::Move(_))) =>
             {
-                let wait = refusal.retry_ms.unwrap_or(USUAL_RETRY_MS).max(LEAST_RETRY_MS);
-                if !is_own && !std::mem::replace(&mut pending.repeated, true) {
+                let wait = refusal.retry_ms.unwrap_or(DEFAULT_RETRY_MS).max(MIN_RETRY_MS);
+                if !is_own && !std::mem::replace(&mut pending.is_resent, true) {
                     self.inbox.push(Event::Delayed(refusal));
                 }
                 self.insert(pending, now + Duration::from_millis(wait.into()));
@@ -255,12 +255,12 @@ impl Session {
 
     /// The requests still to be sent, and when; but none for a room that the client is not back in.
     fn unsent(&self) -> impl Iterator<Item = (i64, Instant)> {
-        let is_returning = |room| {
+        let is_rejoining = |room| {
             (self.pending.values()).any(|other| other.caller.is_none() && other.room == Some(room))
         };
         self.pending.iter().filter_map(move |(&id, pending)| {
             let due = pending.due?;
-            let is_held = pending.caller.is_some() && pending.room.is_some_and(is_returning);
+            let is_held = pending.caller.is_some() && pending.room.is_some_and(is_rejoining);
             (!is_held).then_some((id, due))
         })
     }
@@ -272,7 +272,7 @@ impl Session {
         room: Option<RoomCode>,
         due: Instant,
     ) {
-        self.insert(Pending { request, caller, room, due: None, repeated: false }, due);
+        self.insert(Pending { request, caller, room, due: None, is_resent: false }, due);
     }
 
     fn insert(&mut self, pending: Pending, due: Instant) {

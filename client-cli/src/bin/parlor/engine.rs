@@ -1,27 +1,53 @@
 //! Runs a program that speaks Gomocup, GTP or NBoard, and gets its moves.
 
-pub(crate) mod bridge;
-mod fault;
+mod error;
 mod gomocup;
 mod gtp;
+pub(crate) mod headless;
 mod lines;
 mod nboard;
 mod process;
 pub(crate) mod seat;
 mod timing;
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use anyhow::{Result, anyhow, ensure};
 use parlor_protocol::{Move, State};
 
-pub(crate) use self::fault::Fault;
+pub(crate) use self::error::EngineError;
 use self::{gomocup::Gomocup, gtp::Gtp, process::Process, timing::Timing};
 use crate::{
-    args::programs::{Handling, Protocol},
-    link::NAME_STEM,
-    locale::t,
+    profile::login::MAX_BASE_NAME_CHARS,
+    text::{locale::t, parse},
 };
+
+// How an engine is treated, whatever it speaks.
+#[derive(Clone, clap::Args)]
+pub(crate) struct EngineOptions {
+    #[arg(long, value_name = "TIME", value_parser = parse::duration, help = t!("usage.move_time"))]
+    pub(crate) move_time: Option<Duration>,
+
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u8).range(1..=60))]
+    #[arg(help = t!("usage.depth"))]
+    pub(crate) depth: u8,
+
+    #[arg(long, value_name = "TIME", value_parser = parse::duration, help = t!("usage.hang_after"))]
+    pub(crate) hang_after: Option<Duration>,
+
+    #[arg(long, value_name = "FILE", help = t!("usage.transcript"))]
+    pub(crate) transcript: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Protocol {
+    Gomocup,
+    Gtp,
+    Nboard,
+}
 
 /// A program that can play. Dropping it ends the program and whatever that has started.
 ///
@@ -29,14 +55,14 @@ use crate::{
 pub(crate) struct Engine {
     protocol: Protocol,
     command: Vec<String>,
-    handling: Handling,
+    options: EngineOptions,
     name: String,
     /// `None` after a fault, until the next move is wanted.
-    running: Option<(Process, Dialect)>,
+    running: Option<(Process, Adapter)>,
 }
 
 /// What the program has been told so far, in its own terms.
-enum Dialect {
+enum Adapter {
     Gomocup(Gomocup),
     Gtp(Gtp),
     Nboard,
@@ -52,18 +78,18 @@ impl Engine {
     pub(crate) async fn start(
         protocol: Protocol,
         command: &[String],
-        handling: &Handling,
+        options: &EngineOptions,
     ) -> Result<Self> {
         let program = Path::new(command.first().map_or("", String::as_str));
         let file = program.file_name().unwrap_or(program.as_os_str()).to_string_lossy();
-        let (command, handling) = (command.to_vec(), handling.clone());
-        let mut engine = Self { protocol, command, handling, name: String::new(), running: None };
-        let (running, name) = engine.launch().await.map_err(|fault| {
+        let (command, options) = (command.to_vec(), options.clone());
+        let mut engine = Self { protocol, command, options, name: String::new(), running: None };
+        let (running, name) = engine.launch().await.map_err(|error| {
             anyhow!(t!(
                 "engine.no_start",
                 engine = file,
                 protocol = protocol.title(),
-                fault = fault
+                fault = error
             ))
         })?;
         let names = name.as_deref().into_iter().chain([&*file]);
@@ -78,56 +104,62 @@ impl Engine {
     }
 
     /// Gives the program a moment to end by itself.
-    pub(crate) async fn dismiss(mut self) {
+    pub(crate) async fn shut_down(mut self) {
         if let Some((process, _)) = self.running.take() {
-            process.end_with(self.protocol.farewell()).await;
+            process.quit(self.protocol.quit_command()).await;
         }
     }
 
-    async fn launch(&self) -> Result<((Process, Dialect), Option<String>), Fault> {
-        let transcript = self.handling.transcript.as_deref();
+    async fn launch(&self) -> Result<((Process, Adapter), Option<String>), EngineError> {
+        let transcript = self.options.transcript.as_deref();
         let mut process = Process::spawn(&self.command, self.protocol.line_end(), transcript)?;
-        process.patience = timing::patience(&self.handling, Duration::ZERO);
-        let (dialect, name) = match self.protocol {
+        process.reply_timeout = timing::reply_timeout(&self.options, Duration::ZERO);
+        let (adapter, name) = match self.protocol {
             Protocol::Gomocup => {
-                (Dialect::Gomocup(Gomocup::default()), gomocup::greet(&mut process).await?)
+                (Adapter::Gomocup(Gomocup::default()), gomocup::handshake(&mut process).await?)
             }
-            Protocol::Gtp => (Dialect::Gtp(Gtp::default()), gtp::greet(&mut process).await?),
+            Protocol::Gtp => (Adapter::Gtp(Gtp::default()), gtp::handshake(&mut process).await?),
             Protocol::Nboard => {
-                (Dialect::Nboard, nboard::greet(&mut process, self.handling.depth).await?)
+                (Adapter::Nboard, nboard::handshake(&mut process, self.options.depth).await?)
             }
         };
-        Ok(((process, dialect), name))
+        Ok(((process, adapter), name))
     }
 
     /// What the engine does in `state`. A move is one of `legal`.
-    async fn choose(&mut self, state: &State) -> Result<Reply, Fault> {
+    async fn choose(&mut self, state: &State) -> Result<Reply, EngineError> {
         // Taken out, so that a fault, or a wait that is given up, ends the program.
-        let (mut process, mut dialect) = match self.running.take() {
+        let (mut process, mut adapter) = match self.running.take() {
             Some(running) => running,
             None => self.launch().await?.0,
         };
-        let timing = Timing::of(state, &self.handling);
-        process.patience = timing::patience(&self.handling, timing.budget);
-        let reply = match &mut dialect {
-            Dialect::Gomocup(told) => told.choose(&mut process, state, &timing).await?,
-            Dialect::Gtp(told) => told.choose(&mut process, state, &timing).await?,
-            Dialect::Nboard => nboard::choose(&mut process, state, &timing).await?,
+        let timing = Timing::of(state, &self.options);
+        process.reply_timeout = timing::reply_timeout(&self.options, timing.budget);
+        let reply = match &mut adapter {
+            Adapter::Gomocup(adapter) => adapter.choose(&mut process, state, &timing).await?,
+            Adapter::Gtp(adapter) => adapter.choose(&mut process, state, &timing).await?,
+            Adapter::Nboard => nboard::choose(&mut process, state, &timing).await?,
         };
-        self.running = Some((process, dialect));
+        self.running = Some((process, adapter));
         Ok(reply)
     }
 }
 
 impl Reply {
-    /// The move that was `meant` by what the engine `said`, if it is legal.
-    fn judged(meant: Option<impl ToString>, said: &str, state: &State) -> Result<Self, Fault> {
-        let meant = meant.map(|meant| meant.to_string());
-        let legal = state.legal.iter().find(|legal| Some(&***legal) == meant.as_deref());
+    /// The move that was `parsed` by what the engine `reply`, if it is legal.
+    fn if_legal(
+        parsed: Option<impl ToString>,
+        reply: &str,
+        state: &State,
+    ) -> Result<Self, EngineError> {
+        let parsed = parsed.map(|parsed| parsed.to_string());
+        let legal = state.legal.iter().find(|legal| Some(&***legal) == parsed.as_deref());
         legal.cloned().map(Self::Move).ok_or_else(|| {
-            Fault::Illegal(match meant {
-                Some(meant) if !meant.eq_ignore_ascii_case(said) => format!("{said} ({meant})"),
-                _ => said.to_owned(),
+            EngineError::Illegal(match parsed {
+                Some(parsed) if !parsed.eq_ignore_ascii_case(reply) => {
+                    format!("{reply} ({parsed})")
+                }
+                _ => reply.to_owned(),
             })
         })
     }
@@ -156,14 +188,14 @@ impl Protocol {
         if self == Self::Gomocup { "\r\n" } else { "\n" }
     }
 
-    fn farewell(self) -> &'static str {
+    fn quit_command(self) -> &'static str {
         if self == Self::Gomocup { "END" } else { "quit" }
     }
 }
 
-/// As much of `said` as a seat can show.
-fn seat_name(said: &str) -> Option<String> {
-    let words = said.split_whitespace().collect::<Vec<_>>().join(" ");
-    let name: String = words.chars().take(NAME_STEM).collect();
+/// As much of `reply` as a seat can show.
+fn seat_name(reply: &str) -> Option<String> {
+    let words = reply.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name: String = words.chars().take(MAX_BASE_NAME_CHARS).collect();
     name.contains(char::is_alphanumeric).then(|| name.trim_end().to_owned())
 }

@@ -8,7 +8,7 @@ mod lobby;
 mod paper;
 mod past;
 mod quick;
-mod scene;
+mod room;
 mod visit;
 
 use anyhow::{Result, bail};
@@ -16,17 +16,11 @@ use parlor_cli::{Answer, Event};
 
 use self::visit::Visit;
 use crate::{
-    account,
-    args::{
-        Args, Verify, WayIn,
-        club::{AccountTask, Club},
-        past::Past,
-    },
-    club,
-    console::Console,
-    link::Link,
-    locale::t,
-    seating, verify,
+    commands::{Args, WayIn, club::Club, past::Past, verify, verify::Verify},
+    profile::{account, account::AccountAction, login::Login},
+    session::rooms,
+    shell::{console, console::Console},
+    text::{locale::t, ratings},
 };
 
 const WIDTH: usize = 79;
@@ -38,8 +32,8 @@ pub(crate) async fn list(args: &Args) -> Result<()> {
 
 /// Prints the lobby, and what to type next.
 pub(crate) async fn greet(args: &Args) -> Result<()> {
-    connected(args, async |link, console| {
-        show_lobby(link, console).await?;
+    connected(args, async |login, console| {
+        show_lobby(login, console).await?;
         Ok(console.say(lobby::hints())?)
     })
     .await
@@ -47,8 +41,8 @@ pub(crate) async fn greet(args: &Args) -> Result<()> {
 
 /// Prints what a recheck of the deal finds.
 pub(crate) async fn verify(args: &Args, asked: &Verify) -> Result<()> {
-    connected(args, async |link, console| {
-        let findings = verify::run(link, asked).await?;
+    connected(args, async |login, console| {
+        let findings = verify::run(login, asked).await?;
         Ok(findings.into_iter().try_for_each(|line| console.note(line))?)
     })
     .await
@@ -57,17 +51,17 @@ pub(crate) async fn verify(args: &Args, asked: &Verify) -> Result<()> {
 pub(crate) async fn past(args: &Args, asked: &Past) -> Result<()> {
     // A record is all that goes to stdout, with or without `--json`.
     let is_export = matches!(asked, Past::Export { .. });
-    connected(args, async |link, console| {
-        let outcome = past::run(link, console, asked).await;
-        while is_export && link.client.try_next().is_some() {}
+    connected(args, async |login, console| {
+        let outcome = past::run(login, console, asked).await;
+        while is_export && login.client.try_next().is_some() {}
         outcome
     })
     .await
 }
 
-pub(crate) async fn account(args: &Args, task: &AccountTask) -> Result<()> {
+pub(crate) async fn account(args: &Args, task: &AccountAction) -> Result<()> {
     let task = match task {
-        AccountTask::SignIn { name: None } => &AccountTask::SignIn { name: args.name.clone() },
+        AccountAction::SignIn { name: None } => &AccountAction::SignIn { name: args.name.clone() },
         task => task,
     };
     Ok(Console { json: args.json }.note(account::run(args, args.name.as_deref(), task).await?)?)
@@ -76,16 +70,16 @@ pub(crate) async fn account(args: &Args, task: &AccountTask) -> Result<()> {
 /// Prints a profile or a leaderboard.
 pub(crate) async fn club(args: &Args, asked: &Club) -> Result<()> {
     let request = match asked {
-        Club::Profile { name } => club::ask_profile(name.as_deref()),
-        Club::Leaders { game } => club::ask_leaders(game),
+        Club::Profile { name } => ratings::ask_profile(name.as_deref()),
+        Club::Leaders { game } => ratings::ask_leaders(game),
     };
-    connected(args, async |link, console| {
-        Ok(match link.client.request(request).await? {
+    connected(args, async |login, console| {
+        Ok(match login.client.request(request).await? {
             Answer::Profile(profile) => {
-                console.say([club::account_name(&profile.name, profile.bot)])?;
-                console.say(club::ratings(&profile, WIDTH, club::ASCII_BARS))
+                console.say([ratings::account_name(&profile.name, profile.bot)])?;
+                console.say(ratings::ratings(&profile, WIDTH, ratings::ASCII_BARS))
             }
-            Answer::Leaders(leaders) => console.say(club::leaderboard(&leaders)),
+            Answer::Leaders(leaders) => console.say(ratings::leaderboard(&leaders)),
             _ => bail!(t!("error.no_answer")),
         }?)
     })
@@ -94,9 +88,9 @@ pub(crate) async fn club(args: &Args, asked: &Club) -> Result<()> {
 
 /// Plays or watches.
 pub(crate) async fn visit(args: &Args, way: &WayIn) -> Result<()> {
-    connected(args, async |link, console| {
-        let (entered, lines) = (seating::enter(link, way).await?, input::lines());
-        let visit = Visit::new(link, console, way.level());
+    connected(args, async |login, console| {
+        let (entered, lines) = (rooms::enter(login, way).await?, input::lines());
+        let visit = Visit::new(login, console, way.level());
         match way.sought() {
             Some(new) => visit.run_quick_match(new, lines).await,
             None => visit.run(entered, lines).await,
@@ -105,21 +99,21 @@ pub(crate) async fn visit(args: &Args, way: &WayIn) -> Result<()> {
     .await
 }
 
-async fn show_lobby(link: &Link, console: Console) -> Result<()> {
-    let lobby = seating::lobby(&link.client, false).await?;
-    Ok(console.say(lobby::draw(&lobby, &link.client.welcome()))?)
+async fn show_lobby(login: &Login, console: Console) -> Result<()> {
+    let lobby = rooms::lobby(&login.client, false).await?;
+    Ok(console.say(lobby::draw(&lobby, &login.client.welcome()))?)
 }
 
 async fn connected(
     args: &Args,
-    work: impl AsyncFnOnce(&Link, Console) -> Result<()>,
+    work: impl AsyncFnOnce(&Login, Console) -> Result<()>,
 ) -> Result<()> {
-    let link = Link::open(args).await?;
+    let login = Login::open(args).await?;
     let console = Console { json: args.json };
-    console.warn(link.remember());
-    let outcome = work(&link, console).await;
-    link.client.close().await;
-    while let Some(event) = link.client.try_next() {
+    console::warn_all(login.save());
+    let outcome = work(&login, console).await;
+    login.client.close().await;
+    while let Some(event) = login.client.try_next() {
         if let Event::Frame(frame) = event {
             console.frame(&frame)?;
         }

@@ -1,58 +1,41 @@
 //! `parlor`: plays and watches games on a Parlor server from a terminal.
 
-mod account;
-mod args;
-mod club;
-mod columns;
-mod console;
-mod contest;
-mod deals;
+mod commands;
 mod engine;
-mod failure;
-mod home;
-mod identities;
 mod line;
-mod link;
-mod load;
-mod news;
-mod password;
-mod past;
-mod printable;
-mod prompt;
-mod prospects;
-mod screen;
-mod seating;
-mod signals;
+mod profile;
+mod room_state;
+mod session;
+mod shell;
 mod text;
-mod unattended;
-mod verify;
-mod wording;
+mod tui;
 
 use std::{io, process::ExitCode};
 
 use clap::Parser;
 
 use crate::{
-    args::{Action, Args, past::Past},
-    screen::Start,
-    text::locale,
+    commands::{Action, Args, past::Past},
+    shell::console,
+    text::{errors, locale, printable},
+    tui::Start,
 };
 
 // The worker keeps the connection alive while this thread is held up by a slow reader of stdout.
 #[tokio::main(worker_threads = 1)]
 async fn main() -> ExitCode {
-    locale::choose(args::language().as_deref());
+    locale::choose(commands::language().as_deref());
     let args = match Args::try_parse() {
         Ok(args) => args,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => {
-            failure::report(&failure::of_usage(&error));
+            console::warn(&errors::usage_error(&error));
             return ExitCode::from(2);
         }
     };
     match run(&args).await {
         Err(error) if !is_closed_pipe(&error) => {
-            failure::report(&failure::explain(&error, args.address()));
+            console::warn(&errors::with_advice(&error, args.address()));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -61,26 +44,24 @@ async fn main() -> ExitCode {
 
 async fn run(args: &Args) -> anyhow::Result<()> {
     match &args.action {
-        Some(Action::Completions { shell }) => Ok(args::print_completions(*shell)?),
+        Some(Action::Completions { shell }) => Ok(commands::print_completions(*shell)?),
         Some(Action::List) => line::list(args).await,
         Some(Action::Verify(asked)) => line::verify(args, asked).await,
-        Some(Action::Engine(bridge)) => engine::bridge::run(args, bridge).await,
-        Some(Action::Match(plan)) => contest::run(args, plan).await,
-        Some(Action::Load(plan)) => load::run(args, plan).await,
+        Some(Action::Engine(bridge)) => commands::engine::run(args, bridge).await,
+        Some(Action::Match(plan)) => commands::matches::run(args, plan).await,
+        Some(Action::Load(plan)) => commands::load::run(args, plan).await,
         Some(Action::Club(asked)) => line::club(args, asked).await,
         Some(Action::Account(task)) => line::account(args, task).await,
-        Some(Action::Enter(way)) if args.is_full_screen() => {
-            screen::run(args, Start::Room(way)).await
-        }
+        Some(Action::Enter(way)) if args.is_full_screen() => tui::run(args, Start::Room(way)).await,
         Some(Action::Enter(way)) => line::visit(args, way).await,
         Some(Action::Past(Past::History { account: None, page })) if args.is_full_screen() => {
-            screen::run(args, Start::History(page.get())).await
+            tui::run(args, Start::History(page.get())).await
         }
         Some(Action::Past(Past::Replay { source, game })) if args.is_full_screen() => {
-            screen::run(args, Start::Replay(source, game.as_deref())).await
+            tui::run(args, Start::Replay(source, game.as_deref())).await
         }
         Some(Action::Past(asked)) => line::past(args, asked).await,
-        None if args.is_full_screen() => screen::run(args, Start::Lobby).await,
+        None if args.is_full_screen() => tui::run(args, Start::Lobby).await,
         None => line::greet(args).await,
     }
 }

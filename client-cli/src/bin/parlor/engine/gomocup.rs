@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use parlor_protocol::{RoomCode, State, games::Point};
 
-use super::{Fault, Reply, process::Process, timing::Timing};
+use super::{EngineError, Reply, process::Process, timing::Timing};
 
 const SIDE: u8 = 15;
 /// The `time_left` that means no limit.
@@ -19,13 +19,13 @@ pub(super) struct Gomocup {
 }
 
 /// Starts a game, and returns the engine's name if it gives one.
-pub(super) async fn greet(process: &mut Process) -> Result<Option<String>, Fault> {
+pub(super) async fn handshake(process: &mut Process) -> Result<Option<String>, EngineError> {
     // Some never answer ABOUT, so only START is waited for.
     process.send("ABOUT").await?;
     let mut name = None;
     ask(process, &[format!("START {SIDE}")], |line| {
-        name = name.take().or_else(|| name_in(line));
-        begins(line, "OK").then_some(())
+        name = name.take().or_else(|| parse_name(line));
+        starts_with_word(line, "OK").then_some(())
     })
     .await?;
     Ok(name)
@@ -37,7 +37,7 @@ impl Gomocup {
         process: &mut Process,
         state: &State,
         timing: &Timing,
-    ) -> Result<Reply, Fault> {
+    ) -> Result<Reply, EngineError> {
         if self.board.as_ref().is_some_and(|(room, _)| *room != state.room) {
             self.restart(process).await?;
         }
@@ -49,7 +49,7 @@ impl Gomocup {
             self.planned = self.swap2(process, state, timing, &stones).await?.into();
         }
         match self.planned.pop_front() {
-            Some(planned) => Reply::judged(Some(&planned), &planned, state),
+            Some(planned) => Reply::if_legal(Some(&planned), &planned, state),
             None => self.place(process, state, timing, stones).await,
         }
     }
@@ -60,12 +60,12 @@ impl Gomocup {
         state: &State,
         timing: &Timing,
         mut stones: Vec<Point>,
-    ) -> Result<Reply, Fault> {
+    ) -> Result<Reply, EngineError> {
         let mut commands = settings(state, timing);
         match (&self.board, stones.split_last()) {
             (None, None) => commands.push("BEGIN".to_owned()),
             (Some((_, known)), Some((last, before))) if known == before && !known.is_empty() => {
-                commands.push(format!("TURN {}", written(*last)));
+                commands.push(format!("TURN {}", format_point(*last)));
             }
             (board, _) => {
                 if board.is_some() {
@@ -74,25 +74,25 @@ impl Gomocup {
                 // 1 is the engine's own stone, and the last was its opponent's.
                 let field = |at: usize| 1 + (stones.len() - at) % 2;
                 let lines = (stones.iter().enumerate())
-                    .map(|(at, &stone)| format!("{},{}", written(stone), field(at)));
+                    .map(|(at, &stone)| format!("{},{}", format_point(stone), field(at)));
                 commands.extend(block("BOARD", lines));
             }
         }
         let answer = |line: &str| {
-            let (is_suggestion, said) = match line.split_once(' ') {
-                Some((_, rest)) if begins(line, "SUGGEST") => (true, rest),
+            let (is_suggestion, reply) = match line.split_once(' ') {
+                Some((_, rest)) if starts_with_word(line, "SUGGEST") => (true, rest),
                 _ => (false, line),
             };
-            let [point] = points_in(said)?[..] else { return None };
-            Some((is_suggestion, said.to_owned(), point))
+            let [point] = parse_points(reply)?[..] else { return None };
+            Some((is_suggestion, reply.to_owned(), point))
         };
-        let (is_suggestion, mut said, mut point) = ask(process, &commands, answer).await?;
+        let (is_suggestion, mut reply, mut point) = ask(process, &commands, answer).await?;
         if is_suggestion {
-            (_, said, point) = ask(process, &[format!("PLAY {said}")], answer).await?;
+            (_, reply, point) = ask(process, &[format!("PLAY {reply}")], answer).await?;
         }
         stones.extend(point);
         self.board = Some((state.room, stones));
-        Reply::judged(point, &said, state)
+        Reply::if_legal(point, &reply, state)
     }
 
     /// The moves that make up the engine's part in swap2, at this stage.
@@ -102,23 +102,23 @@ impl Gomocup {
         state: &State,
         timing: &Timing,
         stones: &[Point],
-    ) -> Result<Vec<String>, Fault> {
+    ) -> Result<Vec<String>, EngineError> {
         let mut commands = settings(state, timing);
-        commands.extend(block("SWAP2BOARD", stones.iter().copied().map(written)));
-        let said = ask(process, &commands, |line| {
-            let is_word = ["SWAP", "UNKNOWN"].iter().any(|word| begins(line, word));
-            (is_word || points_in(line).is_some()).then(|| line.to_owned())
+        commands.extend(block("SWAP2BOARD", stones.iter().copied().map(format_point)));
+        let reply = ask(process, &commands, |line| {
+            let is_word = ["SWAP", "UNKNOWN"].iter().any(|word| starts_with_word(line, word));
+            (is_word || parse_points(line).is_some()).then(|| line.to_owned())
         })
         .await?;
-        if begins(&said, "UNKNOWN") {
+        if starts_with_word(&reply, "UNKNOWN") {
             // It may yet complain of each line that followed, so it starts afresh. It then lays
             // out stones as in any game, and takes the colour that is to move.
             self.respawn(process).await?;
             return Ok(Vec::from_iter((!stones.is_empty()).then(|| "white".to_owned())));
         }
         self.board = Some((state.room, Vec::new()));
-        let illegal = || Fault::Illegal(said.clone());
-        let points = points_in(&said).unwrap_or_default();
+        let illegal = || EngineError::Illegal(reply.clone());
+        let points = parse_points(&reply).unwrap_or_default();
         let points: Vec<Point> = points.into_iter().collect::<Option<_>>().ok_or_else(illegal)?;
         let choice = match (stones.len(), points.len()) {
             (0, 3) => None,
@@ -135,20 +135,21 @@ impl Gomocup {
     }
 
     /// Clears the board. An engine that will not is run again, as the protocol says.
-    async fn restart(&mut self, process: &mut Process) -> Result<(), Fault> {
+    async fn restart(&mut self, process: &mut Process) -> Result<(), EngineError> {
         *self = Self::default();
-        let verdict =
-            |line: &str| begins(line, "OK").then_some(true).or(is_complaint(line).then_some(false));
+        let verdict = |line: &str| {
+            starts_with_word(line, "OK").then_some(true).or(is_error_line(line).then_some(false))
+        };
         match ask(process, &["RESTART".to_owned()], verdict).await {
             Ok(true) => Ok(()),
             _ => self.respawn(process).await,
         }
     }
 
-    async fn respawn(&mut self, process: &mut Process) -> Result<(), Fault> {
+    async fn respawn(&mut self, process: &mut Process) -> Result<(), EngineError> {
         *self = Self::default();
         process.respawn("END").await?;
-        greet(process).await.map(drop)
+        handshake(process).await.map(drop)
     }
 }
 
@@ -158,24 +159,24 @@ async fn ask<T>(
     process: &mut Process,
     commands: &[String],
     mut read: impl FnMut(&str) -> Option<T>,
-) -> Result<T, Fault> {
+) -> Result<T, EngineError> {
     for command in commands {
         process.send(command).await?;
     }
-    let mut complaint = None;
+    let mut error_line = None;
     let answer = process.wait_for(|line| {
-        if is_complaint(line) {
-            complaint = Some(line.to_owned());
+        if is_error_line(line) {
+            error_line = Some(line.to_owned());
         }
         read(line)
     });
-    answer.await.map_err(|fault| {
+    answer.await.map_err(|error| {
         let command = commands.iter().find(|command| !command.starts_with("INFO"));
-        match (fault, command, complaint) {
-            (Fault::Hung(_), Some(command), Some(answer)) => {
-                Fault::Refused { command: command.clone(), answer }
+        match (error, command, error_line) {
+            (EngineError::Hung(_), Some(command), Some(answer)) => {
+                EngineError::Refused { command: command.clone(), answer }
             }
-            (fault, ..) => fault,
+            (error, ..) => error,
         }
     })
 }
@@ -198,12 +199,12 @@ fn block(command: &str, lines: impl Iterator<Item = String>) -> impl Iterator<It
     [command.to_owned()].into_iter().chain(lines).chain(["DONE".to_owned()])
 }
 
-fn written(point: Point) -> String {
+fn format_point(point: Point) -> String {
     format!("{},{}", point.column, (SIDE - 1).saturating_sub(point.row))
 }
 
 /// The points on a line that holds nothing else, with `None` for one that is off the board.
-fn points_in(line: &str) -> Option<Vec<Option<Point>>> {
+fn parse_points(line: &str) -> Option<Vec<Option<Point>>> {
     let tight = line.split(',').map(str::trim).collect::<Vec<_>>().join(",");
     let read = |pair: &str| {
         let (x, y) = pair.split_once(',')?;
@@ -214,15 +215,15 @@ fn points_in(line: &str) -> Option<Vec<Option<Point>>> {
     tight.split_whitespace().map(read).collect()
 }
 
-fn name_in(line: &str) -> Option<String> {
+fn parse_name(line: &str) -> Option<String> {
     let value = line.split(',').find_map(|field| field.trim().strip_prefix("name=\""))?;
     Some(value.trim_end_matches('"').to_owned())
 }
 
-fn is_complaint(line: &str) -> bool {
-    begins(line, "UNKNOWN") || begins(line, "ERROR")
+fn is_error_line(line: &str) -> bool {
+    starts_with_word(line, "UNKNOWN") || starts_with_word(line, "ERROR")
 }
 
-fn begins(line: &str, word: &str) -> bool {
+fn starts_with_word(line: &str, word: &str) -> bool {
     line.split([' ', ':']).next().is_some_and(|first| first.eq_ignore_ascii_case(word))
 }

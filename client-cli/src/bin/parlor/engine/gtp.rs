@@ -2,7 +2,7 @@
 
 use parlor_protocol::{RoomCode, State, games::Point};
 
-use super::{Fault, Reply, process::Process, timing::Timing};
+use super::{EngineError, Reply, process::Process, timing::Timing};
 
 const COLOURS: [&str; 2] = ["black", "white"];
 
@@ -13,9 +13,9 @@ pub(super) struct Gtp {
 }
 
 /// Sets the board's size, and returns the engine's name if it gives one.
-pub(super) async fn greet(process: &mut Process) -> Result<Option<String>, Fault> {
+pub(super) async fn handshake(process: &mut Process) -> Result<Option<String>, EngineError> {
     let name = ask(process, "name").await?.ok();
-    order(process, "boardsize 8").await?;
+    require(process, "boardsize 8").await?;
     Ok(name)
 }
 
@@ -25,13 +25,13 @@ impl Gtp {
         process: &mut Process,
         state: &State,
         timing: &Timing,
-    ) -> Result<Reply, Fault> {
+    ) -> Result<Reply, EngineError> {
         // The protocol counts whole seconds. An engine need not know its commands for time.
         let seconds = timing.budget.as_millis().div_ceil(1000).max(1);
         let known = match self.board {
             Some((room, known)) if room == state.room && known <= state.ply => known,
             _ => {
-                order(process, "clear_board").await?;
+                require(process, "clear_board").await?;
                 let settings = match timing.clock {
                     Some(clock) => format!("time_settings {} 0 0", clock.initial.as_secs().max(1)),
                     // Edax reads only the main time, and takes none for a tenth of a second.
@@ -44,30 +44,30 @@ impl Gtp {
         for (mv, &seat) in state.moves.iter().zip(&state.movers).skip(known) {
             // Engines pass by themselves, and some refuse to be told.
             if let Ok(point) = mv.parse::<Point>() {
-                order(process, &format!("play {} {point}", COLOURS[seat % 2])).await?;
+                require(process, &format!("play {} {point}", COLOURS[seat % 2])).await?;
             }
         }
         let own = COLOURS[state.you.unwrap_or_default() % 2];
         if let Some(clock) = timing.clock {
             let _ = ask(process, &format!("time_left {own} {} 0", clock.left.as_secs())).await?;
         }
-        let said = order(process, &format!("genmove {own}")).await?;
+        let reply = require(process, &format!("genmove {own}")).await?;
         self.board = Some((state.room, state.ply + 1));
-        if said.eq_ignore_ascii_case("resign") {
+        if reply.eq_ignore_ascii_case("resign") {
             return Ok(Reply::Resign);
         }
-        Reply::judged(said.parse::<Point>().ok(), &said, state)
+        Reply::if_legal(reply.parse::<Point>().ok(), &reply, state)
     }
 }
 
 /// A command that must succeed.
-async fn order(process: &mut Process, command: &str) -> Result<String, Fault> {
+async fn require(process: &mut Process, command: &str) -> Result<String, EngineError> {
     let answer = ask(process, command).await?;
-    answer.map_err(|answer| Fault::Refused { command: command.to_owned(), answer })
+    answer.map_err(|answer| EngineError::Refused { command: command.to_owned(), answer })
 }
 
 /// The first line of the engine's answer, as a success or a failure.
-async fn ask(process: &mut Process, command: &str) -> Result<Result<String, String>, Fault> {
+async fn ask(process: &mut Process, command: &str) -> Result<Result<String, String>, EngineError> {
     process.send(command).await?;
     process
         .wait_for(|line| match line.split_once(' ').unwrap_or((line, "")) {

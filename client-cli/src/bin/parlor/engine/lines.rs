@@ -6,7 +6,7 @@ use parlor_protocol::is_invisible_control;
 use tokio_util::{bytes::BytesMut, codec::Decoder};
 
 /// No answer is longer. The rest of such a line is dropped.
-const LONGEST: usize = 300;
+const MAX_LINE_BYTES: usize = 300;
 
 /// Lines that end in CR, LF or both, without colours, control bytes or outer spaces. None is empty.
 #[derive(Default)]
@@ -22,7 +22,7 @@ impl Decoder for Lines {
         while !bytes.is_empty() {
             let end = bytes.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
             let part = bytes.split_to(end.map_or(bytes.len(), |end| end + 1));
-            let space = LONGEST - self.unfinished.len();
+            let space = MAX_LINE_BYTES - self.unfinished.len();
             self.unfinished.extend(part.iter().take(space));
             if let Some(line) = end.and_then(|_| self.finish()) {
                 return Ok(Some(line));
@@ -61,14 +61,14 @@ mod tests {
     #[tokio::test]
     async fn lines_come_out_clean_however_they_end() {
         let long = "x".repeat(100_000);
-        let written = [
+        let format_point = [
             b"\xef\xbb\xbf\x1b[2J\x1b[1;32m\0\x07OK\x1b[0m\r\n\r\n7,7\r\xff= F5\t\n",
             long.as_bytes(),
             b"\nend",
         ]
         .concat();
         let lines: Vec<_> =
-            FramedRead::new(&*written, Lines::default()).try_collect().await.unwrap();
-        assert_eq!(lines, ["OK", "7,7", "= F5", &long[..LONGEST], "end"]);
+            FramedRead::new(&*format_point, Lines::default()).try_collect().await.unwrap();
+        assert_eq!(lines, ["OK", "7,7", "= F5", &long[..MAX_LINE_BYTES], "end"]);
     }
 }

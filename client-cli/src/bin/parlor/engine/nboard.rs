@@ -2,37 +2,40 @@
 
 use parlor_protocol::{State, games::Point};
 
-use super::{Fault, Reply, process::Process, timing::Timing};
+use super::{EngineError, Reply, process::Process, timing::Timing};
 
 const START: &str = "8 ---------------------------O*------*O--------------------------- *";
-const LONGEST_GAME: usize = 60;
+const MAX_PLIES: usize = 60;
 
 /// Sets the depth, and returns the engine's name if it gives one.
-pub(super) async fn greet(process: &mut Process, depth: u8) -> Result<Option<String>, Fault> {
+pub(super) async fn handshake(
+    process: &mut Process,
+    depth: u8,
+) -> Result<Option<String>, EngineError> {
     process.send("nboard 2").await?;
     process.send(&format!("set depth {depth}")).await?;
-    catch_up(process, 0).await
+    ping(process, 0).await
 }
 
 pub(super) async fn choose(
     process: &mut Process,
     state: &State,
     timing: &Timing,
-) -> Result<Reply, Fault> {
+) -> Result<Reply, EngineError> {
     process.send(&format!("set game {}", game(state, timing))).await?;
-    catch_up(process, state.ply + 1).await?;
+    ping(process, state.ply + 1).await?;
     process.send("go").await?;
-    let said = process.wait_for(|line| {
+    let reply = process.wait_for(|line| {
         let answer = line.strip_prefix("===").filter(|answer| !answer.starts_with('='))?;
         // A score and a time may follow.
         answer.trim().split(['/', ' ']).next().map(str::to_owned)
     });
-    let said = said.await?;
-    Reply::judged(said.parse::<Point>().ok(), &said, state)
+    let reply = reply.await?;
+    Reply::if_legal(reply.parse::<Point>().ok(), &reply, state)
 }
 
 /// Waits until the engine has read all that was sent. Returns its name if that came meanwhile.
-async fn catch_up(process: &mut Process, number: usize) -> Result<Option<String>, Fault> {
+async fn ping(process: &mut Process, number: usize) -> Result<Option<String>, EngineError> {
     process.send(&format!("ping {number}")).await?;
     let mut name = None;
     let pong = process.wait_for(|line| {
@@ -45,7 +48,7 @@ async fn catch_up(process: &mut Process, number: usize) -> Result<Option<String>
 
 /// The game in GGF. No move has a time, so that `TI` is what the engine has left.
 fn game(state: &State, timing: &Timing) -> String {
-    let moves_left = LONGEST_GAME.saturating_sub(state.ply) as u32 / 2 + 1;
+    let moves_left = MAX_PLIES.saturating_sub(state.ply) as u32 / 2 + 1;
     let left = timing.clock.map_or(timing.budget.saturating_mul(moves_left), |clock| clock.left);
     let seconds = left.as_secs().max(1);
     let moves = state.moves.iter().zip(&state.movers).map(|(mv, &seat)| {

@@ -2,7 +2,9 @@
 
 use std::{
     fs::File,
-    io::{self, Write},
+    io::{
+        Write, {self},
+    },
     path::{Path, PathBuf},
     process::Stdio,
     time::Duration,
@@ -17,15 +19,15 @@ use tokio::{
 };
 use tokio_util::codec::FramedRead;
 
-use super::{Fault, lines::Lines};
-use crate::locale::t;
+use super::{EngineError, lines::Lines};
+use crate::text::locale::t;
 
 /// How long a program has to end, once it is told to or has closed its output.
-const TIME_TO_END: Duration = Duration::from_secs(1);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(super) struct Process {
     /// How long each answer is waited for.
-    pub(super) patience: Duration,
+    pub(super) reply_timeout: Duration,
     command: Vec<String>,
     line_end: &'static str,
     transcript_path: Option<PathBuf>,
@@ -36,7 +38,7 @@ pub(super) struct Process {
     input: ChildStdin,
     output: FramedRead<ChildStdout, Lines>,
     /// The last line on its stderr.
-    last_words: watch::Receiver<String>,
+    last_stderr_line: watch::Receiver<String>,
 }
 
 impl Process {
@@ -44,31 +46,31 @@ impl Process {
         command: &[String],
         line_end: &'static str,
         transcript_path: Option<&Path>,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, EngineError> {
         let transcript = transcript_path.map(|path| {
             File::options().create(true).append(true).open(path).map_err(|cause| {
-                Fault::Crashed(t!("fault.transcript", file = path.display(), cause = cause))
+                EngineError::Crashed(t!("fault.transcript", file = path.display(), cause = cause))
             })
         });
         let transcript = transcript.transpose()?;
-        let not_run = |cause: io::Error| Fault::Crashed(t!("fault.not_run", cause = cause));
+        let not_run = |cause: io::Error| EngineError::Crashed(t!("fault.not_run", cause = cause));
         let mut child = start(command).map_err(not_run)?;
         let (Some(id), Some(input), Some(output), Some(errors)) =
             (child.id(), child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             return Err(not_run(io::ErrorKind::BrokenPipe.into()));
         };
-        let (heard, last_words) = watch::channel(String::new());
+        let (stderr_lines, last_stderr_line) = watch::channel(String::new());
         let mut log = transcript.as_ref().and_then(|file| file.try_clone().ok());
         tokio::spawn(async move {
             let mut errors = FramedRead::new(errors, Lines::default());
             while let Some(Ok(line)) = errors.next().await {
                 transcribe(&mut log, id, '!', &line);
-                heard.send_replace(line);
+                stderr_lines.send_replace(line);
             }
         });
         Ok(Self {
-            patience: Duration::ZERO,
+            reply_timeout: Duration::ZERO,
             command: command.to_vec(),
             line_end,
             transcript_path: transcript_path.map(Path::to_owned),
@@ -77,38 +79,38 @@ impl Process {
             child,
             input,
             output: FramedRead::new(output, Lines::default()),
-            last_words,
+            last_stderr_line,
         })
     }
 
-    /// Ends the program with `farewell`, and runs it again.
-    pub(super) async fn respawn(&mut self, farewell: &str) -> Result<(), Fault> {
-        self.wait_for_end(farewell).await;
+    /// Ends the program with `quit_command`, and runs it again.
+    pub(super) async fn respawn(&mut self, quit_command: &str) -> Result<(), EngineError> {
+        self.send_quit(quit_command).await;
         let mut fresh = Self::spawn(&self.command, self.line_end, self.transcript_path.as_deref())?;
-        fresh.patience = self.patience;
+        fresh.reply_timeout = self.reply_timeout;
         *self = fresh;
         Ok(())
     }
 
-    pub(super) async fn end_with(mut self, farewell: &str) {
-        self.wait_for_end(farewell).await;
+    pub(super) async fn quit(mut self, quit_command: &str) {
+        self.send_quit(quit_command).await;
     }
 
-    async fn wait_for_end(&mut self, farewell: &str) {
-        let _ = timeout(TIME_TO_END, async {
-            let _ = self.send(farewell).await;
+    async fn send_quit(&mut self, quit_command: &str) {
+        let _ = timeout(EXIT_TIMEOUT, async {
+            let _ = self.send(quit_command).await;
             self.child.wait().await
         })
         .await;
     }
 
-    pub(super) async fn send(&mut self, line: &str) -> Result<(), Fault> {
+    pub(super) async fn send(&mut self, line: &str) -> Result<(), EngineError> {
         transcribe(&mut self.transcript, self.id, '>', line);
         let bytes = [line, self.line_end].concat();
-        match timeout(self.patience, self.input.write_all(bytes.as_bytes())).await {
+        match timeout(self.reply_timeout, self.input.write_all(bytes.as_bytes())).await {
             Ok(Ok(())) => Ok(()),
-            Ok(Err(_)) => Err(self.post_mortem().await),
-            Err(_) => Err(Fault::Hung(self.patience)),
+            Ok(Err(_)) => Err(self.crash_error().await),
+            Err(_) => Err(EngineError::Hung(self.reply_timeout)),
         }
     }
 
@@ -116,8 +118,8 @@ impl Process {
     pub(super) async fn wait_for<T>(
         &mut self,
         mut read: impl FnMut(&str) -> Option<T>,
-    ) -> Result<T, Fault> {
-        let answer = timeout(self.patience, async {
+    ) -> Result<T, EngineError> {
+        let answer = timeout(self.reply_timeout, async {
             loop {
                 let line = self.output.next().await?.ok()?;
                 transcribe(&mut self.transcript, self.id, '<', &line);
@@ -128,18 +130,18 @@ impl Process {
         });
         match answer.await {
             Ok(Some(answer)) => Ok(answer),
-            Ok(None) => Err(self.post_mortem().await),
-            Err(_) => Err(Fault::Hung(self.patience)),
+            Ok(None) => Err(self.crash_error().await),
+            Err(_) => Err(EngineError::Hung(self.reply_timeout)),
         }
     }
 
-    async fn post_mortem(&mut self) -> Fault {
-        let ending = match timeout(TIME_TO_END, self.child.wait()).await {
+    async fn crash_error(&mut self) -> EngineError {
+        let ending = match timeout(EXIT_TIMEOUT, self.child.wait()).await {
             Ok(Ok(status)) => t!("fault.ended", status = status),
             _ => t!("fault.closed"),
         };
-        let _ = timeout(TIME_TO_END, self.last_words.wait_for(|_| false)).await;
-        Fault::Crashed(match self.last_words.borrow().as_str() {
+        let _ = timeout(EXIT_TIMEOUT, self.last_stderr_line.wait_for(|_| false)).await;
+        EngineError::Crashed(match self.last_stderr_line.borrow().as_str() {
             "" => ending,
             words => t!("fault.last_words", ending = ending, words = words),
         })

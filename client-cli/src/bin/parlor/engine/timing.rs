@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use parlor_protocol::State;
 
-use crate::args::programs::Handling;
+use crate::engine::EngineOptions;
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
-const LEAST_PATIENCE: Duration = Duration::from_secs(10);
+const MIN_REPLY_TIMEOUT: Duration = Duration::from_secs(10);
 /// Engines have been seen to answer ten times past their budget.
-const PATIENCE_IN_BUDGETS: u32 = 20;
+const TIMEOUT_IN_BUDGETS: u32 = 20;
 /// A clock is shared out as if this many moves were always to come.
 const MOVES_AHEAD: u32 = 20;
 
@@ -27,7 +27,7 @@ pub(super) struct Clock {
 }
 
 impl Timing {
-    pub(super) fn of(state: &State, handling: &Handling) -> Self {
+    pub(super) fn of(state: &State, options: &EngineOptions) -> Self {
         let millis = Duration::from_millis;
         let clock = state.clock.as_ref().and_then(|clock| {
             let left = millis(*clock.left_ms.get(state.you?)?);
@@ -36,13 +36,13 @@ impl Timing {
         });
         let (clock, share) = clock.unzip();
         Self {
-            budget: handling.move_time.into_iter().chain(share).min().unwrap_or(MOVE_TIME),
+            budget: options.move_time.into_iter().chain(share).min().unwrap_or(MOVE_TIME),
             clock,
         }
     }
 }
 
 /// How long an answer with this budget is waited for.
-pub(super) fn patience(handling: &Handling, budget: Duration) -> Duration {
-    handling.hang_after.unwrap_or(budget.saturating_mul(PATIENCE_IN_BUDGETS).max(LEAST_PATIENCE))
+pub(super) fn reply_timeout(options: &EngineOptions, budget: Duration) -> Duration {
+    options.hang_after.unwrap_or(budget.saturating_mul(TIMEOUT_IN_BUDGETS).max(MIN_REPLY_TIMEOUT))
 }

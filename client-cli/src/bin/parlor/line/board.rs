@@ -9,7 +9,10 @@ use parlor_protocol::{
     },
 };
 
-use crate::{locale::t, printable, wording::last_point};
+use crate::{
+    room_state::last_point,
+    text::{locale::t, printable},
+};
 
 /// As many as there are letters to name columns with.
 pub(super) const MAX_SIDE: u8 = 26;
@@ -36,7 +39,7 @@ pub(super) fn gomoku(state: &State, view: &GomokuView) -> Vec<String> {
 }
 
 /// What the player to move needs to know about a swap2 opening or foul points.
-pub(super) fn gomoku_hints(state: &State, view: &GomokuView) -> Vec<String> {
+pub(super) fn gomoku_instructions(state: &State, view: &GomokuView) -> Vec<String> {
     if view.black.is_some() {
         let fouls = view.forbidden.iter().map(Point::to_string).collect::<Vec<_>>().join(" ");
         return Vec::from_iter((!fouls.is_empty()).then(|| t!("gomoku.forbidden", points = fouls)));

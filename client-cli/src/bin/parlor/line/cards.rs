@@ -2,7 +2,7 @@
 
 use parlor_protocol::games::sevens::{Card, SevensView, Suit};
 
-use crate::{columns, locale::t, wording};
+use crate::text::{columns, describe, locale::t};
 
 /// A row for each suit.
 pub(super) fn table(view: &SevensView) -> Vec<String> {
@@ -32,7 +32,7 @@ pub(super) fn in_a_row(cards: &[Card]) -> String {
 }
 
 /// What everyone may know of a seat's hand.
-pub(super) fn standing(view: &SevensView, seat: usize) -> String {
+pub(super) fn score(view: &SevensView, seat: usize) -> String {
     let is = |flags: &[bool]| flags.get(seat) == Some(&true);
     let notes = [
         view.counts.get(seat).map(|count| t!("cards.count", count = format!("{count:>2}"))),
@@ -44,7 +44,7 @@ pub(super) fn standing(view: &SevensView, seat: usize) -> String {
         },
         (view.joker_taker == Some(seat) && !is(&view.out)).then(|| t!("cards.joker")),
     ];
-    wording::list(notes.into_iter().flatten())
+    describe::list(notes.into_iter().flatten())
 }
 
 fn suit_name(suit: Suit) -> String {

@@ -7,7 +7,10 @@ use parlor_protocol::{
 };
 
 use crate::{
-    args::values, link::Link, locale::t, prospects::offer_to_answer, seating, wording::is_my_turn,
+    profile::login::Login,
+    room_state::{is_my_turn, offer_to_answer},
+    session::rooms,
+    text::{locale::t, parse},
 };
 
 #[derive(Debug, PartialEq, Eq)]
@@ -82,7 +85,7 @@ impl Ask {
     /// The request, or why there is none to send. `level` is for a `start` that names none.
     pub(super) fn request(
         self,
-        link: &Link,
+        login: &Login,
         state: &State,
         level: Option<Level>,
     ) -> Result<Request, String> {
@@ -94,12 +97,12 @@ impl Ask {
         Ok(match self {
             Self::Say(text) if text.is_empty() => return Err(t!("command.say_what")),
             Self::Say(text) => Request::Chat(Say::builder().room(room).text(text).build()),
-            Self::Start(None) => seating::start(state, level),
+            Self::Start(None) => rooms::start(state, level),
             Self::Start(Some(typed)) => {
-                let level = values::level(&typed).map_err(|why| t!("command.bad", why = why))?;
-                seating::start(state, Some(level))
+                let level = parse::level(&typed).map_err(|why| t!("command.bad", why = why))?;
+                rooms::start(state, Some(level))
             }
-            Self::Join => seating::sit(link, state, state.you),
+            Self::Join => rooms::sit(login, state, state.you),
             Self::Resign => Request::Resign(InRoom::builder().room(room).build()),
             Self::Claim => Request::Claim(InRoom::builder().room(room).build()),
             Self::Hint => Request::Hint(InRoom::builder().room(room).build()),

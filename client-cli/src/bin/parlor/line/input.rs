@@ -1,7 +1,9 @@
 //! The lines of stdin.
 
 use std::{
-    io::{self, BufRead, Read},
+    io::{
+        BufRead, Read, {self},
+    },
     thread,
 };
 

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{Listing, Lobby, RoomCode, Welcome};
 
-use crate::{columns, locale::t, wording};
+use crate::text::{columns, describe, locale::t};
 
 pub(super) fn draw(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
     let mut lines =
@@ -21,7 +21,7 @@ pub(super) fn draw(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
         lines.extend(columns::align([heading].into_iter().chain(lobby.rooms.iter().map(row))));
     }
     if !welcome.rooms.is_empty() {
-        let rooms = wording::list(welcome.rooms.iter().map(RoomCode::to_string));
+        let rooms = describe::list(welcome.rooms.iter().map(RoomCode::to_string));
         lines.extend([String::new(), t!("lobby.unfinished", rooms = rooms)]);
     }
     lines
@@ -35,10 +35,10 @@ fn row(listing: &Listing) -> [String; 6] {
     let names = || listing.seats.iter().flatten().map(|seat| seat.name.clone());
     [
         listing.table.clone().unwrap_or_else(|| listing.room.to_string()),
-        wording::game(&listing.game, &listing.rules, listing.clock, listing.rated),
-        wording::status(listing.status),
+        describe::game(&listing.game, &listing.rules, listing.clock, listing.rated),
+        describe::status(listing.status),
         format!("{}/{}", names().count(), listing.seats.len()),
         listing.spectators.to_string(),
-        wording::list(names()),
+        describe::list(names()),
     ]
 }

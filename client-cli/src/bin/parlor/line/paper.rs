@@ -3,16 +3,13 @@
 use parlor_protocol::games::paper::PaperView;
 
 use super::board::{MAX_SIDE, grid};
-use crate::{
-    locale::{self, t},
-    wording,
-};
+use crate::text::{describe, locale, locale::t};
 
 pub(super) fn level(view: &PaperView) -> Vec<String> {
-    let mut lines = grid(&view.grid, 0..MAX_SIDE, |cell, sign| {
+    let mut lines = grid(&view.grid, 0..MAX_SIDE, |cell, symbol| {
         let paper = view.papers.iter().find(|paper| paper.at == cell);
-        let sign = paper.map_or(sign, |paper| ['^', '>', 'v', '<'][paper.heading as usize]);
-        if view.goal == Some(cell) { format!("({sign})") } else { format!(" {sign} ") }
+        let symbol = paper.map_or(symbol, |paper| ['^', '>', 'v', '<'][paper.heading as usize]);
+        if view.goal == Some(cell) { format!("({symbol})") } else { format!(" {symbol} ") }
     });
     if let Some(message) = &view.message {
         lines.extend([String::new(), locale::said(message)]);
@@ -20,7 +17,7 @@ pub(super) fn level(view: &PaperView) -> Vec<String> {
     lines
 }
 
-pub(super) fn standing(view: &PaperView) -> String {
+pub(super) fn score(view: &PaperView) -> String {
     let PaperView { level, levels, turn, turns, points, .. } = view;
     let progress = t!(
         "paper.standing",
@@ -32,5 +29,5 @@ pub(super) fn standing(view: &PaperView) -> String {
     );
     let goal =
         view.goal.zip(view.stays).map(|(goal, stays)| t!("paper.goal", goal = goal, stays = stays));
-    wording::list([progress].into_iter().chain(goal))
+    describe::list([progress].into_iter().chain(goal))
 }

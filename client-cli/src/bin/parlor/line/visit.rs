@@ -2,8 +2,12 @@
 
 use std::{
     collections::VecDeque,
-    io::{self, IsTerminal},
-    ops::ControlFlow::{self, Break, Continue},
+    io::{
+        IsTerminal, {self},
+    },
+    ops::ControlFlow::{
+        Break, Continue, {self},
+    },
     sync::Arc,
 };
 
@@ -13,21 +17,19 @@ use parlor_cli::{Answer, Error, Event};
 use parlor_protocol::{Level, OfferKind, Request, RoomCode, State, Status};
 use tokio::sync::mpsc::Receiver;
 
-use super::{command::Command, quick, scene};
+use super::{command::Command, quick, room};
 use crate::{
-    args::NewGame,
-    club,
-    console::Console,
-    deals, failure,
-    link::Link,
-    locale::{self, t},
-    prospects::has_offered,
-    seating,
-    wording::{is_my_turn, is_same_position},
+    commands::NewGame,
+    profile::{deals, login::Login},
+    room_state,
+    room_state::{has_offered, is_my_turn, is_same_position},
+    session::rooms,
+    shell::{console, console::Console},
+    text::{errors, locale, locale::t, ratings},
 };
 
 pub(super) struct Visit<'a> {
-    link: &'a Link,
+    login: &'a Login,
     console: Console,
     /// For a `start` that names none.
     level: Option<Level>,
@@ -59,9 +61,9 @@ struct Reply {
 }
 
 impl<'a> Visit<'a> {
-    pub(super) fn new(link: &'a Link, console: Console, level: Option<Level>) -> Self {
+    pub(super) fn new(login: &'a Login, console: Console, level: Option<Level>) -> Self {
         Self {
-            link,
+            login,
             console,
             level,
             piped: !io::stdin().is_terminal(),
@@ -99,28 +101,29 @@ impl<'a> Visit<'a> {
         new: &NewGame,
         mut lines: Receiver<String>,
     ) -> Result<()> {
-        let (link, console) = (self.link, self.console);
-        while let Some(state) = quick::wait(link, console, new, &mut lines, &mut self.held).await? {
+        let (login, console) = (self.login, self.console);
+        while let Some(state) = quick::wait(login, console, new, &mut lines, &mut self.held).await?
+        {
             (self.matched, self.online) = (Some(state.room), true);
             self.arrive(state)?;
             self.follow(&mut lines).await?;
             let Some(state) = self.state.clone().filter(|state| self.is_failed_match(state)) else {
                 return self.depart().await;
             };
-            console.say(club::no_show(&state))?;
-            seating::leave(&link.client, state.room).await;
-            link.client.request(club::seek(new)).await?;
+            console.say(ratings::no_show(&state))?;
+            rooms::leave(&login.client, state.room).await;
+            login.client.request(ratings::seek(new)).await?;
         }
         Ok(())
     }
 
     fn is_failed_match(&self, state: &State) -> bool {
-        self.matched == Some(state.room) && club::never_started(state)
+        self.matched == Some(state.room) && room_state::never_started(state)
     }
 
     /// Returns when it is time to go, or to seek again.
     async fn follow(&mut self, lines: &mut Receiver<String>) -> Result<()> {
-        let client = &self.link.client;
+        let client = &self.login.client;
         loop {
             // Nothing is decided on a state that is known to be old.
             while let Some(event) = self.backlog.pop_front().or_else(|| client.try_next()) {
@@ -155,14 +158,14 @@ impl<'a> Visit<'a> {
 
     fn arrive(&mut self, state: Arc<State>) -> Result<()> {
         // The states before this one were steps on the way in, such as watching before joining.
-        self.backlog.extend(std::iter::from_fn(|| self.link.client.try_next()));
+        self.backlog.extend(std::iter::from_fn(|| self.login.client.try_next()));
         let is_it = |event: &Event| matches!(event, Event::State(it) if Arc::ptr_eq(it, &state));
         let mut steps = 0..self.backlog.iter().position(is_it).unwrap_or(0);
         self.backlog.retain(|event| steps.next().is_none() || !matches!(event, Event::State(_)));
 
-        self.note_hand(&state);
+        self.record_hand(&state);
         if !self.is_failed_match(&state) {
-            self.console.say(scene::arrival(&state, &self.link.shared_address()))?;
+            self.console.say(room::arrival(&state, &self.login.invite_address()))?;
         }
         self.state = Some(state);
         Ok(())
@@ -178,10 +181,10 @@ impl<'a> Visit<'a> {
                     && !self.is_failed_match(&new)
                 {
                     if (old.status, old.you) != (new.status, new.you) {
-                        self.note_hand(&new);
+                        self.record_hand(&new);
                     }
-                    console.say(scene::change(&old, &new, &self.link.shared_address()))?;
-                    if club::was_rated(&old, &new) {
+                    console.say(room::change(&old, &new, &self.login.invite_address()))?;
+                    if room_state::was_rated(&old, &new) {
                         self.show_rating(new.room).await?;
                     }
                 }
@@ -204,7 +207,7 @@ impl<'a> Visit<'a> {
             }
             Event::Reconnected(_) => {
                 self.online = true;
-                console.warn(self.link.remember());
+                console::warn_all(self.login.save());
                 console.note(t!("link.back"))?;
             }
             Event::RoomLost(room, _) if here == Some(room) && self.roaming => {
@@ -233,19 +236,19 @@ impl<'a> Visit<'a> {
     }
 
     async fn show_rating(&self, room: RoomCode) -> io::Result<()> {
-        match self.link.client.request(club::ask_profile(None)).await {
-            Ok(Answer::Profile(own)) => self.console.say(club::rating_change(&own, room)),
+        match self.login.client.request(ratings::ask_profile(None)).await {
+            Ok(Answer::Profile(own)) => self.console.say(ratings::rating_change(&own, room)),
             _ => Ok(()),
         }
     }
 
-    fn note_hand(&self, state: &State) {
-        let fault = deals::note_hand(self.link, state).err();
-        self.console.warn(fault.iter().map(ToString::to_string).collect());
+    fn record_hand(&self, state: &State) {
+        let fault = deals::record_hand(self.login, state).err();
+        console::warn_all(fault.iter().map(ToString::to_string));
     }
 
     fn show_failure(&self, error: &Error) -> io::Result<()> {
-        let why = failure::of_client(error, &self.link.server);
+        let why = errors::client_error(error, &self.login.server);
         match error {
             Error::Refused(_) => self.console.say([t!("command.refused", why = why)]),
             _ => self.console.note(why),
@@ -259,7 +262,7 @@ impl<'a> Visit<'a> {
             return Ok(false);
         };
         if self.roaming {
-            seating::leave(&self.link.client, state.room).await;
+            rooms::leave(&self.login.client, state.room).await;
             self.console.say([String::new()])?;
             self.look_for_a_game().await?;
             return Ok(true);
@@ -268,14 +271,14 @@ impl<'a> Visit<'a> {
             return Ok(false);
         };
         self.console.say([String::new(), t!("room.rematch")])?;
-        self.arrive(seating::rematch(self.link, &state, next).await?)?;
+        self.arrive(rooms::rematch(self.login, &state, next).await?)?;
         Ok(true)
     }
 
     /// Subscribes to the lobby, whose events then lead to a game.
     async fn look_for_a_game(&mut self) -> Result<()> {
         self.last_watched = self.state.take().map(|state| state.room);
-        let liveliest = seating::lobby(&self.link.client, true).await?.liveliest;
+        let liveliest = rooms::lobby(&self.login.client, true).await?.liveliest;
         if liveliest.is_none() || liveliest == self.last_watched {
             self.console.say([t!("room.none_to_watch")])?;
         }
@@ -285,9 +288,9 @@ impl<'a> Visit<'a> {
     async fn try_watching(&mut self, room: RoomCode) -> Result<()> {
         self.last_watched = Some(room);
         // A room that has closed since is passed over, and the lobby will name another.
-        if let Ok(state) = seating::watch(&self.link.client, room.as_str()).await {
+        if let Ok(state) = rooms::watch(&self.login.client, room.as_str()).await {
             self.arrive(state)?;
-            seating::lobby(&self.link.client, false).await?;
+            rooms::lobby(&self.login.client, false).await?;
         }
         Ok(())
     }
@@ -305,21 +308,21 @@ impl<'a> Visit<'a> {
     }
 
     fn obey(&mut self, command: Command) -> io::Result<ControlFlow<()>> {
-        let (client, console) = (&self.link.client, self.console);
+        let (client, console) = (&self.login.client, self.console);
         match (command, self.state.clone()) {
             (Command::Quit, _) => return Ok(Break(())),
-            (Command::Help, state) => console.say(scene::help(state.as_deref()))?,
+            (Command::Help, state) => console.say(room::help(state.as_deref()))?,
             (_, None) => console.note(t!("room.none_to_watch"))?,
             (Command::Board, Some(state)) => {
-                console.say(scene::whole(&state, &self.link.shared_address()))?
+                console.say(room::position(&state, &self.login.invite_address()))?
             }
-            (Command::Moves, Some(state)) => console.say(scene::moves(&state))?,
+            (Command::Moves, Some(state)) => console.say(room::moves(&state))?,
             _ if !self.online && !self.piped => console.note(t!("link.not_sent"))?,
             (Command::Move(text), Some(state)) => {
                 self.awaited_rev = Some(state.rev);
                 self.send(async move { client.play(&state, &text).await }, None);
             }
-            (Command::Ask(ask), Some(state)) => match ask.request(self.link, &state, self.level) {
+            (Command::Ask(ask), Some(state)) => match ask.request(self.login, &state, self.level) {
                 Ok(request @ Request::Hint(_)) => self.send(client.request(request), Some(state)),
                 Ok(request) => {
                     self.awaited_rev = Some(state.rev);
@@ -362,10 +365,10 @@ impl<'a> Visit<'a> {
     async fn depart(self) -> Result<()> {
         let Some(state) = self.state.filter(|state| state.you.is_some()) else { return Ok(()) };
         match state.status {
-            Status::Waiting => seating::leave(&self.link.client, state.room).await,
+            Status::Waiting => rooms::leave(&self.login.client, state.room).await,
             Status::Playing => {
                 self.console
-                    .say([t!("room.seat_kept", link = self.link.server.invite(state.room))])?;
+                    .say([t!("room.seat_kept", link = self.login.server.invite(state.room))])?;
             }
             Status::Finished => {}
         }

@@ -1,0 +1,161 @@
+//! `parlor engine`: one engine in one seat, for a game or for game after game.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Error, Result, anyhow};
+use parlor_protocol::{ErrorCode, State, Status};
+use tokio::time::timeout;
+
+use crate::{
+    commands::Args,
+    engine::{
+        Engine, EngineOptions, Protocol,
+        headless::{retry, state_when},
+        seat,
+    },
+    profile::login::Login,
+    room_state,
+    session::rooms,
+    shell::{console, console::Console, signals},
+    text::{
+        describe,
+        locale::t,
+        parse,
+        parse::{RoomName, SeatChoice},
+    },
+};
+
+/// How long a rematch stays on offer to an opponent who has gone. A page that reloads is back by then.
+const REMATCH_TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+pub(crate) struct Bridge {
+    #[arg(value_parser = parse::room, help = t!("usage.room"))]
+    pub(crate) room: RoomName,
+
+    #[arg(long, ignore_case = true, help = t!("usage.protocol"))]
+    pub(crate) protocol: Protocol,
+
+    #[arg(long, value_parser = parse::seat, help = t!("usage.seat"))]
+    pub(crate) seat: Option<SeatChoice>,
+
+    #[arg(long, help = t!("usage.stay"))]
+    pub(crate) stay: bool,
+
+    #[command(flatten)]
+    pub(crate) options: EngineOptions,
+
+    #[arg(last = true, required = true, help = t!("usage.command"))]
+    pub(crate) command: Vec<String>,
+}
+
+struct EngineSeat<'a> {
+    bridge: &'a Bridge,
+    login: Login,
+    console: Console,
+    /// The room that the engine is in.
+    current: Option<Arc<State>>,
+}
+
+pub(crate) async fn run(args: &Args, bridge: &Bridge) -> Result<()> {
+    let console = Console { json: args.json };
+    let startup = signals::until_signal(async {
+        let engine = Engine::start(bridge.protocol, &bridge.command, &bridge.options).await?;
+        let login =
+            Login::open_for_engine(args, args.name.as_deref().unwrap_or(engine.name())).await?;
+        anyhow::Ok((engine, login))
+    });
+    let Some((mut engine, login)) = startup.await?.transpose()? else { return Ok(()) };
+    console::warn_all(login.save());
+    let mut engine_seat = EngineSeat { bridge, login, console, current: None };
+    let outcome = signals::until_signal(engine_seat.play(&mut engine)).await?;
+    engine.shut_down().await;
+    if let Some(state) = engine_seat.current {
+        rooms::leave(&engine_seat.login.client, state.room).await;
+    }
+    engine_seat.login.client.close().await;
+    outcome.unwrap_or(Ok(()))
+}
+
+impl EngineSeat<'_> {
+    async fn play(&mut self, engine: &mut Engine) -> Result<()> {
+        let mut room = self.bridge.room.name.clone();
+        loop {
+            let state = self.sit(&room).await?;
+            let played = seat::play(engine, &self.login, state).await?;
+            let end = played.state;
+            let result = end.result.iter().flat_map(|outcome| describe::result(&end, outcome));
+            self.console
+                .say(result.map(|line| t!("engine.result", room = end.room, result = line)))?;
+            let forfeit = (played.forfeit)
+                .map(|error| t!("engine.forfeits", engine = engine.name(), fault = error));
+            if !self.bridge.stay {
+                return forfeit.map_or(Ok(()), |why| Err(anyhow!(why)));
+            }
+            console::warn_all(Vec::from_iter(forfeit));
+            // A table's name leads to a fresh room by itself.
+            if room.parse() == Ok(end.room) {
+                let Some(next) = self.rematch(&end).await? else {
+                    return Ok(self.console.say([t!("engine.alone")])?);
+                };
+                room = next;
+            }
+            rooms::leave(&self.login.client, end.room).await;
+        }
+    }
+
+    /// Takes a seat. One who stays waits for a busy table.
+    async fn sit(&mut self, room: &str) -> Result<Arc<State>> {
+        let login = &self.login;
+        loop {
+            let seen = retry(async || rooms::watch(&login.client, room).await).await?;
+            self.current = Some(seen.clone());
+            self.bridge.protocol.check_game(&seen.game)?;
+            let is_seated = room_state::seat_of(&login.client.welcome().player, &seen).is_some();
+            let choice = self.bridge.seat.filter(|_| !is_seated);
+            let wanted = choice.map(|choice| choice.among(seen.seats.len())).transpose();
+            match seat::take(login, seen.room.as_str(), wanted.map_err(Error::msg)?).await {
+                Err(error) if self.bridge.stay && seen.table.is_some() && is_full(&error) => {
+                    self.console.say([t!("engine.table_busy")])?;
+                    let is_free =
+                        |now: &State| now.status == Status::Finished || now.table.is_none();
+                    state_when(login, seen.clone(), is_free).await?;
+                    rooms::leave(&login.client, seen.room).await;
+                }
+                taken => {
+                    let state = taken?;
+                    let name = login.client.welcome().name;
+                    let invite = login.invite_address().invite(state.room);
+                    self.console.say([t!("engine.seated", engine = name, link = invite)])?;
+                    return Ok(state);
+                }
+            }
+        }
+    }
+
+    /// The rematch's code, or `None` once the opponent has left.
+    async fn rematch(&self, end: &Arc<State>) -> Result<Option<String>> {
+        let login = &self.login;
+        let is_alone = |state: &State| {
+            let mut others = (0..state.seats.len()).filter(|&seat| Some(seat) != state.you);
+            others.all(|other| {
+                room_state::seat(state, other).is_none_or(|it| it.connected == Some(false))
+            })
+        };
+        let mut state = seat::offer_rematch(login, end).await?;
+        while state.next_room.is_none() {
+            let was_alone = is_alone(&state);
+            let change = state_when(login, state, |now| {
+                now.next_room.is_some() || is_alone(now) != was_alone
+            });
+            let reply_timeout = if was_alone { REMATCH_TIMEOUT } else { Duration::MAX };
+            let Ok(changed) = timeout(reply_timeout, change).await else { return Ok(None) };
+            state = changed?;
+        }
+        Ok(state.next_room.map(|next| next.to_string()))
+    }
+}
+
+fn is_full(error: &Error) -> bool {
+    matches!(error.downcast_ref(), Some(parlor_cli::Error::Refused(why)) if why.code == ErrorCode::RoomFull)
+}

@@ -1,0 +1,245 @@
+//! `parlor match`: many games between built-in bots and engines, and what they show.
+
+mod interval;
+mod openings;
+mod report;
+mod standings;
+mod worker;
+
+use std::{
+    cell::{Cell, RefCell},
+    fs::File,
+    io::Write,
+    path::PathBuf,
+};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use clap::ValueEnum;
+use futures::future::try_join_all;
+use parlor_protocol::{GameInfo, Level, Rules, TimeControl, games::plain};
+
+use self::{openings::Opening, report::Progress, standings::Standings, worker::Worker};
+use crate::{
+    commands::{Args, RuleFlags},
+    engine::{EngineOptions, Protocol},
+    profile::login::Login,
+    session::rooms,
+    shell::{console, console::Console, signals},
+    text::{describe, locale::t, parse},
+};
+
+const DEFAULT_GAMES: usize = 100;
+
+#[derive(clap::Args)]
+pub(crate) struct Match {
+    #[arg(help = t!("usage.game"))]
+    pub(crate) game: String,
+
+    #[arg(value_name = "PLAYER", required = true, value_parser = entrant, help = t!("usage.players"))]
+    pub(crate) entrants: Vec<Entrant>,
+
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(help = t!("usage.games"))]
+    pub(crate) games: Option<u32>,
+
+    #[arg(long, value_name = "FILE", help = t!("usage.openings"))]
+    pub(crate) book: Option<PathBuf>,
+
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "book")]
+    #[arg(help = t!("usage.seed"))]
+    pub(crate) seed: u32,
+
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
+    #[arg(help = t!("usage.jobs"))]
+    pub(crate) jobs: u8,
+
+    #[arg(long, value_name = "FILE", help = t!("usage.results"))]
+    pub(crate) results: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) rules: RuleFlags,
+
+    #[arg(long, value_name = "MIN+SEC", value_parser = parse::clock, help = t!("usage.clock"))]
+    pub(crate) clock: Option<TimeControl>,
+
+    #[command(flatten)]
+    pub(crate) options: EngineOptions,
+}
+
+/// One side of a match.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Entrant {
+    Bot(Level),
+    Engine(Protocol, Vec<String>),
+}
+
+/// What is to be played.
+struct Schedule {
+    info: GameInfo,
+    /// With the defaults filled in.
+    rules: Rules,
+    clock: Option<TimeControl>,
+    games: usize,
+    entrants: usize,
+    /// One for each pair of games, or none.
+    openings: Vec<Opening>,
+}
+
+pub(crate) async fn run(args: &Args, flags: &Match) -> Result<()> {
+    let console = Console { json: args.json };
+    let login = Login::open(args).await?;
+    console::warn_all(login.save());
+    let Some(prepared) = signals::until_signal(prepare(args, flags, &login)).await? else {
+        return Ok(());
+    };
+    let (schedule, mut workers) = prepared?;
+    let cannot_write = |cause| {
+        let file = flags.results.as_deref().unwrap_or("".as_ref()).display();
+        anyhow!(t!("match.unwritable", file = file, cause = cause))
+    };
+    // Opened now, so that hours of play are not lost to a wrong path.
+    let file = flags.results.as_ref().map(File::create).transpose().map_err(cannot_write)?;
+
+    let names = workers.first().map(Worker::names).unwrap_or_default();
+    console.say(report::heading(&schedule, &names, &login.invite_address()))?;
+    let standings = RefCell::new(Standings::new(names, schedule.info.board_game));
+    let progress = Progress::new(schedule.games, console);
+    let next = Cell::new(0);
+    let work = workers.iter_mut().map(async |worker| {
+        while let index = next.replace(next.get() + 1)
+            && index < schedule.games
+        {
+            let game = worker.play(&schedule, index, &progress).await?;
+            progress.finished(&game, &standings.borrow().names)?;
+            standings.borrow_mut().add(game);
+        }
+        anyhow::Ok(())
+    });
+    let outcome = signals::until_signal(try_join_all(work)).await?;
+    drop(progress);
+    for worker in workers {
+        worker.shut_down().await;
+    }
+    login.client.close().await;
+
+    let standings = standings.into_inner();
+    let json = report::json(&schedule, &standings);
+    file.map(|mut file| writeln!(file, "{json:#}")).transpose().map_err(cannot_write)?;
+    console.say(report::summary(&standings))?;
+    if console.json {
+        console.frame(&json.to_string())?;
+    }
+    match outcome {
+        Some(outcome) => outcome.map(drop),
+        None => bail!(t!("match.stopped", played = standings.games.len(), games = schedule.games)),
+    }
+}
+
+async fn prepare(args: &Args, flags: &Match, login: &Login) -> Result<(Schedule, Vec<Worker>)> {
+    let schedule = Schedule::of(flags, login).await?;
+    let first = Worker::new(args, flags, login).await?;
+    let mut workers = Vec::new();
+    for _ in 1..schedule.games.min(flags.jobs.into()) {
+        workers.push(first.duplicate(flags).await?);
+    }
+    workers.insert(0, first);
+    Ok((schedule, workers))
+}
+
+impl Schedule {
+    async fn of(flags: &Match, login: &Login) -> Result<Self> {
+        let game = plain(&flags.game);
+        let offered = rooms::games(&login.client).await?;
+        let choices = describe::list(offered.iter().map(|info| info.game.clone()));
+        let Some(info) = offered.into_iter().find(|info| info.game == game) else {
+            bail!(t!("match.no_such_game", game = game, choices = choices));
+        };
+        check_entrants(&flags.entrants, &info)?;
+        let defaults = info.rules.iter().map(|rule| (rule.name.clone(), rule.default.clone()));
+        let rules: Rules = defaults.chain(flags.rules.chosen()).collect();
+
+        let wanted = flags.games.map(|games| games as usize);
+        let (games, openings) = if info.board_game {
+            ensure!(wanted.is_none_or(|games| games % 2 == 0), t!("match.odd"));
+            let pairs = wanted.map(|games| games / 2);
+            let openings = match &flags.book {
+                Some(file) => openings::read(file, &rules, pairs)?,
+                None => {
+                    let pairs = pairs.unwrap_or(DEFAULT_GAMES / 2);
+                    openings::generate(login, &game, &rules, flags.seed, pairs).await?
+                }
+            };
+            (2 * openings.len(), openings)
+        } else {
+            ensure!(flags.book.is_none(), t!("match.no_openings", game = game));
+            (wanted.unwrap_or(DEFAULT_GAMES), Vec::new())
+        };
+        Ok(Self {
+            info,
+            rules,
+            clock: flags.clock,
+            games,
+            entrants: flags.entrants.len(),
+            openings,
+        })
+    }
+
+    /// Which entrant has each seat in a game. The last fills the seats that are over, and all
+    /// move on one seat with each game.
+    fn lineup(&self, index: usize) -> Vec<usize> {
+        let mut lineup: Vec<_> =
+            (0..self.info.seats).map(|seat| seat.min(self.entrants - 1)).collect();
+        lineup.rotate_right(index % self.info.seats);
+        lineup
+    }
+}
+
+fn check_entrants(entrants: &[Entrant], info: &GameInfo) -> Result<()> {
+    let (game, least, most) = (&info.game, info.seats.min(2), info.seats);
+    ensure!(
+        (least..=most).contains(&entrants.len()),
+        if least == most {
+            t!("match.players_exactly", game = game, count = most)
+        } else {
+            t!("match.players_between", game = game, least = least, most = most)
+        }
+    );
+    entrants.iter().try_for_each(|entrant| match entrant {
+        Entrant::Engine(protocol, _) => protocol.check_game(game),
+        Entrant::Bot(level) if info.levels.contains(level) => Ok(()),
+        Entrant::Bot(_) => {
+            let choices = describe::list(info.levels.iter().map(ToString::to_string));
+            bail!(t!("match.no_such_level", game = game, choices = choices))
+        }
+    })
+}
+
+/// A level, or `PROTOCOL:COMMAND` with the command quoted as in a shell.
+fn entrant(typed: &str) -> Result<Entrant, String> {
+    let Some((protocol, command)) = typed.split_once(':') else {
+        return parse::level(typed).map(Entrant::Bot).map_err(|_| t!("value.player"));
+    };
+    let protocol = Protocol::from_str(&plain(protocol), true).map_err(|_| t!("value.player"))?;
+    // On Windows a backslash parts folders.
+    let command = if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() };
+    let words = shell_words::split(&command).ok().filter(|words| !words.is_empty());
+    words.map(|words| Entrant::Engine(protocol, words)).ok_or_else(|| t!("value.command"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_is_a_level_or_a_protocol_and_a_command() {
+        assert_eq!(entrant(" Hard"), Ok(Entrant::Bot(Level::Hard)));
+        let words = ["my engines/rhino", "-l", "a:b"].map(String::from).to_vec();
+        assert_eq!(
+            entrant("GTP: 'my engines/rhino' -l a:b"),
+            Ok(Entrant::Engine(Protocol::Gtp, words))
+        );
+        for typed in ["gtp-rhino", "uci:stockfish", "gtp:", "gtp:'open"] {
+            assert!(entrant(typed).is_err(), "{typed}");
+        }
+    }
+}

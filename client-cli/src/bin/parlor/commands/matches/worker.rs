@@ -1,0 +1,199 @@
+//! One place where a match's games are played, one after another, with engines of its own.
+
+use std::sync::Arc;
+
+use anyhow::{Error, Result, anyhow};
+use futures::future::{try_join, try_join_all};
+use parlor_protocol::{
+    Level, Request, RoomCode, State, Status,
+    request::{Create, Start},
+};
+
+use super::{
+    Schedule,
+    report::Progress,
+    standings::{Forfeit, Game},
+};
+use crate::{
+    commands::{
+        Args,
+        matches::{Entrant, Match},
+    },
+    engine::{
+        Engine,
+        headless::{retry, state_when},
+        seat,
+    },
+    profile::login::{Login, with_suffix},
+    room_state,
+    session::rooms,
+    shell::console,
+    text::{errors, locale::t},
+};
+
+pub(super) struct Worker {
+    /// Opens the rooms, seats the bots, and watches.
+    organiser: Login,
+    players: Vec<Player>,
+    room: Option<RoomCode>,
+}
+
+enum Player {
+    Bot(Level),
+    Engine(Box<(Engine, Login)>),
+}
+
+impl Worker {
+    pub(super) async fn new(args: &Args, flags: &Match, login: &Login) -> Result<Self> {
+        let mut worker =
+            Self { organiser: login.open_another().await?, players: Vec::new(), room: None };
+        for entrant in &flags.entrants {
+            let sign_in = async |engine: &Engine| {
+                let name = distinct(engine.name(), &worker.names());
+                let login = Login::open_for_engine(args, &name).await?;
+                console::warn_all(login.save());
+                login.client.close().await;
+                login.open_another().await
+            };
+            let player = Player::start(entrant, flags, sign_in).await?;
+            worker.players.push(player);
+        }
+        Ok(worker)
+    }
+
+    /// The same players on connections and processes of their own.
+    pub(super) async fn duplicate(&self, flags: &Match) -> Result<Self> {
+        let mut players = Vec::new();
+        for (entrant, own) in flags.entrants.iter().zip(&self.players) {
+            let login = own.login().unwrap_or(&self.organiser);
+            players
+                .push(Player::start(entrant, flags, async |_| login.open_another().await).await?);
+        }
+        Ok(Self { organiser: self.organiser.open_another().await?, players, room: None })
+    }
+
+    /// What to call each entrant. No two are the same.
+    pub(super) fn names(&self) -> Vec<String> {
+        self.players.iter().fold(Vec::new(), |mut names, player| {
+            let name = match player {
+                Player::Bot(level) => level.to_string(),
+                Player::Engine(seated) => seated.1.client.welcome().name,
+            };
+            names.push(distinct(&name, &names));
+            names
+        })
+    }
+
+    pub(super) async fn play(
+        &mut self,
+        schedule: &Schedule,
+        index: usize,
+        progress: &Progress,
+    ) -> Result<Game> {
+        let lineup = schedule.lineup(index);
+        let state = self.open(schedule, index).await?;
+        self.room = Some(state.room);
+        progress.began(state.room);
+        for (seat, &entrant) in lineup.iter().enumerate() {
+            if let Player::Bot(level) = self.players[entrant] {
+                self.seat_bot(state.room, seat, level).await?;
+            }
+        }
+        let room = state.room;
+        let engines = self.players.iter_mut().enumerate().map(async |(entrant, player)| {
+            let Player::Engine(seated) = player else { return Ok(None) };
+            let (engine, login) = &mut **seated;
+            let seat = lineup.iter().position(|&other| other == entrant);
+            let state = seat::take(login, room.as_str(), seat).await?;
+            let error = seat::play(engine, login, state).await?.forfeit;
+            anyhow::Ok(error.map(|error| Forfeit::of(entrant, &error)))
+        });
+        let watching = state_when(&self.organiser, state, |now| now.status == Status::Finished);
+        let (end, errors) = try_join(watching, try_join_all(engines)).await?;
+        self.leave().await;
+        let opening = schedule.openings.get(index / 2).map(|opening| opening.moves.clone());
+        Game::of(index, &end, lineup, opening, errors.into_iter().flatten().next())
+    }
+
+    /// Leaves the room and ends the engines.
+    pub(super) async fn shut_down(mut self) {
+        self.leave().await;
+        for player in self.players {
+            if let Player::Engine(seated) = player {
+                seated.1.client.close().await;
+                seated.0.shut_down().await;
+            }
+        }
+        self.organiser.client.close().await;
+    }
+
+    async fn leave(&mut self) {
+        let Some(room) = self.room.take() else { return };
+        for login in self.players.iter().filter_map(Player::login).chain([&self.organiser]) {
+            rooms::leave(&login.client, room).await;
+        }
+    }
+
+    async fn open(&self, schedule: &Schedule, index: usize) -> Result<Arc<State>> {
+        let opening = schedule.openings.get(index / 2);
+        let create = Create::builder()
+            .game(&schedule.info.game)
+            .rules(schedule.rules.clone())
+            .seat(None)
+            .maybe_clock(schedule.clock)
+            .maybe_moves(opening.map(|opening| opening.moves.clone()))
+            .build();
+        let client = &self.organiser.client;
+        let opened =
+            retry(async || rooms::request_state(client, Request::Create(create.clone())).await);
+        opened.await.map_err(|error: Error| match opening.and_then(|opening| opening.line) {
+            Some(line) => {
+                let why = errors::with_advice(&error, &self.organiser.server);
+                anyhow!(t!("match.bad_opening", line = line, why = why))
+            }
+            None => error,
+        })
+    }
+
+    async fn seat_bot(&self, room: RoomCode, seat: usize, level: Level) -> Result<()> {
+        let client = &self.organiser.client;
+        let start = Start::builder().room(room.as_str()).seat(seat).level(level).build();
+        // An earlier try may have been carried out, so each begins with a look.
+        retry(async || {
+            if room_state::seat(&*rooms::watch(client, room.as_str()).await?, seat).is_none() {
+                client.request(Request::Start(start.clone())).await?;
+            }
+            Ok(())
+        })
+        .await
+    }
+}
+
+impl Player {
+    async fn start(
+        entrant: &Entrant,
+        flags: &Match,
+        sign_in: impl AsyncFnOnce(&Engine) -> Result<Login>,
+    ) -> Result<Self> {
+        Ok(match entrant {
+            Entrant::Bot(level) => Self::Bot(*level),
+            Entrant::Engine(protocol, command) => {
+                let engine = Engine::start(*protocol, command, &flags.options).await?;
+                let login = sign_in(&engine).await?;
+                Self::Engine(Box::new((engine, login)))
+            }
+        })
+    }
+
+    fn login(&self) -> Option<&Login> {
+        match self {
+            Self::Bot(_) => None,
+            Self::Engine(seated) => Some(&seated.1),
+        }
+    }
+}
+
+fn distinct(name: &str, others: &[String]) -> String {
+    let is_taken = others.iter().any(|other| other == name);
+    if is_taken { with_suffix(name, others.len() + 1) } else { name.to_owned() }
+}

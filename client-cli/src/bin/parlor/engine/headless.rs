@@ -1,0 +1,63 @@
+//! Waiting and asking with no person at hand, who would otherwise read a refusal and try again.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Result, bail};
+use parlor_cli::{Error, Event};
+use parlor_protocol::{ErrorCode, State};
+
+use crate::{
+    profile::login::Login,
+    shell::{console, console::Console},
+    text::{locale, locale::t},
+};
+
+const DEFAULT_WAIT: Duration = Duration::from_secs(1);
+
+/// Repeats `ask` for as long as the server only puts it off, or the connection drops under it.
+pub(crate) async fn retry<T>(ask: impl AsyncFn() -> Result<T>) -> Result<T> {
+    loop {
+        let outcome = ask().await;
+        match outcome.as_ref().err().and_then(anyhow::Error::downcast_ref) {
+            Some(Error::Refused(refusal))
+                if matches!(refusal.code, ErrorCode::RateLimited | ErrorCode::Unavailable) =>
+            {
+                let wait = refusal.retry_ms.map(|ms| Duration::from_millis(ms.into()));
+                tokio::time::sleep(wait.unwrap_or(DEFAULT_WAIT)).await;
+            }
+            Some(Error::Interrupted) => {}
+            _ => return outcome,
+        }
+    }
+}
+
+/// The next state of the room that `seen` is from, and no older one. Safe to cancel.
+pub(crate) async fn next_state(login: &Login, seen: &State) -> Result<Arc<State>> {
+    loop {
+        match login.client.next().await.ok_or(Error::Closed)? {
+            Event::State(state) if state.room == seen.room && state.rev >= seen.rev => {
+                return Ok(state);
+            }
+            Event::Frame(frame) => Console { json: true }.frame(&frame)?,
+            Event::Disconnected => console::warn(&t!("link.lost")),
+            Event::Reconnected(_) => console::warn(&t!("link.back")),
+            Event::RoomLost(room, why) if room == seen.room => {
+                bail!(t!("link.room_lost", room = room, why = locale::refusal(&why)));
+            }
+            Event::Failed(error) => return Err(error.into()),
+            _ => {}
+        }
+    }
+}
+
+/// The first state, from `state` on, that is as wanted.
+pub(crate) async fn state_when(
+    login: &Login,
+    mut state: Arc<State>,
+    is_wanted: impl Fn(&State) -> bool,
+) -> Result<Arc<State>> {
+    while !is_wanted(&state) {
+        state = next_state(login, &state).await?;
+    }
+    Ok(state)
+}

@@ -1,0 +1,188 @@
+//! The lines that show a room: on arrival, after a change, and on request.
+
+use parlor_cli::Address;
+use parlor_protocol::{Clock, State, Status, View};
+
+use super::{board, cards, paper};
+use crate::{
+    room_state,
+    room_state::{
+        has_free_seat, is_my_turn, may_claim, may_come_back, may_seat_bots, offer_to_answer,
+    },
+    text::{changes, columns, describe, locale::t, printable},
+};
+
+/// A longer list of legal moves is no help to read.
+const MAX_MOVES_LISTED: usize = 24;
+const MOVES_A_LINE: usize = 10;
+const PROSE_WIDTH: usize = 79;
+
+pub(super) fn arrival(state: &State, server: &Address) -> Vec<String> {
+    let clock = state.clock.as_ref().map(Clock::control);
+    let game = describe::game(&state.game, &state.rules, clock, state.rated);
+    let mut lines = vec![match &state.table {
+        Some(table) => t!("room.at_table", table = table, room = state.room, game = game),
+        None => t!("room.heading", room = state.room, game = game),
+    }];
+    if state.you.is_none() {
+        lines.push(t!("room.watching"));
+    }
+    lines.extend(state.moves.len().checked_sub(1).and_then(|ply| changes::played(state, ply)));
+    lines.extend(position(state, server));
+    lines.extend(state.offers.iter().map(|offer| changes::offered(state, offer)));
+    lines.extend(advice(state));
+    lines
+}
+
+pub(super) fn change(old: &State, new: &State, server: &Address) -> Vec<String> {
+    let mut lines = changes::between(old, new);
+    let has_moved_on = old.moves != new.moves || old.status != new.status || old.you != new.you;
+    if has_moved_on && is_worth_drawing(new) {
+        lines.extend(position(new, server));
+    } else if has_moved_on && !is_bot_to_move(new) {
+        lines.extend(prompt(new));
+    }
+    let given = advice(old);
+    lines.extend(advice(new).into_iter().filter(|line| !given.contains(line)));
+    lines
+}
+
+/// The position, who sits at it, and what is to happen next.
+pub(super) fn position(state: &State, server: &Address) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    if state.status == Status::Waiting {
+        lines.extend(seats(state));
+        lines.push(String::new());
+        if has_free_seat(state) {
+            lines.push(t!("room.invite", link = server.invite(state.room)));
+            lines.extend(server.is_loopback().then(|| t!("room.invite_is_local")));
+        }
+        return lines;
+    }
+    lines.extend(match &state.view {
+        View::Othello(view) => board::othello(state, view),
+        View::Gomoku(view) => board::gomoku(state, view),
+        View::Sevens(view) => cards::table(view),
+        View::Paper(view) => paper::level(view),
+        View::Unknown(view) => vec![t!("room.unknown_view", view = view)],
+        _ => Vec::new(),
+    });
+    lines.push(String::new());
+    lines.extend(seats(state));
+    lines.push(String::new());
+    if let View::Sevens(view) = &state.view {
+        lines.extend(view.hand.as_deref().map(cards::hand));
+        let open = view.hands.iter().flatten().enumerate();
+        lines.extend(columns::align(
+            open.map(|(seat, hand)| [describe::name(state, seat), cards::in_a_row(hand)]),
+        ));
+    }
+    if let (View::Gomoku(view), true) = (&state.view, is_my_turn(state)) {
+        lines.extend(board::gomoku_instructions(state, view));
+    }
+    match &state.result {
+        Some(_) => lines.extend(changes::ending(state)),
+        None => lines.extend(prompt(state)),
+    }
+    lines
+}
+
+pub(super) fn help(state: Option<&State>) -> Vec<String> {
+    let mut paragraphs =
+        state.map_or(Vec::new(), |state| describe::rules(&state.game, &state.rules));
+    paragraphs.extend(state.and_then(|state| match state.view {
+        View::Othello(_) => Some(t!("help.othello")),
+        View::Gomoku(_) => Some(t!("help.gomoku")),
+        View::Sevens(_) => Some(t!("help.sevens")),
+        View::Paper(_) => Some(t!("help.paper")),
+        _ => None,
+    }));
+    let wrapped =
+        paragraphs.iter().flat_map(|text| [String::new(), textwrap::fill(text, PROSE_WIDTH)]);
+    [t!("help.commands")].into_iter().chain(wrapped).collect()
+}
+
+pub(super) fn moves(state: &State) -> Vec<String> {
+    if state.moves.is_empty() {
+        return vec![t!("room.no_moves")];
+    }
+    let line = |(index, moves): (usize, &[_])| {
+        let moves: String = moves.iter().map(|text| format!(" {text:<4}")).collect();
+        format!("{:>4}.{}", index * MOVES_A_LINE + 1, printable::text(&moves))
+    };
+    state.moves.chunks(MOVES_A_LINE).enumerate().map(line).collect()
+}
+
+/// A player is spared the positions that are gone before they could act on them.
+fn is_worth_drawing(state: &State) -> bool {
+    let awaits_opponent = state.seats.len() == 2 && !is_bot_to_move(state);
+    let is_opening = state.moves.is_empty();
+    state.you.is_none()
+        || state.turn.is_none()
+        || is_my_turn(state)
+        || awaits_opponent
+        || is_opening
+}
+
+fn is_bot_to_move(state: &State) -> bool {
+    let seat = state.turn.and_then(|turn| room_state::seat(state, turn));
+    seat.is_some_and(|seat| seat.bot.is_some() || seat.stand_in)
+}
+
+fn seats(state: &State) -> Vec<String> {
+    columns::align((0..state.seats.len()).map(|seat| {
+        let pointer = if state.turn == Some(seat) { ">" } else { " " };
+        let side = match room_state::black_seat(state) {
+            Some(black) if black == seat => t!("seat.black"),
+            Some(_) => t!("seat.white"),
+            None => t!("seat.number", number = seat + 1),
+        };
+        let score = match &state.view {
+            _ if state.status == Status::Waiting => None,
+            View::Othello(view) => view.discs.get(seat).map(|n| t!("seat.discs", count = n)),
+            View::Paper(view) => Some(paper::score(view)),
+            View::Sevens(view) => Some(cards::score(view, seat)),
+            _ => None,
+        };
+        let time = state.clock.as_ref().and_then(|clock| clock.left_ms.get(seat).copied());
+        [
+            format!("{pointer} {side}"),
+            describe::occupant(state, seat),
+            time.map(describe::time_left).unwrap_or_default(),
+            score.unwrap_or_default(),
+        ]
+    }))
+}
+
+fn prompt(state: &State) -> Option<String> {
+    let turn = state.turn?;
+    Some(match state.legal.as_slice() {
+        _ if !is_my_turn(state) => t!("turn.theirs", name = describe::name(state, turn)),
+        legal if legal.len() > MAX_MOVES_LISTED => {
+            t!("turn.yours_example", example = legal[legal.len() / 2])
+        }
+        legal => {
+            let legal: Vec<&str> = legal.iter().map(|text| &**text).collect();
+            t!("turn.yours", legal = legal.join(" "))
+        }
+    })
+}
+
+/// What this player might want to type, besides a move.
+fn advice(state: &State) -> Vec<String> {
+    if state.you.is_none() {
+        return Vec::new();
+    }
+    let advice = match state.status {
+        _ if offer_to_answer(state).is_some() => t!("advice.answer"),
+        Status::Waiting if may_seat_bots(state) => t!("advice.start"),
+        Status::Waiting => t!("advice.wait"),
+        Status::Playing if may_come_back(state) => t!("advice.come_back"),
+        Status::Playing if may_claim(state) => t!("advice.claim"),
+        Status::Finished if state.offers.is_empty() && state.next_room.is_none() => {
+            t!("advice.rematch")
+        }
+        _ => return Vec::new(),
+    };
+    vec![advice]
+}

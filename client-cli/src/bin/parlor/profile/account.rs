@@ -1,0 +1,132 @@
+//! Making an account, signing in and out of it, and deleting it, as a dialogue at the shell.
+
+use anyhow::{Result, anyhow, bail, ensure};
+use parlor_protocol::{
+    Request,
+    request::{ChangePassword, DeleteAccount, Register, SignOut},
+};
+
+use crate::{
+    commands::Args,
+    profile::login::Login,
+    shell::{console, prompt},
+    text::locale::t,
+};
+
+#[derive(Debug, Clone, PartialEq, clap::Subcommand)]
+pub(crate) enum AccountAction {
+    #[command(about = t!("usage.register"))]
+    Register {
+        #[arg(long, help = t!("usage.register_bot"))]
+        bot: bool,
+    },
+
+    #[command(about = t!("usage.sign_in"))]
+    SignIn {
+        #[arg(id = "account", value_name = "NAME", help = t!("usage.account_name"))]
+        name: Option<String>,
+    },
+
+    #[command(about = t!("usage.change_password"))]
+    Password,
+
+    #[command(about = t!("usage.sign_out"))]
+    SignOut {
+        #[arg(long, help = t!("usage.everywhere"))]
+        everywhere: bool,
+    },
+
+    #[command(about = t!("usage.delete_account"))]
+    Delete,
+}
+
+/// Carries the task out as the player of that name, and says what came of it.
+pub(crate) async fn run(args: &Args, name: Option<&str>, task: &AccountAction) -> Result<String> {
+    let login = match task {
+        AccountAction::SignIn { name: asked } => sign_in(args, asked.as_deref()).await?,
+        _ => Login::open_as(args, name).await?,
+    };
+    console::warn_all(login.save());
+    let outcome = perform(&login, task).await;
+    login.client.close().await;
+    outcome
+}
+
+async fn sign_in(args: &Args, name: Option<&str>) -> Result<Login> {
+    let name = name.map(str::to_owned).or_else(|| prompt::word(&t!("account.name_prompt")));
+    let name = name.ok_or_else(cancelled)?;
+    prompt::warn_if_unencrypted(args.address());
+    Login::open_account(args, &name, password_of(&name)?).await
+}
+
+async fn perform(login: &Login, task: &AccountAction) -> Result<String> {
+    let welcome = login.client.welcome();
+    let name = welcome.name;
+    match task {
+        AccountAction::Register { .. } if welcome.account => {
+            bail!(t!("account.has_one", name = name))
+        }
+        AccountAction::Register { .. } => {}
+        _ => ensure!(welcome.account, t!("account.is_guest", name = name)),
+    }
+    let (request, done) = match *task {
+        AccountAction::SignIn { .. } => return Ok(t!("account.signed_in", name = name)),
+        AccountAction::Register { bot } => {
+            tell_if_interactive(&t!("account.about_register", name = name));
+            prompt::warn_if_unencrypted(&login.server);
+            let register = Register::builder().password(new_password()?).bot(bot);
+            (Request::Register(register.build()), t!("account.registered", name = name))
+        }
+        AccountAction::Password => {
+            prompt::warn_if_unencrypted(&login.server);
+            let change = ChangePassword::builder().password(password_of(&name)?);
+            (
+                Request::ChangePassword(change.new_password(new_password()?).build()),
+                t!("account.changed"),
+            )
+        }
+        AccountAction::SignOut { everywhere } => {
+            let done = if everywhere {
+                t!("account.out_everywhere", name = name)
+            } else {
+                t!("account.out", name = name)
+            };
+            (Request::SignOut(SignOut::builder().everywhere(everywhere).build()), done)
+        }
+        AccountAction::Delete => {
+            tell_if_interactive(&t!("account.about_delete", name = name));
+            prompt::warn_if_unencrypted(&login.server);
+            let delete = DeleteAccount::builder().password(password_of(&name)?);
+            (Request::DeleteAccount(delete.build()), t!("account.deleted", name = name))
+        }
+    };
+    login.client.request(request).await?;
+    if matches!(task, AccountAction::SignOut { .. } | AccountAction::Delete) {
+        login.forget()?;
+    }
+    Ok(done)
+}
+
+fn password_of(name: &str) -> Result<String> {
+    prompt::secret(&t!("password.prompt", whose = name)).ok_or_else(cancelled)
+}
+
+/// A person types it twice, since they cannot see it.
+fn new_password() -> Result<String> {
+    let typed = prompt::secret(&t!("account.new_password")).ok_or_else(cancelled)?;
+    if prompt::is_interactive() {
+        let again = prompt::secret(&t!("account.once_more")).ok_or_else(cancelled)?;
+        ensure!(again == typed, t!("account.differ"));
+    }
+    Ok(typed)
+}
+
+fn tell_if_interactive(line: &str) {
+    if prompt::is_interactive() {
+        prompt::tell(line);
+    }
+}
+
+fn cancelled() -> anyhow::Error {
+    anyhow!(t!("account.given_up"))
+}

@@ -1,0 +1,94 @@
+//! The JSON files in the client's own folder, which several processes may use at once.
+
+use std::{
+    env,
+    fs::{
+        DirBuilder, File, {self},
+    },
+    io::{
+        Write, {self},
+    },
+    marker::PhantomData,
+    path::PathBuf,
+};
+
+use directories::ProjectDirs;
+use serde::{Serialize, de::DeserializeOwned};
+use tempfile::NamedTempFile;
+
+use crate::text::locale::t;
+
+/// A file that holds one `T`, or until it is first written counts as the default.
+pub(crate) struct JsonFile<T> {
+    folder: PathBuf,
+    stem: &'static str,
+    contents: PhantomData<T>,
+}
+
+/// What went wrong, for the file's user to put in words that say what is lost by it.
+pub(crate) enum FileError {
+    NoHome,
+    Unreadable { file: String, cause: String },
+    Unwritable { file: String, cause: io::Error },
+}
+
+impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> JsonFile<T> {
+    pub(crate) fn locate(stem: &'static str) -> Result<Self, FileError> {
+        let chosen = env::var_os("PARLOR_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let folder =
+            chosen.or_else(|| Some(ProjectDirs::from("", "", "parlor")?.data_dir().into()));
+        Ok(Self { folder: folder.ok_or(FileError::NoHome)?, stem, contents: PhantomData })
+    }
+
+    pub(crate) fn read(&self) -> Result<T, FileError> {
+        let unreadable = |cause| FileError::Unreadable { file: self.name(), cause };
+        let text = match fs::read_to_string(self.path("json")) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(T::default()),
+            text => text.map_err(|error| unreadable(error.to_string()))?,
+        };
+        // Only the place is told, as serde's own message may quote a token.
+        serde_json::from_str(text.trim_start_matches('\u{FEFF}'))
+            .map_err(|error| unreadable(t!("home.damaged", line = error.line())))
+    }
+
+    /// Reads, changes and replaces the file under a lock. A damaged one is left as it is.
+    pub(crate) fn update<R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R, FileError> {
+        let unwritable = |cause| FileError::Unwritable { file: self.name(), cause };
+        let _lock = self.lock().map_err(unwritable)?;
+        let old = self.read()?;
+        let mut new = old.clone();
+        let outcome = change(&mut new);
+        if new != old {
+            self.write(&new).map_err(unwritable)?;
+        }
+        Ok(outcome)
+    }
+
+    fn path(&self, extension: &str) -> PathBuf {
+        self.folder.join(self.stem).with_extension(extension)
+    }
+
+    fn name(&self) -> String {
+        self.path("json").display().to_string()
+    }
+
+    /// Locks a file of its own, since each write replaces the one with the contents.
+    fn lock(&self) -> io::Result<File> {
+        let mut folder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        folder.recursive(true).create(&self.folder)?;
+        let lock = File::create(self.path("lock"))?;
+        lock.lock()?;
+        Ok(lock)
+    }
+
+    fn write(&self, contents: &T) -> io::Result<()> {
+        // A temporary file is its owner's alone from the start.
+        let mut draft = NamedTempFile::new_in(&self.folder)?;
+        writeln!(draft, "{}", serde_json::to_string_pretty(contents)?)?;
+        draft.as_file().sync_all()?;
+        draft.persist(self.path("json"))?;
+        Ok(())
+    }
+}

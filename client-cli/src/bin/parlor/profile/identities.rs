@@ -1,0 +1,79 @@
+//! The tokens that bring players back, saved by server and name.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Error, Result};
+use parlor_cli::Address;
+use parlor_protocol::games::plain;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    profile::file::{FileError, JsonFile},
+    text::locale::t,
+};
+
+/// By server, with the identity last used at the end.
+pub(crate) struct Identities(JsonFile<BTreeMap<String, Vec<Identity>>>);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    pub(crate) name: String,
+    pub(crate) token: String,
+    /// A program's, which is found only by name.
+    #[serde(rename = "aside", default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_engine: bool,
+}
+
+impl Identities {
+    pub(crate) fn locate() -> Result<Self> {
+        JsonFile::locate("identities").map(Self).map_err(describe_error)
+    }
+
+    /// The identity of that name on the server, or with no name the one last used there.
+    pub(crate) fn find(&self, server: &Address, name: Option<&str>) -> Result<Option<Identity>> {
+        let known =
+            self.0.read().map_err(describe_error)?.remove(&server.to_string()).unwrap_or_default();
+        Ok(known
+            .into_iter()
+            .rfind(|known| name.map_or(!known.is_engine, |name| known.has_name(name))))
+    }
+
+    pub(crate) fn save(&self, server: &Address, identity: &Identity) -> Result<()> {
+        let saved = self.0.update(|saved| {
+            let known = saved.entry(server.to_string()).or_default();
+            match known.iter_mut().find(|known| known.has_name(&identity.name)) {
+                Some(same) if identity.is_engine => same.token.clone_from(&identity.token),
+                _ => {
+                    known.retain(|known| !known.has_name(&identity.name));
+                    known.push(identity.clone());
+                }
+            }
+        });
+        saved.map_err(describe_error)
+    }
+
+    pub(crate) fn remove(&self, server: &Address, token: &str) -> Result<()> {
+        let removed = self.0.update(|saved| {
+            saved.entry(server.to_string()).or_default().retain(|known| known.token != token);
+        });
+        removed.map_err(describe_error)
+    }
+}
+
+impl Identity {
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        plain(&self.name) == plain(name)
+    }
+}
+
+fn describe_error(error: FileError) -> Error {
+    Error::msg(match error {
+        FileError::NoHome => t!("identity.no_home"),
+        FileError::Unreadable { file, cause } => {
+            t!("identity.unreadable", file = file, cause = cause)
+        }
+        FileError::Unwritable { file, cause } => {
+            t!("identity.unwritable", file = file, cause = cause)
+        }
+    })
+}

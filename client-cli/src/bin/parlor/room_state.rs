@@ -1,0 +1,93 @@
+//! What a player might do now, besides move.
+
+use parlor_protocol::{
+    Offer, OfferKind, PlayerId, Reason, Seat, State, Status, View, games::Point,
+};
+
+/// The newest offer from another seat that this player has not joined in.
+pub(crate) fn offer_to_answer(state: &State) -> Option<&Offer> {
+    state.you?;
+    state.offers.iter().rfind(|offer| !has_offered(state, offer.kind))
+}
+
+pub(crate) fn has_offered(state: &State, kind: OfferKind) -> bool {
+    state.offers.iter().any(|offer| offer.kind == kind && Some(offer.seat) == state.you)
+}
+
+pub(crate) fn may_seat_bots(state: &State) -> bool {
+    state.you.is_some() && state.you == state.owner && has_free_seat(state) && !state.rated
+}
+
+/// Whether this client's player counts as away, and could come back.
+pub(crate) fn may_come_back(state: &State) -> bool {
+    state.you.is_some_and(|you| is_away(state, you))
+}
+
+/// Whether the one opponent is away.
+pub(crate) fn may_claim(state: &State) -> bool {
+    let is_absent_opponent =
+        |index| state.you.is_some_and(|you| you != index) && is_away(state, index);
+    state.seats.len() == 2 && (0..2).any(is_absent_opponent)
+}
+
+fn is_away(state: &State, index: usize) -> bool {
+    state.status == Status::Playing
+        && seat(state, index).is_some_and(|seat| seat.away && !seat.resigned)
+}
+
+pub(crate) fn seat(state: &State, index: usize) -> Option<&Seat> {
+    state.seats.get(index)?.as_ref()
+}
+
+/// Whether the game waits for this client's player.
+pub(crate) fn is_my_turn(state: &State) -> bool {
+    let has_resigned = |you| seat(state, you).is_some_and(|seat| seat.resigned);
+    state.you.is_some_and(|you| state.turn == Some(you) && !has_resigned(you))
+}
+
+/// Whether `now` is still the position that `then` was.
+pub(crate) fn is_same_position(then: &State, now: &State) -> bool {
+    (then.room, then.ply, then.status) == (now.room, now.ply, now.status)
+}
+
+pub(crate) fn has_free_seat(state: &State) -> bool {
+    state.seats.iter().any(Option::is_none)
+}
+
+/// The seat that has the black stones, in a game that has them.
+pub(crate) fn black_seat(state: &State) -> Option<usize> {
+    match &state.view {
+        View::Othello(_) => Some(0),
+        View::Gomoku(view) => view.black,
+        _ => None,
+    }
+}
+
+/// Where the newest stone or disc lies.
+pub(crate) fn last_point(state: &State) -> Option<Point> {
+    state.moves.iter().rev().find_map(|text| text.parse().ok())
+}
+
+/// Whether the player's room was abandoned before it started: a seat is still empty or reserved.
+pub(crate) fn never_started(state: &State) -> bool {
+    state.you.is_some()
+        && state.result.as_ref().is_some_and(|result| result.reason == Reason::Abandoned)
+        && state.seats.iter().any(|seat| seat.as_ref().is_none_or(|seat| seat.reserved))
+}
+
+/// Whether the step from `old` to `new` has moved this player's rating.
+pub(crate) fn was_rated(old: &State, new: &State) -> bool {
+    let has_ranks = new.result.as_ref().is_some_and(|result| !result.ranks.is_empty());
+    new.rated && !new.unrated && new.you.is_some() && old.status != new.status && has_ranks
+}
+
+pub(crate) fn seat_of(player: &PlayerId, state: &State) -> Option<usize> {
+    let mut players = state.seats.iter().map(|seat| seat.as_ref()?.player.as_ref());
+    players.position(|seated| seated == Some(player))
+}
+
+/// Whether this client's player has a part in a game that is going on.
+pub(crate) fn is_playing(state: &State) -> bool {
+    let seat = state.you.and_then(|you| seat(state, you));
+    state.status == Status::Playing && seat.is_some_and(|seat| !seat.resigned)
+}

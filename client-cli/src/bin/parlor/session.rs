@@ -1,0 +1,3 @@
+//! Rooms.
+
+pub(crate) mod rooms;

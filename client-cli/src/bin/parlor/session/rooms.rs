@@ -1,0 +1,134 @@
+//! The ways into a room, and out of it.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Result, bail};
+use parlor_cli::{Answer, Client};
+use parlor_protocol::{
+    GameInfo, Level, Lobby, Request, RoomCode, State, Status,
+    games::plain,
+    request::{Create, InRoom, Join, List, Start},
+};
+
+use crate::{
+    commands::{NewGame, WayIn},
+    profile::{deals, login::Login},
+    text::{locale::t, parse::SeatChoice, ratings},
+};
+
+const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// Goes where the command line leads. `watch` with no room and `--quick` lead to none yet.
+pub(crate) async fn enter(login: &Login, way: &WayIn) -> Result<Option<Arc<State>>> {
+    Ok(Some(match way {
+        WayIn::Play(new) if new.quick => {
+            login.client.request(ratings::seek(new)).await?;
+            return Ok(None);
+        }
+        WayIn::Play(new) => open(login, new).await?,
+        WayIn::Join { room, seat } => join(login, &room.name, *seat).await?,
+        WayIn::Watch { room: Some(room) } => watch(&login.client, &room.name).await?,
+        WayIn::Watch { room: None } => return Ok(None),
+    }))
+}
+
+/// Opens a room and, unless it is to wait for people, starts the game against bots.
+pub(crate) async fn open(login: &Login, new: &NewGame) -> Result<Arc<State>> {
+    let client = &login.client;
+    let game = plain(&new.game);
+    let seat = match new.seat {
+        Some(choice) => seat_in_game(client, &game, choice).await?,
+        None => 0,
+    };
+    let create = Create::builder()
+        .game(game)
+        .rules(new.rules.chosen())
+        .maybe_moves(new.moves.clone().map(|moves| moves.0))
+        .seat((!new.bots_only).then_some(seat))
+        .maybe_private(new.private.then_some(true))
+        .maybe_rated(new.rated.then_some(true))
+        .maybe_clock(new.clock);
+    let mut state = request_state(client, Request::Create(create.build())).await?;
+    if state.you.is_some() && state.deal.is_some() {
+        state = request_state(client, sit(login, &state, state.you)).await?;
+    }
+    if new.wait || new.rated || state.status != Status::Waiting {
+        return Ok(state);
+    }
+    let started = request_state(client, start(&state, new.level)).await;
+    if started.is_err() {
+        leave(client, state.room).await;
+    }
+    started
+}
+
+/// Takes a seat, or returns to one. It watches first, to see the deal's commitment.
+pub(crate) async fn join(
+    login: &Login,
+    room: &str,
+    seat: Option<SeatChoice>,
+) -> Result<Arc<State>> {
+    let client = &login.client;
+    let seen = watch(client, room).await?;
+    let seat = seat.map(|choice| choice.among(seen.seats.len()));
+    request_state(client, sit(login, &seen, seat.transpose().map_err(anyhow::Error::msg)?)).await
+}
+
+pub(crate) async fn watch(client: &Client, room: &str) -> Result<Arc<State>> {
+    request_state(client, Request::Watch(InRoom::builder().room(room).build())).await
+}
+
+/// Goes on from a finished game to its rematch, in the same role.
+pub(crate) async fn rematch(login: &Login, last: &State, next: RoomCode) -> Result<Arc<State>> {
+    let client = &login.client;
+    leave(client, last.room).await;
+    match last.you {
+        Some(_) => join(login, next.as_str(), None).await,
+        None => watch(client, next.as_str()).await,
+    }
+}
+
+/// Leaves if the server can be told soon. Otherwise it frees the seat itself in time.
+pub(crate) async fn leave(client: &Client, room: RoomCode) {
+    let leave = Request::Leave(InRoom::builder().room(room.as_str()).build());
+    let _ = tokio::time::timeout(LEAVE_TIMEOUT, client.request(leave)).await;
+}
+
+pub(crate) async fn lobby(client: &Client, subscribe: bool) -> Result<Lobby> {
+    match client.request(Request::List(List::builder().subscribe(subscribe).build())).await? {
+        Answer::Lobby(lobby) => Ok(lobby),
+        _ => bail!(t!("error.no_answer")),
+    }
+}
+
+pub(crate) async fn games(client: &Client) -> Result<Vec<GameInfo>> {
+    match client.request(Request::Games).await? {
+        Answer::Games(offered) => Ok(offered.games),
+        _ => bail!(t!("error.no_answer")),
+    }
+}
+
+/// The `join` for a room that has been seen. The server is bound to its seed by then, so a fresh
+/// nonce keeps it from choosing the deal.
+pub(crate) fn sit(login: &Login, seen: &State, seat: Option<usize>) -> Request {
+    let nonce = deals::nonce_for(login, seen);
+    let join = Join::builder().room(seen.room.as_str()).maybe_seat(seat).maybe_nonce(nonce);
+    Request::Join(join.build())
+}
+
+pub(crate) fn start(state: &State, level: Option<Level>) -> Request {
+    Request::Start(Start::builder().room(state.room.as_str()).maybe_level(level).build())
+}
+
+async fn seat_in_game(client: &Client, game: &str, choice: SeatChoice) -> Result<usize> {
+    // For a game that it lacks, the server's refusal of `create` names those that it has.
+    let info = games(client).await?.into_iter().find(|info| info.game == game);
+    info.map_or(Ok(0), |info| choice.among(info.seats)).map_err(anyhow::Error::msg)
+}
+
+pub(crate) async fn request_state(client: &Client, request: Request) -> Result<Arc<State>> {
+    match client.request(request).await? {
+        Answer::State(state) => Ok(state),
+        _ => bail!(t!("error.no_answer")),
+    }
+}

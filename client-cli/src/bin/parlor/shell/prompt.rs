@@ -1,0 +1,72 @@
+//! Questions put to the person at the shell, on stderr.
+
+use std::io::{
+    IsTerminal, Write, {self},
+};
+
+use crossterm::{
+    event::{
+        KeyCode, KeyModifiers, {self},
+    },
+    terminal::{disable_raw_mode, enable_raw_mode},
+};
+use parlor_cli::Address;
+
+use crate::text::{locale::t, printable};
+
+pub(crate) fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+pub(crate) fn tell(line: &str) {
+    // If stderr is closed, there is nobody to tell.
+    let _ = writeln!(io::stderr(), "{}", printable::text(line));
+}
+
+/// To be called before a password is asked for.
+pub(crate) fn warn_if_unencrypted(server: &Address) {
+    if !server.is_secure() && !server.is_loopback() {
+        tell(&t!("password.unencrypted", server = server));
+    }
+}
+
+/// `None` if the person gives up. From a pipe, the answer is the next line.
+pub(crate) fn word(question: &str) -> Option<String> {
+    if is_interactive() {
+        write!(io::stderr(), "{question} ").ok()?;
+    }
+    next_line()
+}
+
+/// Like `word`, with no echo.
+pub(crate) fn secret(question: &str) -> Option<String> {
+    if !io::stdin().is_terminal() {
+        return next_line();
+    }
+    // Echo is off before the prompt shows, so that quick fingers give nothing away.
+    enable_raw_mode().ok()?;
+    let typed = write!(io::stderr(), "{question} ").ok().and_then(|()| read_hidden_line());
+    let _ = disable_raw_mode();
+    tell("");
+    typed.filter(|typed| !typed.is_empty())
+}
+
+fn next_line() -> Option<String> {
+    let line = io::stdin().lines().next()?.ok()?;
+    Some(line.trim_start_matches('\u{FEFF}').to_owned()).filter(|line| !line.is_empty())
+}
+
+fn read_hidden_line() -> Option<String> {
+    let mut line = String::new();
+    loop {
+        let Some(key) = event::read().ok()?.as_key_press_event() else { continue };
+        match (key.code, key.modifiers == KeyModifiers::CONTROL) {
+            (KeyCode::Enter, _) | (KeyCode::Char('j'), true) => return Some(line),
+            (KeyCode::Esc, _) | (KeyCode::Char('c' | 'd'), true) => return None,
+            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(line.pop()),
+            (KeyCode::Char('u'), true) => line.clear(),
+            (KeyCode::Char(sign), false) => line.push(sign),
+            _ => {}
+        }
+    }
+}

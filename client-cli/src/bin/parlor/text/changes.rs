@@ -1,0 +1,112 @@
+//! What happened between two states of a room, however many were skipped in between.
+
+mod sevens;
+
+use parlor_protocol::{Offer, Seat, State, Status, View};
+
+use crate::{
+    room_state::seat,
+    text::{describe, describe::name, locale::t},
+};
+
+pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
+    let mut news: Vec<String> =
+        (0..new.seats.len()).flat_map(|index| at_seat(old, new, index)).collect();
+    if old.status == Status::Waiting && new.status == Status::Playing {
+        news.push(t!("news.begun"));
+    }
+    let kept = old.moves.iter().zip(&new.moves).take_while(|(old, new)| old == new).count();
+    let undone = &old.moves[kept..];
+    if !undone.is_empty() {
+        news.push(t!(
+            "news.taken_back",
+            moves = describe::list(undone.iter().map(|m| m.to_string()))
+        ));
+    }
+    for ply in kept..new.moves.len() {
+        news.extend(played(new, ply));
+        news.extend(sevens::after(new, ply));
+    }
+
+    let an_offer_was_met =
+        !undone.is_empty() || old.status != new.status || new.next_room.is_some();
+    for gone in old.offers.iter().filter(|offer| !an_offer_was_met && !new.offers.contains(offer)) {
+        news.push(t!("news.offer_off", offer = describe::offer(gone.kind)));
+    }
+    let fresh = new.offers.iter().filter(|offer| !old.offers.contains(offer));
+    news.extend(fresh.map(|offer| offered(new, offer)));
+    news
+}
+
+/// The result, if there is one, and for a player how to check the deal.
+pub(crate) fn ending(state: &State) -> Vec<String> {
+    let Some(outcome) = &state.result else { return Vec::new() };
+    let was_dealt_to = state.deal.is_some() && state.you.is_some() && state.ply > 0;
+    let check = was_dealt_to.then(|| t!("news.verify", room = state.room));
+    describe::result(state, outcome).into_iter().chain(check).collect()
+}
+
+/// Who made the move at that ply, and what it was.
+pub(crate) fn played(state: &State, ply: usize) -> Option<String> {
+    let text = state.moves.get(ply)?;
+    let name = state.movers.get(ply).map_or_else(|| t!("seat.somebody"), |&by| name(state, by));
+    Some(match (&**text, &state.view) {
+        ("pass", View::Othello(_)) => t!("news.skipped", name = name),
+        ("pass", _) => t!("news.passed", name = name),
+        ("black", View::Gomoku(_)) => t!("news.took_black", name = name),
+        ("white", View::Gomoku(_)) => t!("news.took_white", name = name),
+        ("two", View::Gomoku(_)) => t!("news.adds_two", name = name),
+        _ => match sevens::replaced(state, ply) {
+            Some(card) => t!("news.played_joker", name = name, card = card),
+            None => t!("news.played", name = name, played = text),
+        },
+    })
+}
+
+pub(crate) fn offered(state: &State, offer: &Offer) -> String {
+    let what = describe::offer(offer.kind);
+    if state.you == Some(offer.seat) {
+        return t!("news.you_offer", offer = what);
+    }
+    t!("news.offer", name = name(state, offer.seat), offer = what)
+}
+
+fn at_seat(old: &State, new: &State, index: usize) -> Vec<String> {
+    match (seat(old, index), seat(new, index)) {
+        (Some(was), Some(is)) if was.player == is.player => {
+            presence(was, is, new.status).into_iter().collect()
+        }
+        (was, is) => {
+            let left = was.map(|was| t!("news.left", name = was.name));
+            let came = is.map(|_| t!("news.sat_down", name = describe::occupant(new, index)));
+            left.into_iter().chain(came).collect()
+        }
+    }
+}
+
+fn presence(was: &Seat, is: &Seat, status: Status) -> Option<String> {
+    let name = &is.name;
+    let is_here = |seat: &Seat| seat.connected == Some(true) && !seat.away;
+    Some(if is.resigned && !was.resigned {
+        if is.stand_in && status == Status::Playing {
+            t!("news.resigned_to_bot", name = name)
+        } else {
+            t!("news.resigned", name = name)
+        }
+    } else if is.stand_in && !was.stand_in {
+        t!("news.stand_in", name = name)
+    } else if is.away && !was.away {
+        t!("news.away", name = name)
+    } else if was.reserved && !is.reserved {
+        t!("news.sat_down", name = name)
+    } else if is_here(is) && !is_here(was) {
+        t!("news.back", name = name)
+    } else if is_here(was) && !is_here(is) {
+        match status {
+            Status::Finished => t!("news.left", name = name),
+            _ => t!("news.offline", name = name),
+        }
+    } else {
+        return None;
+    })
+}

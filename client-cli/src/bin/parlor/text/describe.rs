@@ -1,0 +1,171 @@
+//! A room's parts in words: who sits there, what they play, whose turn it is, and how it ended.
+
+use parlor_protocol::{OfferKind, Outcome, Reason, Rules, Seat, State, Status, TimeControl, View};
+use serde_json::Value;
+
+use crate::{
+    room_state::seat,
+    text::{locale, locale::t, printable},
+};
+
+pub(crate) fn name(state: &State, index: usize) -> String {
+    seat(state, index).map_or_else(|| t!("seat.empty"), |seat| printable::text(&seat.name))
+}
+
+/// The name, with whatever else there is to know about who sits there.
+pub(crate) fn occupant(state: &State, index: usize) -> String {
+    let Some(seat) = seat(state, index) else { return t!("seat.empty") };
+    let you = (state.you == Some(index)).then(|| t!("seat.you"));
+    with_notes(&seat.name, [you, kind(seat), presence(state, seat)].into_iter().flatten())
+}
+
+pub(crate) fn seat_with_kind(seat: &Seat) -> String {
+    with_notes(&seat.name, kind(seat).into_iter())
+}
+
+/// A bot's level, or that an engine plays.
+pub(crate) fn kind(seat: &Seat) -> Option<String> {
+    let word = seat.bot.map(|level| level.to_string()).or(seat.engine.then(|| "engine".into()));
+    word.map(|word| locale::name(&word))
+}
+
+/// Why the seat's person is not simply there and playing.
+pub(crate) fn presence(state: &State, seat: &Seat) -> Option<String> {
+    match seat {
+        Seat { resigned: true, .. } => Some(t!("seat.resigned")),
+        _ if state.status == Status::Finished => None,
+        Seat { stand_in: true, .. } => Some(t!("seat.stand_in")),
+        Seat { away: true, .. } => Some(t!("seat.away")),
+        Seat { reserved: true, .. } => Some(t!("seat.reserved")),
+        Seat { connected: Some(false), .. } => Some(t!("seat.offline")),
+        _ => None,
+    }
+}
+
+/// The game's name with its terms: `gomoku (renju, 5+3, rated)`.
+pub(crate) fn game(
+    game: &str,
+    rules: &Rules,
+    clock: Option<TimeControl>,
+    is_rated: bool,
+) -> String {
+    with_notes(
+        &locale::name(game).to_lowercase(),
+        rule_notes(rules, clock).chain(is_rated.then(|| t!("club.rated"))),
+    )
+}
+
+/// The rules that are worth a mention, and the time control.
+fn rule_notes(rules: &Rules, clock: Option<TimeControl>) -> impl Iterator<Item = String> {
+    let rules = in_reading_order(rules).filter_map(|(key, value)| match value {
+        Value::Bool(false) | Value::Null => None,
+        Value::Bool(true) => Some(locale::name(key).to_lowercase()),
+        Value::String(choice) if choice == "none" => None,
+        Value::String(choice) => Some(locale::name(choice)),
+        other => Some(printable::text(&format!("{key} {other}"))),
+    });
+    rules.chain(clock.map(|clock| clock.to_string()))
+}
+
+fn with_notes(subject: &str, notes: impl Iterator<Item = String>) -> String {
+    match list(notes) {
+        notes if notes.is_empty() => printable::text(subject),
+        notes => t!("list.noted", subject = subject, notes = notes),
+    }
+}
+
+pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(&t!("list.separator"))
+}
+
+/// How the game is played under these rules, a paragraph each, as far as this client knows.
+pub(crate) fn rules(game: &str, rules: &Rules) -> Vec<String> {
+    let Some(basics) = locale::find(&format!("rules.{game}")) else {
+        return vec![t!("help.unknown_rules")];
+    };
+    let extras = in_reading_order(rules)
+        .filter_map(|(key, value)| locale::find(&format!("rules.{game}.{key}.{}", word(value))));
+    [basics].into_iter().chain(extras).map(str::to_owned).collect()
+}
+
+/// The variant first, since the other options refine it.
+fn in_reading_order(rules: &Rules) -> impl Iterator<Item = (&String, &Value)> {
+    rules
+        .get_key_value("variant")
+        .into_iter()
+        .chain(rules.iter().filter(|(key, _)| *key != "variant"))
+}
+
+/// An option's value, without quotes.
+pub(crate) fn word(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+pub(crate) fn status(status: Status) -> String {
+    match status {
+        Status::Waiting => t!("status.waiting"),
+        Status::Playing => t!("status.playing"),
+        Status::Finished => t!("status.finished"),
+    }
+}
+
+pub(crate) fn offer(kind: OfferKind) -> String {
+    match kind {
+        OfferKind::Draw => t!("offer.draw"),
+        OfferKind::Takeback => t!("offer.takeback"),
+        OfferKind::Rematch => t!("offer.rematch"),
+        _ => t!("offer.unknown"),
+    }
+}
+
+/// Minutes and seconds, rounded up so that 0:00 means none.
+pub(crate) fn time_left(ms: u64) -> String {
+    let seconds = ms.div_ceil(1000);
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// Who won and why, and at a larger table where everyone came.
+pub(crate) fn result(state: &State, outcome: &Outcome) -> Vec<String> {
+    let Outcome { ranks, .. } = outcome;
+    let how = end_reason(state, outcome.reason);
+    let winners: Vec<usize> = (0..ranks.len()).filter(|&seat| ranks[seat] == 1).collect();
+    let verdict = match *winners.as_slice() {
+        _ if outcome.reason == Reason::Unfinished => t!("result.unfinished"),
+        _ if ranks.is_empty() => t!("result.abandoned"),
+        [] => t!("result.loss", name = name(state, 0), how = how),
+        [winner] if state.you == Some(winner) => t!("result.you_win", how = how),
+        [winner] => t!("result.win", name = name(state, winner), how = how),
+        _ if winners.len() == ranks.len() => t!("result.draw", how = how),
+        _ => t!("result.shared", names = list(winners.iter().map(|&seat| name(state, seat)))),
+    };
+    let verdict =
+        if state.unrated { format!("{verdict} {}", t!("result.unrated")) } else { verdict };
+    if ranks.len() <= 2 {
+        return vec![verdict];
+    }
+    let mut order: Vec<usize> = (0..ranks.len()).collect();
+    order.sort_by_key(|&seat| ranks[seat]);
+    let place = |seat: usize| t!("result.place", rank = ranks[seat], name = name(state, seat));
+    vec![verdict, t!("result.places", places = list(order.into_iter().map(place)))]
+}
+
+fn end_reason(state: &State, reason: Reason) -> String {
+    match (reason, &state.view) {
+        (Reason::NoMoves, View::Othello(view)) => {
+            let [black, white] = view.discs;
+            t!("reason.discs", most = black.max(white), fewest = black.min(white))
+        }
+        (Reason::NoMoves, _) => t!("reason.no_moves"),
+        (Reason::Five, _) => t!("reason.five"),
+        (Reason::EmptyHand, _) => t!("reason.empty_hand"),
+        (Reason::AllRanked, _) => t!("reason.all_ranked"),
+        (Reason::Cleared, _) => t!("reason.cleared"),
+        (Reason::OutOfPoints, _) => t!("reason.out_of_points"),
+        (Reason::OutOfTurns, _) => t!("reason.out_of_turns"),
+        (Reason::Resignation, _) => t!("reason.resignation"),
+        (Reason::Timeout, _) => t!("reason.timeout"),
+        (Reason::Forfeit, _) => t!("reason.forfeit"),
+        (Reason::Agreement, _) => t!("reason.agreement"),
+        _ => t!("reason.unknown"),
+    }
+}

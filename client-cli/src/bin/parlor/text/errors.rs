@@ -1,0 +1,85 @@
+//! What went wrong, in one line that names the cause and the cure.
+
+use std::io::{self};
+
+use parlor_cli::{Address, Error, TlsFault};
+use parlor_protocol::ErrorCode;
+
+use crate::{
+    profile::passwords,
+    text::{locale, locale::t},
+};
+
+pub(crate) fn with_advice(error: &anyhow::Error, server: &Address) -> String {
+    match (error.downcast_ref(), error.downcast_ref::<io::Error>()) {
+        (Some(Error::Refused(refusal)), _) => refusal_with_advice(refusal),
+        (Some(error), _) => client_error(error, server),
+        (_, Some(cause)) => t!("error.output", cause = cause),
+        _ => error.to_string(),
+    }
+}
+
+/// For the full screen, where the command line's flags are no use.
+pub(crate) fn message(error: &anyhow::Error, server: &Address) -> String {
+    error.downcast_ref().map_or_else(|| error.to_string(), |error| client_error(error, server))
+}
+
+pub(crate) fn client_error(error: &Error, server: &Address) -> String {
+    match error {
+        Error::Unreachable(cause) => t!("error.unreachable", server = server, cause = cause),
+        Error::Tls(fault) => tls_error(fault, server),
+        Error::Http(status @ (429 | 500..)) => t!("error.busy", server = server, status = status),
+        Error::Http(status) => t!("error.http", server = server, status = status),
+        Error::NotParlor => t!("error.not_parlor", server = server),
+        Error::Refused(refusal) => locale::refusal(refusal),
+        Error::TooLong => t!("error.too_long"),
+        Error::Interrupted => t!("error.interrupted"),
+        _ => t!("error.closed"),
+    }
+}
+
+fn tls_error(fault: &TlsFault, server: &Address) -> String {
+    match fault {
+        TlsFault::NotSpoken => t!("tls.not_spoken", server = server),
+        TlsFault::Required => t!("tls.required", server = server),
+        TlsFault::UnknownIssuer => t!("tls.unknown_issuer", server = server),
+        TlsFault::WrongName(names) if names.is_empty() => t!("tls.no_name", server = server),
+        TlsFault::WrongName(names) => {
+            t!("tls.wrong_name", server = server, names = names.join(", "))
+        }
+        TlsFault::Expired => t!("tls.expired", server = server),
+        TlsFault::NotYetValid => t!("tls.not_yet_valid", server = server),
+        _ => t!("tls.other", server = server, cause = fault),
+    }
+}
+
+fn refusal_with_advice(refusal: &parlor_protocol::Error) -> String {
+    let cause = locale::refusal(refusal);
+    match refusal.code {
+        _ if matches!(&*refusal.text.key, "account.sign_in" | "account.signed_out") => {
+            t!("cure.sign_in", cause = cause)
+        }
+        _ if matches!(&*refusal.text.key, "account.needed" | "rated.accounts_only") => {
+            t!("cure.register", cause = cause)
+        }
+        ErrorCode::NameTaken | ErrorCode::BadName => t!("cure.name", cause = cause),
+        ErrorCode::NoSuchRoom => t!("cure.no_room", cause = cause),
+        ErrorCode::RoomFull => t!("cure.room_full", cause = cause),
+        ErrorCode::UnsupportedProtocol => t!("cure.version", cause = cause),
+        _ if passwords::is_refused(refusal) => t!("cure.password", cause = cause),
+        _ => match refusal.retry_ms {
+            Some(ms) => t!("cure.wait", cause = cause, seconds = ms.div_ceil(1000)),
+            None => cause,
+        },
+    }
+}
+
+/// Clap's complaint and its tips, without the page of usage that follows them.
+pub(crate) fn usage_error(error: &clap::Error) -> String {
+    let page = error.to_string();
+    let paragraphs: Vec<String> = (page.trim_start_matches("error: ").split("\n\n"))
+        .take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more"))
+        .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    t!("cure.usage", cause = paragraphs.join("; "))
+}

@@ -1,0 +1,129 @@
+//! Ratings and quick match: asking for them, and putting them into words, for either mode.
+
+use std::time::Duration;
+
+use parlor_protocol::{
+    Leaders, Profile, Rating, Request, RoomCode, Search, State,
+    games::plain,
+    request::{AskLeaders, AskProfile, Seek},
+};
+
+use crate::{
+    commands::NewGame,
+    room_state,
+    text::{columns, describe, locale, locale::t, printable},
+};
+
+const GRAPH_HEIGHT: usize = 4;
+/// A game's bar is this wide while there is room.
+const MAX_BAR_WIDTH: usize = 4;
+/// The steps by which a graph's cell fills.
+pub(crate) const BARS: &str = " ▁▂▃▄▅▆▇█";
+pub(crate) const ASCII_BARS: &str = " .:#";
+
+pub(crate) fn ask_profile(name: Option<&str>) -> Request {
+    Request::Profile(AskProfile::builder().maybe_name(name).build())
+}
+
+pub(crate) fn ask_leaders(game: &str) -> Request {
+    Request::Leaders(AskLeaders::builder().game(plain(game)).build())
+}
+
+pub(crate) fn seek(new: &NewGame) -> Request {
+    Request::Seek(Seek::builder().game(plain(&new.game)).rules(new.rules.chosen()).build())
+}
+
+pub(crate) fn looking(search: &Search) -> String {
+    t!("quick.looking", game = locale::name(&search.game).to_lowercase())
+}
+
+/// For a player who is paired with nobody for this much longer.
+pub(crate) fn delayed(left: Duration) -> String {
+    t!("quick.delayed", time = describe::time_left(left.as_millis() as u64))
+}
+
+/// Why such a room did not start, unless it was this player who came too late.
+pub(crate) fn no_show(state: &State) -> Option<String> {
+    (!room_state::seat(state, state.you?)?.reserved).then(|| t!("quick.no_show"))
+}
+
+/// What that game did to the player's rating.
+pub(crate) fn rating_change(profile: &Profile, room: RoomCode) -> Option<String> {
+    let mut changes = profile.ratings.values().flat_map(|rating| &rating.changes);
+    let change = changes.find(|change| change.room == room)?;
+    Some(t!("club.change", rating = change.rating, change = format!("{:+}", change.change)))
+}
+
+pub(crate) fn account_name(name: &str, is_bot: bool) -> String {
+    if is_bot { t!("club.bot", name = name) } else { printable::text(name) }
+}
+
+/// A heading, and then a line for each account.
+pub(crate) fn leaderboard(leaders: &Leaders) -> Vec<String> {
+    let heading = [String::new(), t!("club.player"), t!("club.rating"), t!("club.games")];
+    let rows = leaders.players.iter().zip(1..).map(|(leader, place): (_, usize)| {
+        let games = leader.rating.games.to_string();
+        [
+            place.to_string(),
+            account_name(&leader.name, leader.bot),
+            rating_text(&leader.rating),
+            games,
+        ]
+    });
+    match leaders.players[..] {
+        [] => vec![t!("club.no_leaders")],
+        _ => columns::align([heading].into_iter().chain(rows)),
+    }
+}
+
+/// Each game's rating, over its graph.
+pub(crate) fn ratings(profile: &Profile, width: usize, bars: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (game, rating) in &profile.ratings {
+        lines.push(t!(
+            "club.standing",
+            game = locale::name(game),
+            rating = rating_text(rating),
+            games = rating.games
+        ));
+        lines.extend(graph(rating, width, bars));
+    }
+    lines.extend(lines.is_empty().then(|| t!("club.unrated")));
+    lines
+}
+
+fn rating_text(rating: &Rating) -> String {
+    format!("{}{}", rating.rating, if rating.provisional { "?" } else { "" })
+}
+
+/// A bar for the rating before the first game shown, and after each.
+fn graph(rating: &Rating, width: usize, bars: &str) -> Vec<String> {
+    let width = width.saturating_sub(8).max(2);
+    let changes = &rating.changes[rating.changes.len().saturating_sub(width - 1)..];
+    let first = changes.first().map(|first| i64::from(first.rating) - i64::from(first.change));
+    let points: Vec<i64> =
+        first.into_iter().chain(changes.iter().map(|it| it.rating.into())).collect();
+    let (Some(&low), Some(&high)) = (points.iter().min(), points.iter().max()) else {
+        return Vec::new();
+    };
+    let bars: Vec<char> = bars.chars().collect();
+    let steps = bars.len() - 1;
+    let filled = |point: i64| {
+        1 + (point - low) as usize * (GRAPH_HEIGHT * steps - 1) / (high - low).max(1) as usize
+    };
+    let row = |row: usize| {
+        let label = match row {
+            0 => low.to_string(),
+            _ if row == GRAPH_HEIGHT - 1 => high.to_string(),
+            _ => String::new(),
+        };
+        let bar = |&point| {
+            std::iter::repeat_n(
+                bars[filled(point).saturating_sub(row * steps).min(steps)],
+                (width / points.len()).min(MAX_BAR_WIDTH),
+            )
+        };
+        format!("{label:>6}  {}", points.iter().flat_map(bar).collect::<String>())
+    };
+    (0..GRAPH_HEIGHT).rev().map(row).collect()
+}

@@ -1,0 +1,266 @@
+//! The choices for a new game, built from what the server says that it offers.
+
+mod draw;
+
+use crossterm::event::{Event, KeyCode};
+use parlor_protocol::{GameInfo, Level, RuleInfo, Rules};
+use ratatui::layout::Rect;
+
+use super::{errand::Door, field, layout::key};
+use crate::{
+    commands::NewGame,
+    text::{describe, locale, locale::t, parse::SeatChoice},
+};
+
+const CLOCKS: [&str; 5] = ["1+2", "3+2", "5+3", "10+5", "30+0"];
+
+pub(super) struct Form {
+    /// `game` is always an index into it.
+    games: Vec<GameInfo>,
+    game: usize,
+    /// As chosen, even where another option rules the choice out for now.
+    wanted: Rules,
+    opponents: Opponents,
+    level: Option<Level>,
+    /// One past the last stands for any.
+    seat: usize,
+    /// 0 for none, and then `CLOCKS`.
+    clock: usize,
+    private: bool,
+    rated: bool,
+    has_account: bool,
+    focus: usize,
+}
+
+pub(super) enum Verdict {
+    Start,
+    Help,
+    Back,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Opponents {
+    Bots,
+    People,
+    Quick,
+    HotSeat,
+}
+
+const OPPONENTS: [Opponents; 4] =
+    [Opponents::Bots, Opponents::People, Opponents::Quick, Opponents::HotSeat];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Setting {
+    Game,
+    Rule(usize),
+    Opponents,
+    Level,
+    Seat,
+    Clock,
+    Private,
+    Rated,
+}
+
+struct Row {
+    setting: Setting,
+    label: String,
+    choices: Vec<String>,
+    chosen: usize,
+    /// Why there is no choice at present.
+    locked: Option<String>,
+}
+
+impl Form {
+    pub(super) fn new(games: Vec<GameInfo>, game: usize, has_account: bool) -> Option<Self> {
+        (game < games.len()).then(|| Self {
+            games,
+            game,
+            wanted: Rules::new(),
+            opponents: Opponents::Bots,
+            level: None,
+            seat: 0,
+            clock: 0,
+            private: false,
+            rated: false,
+            has_account,
+            focus: 0,
+        })
+    }
+
+    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Verdict> {
+        if let Some(position) = field::clicked(event) {
+            return self.click(position, area);
+        }
+        let rows = self.rows();
+        let row = rows.get(self.focus)?;
+        let count = row.choices.len().max(1);
+        match field::pressed(event)? {
+            KeyCode::Enter => return Some(Verdict::Start),
+            KeyCode::Char('?') => return Some(Verdict::Help),
+            KeyCode::Esc | KeyCode::Char('q') => return Some(Verdict::Back),
+            KeyCode::Up => self.focus = (self.focus + rows.len() - 1) % rows.len(),
+            KeyCode::Down => self.focus = (self.focus + 1) % rows.len(),
+            KeyCode::Left => self.choose(row, (row.chosen + count - 1) % count),
+            KeyCode::Right | KeyCode::Char(' ') => self.choose(row, (row.chosen + 1) % count),
+            _ => {}
+        }
+        None
+    }
+
+    pub(super) fn keys(&self) -> Vec<(String, String)> {
+        vec![
+            key("Enter", t!("form.start_key")),
+            key("j/k", t!("hall.move")),
+            key("h/l", t!("form.change")),
+            key("?", t!("hall.help")),
+            key("Esc", t!("form.back")),
+        ]
+    }
+
+    pub(super) fn door(&self) -> Door {
+        let is_hot_seat = self.opponents == Opponents::HotSeat;
+        let mut new = NewGame::of(&self.info().game, self.rules());
+        if self.opponents == Opponents::Quick {
+            return Door::Open(NewGame { quick: true, ..new });
+        }
+        new.wait = self.opponents != Opponents::Bots;
+        let seats = self.info().seats.max(1);
+        let seat = if self.seat < seats { self.seat } else { rand::random_range(0..seats) };
+        new.seat = (seat > 0 && !is_hot_seat).then_some(SeatChoice::Number(seat));
+        new.level = self.level;
+        new.clock = self.clock.checked_sub(1).and_then(|index| CLOCKS[index].parse().ok());
+        new.private = self.private;
+        new.rated = self.rated && self.opponents == Opponents::People && new.clock.is_some();
+        if is_hot_seat {
+            // Or a stranger might take the second seat first.
+            new.private = true;
+            return Door::Share(new);
+        }
+        Door::Open(new)
+    }
+
+    pub(super) fn level(&self) -> Option<Level> {
+        self.level
+    }
+
+    pub(super) fn rules_in_words(&self) -> Vec<String> {
+        describe::rules(&self.info().game, &self.rules())
+    }
+
+    fn info(&self) -> &GameInfo {
+        &self.games[self.game]
+    }
+
+    fn rules(&self) -> Rules {
+        let value = |rule: &RuleInfo| {
+            let wanted = self.wanted.get(&rule.name).filter(|_| self.allows(rule));
+            (rule.name.clone(), wanted.unwrap_or(&rule.default).clone())
+        };
+        self.info().rules.iter().map(value).collect()
+    }
+
+    fn allows(&self, rule: &RuleInfo) -> bool {
+        rule.requires.iter().all(|(name, needed)| {
+            let other = self.info().rules.iter().find(|other| other.name == *name);
+            self.wanted.get(name).or(other.map(|other| &other.default)) == Some(needed)
+        })
+    }
+
+    fn levels(&self) -> Vec<Level> {
+        self.info().levels.iter().copied().filter(|&level| level != Level::Unknown).collect()
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let info = self.info();
+        let row =
+            |setting, label, choices, chosen| Row { setting, label, choices, chosen, locked: None };
+        let games = self.games.iter().map(|info| locale::name(&info.game)).collect();
+        let mut rows = vec![row(Setting::Game, t!("lobby.game"), games, self.game)];
+        rows.extend(info.rules.iter().enumerate().map(|(index, rule)| self.rule_row(index, rule)));
+        let is_hot_seat = self.opponents == Opponents::HotSeat;
+        if info.seats > 1 {
+            let mut choices = vec![t!("form.bots"), t!("form.people"), t!("quick.name")];
+            choices.extend(info.board_game.then(|| t!("form.one_screen")));
+            rows.push(row(
+                Setting::Opponents,
+                t!("form.company"),
+                choices,
+                self.opponents as usize,
+            ));
+        }
+        if self.opponents == Opponents::Quick {
+            return rows;
+        }
+        if info.seats > 1 && !is_hot_seat {
+            let (levels, level) = (self.levels(), self.level.unwrap_or(info.default_level));
+            let chosen = levels.iter().position(|&each| each == level).unwrap_or(0);
+            let names = levels.iter().map(|level| locale::name(&level.to_string())).collect();
+            rows.push(row(Setting::Level, t!("form.level"), names, chosen));
+            let (label, mut seats) = match info.board_game {
+                true => (t!("form.side"), vec![t!("form.first"), t!("form.second")]),
+                false => (t!("form.seat"), (1..=info.seats).map(|seat| seat.to_string()).collect()),
+            };
+            seats.push(t!("form.random"));
+            rows.push(row(Setting::Seat, label, seats, self.seat));
+        }
+        let clocks = [locale::name("none")].into_iter().chain(CLOCKS.map(str::to_owned));
+        rows.push(row(Setting::Clock, t!("form.clock"), clocks.collect(), self.clock));
+        if !is_hot_seat {
+            let choices = vec![t!("form.public"), t!("form.private")];
+            rows.push(row(Setting::Private, t!("lobby.room"), choices, self.private.into()));
+        }
+        if self.opponents == Opponents::People {
+            let choices = vec![t!("club.casual"), t!("club.rated")];
+            let locked = match self.has_account {
+                true => (self.clock == 0).then(|| t!("club.needs_clock")),
+                false => Some(t!("club.needs_account")),
+            };
+            rows.push(Row {
+                locked,
+                ..row(Setting::Rated, t!("club.rating"), choices, self.rated.into())
+            });
+        }
+        rows
+    }
+
+    fn rule_row(&self, index: usize, rule: &RuleInfo) -> Row {
+        let name = |value| locale::name(&describe::word(value));
+        let value = self.wanted.get(&rule.name).unwrap_or(&rule.default);
+        let needs =
+            || t!("form.requires", needed = describe::list(rule.requires.values().map(name)));
+        Row {
+            setting: Setting::Rule(index),
+            label: locale::name(&rule.name),
+            choices: rule.choices.iter().map(name).collect(),
+            chosen: rule.choices.iter().position(|choice| choice == value).unwrap_or(0),
+            locked: (!self.allows(rule)).then(needs),
+        }
+    }
+
+    fn choose(&mut self, row: &Row, choice: usize) {
+        if row.locked.is_some() || choice >= row.choices.len() {
+            return;
+        }
+        match row.setting {
+            Setting::Game if choice == self.game => {}
+            Setting::Game => {
+                (self.game, self.seat, self.level) = (choice, 0, None);
+                self.wanted.clear();
+                let info = self.info();
+                if info.seats == 1 || self.opponents == Opponents::HotSeat && !info.board_game {
+                    self.opponents = Opponents::Bots;
+                }
+            }
+            Setting::Rule(index) => {
+                let rule = &self.games[self.game].rules[index];
+                self.wanted.insert(rule.name.clone(), rule.choices[choice].clone());
+            }
+            Setting::Opponents => self.opponents = OPPONENTS[choice],
+            Setting::Level => self.level = self.levels().get(choice).copied(),
+            Setting::Seat => self.seat = choice,
+            Setting::Clock => self.clock = choice,
+            Setting::Private => self.private = choice == 1,
+            Setting::Rated => self.rated = choice == 1,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! How the form looks, and so what a click lands on.
+
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Position, Rect},
+    style::Style,
+    text::{Line, Span},
+};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Form, Opponents, Row, Setting, Verdict};
+use crate::{
+    text::{columns::fit, describe, locale, locale::t},
+    tui::{layout, theme::Theme},
+};
+
+const LABEL_WIDTH: usize = 18;
+
+impl Form {
+    pub(in crate::tui) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        let rows = self.rows();
+        let [top, bottom] = panels(area, &rows);
+        let mut lines: Vec<_> = rows
+            .iter()
+            .enumerate()
+            .map(|(index, row)| line(row, index == self.focus, theme))
+            .collect();
+        let start = match self.opponents {
+            Opponents::People => t!("form.open"),
+            _ => t!("form.start"),
+        };
+        let button = Span::styled(format!("[ {start} ]"), theme.good());
+        lines.extend([Line::default(), Line::from(vec![" ".repeat(LABEL_WIDTH).into(), button])]);
+        layout::draw_panel(frame, top, theme, &t!("form.title"), lines);
+        if let Some(row) = rows.get(self.focus) {
+            let text = layout::prose(&self.explain(row.setting), layout::inside(bottom).width);
+            let title = row.choices.get(row.chosen).filter(|_| row.setting == Setting::Game);
+            layout::draw_panel(frame, bottom, theme, title.unwrap_or(&row.label), text);
+        }
+        layout::draw_keys(frame, area, theme, &self.keys());
+    }
+
+    pub(super) fn click(&mut self, position: Position, area: Rect) -> Option<Verdict> {
+        let rows = self.rows();
+        let inside =
+            Some(layout::inside(panels(area, &rows)[0])).filter(|it| it.contains(position))?;
+        let index = usize::from(position.y - inside.y);
+        let Some(row) = rows.get(index) else {
+            return (index > rows.len()).then_some(Verdict::Start);
+        };
+        self.focus = index;
+        let column = usize::from(position.x - inside.x).checked_sub(LABEL_WIDTH)?;
+        let mut end = 0;
+        let choice = row.choices.iter().position(|name| {
+            end += cell(name, false).width();
+            column < end
+        })?;
+        self.choose(row, choice);
+        None
+    }
+
+    /// What the present choice on that topic means.
+    fn explain(&self, setting: Setting) -> Vec<String> {
+        let game = &self.info().game;
+        vec![match setting {
+            Setting::Game => return describe::rules(game, &Default::default()),
+            Setting::Rule(index) => {
+                let name = &self.info().rules[index].name;
+                let value = self.rules().get(name).map(describe::word).unwrap_or_default();
+                let text = locale::find(&format!("rules.{game}.{name}.{value}"));
+                text.map_or_else(|| t!("form.about_unused"), str::to_owned)
+            }
+            Setting::Opponents => match self.opponents {
+                Opponents::Bots => t!("form.about_bots"),
+                Opponents::People => t!("form.about_people"),
+                Opponents::Quick => t!("quick.about"),
+                Opponents::HotSeat => t!("form.about_one_screen"),
+            },
+            Setting::Level => t!("form.about_level"),
+            Setting::Seat => t!("form.about_seat"),
+            Setting::Clock => t!("form.about_clock"),
+            Setting::Rated => t!("club.about_rated"),
+            Setting::Private if self.private => t!("form.about_private"),
+            Setting::Private => t!("form.about_public"),
+        }]
+    }
+}
+
+/// The rows with the button under them, and the explanation.
+fn panels(area: Rect, rows: &[Row]) -> [Rect; 2] {
+    let heights = [Constraint::Length(rows.len() as u16 + 4), Constraint::Fill(1)];
+    Layout::vertical(heights).areas(layout::page(area)[0])
+}
+
+fn line(row: &Row, has_focus: bool, theme: &Theme) -> Line<'static> {
+    let (mark, style) = if has_focus { (">", theme.accent()) } else { (" ", Style::new()) };
+    let mut spans = vec![Span::styled(fit(&format!("{mark} {}", row.label), LABEL_WIDTH), style)];
+    match &row.locked {
+        Some(why) => spans.push(Span::styled(cell(why, false), theme.dim())),
+        None => spans.extend(row.choices.iter().enumerate().map(|(index, name)| {
+            let style = match (index == row.chosen, has_focus) {
+                (true, true) => theme.selected(),
+                (true, false) => theme.accent(),
+                (false, _) => theme.dim(),
+            };
+            Span::styled(cell(name, index == row.chosen), style)
+        })),
+    }
+    spans.into()
+}
+
+/// Brackets show the choice where colour cannot.
+fn cell(name: &str, is_chosen: bool) -> String {
+    if is_chosen { format!("[{name}]") } else { format!(" {name} ") }
+}

@@ -1,0 +1,119 @@
+//! A list of finished games to pick one from: the player's own, or a file's.
+
+use crossterm::event::{Event, KeyCode};
+use parlor_protocol::{History, Import, RoomCode};
+use ratatui::{Frame, layout::Rect, style::Style, text::Line};
+
+use super::{
+    field,
+    layout::{
+        key, {self},
+    },
+    theme::Theme,
+};
+use crate::text::{columns, columns::fit, history, locale::t};
+
+pub(super) struct GameList {
+    title: String,
+    games: Vec<(RoomCode, [String; 5])>,
+    /// The games of a file that were skipped, listed after the others.
+    notes: Vec<String>,
+    /// Where the page that has yet to be asked for begins.
+    next: Option<u64>,
+    cursor: usize,
+}
+
+pub(super) enum Pick {
+    Open(RoomCode),
+    More(u64),
+    Back,
+}
+
+impl GameList {
+    pub(super) fn of_history(history: History) -> Self {
+        let mut game_list = Self {
+            title: t!("past.history"),
+            games: Vec::new(),
+            notes: Vec::new(),
+            next: None,
+            cursor: 0,
+        };
+        game_list.extend(history);
+        game_list
+    }
+
+    pub(super) fn of_import(import: &Import) -> Self {
+        Self {
+            title: t!("past.imported", games = import.games.len(), skipped = import.skipped.len()),
+            games: import.games.iter().map(|game| (game.room, history::import_row(game))).collect(),
+            notes: import.skipped.iter().map(history::skip_reason).collect(),
+            next: None,
+            cursor: 0,
+        }
+    }
+
+    pub(super) fn extend(&mut self, page: History) {
+        self.games.extend(page.games.iter().map(|game| (game.room, history::history_row(game))));
+        self.next = page.next;
+    }
+
+    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Pick> {
+        let rows = layout::inside(layout::page(area)[0]);
+        let open = |at: usize| self.games.get(at).map(|&(room, _)| Pick::Open(room));
+        if let Some(click) = field::clicked(event) {
+            return open(self.first_shown(rows) + usize::from(click.y.checked_sub(rows.y)?))
+                .filter(|_| rows.contains(click));
+        }
+        let page = isize::from(rows.height.cast_signed());
+        let step = match field::pressed(event)? {
+            KeyCode::Enter | KeyCode::Char(' ') => return open(self.cursor),
+            KeyCode::Esc | KeyCode::Char('q') => return Some(Pick::Back),
+            KeyCode::Up => -1,
+            KeyCode::Down => 1,
+            KeyCode::PageUp => -page,
+            KeyCode::PageDown => page,
+            KeyCode::Home => isize::MIN,
+            KeyCode::End => isize::MAX,
+            _ => return None,
+        };
+        let last = (self.games.len() + self.notes.len()).saturating_sub(1);
+        self.cursor = self.cursor.saturating_add_signed(step).min(last);
+        self.next.take_if(|_| self.cursor + usize::from(rows.height) > last).map(Pick::More)
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        let [panel, ..] = layout::page(area);
+        let rows = layout::inside(panel);
+        let first = self.first_shown(rows);
+        let games =
+            self.games.iter().skip(first).take(rows.height.into()).map(|(_, row)| row.clone());
+        let notes = self
+            .notes
+            .iter()
+            .skip(first.saturating_sub(self.games.len()))
+            .map(|note| (format!("  {note}"), theme.warning()));
+        let texts = columns::align(games).into_iter().map(|text| (text, Style::new())).chain(notes);
+        let line = |((mut text, style), at): ((String, Style), usize)| {
+            if at == self.cursor {
+                text.replace_range(..1, theme.symbol("▸", ">"));
+            }
+            Line::styled(
+                fit(&text, rows.width.into()),
+                if at == self.cursor { theme.selected() } else { style },
+            )
+        };
+        let mut lines: Vec<_> = texts.zip(first..).take(rows.height.into()).map(line).collect();
+        lines.extend(lines.is_empty().then(|| Line::styled(t!("past.none"), theme.dim())));
+        layout::draw_panel(frame, panel, theme, &self.title, lines);
+        let keys = [
+            key("j/k", t!("past.key.choose")),
+            key("Enter", t!("past.key.replay")),
+            key("q", t!("past.key.back")),
+        ];
+        layout::draw_keys(frame, area, theme, &keys);
+    }
+
+    fn first_shown(&self, rows: Rect) -> usize {
+        self.cursor - self.cursor % usize::from(rows.height.max(1))
+    }
+}

@@ -1,0 +1,191 @@
+//! How the lobby looks, and so what a click lands on.
+
+use parlor_protocol::Listing;
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Position, Rect},
+    style::Style,
+    text::{Line, Span},
+};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Item, Lobby, is_open};
+use crate::{
+    text::{columns::fit, describe, locale, locale::t, printable},
+    tui::{
+        layout::{
+            key, {self},
+        },
+        theme::Theme,
+    },
+};
+
+const MAX_OWN_ROWS: usize = 3;
+const MAX_GAME_ROWS: usize = 6;
+const NAME_WIDTH: usize = 9;
+const STATUS_WIDTH: usize = 11;
+const WATCHERS_WIDTH: usize = 8;
+
+/// One section's place on the screen, and the items that fit there.
+struct Panel<'a> {
+    area: Rect,
+    /// Below the column headings, if it has them.
+    rows: Rect,
+    shown: Vec<Item<'a>>,
+    hidden: usize,
+}
+
+impl Lobby {
+    pub(in crate::tui) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        let selected = self.selected().map(Item::id);
+        let name_width = self.games.iter().map(|info| locale::name(&info.game).width()).max();
+        let name_width = name_width.unwrap_or(0) + 2;
+        let titles = [t!("hall.own"), t!("hall.games"), t!("hall.rooms")];
+        for (panel, mut title) in self.panels(area).into_iter().zip(titles) {
+            let width = usize::from(panel.rows.width);
+            let mut lines = Vec::new();
+            if panel.rows != layout::inside(panel.area) {
+                lines.extend(self.public.is_some().then(|| heading(&panel, theme)));
+            }
+            lines.extend(
+                panel
+                    .shown
+                    .iter()
+                    .map(|&item| line(item, Some(item.id()) == selected, name_width, width, theme)),
+            );
+            if panel.hidden > 0 {
+                title = t!("hall.more", title = title, count = panel.hidden);
+            }
+            layout::draw_panel(frame, panel.area, theme, &title, lines);
+        }
+        if let Some(field) = &self.code {
+            field.draw(frame, layout::page(area)[1], theme, &t!("hall.code_prompt"));
+        }
+        layout::draw_keys(frame, area, theme, &self.key_bar());
+    }
+
+    pub(super) fn item_at(&self, position: Position, area: Rect) -> Option<Item<'_>> {
+        let panel = self.panels(area).into_iter().find(|panel| panel.rows.contains(position))?;
+        panel.shown.get(usize::from(position.y - panel.rows.y)).copied()
+    }
+
+    fn panels(&self, area: Rect) -> [Panel<'_>; 3] {
+        let [own, games, public] = self.sections();
+        let around = |rows: usize| Constraint::Length(if rows == 0 { 0 } else { rows as u16 + 2 });
+        let heights = [
+            around(own.len().min(MAX_OWN_ROWS)),
+            around(games.len().min(MAX_GAME_ROWS)),
+            Constraint::Fill(1),
+        ];
+        let [top, middle, bottom] = Layout::vertical(heights).areas(layout::page(area)[0]);
+        let selected = self.selected().map(Item::id);
+        [(own, top, 0), (games, middle, 0), (public, bottom, 1)].map(|(items, area, headings)| {
+            let inside = layout::inside(area);
+            let rows = Rect {
+                y: inside.y + headings,
+                height: inside.height.saturating_sub(headings),
+                ..inside
+            };
+            let height = usize::from(rows.height);
+            let cursor = items.iter().position(|item| Some(item.id()) == selected).unwrap_or(0);
+            let first = cursor.saturating_sub(height / 2).min(items.len().saturating_sub(height));
+            let shown: Vec<_> = items.iter().copied().skip(first).take(height).collect();
+            Panel { area, rows, hidden: items.len() - shown.len(), shown }
+        })
+    }
+
+    fn key_bar(&self) -> Vec<(String, String)> {
+        if self.code.is_some() {
+            return vec![key("Enter", t!("hall.go")), key("Esc", t!("hall.cancel"))];
+        }
+        let enter = match self.selected() {
+            Some(Item::Own(_)) => t!("hall.resume"),
+            Some(Item::Public(listing)) if is_open(listing) => t!("hall.sit"),
+            Some(Item::Public(_)) => t!("hall.watch"),
+            _ => t!("hall.play"),
+        };
+        vec![
+            key("Enter", enter),
+            key("m", t!("club.key.quick")),
+            key("w", t!("hall.watch")),
+            key("c", t!("hall.code")),
+            key("v", t!("past.key.history")),
+            key("a", t!("club.key.account")),
+            key("?", t!("hall.help")),
+            key("t", t!("club.key.leaders")),
+            key("q", t!("hall.quit")),
+        ]
+    }
+}
+
+fn heading(panel: &Panel, theme: &Theme) -> Line<'static> {
+    if panel.shown.is_empty() {
+        return Line::styled(format!("  {}", t!("lobby.empty")), theme.dim());
+    }
+    let names = [
+        t!("lobby.room"),
+        t!("lobby.game"),
+        t!("lobby.status"),
+        t!("lobby.players"),
+        t!("lobby.watching"),
+    ];
+    Line::styled(format!("  {}", columns(names, panel.rows.width.into()).concat()), theme.dim())
+}
+
+fn line(
+    item: Item,
+    is_selected: bool,
+    name_width: usize,
+    width: usize,
+    theme: &Theme,
+) -> Line<'static> {
+    let cells = match item {
+        Item::Own(listing) | Item::Public(listing) => room_cells(listing, width, theme),
+        Item::Game(_, info) => {
+            let about = locale::find(&format!("about.{}", info.game)).unwrap_or_default();
+            vec![
+                fit(&locale::name(&info.game), name_width).into(),
+                Span::styled(fit(about, width.saturating_sub(name_width + 2)), theme.dim()),
+            ]
+        }
+    };
+    if is_selected {
+        let text: String = cells.into_iter().map(|cell| cell.content).collect();
+        return Line::styled(format!("> {text}"), theme.selected());
+    }
+    ["  ".into()].into_iter().chain(cells).collect::<Vec<Span>>().into()
+}
+
+fn room_cells(listing: &Listing, width: usize, theme: &Theme) -> Vec<Span<'static>> {
+    let names: Vec<_> = listing.seats.iter().flatten().map(|seat| seat.name.clone()).collect();
+    let (status, status_style) = match describe::status(listing.status) {
+        status if is_open(listing) => {
+            (format!("{status} {}/{}", names.len(), listing.seats.len()), theme.good())
+        }
+        status => (status, Style::new()),
+    };
+    let cells = [
+        listing.table.clone().unwrap_or_else(|| listing.room.to_string()),
+        describe::game(&listing.game, &listing.rules, listing.clock, listing.rated),
+        status,
+        describe::list(names),
+        if listing.spectators == 0 { String::new() } else { listing.spectators.to_string() },
+    ];
+    let styles = [theme.accent(), Style::new(), status_style, Style::new(), theme.dim()];
+    columns(cells, width)
+        .into_iter()
+        .zip(styles)
+        .map(|(text, style)| Span::styled(text, style))
+        .collect()
+}
+
+/// A room's cells at their widths, which with the cursor's mark add up to `width`.
+fn columns(cells: [String; 5], width: usize) -> Vec<String> {
+    let spare = width.saturating_sub(NAME_WIDTH + STATUS_WIDTH + WATCHERS_WIDTH + 6);
+    let game = spare * 11 / 20;
+    let widths = [NAME_WIDTH, game, STATUS_WIDTH, spare - game, WATCHERS_WIDTH];
+    let gaps = [" ", " ", " ", " ", ""];
+    let cell =
+        |((text, width), gap): ((String, usize), &str)| fit(&printable::text(&text), width) + gap;
+    cells.into_iter().zip(widths).zip(gaps).map(cell).collect()
+}

@@ -1,0 +1,113 @@
+//! What has been said in a room, and what has happened there besides plain moves.
+
+use std::collections::VecDeque;
+
+use parlor_protocol::{
+    Chat, State,
+    games::{Point, paper::Action, sevens::Card},
+};
+use ratatui::text::{Line, Span};
+
+use super::theme::Theme;
+use crate::text::{changes, locale::t, printable};
+
+const MAX_ENTRIES: usize = 200;
+
+enum LogLine {
+    Chat { name: String, text: String },
+    Event(String),
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    entries: VecDeque<LogLine>,
+    /// Without it, only news comes.
+    has_chat: bool,
+}
+
+impl Log {
+    pub(super) fn new(has_chat: bool) -> Self {
+        Self { entries: VecDeque::new(), has_chat }
+    }
+
+    pub(super) fn has_chat(&self) -> bool {
+        self.has_chat
+    }
+
+    pub(super) fn title(&self) -> String {
+        if self.has_chat { t!("table.chat") } else { t!("table.news") }
+    }
+
+    pub(super) fn add_result(&mut self, state: &State) {
+        self.add_events(changes::ending(state));
+    }
+
+    pub(super) fn record(&mut self, old: &State, new: &State) {
+        let plain_moves: Vec<String> = (new.moves.iter().enumerate())
+            .filter(|&(ply, text)| old.moves.get(ply) != Some(text) && is_plain(text))
+            .filter_map(|(ply, _)| changes::played(new, ply))
+            .collect();
+        self.add_events(
+            changes::between(old, new).into_iter().filter(|it| !plain_moves.contains(it)),
+        );
+        if old.result.is_none() {
+            self.add_result(new);
+        }
+    }
+
+    pub(super) fn hear(&mut self, chat: &Chat) {
+        // The host may have turned chat on since the welcome.
+        self.has_chat = true;
+        self.add(LogLine::Chat {
+            name: printable::text(&chat.from),
+            text: printable::text(&chat.text),
+        });
+    }
+
+    fn add_events(&mut self, events: impl IntoIterator<Item = String>) {
+        events.into_iter().for_each(|sentence| self.add(LogLine::Event(sentence)));
+    }
+
+    fn add(&mut self, entry: LogLine) {
+        if self.entries.len() == MAX_ENTRIES {
+            self.entries.pop_front();
+        }
+        self.entries.push_back(entry);
+    }
+
+    /// Only an entry's first line is at the margin, so that nobody can forge another's words.
+    pub(super) fn lines(&self, theme: &Theme, width: u16) -> Vec<Line<'static>> {
+        let options =
+            textwrap::Options::new(width.into()).initial_indent(" ").subsequent_indent("  ");
+        let mut lines = Vec::new();
+        for entry in &self.entries {
+            match entry {
+                LogLine::Event(text) => {
+                    let wrapped = textwrap::wrap(text, &options);
+                    lines.extend(
+                        wrapped.into_iter().map(|it| Line::styled(it.into_owned(), theme.dim())),
+                    );
+                }
+                LogLine::Chat { name, text } => {
+                    let label = format!(" {name}:");
+                    let whole = format!("{name}: {text}");
+                    lines.extend(textwrap::wrap(&whole, &options).iter().enumerate().map(
+                        |(index, line)| match line.strip_prefix(&label).filter(|_| index == 0) {
+                            Some(rest) => {
+                                Span::styled(label.clone(), theme.accent())
+                                    + Span::raw(rest.to_owned())
+                            }
+                            None => Line::raw(line.to_string()),
+                        },
+                    ));
+                }
+            }
+        }
+        lines
+    }
+}
+
+/// A move that the board and the move list show well enough.
+fn is_plain(text: &str) -> bool {
+    text.parse::<Point>().is_ok() || text.parse::<Card>().is_ok() || text.parse::<Action>().is_ok()
+}

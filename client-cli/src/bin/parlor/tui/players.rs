@@ -1,0 +1,167 @@
+//! The pages about players: a leaderboard, a profile, and one's own account.
+
+use crossterm::event::{Event, KeyCode};
+use parlor_protocol::{GameInfo, Leaders, Profile, Request};
+use ratatui::{Frame, layout::Rect, style::Style, text::Line};
+
+use super::{
+    field,
+    layout::{
+        key, {self},
+    },
+    theme::Theme,
+};
+use crate::{
+    profile::account::AccountAction,
+    text::{columns::fit, locale, locale::t, ratings},
+};
+
+pub(super) enum PlayerPage {
+    /// The own page of the guest with this name.
+    Guest(String),
+    /// With the leaderboard that it was opened from.
+    Profile {
+        profile: Profile,
+        is_own: bool,
+        leaderboard: Option<Leaderboard>,
+    },
+    Leaderboard(Leaderboard),
+}
+
+#[derive(Clone)]
+pub(super) struct Leaderboard {
+    leaders: Leaders,
+    /// Every game that has a leaderboard.
+    games: Vec<String>,
+    cursor: usize,
+}
+
+pub(super) enum Step {
+    Ask(Request),
+    Account(AccountAction),
+    Back,
+}
+
+impl PlayerPage {
+    pub(super) fn of_leaders(leaders: Leaders, games: &[GameInfo]) -> Self {
+        let games = games.iter().filter(|info| info.seats > 1).map(|info| info.game.clone());
+        Self::Leaderboard(Leaderboard { leaders, games: games.collect(), cursor: 0 })
+    }
+
+    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Step> {
+        let actions = self.actions();
+        match (self, field::pressed(event)) {
+            (this, Some(KeyCode::Esc | KeyCode::Char('q'))) => {
+                let Self::Profile { leaderboard: Some(leaderboard), .. } = this else {
+                    return Some(Step::Back);
+                };
+                *this = Self::Leaderboard(leaderboard.clone());
+                None
+            }
+            (Self::Leaderboard(leaderboard), _) => leaderboard.handle(event, area).map(Step::Ask),
+            (_, pressed) => {
+                let (.., action) =
+                    actions.into_iter().find(|&(key, ..)| pressed == Some(KeyCode::Char(key)))?;
+                Some(Step::Account(action))
+            }
+        }
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        let [panel, ..] = layout::page(area);
+        let inside = layout::inside(panel);
+        let mut keys: Vec<_> =
+            self.actions().into_iter().map(|(symbol, label, _)| (symbol.into(), label)).collect();
+        let (title, lines) = match self {
+            Self::Guest(name) => (
+                t!("club.guest", name = name),
+                layout::prose(&[t!("club.about_accounts")], inside.width),
+            ),
+            Self::Profile { profile, .. } => {
+                let lines = ratings::ratings(
+                    profile,
+                    inside.width.into(),
+                    theme.symbol(ratings::BARS, ratings::ASCII_BARS),
+                );
+                let style =
+                    |line: &str| if line.starts_with(' ') { theme.good() } else { Style::new() };
+                let lines = lines.into_iter().map(|line| Line::styled(line.clone(), style(&line)));
+                (ratings::account_name(&profile.name, profile.bot), lines.collect())
+            }
+            Self::Leaderboard(leaderboard) => {
+                keys = vec![
+                    key("h/l", t!("club.key.game")),
+                    key("j/k", t!("hall.move")),
+                    key("Enter", t!("club.key.profile")),
+                ];
+                (
+                    t!("club.leaders", game = locale::name(&leaderboard.leaders.game)),
+                    leaderboard.lines(inside, theme),
+                )
+            }
+        };
+        layout::draw_panel(frame, panel, theme, &title, lines);
+        keys.push(key("q", t!("past.key.back")));
+        layout::draw_keys(frame, area, theme, &keys);
+    }
+
+    fn actions(&self) -> Vec<(char, String, AccountAction)> {
+        match self {
+            Self::Guest(_) => vec![
+                ('r', t!("club.key.register"), AccountAction::Register { bot: false }),
+                ('s', t!("club.key.sign_in"), AccountAction::SignIn { name: None }),
+            ],
+            Self::Profile { is_own: true, .. } => vec![
+                ('p', t!("club.key.password"), AccountAction::Password),
+                ('o', t!("club.key.sign_out"), AccountAction::SignOut { everywhere: false }),
+                ('e', t!("club.key.everywhere"), AccountAction::SignOut { everywhere: true }),
+                ('d', t!("club.key.delete"), AccountAction::Delete),
+            ],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Leaderboard {
+    fn handle(&mut self, event: &Event, area: Rect) -> Option<Request> {
+        let rows = layout::inside(layout::page(area)[0]);
+        let players = &self.leaders.players;
+        let open =
+            |at: usize| players.get(at).map(|leader| ratings::ask_profile(Some(&leader.name)));
+        if let Some(click) = field::clicked(event).filter(|&click| rows.contains(click)) {
+            return open(self.first_shown(rows) + usize::from(click.y.checked_sub(rows.y + 1)?));
+        }
+        let shown = self.games.iter().position(|game| *game == self.leaders.game).unwrap_or(0);
+        let turn = |by: usize| {
+            Some(ratings::ask_leaders(&self.games[(shown + by).checked_rem(self.games.len())?]))
+        };
+        match field::pressed(event)? {
+            KeyCode::Enter | KeyCode::Char(' ') => return open(self.cursor),
+            KeyCode::Left => return turn(self.games.len().saturating_sub(1)),
+            KeyCode::Right => return turn(1),
+            KeyCode::Up => self.cursor = self.cursor.saturating_sub(1),
+            KeyCode::Down => self.cursor = players.len().saturating_sub(1).min(self.cursor + 1),
+            _ => {}
+        }
+        None
+    }
+
+    fn lines(&self, rows: Rect, theme: &Theme) -> Vec<Line<'static>> {
+        let mut texts = ratings::leaderboard(&self.leaders).into_iter();
+        let heading = texts.next().map(|text| Line::styled(text, theme.dim()));
+        let line = |(at, text): (usize, String)| match at == self.cursor {
+            true => {
+                Line::styled(fit(&text.replacen(' ', ">", 1), rows.width.into()), theme.selected())
+            }
+            false => Line::from(text),
+        };
+        heading
+            .into_iter()
+            .chain(texts.enumerate().skip(self.first_shown(rows)).map(line))
+            .collect()
+    }
+
+    fn first_shown(&self, rows: Rect) -> usize {
+        self.cursor - self.cursor % usize::from(rows.height.saturating_sub(1).max(1))
+    }
+}

@@ -1,0 +1,209 @@
+//! The table: a game under way or finished, as one player or spectator sees it.
+
+mod board;
+mod canvas;
+mod choices;
+mod clocks;
+mod draw;
+mod game;
+mod gomoku;
+mod input;
+mod moves;
+mod othello;
+mod palette;
+mod panes;
+mod paper;
+mod replay;
+mod seats;
+mod sevens;
+mod shortcuts;
+mod status;
+#[cfg(test)]
+mod tests;
+mod typing;
+mod unknown;
+
+use std::{sync::Arc, time::Instant};
+
+use parlor_protocol::{Chat, Hint, Request, State, Status, View, games::Point};
+
+pub(super) use self::replay::{ReplayScreen, Urge};
+use self::{clocks::Clocks, shortcuts::Shortcut};
+use super::{field::Field, log::Log};
+use crate::{
+    room_state,
+    room_state::is_my_turn,
+    text::{describe, locale::t, printable},
+};
+
+/// What the person at the table wants done.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Intent {
+    Play(String),
+    Ask(Request),
+    /// Come back from being away.
+    Sit,
+    Replay,
+    Help,
+    ToggleBell,
+    /// Go to the lobby.
+    Back,
+}
+
+/// Where key presses go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Focus {
+    Game,
+    TypedMove,
+    Chat,
+    /// The question whether to resign.
+    Resignation,
+}
+
+/// What Enter would play.
+#[derive(Debug, Clone, Copy, Default)]
+struct Cursor {
+    /// On a board; `None` until it is first moved.
+    point: Option<Point>,
+    /// Elsewhere, counted along the moves on offer.
+    choice: usize,
+}
+
+pub(crate) struct Table {
+    state: Arc<State>,
+    /// Two people take turns at this screen, so neither is "you".
+    pub(super) is_hot_seat: bool,
+    clocks: Clocks,
+    log: Log,
+    focus: Focus,
+    cursor: Cursor,
+    typed_move: Field,
+    /// Kept when the chat line is closed, so that a move can be made in mid-sentence.
+    draft: Field,
+    /// The last key, if it was one of `hjkl`: a digit after it shows that it meant a column.
+    column_key: Option<char>,
+    notice: Option<String>,
+    /// How many lines back from the newest each pane is scrolled.
+    moves_scroll: usize,
+    log_scroll: usize,
+}
+
+impl Table {
+    /// `log` holds what was said before the game.
+    pub(super) fn new(state: Arc<State>, mut log: Log, now: Instant) -> Self {
+        log.add_result(&state);
+        Self {
+            is_hot_seat: false,
+            clocks: Clocks::new(now),
+            log,
+            state,
+            focus: Focus::Game,
+            cursor: Cursor::default(),
+            typed_move: Field::default(),
+            draft: Field::default(),
+            column_key: None,
+            notice: None,
+            moves_scroll: 0,
+            log_scroll: 0,
+        }
+    }
+
+    pub(crate) fn state(&self) -> &Arc<State> {
+        &self.state
+    }
+
+    /// Takes a newer state of the same room.
+    pub(crate) fn show(&mut self, state: Arc<State>, now: Instant) {
+        self.log.record(&self.state, &state);
+        if self.state.moves != state.moves || self.state.status != state.status {
+            self.notice = None;
+            self.cursor.choice = 0;
+            // Othello's few legal points lie far apart, and the one just played is never among them.
+            self.cursor.point.take_if(|_| matches!(state.view, View::Othello(_)));
+        }
+        // The question was put to one seat, about a game that was going on.
+        let has_lapsed = match self.focus {
+            Focus::Resignation => state.status != Status::Playing || state.you != self.state.you,
+            Focus::TypedMove => state.status != Status::Playing,
+            Focus::Game | Focus::Chat => false,
+        };
+        if has_lapsed {
+            self.focus = Focus::Game;
+        }
+        self.clocks.restart(now);
+        self.state = state;
+    }
+
+    pub(crate) fn hear(&mut self, chat: &Chat) {
+        self.log.hear(chat);
+    }
+
+    /// Shows a refusal or a notice until the next key or move.
+    pub(crate) fn notify(&mut self, notice: String) {
+        self.notice = Some(printable::text(&notice));
+    }
+
+    /// Names the move and puts the cursor on it, or says why there is no hint; but not once the
+    /// position that was `asked` about has passed.
+    pub(crate) fn suggest(&mut self, asked: &State, hint: Result<Hint, String>) {
+        match hint {
+            _ if !room_state::is_same_position(asked, &self.state) => {}
+            Ok(hint) => {
+                self.cursor.point = hint.best.parse().ok().or(self.cursor.point);
+                self.notify(t!("past.hint", best = hint.best));
+            }
+            Err(why) => self.notify(why),
+        }
+    }
+
+    pub(crate) fn set_online(&mut self, online: bool, now: Instant) {
+        self.clocks.set_online(online, now);
+    }
+
+    /// When a clock next shows another second.
+    pub(crate) fn next_tick(&self, now: Instant) -> Option<Instant> {
+        self.clocks.next_tick(&self.state, now)
+    }
+
+    /// Every key that does something now, with what it does.
+    pub(crate) fn keys(&self) -> Vec<(String, String)> {
+        let mut keys = Vec::new();
+        if room_state::is_playing(&self.state) {
+            let game = self.game();
+            keys.extend(game.keys(&self.state));
+            keys.extend(game.more_keys());
+            keys.push((":".into(), t!("table.key.type")));
+        }
+        keys.extend(self.shortcuts().map(|shortcut| shortcut.key_and_label()));
+        keys.push(("PgUp PgDn".into(), t!("table.key.scroll_chat")));
+        keys.push(("[ ]".into(), t!("table.key.scroll_moves")));
+        keys
+    }
+
+    fn shortcuts(&self) -> impl Iterator<Item = Shortcut> + use<> {
+        let has_chat = self.log.has_chat();
+        Shortcut::available(&self.state)
+            .filter(move |&shortcut| has_chat || shortcut != Shortcut::Talk)
+    }
+
+    /// Out of turn, says whose turn it is.
+    fn play(&mut self, text: String) -> Option<Intent> {
+        if is_my_turn(&self.state) {
+            self.cursor.point = text.parse().ok().or(self.cursor.point);
+            return Some(Intent::Play(text));
+        }
+        let turn = self.state.turn.filter(|_| room_state::is_playing(&self.state));
+        self.notice = turn.map(|turn| t!("turn.theirs", name = describe::name(&self.state, turn)));
+        None
+    }
+
+    fn game(&self) -> &dyn game::GameUi {
+        match &self.state.view {
+            View::Othello(view) => view,
+            View::Gomoku(view) => view,
+            View::Sevens(view) => view,
+            View::Paper(view) => view,
+            _ => &unknown::Unknown,
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! A board of any size: where its cells lie on the screen, and a cursor on it.
+
+mod disc;
+mod painted;
+mod ruled;
+
+use parlor_protocol::games::{Point, paper::Direction};
+use ratatui::layout::{Position, Rect};
+
+use super::{
+    canvas::{Canvas, cells, centred},
+    game::{Gesture, Reaction, Scene},
+};
+use crate::{
+    text::locale::t,
+    tui::theme::{Colour, Theme},
+};
+
+/// As many as there are letters to name columns with.
+const MAX_SIDE: u16 = 26;
+const MAX_CELL_HEIGHT: u16 = 6;
+
+/// How a game's board is made.
+pub(super) struct BoardSpec {
+    /// Pieces stand where lines cross, and row 1 is at the bottom.
+    pub is_go_board: bool,
+    /// The two shades of a chequered board.
+    pub backgrounds: [Colour; 2],
+    pub frame: Colour,
+    pub line: Colour,
+    pub label: Colour,
+}
+
+impl BoardSpec {
+    /// The columns at each side that hold the rows' numbers, which on a go board have two digits.
+    fn margin(&self) -> u16 {
+        3 + u16::from(self.is_go_board)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Piece {
+    None,
+    Black,
+    White,
+    /// A place to play.
+    LegalMove,
+    Forbidden,
+    /// A sign on a disc, or if `is_square` on a tile.
+    Token {
+        symbol: &'static str,
+        fg: Colour,
+        bg: Colour,
+        is_square: bool,
+    },
+}
+
+impl Piece {
+    pub(super) fn stone(symbol: char) -> Self {
+        match symbol {
+            'x' => Self::Black,
+            'o' => Self::White,
+            _ => Self::None,
+        }
+    }
+}
+
+/// A highlight: a ground where there is colour, and brackets where there is little or none.
+#[derive(Clone, Copy)]
+pub(super) struct Highlight {
+    pub bg: Colour,
+    pub brackets: [&'static str; 2],
+}
+
+pub(super) struct Cell {
+    pub piece: Piece,
+    pub highlight: Option<Highlight>,
+}
+
+pub(super) struct Board<'a> {
+    spec: &'static BoardSpec,
+    lines: &'a [String],
+    theme: &'a Theme,
+    columns: u16,
+    rows: u16,
+    cell_width: u16,
+    cell_height: u16,
+    is_painted: bool,
+    /// The whole board, with its letters and numbers.
+    frame: Rect,
+}
+
+impl<'a> Board<'a> {
+    /// The largest board with square-looking cells that fits the scene. `lines` run from the top.
+    pub(super) fn fit(spec: &'static BoardSpec, lines: &'a [String], scene: Scene<'a>) -> Self {
+        let Scene { theme, area, .. } = scene;
+        let columns = cells(lines.first().map_or(0, |line| line.chars().count())).min(MAX_SIDE);
+        let rows = cells(lines.len()).min(MAX_SIDE);
+        let sized = |cell_height: u16| {
+            let is_painted = theme.can_paint() && cell_height > 1;
+            // A stone is centred on a line only if its cell's sides are both odd or both even.
+            let cell_width = 2 * cell_height + u16::from(is_painted && cell_height % 2 == 1);
+            let closing_line = u16::from(!is_painted && !spec.is_go_board && cell_height > 1);
+            let width = columns * cell_width + 2 * spec.margin() + u16::from(!is_painted);
+            let frame = centred(area, width, rows * cell_height + closing_line + 2);
+            Self { spec, lines, theme, columns, rows, cell_width, cell_height, is_painted, frame }
+        };
+        let fits = |board: &Self| area.union(board.frame) == area;
+        // A character is centred between ruled lines only in a cell of even height.
+        let heights = (2..=MAX_CELL_HEIGHT).filter(|height| theme.can_paint() || height % 2 == 0);
+        heights.map(sized).rfind(fits).unwrap_or_else(|| sized(1))
+    }
+
+    /// `cell` tells what stands on a point, given its character in the view.
+    pub(super) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        cursor: Option<Point>,
+        cell: impl Fn(Point, char) -> Cell,
+    ) {
+        let contents = self.points().map(|(point, symbol)| (point, cell(point, symbol)));
+        if self.is_painted {
+            painted::draw(self, canvas, cursor, contents);
+        } else {
+            ruled::draw(self, canvas, cursor, contents);
+        }
+        self.draw_labels(canvas, cursor);
+    }
+
+    fn draw_labels(&self, canvas: &mut Canvas, cursor: Option<Point>) {
+        let style = |is_cursors: bool| {
+            let style = self.theme.fg(self.spec.label);
+            if is_cursors { style.bold() } else { style }
+        };
+        for (point, _) in self.points() {
+            let Position { x, y } = self.middle(point);
+            if point.row == 0 {
+                let letter = char::from(b'a' + point.column).to_string();
+                let style = style(cursor.is_some_and(|cursor| cursor.column == point.column));
+                canvas.write(x, self.frame.y, &letter, style);
+                canvas.write(x, self.frame.bottom() - 1, &letter, style);
+            }
+            if point.column == 0 {
+                let number = point.row + 1;
+                let style = style(cursor.is_some_and(|cursor| cursor.row == point.row));
+                let inset = u16::from(self.spec.is_go_board);
+                canvas.write(self.frame.x + inset, y, &format!("{number:>2}"), style);
+                canvas.write(self.frame.right() - 2 - inset, y, &number.to_string(), style);
+            }
+        }
+    }
+
+    fn points(&self) -> impl Iterator<Item = (Point, char)> {
+        self.lines.iter().zip(0..self.rows).flat_map(move |(line, down)| {
+            let symbols = line.chars().zip(0..self.columns);
+            symbols.map(move |(symbol, across)| (self.point(across, down), symbol))
+        })
+    }
+
+    /// Turns a row into its distance from the top, and back.
+    fn flip(&self, row: u16) -> u16 {
+        if self.spec.is_go_board { self.rows.saturating_sub(row + 1) } else { row }
+    }
+
+    fn point(&self, across: u16, down: u16) -> Point {
+        Point { column: across as u8, row: self.flip(down) as u8 }
+    }
+
+    fn has(&self, point: Point) -> bool {
+        u16::from(point.column) < self.columns && u16::from(point.row) < self.rows
+    }
+
+    fn area_of(&self, point: Point) -> Rect {
+        let x = self.frame.x + self.spec.margin() + u16::from(point.column) * self.cell_width;
+        let y = self.frame.y + 1 + self.flip(point.row.into()) * self.cell_height;
+        Rect::new(x, y, self.cell_width, self.cell_height)
+    }
+
+    /// Where a point's one character goes.
+    fn middle(&self, point: Point) -> Position {
+        let Rect { x, y, width, height } = self.area_of(point);
+        let lean = u16::from(self.is_painted);
+        Position { x: x + (width - lean) / 2, y: y + (height - lean) / 2 }
+    }
+
+    pub(super) fn point_under(&self, position: Position) -> Option<Point> {
+        self.points().map(|(point, _)| point).find(|&point| self.area_of(point).contains(position))
+    }
+
+    /// Where the cursor was put, or until then the legal point nearest the centre.
+    pub(super) fn cursor(&self, scene: Scene) -> Point {
+        let centre = self.point(self.columns / 2, self.rows / 2);
+        let distance = |point: &Point| {
+            u16::from(point.column.abs_diff(centre.column))
+                + u16::from(point.row.abs_diff(centre.row))
+        };
+        (scene.cursor.point.filter(|&point| self.has(point)))
+            .or_else(|| self.legal_points(scene).into_iter().min_by_key(distance))
+            .unwrap_or(centre)
+    }
+
+    fn legal_points(&self, scene: Scene) -> Vec<Point> {
+        let legal: Vec<Point> = scene.state.legal.iter().filter_map(|it| it.parse().ok()).collect();
+        self.points().map(|(point, _)| point).filter(|point| legal.contains(point)).collect()
+    }
+
+    /// For a game whose moves are points.
+    pub(super) fn react(&self, scene: Scene, gesture: Gesture) -> Option<Reaction> {
+        let cursor = self.cursor(scene);
+        let order = |point: &Point| (self.flip(point.row.into()), point.column);
+        let legal = self.legal_points(scene);
+        let target = match gesture {
+            Gesture::Confirm => return Some(Reaction::Play(cursor.to_string())),
+            Gesture::Click(at) => return Some(Reaction::Play(self.point_under(at)?.to_string())),
+            Gesture::Hover(at) => self.point_under(at)?,
+            Gesture::Step(way) | Gesture::ShiftStep(way) => match (way, self.spec.is_go_board) {
+                (Direction::North, true) => Direction::South.step_from(cursor)?,
+                (Direction::South, true) => Direction::North.step_from(cursor)?,
+                _ => way.step_from(cursor)?,
+            },
+            Gesture::Next => {
+                *legal.iter().find(|it| order(it) > order(&cursor)).or(legal.first())?
+            }
+            Gesture::Previous => {
+                *legal.iter().rfind(|it| order(it) < order(&cursor)).or(legal.last())?
+            }
+            Gesture::RightClick(_) => return None,
+        };
+        self.has(target).then_some(Reaction::PointAt(target))
+    }
+}
+
+pub(super) fn keys() -> Vec<(String, String)> {
+    vec![(t!("table.key.arrows"), t!("table.key.move")), ("Enter".into(), t!("table.key.play"))]
+}
+
+pub(super) fn more_keys() -> Vec<(String, String)> {
+    vec![
+        ("h j k l".into(), t!("table.key.as_arrows")),
+        ("Tab".into(), t!("table.key.next_legal")),
+        ("f5 Enter".into(), t!("table.key.type_point")),
+        (t!("table.key.click"), t!("table.key.play")),
+    ]
+}
+
+/// A stone as one character. Without colour, the two differ in shape.
+pub(super) fn stone_symbol(theme: &Theme, is_black: bool) -> &'static str {
+    match is_black {
+        true => theme.symbol("●", "X"),
+        false if theme.has_colour() => theme.symbol("●", "O"),
+        false => theme.symbol("○", "O"),
+    }
+}

@@ -1,0 +1,94 @@
+//! A board of ruled lines with a character for each piece, which any terminal can show.
+
+use parlor_protocol::games::Point;
+use ratatui::{
+    layout::{Position, Rect},
+    style::Style,
+};
+
+use super::{Board, Cell, Piece, stone_symbol};
+use crate::tui::table::{canvas::Canvas, palette};
+
+const JOINTS: [[&str; 3]; 3] = [["┌", "┬", "┐"], ["├", "┼", "┤"], ["└", "┴", "┘"]];
+
+pub(super) fn draw(
+    board: &Board,
+    canvas: &mut Canvas,
+    cursor: Option<Point>,
+    contents: impl Iterator<Item = (Point, Cell)>,
+) {
+    let Board { spec, theme, .. } = *board;
+    canvas.fill(board.frame, theme.fg_bg(spec.line, spec.backgrounds[0]));
+    let has_lines = spec.is_go_board || board.cell_height > 1;
+    if has_lines {
+        draw_lines(board, canvas);
+    }
+    // A thin letter shows its colour poorly, so it stands on a tile of it.
+    let stone = |own, other| theme.symbol(theme.fg(own), theme.fg_bg(other, own));
+    for (point, Cell { piece, highlight }) in contents {
+        let Position { x, y } = board.middle(point);
+        let symbol = match piece {
+            Piece::None if has_lines => None,
+            Piece::None => Some((".", theme.fg(spec.line))),
+            Piece::Black => {
+                Some((stone_symbol(theme, true), stone(palette::BLACK, palette::WHITE)))
+            }
+            Piece::White => {
+                Some((stone_symbol(theme, false), stone(palette::WHITE, palette::BLACK)))
+            }
+            Piece::LegalMove => Some((theme.symbol("·", "*"), theme.fg(spec.label).bold())),
+            Piece::Forbidden => Some((theme.symbol("×", "!"), theme.fg(palette::RED).bold())),
+            Piece::Token { symbol, fg, bg, .. } => Some((symbol, theme.fg_bg(fg, bg).bold())),
+        };
+        if let Some((symbol, style)) = symbol {
+            canvas.write(x, y, symbol, style.not_dim());
+        }
+        let around = Rect::new(x - 1, y, 3, 1);
+        if let (Piece::Token { bg, .. }, true) = (piece, has_lines) {
+            canvas.tint(around, Style::new().bg(theme.colour(bg)));
+        }
+        if let Some(highlight) = highlight {
+            if theme.can_paint() {
+                canvas.tint(around, Style::new().bg(theme.colour(highlight.bg)));
+            }
+            if !theme.can_paint() || piece == Piece::None {
+                let style = theme.fg(spec.label).not_dim().bold();
+                canvas.write(x - 1, y, highlight.brackets[0], style);
+                canvas.write(x + 1, y, highlight.brackets[1], style);
+            }
+        }
+    }
+    if let Some(Position { x, y }) = cursor.map(|cursor| board.middle(cursor)) {
+        let style = match theme.has_colour() {
+            true => Style::new().bg(theme.colour(palette::CURSOR)),
+            false => Style::new().not_dim().reversed(),
+        };
+        canvas.tint(Rect::new(x - 1, y, 3, 1), style);
+    }
+}
+
+/// Through the points of a go board, and around the cells of any other.
+pub(super) fn draw_lines(board: &Board, canvas: &mut Canvas) {
+    let Board { spec, theme, cell_width, cell_height, .. } = *board;
+    let corner = board.point(0, 0);
+    let first =
+        if spec.is_go_board { board.middle(corner) } else { board.area_of(corner).as_position() };
+    let spans = |count: u16| count.saturating_sub(spec.is_go_board.into());
+    let (width, height) = (spans(board.columns) * cell_width, spans(board.rows) * cell_height);
+    let third = |at, end| usize::from(at > 0) + usize::from(at == end);
+    let style = if theme.has_colour() { Style::new() } else { theme.dim() };
+    for down in 0..=height {
+        for across in 0..=width {
+            let symbol = match (across % cell_width, down % cell_height) {
+                // A field of plus signs would drown the stones.
+                (0, 0) if theme.is_ascii() && cell_height == 1 => ".",
+                _ if theme.is_ascii() && cell_height == 1 => continue,
+                (0, 0) => theme.symbol(JOINTS[third(down, height)][third(across, width)], "+"),
+                (0, _) => theme.symbol("│", "|"),
+                (_, 0) => theme.symbol("─", "-"),
+                _ => continue,
+            };
+            canvas.write(first.x + across, first.y + down, symbol, style);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What the table needs from each game: a picture, and the meaning of a gesture.
+
+use parlor_protocol::{
+    State,
+    games::{Point, paper::Direction},
+};
+use ratatui::layout::{Position, Rect};
+
+use super::{Cursor, canvas::Canvas};
+use crate::{room_state::is_my_turn, tui::theme::Theme};
+
+/// All that a game is drawn from.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub state: &'a State,
+    pub theme: &'a Theme,
+    pub area: Rect,
+    pub cursor: Cursor,
+}
+
+impl Scene<'_> {
+    pub(super) fn is_my_turn(&self) -> bool {
+        is_my_turn(self.state)
+    }
+
+    pub(super) fn is_legal(&self, play: &impl ToString) -> bool {
+        let move_text = play.to_string();
+        self.state.legal.iter().any(|legal| **legal == move_text)
+    }
+}
+
+/// A key or the mouse, aimed at the game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gesture {
+    Step(Direction),
+    /// A direction with Shift.
+    ShiftStep(Direction),
+    Next,
+    Previous,
+    Confirm,
+    Hover(Position),
+    Click(Position),
+    RightClick(Position),
+}
+
+pub(super) enum Reaction {
+    /// Sends the move even if it is not among `legal`, since the server's refusal says why.
+    Play(String),
+    PointAt(Point),
+    Choose(usize),
+}
+
+pub(super) trait GameUi {
+    fn draw(&self, scene: Scene, canvas: &mut Canvas);
+
+    fn react(&self, scene: Scene, gesture: Gesture) -> Option<Reaction>;
+
+    /// The keys that play, for the key bar.
+    fn keys(&self, state: &State) -> Vec<(String, String)>;
+
+    /// Further ways to play, for the help.
+    fn more_keys(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// The lines under a seat's name.
+    fn score_lines(&self, _seat: usize) -> Vec<String> {
+        vec![String::new()]
+    }
+
+    /// A word or two beside a seat's name.
+    fn badge(&self, _seat: usize) -> Option<String> {
+        None
+    }
+
+    /// What the player to move needs to be told.
+    fn instruction(&self, _scene: Scene) -> Option<String> {
+        None
+    }
+}

@@ -1,0 +1,125 @@
+//! Gomoku: stones on a wooden board, and swap2's choices beneath it.
+
+use parlor_protocol::{
+    State,
+    games::{
+        Point,
+        gomoku::{GomokuView, Stone},
+    },
+};
+use ratatui::layout::{Constraint, Layout};
+
+use super::{
+    board::{
+        Board, BoardSpec, Cell, Highlight, Piece, {self},
+    },
+    canvas::Canvas,
+    choices::{
+        Buttons, {self},
+    },
+    game::{GameUi, Gesture, Reaction, Scene},
+    palette,
+};
+use crate::{
+    room_state::last_point,
+    text::{describe, locale::t, printable},
+};
+
+const SPEC: BoardSpec = BoardSpec {
+    is_go_board: true,
+    backgrounds: [palette::WOOD; 2],
+    frame: palette::WOOD,
+    line: palette::WOOD_LINE,
+    label: palette::ON_WOOD,
+};
+const LAST: Highlight = Highlight { bg: palette::LAST, brackets: ["[", "]"] };
+const WON: Highlight = Highlight { bg: palette::WON, brackets: ["(", ")"] };
+
+impl GameUi for GomokuView {
+    fn draw(&self, scene: Scene, canvas: &mut Canvas) {
+        let (above, buttons) = split_area(scene);
+        let board = Board::fit(&SPEC, &self.board, above);
+        let last = last_point(scene.state);
+        let cursor = (scene.is_my_turn() && buttons.is_none()).then(|| board.cursor(scene));
+        board.draw(canvas, cursor, |point, symbol| Cell {
+            piece: if self.forbidden.contains(&point) {
+                Piece::Forbidden
+            } else {
+                Piece::stone(symbol)
+            },
+            highlight: if self.line.contains(&point) {
+                Some(WON)
+            } else {
+                (last == Some(point)).then_some(LAST)
+            },
+        });
+        if let Some(buttons) = buttons {
+            buttons.draw(canvas, scene.theme);
+        }
+    }
+
+    fn react(&self, scene: Scene, gesture: Gesture) -> Option<Reaction> {
+        match split_area(scene) {
+            (_, Some(buttons)) => {
+                choices::react(scene, &scene.state.legal, gesture, |at| buttons.under(at))
+            }
+            (_, None) => Board::fit(&SPEC, &self.board, scene).react(scene, gesture),
+        }
+    }
+
+    fn keys(&self, state: &State) -> Vec<(String, String)> {
+        if is_choosing(state) { choices::keys() } else { board::keys() }
+    }
+
+    fn more_keys(&self) -> Vec<(String, String)> {
+        board::more_keys()
+    }
+
+    fn score_lines(&self, seat: usize) -> Vec<String> {
+        vec![match self.black {
+            Some(black) if black == seat => t!("table.black"),
+            Some(_) => t!("table.white"),
+            None => t!("table.no_colour_yet"),
+        }]
+    }
+
+    fn instruction(&self, scene: Scene) -> Option<String> {
+        if self.black.is_some() {
+            let points = describe::list(self.forbidden.iter().map(Point::to_string));
+            return (!points.is_empty()).then(|| t!("table.fouls", points = points));
+        }
+        Some(match self.next {
+            Some(Stone::Black) => t!("table.swap2.lay_black"),
+            Some(Stone::White) => t!("table.swap2.lay_white"),
+            None => match &**scene.state.legal.get(scene.cursor.choice)? {
+                "black" => t!("table.swap2.if_black"),
+                "white" => t!("table.swap2.if_white"),
+                "two" => t!("table.swap2.if_two"),
+                _ => return None,
+            },
+        })
+    }
+}
+
+fn is_choosing(state: &State) -> bool {
+    state.legal.first().is_some_and(|first| first.parse::<Point>().is_err())
+}
+
+/// The board's part of the scene, and the buttons if there is a choice to make.
+fn split_area(scene: Scene) -> (Scene, Option<Buttons>) {
+    if !is_choosing(scene.state) {
+        return (scene, None);
+    }
+    let [above, below] =
+        scene.area.layout(&Layout::vertical([Constraint::Fill(1), Constraint::Length(2)]));
+    let labels = scene.state.legal.iter().map(|choice| match &**choice {
+        "black" => t!("table.swap2.black"),
+        "white" => t!("table.swap2.white"),
+        "two" => t!("table.swap2.two"),
+        other => printable::text(other),
+    });
+    (
+        Scene { area: above, ..scene },
+        Some(Buttons::arrange(labels.enumerate(), scene.cursor.choice, below)),
+    )
+}

@@ -1,0 +1,180 @@
+//! Keys, the mouse and pasted text become changes to the table, and intents.
+
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use parlor_protocol::{
+    View,
+    games::{paper::Direction, plain, sevens::SevensMove},
+};
+use ratatui::layout::{Position, Rect};
+
+use super::{
+    Focus, Intent, Table,
+    game::{Gesture, Reaction},
+    moves,
+    panes::{
+        Panes, {self},
+    },
+    shortcuts::Shortcut,
+};
+use crate::tui::{field::has_ctrl_or_alt, theme::Theme};
+
+impl Table {
+    pub(crate) fn handle(&mut self, event: &Event, area: Rect, theme: &Theme) -> Option<Intent> {
+        let panes = Panes::new(self, area);
+        match event {
+            Event::Key(key) if key.kind != KeyEventKind::Release => {
+                self.notice = None;
+                match self.focus {
+                    Focus::Game => self.on_key(*key, &panes, theme),
+                    Focus::TypedMove | Focus::Chat => self.edit(*key),
+                    Focus::Resignation => self.answer_resignation(*key),
+                }
+            }
+            Event::Mouse(mouse) => self.on_mouse(*mouse, &panes, theme),
+            Event::Paste(text) => {
+                if self.focus == Focus::Game {
+                    self.begin_move("");
+                }
+                self.change_field(|field| field.append(text));
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn on_key(&mut self, key: KeyEvent, panes: &Panes, theme: &Theme) -> Option<Intent> {
+        let column_key = self.column_key.take();
+        if has_ctrl_or_alt(key) {
+            return None;
+        }
+        if let Some(gesture) = gesture(key, &self.state.view) {
+            self.column_key = key.code.as_char().filter(|&letter| self.names_a_column(letter));
+            return self.on_gesture(gesture, panes, theme);
+        }
+        let page = |pane: Rect| panes::inside(pane).height.cast_signed().into();
+        match key.code {
+            KeyCode::PageUp => self.scroll_log(page(panes.log), panes, theme),
+            KeyCode::PageDown => self.scroll_log(-page(panes.log), panes, theme),
+            KeyCode::Char('[') => self.scroll_moves(1, panes, theme),
+            KeyCode::Char(']') => self.scroll_moves(-1, panes, theme),
+            KeyCode::Char(':' | '/') => self.begin_move(""),
+            KeyCode::Char(symbol) => {
+                if let Some(shortcut) = self.shortcuts().find(|it| it.key() == symbol) {
+                    return self.run_shortcut(shortcut);
+                }
+                if symbol.is_numeric() {
+                    self.begin_move(&String::from_iter(column_key.into_iter().chain([symbol])));
+                } else if symbol.is_alphabetic() && !matches!(symbol, 'p'..='r' | 't'..='z') {
+                    self.begin_move(&symbol.to_string());
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn names_a_column(&self, letter: char) -> bool {
+        let board = match &self.state.view {
+            View::Othello(view) => &view.board,
+            View::Gomoku(view) => &view.board,
+            _ => return false,
+        };
+        ('a'..='z').take(board.len()).any(|column| column == letter)
+    }
+
+    fn run_shortcut(&mut self, shortcut: Shortcut) -> Option<Intent> {
+        match shortcut {
+            Shortcut::Talk => self.focus = Focus::Chat,
+            Shortcut::Resign => self.focus = Focus::Resignation,
+            Shortcut::Pass => return self.play(SevensMove::Pass.to_string()),
+            Shortcut::ComeBack => return Some(Intent::Sit),
+            Shortcut::Replay => return Some(Intent::Replay),
+            Shortcut::Bell => return Some(Intent::ToggleBell),
+            Shortcut::Back => return Some(Intent::Back),
+            Shortcut::Help => return Some(Intent::Help),
+            _ => return shortcut.request(&self.state).map(Intent::Ask),
+        }
+        None
+    }
+
+    fn answer_resignation(&mut self, key: KeyEvent) -> Option<Intent> {
+        self.focus = Focus::Game;
+        let is_yes = !has_ctrl_or_alt(key) && plain(&key.code.as_char()?.to_string()) == "y";
+        Shortcut::Resign.request(&self.state).filter(|_| is_yes).map(Intent::Ask)
+    }
+
+    fn on_mouse(&mut self, mouse: MouseEvent, panes: &Panes, theme: &Theme) -> Option<Intent> {
+        let at = Position::new(mouse.column, mouse.row);
+        let gesture = match mouse.kind {
+            MouseEventKind::ScrollUp | MouseEventKind::ScrollDown => {
+                let lines = if mouse.kind == MouseEventKind::ScrollUp { 1 } else { -1 };
+                if panes.moves.contains(at) {
+                    self.scroll_moves(lines, panes, theme);
+                } else if panes.log.contains(at) {
+                    self.scroll_log(lines, panes, theme);
+                }
+                return None;
+            }
+            MouseEventKind::Moved if self.focus == Focus::Game => Gesture::Hover(at),
+            MouseEventKind::Down(_) if self.focus == Focus::Resignation => {
+                self.focus = Focus::Game;
+                return None;
+            }
+            MouseEventKind::Down(MouseButton::Left) if panes.log.contains(at) => {
+                return self.run_shortcut(Shortcut::Talk);
+            }
+            MouseEventKind::Down(MouseButton::Left) => Gesture::Click(at),
+            MouseEventKind::Down(MouseButton::Right) => Gesture::RightClick(at),
+            _ => return None,
+        };
+        if !matches!(gesture, Gesture::Hover(_)) {
+            self.notice = None;
+            self.focus = Focus::Game;
+        }
+        panes.game.contains(at).then(|| self.on_gesture(gesture, panes, theme))?
+    }
+
+    fn on_gesture(&mut self, gesture: Gesture, panes: &Panes, theme: &Theme) -> Option<Intent> {
+        match self.game().react(self.scene(panes, theme), gesture)? {
+            Reaction::Play(text) => return self.play(text),
+            Reaction::PointAt(point) => self.cursor.point = Some(point),
+            Reaction::Choose(choice) => self.cursor.choice = choice,
+        }
+        None
+    }
+
+    fn scroll_log(&mut self, back: isize, panes: &Panes, theme: &Theme) {
+        let lines = self.log.lines(theme, panes::inside(panes.log).width).len();
+        self.log_scroll = scrolled(self.log_scroll, back, lines, panes.log);
+    }
+
+    fn scroll_moves(&mut self, back: isize, panes: &Panes, theme: &Theme) {
+        let lines = moves::lines(&self.state, theme, panes::inside(panes.moves).width).len();
+        self.moves_scroll = scrolled(self.moves_scroll, back, lines, panes.moves);
+    }
+}
+
+fn scrolled(from: usize, back: isize, lines: usize, pane: Rect) -> usize {
+    from.saturating_add_signed(back).min(lines.saturating_sub(panes::inside(pane).height.into()))
+}
+
+fn gesture(key: KeyEvent, view: &View) -> Option<Gesture> {
+    let way = match key.code {
+        KeyCode::Enter | KeyCode::Char(' ') => return Some(Gesture::Confirm),
+        KeyCode::Tab => return Some(Gesture::Next),
+        KeyCode::BackTab => return Some(Gesture::Previous),
+        // A hand has no up or down, so these begin a jack, a king or the joker.
+        KeyCode::Char('j' | 'k') if matches!(view, View::Sevens(_)) => return None,
+        KeyCode::Char('A'..='Z') if !matches!(view, View::Paper(_)) => return None,
+        KeyCode::Left | KeyCode::Char('h' | 'H') => Direction::West,
+        KeyCode::Down | KeyCode::Char('j' | 'J') => Direction::South,
+        KeyCode::Up | KeyCode::Char('k' | 'K') => Direction::North,
+        KeyCode::Right | KeyCode::Char('l' | 'L') => Direction::East,
+        _ => return None,
+    };
+    let is_shifted =
+        key.modifiers.contains(KeyModifiers::SHIFT) || matches!(key.code, KeyCode::Char('A'..='Z'));
+    Some(if is_shifted { Gesture::ShiftStep(way) } else { Gesture::Step(way) })
+}

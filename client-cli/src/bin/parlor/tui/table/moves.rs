@@ -1,0 +1,44 @@
+//! The list of moves.
+
+use parlor_protocol::{State, View};
+use ratatui::{
+    style::Style,
+    text::{Line, Span},
+};
+use unicode_width::UnicodeWidthStr;
+
+use super::sevens;
+use crate::{
+    text::{columns::fit, locale::t},
+    tui::theme::Theme,
+};
+
+const NUMBER_WIDTH: usize = 4;
+const MAX_A_LINE: usize = 4;
+
+/// Each line begins with the number of its first move.
+pub(super) fn lines(state: &State, theme: &Theme, width: u16) -> Vec<Line<'static>> {
+    if state.moves.is_empty() {
+        return vec![Line::styled(format!(" {}", t!("room.no_moves")), theme.dim())];
+    }
+    let spell = |text: &str| match (&state.view, text.parse()) {
+        (View::Sevens(_), Ok(play)) => sevens::move_text(theme, play),
+        _ if text == "pass" => t!("table.key.pass"),
+        _ => text.to_owned(),
+    };
+    let moves: Vec<String> = state.moves.iter().map(|text| spell(text)).collect();
+    let room = usize::from(width).saturating_sub(NUMBER_WIDTH);
+    let column = moves.iter().map(|text| text.width()).max().unwrap_or(0).max(4).min(room);
+    // An even count keeps each of two players in their own columns.
+    let a_line = ((room + 1) / (column + 1)).clamp(1, MAX_A_LINE);
+    let a_line = if a_line == 3 { 2 } else { a_line };
+    let line = |(index, texts): (usize, &[String])| {
+        let first = index * a_line;
+        let spans = texts.iter().zip(first + 1..).map(|(text, number)| {
+            let style = if number == moves.len() { theme.accent() } else { Style::new() };
+            Span::styled(fit(text, column) + " ", style)
+        });
+        [Span::styled(format!("{:>3} ", first + 1), theme.dim())].into_iter().chain(spans).collect()
+    };
+    moves.chunks(a_line).enumerate().map(line).collect()
+}

@@ -1,0 +1,175 @@
+//! Sevens: four rows of cards on green felt, and the hand below them.
+
+mod card;
+mod card_layout;
+
+use parlor_protocol::{
+    State,
+    games::sevens::{Card, SevensMove, SevensView},
+};
+use ratatui::layout::Position;
+
+use self::{card::CardStyle, card_layout::CardLayout};
+use super::{
+    canvas::Canvas,
+    choices::{
+        Buttons, {self},
+    },
+    game::{GameUi, Gesture, Reaction, Scene},
+    palette,
+};
+use crate::{text::locale::t, tui::theme::Theme};
+
+impl GameUi for SevensView {
+    fn draw(&self, scene: Scene, canvas: &mut Canvas) {
+        let theme = scene.theme;
+        let card_layout = CardLayout::fit(self, scene.area);
+        let legal_moves = legal_moves(scene.state);
+        let chosen = legal_moves.get(scene.cursor.choice).copied();
+        let last = scene.state.moves.iter().rev().find_map(|text| place_of(text.parse().ok()?));
+        canvas.fill(scene.area, theme.fg_bg(palette::ON_FELT, palette::FELT));
+        for (card, area) in card_layout.places() {
+            let card_style = match self.table.contains(&card) {
+                true if self.stranded.contains(&card) => CardStyle::Stranded,
+                true if last == Some(card) => CardStyle::Last,
+                true => CardStyle::Laid,
+                false if chosen.and_then(place_of) == Some(card) => CardStyle::Target,
+                false if self.open.contains(&card) => CardStyle::Open,
+                false => CardStyle::Vacant,
+            };
+            card::draw(canvas, theme, card, area, card_style);
+        }
+        for (card, mut area) in card_layout.hand() {
+            let is_playable = legal_moves.iter().any(|&play| card_of(play) == Some(card));
+            let card_style = match is_playable {
+                _ if chosen.and_then(card_of) == Some(card) => CardStyle::Chosen,
+                false if scene.is_my_turn() => CardStyle::Unplayable,
+                _ => CardStyle::Held,
+            };
+            area.y -= u16::from(is_playable);
+            card::draw(canvas, theme, card, area, card_style);
+        }
+        buttons(scene, &card_layout, &legal_moves).draw(canvas, theme);
+    }
+
+    fn react(&self, scene: Scene, gesture: Gesture) -> Option<Reaction> {
+        let card_layout = CardLayout::fit(self, scene.area);
+        let legal_moves = legal_moves(scene.state);
+        let under = |at: Position| {
+            let using = |card| legal_moves.iter().position(|&play| card_of(play) == Some(card));
+            let filling = |card| legal_moves.iter().position(|&play| place_of(play) == Some(card));
+            (card_layout.held_under(at).and_then(using))
+                .or_else(|| card_layout.place_under(at).and_then(filling))
+                .or_else(|| buttons(scene, &card_layout, &legal_moves).under(at))
+        };
+        let joker_plays = legal_moves.iter().filter(|play| matches!(play, SevensMove::JokerFor(_)));
+        match gesture {
+            Gesture::RightClick(_) => Some(Reaction::Play(SevensMove::Pass.to_string())),
+            // The joker alone does not say where it is to go.
+            Gesture::Click(at)
+                if card_layout.held_under(at) == Some(Card::JOKER) && joker_plays.count() > 1 =>
+            {
+                under(at).map(Reaction::Choose)
+            }
+            Gesture::Click(at) if under(at).is_none() => {
+                Some(Reaction::Play(card_layout.held_under(at)?.to_string()))
+            }
+            _ => choices::react(scene, &legal_moves, gesture, under),
+        }
+    }
+
+    fn keys(&self, _: &State) -> Vec<(String, String)> {
+        choices::keys()
+    }
+
+    fn more_keys(&self) -> Vec<(String, String)> {
+        vec![
+            ("h l".into(), t!("table.key.as_arrows")),
+            ("8S QH JK:9H".into(), t!("table.key.type_card")),
+            (t!("table.key.click"), t!("table.key.play")),
+            (t!("table.key.right_click"), t!("table.key.pass")),
+        ]
+    }
+
+    fn score_lines(&self, seat: usize) -> Vec<String> {
+        let counts = self.counts.get(seat).zip(self.passes.get(seat));
+        let line = |(cards, passes)| {
+            t!("table.cards.standing", cards = format!("{cards:>2}"), passes = passes)
+        };
+        vec![counts.map(line).unwrap_or_default()]
+    }
+
+    fn badge(&self, seat: usize) -> Option<String> {
+        let is = |flags: &[bool]| flags.get(seat) == Some(&true);
+        match self.counts.get(seat) {
+            _ if is(&self.out) => Some(t!("cards.out")),
+            Some(0) => Some(t!("cards.finished")),
+            _ if is(&self.passed) => Some(t!("table.cards.passed")),
+            _ => (self.joker_taker == Some(seat)).then(|| t!("table.cards.joker")),
+        }
+    }
+
+    fn instruction(&self, scene: Scene) -> Option<String> {
+        match (legal_moves(scene.state).as_slice(), scene.cursor.choice) {
+            ([SevensMove::Pass], _) => Some(t!("table.cards.only_pass")),
+            (legal_moves, chosen) => match *legal_moves.get(chosen)? {
+                SevensMove::JokerFor(place) => {
+                    Some(t!("table.cards.joker_for", card = card::name(scene.theme, place)))
+                }
+                _ => None,
+            },
+        }
+    }
+}
+
+/// A hand on one line, with each suit's sign once.
+pub(super) fn in_a_row(theme: &Theme, hand: &[Card]) -> String {
+    let suit = |cards: &[Card]| {
+        let (last, others) = cards.split_last()?;
+        Some(
+            others.iter().flat_map(|card| [card.face(), " "]).collect::<String>()
+                + &card::name(theme, *last),
+        )
+    };
+    hand.chunk_by(|a, b| a.suit() == b.suit()).filter_map(suit).collect::<Vec<_>>().join("   ")
+}
+
+/// A move as the move list shows it.
+pub(super) fn move_text(theme: &Theme, play: SevensMove) -> String {
+    match play {
+        SevensMove::Lay(card) => card::name(theme, card),
+        SevensMove::JokerFor(place) => format!("{}:{}", Card::JOKER, card::name(theme, place)),
+        SevensMove::Pass => t!("table.key.pass"),
+    }
+}
+
+/// The legal moves from left to right: the hand's cards, the joker's places, and the pass.
+fn legal_moves(state: &State) -> Vec<SevensMove> {
+    let mut legal_moves: Vec<SevensMove> =
+        state.legal.iter().filter_map(|it| it.parse().ok()).collect();
+    legal_moves.sort_by_key(|&play| (play == SevensMove::Pass, card_of(play), place_of(play)));
+    legal_moves
+}
+
+fn card_of(play: SevensMove) -> Option<Card> {
+    match play {
+        SevensMove::Lay(card) => Some(card),
+        SevensMove::JokerFor(_) => Some(Card::JOKER),
+        SevensMove::Pass => None,
+    }
+}
+
+fn place_of(play: SevensMove) -> Option<Card> {
+    match play {
+        SevensMove::Lay(card) | SevensMove::JokerFor(card) => Some(card),
+        SevensMove::Pass => None,
+    }
+}
+
+/// For the moves that are not simply a card.
+fn buttons(scene: Scene, card_layout: &CardLayout, legal_moves: &[SevensMove]) -> Buttons {
+    let others =
+        legal_moves.iter().enumerate().filter(|(_, play)| !matches!(play, SevensMove::Lay(_)));
+    let labels = others.map(|(choice, &play)| (choice, move_text(scene.theme, play)));
+    Buttons::arrange(labels, scene.cursor.choice, card_layout.buttons())
+}

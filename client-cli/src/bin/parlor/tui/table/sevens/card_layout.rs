@@ -1,0 +1,78 @@
+//! Where each card lies on the screen.
+
+use parlor_protocol::games::sevens::{Card, SevensView};
+use ratatui::layout::{Position, Rect};
+
+use crate::tui::table::canvas::{cells, centred};
+
+/// A card's columns and rows, from the smallest.
+const SIZES: [(u16, u16); 5] = [(3, 2), (4, 3), (5, 3), (5, 4), (7, 5)];
+/// A hand that holds the joker.
+const WIDEST_ROW: u16 = 14;
+/// Under the hand: the cursor's row, and two of buttons.
+const FOOTER_ROWS: u16 = 3;
+
+pub(super) struct CardLayout {
+    held: Vec<Card>,
+    card_width: u16,
+    card_height: u16,
+    area: Rect,
+}
+
+impl CardLayout {
+    /// With the largest cards that fit.
+    pub(super) fn fit(view: &SevensView, area: Rect) -> Self {
+        let width = |card_width| WIDEST_ROW * (card_width + 1) - 1;
+        let height = |card_height| match view.hand {
+            Some(_) => 4 * (card_height + 1) + 2 + card_height + FOOTER_ROWS,
+            None => 4 * (card_height + 1) - 1,
+        };
+        let fits = |&(across, down): &(u16, u16)| {
+            width(across) <= area.width && height(down) < area.height
+        };
+        let (card_width, card_height) = SIZES.into_iter().rfind(fits).unwrap_or(SIZES[0]);
+        let mut held = view.hand.clone().unwrap_or_default();
+        held.sort();
+        held.dedup();
+        Self {
+            held,
+            card_width,
+            card_height,
+            area: centred(area, width(card_width), height(card_height)),
+        }
+    }
+
+    pub(super) fn places(&self) -> impl Iterator<Item = (Card, Rect)> {
+        Card::deck(true, false).into_iter().map(|card| {
+            let (row, place) = (u16::from(card.index() / 13), u16::from(card.index() % 13));
+            (card, self.in_row(self.area.y + row * (self.card_height + 1), place, 13))
+        })
+    }
+
+    /// Each has a free row above it, to be raised into.
+    pub(super) fn hand(&self) -> impl Iterator<Item = (Card, Rect)> {
+        let (y, count) = (self.area.y + 4 * (self.card_height + 1) + 2, cells(self.held.len()));
+        self.held.iter().zip(0..).map(move |(&card, place)| (card, self.in_row(y, place, count)))
+    }
+
+    pub(super) fn buttons(&self) -> Rect {
+        Rect { y: self.area.bottom() - (FOOTER_ROWS - 1), height: FOOTER_ROWS - 1, ..self.area }
+    }
+
+    pub(super) fn place_under(&self, at: Position) -> Option<Card> {
+        self.places().find(|(_, area)| area.contains(at)).map(|(card, _)| card)
+    }
+
+    pub(super) fn held_under(&self, at: Position) -> Option<Card> {
+        let lower = Position { y: at.y.saturating_add(1), ..at };
+        self.hand()
+            .find(|(_, area)| area.contains(at) || area.contains(lower))
+            .map(|(card, _)| card)
+    }
+
+    fn in_row(&self, y: u16, place: u16, count: u16) -> Rect {
+        let pitch = self.card_width + 1;
+        let left = centred(self.area, count * pitch - 1, 1).x;
+        Rect::new(left + place * pitch, y, self.card_width, self.card_height)
+    }
+}

@@ -1,0 +1,132 @@
+//! The keys that do something other than move. None is a letter from a to o, which name columns.
+
+use parlor_protocol::{
+    OfferKind, Request, State, Status, View,
+    request::{InRoom, Proposal},
+};
+
+use crate::{
+    room_state::{has_offered, is_playing, may_claim, may_come_back, offer_to_answer},
+    text::locale::t,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shortcut {
+    Accept(OfferKind),
+    Decline(OfferKind),
+    Withdraw(OfferKind),
+    ComeBack,
+    Claim,
+    Pass,
+    Rematch,
+    Replay,
+    Hint,
+    Talk,
+    Resign,
+    Takeback,
+    Draw,
+    Bell,
+    Back,
+    Help,
+}
+
+impl Shortcut {
+    /// Those that make sense now, the most pressing first.
+    pub(super) fn available(state: &State) -> impl Iterator<Item = Self> + use<> {
+        let theirs = offer_to_answer(state).map(|offer| offer.kind);
+        let mine = state.offers.iter().rfind(|offer| Some(offer.seat) == state.you);
+        let is_playing = is_playing(state);
+        let is_duel = is_playing && state.seats.len() == 2;
+        let has_moved = state.you.is_some_and(|you| state.movers.contains(&you));
+        let is_over =
+            state.you.is_some() && state.status == Status::Finished && state.next_room.is_none();
+        let bots = state.seats.iter().flatten().filter(|seat| seat.bot.is_some()).count();
+        let is_against_bots = bots > 0 && bots + 1 == state.seats.len();
+        let is_fresh = |kind| !has_offered(state, kind);
+        [
+            theirs.map(Self::Accept),
+            theirs.map(Self::Decline).or(mine.map(|offer| Self::Withdraw(offer.kind))),
+            may_come_back(state).then_some(Self::ComeBack),
+            may_claim(state).then_some(Self::Claim),
+            (is_playing && matches!(state.view, View::Sevens(_))).then_some(Self::Pass),
+            (is_over && is_fresh(OfferKind::Rematch)).then_some(Self::Rematch),
+            (state.status == Status::Finished).then_some(Self::Replay),
+            Some(Self::Talk),
+            is_playing.then_some(Self::Resign),
+            (is_duel && has_moved && !state.rated && is_fresh(OfferKind::Takeback))
+                .then_some(Self::Takeback),
+            (is_duel && bots == 0 && is_fresh(OfferKind::Draw)).then_some(Self::Draw),
+            (is_playing && is_against_bots).then_some(Self::Hint),
+            Some(Self::Bell),
+            Some(Self::Back),
+            Some(Self::Help),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    pub(super) fn key(self) -> char {
+        match self {
+            Self::Accept(_) => 'y',
+            Self::Decline(_) | Self::Withdraw(_) => 'x',
+            Self::ComeBack => 'z',
+            Self::Claim => 'w',
+            Self::Pass => 'p',
+            Self::Rematch | Self::Resign => 'r',
+            Self::Replay | Self::Hint => 'v',
+            Self::Talk => 't',
+            Self::Takeback => 'u',
+            Self::Draw => '=',
+            Self::Bell => '!',
+            Self::Back => 'q',
+            Self::Help => '?',
+        }
+    }
+
+    /// Whether it answers something that has happened, and so leads the key bar.
+    pub(super) fn is_urgent(self) -> bool {
+        matches!(
+            self,
+            Self::Accept(_) | Self::Decline(_) | Self::Withdraw(_) | Self::ComeBack | Self::Claim
+        )
+    }
+
+    pub(super) fn key_and_label(self) -> (String, String) {
+        let label = match self {
+            Self::Accept(_) => t!("table.key.accept"),
+            Self::Decline(_) => t!("table.key.decline"),
+            Self::Withdraw(_) => t!("table.key.withdraw"),
+            Self::ComeBack => t!("table.key.come_back"),
+            Self::Claim => t!("table.key.claim"),
+            Self::Pass => t!("table.key.pass"),
+            Self::Rematch => t!("table.key.rematch"),
+            Self::Replay => t!("past.key.replay"),
+            Self::Hint => t!("past.key.hint"),
+            Self::Talk => t!("table.key.talk"),
+            Self::Resign => t!("table.key.resign"),
+            Self::Takeback => t!("table.key.takeback"),
+            Self::Draw => t!("table.key.draw"),
+            Self::Bell => t!("table.key.bell"),
+            Self::Back => t!("table.key.back"),
+            Self::Help => t!("table.key.help"),
+        };
+        (self.key().to_string(), label)
+    }
+
+    /// What it asks of the server, if anything.
+    pub(super) fn request(self, state: &State) -> Option<Request> {
+        let room = state.room.as_str();
+        let proposal = |kind| Proposal::builder().room(room).kind(kind).build();
+        Some(match self {
+            Self::Accept(kind) => Request::Offer(proposal(kind)),
+            Self::Decline(kind) | Self::Withdraw(kind) => Request::Decline(proposal(kind)),
+            Self::Rematch => Request::Offer(proposal(OfferKind::Rematch)),
+            Self::Takeback => Request::Offer(proposal(OfferKind::Takeback)),
+            Self::Draw => Request::Offer(proposal(OfferKind::Draw)),
+            Self::Claim => Request::Claim(InRoom::builder().room(room).build()),
+            Self::Hint => Request::Hint(InRoom::builder().room(room).build()),
+            Self::Resign => Request::Resign(InRoom::builder().room(room).build()),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! The two lines at the foot: what is happening or being typed, and the keys.
+
+use ratatui::{
+    Frame,
+    layout::Rect,
+    style::Style,
+    text::Line,
+    widgets::{Clear, Paragraph},
+};
+
+use super::{Focus, Table, canvas::cells, game::Scene, shortcuts::Shortcut};
+use crate::{
+    room_state,
+    room_state::{may_claim, may_come_back, offer_to_answer},
+    text::{changes, describe, locale::t},
+    tui::theme::Theme,
+};
+
+/// A long sentence grows upward, over the foot of the game.
+const MAX_LINES: usize = 3;
+
+pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
+    let theme = scene.theme;
+    let sentence = match (&table.notice, table.focus) {
+        (_, Focus::Resignation) => (t!("table.resign"), theme.warning()),
+        (Some(notice), _) => (notice.clone(), theme.warning()),
+        (_, Focus::TypedMove) => {
+            return table.typed_move.draw(frame, row, theme, &t!("table.move_prompt"));
+        }
+        (_, Focus::Chat) => {
+            return table.draft.draw(frame, row, theme, &t!("table.chat_prompt"));
+        }
+        (_, Focus::Game) => status_line(table, scene),
+    };
+    draw_sentence(frame, row, scene.area.y, sentence);
+}
+
+pub(super) fn draw_sentence(
+    frame: &mut Frame,
+    row: Rect,
+    top: u16,
+    (sentence, style): (String, Style),
+) {
+    let options =
+        textwrap::Options::new(row.width.into()).initial_indent(" ").subsequent_indent(" ");
+    let lines: Vec<Line> =
+        textwrap::wrap(&sentence, options).into_iter().take(MAX_LINES).map(Line::raw).collect();
+    let height = cells(lines.len()).min(row.bottom().saturating_sub(top));
+    let area = Rect { y: row.bottom() - height, height, ..row };
+    frame.render_widget(Clear, area);
+    frame.render_widget(Paragraph::new(lines).style(style), area);
+}
+
+fn status_line(table: &Table, scene: Scene) -> (String, Style) {
+    let Scene { state, theme, .. } = scene;
+    let verdict =
+        state.result.as_ref().and_then(|it| describe::result(state, it).into_iter().next());
+    let offer =
+        offer_to_answer(state).or(state.offers.last()).map(|it| changes::offered(state, it));
+    let together =
+        |parts: [Option<String>; 2]| parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let their_turn = |turn| t!("turn.theirs", name = describe::name(state, turn));
+    match state.turn {
+        _ if !table.clocks.is_online() => (t!("link.lost"), theme.warning()),
+        _ if verdict.is_some() => (together([verdict, offer]), theme.accent()),
+        _ if offer_to_answer(state).is_some() => (offer.unwrap_or_default(), theme.warning()),
+        _ if may_come_back(state) => (t!("table.you_are_away"), theme.warning()),
+        _ if may_claim(state) => (t!("table.they_are_away"), theme.warning()),
+        // With one seat there is no need to say whose turn it is.
+        _ if state.seats.len() == 1
+            && let Some(hint) = table.game().instruction(scene) =>
+        {
+            (hint, Style::new())
+        }
+        Some(turn) if scene.is_my_turn() => {
+            let whose = if table.is_hot_seat { their_turn(turn) } else { t!("table.your_turn") };
+            let hint = table.game().instruction(scene).or_else(|| pass_note(scene)).or(offer);
+            (together([Some(whose), hint]), theme.good())
+        }
+        Some(turn) => {
+            (together([Some(their_turn(turn)), pass_note(scene).or(offer)]), Style::new())
+        }
+        None => (String::new(), Style::new()),
+    }
+}
+
+/// Why the same one of two players is to move again.
+fn pass_note(Scene { state, .. }: Scene) -> Option<String> {
+    let is_skip = state.seats.len() == 2 && &**state.moves.last()? == "pass";
+    changes::played(state, state.moves.len().checked_sub(1)?).filter(|_| is_skip)
+}
+
+pub(super) fn key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
+    let cancel = ("Esc".to_owned(), t!("table.key.cancel"));
+    let keys = match table.focus {
+        Focus::Resignation => {
+            vec![("y".into(), t!("table.key.resign")), ("n".into(), t!("table.key.play_on"))]
+        }
+        Focus::TypedMove => vec![("Enter".into(), t!("table.key.play")), cancel],
+        Focus::Chat => vec![("Enter".into(), t!("table.key.send")), cancel],
+        Focus::Game => return game_key_bar(table, theme, width),
+    };
+    theme.key_bar(&keys, width)
+}
+
+/// The way out and the help always show, whatever else has to give way.
+fn game_key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
+    const LAST: [Shortcut; 2] = [Shortcut::Back, Shortcut::Help];
+    let state = &table.state;
+    let (urgent, others): (Vec<_>, Vec<_>) = table
+        .shortcuts()
+        .filter(|shortcut| !LAST.contains(shortcut) && *shortcut != Shortcut::Bell)
+        .partition(|shortcut| shortcut.is_urgent());
+    let mut keys: Vec<_> = urgent.into_iter().map(Shortcut::key_and_label).collect();
+    if room_state::is_playing(state) {
+        keys.extend(table.game().keys(state));
+    }
+    keys.extend(others.into_iter().map(Shortcut::key_and_label));
+    let last = theme.key_bar(&LAST.map(Shortcut::key_and_label), width);
+    let room = usize::from(width).saturating_sub(last.width());
+    while theme.key_bar(&keys, u16::MAX).width() > room {
+        keys.pop();
+    }
+    theme.key_bar(&keys, width).into_iter().chain(last).collect()
+}

@@ -1,0 +1,167 @@
+//! A room before its game: who is there, how to invite more, and what they say.
+
+use std::{mem, sync::Arc};
+
+use crossterm::event::{Event, KeyCode};
+use parlor_cli::Address;
+use parlor_protocol::{Chat, Level, Request, State, request::Say};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+    style::{Style, Stylize},
+    text::{Line, Span},
+    widgets::Paragraph,
+};
+
+use super::{
+    field::{
+        Field, {self},
+    },
+    layout::{
+        key, {self},
+    },
+    log::Log,
+    table::Intent,
+    theme::Theme,
+};
+use crate::{
+    room_state::{has_free_seat, may_seat_bots},
+    session::rooms,
+    text::{describe, locale, locale::t},
+};
+
+const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Expert];
+
+pub(super) struct Waiting {
+    state: Arc<State>,
+    log: Log,
+    typing: Option<Field>,
+    /// The bots' level, once one has been chosen here.
+    level: Option<Level>,
+}
+
+impl Waiting {
+    pub(super) fn new(state: Arc<State>, log: Log) -> Self {
+        Self { state, log, typing: None, level: None }
+    }
+
+    pub(super) fn show(&mut self, state: Arc<State>) {
+        self.state = state;
+    }
+
+    pub(super) fn hear(&mut self, chat: &Chat) {
+        self.log.hear(chat);
+    }
+
+    pub(super) fn take_log(&mut self) -> Log {
+        mem::take(&mut self.log)
+    }
+
+    pub(super) fn handle(&mut self, event: &Event, level: Option<Level>) -> Option<Intent> {
+        if self.typing.is_some() {
+            let text = Field::edit(&mut self.typing, event)?;
+            let say = Say::builder().room(self.state.room.as_str()).text(text);
+            return Some(Intent::Ask(Request::Chat(say.build())));
+        }
+        match field::pressed(event)? {
+            KeyCode::Char('b') if may_seat_bots(&self.state) => {
+                Some(Intent::Ask(rooms::start(&self.state, self.level.or(level))))
+            }
+            KeyCode::Right if may_seat_bots(&self.state) => {
+                let now = self.level.or(level).unwrap_or(Level::Normal);
+                self.level = LEVELS.into_iter().chain(LEVELS).skip_while(|&it| it != now).nth(1);
+                None
+            }
+            KeyCode::Enter if self.may_sit() => Some(Intent::Sit),
+            KeyCode::Char('t') if self.log.has_chat() => {
+                self.typing = Some(Field::default());
+                None
+            }
+            KeyCode::Char('?') => Some(Intent::Help),
+            KeyCode::Esc | KeyCode::Char('q') => Some(Intent::Back),
+            _ => None,
+        }
+    }
+
+    pub(super) fn keys(&self) -> Vec<(String, String)> {
+        if self.typing.is_some() {
+            return vec![key("Enter", t!("table.key.send")), key("Esc", t!("hall.cancel"))];
+        }
+        let start = may_seat_bots(&self.state).then(|| key("b", t!("wait.bots")));
+        let level = start.is_some().then(|| {
+            key(
+                "l",
+                self.level
+                    .map_or_else(|| t!("form.level"), |level| locale::name(&level.to_string())),
+            )
+        });
+        let sit = self.may_sit().then(|| key("Enter", t!("hall.sit")));
+        let talk = self.log.has_chat().then(|| key("t", t!("table.key.talk")));
+        let always = [key("?", t!("hall.help")), key("q", t!("wait.leave"))];
+        [start, level, sit, talk].into_iter().flatten().chain(always).collect()
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, server: &Address) {
+        let [panels, row, _] = layout::page(area);
+        let width = layout::inside(panels).width;
+        let (seats, invitation) = (self.seats(theme), self.invitation(server, width, theme));
+        let around = |lines: &[Line]| Constraint::Length(lines.len() as u16 + 2);
+        let [top, middle, bottom] =
+            Layout::vertical([around(&seats), around(&invitation), Constraint::Fill(1)])
+                .areas(panels);
+        layout::draw_panel(frame, top, theme, &t!("wait.title"), seats);
+        layout::draw_panel(frame, middle, theme, &t!("wait.invite"), invitation);
+        if self.log.has_chat() {
+            self.draw_chat(frame, bottom, theme);
+        }
+        if let Some(field) = &self.typing {
+            field.draw(frame, row, theme, &t!("table.chat_prompt"));
+        }
+        layout::draw_keys(frame, area, theme, &self.keys());
+    }
+
+    fn may_sit(&self) -> bool {
+        self.state.you.is_none() && has_free_seat(&self.state)
+    }
+
+    fn seats(&self, theme: &Theme) -> Vec<Line<'static>> {
+        let state = &self.state;
+        let seat = |index: usize| {
+            let style = if state.seats[index].is_some() { Style::new() } else { theme.dim() };
+            let number = Span::styled(format!("{}  ", index + 1), theme.dim());
+            Line::from(vec![number, Span::styled(describe::occupant(state, index), style)])
+        };
+        let advice = if may_seat_bots(&self.state) {
+            t!("wait.or_bots")
+        } else if self.may_sit() {
+            t!("wait.free_seat")
+        } else {
+            t!("wait.for_others")
+        };
+        let advice = [Line::default(), Line::styled(advice, theme.accent())];
+        (0..state.seats.len()).map(seat).chain(advice).collect()
+    }
+
+    fn invitation(&self, server: &Address, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+        let link = server.invite(self.state.room);
+        let to_copy =
+            |text: &str| layout::wrap(text, width).into_iter().map(|line| Line::from(line).bold());
+        let mut lines = vec![Line::styled(t!("wait.link"), theme.dim())];
+        lines.extend(to_copy(&link));
+        lines.push(Line::styled(t!("wait.command"), theme.dim()));
+        lines.extend(to_copy(&format!("parlor join {link}")));
+        if server.is_loopback() {
+            let caveat = layout::wrap(&t!("room.invite_is_local"), width);
+            lines.extend(caveat.into_iter().map(|line| Line::styled(line, theme.dim())));
+        }
+        lines
+    }
+
+    fn draw_chat(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        let block = theme.block(&t!("table.chat"));
+        let inside = block.inner(area);
+        let mut lines = self.log.lines(theme, inside.width);
+        let newest = lines.split_off(lines.len().saturating_sub(inside.height.into()));
+        frame.render_widget(Paragraph::new(newest).block(block), area);
+    }
+}
