@@ -51,7 +51,8 @@ async fn a_terminal_asks_for_the_password_without_echo() {
     pty.until_printed("Password for", 1).await;
     pty.press("barley\r");
     pty.until_printed("Password for", 2).await;
-    pty.press("開けsesamo\x7fe\r");
+    // Backspace, and then Home and Right to put a forgotten character in.
+    pty.press("開sesamo\x7fe\x1b[H\x1b[Cけ\r");
     pty.until("Mars").await;
     let written = String::from_utf8_lossy(&pty.written).into_owned();
     assert!(!written.contains("barley") && !written.contains("sesam"));

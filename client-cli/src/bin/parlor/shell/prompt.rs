@@ -6,11 +6,12 @@ use std::io::{
 
 use crossterm::{
     event::{
-        KeyCode, KeyModifiers, {self},
+        Event, KeyCode, KeyModifiers, {self},
     },
     terminal::{disable_raw_mode, enable_raw_mode},
 };
 use parlor_cli::Address;
+use tui_input::{Input, backend::crossterm::to_input_request};
 
 use crate::text::{locale::t, printable};
 
@@ -56,17 +57,17 @@ fn next_line() -> Option<String> {
     Some(line.trim_start_matches('\u{FEFF}').to_owned()).filter(|line| !line.is_empty())
 }
 
+/// Edits as a text field does, but draws nothing, not even the length.
 fn read_hidden_line() -> Option<String> {
-    let mut line = String::new();
+    let mut line = Input::default();
     loop {
         let Some(key) = event::read().ok()?.as_key_press_event() else { continue };
         match (key.code, key.modifiers == KeyModifiers::CONTROL) {
-            (KeyCode::Enter, _) | (KeyCode::Char('j'), true) => return Some(line),
+            (KeyCode::Enter, _) | (KeyCode::Char('j'), true) => {
+                return Some(line.value_and_reset());
+            }
             (KeyCode::Esc, _) | (KeyCode::Char('c' | 'd'), true) => return None,
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(line.pop()),
-            (KeyCode::Char('u'), true) => line.clear(),
-            (KeyCode::Char(sign), false) => line.push(sign),
-            _ => {}
+            _ => drop(to_input_request(&Event::Key(key)).map(|request| line.handle(request))),
         }
     }
 }
