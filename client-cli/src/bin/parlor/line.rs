@@ -1,122 +1,185 @@
-//! Line mode: lines in and lines out, for terminals, pipes and screen readers.
+//! Line mode, for terminals, pipes and screen readers: lines become intents, and notices lines.
 
 mod board;
 mod cards;
 mod command;
 mod input;
-mod lobby;
+pub(crate) mod lobby;
 mod paper;
-mod past;
-mod quick;
+mod printer;
+mod replay;
 mod room;
-mod visit;
 
-use anyhow::{Result, bail};
-use parlor_cli::{Answer, Event};
-
-use self::visit::Visit;
-use crate::{
-    commands::{Args, WayIn, club::Club, past::Past, verify, verify::Verify},
-    profile::{account, account::AccountAction, login::Login},
-    session::rooms,
-    shell::{console, console::Console},
-    text::{locale::t, ratings},
+use std::{
+    io,
+    io::IsTerminal,
+    ops::ControlFlow::{
+        Break, Continue, {self},
+    },
+    sync::Arc,
+    time::Duration,
 };
 
-const WIDTH: usize = 79;
+use anyhow::Result;
+use parlor_protocol::{OfferKind, Status};
 
-/// Prints the lobby.
-pub(crate) async fn list(args: &Args) -> Result<()> {
-    connected(args, show_lobby).await
+use self::{command::Command, printer::Printer};
+use crate::{
+    profile::login::Login,
+    room_state::{has_offered, is_my_turn},
+    session::{Intent, Notice, Playback, Policy, Session, Start, archive::Source},
+    shell::console::Console,
+    text::{locale::t, parse::RoomName},
+};
+
+pub(crate) const WIDTH: usize = 79;
+
+struct LineMode<'a> {
+    session: Session<'a>,
+    printer: Printer<'a>,
+    /// Lines come from a script, so each waits until it is due. A person's are acted on at once.
+    is_piped: bool,
+    /// A spectator with no terminal has nobody there to type `quit`, so stays for one game.
+    is_unattended: bool,
+    /// The line that has been read, and is not yet due.
+    next_line: Option<String>,
+    input_ended: bool,
 }
 
-/// Prints the lobby, and what to type next.
-pub(crate) async fn greet(args: &Args) -> Result<()> {
-    connected(args, async |login, console| {
-        show_lobby(login, console).await?;
-        Ok(console.say(lobby::hints())?)
-    })
-    .await
+/// Plays, watches or replays until the input says to stop, or nothing is left to wait for.
+pub(crate) async fn run(login: &Login, console: Console, start: Start) -> Result<()> {
+    let mut mode = LineMode::start(login, console, start).await?;
+    mode.read_and_print().await?;
+    Ok(console.say(mode.session.close().await)?)
 }
 
-/// Prints what a recheck of the deal finds.
-pub(crate) async fn verify(args: &Args, asked: &Verify) -> Result<()> {
-    connected(args, async |login, console| {
-        let findings = verify::run(login, asked).await?;
-        Ok(findings.into_iter().try_for_each(|line| console.note(line))?)
-    })
-    .await
-}
-
-pub(crate) async fn past(args: &Args, asked: &Past) -> Result<()> {
-    // A record is all that goes to stdout, with or without `--json`.
-    let is_export = matches!(asked, Past::Export { .. });
-    connected(args, async |login, console| {
-        let outcome = past::run(login, console, asked).await;
-        while is_export && login.client.try_next().is_some() {}
-        outcome
-    })
-    .await
-}
-
-pub(crate) async fn account(args: &Args, task: &AccountAction) -> Result<()> {
-    let task = match task {
-        AccountAction::SignIn { name: None } => &AccountAction::SignIn { name: args.name.clone() },
-        task => task,
-    };
-    Ok(Console { json: args.json }.note(account::run(args, args.name.as_deref(), task).await?)?)
-}
-
-/// Prints a profile or a leaderboard.
-pub(crate) async fn club(args: &Args, asked: &Club) -> Result<()> {
-    let request = match asked {
-        Club::Profile { name } => ratings::ask_profile(name.as_deref()),
-        Club::Leaders { game } => ratings::ask_leaders(game),
-    };
-    connected(args, async |login, console| {
-        Ok(match login.client.request(request).await? {
-            Answer::Profile(profile) => {
-                console.say([ratings::account_name(&profile.name, profile.bot)])?;
-                console.say(ratings::ratings(&profile, WIDTH, ratings::ASCII_BARS))
-            }
-            Answer::Leaders(leaders) => console.say(ratings::leaderboard(&leaders)),
-            _ => bail!(t!("error.no_answer")),
-        }?)
-    })
-    .await
-}
-
-/// Plays or watches.
-pub(crate) async fn visit(args: &Args, way: &WayIn) -> Result<()> {
-    connected(args, async |login, console| {
-        let (entered, lines) = (rooms::enter(login, way).await?, input::lines());
-        let visit = Visit::new(login, console, way.level());
-        match way.sought() {
-            Some(new) => visit.run_quick_match(new, lines).await,
-            None => visit.run(entered, lines).await,
-        }
-    })
-    .await
-}
-
-async fn show_lobby(login: &Login, console: Console) -> Result<()> {
-    let lobby = rooms::lobby(&login.client, false).await?;
-    Ok(console.say(lobby::draw(&lobby, &login.client.welcome()))?)
-}
-
-async fn connected(
-    args: &Args,
-    work: impl AsyncFnOnce(&Login, Console) -> Result<()>,
-) -> Result<()> {
-    let login = Login::open(args).await?;
-    let console = Console { json: args.json };
-    console::warn_all(login.save());
-    let outcome = work(&login, console).await;
-    login.client.close().await;
-    while let Some(event) = login.client.try_next() {
-        if let Event::Frame(frame) = event {
-            console.frame(&frame)?;
-        }
+/// Prints the review of a finished game, and reads no input.
+pub(crate) async fn review(login: &Login, console: Console, room: RoomName) -> Result<()> {
+    let mut mode = LineMode::start(login, console, Start::Replay(Source::Room(room), None)).await?;
+    mode.printer.is_review_only = true;
+    mode.session.controller.handle_intent(Intent::Review);
+    while mode.print_notices()?.is_continue() && mode.is_busy() {
+        mode.session.wait().await;
     }
-    outcome
+    Ok(())
+}
+
+impl<'a> LineMode<'a> {
+    async fn start(login: &'a Login, console: Console, start: Start) -> Result<Self> {
+        let is_piped = !io::stdin().is_terminal();
+        let is_unattended = is_piped || !io::stdout().is_terminal();
+        let policy = Policy {
+            shows_lobby: false,
+            resumes_hot_seat: false,
+            result_pause: Duration::ZERO,
+            spectator_follows_rematch: !is_unattended,
+            queues_offline: is_piped,
+        };
+        let session = Session::start(login, policy, start).await?;
+        let printer = Printer::new(console, &login.server);
+        Ok(Self { session, printer, is_piped, is_unattended, next_line: None, input_ended: false })
+    }
+
+    async fn read_and_print(&mut self) -> Result<()> {
+        let mut lines = None;
+        while self.print_notices()?.is_continue() {
+            if !self.is_busy() {
+                match self.take_due_command() {
+                    Some(Command::Quit) => break,
+                    Some(command) => {
+                        self.execute(command)?;
+                        continue;
+                    }
+                    None if self.is_done() => break,
+                    None => {}
+                }
+            }
+            let wants_line = self.next_line.is_none() && !self.input_ended;
+            tokio::select! {
+                biased;
+                () = self.session.wait() => {}
+                line = lines.get_or_insert_with(input::lines).recv(), if wants_line => {
+                    self.input_ended = line.is_none();
+                    self.next_line = line;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn print_notices(&mut self) -> Result<ControlFlow<()>> {
+        self.session.sync();
+        self.printer.show_progress(self.session.model());
+        while let Some(notice) = self.session.controller.poll_notice() {
+            // A list of a file's games is all that there is to show.
+            let is_last = matches!(notice, Notice::Imported(_));
+            self.printer.print(notice, self.session.model())?;
+            if is_last {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    /// Whether input must wait, since what the next line means is about to change.
+    fn is_busy(&self) -> bool {
+        let model = self.session.model();
+        model.is_entering || model.playback.as_ref().is_some_and(Playback::is_reviewing)
+    }
+
+    fn take_due_command(&mut self) -> Option<Command> {
+        let command = Command::parse(self.next_line.as_ref()?, self.session.model());
+        if command.as_ref().is_none_or(|command| self.is_due(command)) {
+            self.next_line = None;
+            return command;
+        }
+        None
+    }
+
+    fn is_due(&self, command: &Command) -> bool {
+        let (model, is_idle) = (self.session.model(), self.session.is_idle());
+        if self.is_piped {
+            return is_idle && command.is_due_in_script(model);
+        }
+        // A person waits neither for a hint, nor for the `ok` of a move that is held up behind one.
+        let is_free = is_idle || model.room.as_ref().is_some_and(|room| !room.has_pending_action());
+        is_free || !model.is_online || *command == Command::Quit
+    }
+
+    fn execute(&mut self, command: Command) -> io::Result<()> {
+        let (model, console) = (self.session.model(), self.printer.console);
+        let intent = match (command, model.state(), &model.playback) {
+            (Command::Moves, _, Some(playback)) => {
+                return console.say(room::moves(&playback.replay.end));
+            }
+            (Command::Help, _, Some(_)) => return console.note(t!("past.commands")),
+            (Command::Intent(Intent::PlayBots), ..) => Intent::PlayBots,
+            _ if model.quick_match.is_some() => return console.say([t!("quick.type_bots")]),
+            (Command::Help, state, _) => return console.say(room::help(state.map(Arc::as_ref))),
+            (_, None, None) => return console.note(t!("room.none_to_watch")),
+            (Command::Board, Some(state), _) => {
+                return console.say(room::position(state, &model.invite_address));
+            }
+            (Command::Moves, Some(state), _) => return console.say(room::moves(state)),
+            (Command::Invalid(why), ..) => return console.note(why),
+            (Command::Intent(intent), ..) => intent,
+            (Command::Board | Command::Quit, ..) => return Ok(()),
+        };
+        self.session.controller.handle_intent(intent);
+        Ok(())
+    }
+
+    fn is_done(&self) -> bool {
+        let model = self.session.model();
+        if self.input_ended && (!self.is_piped || model.playback.is_some()) {
+            return true;
+        }
+        let Some(state) = model.state().filter(|_| self.session.is_idle()) else { return false };
+        if state.status != Status::Finished {
+            return self.input_ended && is_my_turn(state);
+        }
+        // A line that is still not due is a script's move, and only a rematch could bring its turn.
+        let has_spare_move = self.next_line.is_some() && !has_offered(state, OfferKind::Rematch);
+        self.input_ended || has_spare_move || (state.you.is_none() && self.is_unattended)
+    }
 }

@@ -15,10 +15,9 @@ use std::{io, process::ExitCode};
 use clap::Parser;
 
 use crate::{
-    commands::{Action, Args, past::Past},
+    commands::Args,
     shell::console,
     text::{errors, locale, printable},
-    tui::Start,
 };
 
 // The worker keeps the connection alive while this thread is held up by a slow reader of stdout.
@@ -33,36 +32,12 @@ async fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    match run(&args).await {
+    match commands::run(&args).await {
         Err(error) if !is_closed_pipe(&error) => {
             console::warn(&errors::with_advice(&error, args.address()));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
-    }
-}
-
-async fn run(args: &Args) -> anyhow::Result<()> {
-    match &args.action {
-        Some(Action::Completions { shell }) => Ok(commands::print_completions(*shell)?),
-        Some(Action::List) => line::list(args).await,
-        Some(Action::Verify(asked)) => line::verify(args, asked).await,
-        Some(Action::Engine(bridge)) => commands::engine::run(args, bridge).await,
-        Some(Action::Match(plan)) => commands::matches::run(args, plan).await,
-        Some(Action::Load(plan)) => commands::load::run(args, plan).await,
-        Some(Action::Club(asked)) => line::club(args, asked).await,
-        Some(Action::Account(task)) => line::account(args, task).await,
-        Some(Action::Enter(way)) if args.is_full_screen() => tui::run(args, Start::Room(way)).await,
-        Some(Action::Enter(way)) => line::visit(args, way).await,
-        Some(Action::Past(Past::History { account: None, page })) if args.is_full_screen() => {
-            tui::run(args, Start::History(page.get())).await
-        }
-        Some(Action::Past(Past::Replay { source, game })) if args.is_full_screen() => {
-            tui::run(args, Start::Replay(source, game.as_deref())).await
-        }
-        Some(Action::Past(asked)) => line::past(args, asked).await,
-        None if args.is_full_screen() => tui::run(args, Start::Lobby).await,
-        None => line::greet(args).await,
     }
 }
 

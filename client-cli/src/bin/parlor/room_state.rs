@@ -1,4 +1,4 @@
-//! What a player might do now, besides move.
+//! Questions about a room's state: who sits where, and what the player might do now.
 
 use parlor_protocol::{
     Offer, OfferKind, PlayerId, Reason, Seat, State, Status, View, games::Point,
@@ -90,4 +90,10 @@ pub(crate) fn seat_of(player: &PlayerId, state: &State) -> Option<usize> {
 pub(crate) fn is_playing(state: &State) -> bool {
     let seat = state.you.and_then(|you| seat(state, you));
     state.status == Status::Playing && seat.is_some_and(|seat| !seat.resigned)
+}
+
+/// Whether somebody else has given the player the turn since `old`.
+pub(crate) fn is_new_turn(old: &State, new: &State) -> bool {
+    let was_answered = new.ply > old.ply && new.movers.last() != new.you.as_ref();
+    is_my_turn(new) && (!is_my_turn(old) || was_answered)
 }

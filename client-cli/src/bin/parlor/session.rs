@@ -1,3 +1,28 @@
-//! Rooms.
+//! The one controller behind the full screen and line mode.
+//!
+//! A front end hands the [`Controller`] an [`Intent`], and shows its [`Model`] and [`Notice`]s. The
+//! controller does no I/O: it asks for effects, which the [`Session`] carries out.
 
+pub(crate) mod archive;
+mod controller;
+mod effect;
+mod entry;
+mod intent;
+mod model;
+mod notice;
+mod playback;
+pub(crate) mod requests;
 pub(crate) mod rooms;
+mod runner;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub(crate) use self::{
+    controller::{Controller, Policy},
+    entry::{Entry, NewGame},
+    intent::{Intent, RoomIntent},
+    model::{LobbyModel, Model},
+    notice::{Notice, Operation},
+    playback::Playback,
+    runner::{Session, Start},
+};

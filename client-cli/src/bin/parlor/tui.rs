@@ -1,18 +1,15 @@
-//! The full screen. `app` turns input into errands with no I/O, and `session` carries them out.
+//! The full screen: keys and clicks become intents, and the model is drawn. A file for each screen.
 
 mod app;
-mod entrance;
-mod errand;
 mod field;
 mod form;
 mod game_list;
 mod help;
+mod keys;
 mod layout;
 mod lobby;
 mod log;
 mod players;
-mod room;
-mod session;
 mod table;
 mod terminal;
 #[cfg(test)]
@@ -20,73 +17,128 @@ mod tests;
 mod theme;
 mod waiting;
 
-use anyhow::Result;
-
-use self::{app::App, errand::Report, session::Session, terminal::Terminal, theme::Theme};
-use crate::{
-    commands::{Args, WayIn, past::Source},
-    profile::{account, account::AccountAction, login::Login},
-    text::{errors, history, history::Opened},
+use std::{
+    io,
+    io::Write,
+    time::{Duration, Instant},
 };
 
-/// What the screen opens on.
+use anyhow::Result;
+use futures::future::OptionFuture;
+
+use self::{
+    app::{App, Exit},
+    terminal::Terminal,
+    theme::Theme,
+};
+use crate::{
+    profile::{
+        account,
+        login::{Login, LoginSettings},
+    },
+    session::{Intent, Policy, RoomIntent, Session, Start},
+    text::errors,
+};
+
+pub(crate) const POLICY: Policy = Policy {
+    shows_lobby: true,
+    resumes_hot_seat: true,
+    result_pause: Duration::from_secs(5),
+    spectator_follows_rematch: true,
+    queues_offline: false,
+};
+
 #[derive(Clone, Copy)]
-pub(crate) enum Start<'a> {
-    Lobby,
-    Room(&'a WayIn),
-    /// That page of it.
-    History(usize),
-    /// With the game that a file holds, if it does not say.
-    Replay(&'a Source, Option<&'a str>),
+pub(crate) struct Options {
+    pub(crate) ascii: bool,
+    pub(crate) bell: bool,
 }
 
-/// Takes the screen until the player quits. It steps aside while a password is asked for.
-pub(crate) async fn run(args: &Args, mut start: Start<'_>) -> Result<()> {
-    let (mut login, mut news) = (Login::open(args).await?, None);
-    loop {
-        let outcome = stay(args, start, &login, news).await;
-        login.client.close().await;
-        let Some(task) = outcome? else { return Ok(()) };
-        let done = account::run(args, Some(&login.client.welcome().name), &task).await;
-        news = Some(done.unwrap_or_else(|error| errors::message(&error, &login.server)));
-        (login, start) = (Login::open_as(args, None).await?, Start::Lobby);
+/// What a screen makes of a key or a click, if it is more than a change within that screen.
+#[derive(Debug, Clone, PartialEq)]
+enum Response {
+    Intent(Intent),
+    /// Opens the new-game form on the game with this index.
+    OpenForm(usize),
+    OpenAccount,
+    OpenHelp,
+    Back,
+    ToggleBell,
+    Warn(String),
+    Exit(Exit),
+}
+
+impl From<Intent> for Response {
+    fn from(intent: Intent) -> Self {
+        Self::Intent(intent)
     }
 }
 
-/// Returns what the player wants done about their account, or nothing if they quit.
-async fn stay(
-    args: &Args,
-    start: Start<'_>,
-    login: &Login,
-    news: Option<String>,
-) -> Result<Option<AccountAction>> {
-    let mut warnings: Vec<_> = news.into_iter().chain(login.save()).collect();
-    // A wrong code or option fails here, as one line in the shell.
-    let way = if let Start::Room(way) = start { Some(way) } else { None };
-    let (entry, first) = match start {
-        Start::Lobby => (None, None),
-        Start::Room(way) => (entrance::by_command(login, way).await?, None),
-        Start::History(page) => {
-            (None, Some(Report::History(history::history(&login.client, None, page).await?)))
-        }
-        Start::Replay(source, game) => match history::open(&login.client, source, game).await? {
-            Opened::One(replay, skipped) => {
-                warnings.extend(skipped);
-                (None, Some(Report::Replay(replay)))
-            }
-            Opened::Many(import) => (None, Some(Report::Imported(import))),
-        },
-    };
-    let mut app =
-        App::new(login.client.welcome(), login.invite_address(), Theme::detect(args.ascii));
-    app.bell = !args.no_bell;
-    app.level = way.and_then(WayIn::level);
-    app.sought = way.and_then(WayIn::sought).cloned();
-    app.roaming = matches!(way, Some(WayIn::Watch { room: None }));
+impl From<RoomIntent> for Response {
+    fn from(intent: RoomIntent) -> Self {
+        Intent::Room(intent).into()
+    }
+}
 
-    let mut session = Session::new(login, app);
-    session.begin(entry, first, warnings);
-    let outcome = async { session.run(&mut Terminal::enter()?).await }.await;
-    let parting = session.end().await;
-    outcome.and_then(|task| parting.map(|()| task))
+/// Runs until the player quits. An account action leaves the screen for its prompts, and then
+/// signs in again.
+pub(crate) async fn run(
+    settings: &LoginSettings,
+    options: Options,
+    mut start: Start,
+) -> Result<()> {
+    let (mut login, mut message) = (Login::open(settings).await?, None);
+    loop {
+        let exit = run_session(&login, options, start, message).await;
+        login.client.close().await;
+        let Exit::Account(action) = exit? else { return Ok(()) };
+        let done = account::run(settings, Some(&login.client.welcome().name), &action).await;
+        message = Some(done.unwrap_or_else(|error| errors::message(&error, &login.server)));
+        (login, start) = (Login::open_as(settings, None).await?, Start::Lobby);
+    }
+}
+
+async fn run_session(
+    login: &Login,
+    options: Options,
+    start: Start,
+    message: Option<String>,
+) -> Result<Exit> {
+    let mut app = App::new(login.server.clone(), Theme::detect(options.ascii), options.bell);
+    message.into_iter().chain(login.save()).for_each(|text| app.set_message(text));
+    // Before the screen is taken, so that a wrong code or option is one line in the shell.
+    let mut session = Session::start(login, POLICY, start).await?;
+    let exit = event_loop(&mut session, &mut app).await;
+    if let Some(how_to_return) = session.close().await {
+        // The terminal may have hung up, which is no failure.
+        let _ = writeln!(io::stdout(), "{how_to_return}");
+    }
+    exit
+}
+
+async fn event_loop(session: &mut Session<'_>, app: &mut App) -> Result<Exit> {
+    let mut terminal = Terminal::enter()?;
+    loop {
+        session.sync();
+        let now = Instant::now();
+        app.show_notices(&mut session.controller, now)?;
+        if app.take_ring() {
+            terminal.ring()?;
+        }
+        terminal.capture_mouse(app.wants_mouse())?;
+        let area = terminal.draw(|frame| app.draw(frame, session.model(), now))?;
+        let tick =
+            app.next_tick(session.model(), now).map(|at| tokio::time::sleep_until(at.into()));
+        tokio::select! {
+            biased;
+            input = terminal.next() => {
+                let Some(input) = input else { return Ok(Exit::Quit) };
+                if let Some(exit) = app.handle(&input, area, &mut session.controller) {
+                    return Ok(exit);
+                }
+            }
+            () = session.wait() => {}
+            Some(()) = OptionFuture::from(tick) => {}
+        }
+    }
 }

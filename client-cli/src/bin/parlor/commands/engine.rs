@@ -29,45 +29,48 @@ use crate::{
 const REMATCH_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
-pub(crate) struct Bridge {
+pub(super) struct Flags {
     #[arg(value_parser = parse::room, help = t!("usage.room"))]
-    pub(crate) room: RoomName,
+    pub(super) room: RoomName,
 
     #[arg(long, ignore_case = true, help = t!("usage.protocol"))]
-    pub(crate) protocol: Protocol,
+    protocol: Protocol,
 
     #[arg(long, value_parser = parse::seat, help = t!("usage.seat"))]
-    pub(crate) seat: Option<SeatChoice>,
+    seat: Option<SeatChoice>,
 
     #[arg(long, help = t!("usage.stay"))]
-    pub(crate) stay: bool,
+    stay: bool,
 
     #[command(flatten)]
-    pub(crate) options: EngineOptions,
+    options: EngineOptions,
 
     #[arg(last = true, required = true, help = t!("usage.command"))]
-    pub(crate) command: Vec<String>,
+    command: Vec<String>,
 }
 
 struct EngineSeat<'a> {
-    bridge: &'a Bridge,
+    flags: &'a Flags,
     login: Login,
     console: Console,
     /// The room that the engine is in.
     current: Option<Arc<State>>,
 }
 
-pub(crate) async fn run(args: &Args, bridge: &Bridge) -> Result<()> {
-    let console = Console { json: args.json };
+pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
+    let console = args.console();
     let startup = signals::until_signal(async {
-        let engine = Engine::start(bridge.protocol, &bridge.command, &bridge.options).await?;
-        let login =
-            Login::open_for_engine(args, args.name.as_deref().unwrap_or(engine.name())).await?;
+        let engine = Engine::start(flags.protocol, &flags.command, &flags.options).await?;
+        let login = Login::open_for_engine(
+            &args.login_settings(),
+            args.name.as_deref().unwrap_or(engine.name()),
+        )
+        .await?;
         anyhow::Ok((engine, login))
     });
     let Some((mut engine, login)) = startup.await?.transpose()? else { return Ok(()) };
     console::warn_all(login.save());
-    let mut engine_seat = EngineSeat { bridge, login, console, current: None };
+    let mut engine_seat = EngineSeat { flags, login, console, current: None };
     let outcome = signals::until_signal(engine_seat.play(&mut engine)).await?;
     engine.shut_down().await;
     if let Some(state) = engine_seat.current {
@@ -79,7 +82,7 @@ pub(crate) async fn run(args: &Args, bridge: &Bridge) -> Result<()> {
 
 impl EngineSeat<'_> {
     async fn play(&mut self, engine: &mut Engine) -> Result<()> {
-        let mut room = self.bridge.room.name.clone();
+        let mut room = self.flags.room.name.clone();
         loop {
             let state = self.sit(&room).await?;
             let played = seat::play(engine, &self.login, state).await?;
@@ -89,7 +92,7 @@ impl EngineSeat<'_> {
                 .say(result.map(|line| t!("engine.result", room = end.room, result = line)))?;
             let forfeit = (played.forfeit)
                 .map(|error| t!("engine.forfeits", engine = engine.name(), fault = error));
-            if !self.bridge.stay {
+            if !self.flags.stay {
                 return forfeit.map_or(Ok(()), |why| Err(anyhow!(why)));
             }
             console::warn_all(Vec::from_iter(forfeit));
@@ -110,12 +113,12 @@ impl EngineSeat<'_> {
         loop {
             let seen = retry(async || rooms::watch(&login.client, room).await).await?;
             self.current = Some(seen.clone());
-            self.bridge.protocol.check_game(&seen.game)?;
+            self.flags.protocol.check_game(&seen.game)?;
             let is_seated = room_state::seat_of(&login.client.welcome().player, &seen).is_some();
-            let choice = self.bridge.seat.filter(|_| !is_seated);
+            let choice = self.flags.seat.filter(|_| !is_seated);
             let wanted = choice.map(|choice| choice.among(seen.seats.len())).transpose();
             match seat::take(login, seen.room.as_str(), wanted.map_err(Error::msg)?).await {
-                Err(error) if self.bridge.stay && seen.table.is_some() && is_full(&error) => {
+                Err(error) if self.flags.stay && seen.table.is_some() && is_full(&error) => {
                     self.console.say([t!("engine.table_busy")])?;
                     let is_free =
                         |now: &State| now.status == Status::Finished || now.table.is_none();

@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use self::table::{Stats, Table};
 use crate::{
-    commands::{Args, RuleFlags},
+    commands::{Args, rule_flags::RuleFlags},
     profile::login::Login,
     shell::console::Console,
     text::{errors, locale::t, parse},
@@ -26,33 +26,33 @@ const CONCURRENT_SETUPS: usize = 32;
 const GRACE: Duration = Duration::from_secs(20);
 
 #[derive(Clone, clap::Args)]
-pub(crate) struct Load {
+pub(super) struct Flags {
     #[arg(default_value = "gomoku", help = t!("usage.game"))]
-    pub(crate) game: String,
+    game: String,
 
     #[command(flatten)]
-    pub(crate) rules: RuleFlags,
+    rules: RuleFlags,
 
     #[arg(long, value_name = "N", default_value = "100", help = t!("usage.load_games"))]
-    pub(crate) games: NonZeroUsize,
+    games: NonZeroUsize,
 
     #[arg(long, value_name = "N", default_value = "0", help = t!("usage.load_spectators"))]
-    pub(crate) spectators: usize,
+    spectators: usize,
 
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse::duration, help = t!("usage.load_pace"))]
-    pub(crate) pace: Duration,
+    pace: Duration,
 
     #[arg(long, conflicts_with = "pace", help = t!("usage.load_flat_out"))]
-    pub(crate) flat_out: bool,
+    flat_out: bool,
 
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse::duration, help = t!("usage.load_duration"))]
-    pub(crate) duration: Duration,
+    duration: Duration,
 }
 
-pub(crate) async fn run(args: &Args, flags: &Load) -> Result<()> {
+pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
     raise_file_limit();
-    let login = Login::open(args).await?;
-    let console = Console { json: args.json };
+    let login = Login::open(&args.login_settings()).await?;
+    let console = args.console();
     let (stats, time) = play(&login, Arc::new(flags.clone()))
         .await
         .map_err(|error| explain_limit(error, &login))?;
@@ -60,7 +60,7 @@ pub(crate) async fn run(args: &Args, flags: &Load) -> Result<()> {
     report(console, stats, time)
 }
 
-async fn play(login: &Login, flags: Arc<Load>) -> Result<(Stats, Duration)> {
+async fn play(login: &Login, flags: Arc<Flags>) -> Result<(Stats, Duration)> {
     let games = flags.games.get();
     let bar = ProgressBar::new(games as u64);
     let opening = stream::iter(0..games).map(|_| Table::open(login, Arc::clone(&flags)));

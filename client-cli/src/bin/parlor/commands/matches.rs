@@ -20,55 +20,55 @@ use parlor_protocol::{GameInfo, Level, Rules, TimeControl, games::plain};
 
 use self::{openings::Opening, report::Progress, standings::Standings, worker::Worker};
 use crate::{
-    commands::{Args, RuleFlags},
+    commands::{Args, rule_flags::RuleFlags},
     engine::{EngineOptions, Protocol},
     profile::login::Login,
     session::rooms,
-    shell::{console, console::Console, signals},
+    shell::{console, signals},
     text::{describe, locale::t, parse},
 };
 
 const DEFAULT_GAMES: usize = 100;
 
 #[derive(clap::Args)]
-pub(crate) struct Match {
+pub(super) struct Flags {
     #[arg(help = t!("usage.game"))]
-    pub(crate) game: String,
+    game: String,
 
     #[arg(value_name = "PLAYER", required = true, value_parser = entrant, help = t!("usage.players"))]
-    pub(crate) entrants: Vec<Entrant>,
+    entrants: Vec<Entrant>,
 
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     #[arg(help = t!("usage.games"))]
-    pub(crate) games: Option<u32>,
+    games: Option<u32>,
 
     #[arg(long, value_name = "FILE", help = t!("usage.openings"))]
-    pub(crate) book: Option<PathBuf>,
+    book: Option<PathBuf>,
 
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "book")]
     #[arg(help = t!("usage.seed"))]
-    pub(crate) seed: u32,
+    seed: u32,
 
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
     #[arg(help = t!("usage.jobs"))]
-    pub(crate) jobs: u8,
+    jobs: u8,
 
     #[arg(long, value_name = "FILE", help = t!("usage.results"))]
-    pub(crate) results: Option<PathBuf>,
+    results: Option<PathBuf>,
 
     #[command(flatten)]
-    pub(crate) rules: RuleFlags,
+    rules: RuleFlags,
 
     #[arg(long, value_name = "MIN+SEC", value_parser = parse::clock, help = t!("usage.clock"))]
-    pub(crate) clock: Option<TimeControl>,
+    clock: Option<TimeControl>,
 
     #[command(flatten)]
-    pub(crate) options: EngineOptions,
+    options: EngineOptions,
 }
 
 /// One side of a match.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Entrant {
+enum Entrant {
     Bot(Level),
     Engine(Protocol, Vec<String>),
 }
@@ -85,9 +85,9 @@ struct Schedule {
     openings: Vec<Opening>,
 }
 
-pub(crate) async fn run(args: &Args, flags: &Match) -> Result<()> {
-    let console = Console { json: args.json };
-    let login = Login::open(args).await?;
+pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
+    let console = args.console();
+    let login = Login::open(&args.login_settings()).await?;
     console::warn_all(login.save());
     let Some(prepared) = signals::until_signal(prepare(args, flags, &login)).await? else {
         return Ok(());
@@ -135,7 +135,7 @@ pub(crate) async fn run(args: &Args, flags: &Match) -> Result<()> {
     }
 }
 
-async fn prepare(args: &Args, flags: &Match, login: &Login) -> Result<(Schedule, Vec<Worker>)> {
+async fn prepare(args: &Args, flags: &Flags, login: &Login) -> Result<(Schedule, Vec<Worker>)> {
     let schedule = Schedule::of(flags, login).await?;
     let first = Worker::new(args, flags, login).await?;
     let mut workers = Vec::new();
@@ -147,7 +147,7 @@ async fn prepare(args: &Args, flags: &Match, login: &Login) -> Result<(Schedule,
 }
 
 impl Schedule {
-    async fn of(flags: &Match, login: &Login) -> Result<Self> {
+    async fn of(flags: &Flags, login: &Login) -> Result<Self> {
         let game = plain(&flags.game);
         let offered = rooms::games(&login.client).await?;
         let choices = describe::list(offered.iter().map(|info| info.game.clone()));

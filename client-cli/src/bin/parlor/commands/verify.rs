@@ -1,4 +1,4 @@
-//! Rechecks a finished game's deal against what the player saw before and during it.
+//! `parlor verify`: rechecks a finished game's deal against what the player saw before and during it.
 
 mod hands;
 
@@ -7,6 +7,7 @@ use parlor_protocol::{Deal, Rules, Seed, State, Status, View};
 
 use self::hands::Hands;
 use crate::{
+    commands::{Args, with_login},
     profile::{
         deals,
         deals::{DealRecord, FirstHand},
@@ -18,16 +19,16 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub(crate) struct Verify {
+pub(super) struct Flags {
     #[arg(value_name = "CODE", value_parser = parse::room, help = t!("usage.finished_room"))]
-    pub(crate) room: RoomName,
+    pub(super) room: RoomName,
 
     #[arg(long, value_name = "HEX", value_parser = parse::commitment)]
     #[arg(help = t!("usage.commitment"))]
-    pub(crate) commitment: Option<String>,
+    commitment: Option<String>,
 
     #[arg(long, value_name = "WORD", value_parser = parse::nonce, help = t!("usage.nonce"))]
-    pub(crate) nonce: Option<String>,
+    nonce: Option<String>,
 }
 
 /// What is known of the deal without taking the server's word for it now.
@@ -55,8 +56,15 @@ impl Evidence {
     }
 }
 
+pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
+    with_login(args, async |login, console| {
+        Ok(verify(login, flags).await?.into_iter().try_for_each(|line| console.note(line))?)
+    })
+    .await
+}
+
 /// The lines that tell what was checked and what that proves. A mismatch is an error.
-pub(crate) async fn run(login: &Login, flags: &Verify) -> Result<Vec<String>> {
+async fn verify(login: &Login, flags: &Flags) -> Result<Vec<String>> {
     let end = rooms::watch(&login.client, &flags.room.name).await?;
     let room = end.room;
     let (Some(deal), View::Sevens(view)) = (&end.deal, &end.view) else {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use anyhow::Result;
 use parlor_protocol::{RoomCode, State, games::Point};
 
 use super::{EngineError, Reply, process::Process, timing::Timing};

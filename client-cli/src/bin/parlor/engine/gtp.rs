@@ -1,5 +1,6 @@
 //! The Go Text Protocol, version 2, as othello engines speak it.
 
+use anyhow::Result;
 use parlor_protocol::{RoomCode, State, games::Point};
 
 use super::{EngineError, Reply, process::Process, timing::Timing};

@@ -1,5 +1,6 @@
 //! The NBoard protocol, version 2, for othello. The engine is given the whole game at each move.
 
+use anyhow::Result;
 use parlor_protocol::{State, games::Point};
 
 use super::{EngineError, Reply, process::Process, timing::Timing};

@@ -10,6 +10,7 @@ use std::{
     time::Duration,
 };
 
+use anyhow::Result;
 use futures::StreamExt;
 use tokio::{
     io::AsyncWriteExt,

@@ -4,17 +4,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use parlor_cli::Error;
-use parlor_protocol::{
-    OfferKind, Request, State, Status,
-    request::{InRoom, Join, Proposal, Say},
-};
+use parlor_protocol::{OfferKind, Request, State, Status, request::Join};
 
 use super::{Engine, EngineError, Reply};
 use crate::{
     engine::headless::{next_state, retry, state_when},
     profile::login::Login,
     room_state,
-    session::rooms,
+    session::{requests, rooms},
     text::locale::t,
 };
 
@@ -58,8 +55,7 @@ pub(crate) async fn play(
             Ok(Reply::Resign) => resign(login, &state).await?,
             Err(error) => {
                 let text = t!("engine.forfeits", engine = engine.name(), fault = error);
-                let say = Say::builder().room(state.room.as_str()).text(text).build();
-                ignore_refusal(login.client.request(Request::Chat(say)).await)?;
+                ignore_refusal(login.client.request(requests::chat(state.room, text)).await)?;
                 resign(login, &state).await?;
                 forfeit = Some(error);
             }
@@ -71,22 +67,21 @@ pub(crate) async fn play(
 
 /// An engine plays every game out, and does not wait for one who has left.
 async fn answer_offers(login: &Login, state: &State) -> Result<()> {
-    let room = state.room.as_str();
     let request = match room_state::offer_to_answer(state) {
-        _ if room_state::may_claim(state) => Request::Claim(InRoom::builder().room(room).build()),
-        Some(offer) => Request::Decline(Proposal::builder().room(room).kind(offer.kind).build()),
+        _ if room_state::may_claim(state) => Request::Claim(requests::in_room(state.room)),
+        Some(offer) => requests::decline(state.room, offer.kind),
         None => return Ok(()),
     };
     ignore_refusal(login.client.request(request).await)
 }
 
 pub(crate) async fn offer_rematch(login: &Login, state: &State) -> Result<Arc<State>> {
-    let offer = Proposal::builder().room(state.room.as_str()).kind(OfferKind::Rematch).build();
-    retry(async || rooms::request_state(&login.client, Request::Offer(offer.clone())).await).await
+    let offer = requests::offer(state.room, OfferKind::Rematch);
+    retry(async || rooms::request_state(&login.client, offer.clone()).await).await
 }
 
 async fn resign(login: &Login, state: &State) -> Result<()> {
-    let resign = Request::Resign(InRoom::builder().room(state.room.as_str()).build());
+    let resign = Request::Resign(requests::in_room(state.room));
     match retry(async || Ok(login.client.request(resign.clone()).await?)).await {
         Ok(_) => Ok(()),
         Err(error) => ignore_refusal::<()>(Err(error.downcast()?)),

@@ -1,118 +1,104 @@
 //! What a typed line asks for.
 
-use parlor_protocol::{
-    Level, Offer, OfferKind, Request, State, Status,
-    games::plain,
-    request::{InRoom, Proposal, Say},
-};
+use parlor_protocol::{OfferKind, Status, games::plain};
 
 use crate::{
-    profile::login::Login,
     room_state::{is_my_turn, offer_to_answer},
-    session::rooms,
+    session::{Intent, Model, Playback, RoomIntent},
     text::{locale::t, parse},
 };
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 pub(super) enum Command {
     Help,
     Board,
     Moves,
     Quit,
-    /// Anything that is no other command. The server reads it.
-    Move(String),
-    Ask(Ask),
-}
-
-/// A command that becomes a request.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Ask {
-    Say(String),
-    Start(Option<String>),
-    Join,
-    Resign,
-    Claim,
-    Hint,
-    Offer(OfferKind),
-    Accept,
-    Decline,
+    Intent(Intent),
+    /// What is wrong with the line.
+    Invalid(String),
 }
 
 impl Command {
-    /// `None` for a blank line.
-    pub(super) fn read(line: &str) -> Option<Self> {
+    /// `None` for a line to skip.
+    pub(super) fn parse(line: &str, model: &Model) -> Option<Self> {
+        match &model.playback {
+            Some(playback) => Some(Self::in_replay(line, playback)),
+            None if model.quick_match.is_some() && plain(line) == "bots" => {
+                Some(Self::Intent(Intent::PlayBots))
+            }
+            None => Self::in_room(line),
+        }
+    }
+
+    /// Whatever is no command is a move.
+    fn in_room(line: &str) -> Option<Self> {
         let line = line.trim_start_matches('\u{FEFF}').trim();
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        Some(match (plain(word).as_str(), rest.trim_start()) {
+        let intent = match (plain(word).as_str(), rest.trim_start()) {
             ("", "") => return None,
-            ("help" | "rules" | "?", "") => Self::Help,
-            ("board", "") => Self::Board,
-            ("moves", "") => Self::Moves,
-            ("quit" | "exit", "") => Self::Quit,
-            ("say", text) => Self::Ask(Ask::Say(text.to_owned())),
-            ("start", "") => Self::Ask(Ask::Start(None)),
-            ("start", level) => Self::Ask(Ask::Start(Some(level.to_owned()))),
-            ("join", "") => Self::Ask(Ask::Join),
-            ("resign", "") => Self::Ask(Ask::Resign),
-            ("claim", "") => Self::Ask(Ask::Claim),
-            ("hint", "") => Self::Ask(Ask::Hint),
-            ("draw", "") => Self::Ask(Ask::Offer(OfferKind::Draw)),
-            ("takeback", "") => Self::Ask(Ask::Offer(OfferKind::Takeback)),
-            ("rematch", "") => Self::Ask(Ask::Offer(OfferKind::Rematch)),
-            ("accept", "") => Self::Ask(Ask::Accept),
-            ("decline", "") => Self::Ask(Ask::Decline),
-            _ => Self::Move(line.to_owned()),
-        })
-    }
-
-    /// Whether a piped command's time has come. None waits while the game waits for its sender.
-    pub(super) fn is_due(&self, state: &State) -> bool {
-        if state.you.is_none() || is_my_turn(state) {
-            return true;
-        }
-        let is_over = state.status == Status::Finished;
-        match self {
-            Self::Move(_) | Self::Ask(Ask::Hint) => false,
-            Self::Ask(Ask::Offer(OfferKind::Rematch)) => is_over,
-            Self::Ask(Ask::Accept | Ask::Decline) => is_over || offer_to_answer(state).is_some(),
-            Self::Ask(Ask::Resign | Ask::Claim | Ask::Offer(_)) => state.status != Status::Waiting,
-            _ => true,
-        }
-    }
-}
-
-impl Ask {
-    /// The request, or why there is none to send. `level` is for a `start` that names none.
-    pub(super) fn request(
-        self,
-        login: &Login,
-        state: &State,
-        level: Option<Level>,
-    ) -> Result<Request, String> {
-        let room = state.room.as_str();
-        let proposal = |kind| Proposal::builder().room(room).kind(kind).build();
-        let answering = |offer: Option<&Offer>| {
-            offer.map(|offer| proposal(offer.kind)).ok_or_else(|| t!("command.no_offer"))
+            ("help" | "rules" | "?", "") => return Some(Self::Help),
+            ("board", "") => return Some(Self::Board),
+            ("moves", "") => return Some(Self::Moves),
+            ("quit" | "exit", "") => return Some(Self::Quit),
+            ("say", "") => return Some(Self::Invalid(t!("command.say_what"))),
+            ("say", text) => RoomIntent::Chat(text.to_owned()),
+            ("start", "") => RoomIntent::AddBots(None),
+            ("start", level) => match parse::level(level) {
+                Ok(level) => RoomIntent::AddBots(Some(level)),
+                Err(why) => return Some(Self::Invalid(t!("command.bad", why = why))),
+            },
+            ("join", "") => RoomIntent::Sit,
+            ("resign", "") => RoomIntent::Resign,
+            ("claim", "") => RoomIntent::Claim,
+            ("hint", "") => RoomIntent::Hint,
+            ("draw", "") => RoomIntent::Offer(OfferKind::Draw),
+            ("takeback", "") => RoomIntent::Offer(OfferKind::Takeback),
+            ("rematch", "") => RoomIntent::Offer(OfferKind::Rematch),
+            ("accept", "") => RoomIntent::Accept,
+            ("decline", "") => RoomIntent::Decline,
+            _ => RoomIntent::Move(line.to_owned()),
         };
-        Ok(match self {
-            Self::Say(text) if text.is_empty() => return Err(t!("command.say_what")),
-            Self::Say(text) => Request::Chat(Say::builder().room(room).text(text).build()),
-            Self::Start(None) => rooms::start(state, level),
-            Self::Start(Some(typed)) => {
-                let level = parse::level(&typed).map_err(|why| t!("command.bad", why = why))?;
-                rooms::start(state, Some(level))
-            }
-            Self::Join => rooms::sit(login, state, state.you),
-            Self::Resign => Request::Resign(InRoom::builder().room(room).build()),
-            Self::Claim => Request::Claim(InRoom::builder().room(room).build()),
-            Self::Hint => Request::Hint(InRoom::builder().room(room).build()),
-            Self::Offer(kind) => Request::Offer(proposal(kind)),
-            Self::Accept => Request::Offer(answering(offer_to_answer(state))?),
-            // With no other to decline, it withdraws one's own.
-            Self::Decline => {
-                Request::Decline(answering(offer_to_answer(state).or(state.offers.last()))?)
+        Some(Self::Intent(Intent::Room(intent)))
+    }
+
+    fn in_replay(line: &str, playback: &Playback) -> Self {
+        Self::Intent(match plain(line).as_str() {
+            "" | "next" | "n" => Intent::GoToPly(playback.ply + 1),
+            "back" | "b" => Intent::GoToPly(playback.ply.saturating_sub(1)),
+            "first" => Intent::GoToPly(0),
+            "last" => Intent::GoToPly(usize::MAX),
+            "play" => Intent::PlayFromHere,
+            "review" if playback.is_board_game() => Intent::Review,
+            "moves" => return Self::Moves,
+            "quit" | "exit" | "q" => return Self::Quit,
+            other => {
+                return other.parse().map_or(Self::Help, |ply| Self::Intent(Intent::GoToPly(ply)));
             }
         })
+    }
+
+    /// Whether a script's command should run now. On the player's turn every command does, since
+    /// nothing else would happen.
+    pub(super) fn is_due_in_script(&self, model: &Model) -> bool {
+        if let Some(quick) = &model.quick_match {
+            let bots_offered = quick.search.as_ref().is_some_and(|search| search.offer_bots);
+            return bots_offered && matches!(self, Self::Quit | Self::Intent(Intent::PlayBots));
+        }
+        let (Self::Intent(Intent::Room(intent)), Some(state)) = (self, model.state()) else {
+            return true;
+        };
+        let is_over = state.status == Status::Finished;
+        match intent {
+            _ if state.you.is_none() || is_my_turn(state) => true,
+            RoomIntent::Move(_) | RoomIntent::Hint => false,
+            RoomIntent::Offer(OfferKind::Rematch) => is_over,
+            RoomIntent::Accept | RoomIntent::Decline => is_over || offer_to_answer(state).is_some(),
+            RoomIntent::Resign | RoomIntent::Claim | RoomIntent::Offer(_) => {
+                state.status != Status::Waiting
+            }
+            RoomIntent::Chat(_) | RoomIntent::AddBots(_) | RoomIntent::Sit => true,
+        }
     }
 }
 
@@ -122,11 +108,12 @@ mod tests {
 
     #[test]
     fn commands_are_read_in_any_case_and_width_and_all_else_is_a_move() {
-        let say = Command::Ask(Ask::Say("Good  Game".into()));
-        assert_eq!(Command::read("ＳＡＹ\u{3000}Good  Game\r\n"), Some(say));
-        assert_eq!(Command::read("\u{FEFF}Quit\n"), Some(Command::Quit));
-        assert_eq!(Command::read(" 8 S\r\n"), Some(Command::Move("8 S".into())));
-        assert_eq!(Command::read("resign?"), Some(Command::Move("resign?".into())));
-        assert_eq!(Command::read("\u{FEFF} \r\n"), None);
+        let room = |intent| Some(Command::Intent(Intent::Room(intent)));
+        let say = room(RoomIntent::Chat("Good  Game".into()));
+        assert_eq!(Command::in_room("ＳＡＹ\u{3000}Good  Game\r\n"), say);
+        assert_eq!(Command::in_room("\u{FEFF}Quit\n"), Some(Command::Quit));
+        assert_eq!(Command::in_room(" 8 S\r\n"), room(RoomIntent::Move("8 S".into())));
+        assert_eq!(Command::in_room("resign?"), room(RoomIntent::Move("resign?".into())));
+        assert_eq!(Command::in_room("\u{FEFF} \r\n"), None);
     }
 }

@@ -4,7 +4,7 @@ use parlor_protocol::{Listing, Lobby, RoomCode, Welcome};
 
 use crate::text::{columns, describe, locale::t};
 
-pub(super) fn draw(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
+pub(crate) fn lines(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
     let mut lines =
         vec![t!("lobby.online", name = welcome.name, count = lobby.online), String::new()];
     if lobby.rooms.is_empty() {
@@ -25,10 +25,6 @@ pub(super) fn draw(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
         lines.extend([String::new(), t!("lobby.unfinished", rooms = rooms)]);
     }
     lines
-}
-
-pub(super) fn hints() -> [String; 2] {
-    [String::new(), t!("usage.examples")]
 }
 
 fn row(listing: &Listing) -> [String; 6] {

@@ -1,7 +1,7 @@
 //! The lines that show a room: on arrival, after a change, and on request.
 
 use parlor_cli::Address;
-use parlor_protocol::{Clock, State, Status, View};
+use parlor_protocol::{State, Status, View};
 
 use super::{board, cards, paper};
 use crate::{
@@ -15,11 +15,9 @@ use crate::{
 /// A longer list of legal moves is no help to read.
 const MAX_MOVES_LISTED: usize = 24;
 const MOVES_A_LINE: usize = 10;
-const PROSE_WIDTH: usize = 79;
 
 pub(super) fn arrival(state: &State, server: &Address) -> Vec<String> {
-    let clock = state.clock.as_ref().map(Clock::control);
-    let game = describe::game(&state.game, &state.rules, clock, state.rated);
+    let game = describe::game_in(state);
     let mut lines = vec![match &state.table {
         Some(table) => t!("room.at_table", table = table, room = state.room, game = game),
         None => t!("room.heading", room = state.room, game = game),
@@ -98,7 +96,7 @@ pub(super) fn help(state: Option<&State>) -> Vec<String> {
         _ => None,
     }));
     let wrapped =
-        paragraphs.iter().flat_map(|text| [String::new(), textwrap::fill(text, PROSE_WIDTH)]);
+        paragraphs.iter().flat_map(|text| [String::new(), textwrap::fill(text, super::WIDTH)]);
     [t!("help.commands")].into_iter().chain(wrapped).collect()
 }
 

@@ -7,8 +7,7 @@ use parlor_protocol::{
 };
 
 use crate::{
-    commands::Args,
-    profile::login::Login,
+    profile::login::{Login, LoginSettings},
     shell::{console, prompt},
     text::locale::t,
 };
@@ -41,10 +40,14 @@ pub(crate) enum AccountAction {
 }
 
 /// Carries the task out as the player of that name, and says what came of it.
-pub(crate) async fn run(args: &Args, name: Option<&str>, task: &AccountAction) -> Result<String> {
+pub(crate) async fn run(
+    settings: &LoginSettings,
+    name: Option<&str>,
+    task: &AccountAction,
+) -> Result<String> {
     let login = match task {
-        AccountAction::SignIn { name: asked } => sign_in(args, asked.as_deref()).await?,
-        _ => Login::open_as(args, name).await?,
+        AccountAction::SignIn { name: asked } => sign_in(settings, asked.as_deref()).await?,
+        _ => Login::open_as(settings, name).await?,
     };
     console::warn_all(login.save());
     let outcome = perform(&login, task).await;
@@ -52,11 +55,11 @@ pub(crate) async fn run(args: &Args, name: Option<&str>, task: &AccountAction) -
     outcome
 }
 
-async fn sign_in(args: &Args, name: Option<&str>) -> Result<Login> {
+async fn sign_in(settings: &LoginSettings, name: Option<&str>) -> Result<Login> {
     let name = name.map(str::to_owned).or_else(|| prompt::word(&t!("account.name_prompt")));
     let name = name.ok_or_else(cancelled)?;
-    prompt::warn_if_unencrypted(args.address());
-    Login::open_account(args, &name, password_of(&name)?).await
+    prompt::warn_if_unencrypted(&settings.server);
+    Login::open_account(settings, &name, password_of(&name)?).await
 }
 
 async fn perform(login: &Login, task: &AccountAction) -> Result<String> {

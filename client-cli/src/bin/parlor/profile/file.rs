@@ -12,6 +12,7 @@ use std::{
     path::PathBuf,
 };
 
+use anyhow::Result;
 use directories::ProjectDirs;
 use serde::{Serialize, de::DeserializeOwned};
 use tempfile::NamedTempFile;

@@ -1,11 +1,10 @@
 //! A client that is signed in as a remembered player.
 
 use anyhow::Result;
-use parlor_cli::{Address, Client, Error, Options};
+use parlor_cli::{Address, Client, Error, Options, Roots};
 use parlor_protocol::ErrorCode;
 
 use crate::{
-    commands::Args,
     profile::{
         identities::{Identities, Identity},
         passwords,
@@ -16,6 +15,16 @@ use crate::{
 
 /// Leaves room for a suffix within the 24 characters of a name.
 pub(crate) const MAX_BASE_NAME_CHARS: usize = 20;
+
+/// Where and as whom to sign in, from the command line.
+pub(crate) struct LoginSettings {
+    pub(crate) server: Address,
+    pub(crate) name: Option<String>,
+    pub(crate) server_password: Option<String>,
+    pub(crate) roots: Option<Roots>,
+    /// Whether the server's messages are reported as written, for `--json`.
+    pub(crate) frames: bool,
+}
 
 #[derive(Clone)]
 pub(crate) struct Login {
@@ -30,18 +39,18 @@ pub(crate) struct Login {
 
 impl Login {
     /// Signs in as the command line says.
-    pub(crate) async fn open(args: &Args) -> Result<Self> {
-        Self::open_as(args, args.name.as_deref()).await
+    pub(crate) async fn open(settings: &LoginSettings) -> Result<Self> {
+        Self::open_as(settings, settings.name.as_deref()).await
     }
 
     /// Signs a program in, without making it whoever last used this server. If somebody else has
     /// the name, it takes a number too.
-    pub(crate) async fn open_for_engine(args: &Args, name: &str) -> Result<Self> {
-        let mut opened = Self::open_as(args, Some(name)).await;
+    pub(crate) async fn open_for_engine(settings: &LoginSettings, name: &str) -> Result<Self> {
+        let mut opened = Self::open_as(settings, Some(name)).await;
         for number in 2..10 {
             match opened.as_ref().err().and_then(anyhow::Error::downcast_ref) {
                 Some(Error::Refused(refusal)) if refusal.code == ErrorCode::NameTaken => {
-                    opened = Self::open_as(args, Some(&with_suffix(name, number))).await;
+                    opened = Self::open_as(settings, Some(&with_suffix(name, number))).await;
                 }
                 _ => break,
             }
@@ -64,23 +73,28 @@ impl Login {
     }
 
     /// Signs in under `name`, or as whoever last used this server.
-    pub(crate) async fn open_as(args: &Args, name: Option<&str>) -> Result<Self> {
-        Self::open_with(args, with_saved_identity(args.address(), name, Options::default())).await
+    pub(crate) async fn open_as(settings: &LoginSettings, name: Option<&str>) -> Result<Self> {
+        Self::open_with(settings, with_saved_identity(&settings.server, name, Options::default()))
+            .await
     }
 
     /// Signs an account in, whatever token is saved.
-    pub(crate) async fn open_account(args: &Args, name: &str, password: String) -> Result<Self> {
+    pub(crate) async fn open_account(
+        settings: &LoginSettings,
+        name: &str,
+        password: String,
+    ) -> Result<Self> {
         let mut options = Options::named(name);
         options.password = Some(password);
-        Self::open_with(args, options).await
+        Self::open_with(settings, options).await
     }
 
     /// Asks a person at the terminal for whichever password is wanting.
-    async fn open_with(args: &Args, mut options: Options) -> Result<Self> {
-        let server = args.address();
-        let given = args.server_password.clone().filter(|given| !given.is_empty());
+    async fn open_with(settings: &LoginSettings, mut options: Options) -> Result<Self> {
+        let server = &settings.server;
+        let given = settings.server_password.clone();
         let was_given = given.is_some();
-        (options.frames, options.roots) = (args.json, args.ca_cert.clone());
+        (options.frames, options.roots) = (settings.frames, settings.roots.clone());
         options.server_password = given.or_else(|| passwords::saved(server));
         loop {
             let refusal = match Self::sign_in(server, options.clone()).await {

@@ -1,39 +1,25 @@
-//! The ways into a room, and out of it.
+//! The requests that create, join, watch and leave a room, each awaited to its end.
 
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Result, bail};
 use parlor_cli::{Answer, Client};
 use parlor_protocol::{
-    GameInfo, Level, Lobby, Request, RoomCode, State, Status,
+    GameInfo, Request, RoomCode, State, Status,
     games::plain,
-    request::{Create, InRoom, Join, List, Start},
+    request::{Create, Join},
 };
 
 use crate::{
-    commands::{NewGame, WayIn},
     profile::{deals, login::Login},
-    text::{locale::t, parse::SeatChoice, ratings},
+    session::{NewGame, requests},
+    text::{locale::t, parse::SeatChoice},
 };
 
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Goes where the command line leads. `watch` with no room and `--quick` lead to none yet.
-pub(crate) async fn enter(login: &Login, way: &WayIn) -> Result<Option<Arc<State>>> {
-    Ok(Some(match way {
-        WayIn::Play(new) if new.quick => {
-            login.client.request(ratings::seek(new)).await?;
-            return Ok(None);
-        }
-        WayIn::Play(new) => open(login, new).await?,
-        WayIn::Join { room, seat } => join(login, &room.name, *seat).await?,
-        WayIn::Watch { room: Some(room) } => watch(&login.client, &room.name).await?,
-        WayIn::Watch { room: None } => return Ok(None),
-    }))
-}
-
-/// Opens a room and, unless it is to wait for people, starts the game against bots.
-pub(crate) async fn open(login: &Login, new: &NewGame) -> Result<Arc<State>> {
+/// Creates a room and, unless it is to wait for people, starts the game against bots.
+pub(crate) async fn create(login: &Login, new: &NewGame) -> Result<Arc<State>> {
     let client = &login.client;
     let game = plain(&new.game);
     let seat = match new.seat {
@@ -42,20 +28,20 @@ pub(crate) async fn open(login: &Login, new: &NewGame) -> Result<Arc<State>> {
     };
     let create = Create::builder()
         .game(game)
-        .rules(new.rules.chosen())
-        .maybe_moves(new.moves.clone().map(|moves| moves.0))
+        .rules(new.rules.clone())
+        .maybe_moves(new.moves.clone())
         .seat((!new.bots_only).then_some(seat))
         .maybe_private(new.private.then_some(true))
         .maybe_rated(new.rated.then_some(true))
         .maybe_clock(new.clock);
     let mut state = request_state(client, Request::Create(create.build())).await?;
     if state.you.is_some() && state.deal.is_some() {
-        state = request_state(client, sit(login, &state, state.you)).await?;
+        state = request_state(client, join_request(login, &state, state.you)).await?;
     }
     if new.wait || new.rated || state.status != Status::Waiting {
         return Ok(state);
     }
-    let started = request_state(client, start(&state, new.level)).await;
+    let started = request_state(client, requests::start(state.room, new.level)).await;
     if started.is_err() {
         leave(client, state.room).await;
     }
@@ -71,34 +57,18 @@ pub(crate) async fn join(
     let client = &login.client;
     let seen = watch(client, room).await?;
     let seat = seat.map(|choice| choice.among(seen.seats.len()));
-    request_state(client, sit(login, &seen, seat.transpose().map_err(anyhow::Error::msg)?)).await
+    request_state(client, join_request(login, &seen, seat.transpose().map_err(anyhow::Error::msg)?))
+        .await
 }
 
 pub(crate) async fn watch(client: &Client, room: &str) -> Result<Arc<State>> {
-    request_state(client, Request::Watch(InRoom::builder().room(room).build())).await
-}
-
-/// Goes on from a finished game to its rematch, in the same role.
-pub(crate) async fn rematch(login: &Login, last: &State, next: RoomCode) -> Result<Arc<State>> {
-    let client = &login.client;
-    leave(client, last.room).await;
-    match last.you {
-        Some(_) => join(login, next.as_str(), None).await,
-        None => watch(client, next.as_str()).await,
-    }
+    request_state(client, Request::Watch(requests::in_room(room))).await
 }
 
 /// Leaves if the server can be told soon. Otherwise it frees the seat itself in time.
 pub(crate) async fn leave(client: &Client, room: RoomCode) {
-    let leave = Request::Leave(InRoom::builder().room(room.as_str()).build());
+    let leave = Request::Leave(requests::in_room(room));
     let _ = tokio::time::timeout(LEAVE_TIMEOUT, client.request(leave)).await;
-}
-
-pub(crate) async fn lobby(client: &Client, subscribe: bool) -> Result<Lobby> {
-    match client.request(Request::List(List::builder().subscribe(subscribe).build())).await? {
-        Answer::Lobby(lobby) => Ok(lobby),
-        _ => bail!(t!("error.no_answer")),
-    }
 }
 
 pub(crate) async fn games(client: &Client) -> Result<Vec<GameInfo>> {
@@ -110,14 +80,10 @@ pub(crate) async fn games(client: &Client) -> Result<Vec<GameInfo>> {
 
 /// The `join` for a room that has been seen. The server is bound to its seed by then, so a fresh
 /// nonce keeps it from choosing the deal.
-pub(crate) fn sit(login: &Login, seen: &State, seat: Option<usize>) -> Request {
+pub(crate) fn join_request(login: &Login, seen: &State, seat: Option<usize>) -> Request {
     let nonce = deals::nonce_for(login, seen);
     let join = Join::builder().room(seen.room.as_str()).maybe_seat(seat).maybe_nonce(nonce);
     Request::Join(join.build())
-}
-
-pub(crate) fn start(state: &State, level: Option<Level>) -> Request {
-    Request::Start(Start::builder().room(state.room.as_str()).maybe_level(level).build())
 }
 
 async fn seat_in_game(client: &Client, game: &str, choice: SeatChoice) -> Result<usize> {

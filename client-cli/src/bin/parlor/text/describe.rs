@@ -1,6 +1,10 @@
 //! A room's parts in words: who sits there, what they play, whose turn it is, and how it ended.
 
-use parlor_protocol::{OfferKind, Outcome, Reason, Rules, Seat, State, Status, TimeControl, View};
+use std::time::Duration;
+
+use parlor_protocol::{
+    Clock, OfferKind, Outcome, Reason, Rules, Search, Seat, State, Status, TimeControl, View,
+};
 use serde_json::Value;
 
 use crate::{
@@ -168,4 +172,17 @@ fn end_reason(state: &State, reason: Reason) -> String {
         (Reason::Agreement, _) => t!("reason.agreement"),
         _ => t!("reason.unknown"),
     }
+}
+
+/// How a quick match search stands. `delay` is what is left of a wait for missing a match.
+pub(crate) fn search(search: &Search, delay: Option<Duration>) -> String {
+    match delay {
+        Some(left) => t!("quick.delayed", time = time_left(left.as_millis() as u64)),
+        None => t!("quick.looking", game = locale::name(&search.game).to_lowercase()),
+    }
+}
+
+/// The room's game, with its rules and clock.
+pub(crate) fn game_in(state: &State) -> String {
+    game(&state.game, &state.rules, state.clock.as_ref().map(Clock::control), state.rated)
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
 use parlor_cli::{Address, Roots};
 use parlor_protocol::{Level, TimeControl, games::plain};
 use serde_json::Value;
@@ -9,7 +10,7 @@ use serde_json::Value;
 use crate::text::locale::{Language, t};
 
 /// A room's code or a table's name, and its server if it came in an invite link.
-#[derive(Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct RoomName {
     pub(crate) name: String,
     pub(crate) server: Option<Address>,

@@ -1,18 +1,8 @@
-//! Ratings and quick match: asking for them, and putting them into words, for either mode.
+//! Ratings and leaderboards, in words.
 
-use std::time::Duration;
+use parlor_protocol::{Leaders, Profile, Rating, RoomCode};
 
-use parlor_protocol::{
-    Leaders, Profile, Rating, Request, RoomCode, Search, State,
-    games::plain,
-    request::{AskLeaders, AskProfile, Seek},
-};
-
-use crate::{
-    commands::NewGame,
-    room_state,
-    text::{columns, describe, locale, locale::t, printable},
-};
+use crate::text::{columns, locale, locale::t, printable};
 
 const GRAPH_HEIGHT: usize = 4;
 /// A game's bar is this wide while there is room.
@@ -20,32 +10,6 @@ const MAX_BAR_WIDTH: usize = 4;
 /// The steps by which a graph's cell fills.
 pub(crate) const BARS: &str = " ▁▂▃▄▅▆▇█";
 pub(crate) const ASCII_BARS: &str = " .:#";
-
-pub(crate) fn ask_profile(name: Option<&str>) -> Request {
-    Request::Profile(AskProfile::builder().maybe_name(name).build())
-}
-
-pub(crate) fn ask_leaders(game: &str) -> Request {
-    Request::Leaders(AskLeaders::builder().game(plain(game)).build())
-}
-
-pub(crate) fn seek(new: &NewGame) -> Request {
-    Request::Seek(Seek::builder().game(plain(&new.game)).rules(new.rules.chosen()).build())
-}
-
-pub(crate) fn looking(search: &Search) -> String {
-    t!("quick.looking", game = locale::name(&search.game).to_lowercase())
-}
-
-/// For a player who is paired with nobody for this much longer.
-pub(crate) fn delayed(left: Duration) -> String {
-    t!("quick.delayed", time = describe::time_left(left.as_millis() as u64))
-}
-
-/// Why such a room did not start, unless it was this player who came too late.
-pub(crate) fn no_show(state: &State) -> Option<String> {
-    (!room_state::seat(state, state.you?)?.reserved).then(|| t!("quick.no_show"))
-}
 
 /// What that game did to the player's rating.
 pub(crate) fn rating_change(profile: &Profile, room: RoomCode) -> Option<String> {

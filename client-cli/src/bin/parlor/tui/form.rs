@@ -6,10 +6,11 @@ use crossterm::event::{Event, KeyCode};
 use parlor_protocol::{GameInfo, Level, RuleInfo, Rules};
 use ratatui::layout::Rect;
 
-use super::{errand::Door, field, layout::key};
+use super::{keys, layout::key};
 use crate::{
-    commands::NewGame,
+    session::{Entry, Intent, NewGame},
     text::{describe, locale, locale::t, parse::SeatChoice},
+    tui::Response,
 };
 
 const CLOCKS: [&str; 5] = ["1+2", "3+2", "5+3", "10+5", "30+0"];
@@ -30,12 +31,6 @@ pub(super) struct Form {
     rated: bool,
     has_account: bool,
     focus: usize,
-}
-
-pub(super) enum Verdict {
-    Start,
-    Help,
-    Back,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,17 +82,17 @@ impl Form {
         })
     }
 
-    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Verdict> {
-        if let Some(position) = field::clicked(event) {
+    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {
+        if let Some(position) = keys::clicked(event) {
             return self.click(position, area);
         }
         let rows = self.rows();
         let row = rows.get(self.focus)?;
         let count = row.choices.len().max(1);
-        match field::pressed(event)? {
-            KeyCode::Enter => return Some(Verdict::Start),
-            KeyCode::Char('?') => return Some(Verdict::Help),
-            KeyCode::Esc | KeyCode::Char('q') => return Some(Verdict::Back),
+        match keys::pressed(event)? {
+            KeyCode::Enter => return Some(self.intent().into()),
+            KeyCode::Char('?') => return Some(Response::OpenHelp),
+            KeyCode::Esc | KeyCode::Char('q') => return Some(Response::Back),
             KeyCode::Up => self.focus = (self.focus + rows.len() - 1) % rows.len(),
             KeyCode::Down => self.focus = (self.focus + 1) % rows.len(),
             KeyCode::Left => self.choose(row, (row.chosen + count - 1) % count),
@@ -117,11 +112,11 @@ impl Form {
         ]
     }
 
-    pub(super) fn door(&self) -> Door {
+    fn intent(&self) -> Intent {
         let is_hot_seat = self.opponents == Opponents::HotSeat;
         let mut new = NewGame::of(&self.info().game, self.rules());
         if self.opponents == Opponents::Quick {
-            return Door::Open(NewGame { quick: true, ..new });
+            return Intent::QuickMatch(new);
         }
         new.wait = self.opponents != Opponents::Bots;
         let seats = self.info().seats.max(1);
@@ -134,16 +129,12 @@ impl Form {
         if is_hot_seat {
             // Or a stranger might take the second seat first.
             new.private = true;
-            return Door::Share(new);
+            return Intent::Enter(Entry::HotSeat(new));
         }
-        Door::Open(new)
+        Intent::Enter(Entry::Create(new))
     }
 
-    pub(super) fn level(&self) -> Option<Level> {
-        self.level
-    }
-
-    pub(super) fn rules_in_words(&self) -> Vec<String> {
+    pub(super) fn rules_text(&self) -> Vec<String> {
         describe::rules(&self.info().game, &self.rules())
     }
 

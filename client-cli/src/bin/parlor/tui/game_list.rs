@@ -5,14 +5,19 @@ use parlor_protocol::{History, Import, RoomCode};
 use ratatui::{Frame, layout::Rect, style::Style, text::Line};
 
 use super::{
-    field,
+    keys,
     layout::{
         key, {self},
     },
     theme::Theme,
 };
-use crate::text::{columns, columns::fit, history, locale::t};
+use crate::{
+    session::Intent,
+    text::{columns, columns::fit, history, locale::t},
+    tui::Response,
+};
 
+#[derive(Default)]
 pub(super) struct GameList {
     title: String,
     games: Vec<(RoomCode, [String; 5])>,
@@ -23,23 +28,11 @@ pub(super) struct GameList {
     cursor: usize,
 }
 
-pub(super) enum Pick {
-    Open(RoomCode),
-    More(u64),
-    Back,
-}
-
 impl GameList {
     pub(super) fn of_history(history: History) -> Self {
-        let mut game_list = Self {
-            title: t!("past.history"),
-            games: Vec::new(),
-            notes: Vec::new(),
-            next: None,
-            cursor: 0,
-        };
-        game_list.extend(history);
-        game_list
+        let mut list = Self { title: t!("past.history"), ..Self::default() };
+        list.extend(history);
+        list
     }
 
     pub(super) fn of_import(import: &Import) -> Self {
@@ -47,8 +40,7 @@ impl GameList {
             title: t!("past.imported", games = import.games.len(), skipped = import.skipped.len()),
             games: import.games.iter().map(|game| (game.room, history::import_row(game))).collect(),
             notes: import.skipped.iter().map(history::skip_reason).collect(),
-            next: None,
-            cursor: 0,
+            ..Self::default()
         }
     }
 
@@ -57,28 +49,23 @@ impl GameList {
         self.next = page.next;
     }
 
-    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Pick> {
+    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {
         let rows = layout::inside(layout::page(area)[0]);
-        let open = |at: usize| self.games.get(at).map(|&(room, _)| Pick::Open(room));
-        if let Some(click) = field::clicked(event) {
+        let open = |at: usize| self.games.get(at).map(|&(room, _)| Intent::OpenReplay(room).into());
+        if let Some(click) = keys::clicked(event) {
             return open(self.first_shown(rows) + usize::from(click.y.checked_sub(rows.y)?))
                 .filter(|_| rows.contains(click));
         }
         let page = isize::from(rows.height.cast_signed());
-        let step = match field::pressed(event)? {
+        let step = match keys::pressed(event)? {
             KeyCode::Enter | KeyCode::Char(' ') => return open(self.cursor),
-            KeyCode::Esc | KeyCode::Char('q') => return Some(Pick::Back),
-            KeyCode::Up => -1,
-            KeyCode::Down => 1,
-            KeyCode::PageUp => -page,
-            KeyCode::PageDown => page,
-            KeyCode::Home => isize::MIN,
-            KeyCode::End => isize::MAX,
-            _ => return None,
+            KeyCode::Esc | KeyCode::Char('q') => return Some(Response::Back),
+            code => keys::list_step(code, page)?,
         };
         let last = (self.games.len() + self.notes.len()).saturating_sub(1);
         self.cursor = self.cursor.saturating_add_signed(step).min(last);
-        self.next.take_if(|_| self.cursor + usize::from(rows.height) > last).map(Pick::More)
+        let next = self.next.take_if(|_| self.cursor + usize::from(rows.height) > last)?;
+        Some(Intent::History(Some(next)).into())
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {

@@ -11,7 +11,7 @@ use ratatui::{
 use unicode_width::UnicodeWidthStr;
 
 use super::{
-    field,
+    keys,
     layout::{
         key, {self},
     },
@@ -42,7 +42,7 @@ impl Help {
         let page = usize::from(layout::inside(layout::page(area)[0]).height);
         let end = overflow(&self.panels(area, theme));
         let scroll = self.scroll.min(end);
-        self.scroll = match field::pressed(event) {
+        self.scroll = match keys::pressed(event) {
             Some(KeyCode::Up) => scroll.saturating_sub(1),
             Some(KeyCode::Down) => scroll + 1,
             Some(KeyCode::PageUp) => scroll.saturating_sub(page),
@@ -50,7 +50,7 @@ impl Help {
             Some(KeyCode::Home) => 0,
             Some(KeyCode::End) => end,
             Some(KeyCode::Esc | KeyCode::Enter | KeyCode::Char('q' | '?')) => return false,
-            _ => return field::clicked(event).is_none(),
+            _ => return keys::clicked(event).is_none(),
         };
         true
     }

@@ -6,45 +6,21 @@ use crossterm::event::{Event, KeyCode};
 use parlor_protocol::{GameInfo, Listing, RoomCode, Rules, Status};
 use ratatui::layout::Rect;
 
-use super::{
-    errand::Door,
-    field::{
-        Field, {self},
-    },
-    layout::key,
+use super::{app::Exit, field::Field, keys, layout::key};
+use crate::{
+    session::{Entry, Intent, LobbyModel, NewGame},
+    text::{describe, locale::t, parse, parse::RoomName},
+    tui::Response,
 };
-use crate::text::{describe, locale::t, parse, parse::RoomName};
 
 const PAGE: isize = 10;
 
 #[derive(Default)]
-pub(super) struct Lobby {
-    mine: Vec<Listing>,
-    games: Vec<GameInfo>,
-    public: Option<parlor_protocol::Lobby>,
-    /// Once moved, the cursor keeps to its item while others come and go, or else to its row.
+pub(super) struct LobbyScreen {
+    /// Once moved, the cursor stays on its item while others come and go, or else on its row.
     cursor: Option<(ItemId, usize)>,
+    /// The field for a room's code, while it is open.
     code: Option<Field>,
-}
-
-/// What the player asks of the lobby.
-pub(super) enum Wish {
-    /// Set up the game with this index.
-    Compose(usize),
-    Enter(Door),
-    Roam,
-    History,
-    /// Look for an opponent at this game.
-    Seek(String),
-    /// Play bots instead.
-    Bots,
-    Leaders(String),
-    OwnPage,
-    /// Stop looking for an opponent, or for a game to watch.
-    Stay,
-    Complain(String),
-    Help,
-    Quit,
 }
 
 #[derive(Clone, Copy)]
@@ -68,47 +44,32 @@ impl Item<'_> {
         }
     }
 
-    fn wish(self) -> Wish {
-        match self {
-            Self::Game(index, _) => Wish::Compose(index),
-            Self::Public(listing) if !is_open(listing) => Wish::Enter(Door::Watch(listing.room)),
+    fn open(self) -> Response {
+        let entry = match self {
+            Self::Game(index, _) => return Response::OpenForm(index),
+            Self::Public(listing) if !is_open(listing) => Entry::Watch(listing.room.to_string()),
             Self::Own(listing) | Self::Public(listing) => {
-                Wish::Enter(Door::Join(RoomName { name: listing.room.to_string(), server: None }))
+                Entry::JoinOrWatch(RoomName { name: listing.room.to_string(), server: None })
             }
+        };
+        Intent::Enter(entry).into()
+    }
+
+    fn game(self) -> String {
+        match self {
+            Self::Own(room) | Self::Public(room) => room.game.clone(),
+            Self::Game(_, info) => info.game.clone(),
         }
     }
 }
 
-impl Lobby {
-    pub(super) fn own(&mut self, mine: Vec<Listing>) {
-        self.mine = mine;
-    }
-
-    pub(super) fn offer(&mut self, games: Vec<GameInfo>) {
-        self.games = games;
-    }
-
-    pub(super) fn list(&mut self, public: parlor_protocol::Lobby) {
-        self.public = Some(public);
-    }
-
-    pub(super) fn has_own_games(&self) -> bool {
-        !self.mine.is_empty()
-    }
-
-    pub(super) fn games(&self) -> &[GameInfo] {
-        &self.games
-    }
-
-    pub(super) fn online(&self) -> Option<usize> {
-        Some(self.public.as_ref()?.online)
-    }
-
-    pub(super) fn liveliest(&self) -> Option<RoomCode> {
-        self.public.as_ref()?.liveliest
-    }
-
-    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Wish> {
+impl LobbyScreen {
+    pub(super) fn handle(
+        &mut self,
+        event: &Event,
+        area: Rect,
+        lobby: &LobbyModel,
+    ) -> Option<Response> {
         if matches!(event, Event::Paste(_)) {
             self.code.get_or_insert_default();
         }
@@ -116,58 +77,45 @@ impl Lobby {
             let typed = Field::edit(&mut self.code, event)?;
             // The whole command is as likely to be pasted as its link.
             let room = parse::room(typed.trim_start_matches("parlor join "));
-            return Some(room.map_or_else(Wish::Complain, |room| Wish::Enter(Door::Join(room))));
+            return Some(room.map_or_else(Response::Warn, |room| {
+                Intent::Enter(Entry::JoinOrWatch(room)).into()
+            }));
         }
-        if let Some(position) = field::clicked(event) {
-            return Some(self.item_at(position, area)?.wish());
+        if let Some(position) = keys::clicked(event) {
+            return Some(self.item_at(position, area, lobby)?.open());
         }
-        match (field::pressed(event)?, self.selected()) {
-            (KeyCode::Enter | KeyCode::Char(' '), item) => return Some(item?.wish()),
-            (KeyCode::Char('n'), Some(Item::Game(index, _))) => return Some(Wish::Compose(index)),
-            (KeyCode::Char('n'), _) => return Some(Wish::Compose(0)),
+        Some(match (keys::pressed(event)?, self.selected(lobby)) {
+            (KeyCode::Enter | KeyCode::Char(' '), item) => item?.open(),
+            (KeyCode::Char('n'), Some(Item::Game(index, _))) => Response::OpenForm(index),
+            (KeyCode::Char('n'), _) => Response::OpenForm(0),
             (KeyCode::Char('w'), Some(Item::Public(listing))) => {
-                return Some(Wish::Enter(Door::Watch(listing.room)));
+                Intent::Enter(Entry::Watch(listing.room.to_string())).into()
             }
-            (KeyCode::Char('w'), _) => return Some(Wish::Roam),
-            (KeyCode::Char('v'), _) => return Some(Wish::History),
-            (KeyCode::Char('m'), _) => return self.selected_game().map(Wish::Seek),
-            (KeyCode::Char('b'), _) => return Some(Wish::Bots),
-            (KeyCode::Char('t'), _) => return self.selected_game().map(Wish::Leaders),
-            (KeyCode::Char('a'), _) => return Some(Wish::OwnPage),
-            (KeyCode::Char('?'), _) => return Some(Wish::Help),
-            (KeyCode::Char('q'), _) => return Some(Wish::Quit),
-            (KeyCode::Esc, _) => return Some(Wish::Stay),
-            (KeyCode::Char('c'), _) => self.code = Some(Field::default()),
-            (KeyCode::Up, _) => self.step(-1),
-            (KeyCode::Down, _) => self.step(1),
-            (KeyCode::PageUp, _) => self.step(-PAGE),
-            (KeyCode::PageDown, _) => self.step(PAGE),
-            (KeyCode::Home, _) => self.step(isize::MIN),
-            (KeyCode::End, _) => self.step(isize::MAX),
-            _ => {}
-        }
-        None
-    }
-
-    /// The keys in full, for the help.
-    pub(super) fn keys(&self) -> Vec<(String, String)> {
-        vec![
-            key("j/k", t!("hall.about_move")),
-            key("Enter", t!("hall.about_enter")),
-            key("n", t!("hall.about_new")),
-            key("m", t!("club.about_quick")),
-            key("w", t!("hall.about_watch")),
-            key("c", t!("hall.about_code")),
-            key("v", t!("past.about_history")),
-            key("t", t!("club.about_leaders")),
-            key("a", t!("club.about_own_page")),
-            key("q", t!("hall.quit")),
-        ]
+            (KeyCode::Char('w'), _) => Intent::AutoWatch(true).into(),
+            (KeyCode::Char('v'), _) => Intent::History(None).into(),
+            (KeyCode::Char('m'), item) => {
+                Intent::QuickMatch(NewGame::of(&item?.game(), Rules::new())).into()
+            }
+            (KeyCode::Char('b'), _) => Intent::PlayBots.into(),
+            (KeyCode::Char('t'), item) => Intent::Leaders(item?.game()).into(),
+            (KeyCode::Char('a'), _) => Response::OpenAccount,
+            (KeyCode::Char('?'), _) => Response::OpenHelp,
+            (KeyCode::Char('q'), _) => Response::Exit(Exit::Quit),
+            (KeyCode::Esc, _) => Intent::StopWaiting.into(),
+            (KeyCode::Char('c'), _) => {
+                self.code = Some(Field::default());
+                return None;
+            }
+            (code, _) => {
+                self.step(keys::list_step(code, PAGE)?, lobby);
+                return None;
+            }
+        })
     }
 
     /// The rules of the game under the cursor.
-    pub(super) fn rules(&self) -> Vec<String> {
-        match self.selected() {
+    pub(super) fn rules(&self, lobby: &LobbyModel) -> Vec<String> {
+        match self.selected(lobby) {
             Some(Item::Own(room) | Item::Public(room)) => describe::rules(&room.game, &room.rules),
             Some(Item::Game(_, info)) => {
                 let defaults =
@@ -178,42 +126,51 @@ impl Lobby {
         }
     }
 
-    fn selected_game(&self) -> Option<String> {
-        Some(match self.selected()? {
-            Item::Own(room) | Item::Public(room) => room.game.clone(),
-            Item::Game(_, info) => info.game.clone(),
-        })
-    }
-
-    /// The items of each panel, from the top.
-    fn sections(&self) -> [Vec<Item<'_>>; 3] {
-        let is_own = |listing: &Listing| self.mine.iter().any(|own| own.room == listing.room);
-        let public = self.public.iter().flat_map(|lobby| &lobby.rooms);
-        [
-            self.mine.iter().map(Item::Own).collect(),
-            self.games.iter().enumerate().map(|(index, info)| Item::Game(index, info)).collect(),
-            public.filter(|listing| !is_own(listing)).map(Item::Public).collect(),
-        ]
-    }
-
-    fn row(&self) -> usize {
+    fn row(&self, lobby: &LobbyModel) -> usize {
         let Some((id, row)) = self.cursor else { return 0 };
-        let items = self.sections().concat();
+        let items = sections(lobby).concat();
         let last = items.len().saturating_sub(1);
         items.iter().position(|item| item.id() == id).unwrap_or(row.min(last))
     }
 
-    fn selected(&self) -> Option<Item<'_>> {
-        self.sections().concat().get(self.row()).copied()
+    fn selected<'a>(&self, lobby: &'a LobbyModel) -> Option<Item<'a>> {
+        sections(lobby).concat().get(self.row(lobby)).copied()
     }
 
-    fn step(&mut self, by: isize) {
-        let items = self.sections().concat();
-        let row = self.row().saturating_add_signed(by).min(items.len().saturating_sub(1));
+    fn step(&mut self, by: isize, lobby: &LobbyModel) {
+        let items = sections(lobby).concat();
+        let row = self.row(lobby).saturating_add_signed(by).min(items.len().saturating_sub(1));
         self.cursor = items.get(row).map(|item| (item.id(), row));
     }
 }
 
 fn is_open(listing: &Listing) -> bool {
     listing.status == Status::Waiting && listing.seats.iter().any(Option::is_none)
+}
+
+/// The keys in full, for the help.
+pub(super) fn keys() -> Vec<(String, String)> {
+    vec![
+        key("j/k", t!("hall.about_move")),
+        key("Enter", t!("hall.about_enter")),
+        key("n", t!("hall.about_new")),
+        key("m", t!("club.about_quick")),
+        key("w", t!("hall.about_watch")),
+        key("c", t!("hall.about_code")),
+        key("v", t!("past.about_history")),
+        key("t", t!("club.about_leaders")),
+        key("a", t!("club.about_own_page")),
+        key("q", t!("hall.quit")),
+    ]
+}
+
+/// The items of each panel, from the top.
+fn sections(lobby: &LobbyModel) -> [Vec<Item<'_>>; 3] {
+    let is_own = |listing: &Listing| lobby.mine.iter().any(|own| own.room == listing.room);
+    let public = lobby.public.iter().flat_map(|public| &public.rooms);
+    [
+        lobby.mine.iter().map(Item::Own).collect(),
+        lobby.games.iter().enumerate().map(|(index, info)| Item::Game(index, info)).collect(),
+        public.filter(|listing| !is_own(listing)).map(Item::Public).collect(),
+    ]
 }

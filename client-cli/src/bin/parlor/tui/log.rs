@@ -55,7 +55,7 @@ impl Log {
         }
     }
 
-    pub(super) fn hear(&mut self, chat: &Chat) {
+    pub(super) fn add_chat(&mut self, chat: &Chat) {
         // The host may have turned chat on since the welcome.
         self.has_chat = true;
         self.add(LogLine::Chat {

@@ -1,11 +1,12 @@
 //! The pages about players: a leaderboard, a profile, and one's own account.
 
 use crossterm::event::{Event, KeyCode};
-use parlor_protocol::{GameInfo, Leaders, Profile, Request};
+use parlor_protocol::{GameInfo, Leaders, Profile};
 use ratatui::{Frame, layout::Rect, style::Style, text::Line};
 
 use super::{
-    field,
+    app::Exit,
+    keys,
     layout::{
         key, {self},
     },
@@ -13,7 +14,9 @@ use super::{
 };
 use crate::{
     profile::account::AccountAction,
+    session::{Intent, Model},
     text::{columns::fit, locale, locale::t, ratings},
+    tui::Response,
 };
 
 pub(super) enum PlayerPage {
@@ -36,33 +39,37 @@ pub(super) struct Leaderboard {
     cursor: usize,
 }
 
-pub(super) enum Step {
-    Ask(Request),
-    Account(AccountAction),
-    Back,
-}
-
 impl PlayerPage {
     pub(super) fn of_leaders(leaders: Leaders, games: &[GameInfo]) -> Self {
         let games = games.iter().filter(|info| info.seats > 1).map(|info| info.game.clone());
         Self::Leaderboard(Leaderboard { leaders, games: games.collect(), cursor: 0 })
     }
 
-    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Step> {
+    pub(super) fn of_profile(
+        profile: Profile,
+        model: &Model,
+        leaderboard: Option<Leaderboard>,
+    ) -> Self {
+        Self::Profile { is_own: profile.name == model.welcome.name, profile, leaderboard }
+    }
+
+    pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {
         let actions = self.actions();
-        match (self, field::pressed(event)) {
+        match (self, keys::pressed(event)) {
             (this, Some(KeyCode::Esc | KeyCode::Char('q'))) => {
                 let Self::Profile { leaderboard: Some(leaderboard), .. } = this else {
-                    return Some(Step::Back);
+                    return Some(Response::Back);
                 };
                 *this = Self::Leaderboard(leaderboard.clone());
                 None
             }
-            (Self::Leaderboard(leaderboard), _) => leaderboard.handle(event, area).map(Step::Ask),
+            (Self::Leaderboard(leaderboard), _) => {
+                leaderboard.handle(event, area).map(Response::Intent)
+            }
             (_, pressed) => {
                 let (.., action) =
                     actions.into_iter().find(|&(key, ..)| pressed == Some(KeyCode::Char(key)))?;
-                Some(Step::Account(action))
+                Some(Response::Exit(Exit::Account(action)))
             }
         }
     }
@@ -123,19 +130,19 @@ impl PlayerPage {
 }
 
 impl Leaderboard {
-    fn handle(&mut self, event: &Event, area: Rect) -> Option<Request> {
+    fn handle(&mut self, event: &Event, area: Rect) -> Option<Intent> {
         let rows = layout::inside(layout::page(area)[0]);
         let players = &self.leaders.players;
         let open =
-            |at: usize| players.get(at).map(|leader| ratings::ask_profile(Some(&leader.name)));
-        if let Some(click) = field::clicked(event).filter(|&click| rows.contains(click)) {
+            |at: usize| players.get(at).map(|leader| Intent::Profile(Some(leader.name.clone())));
+        if let Some(click) = keys::clicked(event).filter(|&click| rows.contains(click)) {
             return open(self.first_shown(rows) + usize::from(click.y.checked_sub(rows.y + 1)?));
         }
         let shown = self.games.iter().position(|game| *game == self.leaders.game).unwrap_or(0);
         let turn = |by: usize| {
-            Some(ratings::ask_leaders(&self.games[(shown + by).checked_rem(self.games.len())?]))
+            Some(Intent::Leaders(self.games[(shown + by).checked_rem(self.games.len())?].clone()))
         };
-        match field::pressed(event)? {
+        match keys::pressed(event)? {
             KeyCode::Enter | KeyCode::Char(' ') => return open(self.cursor),
             KeyCode::Left => return turn(self.games.len().saturating_sub(1)),
             KeyCode::Right => return turn(1),

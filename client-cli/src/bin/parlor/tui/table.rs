@@ -25,30 +25,17 @@ mod unknown;
 
 use std::{sync::Arc, time::Instant};
 
-use parlor_protocol::{Chat, Hint, Request, State, Status, View, games::Point};
+use parlor_protocol::{Hint, State, Status, View, games::Point};
 
-pub(super) use self::replay::{ReplayScreen, Urge};
+pub(super) use self::replay::{ReplayScreen, replay_keys};
 use self::{clocks::Clocks, shortcuts::Shortcut};
-use super::{field::Field, log::Log};
+use super::{Response, field::Field, log::Log};
 use crate::{
     room_state,
     room_state::is_my_turn,
+    session::RoomIntent,
     text::{describe, locale::t, printable},
 };
-
-/// What the person at the table wants done.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Intent {
-    Play(String),
-    Ask(Request),
-    /// Come back from being away.
-    Sit,
-    Replay,
-    Help,
-    ToggleBell,
-    /// Go to the lobby.
-    Back,
-}
 
 /// Where key presses go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,7 +61,7 @@ pub(crate) struct Table {
     /// Two people take turns at this screen, so neither is "you".
     pub(super) is_hot_seat: bool,
     clocks: Clocks,
-    log: Log,
+    pub(super) log: Log,
     focus: Focus,
     cursor: Cursor,
     typed_move: Field,
@@ -82,7 +69,7 @@ pub(crate) struct Table {
     draft: Field,
     /// The last key, if it was one of `hjkl`: a digit after it shows that it meant a column.
     column_key: Option<char>,
-    notice: Option<String>,
+    message: Option<String>,
     /// How many lines back from the newest each pane is scrolled.
     moves_scroll: usize,
     log_scroll: usize,
@@ -102,21 +89,17 @@ impl Table {
             typed_move: Field::default(),
             draft: Field::default(),
             column_key: None,
-            notice: None,
+            message: None,
             moves_scroll: 0,
             log_scroll: 0,
         }
-    }
-
-    pub(crate) fn state(&self) -> &Arc<State> {
-        &self.state
     }
 
     /// Takes a newer state of the same room.
     pub(crate) fn show(&mut self, state: Arc<State>, now: Instant) {
         self.log.record(&self.state, &state);
         if self.state.moves != state.moves || self.state.status != state.status {
-            self.notice = None;
+            self.message = None;
             self.cursor.choice = 0;
             // Othello's few legal points lie far apart, and the one just played is never among them.
             self.cursor.point.take_if(|_| matches!(state.view, View::Othello(_)));
@@ -134,26 +117,15 @@ impl Table {
         self.state = state;
     }
 
-    pub(crate) fn hear(&mut self, chat: &Chat) {
-        self.log.hear(chat);
+    /// Shows a message until the next key or move.
+    pub(crate) fn set_message(&mut self, message: String) {
+        self.message = Some(printable::text(&message));
     }
 
-    /// Shows a refusal or a notice until the next key or move.
-    pub(crate) fn notify(&mut self, notice: String) {
-        self.notice = Some(printable::text(&notice));
-    }
-
-    /// Names the move and puts the cursor on it, or says why there is no hint; but not once the
-    /// position that was `asked` about has passed.
-    pub(crate) fn suggest(&mut self, asked: &State, hint: Result<Hint, String>) {
-        match hint {
-            _ if !room_state::is_same_position(asked, &self.state) => {}
-            Ok(hint) => {
-                self.cursor.point = hint.best.parse().ok().or(self.cursor.point);
-                self.notify(t!("past.hint", best = hint.best));
-            }
-            Err(why) => self.notify(why),
-        }
+    /// Names the move, and puts the cursor on it.
+    pub(crate) fn show_hint(&mut self, hint: &Hint) {
+        self.cursor.point = hint.best.parse().ok().or(self.cursor.point);
+        self.set_message(t!("past.hint", best = hint.best));
     }
 
     pub(crate) fn set_online(&mut self, online: bool, now: Instant) {
@@ -187,13 +159,13 @@ impl Table {
     }
 
     /// Out of turn, says whose turn it is.
-    fn play(&mut self, text: String) -> Option<Intent> {
+    fn play(&mut self, text: String) -> Option<Response> {
         if is_my_turn(&self.state) {
             self.cursor.point = text.parse().ok().or(self.cursor.point);
-            return Some(Intent::Play(text));
+            return Some(RoomIntent::Move(text).into());
         }
         let turn = self.state.turn.filter(|_| room_state::is_playing(&self.state));
-        self.notice = turn.map(|turn| t!("turn.theirs", name = describe::name(&self.state, turn)));
+        self.message = turn.map(|turn| t!("turn.theirs", name = describe::name(&self.state, turn)));
         None
     }
 

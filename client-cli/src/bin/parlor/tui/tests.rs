@@ -1,4 +1,4 @@
-//! The app with no server and no terminal: input goes in, and errands and frames come out.
+//! The app with no server and no terminal: input goes in, and frames and effects come out.
 
 use std::{collections::BTreeSet, sync::Arc, time::Instant};
 
@@ -7,52 +7,67 @@ use crossterm::event::{
     MouseEventKind,
 };
 use insta::assert_snapshot;
-use parlor_cli::Event;
-use parlor_protocol::{State, Welcome};
+use parlor_cli::{Answer, Event};
+use parlor_protocol::{Level, Request, State, Welcome};
 use ratatui::{Terminal, backend::TestBackend, layout::Rect};
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
 use super::{
-    app::App,
-    errand::{Door, Errand, Report},
+    POLICY,
+    app::{App, Exit},
     theme::Theme,
 };
-use crate::text::locale::{Language, speaking};
+use crate::{
+    session::{
+        Entry, NewGame,
+        tests::{Harness, listing, public, read, state, welcome},
+    },
+    text::locale::{Language, speaking},
+};
 
 const SCREEN: Rect = Rect::new(0, 0, 80, 24);
 
-fn read<T: DeserializeOwned>(value: Value) -> T {
-    serde_json::from_value(value).unwrap()
+struct Tui {
+    app: App,
+    session: Harness,
+    exit: Option<Exit>,
 }
 
-fn listing(room: &str, game: &str, status: &str, names: &[Option<&str>]) -> Value {
-    let seats: Vec<_> = names.iter().map(|name| name.map(|name| json!({"name": name}))).collect();
-    json!({"room": room, "game": game, "rules": {}, "status": status, "seats": seats, "spectators": 0})
+impl Tui {
+    fn input(&mut self, input: Input) {
+        self.exit = self.app.handle(&input, SCREEN, &mut self.session.controller);
+        self.show_notices();
+    }
+
+    fn event(&mut self, event: Event) {
+        self.session.event(event);
+        self.show_notices();
+    }
+
+    fn enter(&mut self, first: Arc<State>, second: Option<Arc<State>>) {
+        self.session.entered(first, second);
+        self.session.requests();
+        self.show_notices();
+    }
+
+    fn show_notices(&mut self) {
+        self.app.show_notices(&mut self.session.controller, Instant::now()).unwrap();
+    }
+
+    fn created(&mut self) -> NewGame {
+        let [Entry::Create(new)] = &self.session.entries()[..] else { panic!("no room") };
+        new.clone()
+    }
 }
 
-fn public(liveliest: &str) -> Event {
-    let mut table = listing("AAAAAAAA", "sevens", "waiting", &[Some("ben"), None, None, None]);
-    table["table"] = "Mars".into();
-    let names = [Some("さくら"), Some("長い長い名前のたろう")];
-    let mut game = listing("BBBBBBBB", "gomoku", "playing", &names);
-    game["rules"] = json!({"variant": "renju"});
-    game["spectators"] = 12.into();
-    Event::Lobby(read(json!({"online": 16, "rooms": [table, game], "liveliest": liveliest})))
-}
-
-fn welcome(account: bool, features: &[&str]) -> Welcome {
-    read(json!({"protocol": 1, "features": features, "player": "p", "name": "aki", "token": "t",
-        "rooms": [], "account": account}))
-}
-
-fn lobby(theme: Theme) -> App {
+fn lobby(theme: Theme) -> Tui {
     lobby_after(welcome(false, &["chat"]), theme)
 }
 
-fn lobby_after(welcome: Welcome, theme: Theme) -> App {
-    let mut app = App::new(welcome, "192.168.1.20".parse().unwrap(), theme);
+fn lobby_after(welcome: Welcome, theme: Theme) -> Tui {
+    let app = App::new("192.168.1.20".parse().unwrap(), theme, true);
+    let mut tui = Tui { app, session: Harness::new(welcome, POLICY), exit: None };
     let game = |name, seats, rules| {
         json!({"game": name, "seats": seats, "board_game": seats == 2, "rules": rules,
             "levels": ["easy", "normal", "hard"], "default_level": "normal"})
@@ -62,58 +77,37 @@ fn lobby_after(welcome: Welcome, theme: Theme) -> App {
         {"name": "joker", "choices": [false, true], "default": false, "requires": {"variant": "japanese"}},
     ]);
     let games = json!([game("sevens", 4, of_sevens), game("othello", 2, json!([]))]);
-    app.learn(Report::Games(read(games)), Instant::now());
-    app.hear(public("BBBBBBBB"), Instant::now());
-    app
+    tui.session.answer(Answer::Games(read(json!({"games": games}))));
+    tui.event(public("BBBBBBBB"));
+    tui
 }
 
-fn with_own_game(mut app: App) -> App {
-    let own = listing("K7Q2M9XD", "othello", "playing", &[Some("aki"), Some("Bot")]);
-    app.learn(Report::Mine(vec![read(own)]), Instant::now());
-    app
+fn in_room(first: Arc<State>, second: Option<Arc<State>>) -> Tui {
+    let mut tui = lobby(Theme::plain());
+    tui.enter(first, second);
+    tui
 }
 
-/// A waiting room, but for `changes`.
-fn state(changes: Value) -> Arc<State> {
-    let mut state = json!({
-        "room": "BBBBBBBB", "rev": 1, "game": "shogi", "rules": {}, "private": false,
-        "status": "waiting", "seats": [{"name": "aki"}, null], "owner": 0, "you": 0, "ply": 0,
-        "moves": [], "legal": [], "view": {}, "spectators": 0,
-    });
-    state.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    Arc::new(read(state))
-}
-
-fn in_room(host: Arc<State>, guest: Option<Arc<State>>) -> App {
-    let mut app = lobby(Theme::plain());
-    app.learn(Report::Entered { host, guest }, Instant::now());
-    errands(&mut app);
-    app
-}
-
-fn press(app: &mut App, keys: &str) {
+fn press(tui: &mut Tui, keys: &str) {
     for key in keys.chars() {
         let code = if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) };
-        app.handle(&Input::Key(code.into()), SCREEN);
+        tui.input(Input::Key(code.into()));
     }
 }
 
-fn click(app: &mut App, text: &str) {
-    let shown = frame(app, SCREEN);
+fn click(tui: &mut Tui, text: &str) {
+    let shown = frame(tui, SCREEN);
     let place =
         |(row, line): (usize, &str)| Some((row as u16, line.split_once(text)?.0.width() as u16));
     let (row, column) = shown.lines().enumerate().find_map(place).unwrap();
     let (kind, modifiers) = (MouseEventKind::Down(MouseButton::Left), KeyModifiers::NONE);
-    app.handle(&Input::Mouse(MouseEvent { kind, column, row, modifiers }), SCREEN);
+    tui.input(Input::Mouse(MouseEvent { kind, column, row, modifiers }));
 }
 
-fn errands(app: &mut App) -> Vec<Errand> {
-    std::iter::from_fn(|| app.take_errand()).collect()
-}
-
-fn frame(app: &App, size: Rect) -> String {
+fn frame(tui: &Tui, size: Rect) -> String {
     let mut terminal = Terminal::new(TestBackend::new(size.width, size.height)).unwrap();
-    let drawn = terminal.draw(|frame| app.draw(frame, Instant::now())).unwrap();
+    let model = tui.session.controller.model();
+    let drawn = terminal.draw(|frame| tui.app.draw(frame, model, Instant::now())).unwrap();
     let line = |y| {
         let mut line = String::new();
         while let Some(cell) = drawn.buffer.cell((line.width() as u16, y)) {
@@ -126,63 +120,62 @@ fn frame(app: &App, size: Rect) -> String {
 
 #[test]
 fn the_lobby() {
-    let mut app = with_own_game(lobby(Theme::plain()));
-    assert_snapshot!("lobby", frame(&app, SCREEN));
-    assert_snapshot!("lobby_ja", speaking(Language::Japanese, || frame(&app, SCREEN)));
-    assert_snapshot!("too_small", frame(&app, Rect::new(0, 0, 40, 8)));
-    press(&mut app, "j?");
-    assert_snapshot!("help", frame(&app, SCREEN));
+    let mut tui = lobby(Theme::plain());
+    let own = listing("K7Q2M9XD", "othello", "playing", &[Some("aki"), Some("Bot")]);
+    tui.session.answer(Answer::Mine(read(json!({"rooms": [own]}))));
+    assert_snapshot!("lobby", frame(&tui, SCREEN));
+    assert_snapshot!("lobby_ja", speaking(Language::Japanese, || frame(&tui, SCREEN)));
+    assert_snapshot!("too_small", frame(&tui, Rect::new(0, 0, 40, 8)));
+    press(&mut tui, "j?");
+    assert_snapshot!("help", frame(&tui, SCREEN));
 }
 
 #[test]
 fn the_lobby_in_ascii_without_a_connection() {
-    let mut app = lobby(Theme::from_variables(true, |_| String::new()));
-    app.hear(Event::Disconnected, Instant::now());
-    press(&mut app, "jj\n");
-    assert!(errands(&mut app).is_empty());
-    assert_snapshot!("lobby_ascii_offline", frame(&app, SCREEN));
+    let mut tui = lobby(Theme::from_variables(true, |_| String::new()));
+    tui.event(Event::Disconnected);
+    press(&mut tui, "jj\n");
+    assert_eq!(tui.session.entries(), []);
+    assert_snapshot!("lobby_ascii_offline", frame(&tui, SCREEN));
 }
 
 #[test]
 fn the_form() {
-    let mut app = lobby(Theme::plain());
-    press(&mut app, "\nj");
-    assert_snapshot!("form", frame(&app, SCREEN));
-    assert_snapshot!("form_ja", speaking(Language::Japanese, || frame(&app, SCREEN)));
+    let mut tui = lobby(Theme::plain());
+    press(&mut tui, "\nj");
+    assert_snapshot!("form", frame(&tui, SCREEN));
+    assert_snapshot!("form_ja", speaking(Language::Japanese, || frame(&tui, SCREEN)));
 }
 
 #[test]
 fn the_waiting_room() {
-    let mut app = in_room(state(json!({"game": "othello"})), None);
+    let mut tui = in_room(state(json!({"game": "othello"})), None);
     let chat =
         json!({"room": "BBBBBBBB", "player": "p", "from": "ben", "text": "hi\x1b[2J", "at_ms": 1});
-    app.hear(Event::Chat(read(chat)), Instant::now());
-    assert_snapshot!("waiting", frame(&app, SCREEN));
-    assert_eq!(app.next_tick(Instant::now()), None);
+    tui.event(Event::Chat(read(chat)));
+    assert_snapshot!("waiting", frame(&tui, SCREEN));
+    assert_eq!(tui.app.next_tick(tui.session.controller.model(), Instant::now()), None);
 }
 
 #[test]
 fn the_bots_level_can_be_chosen_in_the_waiting_room() {
-    let mut app = in_room(state(json!({})), None);
-    errands(&mut app);
-    press(&mut app, "lll");
-    assert!(frame(&app, SCREEN).contains("l easy"));
-    press(&mut app, "b");
-    let [Errand::Ask(_, parlor_protocol::Request::Start(start))] = &errands(&mut app)[..] else {
-        panic!()
-    };
-    assert_eq!(start.level, Some(parlor_protocol::Level::Easy));
+    let mut tui = in_room(state(json!({})), None);
+    press(&mut tui, "lll");
+    assert!(frame(&tui, SCREEN).contains("l easy"));
+    press(&mut tui, "b");
+    let [Request::Start(start)] = &tui.session.requests()[..] else { panic!() };
+    assert_eq!(start.level, Some(Level::Easy));
 }
 
 #[test]
 fn an_option_counts_only_while_the_one_that_it_requires_is_chosen() {
     for (variant, joker) in [("Japanese", true), ("western", false)] {
-        let mut app = lobby(Theme::plain());
+        let mut tui = lobby(Theme::plain());
         for text in ["Sevens", "Japanese", "yes", variant, "Start the game"] {
-            click(&mut app, text);
+            click(&mut tui, text);
         }
-        let [Errand::Enter(Door::Open(new))] = &errands(&mut app)[..] else { panic!("no room") };
-        assert_eq!(new.rules.chosen()["joker"], joker);
+        let new = tui.created();
+        assert_eq!(new.rules["joker"], joker);
     }
 }
 
@@ -190,11 +183,11 @@ fn an_option_counts_only_while_the_one_that_it_requires_is_chosen() {
 fn a_random_seat_is_any_of_the_tables() {
     let mut seats = BTreeSet::new();
     for _ in 0..100 {
-        let mut app = lobby(Theme::plain());
+        let mut tui = lobby(Theme::plain());
         for text in ["Sevens", "random", "Start the game"] {
-            click(&mut app, text);
+            click(&mut tui, text);
         }
-        let [Errand::Enter(Door::Open(new))] = &errands(&mut app)[..] else { panic!("no room") };
+        let new = tui.created();
         seats.insert(new.seat.map_or(0, |seat| seat.among(4).unwrap()));
     }
     assert_eq!(seats.len(), 4);
@@ -203,13 +196,13 @@ fn a_random_seat_is_any_of_the_tables() {
 #[test]
 fn only_an_account_is_offered_a_rated_game() {
     for account in [true, false] {
-        let mut app = lobby_after(welcome(account, &[]), Theme::plain());
+        let mut tui = lobby_after(welcome(account, &[]), Theme::plain());
         for text in ["Sevens", "people", "5+3"] {
-            click(&mut app, text);
+            click(&mut tui, text);
         }
-        assert_eq!(frame(&app, SCREEN).contains("only with an account"), !account);
-        press(&mut app, "jjl\n");
-        let [Errand::Enter(Door::Open(new))] = &errands(&mut app)[..] else { panic!("no room") };
+        assert_eq!(frame(&tui, SCREEN).contains("only with an account"), !account);
+        press(&mut tui, "jjl\n");
+        let new = tui.created();
         assert_eq!(new.rated, account);
     }
 }
@@ -218,61 +211,43 @@ fn only_an_account_is_offered_a_rated_game() {
 fn chat_is_offered_only_where_the_server_has_it() {
     for status in ["waiting", "playing"] {
         for (features, has_chat) in [(&["chat"][..], true), (&[], false)] {
-            let mut app = lobby_after(welcome(false, features), Theme::plain());
-            let host = state(
+            let mut tui = lobby_after(welcome(false, features), Theme::plain());
+            let first = state(
                 json!({"status": status, "you": null, "seats": [{"name": "a"}, {"name": "b"}]}),
             );
-            app.learn(Report::Entered { host, guest: None }, Instant::now());
-            errands(&mut app);
-            let shown = frame(&app, SCREEN);
+            tui.enter(first, None);
+            let shown = frame(&tui, SCREEN);
             assert_eq!(
                 [shown.contains("Chat"), shown.contains("t chat")],
                 [has_chat; 2],
                 "{shown}"
             );
-            press(&mut app, "tz\n");
-            assert_eq!(matches!(errands(&mut app)[..], [Errand::Ask(..)]), has_chat);
+            press(&mut tui, "tz\n");
+            assert_eq!(matches!(tui.session.requests()[..], [Request::Chat(_)]), has_chat);
         }
     }
 }
 
 #[test]
 fn a_key_release_is_not_a_press() {
-    let mut app = lobby(Theme::plain());
+    let mut tui = lobby(Theme::plain());
     let release = KeyEvent { kind: KeyEventKind::Release, ..KeyCode::Char('q').into() };
-    app.handle(&Input::Key(release), SCREEN);
-    assert!(errands(&mut app).is_empty());
-    press(&mut app, "q");
-    assert!(matches!(errands(&mut app)[..], [Errand::Quit]));
+    tui.input(Input::Key(release));
+    assert_eq!(tui.exit, None);
+    press(&mut tui, "q");
+    assert_eq!(tui.exit, Some(Exit::Quit));
 }
 
 #[test]
 fn the_bell_rings_once_a_turn_unless_it_is_off_or_the_screen_is_shared() {
     let turn = |turn, you| state(json!({"status": "playing", "turn": turn, "you": you}));
-    for (bell, guest, rings) in [(true, None, 1), (false, None, 0), (true, Some(turn(1, 1)), 0)] {
-        let mut app = in_room(turn(1, 0), guest);
-        app.bell = bell;
-        app.hear(Event::State(turn(0, 0)), Instant::now());
-        app.hear(Event::State(turn(0, 0)), Instant::now());
-        assert_eq!(errands(&mut app).iter().filter(|it| matches!(it, Errand::Ring)).count(), rings);
+    for (bell, second, rings) in [(true, None, 1), (false, None, 0), (true, Some(turn(1, 1)), 0)] {
+        let mut tui = in_room(turn(1, 0), second);
+        press(&mut tui, if bell { "" } else { "!" });
+        let rung = (0..2).filter(|_| {
+            tui.event(Event::State(turn(0, 0)));
+            tui.app.take_ring()
+        });
+        assert_eq!(rung.count(), rings);
     }
-}
-
-#[test]
-fn a_roaming_spectator_lingers_on_a_result_and_then_finds_another_game() {
-    let (mut app, now) = (lobby(Theme::plain()), Instant::now());
-    press(&mut app, "w");
-    assert!(matches!(errands(&mut app)[..], [Errand::Enter(Door::Watch(_))]));
-    let host = state(json!({"status": "finished", "you": null}));
-    app.learn(Report::Entered { host, guest: None }, now);
-    errands(&mut app);
-    app.tick(now);
-    assert!(errands(&mut app).is_empty());
-
-    app.tick(app.next_tick(now).unwrap());
-    app.hear(public("BBBBBBBB"), now);
-    assert!(matches!(errands(&mut app)[..], [Errand::Browse { leaving: Some(_) }]));
-    app.hear(public("CCCCCCCC"), now);
-    let [Errand::Enter(Door::Watch(next))] = errands(&mut app)[..] else { panic!("it stayed") };
-    assert_eq!(next.as_str(), "CCCCCCCC");
 }

@@ -1,10 +1,10 @@
 //! A room before its game: who is there, how to invite more, and what they say.
 
-use std::{mem, sync::Arc};
+use std::sync::Arc;
 
 use crossterm::event::{Event, KeyCode};
 use parlor_cli::Address;
-use parlor_protocol::{Chat, Level, Request, State, request::Say};
+use parlor_protocol::{Level, State};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
@@ -14,27 +14,26 @@ use ratatui::{
 };
 
 use super::{
-    field::{
-        Field, {self},
-    },
+    field::Field,
+    keys,
     layout::{
         key, {self},
     },
     log::Log,
-    table::Intent,
     theme::Theme,
 };
 use crate::{
     room_state::{has_free_seat, may_seat_bots},
-    session::rooms,
+    session::{Intent, RoomIntent},
     text::{describe, locale, locale::t},
+    tui::Response,
 };
 
 const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Expert];
 
 pub(super) struct Waiting {
-    state: Arc<State>,
-    log: Log,
+    pub(super) state: Arc<State>,
+    pub(super) log: Log,
     typing: Option<Field>,
     /// The bots' level, once one has been chosen here.
     level: Option<Level>,
@@ -45,40 +44,27 @@ impl Waiting {
         Self { state, log, typing: None, level: None }
     }
 
-    pub(super) fn show(&mut self, state: Arc<State>) {
-        self.state = state;
-    }
-
-    pub(super) fn hear(&mut self, chat: &Chat) {
-        self.log.hear(chat);
-    }
-
-    pub(super) fn take_log(&mut self) -> Log {
-        mem::take(&mut self.log)
-    }
-
-    pub(super) fn handle(&mut self, event: &Event, level: Option<Level>) -> Option<Intent> {
+    pub(super) fn handle(&mut self, event: &Event, level: Option<Level>) -> Option<Response> {
         if self.typing.is_some() {
             let text = Field::edit(&mut self.typing, event)?;
-            let say = Say::builder().room(self.state.room.as_str()).text(text);
-            return Some(Intent::Ask(Request::Chat(say.build())));
+            return Some(RoomIntent::Chat(text).into());
         }
-        match field::pressed(event)? {
+        match keys::pressed(event)? {
             KeyCode::Char('b') if may_seat_bots(&self.state) => {
-                Some(Intent::Ask(rooms::start(&self.state, self.level.or(level))))
+                Some(RoomIntent::AddBots(self.level).into())
             }
             KeyCode::Right if may_seat_bots(&self.state) => {
                 let now = self.level.or(level).unwrap_or(Level::Normal);
                 self.level = LEVELS.into_iter().chain(LEVELS).skip_while(|&it| it != now).nth(1);
                 None
             }
-            KeyCode::Enter if self.may_sit() => Some(Intent::Sit),
+            KeyCode::Enter if self.may_sit() => Some(RoomIntent::Sit.into()),
             KeyCode::Char('t') if self.log.has_chat() => {
                 self.typing = Some(Field::default());
                 None
             }
-            KeyCode::Char('?') => Some(Intent::Help),
-            KeyCode::Esc | KeyCode::Char('q') => Some(Intent::Back),
+            KeyCode::Char('?') => Some(Response::OpenHelp),
+            KeyCode::Esc | KeyCode::Char('q') => Some(Intent::Leave.into()),
             _ => None,
         }
     }

@@ -7,15 +7,20 @@ use parlor_cli::{Answer, Client, Error, Event};
 use parlor_protocol::{
     Request, State, Status,
     games::plain,
-    request::{Create, InRoom, Join},
+    request::{Create, Join},
 };
 use rand::seq::IndexedRandom;
 use tokio::time::{Instant, sleep_until};
 
-use crate::{commands::load::Load, profile::login::Login, session::rooms, text::locale::t};
+use super::Flags;
+use crate::{
+    profile::login::Login,
+    session::{requests, rooms},
+    text::locale::t,
+};
 
 pub(super) struct Table {
-    flags: Arc<Load>,
+    flags: Arc<Flags>,
     /// By seat.
     players: Vec<Client>,
     spectators: Vec<Client>,
@@ -44,7 +49,7 @@ impl Stats {
 }
 
 impl Table {
-    pub(super) async fn open(login: &Login, flags: Arc<Load>) -> Result<Self> {
+    pub(super) async fn open(login: &Login, flags: Arc<Flags>) -> Result<Self> {
         let guest = || Client::connect(&login.server, login.guest_options());
         let (mut players, mut spectators) = (vec![guest().await?], Vec::new());
         let state = create(&players[0], &flags).await?;
@@ -87,9 +92,7 @@ impl Table {
     pub(super) async fn resign_all(self) {
         for player in &self.players {
             // Refused once the game is over.
-            let _ = player
-                .request(Request::Resign(InRoom::builder().room(self.state.room.as_str()).build()))
-                .await;
+            let _ = player.request(Request::Resign(requests::in_room(self.state.room))).await;
         }
     }
 
@@ -140,7 +143,7 @@ impl Table {
     }
 }
 
-async fn create(owner: &Client, flags: &Load) -> Result<Arc<State>> {
+async fn create(owner: &Client, flags: &Flags) -> Result<Arc<State>> {
     let create =
         Create::builder().game(plain(&flags.game)).rules(flags.rules.chosen()).private(true);
     rooms::request_state(owner, Request::Create(create.build())).await

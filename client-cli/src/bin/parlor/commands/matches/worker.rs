@@ -10,15 +10,12 @@ use parlor_protocol::{
 };
 
 use super::{
-    Schedule,
+    Entrant, Flags, Schedule,
     report::Progress,
     standings::{Forfeit, Game},
 };
 use crate::{
-    commands::{
-        Args,
-        matches::{Entrant, Match},
-    },
+    commands::Args,
     engine::{
         Engine,
         headless::{retry, state_when},
@@ -44,13 +41,13 @@ enum Player {
 }
 
 impl Worker {
-    pub(super) async fn new(args: &Args, flags: &Match, login: &Login) -> Result<Self> {
+    pub(super) async fn new(args: &Args, flags: &Flags, login: &Login) -> Result<Self> {
         let mut worker =
             Self { organiser: login.open_another().await?, players: Vec::new(), room: None };
         for entrant in &flags.entrants {
             let sign_in = async |engine: &Engine| {
                 let name = distinct(engine.name(), &worker.names());
-                let login = Login::open_for_engine(args, &name).await?;
+                let login = Login::open_for_engine(&args.login_settings(), &name).await?;
                 console::warn_all(login.save());
                 login.client.close().await;
                 login.open_another().await
@@ -62,7 +59,7 @@ impl Worker {
     }
 
     /// The same players on connections and processes of their own.
-    pub(super) async fn duplicate(&self, flags: &Match) -> Result<Self> {
+    pub(super) async fn duplicate(&self, flags: &Flags) -> Result<Self> {
         let mut players = Vec::new();
         for (entrant, own) in flags.entrants.iter().zip(&self.players) {
             let login = own.login().unwrap_or(&self.organiser);
@@ -172,7 +169,7 @@ impl Worker {
 impl Player {
     async fn start(
         entrant: &Entrant,
-        flags: &Match,
+        flags: &Flags,
         sign_in: impl AsyncFnOnce(&Engine) -> Result<Login>,
     ) -> Result<Self> {
         Ok(match entrant {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Result;
 use parlor_protocol::{
     Deal, Rules, Seed, State,
     games::sevens::{Card, SevensMove, SevensView},

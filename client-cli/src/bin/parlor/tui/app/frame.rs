@@ -1,8 +1,7 @@
-//! A whole frame: the header, the place under it, and whatever lies on top.
+//! A whole frame: the header, the open screen under it, and a message over that.
 
 use std::time::Instant;
 
-use parlor_protocol::Clock;
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
@@ -10,8 +9,9 @@ use ratatui::{
     widgets::{Clear, Paragraph},
 };
 
-use super::{App, Place};
+use super::{App, Screen};
 use crate::{
+    session::Model,
     text::{columns::fit, describe, history, locale::t, printable},
     tui::layout,
 };
@@ -21,86 +21,85 @@ const MIN_HEIGHT: u16 = 24;
 const BRAND: &str = " Parlor ";
 
 /// What is left under the header, if the screen is large enough.
-pub(super) fn body(screen: Rect) -> Option<Rect> {
-    (screen.width >= MIN_WIDTH && screen.height >= MIN_HEIGHT).then(|| Rect {
-        y: screen.y + 1,
-        height: screen.height - 1,
-        ..screen
+pub(super) fn body(window: Rect) -> Option<Rect> {
+    (window.width >= MIN_WIDTH && window.height >= MIN_HEIGHT).then(|| Rect {
+        y: window.y + 1,
+        height: window.height - 1,
+        ..window
     })
 }
 
 impl App {
-    pub(in crate::tui) fn draw(&self, frame: &mut Frame, now: Instant) {
-        let (screen, theme) = (frame.area(), &self.theme);
-        let Some(area) = body(screen) else { return draw_too_small(frame) };
-        self.draw_header(frame, Rect { height: 1, ..screen });
+    pub(in crate::tui) fn draw(&self, frame: &mut Frame, model: &Model, now: Instant) {
+        let (window, theme) = (frame.area(), &self.theme);
+        let Some(area) = body(window) else { return draw_too_small(frame) };
+        self.draw_header(frame, model, Rect { height: 1, ..window });
         if let Some(help) = &self.help {
             return help.draw(frame, area, theme);
         }
-        match &self.place {
-            Place::Lobby => self.lobby.draw(frame, area, theme),
-            Place::Form(form) => form.draw(frame, area, theme),
-            Place::Room(room) => room.draw(frame, area, theme, &self.server, now),
-            Place::Club(page) => page.draw(frame, area, theme),
-            Place::GameList(game_list) => game_list.draw(frame, area, theme),
-            Place::Replay(replayer, _) => return replayer.draw(frame, area, theme, now),
+        match &self.screen {
+            Screen::Lobby => self.lobby.draw(frame, area, theme, &model.lobby),
+            Screen::Form(form) => form.draw(frame, area, theme),
+            Screen::Waiting(waiting) => waiting.draw(frame, area, theme, &model.invite_address),
+            Screen::Table(table) => return table.draw(frame, area, theme, now),
+            Screen::Players(page) => page.draw(frame, area, theme),
+            Screen::GameList(game_list) => game_list.draw(frame, area, theme),
+            Screen::Replay(replay, _) => {
+                return model
+                    .playback
+                    .iter()
+                    .for_each(|it| replay.draw(frame, area, theme, it, now));
+            }
         }
-        if self.room().is_none_or(|room| room.table().is_none()) {
-            self.draw_notice(frame, area, now);
-        }
+        self.draw_status(frame, area, model, now);
     }
 
-    fn draw_header(&self, frame: &mut Frame, area: Rect) {
+    fn draw_header(&self, frame: &mut Frame, model: &Model, area: Rect) {
         let theme = &self.theme;
-        let connection = match self.lobby.online() {
-            _ if !self.online => Span::styled(t!("hall.reconnecting"), theme.warning().reversed()),
-            Some(count) if self.room().is_none() => {
+        let connection = match model.lobby.public.as_ref().map(|lobby| lobby.online) {
+            _ if !model.is_online => {
+                Span::styled(t!("hall.reconnecting"), theme.warning().reversed())
+            }
+            Some(count) if model.room.is_none() => {
                 Span::styled(t!("hall.online", count = count), theme.good())
             }
             _ => Span::styled(t!("hall.connected"), theme.good()),
         };
         let who = Line::from(vec![
-            printable::text(&self.welcome.name).into(),
+            printable::text(&model.welcome.name).into(),
             "  ".into(),
             connection,
             " ".into(),
         ]);
         let room_left = usize::from(area.width).saturating_sub(BRAND.len() + who.width() + 2);
-        let place = fit(&self.title(), room_left);
+        let title = fit(&self.title(model), room_left);
         let brand = Span::styled(BRAND, theme.accent());
-        frame.render_widget(Line::from(vec![brand, " ".into(), place.into()]), area);
+        frame.render_widget(Line::from(vec![brand, " ".into(), title.into()]), area);
         frame.render_widget(who.right_aligned(), area);
     }
 
-    fn title(&self) -> String {
-        let state = match &self.place {
-            Place::Lobby | Place::GameList(_) | Place::Club(_) => {
-                return t!("hall.lobby", server = self.server);
-            }
-            Place::Form(_) => return t!("form.title"),
-            Place::Replay(replayer, _) => return history::title(&replayer.replay().end),
-            Place::Room(room) => room.state(),
+    fn title(&self, model: &Model) -> String {
+        let state = match (&self.screen, model.state(), &model.playback) {
+            (Screen::Form(_), ..) => return t!("form.title"),
+            (_, Some(state), _) => state,
+            (.., Some(playback)) => return history::title(&playback.replay.end),
+            _ => return t!("hall.lobby", server = model.invite_address),
         };
         let room = state.table.clone().unwrap_or_else(|| state.room.to_string());
-        let game = describe::game(
-            &state.game,
-            &state.rules,
-            state.clock.as_ref().map(Clock::control),
-            state.rated,
-        );
+        let game = describe::game_in(state);
         match state.you {
             Some(_) => t!("hall.in_room", room = room, game = game),
             None => t!("hall.watching", room = room, game = game),
         }
     }
 
-    /// A long notice grows upward from its row.
-    fn draw_notice(&self, frame: &mut Frame, area: Rect, now: Instant) {
-        let (text, style) = match &self.notice {
-            Some(notice) => (printable::text(notice), self.theme.warning()),
-            None if self.early.is_some() => (t!("hall.entering"), self.theme.dim()),
-            None if self.roaming => (t!("hall.seeking"), self.theme.accent()),
-            None => match self.search_in_words(now) {
+    /// A long message grows upward from its row.
+    fn draw_status(&self, frame: &mut Frame, area: Rect, model: &Model, now: Instant) {
+        let (text, style) = match &self.message {
+            Some(message) => (printable::text(message), self.theme.warning()),
+            None if model.is_entering => (t!("hall.entering"), self.theme.dim()),
+            None if model.is_auto_watching => (t!("hall.seeking"), self.theme.accent()),
+            None => match search_status(model, now) {
                 Some(words) => (words, self.theme.accent()),
                 None => return,
             },
@@ -116,12 +115,20 @@ impl App {
 }
 
 fn draw_too_small(frame: &mut Frame) {
-    let screen = frame.area();
+    let window = frame.area();
     let size = |width, height| format!("{width}x{height}");
-    let (has, needs) = (size(screen.width, screen.height), size(MIN_WIDTH, MIN_HEIGHT));
-    let lines = layout::wrap(&t!("hall.too_small", has = has, needs = needs), screen.width);
+    let (has, needs) = (size(window.width, window.height), size(MIN_WIDTH, MIN_HEIGHT));
+    let lines = layout::wrap(&t!("hall.too_small", has = has, needs = needs), window.width);
     let height = Constraint::Length(lines.len() as u16);
     let [_, middle, _] =
-        Layout::vertical([Constraint::Fill(1), height, Constraint::Fill(1)]).areas(screen);
+        Layout::vertical([Constraint::Fill(1), height, Constraint::Fill(1)]).areas(window);
     frame.render_widget(Paragraph::new(lines.join("\n")).centered(), middle);
+}
+
+fn search_status(model: &Model, now: Instant) -> Option<String> {
+    let quick = model.quick_match.as_ref()?;
+    let search = quick.search.as_ref()?;
+    let progress = describe::search(search, quick.delayed_until.map(|until| until - now));
+    let keys = if search.offer_bots { t!("quick.press_bots") } else { t!("quick.press_stop") };
+    Some(quick.restart_reason.iter().cloned().chain([progress, keys]).collect::<Vec<_>>().join(" "))
 }

@@ -1,168 +1,114 @@
-//! What keys, clicks and pastes do, wherever the player is.
+//! Hands each key, click and paste to the open screen, and acts on its response.
+
+use std::mem;
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
-use parlor_protocol::{OfferKind, Request};
+use parlor_protocol::State;
 use ratatui::layout::Rect;
 
-use super::{App, Place, frame};
+use super::{App, Exit, Screen, frame};
 use crate::{
-    commands::NewGame,
-    text::{describe, locale::t, ratings},
-    tui::{
-        errand::{Door, Errand, Player},
-        form::{Form, Verdict},
-        help::Help,
-        lobby::Wish,
-        table::Intent,
-    },
+    session::{Controller, Intent, Model},
+    text::{describe, locale::t},
+    tui::{Response, form::Form, help::Help, lobby, players::PlayerPage},
 };
 
 impl App {
-    /// `screen` is the area of the last frame.
-    pub(in crate::tui) fn handle(&mut self, event: &Event, screen: Rect) {
+    /// `window` is the area of the last frame.
+    pub(in crate::tui) fn handle(
+        &mut self,
+        event: &Event,
+        window: Rect,
+        controller: &mut Controller,
+    ) -> Option<Exit> {
         match event {
-            Event::Key(key) if key.kind == KeyEventKind::Release => return,
+            Event::Key(key) if key.kind == KeyEventKind::Release => return None,
             Event::Key(key)
                 if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) =>
             {
-                return self.errands.push_back(Errand::Quit);
+                return Some(Exit::Quit);
             }
-            Event::Key(_) => self.notice = None,
+            Event::Key(_) => self.message = None,
             _ => {}
         }
-        // Nothing is played blind.
-        let Some(area) = frame::body(screen) else { return };
+        // A window that is too small shows no game, so it takes no input.
+        let (area, model) = (frame::body(window)?, controller.model());
         if let Some(help) = &mut self.help {
             if !help.handle(event, area, &self.theme) {
                 self.help = None;
             }
-            return;
+            return None;
         }
-        match &mut self.place {
-            Place::Lobby => {
-                if let Some(wish) = self.lobby.handle(event, area) {
-                    self.grant(wish);
-                }
-            }
-            Place::Form(form) => match form.handle(event, area) {
-                Some(Verdict::Start) => {
-                    let door = form.door();
-                    self.level = form.level();
-                    match door {
-                        Door::Open(new) if new.quick => self.seek(new),
-                        door => self.try_door(door),
-                    }
-                }
-                Some(Verdict::Help) => self.open_help(),
-                Some(Verdict::Back) => self.place = Place::Lobby,
-                None => {}
-            },
-            Place::Room(room) => {
-                if let Some(intent) = room.handle(event, area, &self.theme, self.level) {
-                    self.obey(intent);
-                }
-            }
-            Place::Club(page) => {
-                if let Some(step) = page.handle(event, area) {
-                    self.take_step(step);
-                }
-            }
-            Place::GameList(game_list) => {
-                if let Some(pick) = game_list.handle(event, area) {
-                    self.take_pick(pick);
-                }
-            }
-            Place::Replay(replayer, _) => {
-                if let Some(urge) = replayer.handle(event, area) {
-                    self.follow_urge(urge);
-                }
-            }
+        let response = match &mut self.screen {
+            Screen::Lobby => self.lobby.handle(event, area, &model.lobby),
+            Screen::Form(form) => form.handle(event, area),
+            Screen::Waiting(waiting) => waiting.handle(event, model.bot_level),
+            Screen::Table(table) => table.handle(event, area, &self.theme),
+            Screen::GameList(list) => list.handle(event, area),
+            Screen::Players(page) => page.handle(event, area),
+            Screen::Replay(replay, _) => replay.handle(event, area, model.playback.as_ref()?),
+        }?;
+        // Or a lively game would replace the page that is being opened.
+        if matches!(
+            response,
+            Response::OpenForm(_) | Response::OpenAccount | Response::Intent(Intent::History(_))
+        ) {
+            controller.handle_intent(Intent::AutoWatch(false));
         }
+        self.respond(response, controller)
     }
 
-    fn grant(&mut self, wish: Wish) {
-        match wish {
-            Wish::Compose(game) => {
-                self.roaming = false;
-                if let Some(form) =
-                    Form::new(self.lobby.games().to_vec(), game, self.welcome.account)
-                {
-                    self.place = Place::Form(form);
+    fn respond(&mut self, response: Response, controller: &mut Controller) -> Option<Exit> {
+        let model = controller.model();
+        match response {
+            Response::Intent(intent) => controller.handle_intent(intent),
+            Response::OpenForm(game) => {
+                self.screen = Screen::Form(Form::new(
+                    model.lobby.games.clone(),
+                    game,
+                    model.welcome.account,
+                )?);
+            }
+            Response::OpenAccount if model.welcome.account => {
+                controller.handle_intent(Intent::Profile(None))
+            }
+            Response::OpenAccount => {
+                self.screen = Screen::Players(PlayerPage::Guest(model.welcome.name.clone()))
+            }
+            Response::OpenHelp => self.help = self.help_for_screen(model),
+            Response::Back => {
+                if let Screen::Replay(_, list) = mem::replace(&mut self.screen, Screen::Lobby) {
+                    controller.handle_intent(Intent::CloseReplay);
+                    self.screen = Screen::GameList(list?);
                 }
             }
-            Wish::Enter(door) => {
-                (self.roaming, self.level) = (false, None);
-                self.try_door(door);
+            Response::ToggleBell => {
+                self.has_bell = !self.has_bell;
+                self.set_message(if self.has_bell {
+                    t!("hall.bell_on")
+                } else {
+                    t!("hall.bell_off")
+                });
             }
-            Wish::Roam => {
-                (self.roaming, self.last_watched) = (true, None);
-                self.roam();
-            }
-            Wish::History => self.fetch_history(None),
-            Wish::Seek(game) => self.seek(NewGame::of(&game, Default::default())),
-            Wish::Bots => self.settle_for_bots(),
-            Wish::Leaders(game) => self.ask(ratings::ask_leaders(&game)),
-            Wish::OwnPage => self.open_own_page(),
-            Wish::Stay => {
-                self.roaming = false;
-                self.stop_seeking();
-            }
-            Wish::Complain(why) => self.notify(why),
-            Wish::Help => self.open_help(),
-            Wish::Quit => self.errands.push_back(Errand::Quit),
+            Response::Warn(why) => self.set_message(why),
+            Response::Exit(exit) => return Some(exit),
         }
+        None
     }
 
-    pub(super) fn try_door(&mut self, door: Door) {
-        if self.online { self.enter(door) } else { self.notify(t!("link.not_sent")) }
-    }
-
-    fn obey(&mut self, intent: Intent) {
-        let Some(room) = self.room() else { return };
-        let (player, state, is_hot_seat) =
-            (room.player(), room.state().clone(), room.is_hot_seat());
-        match intent {
-            Intent::Help => self.open_help(),
-            Intent::ToggleBell => {
-                self.bell = !self.bell;
-                self.notify(if self.bell { t!("hall.bell_on") } else { t!("hall.bell_off") });
+    fn help_for_screen(&self, model: &Model) -> Option<Help> {
+        let rules_of = |state: &State| describe::rules(&state.game, &state.rules);
+        Some(match &self.screen {
+            Screen::Lobby | Screen::GameList(_) | Screen::Players(_) => {
+                Help::new(lobby::keys(), self.lobby.rules(&model.lobby))
             }
-            Intent::Back => {
-                self.roaming = false;
-                self.browse();
+            Screen::Form(form) => Help::new(form.keys(), form.rules_text()),
+            Screen::Waiting(waiting) => Help::new(waiting.keys(), rules_of(&waiting.state)),
+            Screen::Table(table) => Help::new(table.keys(), rules_of(model.state()?)),
+            Screen::Replay(..) => {
+                let playback = model.playback.as_ref()?;
+                Help::new(crate::tui::table::replay_keys(playback), rules_of(&playback.state))
             }
-            _ if !self.online => self.notify(t!("link.not_sent")),
-            Intent::Replay => self.fetch_replay(state.room),
-            Intent::Play(text) => self.errands.push_back(Errand::Play(player, state, text)),
-            Intent::Sit => self.errands.push_back(Errand::Sit(player, state)),
-            // Two people at one screen have agreed before either reaches for the key.
-            Intent::Ask(Request::Offer(offer))
-                if is_hot_seat && offer.kind == OfferKind::Rematch =>
-            {
-                let ask = |player| Errand::Ask(player, Request::Offer(offer.clone()));
-                self.errands.extend([Player::Host, Player::Guest].map(ask));
-            }
-            Intent::Ask(request @ Request::Hint(_)) => {
-                self.errands.push_back(Errand::Hint(player, state, request));
-            }
-            Intent::Ask(request) => self.errands.push_back(Errand::Ask(player, request)),
-        }
-    }
-
-    pub(super) fn open_help(&mut self) {
-        let (keys, rules) = match &self.place {
-            Place::Lobby | Place::GameList(_) | Place::Club(_) => {
-                (self.lobby.keys(), self.lobby.rules())
-            }
-            Place::Replay(replayer, _) => {
-                let end = &replayer.replay().end;
-                (replayer.keys(), describe::rules(&end.game, &end.rules))
-            }
-            Place::Form(form) => (form.keys(), form.rules_in_words()),
-            Place::Room(room) => {
-                (room.keys(), describe::rules(&room.state().game, &room.state().rules))
-            }
-        };
-        self.help = Some(Help::new(keys, rules));
+        })
     }
 }

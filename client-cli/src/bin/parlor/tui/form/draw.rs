@@ -8,10 +8,10 @@ use ratatui::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{Form, Opponents, Row, Setting, Verdict};
+use super::{Form, Opponents, Row, Setting};
 use crate::{
     text::{columns::fit, describe, locale, locale::t},
-    tui::{layout, theme::Theme},
+    tui::{Response, layout, theme::Theme},
 };
 
 const LABEL_WIDTH: usize = 18;
@@ -40,13 +40,13 @@ impl Form {
         layout::draw_keys(frame, area, theme, &self.keys());
     }
 
-    pub(super) fn click(&mut self, position: Position, area: Rect) -> Option<Verdict> {
+    pub(super) fn click(&mut self, position: Position, area: Rect) -> Option<Response> {
         let rows = self.rows();
         let inside =
             Some(layout::inside(panels(area, &rows)[0])).filter(|it| it.contains(position))?;
         let index = usize::from(position.y - inside.y);
         let Some(row) = rows.get(index) else {
-            return (index > rows.len()).then_some(Verdict::Start);
+            return (index > rows.len()).then(|| self.intent().into());
         };
         self.focus = index;
         let column = usize::from(position.x - inside.x).checked_sub(LABEL_WIDTH)?;

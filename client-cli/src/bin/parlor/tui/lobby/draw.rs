@@ -9,8 +9,9 @@ use ratatui::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{Item, Lobby, is_open};
+use super::{Item, LobbyScreen, is_open, sections};
 use crate::{
+    session::LobbyModel,
     text::{columns::fit, describe, locale, locale::t, printable},
     tui::{
         layout::{
@@ -35,17 +36,23 @@ struct Panel<'a> {
     hidden: usize,
 }
 
-impl Lobby {
-    pub(in crate::tui) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
-        let selected = self.selected().map(Item::id);
-        let name_width = self.games.iter().map(|info| locale::name(&info.game).width()).max();
+impl LobbyScreen {
+    pub(in crate::tui) fn draw(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        theme: &Theme,
+        lobby: &LobbyModel,
+    ) {
+        let selected = self.selected(lobby).map(Item::id);
+        let name_width = lobby.games.iter().map(|info| locale::name(&info.game).width()).max();
         let name_width = name_width.unwrap_or(0) + 2;
         let titles = [t!("hall.own"), t!("hall.games"), t!("hall.rooms")];
-        for (panel, mut title) in self.panels(area).into_iter().zip(titles) {
+        for (panel, mut title) in self.panels(area, lobby).into_iter().zip(titles) {
             let width = usize::from(panel.rows.width);
             let mut lines = Vec::new();
             if panel.rows != layout::inside(panel.area) {
-                lines.extend(self.public.is_some().then(|| heading(&panel, theme)));
+                lines.extend(lobby.public.is_some().then(|| heading(&panel, theme)));
             }
             lines.extend(
                 panel
@@ -61,16 +68,22 @@ impl Lobby {
         if let Some(field) = &self.code {
             field.draw(frame, layout::page(area)[1], theme, &t!("hall.code_prompt"));
         }
-        layout::draw_keys(frame, area, theme, &self.key_bar());
+        layout::draw_keys(frame, area, theme, &self.key_bar(lobby));
     }
 
-    pub(super) fn item_at(&self, position: Position, area: Rect) -> Option<Item<'_>> {
-        let panel = self.panels(area).into_iter().find(|panel| panel.rows.contains(position))?;
+    pub(super) fn item_at<'a>(
+        &self,
+        position: Position,
+        area: Rect,
+        lobby: &'a LobbyModel,
+    ) -> Option<Item<'a>> {
+        let panel =
+            self.panels(area, lobby).into_iter().find(|panel| panel.rows.contains(position))?;
         panel.shown.get(usize::from(position.y - panel.rows.y)).copied()
     }
 
-    fn panels(&self, area: Rect) -> [Panel<'_>; 3] {
-        let [own, games, public] = self.sections();
+    fn panels<'a>(&self, area: Rect, lobby: &'a LobbyModel) -> [Panel<'a>; 3] {
+        let [own, games, public] = sections(lobby);
         let around = |rows: usize| Constraint::Length(if rows == 0 { 0 } else { rows as u16 + 2 });
         let heights = [
             around(own.len().min(MAX_OWN_ROWS)),
@@ -78,7 +91,7 @@ impl Lobby {
             Constraint::Fill(1),
         ];
         let [top, middle, bottom] = Layout::vertical(heights).areas(layout::page(area)[0]);
-        let selected = self.selected().map(Item::id);
+        let selected = self.selected(lobby).map(Item::id);
         [(own, top, 0), (games, middle, 0), (public, bottom, 1)].map(|(items, area, headings)| {
             let inside = layout::inside(area);
             let rows = Rect {
@@ -94,11 +107,11 @@ impl Lobby {
         })
     }
 
-    fn key_bar(&self) -> Vec<(String, String)> {
+    fn key_bar(&self, lobby: &LobbyModel) -> Vec<(String, String)> {
         if self.code.is_some() {
             return vec![key("Enter", t!("hall.go")), key("Esc", t!("hall.cancel"))];
         }
-        let enter = match self.selected() {
+        let enter = match self.selected(lobby) {
             Some(Item::Own(_)) => t!("hall.resume"),
             Some(Item::Public(listing)) if is_open(listing) => t!("hall.sit"),
             Some(Item::Public(_)) => t!("hall.watch"),

@@ -4,13 +4,13 @@ use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use parlor_protocol::{
-    View,
+    OfferKind, View,
     games::{paper::Direction, plain, sevens::SevensMove},
 };
 use ratatui::layout::{Position, Rect};
 
 use super::{
-    Focus, Intent, Table,
+    Focus, Table,
     game::{Gesture, Reaction},
     moves,
     panes::{
@@ -18,14 +18,17 @@ use super::{
     },
     shortcuts::Shortcut,
 };
-use crate::tui::{field::has_ctrl_or_alt, theme::Theme};
+use crate::{
+    session::{Intent, RoomIntent},
+    tui::{Response, keys::has_ctrl_or_alt, theme::Theme},
+};
 
 impl Table {
-    pub(crate) fn handle(&mut self, event: &Event, area: Rect, theme: &Theme) -> Option<Intent> {
+    pub(crate) fn handle(&mut self, event: &Event, area: Rect, theme: &Theme) -> Option<Response> {
         let panes = Panes::new(self, area);
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => {
-                self.notice = None;
+                self.message = None;
                 match self.focus {
                     Focus::Game => self.on_key(*key, &panes, theme),
                     Focus::TypedMove | Focus::Chat => self.edit(*key),
@@ -37,14 +40,14 @@ impl Table {
                 if self.focus == Focus::Game {
                     self.begin_move("");
                 }
-                self.change_field(|field| field.append(text));
+                self.change_field(|field| field.insert(text));
                 None
             }
             _ => None,
         }
     }
 
-    fn on_key(&mut self, key: KeyEvent, panes: &Panes, theme: &Theme) -> Option<Intent> {
+    fn on_key(&mut self, key: KeyEvent, panes: &Panes, theme: &Theme) -> Option<Response> {
         let column_key = self.column_key.take();
         if has_ctrl_or_alt(key) {
             return None;
@@ -84,28 +87,36 @@ impl Table {
         ('a'..='z').take(board.len()).any(|column| column == letter)
     }
 
-    fn run_shortcut(&mut self, shortcut: Shortcut) -> Option<Intent> {
-        match shortcut {
-            Shortcut::Talk => self.focus = Focus::Chat,
-            Shortcut::Resign => self.focus = Focus::Resignation,
+    fn run_shortcut(&mut self, shortcut: Shortcut) -> Option<Response> {
+        Some(match shortcut {
+            Shortcut::Talk | Shortcut::Resign => {
+                self.focus =
+                    if shortcut == Shortcut::Talk { Focus::Chat } else { Focus::Resignation };
+                return None;
+            }
             Shortcut::Pass => return self.play(SevensMove::Pass.to_string()),
-            Shortcut::ComeBack => return Some(Intent::Sit),
-            Shortcut::Replay => return Some(Intent::Replay),
-            Shortcut::Bell => return Some(Intent::ToggleBell),
-            Shortcut::Back => return Some(Intent::Back),
-            Shortcut::Help => return Some(Intent::Help),
-            _ => return shortcut.request(&self.state).map(Intent::Ask),
-        }
-        None
+            Shortcut::Accept => RoomIntent::Accept.into(),
+            Shortcut::Decline | Shortcut::Withdraw => RoomIntent::Decline.into(),
+            Shortcut::Rematch => RoomIntent::Offer(OfferKind::Rematch).into(),
+            Shortcut::Takeback => RoomIntent::Offer(OfferKind::Takeback).into(),
+            Shortcut::Draw => RoomIntent::Offer(OfferKind::Draw).into(),
+            Shortcut::Claim => RoomIntent::Claim.into(),
+            Shortcut::Hint => RoomIntent::Hint.into(),
+            Shortcut::ComeBack => RoomIntent::Sit.into(),
+            Shortcut::Replay => Intent::OpenReplay(self.state.room).into(),
+            Shortcut::Back => Intent::Leave.into(),
+            Shortcut::Bell => Response::ToggleBell,
+            Shortcut::Help => Response::OpenHelp,
+        })
     }
 
-    fn answer_resignation(&mut self, key: KeyEvent) -> Option<Intent> {
+    fn answer_resignation(&mut self, key: KeyEvent) -> Option<Response> {
         self.focus = Focus::Game;
         let is_yes = !has_ctrl_or_alt(key) && plain(&key.code.as_char()?.to_string()) == "y";
-        Shortcut::Resign.request(&self.state).filter(|_| is_yes).map(Intent::Ask)
+        is_yes.then(|| RoomIntent::Resign.into())
     }
 
-    fn on_mouse(&mut self, mouse: MouseEvent, panes: &Panes, theme: &Theme) -> Option<Intent> {
+    fn on_mouse(&mut self, mouse: MouseEvent, panes: &Panes, theme: &Theme) -> Option<Response> {
         let at = Position::new(mouse.column, mouse.row);
         let gesture = match mouse.kind {
             MouseEventKind::ScrollUp | MouseEventKind::ScrollDown => {
@@ -130,13 +141,13 @@ impl Table {
             _ => return None,
         };
         if !matches!(gesture, Gesture::Hover(_)) {
-            self.notice = None;
+            self.message = None;
             self.focus = Focus::Game;
         }
         panes.game.contains(at).then(|| self.on_gesture(gesture, panes, theme))?
     }
 
-    fn on_gesture(&mut self, gesture: Gesture, panes: &Panes, theme: &Theme) -> Option<Intent> {
+    fn on_gesture(&mut self, gesture: Gesture, panes: &Panes, theme: &Theme) -> Option<Response> {
         match self.game().react(self.scene(panes, theme), gesture)? {
             Reaction::Play(text) => return self.play(text),
             Reaction::PointAt(point) => self.cursor.point = Some(point),

@@ -1,9 +1,9 @@
 //! A finished game on the table, a position at a time, with its review in place of the chat.
 
-use std::{sync::Arc, time::Instant};
+use std::time::Instant;
 
 use crossterm::event::{Event, KeyCode, MouseEventKind};
-use parlor_protocol::{Mistake, Replay, Review, Severity, View};
+use parlor_protocol::{Mistake, Severity, View};
 use ratatui::{
     Frame,
     layout::{
@@ -24,9 +24,10 @@ use super::{
     sevens, status,
 };
 use crate::{
+    session::{Intent, Playback},
     text::{changes, columns::fit, describe, history, locale::t},
     tui::{
-        field,
+        Response, keys,
         layout::{
             key, {self},
         },
@@ -38,114 +39,82 @@ use crate::{
 const PAGE_PLIES: usize = 10;
 
 pub(crate) struct ReplayScreen {
-    replay: Arc<Replay>,
-    /// Shows the position after `ply` moves.
     table: Table,
-    ply: usize,
-    review: Option<Review>,
     is_choosing_format: bool,
 }
 
-/// What the person at a replay wants done.
-pub(crate) enum Urge {
-    Review,
-    PlayFrom(usize),
-    Save(String, usize),
-    Help,
-    Back,
-}
-
 impl ReplayScreen {
-    pub(crate) fn new(replay: Arc<Replay>, now: Instant) -> Self {
-        let table = Table::new(Arc::new(history::state_at(&replay, 0)), Log::default(), now);
-        Self { replay, table, ply: 0, review: None, is_choosing_format: false }
-    }
-
-    pub(crate) fn replay(&self) -> &Replay {
-        &self.replay
-    }
-
-    /// Tells whether there was one. It ended with its connection, and the next may be refused.
-    pub(crate) fn drop_unfinished_review(&mut self) -> bool {
-        self.review.take_if(|review| review.scores.contains(&None)).is_some()
-    }
-
-    pub(crate) fn show_review(&mut self, review: Review) {
-        if review.room == self.replay.end.room {
-            self.review = Some(review);
+    pub(crate) fn new(playback: &Playback, now: Instant) -> Self {
+        Self {
+            table: Table::new(playback.state.clone(), Log::default(), now),
+            is_choosing_format: false,
         }
     }
 
-    pub(crate) fn notify(&mut self, notice: String) {
-        self.table.notify(notice);
+    pub(crate) fn show(&mut self, playback: &Playback) {
+        self.table.state = playback.state.clone();
     }
 
-    pub(crate) fn handle(&mut self, event: &Event, area: Rect) -> Option<Urge> {
+    pub(crate) fn set_message(&mut self, message: String) {
+        self.table.set_message(message);
+    }
+
+    pub(crate) fn handle(
+        &mut self,
+        event: &Event,
+        area: Rect,
+        playback: &Playback,
+    ) -> Option<Response> {
         let graph = Rect { height: 1, ..panes::inside(Panes::new(&self.table, area).log) };
-        let code = match (event, field::clicked(event)) {
-            (_, Some(click)) if self.review.is_some() && graph.contains(click) => {
-                self.go_to(self.ply_in_column(click.x - graph.x, graph.width));
-                return None;
+        let code = match (event, keys::clicked(event)) {
+            (_, Some(click)) if playback.review.is_some() && graph.contains(click) => {
+                return Some(
+                    Intent::GoToPly(ply_in_column(playback, click.x - graph.x, graph.width)).into(),
+                );
             }
             (Event::Mouse(mouse), _) if mouse.kind == MouseEventKind::ScrollUp => KeyCode::Left,
             (Event::Mouse(mouse), _) if mouse.kind == MouseEventKind::ScrollDown => KeyCode::Right,
-            _ => field::pressed(event)?,
+            _ => keys::pressed(event)?,
         };
-        self.table.notice = None;
+        self.table.message = None;
         if std::mem::take(&mut self.is_choosing_format) {
             let number = code.as_char()?.to_digit(10)? as usize;
-            return Some(Urge::Save(
-                self.replay.formats.get(number.checked_sub(1)?)?.clone(),
-                self.ply,
-            ));
+            let format = playback.replay.formats.get(number.checked_sub(1)?)?;
+            return Some(Intent::Export(format.clone()).into());
         }
-        let is_board_game = history::is_board_game(&self.replay);
-        let mut mistakes = self.mistakes().iter().map(|mistake| mistake.ply + 1);
-        self.go_to(match code {
-            KeyCode::Left => self.ply.saturating_sub(1),
-            KeyCode::Right | KeyCode::Char(' ') | KeyCode::Enter => self.ply + 1,
-            KeyCode::PageUp => self.ply.saturating_sub(PAGE_PLIES),
-            KeyCode::PageDown => self.ply + PAGE_PLIES,
+        let is_board_game = playback.is_board_game();
+        let mut mistakes = playback.mistakes().iter().map(|mistake| mistake.ply + 1);
+        let ply = match code {
+            KeyCode::Left => playback.ply.saturating_sub(1),
+            KeyCode::Right | KeyCode::Char(' ') | KeyCode::Enter => playback.ply + 1,
+            KeyCode::PageUp => playback.ply.saturating_sub(PAGE_PLIES),
+            KeyCode::PageDown => playback.ply + PAGE_PLIES,
             KeyCode::Up | KeyCode::Home => 0,
             KeyCode::Down | KeyCode::End => usize::MAX,
             KeyCode::Char('m') => {
-                mistakes.clone().find(|&ply| ply > self.ply).or(mistakes.next())?
+                mistakes.clone().find(|&ply| ply > playback.ply).or(mistakes.next())?
             }
-            KeyCode::Char('r') if is_board_game => return Some(Urge::Review),
-            KeyCode::Char('p') if is_board_game => return Some(Urge::PlayFrom(self.ply)),
+            KeyCode::Char('r') if is_board_game => return Some(Intent::Review.into()),
+            KeyCode::Char('p') if is_board_game => return Some(Intent::PlayFromHere.into()),
             KeyCode::Char('e') => {
                 self.is_choosing_format = true;
                 return None;
             }
-            KeyCode::Char('?') => return Some(Urge::Help),
-            KeyCode::Char('q') | KeyCode::Esc => return Some(Urge::Back),
+            KeyCode::Char('?') => return Some(Response::OpenHelp),
+            KeyCode::Char('q') | KeyCode::Esc => return Some(Response::Back),
             _ => return None,
-        });
-        None
+        };
+        Some(Intent::GoToPly(ply).into())
     }
 
-    /// Every key, for the help.
-    pub(crate) fn keys(&self) -> Vec<(String, String)> {
-        let more = [key("k/j", t!("past.key.ends")), key("PgUp PgDn", t!("past.key.leap"))];
-        self.main_keys().into_iter().chain(more).collect()
-    }
-
-    fn main_keys(&self) -> Vec<(String, String)> {
-        let is_board_game = history::is_board_game(&self.replay);
-        let keys = [
-            Some(key("h/l", t!("past.key.step"))),
-            (is_board_game && self.review.as_ref().is_none_or(|it| !it.unjudged.is_empty()))
-                .then(|| key("r", t!("past.key.review"))),
-            (!self.mistakes().is_empty()).then(|| key("m", t!("past.key.mistake"))),
-            is_board_game.then(|| key("p", t!("past.key.play"))),
-            Some(key("e", t!("past.key.export"))),
-            Some(key("q", t!("past.key.back"))),
-            Some(key("?", t!("table.key.help"))),
-        ];
-        keys.into_iter().flatten().collect()
-    }
-
-    pub(crate) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, now: Instant) {
+    pub(crate) fn draw(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        theme: &Theme,
+        playback: &Playback,
+        now: Instant,
+    ) {
         let mut panes = Panes::new(&self.table, area.intersection(frame.area()));
         if let View::Sevens(view) = &self.table.state.view {
             let hands = view.hands.iter().flatten().enumerate().map(|(seat, hand)| {
@@ -158,8 +127,8 @@ impl ReplayScreen {
             frame.render_widget(Paragraph::new(hands), below);
             panes.game = game;
         }
-        if history::is_board_game(&self.replay) {
-            let lines = self.review_lines(theme, panes::inside(panes.log));
+        if playback.is_board_game() {
+            let lines = review_lines(playback, theme, panes::inside(panes.log));
             frame.render_widget(
                 Paragraph::new(lines).block(theme.block(&t!("past.review"))),
                 panes.log,
@@ -168,41 +137,32 @@ impl ReplayScreen {
             panes.moves = panes.moves.union(panes.log);
         }
         self.table.draw_game(frame, &panes, theme, now);
-        status::draw_sentence(frame, panes.status, panes.game.y, self.sentence(theme));
-        let formats = self
+        status::draw_sentence(frame, panes.status, panes.game.y, self.sentence(theme, playback));
+        let formats = playback
             .replay
             .formats
             .iter()
             .zip(1..)
             .map(|(format, number)| (number.to_string(), format.clone()));
-        let keys = if self.is_choosing_format { formats.collect() } else { self.main_keys() };
+        let keys = if self.is_choosing_format { formats.collect() } else { main_keys(playback) };
         frame.render_widget(theme.key_bar(&keys, panes.keys.width), panes.keys);
     }
 
-    fn go_to(&mut self, ply: usize) {
-        self.ply = ply.min(self.replay.end.moves.len());
-        self.table.state = Arc::new(history::state_at(&self.replay, self.ply));
-    }
-
-    fn mistakes(&self) -> &[Mistake] {
-        self.review.as_ref().map_or(&[], |review| &review.mistakes)
-    }
-
-    fn sentence(&self, theme: &Theme) -> (String, Style) {
-        let (state, end) = (&self.table.state, &self.replay.end);
-        let mistake = self.mistakes().iter().find(|mistake| mistake.ply + 1 == self.ply);
+    fn sentence(&self, theme: &Theme, playback: &Playback) -> (String, Style) {
+        let (state, end) = (&self.table.state, &playback.replay.end);
+        let mistake = playback.mistakes().iter().find(|mistake| mistake.ply + 1 == playback.ply);
         let played = match &state.result {
             Some(outcome) => describe::result(state, outcome).into_iter().next(),
-            None => self.ply.checked_sub(1).and_then(|ply| changes::played(state, ply)),
+            None => playback.ply.checked_sub(1).and_then(|ply| changes::played(state, ply)),
         };
-        match (&self.table.notice, mistake) {
+        match (&self.table.message, mistake) {
             _ if self.is_choosing_format => (t!("past.which_format"), theme.accent()),
-            (Some(notice), _) => (notice.clone(), theme.warning()),
+            (Some(message), _) => (message.clone(), theme.warning()),
             (_, Some(mistake)) => (history::mistake(end, mistake), theme.warning()),
             _ => (
                 t!(
                     "past.step",
-                    ply = self.ply,
+                    ply = playback.ply,
                     last = end.moves.len(),
                     played = played.unwrap_or_default()
                 ),
@@ -210,56 +170,77 @@ impl ReplayScreen {
             ),
         }
     }
+}
 
-    fn ply_in_column(&self, column: u16, width: u16) -> usize {
-        usize::from(column) * self.replay.end.moves.len() / usize::from(width.max(2) - 1)
-    }
+/// Every key, for the help.
+pub(crate) fn replay_keys(playback: &Playback) -> Vec<(String, String)> {
+    let more = [key("k/j", t!("past.key.ends")), key("PgUp PgDn", t!("past.key.leap"))];
+    main_keys(playback).into_iter().chain(more).collect()
+}
 
-    /// The graph, a pointer into it, and the mistakes round the present move.
-    fn review_lines(&self, theme: &Theme, pane: Rect) -> Vec<Line<'static>> {
-        let end = &self.replay.end;
-        let Some(review) = &self.review else {
-            return layout::prose(&[t!("past.press_r")], pane.width);
-        };
-        let plies = || (0..pane.width).map(|column| self.ply_in_column(column, pane.width));
-        let graph = history::graph(review, plies(), theme.symbol("▁▂▃▄▅▆▇█", "_.-=*#"));
-        let pointer = " ".repeat(plies().filter(|&ply| ply < self.ply).count()) + "^";
-        let summary = match (history::progress(review), review.scores.get(self.ply)) {
-            ((done, all), _) if done < all => t!("past.reviewing", done = done, all = all),
-            _ if review.unjudged.contains(&self.ply) => t!("past.unjudged"),
-            (_, Some(Some(score))) => {
-                t!("past.chances", percent = (score * 100.0).round(), name = describe::name(end, 0))
-            }
-            _ => String::new(),
-        };
-        let mut lines = vec![
-            Line::styled(graph, theme.accent()),
-            pointer.into(),
-            Line::styled(summary, theme.dim()),
-        ];
-        if !review.unjudged.is_empty() {
-            lines.extend(layout::prose(&[t!("past.unjudged_press_r")], pane.width));
+fn main_keys(playback: &Playback) -> Vec<(String, String)> {
+    let is_board_game = playback.is_board_game();
+    let keys = [
+        Some(key("h/l", t!("past.key.step"))),
+        (is_board_game && playback.review.as_ref().is_none_or(|it| !it.unjudged.is_empty()))
+            .then(|| key("r", t!("past.key.review"))),
+        (!playback.mistakes().is_empty()).then(|| key("m", t!("past.key.mistake"))),
+        is_board_game.then(|| key("p", t!("past.key.play"))),
+        Some(key("e", t!("past.key.export"))),
+        Some(key("q", t!("past.key.back"))),
+        Some(key("?", t!("table.key.help"))),
+    ];
+    keys.into_iter().flatten().collect()
+}
+
+fn ply_in_column(playback: &Playback, column: u16, width: u16) -> usize {
+    usize::from(column) * playback.replay.end.moves.len() / usize::from(width.max(2) - 1)
+}
+
+/// The graph, a pointer into it, and the mistakes round the present move.
+fn review_lines(playback: &Playback, theme: &Theme, pane: Rect) -> Vec<Line<'static>> {
+    let end = &playback.replay.end;
+    let Some(review) = &playback.review else {
+        return layout::prose(&[t!("past.press_r")], pane.width);
+    };
+    let plies = || (0..pane.width).map(|column| ply_in_column(playback, column, pane.width));
+    let graph = history::graph(review, plies(), theme.symbol("▁▂▃▄▅▆▇█", "_.-=*#"));
+    let pointer = " ".repeat(plies().filter(|&ply| ply < playback.ply).count()) + "^";
+    let summary = match (history::progress(review), review.scores.get(playback.ply)) {
+        ((done, all), _) if done < all => t!("past.reviewing", done = done, all = all),
+        _ if review.unjudged.contains(&playback.ply) => t!("past.unjudged"),
+        (_, Some(Some(score))) => {
+            t!("past.chances", percent = (score * 100.0).round(), name = describe::name(end, 0))
         }
-        let room = usize::from(pane.height).saturating_sub(lines.len());
-        let passed = review.mistakes.iter().filter(|mistake| mistake.ply < self.ply).count();
-        let first = passed.saturating_sub(1).min(review.mistakes.len().saturating_sub(room));
-        lines.extend(review.mistakes[first..].iter().map(
-            |Mistake { ply, better, severity, .. }| {
-                let highlight = match severity {
-                    Severity::Blunder => "??",
-                    Severity::Inaccuracy => "?!",
-                    _ => "?",
-                };
-                let played = end.moves.get(*ply).map_or("", |played| played);
-                let text = t!(
-                    "past.brief",
-                    number = format!("{:>3}", ply + 1),
-                    played = format!("{:<5}", [played, highlight].concat()),
-                    better = better
-                );
-                Line::styled(text, if ply + 1 == self.ply { theme.warning() } else { Style::new() })
-            },
-        ));
-        lines
+        _ => String::new(),
+    };
+    let mut lines = vec![
+        Line::styled(graph, theme.accent()),
+        pointer.into(),
+        Line::styled(summary, theme.dim()),
+    ];
+    if !review.unjudged.is_empty() {
+        lines.extend(layout::prose(&[t!("past.unjudged_press_r")], pane.width));
     }
+    let room = usize::from(pane.height).saturating_sub(lines.len());
+    let passed = review.mistakes.iter().filter(|mistake| mistake.ply < playback.ply).count();
+    let first = passed.saturating_sub(1).min(review.mistakes.len().saturating_sub(room));
+    lines.extend(review.mistakes[first..].iter().map(
+        |Mistake { ply, better, severity, .. }| {
+            let highlight = match severity {
+                Severity::Blunder => "??",
+                Severity::Inaccuracy => "?!",
+                _ => "?",
+            };
+            let played = end.moves.get(*ply).map_or("", |played| played);
+            let text = t!(
+                "past.brief",
+                number = format!("{:>3}", ply + 1),
+                played = format!("{:<5}", [played, highlight].concat()),
+                better = better
+            );
+            Line::styled(text, if ply + 1 == playback.ply { theme.warning() } else { Style::new() })
+        },
+    ));
+    lines
 }

@@ -1,9 +1,6 @@
 //! The keys that do something other than move. None is a letter from a to o, which name columns.
 
-use parlor_protocol::{
-    OfferKind, Request, State, Status, View,
-    request::{InRoom, Proposal},
-};
+use parlor_protocol::{OfferKind, State, Status, View};
 
 use crate::{
     room_state::{has_offered, is_playing, may_claim, may_come_back, offer_to_answer},
@@ -12,9 +9,9 @@ use crate::{
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shortcut {
-    Accept(OfferKind),
-    Decline(OfferKind),
-    Withdraw(OfferKind),
+    Accept,
+    Decline,
+    Withdraw,
     ComeBack,
     Claim,
     Pass,
@@ -33,8 +30,8 @@ pub(super) enum Shortcut {
 impl Shortcut {
     /// Those that make sense now, the most pressing first.
     pub(super) fn available(state: &State) -> impl Iterator<Item = Self> + use<> {
-        let theirs = offer_to_answer(state).map(|offer| offer.kind);
-        let mine = state.offers.iter().rfind(|offer| Some(offer.seat) == state.you);
+        let must_answer = offer_to_answer(state).is_some();
+        let has_own_offer = state.offers.iter().any(|offer| Some(offer.seat) == state.you);
         let is_playing = is_playing(state);
         let is_duel = is_playing && state.seats.len() == 2;
         let has_moved = state.you.is_some_and(|you| state.movers.contains(&you));
@@ -44,8 +41,8 @@ impl Shortcut {
         let is_against_bots = bots > 0 && bots + 1 == state.seats.len();
         let is_fresh = |kind| !has_offered(state, kind);
         [
-            theirs.map(Self::Accept),
-            theirs.map(Self::Decline).or(mine.map(|offer| Self::Withdraw(offer.kind))),
+            must_answer.then_some(Self::Accept),
+            must_answer.then_some(Self::Decline).or(has_own_offer.then_some(Self::Withdraw)),
             may_come_back(state).then_some(Self::ComeBack),
             may_claim(state).then_some(Self::Claim),
             (is_playing && matches!(state.view, View::Sevens(_))).then_some(Self::Pass),
@@ -67,8 +64,8 @@ impl Shortcut {
 
     pub(super) fn key(self) -> char {
         match self {
-            Self::Accept(_) => 'y',
-            Self::Decline(_) | Self::Withdraw(_) => 'x',
+            Self::Accept => 'y',
+            Self::Decline | Self::Withdraw => 'x',
             Self::ComeBack => 'z',
             Self::Claim => 'w',
             Self::Pass => 'p',
@@ -85,17 +82,14 @@ impl Shortcut {
 
     /// Whether it answers something that has happened, and so leads the key bar.
     pub(super) fn is_urgent(self) -> bool {
-        matches!(
-            self,
-            Self::Accept(_) | Self::Decline(_) | Self::Withdraw(_) | Self::ComeBack | Self::Claim
-        )
+        matches!(self, Self::Accept | Self::Decline | Self::Withdraw | Self::ComeBack | Self::Claim)
     }
 
     pub(super) fn key_and_label(self) -> (String, String) {
         let label = match self {
-            Self::Accept(_) => t!("table.key.accept"),
-            Self::Decline(_) => t!("table.key.decline"),
-            Self::Withdraw(_) => t!("table.key.withdraw"),
+            Self::Accept => t!("table.key.accept"),
+            Self::Decline => t!("table.key.decline"),
+            Self::Withdraw => t!("table.key.withdraw"),
             Self::ComeBack => t!("table.key.come_back"),
             Self::Claim => t!("table.key.claim"),
             Self::Pass => t!("table.key.pass"),
@@ -111,22 +105,5 @@ impl Shortcut {
             Self::Help => t!("table.key.help"),
         };
         (self.key().to_string(), label)
-    }
-
-    /// What it asks of the server, if anything.
-    pub(super) fn request(self, state: &State) -> Option<Request> {
-        let room = state.room.as_str();
-        let proposal = |kind| Proposal::builder().room(room).kind(kind).build();
-        Some(match self {
-            Self::Accept(kind) => Request::Offer(proposal(kind)),
-            Self::Decline(kind) | Self::Withdraw(kind) => Request::Decline(proposal(kind)),
-            Self::Rematch => Request::Offer(proposal(OfferKind::Rematch)),
-            Self::Takeback => Request::Offer(proposal(OfferKind::Takeback)),
-            Self::Draw => Request::Offer(proposal(OfferKind::Draw)),
-            Self::Claim => Request::Claim(InRoom::builder().room(room).build()),
-            Self::Hint => Request::Hint(InRoom::builder().room(room).build()),
-            Self::Resign => Request::Resign(InRoom::builder().room(room).build()),
-            _ => return None,
-        })
     }
 }

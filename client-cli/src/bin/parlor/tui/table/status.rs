@@ -21,9 +21,9 @@ const MAX_LINES: usize = 3;
 
 pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
     let theme = scene.theme;
-    let sentence = match (&table.notice, table.focus) {
+    let sentence = match (&table.message, table.focus) {
         (_, Focus::Resignation) => (t!("table.resign"), theme.warning()),
-        (Some(notice), _) => (notice.clone(), theme.warning()),
+        (Some(message), _) => (message.clone(), theme.warning()),
         (_, Focus::TypedMove) => {
             return table.typed_move.draw(frame, row, theme, &t!("table.move_prompt"));
         }

@@ -7,6 +7,7 @@ mod states;
 mod terminals;
 
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use parlor_protocol::OfferKind;
 use ratatui::{Terminal, backend::TestBackend, buffer::Buffer, layout::Rect};
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
@@ -60,19 +61,19 @@ impl Harness {
 
     fn hear(&mut self, from: &str, text: &str) {
         let chat = serde_json::json!({ "room": states::ROOM, "player": "p", "from": from, "text": text, "at_ms": 1 });
-        self.table.hear(&serde_json::from_value(chat).unwrap());
+        self.table.log.add_chat(&serde_json::from_value(chat).unwrap());
     }
 
-    fn send(&mut self, event: Event) -> Option<Intent> {
+    fn send(&mut self, event: Event) -> Option<Response> {
         self.table.handle(&event, self.area(), &self.theme)
     }
 
-    fn press(&mut self, code: KeyCode) -> Option<Intent> {
+    fn press(&mut self, code: KeyCode) -> Option<Response> {
         self.send(Event::Key(code.into()))
     }
 
     /// Presses a key for each character, with `\n` for Enter and `\t` for Tab.
-    fn keys(&mut self, keys: &str) -> Vec<Intent> {
+    fn keys(&mut self, keys: &str) -> Vec<Response> {
         let code = |symbol| match symbol {
             '\n' => KeyCode::Enter,
             '\t' => KeyCode::Tab,
@@ -81,7 +82,7 @@ impl Harness {
         keys.chars().filter_map(|symbol| self.press(code(symbol))).collect()
     }
 
-    fn click(&mut self, button: MouseButton, (column, row): (u16, u16)) -> Option<Intent> {
+    fn click(&mut self, button: MouseButton, (column, row): (u16, u16)) -> Option<Response> {
         let (kind, modifiers) = (MouseEventKind::Down(button), KeyModifiers::NONE);
         self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers }))
     }

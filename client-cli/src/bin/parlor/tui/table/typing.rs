@@ -3,17 +3,21 @@
 use std::mem;
 
 use crossterm::event::{KeyCode, KeyEvent};
-use parlor_protocol::{Request, request::Say};
 
-use super::{Focus, Intent, Table};
-use crate::{room_state, text::locale::t, tui::field::Field};
+use super::{Focus, Table};
+use crate::{
+    room_state,
+    session::RoomIntent,
+    text::locale::t,
+    tui::{Response, field::Field},
+};
 
 impl Table {
     pub(super) fn begin_move(&mut self, start: &str) {
         if room_state::is_playing(&self.state) {
             self.focus = Focus::TypedMove;
             self.typed_move = Field::default();
-            self.change_field(|field| field.append(start));
+            self.change_field(|field| field.insert(start));
         }
     }
 
@@ -34,7 +38,7 @@ impl Table {
         }
     }
 
-    pub(super) fn edit(&mut self, key: KeyEvent) -> Option<Intent> {
+    pub(super) fn edit(&mut self, key: KeyEvent) -> Option<Response> {
         let is_blank_move = self.focus == Focus::TypedMove && self.typed_move.text().is_empty();
         match key.code {
             KeyCode::Enter => return self.submit(),
@@ -45,9 +49,9 @@ impl Table {
         None
     }
 
-    fn submit(&mut self) -> Option<Intent> {
+    fn submit(&mut self) -> Option<Response> {
         if !self.clocks.is_online() {
-            self.notice = Some(t!("link.not_sent"));
+            self.message = Some(t!("link.not_sent"));
             return None;
         }
         let text = self.field()?.submit();
@@ -55,7 +59,6 @@ impl Table {
             return self.play(text?);
         }
         self.log_scroll = 0;
-        let say = Say::builder().room(self.state.room.as_str()).text(text?).build();
-        Some(Intent::Ask(Request::Chat(say)))
+        Some(RoomIntent::Chat(text?).into())
     }
 }

@@ -2,21 +2,10 @@ use crossterm::event::{KeyEvent, KeyEventKind};
 use serde_json::json;
 
 use super::{states::*, *};
+use crate::session::Intent;
 
-fn play(text: &str) -> Intent {
-    Intent::Play(text.to_owned())
-}
-
-/// The requests that the keys make, each as its type and its kind or text.
-fn asked(harness: &mut Harness, keys: &str) -> Vec<String> {
-    let describe = |intent| {
-        let Intent::Ask(request) = intent else { panic!("{intent:?} is no request") };
-        let request = serde_json::to_value(request).unwrap();
-        assert_eq!(request["room"], ROOM);
-        let words = ["type", "kind", "text"].into_iter().filter_map(|key| request[key].as_str());
-        words.collect::<Vec<_>>().join(" ")
-    };
-    harness.keys(keys).into_iter().map(describe).collect()
+fn play(text: &str) -> Response {
+    RoomIntent::Move(text.to_owned()).into()
 }
 
 #[test]
@@ -109,7 +98,7 @@ fn resigning_asks_first() {
     let mut harness = Harness::new(othello());
     assert_eq!(harness.keys("rnr\nrrr"), []);
     harness.find("Resign this game?");
-    assert_eq!(asked(&mut harness, "y"), ["resign"]);
+    assert_eq!(harness.keys("y"), [RoomIntent::Resign.into()]);
 
     harness.keys("r");
     harness.show(with(othello(), json!({ "you": 1 })));
@@ -119,10 +108,19 @@ fn resigning_asks_first() {
 #[test]
 fn offers_are_made_answered_and_withdrawn() {
     let offered = |seat| with(othello(), json!({ "offers": [{ "kind": "draw", "seat": seat }] }));
-    assert_eq!(asked(&mut Harness::new(othello()), "=uyx"), ["offer draw", "offer takeback"]);
-    assert_eq!(asked(&mut Harness::new(offered(1)), "yx"), ["offer draw", "decline draw"]);
-    assert_eq!(asked(&mut Harness::new(offered(0)), "y=x"), ["decline draw"]);
-    assert_eq!(asked(&mut Harness::new(gomoku_won()), "r"), ["offer rematch"]);
+    assert_eq!(
+        Harness::new(othello()).keys("=uyx"),
+        [RoomIntent::Offer(OfferKind::Draw).into(), RoomIntent::Offer(OfferKind::Takeback).into()]
+    );
+    assert_eq!(
+        Harness::new(offered(1)).keys("yx"),
+        [RoomIntent::Accept.into(), RoomIntent::Decline.into()]
+    );
+    assert_eq!(Harness::new(offered(0)).keys("y=x"), [RoomIntent::Decline.into()]);
+    assert_eq!(
+        Harness::new(gomoku_won()).keys("r"),
+        [RoomIntent::Offer(OfferKind::Rematch).into()]
+    );
     Harness::new(offered(1)).find("y accept  x decline");
 }
 
@@ -133,8 +131,8 @@ fn the_absent_come_back_and_the_present_claim() {
         state["seats"][seat]["away"] = json!(true);
         Harness::new(state)
     };
-    assert_eq!(away(0).keys("wz"), [Intent::Sit]);
-    assert_eq!(asked(&mut away(1), "zw"), ["claim"]);
+    assert_eq!(away(0).keys("wz"), [RoomIntent::Sit.into()]);
+    assert_eq!(away(1).keys("zw"), [RoomIntent::Claim.into()]);
 }
 
 #[test]
@@ -142,7 +140,10 @@ fn chat_takes_every_key_and_keeps_its_draft() {
     let mut harness = Harness::new(othello());
     assert_eq!(harness.keys("tq? r"), []);
     harness.press(KeyCode::Esc);
-    assert_eq!(harness.keys("?!q"), [Intent::Help, Intent::ToggleBell, Intent::Back]);
+    assert_eq!(
+        harness.keys("?!q"),
+        [Response::OpenHelp, Response::ToggleBell, Intent::Leave.into()]
+    );
     harness.keys("t");
     assert_eq!(harness.send(Event::Paste("\nあ\x1bい".into())), None);
     harness.press(KeyCode::Backspace);
@@ -150,5 +151,5 @@ fn chat_takes_every_key_and_keeps_its_draft() {
     harness.table.set_online(false, harness.now);
     assert_eq!(harness.keys("\n"), []);
     harness.table.set_online(true, harness.now);
-    assert_eq!(asked(&mut harness, "\n"), ["chat q? r あ"]);
+    assert_eq!(harness.keys("\n"), [RoomIntent::Chat("q? r あ".into()).into()]);
 }

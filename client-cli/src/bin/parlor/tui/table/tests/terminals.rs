@@ -71,7 +71,7 @@ fn other_peoples_text_stays_text() {
     let mut harness = Harness::new(unknown());
     harness.show(with(unknown(), changes));
     harness.hear(text, text);
-    harness.table.notify(text.to_owned());
+    harness.table.set_message(text.to_owned());
     assert!(!harness.text().replace('\n', "").contains(parlor_protocol::is_invisible_control));
     harness.find("\u{FFFD}[2J\u{FFFD}\u{FFFD}: \u{FFFD}[2J");
 }

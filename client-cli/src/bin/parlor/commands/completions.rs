@@ -1,0 +1,15 @@
+//! `parlor completions`: prints a shell's completion script.
+
+use std::{io, io::Write};
+
+use anyhow::Result;
+use clap::CommandFactory;
+
+use crate::commands::Args;
+
+pub(super) fn run(shell: clap_complete::Shell) -> Result<()> {
+    // Buffered, because the generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), "parlor", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}

@@ -1,0 +1,32 @@
+//! `parlor history`: lists finished games.
+
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+
+use crate::{
+    commands::{Args, run_session, with_login},
+    session::{Start, archive},
+    text::{columns, history, locale::t},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Flags {
+    #[arg(value_name = "NAME", help = t!("usage.history_of"))]
+    account: Option<String>,
+    #[arg(long, value_name = "N", default_value = "1", help = t!("usage.page"))]
+    page: NonZeroUsize,
+}
+
+pub(super) async fn run(args: &Args, Flags { account, page }: &Flags) -> Result<()> {
+    if account.is_none() && args.is_full_screen() {
+        return run_session(args, Start::History(page.get())).await;
+    }
+    with_login(args, async |login, console| {
+        let history = archive::history(&login.client, account.as_deref(), page.get()).await?;
+        console.say(columns::align(history.games.iter().map(history::history_row)))?;
+        console.say(history.games.is_empty().then(|| t!("past.none")))?;
+        Ok(console.say(history.next.map(|_| t!("past.more", page = page.get() + 1)))?)
+    })
+    .await
+}

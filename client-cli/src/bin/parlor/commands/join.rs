@@ -1,0 +1,24 @@
+//! `parlor join`: takes a seat, or returns to one.
+
+use crate::{
+    session::{Entry, Start},
+    text::{
+        locale::t,
+        parse,
+        parse::{RoomName, SeatChoice},
+    },
+};
+
+#[derive(clap::Args)]
+pub(super) struct Flags {
+    #[arg(value_parser = parse::room, help = t!("usage.room"))]
+    pub(super) room: RoomName,
+    #[arg(long, value_parser = parse::seat, help = t!("usage.seat"))]
+    seat: Option<SeatChoice>,
+}
+
+impl Flags {
+    pub(super) fn start(&self) -> Start {
+        Start::Room(Entry::Join { room: self.room.name.clone(), seat: self.seat })
+    }
+}

@@ -1,0 +1,62 @@
+//! `parlor play`: creates a room, or searches for an opponent.
+
+use parlor_protocol::{Level, TimeControl};
+
+use crate::{
+    commands::rule_flags::RuleFlags,
+    session::{Entry, NewGame, Start},
+    text::{
+        locale::t,
+        parse,
+        parse::{Moves, SeatChoice},
+    },
+};
+
+#[derive(clap::Args)]
+pub(super) struct Flags {
+    #[arg(help = t!("usage.game"))]
+    game: String,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+
+    #[arg(long, value_parser = parse::moves, help = t!("usage.moves"))]
+    moves: Option<Moves>,
+
+    #[arg(long, help = t!("usage.wait"))]
+    wait: bool,
+
+    #[arg(long, value_parser = parse::seat, help = t!("usage.seat"))]
+    seat: Option<SeatChoice>,
+
+    #[arg(long, value_parser = parse::level, help = t!("usage.level"))]
+    level: Option<Level>,
+
+    #[arg(long, help = t!("usage.private"))]
+    private: bool,
+
+    #[arg(long, value_name = "MIN+SEC", value_parser = parse::clock, help = t!("usage.clock"))]
+    clock: Option<TimeControl>,
+
+    #[arg(long, conflicts_with_all = ["wait", "seat"], help = t!("usage.bots_only"))]
+    bots_only: bool,
+
+    #[arg(long, requires = "clock", conflicts_with_all = ["moves", "level", "bots_only"])]
+    #[arg(help = t!("usage.rated"))]
+    rated: bool,
+
+    #[arg(long, conflicts_with_all = ["moves", "wait", "seat", "private", "clock", "bots_only", "rated"])]
+    #[arg(help = t!("usage.quick"))]
+    quick: bool,
+}
+
+impl Flags {
+    pub(super) fn start(&self) -> Start {
+        let Self { wait, seat, level, private, clock, bots_only, rated, .. } = *self;
+        let (game, rules) = (self.game.clone(), self.rules.chosen());
+        let moves = self.moves.clone().map(|moves| moves.0);
+        let new =
+            NewGame { game, rules, moves, wait, seat, level, private, clock, bots_only, rated };
+        if self.quick { Start::QuickMatch(new) } else { Start::Room(Entry::Create(new)) }
+    }
+}

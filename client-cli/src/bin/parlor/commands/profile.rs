@@ -1,0 +1,27 @@
+//! `parlor profile`: prints an account's ratings.
+
+use anyhow::{Result, bail};
+use parlor_cli::Answer;
+
+use crate::{
+    commands::{Args, with_login},
+    line,
+    session::requests,
+    text::{locale::t, ratings},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Flags {
+    #[arg(value_name = "NAME", help = t!("usage.account_name"))]
+    account: Option<String>,
+}
+
+pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
+    with_login(args, async |login, console| {
+        let answer = login.client.request(requests::profile(flags.account.as_deref())).await?;
+        let Answer::Profile(profile) = answer else { bail!(t!("error.no_answer")) };
+        console.say([ratings::account_name(&profile.name, profile.bot)])?;
+        Ok(console.say(ratings::ratings(&profile, line::WIDTH, ratings::ASCII_BARS))?)
+    })
+    .await
+}

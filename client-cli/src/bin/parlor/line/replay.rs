@@ -1,0 +1,52 @@
+//! The lines that show a replay, its review, and a file of several games.
+
+use anyhow::{Result, ensure};
+use parlor_cli::Address;
+use parlor_protocol::Import;
+
+use super::room;
+use crate::{
+    session::Playback,
+    shell::{console, console::Console},
+    text::{changes, columns, describe, history, locale::t},
+};
+
+const GRAPH_WIDTH: usize = 76;
+
+pub(super) fn opening(playback: &Playback, server: &Address) -> Vec<String> {
+    [vec![history::title(&playback.replay.end), t!("past.commands")], step(playback, server)]
+        .concat()
+}
+
+pub(super) fn step(
+    Playback { replay, ply, state, .. }: &Playback,
+    server: &Address,
+) -> Vec<String> {
+    let played = ply.checked_sub(1).and_then(|ply| changes::played(state, ply)).unwrap_or_default();
+    let heading = t!("past.step", ply = ply, last = replay.end.moves.len(), played = played);
+    [vec![heading], room::position(state, server)].concat()
+}
+
+pub(super) fn review(playback: &Playback) -> Vec<String> {
+    let (Some(review), end) = (&playback.review, &playback.replay.end) else { return Vec::new() };
+    let graph = history::graph(review, 0..review.scores.len(), "0123456789");
+    let rows = graph.as_bytes().chunks(GRAPH_WIDTH);
+    let mut lines = vec![t!("past.graph", name = describe::name(end, 0))];
+    lines.extend(rows.map(|row| format!("  {}", String::from_utf8_lossy(row))));
+    lines.extend(review.mistakes.iter().map(|mistake| history::mistake(end, mistake)));
+    lines.extend(match review.unjudged.is_empty() {
+        true => review.mistakes.is_empty().then(|| t!("past.no_mistakes")),
+        false => Some(t!("past.unjudged_ask_again")),
+    });
+    lines
+}
+
+pub(super) fn print_import(console: Console, import: &Import) -> Result<()> {
+    if console.json {
+        return Ok(console.frame(&serde_json::to_string(import)?)?);
+    }
+    console.say(columns::align(import.games.iter().map(history::import_row)))?;
+    console::warn_all(import.skipped.iter().map(history::skip_reason));
+    ensure!(!import.games.is_empty(), t!("past.none_loaded"));
+    Ok(console.say([t!("past.pick_one")])?)
+}

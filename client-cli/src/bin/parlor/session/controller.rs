@@ -1,0 +1,221 @@
+//! Takes intents, events and outcomes; changes the model; queues effects and notices.
+//!
+//! It does no I/O and reads no clock. Each `match` here leads to a feature in a file below.
+
+mod lobby;
+mod quick_match;
+mod replay;
+mod room;
+
+use std::{
+    collections::VecDeque,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use parlor_cli::{Address, Answer, Event};
+use parlor_protocol::{Request, RoomCode, Welcome};
+
+use crate::{
+    session::{
+        Intent, Model, NewGame, Notice, Operation,
+        effect::{Effect, Outcome, Player, Purpose},
+        requests,
+    },
+    text::{locale, locale::t},
+};
+
+/// The few ways in which the front ends want the controller to differ.
+#[derive(Clone, Copy)]
+pub(crate) struct Policy {
+    /// Between rooms the lobby is shown, so it is fetched and kept up to date.
+    pub(crate) shows_lobby: bool,
+    /// Entering a hot-seat game brings its second player back too.
+    pub(crate) resumes_hot_seat: bool,
+    /// How long auto-watch stays on a finished game.
+    pub(crate) result_pause: Duration,
+    pub(crate) spectator_follows_rematch: bool,
+    /// Without a connection, an intent waits for one instead of being refused.
+    pub(crate) queues_offline: bool,
+}
+
+pub(crate) struct Controller {
+    model: Model,
+    pub(super) policy: Policy,
+    /// States and chat that came while a room was being entered.
+    early_events: Vec<Event>,
+    /// The lobby may go on naming this game as the liveliest for a moment after its end.
+    last_watched: Option<RoomCode>,
+    /// When auto-watch leaves the finished game.
+    leave_at: Option<Instant>,
+    /// The room that quick match found, and what to seek again if it never starts.
+    matched: Option<(RoomCode, NewGame)>,
+    pub(super) effects: VecDeque<Effect>,
+    notices: VecDeque<Notice>,
+}
+
+impl Controller {
+    pub(super) fn new(welcome: Welcome, invite_address: Address, policy: Policy) -> Self {
+        Self {
+            model: Model::new(welcome, invite_address),
+            policy,
+            early_events: Vec::new(),
+            last_watched: None,
+            leave_at: None,
+            matched: None,
+            effects: VecDeque::new(),
+            notices: VecDeque::new(),
+        }
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub(crate) fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
+    }
+
+    pub(crate) fn handle_intent(&mut self, intent: Intent) {
+        if !self.model.is_online && !self.policy.queues_offline && self.needs_connection(&intent) {
+            return self.notify(Notice::NotSent(t!("link.not_sent")));
+        }
+        match intent {
+            Intent::Enter(entry) => self.enter_chosen(entry),
+            Intent::Leave => {
+                self.set_auto_watch(false);
+                self.leave();
+            }
+            Intent::Room(intent) => self.act_in_room(intent),
+            Intent::AutoWatch(is_on) => self.set_auto_watch(is_on),
+            Intent::QuickMatch(game) => self.seek(game, None),
+            Intent::PlayBots => self.play_bots(),
+            Intent::StopWaiting => {
+                self.set_auto_watch(false);
+                self.stop_seeking();
+            }
+            Intent::History(before) => self.query(requests::history(None, before)),
+            Intent::Profile(name) => self.query(requests::profile(name.as_deref())),
+            Intent::Leaders(game) => self.query(requests::leaders(&game)),
+            Intent::OpenReplay(room) => {
+                self.set_auto_watch(false);
+                self.effects.push_back(Effect::FetchReplay(room));
+            }
+            Intent::GoToPly(ply) => self.go_to_ply(ply),
+            Intent::Review => self.request_review(),
+            Intent::PlayFromHere => self.play_from_here(),
+            Intent::Export(format) => self.export(format),
+            Intent::CloseReplay => self.model.playback = None,
+        }
+    }
+
+    pub(super) fn handle_event(&mut self, event: Event, now: Instant) {
+        match event {
+            Event::State(_) | Event::Chat(_) if self.model.is_entering => {
+                self.early_events.push(event);
+            }
+            Event::State(state) => self.on_state(Player::First, state),
+            Event::Chat(chat) if self.is_in(chat.room) => self.notify(Notice::Chat(chat)),
+            Event::RoomLost(room, why) if self.is_in(room) => {
+                self.return_to_lobby(Notice::RoomLost(room, locale::refusal(&why)));
+            }
+            Event::Lobby(lobby) => self.on_lobby(lobby),
+            Event::Search(search) => self.on_search(search, now),
+            Event::Review(review) => self.on_review(review),
+            Event::Delayed(why) => {
+                self.notify(Notice::Info(t!("link.delayed", why = locale::refusal(&why))));
+            }
+            Event::Disconnected => {
+                self.model.is_online = false;
+                self.notify(Notice::Disconnected);
+            }
+            Event::Reconnected(welcome) => {
+                (self.model.welcome, self.model.is_online) = (welcome, true);
+                self.notify(Notice::Reconnected);
+                self.effects.push_back(Effect::SaveLogin);
+                self.restart_review();
+            }
+            Event::Frame(frame) => self.notify(Notice::Frame(frame)),
+            Event::Failed(error) => self.notify(Notice::Fatal(error)),
+            _ => {}
+        }
+    }
+
+    /// All but its states and its failure would only repeat what the first connection reports.
+    pub(super) fn handle_second_players_event(&mut self, event: Event) {
+        match event {
+            Event::State(state) => self.on_state(Player::Second, state),
+            Event::Failed(error) => self.notify(Notice::Fatal(error)),
+            _ => {}
+        }
+    }
+
+    /// Call it only after handling the events that came before the outcome.
+    pub(super) fn handle_outcome(&mut self, outcome: Outcome, now: Instant) {
+        match outcome {
+            Outcome::Answered(purpose, answer) => self.on_answer(purpose, answer),
+            Outcome::Entered(Ok((first, second))) => self.on_entered(first, second, now),
+            Outcome::Entered(Err(error)) => self.on_entry_failed(error),
+            Outcome::Exported(Ok(file)) => self.notify(Notice::Info(t!("past.saved", file = file))),
+            Outcome::Exported(Err(error)) => self.notify(Notice::Failed(Operation::Other, error)),
+            Outcome::Done => {}
+        }
+    }
+
+    /// Takes the steps that need no intent, such as going on to a rematch. Call it once no event
+    /// is waiting, so that nothing is decided on an old state, and again at `next_alarm`.
+    pub(super) fn advance(&mut self, now: Instant) {
+        self.end_search_delay(now);
+        self.finish_review();
+        self.follow_room(now);
+    }
+
+    pub(super) fn next_alarm(&self) -> Option<Instant> {
+        let delay = self.model.quick_match.as_ref().and_then(|quick| quick.delayed_until);
+        self.leave_at.into_iter().chain(delay).min()
+    }
+
+    pub(super) fn notify(&mut self, notice: Notice) {
+        self.notices.push_back(notice);
+    }
+
+    fn on_answer(&mut self, purpose: Purpose, answer: Result<Answer>) {
+        if let (Purpose::RoomAction, Some(room)) = (&purpose, &mut self.model.room) {
+            room.pending_rev = None;
+        }
+        match (purpose, answer) {
+            (Purpose::Hint(asked), _) if !self.shows_position(&asked) => {}
+            (Purpose::Hint(_), Ok(Answer::Hint(hint))) => self.notify(Notice::Hint(hint)),
+            (Purpose::RatingChange(room), answer) => self.on_own_profile(room, answer),
+            (Purpose::Seek, Err(error)) => self.on_entry_failed(error),
+            (Purpose::SubscribeToLobby, answer) => self.on_subscribed(answer),
+            (Purpose::Review, answer) => self.on_review_answered(answer),
+            (Purpose::Query, Ok(Answer::Games(offered))) => self.model.lobby.games = offered.games,
+            (Purpose::Query, Ok(Answer::Mine(mine))) => self.on_own_rooms(mine.rooms),
+            (Purpose::Query, Ok(Answer::Replay(replay))) => self.open_replay(replay),
+            (Purpose::Query, Ok(answer)) => self.notify(Notice::Answer(answer)),
+            (_, Ok(_)) => {}
+            (_, Err(error)) => self.notify(Notice::Failed(Operation::Other, error)),
+        }
+    }
+
+    /// Whether the intent would be a surprise if it were carried out only after a reconnect.
+    fn needs_connection(&self, intent: &Intent) -> bool {
+        match intent {
+            Intent::Enter(_) | Intent::Room(_) | Intent::QuickMatch(_) | Intent::PlayFromHere => {
+                true
+            }
+            Intent::PlayBots => self.model.quick_match.is_some(),
+            Intent::OpenReplay(_) => self.model.room.is_some(),
+            _ => false,
+        }
+    }
+
+    fn request(&mut self, request: Request, purpose: Purpose) {
+        self.effects.push_back(Effect::Request(Player::First, request, purpose));
+    }
+
+    fn query(&mut self, request: Request) {
+        self.request(request, Purpose::Query);
+    }
+}

@@ -1,0 +1,83 @@
+//! The lobby, and auto-watch, which goes from one lively game in it to the next.
+
+use anyhow::Result;
+use parlor_cli::Answer;
+use parlor_protocol::{Listing, Lobby, Request, Status};
+
+use crate::session::{Controller, Entry, Notice, Operation, effect::Purpose, requests};
+
+impl Controller {
+    /// Forgets the room, with `notice` to say why.
+    pub(super) fn return_to_lobby(&mut self, notice: Notice) {
+        (self.model.room, self.leave_at) = (None, None);
+        self.notify(notice);
+        self.open_lobby();
+    }
+
+    /// Fetches as much of the lobby as is needed, and follows its changes.
+    pub(in crate::session) fn open_lobby(&mut self) {
+        if self.policy.shows_lobby {
+            self.query(Request::Mine);
+            self.query(Request::Games);
+        }
+        if self.needs_lobby() {
+            self.request(requests::list(true), Purpose::SubscribeToLobby);
+        }
+    }
+
+    pub(super) fn unsubscribe_from_lobby(&mut self) {
+        if self.needs_lobby() {
+            self.request(requests::list(false), Purpose::SubscribeToLobby);
+        }
+    }
+
+    fn needs_lobby(&self) -> bool {
+        self.policy.shows_lobby || self.model.is_auto_watching
+    }
+
+    pub(super) fn on_subscribed(&mut self, answer: Result<Answer>) {
+        let is_idle = self.model.room.is_none() && !self.model.is_entering;
+        match answer {
+            Ok(_) if is_idle && self.model.is_auto_watching => self.notify(Notice::NothingToWatch),
+            Ok(_) => {}
+            Err(error) => self.notify(Notice::Failed(Operation::SubscribeToLobby, error)),
+        }
+    }
+
+    pub(super) fn on_lobby(&mut self, lobby: Lobby) {
+        if self.model.room.is_some() {
+            return;
+        }
+        self.model.lobby.public = Some(lobby);
+        // The player's own rooms are not pushed, and may have changed too.
+        if !self.model.lobby.mine.is_empty() {
+            self.query(Request::Mine);
+        }
+        self.watch_liveliest();
+    }
+
+    pub(super) fn on_own_rooms(&mut self, mine: Vec<Listing>) {
+        if self.model.room.is_none() {
+            let under_way = mine.iter().find(|listing| listing.status == Status::Playing);
+            self.model.kept_seat = under_way.map(|listing| listing.room);
+        }
+        self.model.lobby.mine = mine;
+    }
+
+    pub(super) fn set_auto_watch(&mut self, is_on: bool) {
+        (self.model.is_auto_watching, self.last_watched, self.leave_at) = (is_on, None, None);
+        self.watch_liveliest();
+    }
+
+    /// A game that cannot be entered is not tried again: the lobby will name another.
+    pub(super) fn watch_liveliest(&mut self) {
+        let liveliest = self.model.lobby.public.as_ref().and_then(|lobby| lobby.liveliest);
+        if let Some(room) = liveliest.filter(|&room| Some(room) != self.last_watched)
+            && self.model.is_auto_watching
+            && !self.model.is_entering
+        {
+            self.last_watched = Some(room);
+            self.enter(Entry::Watch(room.to_string()));
+        }
+    }
+}

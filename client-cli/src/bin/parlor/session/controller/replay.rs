@@ -1,0 +1,91 @@
+//! Replays: stepping through one, reviewing it, exporting it, and playing on from it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use parlor_cli::Answer;
+use parlor_protocol::{Replay, Request, Review, Status};
+
+use crate::session::{
+    Controller, Entry, Notice, Operation, Playback,
+    effect::{Effect, Purpose},
+    playback::ReviewRequest,
+    requests,
+};
+
+impl Controller {
+    pub(in crate::session) fn open_replay(&mut self, replay: Arc<Replay>) {
+        match self.model.state().map(|state| state.status) {
+            Some(Status::Finished) => self.leave(),
+            // The player has entered another game since asking for it.
+            Some(_) => return,
+            None => {}
+        }
+        self.model.playback = Some(Playback::new(replay));
+        self.notify(Notice::ReplayOpened);
+    }
+
+    pub(super) fn go_to_ply(&mut self, ply: usize) {
+        if let Some(playback) = &mut self.model.playback {
+            playback.go_to(ply);
+            self.notify(Notice::ReplayMoved);
+        }
+    }
+
+    pub(super) fn play_from_here(&mut self) {
+        if let Some(playback) = &self.model.playback {
+            self.enter_chosen(Entry::Create(playback.game_from_here()));
+        }
+    }
+
+    pub(super) fn export(&mut self, format: String) {
+        if let Some(Playback { replay, ply, .. }) = &self.model.playback {
+            self.effects.push_back(Effect::Export { room: replay.end.room, format, ply: *ply });
+        }
+    }
+
+    pub(super) fn request_review(&mut self) {
+        let Some(playback) = &mut self.model.playback else { return };
+        playback.review_request = Some(ReviewRequest::default());
+        let review = Request::Review(requests::in_room(playback.replay.end.room));
+        self.request(review, Purpose::Review);
+    }
+
+    /// A review ends with its connection. The client resends only a request that had no answer.
+    pub(super) fn restart_review(&mut self) {
+        if let Some(playback) = &mut self.model.playback
+            && playback.review_request.is_some_and(|request| request.is_accepted)
+        {
+            playback.review = None;
+            self.request_review();
+        }
+    }
+
+    pub(super) fn on_review(&mut self, review: Review) {
+        if let Some(playback) = &mut self.model.playback
+            && playback.replay.end.room == review.room
+        {
+            if let Some(request) = &mut playback.review_request {
+                request.is_complete = !review.scores.contains(&None);
+            }
+            playback.review = Some(review);
+        }
+    }
+
+    pub(super) fn on_review_answered(&mut self, answer: Result<Answer>) {
+        if let Some(playback) = &mut self.model.playback {
+            let request = playback.review_request.filter(|_| answer.is_ok());
+            playback.review_request = request.map(|it| ReviewRequest { is_accepted: true, ..it });
+        }
+        self.notices.extend(answer.err().map(|error| Notice::Failed(Operation::Review, error)));
+    }
+
+    /// Waits for the request's `ok`, since the end of an earlier review may come just before it.
+    pub(super) fn finish_review(&mut self) {
+        if let Some(playback) = &mut self.model.playback
+            && playback.review_request.take_if(|it| it.is_accepted && it.is_complete).is_some()
+        {
+            self.notify(Notice::ReviewFinished);
+        }
+    }
+}

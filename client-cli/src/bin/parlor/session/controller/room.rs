@@ -1,0 +1,180 @@
+//! Entering a room, acting in it, following it to a rematch, and leaving.
+
+use std::{mem, sync::Arc, time::Instant};
+
+use anyhow::Result;
+use parlor_cli::{Answer, Event};
+use parlor_protocol::{OfferKind, Request, RoomCode, State, Status};
+
+use crate::{
+    room_state,
+    room_state::{is_same_position, offer_to_answer},
+    session::{
+        Controller, Entry, Notice, Operation, RoomIntent,
+        effect::{Effect, Player, Purpose},
+        model::Room,
+        requests,
+    },
+    text::{locale::t, ratings},
+};
+
+impl Controller {
+    /// Enters a room of the player's own choice.
+    pub(super) fn enter_chosen(&mut self, entry: Entry) {
+        self.set_auto_watch(false);
+        self.model.bot_level = entry.bot_level();
+        self.enter(entry);
+    }
+
+    pub(super) fn enter(&mut self, entry: Entry) {
+        if !mem::replace(&mut self.model.is_entering, true) {
+            self.stop_seeking();
+            self.effects.push_back(Effect::Enter(entry));
+        }
+    }
+
+    pub(super) fn on_entered(
+        &mut self,
+        first: Arc<State>,
+        second: Option<Arc<State>>,
+        now: Instant,
+    ) {
+        // The states up to the answer were steps on the way in, such as watching before joining.
+        let early = mem::take(&mut self.early_events);
+        let is_answer =
+            |event: &Event| matches!(event, Event::State(it) if Arc::ptr_eq(it, &first));
+        let steps = early.iter().position(is_answer).map_or(0, |at| at + 1);
+
+        self.effects.push_back(Effect::RecordHand(first.clone()));
+        let room = Room::new(first, second);
+        if !self.is_failed_match(&room.state) {
+            self.notify(Notice::Entered(room.state.clone()));
+        }
+        (self.model.room, self.model.playback, self.model.is_entering) = (Some(room), None, false);
+        self.unsubscribe_from_lobby();
+        for (at, event) in early.into_iter().enumerate() {
+            if at >= steps || !matches!(event, Event::State(_)) {
+                self.handle_event(event, now);
+            }
+        }
+    }
+
+    pub(super) fn on_entry_failed(&mut self, error: anyhow::Error) {
+        (self.model.is_entering, self.model.quick_match) = (false, None);
+        self.early_events.clear();
+        if self.model.room.is_some() {
+            self.leave();
+        }
+        self.notify(Notice::Failed(Operation::Enter, error));
+        self.watch_liveliest();
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.effects.extend(self.model.state().map(|state| Effect::Leave(state.room)));
+        self.return_to_lobby(Notice::Left);
+    }
+
+    pub(super) fn is_in(&self, room: RoomCode) -> bool {
+        self.model.state().is_some_and(|state| state.room == room)
+    }
+
+    pub(super) fn shows_position(&self, asked: &State) -> bool {
+        self.model.state().is_some_and(|state| is_same_position(asked, state))
+    }
+
+    pub(super) fn on_state(&mut self, player: Player, state: Arc<State>) {
+        let Some(room) = self.model.room.as_mut().filter(|room| room.state.room == state.room)
+        else {
+            return;
+        };
+        let old = room.state.clone();
+        room.update(player, state);
+        let (new, is_hot_seat) = (room.state.clone(), room.is_hot_seat());
+        // Showing the same state again would set its clocks back.
+        if Arc::ptr_eq(&old, &new) || self.is_failed_match(&new) {
+            return;
+        }
+        if (old.status, old.you) != (new.status, new.you) {
+            self.effects.push_back(Effect::RecordHand(new.clone()));
+        }
+        if room_state::was_rated(&old, &new) {
+            self.request(requests::profile(None), Purpose::RatingChange(new.room));
+        }
+        if !is_hot_seat && room_state::is_new_turn(&old, &new) {
+            self.notify(Notice::YourTurn);
+        }
+        self.notify(Notice::RoomChanged { old, new });
+    }
+
+    pub(super) fn on_own_profile(&mut self, room: RoomCode, answer: Result<Answer>) {
+        if let Ok(Answer::Profile(profile)) = answer {
+            self.notices.extend(ratings::rating_change(&profile, room).map(Notice::Info));
+        }
+    }
+
+    /// Goes on from a finished game: to the next lively one, to a rematch, or back to the search.
+    pub(super) fn follow_room(&mut self, now: Instant) {
+        let Some(state) = self.model.state().filter(|_| !self.model.is_entering).cloned() else {
+            return;
+        };
+        if state.status == Status::Playing && state.you.is_some() {
+            self.model.kept_seat = Some(state.room);
+        }
+        if state.status != Status::Finished {
+            return;
+        }
+        self.model.kept_seat.take_if(|kept| *kept == state.room);
+        let follows_rematch = state.you.is_some() || self.policy.spectator_follows_rematch;
+        if self.model.is_auto_watching {
+            if *self.leave_at.get_or_insert(now + self.policy.result_pause) <= now {
+                self.leave();
+            }
+        } else if self.is_failed_match(&state) {
+            self.seek_again(&state);
+        } else if let Some(next) = state.next_room.filter(|_| follows_rematch) {
+            self.notify(Notice::Rematch);
+            self.enter(Entry::Rematch { last: state, next });
+        }
+    }
+
+    pub(super) fn act_in_room(&mut self, intent: RoomIntent) {
+        let Some(room) = &mut self.model.room else { return };
+        let (player, state) = (room.player(), room.state.clone());
+        let code = state.room;
+        let send = |request| Effect::Request(player, request, Purpose::RoomAction);
+        let theirs = offer_to_answer(&state).map(|offer| offer.kind);
+        let declined = theirs.or(state.offers.last().map(|offer| offer.kind));
+        let effect = match (intent, theirs, declined) {
+            (RoomIntent::Move(text), ..) => Effect::Move(player, state, text),
+            (RoomIntent::Sit, ..) => Effect::Sit(player, state),
+            (RoomIntent::Chat(text), ..) => send(requests::chat(code, text)),
+            (RoomIntent::AddBots(level), ..) => {
+                send(requests::start(code, level.or(self.model.bot_level)))
+            }
+            (RoomIntent::Resign, ..) => send(Request::Resign(requests::in_room(code))),
+            (RoomIntent::Claim, ..) => send(Request::Claim(requests::in_room(code))),
+            // It changes nothing, so it does not count as pending.
+            (RoomIntent::Hint, ..) => {
+                let hint = Request::Hint(requests::in_room(code));
+                return self.effects.push_back(Effect::Request(player, hint, Purpose::Hint(state)));
+            }
+            // Two people at one screen have agreed before either presses the key.
+            (RoomIntent::Offer(kind @ OfferKind::Rematch), ..) if room.is_hot_seat() => {
+                let offer = |player| {
+                    Effect::Request(player, requests::offer(code, kind), Purpose::RoomAction)
+                };
+                self.effects.push_back(offer(Player::First));
+                offer(Player::Second)
+            }
+            (RoomIntent::Offer(kind), ..) | (RoomIntent::Accept, Some(kind), _) => {
+                send(requests::offer(code, kind))
+            }
+            (RoomIntent::Decline, _, Some(kind)) => send(requests::decline(code, kind)),
+            (RoomIntent::Accept | RoomIntent::Decline, ..) => {
+                return self.notify(Notice::NotSent(t!("command.no_offer")));
+            }
+        };
+        room.pending_rev = Some(room.state.rev);
+        self.effects.push_back(effect);
+    }
+}

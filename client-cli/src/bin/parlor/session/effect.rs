@@ -1,0 +1,63 @@
+//! The I/O that the controller asks for, and what comes of it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use parlor_cli::Answer;
+use parlor_protocol::{Request, RoomCode, State};
+
+use crate::session::Entry;
+
+#[derive(Debug)]
+pub(crate) enum Effect {
+    Request(Player, Request, Purpose),
+    /// Plays a move in this state.
+    Move(Player, Arc<State>, String),
+    /// Sends `join`, with a nonce if the deal can still take one.
+    Sit(Player, Arc<State>),
+    Enter(Entry),
+    Leave(RoomCode),
+    FetchReplay(RoomCode),
+    Export {
+        room: RoomCode,
+        format: String,
+        ply: usize,
+    },
+    /// Saves the player's hand, for `parlor verify`.
+    RecordHand(Arc<State>),
+    /// Saves the token, which a reconnect may have changed.
+    SaveLogin,
+}
+
+/// Whose connection to use. Only a hot-seat game, for two people at one screen, has a second.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Player {
+    First,
+    Second,
+}
+
+/// Why a request was sent, which decides what becomes of its answer.
+#[derive(Debug)]
+pub(crate) enum Purpose {
+    /// To change the room. The new state comes as an event.
+    RoomAction,
+    /// For a hint about this state.
+    Hint(Arc<State>),
+    /// To see what this room's game did to the player's rating.
+    RatingChange(RoomCode),
+    Seek,
+    SubscribeToLobby,
+    Review,
+    /// For an answer to keep in the model, or to pass to the front end.
+    Query,
+}
+
+pub(crate) enum Outcome {
+    Answered(Purpose, Result<Answer>),
+    /// The room as the first player sees it, and as any second does.
+    Entered(Result<(Arc<State>, Option<Arc<State>>)>),
+    /// The name of the file.
+    Exported(Result<String>),
+    /// The effect has nothing to report.
+    Done,
+}

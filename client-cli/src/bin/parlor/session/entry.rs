@@ -1,0 +1,138 @@
+//! The ways to enter a room, for one player or for two at one screen.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use parlor_cli::Error;
+use parlor_protocol::{ErrorCode, Level, RoomCode, Rules, State, TimeControl, games::plain};
+
+use crate::{
+    profile::login::Login,
+    room_state,
+    session::{Policy, rooms},
+    text::{
+        locale::t,
+        parse::{RoomName, SeatChoice},
+    },
+};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Entry {
+    Create(NewGame),
+    /// Creates a room, and seats a second player from this screen in it.
+    HotSeat(NewGame),
+    Join {
+        room: String,
+        seat: Option<SeatChoice>,
+    },
+    /// Joins if there is a seat, and otherwise watches.
+    JoinOrWatch(RoomName),
+    Watch(String),
+    /// Leaves a finished game for its rematch, in the same role.
+    Rematch {
+        last: Arc<State>,
+        next: RoomCode,
+    },
+}
+
+/// The settings of a room to create, which are those of `parlor play`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct NewGame {
+    pub(crate) game: String,
+    pub(crate) rules: Rules,
+    /// The moves that lead to the starting position.
+    pub(crate) moves: Option<Vec<String>>,
+    /// Waits for people instead of starting against bots.
+    pub(crate) wait: bool,
+    pub(crate) seat: Option<SeatChoice>,
+    pub(crate) level: Option<Level>,
+    pub(crate) private: bool,
+    pub(crate) clock: Option<TimeControl>,
+    pub(crate) bots_only: bool,
+    pub(crate) rated: bool,
+}
+
+/// The first player's state, and any second player's connection and state.
+pub(super) type Entered = (Arc<State>, Option<(Login, Arc<State>)>);
+
+impl NewGame {
+    pub(crate) fn of(game: &str, rules: Rules) -> Self {
+        Self { game: game.to_owned(), rules, ..Self::default() }
+    }
+}
+
+impl Entry {
+    pub(super) fn bot_level(&self) -> Option<Level> {
+        if let Self::Create(new) = self { new.level } else { None }
+    }
+
+    /// `second` is the second player in the last room, who comes along to a rematch.
+    pub(super) async fn enter(
+        self,
+        login: &Login,
+        second: Option<Login>,
+        policy: Policy,
+    ) -> Result<Entered> {
+        let state = match self {
+            Self::Create(new) => rooms::create(login, &new).await?,
+            Self::HotSeat(new) => return create_hot_seat(login, &new).await,
+            Self::Join { room, seat } => rooms::join(login, &room, seat).await?,
+            Self::JoinOrWatch(room) => join_or_watch(login, &room).await?,
+            Self::Watch(room) => rooms::watch(&login.client, &room).await?,
+            Self::Rematch { last, next } => {
+                let state = rematch(login, &last, next).await?;
+                let Some(second) = second else { return Ok((state, None)) };
+                let theirs = rematch(&second, &last, next).await?;
+                return Ok((state, Some((second, theirs))));
+            }
+        };
+        let second =
+            if policy.resumes_hot_seat { rejoin_second(login, &state).await } else { None };
+        Ok((state, second))
+    }
+}
+
+async fn create_hot_seat(login: &Login, new: &NewGame) -> Result<Entered> {
+    let second = login.open_second_player().await?;
+    let state = rooms::create(login, new).await?;
+    let theirs = rooms::join(&second, state.room.as_str(), None).await;
+    if theirs.is_err() {
+        rooms::leave(&login.client, state.room).await;
+    }
+    Ok((state, Some((second, theirs?))))
+}
+
+async fn join_or_watch(login: &Login, room: &RoomName) -> Result<Arc<State>> {
+    let error = match rooms::join(login, &room.name, None).await {
+        Ok(state) => return Ok(state),
+        Err(error) => error,
+    };
+    let Some(Error::Refused(refusal)) = error.downcast_ref() else { return Err(error) };
+    let own = [login.server.to_string(), login.invite_address().to_string()];
+    match (refusal.code, &room.server) {
+        (ErrorCode::NoSuchRoom, Some(server)) if !own.contains(&server.to_string()) => {
+            bail!(t!("hall.other_server"))
+        }
+        (ErrorCode::NoSuchRoom, _) => Err(error),
+        _ => rooms::watch(&login.client, &room.name).await,
+    }
+}
+
+async fn rematch(login: &Login, last: &State, next: RoomCode) -> Result<Arc<State>> {
+    rooms::leave(&login.client, last.room).await;
+    match last.you {
+        Some(_) => rooms::join(login, next.as_str(), None).await,
+        None => rooms::watch(&login.client, next.as_str()).await,
+    }
+}
+
+/// Brings the second player back, if this is a hot-seat game that was begun here.
+async fn rejoin_second(login: &Login, state: &State) -> Option<(Login, Arc<State>)> {
+    let name = plain(&login.second_player_name());
+    state.you?;
+    state.seats.iter().flatten().find(|seat| plain(&seat.name) == name)?;
+    let second = login.open_second_player().await.ok()?;
+    room_state::seat_of(&second.client.welcome().player, state)?;
+    let theirs = rooms::join(&second, state.room.as_str(), None).await.ok()?;
+    Some((second, theirs))
+}

@@ -1,0 +1,54 @@
+//! What the player wants, whichever key or line said so.
+
+use parlor_protocol::{Level, OfferKind, RoomCode};
+
+use crate::session::{Entry, NewGame};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Intent {
+    Enter(Entry),
+    /// Leaves the room for the lobby. A game under way keeps the seat.
+    Leave,
+    Room(RoomIntent),
+    /// Starts or stops following the liveliest public game, and then the next.
+    AutoWatch(bool),
+    QuickMatch(NewGame),
+    /// Ends the quick match search, and plays that game against bots.
+    PlayBots,
+    /// Stops waiting for an opponent, or for a game to watch.
+    StopWaiting,
+    /// The player's finished games, from the start or from a page's `next`.
+    History(Option<u64>),
+    /// An account's profile, or with no name the player's own.
+    Profile(Option<String>),
+    /// The leaderboard of a game.
+    Leaders(String),
+    OpenReplay(RoomCode),
+    /// Shows the replay after this many moves, or at its end if it has fewer.
+    GoToPly(usize),
+    Review,
+    /// Plays a bot from the position that the replay shows.
+    PlayFromHere,
+    /// Saves the replay in this format, in the current folder.
+    Export(String),
+    CloseReplay,
+}
+
+/// Something to do in the current room.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum RoomIntent {
+    /// A move as it was typed. The server parses it.
+    Move(String),
+    Chat(String),
+    /// Fills the empty seats with bots, by default at the level chosen for the room.
+    AddBots(Option<Level>),
+    /// Takes a free seat, or comes back after being away.
+    Sit,
+    Resign,
+    Claim,
+    Hint,
+    Offer(OfferKind),
+    Accept,
+    /// Declines another player's offer, or if there is none withdraws one's own.
+    Decline,
+}

@@ -1,0 +1,138 @@
+//! The state that both front ends show. Only the controller changes it.
+
+use std::{sync::Arc, time::Instant};
+
+use parlor_cli::Address;
+use parlor_protocol::{
+    GameInfo, Level, Listing, Lobby, OfferKind, RoomCode, Search, State, Welcome,
+};
+
+use crate::session::{NewGame, Playback, effect::Player};
+
+pub(crate) struct Model {
+    /// From the latest sign-in.
+    pub(crate) welcome: Welcome,
+    /// The server's address as other people reach it.
+    pub(crate) invite_address: Address,
+    pub(crate) is_online: bool,
+    pub(crate) lobby: LobbyModel,
+    pub(crate) room: Option<Room>,
+    /// A room has been asked for, and the answer has not come.
+    pub(crate) is_entering: bool,
+    /// The player follows the liveliest game, and then the next.
+    pub(crate) is_auto_watching: bool,
+    pub(crate) quick_match: Option<QuickMatch>,
+    pub(crate) playback: Option<Playback>,
+    /// The level chosen for the bots that may fill the room.
+    pub(crate) bot_level: Option<Level>,
+    /// The unfinished game that the player is most likely to want back.
+    pub(crate) kept_seat: Option<RoomCode>,
+}
+
+#[derive(Default)]
+pub(crate) struct LobbyModel {
+    pub(crate) public: Option<Lobby>,
+    /// The rooms where the player has a seat.
+    pub(crate) mine: Vec<Listing>,
+    pub(crate) games: Vec<GameInfo>,
+}
+
+/// A search for an opponent.
+pub(crate) struct QuickMatch {
+    pub(super) game: NewGame,
+    /// The server's latest report.
+    pub(crate) search: Option<Search>,
+    /// When the server pairs this player again, after they missed a match.
+    pub(crate) delayed_until: Option<Instant>,
+    /// Why the search has begun again.
+    pub(crate) restart_reason: Option<String>,
+}
+
+/// The room that the player is in.
+pub(crate) struct Room {
+    /// The state to show: in a hot-seat game, that of whoever must act.
+    pub(crate) state: Arc<State>,
+    first: Arc<State>,
+    second: Option<Arc<State>>,
+    /// The `rev` at which a move or another action was sent, until it is answered.
+    pub(super) pending_rev: Option<u64>,
+}
+
+impl Model {
+    pub(super) fn new(welcome: Welcome, invite_address: Address) -> Self {
+        Self {
+            welcome,
+            invite_address,
+            is_online: true,
+            lobby: LobbyModel::default(),
+            room: None,
+            is_entering: false,
+            is_auto_watching: false,
+            quick_match: None,
+            playback: None,
+            bot_level: None,
+            kept_seat: None,
+        }
+    }
+
+    /// The current room's state.
+    pub(crate) fn state(&self) -> Option<&Arc<State>> {
+        Some(&self.room.as_ref()?.state)
+    }
+}
+
+impl Room {
+    pub(super) fn new(first: Arc<State>, second: Option<Arc<State>>) -> Self {
+        let mut room = Self { state: first.clone(), first, second, pending_rev: None };
+        room.choose_state();
+        room
+    }
+
+    pub(crate) fn is_hot_seat(&self) -> bool {
+        self.second.is_some()
+    }
+
+    /// Whether an action has been sent, and neither its answer nor a newer state has come.
+    pub(crate) fn has_pending_action(&self) -> bool {
+        self.pending_rev == Some(self.state.rev)
+    }
+
+    /// Whose state is shown.
+    pub(super) fn player(&self) -> Player {
+        match &self.second {
+            Some(second) if second.you == self.state.you => Player::Second,
+            _ => Player::First,
+        }
+    }
+
+    pub(super) fn update(&mut self, player: Player, state: Arc<State>) {
+        match (player, &mut self.second) {
+            (Player::First, _) => self.first = state,
+            // The second connection's states from before it joined are read only afterwards.
+            (Player::Second, Some(held)) if state.you == held.you && state.rev >= held.rev => {
+                *held = state;
+            }
+            (Player::Second, _) => {}
+        }
+        self.choose_state();
+    }
+
+    /// Keeps the old state until the player who must act has been sent the new one.
+    fn choose_state(&mut self) {
+        let second = self.second.as_ref().unwrap_or(&self.first);
+        let newest = if second.rev > self.first.rev { second } else { &self.first };
+        let chosen = if seat_to_show(newest) == second.you { second } else { &self.first };
+        if chosen.rev == newest.rev {
+            self.state = chosen.clone();
+        }
+    }
+}
+
+/// The seat that a hot-seat game shows: the one to answer an offer, or to move. At the end it is
+/// the loser's, so that the result names the winner rather than saying "you".
+fn seat_to_show(state: &State) -> Option<usize> {
+    let offer = state.offers.iter().find(|offer| offer.kind != OfferKind::Rematch);
+    let asked = offer.map(|offer| usize::from(offer.seat == 0));
+    let loser = || state.result.as_ref()?.ranks.iter().position(|&rank| rank > 1);
+    asked.or(state.turn).or_else(loser)
+}

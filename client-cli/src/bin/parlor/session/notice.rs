@@ -1,0 +1,64 @@
+//! What the controller tells a front end, in the order that it happened.
+
+use std::sync::Arc;
+
+use parlor_cli::{Answer, Error};
+use parlor_protocol::{Chat, Hint, Import, RoomCode, Search, State};
+
+/// The model may have changed again by the time that a notice is read, so each carries its data.
+#[derive(Debug)]
+pub(crate) enum Notice {
+    Entered(Arc<State>),
+    RoomChanged {
+        old: Arc<State>,
+        new: Arc<State>,
+    },
+    /// Somebody else has given the player the turn.
+    YourTurn,
+    Chat(Chat),
+    /// For the position that is shown. One that comes too late is dropped.
+    Hint(Hint),
+    /// The player is on the way to an agreed rematch.
+    Rematch,
+    Left,
+    /// After a reconnect, the server would not let the player back in, for this reason.
+    RoomLost(RoomCode, String),
+    /// Auto-watch has to wait for a game.
+    NothingToWatch,
+    /// Quick match has begun to search. If it is doing so again, this may say why.
+    SearchStarted(Option<String>),
+    SearchChanged(Search),
+    /// The delay for missing an earlier match is over.
+    SearchResumed,
+    MatchFound,
+    ReplayOpened,
+    ReplayMoved,
+    ReviewFinished,
+    /// A file holds several games, of which the player is to choose one.
+    Imported(Import),
+    /// The answer to a query, such as a page of history or a profile.
+    Answer(Answer),
+    Disconnected,
+    Reconnected,
+    /// A message as the server wrote it, for `--json`.
+    Frame(String),
+    /// A sentence about something that the server sent.
+    Info(String),
+    /// Why an intent was not sent.
+    NotSent(String),
+    /// A local problem that does not stop play, such as a file that cannot be saved.
+    Warning(String),
+    Failed(Operation, anyhow::Error),
+    /// The connection has ended for good.
+    Fatal(Error),
+}
+
+/// What a failure was part of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Operation {
+    /// Entering a room, or starting to search for one.
+    Enter,
+    SubscribeToLobby,
+    Review,
+    Other,
+}

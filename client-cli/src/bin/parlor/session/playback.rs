@@ -1,0 +1,79 @@
+//! A replay that is open: the position that it shows, and its review.
+
+use std::sync::Arc;
+
+use parlor_protocol::{Mistake, Replay, Review, State, Status};
+
+use crate::{session::NewGame, text::parse::SeatChoice};
+
+pub(crate) struct Playback {
+    pub(crate) replay: Arc<Replay>,
+    pub(crate) ply: usize,
+    /// The game as a spectator saw it after `ply` moves, but with the hands open.
+    pub(crate) state: Arc<State>,
+    /// As far as it has come.
+    pub(crate) review: Option<Review>,
+    pub(super) review_request: Option<ReviewRequest>,
+}
+
+/// A review that has been asked for, and has not finished.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ReviewRequest {
+    pub(super) is_accepted: bool,
+    /// The latest report since the request covers every position.
+    pub(super) is_complete: bool,
+}
+
+impl Playback {
+    pub(super) fn new(replay: Arc<Replay>) -> Self {
+        Self { state: state_at(&replay, 0), replay, ply: 0, review: None, review_request: None }
+    }
+
+    pub(super) fn go_to(&mut self, ply: usize) {
+        self.ply = ply.min(self.replay.end.moves.len());
+        self.state = state_at(&self.replay, self.ply);
+    }
+
+    /// Two seats and nothing hidden, so that it can be reviewed and played on.
+    pub(crate) fn is_board_game(&self) -> bool {
+        self.replay.end.seats.len() == 2
+    }
+
+    pub(crate) fn is_reviewing(&self) -> bool {
+        self.review_request.is_some()
+    }
+
+    pub(crate) fn mistakes(&self) -> &[Mistake] {
+        self.review.as_ref().map_or(&[], |review| &review.mistakes)
+    }
+
+    /// A game against a bot from this position, for the side to move.
+    pub(super) fn game_from_here(&self) -> NewGame {
+        let end = &self.replay.end;
+        let seat =
+            end.movers.get(self.ply).copied().or_else(|| Some(1 - end.movers.last()?.min(&1)));
+        NewGame {
+            moves: Some(self.state.moves.iter().map(ToString::to_string).collect()),
+            seat: seat.map(SeatChoice::Number),
+            level: end.seats.iter().flatten().find_map(|seat| seat.bot),
+            ..NewGame::of(&end.game, end.rules.clone())
+        }
+    }
+}
+
+fn state_at(replay: &Replay, ply: usize) -> Arc<State> {
+    let mut state = replay.end.clone();
+    if ply < state.moves.len() {
+        (state.status, state.result, state.clock) = (Status::Playing, None, None);
+        state.turn = state.movers.get(ply).copied();
+        state.moves.truncate(ply);
+        state.movers.truncate(ply);
+        state.ply = ply;
+    }
+    for seat in state.seats.iter_mut().flatten() {
+        seat.connected = None;
+        seat.resigned &= state.result.is_some();
+    }
+    state.view = replay.views.get(ply).unwrap_or(&replay.end.view).clone();
+    Arc::new(state)
+}

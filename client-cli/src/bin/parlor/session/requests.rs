@@ -1,0 +1,49 @@
+//! Builders for the requests that more than one place sends.
+
+use parlor_protocol::{
+    Level, OfferKind, Request, RoomCode,
+    games::plain,
+    request::{AskHistory, AskLeaders, AskProfile, InRoom, List, Proposal, Say, Seek, Start},
+};
+
+use crate::session::NewGame;
+
+pub(crate) fn in_room(room: impl ToString) -> InRoom {
+    InRoom::builder().room(room.to_string()).build()
+}
+
+pub(crate) fn chat(room: RoomCode, text: String) -> Request {
+    Request::Chat(Say::builder().room(room.as_str()).text(text).build())
+}
+
+pub(crate) fn offer(room: RoomCode, kind: OfferKind) -> Request {
+    Request::Offer(Proposal::builder().room(room.as_str()).kind(kind).build())
+}
+
+pub(crate) fn decline(room: RoomCode, kind: OfferKind) -> Request {
+    Request::Decline(Proposal::builder().room(room.as_str()).kind(kind).build())
+}
+
+pub(crate) fn start(room: RoomCode, level: Option<Level>) -> Request {
+    Request::Start(Start::builder().room(room.as_str()).maybe_level(level).build())
+}
+
+pub(crate) fn list(subscribe: bool) -> Request {
+    Request::List(List::builder().subscribe(subscribe).build())
+}
+
+pub(crate) fn seek(new: &NewGame) -> Request {
+    Request::Seek(Seek::builder().game(plain(&new.game)).rules(new.rules.clone()).build())
+}
+
+pub(crate) fn history(account: Option<&str>, before: Option<u64>) -> Request {
+    Request::History(AskHistory::builder().maybe_name(account).maybe_before(before).build())
+}
+
+pub(crate) fn profile(account: Option<&str>) -> Request {
+    Request::Profile(AskProfile::builder().maybe_name(account).build())
+}
+
+pub(crate) fn leaders(game: &str) -> Request {
+    Request::Leaders(AskLeaders::builder().game(plain(game)).build())
+}

@@ -1,0 +1,240 @@
+//! The controller's I/O: feeds it the server's events, and runs its effects concurrently.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use futures::{
+    FutureExt, StreamExt,
+    future::{LocalBoxFuture, OptionFuture},
+    stream::FuturesUnordered,
+};
+use parlor_cli::{Answer, Error, Event};
+use parlor_protocol::{Request, Status};
+
+use crate::{
+    profile::{deals, login::Login},
+    session::{
+        Controller, Entry, Intent, Model, NewGame, Notice, Policy, archive,
+        archive::{Opened, Source},
+        effect::{Effect, Outcome, Player, Purpose},
+        entry::Entered,
+        rooms,
+    },
+    text::locale::t,
+};
+
+/// What a session begins with.
+pub(crate) enum Start {
+    Lobby,
+    Room(Entry),
+    QuickMatch(NewGame),
+    AutoWatch,
+    /// This page of the player's finished games, from 1.
+    History(usize),
+    /// With the game that a file holds, if the file does not say.
+    Replay(Source, Option<String>),
+}
+
+/// A front end's loop calls `sync`, shows the notices and the model, and then awaits `wait` or
+/// its own input.
+pub(crate) struct Session<'a> {
+    pub(crate) controller: Controller,
+    login: &'a Login,
+    /// The second player's connection, during a hot-seat game.
+    second: Option<Login>,
+    running: FuturesUnordered<LocalBoxFuture<'a, Finished>>,
+}
+
+/// An effect's outcome, with the second player's connection if it opened one.
+type Finished = (Outcome, Option<Login>);
+
+impl<'a> Session<'a> {
+    /// Waits for the first request's answer, so that a wrong code or option is an error here.
+    pub(crate) async fn start(login: &'a Login, policy: Policy, start: Start) -> Result<Self> {
+        let controller = Controller::new(login.client.welcome(), login.invite_address(), policy);
+        let mut session =
+            Self { controller, login, second: None, running: FuturesUnordered::new() };
+        let controller = &mut session.controller;
+        match start {
+            Start::Lobby => {}
+            Start::Room(entry) => {
+                controller.handle_intent(Intent::Enter(entry));
+                session.run_first_effect().await?;
+                return Ok(session);
+            }
+            Start::QuickMatch(game) => {
+                controller.handle_intent(Intent::QuickMatch(game));
+                session.run_first_effect().await?;
+            }
+            Start::AutoWatch => controller.handle_intent(Intent::AutoWatch(true)),
+            Start::History(page) => {
+                let history = archive::history(&login.client, None, page).await?;
+                controller.notify(Notice::Answer(Answer::History(history)));
+            }
+            Start::Replay(source, game) => {
+                match archive::open(&login.client, &source, game.as_deref()).await? {
+                    Opened::One(replay, skipped) => {
+                        skipped.into_iter().for_each(|why| controller.notify(Notice::Warning(why)));
+                        controller.open_replay(replay);
+                    }
+                    Opened::Many(import) => controller.notify(Notice::Imported(import)),
+                }
+            }
+        }
+        session.controller.open_lobby();
+        Ok(session)
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        self.controller.model()
+    }
+
+    /// Whether every request has been answered, as of the last `sync`.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.running.is_empty()
+    }
+
+    /// Handles all that has arrived and starts the controller's effects, without waiting.
+    pub(crate) fn sync(&mut self) {
+        loop {
+            self.drain_events();
+            self.controller.advance(Instant::now());
+            self.start_effects();
+            let Some(Some(finished)) = self.running.next().now_or_never() else { break };
+            self.finish(finished);
+        }
+        if self.model().room.is_none() {
+            self.second = None;
+        }
+    }
+
+    /// Waits until there is something for `sync` to do. Safe to cancel.
+    pub(crate) async fn wait(&mut self) {
+        let alarm = self.controller.next_alarm().map(|at| tokio::time::sleep_until(at.into()));
+        let of_second = self.second.as_ref().map(|second| second.client.next());
+        let or_closed = |event: Option<Event>| event.unwrap_or(Event::Failed(Error::Closed));
+        tokio::select! {
+            biased;
+            Some(finished) = self.running.next() => self.finish(finished),
+            event = self.login.client.next() => {
+                self.controller.handle_event(or_closed(event), Instant::now());
+            }
+            Some(event) = OptionFuture::from(of_second) => {
+                self.controller.handle_second_players_event(or_closed(event));
+            }
+            Some(()) = OptionFuture::from(alarm) => {}
+        }
+    }
+
+    /// Frees a seat in a waiting room. Returns how to get back to a game under way, if there is one.
+    pub(crate) async fn close(self) -> Option<String> {
+        let model = self.model();
+        if let Some(state) = model.state().filter(|state| state.you.is_some())
+            && state.status == Status::Waiting
+            && model.is_online
+        {
+            rooms::leave(&self.login.client, state.room).await;
+        }
+        if let Some(second) = &self.second {
+            second.client.close().await;
+        }
+        model.kept_seat.map(|room| t!("room.seat_kept", link = self.login.server.invite(room)))
+    }
+
+    async fn run_first_effect(&mut self) -> Result<()> {
+        self.start_effects();
+        match self.running.next().await {
+            Some((Outcome::Entered(Err(error)) | Outcome::Answered(_, Err(error)), _)) => {
+                return Err(error);
+            }
+            Some(finished) => self.finish(finished),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn drain_events(&mut self) {
+        while let Some(event) = self.login.client.try_next() {
+            self.controller.handle_event(event, Instant::now());
+        }
+    }
+
+    fn finish(&mut self, (outcome, second): Finished) {
+        self.drain_events();
+        if matches!(outcome, Outcome::Entered(Ok(_))) {
+            self.second = second;
+        }
+        self.controller.handle_outcome(outcome, Instant::now());
+    }
+
+    /// Requests go out in the order of their effects.
+    fn start_effects(&mut self) {
+        let login = self.login;
+        while let Some(effect) = self.controller.effects.pop_front() {
+            match effect {
+                Effect::Request(player, request, purpose) => self.send(player, request, purpose),
+                Effect::Move(player, state, text) => {
+                    let client = self.login_of(player).client.clone();
+                    self.spawn(async move {
+                        let answer = client.play(&state, &text).await;
+                        Outcome::Answered(Purpose::RoomAction, answer.map_err(Into::into))
+                    });
+                }
+                Effect::Sit(player, state) => {
+                    let join = rooms::join_request(self.login_of(player), &state, state.you);
+                    self.send(player, join, Purpose::RoomAction);
+                }
+                Effect::Enter(entry) => {
+                    let entering = entry.enter(login, self.second.clone(), self.controller.policy);
+                    self.running.push(entering.map(split_entered).boxed_local());
+                }
+                Effect::Leave(room) => {
+                    self.spawn(rooms::leave(&login.client, room).map(|()| Outcome::Done))
+                }
+                Effect::FetchReplay(room) => self.spawn(async move {
+                    let replay = archive::replay(&login.client, room.as_str()).await;
+                    Outcome::Answered(Purpose::Query, replay.map(Answer::Replay))
+                }),
+                Effect::Export { room, format, ply } => self.spawn(async move {
+                    Outcome::Exported(archive::save(&login.client, room, &format, ply).await)
+                }),
+                Effect::RecordHand(state) => {
+                    self.warn(
+                        deals::record_hand(login, &state).err().map(|error| error.to_string()),
+                    );
+                }
+                Effect::SaveLogin => self.warn(login.save()),
+            }
+        }
+    }
+
+    fn send(&self, player: Player, request: Request, purpose: Purpose) {
+        let client = self.login_of(player).client.clone();
+        self.spawn(async move {
+            Outcome::Answered(purpose, client.request(request).await.map_err(Into::into))
+        });
+    }
+
+    fn spawn(&self, work: impl Future<Output = Outcome> + 'a) {
+        self.running.push(work.map(|outcome| (outcome, None)).boxed_local());
+    }
+
+    fn login_of(&self, player: Player) -> &Login {
+        self.second.as_ref().filter(|_| player == Player::Second).unwrap_or(self.login)
+    }
+
+    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        warnings.into_iter().for_each(|warning| self.controller.notify(Notice::Warning(warning)));
+    }
+}
+
+/// The controller gets the states, and the session keeps the connection.
+fn split_entered(entered: Result<Entered>) -> Finished {
+    match entered {
+        Ok((first, second)) => {
+            let (login, second) = second.unzip();
+            (Outcome::Entered(Ok((first, second))), login)
+        }
+        Err(error) => (Outcome::Entered(Err(error)), None),
+    }
+}
