@@ -1,4 +1,4 @@
-//! The handle to a connection that mends itself.
+//! The handle to a connection that reconnects by itself.
 
 mod backoff;
 mod connection;
@@ -71,7 +71,7 @@ impl Client {
         answer.await.unwrap_or(Err(Error::Closed))
     }
 
-    /// Answers `state` with a move, which counts exactly once whatever befalls the connection.
+    /// Answers `state` with a move, which counts exactly once even if the connection is lost.
     ///
     /// # Errors
     ///
@@ -121,7 +121,7 @@ impl Client {
         self.inbox.try_next()
     }
 
-    /// Says goodbye to the server and ends the link, for every clone. Seats are kept.
+    /// Closes the socket and ends the link, for every clone. Seats are kept.
     pub async fn close(&self) {
         self.stop.send_replace(());
         self.calls.closed().await;

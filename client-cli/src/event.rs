@@ -34,7 +34,7 @@ pub enum Event {
     Reconnected(Welcome),
     /// After a reconnect, the server would not let the client back into this room.
     RoomLost(RoomCode, parlor_protocol::Error),
-    /// The player has been sent away or signed out, or the server will not have them back. This is the last event.
+    /// The player has been sent away or signed out, or the server refuses them for good. This is the last event.
     Failed(Error),
 }
 

@@ -1,4 +1,4 @@
-//! A client for a Parlor server that rides out lost connections and restarts.
+//! A client for a Parlor server that survives lost connections and restarts.
 //!
 //! A [`Client`] sends the requests of [`parlor_protocol`] and reports what the server pushes as
 //! [`Event`]s. This one plays a game of othello against a bot:

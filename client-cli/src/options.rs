@@ -19,7 +19,7 @@ pub struct Options {
     /// Whom to trust at an `https` or `wss` address. By default, the system's authorities.
     pub roots: Option<Roots>,
     /// How long the server may be silent before the connection counts as dead: 40 s by default.
-    /// The client asks for a sign of life about halfway.
+    /// The client pings about halfway.
     pub dead_after: Duration,
     /// Whether to report each message as an [`Event::Frame`](crate::Event::Frame) too.
     pub frames: bool,

@@ -178,7 +178,7 @@ fn fault(error: &rustls::Error) -> TlsFault {
     use rustls::Error::{InvalidCertificate, InvalidMessage};
     match error {
         InvalidMessage(rustls::InvalidMessage::InvalidContentType) => TlsFault::NotSpoken,
-        // A bad signature is what a certificate made afresh under the same name comes to.
+        // A certificate that was regenerated under the same name fails as a bad signature.
         InvalidCertificate(UnknownIssuer | BadSignature) => TlsFault::UnknownIssuer,
         _ if is_ca_used_as_server(error) => TlsFault::UnknownIssuer,
         InvalidCertificate(NotValidForNameContext { presented, .. }) => {

@@ -1,4 +1,4 @@
-//! One WebSocket, from dialling to its death.
+//! One WebSocket: signing in, frames and heartbeats.
 
 use std::{pin::Pin, time::Duration};
 
@@ -15,7 +15,7 @@ use crate::{Address, Error, Event, Options};
 
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// The connection is of no more use.
+/// The connection has closed, failed or timed out.
 pub(super) struct Lost;
 
 pub(super) struct Connection {
@@ -82,7 +82,7 @@ impl Connection {
         self.write(frames.into_iter().map(Frame::text)).await
     }
 
-    /// The next text frame. Answers pings meanwhile, and sends its own into a silence.
+    /// The next text frame. Answers pings meanwhile, and sends one after a silence.
     /// Safe to cancel.
     pub(super) async fn receive(&mut self) -> Result<Utf8Bytes, Lost> {
         loop {
@@ -127,7 +127,7 @@ impl Connection {
     }
 
     pub(super) async fn close(&mut self) {
-        // The server learns of it from the socket's end, if not from this.
+        // If this fails, the server still sees the socket close.
         let _ = timeout(CLOSE_TIMEOUT, self.socket.close(None)).await;
     }
 }

@@ -80,7 +80,7 @@ async fn upgrade(address: &Address, stream: Box<dyn Transport>) -> Result<Socket
     }
 }
 
-/// What a page that came in place of a WebSocket means.
+/// The error for an HTTP response that is not a WebSocket upgrade.
 fn refusal(address: &Address, page: &Response) -> Error {
     let body = String::from_utf8_lossy(page.body().as_deref().unwrap_or_default());
     let header = |name| page.headers().get(name)?.to_str().ok();

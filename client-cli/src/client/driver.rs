@@ -1,4 +1,4 @@
-//! The task that carries a session over one connection after another.
+//! The task that runs a session, and reconnects whenever its connection is lost.
 
 use std::{sync::Arc, time::Duration};
 
@@ -38,7 +38,7 @@ impl Driver {
         Self { address, options, calls, inbox, welcome, session, backoff: Backoff::new() }
     }
 
-    /// Runs until `stop` is signalled or dropped, or the server will not have the client back.
+    /// Runs until `stop` is signalled or dropped, or the server refuses the client for good.
     pub(super) async fn run(mut self, mut connection: Connection, mut stop: watch::Receiver<()>) {
         tokio::select! {
             error = self.stay_connected(&mut connection) => self.inbox.push(Event::Failed(error)),
@@ -65,7 +65,7 @@ impl Driver {
         }
     }
 
-    /// Carries on until the connection is lost, or the host sends the player away.
+    /// Runs until the connection is lost, or the server closes it with a reason.
     async fn exchange_frames(
         &mut self,
         connection: &mut Connection,

@@ -13,7 +13,7 @@ use crate::{Address, Error, Options};
 const RESPONSE_TIMEOUT: Duration = Duration::from_mins(2);
 const MAX_RESPONSE_BYTES: usize = 64 << 20;
 
-/// The way to a server's `/api/`.
+/// An HTTP client for a server's `/api/`.
 #[derive(Clone)]
 pub(super) struct Api(Arc<(Address, Options)>);
 

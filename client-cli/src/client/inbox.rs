@@ -25,7 +25,7 @@ struct Queue {
     closed: bool,
 }
 
-/// Of all events on one topic, the newest says everything.
+/// An event replaces all earlier ones on its topic.
 #[derive(PartialEq, Eq, Hash)]
 enum Topic {
     Room(RoomCode),
@@ -75,7 +75,7 @@ impl Inbox {
 }
 
 /// Keeps the newest event on each topic and the newest of the rest. There are no more topics than
-/// rooms followed, and five.
+/// rooms followed, plus five.
 fn compact(events: &mut VecDeque<Event>) {
     let mut topics = HashSet::new();
     let mut other_slots = 0..CAPACITY / 2;

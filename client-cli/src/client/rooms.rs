@@ -63,7 +63,7 @@ impl Rooms {
         self.0.remove(&room);
     }
 
-    /// For each room, the request that leads back to it in the same role.
+    /// For each room, the request that enters it again in the same role.
     pub(super) fn rejoin_requests(&mut self) -> Vec<(RoomCode, Request)> {
         self.0.retain(|_, room| room.followed);
         let rejoin = |(&code, room): (&RoomCode, &Room)| {

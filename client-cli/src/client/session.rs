@@ -48,7 +48,7 @@ struct Pending {
     room: Option<RoomCode>,
     /// When to send it; `None` while it awaits its answer.
     due: Option<Instant>,
-    /// An earlier sending may have been carried out.
+    /// It was sent before, and may have been carried out then.
     is_resent: bool,
 }
 
@@ -71,7 +71,7 @@ impl Session {
         self.pending.len() < MAX_PENDING
     }
 
-    /// Why the host has sent the player away, if they have.
+    /// The server's reason for ending the connection for good, such as a kick.
     pub(super) fn take_close_reason(&mut self) -> Option<parlor_protocol::Error> {
         self.close_reason.take()
     }
@@ -94,7 +94,7 @@ impl Session {
         }
     }
 
-    /// Prepares for a new connection: first the ways back, then whatever is safe to ask again.
+    /// Prepares for a new connection: first rejoins the rooms, then resends what is safe to.
     pub(super) fn prepare_reconnect(&mut self, now: Instant) {
         let unanswered = std::mem::take(&mut self.pending);
         for (room, request) in self.rooms.rejoin_requests() {

@@ -25,7 +25,7 @@ use crate::{
     text::{locale::t, parse},
 };
 
-// How an engine is treated, whatever it speaks.
+// The flags for an engine of any protocol.
 #[derive(Clone, clap::Args)]
 pub(crate) struct EngineOptions {
     #[arg(long, value_name = "TIME", value_parser = parse::duration, help = t!("usage.move_time"))]
@@ -51,17 +51,17 @@ pub(crate) enum Protocol {
 
 /// A program that can play. Dropping it ends the program and whatever that has started.
 ///
-/// Signals drop nothing, so whoever owns one runs under [`crate::signals::unless_stopped`].
+/// A signal runs no destructors, so its owner must run under [`crate::shell::signals::until_signal`].
 pub(crate) struct Engine {
     protocol: Protocol,
     command: Vec<String>,
     options: EngineOptions,
     name: String,
-    /// `None` after a fault, until the next move is wanted.
+    /// `None` after an error, until the next move is wanted.
     running: Option<(Process, Adapter)>,
 }
 
-/// What the program has been told so far, in its own terms.
+/// The protocol's state: what the program has been sent so far.
 enum Adapter {
     Gomocup(Gomocup),
     Gtp(Gtp),
@@ -74,7 +74,7 @@ enum Reply {
 }
 
 impl Engine {
-    /// Runs the program and greets it. An error says why it is no engine.
+    /// Starts the program and shakes hands. An error says why it cannot play.
     pub(crate) async fn start(
         protocol: Protocol,
         command: &[String],
@@ -128,7 +128,7 @@ impl Engine {
 
     /// What the engine does in `state`. A move is one of `legal`.
     async fn choose(&mut self, state: &State) -> Result<Reply, EngineError> {
-        // Taken out, so that a fault, or a wait that is given up, ends the program.
+        // Moved out, so that an error or a cancelled wait drops it and ends the program.
         let (mut process, mut adapter) = match self.running.take() {
             Some(running) => running,
             None => self.launch().await?.0,
@@ -146,7 +146,7 @@ impl Engine {
 }
 
 impl Reply {
-    /// The move that was `parsed` by what the engine `reply`, if it is legal.
+    /// The move `parsed` from the engine's `reply`, if it is legal.
     fn if_legal(
         parsed: Option<impl ToString>,
         reply: &str,
@@ -193,7 +193,7 @@ impl Protocol {
     }
 }
 
-/// As much of `reply` as a seat can show.
+/// The engine's name, cut to fit a seat.
 fn seat_name(reply: &str) -> Option<String> {
     let words = reply.split_whitespace().collect::<Vec<_>>().join(" ");
     let name: String = words.chars().take(MAX_BASE_NAME_CHARS).collect();

@@ -14,6 +14,7 @@ use std::{io, process::ExitCode};
 
 use clap::Parser;
 
+// `text::locale` and its `t!` refer to `crate::locale` and `crate::printable`.
 use crate::{
     commands::Args,
     shell::console,
@@ -41,7 +42,7 @@ async fn main() -> ExitCode {
     }
 }
 
-/// Whoever read the output has had enough, as `head` does.
+/// The reader has closed stdout, as `head` does.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -37,7 +37,7 @@ pub(crate) struct Args {
     #[arg(env = "PARLOR_CA_CERT", value_parser = parse::roots)]
     ca_cert: Option<Roots>,
 
-    // Acted on by `language`, before there is any help to show.
+    // Read by `language`, before the help is built.
     #[arg(long, global = true, env = "PARLOR_LANG", value_parser = parse::language, help = t!("usage.lang"))]
     lang: Option<Language>,
 

@@ -107,7 +107,7 @@ impl EngineSeat<'_> {
         }
     }
 
-    /// Takes a seat. One who stays waits for a busy table.
+    /// Takes a seat. With `--stay`, waits for a busy table.
     async fn sit(&mut self, room: &str) -> Result<Arc<State>> {
         let login = &self.login;
         loop {
@@ -151,8 +151,8 @@ impl EngineSeat<'_> {
             let change = state_when(login, state, |now| {
                 now.next_room.is_some() || is_alone(now) != was_alone
             });
-            let reply_timeout = if was_alone { REMATCH_TIMEOUT } else { Duration::MAX };
-            let Ok(changed) = timeout(reply_timeout, change).await else { return Ok(None) };
+            let wait_limit = if was_alone { REMATCH_TIMEOUT } else { Duration::MAX };
+            let Ok(changed) = timeout(wait_limit, change).await else { return Ok(None) };
             state = changed?;
         }
         Ok(state.next_room.map(|next| next.to_string()))

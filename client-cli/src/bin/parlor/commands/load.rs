@@ -12,7 +12,7 @@ use parlor_protocol::ErrorCode;
 use serde_json::json;
 use tokio::time::Instant;
 
-use self::table::{Stats, Table};
+use self::table::{LoadTable, Stats};
 use crate::{
     commands::{Args, rule_flags::RuleFlags},
     profile::login::Login,
@@ -63,7 +63,7 @@ pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
 async fn play(login: &Login, flags: Arc<Flags>) -> Result<(Stats, Duration)> {
     let games = flags.games.get();
     let bar = ProgressBar::new(games as u64);
-    let opening = stream::iter(0..games).map(|_| Table::open(login, Arc::clone(&flags)));
+    let opening = stream::iter(0..games).map(|_| LoadTable::open(login, Arc::clone(&flags)));
     let tables: Vec<_> =
         opening.buffer_unordered(CONCURRENT_SETUPS).inspect(|_| bar.inc(1)).try_collect().await?;
     bar.finish_and_clear();
@@ -79,7 +79,8 @@ async fn play(login: &Login, flags: Arc<Flags>) -> Result<(Stats, Duration)> {
     let (stats, tables): (Vec<_>, Vec<_>) =
         played.map_err(|_| anyhow!(t!("load.stalled")))??.into_iter().unzip();
     let time = began.elapsed().max(flags.duration);
-    let resigning = stream::iter(tables).for_each_concurrent(CONCURRENT_SETUPS, Table::resign_all);
+    let resigning =
+        stream::iter(tables).for_each_concurrent(CONCURRENT_SETUPS, LoadTable::resign_all);
     let _ = tokio::time::timeout(GRACE, resigning).await;
     Ok((stats.into_iter().fold(Stats::default(), Stats::merge), time))
 }
@@ -113,7 +114,7 @@ fn report(
     )?)
 }
 
-/// A load soon meets the limits on one address.
+/// Adds advice to a refusal by the server's limits for one address.
 fn explain_limit(error: anyhow::Error, login: &Login) -> anyhow::Error {
     let is_limit = match error.downcast_ref() {
         Some(Error::Refused(why)) => {

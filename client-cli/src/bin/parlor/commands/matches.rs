@@ -184,7 +184,7 @@ impl Schedule {
         })
     }
 
-    /// Which entrant has each seat in a game. The last fills the seats that are over, and all
+    /// Which entrant has each seat in a game. The last fills any extra seats, and all
     /// move on one seat with each game.
     fn lineup(&self, index: usize) -> Vec<usize> {
         let mut lineup: Vec<_> =
@@ -220,7 +220,7 @@ fn entrant(typed: &str) -> Result<Entrant, String> {
         return parse::level(typed).map(Entrant::Bot).map_err(|_| t!("value.player"));
     };
     let protocol = Protocol::from_str(&plain(protocol), true).map_err(|_| t!("value.player"))?;
-    // On Windows a backslash parts folders.
+    // On Windows a backslash separates folders, and is no escape.
     let command = if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() };
     let words = shell_words::split(&command).ok().filter(|words| !words.is_empty());
     words.map(|words| Entrant::Engine(protocol, words)).ok_or_else(|| t!("value.command"))

@@ -31,7 +31,7 @@ pub(super) struct Flags {
     nonce: Option<String>,
 }
 
-/// What is known of the deal without taking the server's word for it now.
+/// What is known of the deal from the player's own record or flags.
 #[derive(Default)]
 struct Evidence {
     commitment: Option<String>,
@@ -47,7 +47,7 @@ impl Evidence {
         let seat = seat.or_else(|| room_state::seat_of(&record.player, end));
         Self {
             commitment: Some(record.commitment),
-            // A nonce goes with a seat that is given up before the deal.
+            // A player who left before the deal has no seat, and their nonce was dropped.
             nonce: record.nonce.filter(|_| seat.is_some()),
             seat,
             rules: Some(record.rules),

@@ -1,13 +1,13 @@
-//! How an engine loses a game without being outplayed.
+//! The failures for which an engine forfeits a game.
 
 use std::{fmt, time::Duration};
 
 use crate::text::locale::t;
 
-/// Shown as what the engine did, in words that follow its name.
+/// Displays as the rest of a sentence that begins with the engine's name.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum EngineError {
-    /// It could not be run, or it ended: how, with its last words.
+    /// It could not be run, or it ended: how, with its last line on stderr.
     Crashed(String),
     /// It gave no answer for this long.
     Hung(Duration),
@@ -18,7 +18,7 @@ pub(crate) enum EngineError {
 }
 
 impl EngineError {
-    /// A word for programs to read.
+    /// For the JSON results.
     pub(crate) fn kind(&self) -> &'static str {
         match self {
             Self::Crashed(_) => "crash",

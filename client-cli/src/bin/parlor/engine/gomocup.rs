@@ -112,7 +112,7 @@ impl Gomocup {
         })
         .await?;
         if starts_with_word(&reply, "UNKNOWN") {
-            // It may yet complain of each line that followed, so it starts afresh. It then lays
+            // It may still answer each later line with an error, so it is restarted. It then lays
             // out stones as in any game, and takes the colour that is to move.
             self.respawn(process).await?;
             return Ok(Vec::from_iter((!stones.is_empty()).then(|| "white".to_owned())));
@@ -154,7 +154,7 @@ impl Gomocup {
     }
 }
 
-/// Sends the commands and waits for an answer. A complaint may be about something that does not
+/// Sends the commands and waits for an answer. An error line may be about something that does not
 /// matter, so it counts only if no answer follows.
 async fn ask<T>(
     process: &mut Process,

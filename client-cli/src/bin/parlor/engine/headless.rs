@@ -1,4 +1,4 @@
-//! Waiting and asking with no person at hand, who would otherwise read a refusal and try again.
+//! Retrying requests and awaiting states, for engines and matches, which have no person to do it.
 
 use std::{sync::Arc, time::Duration};
 
@@ -14,7 +14,7 @@ use crate::{
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(1);
 
-/// Repeats `ask` for as long as the server only puts it off, or the connection drops under it.
+/// Repeats `ask` while the server's refusal is temporary, or the connection drops before the answer.
 pub(crate) async fn retry<T>(ask: impl AsyncFn() -> Result<T>) -> Result<T> {
     loop {
         let outcome = ask().await;

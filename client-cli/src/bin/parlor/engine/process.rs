@@ -1,4 +1,4 @@
-//! An engine's process: lines in, lines out, no wait without end, and nothing left running.
+//! An engine's process: line I/O with timeouts. Dropping it kills its process group.
 
 use std::{
     fs::File,
@@ -33,7 +33,7 @@ pub(super) struct Process {
     line_end: &'static str,
     transcript_path: Option<PathBuf>,
     transcript: Option<File>,
-    /// Also that of its process group.
+    /// The id of the process, and of its group.
     id: u32,
     child: Child,
     input: ChildStdin,
@@ -115,7 +115,7 @@ impl Process {
         }
     }
 
-    /// Reads up to the first line that `read` makes something of.
+    /// Reads up to the first line for which `read` returns a value.
     pub(super) async fn wait_for<T>(
         &mut self,
         mut read: impl FnMut(&str) -> Option<T>,
@@ -149,7 +149,7 @@ impl Process {
     }
 }
 
-/// An engine is often a script that starts the real one, so the whole group goes.
+/// An engine is often a script that starts the real one, so the whole group is killed.
 #[cfg(unix)]
 impl Drop for Process {
     fn drop(&mut self) {

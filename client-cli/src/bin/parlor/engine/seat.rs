@@ -1,4 +1,4 @@
-//! An engine at the table: it sits down, moves, and answers what a person would be asked.
+//! An engine as a player: it joins, moves, and answers offers.
 
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ pub(crate) async fn take(login: &Login, room: &str, seat: Option<usize>) -> Resu
     retry(async || rooms::request_state(&login.client, Request::Join(join.clone())).await).await
 }
 
-/// Plays the game to its end. The engine's fault is no error: it is told in the room's chat, and
+/// Plays the game to its end. If the engine fails, that is posted in the room's chat and
 /// the game is resigned.
 pub(crate) async fn play(
     engine: &mut Engine,
@@ -65,7 +65,7 @@ pub(crate) async fn play(
     Ok(FinishedGame { state, forfeit })
 }
 
-/// An engine plays every game out, and does not wait for one who has left.
+/// An engine declines every offer, and claims the win from an absent opponent.
 async fn answer_offers(login: &Login, state: &State) -> Result<()> {
     let request = match room_state::offer_to_answer(state) {
         _ if room_state::may_claim(state) => Request::Claim(requests::in_room(state.room)),

@@ -10,7 +10,7 @@ const MOVE_TIME: Duration = Duration::from_secs(1);
 const MIN_REPLY_TIMEOUT: Duration = Duration::from_secs(10);
 /// Engines have been seen to answer ten times past their budget.
 const TIMEOUT_IN_BUDGETS: u32 = 20;
-/// A clock is shared out as if this many moves were always to come.
+/// A move's budget is the time left, divided by this.
 const MOVES_AHEAD: u32 = 20;
 
 pub(super) struct Timing {

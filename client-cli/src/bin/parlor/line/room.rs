@@ -79,7 +79,7 @@ pub(super) fn position(state: &State, server: &Address) -> Vec<String> {
         lines.extend(board::gomoku_instructions(state, view));
     }
     match &state.result {
-        Some(_) => lines.extend(changes::ending(state)),
+        Some(_) => lines.extend(changes::result_lines(state)),
         None => lines.extend(prompt(state)),
     }
     lines
@@ -111,7 +111,7 @@ pub(super) fn moves(state: &State) -> Vec<String> {
     state.moves.chunks(MOVES_A_LINE).enumerate().map(line).collect()
 }
 
-/// A player is spared the positions that are gone before they could act on them.
+/// Positions that will change before a player can act on them are not printed.
 fn is_worth_drawing(state: &State) -> bool {
     let awaits_opponent = state.seats.len() == 2 && !is_bot_to_move(state);
     let is_opening = state.moves.is_empty();

@@ -1,4 +1,4 @@
-//! Making an account, signing in and out of it, and deleting it, as a dialogue at the shell.
+//! Making an account, signing in and out of it, and deleting it, with prompts at the shell.
 
 use anyhow::{Result, anyhow, bail, ensure};
 use parlor_protocol::{
@@ -39,7 +39,7 @@ pub(crate) enum AccountAction {
     Delete,
 }
 
-/// Carries the task out as the player of that name, and says what came of it.
+/// Performs the action as the player of that name, and returns a line that says so.
 pub(crate) async fn run(
     settings: &LoginSettings,
     name: Option<&str>,
@@ -126,7 +126,7 @@ fn new_password() -> Result<String> {
 
 fn tell_if_interactive(line: &str) {
     if prompt::is_interactive() {
-        prompt::tell(line);
+        prompt::say(line);
     }
 }
 

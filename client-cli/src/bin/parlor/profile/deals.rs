@@ -1,4 +1,4 @@
-//! What this client saw of each deal at the time, kept so that `verify` need not trust the server.
+//! What this client saw of each deal while playing, saved so that `verify` need not trust the server.
 
 use anyhow::{Error, Result};
 use parlor_protocol::{PlayerId, RoomCode, Rules, State, Status, View, games::sevens::Card};
@@ -30,7 +30,7 @@ pub(crate) struct DealRecord {
     pub(crate) hand: Option<FirstHand>,
 }
 
-/// The first sight of one's own cards, which may come some moves after the deal.
+/// The player's hand as first seen, which may be some moves after the deal.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct FirstHand {
     pub(crate) seat: usize,
@@ -50,11 +50,11 @@ pub(crate) fn nonce_for(login: &Login, seen: &State) -> Option<String> {
     let recorded = update_record(login, seen, &deal.commitment, |record| {
         record.nonce.get_or_insert_with(|| fresh.clone()).clone()
     });
-    // A file that cannot be kept is no reason not to play, and `record_hand` tells of it.
+    // Play goes on if the file cannot be saved. `record_hand` reports that.
     Some(recorded.unwrap_or(fresh))
 }
 
-/// Notes the player's hand, if this state shows one and none is on record.
+/// Saves the player's hand, if this state shows one and none is on record.
 pub(crate) fn record_hand(login: &Login, state: &State) -> Result<()> {
     let (Some(deal), Some(seat), View::Sevens(view), Status::Playing) =
         (&state.deal, state.you, &state.view, state.status)

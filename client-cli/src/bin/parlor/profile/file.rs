@@ -26,7 +26,7 @@ pub(crate) struct JsonFile<T> {
     contents: PhantomData<T>,
 }
 
-/// What went wrong, for the file's user to put in words that say what is lost by it.
+/// Each caller words this itself, to say what will not be remembered.
 pub(crate) enum FileError {
     NoHome,
     Unreadable { file: String, cause: String },
@@ -47,7 +47,7 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> JsonFile<T> 
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(T::default()),
             text => text.map_err(|error| unreadable(error.to_string()))?,
         };
-        // Only the place is told, as serde's own message may quote a token.
+        // Only the line number is reported, as serde's own message may quote a token.
         serde_json::from_str(text.trim_start_matches('\u{FEFF}'))
             .map_err(|error| unreadable(t!("home.damaged", line = error.line())))
     }
@@ -73,7 +73,7 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> JsonFile<T> 
         self.path("json").display().to_string()
     }
 
-    /// Locks a file of its own, since each write replaces the one with the contents.
+    /// Uses a separate lock file, since each write replaces the JSON file.
     fn lock(&self) -> io::Result<File> {
         let mut folder = DirBuilder::new();
         #[cfg(unix)]
@@ -85,7 +85,7 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> JsonFile<T> 
     }
 
     fn write(&self, contents: &T) -> io::Result<()> {
-        // A temporary file is its owner's alone from the start.
+        // A temporary file is created readable by its owner only.
         let mut draft = NamedTempFile::new_in(&self.folder)?;
         writeln!(draft, "{}", serde_json::to_string_pretty(contents)?)?;
         draft.as_file().sync_all()?;

@@ -1,4 +1,4 @@
-//! The tokens that bring players back, saved by server and name.
+//! Sign-in tokens, saved by server and name.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ pub(crate) struct Identities(JsonFile<BTreeMap<String, Vec<Identity>>>);
 pub(crate) struct Identity {
     pub(crate) name: String,
     pub(crate) token: String,
-    /// A program's, which is found only by name.
+    /// An engine's identity is found only by name, never as the last one used.
     #[serde(rename = "aside", default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_engine: bool,
 }

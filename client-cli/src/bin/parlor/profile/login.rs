@@ -32,7 +32,7 @@ pub(crate) struct Login {
     pub(crate) server: Address,
     /// The name that the token is saved under, even while the server gives the player another.
     name: String,
-    /// What got this player in, and will a guest.
+    /// The options that signed this player in, reused for further connections.
     options: Options,
     is_engine: bool,
 }
@@ -43,8 +43,8 @@ impl Login {
         Self::open_as(settings, settings.name.as_deref()).await
     }
 
-    /// Signs a program in, without making it whoever last used this server. If somebody else has
-    /// the name, it takes a number too.
+    /// Signs an engine in, without making it this server's default identity. If somebody else has
+    /// the name, a number is added.
     pub(crate) async fn open_for_engine(settings: &LoginSettings, name: &str) -> Result<Self> {
         let mut opened = Self::open_as(settings, Some(name)).await;
         for number in 2..10 {
@@ -58,7 +58,7 @@ impl Login {
         Ok(Self { is_engine: true, ..opened? })
     }
 
-    /// What gets a new guest in, who is never saved.
+    /// Options that sign in a new guest, whose identity is not saved.
     pub(crate) fn guest_options(&self) -> Options {
         let mut options = self.options.clone();
         (options.name, options.token, options.frames) = (None, None, false);
@@ -89,7 +89,7 @@ impl Login {
         Self::open_with(settings, options).await
     }
 
-    /// Asks a person at the terminal for whichever password is wanting.
+    /// At a terminal, prompts for a password that is missing or wrong.
     async fn open_with(settings: &LoginSettings, mut options: Options) -> Result<Self> {
         let server = &settings.server;
         let given = settings.server_password.clone();
@@ -110,7 +110,7 @@ impl Login {
                 }
                 _ => return Err(Error::Refused(refusal).into()),
             };
-            prompt::tell(&locale::refusal(&refusal));
+            prompt::say(&locale::refusal(&refusal));
             prompt::warn_if_unencrypted(server);
             let typed = prompt::secret(&t!("password.prompt", whose = whose));
             *missing = Some(typed.ok_or(Error::Refused(refusal))?);
@@ -130,14 +130,14 @@ impl Login {
         Identities::locate()?.remove(&self.server, &self.client.welcome().token)
     }
 
-    /// The name of whoever shares this player's screen. It is the same in every language.
+    /// The second player's name in a hot-seat game. It is the same in every language.
     pub(crate) fn second_player_name(&self) -> String {
         with_suffix(&self.name, 2)
     }
 
     /// Signs in the second player at this screen.
     pub(crate) async fn open_second_player(&self) -> Result<Self> {
-        let guest = Self::sign_in(
+        let second = Self::sign_in(
             &self.server,
             with_saved_identity(
                 &self.server,
@@ -146,10 +146,10 @@ impl Login {
             ),
         )
         .await?;
-        // The guest is saved first, so as not to become whoever last used this server.
-        guest.save();
+        // The first player is saved last, to stay this server's default identity.
+        second.save();
         self.save();
-        Ok(guest)
+        Ok(second)
     }
 
     /// The address to put in invitations: the public one, or at least one that others can reach.
@@ -166,7 +166,7 @@ impl Login {
     /// Saves the latest token and the password, and returns whatever the player should be warned of.
     pub(crate) fn save(&self) -> Vec<String> {
         let welcome = self.client.welcome();
-        // A guest who was given another name may have made that one their own.
+        // A guest who was given another name may have registered under it.
         let name = if welcome.account { &welcome.name } else { &self.name };
         let identity =
             Identity { name: name.clone(), token: welcome.token, is_engine: self.is_engine };
@@ -182,7 +182,7 @@ impl Login {
 
 /// With the saved identity of that name, or with no name the one last used.
 fn with_saved_identity(server: &Address, name: Option<&str>, mut options: Options) -> Options {
-    // A file that cannot be read is no reason not to play, and `save` tells of it.
+    // Play goes on if the file cannot be read. `save` reports that.
     let saved = Identities::locate().and_then(|file| file.find(server, name)).ok().flatten();
     (options.name, options.token) = match saved {
         Some(Identity { name, token, .. }) => (Some(name), Some(token)),

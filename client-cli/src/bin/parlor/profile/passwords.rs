@@ -27,7 +27,7 @@ pub(crate) fn saved(server: &Address) -> Option<String> {
 pub(crate) fn save(server: &Address, password: &str) -> Result<()> {
     let insert = |saved: &mut BTreeMap<_, _>| saved.insert(server.to_string(), password.to_owned());
     let (file, cause) = match file().and_then(|file| file.update(insert)) {
-        // That nothing is remembered without a home is told with the identity.
+        // A missing home folder is reported when the identity is saved.
         Ok(_) | Err(FileError::NoHome) => return Ok(()),
         Err(FileError::Unreadable { file, cause }) => (file, cause),
         Err(FileError::Unwritable { file, cause }) => (file, cause.to_string()),

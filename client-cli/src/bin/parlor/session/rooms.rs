@@ -65,7 +65,7 @@ pub(crate) async fn watch(client: &Client, room: &str) -> Result<Arc<State>> {
     request_state(client, Request::Watch(requests::in_room(room))).await
 }
 
-/// Leaves if the server can be told soon. Otherwise it frees the seat itself in time.
+/// Gives up after `LEAVE_TIMEOUT`. The server then frees the seat by itself, later.
 pub(crate) async fn leave(client: &Client, room: RoomCode) {
     let leave = Request::Leave(requests::in_room(room));
     let _ = tokio::time::timeout(LEAVE_TIMEOUT, client.request(leave)).await;
@@ -78,7 +78,7 @@ pub(crate) async fn games(client: &Client) -> Result<Vec<GameInfo>> {
     }
 }
 
-/// The `join` for a room that has been seen. The server is bound to its seed by then, so a fresh
+/// The `join` for a room that has been seen. The server has committed to its seed by then, so a fresh
 /// nonce keeps it from choosing the deal.
 pub(crate) fn join_request(login: &Login, seen: &State, seat: Option<usize>) -> Request {
     let nonce = deals::nonce_for(login, seen);

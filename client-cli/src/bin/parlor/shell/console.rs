@@ -1,4 +1,4 @@
-//! The one way out to stdout, which lets no control character through.
+//! All printing to stdout, and warnings on stderr. Control characters are escaped.
 
 use std::io::{
     Write, {self},
@@ -28,7 +28,7 @@ impl Console {
         io::stdout().write_all(text.as_bytes())
     }
 
-    /// Shows what a reader of JSON must be told too, since no message of the server's says it.
+    /// Shows a line of the client's own. With `--json` it goes to stderr.
     pub(crate) fn note(self, line: String) -> io::Result<()> {
         if self.json {
             warn(&line);

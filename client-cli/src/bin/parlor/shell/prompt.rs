@@ -1,4 +1,4 @@
-//! Questions put to the person at the shell, on stderr.
+//! Prompts on stderr, and their answers from stdin.
 
 use std::io::{
     IsTerminal, Write, {self},
@@ -19,15 +19,15 @@ pub(crate) fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-pub(crate) fn tell(line: &str) {
+pub(crate) fn say(line: &str) {
     // If stderr is closed, there is nobody to tell.
     let _ = writeln!(io::stderr(), "{}", printable::text(line));
 }
 
-/// To be called before a password is asked for.
+/// Call it before asking for a password.
 pub(crate) fn warn_if_unencrypted(server: &Address) {
     if !server.is_secure() && !server.is_loopback() {
-        tell(&t!("password.unencrypted", server = server));
+        say(&t!("password.unencrypted", server = server));
     }
 }
 
@@ -44,11 +44,11 @@ pub(crate) fn secret(question: &str) -> Option<String> {
     if !io::stdin().is_terminal() {
         return next_line();
     }
-    // Echo is off before the prompt shows, so that quick fingers give nothing away.
+    // Echo is off before the prompt shows, so that nothing typed early is echoed.
     enable_raw_mode().ok()?;
     let typed = write!(io::stderr(), "{question} ").ok().and_then(|()| read_hidden_line());
     let _ = disable_raw_mode();
-    tell("");
+    say("");
     typed.filter(|typed| !typed.is_empty())
 }
 

@@ -10,36 +10,36 @@ use crate::{
 };
 
 pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
-    let mut news: Vec<String> =
-        (0..new.seats.len()).flat_map(|index| at_seat(old, new, index)).collect();
+    let mut lines: Vec<String> =
+        (0..new.seats.len()).flat_map(|index| seat_changes(old, new, index)).collect();
     if old.status == Status::Waiting && new.status == Status::Playing {
-        news.push(t!("news.begun"));
+        lines.push(t!("news.begun"));
     }
     let kept = old.moves.iter().zip(&new.moves).take_while(|(old, new)| old == new).count();
     let undone = &old.moves[kept..];
     if !undone.is_empty() {
-        news.push(t!(
+        lines.push(t!(
             "news.taken_back",
             moves = describe::list(undone.iter().map(|m| m.to_string()))
         ));
     }
     for ply in kept..new.moves.len() {
-        news.extend(played(new, ply));
-        news.extend(sevens::after(new, ply));
+        lines.extend(played(new, ply));
+        lines.extend(sevens::after(new, ply));
     }
 
     let an_offer_was_met =
         !undone.is_empty() || old.status != new.status || new.next_room.is_some();
     for gone in old.offers.iter().filter(|offer| !an_offer_was_met && !new.offers.contains(offer)) {
-        news.push(t!("news.offer_off", offer = describe::offer(gone.kind)));
+        lines.push(t!("news.offer_off", offer = describe::offer(gone.kind)));
     }
     let fresh = new.offers.iter().filter(|offer| !old.offers.contains(offer));
-    news.extend(fresh.map(|offer| offered(new, offer)));
-    news
+    lines.extend(fresh.map(|offer| offered(new, offer)));
+    lines
 }
 
 /// The result, if there is one, and for a player how to check the deal.
-pub(crate) fn ending(state: &State) -> Vec<String> {
+pub(crate) fn result_lines(state: &State) -> Vec<String> {
     let Some(outcome) = &state.result else { return Vec::new() };
     let was_dealt_to = state.deal.is_some() && state.you.is_some() && state.ply > 0;
     let check = was_dealt_to.then(|| t!("news.verify", room = state.room));
@@ -71,7 +71,7 @@ pub(crate) fn offered(state: &State, offer: &Offer) -> String {
     t!("news.offer", name = name(state, offer.seat), offer = what)
 }
 
-fn at_seat(old: &State, new: &State, index: usize) -> Vec<String> {
+fn seat_changes(old: &State, new: &State, index: usize) -> Vec<String> {
     match (seat(old, index), seat(new, index)) {
         (Some(was), Some(is)) if was.player == is.player => {
             presence(was, is, new.status).into_iter().collect()

@@ -1,4 +1,4 @@
-//! A room's parts in words: who sits there, what they play, whose turn it is, and how it ended.
+//! A room in words: who sits there, what they play, whose turn it is, and how it ended.
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ pub(crate) fn name(state: &State, index: usize) -> String {
     seat(state, index).map_or_else(|| t!("seat.empty"), |seat| printable::text(&seat.name))
 }
 
-/// The name, with whatever else there is to know about who sits there.
+/// The name, with notes such as "you", a bot's level or "away".
 pub(crate) fn occupant(state: &State, index: usize) -> String {
     let Some(seat) = seat(state, index) else { return t!("seat.empty") };
     let you = (state.you == Some(index)).then(|| t!("seat.you"));
@@ -33,7 +33,7 @@ pub(crate) fn kind(seat: &Seat) -> Option<String> {
     word.map(|word| locale::name(&word))
 }
 
-/// Why the seat's person is not simply there and playing.
+/// A note such as "away" or "resigned", unless the player is connected and playing.
 pub(crate) fn presence(state: &State, seat: &Seat) -> Option<String> {
     match seat {
         Seat { resigned: true, .. } => Some(t!("seat.resigned")),
@@ -46,7 +46,7 @@ pub(crate) fn presence(state: &State, seat: &Seat) -> Option<String> {
     }
 }
 
-/// The game's name with its terms: `gomoku (renju, 5+3, rated)`.
+/// The game's name with its settings: `gomoku (renju, 5+3, rated)`.
 pub(crate) fn game(
     game: &str,
     rules: &Rules,
@@ -128,7 +128,7 @@ pub(crate) fn time_left(ms: u64) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-/// Who won and why, and at a larger table where everyone came.
+/// Who won and why, and with more than two seats everyone's place.
 pub(crate) fn result(state: &State, outcome: &Outcome) -> Vec<String> {
     let Outcome { ranks, .. } = outcome;
     let how = end_reason(state, outcome.reason);

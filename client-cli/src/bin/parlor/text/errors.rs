@@ -1,4 +1,4 @@
-//! What went wrong, in one line that names the cause and the cure.
+//! Error messages: one line, with the cause and what to do about it.
 
 use std::io::{self};
 
@@ -19,7 +19,7 @@ pub(crate) fn with_advice(error: &anyhow::Error, server: &Address) -> String {
     }
 }
 
-/// For the full screen, where the command line's flags are no use.
+/// With no advice, which would name command-line flags.
 pub(crate) fn message(error: &anyhow::Error, server: &Address) -> String {
     error.downcast_ref().map_or_else(|| error.to_string(), |error| client_error(error, server))
 }
@@ -74,7 +74,7 @@ fn refusal_with_advice(refusal: &parlor_protocol::Error) -> String {
     }
 }
 
-/// Clap's complaint and its tips, without the page of usage that follows them.
+/// Clap's error and its tips, without the page of usage that follows them.
 pub(crate) fn usage_error(error: &clap::Error) -> String {
     let page = error.to_string();
     let paragraphs: Vec<String> = (page.trim_start_matches("error: ").split("\n\n"))

@@ -51,7 +51,7 @@ pub(crate) fn progress(review: &Review) -> (usize, usize) {
     (review.scores.iter().flatten().count(), review.scores.len())
 }
 
-/// A sign for the score at each ply, higher for seat 0, or `?` where the engine failed.
+/// A symbol for the score at each ply, higher for seat 0, or `?` where the engine failed.
 pub(crate) fn graph(review: &Review, plies: impl Iterator<Item = usize>, symbols: &str) -> String {
     let steps = symbols.chars().count().saturating_sub(1) as f32;
     let symbol = |ply: usize| match review.unjudged.contains(&ply) {

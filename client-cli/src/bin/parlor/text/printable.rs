@@ -1,4 +1,4 @@
-//! Keeps text from elsewhere from acting on the terminal.
+//! Escapes control characters, so that untrusted text cannot act on the terminal.
 
 use std::fmt::Write;
 

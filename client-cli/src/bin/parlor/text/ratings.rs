@@ -5,9 +5,9 @@ use parlor_protocol::{Leaders, Profile, Rating, RoomCode};
 use crate::text::{columns, locale, locale::t, printable};
 
 const GRAPH_HEIGHT: usize = 4;
-/// A game's bar is this wide while there is room.
+/// The width of one game's bar, if the graph has space.
 const MAX_BAR_WIDTH: usize = 4;
-/// The steps by which a graph's cell fills.
+/// The symbols for a graph's cell, from empty to full.
 pub(crate) const BARS: &str = " ▁▂▃▄▅▆▇█";
 pub(crate) const ASCII_BARS: &str = " .:#";
 

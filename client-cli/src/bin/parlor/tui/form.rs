@@ -19,11 +19,11 @@ pub(super) struct Form {
     /// `game` is always an index into it.
     games: Vec<GameInfo>,
     game: usize,
-    /// As chosen, even where another option rules the choice out for now.
+    /// The options as chosen, including any that another option disables.
     wanted: Rules,
     opponents: Opponents,
     level: Option<Level>,
-    /// One past the last stands for any.
+    /// One past the last seat means a random one.
     seat: usize,
     /// 0 for none, and then `CLOCKS`.
     clock: usize,
@@ -61,8 +61,8 @@ struct Row {
     label: String,
     choices: Vec<String>,
     chosen: usize,
-    /// Why there is no choice at present.
-    locked: Option<String>,
+    /// Why the row is disabled.
+    disabled_because: Option<String>,
 }
 
 impl Form {
@@ -163,8 +163,13 @@ impl Form {
 
     fn rows(&self) -> Vec<Row> {
         let info = self.info();
-        let row =
-            |setting, label, choices, chosen| Row { setting, label, choices, chosen, locked: None };
+        let row = |setting, label, choices, chosen| Row {
+            setting,
+            label,
+            choices,
+            chosen,
+            disabled_because: None,
+        };
         let games = self.games.iter().map(|info| locale::name(&info.game)).collect();
         let mut rows = vec![row(Setting::Game, t!("lobby.game"), games, self.game)];
         rows.extend(info.rules.iter().enumerate().map(|(index, rule)| self.rule_row(index, rule)));
@@ -202,12 +207,12 @@ impl Form {
         }
         if self.opponents == Opponents::People {
             let choices = vec![t!("club.casual"), t!("club.rated")];
-            let locked = match self.has_account {
+            let disabled_because = match self.has_account {
                 true => (self.clock == 0).then(|| t!("club.needs_clock")),
                 false => Some(t!("club.needs_account")),
             };
             rows.push(Row {
-                locked,
+                disabled_because,
                 ..row(Setting::Rated, t!("club.rating"), choices, self.rated.into())
             });
         }
@@ -224,12 +229,12 @@ impl Form {
             label: locale::name(&rule.name),
             choices: rule.choices.iter().map(name).collect(),
             chosen: rule.choices.iter().position(|choice| choice == value).unwrap_or(0),
-            locked: (!self.allows(rule)).then(needs),
+            disabled_because: (!self.allows(rule)).then(needs),
         }
     }
 
     fn choose(&mut self, row: &Row, choice: usize) {
-        if row.locked.is_some() || choice >= row.choices.len() {
+        if row.disabled_because.is_some() || choice >= row.choices.len() {
             return;
         }
         match row.setting {

@@ -23,7 +23,7 @@ pub(super) struct GameList {
     games: Vec<(RoomCode, [String; 5])>,
     /// The games of a file that were skipped, listed after the others.
     notes: Vec<String>,
-    /// Where the page that has yet to be asked for begins.
+    /// The start of the next page, until it is requested.
     next: Option<u64>,
     cursor: usize,
 }

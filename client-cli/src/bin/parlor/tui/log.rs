@@ -1,4 +1,4 @@
-//! What has been said in a room, and what has happened there besides plain moves.
+//! A room's chat, mixed with its events other than plain moves.
 
 use std::collections::VecDeque;
 
@@ -21,7 +21,7 @@ enum LogLine {
 #[derive(Default)]
 pub(super) struct Log {
     entries: VecDeque<LogLine>,
-    /// Without it, only news comes.
+    /// Whether the server has chat. Without it, the log holds only events.
     has_chat: bool,
 }
 
@@ -39,7 +39,7 @@ impl Log {
     }
 
     pub(super) fn add_result(&mut self, state: &State) {
-        self.add_events(changes::ending(state));
+        self.add_events(changes::result_lines(state));
     }
 
     pub(super) fn record(&mut self, old: &State, new: &State) {

@@ -20,7 +20,7 @@ use crate::{
 };
 
 pub(super) enum PlayerPage {
-    /// The own page of the guest with this name.
+    /// The account page of the guest with this name.
     Guest(String),
     /// With the leaderboard that it was opened from.
     Profile {

@@ -47,12 +47,12 @@ enum Focus {
     Resignation,
 }
 
-/// What Enter would play.
+/// The selection, which Enter plays.
 #[derive(Debug, Clone, Copy, Default)]
 struct Cursor {
     /// On a board; `None` until it is first moved.
     point: Option<Point>,
-    /// Elsewhere, counted along the moves on offer.
+    /// In a game with no board: an index into the moves on offer.
     choice: usize,
 }
 
@@ -104,13 +104,13 @@ impl Table {
             // Othello's few legal points lie far apart, and the one just played is never among them.
             self.cursor.point.take_if(|_| matches!(state.view, View::Othello(_)));
         }
-        // The question was put to one seat, about a game that was going on.
-        let has_lapsed = match self.focus {
+        // A prompt closes when the game ends, and the one to resign also when the seat changes.
+        let is_prompt_stale = match self.focus {
             Focus::Resignation => state.status != Status::Playing || state.you != self.state.you,
             Focus::TypedMove => state.status != Status::Playing,
             Focus::Game | Focus::Chat => false,
         };
-        if has_lapsed {
+        if is_prompt_stale {
             self.focus = Focus::Game;
         }
         self.clocks.restart(now);
@@ -155,7 +155,7 @@ impl Table {
     fn shortcuts(&self) -> impl Iterator<Item = Shortcut> + use<> {
         let has_chat = self.log.has_chat();
         Shortcut::available(&self.state)
-            .filter(move |&shortcut| has_chat || shortcut != Shortcut::Talk)
+            .filter(move |&shortcut| has_chat || shortcut != Shortcut::Chat)
     }
 
     /// Out of turn, says whose turn it is.

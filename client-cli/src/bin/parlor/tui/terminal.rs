@@ -1,4 +1,4 @@
-//! The terminal, taken over for a while and given back as it was, however the program ends.
+//! The terminal in raw mode on its alternate screen. It is restored however the program ends.
 
 use std::{
     io::{
@@ -90,7 +90,7 @@ impl Drop for Terminal {
     }
 }
 
-/// Each step is tried, whatever became of the last.
+/// Each step is tried, even if an earlier one failed.
 fn restore() {
     if IS_ACTIVE.swap(false, Ordering::SeqCst) {
         let _ = execute!(io::stdout(), DisableMouseCapture);

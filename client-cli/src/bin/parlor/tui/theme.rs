@@ -90,7 +90,7 @@ impl Theme {
         !self.ascii && matches!(self.depth, ColourDepth::Indexed | ColourDepth::Rgb)
     }
 
-    /// Whichever of the two this terminal is to be sent.
+    /// The Unicode or the ASCII form, as `--ascii` says.
     pub(crate) fn symbol<T>(&self, unicode: T, ascii: T) -> T {
         if self.ascii { ascii } else { unicode }
     }
@@ -147,7 +147,7 @@ impl Theme {
         }
     }
 
-    /// Keys and their labels. Where not all fit, the last stays and those before it give way.
+    /// Keys and their labels. Where not all fit, the last is kept and those before it are dropped.
     pub(crate) fn key_bar(&self, keys: &[(String, String)], width: u16) -> Line<'static> {
         let room_for = |(key, label): &&(String, String)| key.width() + label.width() + 3;
         let mut shown: Vec<_> = keys.iter().collect();

@@ -82,9 +82,9 @@ impl Waiting {
             )
         });
         let sit = self.may_sit().then(|| key("Enter", t!("hall.sit")));
-        let talk = self.log.has_chat().then(|| key("t", t!("table.key.talk")));
+        let chat = self.log.has_chat().then(|| key("t", t!("table.key.talk")));
         let always = [key("?", t!("hall.help")), key("q", t!("wait.leave"))];
-        [start, level, sit, talk].into_iter().flatten().chain(always).collect()
+        [start, level, sit, chat].into_iter().flatten().chain(always).collect()
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, server: &Address) {

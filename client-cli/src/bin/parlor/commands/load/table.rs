@@ -19,7 +19,7 @@ use crate::{
     text::locale::t,
 };
 
-pub(super) struct Table {
+pub(super) struct LoadTable {
     flags: Arc<Flags>,
     /// By seat.
     players: Vec<Client>,
@@ -48,7 +48,7 @@ impl Stats {
     }
 }
 
-impl Table {
+impl LoadTable {
     pub(super) async fn open(login: &Login, flags: Arc<Flags>) -> Result<Self> {
         let guest = || Client::connect(&login.server, login.guest_options());
         let (mut players, mut spectators) = (vec![guest().await?], Vec::new());
@@ -128,7 +128,7 @@ impl Table {
         self.join_all().await
     }
 
-    /// Brings all but the owner into the room.
+    /// The other players join the owner's room, and the spectators watch it.
     async fn join_all(&mut self) -> Result<()> {
         let room = self.state.room;
         for player in &self.players[1..] {
@@ -149,7 +149,7 @@ async fn create(owner: &Client, flags: &Flags) -> Result<Arc<State>> {
     rooms::request_state(owner, Request::Create(create.build())).await
 }
 
-/// Takes the events that wait.
+/// Drains the waiting events, and counts the states.
 fn states_received(client: &Client) -> usize {
     std::iter::from_fn(|| client.try_next())
         .filter(|event| matches!(event, Event::State(_)))

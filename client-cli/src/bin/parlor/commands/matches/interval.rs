@@ -1,4 +1,4 @@
-//! How sure a score is.
+//! Confidence intervals for a score.
 
 use serde::Serialize;
 

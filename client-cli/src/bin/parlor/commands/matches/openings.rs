@@ -21,11 +21,11 @@ const MAX_REPEATS: usize = 100;
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Opening {
     pub(super) moves: Vec<String>,
-    /// Where it stands, if it is from a file.
+    /// Its line number, if it is from a file.
     pub(super) line: Option<usize>,
 }
 
-/// As many distinct openings as there are pairs, which the server makes up.
+/// As many distinct openings as there are pairs, which the server generates.
 pub(super) async fn generate(
     login: &Login,
     game: &str,

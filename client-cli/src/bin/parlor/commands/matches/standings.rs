@@ -29,7 +29,7 @@ pub(super) struct Game {
     pub(super) forfeit: Option<Forfeit>,
 }
 
-/// A game that was lost off the board.
+/// A loss by an engine's failure, by time or by absence.
 #[derive(Serialize)]
 pub(super) struct Forfeit {
     pub(super) player: usize,

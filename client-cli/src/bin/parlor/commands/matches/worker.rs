@@ -1,4 +1,4 @@
-//! One place where a match's games are played, one after another, with engines of its own.
+//! One of a match's `--jobs`: it plays games one after another, with its own engine processes.
 
 use std::sync::Arc;
 
@@ -155,7 +155,7 @@ impl Worker {
     async fn seat_bot(&self, room: RoomCode, seat: usize, level: Level) -> Result<()> {
         let client = &self.organiser.client;
         let start = Start::builder().room(room.as_str()).seat(seat).level(level).build();
-        // An earlier try may have been carried out, so each begins with a look.
+        // An earlier try may have succeeded, so each first checks the seat.
         retry(async || {
             if room_state::seat(&*rooms::watch(client, room.as_str()).await?, seat).is_none() {
                 client.request(Request::Start(start.clone())).await?;

@@ -1,4 +1,4 @@
-//! The hands that a seed gives, held against the cards that were seen. No rule of play is needed.
+//! The hands that a seed gives, checked against the cards that were seen. No rule of play is needed.
 
 use std::collections::BTreeSet;
 

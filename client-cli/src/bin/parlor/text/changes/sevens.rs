@@ -1,4 +1,4 @@
-//! What a move of sevens brings about besides the card that it names.
+//! The side effects of a move of sevens, in words.
 
 use parlor_protocol::{
     Reason, State, View,
@@ -10,10 +10,10 @@ use crate::text::{describe::name, locale::t};
 /// Who took the joker at that ply, and who finished or was put out by it.
 pub(super) fn after(state: &State, ply: usize) -> Vec<String> {
     let View::Sevens(view) = &state.view else { return Vec::new() };
-    let mut news = Vec::new();
+    let mut lines = Vec::new();
     let taker = joker_taker(state, ply);
     if let Some((seat, card)) = taker.zip(replaced(state, ply)) {
-        news.push(t!("news.takes_joker", name = name(state, seat), card = card));
+        lines.push(t!("news.takes_joker", name = name(state, seat), card = card));
     }
     let plays_on = state.result.as_ref().is_none_or(|result| result.reason != Reason::EmptyHand);
     for seat in state.movers.get(ply).copied().into_iter().chain(taker) {
@@ -24,13 +24,13 @@ pub(super) fn after(state: &State, ply: usize) -> Vec<String> {
         }
         let name = name(state, seat);
         let has_passed = taker.is_none() && state.moves.get(ply).is_some_and(|mv| &**mv == "pass");
-        news.extend(match view.out.get(seat) {
+        lines.extend(match view.out.get(seat) {
             Some(true) if has_passed => Some(t!("news.out_of_passes", name = name)),
             Some(true) => Some(t!("news.out_with_joker", name = name)),
             _ => plays_on.then(|| t!("news.finished", name = name)),
         });
     }
-    news
+    lines
 }
 
 /// The card that the joker stood in for at that ply.

@@ -1,4 +1,4 @@
-//! How the form looks, and so what a click lands on.
+//! Draws the form, and finds what a click lands on.
 
 use ratatui::{
     Frame,
@@ -59,7 +59,7 @@ impl Form {
         None
     }
 
-    /// What the present choice on that topic means.
+    /// The explanation of that setting's current choice.
     fn explain(&self, setting: Setting) -> Vec<String> {
         let game = &self.info().game;
         vec![match setting {
@@ -95,7 +95,7 @@ fn panels(area: Rect, rows: &[Row]) -> [Rect; 2] {
 fn line(row: &Row, has_focus: bool, theme: &Theme) -> Line<'static> {
     let (mark, style) = if has_focus { (">", theme.accent()) } else { (" ", Style::new()) };
     let mut spans = vec![Span::styled(fit(&format!("{mark} {}", row.label), LABEL_WIDTH), style)];
-    match &row.locked {
+    match &row.disabled_because {
         Some(why) => spans.push(Span::styled(cell(why, false), theme.dim())),
         None => spans.extend(row.choices.iter().enumerate().map(|(index, name)| {
             let style = match (index == row.chosen, has_focus) {

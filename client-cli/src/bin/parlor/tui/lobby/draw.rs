@@ -1,4 +1,4 @@
-//! How the lobby looks, and so what a click lands on.
+//! Draws the lobby, and finds what a click lands on.
 
 use parlor_protocol::Listing;
 use ratatui::{

@@ -20,7 +20,7 @@ use crate::{
 const MAX_SIDE: u16 = 26;
 const MAX_CELL_HEIGHT: u16 = 6;
 
-/// How a game's board is made.
+/// A game's kind of board, and its colours.
 pub(super) struct BoardSpec {
     /// Pieces stand where lines cross, and row 1 is at the bottom.
     pub is_go_board: bool,
@@ -46,7 +46,7 @@ pub(super) enum Piece {
     /// A place to play.
     LegalMove,
     Forbidden,
-    /// A sign on a disc, or if `is_square` on a tile.
+    /// A symbol on a disc, or if `is_square` on a tile.
     Token {
         symbol: &'static str,
         fg: Colour,
@@ -65,7 +65,7 @@ impl Piece {
     }
 }
 
-/// A highlight: a ground where there is colour, and brackets where there is little or none.
+/// A background where there is colour, and brackets where there is little or none.
 #[derive(Clone, Copy)]
 pub(super) struct Highlight {
     pub bg: Colour,

@@ -1,11 +1,11 @@
-//! The clocks between one state and the next. They only show time: the server calls the flag.
+//! The clocks between one state and the next. They only display: the server decides a loss on time.
 
 use std::time::{Duration, Instant};
 
 use parlor_protocol::{State, Status};
 
 pub(super) struct Clocks {
-    /// The time since the last state that passed before the connection was last lost.
+    /// The time counted since the last state, up to the last change of connection.
     counted: Duration,
     /// `None` while offline.
     counting_since: Option<Instant>,

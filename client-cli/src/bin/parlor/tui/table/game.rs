@@ -29,7 +29,7 @@ impl Scene<'_> {
     }
 }
 
-/// A key or the mouse, aimed at the game.
+/// A key or a mouse event, as a game reads it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Gesture {
     Step(Direction),

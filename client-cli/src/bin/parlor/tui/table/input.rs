@@ -1,4 +1,4 @@
-//! Keys, the mouse and pasted text become changes to the table, and intents.
+//! Keys, the mouse and pasted text become changes to the table, or responses.
 
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -89,9 +89,9 @@ impl Table {
 
     fn run_shortcut(&mut self, shortcut: Shortcut) -> Option<Response> {
         Some(match shortcut {
-            Shortcut::Talk | Shortcut::Resign => {
+            Shortcut::Chat | Shortcut::Resign => {
                 self.focus =
-                    if shortcut == Shortcut::Talk { Focus::Chat } else { Focus::Resignation };
+                    if shortcut == Shortcut::Chat { Focus::Chat } else { Focus::Resignation };
                 return None;
             }
             Shortcut::Pass => return self.play(SevensMove::Pass.to_string()),
@@ -134,7 +134,7 @@ impl Table {
                 return None;
             }
             MouseEventKind::Down(MouseButton::Left) if panes.log.contains(at) => {
-                return self.run_shortcut(Shortcut::Talk);
+                return self.run_shortcut(Shortcut::Chat);
             }
             MouseEventKind::Down(MouseButton::Left) => Gesture::Click(at),
             MouseEventKind::Down(MouseButton::Right) => Gesture::RightClick(at),

@@ -1,4 +1,4 @@
-//! The colours of boards and cards. Each lies on a ground of its own, never on the terminal's.
+//! The colours of boards and cards. Each has its own background, never the terminal's.
 
 use ratatui::style::Color;
 

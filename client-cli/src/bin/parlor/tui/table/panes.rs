@@ -39,7 +39,7 @@ impl Panes {
     }
 }
 
-/// What a pane's frame leaves.
+/// The area within a pane's border.
 pub(super) fn inside(pane: Rect) -> Rect {
     pane.inner(Margin::new(1, 1))
 }

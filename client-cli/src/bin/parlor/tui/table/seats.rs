@@ -60,14 +60,14 @@ fn prefix(state: &State, seat: usize, theme: &Theme) -> Line<'static> {
     let pointer = if state.turn == Some(seat) { theme.symbol("▸", ">") } else { " " };
     let prefix = Line::from(Span::styled(pointer, theme.good()));
     let Some(black) = room_state::black_seat(state) else { return prefix };
-    // On a ground of its own, or one stone would vanish into the terminal's.
+    // On its own background, or one stone would vanish into the terminal's.
     let fg = if black == seat { palette::BLACK } else { palette::WHITE };
     let bg = if state.game == "othello" { palette::FELT } else { palette::WOOD };
     let stone = format!(" {} ", stone_symbol(theme, black == seat));
     prefix + Span::styled(stone, theme.fg_bg(fg, bg)) + Span::raw(" ")
 }
 
-/// The one thing most worth knowing about the seat.
+/// The seat's most important note, such as its rank or "away".
 fn note(table: &Table, index: usize, theme: &Theme) -> Span<'static> {
     let state = &table.state;
     let Some(seat) = room_state::seat(state, index) else { return Span::default() };

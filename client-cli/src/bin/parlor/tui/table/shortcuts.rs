@@ -18,7 +18,7 @@ pub(super) enum Shortcut {
     Rematch,
     Replay,
     Hint,
-    Talk,
+    Chat,
     Resign,
     Takeback,
     Draw,
@@ -28,7 +28,7 @@ pub(super) enum Shortcut {
 }
 
 impl Shortcut {
-    /// Those that make sense now, the most pressing first.
+    /// Those that apply now, the most urgent first.
     pub(super) fn available(state: &State) -> impl Iterator<Item = Self> + use<> {
         let must_answer = offer_to_answer(state).is_some();
         let has_own_offer = state.offers.iter().any(|offer| Some(offer.seat) == state.you);
@@ -48,7 +48,7 @@ impl Shortcut {
             (is_playing && matches!(state.view, View::Sevens(_))).then_some(Self::Pass),
             (is_over && is_fresh(OfferKind::Rematch)).then_some(Self::Rematch),
             (state.status == Status::Finished).then_some(Self::Replay),
-            Some(Self::Talk),
+            Some(Self::Chat),
             is_playing.then_some(Self::Resign),
             (is_duel && has_moved && !state.rated && is_fresh(OfferKind::Takeback))
                 .then_some(Self::Takeback),
@@ -71,7 +71,7 @@ impl Shortcut {
             Self::Pass => 'p',
             Self::Rematch | Self::Resign => 'r',
             Self::Replay | Self::Hint => 'v',
-            Self::Talk => 't',
+            Self::Chat => 't',
             Self::Takeback => 'u',
             Self::Draw => '=',
             Self::Bell => '!',
@@ -80,7 +80,7 @@ impl Shortcut {
         }
     }
 
-    /// Whether it answers something that has happened, and so leads the key bar.
+    /// Whether it answers an offer or an absence, and so comes first in the key bar.
     pub(super) fn is_urgent(self) -> bool {
         matches!(self, Self::Accept | Self::Decline | Self::Withdraw | Self::ComeBack | Self::Claim)
     }
@@ -96,7 +96,7 @@ impl Shortcut {
             Self::Rematch => t!("table.key.rematch"),
             Self::Replay => t!("past.key.replay"),
             Self::Hint => t!("past.key.hint"),
-            Self::Talk => t!("table.key.talk"),
+            Self::Chat => t!("table.key.talk"),
             Self::Resign => t!("table.key.resign"),
             Self::Takeback => t!("table.key.takeback"),
             Self::Draw => t!("table.key.draw"),

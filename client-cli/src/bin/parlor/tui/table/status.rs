@@ -1,4 +1,4 @@
-//! The two lines at the foot: what is happening or being typed, and the keys.
+//! The two bottom rows: what is happening or being typed, and the keys.
 
 use ratatui::{
     Frame,
@@ -16,7 +16,7 @@ use crate::{
     tui::theme::Theme,
 };
 
-/// A long sentence grows upward, over the foot of the game.
+/// A long sentence grows upward, over the bottom of the game.
 const MAX_LINES: usize = 3;
 
 pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
@@ -103,7 +103,7 @@ pub(super) fn key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static>
     theme.key_bar(&keys, width)
 }
 
-/// The way out and the help always show, whatever else has to give way.
+/// The keys for leaving and for help always show. Others are dropped to fit.
 fn game_key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
     const LAST: [Shortcut; 2] = [Shortcut::Back, Shortcut::Help];
     let state = &table.state;

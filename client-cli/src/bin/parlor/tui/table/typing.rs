@@ -1,4 +1,4 @@
-//! The line in which a move or a remark is typed.
+//! The text field for a typed move or a line of chat.
 
 use std::mem;
 

@@ -1,4 +1,4 @@
-//! A game from a later server: its view as text, and a button for each legal move.
+//! A game that this client does not know: its view as text, and a button for each legal move.
 
 use parlor_protocol::{State, View};
 use ratatui::layout::{Constraint, Layout, Margin, Rect};

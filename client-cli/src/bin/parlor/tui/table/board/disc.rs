@@ -34,7 +34,7 @@ struct Part {
     across: u16,
     down: u16,
     block: &'static str,
-    /// The block stands for the ground, and the rest of the character for the disc.
+    /// The block is drawn in the background's colour, and the rest of the character in the disc's.
     is_inverted: bool,
 }
 

@@ -80,7 +80,7 @@ pub(super) fn draw_lines(board: &Board, canvas: &mut Canvas) {
     for down in 0..=height {
         for across in 0..=width {
             let symbol = match (across % cell_width, down % cell_height) {
-                // A field of plus signs would drown the stones.
+                // Stones would be hard to see among plus signs.
                 (0, 0) if theme.is_ascii() && cell_height == 1 => ".",
                 _ if theme.is_ascii() && cell_height == 1 => continue,
                 (0, 0) => theme.symbol(JOINTS[third(down, height)][third(across, width)], "+"),
