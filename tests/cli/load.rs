@@ -1,5 +1,7 @@
 //! `parlor load`.
 
+use std::time::{Duration, Instant};
+
 use serde_json::Value;
 
 use crate::harness::*;
@@ -16,8 +18,9 @@ async fn every_game_is_played_flat_out_and_watched() {
         let figures =
             figures(&home, &format!("{game} --games 2 --spectators 2 --flat-out --duration 1s"))
                 .await;
+        // At the default pace, each game would make one move in that second.
         assert!(
-            figures["moves"].as_u64() >= Some(2) && figures["deliveries"].as_u64() > Some(0),
+            figures["moves"].as_u64() > Some(2) && figures["deliveries"].as_u64() > Some(0),
             "{game}: {figures}"
         );
     }
@@ -31,6 +34,15 @@ async fn a_paced_load_keeps_to_its_schedule() {
         figures(&Home::at(server.addr), "--games 2 --pace 1h --duration 1s").await["moves"],
         1
     );
+}
+
+#[tokio::test]
+async fn a_paced_move_is_not_made_before_it_is_due() {
+    let server = TestServer::start().await;
+    let began = Instant::now();
+    // Moves are due at once and after two seconds. A slow machine can only make this take longer.
+    let figures = figures(&Home::at(server.addr), "--games 1 --pace 2s --duration 3s").await;
+    assert!(began.elapsed() >= Duration::from_secs(2), "{figures}");
 }
 
 #[tokio::test]
