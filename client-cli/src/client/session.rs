@@ -26,6 +26,7 @@ pub(super) struct Call {
     pub(super) caller: Caller,
 }
 
+#[derive(Default)]
 pub(super) struct Session {
     inbox: Arc<Inbox>,
     report_frames: bool,
@@ -54,17 +55,7 @@ struct Pending {
 
 impl Session {
     pub(super) fn new(inbox: Arc<Inbox>, report_frames: bool) -> Self {
-        Self {
-            inbox,
-            report_frames,
-            rooms: Rooms::default(),
-            pending: BTreeMap::new(),
-            last_id: 0,
-            subscribed: false,
-            seek: None,
-            reply: None,
-            close_reason: None,
-        }
+        Self { inbox, report_frames, ..Self::default() }
     }
 
     pub(super) fn has_capacity(&self) -> bool {

@@ -25,10 +25,10 @@ use parlor_cli::Event;
 pub(crate) use self::args::{Args, language};
 use crate::{
     line,
-    profile::{account::AccountAction, login::Login},
-    session::{Start, archive::Source},
-    shell::{console, console::Console},
-    text::{locale::t, parse::RoomName},
+    profile::{AccountAction, Login},
+    session::{Source, Start},
+    shell::{Console, console},
+    text::{RoomName, t},
     tui,
 };
 
@@ -110,8 +110,7 @@ pub(crate) async fn run(args: &Args) -> Result<()> {
 /// Runs the controller under whichever front end suits the terminal.
 async fn run_session(args: &Args, start: Start) -> Result<()> {
     if args.is_full_screen() {
-        let options = tui::Options { ascii: args.ascii, bell: !args.no_bell };
-        return tui::run(&args.login_settings(), options, start).await;
+        return tui::run(&args.login_settings(), start, args.ascii, !args.no_bell).await;
     }
     with_login(args, async |login, console| line::run(login, console, start).await).await
 }

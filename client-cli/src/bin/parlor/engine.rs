@@ -3,26 +3,30 @@
 mod error;
 mod gomocup;
 mod gtp;
-pub(crate) mod headless;
+mod headless;
 mod lines;
 mod nboard;
 mod process;
 pub(crate) mod seat;
-mod timing;
+mod turn;
 
 use std::{
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
 use anyhow::{Result, anyhow, ensure};
 use parlor_protocol::{Move, State};
 
-pub(crate) use self::error::EngineError;
-use self::{gomocup::Gomocup, gtp::Gtp, process::Process, timing::Timing};
+pub(crate) use self::{
+    error::EngineError,
+    headless::{next_state, retry, state_when},
+};
+use self::{error::EngineResult, gomocup::Gomocup, gtp::Gtp, process::Process, turn::Turn};
 use crate::{
     profile::login::MAX_BASE_NAME_CHARS,
-    text::{locale::t, parse},
+    text::{parse, t},
 };
 
 // The flags for an engine of any protocol.
@@ -85,12 +89,8 @@ impl Engine {
         let (command, options) = (command.to_vec(), options.clone());
         let mut engine = Self { protocol, command, options, name: String::new(), running: None };
         let (running, name) = engine.launch().await.map_err(|error| {
-            anyhow!(t!(
-                "engine.no_start",
-                engine = file,
-                protocol = protocol.title(),
-                fault = error
-            ))
+            let protocol = protocol.title();
+            anyhow!(t!("engine.no_start", engine = file, protocol = protocol, fault = error))
         })?;
         let names = name.as_deref().into_iter().chain([&*file]);
         engine.name = names.filter_map(seat_name).next().unwrap_or_else(|| "Engine".into());
@@ -110,10 +110,10 @@ impl Engine {
         }
     }
 
-    async fn launch(&self) -> Result<((Process, Adapter), Option<String>), EngineError> {
+    async fn launch(&self) -> EngineResult<((Process, Adapter), Option<String>)> {
         let transcript = self.options.transcript.as_deref();
         let mut process = Process::spawn(&self.command, self.protocol.line_end(), transcript)?;
-        process.reply_timeout = timing::reply_timeout(&self.options, Duration::ZERO);
+        process.reply_timeout = turn::reply_timeout(&self.options, Duration::ZERO);
         let (adapter, name) = match self.protocol {
             Protocol::Gomocup => {
                 (Adapter::Gomocup(Gomocup::default()), gomocup::handshake(&mut process).await?)
@@ -127,18 +127,18 @@ impl Engine {
     }
 
     /// What the engine does in `state`. A move is one of `legal`.
-    async fn choose(&mut self, state: &State) -> Result<Reply, EngineError> {
+    async fn choose(&mut self, state: &Arc<State>) -> EngineResult<Reply> {
         // Moved out, so that an error or a cancelled wait drops it and ends the program.
         let (mut process, mut adapter) = match self.running.take() {
             Some(running) => running,
             None => self.launch().await?.0,
         };
-        let timing = Timing::of(state, &self.options);
-        process.reply_timeout = timing::reply_timeout(&self.options, timing.budget);
+        let turn = Turn::of(state, &self.options);
+        process.reply_timeout = turn::reply_timeout(&self.options, turn.budget);
         let reply = match &mut adapter {
-            Adapter::Gomocup(adapter) => adapter.choose(&mut process, state, &timing).await?,
-            Adapter::Gtp(adapter) => adapter.choose(&mut process, state, &timing).await?,
-            Adapter::Nboard => nboard::choose(&mut process, state, &timing).await?,
+            Adapter::Gomocup(adapter) => adapter.choose(&mut process, &turn).await?,
+            Adapter::Gtp(adapter) => adapter.choose(&mut process, &turn).await?,
+            Adapter::Nboard => nboard::choose(&mut process, &turn).await?,
         };
         self.running = Some((process, adapter));
         Ok(reply)
@@ -147,11 +147,7 @@ impl Engine {
 
 impl Reply {
     /// The move `parsed` from the engine's `reply`, if it is legal.
-    fn if_legal(
-        parsed: Option<impl ToString>,
-        reply: &str,
-        state: &State,
-    ) -> Result<Self, EngineError> {
+    fn if_legal(parsed: Option<impl ToString>, reply: &str, state: &State) -> EngineResult<Self> {
         let parsed = parsed.map(|parsed| parsed.to_string());
         let legal = state.legal.iter().find(|legal| Some(&***legal) == parsed.as_deref());
         legal.cloned().map(Self::Move).ok_or_else(|| {

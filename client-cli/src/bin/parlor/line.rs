@@ -11,11 +11,7 @@ mod replay;
 mod room;
 
 use std::{
-    io,
-    io::IsTerminal,
-    ops::ControlFlow::{
-        Break, Continue, {self},
-    },
+    io::{self, IsTerminal},
     sync::Arc,
     time::Duration,
 };
@@ -25,11 +21,11 @@ use parlor_protocol::{OfferKind, Status};
 
 use self::{command::Command, printer::Printer};
 use crate::{
-    profile::login::Login,
+    profile::Login,
     room_state::{has_offered, is_my_turn},
-    session::{Intent, Notice, Playback, Policy, Session, Start, archive::Source},
-    shell::console::Console,
-    text::{locale::t, parse::RoomName},
+    session::{Intent, Playback, Policy, Session, Source, Start},
+    shell::Console,
+    text::{RoomName, t},
 };
 
 pub(crate) const WIDTH: usize = 79;
@@ -58,8 +54,10 @@ pub(crate) async fn review(login: &Login, console: Console, room: RoomName) -> R
     let mut mode = LineMode::start(login, console, Start::Replay(Source::Room(room), None)).await?;
     mode.printer.is_review_only = true;
     mode.session.controller.handle_intent(Intent::Review);
-    while mode.print_notices()?.is_continue() && mode.is_busy() {
+    mode.print_notices()?;
+    while mode.is_busy() {
         mode.session.wait().await;
+        mode.print_notices()?;
     }
     Ok(())
 }
@@ -82,7 +80,8 @@ impl<'a> LineMode<'a> {
 
     async fn read_and_print(&mut self) -> Result<()> {
         let mut lines = None;
-        while self.print_notices()?.is_continue() {
+        loop {
+            self.print_notices()?;
             if !self.is_busy() {
                 match self.take_due_command() {
                     Some(Command::Quit) => break,
@@ -107,18 +106,13 @@ impl<'a> LineMode<'a> {
         Ok(())
     }
 
-    fn print_notices(&mut self) -> Result<ControlFlow<()>> {
+    fn print_notices(&mut self) -> Result<()> {
         self.session.sync();
         self.printer.show_progress(self.session.model());
         while let Some(notice) = self.session.controller.poll_notice() {
-            // A list of a file's games is all that there is to show.
-            let is_last = matches!(notice, Notice::Imported(_));
             self.printer.print(notice, self.session.model())?;
-            if is_last {
-                return Ok(Break(()));
-            }
         }
-        Ok(Continue(()))
+        Ok(())
     }
 
     /// Whether input must wait, since what the next line means is about to change.
@@ -129,11 +123,8 @@ impl<'a> LineMode<'a> {
 
     fn take_due_command(&mut self) -> Option<Command> {
         let command = Command::parse(self.next_line.as_ref()?, self.session.model());
-        if command.as_ref().is_none_or(|command| self.is_due(command)) {
-            self.next_line = None;
-            return command;
-        }
-        None
+        let is_due = command.as_ref().is_none_or(|command| self.is_due(command));
+        self.next_line.take_if(|_| is_due).and(command)
     }
 
     fn is_due(&self, command: &Command) -> bool {
@@ -148,30 +139,30 @@ impl<'a> LineMode<'a> {
 
     fn execute(&mut self, command: Command) -> io::Result<()> {
         let (model, console) = (self.session.model(), self.printer.console);
-        let intent = match (command, model.state(), &model.playback) {
-            (Command::Moves, _, Some(playback)) => {
-                return console.say(room::moves(&playback.replay.end));
+        let end = model.playback.as_ref().map(|playback| &playback.replay.end);
+        match (command, end.or(model.state().map(Arc::as_ref))) {
+            (Command::Help, _) if end.is_some() => console.note(t!("past.commands"))?,
+            (Command::Intent(it @ Intent::PlayBots), _) => {
+                self.session.controller.handle_intent(it)
             }
-            (Command::Help, _, Some(_)) => return console.note(t!("past.commands")),
-            (Command::Intent(Intent::PlayBots), ..) => Intent::PlayBots,
-            _ if model.quick_match.is_some() => return console.say([t!("quick.type_bots")]),
-            (Command::Help, state, _) => return console.say(room::help(state.map(Arc::as_ref))),
-            (_, None, None) => return console.note(t!("room.none_to_watch")),
-            (Command::Board, Some(state), _) => {
-                return console.say(room::position(state, &model.invite_address));
-            }
-            (Command::Moves, Some(state), _) => return console.say(room::moves(state)),
-            (Command::Invalid(why), ..) => return console.note(why),
-            (Command::Intent(intent), ..) => intent,
-            (Command::Board | Command::Quit, ..) => return Ok(()),
-        };
-        self.session.controller.handle_intent(intent);
+            _ if model.quick_match.is_some() => console.say([t!("quick.type_bots")])?,
+            (Command::Help, state) => console.say(room::help(state))?,
+            (_, None) => console.note(t!("room.none_to_watch"))?,
+            (Command::Board, Some(it)) => console.say(room::position(it, &model.invite_address))?,
+            (Command::Moves, Some(state)) => console.say(room::moves(state))?,
+            (Command::Invalid(why), _) => console.note(why)?,
+            (Command::Intent(intent), _) => self.session.controller.handle_intent(intent),
+            (Command::Quit, _) => {}
+        }
         Ok(())
     }
 
     fn is_done(&self) -> bool {
         let model = self.session.model();
-        if self.input_ended && (!self.is_piped || model.playback.is_some()) {
+        // A file of several games is listed, and leaves nothing open.
+        let is_waiting = model.is_auto_watching || model.quick_match.is_some();
+        let is_nowhere = model.room.is_none() && model.playback.is_none() && !is_waiting;
+        if is_nowhere || self.input_ended && (!self.is_piped || model.playback.is_some()) {
             return true;
         }
         let Some(state) = model.state().filter(|_| self.session.is_idle()) else { return false };

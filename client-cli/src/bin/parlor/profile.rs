@@ -6,3 +6,8 @@ mod file;
 pub(crate) mod identities;
 pub(crate) mod login;
 pub(crate) mod passwords;
+
+pub(crate) use self::{
+    account::AccountAction,
+    login::{Login, LoginSettings},
+};

@@ -97,3 +97,8 @@ pub(crate) fn is_new_turn(old: &State, new: &State) -> bool {
     let was_answered = new.ply > old.ply && new.movers.last() != new.you.as_ref();
     is_my_turn(new) && (!is_my_turn(old) || was_answered)
 }
+
+/// Whether `state` is of the same room as `seen`, and no older.
+pub(crate) fn is_current(state: &State, seen: &State) -> bool {
+    state.room == seen.room && state.rev >= seen.rev
+}

@@ -17,7 +17,15 @@ mod runner;
 #[cfg(test)]
 pub(crate) mod tests;
 
+use self::{
+    archive::Opened,
+    effect::{Effect, Outcome, Player, Purpose},
+    entry::Entered,
+    model::{QuickMatch, Room},
+    playback::ReviewRequest,
+};
 pub(crate) use self::{
+    archive::Source,
     controller::{Controller, Policy},
     entry::{Entry, NewGame},
     intent::{Intent, RoomIntent},

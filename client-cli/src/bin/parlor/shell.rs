@@ -3,3 +3,5 @@
 pub(crate) mod console;
 pub(crate) mod prompt;
 pub(crate) mod signals;
+
+pub(crate) use self::console::Console;

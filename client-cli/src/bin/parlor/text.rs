@@ -9,3 +9,9 @@ pub(crate) mod locale;
 pub(crate) mod parse;
 pub(crate) mod printable;
 pub(crate) mod ratings;
+
+pub(crate) use self::{
+    columns::fit,
+    locale::t,
+    parse::{Moves, RoomName, SeatChoice},
+};

@@ -18,8 +18,7 @@ mod theme;
 mod waiting;
 
 use std::{
-    io,
-    io::Write,
+    io::{self, Write},
     time::{Duration, Instant},
 };
 
@@ -28,14 +27,20 @@ use futures::future::OptionFuture;
 
 use self::{
     app::{App, Exit},
+    field::Field,
+    form::Form,
+    game_list::GameList,
+    help::Help,
+    layout::key,
+    lobby::LobbyScreen,
+    log::Log,
+    players::PlayerPage,
     terminal::Terminal,
-    theme::Theme,
+    theme::{Colour, Theme},
+    waiting::Waiting,
 };
 use crate::{
-    profile::{
-        account,
-        login::{Login, LoginSettings},
-    },
+    profile::{Login, LoginSettings, account},
     session::{Intent, Policy, RoomIntent, Session, Start},
     text::errors,
 };
@@ -47,12 +52,6 @@ pub(crate) const POLICY: Policy = Policy {
     spectator_follows_rematch: true,
     queues_offline: false,
 };
-
-#[derive(Clone, Copy)]
-pub(crate) struct Options {
-    pub(crate) ascii: bool,
-    pub(crate) bell: bool,
-}
 
 /// What a screen makes of a key or a click, if it is more than a change within that screen.
 #[derive(Debug, Clone, PartialEq)]
@@ -84,12 +83,15 @@ impl From<RoomIntent> for Response {
 /// signs in again.
 pub(crate) async fn run(
     settings: &LoginSettings,
-    options: Options,
     mut start: Start,
+    ascii: bool,
+    bell: bool,
 ) -> Result<()> {
     let (mut login, mut message) = (Login::open(settings).await?, None);
     loop {
-        let exit = run_session(&login, options, start, message).await;
+        let mut app = App::new(login.server.clone(), Theme::detect(ascii), bell);
+        message.into_iter().chain(login.save()).for_each(|text| app.set_message(text));
+        let exit = run_session(&login, start, &mut app).await;
         login.client.close().await;
         let Exit::Account(action) = exit? else { return Ok(()) };
         let done = account::run(settings, Some(&login.client.welcome().name), &action).await;
@@ -98,17 +100,10 @@ pub(crate) async fn run(
     }
 }
 
-async fn run_session(
-    login: &Login,
-    options: Options,
-    start: Start,
-    message: Option<String>,
-) -> Result<Exit> {
-    let mut app = App::new(login.server.clone(), Theme::detect(options.ascii), options.bell);
-    message.into_iter().chain(login.save()).for_each(|text| app.set_message(text));
+async fn run_session(login: &Login, start: Start, app: &mut App) -> Result<Exit> {
     // Before the screen is taken, so that a wrong code or option is one line in the shell.
     let mut session = Session::start(login, POLICY, start).await?;
-    let exit = event_loop(&mut session, &mut app).await;
+    let exit = event_loop(&mut session, app).await;
     if let Some(how_to_return) = session.close().await {
         // The terminal may have hung up, which is no failure.
         let _ = writeln!(io::stdout(), "{how_to_return}");

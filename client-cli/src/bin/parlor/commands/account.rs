@@ -2,10 +2,8 @@
 
 use anyhow::Result;
 
-use crate::{
-    commands::Args,
-    profile::{account, account::AccountAction},
-};
+use super::Args;
+use crate::profile::{AccountAction, account};
 
 pub(super) async fn run(args: &Args, action: &AccountAction) -> Result<()> {
     let action = match action {

@@ -1,18 +1,15 @@
 //! The command line, and the flags that every subcommand takes.
 
-use std::{io, io::IsTerminal};
+use std::io::{self, IsTerminal};
 
 use clap::{Parser, builder::FalseyValueParser};
 use parlor_cli::{Address, Roots};
 
 use super::Subcommand;
 use crate::{
-    profile::login::LoginSettings,
-    shell::console::Console,
-    text::{
-        locale::{Language, t},
-        parse,
-    },
+    profile::LoginSettings,
+    shell::Console,
+    text::{locale::Language, parse, t},
 };
 
 #[derive(Parser)]

@@ -1,11 +1,11 @@
 //! `parlor completions`: prints a shell's completion script.
 
-use std::{io, io::Write};
+use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::CommandFactory;
 
-use crate::commands::Args;
+use super::Args;
 
 pub(super) fn run(shell: clap_complete::Shell) -> Result<()> {
     // Buffered, because the generator panics if it cannot write.

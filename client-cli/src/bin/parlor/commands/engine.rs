@@ -6,23 +6,14 @@ use anyhow::{Error, Result, anyhow};
 use parlor_protocol::{ErrorCode, State, Status};
 use tokio::time::timeout;
 
+use super::Args;
 use crate::{
-    commands::Args,
-    engine::{
-        Engine, EngineOptions, Protocol,
-        headless::{retry, state_when},
-        seat,
-    },
-    profile::login::Login,
+    engine::{Engine, EngineOptions, Protocol, retry, seat, state_when},
+    profile::Login,
     room_state,
     session::rooms,
-    shell::{console, console::Console, signals},
-    text::{
-        describe,
-        locale::t,
-        parse,
-        parse::{RoomName, SeatChoice},
-    },
+    shell::{Console, console, signals},
+    text::{RoomName, SeatChoice, describe, parse, t},
 };
 
 /// How long a rematch stays on offer to an opponent who has gone. A page that reloads is back by then.

@@ -1,14 +1,14 @@
 //! `parlor export`: writes a finished game's record to stdout.
 
-use std::{io, io::Write};
+use std::io::{self, Write};
 
 use anyhow::{Result, anyhow};
 
+use super::Args;
 use crate::{
-    commands::Args,
-    profile::login::{Login, LoginSettings},
+    profile::{Login, LoginSettings},
     shell::console,
-    text::{locale::t, parse, parse::RoomName},
+    text::{RoomName, parse, t},
 };
 
 #[derive(clap::Args)]

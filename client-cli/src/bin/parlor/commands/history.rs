@@ -4,10 +4,10 @@ use std::num::NonZeroUsize;
 
 use anyhow::Result;
 
+use super::{Args, run_session, with_login};
 use crate::{
-    commands::{Args, run_session, with_login},
     session::{Start, archive},
-    text::{columns, history, locale::t},
+    text::{columns, history, t},
 };
 
 #[derive(clap::Args)]

@@ -2,11 +2,7 @@
 
 use crate::{
     session::{Entry, Start},
-    text::{
-        locale::t,
-        parse,
-        parse::{RoomName, SeatChoice},
-    },
+    text::{RoomName, SeatChoice, parse, t},
 };
 
 #[derive(clap::Args)]

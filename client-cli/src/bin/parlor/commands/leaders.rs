@@ -3,10 +3,10 @@
 use anyhow::{Result, bail};
 use parlor_cli::Answer;
 
+use super::{Args, with_login};
 use crate::{
-    commands::{Args, with_login},
     session::requests,
-    text::{locale::t, ratings},
+    text::{ratings, t},
 };
 
 #[derive(clap::Args)]

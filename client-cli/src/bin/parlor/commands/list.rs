@@ -3,12 +3,8 @@
 use anyhow::{Result, bail};
 use parlor_cli::Answer;
 
-use crate::{
-    commands::{Args, with_login},
-    line,
-    session::requests,
-    text::locale::t,
-};
+use super::{Args, with_login};
+use crate::{line, session::requests, text::t};
 
 pub(super) async fn run(args: &Args, footer: &[String]) -> Result<()> {
     with_login(args, async |login, console| {

@@ -13,11 +13,11 @@ use serde_json::json;
 use tokio::time::Instant;
 
 use self::table::{LoadTable, Stats};
+use super::{Args, rule_flags::RuleFlags};
 use crate::{
-    commands::{Args, rule_flags::RuleFlags},
-    profile::login::Login,
-    shell::console::Console,
-    text::{errors, locale::t, parse},
+    profile::Login,
+    shell::Console,
+    text::{errors, parse, t},
 };
 
 /// How many games are being set up at a time.

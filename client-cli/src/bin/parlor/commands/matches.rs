@@ -19,13 +19,13 @@ use futures::future::try_join_all;
 use parlor_protocol::{GameInfo, Level, Rules, TimeControl, games::plain};
 
 use self::{openings::Opening, report::Progress, standings::Standings, worker::Worker};
+use super::{Args, rule_flags::RuleFlags};
 use crate::{
-    commands::{Args, rule_flags::RuleFlags},
     engine::{EngineOptions, Protocol},
-    profile::login::Login,
+    profile::Login,
     session::rooms,
     shell::{console, signals},
-    text::{describe, locale::t, parse},
+    text::{describe, parse, t},
 };
 
 const DEFAULT_GAMES: usize = 100;
@@ -174,14 +174,8 @@ impl Schedule {
             ensure!(flags.book.is_none(), t!("match.no_openings", game = game));
             (wanted.unwrap_or(DEFAULT_GAMES), Vec::new())
         };
-        Ok(Self {
-            info,
-            rules,
-            clock: flags.clock,
-            games,
-            entrants: flags.entrants.len(),
-            openings,
-        })
+        let (clock, entrants) = (flags.clock, flags.entrants.len());
+        Ok(Self { info, rules, clock, games, entrants, openings })
     }
 
     /// Which entrant has each seat in a game. The last fills any extra seats, and all

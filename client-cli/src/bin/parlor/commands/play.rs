@@ -2,14 +2,10 @@
 
 use parlor_protocol::{Level, TimeControl};
 
+use super::rule_flags::RuleFlags;
 use crate::{
-    commands::rule_flags::RuleFlags,
     session::{Entry, NewGame, Start},
-    text::{
-        locale::t,
-        parse,
-        parse::{Moves, SeatChoice},
-    },
+    text::{Moves, SeatChoice, parse, t},
 };
 
 #[derive(clap::Args)]

@@ -3,11 +3,11 @@
 use anyhow::{Result, bail};
 use parlor_cli::Answer;
 
+use super::{Args, with_login};
 use crate::{
-    commands::{Args, with_login},
     line,
     session::requests,
-    text::{locale::t, ratings},
+    text::{ratings, t},
 };
 
 #[derive(clap::Args)]

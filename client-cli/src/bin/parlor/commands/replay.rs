@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::Result;
 use parlor_protocol::RoomCode;
 
 use crate::{
-    session::{Start, archive::Source},
-    text::{locale::t, parse, parse::RoomName},
+    session::{Source, Start},
+    text::{RoomName, parse, t},
 };
 
 #[derive(clap::Args)]

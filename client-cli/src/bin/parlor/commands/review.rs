@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
+use super::{Args, with_login};
 use crate::{
-    commands::{Args, with_login},
     line,
-    text::{locale::t, parse, parse::RoomName},
+    text::{RoomName, parse, t},
 };
 
 #[derive(clap::Args)]

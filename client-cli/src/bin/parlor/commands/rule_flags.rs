@@ -3,7 +3,7 @@
 use parlor_protocol::{Rules, games::plain};
 use serde_json::Value;
 
-use crate::text::{locale::t, parse};
+use crate::text::{parse, t};
 
 #[derive(Clone, clap::Args)]
 pub(super) struct RuleFlags {

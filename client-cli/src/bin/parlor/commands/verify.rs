@@ -6,16 +6,15 @@ use anyhow::{Result, anyhow, bail, ensure};
 use parlor_protocol::{Deal, Rules, Seed, State, Status, View};
 
 use self::hands::Hands;
+use super::{Args, with_login};
 use crate::{
-    commands::{Args, with_login},
     profile::{
-        deals,
-        deals::{DealRecord, FirstHand},
-        login::Login,
+        Login,
+        deals::{self, DealRecord, FirstHand},
     },
     room_state,
     session::rooms,
-    text::{locale::t, parse, parse::RoomName},
+    text::{RoomName, parse, t},
 };
 
 #[derive(clap::Args)]

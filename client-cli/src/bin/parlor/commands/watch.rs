@@ -2,7 +2,7 @@
 
 use crate::{
     session::{Entry, Start},
-    text::{locale::t, parse, parse::RoomName},
+    text::{RoomName, parse, t},
 };
 
 #[derive(clap::Args)]

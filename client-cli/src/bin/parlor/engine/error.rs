@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use crate::text::locale::t;
+use crate::text::t;
 
 /// Displays as the rest of a sentence that begins with the engine's name.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,3 +41,5 @@ impl fmt::Display for EngineError {
         })
     }
 }
+
+pub(super) type EngineResult<T> = Result<T, EngineError>;

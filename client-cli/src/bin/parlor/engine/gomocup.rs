@@ -2,10 +2,9 @@
 
 use std::collections::VecDeque;
 
-use anyhow::Result;
-use parlor_protocol::{RoomCode, State, games::Point};
+use parlor_protocol::{RoomCode, games::Point};
 
-use super::{EngineError, Reply, process::Process, timing::Timing};
+use super::{EngineError, EngineResult, Process, Reply, Turn};
 
 const SIDE: u8 = 15;
 /// The `time_left` that means no limit.
@@ -20,7 +19,7 @@ pub(super) struct Gomocup {
 }
 
 /// Starts a game, and returns the engine's name if it gives one.
-pub(super) async fn handshake(process: &mut Process) -> Result<Option<String>, EngineError> {
+pub(super) async fn handshake(process: &mut Process) -> EngineResult<Option<String>> {
     // Some never answer ABOUT, so only START is waited for.
     process.send("ABOUT").await?;
     let mut name = None;
@@ -36,33 +35,31 @@ impl Gomocup {
     pub(super) async fn choose(
         &mut self,
         process: &mut Process,
-        state: &State,
-        timing: &Timing,
-    ) -> Result<Reply, EngineError> {
-        if self.board.as_ref().is_some_and(|(room, _)| *room != state.room) {
+        turn: &Turn,
+    ) -> EngineResult<Reply> {
+        if self.board.as_ref().is_some_and(|(room, _)| *room != turn.state.room) {
             self.restart(process).await?;
         }
-        let stones: Vec<Point> = state.moves.iter().filter_map(|mv| mv.parse().ok()).collect();
-        let is_choosing = state.legal.iter().any(|mv| &**mv == "white");
-        let opens_swap2 =
-            stones.is_empty() && state.rules.get("opening").is_some_and(|rule| rule == "swap2");
+        let stones: Vec<Point> = turn.state.moves.iter().filter_map(|mv| mv.parse().ok()).collect();
+        let is_choosing = turn.state.legal.iter().any(|mv| &**mv == "white");
+        let opens_swap2 = stones.is_empty()
+            && turn.state.rules.get("opening").is_some_and(|rule| rule == "swap2");
         if is_choosing || opens_swap2 {
-            self.planned = self.swap2(process, state, timing, &stones).await?.into();
+            self.planned = self.swap2(process, turn, &stones).await?.into();
         }
         match self.planned.pop_front() {
-            Some(planned) => Reply::if_legal(Some(&planned), &planned, state),
-            None => self.place(process, state, timing, stones).await,
+            Some(planned) => Reply::if_legal(Some(&planned), &planned, &turn.state),
+            None => self.place(process, turn, stones).await,
         }
     }
 
     async fn place(
         &mut self,
         process: &mut Process,
-        state: &State,
-        timing: &Timing,
+        turn: &Turn,
         mut stones: Vec<Point>,
-    ) -> Result<Reply, EngineError> {
-        let mut commands = settings(state, timing);
+    ) -> EngineResult<Reply> {
+        let mut commands = settings(turn);
         match (&self.board, stones.split_last()) {
             (None, None) => commands.push("BEGIN".to_owned()),
             (Some((_, known)), Some((last, before))) if known == before && !known.is_empty() => {
@@ -92,19 +89,18 @@ impl Gomocup {
             (_, reply, point) = ask(process, &[format!("PLAY {reply}")], answer).await?;
         }
         stones.extend(point);
-        self.board = Some((state.room, stones));
-        Reply::if_legal(point, &reply, state)
+        self.board = Some((turn.state.room, stones));
+        Reply::if_legal(point, &reply, &turn.state)
     }
 
     /// The moves that make up the engine's part in swap2, at this stage.
     async fn swap2(
         &mut self,
         process: &mut Process,
-        state: &State,
-        timing: &Timing,
+        turn: &Turn,
         stones: &[Point],
-    ) -> Result<Vec<String>, EngineError> {
-        let mut commands = settings(state, timing);
+    ) -> EngineResult<Vec<String>> {
+        let mut commands = settings(turn);
         commands.extend(block("SWAP2BOARD", stones.iter().copied().map(format_point)));
         let reply = ask(process, &commands, |line| {
             let is_word = ["SWAP", "UNKNOWN"].iter().any(|word| starts_with_word(line, word));
@@ -117,7 +113,7 @@ impl Gomocup {
             self.respawn(process).await?;
             return Ok(Vec::from_iter((!stones.is_empty()).then(|| "white".to_owned())));
         }
-        self.board = Some((state.room, Vec::new()));
+        self.board = Some((turn.state.room, Vec::new()));
         let illegal = || EngineError::Illegal(reply.clone());
         let points = parse_points(&reply).unwrap_or_default();
         let points: Vec<Point> = points.into_iter().collect::<Option<_>>().ok_or_else(illegal)?;
@@ -128,15 +124,12 @@ impl Gomocup {
             (3, 2) => Some("two"),
             _ => return Err(illegal()),
         };
-        Ok(choice
-            .map(str::to_owned)
-            .into_iter()
-            .chain(points.iter().map(Point::to_string))
-            .collect())
+        let stones = points.iter().map(Point::to_string);
+        Ok(choice.map(str::to_owned).into_iter().chain(stones).collect())
     }
 
     /// Clears the board. An engine that will not is run again, as the protocol says.
-    async fn restart(&mut self, process: &mut Process) -> Result<(), EngineError> {
+    async fn restart(&mut self, process: &mut Process) -> EngineResult<()> {
         *self = Self::default();
         let verdict = |line: &str| {
             starts_with_word(line, "OK").then_some(true).or(is_error_line(line).then_some(false))
@@ -147,7 +140,7 @@ impl Gomocup {
         }
     }
 
-    async fn respawn(&mut self, process: &mut Process) -> Result<(), EngineError> {
+    async fn respawn(&mut self, process: &mut Process) -> EngineResult<()> {
         *self = Self::default();
         process.respawn("END").await?;
         handshake(process).await.map(drop)
@@ -160,7 +153,7 @@ async fn ask<T>(
     process: &mut Process,
     commands: &[String],
     mut read: impl FnMut(&str) -> Option<T>,
-) -> Result<T, EngineError> {
+) -> EngineResult<T> {
     for command in commands {
         process.send(command).await?;
     }
@@ -182,15 +175,15 @@ async fn ask<T>(
     })
 }
 
-fn settings(state: &State, timing: &Timing) -> Vec<String> {
-    let rule = match state.rules.get("variant").and_then(|variant| variant.as_str()) {
+fn settings(turn: &Turn) -> Vec<String> {
+    let rule = match turn.state.rules.get("variant").and_then(|variant| variant.as_str()) {
         Some("standard") => 1,
         Some("renju") => 4,
         _ => 0,
     };
-    let (whole, left) = (timing.clock)
+    let (whole, left) = (turn.clock)
         .map_or((0, UNLIMITED_MS), |clock| (clock.initial.as_millis(), clock.left.as_millis()));
-    let budget = timing.budget.as_millis();
+    let budget = turn.budget.as_millis();
     [("rule", rule), ("timeout_match", whole), ("timeout_turn", budget), ("time_left", left)]
         .map(|(key, value)| format!("INFO {key} {value}"))
         .into()

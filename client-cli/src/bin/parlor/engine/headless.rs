@@ -7,9 +7,10 @@ use parlor_cli::{Error, Event};
 use parlor_protocol::{ErrorCode, State};
 
 use crate::{
-    profile::login::Login,
-    shell::{console, console::Console},
-    text::{locale, locale::t},
+    profile::Login,
+    room_state::is_current,
+    shell::{Console, console},
+    text::{locale, t},
 };
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(1);
@@ -35,9 +36,7 @@ pub(crate) async fn retry<T>(ask: impl AsyncFn() -> Result<T>) -> Result<T> {
 pub(crate) async fn next_state(login: &Login, seen: &State) -> Result<Arc<State>> {
     loop {
         match login.client.next().await.ok_or(Error::Closed)? {
-            Event::State(state) if state.room == seen.room && state.rev >= seen.rev => {
-                return Ok(state);
-            }
+            Event::State(state) if is_current(&state, seen) => return Ok(state),
             Event::Frame(frame) => Console { json: true }.frame(&frame)?,
             Event::Disconnected => console::warn(&t!("link.lost")),
             Event::Reconnected(_) => console::warn(&t!("link.back")),

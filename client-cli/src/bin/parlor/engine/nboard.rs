@@ -1,30 +1,22 @@
 //! The NBoard protocol, version 2, for othello. The engine is given the whole game at each move.
 
-use anyhow::Result;
-use parlor_protocol::{State, games::Point};
+use parlor_protocol::games::Point;
 
-use super::{EngineError, Reply, process::Process, timing::Timing};
+use super::{EngineResult, Process, Reply, Turn};
 
 const START: &str = "8 ---------------------------O*------*O--------------------------- *";
 const MAX_PLIES: usize = 60;
 
 /// Sets the depth, and returns the engine's name if it gives one.
-pub(super) async fn handshake(
-    process: &mut Process,
-    depth: u8,
-) -> Result<Option<String>, EngineError> {
+pub(super) async fn handshake(process: &mut Process, depth: u8) -> EngineResult<Option<String>> {
     process.send("nboard 2").await?;
     process.send(&format!("set depth {depth}")).await?;
     ping(process, 0).await
 }
 
-pub(super) async fn choose(
-    process: &mut Process,
-    state: &State,
-    timing: &Timing,
-) -> Result<Reply, EngineError> {
-    process.send(&format!("set game {}", game(state, timing))).await?;
-    ping(process, state.ply + 1).await?;
+pub(super) async fn choose(process: &mut Process, turn: &Turn) -> EngineResult<Reply> {
+    process.send(&format!("set game {}", game(turn))).await?;
+    ping(process, turn.state.ply + 1).await?;
     process.send("go").await?;
     let reply = process.wait_for(|line| {
         let answer = line.strip_prefix("===").filter(|answer| !answer.starts_with('='))?;
@@ -32,11 +24,11 @@ pub(super) async fn choose(
         answer.trim().split(['/', ' ']).next().map(str::to_owned)
     });
     let reply = reply.await?;
-    Reply::if_legal(reply.parse::<Point>().ok(), &reply, state)
+    Reply::if_legal(reply.parse::<Point>().ok(), &reply, &turn.state)
 }
 
 /// Waits until the engine has read all that was sent. Returns its name if that came meanwhile.
-async fn ping(process: &mut Process, number: usize) -> Result<Option<String>, EngineError> {
+async fn ping(process: &mut Process, number: usize) -> EngineResult<Option<String>> {
     process.send(&format!("ping {number}")).await?;
     let mut name = None;
     let pong = process.wait_for(|line| {
@@ -48,11 +40,11 @@ async fn ping(process: &mut Process, number: usize) -> Result<Option<String>, En
 }
 
 /// The game in GGF. No move has a time, so that `TI` is what the engine has left.
-fn game(state: &State, timing: &Timing) -> String {
-    let moves_left = MAX_PLIES.saturating_sub(state.ply) as u32 / 2 + 1;
-    let left = timing.clock.map_or(timing.budget.saturating_mul(moves_left), |clock| clock.left);
+fn game(turn: &Turn) -> String {
+    let moves_left = MAX_PLIES.saturating_sub(turn.state.ply) as u32 / 2 + 1;
+    let left = turn.clock.map_or(turn.budget.saturating_mul(moves_left), |clock| clock.left);
     let seconds = left.as_secs().max(1);
-    let moves = state.moves.iter().zip(&state.movers).map(|(mv, &seat)| {
+    let moves = turn.state.moves.iter().zip(&turn.state.movers).map(|(mv, &seat)| {
         let square = mv.parse::<Point>().map_or("PA".to_owned(), |_| mv.to_uppercase());
         format!("{}[{square}]", if seat == 0 { 'B' } else { 'W' })
     });

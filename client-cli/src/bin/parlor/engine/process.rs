@@ -2,15 +2,12 @@
 
 use std::{
     fs::File,
-    io::{
-        Write, {self},
-    },
+    io::{self, Write},
     path::{Path, PathBuf},
     process::Stdio,
     time::Duration,
 };
 
-use anyhow::Result;
 use futures::StreamExt;
 use tokio::{
     io::AsyncWriteExt,
@@ -20,8 +17,8 @@ use tokio::{
 };
 use tokio_util::codec::FramedRead;
 
-use super::{EngineError, lines::Lines};
-use crate::text::locale::t;
+use super::{EngineError, EngineResult, lines::Lines};
+use crate::text::t;
 
 /// How long a program has to end, once it is told to or has closed its output.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
@@ -47,7 +44,7 @@ impl Process {
         command: &[String],
         line_end: &'static str,
         transcript_path: Option<&Path>,
-    ) -> Result<Self, EngineError> {
+    ) -> EngineResult<Self> {
         let transcript = transcript_path.map(|path| {
             File::options().create(true).append(true).open(path).map_err(|cause| {
                 EngineError::Crashed(t!("fault.transcript", file = path.display(), cause = cause))
@@ -85,7 +82,7 @@ impl Process {
     }
 
     /// Ends the program with `quit_command`, and runs it again.
-    pub(super) async fn respawn(&mut self, quit_command: &str) -> Result<(), EngineError> {
+    pub(super) async fn respawn(&mut self, quit_command: &str) -> EngineResult<()> {
         self.send_quit(quit_command).await;
         let mut fresh = Self::spawn(&self.command, self.line_end, self.transcript_path.as_deref())?;
         fresh.reply_timeout = self.reply_timeout;
@@ -105,7 +102,7 @@ impl Process {
         .await;
     }
 
-    pub(super) async fn send(&mut self, line: &str) -> Result<(), EngineError> {
+    pub(super) async fn send(&mut self, line: &str) -> EngineResult<()> {
         transcribe(&mut self.transcript, self.id, '>', line);
         let bytes = [line, self.line_end].concat();
         match timeout(self.reply_timeout, self.input.write_all(bytes.as_bytes())).await {
@@ -119,7 +116,7 @@ impl Process {
     pub(super) async fn wait_for<T>(
         &mut self,
         mut read: impl FnMut(&str) -> Option<T>,
-    ) -> Result<T, EngineError> {
+    ) -> EngineResult<T> {
         let answer = timeout(self.reply_timeout, async {
             loop {
                 let line = self.output.next().await?.ok()?;

@@ -6,13 +6,12 @@ use anyhow::Result;
 use parlor_cli::Error;
 use parlor_protocol::{OfferKind, Request, State, Status, request::Join};
 
-use super::{Engine, EngineError, Reply};
+use super::{Engine, EngineError, Reply, next_state, retry, state_when};
 use crate::{
-    engine::headless::{next_state, retry, state_when},
-    profile::login::Login,
+    profile::Login,
     room_state,
     session::{requests, rooms},
-    text::locale::t,
+    text::t,
 };
 
 /// A game that has ended.

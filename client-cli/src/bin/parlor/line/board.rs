@@ -11,7 +11,7 @@ use parlor_protocol::{
 
 use crate::{
     room_state::last_point,
-    text::{locale::t, printable},
+    text::{printable, t},
 };
 
 /// As many as there are letters to name columns with.

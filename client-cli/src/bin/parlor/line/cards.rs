@@ -2,7 +2,7 @@
 
 use parlor_protocol::games::sevens::{Card, SevensView, Suit};
 
-use crate::text::{columns, describe, locale::t};
+use crate::text::{columns, describe, t};
 
 /// A row for each suit.
 pub(super) fn table(view: &SevensView) -> Vec<String> {

@@ -5,7 +5,7 @@ use parlor_protocol::{OfferKind, Status, games::plain};
 use crate::{
     room_state::{is_my_turn, offer_to_answer},
     session::{Intent, Model, Playback, RoomIntent},
-    text::{locale::t, parse},
+    text::{parse, t},
 };
 
 #[derive(Debug, PartialEq)]

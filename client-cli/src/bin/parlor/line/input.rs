@@ -1,9 +1,7 @@
 //! The lines of stdin.
 
 use std::{
-    io::{
-        BufRead, Read, {self},
-    },
+    io::{self, BufRead, Read},
     thread,
 };
 

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{Listing, Lobby, RoomCode, Welcome};
 
-use crate::text::{columns, describe, locale::t};
+use crate::text::{columns, describe, t};
 
 pub(crate) fn lines(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
     let mut lines =

@@ -3,7 +3,7 @@
 use parlor_protocol::games::paper::PaperView;
 
 use super::board::{MAX_SIDE, grid};
-use crate::text::{describe, locale, locale::t};
+use crate::text::{describe, locale, t};
 
 pub(super) fn level(view: &PaperView) -> Vec<String> {
     let mut lines = grid(&view.grid, 0..MAX_SIDE, |cell, symbol| {

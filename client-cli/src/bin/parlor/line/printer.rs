@@ -10,8 +10,8 @@ use parlor_protocol::Search;
 use super::{replay, room};
 use crate::{
     session::{Model, Notice, Operation},
-    shell::{console, console::Console},
-    text::{describe, errors, history, locale::t},
+    shell::{Console, console},
+    text::{describe, errors, history, t},
 };
 
 pub(super) struct Printer<'a> {
@@ -41,87 +41,63 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn print(&self, notice: Notice, model: &Model) -> Result<()> {
-        let (console, invite_address) = (self.console, &model.invite_address);
-        let playback = model.playback.as_ref();
-        let stepped = playback.filter(|_| !self.is_review_only);
-        match notice {
-            Notice::Entered(state) => console.say(room::arrival(&state, invite_address)),
-            Notice::RoomChanged { old, new } => {
-                console.say(room::change(&old, &new, invite_address))
+        let (console, address) = (self.console, &model.invite_address);
+        let is_following = model.room.is_some() || model.is_auto_watching;
+        let lines = match (notice, &model.playback) {
+            (Notice::Entered(state), _) => room::arrival(&state, address),
+            (Notice::RoomChanged { old, new }, _) => room::change(&old, &new, address),
+            (Notice::Chat(chat), _) => vec![t!("room.chat", name = chat.from, text = chat.text)],
+            (Notice::Hint(hint), _) => vec![t!("past.hint", best = hint.best)],
+            (Notice::Rematch, _) => vec![String::new(), t!("room.rematch")],
+            (Notice::Left, _) if model.is_auto_watching => vec![String::new()],
+            (Notice::RoomLost(room, why), _) if !model.is_auto_watching => {
+                bail!(t!("link.room_lost", room = room, why = why))
             }
-            Notice::Chat(chat) => {
-                console.say([t!("room.chat", name = chat.from, text = chat.text)])
+            (Notice::NothingToWatch, _) => vec![t!("room.none_to_watch")],
+            (Notice::SearchStarted(Some(text)) | Notice::Info(text), _) => vec![text],
+            (Notice::SearchChanged(search), _) => search_lines(&search),
+            (Notice::SearchResumed, _) => vec![t!("quick.resumed")],
+            (Notice::ReplayOpened, Some(playback)) if !self.is_review_only => {
+                let heading = vec![history::title(&playback.replay.end), t!("past.commands")];
+                [heading, replay::step(playback, address)].concat()
             }
-            Notice::Hint(hint) => console.say([t!("past.hint", best = hint.best)]),
-            Notice::Rematch => console.say([String::new(), t!("room.rematch")]),
-            Notice::Left => console.say(model.is_auto_watching.then(String::new)),
-            Notice::RoomLost(..) if model.is_auto_watching => Ok(()),
-            Notice::RoomLost(room, why) => bail!(t!("link.room_lost", room = room, why = why)),
-            Notice::NothingToWatch => console.say([t!("room.none_to_watch")]),
-            Notice::SearchStarted(reason) => console.say(reason),
-            Notice::SearchChanged(search) => console.say(search_lines(&search)),
-            Notice::SearchResumed => console.say([t!("quick.resumed")]),
-            Notice::ReplayOpened => {
-                console.say(stepped.into_iter().flat_map(|it| replay::opening(it, self.server)))
-            }
-            Notice::ReplayMoved => {
-                console.say(stepped.into_iter().flat_map(|it| replay::step(it, self.server)))
-            }
-            Notice::ReviewFinished => console.say(playback.into_iter().flat_map(replay::review)),
-            Notice::Imported(import) => return replay::print_import(console, &import),
-            Notice::Disconnected if playback.is_none() => console.note(t!("link.lost")),
+            (Notice::ReplayMoved, Some(playback)) => replay::step(playback, address),
+            (Notice::ReviewFinished, Some(playback)) => replay::review(playback),
+            (Notice::Imported(import), _) => return replay::print_import(console, &import),
+            (Notice::Disconnected, None) => return Ok(console.note(t!("link.lost"))?),
             // A search shows that it goes on by its next report.
-            Notice::Reconnected if model.room.is_some() || model.is_auto_watching => {
-                console.note(t!("link.back"))
-            }
-            Notice::Frame(frame) => console.frame(&frame),
-            Notice::Info(text) => console.say([text]),
-            Notice::NotSent(why) => console.note(why),
-            Notice::Warning(text) => {
+            (Notice::Reconnected, _) if is_following => return Ok(console.note(t!("link.back"))?),
+            (Notice::NotSent(why), _) => return Ok(console.note(why)?),
+            (Notice::Frame(frame), _) => return Ok(console.frame(&frame)?),
+            (Notice::Warning(text), _) => {
                 console::warn(&text);
-                Ok(())
+                return Ok(());
             }
-            Notice::Failed(operation, error) => return self.print_failure(operation, error, model),
-            Notice::Fatal(error) => return Err(error.into()),
-            Notice::YourTurn
-            | Notice::MatchFound
-            | Notice::Answer(_)
-            | Notice::Disconnected
-            | Notice::Reconnected => Ok(()),
-        }?;
-        Ok(())
+            (Notice::Failed(during, error), _) => return self.print_failure(during, error, model),
+            (Notice::Fatal(error), _) => return Err(error.into()),
+            _ => return Ok(()),
+        };
+        Ok(console.say(lines)?)
     }
 
     /// A failure is fatal if it leaves nothing to go on with.
-    fn print_failure(
-        &self,
-        operation: Operation,
-        error: anyhow::Error,
-        model: &Model,
-    ) -> Result<()> {
+    fn print_failure(&self, during: Operation, error: anyhow::Error, model: &Model) -> Result<()> {
         let is_refusal = matches!(error.downcast_ref(), Some(Error::Refused(_)));
-        let (why, advised) =
-            (errors::message(&error, self.server), errors::with_advice(&error, self.server));
-        match operation {
-            Operation::Enter if model.is_auto_watching => {}
-            Operation::Enter if model.playback.is_some() => self.console.note(advised)?,
-            Operation::Review if is_refusal && !self.is_review_only => {
-                self.console.note(advised)?
-            }
-            Operation::Enter | Operation::Review | Operation::SubscribeToLobby => {
-                return Err(error);
-            }
-            Operation::Other if is_refusal => {
-                self.console.say([t!("command.refused", why = why)])?
-            }
-            Operation::Other => self.console.note(why)?,
-        }
-        Ok(())
+        let (console, why) = (self.console, errors::message(&error, self.server));
+        let advised = errors::with_advice(&error, self.server);
+        Ok(match during {
+            Operation::Enter if model.is_auto_watching => Ok(()),
+            Operation::Enter if model.playback.is_some() => console.note(advised),
+            Operation::Review if is_refusal && !self.is_review_only => console.note(advised),
+            Operation::Other if is_refusal => console.say([t!("command.refused", why = why)]),
+            Operation::Other => console.note(why),
+            _ => return Err(error),
+        }?)
     }
 }
 
-fn search_lines(search: &Search) -> impl Iterator<Item = String> {
+fn search_lines(search: &Search) -> Vec<String> {
     let delay = search.delay_ms.map(Duration::from_millis);
     let progress = (delay.is_some() || !search.offer_bots).then(|| describe::search(search, delay));
-    progress.into_iter().chain(search.offer_bots.then(|| t!("quick.type_bots")))
+    progress.into_iter().chain(search.offer_bots.then(|| t!("quick.type_bots"))).collect()
 }

@@ -7,24 +7,16 @@ use parlor_protocol::Import;
 use super::room;
 use crate::{
     session::Playback,
-    shell::{console, console::Console},
-    text::{changes, columns, describe, history, locale::t},
+    shell::{Console, console},
+    text::{changes, columns, describe, history, t},
 };
 
 const GRAPH_WIDTH: usize = 76;
 
-pub(super) fn opening(playback: &Playback, server: &Address) -> Vec<String> {
-    [vec![history::title(&playback.replay.end), t!("past.commands")], step(playback, server)]
-        .concat()
-}
-
-pub(super) fn step(
-    Playback { replay, ply, state, .. }: &Playback,
-    server: &Address,
-) -> Vec<String> {
-    let played = ply.checked_sub(1).and_then(|ply| changes::played(state, ply)).unwrap_or_default();
-    let heading = t!("past.step", ply = ply, last = replay.end.moves.len(), played = played);
-    [vec![heading], room::position(state, server)].concat()
+pub(super) fn step(playback: &Playback, server: &Address) -> Vec<String> {
+    let Playback { replay, ply, state, .. } = playback;
+    let played = ply.checked_sub(1).and_then(|ply| changes::played(state, ply));
+    [vec![history::step(*ply, &replay.end, played)], room::position(state, server)].concat()
 }
 
 pub(super) fn review(playback: &Playback) -> Vec<String> {

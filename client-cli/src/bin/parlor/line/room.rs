@@ -5,11 +5,10 @@ use parlor_protocol::{State, Status, View};
 
 use super::{board, cards, paper};
 use crate::{
-    room_state,
     room_state::{
-        has_free_seat, is_my_turn, may_claim, may_come_back, may_seat_bots, offer_to_answer,
+        self, has_free_seat, is_my_turn, may_claim, may_come_back, may_seat_bots, offer_to_answer,
     },
-    text::{changes, columns, describe, locale::t, printable},
+    text::{changes, columns, describe, printable, t},
 };
 
 /// A longer list of legal moves is no help to read.

@@ -6,10 +6,10 @@ use parlor_protocol::{
     request::{ChangePassword, DeleteAccount, Register, SignOut},
 };
 
+use super::{Login, LoginSettings};
 use crate::{
-    profile::login::{Login, LoginSettings},
     shell::{console, prompt},
-    text::locale::t,
+    text::t,
 };
 
 #[derive(Debug, Clone, PartialEq, clap::Subcommand)]
@@ -43,14 +43,14 @@ pub(crate) enum AccountAction {
 pub(crate) async fn run(
     settings: &LoginSettings,
     name: Option<&str>,
-    task: &AccountAction,
+    action: &AccountAction,
 ) -> Result<String> {
-    let login = match task {
+    let login = match action {
         AccountAction::SignIn { name: asked } => sign_in(settings, asked.as_deref()).await?,
         _ => Login::open_as(settings, name).await?,
     };
     console::warn_all(login.save());
-    let outcome = perform(&login, task).await;
+    let outcome = perform(&login, action).await;
     login.client.close().await;
     outcome
 }
@@ -62,17 +62,17 @@ async fn sign_in(settings: &LoginSettings, name: Option<&str>) -> Result<Login> 
     Login::open_account(settings, &name, password_of(&name)?).await
 }
 
-async fn perform(login: &Login, task: &AccountAction) -> Result<String> {
+async fn perform(login: &Login, action: &AccountAction) -> Result<String> {
     let welcome = login.client.welcome();
     let name = welcome.name;
-    match task {
+    match action {
         AccountAction::Register { .. } if welcome.account => {
             bail!(t!("account.has_one", name = name))
         }
         AccountAction::Register { .. } => {}
         _ => ensure!(welcome.account, t!("account.is_guest", name = name)),
     }
-    let (request, done) = match *task {
+    let (request, done) = match *action {
         AccountAction::SignIn { .. } => return Ok(t!("account.signed_in", name = name)),
         AccountAction::Register { bot } => {
             tell_if_interactive(&t!("account.about_register", name = name));
@@ -83,10 +83,8 @@ async fn perform(login: &Login, task: &AccountAction) -> Result<String> {
         AccountAction::Password => {
             prompt::warn_if_unencrypted(&login.server);
             let change = ChangePassword::builder().password(password_of(&name)?);
-            (
-                Request::ChangePassword(change.new_password(new_password()?).build()),
-                t!("account.changed"),
-            )
+            let change = change.new_password(new_password()?).build();
+            (Request::ChangePassword(change), t!("account.changed"))
         }
         AccountAction::SignOut { everywhere } => {
             let done = if everywhere {
@@ -104,7 +102,7 @@ async fn perform(login: &Login, task: &AccountAction) -> Result<String> {
         }
     };
     login.client.request(request).await?;
-    if matches!(task, AccountAction::SignOut { .. } | AccountAction::Delete) {
+    if matches!(action, AccountAction::SignOut { .. } | AccountAction::Delete) {
         login.forget()?;
     }
     Ok(done)

@@ -5,14 +5,11 @@ use parlor_protocol::{PlayerId, RoomCode, Rules, State, Status, View, games::sev
 use rand::distr::{Alphanumeric, SampleString};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    profile::{
-        file::{FileError, JsonFile},
-        login::Login,
-    },
-    room_state::seat_of,
-    text::locale::t,
+use super::{
+    Login,
+    file::{FileError, JsonFile},
 };
+use crate::{room_state::seat_of, text::t};
 
 const NONCE_LENGTH: usize = 32;
 const MAX_RECORDS: usize = 200;

@@ -2,22 +2,17 @@
 
 use std::{
     env,
-    fs::{
-        DirBuilder, File, {self},
-    },
-    io::{
-        Write, {self},
-    },
+    fs::{self, DirBuilder, File},
+    io::{self, Write},
     marker::PhantomData,
     path::PathBuf,
 };
 
-use anyhow::Result;
 use directories::ProjectDirs;
 use serde::{Serialize, de::DeserializeOwned};
 use tempfile::NamedTempFile;
 
-use crate::text::locale::t;
+use crate::text::t;
 
 /// A file that holds one `T`, or until it is first written counts as the default.
 pub(crate) struct JsonFile<T> {

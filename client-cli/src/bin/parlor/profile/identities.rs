@@ -7,10 +7,8 @@ use parlor_cli::Address;
 use parlor_protocol::games::plain;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    profile::file::{FileError, JsonFile},
-    text::locale::t,
-};
+use super::file::{FileError, JsonFile};
+use crate::text::t;
 
 /// By server, with the identity last used at the end.
 pub(crate) struct Identities(JsonFile<BTreeMap<String, Vec<Identity>>>);

@@ -4,13 +4,13 @@ use anyhow::Result;
 use parlor_cli::{Address, Client, Error, Options, Roots};
 use parlor_protocol::ErrorCode;
 
+use super::{
+    identities::{Identities, Identity},
+    passwords,
+};
 use crate::{
-    profile::{
-        identities::{Identities, Identity},
-        passwords,
-    },
     shell::prompt,
-    text::{locale, locale::t},
+    text::{locale, t},
 };
 
 /// Leaves room for a suffix within the 24 characters of a name.
@@ -137,15 +137,9 @@ impl Login {
 
     /// Signs in the second player at this screen.
     pub(crate) async fn open_second_player(&self) -> Result<Self> {
-        let second = Self::sign_in(
-            &self.server,
-            with_saved_identity(
-                &self.server,
-                Some(&self.second_player_name()),
-                self.options.clone(),
-            ),
-        )
-        .await?;
+        let name = self.second_player_name();
+        let options = with_saved_identity(&self.server, Some(&name), self.options.clone());
+        let second = Self::sign_in(&self.server, options).await?;
         // The first player is saved last, to stay this server's default identity.
         second.save();
         self.save();
@@ -156,11 +150,8 @@ impl Login {
     pub(crate) fn invite_address(&self) -> Address {
         let welcome = self.client.welcome();
         let on_lan = welcome.lan_url.filter(|_| self.server.is_loopback());
-        welcome
-            .public_url
-            .or(on_lan)
-            .and_then(|url| url.parse().ok())
-            .unwrap_or_else(|| self.server.clone())
+        let announced = welcome.public_url.or(on_lan).and_then(|url| url.parse().ok());
+        announced.unwrap_or_else(|| self.server.clone())
     }
 
     /// Saves the latest token and the password, and returns whatever the player should be warned of.

@@ -6,10 +6,8 @@ use anyhow::{Result, anyhow};
 use parlor_cli::Address;
 use parlor_protocol::{Error, ErrorCode};
 
-use crate::{
-    profile::file::{FileError, JsonFile},
-    text::locale::t,
-};
+use super::file::{FileError, JsonFile};
+use crate::text::t;
 
 fn file() -> Result<JsonFile<BTreeMap<String, String>>, FileError> {
     JsonFile::locate("passwords")

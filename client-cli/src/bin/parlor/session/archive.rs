@@ -11,10 +11,8 @@ use anyhow::{Result, anyhow, bail};
 use parlor_cli::{Answer, Client};
 use parlor_protocol::{History, Import, Replay, Request, RoomCode};
 
-use crate::{
-    session::requests,
-    text::{history, locale, locale::t, parse::RoomName},
-};
+use super::requests;
+use crate::text::{RoomName, history, locale, t};
 
 /// Far above any server's limit. It keeps a wrong path from filling the memory.
 const MAX_FILE_BYTES: u64 = 64 << 20;

@@ -16,13 +16,12 @@ use anyhow::Result;
 use parlor_cli::{Address, Answer, Event};
 use parlor_protocol::{Request, RoomCode, Welcome};
 
+use super::{
+    Effect, Intent, Model, NewGame, Notice, Operation, Outcome, Player, Purpose, Room, requests,
+};
 use crate::{
-    session::{
-        Intent, Model, NewGame, Notice, Operation,
-        effect::{Effect, Outcome, Player, Purpose},
-        requests,
-    },
-    text::{locale, locale::t},
+    room_state::is_same_position,
+    text::{locale, ratings, t},
 };
 
 /// The few ways in which the front ends want the controller to differ.
@@ -154,7 +153,9 @@ impl Controller {
     pub(super) fn handle_outcome(&mut self, outcome: Outcome, now: Instant) {
         match outcome {
             Outcome::Answered(purpose, answer) => self.on_answer(purpose, answer),
-            Outcome::Entered(Ok((first, second))) => self.on_entered(first, second, now),
+            Outcome::Entered(Ok((first, second))) => {
+                self.on_entered(Room::new(first, second.map(|(_, state)| state)), now)
+            }
             Outcome::Entered(Err(error)) => self.on_entry_failed(error),
             Outcome::Exported(Ok(file)) => self.notify(Notice::Info(t!("past.saved", file = file))),
             Outcome::Exported(Err(error)) => self.notify(Notice::Failed(Operation::Other, error)),
@@ -179,14 +180,21 @@ impl Controller {
         self.notices.push_back(notice);
     }
 
+    pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = impl ToString>) {
+        self.notices.extend(warnings.into_iter().map(|it| Notice::Warning(it.to_string())));
+    }
+
     fn on_answer(&mut self, purpose: Purpose, answer: Result<Answer>) {
         if let (Purpose::RoomAction, Some(room)) = (&purpose, &mut self.model.room) {
             room.pending_rev = None;
         }
+        let shown = self.model.state();
         match (purpose, answer) {
-            (Purpose::Hint(asked), _) if !self.shows_position(&asked) => {}
+            (Purpose::Hint(asked), _) if shown.is_none_or(|it| !is_same_position(&asked, it)) => {}
             (Purpose::Hint(_), Ok(Answer::Hint(hint))) => self.notify(Notice::Hint(hint)),
-            (Purpose::RatingChange(room), answer) => self.on_own_profile(room, answer),
+            (Purpose::RatingChange(room), Ok(Answer::Profile(own))) => {
+                self.notices.extend(ratings::rating_change(&own, room).map(Notice::Info));
+            }
             (Purpose::Seek, Err(error)) => self.on_entry_failed(error),
             (Purpose::SubscribeToLobby, answer) => self.on_subscribed(answer),
             (Purpose::Review, answer) => self.on_review_answered(answer),
@@ -194,7 +202,7 @@ impl Controller {
             (Purpose::Query, Ok(Answer::Mine(mine))) => self.on_own_rooms(mine.rooms),
             (Purpose::Query, Ok(Answer::Replay(replay))) => self.open_replay(replay),
             (Purpose::Query, Ok(answer)) => self.notify(Notice::Answer(answer)),
-            (_, Ok(_)) => {}
+            (_, Ok(_)) | (Purpose::RatingChange(_), _) => {}
             (_, Err(error)) => self.notify(Notice::Failed(Operation::Other, error)),
         }
     }
@@ -202,9 +210,8 @@ impl Controller {
     /// Whether the intent would be a surprise if it were carried out only after a reconnect.
     fn needs_connection(&self, intent: &Intent) -> bool {
         match intent {
-            Intent::Enter(_) | Intent::Room(_) | Intent::QuickMatch(_) | Intent::PlayFromHere => {
-                true
-            }
+            Intent::Enter(_) | Intent::QuickMatch(_) | Intent::PlayFromHere => true,
+            Intent::Room(_) => true,
             Intent::PlayBots => self.model.quick_match.is_some(),
             Intent::OpenReplay(_) => self.model.room.is_some(),
             _ => false,

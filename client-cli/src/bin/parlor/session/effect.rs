@@ -6,13 +6,12 @@ use anyhow::Result;
 use parlor_cli::Answer;
 use parlor_protocol::{Request, RoomCode, State};
 
-use crate::session::Entry;
+use super::{Entered, Entry};
 
 #[derive(Debug)]
 pub(crate) enum Effect {
     Request(Player, Request, Purpose),
-    /// Plays a move in this state.
-    Move(Player, Arc<State>, String),
+
     /// Sends `join`, with a nonce if the deal can still take one.
     Sit(Player, Arc<State>),
     Enter(Entry),
@@ -54,8 +53,7 @@ pub(crate) enum Purpose {
 
 pub(crate) enum Outcome {
     Answered(Purpose, Result<Answer>),
-    /// The room as the first player sees it, and as any second does.
-    Entered(Result<(Arc<State>, Option<Arc<State>>)>),
+    Entered(Result<Entered>),
     /// The name of the file.
     Exported(Result<String>),
     /// The effect has nothing to report.

@@ -6,14 +6,11 @@ use anyhow::{Result, bail};
 use parlor_cli::Error;
 use parlor_protocol::{ErrorCode, Level, RoomCode, Rules, State, TimeControl, games::plain};
 
+use super::{Policy, rooms};
 use crate::{
-    profile::login::Login,
+    profile::Login,
     room_state,
-    session::{Policy, rooms},
-    text::{
-        locale::t,
-        parse::{RoomName, SeatChoice},
-    },
+    text::{RoomName, SeatChoice, t},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -62,10 +59,6 @@ impl NewGame {
 }
 
 impl Entry {
-    pub(super) fn bot_level(&self) -> Option<Level> {
-        if let Self::Create(new) = self { new.level } else { None }
-    }
-
     /// `second` is the second player in the last room, who comes along to a rematch.
     pub(super) async fn enter(
         self,

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{Level, OfferKind, RoomCode};
 
-use crate::session::{Entry, NewGame};
+use super::{Entry, NewGame};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Intent {

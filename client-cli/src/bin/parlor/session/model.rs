@@ -7,7 +7,7 @@ use parlor_protocol::{
     GameInfo, Level, Listing, Lobby, OfferKind, RoomCode, Search, State, Welcome,
 };
 
-use crate::session::{NewGame, Playback, effect::Player};
+use super::{NewGame, Playback, Player};
 
 pub(crate) struct Model {
     /// From the latest sign-in.
@@ -52,7 +52,7 @@ pub(crate) struct QuickMatch {
 pub(crate) struct Room {
     /// The state to show: in a hot-seat game, that of whoever must act.
     pub(crate) state: Arc<State>,
-    first: Arc<State>,
+    pub(super) first: Arc<State>,
     second: Option<Arc<State>>,
     /// The `rev` at which a move or another action was sent, until it is answered.
     pub(super) pending_rev: Option<u64>,

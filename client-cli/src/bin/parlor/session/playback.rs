@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use parlor_protocol::{Mistake, Replay, Review, State, Status};
 
-use crate::{session::NewGame, text::parse::SeatChoice};
+use super::NewGame;
+use crate::text::SeatChoice;
 
 pub(crate) struct Playback {
     pub(crate) replay: Arc<Replay>,

@@ -1,12 +1,12 @@
 //! Builders for the requests that more than one place sends.
 
 use parlor_protocol::{
-    Level, OfferKind, Request, RoomCode,
+    Level, OfferKind, Request, RoomCode, State,
     games::plain,
-    request::{AskHistory, AskLeaders, AskProfile, InRoom, List, Proposal, Say, Seek, Start},
+    request::{AskHistory, AskLeaders, AskProfile, InRoom, List, Play, Proposal, Say, Seek, Start},
 };
 
-use crate::session::NewGame;
+use super::NewGame;
 
 pub(crate) fn in_room(room: impl ToString) -> InRoom {
     InRoom::builder().room(room.to_string()).build()
@@ -46,4 +46,10 @@ pub(crate) fn profile(account: Option<&str>) -> Request {
 
 pub(crate) fn leaders(game: &str) -> Request {
     Request::Leaders(AskLeaders::builder().game(plain(game)).build())
+}
+
+/// The `ply` and `rev` keep a move that is sent again from counting twice.
+pub(crate) fn play(state: &State, text: String) -> Request {
+    let play = Play::builder().room(state.room.as_str()).ply(state.ply).rev(state.rev);
+    Request::Move(play.text(text).build())
 }

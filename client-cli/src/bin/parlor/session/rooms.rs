@@ -10,10 +10,10 @@ use parlor_protocol::{
     request::{Create, Join},
 };
 
+use super::{NewGame, requests};
 use crate::{
-    profile::{deals, login::Login},
-    session::{NewGame, requests},
-    text::{locale::t, parse::SeatChoice},
+    profile::{Login, deals},
+    text::{SeatChoice, t},
 };
 
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);

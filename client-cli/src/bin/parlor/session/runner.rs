@@ -11,16 +11,13 @@ use futures::{
 use parlor_cli::{Answer, Error, Event};
 use parlor_protocol::{Request, Status};
 
+use super::{
+    Controller, Effect, Entry, Intent, Model, NewGame, Notice, Opened, Outcome, Player, Policy,
+    Purpose, Source, archive, rooms,
+};
 use crate::{
-    profile::{deals, login::Login},
-    session::{
-        Controller, Entry, Intent, Model, NewGame, Notice, Policy, archive,
-        archive::{Opened, Source},
-        effect::{Effect, Outcome, Player, Purpose},
-        entry::Entered,
-        rooms,
-    },
-    text::locale::t,
+    profile::{Login, deals},
+    text::t,
 };
 
 /// What a session begins with.
@@ -42,11 +39,8 @@ pub(crate) struct Session<'a> {
     login: &'a Login,
     /// The second player's connection, during a hot-seat game.
     second: Option<Login>,
-    running: FuturesUnordered<LocalBoxFuture<'a, Finished>>,
+    running: FuturesUnordered<LocalBoxFuture<'a, Outcome>>,
 }
-
-/// An effect's outcome, with the second player's connection if it opened one.
-type Finished = (Outcome, Option<Login>);
 
 impl<'a> Session<'a> {
     /// Waits for the first request's answer, so that a wrong code or option is an error here.
@@ -74,7 +68,7 @@ impl<'a> Session<'a> {
             Start::Replay(source, game) => {
                 match archive::open(&login.client, &source, game.as_deref()).await? {
                     Opened::One(replay, skipped) => {
-                        skipped.into_iter().for_each(|why| controller.notify(Notice::Warning(why)));
+                        controller.warn(skipped);
                         controller.open_replay(replay);
                     }
                     Opened::Many(import) => controller.notify(Notice::Imported(import)),
@@ -100,8 +94,8 @@ impl<'a> Session<'a> {
             self.drain_events();
             self.controller.advance(Instant::now());
             self.start_effects();
-            let Some(Some(finished)) = self.running.next().now_or_never() else { break };
-            self.finish(finished);
+            let Some(Some(outcome)) = self.running.next().now_or_never() else { break };
+            self.finish(outcome);
         }
         if self.model().room.is_none() {
             self.second = None;
@@ -115,7 +109,7 @@ impl<'a> Session<'a> {
         let or_closed = |event: Option<Event>| event.unwrap_or(Event::Failed(Error::Closed));
         tokio::select! {
             biased;
-            Some(finished) = self.running.next() => self.finish(finished),
+            Some(outcome) = self.running.next() => self.finish(outcome),
             event = self.login.client.next() => {
                 self.controller.handle_event(or_closed(event), Instant::now());
             }
@@ -144,10 +138,8 @@ impl<'a> Session<'a> {
     async fn run_first_effect(&mut self) -> Result<()> {
         self.start_effects();
         match self.running.next().await {
-            Some((Outcome::Entered(Err(error)) | Outcome::Answered(_, Err(error)), _)) => {
-                return Err(error);
-            }
-            Some(finished) => self.finish(finished),
+            Some(Outcome::Entered(Err(why)) | Outcome::Answered(_, Err(why))) => return Err(why),
+            Some(outcome) => self.finish(outcome),
             None => {}
         }
         Ok(())
@@ -159,10 +151,10 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn finish(&mut self, (outcome, second): Finished) {
+    fn finish(&mut self, outcome: Outcome) {
         self.drain_events();
-        if matches!(outcome, Outcome::Entered(Ok(_))) {
-            self.second = second;
+        if let Outcome::Entered(Ok((_, second))) = &outcome {
+            self.second = second.as_ref().map(|(login, _)| login.clone());
         }
         self.controller.handle_outcome(outcome, Instant::now());
     }
@@ -173,20 +165,13 @@ impl<'a> Session<'a> {
         while let Some(effect) = self.controller.effects.pop_front() {
             match effect {
                 Effect::Request(player, request, purpose) => self.send(player, request, purpose),
-                Effect::Move(player, state, text) => {
-                    let client = self.login_of(player).client.clone();
-                    self.spawn(async move {
-                        let answer = client.play(&state, &text).await;
-                        Outcome::Answered(Purpose::RoomAction, answer.map_err(Into::into))
-                    });
-                }
                 Effect::Sit(player, state) => {
                     let join = rooms::join_request(self.login_of(player), &state, state.you);
                     self.send(player, join, Purpose::RoomAction);
                 }
                 Effect::Enter(entry) => {
                     let entering = entry.enter(login, self.second.clone(), self.controller.policy);
-                    self.running.push(entering.map(split_entered).boxed_local());
+                    self.spawn(entering.map(Outcome::Entered));
                 }
                 Effect::Leave(room) => {
                     self.spawn(rooms::leave(&login.client, room).map(|()| Outcome::Done))
@@ -199,11 +184,9 @@ impl<'a> Session<'a> {
                     Outcome::Exported(archive::save(&login.client, room, &format, ply).await)
                 }),
                 Effect::RecordHand(state) => {
-                    self.warn(
-                        deals::record_hand(login, &state).err().map(|error| error.to_string()),
-                    );
+                    self.controller.warn(deals::record_hand(login, &state).err())
                 }
-                Effect::SaveLogin => self.warn(login.save()),
+                Effect::SaveLogin => self.controller.warn(login.save()),
             }
         }
     }
@@ -216,25 +199,10 @@ impl<'a> Session<'a> {
     }
 
     fn spawn(&self, work: impl Future<Output = Outcome> + 'a) {
-        self.running.push(work.map(|outcome| (outcome, None)).boxed_local());
+        self.running.push(work.boxed_local());
     }
 
     fn login_of(&self, player: Player) -> &Login {
         self.second.as_ref().filter(|_| player == Player::Second).unwrap_or(self.login)
-    }
-
-    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
-        warnings.into_iter().for_each(|warning| self.controller.notify(Notice::Warning(warning)));
-    }
-}
-
-/// The controller gets the states, and the session keeps the connection.
-fn split_entered(entered: Result<Entered>) -> Finished {
-    match entered {
-        Ok((first, second)) => {
-            let (login, second) = second.unzip();
-            (Outcome::Entered(Ok((first, second))), login)
-        }
-        Err(error) => (Outcome::Entered(Err(error)), None),
     }
 }

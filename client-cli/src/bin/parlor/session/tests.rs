@@ -7,14 +7,11 @@ use parlor_protocol::{OfferKind, Request, RoomCode, State, Welcome};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{
-    session::{
-        Controller, Entry, Intent, Notice, Policy, RoomIntent,
-        effect::{Effect, Outcome, Player, Purpose},
-        requests,
-    },
-    tui::POLICY,
+use super::{
+    Controller, Effect, Entry, Intent, Notice, Outcome, Player, Policy, Purpose, Room, RoomIntent,
+    requests,
 };
+use crate::tui::POLICY;
 
 pub(crate) fn read<T: DeserializeOwned>(value: Value) -> T {
     serde_json::from_value(value).unwrap()
@@ -73,7 +70,8 @@ impl Harness {
     }
 
     pub(crate) fn entered(&mut self, first: Arc<State>, second: Option<Arc<State>>) {
-        self.outcome(Outcome::Entered(Ok((first, second))));
+        self.controller.on_entered(Room::new(first, second), self.now);
+        self.controller.advance(self.now);
     }
 
     /// Takes the effects, and returns the requests among them.

@@ -1,8 +1,6 @@
 //! All printing to stdout, and warnings on stderr. Control characters are escaped.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use crate::text::printable;
 

@@ -1,19 +1,15 @@
 //! Prompts on stderr, and their answers from stdin.
 
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 
 use crossterm::{
-    event::{
-        Event, KeyCode, KeyModifiers, {self},
-    },
+    event::{self, Event, KeyCode, KeyModifiers},
     terminal::{disable_raw_mode, enable_raw_mode},
 };
 use parlor_cli::Address;
 use tui_input::{Input, backend::crossterm::to_input_request};
 
-use crate::text::{locale::t, printable};
+use crate::text::{printable, t};
 
 pub(crate) fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
@@ -67,7 +63,7 @@ fn read_hidden_line() -> Option<String> {
                 return Some(line.value_and_reset());
             }
             (KeyCode::Esc, _) | (KeyCode::Char('c' | 'd'), true) => return None,
-            _ => drop(to_input_request(&Event::Key(key)).map(|request| line.handle(request))),
+            _ => _ = to_input_request(&Event::Key(key)).map(|request| line.handle(request)),
         }
     }
 }

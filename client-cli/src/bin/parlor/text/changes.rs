@@ -4,10 +4,11 @@ mod sevens;
 
 use parlor_protocol::{Offer, Seat, State, Status, View};
 
-use crate::{
-    room_state::seat,
-    text::{describe, describe::name, locale::t},
+use super::{
+    describe::{self, name},
+    t,
 };
+use crate::room_state::seat;
 
 pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
     let mut lines: Vec<String> =
@@ -18,10 +19,8 @@ pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
     let kept = old.moves.iter().zip(&new.moves).take_while(|(old, new)| old == new).count();
     let undone = &old.moves[kept..];
     if !undone.is_empty() {
-        lines.push(t!(
-            "news.taken_back",
-            moves = describe::list(undone.iter().map(|m| m.to_string()))
-        ));
+        let moves = describe::list(undone.iter().map(ToString::to_string));
+        lines.push(t!("news.taken_back", moves = moves));
     }
     for ply in kept..new.moves.len() {
         lines.extend(played(new, ply));

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::printable;
+use super::printable;
 
 /// Pads each column to its widest cell, by the width that a terminal gives it.
 pub(crate) fn align<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {

@@ -7,10 +7,8 @@ use parlor_protocol::{
 };
 use serde_json::Value;
 
-use crate::{
-    room_state::seat,
-    text::{locale, locale::t, printable},
-};
+use super::{locale, printable, t};
+use crate::room_state::seat;
 
 pub(crate) fn name(state: &State, index: usize) -> String {
     seat(state, index).map_or_else(|| t!("seat.empty"), |seat| printable::text(&seat.name))
@@ -94,10 +92,8 @@ pub(crate) fn rules(game: &str, rules: &Rules) -> Vec<String> {
 
 /// The variant first, since the other options refine it.
 fn in_reading_order(rules: &Rules) -> impl Iterator<Item = (&String, &Value)> {
-    rules
-        .get_key_value("variant")
-        .into_iter()
-        .chain(rules.iter().filter(|(key, _)| *key != "variant"))
+    let others = rules.iter().filter(|(key, _)| *key != "variant");
+    rules.get_key_value("variant").into_iter().chain(others)
 }
 
 /// An option's value, without quotes.

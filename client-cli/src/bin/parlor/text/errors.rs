@@ -1,14 +1,12 @@
 //! Error messages: one line, with the cause and what to do about it.
 
-use std::io::{self};
+use std::io;
 
 use parlor_cli::{Address, Error, TlsFault};
 use parlor_protocol::ErrorCode;
 
-use crate::{
-    profile::passwords,
-    text::{locale, locale::t},
-};
+use super::{locale, t};
+use crate::profile::passwords;
 
 pub(crate) fn with_advice(error: &anyhow::Error, server: &Address) -> String {
     match (error.downcast_ref(), error.downcast_ref::<io::Error>()) {

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use parlor_protocol::{ImportedGame, Mistake, PastGame, Review, Severity, SkippedGame, State};
 
-use crate::text::{describe, locale, locale::t};
+use super::{describe, locale, t};
 
 pub(crate) fn title(end: &State) -> String {
     let game = describe::game_in(end);
@@ -77,4 +77,9 @@ pub(crate) fn mistake(end: &State, mistake: &Mistake) -> String {
         grade = grade,
         better = mistake.better
     )
+}
+
+/// Where a replay stands, and what was `played` to get there.
+pub(crate) fn step(ply: usize, end: &State, played: Option<String>) -> String {
+    t!("past.step", ply = ply, last = end.moves.len(), played = played.unwrap_or_default())
 }

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
 use parlor_cli::{Address, Roots};
 use parlor_protocol::{Level, TimeControl, games::plain};
 use serde_json::Value;
 
-use crate::text::locale::{Language, t};
+use super::{locale::Language, t};
 
 /// A room's code or a table's name, and its server if it came in an invite link.
 #[derive(Debug, Clone, PartialEq)]

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{Leaders, Profile, Rating, RoomCode};
 
-use crate::text::{columns, locale, locale::t, printable};
+use super::{columns, locale, printable, t};
 
 const GRAPH_HEIGHT: usize = 4;
 /// The width of one game's bar, if the graph has space.
@@ -44,12 +44,8 @@ pub(crate) fn leaderboard(leaders: &Leaders) -> Vec<String> {
 pub(crate) fn ratings(profile: &Profile, width: usize, bars: &str) -> Vec<String> {
     let mut lines = Vec::new();
     for (game, rating) in &profile.ratings {
-        lines.push(t!(
-            "club.standing",
-            game = locale::name(game),
-            rating = rating_text(rating),
-            games = rating.games
-        ));
+        let (game, text) = (locale::name(game), rating_text(rating));
+        lines.push(t!("club.standing", game = game, rating = text, games = rating.games));
         lines.extend(graph(rating, width, bars));
     }
     lines.extend(lines.is_empty().then(|| t!("club.unrated")));

@@ -10,24 +10,17 @@ use std::{
 };
 
 use anyhow::Result;
-use parlor_cli::{Address, Answer, Error};
+use parlor_cli::{Address, Answer};
 use parlor_protocol::{State, Status};
 
 use super::{
-    form::Form,
-    game_list::GameList,
-    help::Help,
-    lobby::LobbyScreen,
-    log::Log,
-    players::PlayerPage,
+    Form, GameList, Help, LobbyScreen, Log, PlayerPage, Theme, Waiting,
     table::{ReplayScreen, Table},
-    theme::Theme,
-    waiting::Waiting,
 };
 use crate::{
-    profile::account::AccountAction,
+    profile::AccountAction,
     session::{Controller, Model, Notice, Operation},
-    text::{errors, locale::t},
+    text::{errors, t},
 };
 
 pub(super) struct App {
@@ -103,18 +96,14 @@ impl App {
         }
     }
 
-    pub(super) fn show_notices(
-        &mut self,
-        controller: &mut Controller,
-        now: Instant,
-    ) -> Result<(), Error> {
-        while let Some(notice) = controller.poll_notice() {
-            self.show(notice, controller.model(), now)?;
+    pub(super) fn show_notices(&mut self, from: &mut Controller, now: Instant) -> Result<()> {
+        while let Some(notice) = from.poll_notice() {
+            self.show(notice, from.model(), now)?;
         }
         Ok(())
     }
 
-    fn show(&mut self, notice: Notice, model: &Model, now: Instant) -> Result<(), Error> {
+    fn show(&mut self, notice: Notice, model: &Model, now: Instant) -> Result<()> {
         match (notice, &mut self.screen) {
             (Notice::Entered(state), _) => {
                 let has_chat = model.welcome.features.iter().any(|feature| feature == "chat");
@@ -152,10 +141,8 @@ impl App {
                 self.set_message(text)
             }
             (Notice::Failed(Operation::SubscribeToLobby, _), _) => {}
-            (Notice::Failed(_, error), _) => {
-                self.set_message(errors::message(&error, &self.server))
-            }
-            (Notice::Fatal(error), _) => return Err(error),
+            (Notice::Failed(_, why), _) => self.set_message(errors::message(&why, &self.server)),
+            (Notice::Fatal(error), _) => return Err(error.into()),
             // The rest are drawn from the model, or are for a screen that is not open.
             _ => {}
         }
@@ -172,11 +159,14 @@ impl App {
             (Answer::Leaders(leaders), Screen::Lobby | Screen::Players(_)) => {
                 Screen::Players(PlayerPage::of_leaders(leaders, &model.lobby.games))
             }
-            (Answer::Profile(profile), Screen::Lobby) => {
-                Screen::Players(PlayerPage::of_profile(profile, model, None))
-            }
-            (Answer::Profile(profile), Screen::Players(PlayerPage::Leaderboard(from))) => {
-                Screen::Players(PlayerPage::of_profile(profile, model, Some(from.clone())))
+            (Answer::Profile(profile), screen) => {
+                let leaderboard = match screen {
+                    Screen::Players(PlayerPage::Leaderboard(from)) => Some(from.clone()),
+                    Screen::Lobby => None,
+                    _ => return,
+                };
+                let is_own = profile.name == model.welcome.name;
+                Screen::Players(PlayerPage::Profile { profile, is_own, leaderboard })
             }
             _ => return,
         };

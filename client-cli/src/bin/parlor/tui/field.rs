@@ -4,16 +4,13 @@ use crossterm::event::{Event, KeyCode, KeyEvent};
 use parlor_protocol::is_invisible_control;
 use ratatui::{
     Frame,
-    layout::{
-        Constraint::{Fill, Length},
-        Layout, Rect,
-    },
+    layout::{Constraint, Layout, Rect},
     text::Span,
     widgets::Paragraph,
 };
 use tui_input::{Input, InputRequest, backend::crossterm::to_input_request};
 
-use super::theme::Theme;
+use super::Theme;
 
 /// As long as a line of chat may be.
 const MAX_CHARS: usize = 500;
@@ -52,9 +49,9 @@ impl Field {
             Some(InputRequest::InsertChar(typed)) => self.insert(&typed.to_string()),
             // Yanking would get round the limit on length.
             Some(InputRequest::Yank) => {}
-            Some(request) => drop(self.0.handle(request)),
+            Some(request) => _ = self.0.handle(request),
             None if key.code == KeyCode::Backspace => {
-                drop(self.0.handle(InputRequest::DeletePrevChar))
+                _ = self.0.handle(InputRequest::DeletePrevChar)
             }
             None => {}
         }
@@ -72,8 +69,10 @@ impl Field {
     /// Scrolls to keep the cursor in view, and puts the terminal's there for input methods to follow.
     pub(super) fn draw(&self, frame: &mut Frame, row: Rect, theme: &Theme, prompt: &str) {
         let prompt = Span::styled(format!(" {prompt} "), theme.accent());
-        let [label, text] =
-            row.layout(&Layout::horizontal([Length(prompt.width() as u16), Fill(1)]));
+        let [label, text] = row.layout(&Layout::horizontal([
+            Constraint::Length(prompt.width() as u16),
+            Constraint::Fill(1),
+        ]));
         let scroll = self.0.visual_scroll(text.width.saturating_sub(1).into());
         frame.render_widget(prompt, label);
         frame.render_widget(Paragraph::new(self.text()).scroll((0, scroll as u16)), text);

@@ -6,15 +6,15 @@ use crossterm::event::{Event, KeyCode};
 use parlor_protocol::{GameInfo, Level, RuleInfo, Rules};
 use ratatui::layout::Rect;
 
-use super::{keys, layout::key};
+use super::{Response, key, keys};
 use crate::{
-    session::{Entry, Intent, NewGame},
-    text::{describe, locale, locale::t, parse::SeatChoice},
-    tui::Response,
+    session::{Entry, Intent, Model, NewGame},
+    text::{SeatChoice, describe, locale, t},
 };
 
 const CLOCKS: [&str; 5] = ["1+2", "3+2", "5+3", "10+5", "30+0"];
 
+#[derive(Default)]
 pub(super) struct Form {
     /// `game` is always an index into it.
     games: Vec<GameInfo>,
@@ -33,8 +33,9 @@ pub(super) struct Form {
     focus: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Opponents {
+    #[default]
     Bots,
     People,
     Quick,
@@ -66,20 +67,9 @@ struct Row {
 }
 
 impl Form {
-    pub(super) fn new(games: Vec<GameInfo>, game: usize, has_account: bool) -> Option<Self> {
-        (game < games.len()).then(|| Self {
-            games,
-            game,
-            wanted: Rules::new(),
-            opponents: Opponents::Bots,
-            level: None,
-            seat: 0,
-            clock: 0,
-            private: false,
-            rated: false,
-            has_account,
-            focus: 0,
-        })
+    pub(super) fn new(model: &Model, game: usize) -> Option<Self> {
+        let (games, has_account) = (model.lobby.games.clone(), model.welcome.account);
+        (game < games.len()).then(|| Self { games, game, has_account, ..Self::default() })
     }
 
     pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {

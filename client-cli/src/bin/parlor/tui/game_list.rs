@@ -4,17 +4,10 @@ use crossterm::event::{Event, KeyCode};
 use parlor_protocol::{History, Import, RoomCode};
 use ratatui::{Frame, layout::Rect, style::Style, text::Line};
 
-use super::{
-    keys,
-    layout::{
-        key, {self},
-    },
-    theme::Theme,
-};
+use super::{Response, Theme, key, keys, layout};
 use crate::{
     session::Intent,
-    text::{columns, columns::fit, history, locale::t},
-    tui::Response,
+    text::{columns, fit, history, t},
 };
 
 #[derive(Default)]
@@ -74,20 +67,15 @@ impl GameList {
         let first = self.first_shown(rows);
         let games =
             self.games.iter().skip(first).take(rows.height.into()).map(|(_, row)| row.clone());
-        let notes = self
-            .notes
-            .iter()
-            .skip(first.saturating_sub(self.games.len()))
-            .map(|note| (format!("  {note}"), theme.warning()));
+        let notes = self.notes.iter().skip(first.saturating_sub(self.games.len()));
+        let notes = notes.map(|note| (format!("  {note}"), theme.warning()));
         let texts = columns::align(games).into_iter().map(|text| (text, Style::new())).chain(notes);
         let line = |((mut text, style), at): ((String, Style), usize)| {
             if at == self.cursor {
                 text.replace_range(..1, theme.symbol("▸", ">"));
             }
-            Line::styled(
-                fit(&text, rows.width.into()),
-                if at == self.cursor { theme.selected() } else { style },
-            )
+            let style = if at == self.cursor { theme.selected() } else { style };
+            Line::styled(fit(&text, rows.width.into()), style)
         };
         let mut lines: Vec<_> = texts.zip(first..).take(rows.height.into()).map(line).collect();
         lines.extend(lines.is_empty().then(|| Line::styled(t!("past.none"), theme.dim())));

@@ -10,14 +10,8 @@ use ratatui::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{
-    keys,
-    layout::{
-        key, {self},
-    },
-    theme::Theme,
-};
-use crate::text::{columns::fit, locale::t};
+use super::{Theme, key, keys, layout};
+use crate::text::{fit, t};
 
 struct Panel {
     title: String,

@@ -4,10 +4,11 @@ use ratatui::{
     Frame,
     layout::{Constraint, Layout, Margin, Rect},
     text::Line,
-    widgets::Paragraph,
+    widgets::{Block, Paragraph},
 };
 
-use super::theme::Theme;
+use super::Theme;
+use crate::text::t;
 
 /// Wider panels only push their columns apart.
 const MAX_WIDTH: u16 = 110;
@@ -52,4 +53,20 @@ pub(super) fn wrap(text: &str, width: u16) -> Vec<String> {
 pub(super) fn prose(paragraphs: &[String], width: u16) -> Vec<Line<'static>> {
     let spaced = paragraphs.iter().flat_map(|text| [vec![String::new()], wrap(text, width)]);
     spaced.flatten().skip(1).map(Line::from).collect()
+}
+
+/// Shows the newest lines, or those that lie `scroll` before them.
+pub(super) fn draw_tail(
+    frame: &mut Frame,
+    area: Rect,
+    mut block: Block,
+    mut lines: Vec<Line>,
+    scroll: usize,
+) {
+    let hidden = lines.len().saturating_sub(block.inner(area).height.into());
+    let below = scroll.min(hidden);
+    if below > 0 {
+        block = block.title_bottom(Line::raw(t!("table.more", count = below)).right_aligned());
+    }
+    frame.render_widget(Paragraph::new(lines.split_off(hidden - below)).block(block), area);
 }

@@ -6,11 +6,10 @@ use crossterm::event::{Event, KeyCode};
 use parlor_protocol::{GameInfo, Listing, RoomCode, Rules, Status};
 use ratatui::layout::Rect;
 
-use super::{app::Exit, field::Field, keys, layout::key};
+use super::{Exit, Field, Response, key, keys};
 use crate::{
     session::{Entry, Intent, LobbyModel, NewGame},
-    text::{describe, locale::t, parse, parse::RoomName},
-    tui::Response,
+    text::{RoomName, describe, parse, t},
 };
 
 const PAGE: isize = 10;

@@ -8,8 +8,8 @@ use parlor_protocol::{
 };
 use ratatui::text::{Line, Span};
 
-use super::theme::Theme;
-use crate::text::{changes, locale::t, printable};
+use super::Theme;
+use crate::text::{changes, printable, t};
 
 const MAX_ENTRIES: usize = 200;
 
@@ -79,27 +79,25 @@ impl Log {
     pub(super) fn lines(&self, theme: &Theme, width: u16) -> Vec<Line<'static>> {
         let options =
             textwrap::Options::new(width.into()).initial_indent(" ").subsequent_indent("  ");
+        let wrap = |text: &str| {
+            Vec::from_iter(textwrap::wrap(text, &options).into_iter().map(String::from))
+        };
         let mut lines = Vec::new();
         for entry in &self.entries {
             match entry {
                 LogLine::Event(text) => {
-                    let wrapped = textwrap::wrap(text, &options);
-                    lines.extend(
-                        wrapped.into_iter().map(|it| Line::styled(it.into_owned(), theme.dim())),
-                    );
+                    lines.extend(wrap(text).into_iter().map(|it| Line::styled(it, theme.dim())))
                 }
                 LogLine::Chat { name, text } => {
-                    let label = format!(" {name}:");
-                    let whole = format!("{name}: {text}");
-                    lines.extend(textwrap::wrap(&whole, &options).iter().enumerate().map(
-                        |(index, line)| match line.strip_prefix(&label).filter(|_| index == 0) {
-                            Some(rest) => {
-                                Span::styled(label.clone(), theme.accent())
-                                    + Span::raw(rest.to_owned())
-                            }
-                            None => Line::raw(line.to_string()),
-                        },
-                    ));
+                    let label = Span::styled(format!(" {name}:"), theme.accent());
+                    for (index, line) in wrap(&format!("{name}: {text}")).into_iter().enumerate() {
+                        lines.push(
+                            match line.strip_prefix(&*label.content).filter(|_| index == 0) {
+                                Some(rest) => label.clone() + Span::raw(rest.to_owned()),
+                                None => Line::raw(line),
+                            },
+                        );
+                    }
                 }
             }
         }

@@ -4,19 +4,11 @@ use crossterm::event::{Event, KeyCode};
 use parlor_protocol::{GameInfo, Leaders, Profile};
 use ratatui::{Frame, layout::Rect, style::Style, text::Line};
 
-use super::{
-    app::Exit,
-    keys,
-    layout::{
-        key, {self},
-    },
-    theme::Theme,
-};
+use super::{Exit, Response, Theme, key, keys, layout};
 use crate::{
-    profile::account::AccountAction,
-    session::{Intent, Model},
-    text::{columns::fit, locale, locale::t, ratings},
-    tui::Response,
+    profile::AccountAction,
+    session::Intent,
+    text::{fit, locale, ratings, t},
 };
 
 pub(super) enum PlayerPage {
@@ -43,14 +35,6 @@ impl PlayerPage {
     pub(super) fn of_leaders(leaders: Leaders, games: &[GameInfo]) -> Self {
         let games = games.iter().filter(|info| info.seats > 1).map(|info| info.game.clone());
         Self::Leaderboard(Leaderboard { leaders, games: games.collect(), cursor: 0 })
-    }
-
-    pub(super) fn of_profile(
-        profile: Profile,
-        model: &Model,
-        leaderboard: Option<Leaderboard>,
-    ) -> Self {
-        Self::Profile { is_own: profile.name == model.welcome.name, profile, leaderboard }
     }
 
     pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {
@@ -85,11 +69,8 @@ impl PlayerPage {
                 layout::prose(&[t!("club.about_accounts")], inside.width),
             ),
             Self::Profile { profile, .. } => {
-                let lines = ratings::ratings(
-                    profile,
-                    inside.width.into(),
-                    theme.symbol(ratings::BARS, ratings::ASCII_BARS),
-                );
+                let bars = theme.symbol(ratings::BARS, ratings::ASCII_BARS);
+                let lines = ratings::ratings(profile, inside.width.into(), bars);
                 let style =
                     |line: &str| if line.starts_with(' ') { theme.good() } else { Style::new() };
                 let lines = lines.into_iter().map(|line| Line::styled(line.clone(), style(&line)));
@@ -101,10 +82,8 @@ impl PlayerPage {
                     key("j/k", t!("hall.move")),
                     key("Enter", t!("club.key.profile")),
                 ];
-                (
-                    t!("club.leaders", game = locale::name(&leaderboard.leaders.game)),
-                    leaderboard.lines(inside, theme),
-                )
+                let game = locale::name(&leaderboard.leaders.game);
+                (t!("club.leaders", game = game), leaderboard.lines(inside, theme))
             }
         };
         layout::draw_panel(frame, panel, theme, &title, lines);
@@ -162,10 +141,8 @@ impl Leaderboard {
             }
             false => Line::from(text),
         };
-        heading
-            .into_iter()
-            .chain(texts.enumerate().skip(self.first_shown(rows)).map(line))
-            .collect()
+        let shown = texts.enumerate().skip(self.first_shown(rows));
+        heading.into_iter().chain(shown.map(line)).collect()
     }
 
     fn first_shown(&self, rows: Rect) -> usize {

@@ -28,13 +28,19 @@ use std::{sync::Arc, time::Instant};
 use parlor_protocol::{Hint, State, Status, View, games::Point};
 
 pub(super) use self::replay::{ReplayScreen, replay_keys};
-use self::{clocks::Clocks, shortcuts::Shortcut};
-use super::{Response, field::Field, log::Log};
+use self::{
+    canvas::{Canvas, cells, centred},
+    choices::Buttons,
+    clocks::Clocks,
+    game::{GameUi, Gesture, Reaction, Scene},
+    panes::Panes,
+    shortcuts::Shortcut,
+};
+use super::{Field, Log, Response};
 use crate::{
-    room_state,
-    room_state::is_my_turn,
+    room_state::{self, is_my_turn},
     session::RoomIntent,
-    text::{describe, locale::t, printable},
+    text::{describe, printable, t},
 };
 
 /// Where key presses go.

@@ -1,9 +1,7 @@
 //! The terminal in raw mode on its alternate screen. It is restored however the program ends.
 
 use std::{
-    io::{
-        BufWriter, Stdout, {self},
-    },
+    io::{self, BufWriter, Stdout},
     mem::ManuallyDrop,
     panic,
     sync::atomic::{AtomicBool, Ordering},

@@ -13,11 +13,7 @@ use ratatui::{Terminal, backend::TestBackend, layout::Rect};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{
-    POLICY,
-    app::{App, Exit},
-    theme::Theme,
-};
+use super::{Exit, POLICY, Theme, app::App};
 use crate::{
     session::{
         Entry, NewGame,

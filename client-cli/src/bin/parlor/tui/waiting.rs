@@ -10,23 +10,13 @@ use ratatui::{
     layout::{Constraint, Layout, Rect},
     style::{Style, Stylize},
     text::{Line, Span},
-    widgets::Paragraph,
 };
 
-use super::{
-    field::Field,
-    keys,
-    layout::{
-        key, {self},
-    },
-    log::Log,
-    theme::Theme,
-};
+use super::{Field, Log, Response, Theme, key, keys, layout};
 use crate::{
     room_state::{has_free_seat, may_seat_bots},
     session::{Intent, RoomIntent},
-    text::{describe, locale, locale::t},
-    tui::Response,
+    text::{describe, locale, t},
 };
 
 const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Expert];
@@ -74,13 +64,8 @@ impl Waiting {
             return vec![key("Enter", t!("table.key.send")), key("Esc", t!("hall.cancel"))];
         }
         let start = may_seat_bots(&self.state).then(|| key("b", t!("wait.bots")));
-        let level = start.is_some().then(|| {
-            key(
-                "l",
-                self.level
-                    .map_or_else(|| t!("form.level"), |level| locale::name(&level.to_string())),
-            )
-        });
+        let chosen = self.level.map(|level| locale::name(&level.to_string()));
+        let level = start.is_some().then(|| key("l", chosen.unwrap_or_else(|| t!("form.level"))));
         let sit = self.may_sit().then(|| key("Enter", t!("hall.sit")));
         let chat = self.log.has_chat().then(|| key("t", t!("table.key.talk")));
         let always = [key("?", t!("hall.help")), key("q", t!("wait.leave"))];
@@ -98,7 +83,8 @@ impl Waiting {
         layout::draw_panel(frame, top, theme, &t!("wait.title"), seats);
         layout::draw_panel(frame, middle, theme, &t!("wait.invite"), invitation);
         if self.log.has_chat() {
-            self.draw_chat(frame, bottom, theme);
+            let lines = self.log.lines(theme, bottom.width.saturating_sub(2));
+            layout::draw_tail(frame, bottom, theme.block(&self.log.title()), lines, 0);
         }
         if let Some(field) = &self.typing {
             field.draw(frame, row, theme, &t!("table.chat_prompt"));
@@ -141,13 +127,5 @@ impl Waiting {
             lines.extend(caveat.into_iter().map(|line| Line::styled(line, theme.dim())));
         }
         lines
-    }
-
-    fn draw_chat(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
-        let block = theme.block(&t!("table.chat"));
-        let inside = block.inner(area);
-        let mut lines = self.log.lines(theme, inside.width);
-        let newest = lines.split_off(lines.len().saturating_sub(inside.height.into()));
-        frame.render_widget(Paragraph::new(newest).block(block), area);
     }
 }

@@ -14,9 +14,10 @@ use tokio::time::{Instant, sleep_until};
 
 use super::Flags;
 use crate::{
-    profile::login::Login,
+    profile::Login,
+    room_state::is_current,
     session::{requests, rooms},
-    text::locale::t,
+    text::t,
 };
 
 pub(super) struct LoadTable {
@@ -40,11 +41,9 @@ pub(super) struct Stats {
 impl Stats {
     pub(super) fn merge(mut self, other: Self) -> Self {
         self.latencies.extend(other.latencies);
-        Self {
-            finished: self.finished + other.finished,
-            deliveries: self.deliveries + other.deliveries,
-            ..self
-        }
+        self.finished += other.finished;
+        self.deliveries += other.deliveries;
+        self
     }
 }
 
@@ -97,18 +96,11 @@ impl LoadTable {
     }
 
     async fn make_a_move(&mut self) -> Result<()> {
-        let mover = self
-            .state
-            .turn
-            .and_then(|seat| self.players.get(seat))
-            .with_context(|| t!("load.cut_short"))?;
+        let mover = self.state.turn.and_then(|seat| self.players.get(seat));
+        let mover = mover.with_context(|| t!("load.cut_short"))?;
         let seen = loop {
             match mover.next().await.ok_or(Error::Closed)? {
-                Event::State(seen)
-                    if seen.room == self.state.room && seen.rev >= self.state.rev =>
-                {
-                    break seen;
-                }
+                Event::State(seen) if is_current(&seen, &self.state) => break seen,
                 Event::Failed(error) => return Err(error.into()),
                 _ => {}
             }

@@ -8,10 +8,10 @@ use parlor_cli::Answer;
 use parlor_protocol::{Request, Rules, decode_text, games::plain, request::AskOpening};
 
 use crate::{
-    engine::headless::retry,
-    profile::login::Login,
+    engine::retry,
+    profile::Login,
     shell::console,
-    text::{locale::t, parse},
+    text::{parse, t},
 };
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -84,10 +84,8 @@ fn parse(text: &str, variant: Option<&str>) -> Vec<Opening> {
     let heading = lines.next_if(|(line, _)| column(line, "moves").is_some()).map(|(line, _)| line);
     let [moves_at, rule_at] = ["moves", "rule"].map(|name| column(heading?, name));
     let opening = |(line, number): (&str, usize)| {
-        if rule_at
-            .zip(variant)
-            .is_some_and(|(at, variant)| cell(line, at).as_deref() != Some(variant))
-        {
+        let is_other = |(at, variant)| cell(line, at).as_deref() != Some(variant);
+        if rule_at.zip(variant).is_some_and(is_other) {
             return None;
         }
         let moves = moves_at.map_or(Some(line.to_owned()), |at| cell(line, at))?;

@@ -13,8 +13,8 @@ use super::{
     standings::{Game, Score, Standings},
 };
 use crate::{
-    shell::console::Console,
-    text::{describe, locale::t},
+    shell::Console,
+    text::{describe, t},
 };
 
 /// A bar on stderr, if that is a terminal, under a line for each game.

@@ -5,7 +5,7 @@ use parlor_protocol::{Reason, RoomCode, State};
 use serde::Serialize;
 
 use super::interval::Estimate;
-use crate::{engine::EngineError, text::locale::t};
+use crate::{engine::EngineError, text::t};
 
 pub(super) struct Standings {
     pub(super) names: Vec<String>,

@@ -16,16 +16,12 @@ use super::{
 };
 use crate::{
     commands::Args,
-    engine::{
-        Engine,
-        headless::{retry, state_when},
-        seat,
-    },
-    profile::login::{Login, with_suffix},
+    engine::{Engine, retry, seat, state_when},
+    profile::{Login, login::with_suffix},
     room_state,
     session::rooms,
     shell::console,
-    text::{errors, locale::t},
+    text::{errors, t},
 };
 
 pub(super) struct Worker {

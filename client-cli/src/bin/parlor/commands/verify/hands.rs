@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
 use parlor_protocol::{
     Deal, Rules, Seed, State,
     games::sevens::{Card, SevensMove, SevensView},
@@ -10,7 +9,7 @@ use parlor_protocol::{
 
 use crate::{
     profile::deals::FirstHand,
-    text::{describe, locale::t},
+    text::{describe, t},
 };
 
 pub(super) const SEATS: usize = 4;
@@ -69,12 +68,8 @@ impl Hands {
             let count = view.counts.get(seat).copied().unwrap_or_default();
             if count != held.len() && !(count == 0 && is_only_joker(&held)) {
                 let name = describe::name(end, seat);
-                return Err(t!(
-                    "verify.other_count",
-                    name = name,
-                    count = count,
-                    left = held.len()
-                ));
+                let left = held.len();
+                return Err(t!("verify.other_count", name = name, count = count, left = left));
             }
         }
         Ok(())

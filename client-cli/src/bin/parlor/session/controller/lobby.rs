@@ -4,7 +4,8 @@ use anyhow::Result;
 use parlor_cli::Answer;
 use parlor_protocol::{Listing, Lobby, Request, Status};
 
-use crate::session::{Controller, Entry, Notice, Operation, effect::Purpose, requests};
+use super::Controller;
+use crate::session::{Entry, Notice, Operation, Purpose, requests};
 
 impl Controller {
     /// Forgets the room, with `notice` to say why.

@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use parlor_protocol::{Request, Search, State};
 
+use super::Controller;
 use crate::{
     room_state,
-    session::{Controller, Entry, NewGame, Notice, effect::Purpose, model::QuickMatch, requests},
-    text::locale::t,
+    session::{Entry, NewGame, Notice, Purpose, QuickMatch, requests},
+    text::t,
 };
 
 impl Controller {

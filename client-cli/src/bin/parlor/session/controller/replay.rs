@@ -6,11 +6,9 @@ use anyhow::Result;
 use parlor_cli::Answer;
 use parlor_protocol::{Replay, Request, Review, Status};
 
+use super::Controller;
 use crate::session::{
-    Controller, Entry, Notice, Operation, Playback,
-    effect::{Effect, Purpose},
-    playback::ReviewRequest,
-    requests,
+    Effect, Entry, Notice, Operation, Playback, Purpose, ReviewRequest, requests,
 };
 
 impl Controller {

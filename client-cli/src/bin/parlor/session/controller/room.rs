@@ -2,27 +2,23 @@
 
 use std::{mem, sync::Arc, time::Instant};
 
-use anyhow::Result;
-use parlor_cli::{Answer, Event};
+use parlor_cli::Event;
 use parlor_protocol::{OfferKind, Request, RoomCode, State, Status};
 
+use super::Controller;
 use crate::{
-    room_state,
-    room_state::{is_same_position, offer_to_answer},
+    room_state::{self, offer_to_answer},
     session::{
-        Controller, Entry, Notice, Operation, RoomIntent,
-        effect::{Effect, Player, Purpose},
-        model::Room,
-        requests,
+        Effect, Entry, Model, Notice, Operation, Player, Purpose, Room, RoomIntent, requests,
     },
-    text::{locale::t, ratings},
+    text::t,
 };
 
 impl Controller {
     /// Enters a room of the player's own choice.
     pub(super) fn enter_chosen(&mut self, entry: Entry) {
         self.set_auto_watch(false);
-        self.model.bot_level = entry.bot_level();
+        self.model.bot_level = if let Entry::Create(new) = &entry { new.level } else { None };
         self.enter(entry);
     }
 
@@ -33,20 +29,14 @@ impl Controller {
         }
     }
 
-    pub(super) fn on_entered(
-        &mut self,
-        first: Arc<State>,
-        second: Option<Arc<State>>,
-        now: Instant,
-    ) {
+    pub(in crate::session) fn on_entered(&mut self, room: Room, now: Instant) {
         // The states up to the answer were steps on the way in, such as watching before joining.
         let early = mem::take(&mut self.early_events);
         let is_answer =
-            |event: &Event| matches!(event, Event::State(it) if Arc::ptr_eq(it, &first));
+            |event: &Event| matches!(event, Event::State(it) if Arc::ptr_eq(it, &room.first));
         let steps = early.iter().position(is_answer).map_or(0, |at| at + 1);
 
-        self.effects.push_back(Effect::RecordHand(first.clone()));
-        let room = Room::new(first, second);
+        self.effects.push_back(Effect::RecordHand(room.first.clone()));
         if !self.is_failed_match(&room.state) {
             self.notify(Notice::Entered(room.state.clone()));
         }
@@ -78,15 +68,9 @@ impl Controller {
         self.model.state().is_some_and(|state| state.room == room)
     }
 
-    pub(super) fn shows_position(&self, asked: &State) -> bool {
-        self.model.state().is_some_and(|state| is_same_position(asked, state))
-    }
-
     pub(super) fn on_state(&mut self, player: Player, state: Arc<State>) {
-        let Some(room) = self.model.room.as_mut().filter(|room| room.state.room == state.room)
-        else {
-            return;
-        };
+        let is_here = self.is_in(state.room);
+        let Some(room) = self.model.room.as_mut().filter(|_| is_here) else { return };
         let old = room.state.clone();
         room.update(player, state);
         let (new, is_hot_seat) = (room.state.clone(), room.is_hot_seat());
@@ -106,17 +90,10 @@ impl Controller {
         self.notify(Notice::RoomChanged { old, new });
     }
 
-    pub(super) fn on_own_profile(&mut self, room: RoomCode, answer: Result<Answer>) {
-        if let Ok(Answer::Profile(profile)) = answer {
-            self.notices.extend(ratings::rating_change(&profile, room).map(Notice::Info));
-        }
-    }
-
     /// Goes on from a finished game: to the next lively one, to a rematch, or back to the search.
     pub(super) fn follow_room(&mut self, now: Instant) {
-        let Some(state) = self.model.state().filter(|_| !self.model.is_entering).cloned() else {
-            return;
-        };
+        let Model { room: Some(room), is_entering: false, .. } = &self.model else { return };
+        let state = room.state.clone();
         if state.status == Status::Playing && state.you.is_some() {
             self.model.kept_seat = Some(state.room);
         }
@@ -145,7 +122,7 @@ impl Controller {
         let theirs = offer_to_answer(&state).map(|offer| offer.kind);
         let declined = theirs.or(state.offers.last().map(|offer| offer.kind));
         let effect = match (intent, theirs, declined) {
-            (RoomIntent::Move(text), ..) => Effect::Move(player, state, text),
+            (RoomIntent::Move(text), ..) => send(requests::play(&state, text)),
             (RoomIntent::Sit, ..) => Effect::Sit(player, state),
             (RoomIntent::Chat(text), ..) => send(requests::chat(code, text)),
             (RoomIntent::AddBots(level), ..) => {
@@ -160,9 +137,8 @@ impl Controller {
             }
             // Two people at one screen have agreed before either presses the key.
             (RoomIntent::Offer(kind @ OfferKind::Rematch), ..) if room.is_hot_seat() => {
-                let offer = |player| {
-                    Effect::Request(player, requests::offer(code, kind), Purpose::RoomAction)
-                };
+                let offer =
+                    |by| Effect::Request(by, requests::offer(code, kind), Purpose::RoomAction);
                 self.effects.push_back(offer(Player::First));
                 offer(Player::Second)
             }

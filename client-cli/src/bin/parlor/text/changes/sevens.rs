@@ -5,7 +5,7 @@ use parlor_protocol::{
     games::sevens::{Card, SevensMove},
 };
 
-use crate::text::{describe::name, locale::t};
+use crate::text::{describe::name, t};
 
 /// Who took the joker at that ply, and who finished or was put out by it.
 pub(super) fn after(state: &State, ply: usize) -> Vec<String> {

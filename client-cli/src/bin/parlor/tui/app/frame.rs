@@ -12,7 +12,7 @@ use ratatui::{
 use super::{App, Screen};
 use crate::{
     session::Model,
-    text::{columns::fit, describe, history, locale::t, printable},
+    text::{describe, fit, history, printable, t},
     tui::layout,
 };
 

@@ -6,12 +6,14 @@ use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 use parlor_protocol::State;
 use ratatui::layout::Rect;
 
-use super::{App, Exit, Screen, frame};
+use super::{App, Screen, frame};
 use crate::{
     session::{Controller, Intent, Model},
-    text::{describe, locale::t},
-    tui::{Response, form::Form, help::Help, lobby, players::PlayerPage},
+    text::{describe, t},
+    tui::{Exit, Form, Help, PlayerPage, Response, lobby, table::replay_keys},
 };
+
+const CTRL_C: (KeyCode, KeyModifiers) = (KeyCode::Char('c'), KeyModifiers::CONTROL);
 
 impl App {
     /// `window` is the area of the last frame.
@@ -23,11 +25,7 @@ impl App {
     ) -> Option<Exit> {
         match event {
             Event::Key(key) if key.kind == KeyEventKind::Release => return None,
-            Event::Key(key)
-                if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) =>
-            {
-                return Some(Exit::Quit);
-            }
+            Event::Key(key) if (key.code, key.modifiers) == CTRL_C => return Some(Exit::Quit),
             Event::Key(_) => self.message = None,
             _ => {}
         }
@@ -63,11 +61,7 @@ impl App {
         match response {
             Response::Intent(intent) => controller.handle_intent(intent),
             Response::OpenForm(game) => {
-                self.screen = Screen::Form(Form::new(
-                    model.lobby.games.clone(),
-                    game,
-                    model.welcome.account,
-                )?);
+                self.screen = Screen::Form(Form::new(model, game)?);
             }
             Response::OpenAccount if model.welcome.account => {
                 controller.handle_intent(Intent::Profile(None))
@@ -84,11 +78,8 @@ impl App {
             }
             Response::ToggleBell => {
                 self.has_bell = !self.has_bell;
-                self.set_message(if self.has_bell {
-                    t!("hall.bell_on")
-                } else {
-                    t!("hall.bell_off")
-                });
+                let text = if self.has_bell { t!("hall.bell_on") } else { t!("hall.bell_off") };
+                self.set_message(text);
             }
             Response::Warn(why) => self.set_message(why),
             Response::Exit(exit) => return Some(exit),
@@ -107,7 +98,7 @@ impl App {
             Screen::Table(table) => Help::new(table.keys(), rules_of(model.state()?)),
             Screen::Replay(..) => {
                 let playback = model.playback.as_ref()?;
-                Help::new(crate::tui::table::replay_keys(playback), rules_of(&playback.state))
+                Help::new(replay_keys(playback), rules_of(&playback.state))
             }
         })
     }

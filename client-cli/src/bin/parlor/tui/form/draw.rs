@@ -8,10 +8,10 @@ use ratatui::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{Form, Opponents, Row, Setting};
+use super::{Opponents, Row, Setting};
 use crate::{
-    text::{columns::fit, describe, locale, locale::t},
-    tui::{Response, layout, theme::Theme},
+    text::{describe, fit, locale, t},
+    tui::{Form, Response, Theme, layout},
 };
 
 const LABEL_WIDTH: usize = 18;
@@ -20,11 +20,8 @@ impl Form {
     pub(in crate::tui) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
         let rows = self.rows();
         let [top, bottom] = panels(area, &rows);
-        let mut lines: Vec<_> = rows
-            .iter()
-            .enumerate()
-            .map(|(index, row)| line(row, index == self.focus, theme))
-            .collect();
+        let mut lines: Vec<_> =
+            rows.iter().zip(0..).map(|(row, at)| line(row, at == self.focus, theme)).collect();
         let start = match self.opponents {
             Opponents::People => t!("form.open"),
             _ => t!("form.start"),

@@ -9,16 +9,11 @@ use ratatui::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{Item, LobbyScreen, is_open, sections};
+use super::{Item, is_open, sections};
 use crate::{
     session::LobbyModel,
-    text::{columns::fit, describe, locale, locale::t, printable},
-    tui::{
-        layout::{
-            key, {self},
-        },
-        theme::Theme,
-    },
+    text::{describe, fit, locale, printable, t},
+    tui::{LobbyScreen, Theme, key, layout},
 };
 
 const MAX_OWN_ROWS: usize = 3;

@@ -7,13 +7,10 @@ mod ruled;
 use parlor_protocol::games::{Point, paper::Direction};
 use ratatui::layout::{Position, Rect};
 
-use super::{
-    canvas::{Canvas, cells, centred},
-    game::{Gesture, Reaction, Scene},
-};
+use super::{Canvas, Gesture, Reaction, Scene, cells, centred};
 use crate::{
-    text::locale::t,
-    tui::theme::{Colour, Theme},
+    text::t,
+    tui::{Colour, Theme},
 };
 
 /// As many as there are letters to name columns with.
@@ -77,6 +74,8 @@ pub(super) struct Cell {
     pub highlight: Option<Highlight>,
 }
 
+type Cells = Vec<(Point, Cell)>;
+
 pub(super) struct Board<'a> {
     spec: &'static BoardSpec,
     lines: &'a [String],
@@ -118,7 +117,7 @@ impl<'a> Board<'a> {
         cursor: Option<Point>,
         cell: impl Fn(Point, char) -> Cell,
     ) {
-        let contents = self.points().map(|(point, symbol)| (point, cell(point, symbol)));
+        let contents = self.points().map(|(point, symbol)| (point, cell(point, symbol))).collect();
         if self.is_painted {
             painted::draw(self, canvas, cursor, contents);
         } else {

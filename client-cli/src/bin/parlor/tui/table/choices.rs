@@ -4,12 +4,8 @@ use parlor_protocol::games::paper::Direction;
 use ratatui::layout::{Position, Rect};
 use unicode_width::UnicodeWidthStr;
 
-use super::{
-    canvas::{Canvas, cells},
-    game::{Gesture, Reaction, Scene},
-    palette,
-};
-use crate::{text::locale::t, tui::theme::Theme};
+use super::{Canvas, Gesture, Reaction, Scene, cells, palette};
+use crate::{text::t, tui::Theme};
 
 struct Button {
     choice: usize,

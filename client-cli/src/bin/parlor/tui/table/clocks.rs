@@ -44,10 +44,7 @@ impl Clocks {
     }
 
     fn elapsed(&self, now: Instant) -> Duration {
-        self.counted
-            + self
-                .counting_since
-                .map_or(Duration::ZERO, |since| now.saturating_duration_since(since))
+        self.counted + now.saturating_duration_since(self.counting_since.unwrap_or(now))
     }
 }
 

@@ -6,8 +6,8 @@ use parlor_protocol::{
 };
 use ratatui::layout::{Position, Rect};
 
-use super::{Cursor, canvas::Canvas};
-use crate::{room_state::is_my_turn, tui::theme::Theme};
+use super::{Canvas, Cursor, choices};
+use crate::{room_state::is_my_turn, tui::Theme};
 
 /// All that a game is drawn from.
 #[derive(Clone, Copy)]
@@ -56,7 +56,9 @@ pub(super) trait GameUi {
     fn react(&self, scene: Scene, gesture: Gesture) -> Option<Reaction>;
 
     /// The keys that play, for the key bar.
-    fn keys(&self, state: &State) -> Vec<(String, String)>;
+    fn keys(&self, _state: &State) -> Vec<(String, String)> {
+        choices::keys()
+    }
 
     /// Further ways to play, for the help.
     fn more_keys(&self) -> Vec<(String, String)> {

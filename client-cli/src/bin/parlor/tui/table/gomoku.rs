@@ -10,19 +10,13 @@ use parlor_protocol::{
 use ratatui::layout::{Constraint, Layout};
 
 use super::{
-    board::{
-        Board, BoardSpec, Cell, Highlight, Piece, {self},
-    },
-    canvas::Canvas,
-    choices::{
-        Buttons, {self},
-    },
-    game::{GameUi, Gesture, Reaction, Scene},
-    palette,
+    Buttons, Canvas, GameUi, Gesture, Reaction, Scene,
+    board::{self, Board, BoardSpec, Cell, Highlight, Piece},
+    choices, palette,
 };
 use crate::{
     room_state::last_point,
-    text::{describe, locale::t, printable},
+    text::{describe, printable, t},
 };
 
 const SPEC: BoardSpec = BoardSpec {

@@ -9,18 +9,10 @@ use parlor_protocol::{
 };
 use ratatui::layout::{Position, Rect};
 
-use super::{
-    Focus, Table,
-    game::{Gesture, Reaction},
-    moves,
-    panes::{
-        Panes, {self},
-    },
-    shortcuts::Shortcut,
-};
+use super::{Focus, Gesture, Panes, Reaction, Shortcut, Table, moves, panes};
 use crate::{
     session::{Intent, RoomIntent},
-    tui::{Response, keys::has_ctrl_or_alt, theme::Theme},
+    tui::{Response, Theme, keys::has_ctrl_or_alt},
 };
 
 impl Table {

@@ -9,8 +9,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::sevens;
 use crate::{
-    text::{columns::fit, locale::t},
-    tui::theme::Theme,
+    text::{fit, t},
+    tui::Theme,
 };
 
 const NUMBER_WIDTH: usize = 4;

@@ -3,14 +3,11 @@
 use parlor_protocol::{State, games::othello::OthelloView};
 
 use super::{
-    board::{
-        Board, BoardSpec, Cell, Highlight, Piece, {self},
-    },
-    canvas::Canvas,
-    game::{GameUi, Gesture, Reaction, Scene},
+    Canvas, GameUi, Gesture, Reaction, Scene,
+    board::{self, Board, BoardSpec, Cell, Highlight, Piece},
     palette,
 };
-use crate::{room_state::last_point, text::locale::t};
+use crate::{room_state::last_point, text::t};
 
 const SPEC: BoardSpec = BoardSpec {
     is_go_board: false,

@@ -2,7 +2,7 @@
 
 use ratatui::style::Color;
 
-use crate::tui::theme::Colour;
+use crate::tui::Colour;
 
 pub(super) const BLACK: Colour = Colour(0x15171a, 16, Color::Black);
 pub(super) const WHITE: Colour = Colour(0xfbfaf5, 231, Color::White);

@@ -6,7 +6,7 @@ use ratatui::layout::{
     Flex, Layout, Margin, Rect,
 };
 
-use super::{Table, canvas::cells};
+use super::{Table, cells};
 
 pub(super) struct Panes {
     pub game: Rect,

@@ -9,12 +9,11 @@ use parlor_protocol::{
 };
 
 use super::{
+    Canvas, GameUi, Gesture, Reaction, Scene,
     board::{Board, BoardSpec, Cell, Highlight, Piece},
-    canvas::Canvas,
-    game::{GameUi, Gesture, Reaction, Scene},
     palette,
 };
-use crate::text::{locale, locale::t};
+use crate::text::{locale, t};
 
 const SPEC: BoardSpec = BoardSpec {
     is_go_board: false,

@@ -6,34 +6,17 @@ use crossterm::event::{Event, KeyCode, MouseEventKind};
 use parlor_protocol::{Mistake, Severity, View};
 use ratatui::{
     Frame,
-    layout::{
-        Constraint::{Fill, Length},
-        Layout, Rect,
-    },
+    layout::{Constraint, Layout, Rect},
     style::Style,
     text::Line,
     widgets::Paragraph,
 };
 
-use super::{
-    Table,
-    canvas::cells,
-    panes::{
-        Panes, {self},
-    },
-    sevens, status,
-};
+use super::{Panes, Table, cells, panes, sevens, status};
 use crate::{
     session::{Intent, Playback},
-    text::{changes, columns::fit, describe, history, locale::t},
-    tui::{
-        Response, keys,
-        layout::{
-            key, {self},
-        },
-        log::Log,
-        theme::Theme,
-    },
+    text::{changes, describe, fit, history, t},
+    tui::{Log, Response, Theme, key, keys, layout},
 };
 
 const PAGE_PLIES: usize = 10;
@@ -45,10 +28,8 @@ pub(crate) struct ReplayScreen {
 
 impl ReplayScreen {
     pub(crate) fn new(playback: &Playback, now: Instant) -> Self {
-        Self {
-            table: Table::new(playback.state.clone(), Log::default(), now),
-            is_choosing_format: false,
-        }
+        let table = Table::new(playback.state.clone(), Log::default(), now);
+        Self { table, is_choosing_format: false }
     }
 
     pub(crate) fn show(&mut self, playback: &Playback) {
@@ -68,9 +49,8 @@ impl ReplayScreen {
         let graph = Rect { height: 1, ..panes::inside(Panes::new(&self.table, area).log) };
         let code = match (event, keys::clicked(event)) {
             (_, Some(click)) if playback.review.is_some() && graph.contains(click) => {
-                return Some(
-                    Intent::GoToPly(ply_in_column(playback, click.x - graph.x, graph.width)).into(),
-                );
+                let ply = ply_in_column(playback, click.x - graph.x, graph.width);
+                return Some(Intent::GoToPly(ply).into());
             }
             (Event::Mouse(mouse), _) if mouse.kind == MouseEventKind::ScrollUp => KeyCode::Left,
             (Event::Mouse(mouse), _) if mouse.kind == MouseEventKind::ScrollDown => KeyCode::Right,
@@ -122,28 +102,23 @@ impl ReplayScreen {
                 Line::raw(format!(" {name} {}", sevens::in_a_row(theme, hand)))
             });
             let hands: Vec<_> = hands.collect();
-            let [game, below] =
-                panes.game.layout(&Layout::vertical([Fill(1), Length(cells(hands.len()))]));
+            let [game, below] = panes.game.layout(&Layout::vertical([
+                Constraint::Fill(1),
+                Constraint::Length(cells(hands.len())),
+            ]));
             frame.render_widget(Paragraph::new(hands), below);
             panes.game = game;
         }
         if playback.is_board_game() {
             let lines = review_lines(playback, theme, panes::inside(panes.log));
-            frame.render_widget(
-                Paragraph::new(lines).block(theme.block(&t!("past.review"))),
-                panes.log,
-            );
+            let block = theme.block(&t!("past.review"));
+            frame.render_widget(Paragraph::new(lines).block(block), panes.log);
         } else {
             panes.moves = panes.moves.union(panes.log);
         }
         self.table.draw_game(frame, &panes, theme, now);
         status::draw_sentence(frame, panes.status, panes.game.y, self.sentence(theme, playback));
-        let formats = playback
-            .replay
-            .formats
-            .iter()
-            .zip(1..)
-            .map(|(format, number)| (number.to_string(), format.clone()));
+        let formats = (1..).map(|number| format!("{number}")).zip(playback.replay.formats.clone());
         let keys = if self.is_choosing_format { formats.collect() } else { main_keys(playback) };
         frame.render_widget(theme.key_bar(&keys, panes.keys.width), panes.keys);
     }
@@ -159,15 +134,7 @@ impl ReplayScreen {
             _ if self.is_choosing_format => (t!("past.which_format"), theme.accent()),
             (Some(message), _) => (message.clone(), theme.warning()),
             (_, Some(mistake)) => (history::mistake(end, mistake), theme.warning()),
-            _ => (
-                t!(
-                    "past.step",
-                    ply = playback.ply,
-                    last = end.moves.len(),
-                    played = played.unwrap_or_default()
-                ),
-                Style::new(),
-            ),
+            _ => (history::step(playback.ply, end, played), Style::new()),
         }
     }
 }
@@ -225,22 +192,17 @@ fn review_lines(playback: &Playback, theme: &Theme, pane: Rect) -> Vec<Line<'sta
     let room = usize::from(pane.height).saturating_sub(lines.len());
     let passed = review.mistakes.iter().filter(|mistake| mistake.ply < playback.ply).count();
     let first = passed.saturating_sub(1).min(review.mistakes.len().saturating_sub(room));
-    lines.extend(review.mistakes[first..].iter().map(
-        |Mistake { ply, better, severity, .. }| {
-            let highlight = match severity {
-                Severity::Blunder => "??",
-                Severity::Inaccuracy => "?!",
-                _ => "?",
-            };
-            let played = end.moves.get(*ply).map_or("", |played| played);
-            let text = t!(
-                "past.brief",
-                number = format!("{:>3}", ply + 1),
-                played = format!("{:<5}", [played, highlight].concat()),
-                better = better
-            );
-            Line::styled(text, if ply + 1 == playback.ply { theme.warning() } else { Style::new() })
-        },
-    ));
+    for Mistake { ply, better, severity, .. } in &review.mistakes[first..] {
+        let mark = match severity {
+            Severity::Blunder => "??",
+            Severity::Inaccuracy => "?!",
+            _ => "?",
+        };
+        let played = [end.moves.get(*ply).map_or("", |played| played), mark].concat();
+        let (number, played) = (format!("{:>3}", ply + 1), format!("{played:<5}"));
+        let style = if ply + 1 == playback.ply { theme.warning() } else { Style::new() };
+        let text = t!("past.brief", number = number, played = played, better = better);
+        lines.push(Line::styled(text, style));
+    }
     lines
 }

@@ -15,8 +15,8 @@ use unicode_width::UnicodeWidthStr;
 use super::{Table, board::stone_symbol, palette, panes};
 use crate::{
     room_state,
-    text::{columns::fit, describe, locale::t},
-    tui::theme::Theme,
+    text::{describe, fit, t},
+    tui::Theme,
 };
 
 const LOW_TIME_MS: u64 = 20_000;
@@ -36,13 +36,9 @@ pub(super) fn draw(table: &Table, frame: &mut Frame, area: Rect, theme: &Theme, 
         let name = Span::styled(describe::name(state, seat), style);
         let mut lines = vec![justify(prefix, name, note(table, seat, theme), width)];
         let mut clock = clock(table, seat, theme, now);
-        for score_lines in table.game().score_lines(seat) {
-            lines.push(justify(
-                indent.clone(),
-                score_lines.into(),
-                clock.take().unwrap_or_default(),
-                width,
-            ));
+        for score in table.game().score_lines(seat) {
+            let clock = clock.take().unwrap_or_default();
+            lines.push(justify(indent.clone(), score.into(), clock, width));
         }
         lines
     });

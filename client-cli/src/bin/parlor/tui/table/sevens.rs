@@ -9,16 +9,9 @@ use parlor_protocol::{
 };
 use ratatui::layout::Position;
 
-use self::{card::CardStyle, card_layout::CardLayout};
-use super::{
-    canvas::Canvas,
-    choices::{
-        Buttons, {self},
-    },
-    game::{GameUi, Gesture, Reaction, Scene},
-    palette,
-};
-use crate::{text::locale::t, tui::theme::Theme};
+use self::{card::CardRole, card_layout::CardLayout};
+use super::{Buttons, Canvas, GameUi, Gesture, Reaction, Scene, choices, palette};
+use crate::{text::t, tui::Theme};
 
 impl GameUi for SevensView {
     fn draw(&self, scene: Scene, canvas: &mut Canvas) {
@@ -29,25 +22,25 @@ impl GameUi for SevensView {
         let last = scene.state.moves.iter().rev().find_map(|text| place_of(text.parse().ok()?));
         canvas.fill(scene.area, theme.fg_bg(palette::ON_FELT, palette::FELT));
         for (card, area) in card_layout.places() {
-            let card_style = match self.table.contains(&card) {
-                true if self.stranded.contains(&card) => CardStyle::Stranded,
-                true if last == Some(card) => CardStyle::Last,
-                true => CardStyle::Laid,
-                false if chosen.and_then(place_of) == Some(card) => CardStyle::Target,
-                false if self.open.contains(&card) => CardStyle::Open,
-                false => CardStyle::Vacant,
+            let role = match self.table.contains(&card) {
+                true if self.stranded.contains(&card) => CardRole::Stranded,
+                true if last == Some(card) => CardRole::Last,
+                true => CardRole::Laid,
+                false if chosen.and_then(place_of) == Some(card) => CardRole::Target,
+                false if self.open.contains(&card) => CardRole::Open,
+                false => CardRole::Vacant,
             };
-            card::draw(canvas, theme, card, area, card_style);
+            card::draw(canvas, theme, card, area, role);
         }
         for (card, mut area) in card_layout.hand() {
             let is_playable = legal_moves.iter().any(|&play| card_of(play) == Some(card));
-            let card_style = match is_playable {
-                _ if chosen.and_then(card_of) == Some(card) => CardStyle::Chosen,
-                false if scene.is_my_turn() => CardStyle::Unplayable,
-                _ => CardStyle::Held,
+            let role = match is_playable {
+                _ if chosen.and_then(card_of) == Some(card) => CardRole::Chosen,
+                false if scene.is_my_turn() => CardRole::Unplayable,
+                _ => CardRole::Held,
             };
             area.y -= u16::from(is_playable);
-            card::draw(canvas, theme, card, area, card_style);
+            card::draw(canvas, theme, card, area, role);
         }
         buttons(scene, &card_layout, &legal_moves).draw(canvas, theme);
     }
@@ -76,10 +69,6 @@ impl GameUi for SevensView {
             }
             _ => choices::react(scene, &legal_moves, gesture, under),
         }
-    }
-
-    fn keys(&self, _: &State) -> Vec<(String, String)> {
-        choices::keys()
     }
 
     fn more_keys(&self) -> Vec<(String, String)> {

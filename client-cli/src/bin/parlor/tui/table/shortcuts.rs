@@ -4,7 +4,7 @@ use parlor_protocol::{OfferKind, State, Status, View};
 
 use crate::{
     room_state::{has_offered, is_playing, may_claim, may_come_back, offer_to_answer},
-    text::locale::t,
+    text::t,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

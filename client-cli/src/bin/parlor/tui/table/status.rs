@@ -8,12 +8,11 @@ use ratatui::{
     widgets::{Clear, Paragraph},
 };
 
-use super::{Focus, Table, canvas::cells, game::Scene, shortcuts::Shortcut};
+use super::{Focus, Scene, Shortcut, Table, cells};
 use crate::{
-    room_state,
-    room_state::{may_claim, may_come_back, offer_to_answer},
-    text::{changes, describe, locale::t},
-    tui::theme::Theme,
+    room_state::{self, may_claim, may_come_back, offer_to_answer},
+    text::{changes, describe, t},
+    tui::Theme,
 };
 
 /// A long sentence grows upward, over the bottom of the game.

@@ -13,7 +13,7 @@ use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 use super::*;
-use crate::tui::theme::Theme;
+use crate::tui::Theme;
 
 struct Harness {
     table: Table,

@@ -8,8 +8,8 @@ use super::{Focus, Table};
 use crate::{
     room_state,
     session::RoomIntent,
-    text::locale::t,
-    tui::{Response, field::Field},
+    text::t,
+    tui::{Field, Response},
 };
 
 impl Table {

@@ -1,16 +1,10 @@
 //! A game that this client does not know: its view as text, and a button for each legal move.
 
-use parlor_protocol::{State, View};
+use parlor_protocol::View;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use super::{
-    canvas::Canvas,
-    choices::{
-        Buttons, {self},
-    },
-    game::{GameUi, Gesture, Reaction, Scene},
-};
-use crate::text::{locale::t, printable};
+use super::{Buttons, Canvas, GameUi, Gesture, Reaction, Scene, choices};
+use crate::text::{printable, t};
 
 pub(super) struct Unknown;
 
@@ -30,10 +24,6 @@ impl GameUi for Unknown {
 
     fn react(&self, scene: Scene, gesture: Gesture) -> Option<Reaction> {
         choices::react(scene, &scene.state.legal, gesture, |at| split_area(scene).1.under(at))
-    }
-
-    fn keys(&self, _: &State) -> Vec<(String, String)> {
-        choices::keys()
     }
 }
 

@@ -2,10 +2,7 @@
 
 use ratatui::layout::{Rect, Size};
 
-use crate::tui::{
-    table::canvas::Canvas,
-    theme::{Colour, Theme},
-};
+use crate::tui::{Colour, Theme, table::Canvas};
 
 /// Each block, with the columns and rows that it covers of a character's 8 by 8.
 const BLOCKS: [(&str, [u8; 2], [u8; 2]); 19] = [
@@ -52,12 +49,8 @@ impl Disc {
                 right.hypot(2.0 * down) <= share * height
             });
             let (block, is_inverted) = nearest_block(wanted);
-            (block != " " || is_inverted).then_some(Part {
-                across: at.x,
-                down: at.y,
-                block,
-                is_inverted,
-            })
+            let part = Part { across: at.x, down: at.y, block, is_inverted };
+            (block != " " || is_inverted).then_some(part)
         });
         Self(parts.collect())
     }

@@ -6,15 +6,10 @@ use ratatui::{
     style::Style,
 };
 
-use super::{Board, Cell, Piece, disc::Disc, ruled};
-use crate::tui::table::{canvas::Canvas, palette};
+use super::{Board, Cell, Cells, Piece, disc::Disc, ruled};
+use crate::tui::table::{Canvas, palette};
 
-pub(super) fn draw(
-    board: &Board,
-    canvas: &mut Canvas,
-    cursor: Option<Point>,
-    contents: impl Iterator<Item = (Point, Cell)>,
-) {
+pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, cells: Cells) {
     let Board { spec, theme, .. } = *board;
     canvas.fill(board.frame, theme.fg_bg(spec.line, spec.frame));
     match (spec.is_go_board, board.cell_height % 2) {
@@ -25,7 +20,7 @@ pub(super) fn draw(
     let size = Size::new(board.cell_width, board.cell_height);
     let stone = Disc::new(size, 0.84);
     let dot = Disc::dot(size);
-    for (point, Cell { piece, highlight }) in contents {
+    for (point, Cell { piece, highlight }) in cells {
         let area = board.area_of(point);
         let bg = match highlight {
             _ if cursor == Some(point) => palette::CURSOR,
@@ -63,12 +58,8 @@ fn draw_lines_between_characters(board: &Board, canvas: &mut Canvas) {
             let is_upright = across % board.cell_width == 0 && down > 0;
             let is_level = down % board.cell_height == 0 && across > 0;
             let style = if is_level { Style::new().underlined() } else { Style::new() };
-            canvas.write(
-                first.x + across,
-                first.y + down,
-                if is_upright { "▕" } else { " " },
-                style,
-            );
+            let symbol = if is_upright { "▕" } else { " " };
+            canvas.write(first.x + across, first.y + down, symbol, style);
         }
     }
 }

@@ -6,17 +6,12 @@ use ratatui::{
     style::Style,
 };
 
-use super::{Board, Cell, Piece, stone_symbol};
-use crate::tui::table::{canvas::Canvas, palette};
+use super::{Board, Cell, Cells, Piece, stone_symbol};
+use crate::tui::table::{Canvas, palette};
 
 const JOINTS: [[&str; 3]; 3] = [["┌", "┬", "┐"], ["├", "┼", "┤"], ["└", "┴", "┘"]];
 
-pub(super) fn draw(
-    board: &Board,
-    canvas: &mut Canvas,
-    cursor: Option<Point>,
-    contents: impl Iterator<Item = (Point, Cell)>,
-) {
+pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, cells: Cells) {
     let Board { spec, theme, .. } = *board;
     canvas.fill(board.frame, theme.fg_bg(spec.line, spec.backgrounds[0]));
     let has_lines = spec.is_go_board || board.cell_height > 1;
@@ -25,7 +20,7 @@ pub(super) fn draw(
     }
     // A thin letter shows its colour poorly, so it stands on a tile of it.
     let stone = |own, other| theme.symbol(theme.fg(own), theme.fg_bg(other, own));
-    for (point, Cell { piece, highlight }) in contents {
+    for (point, Cell { piece, highlight }) in cells {
         let Position { x, y } = board.middle(point);
         let symbol = match piece {
             Piece::None if has_lines => None,

@@ -4,12 +4,12 @@ use parlor_protocol::games::sevens::{Card, Suit};
 use ratatui::{layout::Rect, style::Style};
 
 use crate::tui::{
-    table::{canvas::Canvas, palette},
-    theme::Theme,
+    Theme,
+    table::{Canvas, palette},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum CardStyle {
+pub(super) enum CardRole {
     /// A place that no row has reached.
     Vacant,
     /// A place that may be filled next.
@@ -35,63 +35,52 @@ fn suit_symbol(theme: &Theme, suit: Suit) -> &'static str {
     theme.symbol(["♠", "♥", "♦", "♣"], ["S", "H", "D", "C"])[suit as usize]
 }
 
-pub(super) fn draw(
-    canvas: &mut Canvas,
-    theme: &Theme,
-    card: Card,
-    area: Rect,
-    card_style: CardStyle,
-) {
-    let style =
-        if theme.has_colour() { coloured(theme, card, card_style) } else { colourless(card_style) };
+pub(super) fn draw(canvas: &mut Canvas, theme: &Theme, card: Card, area: Rect, role: CardRole) {
+    let style = if theme.has_colour() { coloured(theme, card, role) } else { colourless(role) };
     canvas.fill(area, style);
     let (x, y) = (area.x + area.width / 2, area.y + area.height / 2);
-    if card_style == CardStyle::Vacant {
+    if role == CardRole::Vacant {
         return canvas.write(x, y, theme.symbol("·", "."), style);
     }
     let suit = card.suit().map_or("*", |suit| suit_symbol(theme, suit));
     let face = card.face();
     let is_inset = area.width > 5 || (area.width == 3 && face.len() == 1);
     canvas.write(area.x + u16::from(is_inset), area.y, face, style);
-    match card_style {
-        CardStyle::Stranded => canvas.write(x - 1, y, &format!("({suit})"), style),
-        CardStyle::Open | CardStyle::Target => canvas.write(x, y, "+", style),
+    match role {
+        CardRole::Stranded => canvas.write(x - 1, y, &format!("({suit})"), style),
+        CardRole::Open | CardRole::Target => canvas.write(x, y, "+", style),
         _ => canvas.write(x, y, suit, style),
     }
-    if area.height > 3 && !matches!(card_style, CardStyle::Open | CardStyle::Target) {
+    if area.height > 3 && !matches!(role, CardRole::Open | CardRole::Target) {
         let right = area.right() - u16::from(area.width > 5);
         canvas.write(right - 2, area.bottom() - 1, &format!("{face:>2}"), style);
     }
-    if card_style == CardStyle::Chosen {
-        canvas.write(
-            x,
-            area.bottom(),
-            theme.symbol("▲", "^"),
-            theme.fg(palette::CARD_CHOSEN).bold(),
-        );
+    if role == CardRole::Chosen {
+        let style = theme.fg(palette::CARD_CHOSEN).bold();
+        canvas.write(x, area.bottom(), theme.symbol("▲", "^"), style);
     }
 }
 
-fn coloured(theme: &Theme, card: Card, card_style: CardStyle) -> Style {
+fn coloured(theme: &Theme, card: Card, role: CardRole) -> Style {
     let is_red = matches!(card.suit(), Some(Suit::Hearts | Suit::Diamonds));
     let fg = if is_red { palette::RED } else { palette::BLACK };
-    match card_style {
-        CardStyle::Vacant => theme.fg_bg(palette::FELT_LINE, palette::FELT),
-        CardStyle::Open => theme.fg_bg(palette::ON_FELT, palette::FELT_DARK),
-        CardStyle::Target => theme.fg_bg(palette::CARD_CHOSEN, palette::FELT_DARK).bold(),
-        CardStyle::Laid | CardStyle::Held => theme.fg_bg(fg, palette::WHITE),
-        CardStyle::Last => theme.fg_bg(fg, palette::CARD_LAST),
-        CardStyle::Stranded | CardStyle::Unplayable => theme.fg_bg(fg, palette::CARD_FADED),
-        CardStyle::Chosen => theme.fg_bg(fg, palette::CARD_CHOSEN),
+    match role {
+        CardRole::Vacant => theme.fg_bg(palette::FELT_LINE, palette::FELT),
+        CardRole::Open => theme.fg_bg(palette::ON_FELT, palette::FELT_DARK),
+        CardRole::Target => theme.fg_bg(palette::CARD_CHOSEN, palette::FELT_DARK).bold(),
+        CardRole::Laid | CardRole::Held => theme.fg_bg(fg, palette::WHITE),
+        CardRole::Last => theme.fg_bg(fg, palette::CARD_LAST),
+        CardRole::Stranded | CardRole::Unplayable => theme.fg_bg(fg, palette::CARD_FADED),
+        CardRole::Chosen => theme.fg_bg(fg, palette::CARD_CHOSEN),
     }
 }
 
-fn colourless(card_style: CardStyle) -> Style {
-    match card_style {
-        CardStyle::Vacant | CardStyle::Open => Style::new().dim(),
-        CardStyle::Target => Style::new().bold(),
-        CardStyle::Stranded | CardStyle::Unplayable => Style::new(),
-        CardStyle::Laid | CardStyle::Held => Style::new().reversed(),
-        CardStyle::Last | CardStyle::Chosen => Style::new().reversed().bold().underlined(),
+fn colourless(role: CardRole) -> Style {
+    match role {
+        CardRole::Vacant | CardRole::Open => Style::new().dim(),
+        CardRole::Target => Style::new().bold(),
+        CardRole::Stranded | CardRole::Unplayable => Style::new(),
+        CardRole::Laid | CardRole::Held => Style::new().reversed(),
+        CardRole::Last | CardRole::Chosen => Style::new().reversed().bold().underlined(),
     }
 }

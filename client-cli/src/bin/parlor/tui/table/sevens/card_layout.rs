@@ -3,7 +3,7 @@
 use parlor_protocol::games::sevens::{Card, SevensView};
 use ratatui::layout::{Position, Rect};
 
-use crate::tui::table::canvas::{cells, centred};
+use crate::tui::table::{cells, centred};
 
 /// A card's columns and rows, from the smallest.
 const SIZES: [(u16, u16); 5] = [(3, 2), (4, 3), (5, 3), (5, 4), (7, 5)];

@@ -1,10 +1,10 @@
-//! How long an engine may think, and how long it is waited for.
+//! An engine's turn: its position, how long it may think, and how long it is waited for.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use parlor_protocol::State;
 
-use crate::engine::EngineOptions;
+use super::EngineOptions;
 
 const MOVE_TIME: Duration = Duration::from_secs(1);
 const MIN_REPLY_TIMEOUT: Duration = Duration::from_secs(10);
@@ -13,7 +13,8 @@ const TIMEOUT_IN_BUDGETS: u32 = 20;
 /// A move's budget is the time left, divided by this.
 const MOVES_AHEAD: u32 = 20;
 
-pub(super) struct Timing {
+pub(super) struct Turn {
+    pub(super) state: Arc<State>,
     /// For this move.
     pub(super) budget: Duration,
     pub(super) clock: Option<Clock>,
@@ -26,8 +27,8 @@ pub(super) struct Clock {
     pub(super) left: Duration,
 }
 
-impl Timing {
-    pub(super) fn of(state: &State, options: &EngineOptions) -> Self {
+impl Turn {
+    pub(super) fn of(state: &Arc<State>, options: &EngineOptions) -> Self {
         let millis = Duration::from_millis;
         let clock = state.clock.as_ref().and_then(|clock| {
             let left = millis(*clock.left_ms.get(state.you?)?);
@@ -36,6 +37,7 @@ impl Timing {
         });
         let (clock, share) = clock.unzip();
         Self {
+            state: state.clone(),
             budget: options.move_time.into_iter().chain(share).min().unwrap_or(MOVE_TIME),
             clock,
         }
