@@ -50,7 +50,7 @@ pub(crate) struct NewGame {
 }
 
 /// The first player's state, and any second player's connection and state.
-pub(super) type Entered = (Arc<State>, Option<(Login, Arc<State>)>);
+pub(super) type Entered = (Arc<State>, Option<(Box<Login>, Arc<State>)>);
 
 impl NewGame {
     pub(crate) fn of(game: &str, rules: Rules) -> Self {
@@ -76,7 +76,7 @@ impl Entry {
                 let state = rematch(login, &last, next).await?;
                 let Some(second) = second else { return Ok((state, None)) };
                 let theirs = rematch(&second, &last, next).await?;
-                return Ok((state, Some((second, theirs))));
+                return Ok((state, Some((second.into(), theirs))));
             }
         };
         let second =
@@ -92,7 +92,7 @@ async fn create_hot_seat(login: &Login, new: &NewGame) -> Result<Entered> {
     if theirs.is_err() {
         rooms::leave(&login.client, state.room).await;
     }
-    Ok((state, Some((second, theirs?))))
+    Ok((state, Some((second.into(), theirs?))))
 }
 
 async fn join_or_watch(login: &Login, room: &RoomName) -> Result<Arc<State>> {
@@ -120,12 +120,12 @@ async fn rematch(login: &Login, last: &State, next: RoomCode) -> Result<Arc<Stat
 }
 
 /// Brings the second player back, if this is a hot-seat game that was begun here.
-async fn rejoin_second(login: &Login, state: &State) -> Option<(Login, Arc<State>)> {
+async fn rejoin_second(login: &Login, state: &State) -> Option<(Box<Login>, Arc<State>)> {
     let name = plain(&login.second_player_name());
     state.you?;
     state.seats.iter().flatten().find(|seat| plain(&seat.name) == name)?;
     let second = login.open_second_player().await.ok()?;
     room_state::seat_of(&second.client.welcome().player, state)?;
     let theirs = rooms::join(&second, state.room.as_str(), None).await.ok()?;
-    Some((second, theirs))
+    Some((second.into(), theirs))
 }

@@ -154,7 +154,7 @@ impl<'a> Session<'a> {
     fn finish(&mut self, outcome: Outcome) {
         self.drain_events();
         if let Outcome::Entered(Ok((_, second))) = &outcome {
-            self.second = second.as_ref().map(|(login, _)| login.clone());
+            self.second = second.as_ref().map(|(login, _)| Login::clone(login));
         }
         self.controller.handle_outcome(outcome, Instant::now());
     }
