@@ -14,11 +14,10 @@ use std::{io, process::ExitCode};
 
 use clap::Parser;
 
-// `text::locale` and its `t!` refer to `crate::locale` and `crate::printable`.
 use crate::{
     commands::Args,
     shell::console,
-    text::{errors, locale, printable},
+    text::{errors, locale},
 };
 
 // The worker keeps the connection alive while this thread is held up by a slow reader of stdout.

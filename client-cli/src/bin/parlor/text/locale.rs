@@ -12,7 +12,7 @@ use parlor_protocol::{
     catalogue::{Catalogue, Entry, LANGUAGES},
 };
 
-use crate::printable;
+use super::printable;
 
 type Args<'a> = [(&'a str, &'a dyn Display)];
 
@@ -70,7 +70,7 @@ pub(crate) fn choose(asked: Option<&str>) {
 /// The sentence with that key, with each `{name}` filled in and made safe to print.
 macro_rules! t {
     ($key:literal $(, $name:ident = $value:expr)* $(,)?) => {
-        $crate::locale::sentence($key, &[$((stringify!($name), &$value)),*])
+        $crate::text::locale::sentence($key, &[$((stringify!($name), &$value)),*])
     };
 }
 pub(crate) use t;
