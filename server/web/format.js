@@ -46,7 +46,7 @@ function inReadingOrder(rules) {
 export function settingsText({ rules, clock, rated }) {
   const chosen = inReadingOrder(rules).filter(([, choice]) => choice && choice !== "none");
   const names = chosen.map(([option, choice]) => nameOf(choice === true ? option : choice));
-  return joinFacts(...names, clock && timeControl(clock), rated && t("club.rated"));
+  return joinFacts(...names, clock && timeControl(clock), rated && t("rating.rated"));
 }
 
 /** @param {{rating: number, provisional: boolean}} rating */

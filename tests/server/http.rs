@@ -75,7 +75,7 @@ fn the_browser_is_sent_its_own_sentences_and_not_the_terminals() {
     let [english, japanese]: [Value; 2] =
         ["en", "ja"].map(|tag| server.get(&format!("/app/locales/{tag}.json")).1.parse().unwrap());
     assert_has(&english, json!({"seat.you": "you", "name.othello": "Othello"}));
-    assert_eq!(english["past.moves"]["one"], "{count} move");
+    assert_eq!(english["history.moves"]["one"], "{count} move");
     assert_eq!(japanese["said.board.taken"], "{point}にはもう石があります。");
     for key in ["usage.about", "seat.somebody"] {
         assert_eq!([&english[key], &japanese[key]], [&Value::Null; 2], "{key}");

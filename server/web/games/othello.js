@@ -18,7 +18,7 @@ export const othello = {
 
   comment(state) {
     if (state.moves.at(-1) !== "pass") return undefined;
-    return t("news.skipped", { name: nameAt(state, state.movers?.at(-1) ?? -1) });
+    return t("event.skipped", { name: nameAt(state, state.movers?.at(-1) ?? -1) });
   },
 
   create({ play }) {

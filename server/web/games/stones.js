@@ -18,7 +18,7 @@ export function stone(sign, radius) {
 
 /** @param {string} sign */
 export function colourName(sign) {
-  return { x: t("table.black"), o: t("table.white") }[sign] ?? t("board.empty");
+  return { x: t("board.black"), o: t("board.white") }[sign] ?? t("board.empty");
 }
 
 /**

@@ -88,7 +88,7 @@ export function createReview({ connection, signal }, end, goTo, onChange) {
     gaps.hidden = done < all || !unjudged.length;
     const chances = unjudged.includes(ply)
       ? t("review.unjudged")
-      : t("past.chances", { name: nameAt(end, 0), percent: Math.round(100 * score) });
+      : t("review.chances", { name: nameAt(end, 0), percent: Math.round(100 * score) });
     refresh(
       summary,
       done < all

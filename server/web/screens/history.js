@@ -23,7 +23,7 @@ let imported;
 export function historyScreen(app) {
   const heading = div(
     "heading",
-    h("h1", {}, t("past.history")),
+    h("h1", {}, t("history.title")),
     h("a", { href: "#import" }, t("import.title")),
   );
   return div("page", h("section", {}, heading, historyList(app)));
@@ -110,14 +110,14 @@ export function importScreen({ games }) {
 function showImport(section, answer, most = ROWS_AT_ONCE) {
   const { games, skipped } = answer;
   const rows = games.slice(0, most).map(({ index, room, game, names, moves }) => {
-    const facts = joinFacts(`#${index + 1}`, t("past.moves", { count: moves.length }));
+    const facts = joinFacts(`#${index + 1}`, t("history.moves", { count: moves.length }));
     return row(room, game, joinList(names), facts);
   });
   const errors = skipped.slice(0, most).map((game) => {
-    const text = t("past.skipped", { number: game.index + 1, why: serverText(game) });
+    const text = t("import.skipped", { number: game.index + 1, why: serverText(game) });
     return paragraph("error", text);
   });
-  const summary = t("past.imported", { games: games.length, skipped: skipped.length });
+  const summary = t("import.summary", { games: games.length, skipped: skipped.length });
   const more = () => showImport(section, answer, most + ROWS_AT_ONCE);
   fill(
     section,
@@ -136,7 +136,7 @@ function historyRow(finished) {
     return playerKind(other) ? `${other.name} (${playerKind(other)})` : other.name;
   });
   const title = joinFacts(outcome(result.ranks, seat), joinList(others));
-  const moves = t("past.moves", { count: ply });
+  const moves = t("history.moves", { count: ply });
   const facts = joinFacts(nameOf(game), settingsText(finished), moves, DATES.format(finished_ms));
   return row(room, game, title, facts);
 }

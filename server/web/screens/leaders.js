@@ -29,8 +29,8 @@ export function leadersScreen({ connection, games, signal }, shown) {
 
 /** @param {Leader[]} players */
 function table(players) {
-  if (!players.length) return paragraph("empty", t("club.no_leaders"));
-  const headings = ["#", t("club.player"), t("club.rating"), t("club.games")];
+  if (!players.length) return paragraph("empty", t("leaders.none"));
+  const headings = ["#", t("leaders.player"), t("leaders.rating"), t("leaders.games")];
   /** @type {(leader: Leader, index: number) => HTMLElement} */
   const row = (leader, index) => {
     const name = [

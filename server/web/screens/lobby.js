@@ -19,11 +19,15 @@ export function lobbyScreen(app) {
   const online = h("span", { class: "muted" });
   const watchLink = linkButton("#watch", t("lobby.watch_liveliest"));
   const links = [
-    h("a", { href: "#history" }, t("past.history")),
+    h("a", { href: "#history" }, t("history.title")),
     h("a", { href: "#leaders" }, t("leaders.title")),
     h("a", { href: "#rules" }, t("how_to_play.title")),
   ];
-  const heading = div("heading", h("h1", {}, t("hall.games")), h("nav", { class: "links" }, links));
+  const heading = div(
+    "heading",
+    h("h1", {}, t("lobby.panel.games")),
+    h("nav", { class: "links" }, links),
+  );
   const cards = app.games.map((game) => gameCard(app, game));
   // Shown all at once, so that late content does not move what is about to be tapped.
   const page = h(
@@ -45,7 +49,7 @@ export function lobbyScreen(app) {
     (lobby) => {
       const standing = lobby.rooms.filter(({ table }) => table);
       const others = lobby.rooms.filter(({ table }) => !table);
-      online.textContent = t("hall.online", { count: lobby.online });
+      online.textContent = t("lobby.online_count", { count: lobby.online });
       refresh(tables, standing.length > 0 && [h("h2", {}, t("lobby.tables")), roomList(standing)]);
       refresh(rooms, others.length ? roomList(others) : paragraph("empty", t("lobby.no_rooms")));
       page.hidden = false;

@@ -27,11 +27,11 @@ export function profileScreen(app, name) {
       rating ? card(game, rating) : [],
     );
     const title = h("h1", {}, h("bdi", {}, event.name), event.bot && ` ${t("profile.bot")}`);
-    const ratings = cards.length ? cards : paragraph("empty", t("club.unrated"));
+    const ratings = cards.length ? cards : paragraph("empty", t("profile.unrated"));
     fill(
       page,
       h("section", {}, div("title-row", title), ratings),
-      h("section", {}, h("h2", {}, t("club.games")), historyList(app, name)),
+      h("section", {}, h("h2", {}, t("leaders.games")), historyList(app, name)),
     );
   }, app.signal);
   app.connection.nowAndOnReconnect(() => page.querySelector("section") || request(), app.signal);

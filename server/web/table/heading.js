@@ -24,6 +24,6 @@ export function roomHeading(state) {
   return div(
     "room-heading",
     h("div", {}, h("h1", {}, nameOf(game)), paragraph("muted", facts)),
-    button(t("guide.rules"), showRules, { class: "quiet" }),
+    button(t("help.rules"), showRules, { class: "quiet" }),
   );
 }

@@ -57,7 +57,7 @@ export function promptFor(state, session, isBoardGame) {
       });
       return {
         ...prompt,
-        detail: t("news.away", { name: nameAt(state, absent) }),
+        detail: t("event.away", { name: nameAt(state, absent) }),
         buttons: [claim],
       };
     }

@@ -83,7 +83,7 @@ export function createTable({ connection, games, signal }, session, chat, first)
       yours: state.legal.length > 0,
       over: state.result,
     });
-    const text = hint ? t("past.hint", { best: writtenMove(renderer, hint.move) }) : detail;
+    const text = hint ? t("table.hint_is", { best: writtenMove(renderer, hint.move) }) : detail;
     const change = rating && [" ", h("strong", {}, rating)];
     refresh(status, h("h2", {}, headline), h("p", { role: "status" }, text, change));
     refresh(buttons, offered);

@@ -57,7 +57,7 @@ function announcements(old, state, isHotSeat) {
     const [name, move] = [nameAt(state, state.movers?.[ply] ?? -1), state.moves[ply]];
     lines.push(
       move === "pass"
-        ? t("news.passed", { name })
+        ? t("event.passed", { name })
         : t("announce.played", { name, move: spoken?.(move) ?? move }),
     );
   }

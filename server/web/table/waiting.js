@@ -88,7 +88,7 @@ export function createWaitingRoom({ connection, games }, session, chat, sitAs) {
     const mayStart = you != null && you === owner && hasFreeSeat && !state.rated;
     refresh(
       next,
-      h("p", { role: "status" }, mayStart ? t("waiting.or_bots") : t("wait.for_others")),
+      h("p", { role: "status" }, mayStart ? t("waiting.or_bots") : t("waiting.for_others")),
       mayStart && div("row", levels.map(bots)),
     );
     if (connection.welcome) link.value = inviteLink(room, connection.welcome);

@@ -141,7 +141,7 @@ impl<'a> LineMode<'a> {
         let (model, console) = (self.session.model(), self.printer.console);
         let end = model.playback.as_ref().map(|playback| &playback.replay.end);
         match (command, end.or(model.state().map(Arc::as_ref))) {
-            (Command::Help, _) if end.is_some() => console.note(t!("past.commands"))?,
+            (Command::Help, _) if end.is_some() => console.note(t!("replay.commands"))?,
             (Command::Intent(it @ Intent::PlayBots), _) => {
                 self.session.controller.handle_intent(it)
             }

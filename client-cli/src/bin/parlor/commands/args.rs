@@ -35,7 +35,7 @@ pub(crate) struct Args {
     ca_cert: Option<Roots>,
 
     // Read by `language`, before the help is built.
-    #[arg(long, global = true, env = "PARLOR_LANG", value_parser = parse::language, help = t!("usage.lang"))]
+    #[arg(long, global = true, env = "PARLOR_LANG", value_parser = parse::language, help = t!("usage.lang", tags = Language::tags()))]
     lang: Option<Language>,
 
     #[arg(long, global = true, help = t!("usage.plain"))]

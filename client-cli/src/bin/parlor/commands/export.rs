@@ -27,6 +27,6 @@ pub(super) async fn run(args: &Args, Flags { room, format, ply }: &Flags) -> Res
     console::warn_all(login.save());
     // The export goes over HTTP.
     login.client.close().await;
-    let code = room.name.parse().map_err(|_| anyhow!(t!("past.not_a_code", room = room.name)))?;
+    let code = room.name.parse().map_err(|_| anyhow!(t!("replay.not_a_code", room = room.name)))?;
     Ok(io::stdout().write_all(&login.client.export(code, format, *ply).await?)?)
 }

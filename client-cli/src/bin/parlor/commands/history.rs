@@ -25,8 +25,8 @@ pub(super) async fn run(args: &Args, Flags { account, page }: &Flags) -> Result<
     with_login(args, async |login, console| {
         let history = archive::history(&login.client, account.as_deref(), page.get()).await?;
         console.say(columns::align(history.games.iter().map(history::history_row)))?;
-        console.say(history.games.is_empty().then(|| t!("past.none")))?;
-        Ok(console.say(history.next.map(|_| t!("past.more", page = page.get() + 1)))?)
+        console.say(history.games.is_empty().then(|| t!("history.empty")))?;
+        Ok(console.say(history.next.map(|_| t!("history.next_page", page = page.get() + 1)))?)
     })
     .await
 }

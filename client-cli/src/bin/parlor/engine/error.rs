@@ -33,10 +33,10 @@ impl fmt::Display for EngineError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&match self {
             Self::Crashed(how) => how.clone(),
-            Self::Hung(time) => t!("fault.hung", seconds = time.as_millis() as f64 / 1000.0),
-            Self::Illegal(answer) => t!("fault.illegal", answer = answer),
+            Self::Hung(time) => t!("engine.fault.hung", seconds = time.as_millis() as f64 / 1000.0),
+            Self::Illegal(answer) => t!("engine.fault.illegal", answer = answer),
             Self::Refused { command, answer } => {
-                t!("fault.refused", command = command, answer = answer)
+                t!("engine.fault.refused", command = command, answer = answer)
             }
         })
     }

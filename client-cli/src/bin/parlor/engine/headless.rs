@@ -38,10 +38,10 @@ pub(crate) async fn next_state(login: &Login, seen: &State) -> Result<Arc<State>
         match login.client.next().await.ok_or(Error::Closed)? {
             Event::State(state) if is_current(&state, seen) => return Ok(state),
             Event::Frame(frame) => Console { json: true }.frame(&frame)?,
-            Event::Disconnected => console::warn(&t!("link.lost")),
-            Event::Reconnected(_) => console::warn(&t!("link.back")),
+            Event::Disconnected => console::warn(&t!("connection.lost")),
+            Event::Reconnected(_) => console::warn(&t!("connection.back")),
             Event::RoomLost(room, why) if room == seen.room => {
-                bail!(t!("link.room_lost", room = room, why = locale::refusal(&why)));
+                bail!(t!("connection.room_lost", room = room, why = locale::refusal(&why)));
             }
             Event::Failed(error) => return Err(error.into()),
             _ => {}

@@ -47,11 +47,16 @@ impl Process {
     ) -> EngineResult<Self> {
         let transcript = transcript_path.map(|path| {
             File::options().create(true).append(true).open(path).map_err(|cause| {
-                EngineError::Crashed(t!("fault.transcript", file = path.display(), cause = cause))
+                EngineError::Crashed(t!(
+                    "engine.fault.transcript",
+                    file = path.display(),
+                    cause = cause
+                ))
             })
         });
         let transcript = transcript.transpose()?;
-        let not_run = |cause: io::Error| EngineError::Crashed(t!("fault.not_run", cause = cause));
+        let not_run =
+            |cause: io::Error| EngineError::Crashed(t!("engine.fault.not_run", cause = cause));
         let mut child = start(command).map_err(not_run)?;
         let (Some(id), Some(input), Some(output), Some(errors)) =
             (child.id(), child.stdin.take(), child.stdout.take(), child.stderr.take())
@@ -135,13 +140,13 @@ impl Process {
 
     async fn crash_error(&mut self) -> EngineError {
         let ending = match timeout(EXIT_TIMEOUT, self.child.wait()).await {
-            Ok(Ok(status)) => t!("fault.ended", status = status),
-            _ => t!("fault.closed"),
+            Ok(Ok(status)) => t!("engine.fault.ended", status = status),
+            _ => t!("engine.fault.closed"),
         };
         let _ = timeout(EXIT_TIMEOUT, self.last_stderr_line.wait_for(|_| false)).await;
         EngineError::Crashed(match self.last_stderr_line.borrow().as_str() {
             "" => ending,
-            words => t!("fault.last_words", ending = ending, words = words),
+            words => t!("engine.fault.last_output", ending = ending, words = words),
         })
     }
 }

@@ -47,26 +47,28 @@ impl<'a> Printer<'a> {
             (Notice::Entered(state), _) => room::arrival(&state, address),
             (Notice::RoomChanged { old, new }, _) => room::change(&old, &new, address),
             (Notice::Chat(chat), _) => vec![t!("room.chat", name = chat.from, text = chat.text)],
-            (Notice::Hint(hint), _) => vec![t!("past.hint", best = hint.best)],
+            (Notice::Hint(hint), _) => vec![t!("table.hint_is", best = hint.best)],
             (Notice::Rematch, _) => vec![String::new(), t!("room.rematch")],
             (Notice::Left, _) if model.is_auto_watching => vec![String::new()],
             (Notice::RoomLost(room, why), _) if !model.is_auto_watching => {
-                bail!(t!("link.room_lost", room = room, why = why))
+                bail!(t!("connection.room_lost", room = room, why = why))
             }
             (Notice::NothingToWatch, _) => vec![t!("room.none_to_watch")],
             (Notice::SearchStarted(Some(text)) | Notice::Info(text), _) => vec![text],
             (Notice::SearchChanged(search), _) => search_lines(&search),
             (Notice::SearchResumed, _) => vec![t!("quick.resumed")],
             (Notice::ReplayOpened, Some(playback)) if !self.is_review_only => {
-                let heading = vec![history::title(&playback.replay.end), t!("past.commands")];
+                let heading = vec![history::title(&playback.replay.end), t!("replay.commands")];
                 [heading, replay::step(playback, address)].concat()
             }
             (Notice::ReplayMoved, Some(playback)) => replay::step(playback, address),
             (Notice::ReviewFinished, Some(playback)) => replay::review(playback),
             (Notice::Imported(import), _) => return replay::print_import(console, &import),
-            (Notice::Disconnected, None) => return Ok(console.note(t!("link.lost"))?),
+            (Notice::Disconnected, None) => return Ok(console.note(t!("connection.lost"))?),
             // A search shows that it goes on by its next report.
-            (Notice::Reconnected, _) if is_following => return Ok(console.note(t!("link.back"))?),
+            (Notice::Reconnected, _) if is_following => {
+                return Ok(console.note(t!("connection.back"))?);
+            }
             (Notice::NotSent(why), _) => return Ok(console.note(why)?),
             (Notice::Frame(frame), _) => return Ok(console.frame(&frame)?),
             (Notice::Warning(text), _) => {

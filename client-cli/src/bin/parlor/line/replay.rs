@@ -23,12 +23,12 @@ pub(super) fn review(playback: &Playback) -> Vec<String> {
     let (Some(review), end) = (&playback.review, &playback.replay.end) else { return Vec::new() };
     let graph = history::graph(review, 0..review.scores.len(), "0123456789");
     let rows = graph.as_bytes().chunks(GRAPH_WIDTH);
-    let mut lines = vec![t!("past.graph", name = describe::name(end, 0))];
+    let mut lines = vec![t!("review.graph_caption", name = describe::name(end, 0))];
     lines.extend(rows.map(|row| format!("  {}", String::from_utf8_lossy(row))));
     lines.extend(review.mistakes.iter().map(|mistake| history::mistake(end, mistake)));
     lines.extend(match review.unjudged.is_empty() {
-        true => review.mistakes.is_empty().then(|| t!("past.no_mistakes")),
-        false => Some(t!("past.unjudged_ask_again")),
+        true => review.mistakes.is_empty().then(|| t!("review.no_mistakes")),
+        false => Some(t!("review.unjudged_ask_again")),
     });
     lines
 }
@@ -39,6 +39,6 @@ pub(super) fn print_import(console: Console, import: &Import) -> Result<()> {
     }
     console.say(columns::align(import.games.iter().map(history::import_row)))?;
     console::warn_all(import.skipped.iter().map(history::skip_reason));
-    ensure!(!import.games.is_empty(), t!("past.none_loaded"));
-    Ok(console.say([t!("past.pick_one")])?)
+    ensure!(!import.games.is_empty(), t!("import.none_loaded"));
+    Ok(console.say([t!("import.pick_one")])?)
 }

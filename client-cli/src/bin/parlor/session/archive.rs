@@ -51,7 +51,7 @@ pub(crate) async fn open(client: &Client, source: &Source, game: Option<&str>) -
 fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     (File::open(path).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)))
-        .map_err(|cause| anyhow!(t!("past.unreadable", file = path.display(), cause = cause)))?;
+        .map_err(|cause| anyhow!(t!("import.unreadable", file = path.display(), cause = cause)))?;
     Ok(bytes)
 }
 

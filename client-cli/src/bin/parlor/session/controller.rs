@@ -77,7 +77,7 @@ impl Controller {
 
     pub(crate) fn handle_intent(&mut self, intent: Intent) {
         if !self.model.is_online && !self.policy.queues_offline && self.needs_connection(&intent) {
-            return self.notify(Notice::NotSent(t!("link.not_sent")));
+            return self.notify(Notice::NotSent(t!("connection.not_sent")));
         }
         match intent {
             Intent::Enter(entry) => self.enter_chosen(entry),
@@ -122,7 +122,7 @@ impl Controller {
             Event::Search(search) => self.on_search(search, now),
             Event::Review(review) => self.on_review(review),
             Event::Delayed(why) => {
-                self.notify(Notice::Info(t!("link.delayed", why = locale::refusal(&why))));
+                self.notify(Notice::Info(t!("connection.delayed", why = locale::refusal(&why))));
             }
             Event::Disconnected => {
                 self.model.is_online = false;
@@ -157,7 +157,9 @@ impl Controller {
                 self.on_entered(Room::new(first, second.map(|(_, state)| state)), now)
             }
             Outcome::Entered(Err(error)) => self.on_entry_failed(error),
-            Outcome::Exported(Ok(file)) => self.notify(Notice::Info(t!("past.saved", file = file))),
+            Outcome::Exported(Ok(file)) => {
+                self.notify(Notice::Info(t!("export.saved", file = file)))
+            }
             Outcome::Exported(Err(error)) => self.notify(Notice::Failed(Operation::Other, error)),
             Outcome::Done => {}
         }

@@ -104,7 +104,7 @@ async fn join_or_watch(login: &Login, room: &RoomName) -> Result<Arc<State>> {
     let own = [login.server.to_string(), login.invite_address().to_string()];
     match (refusal.code, &room.server) {
         (ErrorCode::NoSuchRoom, Some(server)) if !own.contains(&server.to_string()) => {
-            bail!(t!("hall.other_server"))
+            bail!(t!("lobby.other_server"))
         }
         (ErrorCode::NoSuchRoom, _) => Err(error),
         _ => rooms::watch(&login.client, &room.name).await,

@@ -14,13 +14,13 @@ pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
     let mut lines: Vec<String> =
         (0..new.seats.len()).flat_map(|index| seat_changes(old, new, index)).collect();
     if old.status == Status::Waiting && new.status == Status::Playing {
-        lines.push(t!("news.begun"));
+        lines.push(t!("event.begun"));
     }
     let kept = old.moves.iter().zip(&new.moves).take_while(|(old, new)| old == new).count();
     let undone = &old.moves[kept..];
     if !undone.is_empty() {
         let moves = describe::list(undone.iter().map(ToString::to_string));
-        lines.push(t!("news.taken_back", moves = moves));
+        lines.push(t!("event.taken_back", moves = moves));
     }
     for ply in kept..new.moves.len() {
         lines.extend(played(new, ply));
@@ -30,7 +30,7 @@ pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
     let an_offer_was_met =
         !undone.is_empty() || old.status != new.status || new.next_room.is_some();
     for gone in old.offers.iter().filter(|offer| !an_offer_was_met && !new.offers.contains(offer)) {
-        lines.push(t!("news.offer_off", offer = describe::offer(gone.kind)));
+        lines.push(t!("event.offer_off", offer = describe::offer(gone.kind)));
     }
     let fresh = new.offers.iter().filter(|offer| !old.offers.contains(offer));
     lines.extend(fresh.map(|offer| offered(new, offer)));
@@ -41,7 +41,7 @@ pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
 pub(crate) fn result_lines(state: &State) -> Vec<String> {
     let Some(outcome) = &state.result else { return Vec::new() };
     let was_dealt_to = state.deal.is_some() && state.you.is_some() && state.ply > 0;
-    let check = was_dealt_to.then(|| t!("news.verify", room = state.room));
+    let check = was_dealt_to.then(|| t!("event.verify", room = state.room));
     describe::result(state, outcome).into_iter().chain(check).collect()
 }
 
@@ -50,14 +50,14 @@ pub(crate) fn played(state: &State, ply: usize) -> Option<String> {
     let text = state.moves.get(ply)?;
     let name = state.movers.get(ply).map_or_else(|| t!("seat.somebody"), |&by| name(state, by));
     Some(match (&**text, &state.view) {
-        ("pass", View::Othello(_)) => t!("news.skipped", name = name),
-        ("pass", _) => t!("news.passed", name = name),
-        ("black", View::Gomoku(_)) => t!("news.took_black", name = name),
-        ("white", View::Gomoku(_)) => t!("news.took_white", name = name),
-        ("two", View::Gomoku(_)) => t!("news.adds_two", name = name),
+        ("pass", View::Othello(_)) => t!("event.skipped", name = name),
+        ("pass", _) => t!("event.passed", name = name),
+        ("black", View::Gomoku(_)) => t!("event.took_black", name = name),
+        ("white", View::Gomoku(_)) => t!("event.took_white", name = name),
+        ("two", View::Gomoku(_)) => t!("event.adds_two", name = name),
         _ => match sevens::replaced(state, ply) {
-            Some(card) => t!("news.played_joker", name = name, card = card),
-            None => t!("news.played", name = name, played = text),
+            Some(card) => t!("event.played_joker", name = name, card = card),
+            None => t!("event.played", name = name, played = text),
         },
     })
 }
@@ -65,9 +65,9 @@ pub(crate) fn played(state: &State, ply: usize) -> Option<String> {
 pub(crate) fn offered(state: &State, offer: &Offer) -> String {
     let what = describe::offer(offer.kind);
     if state.you == Some(offer.seat) {
-        return t!("news.you_offer", offer = what);
+        return t!("event.you_offer", offer = what);
     }
-    t!("news.offer", name = name(state, offer.seat), offer = what)
+    t!("event.offer", name = name(state, offer.seat), offer = what)
 }
 
 fn seat_changes(old: &State, new: &State, index: usize) -> Vec<String> {
@@ -76,8 +76,8 @@ fn seat_changes(old: &State, new: &State, index: usize) -> Vec<String> {
             presence(was, is, new.status).into_iter().collect()
         }
         (was, is) => {
-            let left = was.map(|was| t!("news.left", name = was.name));
-            let came = is.map(|_| t!("news.sat_down", name = describe::occupant(new, index)));
+            let left = was.map(|was| t!("event.left", name = was.name));
+            let came = is.map(|_| t!("event.sat_down", name = describe::occupant(new, index)));
             left.into_iter().chain(came).collect()
         }
     }
@@ -88,22 +88,22 @@ fn presence(was: &Seat, is: &Seat, status: Status) -> Option<String> {
     let is_here = |seat: &Seat| seat.connected == Some(true) && !seat.away;
     Some(if is.resigned && !was.resigned {
         if is.stand_in && status == Status::Playing {
-            t!("news.resigned_to_bot", name = name)
+            t!("event.resigned_to_bot", name = name)
         } else {
-            t!("news.resigned", name = name)
+            t!("event.resigned", name = name)
         }
     } else if is.stand_in && !was.stand_in {
-        t!("news.stand_in", name = name)
+        t!("event.stand_in", name = name)
     } else if is.away && !was.away {
-        t!("news.away", name = name)
+        t!("event.away", name = name)
     } else if was.reserved && !is.reserved {
-        t!("news.sat_down", name = name)
+        t!("event.sat_down", name = name)
     } else if is_here(is) && !is_here(was) {
-        t!("news.back", name = name)
+        t!("event.back", name = name)
     } else if is_here(was) && !is_here(is) {
         match status {
-            Status::Finished => t!("news.left", name = name),
-            _ => t!("news.offline", name = name),
+            Status::Finished => t!("event.left", name = name),
+            _ => t!("event.offline", name = name),
         }
     } else {
         return None;

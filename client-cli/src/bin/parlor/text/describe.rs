@@ -53,7 +53,7 @@ pub(crate) fn game(
 ) -> String {
     with_notes(
         &locale::name(game).to_lowercase(),
-        rule_notes(rules, clock).chain(is_rated.then(|| t!("club.rated"))),
+        rule_notes(rules, clock).chain(is_rated.then(|| t!("rating.rated"))),
     )
 }
 

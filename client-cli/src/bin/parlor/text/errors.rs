@@ -55,18 +55,18 @@ fn refusal_with_advice(refusal: &parlor_protocol::Error) -> String {
     let cause = locale::refusal(refusal);
     match refusal.code {
         _ if matches!(&*refusal.text.key, "account.sign_in" | "account.signed_out") => {
-            t!("cure.sign_in", cause = cause)
+            t!("remedy.sign_in", cause = cause)
         }
         _ if matches!(&*refusal.text.key, "account.needed" | "rated.accounts_only") => {
-            t!("cure.register", cause = cause)
+            t!("remedy.register", cause = cause)
         }
-        ErrorCode::NameTaken | ErrorCode::BadName => t!("cure.name", cause = cause),
-        ErrorCode::NoSuchRoom => t!("cure.no_room", cause = cause),
-        ErrorCode::RoomFull => t!("cure.room_full", cause = cause),
-        ErrorCode::UnsupportedProtocol => t!("cure.version", cause = cause),
-        _ if passwords::is_refused(refusal) => t!("cure.password", cause = cause),
+        ErrorCode::NameTaken | ErrorCode::BadName => t!("remedy.name", cause = cause),
+        ErrorCode::NoSuchRoom => t!("remedy.no_room", cause = cause),
+        ErrorCode::RoomFull => t!("remedy.room_full", cause = cause),
+        ErrorCode::UnsupportedProtocol => t!("remedy.version", cause = cause),
+        _ if passwords::is_refused(refusal) => t!("remedy.password", cause = cause),
         _ => match refusal.retry_ms {
-            Some(ms) => t!("cure.wait", cause = cause, seconds = ms.div_ceil(1000)),
+            Some(ms) => t!("remedy.wait", cause = cause, seconds = ms.div_ceil(1000)),
             None => cause,
         },
     }
@@ -79,5 +79,5 @@ pub(crate) fn usage_error(error: &clap::Error) -> String {
         .take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more"))
         .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "))
         .collect();
-    t!("cure.usage", cause = paragraphs.join("; "))
+    t!("remedy.usage", cause = paragraphs.join("; "))
 }

@@ -8,16 +8,16 @@ use super::{describe, locale, t};
 
 pub(crate) fn title(end: &State) -> String {
     let game = describe::game_in(end);
-    t!("past.title", room = end.room, game = game)
+    t!("replay.title", room = end.room, game = game)
 }
 
 pub(crate) fn history_row(game: &PastGame) -> [String; 5] {
     let ranks = &game.result.ranks;
     let result = match (ranks.get(game.seat), &ranks[..]) {
-        (None, _) => t!("past.no_result"),
-        (_, [1, 1]) => t!("past.drawn"),
-        (Some(1), _) => t!("past.won"),
-        (Some(_), [_] | [_, _]) => t!("past.lost"),
+        (None, _) => t!("history.outcome.none"),
+        (_, [1, 1]) => t!("history.outcome.drawn"),
+        (Some(1), _) => t!("history.outcome.won"),
+        (Some(_), [_] | [_, _]) => t!("history.outcome.lost"),
         (Some(rank), _) => t!("table.rank", rank = rank),
     };
     let others = game.seats.iter().enumerate().filter(|&(seat, _)| seat != game.seat);
@@ -28,21 +28,21 @@ pub(crate) fn history_row(game: &PastGame) -> [String; 5] {
 
 pub(crate) fn import_row(game: &ImportedGame) -> [String; 5] {
     let (number, moves) =
-        (format!("#{}", game.index + 1), t!("past.moves", count = game.moves.len()));
+        (format!("#{}", game.index + 1), t!("history.moves", count = game.moves.len()));
     let name = locale::name(&game.game).to_lowercase();
     [game.room.to_string(), number, moves, name, describe::list(game.names.iter().cloned())]
 }
 
 pub(crate) fn skip_reason(game: &SkippedGame) -> String {
-    t!("past.skipped", number = game.index + 1, why = locale::said(&game.text))
+    t!("import.skipped", number = game.index + 1, why = locale::said(&game.text))
 }
 
 fn age(at_ms: u64) -> String {
     let then = SystemTime::UNIX_EPOCH.checked_add(Duration::from_millis(at_ms));
     match then.and_then(|then| then.elapsed().ok()).unwrap_or_default().as_secs() / 60 {
-        minutes @ ..60 => t!("past.minutes_ago", count = minutes),
-        minutes @ ..2880 => t!("past.hours_ago", count = minutes / 60),
-        minutes => t!("past.days_ago", count = minutes / 1440),
+        minutes @ ..60 => t!("history.minutes_ago", count = minutes),
+        minutes @ ..2880 => t!("history.hours_ago", count = minutes / 60),
+        minutes => t!("history.days_ago", count = minutes / 1440),
     }
 }
 
@@ -63,14 +63,14 @@ pub(crate) fn graph(review: &Review, plies: impl Iterator<Item = usize>, symbols
 
 pub(crate) fn mistake(end: &State, mistake: &Mistake) -> String {
     let grade = match mistake.severity {
-        Severity::Inaccuracy => t!("past.inaccuracy"),
-        Severity::Blunder => t!("past.blunder"),
-        _ => t!("past.mistake"),
+        Severity::Inaccuracy => t!("review.inaccuracy"),
+        Severity::Blunder => t!("review.blunder"),
+        _ => t!("review.mistake"),
     };
     let name = describe::name(end, end.movers.get(mistake.ply).copied().unwrap_or_default());
     let played = end.moves.get(mistake.ply).map_or("?", |played| played);
     t!(
-        "past.better",
+        "review.mistake_line",
         number = mistake.ply + 1,
         name = name,
         played = played,
@@ -81,5 +81,5 @@ pub(crate) fn mistake(end: &State, mistake: &Mistake) -> String {
 
 /// Where a replay stands, and what was `played` to get there.
 pub(crate) fn step(ply: usize, end: &State, played: Option<String>) -> String {
-    t!("past.step", ply = ply, last = end.moves.len(), played = played.unwrap_or_default())
+    t!("replay.step_line", ply = ply, last = end.moves.len(), played = played.unwrap_or_default())
 }

@@ -26,8 +26,7 @@ pub(crate) struct Language(usize);
 
 impl Language {
     #[cfg(test)]
-    #[allow(non_upper_case_globals)]
-    pub(crate) const Japanese: Self = Self(1);
+    pub(crate) const JAPANESE: Self = Self(1);
 
     /// Reads `ja`, `ja-JP`, `ja_JP.UTF-8`, `Japanese` and the like.
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -37,6 +36,11 @@ impl Language {
                 it.tag == name || it.name.to_lowercase() == name || it.aliases.contains(&&*name)
             })
             .map(Self)
+    }
+
+    /// What `--lang` takes, as a list.
+    pub(crate) fn tags() -> String {
+        LANGUAGES.iter().map(|it| it.tag).collect::<Vec<_>>().join(", ")
     }
 
     fn current() -> Self {

@@ -51,7 +51,7 @@ pub(crate) fn room(typed: &str) -> Result<RoomName, String> {
 }
 
 pub(crate) fn language(typed: &str) -> Result<Language, String> {
-    Language::named(typed).ok_or_else(|| t!("value.lang"))
+    Language::named(typed).ok_or_else(|| t!("value.lang", tags = Language::tags()))
 }
 
 pub(crate) fn seat(typed: &str) -> Result<SeatChoice, String> {

@@ -15,16 +15,16 @@ pub(crate) const ASCII_BARS: &str = " .:#";
 pub(crate) fn rating_change(profile: &Profile, room: RoomCode) -> Option<String> {
     let mut changes = profile.ratings.values().flat_map(|rating| &rating.changes);
     let change = changes.find(|change| change.room == room)?;
-    Some(t!("club.change", rating = change.rating, change = format!("{:+}", change.change)))
+    Some(t!("rating.change", rating = change.rating, change = format!("{:+}", change.change)))
 }
 
 pub(crate) fn account_name(name: &str, is_bot: bool) -> String {
-    if is_bot { t!("club.bot", name = name) } else { printable::text(name) }
+    if is_bot { t!("profile.bot_name", name = name) } else { printable::text(name) }
 }
 
 /// A heading, and then a line for each account.
 pub(crate) fn leaderboard(leaders: &Leaders) -> Vec<String> {
-    let heading = [String::new(), t!("club.player"), t!("club.rating"), t!("club.games")];
+    let heading = [String::new(), t!("leaders.player"), t!("leaders.rating"), t!("leaders.games")];
     let rows = leaders.players.iter().zip(1..).map(|(leader, place): (_, usize)| {
         let games = leader.rating.games.to_string();
         [
@@ -35,7 +35,7 @@ pub(crate) fn leaderboard(leaders: &Leaders) -> Vec<String> {
         ]
     });
     match leaders.players[..] {
-        [] => vec![t!("club.no_leaders")],
+        [] => vec![t!("leaders.none")],
         _ => columns::align([heading].into_iter().chain(rows)),
     }
 }
@@ -45,10 +45,10 @@ pub(crate) fn ratings(profile: &Profile, width: usize, bars: &str) -> Vec<String
     let mut lines = Vec::new();
     for (game, rating) in &profile.ratings {
         let (game, text) = (locale::name(game), rating_text(rating));
-        lines.push(t!("club.standing", game = game, rating = text, games = rating.games));
+        lines.push(t!("profile.rating", game = game, rating = text, games = rating.games));
         lines.extend(graph(rating, width, bars));
     }
-    lines.extend(lines.is_empty().then(|| t!("club.unrated")));
+    lines.extend(lines.is_empty().then(|| t!("profile.unrated")));
     lines
 }
 

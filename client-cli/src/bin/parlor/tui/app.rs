@@ -124,7 +124,7 @@ impl App {
             (Notice::Left | Notice::SearchStarted(_), _) => self.open(Screen::Lobby),
             (Notice::RoomLost(room, why), _) => {
                 self.open(Screen::Lobby);
-                self.set_message(t!("hall.room_lost", room = room, why = why));
+                self.set_message(t!("connection.room_lost_brief", room = room, why = why));
             }
             (Notice::ReplayOpened, _) => self.open_replay(model, now),
             (Notice::ReplayMoved, Screen::Replay(replay, _)) => {

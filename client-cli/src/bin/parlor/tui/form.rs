@@ -95,9 +95,9 @@ impl Form {
     pub(super) fn keys(&self) -> Vec<(String, String)> {
         vec![
             key("Enter", t!("form.start_key")),
-            key("j/k", t!("hall.move")),
+            key("j/k", t!("lobby.key.move")),
             key("h/l", t!("form.change")),
-            key("?", t!("hall.help")),
+            key("?", t!("lobby.key.help")),
             key("Esc", t!("form.back")),
         ]
     }
@@ -169,7 +169,7 @@ impl Form {
             choices.extend(info.board_game.then(|| t!("form.one_screen")));
             rows.push(row(
                 Setting::Opponents,
-                t!("form.company"),
+                t!("form.opponents"),
                 choices,
                 self.opponents as usize,
             ));
@@ -196,14 +196,14 @@ impl Form {
             rows.push(row(Setting::Private, t!("lobby.room"), choices, self.private.into()));
         }
         if self.opponents == Opponents::People {
-            let choices = vec![t!("club.casual"), t!("club.rated")];
+            let choices = vec![t!("rating.casual"), t!("rating.rated")];
             let disabled_because = match self.has_account {
-                true => (self.clock == 0).then(|| t!("club.needs_clock")),
-                false => Some(t!("club.needs_account")),
+                true => (self.clock == 0).then(|| t!("rating.needs_clock")),
+                false => Some(t!("rating.needs_account")),
             };
             rows.push(Row {
                 disabled_because,
-                ..row(Setting::Rated, t!("club.rating"), choices, self.rated.into())
+                ..row(Setting::Rated, t!("leaders.rating"), choices, self.rated.into())
             });
         }
         rows

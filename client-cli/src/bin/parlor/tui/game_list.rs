@@ -23,14 +23,14 @@ pub(super) struct GameList {
 
 impl GameList {
     pub(super) fn of_history(history: History) -> Self {
-        let mut list = Self { title: t!("past.history"), ..Self::default() };
+        let mut list = Self { title: t!("history.title"), ..Self::default() };
         list.extend(history);
         list
     }
 
     pub(super) fn of_import(import: &Import) -> Self {
         Self {
-            title: t!("past.imported", games = import.games.len(), skipped = import.skipped.len()),
+            title: t!("import.summary", games = import.games.len(), skipped = import.skipped.len()),
             games: import.games.iter().map(|game| (game.room, history::import_row(game))).collect(),
             notes: import.skipped.iter().map(history::skip_reason).collect(),
             ..Self::default()
@@ -78,12 +78,12 @@ impl GameList {
             Line::styled(fit(&text, rows.width.into()), style)
         };
         let mut lines: Vec<_> = texts.zip(first..).take(rows.height.into()).map(line).collect();
-        lines.extend(lines.is_empty().then(|| Line::styled(t!("past.none"), theme.dim())));
+        lines.extend(lines.is_empty().then(|| Line::styled(t!("history.empty"), theme.dim())));
         layout::draw_panel(frame, panel, theme, &self.title, lines);
         let keys = [
-            key("j/k", t!("past.key.choose")),
-            key("Enter", t!("past.key.replay")),
-            key("q", t!("past.key.back")),
+            key("j/k", t!("history.key.choose")),
+            key("Enter", t!("history.key.replay")),
+            key("q", t!("replay.key.back")),
         ];
         layout::draw_keys(frame, area, theme, &keys);
     }

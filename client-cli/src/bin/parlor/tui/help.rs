@@ -27,7 +27,7 @@ pub(super) struct Help {
 
 impl Help {
     pub(super) fn new(mut keys: Vec<(String, String)>, rules: Vec<String>) -> Self {
-        keys.push(key("Ctrl-C", t!("guide.quit")));
+        keys.push(key("Ctrl-C", t!("help.quit")));
         Self { keys, rules, scroll: 0 }
     }
 
@@ -58,11 +58,11 @@ impl Help {
             layout::draw_panel(frame, panel.area, theme, &panel.title, panel.lines);
         }
         if self.scroll < end {
-            let more = format!(" {}", t!("guide.more", count = end - self.scroll));
+            let more = format!(" {}", t!("help.more", count = end - self.scroll));
             frame.render_widget(Line::styled(more, theme.dim()), row);
         }
-        let scroll = (end > 0).then(|| key("j/k", t!("guide.scroll")));
-        let keys: Vec<_> = scroll.into_iter().chain([key("Esc", t!("guide.close"))]).collect();
+        let scroll = (end > 0).then(|| key("j/k", t!("help.scroll")));
+        let keys: Vec<_> = scroll.into_iter().chain([key("Esc", t!("help.close"))]).collect();
         layout::draw_keys(frame, area, theme, &keys);
     }
 
@@ -73,8 +73,8 @@ impl Help {
         let keys = self.key_lines(layout::inside(left).width, theme);
         let rules = layout::prose(&self.rules, layout::inside(right).width);
         [
-            Panel { title: t!("guide.keys"), area: left, lines: keys },
-            Panel { title: t!("guide.rules"), area: right, lines: rules },
+            Panel { title: t!("help.keys"), area: left, lines: keys },
+            Panel { title: t!("help.rules"), area: right, lines: rules },
         ]
     }
 

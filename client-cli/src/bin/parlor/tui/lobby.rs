@@ -150,16 +150,16 @@ fn is_open(listing: &Listing) -> bool {
 /// The keys in full, for the help.
 pub(super) fn keys() -> Vec<(String, String)> {
     vec![
-        key("j/k", t!("hall.about_move")),
-        key("Enter", t!("hall.about_enter")),
-        key("n", t!("hall.about_new")),
-        key("m", t!("club.about_quick")),
-        key("w", t!("hall.about_watch")),
-        key("c", t!("hall.about_code")),
-        key("v", t!("past.about_history")),
-        key("t", t!("club.about_leaders")),
-        key("a", t!("club.about_own_page")),
-        key("q", t!("hall.quit")),
+        key("j/k", t!("lobby.about_move")),
+        key("Enter", t!("lobby.about_enter")),
+        key("n", t!("lobby.about_new")),
+        key("m", t!("quick.about_key")),
+        key("w", t!("lobby.about_watch")),
+        key("c", t!("lobby.about_code")),
+        key("v", t!("history.about")),
+        key("t", t!("leaders.about")),
+        key("a", t!("account.about_own_page")),
+        key("q", t!("lobby.key.quit")),
     ]
 }
 

@@ -35,7 +35,7 @@ impl Log {
     }
 
     pub(super) fn title(&self) -> String {
-        if self.has_chat { t!("table.chat") } else { t!("table.news") }
+        if self.has_chat { t!("table.chat") } else { t!("table.events") }
     }
 
     pub(super) fn add_result(&mut self, state: &State) {

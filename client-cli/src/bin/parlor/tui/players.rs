@@ -65,8 +65,8 @@ impl PlayerPage {
             self.actions().into_iter().map(|(symbol, label, _)| (symbol.into(), label)).collect();
         let (title, lines) = match self {
             Self::Guest(name) => (
-                t!("club.guest", name = name),
-                layout::prose(&[t!("club.about_accounts")], inside.width),
+                t!("account.guest", name = name),
+                layout::prose(&[t!("account.about_accounts")], inside.width),
             ),
             Self::Profile { profile, .. } => {
                 let bars = theme.symbol(ratings::BARS, ratings::ASCII_BARS);
@@ -78,30 +78,30 @@ impl PlayerPage {
             }
             Self::Leaderboard(leaderboard) => {
                 keys = vec![
-                    key("h/l", t!("club.key.game")),
-                    key("j/k", t!("hall.move")),
-                    key("Enter", t!("club.key.profile")),
+                    key("h/l", t!("leaders.key.game")),
+                    key("j/k", t!("lobby.key.move")),
+                    key("Enter", t!("leaders.key.profile")),
                 ];
                 let game = locale::name(&leaderboard.leaders.game);
-                (t!("club.leaders", game = game), leaderboard.lines(inside, theme))
+                (t!("leaders.heading", game = game), leaderboard.lines(inside, theme))
             }
         };
         layout::draw_panel(frame, panel, theme, &title, lines);
-        keys.push(key("q", t!("past.key.back")));
+        keys.push(key("q", t!("replay.key.back")));
         layout::draw_keys(frame, area, theme, &keys);
     }
 
     fn actions(&self) -> Vec<(char, String, AccountAction)> {
         match self {
             Self::Guest(_) => vec![
-                ('r', t!("club.key.register"), AccountAction::Register { bot: false }),
-                ('s', t!("club.key.sign_in"), AccountAction::SignIn { name: None }),
+                ('r', t!("account.key.register"), AccountAction::Register { bot: false }),
+                ('s', t!("account.key.sign_in"), AccountAction::SignIn { name: None }),
             ],
             Self::Profile { is_own: true, .. } => vec![
-                ('p', t!("club.key.password"), AccountAction::Password),
-                ('o', t!("club.key.sign_out"), AccountAction::SignOut { everywhere: false }),
-                ('e', t!("club.key.everywhere"), AccountAction::SignOut { everywhere: true }),
-                ('d', t!("club.key.delete"), AccountAction::Delete),
+                ('p', t!("account.key.password"), AccountAction::Password),
+                ('o', t!("account.key.sign_out"), AccountAction::SignOut { everywhere: false }),
+                ('e', t!("account.key.everywhere"), AccountAction::SignOut { everywhere: true }),
+                ('d', t!("account.key.delete"), AccountAction::Delete),
             ],
             _ => Vec::new(),
         }

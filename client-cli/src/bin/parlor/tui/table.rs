@@ -131,7 +131,7 @@ impl Table {
     /// Names the move, and puts the cursor on it.
     pub(crate) fn show_hint(&mut self, hint: &Hint) {
         self.cursor.point = hint.best.parse().ok().or(self.cursor.point);
-        self.set_message(t!("past.hint", best = hint.best));
+        self.set_message(t!("table.hint_is", best = hint.best));
     }
 
     pub(crate) fn set_online(&mut self, online: bool, now: Instant) {

@@ -61,14 +61,14 @@ impl Waiting {
 
     pub(super) fn keys(&self) -> Vec<(String, String)> {
         if self.typing.is_some() {
-            return vec![key("Enter", t!("table.key.send")), key("Esc", t!("hall.cancel"))];
+            return vec![key("Enter", t!("table.key.send")), key("Esc", t!("lobby.key.cancel"))];
         }
-        let start = may_seat_bots(&self.state).then(|| key("b", t!("wait.bots")));
+        let start = may_seat_bots(&self.state).then(|| key("b", t!("waiting.key.bots")));
         let chosen = self.level.map(|level| locale::name(&level.to_string()));
         let level = start.is_some().then(|| key("l", chosen.unwrap_or_else(|| t!("form.level"))));
-        let sit = self.may_sit().then(|| key("Enter", t!("hall.sit")));
+        let sit = self.may_sit().then(|| key("Enter", t!("lobby.key.sit")));
         let chat = self.log.has_chat().then(|| key("t", t!("table.key.talk")));
-        let always = [key("?", t!("hall.help")), key("q", t!("wait.leave"))];
+        let always = [key("?", t!("lobby.key.help")), key("q", t!("waiting.key.leave"))];
         [start, level, sit, chat].into_iter().flatten().chain(always).collect()
     }
 
@@ -80,8 +80,8 @@ impl Waiting {
         let [top, middle, bottom] =
             Layout::vertical([around(&seats), around(&invitation), Constraint::Fill(1)])
                 .areas(panels);
-        layout::draw_panel(frame, top, theme, &t!("wait.title"), seats);
-        layout::draw_panel(frame, middle, theme, &t!("wait.invite"), invitation);
+        layout::draw_panel(frame, top, theme, &t!("waiting.title"), seats);
+        layout::draw_panel(frame, middle, theme, &t!("waiting.invite_title"), invitation);
         if self.log.has_chat() {
             let lines = self.log.lines(theme, bottom.width.saturating_sub(2));
             layout::draw_tail(frame, bottom, theme.block(&self.log.title()), lines, 0);
@@ -104,11 +104,11 @@ impl Waiting {
             Line::from(vec![number, Span::styled(describe::occupant(state, index), style)])
         };
         let advice = if may_seat_bots(&self.state) {
-            t!("wait.or_bots")
+            t!("waiting.press_bots")
         } else if self.may_sit() {
-            t!("wait.free_seat")
+            t!("waiting.free_seat")
         } else {
-            t!("wait.for_others")
+            t!("waiting.for_others")
         };
         let advice = [Line::default(), Line::styled(advice, theme.accent())];
         (0..state.seats.len()).map(seat).chain(advice).collect()
@@ -118,9 +118,9 @@ impl Waiting {
         let link = server.invite(self.state.room);
         let to_copy =
             |text: &str| layout::wrap(text, width).into_iter().map(|line| Line::from(line).bold());
-        let mut lines = vec![Line::styled(t!("wait.link"), theme.dim())];
+        let mut lines = vec![Line::styled(t!("waiting.link"), theme.dim())];
         lines.extend(to_copy(&link));
-        lines.push(Line::styled(t!("wait.command"), theme.dim()));
+        lines.push(Line::styled(t!("waiting.command"), theme.dim()));
         lines.extend(to_copy(&format!("parlor join {link}")));
         if server.is_loopback() {
             let caveat = layout::wrap(&t!("room.invite_is_local"), width);

@@ -69,8 +69,8 @@ impl Game {
         let loser = ranks.iter().position(|&rank| rank > 1).map(|seat| players[seat]);
         let forfeit = forfeit.or_else(|| {
             let (kind, message) = match reason {
-                Reason::Timeout => ("timeout", t!("fault.timeout")),
-                Reason::Forfeit => ("absence", t!("fault.absent")),
+                Reason::Timeout => ("timeout", t!("engine.fault.timeout")),
+                Reason::Forfeit => ("absence", t!("engine.fault.absent")),
                 _ => return None,
             };
             Some(Forfeit { player: loser?, kind, message })

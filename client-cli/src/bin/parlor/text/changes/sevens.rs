@@ -13,7 +13,7 @@ pub(super) fn after(state: &State, ply: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let taker = joker_taker(state, ply);
     if let Some((seat, card)) = taker.zip(replaced(state, ply)) {
-        lines.push(t!("news.takes_joker", name = name(state, seat), card = card));
+        lines.push(t!("event.takes_joker", name = name(state, seat), card = card));
     }
     let plays_on = state.result.as_ref().is_none_or(|result| result.reason != Reason::EmptyHand);
     for seat in state.movers.get(ply).copied().into_iter().chain(taker) {
@@ -25,9 +25,9 @@ pub(super) fn after(state: &State, ply: usize) -> Vec<String> {
         let name = name(state, seat);
         let has_passed = taker.is_none() && state.moves.get(ply).is_some_and(|mv| &**mv == "pass");
         lines.extend(match view.out.get(seat) {
-            Some(true) if has_passed => Some(t!("news.out_of_passes", name = name)),
-            Some(true) => Some(t!("news.out_with_joker", name = name)),
-            _ => plays_on.then(|| t!("news.finished", name = name)),
+            Some(true) if has_passed => Some(t!("event.out_of_passes", name = name)),
+            Some(true) => Some(t!("event.out_with_joker", name = name)),
+            _ => plays_on.then(|| t!("event.finished", name = name)),
         });
     }
     lines

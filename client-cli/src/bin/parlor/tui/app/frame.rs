@@ -58,12 +58,12 @@ impl App {
         let theme = &self.theme;
         let connection = match model.lobby.public.as_ref().map(|lobby| lobby.online) {
             _ if !model.is_online => {
-                Span::styled(t!("hall.reconnecting"), theme.warning().reversed())
+                Span::styled(t!("connection.reconnecting_badge"), theme.warning().reversed())
             }
             Some(count) if model.room.is_none() => {
-                Span::styled(t!("hall.online", count = count), theme.good())
+                Span::styled(t!("lobby.online_count", count = count), theme.good())
             }
-            _ => Span::styled(t!("hall.connected"), theme.good()),
+            _ => Span::styled(t!("connection.connected"), theme.good()),
         };
         let who = Line::from(vec![
             printable::text(&model.welcome.name).into(),
@@ -83,13 +83,13 @@ impl App {
             (Screen::Form(_), ..) => return t!("form.title"),
             (_, Some(state), _) => state,
             (.., Some(playback)) => return history::title(&playback.replay.end),
-            _ => return t!("hall.lobby", server = model.invite_address),
+            _ => return t!("title.lobby", server = model.invite_address),
         };
         let room = state.table.clone().unwrap_or_else(|| state.room.to_string());
         let game = describe::game_in(state);
         match state.you {
-            Some(_) => t!("hall.in_room", room = room, game = game),
-            None => t!("hall.watching", room = room, game = game),
+            Some(_) => t!("title.in_room", room = room, game = game),
+            None => t!("title.watching", room = room, game = game),
         }
     }
 
@@ -97,8 +97,8 @@ impl App {
     fn draw_status(&self, frame: &mut Frame, area: Rect, model: &Model, now: Instant) {
         let (text, style) = match &self.message {
             Some(message) => (printable::text(message), self.theme.warning()),
-            None if model.is_entering => (t!("hall.entering"), self.theme.dim()),
-            None if model.is_auto_watching => (t!("hall.seeking"), self.theme.accent()),
+            None if model.is_entering => (t!("tui.entering"), self.theme.dim()),
+            None if model.is_auto_watching => (t!("tui.awaiting_game"), self.theme.accent()),
             None => match search_status(model, now) {
                 Some(words) => (words, self.theme.accent()),
                 None => return,
@@ -118,7 +118,7 @@ fn draw_too_small(frame: &mut Frame) {
     let window = frame.area();
     let size = |width, height| format!("{width}x{height}");
     let (has, needs) = (size(window.width, window.height), size(MIN_WIDTH, MIN_HEIGHT));
-    let lines = layout::wrap(&t!("hall.too_small", has = has, needs = needs), window.width);
+    let lines = layout::wrap(&t!("tui.too_small", has = has, needs = needs), window.width);
     let height = Constraint::Length(lines.len() as u16);
     let [_, middle, _] =
         Layout::vertical([Constraint::Fill(1), height, Constraint::Fill(1)]).areas(window);

@@ -78,7 +78,7 @@ impl App {
             }
             Response::ToggleBell => {
                 self.has_bell = !self.has_bell;
-                let text = if self.has_bell { t!("hall.bell_on") } else { t!("hall.bell_off") };
+                let text = if self.has_bell { t!("tui.bell_on") } else { t!("tui.bell_off") };
                 self.set_message(text);
             }
             Response::Warn(why) => self.set_message(why),

@@ -76,7 +76,7 @@ impl Form {
             Setting::Level => t!("form.about_level"),
             Setting::Seat => t!("form.about_seat"),
             Setting::Clock => t!("form.about_clock"),
-            Setting::Rated => t!("club.about_rated"),
+            Setting::Rated => t!("rating.about_rated"),
             Setting::Private if self.private => t!("form.about_private"),
             Setting::Private => t!("form.about_public"),
         }]

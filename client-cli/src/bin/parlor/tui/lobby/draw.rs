@@ -42,7 +42,7 @@ impl LobbyScreen {
         let selected = self.selected(lobby).map(Item::id);
         let name_width = lobby.games.iter().map(|info| locale::name(&info.game).width()).max();
         let name_width = name_width.unwrap_or(0) + 2;
-        let titles = [t!("hall.own"), t!("hall.games"), t!("hall.rooms")];
+        let titles = [t!("lobby.panel.own"), t!("lobby.panel.games"), t!("lobby.panel.rooms")];
         for (panel, mut title) in self.panels(area, lobby).into_iter().zip(titles) {
             let width = usize::from(panel.rows.width);
             let mut lines = Vec::new();
@@ -56,12 +56,12 @@ impl LobbyScreen {
                     .map(|&item| line(item, Some(item.id()) == selected, name_width, width, theme)),
             );
             if panel.hidden > 0 {
-                title = t!("hall.more", title = title, count = panel.hidden);
+                title = t!("lobby.panel.more", title = title, count = panel.hidden);
             }
             layout::draw_panel(frame, panel.area, theme, &title, lines);
         }
         if let Some(field) = &self.code {
-            field.draw(frame, layout::page(area)[1], theme, &t!("hall.code_prompt"));
+            field.draw(frame, layout::page(area)[1], theme, &t!("lobby.code_prompt"));
         }
         layout::draw_keys(frame, area, theme, &self.key_bar(lobby));
     }
@@ -104,24 +104,24 @@ impl LobbyScreen {
 
     fn key_bar(&self, lobby: &LobbyModel) -> Vec<(String, String)> {
         if self.code.is_some() {
-            return vec![key("Enter", t!("hall.go")), key("Esc", t!("hall.cancel"))];
+            return vec![key("Enter", t!("lobby.key.go")), key("Esc", t!("lobby.key.cancel"))];
         }
         let enter = match self.selected(lobby) {
-            Some(Item::Own(_)) => t!("hall.resume"),
-            Some(Item::Public(listing)) if is_open(listing) => t!("hall.sit"),
-            Some(Item::Public(_)) => t!("hall.watch"),
-            _ => t!("hall.play"),
+            Some(Item::Own(_)) => t!("lobby.key.resume"),
+            Some(Item::Public(listing)) if is_open(listing) => t!("lobby.key.sit"),
+            Some(Item::Public(_)) => t!("lobby.key.watch"),
+            _ => t!("lobby.key.play"),
         };
         vec![
             key("Enter", enter),
-            key("m", t!("club.key.quick")),
-            key("w", t!("hall.watch")),
-            key("c", t!("hall.code")),
-            key("v", t!("past.key.history")),
-            key("a", t!("club.key.account")),
-            key("?", t!("hall.help")),
-            key("t", t!("club.key.leaders")),
-            key("q", t!("hall.quit")),
+            key("m", t!("quick.key.open")),
+            key("w", t!("lobby.key.watch")),
+            key("c", t!("lobby.key.code")),
+            key("v", t!("history.key.open")),
+            key("a", t!("account.key.open")),
+            key("?", t!("lobby.key.help")),
+            key("t", t!("leaders.key.open")),
+            key("q", t!("lobby.key.quit")),
         ]
     }
 }

@@ -71,8 +71,8 @@ impl GameUi for GomokuView {
 
     fn score_lines(&self, seat: usize) -> Vec<String> {
         vec![match self.black {
-            Some(black) if black == seat => t!("table.black"),
-            Some(_) => t!("table.white"),
+            Some(black) if black == seat => t!("board.black"),
+            Some(_) => t!("board.white"),
             None => t!("table.no_colour_yet"),
         }]
     }

@@ -111,7 +111,7 @@ impl ReplayScreen {
         }
         if playback.is_board_game() {
             let lines = review_lines(playback, theme, panes::inside(panes.log));
-            let block = theme.block(&t!("past.review"));
+            let block = theme.block(&t!("review.title"));
             frame.render_widget(Paragraph::new(lines).block(block), panes.log);
         } else {
             panes.moves = panes.moves.union(panes.log);
@@ -131,7 +131,7 @@ impl ReplayScreen {
             None => playback.ply.checked_sub(1).and_then(|ply| changes::played(state, ply)),
         };
         match (&self.table.message, mistake) {
-            _ if self.is_choosing_format => (t!("past.which_format"), theme.accent()),
+            _ if self.is_choosing_format => (t!("export.which_format"), theme.accent()),
             (Some(message), _) => (message.clone(), theme.warning()),
             (_, Some(mistake)) => (history::mistake(end, mistake), theme.warning()),
             _ => (history::step(playback.ply, end, played), Style::new()),
@@ -141,20 +141,20 @@ impl ReplayScreen {
 
 /// Every key, for the help.
 pub(crate) fn replay_keys(playback: &Playback) -> Vec<(String, String)> {
-    let more = [key("k/j", t!("past.key.ends")), key("PgUp PgDn", t!("past.key.leap"))];
+    let more = [key("k/j", t!("replay.key.ends")), key("PgUp PgDn", t!("replay.key.jump"))];
     main_keys(playback).into_iter().chain(more).collect()
 }
 
 fn main_keys(playback: &Playback) -> Vec<(String, String)> {
     let is_board_game = playback.is_board_game();
     let keys = [
-        Some(key("h/l", t!("past.key.step"))),
+        Some(key("h/l", t!("replay.key.step"))),
         (is_board_game && playback.review.as_ref().is_none_or(|it| !it.unjudged.is_empty()))
-            .then(|| key("r", t!("past.key.review"))),
-        (!playback.mistakes().is_empty()).then(|| key("m", t!("past.key.mistake"))),
-        is_board_game.then(|| key("p", t!("past.key.play"))),
-        Some(key("e", t!("past.key.export"))),
-        Some(key("q", t!("past.key.back"))),
+            .then(|| key("r", t!("replay.key.review"))),
+        (!playback.mistakes().is_empty()).then(|| key("m", t!("replay.key.mistake"))),
+        is_board_game.then(|| key("p", t!("replay.key.play"))),
+        Some(key("e", t!("replay.key.export"))),
+        Some(key("q", t!("replay.key.back"))),
         Some(key("?", t!("table.key.help"))),
     ];
     keys.into_iter().flatten().collect()
@@ -168,16 +168,16 @@ fn ply_in_column(playback: &Playback, column: u16, width: u16) -> usize {
 fn review_lines(playback: &Playback, theme: &Theme, pane: Rect) -> Vec<Line<'static>> {
     let end = &playback.replay.end;
     let Some(review) = &playback.review else {
-        return layout::prose(&[t!("past.press_r")], pane.width);
+        return layout::prose(&[t!("review.press_r")], pane.width);
     };
     let plies = || (0..pane.width).map(|column| ply_in_column(playback, column, pane.width));
     let graph = history::graph(review, plies(), theme.symbol("▁▂▃▄▅▆▇█", "_.-=*#"));
     let pointer = " ".repeat(plies().filter(|&ply| ply < playback.ply).count()) + "^";
     let summary = match (history::progress(review), review.scores.get(playback.ply)) {
-        ((done, all), _) if done < all => t!("past.reviewing", done = done, all = all),
-        _ if review.unjudged.contains(&playback.ply) => t!("past.unjudged"),
+        ((done, all), _) if done < all => t!("review.progress", done = done, all = all),
+        _ if review.unjudged.contains(&playback.ply) => t!("review.unjudged_position"),
         (_, Some(Some(score))) => {
-            t!("past.chances", percent = (score * 100.0).round(), name = describe::name(end, 0))
+            t!("review.chances", percent = (score * 100.0).round(), name = describe::name(end, 0))
         }
         _ => String::new(),
     };
@@ -187,7 +187,7 @@ fn review_lines(playback: &Playback, theme: &Theme, pane: Rect) -> Vec<Line<'sta
         Line::styled(summary, theme.dim()),
     ];
     if !review.unjudged.is_empty() {
-        lines.extend(layout::prose(&[t!("past.unjudged_press_r")], pane.width));
+        lines.extend(layout::prose(&[t!("review.unjudged_press_r")], pane.width));
     }
     let room = usize::from(pane.height).saturating_sub(lines.len());
     let passed = review.mistakes.iter().filter(|mistake| mistake.ply < playback.ply).count();
@@ -201,7 +201,7 @@ fn review_lines(playback: &Playback, theme: &Theme, pane: Rect) -> Vec<Line<'sta
         let played = [end.moves.get(*ply).map_or("", |played| played), mark].concat();
         let (number, played) = (format!("{:>3}", ply + 1), format!("{played:<5}"));
         let style = if ply + 1 == playback.ply { theme.warning() } else { Style::new() };
-        let text = t!("past.brief", number = number, played = played, better = better);
+        let text = t!("review.mistake_brief", number = number, played = played, better = better);
         lines.push(Line::styled(text, style));
     }
     lines

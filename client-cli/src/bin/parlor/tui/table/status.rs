@@ -60,7 +60,7 @@ fn status_line(table: &Table, scene: Scene) -> (String, Style) {
         |parts: [Option<String>; 2]| parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let their_turn = |turn| t!("turn.theirs", name = describe::name(state, turn));
     match state.turn {
-        _ if !table.clocks.is_online() => (t!("link.lost"), theme.warning()),
+        _ if !table.clocks.is_online() => (t!("connection.lost"), theme.warning()),
         _ if verdict.is_some() => (together([verdict, offer]), theme.accent()),
         _ if offer_to_answer(state).is_some() => (offer.unwrap_or_default(), theme.warning()),
         _ if may_come_back(state) => (t!("table.you_are_away"), theme.warning()),

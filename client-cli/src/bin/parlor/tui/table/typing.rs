@@ -51,7 +51,7 @@ impl Table {
 
     fn submit(&mut self) -> Option<Response> {
         if !self.clocks.is_online() {
-            self.message = Some(t!("link.not_sent"));
+            self.message = Some(t!("connection.not_sent"));
             return None;
         }
         let text = self.field()?.submit();

@@ -27,7 +27,7 @@ fn each_game_finished() {
 #[test]
 fn each_game_in_japanese() {
     for (game, state) in each_game() {
-        let text = speaking(Language::Japanese, || Harness::new(state).text());
+        let text = speaking(Language::JAPANESE, || Harness::new(state).text());
         assert_snapshot!(format!("{game}_japanese"), text);
     }
 }
