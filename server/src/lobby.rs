@@ -23,7 +23,7 @@ use crate::{
     journal::StateMachine,
     players::Players,
     pubsub::{Frame, Subscribers, Topic},
-    room::{Codes, Names, Room, RoomContext, RoomHandle, RoomSpec},
+    room::{Codes, Input, Names, Room, RoomContext, RoomHandle, RoomSpec},
     store::{Append, Journal, Store, StoreError},
     text::{excerpt, text},
     time,
@@ -185,7 +185,7 @@ impl Lobby {
             || self.tables.can_restore(&room.summary(&names).listing);
         let handle = self.spawn(room, names, Origin::Store);
         if !keeps_its_table {
-            handle.table_removed().await;
+            handle.tell(Input::TableRemoved).await;
         }
         handle
     }
@@ -207,9 +207,13 @@ impl Lobby {
 
     /// Takes a deleted account's name and chat out of the rooms that are in memory.
     pub async fn forget(&self, player: &PlayerId) {
+        self.tell_every_room(|| Input::Forget(player.clone())).await;
+    }
+
+    async fn tell_every_room(&self, input: impl Fn() -> Input) {
         let rooms = self.directory.lock().handles();
         for room in rooms {
-            room.forget(player).await;
+            room.tell(input()).await;
         }
     }
 

@@ -29,8 +29,6 @@ mod view;
 use parlor_protocol::{Level, Move, OfferKind, Outcome, PlayerId, RoomCode, Seed, Status};
 use serde_json::Value;
 
-#[cfg(feature = "cluster")]
-pub(crate) use self::handle::Input;
 pub(crate) use self::{
     action::{Action, Joining},
     actor::{RoomActor, RoomContext, RoomHost},
@@ -38,7 +36,7 @@ pub(crate) use self::{
     codes::Codes,
     finished_game::{FinishedGame, imported},
     game_summary::GameSummary,
-    handle::{Arrival, RoomCall, RoomHandle, RoomRequest},
+    handle::{Arrival, Input, RoomCall, RoomHandle, RoomRequest},
     policy::{NoShowRule, Parent, Policy},
     seating::no_help_while_rated,
     spec::RoomSpec,

@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use tokio::time::sleep;
 
 use super::Lobby;
+use crate::room::Input;
 
 /// Subscribers hear of changes at most this often, however many there are.
 const UPDATE_INTERVAL: Duration = Duration::from_secs(1);
@@ -43,10 +44,7 @@ impl Lobby {
         let mut health = self.store.health();
         while health.changed().await.is_ok() {
             if !*health.borrow_and_update() {
-                let rooms = self.directory.lock().handles();
-                for room in rooms {
-                    room.store_failing().await;
-                }
+                self.tell_every_room(|| Input::StoreFailing).await;
             }
         }
     }
@@ -55,10 +53,7 @@ impl Lobby {
     async fn relay_stalls(&self) {
         let mut stalls = self.context.journal.uptime.stalls();
         while stalls.changed().await.is_ok() {
-            let rooms = self.directory.lock().handles();
-            for room in rooms {
-                room.stalled().await;
-            }
+            self.tell_every_room(|| Input::Stalled).await;
             sleep(UPDATE_INTERVAL).await;
         }
     }

@@ -14,7 +14,7 @@ use crate::{
     metrics::ConnectionGuard,
     players::{Registration, SignedIn},
     pubsub::{Caller, ConnectionId, Outbox},
-    room::RoomHandle,
+    room::{Input, RoomHandle},
     time,
 };
 
@@ -58,7 +58,7 @@ impl Session {
         self.services.lobby.subscribers.remove(self.connection);
         self.services.matchmaker.remove(self.connection);
         for (_, room) in self.following.get_mut().drain() {
-            room.disconnected(self.connection).await;
+            room.tell(Input::Disconnected(self.connection)).await;
         }
         self.identity.take();
     }

@@ -135,36 +135,6 @@ impl RoomHandle {
         answer.await.map_err(|_| internal_error())?
     }
 
-    pub async fn disconnected(&self, connection: ConnectionId) {
-        self.tell(Input::Disconnected(connection)).await;
-    }
-
-    #[cfg(feature = "cluster")]
-    pub async fn cut_off(&self, player: PlayerId) {
-        self.tell(Input::CutOff(player)).await;
-    }
-
-    #[cfg(feature = "cluster")]
-    pub async fn delayed(&self, player: PlayerId, by: Duration) {
-        self.tell(Input::Delayed(player, by)).await;
-    }
-
-    pub async fn stalled(&self) {
-        self.tell(Input::Stalled).await;
-    }
-
-    pub async fn forget(&self, player: &PlayerId) {
-        self.tell(Input::Forget(player.clone())).await;
-    }
-
-    pub async fn store_failing(&self) {
-        self.tell(Input::StoreFailing).await;
-    }
-
-    pub async fn table_removed(&self) {
-        self.tell(Input::TableRemoved).await;
-    }
-
     pub fn has_ended(&self) -> bool {
         self.inputs.is_closed()
     }
@@ -175,7 +145,8 @@ impl RoomHandle {
         self.inputs.closed().await;
     }
 
-    async fn tell(&self, input: Input) {
+    /// For an input that has no reply.
+    pub async fn tell(&self, input: Input) {
         // The room may have been unloaded, and then the input does not matter.
         let _ = self.inputs.send(input).await;
     }

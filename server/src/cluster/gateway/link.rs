@@ -16,7 +16,7 @@ use tokio::sync::Notify;
 use crate::{
     cluster::wire::{AddressedFrame, FollowMode, RelayResponse, ToRelay, ToRelayBody},
     pubsub::{Caller, ConnectionId, Delivery, Forwarded, Frame, Outbox, RollCall},
-    room::{Action, Arrival, RoomHandle, RoomRequest},
+    room::{Action, Arrival, Input, RoomHandle, RoomRequest},
     text::internal_error,
 };
 
@@ -148,7 +148,7 @@ impl GatewayLink {
         self.spectators.remove(&connection);
         let Ok(outcome) = room.ask(&caller, arrival, request).await else {
             self.followers.remove(&connection);
-            room.disconnected(caller.connection).await;
+            room.tell(Input::Disconnected(caller.connection)).await;
             // A request that made the room panic must not be sent again, as an unanswered one is.
             let fault = RelayResponse::Room(Err(internal_error()), before);
             return [if room.has_ended() { None } else { self.respond(fault) }, self.close()];
@@ -169,14 +169,14 @@ impl GatewayLink {
         let players = self.players();
         self.drop_all_but(&HashSet::new(), room).await;
         for player in players {
-            room.cut_off(player).await;
+            room.tell(Input::CutOff(player)).await;
         }
     }
 
     pub async fn drop_follower(&mut self, connection: ConnectionId, room: &RoomHandle) {
         self.spectators.remove(&connection);
         if let Some((caller, _)) = self.followers.remove(&connection) {
-            room.disconnected(caller.connection).await;
+            room.tell(Input::Disconnected(caller.connection)).await;
         }
     }
 

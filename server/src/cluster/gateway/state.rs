@@ -12,7 +12,7 @@ use tokio::sync::Notify;
 use super::link::GatewayLink;
 use crate::{
     cluster::wire::{RelayRequest, RelayResponse, ToGateway, ToGatewayBody, ToRelay},
-    room::{Arrival, RoomHandle},
+    room::{Arrival, Input, RoomHandle},
     store::postgres::ServerId,
 };
 
@@ -90,7 +90,7 @@ impl Gateway {
             ToGatewayBody::Heartbeat { received } => link.answer_heartbeat(received),
             ToGatewayBody::Delayed(by) => {
                 for player in link.players() {
-                    room.delayed(player, by).await;
+                    room.tell(Input::Delayed(player, by)).await;
                 }
                 None
             }

@@ -9,7 +9,7 @@ use super::{Answer, Handled, RequestContext, accounts::own_account};
 use crate::{
     net::Services,
     players::SeatReservation,
-    room::{Action, Codes, Joining, Names, RoomHandle, RoomRequest, RoomSpec, code_for_log},
+    room::{Action, Codes, Input, Joining, Names, RoomHandle, RoomRequest, RoomSpec, code_for_log},
     text::{internal_error, text},
     workers::Work,
 };
@@ -209,6 +209,6 @@ async fn make_space_to_follow(cx: RequestContext<'_>) -> Result<(), Error> {
             most = most,
         ))
     })?;
-    room.disconnected(cx.caller.connection).await;
+    room.tell(Input::Disconnected(cx.caller.connection)).await;
     Ok(())
 }
