@@ -55,7 +55,7 @@ impl Lobby {
     ) -> Arc<Self> {
         Arc::new(Self {
             subscribers: Subscribers::new(Topic::Lobby),
-            store: Arc::clone(&context.journal.store),
+            store: Arc::clone(&context.driver.store),
             context: Arc::new(context),
             players,
             coordinator,

@@ -31,7 +31,7 @@ use serde_json::Value;
 
 pub(crate) use self::{
     action::{Action, Joining},
-    actor::{RoomActor, RoomContext, RoomHost},
+    actor::{RoomActor, RoomContext, RoomLobby},
     alarms::Timeouts,
     codes::Codes,
     finished_game::{FinishedGame, imported},
@@ -73,7 +73,7 @@ pub(crate) struct Room {
     /// The deal or other random setup; `None` until the game starts.
     setup: Option<Value>,
     position: Box<dyn Position>,
-    plies: Vec<Ply>,
+    plies: Vec<PlayedMove>,
     /// Earlier positions of a board game, each with its ply, for a takeback to start from.
     checkpoints: Vec<(usize, Box<dyn Position>)>,
     clock: Option<Clock>,
@@ -82,9 +82,10 @@ pub(crate) struct Room {
     /// Seats in the order that they resigned.
     resigned: Vec<SeatId>,
     result: Option<Outcome>,
+    /// Those that still wait for an answer.
     offers: Vec<(SeatId, OfferKind)>,
     /// Offers made since the last move, which may not be made again before the next.
-    offered: Vec<(SeatId, OfferKind)>,
+    offered_this_ply: Vec<(SeatId, OfferKind)>,
     last_takeback: u64,
     next_room: Option<RoomCode>,
 
@@ -95,14 +96,14 @@ pub(crate) struct Room {
 }
 
 #[derive(Debug, Clone)]
-struct Ply {
+struct PlayedMove {
     seat: SeatId,
     mv: Move,
     by: MoveSource,
     spent_us: u64,
 }
 
-impl Ply {
+impl PlayedMove {
     fn event(&self) -> Event {
         Event::Moved { seat: self.seat, mv: self.mv.clone(), by: self.by, spent_us: self.spent_us }
     }

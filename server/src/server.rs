@@ -91,13 +91,13 @@ impl Server {
         let moderation = Moderation::load(store.clone(), coordinator.clone(), chat_is_on).await;
         let players = Players::load(store.clone(), workers.clone(), coordinator.clone()).await;
         let (moderation, players) = (moderation.map_err(unreadable)?, players.map_err(unreadable)?);
-        let journal = DriverContext {
+        let driver = DriverContext {
             store: store.clone(),
             metrics: metrics.clone(),
             uptime: uptime.clone(),
         };
         let rooms = RoomContext {
-            journal: Arc::new(journal),
+            driver: Arc::new(driver),
             workers: workers.clone(),
             bot_delay: config.bot_delay,
             bot_time: config.bot_time(),

@@ -22,7 +22,7 @@ use crate::{
     pubsub::{Caller, ConnectionId},
     room::{
         Action, Arrival, Codes, Input, Joining, Names, Room, RoomActor, RoomCall, RoomContext,
-        RoomHost, RoomRequest, RoomSpec, RoomSummary,
+        RoomLobby, RoomRequest, RoomSpec, RoomSummary,
     },
     store::{
         Append, Store,
@@ -47,7 +47,7 @@ struct Network {
 struct NoLobby;
 
 #[async_trait::async_trait]
-impl RoomHost for NoLobby {
+impl RoomLobby for NoLobby {
     async fn room_changed(self: Arc<Self>, _: RoomSummary) {}
 
     async fn open_child(
@@ -108,7 +108,7 @@ impl Network {
         let ticking = Arc::clone(&uptime);
         tokio::spawn(async move { ticking.keep_ticking().await });
         let context = RoomContext {
-            journal: Arc::new(DriverContext { store, uptime, metrics: Arc::new(Metrics::new()) }),
+            driver: Arc::new(DriverContext { store, uptime, metrics: Arc::new(Metrics::new()) }),
             workers: Arc::new(Workers::start(1).unwrap()),
             bot_delay: Duration::ZERO,
             bot_time: Duration::ZERO,

@@ -44,7 +44,7 @@ pub(super) enum ToGatewayBody {
     },
     /// The owner's messages reached the relay, and so its players, this much late.
     Delayed(Duration),
-    RollCalled,
+    RollCallDone,
 }
 
 /// Each gets one [`RelayResponse`], in order.
@@ -85,7 +85,7 @@ pub(super) enum ToRelayBody {
         response: Option<RelayResponse>,
     },
     /// Asks the relay to forward the moves that its players have already sent, and then
-    /// `RollCalled`.
+    /// `RollCallDone`.
     RollCall,
     /// Ends the link. Requests that have had no response were not carried out, and will not be.
     Closed,

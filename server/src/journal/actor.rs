@@ -55,7 +55,7 @@ pub(crate) async fn run(mut actor: impl Actor) {
             Ok(ControlFlow::Break(())) => return,
             Err(_) => {
                 tracing::error!("it panicked, and is rebuilt from its journal");
-                actor.driver().doubt();
+                actor.driver().mark_for_reload();
             }
         }
     }
@@ -63,7 +63,7 @@ pub(crate) async fn run(mut actor: impl Actor) {
 
 async fn step(actor: &mut impl Actor, mut timer: Pin<&mut Sleep>) -> ControlFlow<()> {
     while !actor.driver().is_paused()
-        && let Some(effect) = actor.driver().state.next_effect()
+        && let Some(effect) = actor.driver().machine.next_effect()
     {
         if Box::pin(actor.carry_out(effect)).await.is_err() {
             actor.driver().retry_later();

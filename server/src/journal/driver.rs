@@ -28,7 +28,7 @@ pub(crate) struct DriverContext {
 
 pub(crate) struct Driver<M: StateMachine> {
     /// What is journalled changes only through [`execute`](Self::execute).
-    pub state: M,
+    pub machine: M,
     timeouts: M::Timeouts,
     pub(super) context: Arc<DriverContext>,
     /// While it is set, no clock runs, no alarm rings and no effect is carried out.
@@ -39,8 +39,8 @@ pub(crate) struct Driver<M: StateMachine> {
 }
 
 impl<M: StateMachine> Driver<M> {
-    pub fn new(state: M, timeouts: M::Timeouts, context: Arc<DriverContext>) -> Self {
-        Self { state, timeouts, context, paused_until: None, in_doubt: false, is_damaged: false }
+    pub fn new(machine: M, timeouts: M::Timeouts, context: Arc<DriverContext>) -> Self {
+        Self { machine, timeouts, context, paused_until: None, in_doubt: false, is_damaged: false }
     }
 
     pub fn now(&self) -> Instant {
@@ -51,29 +51,29 @@ impl<M: StateMachine> Driver<M> {
         self.paused_until.is_some()
     }
 
-    /// The state may differ from its journal, and must not be shown until it is reloaded.
+    /// The machine may differ from its journal, and must not be shown until it is reloaded.
     pub fn is_in_doubt(&self) -> bool {
         self.in_doubt
     }
 
     /// `None` while it is paused.
     pub fn next_alarm(&self) -> Option<(Instant, M::Alarm)> {
-        self.state.next_alarm(&self.timeouts).filter(|_| !self.is_paused())
+        self.machine.next_alarm(&self.timeouts).filter(|_| !self.is_paused())
     }
 
     /// Decides the command as of `at`, commits its events, and applies them. After a failed write
     /// the machine is paused, so an alarm or an effect that caused it simply comes up again.
     pub async fn execute(&mut self, at: Instant, command: &M::Command) -> Result<(), Error> {
         self.reload_if_in_doubt().await?;
-        let mut events = self.state.decide(at, command)?;
+        let mut events = self.machine.decide(at, command)?;
         if events.is_empty() {
             return Ok(());
         }
         // The wait for the disk is nobody's thinking time.
-        self.state.set_running(false, self.now());
-        let ending = self.state.ending(&mut events);
-        let (expected_rev, rev) = (self.state.rev(), self.state.rev() + events.len() as u64);
-        let journal = Journal { room: self.state.code(), rev, events: encode(&events) };
+        self.machine.set_running(false, self.now());
+        let ending = self.machine.ending(&mut events);
+        let (expected_rev, rev) = (self.machine.rev(), self.machine.rev() + events.len() as u64);
+        let journal = Journal { room: self.machine.code(), rev, events: encode(&events) };
         let asked = time::now();
         let written = self.context.store.append(Append { journal, expected_rev, ending }).await;
         self.context.metrics.observe_commit_latency(time::now() - asked);
@@ -82,14 +82,14 @@ impl<M: StateMachine> Driver<M> {
             Err(error) => {
                 tracing::warn!(%error, "a commit failed");
                 // A write can fail and still have happened; only the journal knows.
-                self.doubt();
+                self.mark_for_reload();
                 let journal = self.reload().await?;
                 if journal.rev != rev || !journal.events.ends_with(&encode(&events)) {
                     return Err(error.into());
                 }
             }
         }
-        self.state.set_running(!self.is_paused(), self.now());
+        self.machine.set_running(!self.is_paused(), self.now());
         Ok(())
     }
 
@@ -97,16 +97,16 @@ impl<M: StateMachine> Driver<M> {
         let now = self.now();
         for event in events {
             M::observe(&event, &self.context.metrics);
-            if let Err(error) = self.state.apply(event, now) {
+            if let Err(error) = self.machine.apply(event, now) {
                 tracing::error!(%error, "a committed event does not apply");
-                self.doubt();
+                self.mark_for_reload();
                 return Err(internal_error());
             }
         }
         Ok(())
     }
 
-    pub(super) fn doubt(&mut self) {
+    pub(super) fn mark_for_reload(&mut self) {
         self.in_doubt = true;
         self.retry_later();
     }
@@ -117,16 +117,16 @@ impl<M: StateMachine> Driver<M> {
     }
 
     async fn reload(&mut self) -> Result<Journal, Error> {
-        let (store, code, now) = (&self.context.store, self.state.code(), self.now());
+        let (store, code, now) = (&self.context.store, self.machine.code(), self.now());
         let loaded = store.load(code).await.and_then(|journal| {
             let journal = journal.ok_or(StoreError::Conflict)?;
             Ok((M::open(&journal, store.damage(), now)?, journal))
         });
         self.is_damaged = matches!(loaded, Err(StoreError::Damaged));
-        let (mut state, journal) = loaded?;
-        state.inherit(&self.state);
-        state.set_running(false, self.now());
-        (self.state, self.in_doubt) = (state, false);
+        let (mut machine, journal) = loaded?;
+        machine.inherit(&self.machine);
+        machine.set_running(false, self.now());
+        (self.machine, self.in_doubt) = (machine, false);
         Ok(journal)
     }
 
@@ -137,7 +137,7 @@ impl<M: StateMachine> Driver<M> {
     pub fn pause(&mut self, at_least: Duration) {
         let now = self.now();
         self.paused_until = self.paused_until.max(Some(now + at_least));
-        self.state.set_running(false, now);
+        self.machine.set_running(false, now);
     }
 
     /// Ends a pause, unless the store still fails.
@@ -154,6 +154,6 @@ impl<M: StateMachine> Driver<M> {
 
     pub fn resume(&mut self) {
         self.paused_until = None;
-        self.state.set_running(true, self.now());
+        self.machine.set_running(true, self.now());
     }
 }

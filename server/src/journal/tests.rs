@@ -96,7 +96,7 @@ impl Actor for Till {
 
     async fn receive(&mut self, amount: u64) {
         if amount == 0 {
-            self.driver.state.sum = 999;
+            self.driver.machine.sum = 999;
             panic!("a planted fault");
         }
         self.driver.execute(self.driver.now(), &Event::Added(amount)).await.unwrap();
@@ -116,7 +116,7 @@ impl Actor for Till {
 
     async fn publish(&mut self) -> Option<Instant> {
         if !self.driver.is_paused() {
-            self.log.send(format!("shown {}", self.driver.state.sum)).unwrap();
+            self.log.send(format!("shown {}", self.driver.machine.sum)).unwrap();
         }
         None
     }

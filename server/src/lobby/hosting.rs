@@ -11,7 +11,7 @@ use super::Lobby;
 use crate::{
     journal,
     room::{
-        Codes, Names, Room, RoomActor, RoomHandle, RoomHost, RoomSpec, RoomSummary, code_for_log,
+        Codes, Names, Room, RoomActor, RoomHandle, RoomLobby, RoomSpec, RoomSummary, code_for_log,
     },
 };
 
@@ -33,8 +33,8 @@ impl Lobby {
     /// Starts the room's task, unless somebody else just has.
     pub(super) fn spawn(self: &Arc<Self>, room: Room, names: Names, origin: Origin) -> RoomHandle {
         let summary = room.summary(&names);
-        let (code, host) = (summary.listing.room, Arc::clone(self));
-        let (mut actor, handle) = RoomActor::new(room, names, Arc::clone(&self.context), host);
+        let (code, lobby) = (summary.listing.room, Arc::clone(self));
+        let (mut actor, handle) = RoomActor::new(room, names, Arc::clone(&self.context), lobby);
         if let Some(running) = self.directory.lock().add(&handle) {
             return running;
         }
@@ -94,7 +94,7 @@ impl Lobby {
 }
 
 #[async_trait]
-impl RoomHost for Lobby {
+impl RoomLobby for Lobby {
     async fn room_changed(self: Arc<Self>, summary: RoomSummary) {
         self.coordinator.announce(&summary);
         match self.record(summary) {

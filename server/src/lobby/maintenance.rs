@@ -51,7 +51,7 @@ impl Lobby {
 
     /// Has every room show its clock again, since clients counted on through the stall.
     async fn relay_stalls(&self) {
-        let mut stalls = self.context.journal.uptime.stalls();
+        let mut stalls = self.context.driver.uptime.stalls();
         while stalls.changed().await.is_ok() {
             self.tell_every_room(|| Input::Stalled).await;
             sleep(UPDATE_INTERVAL).await;

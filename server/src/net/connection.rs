@@ -72,7 +72,7 @@ impl<'a> Connection<'a> {
     async fn run(&mut self) -> CloseCause {
         let Err(end) = self.serve_requests().await;
         // A request that has begun may have changed a room, which must then hear of the end.
-        self.requests.cancel_reads();
+        self.requests.cancel_queries();
         self.requests.finish_begun().await;
         self.requests.answer_finished();
         end
@@ -82,14 +82,14 @@ impl<'a> Connection<'a> {
         let services = &self.session.services;
         let mut shutdown = pin!(services.shutdown.cancelled());
         let mut next_beat = pin!(sleep(Duration::ZERO));
-        let lock_for_sign_in = async {
+        let until_hello = async {
             while self.session.caller().is_none() {
                 self.step(shutdown.as_mut(), next_beat.as_mut()).await?;
             }
             Ok(())
         };
         let hello_timeout = services.limiter.limits.hello_timeout;
-        timeout(hello_timeout, lock_for_sign_in).await.unwrap_or(Err(CloseCause::NoHello))?;
+        timeout(hello_timeout, until_hello).await.unwrap_or(Err(CloseCause::NoHello))?;
         loop {
             self.step(shutdown.as_mut(), next_beat.as_mut()).await?;
         }

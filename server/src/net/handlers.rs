@@ -17,30 +17,30 @@ use super::{
     ClientAddress, Services,
     pipeline::{
         Answer, Handled,
-        Order::{self, Change, Move, Read},
+        Order::{self, Change, Move, Query},
         Pending,
     },
     session::Session,
 };
 use crate::{pubsub::Caller, room::Arrival, text::text, workers::Requester};
 
-/// A frame costs one message for each so many bytes, or part of them.
-const BYTES_A_MESSAGE: usize = 4096;
+/// Against `message-rate`, a frame counts as one message for each 4 KiB begun.
+const BYTES_PER_MESSAGE: usize = 4096;
 
 /// A rate that a request counts against besides `message-rate`, before its handler runs. A handler
 /// takes any cost that depends on what is asked.
 #[derive(Clone, Copy)]
 enum RateLimit {
-    Free,
+    NoExtra,
     Archive,
     NewRooms,
 }
 
 /// Nothing is done until the pipeline polls the result.
 pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> Pending<'a> {
-    use RateLimit::{Archive, Free, NewRooms};
+    use RateLimit::{Archive, NewRooms, NoExtra};
 
-    let cost = frame.len().div_ceil(BYTES_A_MESSAGE).max(1) as u32;
+    let cost = frame.len().div_ceil(BYTES_PER_MESSAGE).max(1) as u32;
     let Envelope { id, request, .. } = match Envelope::decode(frame) {
         Ok(envelope) => envelope,
         Err(error) => return unreadable(session, cost, error),
@@ -49,9 +49,9 @@ pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> 
     // Every request but `hello` needs a player.
     let Some(caller) = session.caller() else {
         let Request::Hello(it) = request else {
-            return call.run(Change, Free, ready(Err(hello_first())));
+            return call.run(Change, NoExtra, ready(Err(hello_first())));
         };
-        return call.run(Change, Free, hello::hello(session, it));
+        return call.run(Change, NoExtra, hello::hello(session, it));
     };
     let cx = RequestContext {
         session,
@@ -61,52 +61,52 @@ pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> 
         arrival,
     };
     match request {
-        Request::Hello(_) => call.run(Change, Free, hello::again()),
-        Request::Ping => call.run(Read, Free, ready(Ok(Answer::NONE))),
+        Request::Hello(_) => call.run(Change, NoExtra, hello::again()),
+        Request::Ping => call.run(Query, NoExtra, ready(Ok(Answer::NONE))),
 
-        Request::Games => call.run(Read, Free, lobby::games()),
-        Request::List(it) => call.run(Read, Free, lobby::list(cx, it)),
-        Request::Mine => call.run(Read, Free, lobby::mine(cx)),
+        Request::Games => call.run(Query, NoExtra, lobby::games()),
+        Request::List(it) => call.run(Query, NoExtra, lobby::list(cx, it)),
+        Request::Mine => call.run(Query, NoExtra, lobby::mine(cx)),
 
-        Request::Create(it) => call.run(Change, Free, rooms::create(cx, it)),
-        Request::Join(it) => call.run(Change, Free, rooms::join(cx, it)),
-        Request::Watch(it) => call.run(Change, Free, rooms::watch(cx, it)),
-        Request::Leave(it) => call.run(Change, Free, rooms::leave(cx, it)),
-        Request::Start(it) => call.run(Change, Free, rooms::start(cx, it)),
-        Request::Move(it) => call.run(Move, Free, rooms::play(cx, it)),
-        Request::Resign(it) => call.run(Change, Free, rooms::resign(cx, it)),
-        Request::Claim(it) => call.run(Change, Free, rooms::claim(cx, it)),
-        Request::Offer(it) => call.run(Change, Free, rooms::offer(cx, it)),
-        Request::Decline(it) => call.run(Change, Free, rooms::decline(cx, it)),
-        Request::Chat(it) => call.run(Change, Free, rooms::chat(cx, it)),
+        Request::Create(it) => call.run(Change, NoExtra, rooms::create(cx, it)),
+        Request::Join(it) => call.run(Change, NoExtra, rooms::join(cx, it)),
+        Request::Watch(it) => call.run(Change, NoExtra, rooms::watch(cx, it)),
+        Request::Leave(it) => call.run(Change, NoExtra, rooms::leave(cx, it)),
+        Request::Start(it) => call.run(Change, NoExtra, rooms::start(cx, it)),
+        Request::Move(it) => call.run(Move, NoExtra, rooms::play(cx, it)),
+        Request::Resign(it) => call.run(Change, NoExtra, rooms::resign(cx, it)),
+        Request::Claim(it) => call.run(Change, NoExtra, rooms::claim(cx, it)),
+        Request::Offer(it) => call.run(Change, NoExtra, rooms::offer(cx, it)),
+        Request::Decline(it) => call.run(Change, NoExtra, rooms::decline(cx, it)),
+        Request::Chat(it) => call.run(Change, NoExtra, rooms::chat(cx, it)),
 
         Request::Seek(it) => call.run(Change, NewRooms, matchmaking::seek(cx, it)),
-        Request::Unseek => call.run(Change, Free, matchmaking::unseek(cx)),
+        Request::Unseek => call.run(Change, NoExtra, matchmaking::unseek(cx)),
 
-        Request::History(it) => call.run(Read, Archive, archive::history(cx, it)),
-        Request::Replay(it) => call.run(Read, Archive, archive::replay(cx, it)),
+        Request::History(it) => call.run(Query, Archive, archive::history(cx, it)),
+        Request::Replay(it) => call.run(Query, Archive, archive::replay(cx, it)),
 
-        Request::Opening(it) => call.run(Read, Free, analysis::opening(cx, it)),
-        Request::Hint(it) => call.run(Read, Free, analysis::hint(cx, it)),
-        Request::Review(it) => call.run(Read, Archive, analysis::review(cx, it)),
+        Request::Opening(it) => call.run(Query, NoExtra, analysis::opening(cx, it)),
+        Request::Hint(it) => call.run(Query, NoExtra, analysis::hint(cx, it)),
+        Request::Review(it) => call.run(Query, Archive, analysis::review(cx, it)),
 
-        Request::Register(it) => call.run(Change, Free, accounts::register(cx, it)),
-        Request::ChangePassword(it) => call.run(Change, Free, accounts::change_password(cx, it)),
-        Request::SignOut(it) => call.run(Change, Free, accounts::sign_out(cx, it)),
-        Request::DeleteAccount(it) => call.run(Change, Free, accounts::delete(cx, it)),
-        Request::Profile(it) => call.run(Read, Archive, accounts::profile(cx, it)),
-        Request::Leaders(it) => call.run(Read, Archive, accounts::leaders(cx, it)),
+        Request::Register(it) => call.run(Change, NoExtra, accounts::register(cx, it)),
+        Request::ChangePassword(it) => call.run(Change, NoExtra, accounts::change_password(cx, it)),
+        Request::SignOut(it) => call.run(Change, NoExtra, accounts::sign_out(cx, it)),
+        Request::DeleteAccount(it) => call.run(Change, NoExtra, accounts::delete(cx, it)),
+        Request::Profile(it) => call.run(Query, Archive, accounts::profile(cx, it)),
+        Request::Leaders(it) => call.run(Query, Archive, accounts::leaders(cx, it)),
     }
 }
 
 /// For a frame that is no request. It counts against `message-rate`, but keeps its own error.
 pub(super) fn unreadable(session: &Session, cost: u32, error: Error) -> Pending<'_> {
-    Pending::new(error.id, Read, count_frame(session, cost).map(|()| Err(error)))
+    Pending::new(error.id, Query, count_frame(session, cost).map(|()| Err(error)))
 }
 
 /// For a WebSocket ping, or a pong that nobody asked for.
 pub(super) fn control_frame(session: &Session) -> Pending<'_> {
-    Pending::new(None, Read, count_frame(session, 1).map(|()| Ok(Answer::NONE)))
+    Pending::new(None, Query, count_frame(session, 1).map(|()| Ok(Answer::NONE)))
 }
 
 async fn count_frame(session: &Session, cost: u32) {
@@ -152,7 +152,7 @@ impl<'a> Call<'a> {
             let admitted = limiter.message(client, &mut session.message_rate.lock(), cost);
             let was_refused = admitted.is_err();
             let admitted = admitted.and_then(|()| match rate {
-                RateLimit::Free => Ok(()),
+                RateLimit::NoExtra => Ok(()),
                 RateLimit::Archive => limiter.archive(client),
                 RateLimit::NewRooms => limiter.new_room(client),
             });

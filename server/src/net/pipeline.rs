@@ -1,7 +1,7 @@
 //! A connection's requests, from being read to being answered.
 //!
 //! They take effect in order and are answered in order, with one exception: a move takes effect
-//! ahead of reads that are still waiting. Its state goes out at once, and its `ok` waits its turn.
+//! ahead of queries that are still waiting. Its state goes out at once; its `ok` waits its turn.
 
 use std::{
     collections::VecDeque,
@@ -24,7 +24,7 @@ const MAX_PENDING: usize = 16;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Order {
     /// It changes nothing that a move depends on, so a move may pass it.
-    Read,
+    Query,
     Move,
     /// Nothing more is read until it is done.
     Change,
@@ -43,7 +43,7 @@ pub(super) struct Answer<'a> {
 impl<'a> Answer<'a> {
     pub const NONE: Self = Self { message: None, room: None, follow_up: None };
 
-    /// For a message that comes again: starts its updates once it is itself in the outbox.
+    /// For a subscription: starts its updates once its first message is in the outbox.
     pub fn then(self, follow_up: impl FnOnce() + Send + 'a) -> Self {
         Self { follow_up: Some(Box::new(follow_up)), ..self }
     }
@@ -157,9 +157,9 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Drops the reads, whose answers a connection that is ending has no use for.
-    pub fn cancel_reads(&mut self) {
-        self.requests.retain(|request| request.order != Order::Read);
+    /// Drops the queries, whose answers a connection that is ending has no use for.
+    pub fn cancel_queries(&mut self) {
+        self.requests.retain(|request| request.order != Order::Query);
     }
 
     fn send(&self, id: Option<i64>, handled: Handled) {

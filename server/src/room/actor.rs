@@ -39,7 +39,7 @@ const RECONNECT_GRACE: Duration = Duration::from_secs(15);
 
 /// What every room shares.
 pub(crate) struct RoomContext {
-    pub journal: Arc<DriverContext>,
+    pub driver: Arc<DriverContext>,
     pub workers: Arc<Workers>,
     pub bot_delay: Duration,
     pub bot_time: Duration,
@@ -48,7 +48,7 @@ pub(crate) struct RoomContext {
 
 /// What a room needs of the lobby. Nobody is shown a change until these have returned.
 #[async_trait]
-pub(crate) trait RoomHost: Send + Sync {
+pub(crate) trait RoomLobby: Send + Sync {
     async fn room_changed(self: Arc<Self>, summary: RoomSummary);
 
     async fn open_child(
@@ -64,16 +64,16 @@ pub(crate) struct RoomActor {
     names: Names,
     followers: Followers,
     context: Arc<RoomContext>,
-    host: Arc<dyn RoomHost>,
+    lobby: Arc<dyn RoomLobby>,
     inputs: mpsc::Receiver<Input>,
     own_inputs: mpsc::WeakSender<Input>,
     roll_call_is_open: bool,
     bot_turn: Option<BotTurn>,
     reply: Option<PendingReply>,
     /// The `rev` and the pause that followers were last shown; `None` to show them again anyway.
-    shown: Option<(u64, bool)>,
-    /// The `summary_rev` that the host was last told of; `None` to tell it again anyway.
-    announced: Option<u64>,
+    sent_to_followers: Option<(u64, bool)>,
+    /// The `summary_rev` that the lobby was last told of; `None` to tell it again anyway.
+    sent_to_lobby: Option<u64>,
     presence_has_changed: bool,
     presence_shown_at: Option<Instant>,
 }
@@ -88,18 +88,18 @@ impl RoomActor {
         mut room: Room,
         names: Names,
         context: Arc<RoomContext>,
-        host: Arc<dyn RoomHost>,
+        lobby: Arc<dyn RoomLobby>,
     ) -> (Self, RoomHandle) {
         let (handle, inputs) = RoomHandle::new(room.code);
-        room.restart_timers(context.journal.uptime.now());
+        room.restart_timers(context.driver.uptime.now());
         let actor = Self {
-            shown: Some((room.rev, false)),
-            announced: Some(room.summary_rev),
-            driver: Driver::new(room, context.timeouts, Arc::clone(&context.journal)),
+            sent_to_followers: Some((room.rev, false)),
+            sent_to_lobby: Some(room.summary_rev),
+            driver: Driver::new(room, context.timeouts, Arc::clone(&context.driver)),
             names,
             followers: Followers::default(),
             context,
-            host,
+            lobby,
             inputs,
             own_inputs: handle.downgrade(),
             roll_call_is_open: false,
@@ -113,7 +113,7 @@ impl RoomActor {
 
     /// Begins the turn afresh, and holds its clock until the player is back.
     pub fn await_reconnection(&mut self) {
-        let room = &mut self.driver.state;
+        let room = &mut self.driver.machine;
         if room.clock_runs() && room.bot_to_move().is_none() {
             room.turn_timer = Stopwatch::default();
             self.driver.pause(RECONNECT_GRACE);
@@ -121,7 +121,7 @@ impl RoomActor {
     }
 
     fn room(&self) -> &Room {
-        &self.driver.state
+        &self.driver.machine
     }
 
     async fn execute(&mut self, at: Instant, command: Command) -> Result<(), Error> {
@@ -152,25 +152,25 @@ impl RoomActor {
     }
 
     fn presence_changed(&mut self) {
-        (self.presence_has_changed, self.announced) = (true, None);
+        (self.presence_has_changed, self.sent_to_lobby) = (true, None);
     }
 
     async fn announce(&mut self) {
         let summary_rev = Some(self.room().summary_rev);
-        if std::mem::replace(&mut self.announced, summary_rev) == summary_rev {
+        if std::mem::replace(&mut self.sent_to_lobby, summary_rev) == summary_rev {
             return;
         }
         // Nobody has been shown the change yet, so the wait is nobody's thinking time.
-        self.driver.state.set_running(false, self.driver.now());
-        Arc::clone(&self.host).room_changed(self.room().summary(&self.names)).await;
-        self.driver.state.set_running(!self.driver.is_paused(), self.driver.now());
+        self.driver.machine.set_running(false, self.driver.now());
+        Arc::clone(&self.lobby).room_changed(self.room().summary(&self.names)).await;
+        self.driver.machine.set_running(!self.driver.is_paused(), self.driver.now());
     }
 
     /// Sends every follower its state, if that has changed, and tells whether it did.
     fn show_changes(&mut self, now: Instant) -> bool {
         let current =
             Some((self.room().rev, self.driver.is_paused() && self.room().clock.is_some()));
-        if std::mem::replace(&mut self.shown, current) == current {
+        if std::mem::replace(&mut self.sent_to_followers, current) == current {
             let is_due = self.presence_shown_at.is_none_or(|at| now >= at + PRESENCE_INTERVAL);
             if !(self.presence_has_changed && is_due) {
                 return false;
@@ -199,7 +199,7 @@ impl Actor for RoomActor {
     }
 
     async fn receive(&mut self, input: RoomInput) {
-        let (now, room) = (self.driver.now(), &mut self.driver.state);
+        let (now, room) = (self.driver.now(), &mut self.driver.machine);
         let input = match input {
             RoomInput::Sent(input) => input,
             RoomInput::Bot(choice) => return self.play_for_bot(choice).await,
@@ -220,13 +220,13 @@ impl Actor for RoomActor {
             Input::Delayed(player, by) => {
                 if room.is_on_the_clock(&player) {
                     room.turn_timer.refund(by, now);
-                    self.shown = None;
+                    self.sent_to_followers = None;
                 }
             }
-            Input::Stalled if room.clock_runs() => self.shown = None,
+            Input::Stalled if room.clock_runs() => self.sent_to_followers = None,
             Input::StoreFailing if room.status() == Status::Playing => self.driver.retry_later(),
             Input::Stalled | Input::StoreFailing => {}
-            Input::RollCalled(began) => self.end_roll_call(began).await,
+            Input::RollCallDone(began) => self.end_roll_call(began).await,
             Input::TableRemoved => self.execute_alarm(Alarm::LeaveTable).await,
             Input::Forget(player) => {
                 self.followers.forget_chat_of(&player);
@@ -260,7 +260,7 @@ impl Actor for RoomActor {
     }
 
     async fn carry_out(&mut self, Effect::OpenRematch(spec, codes): Effect) -> Result<(), Error> {
-        let next_room = Arc::clone(&self.host).open_child(spec, codes, self.names.clone()).await?;
+        let next_room = Arc::clone(&self.lobby).open_child(spec, codes, self.names.clone()).await?;
         self.execute(self.driver.now(), Command::Rematched(next_room)).await
     }
 

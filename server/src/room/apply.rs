@@ -8,7 +8,7 @@ use std::{
 use parlor_protocol::{Move, OfferKind, Outcome, RoomCode};
 
 use super::{
-    Absence, Occupant, Parent, Person, Ply, Policy, Room,
+    Absence, Occupant, Parent, Person, PlayedMove, Policy, Room,
     clock::{Clock, Stopwatch},
     event::{Event, MoveSource, Settings},
     presence::Presence,
@@ -70,7 +70,7 @@ impl Room {
             resigned: Vec::new(),
             result: None,
             offers: Vec::new(),
-            offered: Vec::new(),
+            offered_this_ply: Vec::new(),
             last_takeback: 0,
             next_room: None,
             presence: Presence::new(seats, now),
@@ -131,7 +131,7 @@ impl Room {
             Event::Offered { seat, kind } => {
                 let offer = (seat, kind.into());
                 self.offers.push(offer);
-                self.offered.push(offer);
+                self.offered_this_ply.push(offer);
             }
             Event::OfferEnded { seat, kind } => {
                 self.offers.retain(|&offer| offer != (seat, kind.into()));
@@ -165,7 +165,7 @@ impl Room {
     ) -> Option<()> {
         self.seats.get(seat)?;
         self.position.play(&mv).ok()?;
-        self.plies.push(Ply { seat, mv, by, spent_us });
+        self.plies.push(PlayedMove { seat, mv, by, spent_us });
         self.save_checkpoint_if_due();
         if matches!(by, MoveSource::Occupant | MoveSource::StandIn) {
             if let Some(clock) = &mut self.clock {
@@ -174,7 +174,7 @@ impl Room {
             }
             // Playing on declines the other side's draw, and any move outdates a takeback.
             self.offers.retain(|&offer| offer == (seat, OfferKind::Draw));
-            self.offered.clear();
+            self.offered_this_ply.clear();
         }
         if by == MoveSource::Occupant {
             self.presence.mark_seen(seat, now);
@@ -194,7 +194,7 @@ impl Room {
         self.position = saved.boxed_clone();
         self.plies[*saved_at..].iter().try_for_each(|ply| self.position.play(&ply.mv)).ok()?;
         self.offers.clear();
-        self.offered.clear();
+        self.offered_this_ply.clear();
         self.last_takeback = self.rev;
         self.begin_turn(now);
         Some(())

@@ -66,7 +66,7 @@ impl Room {
         // Each occupant came from a stored event, so has a stored form.
         events.extend(seat_events(&self.seats).unwrap_or_default());
         events.extend(self.setup.clone().map(|setup| Event::Started { setup }));
-        events.extend(self.plies.iter().map(super::Ply::event));
+        events.extend(self.plies.iter().map(super::PlayedMove::event));
         events.extend(self.resigned.iter().map(|&seat| Event::Resigned { seat }));
         let left_us = self.clock.as_ref().map(Clock::left_us).unwrap_or_default();
         events.push(Event::Compacted { rev: self.rev, left_us });

@@ -32,7 +32,7 @@ pub(crate) enum RoomRequest {
     Action(Action),
     Watch,
     /// To follow again as after a `join`, but without taking a seat that is not yet the player's.
-    Return,
+    FollowAgain,
     Chat(String),
 }
 
@@ -40,7 +40,7 @@ pub(crate) enum RoomRequest {
 impl RoomRequest {
     /// Whether it makes the connection one of the room's audience.
     pub fn follows(&self) -> bool {
-        matches!(self, Self::Watch | Self::Return | Self::Action(Action::Join(_)))
+        matches!(self, Self::Watch | Self::FollowAgain | Self::Action(Action::Join(_)))
     }
 }
 
@@ -62,7 +62,7 @@ pub(crate) enum Input {
     /// This server has stalled, so clients show less time on the clock than there is.
     Stalled,
     /// Every move that was waiting when the roll call began, at this time, has been delivered.
-    RollCalled(Instant),
+    RollCallDone(Instant),
     /// Commits are failing, so nobody can move.
     StoreFailing,
     /// The room's standing table was removed, or now plays something else.

@@ -27,7 +27,7 @@ impl Room {
         if self.has_offered(seat, kind) || self.next_room.is_some() {
             return Ok(Vec::new());
         }
-        if self.rev >= MAX_EVENTS || self.offered.len() >= MAX_OFFERS_PER_MOVE {
+        if self.rev >= MAX_EVENTS || self.offered_this_ply.len() >= MAX_OFFERS_PER_MOVE {
             return Err(not_allowed(text!("offer.too_many", "This room has had too many offers.")));
         }
         let pending = self.offerers(kind).next();
@@ -48,7 +48,7 @@ impl Room {
             }
             _ => {}
         }
-        if kind != OfferKind::Rematch && self.offered.contains(&(seat, kind)) {
+        if kind != OfferKind::Rematch && self.offered_this_ply.contains(&(seat, kind)) {
             return Err(not_allowed(text!(
                 "offer.repeated",
                 "You can ask that again after the next move."

@@ -7,7 +7,7 @@ use parlor_protocol::{
 };
 
 use super::{
-    Occupant, Parent, Person, Ply, Policy, Room,
+    Occupant, Parent, Person, PlayedMove, Policy, Room,
     clock::Clock,
     event::{Event, MoveSource, Settings},
     occupant::seat_events,
@@ -202,8 +202,8 @@ impl Room {
         let staying =
             || self.people().filter(|&(seat, _)| is_staying(seat)).map(|(_, person)| &person.id);
         let owner = staying().find(|&id| self.is_owner(id)).or_else(|| staying().next());
-        let preset =
-            (self.plies.iter().take_while(|ply| ply.by == MoveSource::Preset)).map(Ply::event);
+        let preset = (self.plies.iter().take_while(|ply| ply.by == MoveSource::Preset))
+            .map(PlayedMove::event);
         let settings = Settings {
             rules_version: self.game.meta.version,
             table: None,

@@ -1,4 +1,4 @@
-//! The views of a room: everything that leaves it, apart from the journal.
+//! A room's state and summary: everything that leaves it, apart from the journal.
 
 use std::{collections::HashMap, time::Instant};
 

@@ -94,7 +94,7 @@ impl Gateway {
                 }
                 None
             }
-            ToGatewayBody::RollCalled => {
+            ToGatewayBody::RollCallDone => {
                 link.end_roll_call();
                 None
             }

@@ -123,8 +123,11 @@ impl Relay {
         let mut followers: Vec<_> = self.followers.values().cloned().collect();
         followers.sort_by_key(|&(_, mode)| mode == FollowMode::Watching);
         for (caller, mode) in followers {
-            let request =
-                if mode == FollowMode::Watching { RoomRequest::Watch } else { RoomRequest::Return };
+            let request = if mode == FollowMode::Watching {
+                RoomRequest::Watch
+            } else {
+                RoomRequest::FollowAgain
+            };
             self.send_request(
                 room_request(&caller, Duration::ZERO, None, request),
                 ReplyTo::Rejoin(caller),
@@ -190,7 +193,7 @@ impl Relay {
             Input::CutOff(_)
             | Input::Delayed(..)
             | Input::Stalled
-            | Input::RollCalled(_)
+            | Input::RollCallDone(_)
             | Input::StoreFailing
             | Input::TableRemoved
             | Input::Forget(_) => {}
@@ -247,7 +250,7 @@ impl Relay {
         };
         OptionFuture::from(open.as_mut()).await;
         *open = None;
-        self.send(ToGatewayBody::RollCalled);
+        self.send(ToGatewayBody::RollCallDone);
     }
 
     fn deliver(&self, addressed: AddressedFrame, requester: Option<&Arc<Caller>>) {

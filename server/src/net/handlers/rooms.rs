@@ -72,22 +72,22 @@ pub(super) async fn start(
     Start { room, level, seat, .. }: Start,
 ) -> Handled<'_> {
     let rated_games = cx.services.lobby.rated_games_of(&cx.caller.player).await;
-    send(cx, &room, Action::Start { level, seat, rated_games }).await
+    find_and_ask(cx, &room, Action::Start { level, seat, rated_games }).await
 }
 
 pub(super) async fn play(
     cx: RequestContext<'_>,
     Play { room, ply, rev, text, .. }: Play,
 ) -> Handled<'_> {
-    send(cx, &room, Action::Move { ply, rev, typed: text }).await
+    find_and_ask(cx, &room, Action::Move { ply, rev, typed: text }).await
 }
 
 pub(super) async fn resign(cx: RequestContext<'_>, resign: InRoom) -> Handled<'_> {
-    send(cx, &resign.room, Action::Resign).await
+    find_and_ask(cx, &resign.room, Action::Resign).await
 }
 
 pub(super) async fn claim(cx: RequestContext<'_>, claim: InRoom) -> Handled<'_> {
-    send(cx, &claim.room, Action::Claim).await
+    find_and_ask(cx, &claim.room, Action::Claim).await
 }
 
 pub(super) async fn offer(cx: RequestContext<'_>, offer: Proposal) -> Handled<'_> {
@@ -104,7 +104,7 @@ pub(super) async fn offer(cx: RequestContext<'_>, offer: Proposal) -> Handled<'_
 }
 
 pub(super) async fn decline(cx: RequestContext<'_>, decline: Proposal) -> Handled<'_> {
-    send(cx, &decline.room, Action::Decline(decline.kind)).await
+    find_and_ask(cx, &decline.room, Action::Decline(decline.kind)).await
 }
 
 pub(super) async fn chat(cx: RequestContext<'_>, say: Say) -> Handled<'_> {
@@ -150,7 +150,11 @@ pub(super) async fn find(cx: RequestContext<'_>, code_or_table: &str) -> Result<
     found
 }
 
-async fn send<'a>(cx: RequestContext<'a>, code_or_table: &str, action: Action) -> Handled<'a> {
+async fn find_and_ask<'a>(
+    cx: RequestContext<'a>,
+    code_or_table: &str,
+    action: Action,
+) -> Handled<'a> {
     ask(cx, &mut find(cx, code_or_table).await?, action.into()).await
 }
 

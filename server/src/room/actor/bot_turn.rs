@@ -42,7 +42,7 @@ impl BotTurn {
 impl RoomActor {
     /// Starts a search if a bot is to move, and drops one for a position that has changed.
     pub(super) fn update_bot_turn(&mut self) {
-        let room = &self.driver.state;
+        let room = &self.driver.machine;
         let level = if !self.driver.is_paused() { room.bot_to_move() } else { None };
         let position = (room.plies.len(), room.last_takeback);
         self.bot_turn.take_if(|turn| level.is_none() || turn.position != position);
@@ -76,7 +76,7 @@ impl RoomActor {
 
     pub(super) async fn play_for_bot(&mut self, BotChoice { mv, queued }: BotChoice) {
         let (now, rev) = (self.driver.now(), self.room().rev);
-        self.driver.state.turn_timer.refund(queued, now);
+        self.driver.machine.turn_timer.refund(queued, now);
         self.flag_if_overdue_at(now).await;
         if self.room().rev != rev || self.driver.is_paused() {
             return;

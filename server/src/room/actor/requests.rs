@@ -37,7 +37,7 @@ impl RoomActor {
         let RoomCall { caller, arrival, request, reply: sender } = call;
         let is_move = matches!(request, RoomRequest::Action(Action::Move { .. }));
         let at = if is_move { arrival.read_at } else { self.driver.now() };
-        self.driver.state.note_lag(&caller.player, arrival.round_trip);
+        self.driver.machine.note_lag(&caller.player, arrival.round_trip);
         // A player who is out of time cannot move, accept a draw or claim while the flag waits.
         let is_play =
             is_move || matches!(request, RoomRequest::Action(Action::Offer(_) | Action::Claim));
@@ -70,12 +70,12 @@ impl RoomActor {
         let action = match request {
             RoomRequest::Action(action) => action,
             RoomRequest::Watch => return Ok(self.follow(caller, Role::Watching)),
-            RoomRequest::Return if self.room().seat_of(&caller.player).is_some() => {
+            RoomRequest::FollowAgain if self.room().seat_of(&caller.player).is_some() => {
                 Action::Join(Joining::default())
             }
-            RoomRequest::Return => return Ok(self.follow(caller, Role::Playing)),
+            RoomRequest::FollowAgain => return Ok(self.follow(caller, Role::Playing)),
             RoomRequest::Chat(text) => {
-                self.followers.chat(&self.driver.state, caller, &text, time::unix_ms())?;
+                self.followers.chat(&self.driver.machine, caller, &text, time::unix_ms())?;
                 return Ok(ReplyContent::Nothing);
             }
         };
@@ -87,7 +87,7 @@ impl RoomActor {
         }
         self.execute(at, Command::Player(caller.player.clone(), action)).await?;
         if is_join {
-            let room = &self.driver.state;
+            let room = &self.driver.machine;
             self.names.retain(|player, _| room.seat_of(player).is_some());
             self.names.insert(caller.player.clone(), caller.name.clone());
             if room.turn() == room.seat_of(&caller.player) {
@@ -96,7 +96,7 @@ impl RoomActor {
             Ok(self.follow(caller, Role::Playing))
         } else if is_leave {
             let now = self.driver.now();
-            self.followers.remove(&mut self.driver.state, caller.connection, now);
+            self.followers.remove(&mut self.driver.machine, caller.connection, now);
             self.presence_changed();
             Ok(ReplyContent::Nothing)
         } else {
@@ -107,7 +107,7 @@ impl RoomActor {
     fn follow(&mut self, caller: &Arc<Caller>, role: Role) -> ReplyContent {
         let (is_new, now) =
             (self.followers.role_of(caller.connection).is_none(), self.driver.now());
-        self.followers.add(&mut self.driver.state, caller, role, now);
+        self.followers.add(&mut self.driver.machine, caller, role, now);
         self.presence_changed();
         if is_new { ReplyContent::StateAndRecentChat } else { ReplyContent::State }
     }
@@ -124,7 +124,7 @@ impl RoomActor {
             self.followers.send_recent_chat(self.room(), &caller);
         }
         if let (Ok(_), Some(read_at)) = (&content, move_read_at) {
-            self.context.journal.metrics.observe_move_latency(self.driver.now() - read_at);
+            self.context.driver.metrics.observe_move_latency(self.driver.now() - read_at);
         }
         // The connection may have closed meanwhile.
         let _ = sender.send(content.map(drop));

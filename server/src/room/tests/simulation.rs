@@ -242,10 +242,13 @@ fn hidden_state(room: &Room) -> String {
         clock,
         flagged,
         resigned,
-        offered,
+        offered_this_ply,
         last_takeback,
         ..
     } = room;
     let owner = &settings.owner;
-    format!("{:?}", (owner, seats, setup, plies, clock, flagged, resigned, offered, last_takeback))
+    format!(
+        "{:?}",
+        (owner, seats, setup, plies, clock, flagged, resigned, offered_this_ply, last_takeback)
+    )
 }
