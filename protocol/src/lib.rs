@@ -41,7 +41,7 @@ pub use history::{
 };
 pub use ids::{BadRoomCode, PlayerId, RoomCode};
 pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo, Search};
-pub use message::{Chat, Done, Message, Opening, Welcome};
+pub use message::{Chat, Done, Identity, Message, Opening, Welcome};
 pub use ratings::{Leader, Leaders, Profile, Rating, RatingChange};
 pub use request::{Envelope, Request};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};

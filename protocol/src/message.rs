@@ -14,8 +14,10 @@ use crate::{
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Message {
-    /// Answers `hello`.
+    /// Answers `hello` and `rename`.
     Welcome(Welcome),
+    /// Another of the player's connections has sent `rename` or `register`.
+    Identity(Identity),
     /// Answers `list`, and follows changes for a subscriber.
     Lobby(Lobby),
     /// Answers `mine`.
@@ -71,7 +73,7 @@ pub struct Welcome {
     pub account: bool,
     /// The secret that signs this player in again in a later `hello`.
     pub token: String,
-    /// The unfinished rooms where this player sits. `join` one to follow it again.
+    /// The unfinished rooms where this player sits and is still playing. `join` one to follow it again.
     pub rooms: Vec<RoomCode>,
     /// The server's address on its LAN, for invite links made on the host's own machine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -82,6 +84,17 @@ pub struct Welcome {
 }
 
 crate::secret_debug!(Welcome);
+
+/// What the player is called now, and whether they have an account.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Identity {
+    /// The player's name.
+    pub name: String,
+    /// The player has a password, and their name is theirs.
+    pub account: bool,
+}
 
 /// A line of chat.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]

@@ -10,7 +10,7 @@ use bon::Builder;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    account::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, SignOut},
+    account::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, Rename, SignOut},
     envelope::Envelope,
 };
 use crate::{Level, OfferKind, Rules, TimeControl};
@@ -63,11 +63,14 @@ pub enum Request {
     Replay(InRoom),
     /// Asks for the engine's review of a finished board game. It cancels the sender's last review.
     Review(InRoom),
+    /// Gives the guest another name. They stay the same player.
+    Rename(Rename),
     /// Turns the guest into an account.
     Register(Register),
     /// Sets another password, and signs the account's other devices out.
     ChangePassword(ChangePassword),
-    /// Revokes this device's token or all of the account's, and closes their connections.
+    /// Revokes this device's token or all of the account's, closes their connections, and frees their
+    /// seats in rooms that have not started.
     SignOut(SignOut),
     /// Removes the account and its name. Its games stay, for their other players.
     DeleteAccount(DeleteAccount),

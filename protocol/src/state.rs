@@ -62,6 +62,10 @@ pub struct State {
     pub clock: Option<Clock>,
     /// How the game ended.
     pub result: Option<Outcome>,
+    /// The host closed the room. The result's reason is `abandoned`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub closed: bool,
     /// In a card game, what lets a player check the shuffle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deal: Option<Deal>,
@@ -123,14 +127,23 @@ pub struct Seat {
     /// Whether the person is following the room; absent for a bot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub connected: Option<bool>,
-    /// The person has been gone, or has not moved, for too long. `join` or a move ends it.
+    /// The person has been gone, or has not moved, for too long. A move ends it, and so does `join`
+    /// unless they are `idle`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub away: bool,
+    /// The person is `away`, and only a move ends that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub idle: bool,
     /// The person has given up a game that goes on without them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub resigned: bool,
+    /// The game goes on, but this seat already has its place: it went out, or was put out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub placed: bool,
     /// A bot is playing for the person.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
@@ -207,7 +220,7 @@ pub enum Reason {
     Forfeit,
     /// The players agreed to a draw.
     Agreement,
-    /// Everybody left.
+    /// Everybody left, somebody did not join a quick match, or the host closed the room.
     Abandoned,
     /// An imported record stops before the end, and does not say why.
     Unfinished,

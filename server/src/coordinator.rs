@@ -113,8 +113,6 @@ pub(crate) struct Seek {
     pub player: PlayerId,
     /// The same for all who may be paired.
     pub pool: String,
-    pub name: String,
-    pub has_account: bool,
     pub game: String,
     pub rules: Rules,
     pub seats: usize,

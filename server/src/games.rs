@@ -74,6 +74,11 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     /// How the game ended by its own rules, if it has.
     fn outcome(&self) -> Option<Outcome>;
 
+    /// Whether the seat has its place already, and so makes no more moves while the others play on.
+    fn is_placed(&self, _seat: SeatId) -> bool {
+        false
+    }
+
     /// Exactly the moves that [`check`](Self::check) accepts; never empty before the end.
     fn legal(&self) -> Vec<Self::Move>;
 

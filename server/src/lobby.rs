@@ -205,6 +205,12 @@ impl Lobby {
         self.context.workers.run_async(Work::LoadRoom, Requester::default(), job).await
     }
 
+    /// Shows these players' new names in the lobby at once, and has their rooms follow.
+    pub fn rename(&self, names: &Names) {
+        let changed = self.directory.lock().rename(names);
+        changed.into_iter().for_each(|(room, player)| tell_renamed(room, player));
+    }
+
     /// Takes a deleted account's name and chat out of the rooms that are in memory.
     pub async fn forget(&self, player: &PlayerId) {
         self.tell_every_room(|| Input::Forget(player.clone())).await;
@@ -223,6 +229,11 @@ impl Lobby {
         self.tasks.close();
         self.tasks.wait().await;
     }
+}
+
+/// Without waiting, since the room may itself be waiting for the caller.
+fn tell_renamed(room: RoomHandle, player: PlayerId) {
+    tokio::spawn(async move { room.tell(Input::Renamed(player)).await });
 }
 
 fn no_such_room(asked: &str) -> Error {

@@ -85,15 +85,10 @@ impl Matchmaker {
         let spec = room_spec(game, rules)?;
         spec.check_has_opponents()?;
         let rating = self.players.rating(&caller.player, game).await?;
-        let account = self.players.account(&caller.player);
-        // Nobody who asks for a person is given a program.
-        let is_bot = account.as_ref().is_some_and(|account| account.is_bot);
         let seek = Seek {
             ticket: rand::random(),
             player: caller.player.clone(),
-            pool: serde_json::json!([game, spec.rules(), is_bot]).to_string(),
-            name: caller.name.clone(),
-            has_account: account.is_some(),
+            pool: self.pool(&caller.player, game, spec.rules()),
             game: game.to_owned(),
             rules: spec.rules().clone(),
             seats: spec.game().meta.seats,
@@ -120,6 +115,12 @@ impl Matchmaker {
 
     pub fn remove(&self, connection: ConnectionId) {
         self.seekers.lock().remove(&connection);
+    }
+
+    /// Nobody who asks for a person is given a program.
+    fn pool(&self, player: &PlayerId, game: &str, rules: &Rules) -> String {
+        let is_bot = self.players.account(player).is_some_and(|account| account.is_bot);
+        serde_json::json!([game, rules, is_bot]).to_string()
     }
 
     /// Finds out what has become of these players' last matches.

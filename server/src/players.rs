@@ -4,6 +4,7 @@ mod accounts;
 mod moderation;
 mod name;
 mod password;
+mod rename;
 mod roster;
 
 use std::{collections::HashMap, net::IpAddr, sync::Arc, time::Duration};
@@ -24,6 +25,7 @@ pub(crate) use self::{
 use self::{name::numbered, roster::Roster};
 use crate::{
     coordinator::Coordinator,
+    pubsub::SharedName,
     store::{Identity, OnlineConnection, Store, StoreError},
     text::{internal_error, text},
     time,
@@ -40,14 +42,14 @@ pub(crate) struct Players {
     workers: Arc<Workers>,
     coordinator: Arc<dyn Coordinator>,
     roster: Mutex<Roster>,
-    /// Locked for writing while an account changes, and for reading during each sign-in.
+    /// Locked for writing while a name or an account changes, and for reading during each sign-in.
     sign_ins: RwLock<()>,
 }
 
 /// Counts the player as online, through one connection, until it is dropped.
 pub(crate) struct SignedIn {
     pub player: PlayerId,
-    pub name: String,
+    pub name: SharedName,
     players: Arc<Players>,
     _name_hold: Box<dyn Send + Sync>,
 }
@@ -103,10 +105,10 @@ impl Players {
     ) -> Result<(SignedIn, String), Error> {
         let wanted =
             wanted.map(check_name).transpose().map_err(|why| ErrorCode::BadName.because(why))?;
-        let player = PlayerId::from(format!("p{}", random_word(11)).as_str());
+        let player = random_id();
         let signed_in = match wanted {
             Some(name) => {
-                self.check_new_name(&name).await?;
+                self.check_new_name(&name, None).await?;
                 self.connect_as(&player, &name, from).await?.ok_or_else(|| self.taken(&name))?
             }
             None => self.connect_as_numbered(&player, "Guest", from).await?,
@@ -135,7 +137,7 @@ impl Players {
             None => self.connect_as_numbered(&known.player, &known.name, from).await?,
         };
         let unseen = Duration::from_millis(time::unix_ms().saturating_sub(known.seen_ms));
-        if signed_in.name != known.name || unseen > SEEN_INTERVAL {
+        if signed_in.name.get() != known.name || unseen > SEEN_INTERVAL {
             // A full disk is no reason to keep a player from their table.
             let _ = self.save(&signed_in, known.token_hash).await;
         }
@@ -189,7 +191,8 @@ impl Players {
     }
 
     /// For a name that somebody chooses. One that a player has already is never judged again.
-    async fn check_new_name(&self, name: &str) -> Result<(), Error> {
+    /// It may look like the chooser's `own`.
+    async fn check_new_name(&self, name: &str, own: Option<&str>) -> Result<(), Error> {
         if name::is_reserved(name) {
             let text = text!(
                 "name.reserved",
@@ -204,6 +207,7 @@ impl Players {
         }
         let mut held = self.roster.lock().look_alikes(name);
         held.extend(self.coordinator.look_alikes(&name::skeleton(name)).await?);
+        held.retain(|held| Some(held.as_str()) != own);
         let Some(held) = held.into_iter().find(|held| name::imitates(name, held)) else {
             return Ok(());
         };
@@ -227,7 +231,7 @@ impl Players {
     }
 
     async fn save(&self, signed_in: &SignedIn, token_hash: [u8; 32]) -> Result<(), StoreError> {
-        let (player, name) = (signed_in.player.clone(), signed_in.name.clone());
+        let (player, name) = (signed_in.player.clone(), signed_in.name.get());
         self.store
             .save_identity(Identity { player, name, token_hash, seen_ms: time::unix_ms() })
             .await
@@ -238,6 +242,11 @@ impl Players {
         players: Vec<PlayerId>,
     ) -> Result<HashMap<PlayerId, String>, StoreError> {
         Ok(self.store.names(players).await?.into_iter().collect())
+    }
+
+    /// The name of an account, or of a guest who is online or seated.
+    pub fn held_name(&self, player: &PlayerId) -> Option<String> {
+        self.roster.lock().name_of(player)
     }
 
     /// Notes a seat in an unfinished room, which holds the player's name while they are offline.
@@ -282,6 +291,15 @@ impl Players {
     pub fn present_ids(&self) -> Vec<PlayerId> {
         self.roster.lock().players()
     }
+}
+
+/// Tells one token's connections from another's, and gives nothing of the token away.
+pub(crate) fn device_of(token: &str) -> u64 {
+    hash(token).iter().take(8).fold(0, |device, &byte| device << 8 | u64::from(byte))
+}
+
+fn random_id() -> PlayerId {
+    format!("p{}", random_word(11)).as_str().into()
 }
 
 fn random_word(length: usize) -> String {

@@ -21,9 +21,29 @@ pub(crate) struct ConnectionId(pub u64);
 pub(crate) struct Caller {
     pub connection: ConnectionId,
     pub player: PlayerId,
-    pub name: String,
+    pub name: SharedName,
+    /// The same for all of the connections that signed in with one token, but no secret.
+    pub device: u64,
     pub token: String,
     pub outbox: Arc<Outbox>,
+}
+
+/// What a player is called. The roster and the player's connections share one, so they never differ.
+#[derive(Clone)]
+pub(crate) struct SharedName(Arc<Mutex<String>>);
+
+impl SharedName {
+    pub fn new(name: String) -> Self {
+        Self(Arc::new(Mutex::new(name)))
+    }
+
+    pub fn get(&self) -> String {
+        self.0.lock().clone()
+    }
+
+    pub fn set(&self, name: String) {
+        *self.0.lock() = name;
+    }
 }
 
 /// An encoded message, which is cheap to share.

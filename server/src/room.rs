@@ -57,7 +57,7 @@ use crate::{
 pub(crate) struct Room {
     code: RoomCode,
     rev: u64,
-    /// The `rev` of the last event that was no move, and so could change the room's summary.
+    /// The `rev` of the last event that could change the room's summary.
     summary_rev: u64,
     /// The number of events applied. For a compacted journal it is less than `rev`.
     applied: usize,
@@ -81,7 +81,12 @@ pub(crate) struct Room {
     flagged: bool,
     /// Seats in the order that they resigned.
     resigned: Vec<SeatId>,
+    /// Release 0.1 let a seat resign after it was placed. This is `resigned` with those seats, for a
+    /// game whose stored result counts them.
+    all_resigned: Vec<SeatId>,
     result: Option<Outcome>,
+    /// The host ended the game.
+    closed: bool,
     /// Those that still wait for an answer.
     offers: Vec<(SeatId, OfferKind)>,
     /// Offers made since the last move, which may not be made again before the next.
@@ -157,18 +162,46 @@ impl Room {
         is_open || self.seat_of(speaker).is_some() || self.seat_of(listener).is_none()
     }
 
-    /// Whether some person is neither away nor resigned.
-    fn has_active_player(&self) -> bool {
-        self.people().any(|(seat, person)| person.away.is_none() && !self.resigned.contains(&seat))
+    /// Whether the game goes on, and the seat has a place in it that it has not given up.
+    fn is_placed(&self, seat: SeatId) -> bool {
+        self.status() == Status::Playing
+            && self.position.is_placed(seat)
+            && !self.resigned.contains(&seat)
+    }
+
+    /// The people who have neither resigned nor been placed.
+    fn people_playing(&self) -> impl Iterator<Item = (SeatId, &Person)> {
+        self.people().filter(|&(seat, _)| !self.resigned.contains(&seat) && !self.is_placed(seat))
+    }
+
+    /// Why the seat's person is away, if the game still needs them.
+    fn absence(&self, seat: SeatId) -> Option<Absence> {
+        let (_, person) = self.people_playing().find(|&(own, _)| own == seat)?;
+        person.away.filter(|_| self.status() == Status::Playing)
+    }
+
+    /// Whether the seat's person is away in a way that joining again does not end.
+    fn is_idle(&self, seat: SeatId) -> bool {
+        self.absence(seat) == Some(Absence::Idle { ply: self.plies.len() })
+    }
+
+    /// Whether somebody is there to move, or has a place that only the end of the game secures.
+    fn has_waiting_player(&self) -> bool {
+        self.people_playing().any(|(_, person)| person.away.is_none()) || self.has_placed_player()
+    }
+
+    fn has_placed_player(&self) -> bool {
+        self.people().any(|(seat, _)| self.is_placed(seat))
     }
 
     /// Whether a bot plays for the person in this seat. For one who is away it does so only while
     /// somebody else would have to wait.
     fn has_stand_in(&self, seat: SeatId) -> bool {
-        let Some(person) = self.person(seat) else { return false };
         self.kind() == GameKind::Cards
             && self.status() == Status::Playing
-            && (self.bot_must_move_for(seat) || (person.away.is_some() && self.has_active_player()))
+            && self.person(seat).is_some()
+            && (self.bot_must_move_for(seat)
+                || (self.absence(seat).is_some() && self.has_waiting_player()))
     }
 
     fn may_move(&self, seat: SeatId) -> bool {

@@ -20,7 +20,7 @@ use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
 use tokio::sync::watch;
 
 pub(crate) use self::{
-    accounts::{Account, AccountStore, RatedResult, Revocation, Skill},
+    accounts::{Account, AccountStore, RatedResult, Renaming, Revocation, Skill},
     backfill::Summarize,
     check::Inspector,
     damage::{DamageLog, DataPart},

@@ -37,7 +37,7 @@ fn generate() -> Value {
 }
 
 fn is_an_answer(kind: &Value) -> bool {
-    !["state", "chat", "ok", "error"].contains(&kind.as_str().unwrap())
+    !["state", "chat", "identity", "ok", "error"].contains(&kind.as_str().unwrap())
 }
 
 #[test]
@@ -87,6 +87,9 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
         peer.ask(kind, fields_of_all.clone());
     }
     received.append(&mut peer.received);
+    let mut guest = server.any_guest();
+    server.returning(&guest.token()).ask("rename", json!({"name": "aki"}));
+    received.push(guest.receive());
     for variant in schema["$defs"]["Message"]["oneOf"].as_array().unwrap() {
         let kind = &variant["properties"]["type"]["const"];
         let [known, required] = fields(&schema, "Message", kind);

@@ -28,6 +28,10 @@ pub struct SevensView {
     pub counts: Vec<usize>,
     /// Passes used, by seat.
     pub passes: Vec<usize>,
+    /// How many more times the receiver can pass without being put out; absent for a spectator, and
+    /// where passes are unlimited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passes_left: Option<usize>,
     /// Whether its last turn was a pass, by seat.
     pub passed: Vec<bool>,
     /// Whether it has been put out, by seat.

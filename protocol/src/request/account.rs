@@ -1,7 +1,17 @@
-//! The fields of the requests about accounts and ratings.
+//! The fields of the requests about names, accounts and ratings.
 
 use bon::Builder;
 use serde::{Deserialize, Serialize};
+
+/// The fields of `rename`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct Rename {
+    /// The name wanted, which is judged as in `hello`.
+    pub name: String,
+}
 
 /// The fields of `register`.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]

@@ -155,14 +155,20 @@ impl AdminHandler {
     }
 
     /// Finds the sanction by id, or by the name that the player had when it began, since somebody
-    /// else may have that name now.
+    /// else may have that name now. Failing that, by the name that the player has now.
     async fn lift_from_player(&self, penalty: Penalty, typed: &str) -> AdminReply {
         let mut on_players = self.moderation.sanctions(penalty);
         on_players.retain(|one| one.name.is_some());
         if let Some(by_id) = on_players.iter().find(|one| one.subject == typed.trim()) {
             return self.lift(by_id).await;
         }
-        on_players.retain(|one| one.name.as_deref().map(fold) == Some(fold(typed)));
+        let was_called_that = |one: &Sanction| one.name.as_deref().map(fold) == Some(fold(typed));
+        if on_players.iter().any(was_called_that) {
+            on_players.retain(was_called_that);
+        } else {
+            let holder = self.find(typed).await.ok().map(|(player, _)| player.to_string());
+            on_players.retain(|one| Some(&one.subject) == holder.as_ref());
+        }
         let (typed, penalty) = (excerpt(typed), lists::penalty_text(penalty));
         match &on_players[..] {
             [only] => self.lift(only).await,

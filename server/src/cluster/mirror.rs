@@ -1,4 +1,4 @@
-//! This server's copy of the shared state: the unfinished rooms, the accounts and the sanctions.
+//! This server's copy of the shared state: the unfinished rooms, names, accounts and sanctions.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -104,6 +104,7 @@ impl ClusterNode {
             local.lobby.retain_remote(&rooms);
         }
         if !accounts.is_empty() {
+            self.reload_names(local, accounts.clone()).await?;
             self.reload_accounts(local, accounts).await?;
         }
         Ok(cursor)
@@ -122,6 +123,18 @@ impl ClusterNode {
                 newer.entry(room).or_insert(summary);
             }
         })
+    }
+
+    async fn reload_names(
+        &self,
+        local: &LocalServices,
+        players: Vec<PlayerId>,
+    ) -> Result<(), StoreError> {
+        let names = local.players.names(players).await?;
+        self.names.rename(&names);
+        names.iter().for_each(|(player, name)| local.players.update_name(player, name));
+        local.lobby.rename(&names);
+        Ok(())
     }
 
     async fn reload_accounts(
@@ -143,15 +156,20 @@ impl ClusterNode {
         // Spawned, since it waits for sign-ins and rooms, which may be waiting for this sync.
         spawn(
             &self.stopped,
-            local.clone().sign_out_revoked(players.into_iter().collect(), deleted),
+            local.clone().update_connections(players.into_iter().collect(), deleted),
         );
         Ok(())
     }
 }
 
 impl LocalServices {
-    async fn sign_out_revoked(self, players: HashSet<PlayerId>, deleted: Vec<PlayerId>) {
-        self.players.wait_for_sign_ins().await;
+    /// Tells these players' connections who they are now, and ends those whose tokens are revoked.
+    async fn update_connections(self, players: HashSet<PlayerId>, deleted: Vec<PlayerId>) {
+        let lock = self.players.wait_for_sign_ins().await;
+        let identity = |player: &PlayerId| Some((player.clone(), self.players.identity(player)?));
+        let remaining = players.iter().filter(|player| !deleted.contains(player));
+        self.moderation.announce(&remaining.filter_map(identity).collect(), None);
+        drop(lock);
         for caller in self.moderation.callers(|caller| players.contains(&caller.player)) {
             loop {
                 match self.players.identify(&caller.token).await.map_err(|error| error.code) {

@@ -14,6 +14,7 @@ use super::ClusterNode;
 use crate::{
     coordinator::NameHold,
     players::{fold, skeleton},
+    room::Names,
     store::{OnlineConnection, StoreError, postgres::PresenceRow},
 };
 
@@ -41,6 +42,16 @@ impl HeldNames {
     pub fn mark_lost(&self) {
         self.are_lost.store(true, Ordering::Relaxed);
     }
+
+    /// Follows changes of name, which the database's rows have had already.
+    pub fn rename(&self, names: &Names) {
+        for row in self.held.lock().values_mut() {
+            if let Some(name) = names.get(&row.online.player) {
+                (row.folded, row.skeleton) = (fold(name), skeleton(name));
+                row.online.name.clone_from(name);
+            }
+        }
+    }
 }
 
 impl ClusterNode {
@@ -63,6 +74,8 @@ impl ClusterNode {
         self.names.held.lock().insert(guard.0, named(&name));
         // Whoever had the name until a moment ago may have sat down with it, or made it an account.
         self.sync().await?;
+        // The player may have been renamed meanwhile.
+        let name = self.names.held.lock().get(&guard.0).map_or(name, |it| it.online.name.clone());
         Ok(Some(NameHold { name, guard: Box::new(guard) }))
     }
 

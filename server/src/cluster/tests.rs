@@ -50,6 +50,10 @@ struct NoLobby;
 impl RoomLobby for NoLobby {
     async fn room_changed(self: Arc<Self>, _: RoomSummary) {}
 
+    async fn name_of(&self, _: &parlor_protocol::PlayerId) -> Option<String> {
+        None
+    }
+
     async fn open_child(
         self: Arc<Self>,
         _: RoomSpec,
@@ -77,7 +81,8 @@ impl Follower {
             // The two servers use the same numbers.
             connection: ConnectionId(number as u64 / 2),
             player: format!("p{number}").as_str().into(),
-            name: number.to_string(),
+            name: crate::pubsub::SharedName::new(number.to_string()),
+            device: 0,
             token: String::new(),
             outbox: Arc::default(),
         };

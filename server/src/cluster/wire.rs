@@ -55,6 +55,8 @@ pub(super) enum RelayRequest {
         connection: ConnectionId,
         player: PlayerId,
         name: String,
+        #[serde(default)]
+        device: u64,
         round_trip: Duration,
         /// When it was read, in the owner's time as far as the relay knows that.
         read_at: Option<Duration>,

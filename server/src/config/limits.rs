@@ -98,6 +98,10 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "RATE", default_value = "1000/1h", value_parser = rate)]
     pub identity_rate: Rate,
 
+    /// Changes of name by one guest; an address gets 40 times as many
+    #[arg(long, value_name = "RATE", default_value = "10/10m", value_parser = rate)]
+    pub rename_rate: Rate,
+
     /// Wrong room codes from one player; an address gets 40 times as many
     #[arg(long, value_name = "RATE", default_value = "20/1m", value_parser = rate)]
     pub wrong_code_rate: Rate,

@@ -12,6 +12,7 @@ pub(crate) trait Position: Send + Sync {
     fn set_up(&mut self, setup: &Value) -> serde_json::Result<()>;
     fn turn(&self) -> SeatId;
     fn outcome(&self) -> Option<Outcome>;
+    fn is_placed(&self, seat: SeatId) -> bool;
     fn legal(&self) -> Vec<Move>;
     /// Appends the same moves as the items of a JSON array.
     fn write_legal_json(&self, json: &mut String);
@@ -44,6 +45,10 @@ impl<G: Game> Position for G {
 
     fn outcome(&self) -> Option<Outcome> {
         G::outcome(self)
+    }
+
+    fn is_placed(&self, seat: SeatId) -> bool {
+        G::is_placed(self, seat)
     }
 
     fn legal(&self) -> Vec<Move> {

@@ -220,6 +220,10 @@ impl Game for Sevens {
         Some(Outcome::builder().ranks(ranks).reason(reason).build())
     }
 
+    fn is_placed(&self, seat: SeatId) -> bool {
+        self.players.get(seat).is_some_and(|player| player.rank.is_some())
+    }
+
     fn legal(&self) -> Vec<SevensMove> {
         if self.is_over() {
             return Vec::new();
@@ -272,6 +276,9 @@ impl Game for Sevens {
 
     fn view(&self, seat: Option<SeatId>) -> View {
         let own = seat.and_then(|seat| self.players.get(seat));
+        let passes_left = own
+            .filter(|_| self.options.variant == Variant::Japanese)
+            .map(|player| FREE_PASSES.saturating_sub(player.passes).into());
         View::Sevens(
             SevensView::builder()
                 .table(self.tableau.laid().iter().collect())
@@ -280,6 +287,7 @@ impl Game for Sevens {
                 .maybe_hand(own.map(|player| player.hand.iter().collect()))
                 .counts(self.counts())
                 .passes(self.map_players(|player| player.passes.into()))
+                .maybe_passes_left(passes_left)
                 .passed(self.map_players(|player| player.passed))
                 .out(self.map_players(|player| player.out))
                 .maybe_joker_taker(self.joker_taker.map(SeatId::index))

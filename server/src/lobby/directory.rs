@@ -5,10 +5,10 @@ use std::{
     collections::{BTreeMap, HashMap},
 };
 
-use parlor_protocol::{Listing, Lobby, RoomCode, Status};
+use parlor_protocol::{Listing, Lobby, PlayerId, RoomCode, Status};
 
 use super::quotas::Quotas;
-use crate::room::{RoomHandle, RoomSummary};
+use crate::room::{Names, RoomHandle, RoomSummary};
 
 const MAX_LISTED: usize = 100;
 
@@ -42,10 +42,10 @@ struct Liveliness {
 }
 
 impl Liveliness {
-    fn of(listing: &Listing, serial: u64) -> Self {
-        let people = || listing.seats.iter().flatten().filter(|seat| seat.bot.is_none());
+    fn of(summary: &RoomSummary, serial: u64) -> Self {
+        let (listing, people) = (&summary.listing, || summary.people_playing());
         let present = people().filter(|seat| seat.connected == Some(true) && !seat.away).count();
-        let needs_nobody = listing.status == Status::Playing && people().next().is_none();
+        let needs_nobody = listing.status == Status::Playing && people().all(|seat| seat.stand_in);
         Self {
             is_moving: present > 0 || needs_nobody,
             people: present + listing.spectators,
@@ -143,15 +143,29 @@ impl Directory {
         let (serial, before) = (entry.serial, entry.summary.take());
         self.quotas.update(before.as_ref(), &summary);
         if let Some(before) = &before {
-            self.public_list(before).map(|public_list| {
-                public_list.remove(&Reverse(Liveliness::of(&before.listing, serial)))
-            });
+            self.public_list(before)
+                .map(|public_list| public_list.remove(&Reverse(Liveliness::of(before, serial))));
         }
-        self.public_list(&summary).map(|public_list| {
-            public_list.insert(Reverse(Liveliness::of(&summary.listing, serial)), code)
-        });
+        self.public_list(&summary)
+            .map(|public_list| public_list.insert(Reverse(Liveliness::of(&summary, serial)), code));
         self.rooms.get_mut(&code)?.summary = Some(summary);
         before
+    }
+
+    /// Gives these players' seats their names, and returns those that changed in rooms that run here.
+    pub fn rename(&mut self, names: &Names) -> Vec<(RoomHandle, PlayerId)> {
+        let mut changed = Vec::new();
+        for Entry { handle, summary, .. } in self.rooms.values_mut() {
+            for seat in summary.iter_mut().flat_map(|it| &mut it.listing.seats).flatten() {
+                let name = seat.player.as_ref().and_then(|player| names.get(player));
+                if let Some(name) = name.filter(|&name| *name != seat.name) {
+                    seat.name.clone_from(name);
+                    changed.extend(handle.clone().zip(seat.player.clone()));
+                    self.version += 1;
+                }
+            }
+        }
+        changed
     }
 
     /// The list that the room is in, if it is public and unfinished. This counts as changing it.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures::FutureExt;
-use parlor_protocol::{Error, RoomCode, Status};
+use parlor_protocol::{Error, PlayerId, RoomCode, Status};
 use tracing::Instrument;
 
-use super::Lobby;
+use super::{Lobby, tell_renamed};
 use crate::{
     journal,
     room::{
@@ -78,9 +78,17 @@ impl Lobby {
         let before = self.directory.lock().update(summary);
         let has_same_status = before.as_ref().is_some_and(|it| it.listing.status == status);
         let were_seated = before.map(|before| before.seated()).unwrap_or_default();
-        for (player, name) in seated.iter().filter(|(player, _)| !were_seated.contains_key(player))
-        {
-            self.players.add_seat(player, name, code);
+        for (player, name) in &seated {
+            if !were_seated.contains_key(player) {
+                self.players.add_seat(player, name, code);
+            }
+            // They may have been renamed just as they sat down, or as the room opened.
+            if were_seated.get(player) != Some(name)
+                && self.players.held_name(player).is_some_and(|held| held != *name)
+                && let Some(room) = self.directory.lock().handle(code)
+            {
+                tell_renamed(room, player.clone());
+            }
         }
         for player in were_seated.keys().filter(|player| !seated.contains_key(player)) {
             self.players.remove_seat(player, code);
@@ -102,6 +110,13 @@ impl RoomLobby for Lobby {
             // Wherever the players connect next, this room must be known as theirs.
             Change::Seats => self.coordinator.sync().await,
             Change::Slight => {}
+        }
+    }
+
+    async fn name_of(&self, player: &PlayerId) -> Option<String> {
+        match self.players.held_name(player) {
+            None => self.players.names(vec![player.clone()]).await.ok()?.remove(player),
+            held => held,
         }
     }
 

@@ -33,14 +33,14 @@ impl Quotas {
                 }
             }
         }
-        if after.is_finished() {
+        if !needs_permit(after) {
             self.permits.remove(&after.listing.room);
         }
     }
 }
 
 impl Lobby {
-    /// How many unfinished rooms the player sits in or owns.
+    /// How many unfinished rooms the player owns or is still playing in.
     pub fn rooms_held_by(&self, player: &PlayerId) -> usize {
         self.directory.lock().quotas.by_player.get(player).copied().unwrap_or_default()
     }
@@ -54,16 +54,24 @@ impl Lobby {
         rated.map(|room| room.game.clone()).collect()
     }
 
+    /// The rooms where the player sits, and that have not started.
+    pub fn waiting_rooms_of(&self, player: &PlayerId) -> Vec<RoomCode> {
+        let (mut codes, directory) = (self.players.rooms_of(player), self.directory.lock());
+        let status = |code| Some(directory.summary(code)?.listing.status);
+        codes.retain(|&code| status(code) == Some(Status::Waiting));
+        codes
+    }
+
     /// Whether a seat in this room would add to the rooms that the player holds.
     pub fn would_be_new_to(&self, player: &PlayerId, room: RoomCode) -> bool {
         let directory = self.directory.lock();
-        directory.summary(room).is_some_and(|room| !room.is_finished() && !holds(player, room))
+        directory.summary(room).is_some_and(|room| !room.is_finished() && !is_in(player, room))
     }
 
     /// Whether the player could name this room without having been told its code.
     pub fn is_known_to(&self, player: &PlayerId, code_or_table: &str) -> bool {
         let is_known =
-            |room: &RoomSummary| holds(player, room) || !(room.private || room.is_finished());
+            |room: &RoomSummary| is_in(player, room) || !(room.private || room.is_finished());
         self.tables.room_at(code_or_table).is_some()
             || code_or_table
                 .parse()
@@ -96,14 +104,14 @@ impl Lobby {
         finished.min_by_key(|&code| directory.serial(code))
     }
 
-    /// Has the room hold a permit until its game is over, unless it already holds one.
+    /// Has the room hold a permit for as long as it needs one, unless it already holds one.
     pub fn hold_permit<T: Send + 'static>(
         &self,
         room: RoomCode,
         permit: impl FnOnce() -> Option<T>,
     ) {
         let mut directory = self.directory.lock();
-        if directory.summary(room).is_some_and(|room| !room.is_finished())
+        if directory.summary(room).is_some_and(needs_permit)
             && let Entry::Vacant(hold_permit) = directory.quotas.permits.entry(room)
             && let Some(permit) = permit()
         {
@@ -112,8 +120,15 @@ impl Lobby {
     }
 }
 
-fn holds(player: &PlayerId, room: &RoomSummary) -> bool {
-    room.holders().any(|holder| holder == player)
+/// Whether the player owns this unfinished room or has a seat in it, even one that plays no more.
+fn is_in(player: &PlayerId, room: &RoomSummary) -> bool {
+    !room.is_finished() && (room.owner.as_ref() == Some(player) || room.seat_of(player).is_some())
+}
+
+/// A game that its people have all left to bots counts against no address.
+fn needs_permit(room: &RoomSummary) -> bool {
+    let has_people = room.listing.seats.iter().flatten().any(|seat| seat.player.is_some());
+    !room.is_finished() && (!has_people || room.holders().next().is_some())
 }
 
 fn no_space() -> Error {

@@ -39,7 +39,11 @@ impl Matchmaker {
     }
 
     fn ready_seeks(&self) -> Vec<Waiting> {
-        let (seekers, no_shows, now) = (self.seekers.lock(), self.no_shows.lock(), time::now());
+        let (mut seekers, no_shows, now) = (self.seekers.lock(), self.no_shows.lock(), time::now());
+        // A guest may have become a bot's account while they waited.
+        for Seeker { seek, .. } in seekers.values_mut() {
+            seek.pool = self.pool(&seek.player, &seek.game, &seek.rules);
+        }
         let is_ready = |Seeker { seek, .. }: &&Seeker| {
             no_shows.may_be_paired(seek, now)
                 && self.lobby.rooms_held_by(&seek.player) < seek.max_rooms
@@ -82,10 +86,12 @@ impl Matchmaker {
         let mut players: Vec<_> =
             (0..*seats).map(|seat| Some(group.get(seat)?.player.clone())).collect();
         players.shuffle(&mut rand::rng());
-        let is_rated = group.len() == *seats && group.iter().all(|seek| seek.has_account);
+        // Accounts and names are looked up only now, since either can change during a search.
+        let has_account = |seek: &&Seek| self.players.account(&seek.player).is_some();
+        let is_rated = group.len() == *seats && group.iter().all(has_account);
+        let names = self.players.names(players.iter().flatten().cloned().collect()).await.ok()?;
         let policy = Policy { no_show: NoShowRule::Abandon, ..Policy::usual(is_rated) };
         let spec = room_spec(game, rules).ok()?.reserved_for(players).rated(is_rated).ok()?;
-        let names = group.iter().map(|seek| (seek.player.clone(), seek.name.clone())).collect();
         self.lobby.open(&spec.with_policy(policy), Codes::random(), names).await.ok()
     }
 }
@@ -108,7 +114,10 @@ impl Pairer for Round<'_> {
                 let held = matchmaker.lobby.rooms_held_by(&seek.player);
                 let has_left =
                     own_tickets.contains(&seek.ticket) && !still_here.contains(&seek.ticket);
-                !has_left && held + new_rooms.get(&seek.player).unwrap_or(&0) < seek.max_rooms
+                let pool = matchmaker.pool(&seek.player, &seek.game, &seek.rules);
+                !has_left
+                    && pool == seek.pool
+                    && held + new_rooms.get(&seek.player).unwrap_or(&0) < seek.max_rooms
             });
             group.iter().for_each(|seek| {
                 *new_rooms.entry(&seek.player).or_default() += usize::from(can_come)

@@ -90,6 +90,7 @@ pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> 
         Request::Hint(it) => call.run(Query, NoExtra, analysis::hint(cx, it)),
         Request::Review(it) => call.run(Query, Archive, analysis::review(cx, it)),
 
+        Request::Rename(it) => call.run(Change, NoExtra, accounts::rename(cx, it)),
         Request::Register(it) => call.run(Change, NoExtra, accounts::register(cx, it)),
         Request::ChangePassword(it) => call.run(Change, NoExtra, accounts::change_password(cx, it)),
         Request::SignOut(it) => call.run(Change, NoExtra, accounts::sign_out(cx, it)),

@@ -84,6 +84,7 @@ pub(crate) struct Limiter {
     new_rooms: Buckets<IpAddr>,
     new_identities: Buckets<IpAddr>,
     chat: Quota,
+    renames: Quota,
     wrong_codes: Quota,
     wrong_passwords: Quota,
     account_attempts: Quota,
@@ -122,6 +123,7 @@ impl Limiter {
             new_rooms: Buckets::new(limits.room_rate),
             new_identities: Buckets::new(limits.identity_rate),
             chat: Quota::new(limits.chat_rate, PLAYERS_AN_ADDRESS),
+            renames: Quota::new(limits.rename_rate, PLAYERS_AN_ADDRESS),
             wrong_codes: Quota::new(limits.wrong_code_rate, PLAYERS_AN_ADDRESS),
             wrong_passwords: Quota::new(limits.wrong_server_password_rate, 1),
             account_attempts: Quota::new(limits.account_rate, PLAYERS_AN_ADDRESS),
@@ -208,6 +210,18 @@ impl Limiter {
     /// Refunds [`new_identity`](Self::new_identity) when the `hello` fails, as on a taken name.
     pub(super) fn refund_identity(&self, client: ClientAddress) {
         self.new_identities.give_back(client.network.as_ref());
+    }
+
+    pub(super) fn rename(&self, client: ClientAddress, player: &PlayerId) -> Result<(), Error> {
+        self.renames.attempt(client.network, Some(player)).map(drop).map_err(too_fast(|| {
+            text!("limit.renames", "You have changed your name too often. Try again later.")
+        }))
+    }
+
+    /// Refunds [`rename`](Self::rename) when the name is refused.
+    pub(super) fn refund_rename(&self, client: ClientAddress, player: &PlayerId) {
+        self.renames.by_player.give_back(client.network.and(Some(player)));
+        self.renames.by_address.give_back(client.network.as_ref());
     }
 
     pub(super) fn chat(

@@ -2,11 +2,12 @@
 
 use std::{net::IpAddr, sync::Arc};
 
-use parlor_protocol::{Error, ErrorCode, Leader, PlayerId, Profile};
+use parlor_protocol::{Error, ErrorCode, Identity, Leader, PlayerId, Profile};
 use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 
 use super::{Players, SignedIn, hash, password, random_word};
 use crate::{
+    pubsub::Caller,
     store::{Account, Revocation},
     text::{excerpt, internal_error, text},
     workers::{Requester, Work},
@@ -28,6 +29,13 @@ impl Players {
         self.roster.lock().account(player).cloned()
     }
 
+    /// What the player's connections are told of them; `None` unless they hold a name.
+    pub fn identity(&self, player: &PlayerId) -> Option<Identity> {
+        let roster = self.roster.lock();
+        let identity = Identity::builder().name(roster.name_of(player)?);
+        Some(identity.account(roster.account(player).is_some()).build())
+    }
+
     pub fn account_named(&self, name: &str) -> Result<Account, Error> {
         self.roster.lock().account_named(name).cloned().ok_or_else(|| {
             let text =
@@ -44,8 +52,8 @@ impl Players {
 
     /// Returns once every sign-in under way has registered its connection.
     #[cfg(feature = "cluster")]
-    pub async fn wait_for_sign_ins(&self) {
-        drop(self.sign_ins.write().await);
+    pub async fn wait_for_sign_ins(&self) -> SignInLock<'_> {
+        self.sign_ins.write().await
     }
 
     /// Applies another server's change to an account. `None` means that it was deleted.
@@ -89,11 +97,15 @@ impl Players {
     pub async fn register(
         &self,
         requester: Requester,
-        account: Account,
+        caller: &Caller,
+        is_bot: bool,
         typed: &str,
-    ) -> Result<(), Error> {
+    ) -> Result<SignInLock<'_>, Error> {
         let hash = password::hash(&self.workers, requester, typed).await?;
-        let _lock = self.sign_ins.write().await;
+        self.coordinator.sync().await;
+        let lock = self.sign_ins.write().await;
+        // Only under the lock, which keeps the name from changing.
+        let account = Account { player: caller.player.clone(), name: caller.name.get(), is_bot };
         if self.account(&account.player).is_some() || self.account_named(&account.name).is_ok() {
             let text =
                 text!("account.exists", "{name} has a password already.", name = account.name);
@@ -101,7 +113,7 @@ impl Players {
         }
         self.store.account_store().set_password(account.clone(), hash, None).await?;
         self.roster.lock().add_account(account);
-        Ok(())
+        Ok(lock)
     }
 
     /// Signs out every device but the one with this token.

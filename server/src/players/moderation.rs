@@ -12,7 +12,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use parlor_protocol::{Error, ErrorCode, PlayerId};
+use parlor_protocol::{Error, ErrorCode, Identity, Message, PlayerId};
 
 use self::sanctions::Sanctions;
 use super::accounts::signed_out;
@@ -34,7 +34,14 @@ pub(crate) struct Moderation {
 /// Under one lock, so that nobody slips in between a ban and the sweep that follows it.
 struct Connections {
     sanctions: Sanctions,
-    by_id: HashMap<ConnectionId, (Arc<Caller>, IpAddr)>,
+    by_id: HashMap<ConnectionId, Connection>,
+}
+
+struct Connection {
+    caller: Arc<Caller>,
+    address: IpAddr,
+    /// Who it was last told that it is.
+    identity: Identity,
 }
 
 /// Lets the host's orders find a connection, until it is dropped.
@@ -70,12 +77,15 @@ impl Moderation {
         self: &Arc<Self>,
         caller: &Arc<Caller>,
         from: IpAddr,
+        identity: Identity,
     ) -> Result<Registration, Error> {
         let (mut connections, now) = (self.connections.lock(), time::unix_ms());
         if connections.sanctions.bans(&caller.player, from, now) {
             return Err(banned());
         }
-        connections.by_id.insert(caller.connection, (Arc::clone(caller), from.to_canonical()));
+        let address = from.to_canonical();
+        let connection = Connection { caller: Arc::clone(caller), address, identity };
+        connections.by_id.insert(caller.connection, connection);
         Ok(Registration { connection: caller.connection, moderation: Arc::clone(self) })
     }
 
@@ -105,9 +115,9 @@ impl Moderation {
 
     /// At every server.
     pub async fn connections(&self) -> Result<Vec<OnlineConnection>, StoreError> {
-        let online = |(caller, address): &(Arc<Caller>, IpAddr)| OnlineConnection {
+        let online = |Connection { caller, address, .. }: &Connection| OnlineConnection {
             player: caller.player.clone(),
-            name: caller.name.clone(),
+            name: caller.name.get(),
             address: *address,
         };
         let here = self.connections.lock().by_id.values().map(online).collect();
@@ -117,7 +127,7 @@ impl Moderation {
     #[cfg(feature = "cluster")]
     pub fn callers(&self, is_meant: impl Fn(&Caller) -> bool) -> Vec<Arc<Caller>> {
         let connections = self.connections.lock();
-        connections.by_id.values().map(|(it, _)| it).filter(|it| is_meant(it)).cloned().collect()
+        connections.by_id.values().map(|it| &it.caller).filter(|it| is_meant(it)).cloned().collect()
     }
 
     /// Reloads the sanctions, after another server has changed them.
@@ -140,6 +150,19 @@ impl Moderation {
         self.connections
             .lock()
             .dismiss(&ErrorCode::NotAllowed.because(why), |caller, _| caller.player == *player);
+    }
+
+    /// Sends `identity` to each connection for which it is news, except the one that `asked` for the
+    /// change.
+    pub fn announce(&self, identities: &HashMap<PlayerId, Identity>, asked: Option<ConnectionId>) {
+        for Connection { caller, identity, .. } in self.connections.lock().by_id.values_mut() {
+            if let Some(new) = identities.get(&caller.player).filter(|&new| new != identity) {
+                identity.clone_from(new);
+                if asked != Some(caller.connection) {
+                    caller.outbox.send(Message::Identity(new.clone()));
+                }
+            }
+        }
     }
 
     /// Ends the connections whose tokens have been revoked.
@@ -189,8 +212,8 @@ impl Moderation {
 
 impl Connections {
     fn dismiss(&mut self, why: &Error, is_meant: impl Fn(&Caller, IpAddr) -> bool) {
-        let meant = self.by_id.extract_if(|_, (caller, from)| is_meant(caller, *from));
-        meant.for_each(|(_, (caller, _))| caller.outbox.dismiss(why.clone()));
+        let meant = self.by_id.extract_if(|_, it| is_meant(&it.caller, it.address));
+        meant.for_each(|(_, it)| it.caller.outbox.dismiss(why.clone()));
     }
 }
 

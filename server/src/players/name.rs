@@ -1,7 +1,13 @@
 //! What may be a name, and when two names are the same.
 
+use std::sync::LazyLock;
+
 use caseless::Caseless;
-use parlor_protocol::{Text, is_invisible_control};
+use parlor_protocol::{
+    Text,
+    catalogue::{Entry, LANGUAGES},
+    is_invisible_control,
+};
 use rand::RngExt;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
@@ -10,6 +16,19 @@ use unicode_security::MixedScript;
 use crate::text::text;
 
 const MAX_LENGTH: usize = 24;
+
+/// Names with a `{number}` in them. The server's own spelling of a guest's is not one: it is held like
+/// any other name, and a client may ask for it again.
+static RESERVED: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let spellings = LANGUAGES.iter().flat_map(|language| {
+        let mut catalogue = language.catalogue();
+        ["seat.bot", "seat.guest"].map(|key| match catalogue.remove(key) {
+            Some(Entry::Plain(spelling)) => Some(spelling),
+            _ => None,
+        })
+    });
+    spellings.flatten().filter(|spelling| spelling != "Guest-{number}").collect()
+});
 
 /// The name without its outer spaces, or why it cannot be one.
 pub(crate) fn check_name(typed: &str) -> Result<String, Text> {
@@ -52,13 +71,18 @@ pub(super) fn imitates(name: &str, held: &str) -> bool {
     mixes_scripts(name) && beyond_ascii(name) != beyond_ascii(held)
 }
 
-/// What the server calls a deleted account or a bot, or an imitation of that.
+/// What the server calls a deleted account or a bot, how clients show its bots and guests in any
+/// language, or an imitation of one of those.
 pub(super) fn is_reserved(name: &str) -> bool {
     let folded = fold(name);
-    let number =
-        folded.rsplit(' ').next().filter(|word| word.bytes().all(|it| it.is_ascii_digit()));
-    let own = number.map_or_else(|| "?".to_owned(), |number| format!("bot {number}"));
-    folded == own || (skeleton(name) == skeleton(&own) && imitates(name, &own))
+    let number = folded.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
+    let is_like = |own: String| {
+        folded == fold(&own) || (skeleton(name) == skeleton(&own) && imitates(name, &own))
+    };
+    match number {
+        Some(number) => RESERVED.iter().map(|it| it.replace("{number}", number)).any(is_like),
+        None => is_like("?".to_owned()),
+    }
 }
 
 /// Joiners and variation selectors belong in some scripts' names, but tell no two names apart.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use parlor_protocol::{PlayerId, RoomCode};
 
 use super::name::{fold, skeleton};
-use crate::store::Account;
+use crate::{pubsub::SharedName, store::Account};
 
 #[derive(Default)]
 pub(super) struct Roster {
@@ -23,7 +23,7 @@ pub(super) struct Roster {
 }
 
 struct PresentPlayer {
-    name: String,
+    name: SharedName,
     connections: usize,
     rooms: Vec<RoomCode>,
     reservations: usize,
@@ -63,22 +63,31 @@ impl Roster {
 
     /// The name that the player holds, if they hold one.
     pub fn name_of(&self, player: &PlayerId) -> Option<String> {
-        let present = self.present.get(player).map(|entry| &entry.name);
-        present.or_else(|| Some(&self.account(player)?.name)).cloned()
+        let present = self.present.get(player).map(|entry| entry.name.get());
+        present.or_else(|| Some(self.account(player)?.name.clone()))
     }
 
     /// Counts a connection, and gives the player's name: the one that they hold, or the one
     /// wanted. `None` if that is taken.
-    pub fn connect(&mut self, player: &PlayerId, wanted: &str) -> Option<String> {
+    pub fn connect(&mut self, player: &PlayerId, wanted: &str) -> Option<SharedName> {
         let free = || (!self.is_taken(wanted)).then(|| wanted.to_owned());
         let name = self.name_of(player).or_else(free)?;
         let entry = self.enter(player, &name);
         entry.connections += 1;
+        let name = entry.name.clone();
         if entry.connections == 1 {
             self.online += 1;
             self.version += 1;
         }
         Some(name)
+    }
+
+    /// Frees the player's name and gives them this one, if they are present.
+    pub fn rename(&mut self, player: &PlayerId, name: &str) {
+        let Some(shared) = self.present.get(player).map(|entry| entry.name.clone()) else { return };
+        self.release_name(player, &shared.get());
+        self.hold_name(player, name);
+        shared.set(name.to_owned());
     }
 
     pub fn disconnect(&mut self, player: &PlayerId) {
@@ -135,24 +144,23 @@ impl Roster {
     }
 
     pub fn names(&self) -> Vec<(PlayerId, String)> {
-        self.present.iter().map(|(player, entry)| (player.clone(), entry.name.clone())).collect()
+        self.present.iter().map(|(player, entry)| (player.clone(), entry.name.get())).collect()
     }
 
     pub fn holder(&self, name: &str) -> Option<(PlayerId, String)> {
         let player = self.holders.get(&fold(name))?;
-        Some((player.clone(), self.present.get(player)?.name.clone()))
+        Some((player.clone(), self.present.get(player)?.name.get()))
     }
 
     fn enter(&mut self, player: &PlayerId, name: &str) -> &mut PresentPlayer {
-        self.present.entry(player.clone()).or_insert_with(|| {
-            self.holders.entry(fold(name)).or_insert_with(|| player.clone());
-            self.look_alikes.entry(skeleton(name)).or_default().push(name.to_owned());
-            PresentPlayer {
-                name: name.to_owned(),
-                connections: 0,
-                rooms: Vec::new(),
-                reservations: 0,
-            }
+        if !self.present.contains_key(player) {
+            self.hold_name(player, name);
+        }
+        self.present.entry(player.clone()).or_insert_with(|| PresentPlayer {
+            name: SharedName::new(name.to_owned()),
+            connections: 0,
+            rooms: Vec::new(),
+            reservations: 0,
         })
     }
 
@@ -162,9 +170,18 @@ impl Roster {
             return;
         }
         let Some(PresentPlayer { name, .. }) = self.present.remove(player) else { return };
-        self.remove_look_alike(&name);
-        if self.holders.get(&fold(&name)) == Some(player) {
-            self.holders.remove(&fold(&name));
+        self.release_name(player, &name.get());
+    }
+
+    fn hold_name(&mut self, player: &PlayerId, name: &str) {
+        self.holders.entry(fold(name)).or_insert_with(|| player.clone());
+        self.look_alikes.entry(skeleton(name)).or_default().push(name.to_owned());
+    }
+
+    fn release_name(&mut self, player: &PlayerId, name: &str) {
+        self.remove_look_alike(name);
+        if self.holders.get(&fold(name)) == Some(player) {
+            self.holders.remove(&fold(name));
         }
     }
 

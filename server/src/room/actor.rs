@@ -11,7 +11,7 @@ use std::{
 };
 
 use async_trait::async_trait;
-use parlor_protocol::{Error, RoomCode, Status};
+use parlor_protocol::{Error, PlayerId, RoomCode, Status};
 use tokio::sync::mpsc;
 
 use self::{
@@ -50,6 +50,8 @@ pub(crate) struct RoomContext {
 #[async_trait]
 pub(crate) trait RoomLobby: Send + Sync {
     async fn room_changed(self: Arc<Self>, summary: RoomSummary);
+
+    async fn name_of(&self, player: &PlayerId) -> Option<String>;
 
     async fn open_child(
         self: Arc<Self>,
@@ -146,9 +148,19 @@ impl RoomActor {
         if self.room().status() == Status::Finished {
             return Ok(false);
         }
-        self.execute(self.driver.now(), Command::Alarm(Alarm::Abandon)).await?;
+        self.execute(self.driver.now(), Command::Close).await?;
         tracing::info!("closed by the host");
         Ok(true)
+    }
+
+    /// The name is looked up now, so that two changes cannot arrive out of order.
+    async fn update_name(&mut self, player: PlayerId) {
+        if let Some(name) = self.lobby.name_of(&player).await
+            && let Some(shown) = self.names.get_mut(&player)
+        {
+            *shown = name;
+            (self.sent_to_followers, self.sent_to_lobby) = (None, None);
+        }
     }
 
     fn presence_changed(&mut self) {
@@ -228,6 +240,7 @@ impl Actor for RoomActor {
             Input::Stalled | Input::StoreFailing => {}
             Input::RollCallDone(began) => self.end_roll_call(began).await,
             Input::TableRemoved => self.execute_alarm(Alarm::LeaveTable).await,
+            Input::Renamed(player) => self.update_name(player).await,
             Input::Forget(player) => {
                 self.followers.forget_chat_of(&player);
                 if self.names.remove(&player).is_some() {

@@ -44,7 +44,7 @@ pub(crate) enum Alarm {
     OwnerAbsent,
     /// Nobody is playing at this standing table, though its room goes on.
     LeaveTable,
-    /// Nobody is coming back, or the host has closed the room.
+    /// Nobody is coming back.
     Abandon,
     /// The game is over and nobody follows it, so it need not stay in memory.
     Unload,
@@ -52,7 +52,7 @@ pub(crate) enum Alarm {
 
 impl Room {
     pub(super) fn earliest_alarm(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
-        let absent = (self.people())
+        let absent = (self.people_playing())
             .filter(|(_, person)| person.away.is_none() && !self.presence.is_playing(&person.id))
             .map(|(seat, _)| {
                 (self.presence.of(seat).seen + timeouts.away_after, Alarm::Absent(seat))
@@ -134,7 +134,7 @@ impl Room {
 
     fn table_deserted(&self) -> Option<(Instant, Alarm)> {
         let is_deserted = self.settings.table.is_some()
-            && !self.has_active_player()
+            && !self.has_waiting_player()
             && self.bot_to_move().is_none();
         is_deserted.then_some((self.presence.anyone_seen, Alarm::LeaveTable))
     }
@@ -146,9 +146,13 @@ impl Room {
         Some((at, Alarm::LeaveTable))
     }
 
+    /// A game in which somebody has a place is played out by bots instead, so that they keep it.
     fn all_disconnected(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
+        if self.has_placed_player() {
+            return None;
+        }
         let mut last_seen = None;
-        for (seat, person) in self.people().filter(|(seat, _)| !self.resigned.contains(seat)) {
+        for (seat, person) in self.people_playing() {
             if self.presence.is_playing(&person.id) {
                 return None;
             }

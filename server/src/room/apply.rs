@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     catalog,
-    games::{BySeat, GameKind, SeatId},
+    games::{BySeat, GameKind, SeatId, demote_resigned},
     journal::{self, StateMachine},
     store::{Append, Journal},
     time,
@@ -68,7 +68,9 @@ impl Room {
             settings,
             flagged: false,
             resigned: Vec::new(),
+            all_resigned: Vec::new(),
             result: None,
+            closed: false,
             offers: Vec::new(),
             offered_this_ply: Vec::new(),
             last_takeback: 0,
@@ -115,7 +117,10 @@ impl Room {
                 self.charge(u64::MAX);
                 self.flagged = true;
             }
-            Event::Resigned { seat } => self.resigned.push(seat),
+            Event::Resigned { seat } => {
+                self.all_resigned.push(seat);
+                self.resigned.extend((!self.position.is_placed(seat)).then_some(seat));
+            }
             Event::WentAway { seat, idle } => {
                 let absence = if idle {
                     Absence::Idle { ply: self.plies.len() }
@@ -137,9 +142,13 @@ impl Room {
                 self.offers.retain(|&offer| offer != (seat, kind.into()));
             }
             Event::LeftTable => self.settings.table = None,
-            Event::Finished { ranks, reason, spent_us, unrated } => {
+            Event::Finished { ranks, reason, spent_us, unrated, closed } => {
                 self.charge(spent_us);
-                (self.unrated, self.checkpoints) = (unrated, Vec::new());
+                (self.unrated, self.closed, self.checkpoints) = (unrated, closed, Vec::new());
+                let expected = |it: Outcome| demote_resigned(&it.ranks, &self.resigned);
+                if self.position.outcome().map(expected).is_some_and(|it| it != ranks) {
+                    self.resigned.clone_from(&self.all_resigned);
+                }
                 self.result = Some(Outcome::builder().ranks(ranks).reason(reason.read()).build());
                 self.offers.clear();
             }
@@ -149,6 +158,8 @@ impl Room {
             }
             Event::Compacted { rev, left_us } => {
                 self.rev = rev;
+                // They come after the moves here, whenever they were made.
+                self.resigned.clone_from(&self.all_resigned);
                 self.clock.iter_mut().for_each(|clock| clock.set_left_us(&left_us));
             }
         }
@@ -164,8 +175,12 @@ impl Room {
         now: Instant,
     ) -> Option<()> {
         self.seats.get(seat)?;
+        let before = self.placed_and_idle();
         self.position.play(&mv).ok()?;
         self.plies.push(PlayedMove { seat, mv, by, spent_us });
+        if self.placed_and_idle() != before {
+            self.summary_rev = self.rev;
+        }
         self.save_checkpoint_if_due();
         if matches!(by, MoveSource::Occupant | MoveSource::StandIn) {
             if let Some(clock) = &mut self.clock {
@@ -181,6 +196,12 @@ impl Room {
         }
         self.begin_turn(now);
         Some(())
+    }
+
+    /// All that a move can change in the room's summary.
+    fn placed_and_idle(&self) -> [usize; 2] {
+        [Self::is_placed, Self::is_idle]
+            .map(|is| self.seats.seats().filter(|&seat| is(self, seat)).count())
     }
 
     fn took_back(&mut self, ply: usize, spent_us: u64, now: Instant) -> Option<()> {

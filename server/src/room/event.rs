@@ -94,6 +94,9 @@ pub(crate) enum Event {
         /// The game was rated, but moves no ratings.
         #[serde(default, skip_serializing_if = "is_default")]
         unrated: bool,
+        /// The host ended it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        closed: bool,
     },
     Rematched {
         next_room: RoomCode,
@@ -110,7 +113,12 @@ pub(crate) enum Event {
 impl Event {
     /// The end of the game. The seat to move, if there is one, is charged `spent_us`.
     pub fn finished(ranks: Vec<usize>, reason: wire::Reason, spent_us: u64) -> Self {
-        Self::Finished { ranks, reason: reason.into(), spent_us, unrated: false }
+        Self::Finished { ranks, reason: reason.into(), spent_us, unrated: false, closed: false }
+    }
+
+    pub fn closed_by_host() -> Self {
+        let reason = wire::Reason::Abandoned.into();
+        Self::Finished { ranks: Vec::new(), reason, spent_us: 0, unrated: false, closed: true }
     }
 }
 

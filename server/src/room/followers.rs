@@ -30,6 +30,12 @@ impl Followers {
         self.by_connection.get(&connection).map(|&(_, role)| role)
     }
 
+    pub fn plays_on_another_device(&self, caller: &Caller) -> bool {
+        self.by_connection.values().any(|(other, role)| {
+            *role == Role::Playing && other.player == caller.player && other.device != caller.device
+        })
+    }
+
     /// Adds a follower, or changes its role.
     pub fn add(&mut self, room: &mut Room, caller: &Arc<Caller>, role: Role, now: Instant) {
         self.remove(room, caller.connection, now);
@@ -94,7 +100,7 @@ impl Followers {
         }
         self.last_chat_ms = unix_ms.max(self.last_chat_ms + 1);
         let line =
-            Chat::builder().room(room.code).player(caller.player.clone()).from(caller.name.clone());
+            Chat::builder().room(room.code).player(caller.player.clone()).from(caller.name.get());
         let frame = Frame::from(Message::Chat(line.text(text).at_ms(self.last_chat_ms).build()));
         self.by_connection
             .values()

@@ -34,6 +34,10 @@ pub(crate) enum RoomRequest {
     /// To follow again as after a `join`, but without taking a seat that is not yet the player's.
     FollowAgain,
     Chat(String),
+    /// The sender's device has signed out, or all of the player's have.
+    SignedOut {
+        everywhere: bool,
+    },
 }
 
 #[cfg(feature = "cluster")]
@@ -67,6 +71,8 @@ pub(crate) enum Input {
     StoreFailing,
     /// The room's standing table was removed, or now plays something else.
     TableRemoved,
+    /// The player has another name, which the lobby knows.
+    Renamed(PlayerId),
     /// The player has deleted their account.
     Forget(PlayerId),
     /// The player would like a hint.

@@ -16,6 +16,8 @@ pub(crate) enum Command {
     Player(PlayerId, Action),
     BotMove(Move),
     Alarm(Alarm),
+    /// The host ends the game.
+    Close,
     /// The rematch has been opened under this code.
     Rematched(RoomCode),
 }
@@ -49,6 +51,7 @@ impl StateMachine for Room {
             Command::Player(player, action) => self.decide_action(now, player, action),
             Command::BotMove(mv) => self.play_for_bot(now, mv),
             Command::Alarm(alarm) => Ok(self.decide_alarm(*alarm)),
+            Command::Close => Ok(vec![Event::closed_by_host()]),
             Command::Rematched(next_room) => Ok(vec![Event::Rematched { next_room: *next_room }]),
         }
     }

@@ -77,6 +77,11 @@ impl Room {
         Ok(events)
     }
 
+    pub(super) fn withdraw_rematch(&self, seat: SeatId) -> Option<Event> {
+        self.has_offered(seat, OfferKind::Rematch)
+            .then_some(Event::OfferEnded { seat, kind: event::OfferKind::Rematch })
+    }
+
     /// The rematch, once all who are still here want it and have somebody to play.
     pub(super) fn agreed_rematch(&self) -> Option<RoomSpec> {
         if self.status() != Status::Finished || self.offers.is_empty() {

@@ -88,6 +88,9 @@ impl Room {
 
     pub(super) fn resign(&self, now: Instant, seat: SeatId) -> Decision {
         self.check_still_playing(seat)?;
+        if self.is_placed(seat) {
+            return Ok(Vec::new());
+        }
         Ok(vec![match self.kind() {
             GameKind::Cards => Event::Resigned { seat },
             _ => self.loss_for(seat, Reason::Resignation, self.spent_us(now)),

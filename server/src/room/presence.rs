@@ -75,7 +75,8 @@ impl Presence {
         self.playing(player) > 0
     }
 
-    fn playing(&self, player: &PlayerId) -> usize {
+    /// How many of the player's connections follow by `join`.
+    pub fn playing(&self, player: &PlayerId) -> usize {
         self.connections.get(player).map_or(0, |by_role| by_role[Role::Playing as usize])
     }
 }

@@ -3,7 +3,7 @@
 use parlor_protocol::{Error, ErrorCode, Level, PlayerId, Status};
 
 use super::{
-    Absence, Occupant, Person, Room,
+    Occupant, Person, Room,
     action::{Decision, Joining, not_allowed},
     event::Event,
 };
@@ -48,9 +48,7 @@ impl Room {
     }
 
     fn rejoin(&self, seat: SeatId, person: &Person, nonce: &str) -> Decision {
-        // An idle player cannot clear that by rejoining, until a move has been made.
-        let returns =
-            person.away.is_some_and(|away| away != Absence::Idle { ply: self.plies.len() });
+        let returns = self.absence(seat).is_some() && !self.is_idle(seat);
         match self.status() {
             Status::Waiting
                 if person.reserved || (person.nonce.is_empty() && !nonce.is_empty()) =>
@@ -107,10 +105,17 @@ impl Room {
         Ok(events)
     }
 
-    /// Before the game, frees the player's seat and passes the room on. Afterwards, nothing.
+    /// Before the game, frees the player's seat and passes the room on. After it, withdraws their offer
+    /// of a rematch, unless another of their connections stays.
     pub(super) fn leave(&self, player: &PlayerId) -> Vec<Event> {
-        if self.status() != Status::Waiting {
-            return Vec::new();
+        match self.status() {
+            Status::Waiting => {}
+            Status::Finished if self.presence.playing(player) <= 1 => {
+                return Vec::from_iter(
+                    self.seat_of(player).and_then(|it| self.withdraw_rematch(it)),
+                );
+            }
+            _ => return Vec::new(),
         }
         let mut events = Vec::from_iter(self.seat_of(player).map(|seat| Event::Left { seat }));
         if self.is_owner(player) {

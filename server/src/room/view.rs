@@ -28,17 +28,27 @@ impl RoomSummary {
         self.listing.status == Status::Finished
     }
 
-    /// Those who sit in the room or own it, each once, until its game is over.
+    /// Those who own the room or are still playing in it, each once, until its game is over.
     pub fn holders(&self) -> impl Iterator<Item = &PlayerId> {
-        let seated = self.listing.seats.iter().flatten().filter_map(|seat| seat.player.as_ref());
-        let others = seated.filter(|&player| Some(player) != self.owner.as_ref());
-        self.owner.iter().chain(others).filter(|_| !self.is_finished())
+        let unseated_owner = self.owner.iter().filter(|owner| self.seat_of(owner).is_none());
+        let playing = self.people_playing().filter_map(|seat| seat.player.as_ref());
+        unseated_owner.filter(|_| !self.is_finished()).chain(playing)
     }
 
     /// The people who have a game to come back to here.
     pub fn seated(&self) -> Names {
+        let named = |seat: &Seat| Some((seat.player.clone()?, seat.name.clone()));
+        self.people_playing().filter_map(named).collect()
+    }
+
+    pub fn seat_of(&self, player: &PlayerId) -> Option<&Seat> {
+        self.listing.seats.iter().flatten().find(|seat| seat.player.as_ref() == Some(player))
+    }
+
+    /// The seats of the people who have neither resigned nor been placed, until the game is over.
+    pub fn people_playing(&self) -> impl Iterator<Item = &Seat> {
         let seats = self.listing.seats.iter().flatten().filter(|_| !self.is_finished());
-        seats.filter_map(|seat| Some((seat.player.clone()?, seat.name.clone()))).collect()
+        seats.filter(|seat| seat.player.is_some() && !seat.resigned && !seat.placed)
     }
 }
 
@@ -94,6 +104,7 @@ impl Room {
             .spectators(self.spectators())
             .maybe_clock(self.clock.as_ref().map(|clock| clock.read(turn, &self.turn_timer, now)))
             .maybe_result(self.result.clone())
+            .closed(self.closed)
             .maybe_deal((self.kind() == GameKind::Cards).then(|| self.deal()))
             .offers(self.offers.iter().map(offer).collect())
             .maybe_next_room(self.next_room)
@@ -150,7 +161,11 @@ impl Room {
         let mut describe = |seat, occupant: &Occupant| match occupant {
             Occupant::Bot(level) => {
                 bots += 1;
-                Seat::builder().name(bot_name(bots)).bot(*level).build()
+                Seat::builder()
+                    .name(bot_name(bots))
+                    .bot(*level)
+                    .placed(self.is_placed(seat))
+                    .build()
             }
             Occupant::Named { name, .. } => {
                 Seat::builder().name(name).resigned(self.resigned.contains(&seat)).build()
@@ -160,7 +175,9 @@ impl Room {
                 .name(name_of(names, &person.id))
                 .engine(person.engine)
                 .connected(self.presence.is_playing(&person.id))
-                .away(person.away.is_some() && self.status() == Status::Playing)
+                .away(self.absence(seat).is_some())
+                .idle(self.is_idle(seat))
+                .placed(self.is_placed(seat))
                 .resigned(self.resigned.contains(&seat))
                 .stand_in(self.has_stand_in(seat))
                 .reserved(person.reserved)

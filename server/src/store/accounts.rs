@@ -14,6 +14,20 @@ pub(crate) struct Account {
     pub is_bot: bool,
 }
 
+/// A guest's new name.
+#[cfg_attr(
+    not(feature = "cluster"),
+    expect(dead_code, reason = "only a cluster stores who is online")
+)]
+pub(crate) struct Renaming {
+    pub player: PlayerId,
+    pub name: String,
+    /// The same for names that count as one.
+    pub folded: String,
+    /// The same for names that look alike.
+    pub skeleton: String,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Skill {
     pub rating: f64,
@@ -83,7 +97,11 @@ pub(crate) trait AccountStore: Send + Sync {
     /// In the PHC format; `None` for a guest.
     async fn password_hash(&self, player: PlayerId) -> Result<Option<String>, StoreError>;
 
-    /// Makes the account if there is none, and revokes the tokens in the same transaction.
+    /// `false`, and nothing changes, if the player has an account.
+    async fn rename_guest(&self, renaming: Renaming) -> Result<bool, StoreError>;
+
+    /// Makes the account if there is none, and revokes the tokens in the same transaction. It is a
+    /// conflict if another server has just renamed the guest.
     async fn set_password(
         &self,
         account: Account,

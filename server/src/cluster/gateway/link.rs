@@ -15,7 +15,7 @@ use tokio::sync::Notify;
 
 use crate::{
     cluster::wire::{AddressedFrame, FollowMode, RelayResponse, ToRelay, ToRelayBody},
-    pubsub::{Caller, ConnectionId, Delivery, Forwarded, Frame, Outbox, RollCall},
+    pubsub::{Caller, ConnectionId, Delivery, Forwarded, Frame, Outbox, RollCall, SharedName},
     room::{Action, Arrival, Input, RoomHandle, RoomRequest},
     text::internal_error,
 };
@@ -130,14 +130,15 @@ impl GatewayLink {
         &mut self,
         room: &RoomHandle,
         connection: ConnectionId,
-        who: (PlayerId, String),
+        (player, name, device): (PlayerId, String, u64),
         arrival: Arrival,
         request: RoomRequest,
     ) -> [Option<ToRelay>; 2] {
         let known = self.followers.get(&connection).cloned();
         let before = known.as_ref().map(|&(_, mode)| mode);
-        let caller =
-            known.map_or_else(|| self.remote_caller(connection, who), |(caller, _)| caller);
+        let caller = known
+            .map_or_else(|| self.remote_caller(connection, player, device), |(caller, _)| caller);
+        caller.name.set(name);
         let after = match request {
             RoomRequest::Watch => Some(FollowMode::Watching),
             RoomRequest::Action(Action::Leave) => None,
@@ -191,7 +192,8 @@ impl GatewayLink {
     fn remote_caller(
         &self,
         connection: ConnectionId,
-        (player, name): (PlayerId, String),
+        player: PlayerId,
+        device: u64,
     ) -> Arc<Caller> {
         // Connection ids are unique only within a server, so the room is given new ones.
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
@@ -210,7 +212,8 @@ impl GatewayLink {
         Arc::new(Caller {
             connection,
             player,
-            name,
+            name: SharedName::new(String::new()),
+            device,
             token: String::new(),
             outbox: Arc::new(outbox),
         })

@@ -106,6 +106,7 @@ impl Gateway {
                 connection,
                 player,
                 name,
+                device,
                 round_trip,
                 read_at,
                 request,
@@ -114,7 +115,7 @@ impl Gateway {
                 let arrival =
                     Arrival { read_at: read_at.map_or(now, |at| at.min(now)), round_trip };
                 let [first, second] =
-                    link.request(room, connection, (player, name), arrival, request).await;
+                    link.request(room, connection, (player, name, device), arrival, request).await;
                 self.outgoing.extend(first.map(|message| (server, message)));
                 second
             }

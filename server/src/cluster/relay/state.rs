@@ -196,6 +196,7 @@ impl Relay {
             | Input::RollCallDone(_)
             | Input::StoreFailing
             | Input::TableRemoved
+            | Input::Renamed(_)
             | Input::Forget(_) => {}
         }
     }
@@ -342,6 +343,7 @@ fn room_request(
     read_at: Option<Duration>,
     request: RoomRequest,
 ) -> RelayRequest {
-    let (player, name) = (caller.player.clone(), caller.name.clone());
-    RelayRequest::Room { connection: caller.connection, player, name, round_trip, read_at, request }
+    let (player, name) = (caller.player.clone(), caller.name.get());
+    let Caller { connection, device, .. } = *caller;
+    RelayRequest::Room { connection, player, name, device, round_trip, read_at, request }
 }

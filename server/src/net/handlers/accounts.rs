@@ -1,22 +1,45 @@
-//! Accounts and their ratings.
+//! Names, accounts and their ratings.
 
 use parlor_protocol::{
     Error, ErrorCode, Leaders, Message,
-    request::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, SignOut},
+    request::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, Rename, SignOut},
 };
 
-use super::{Answer, Handled, RequestContext};
-use crate::{catalog, net::Services, players::VerifiedPassword, store::Account, text::text};
+use super::{Answer, Handled, RequestContext, hello::welcome, rooms};
+use crate::{
+    catalog, net::Services, players::VerifiedPassword, room::Names, store::Account, text::text,
+};
 
 const LEADERS: usize = 50;
 
+pub(super) async fn rename(cx: RequestContext<'_>, rename: Rename) -> Handled<'_> {
+    let (Services { players, limiter, lobby, .. }, caller) = (&**cx.services, cx.caller);
+    limiter.rename(cx.client, &caller.player)?;
+    let renamed = players.rename(caller, &rename.name, cx.client.address).await;
+    let lock = renamed.inspect_err(|_| limiter.refund_rename(cx.client, &caller.player))?;
+    lobby.rename(&Names::from([(caller.player.clone(), caller.name.get())]));
+    tell_other_connections(cx);
+    drop(lock);
+    cx.services.coordinator.sync().await;
+    tracing::info!(name = caller.name.get(), "renamed");
+    Ok(welcome(cx.services, caller).into())
+}
+
 pub(super) async fn register(cx: RequestContext<'_>, register: Register) -> Handled<'_> {
-    let (player, name) = (cx.caller.player.clone(), cx.caller.name.clone());
-    let _attempt = cx.services.limiter.sign_in(cx.client, &cx.caller.player)?;
-    let account = Account { player, name, is_bot: register.bot };
-    cx.services.players.register(cx.requester(), account, &register.password).await?;
+    let Services { players, limiter, .. } = &**cx.services;
+    let _attempt = limiter.sign_in(cx.client, &cx.caller.player)?;
+    let _lock =
+        players.register(cx.requester(), cx.caller, register.bot, &register.password).await?;
+    tell_other_connections(cx);
     tracing::info!("registered");
     Ok(Answer::NONE)
+}
+
+/// Those at other servers are told by their own.
+fn tell_other_connections(cx: RequestContext<'_>) {
+    let (Services { players, moderation, .. }, player) = (&**cx.services, &cx.caller.player);
+    let identity = players.identity(player).map(|identity| (player.clone(), identity));
+    moderation.announce(&identity.into_iter().collect(), Some(cx.caller.connection));
 }
 
 pub(super) async fn change_password(cx: RequestContext<'_>, change: ChangePassword) -> Handled<'_> {
@@ -33,10 +56,12 @@ pub(super) async fn sign_out(cx: RequestContext<'_>, sign_out: SignOut) -> Handl
     let (Services { players, moderation, .. }, caller) = (&**cx.services, cx.caller);
     own_account(cx)?;
     let token = (!sign_out.everywhere).then_some(caller.token.as_str());
-    let _lock = players.sign_out(&caller.player, token).await?;
+    let lock = players.sign_out(&caller.player, token).await?;
     moderation.sign_out(|other| {
         other.player == caller.player && token.is_none_or(|it| it == other.token)
     });
+    drop(lock);
+    rooms::free_waiting_seats(cx, sign_out.everywhere).await;
     Ok(Answer::NONE)
 }
 

@@ -7,14 +7,14 @@ use parlor_protocol::{Error, ErrorCode, Message, PROTOCOL, Welcome, request::Hel
 use super::{Handled, Session};
 use crate::{
     net::Services,
-    players::{SignedIn, VerifiedPassword},
+    players::{SignedIn, VerifiedPassword, device_of},
     pubsub::Caller,
-    text::text,
+    text::{internal_error, text},
 };
 
 /// What `welcome` says that this server offers beyond the base protocol, chat aside.
-const FEATURES: [&str; 7] =
-    ["clocks", "offers", "history", "accounts", "ratings", "quick", "answer_ids"];
+const FEATURES: [&str; 8] =
+    ["clocks", "offers", "history", "accounts", "ratings", "quick", "answer_ids", "rename"];
 
 pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
     if hello.protocol != PROTOCOL {
@@ -39,25 +39,31 @@ pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
         connection: session.connection,
         player,
         name,
-        token: token.clone(),
+        device: device_of(&token),
+        token,
         outbox,
     });
-    let registration = moderation.register(&caller, address)?;
-    let Caller { player, name, .. } = &*caller;
-    tracing::info!(name, %address, "signed in");
-    let chat = moderation.chat_is_on().then_some("chat");
+    let identity = players.identity(&caller.player).ok_or_else(internal_error)?;
+    let registration = moderation.register(&caller, address, identity)?;
+    tracing::info!(name = caller.name.get(), %address, "signed in");
+    let welcome = welcome(&session.services, &caller);
+    session.identity.get_or_init(|| (caller, signed_in, registration));
+    Ok(welcome.into())
+}
+
+pub(super) fn welcome(services: &Services, Caller { player, name, token, .. }: &Caller) -> Message {
+    let chat = services.moderation.chat_is_on().then_some("chat");
     let welcome = Welcome::builder()
         .protocol(PROTOCOL)
         .features(chat.into_iter().chain(FEATURES).map(str::to_owned).collect())
-        .rooms(session.services.players.rooms_of(player))
+        .rooms(services.players.rooms_of(player))
         .player(player.clone())
-        .name(name.clone())
-        .account(players.account(player).is_some())
-        .maybe_lan_url(session.services.lan_url.clone())
-        .maybe_public_url(session.services.access.public_url())
-        .token(token);
-    session.identity.get_or_init(|| (caller, signed_in, registration));
-    Ok(Message::Welcome(welcome.build()).into())
+        .name(name.get())
+        .account(services.players.account(player).is_some())
+        .maybe_lan_url(services.lan_url.clone())
+        .maybe_public_url(services.access.public_url())
+        .token(token.clone());
+    Message::Welcome(welcome.build())
 }
 
 pub(super) async fn again<'a>() -> Handled<'a> {

@@ -29,7 +29,7 @@ pub(super) async fn create(cx: RequestContext<'_>, create: Create) -> Handled<'_
     let (reservation, permit) = (reserve_seat(cx).await?, limiter.room_permit(cx.client)?);
     limiter.new_room(cx.client)?;
     lobby.check_space_for_a_game()?;
-    let names = Names::from([(caller.player.clone(), caller.name.clone())]);
+    let names = Names::from([(caller.player.clone(), caller.name.get())]);
     let code = lobby.open(&spec, Codes::random(), names).await?;
     drop(reservation);
     lobby.hold_permit(code, || permit);
@@ -112,6 +112,17 @@ pub(super) async fn chat(cx: RequestContext<'_>, say: Say) -> Handled<'_> {
     let mut room = find(cx, &say.room).await?;
     cx.services.limiter.chat(cx.client, &cx.caller.player, &say.text)?;
     ask(cx, &mut room, RoomRequest::Chat(say.text)).await
+}
+
+/// So that no game starts against somebody who has signed out. A room that cannot be told frees the
+/// seat once its player is away.
+pub(super) async fn free_waiting_seats(cx: RequestContext<'_>, everywhere: bool) {
+    cx.services.coordinator.sync().await;
+    for code in cx.services.lobby.waiting_rooms_of(&cx.caller.player) {
+        if let Ok(mut room) = find(cx, code.as_str()).await {
+            let _ = ask(cx, &mut room, RoomRequest::SignedOut { everywhere }).await;
+        }
+    }
 }
 
 /// Adds to a `join` whether the player has an account, and whether that is a bot's.

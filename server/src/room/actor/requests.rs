@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Instant};
 
-use parlor_protocol::Error;
+use parlor_protocol::{Error, Status};
 use tokio::sync::oneshot;
 
 use super::RoomActor;
@@ -78,18 +78,29 @@ impl RoomActor {
                 self.followers.chat(&self.driver.machine, caller, &text, time::unix_ms())?;
                 return Ok(ReplyContent::Nothing);
             }
+            RoomRequest::SignedOut { everywhere } => {
+                let stays = !everywhere && self.followers.plays_on_another_device(caller);
+                if self.room().status() == Status::Waiting && !stays {
+                    self.execute(at, Command::Player(caller.player.clone(), Action::Leave)).await?;
+                }
+                return Ok(ReplyContent::Nothing);
+            }
         };
         let (is_join, is_leave) =
             (matches!(action, Action::Join(_)), matches!(action, Action::Leave));
         let needs_a_seat = !(is_join || is_leave || matches!(action, Action::Start { .. }));
-        if needs_a_seat && self.followers.role_of(caller.connection) == Some(Role::Watching) {
+        let is_watching = self.followers.role_of(caller.connection) == Some(Role::Watching);
+        if needs_a_seat && is_watching {
             return Err(action.not_seated());
         }
-        self.execute(at, Command::Player(caller.player.clone(), action)).await?;
+        // A screen that only watches must not give up the seat that another is playing in.
+        if !(is_leave && is_watching && self.room().presence.is_playing(&caller.player)) {
+            self.execute(at, Command::Player(caller.player.clone(), action)).await?;
+        }
         if is_join {
             let room = &self.driver.machine;
             self.names.retain(|player, _| room.seat_of(player).is_some());
-            self.names.insert(caller.player.clone(), caller.name.clone());
+            self.names.insert(caller.player.clone(), caller.name.get());
             if room.turn() == room.seat_of(&caller.player) {
                 self.driver.try_to_resume().await;
             }

@@ -1,11 +1,13 @@
-//! Accounts. Each change posts a notice, so that every server signs out revoked tokens.
+//! Accounts and guests' names. Each change posts a notice, so that every server follows it.
 
 use async_trait::async_trait;
 use parlor_protocol::{Leader, PlayerId, Rating};
 use tokio_postgres::Row;
 
-use super::{Notice, PostgresStore, connection::Connection, ids, map_rows, player, ratings};
-use crate::store::{Account, AccountStore, Revocation, StoreError};
+use super::{
+    Notice, PostgresStore, connection::Connection, ids, map_rows, player, presence, ratings,
+};
+use crate::store::{Account, AccountStore, Renaming, Revocation, StoreError};
 
 impl PostgresStore {
     pub async fn accounts_of(&self, players: &[PlayerId]) -> Result<Vec<Account>, StoreError> {
@@ -28,6 +30,17 @@ impl AccountStore for PostgresStore {
         Ok(row.map(|row| row.try_get(0)).transpose()?)
     }
 
+    async fn rename_guest(&self, renaming: Renaming) -> Result<bool, StoreError> {
+        let mut database = self.pool.begin().await?;
+        if !lock_and_find_guest(&mut database, &renaming.player).await? {
+            return database.commit().await.map(|()| false);
+        }
+        let rename = "UPDATE players SET name = $2 WHERE id = $1";
+        database.run(rename, &[&renaming.player.as_str(), &renaming.name]).await?;
+        presence::rename(&mut database, &renaming).await?;
+        database.commit_with(&Notice::Account(renaming.player)).await.map(|()| true)
+    }
+
     async fn set_password(
         &self,
         account: Account,
@@ -38,6 +51,11 @@ impl AccountStore for PostgresStore {
             INSERT INTO accounts VALUES ($1, $3, $4) ON CONFLICT (player) DO UPDATE SET password = $3";
         let Account { player, name, is_bot } = account;
         let mut database = self.pool.begin().await?;
+        if lock_and_find_guest(&mut database, &player).await?
+            && presence::is_called_otherwise(&mut database, &player, &name).await?
+        {
+            return database.commit().await.and(Err(StoreError::Conflict));
+        }
         database.run(save, &[&player.as_str(), &name, &hash, &is_bot]).await?;
         if let Some(revoked) = revoked {
             revoke(&mut database, &player, revoked).await?;
@@ -75,6 +93,19 @@ impl AccountStore for PostgresStore {
     async fn leaders(&self, game: &'static str, most: usize) -> Result<Vec<Leader>, StoreError> {
         ratings::leaders(&self.pool, game, most).await
     }
+}
+
+/// Whether the player is a guest. They are neither renamed nor registered elsewhere until the commit.
+async fn lock_and_find_guest(
+    database: &mut Connection,
+    player: &PlayerId,
+) -> Result<bool, StoreError> {
+    let player = player.as_str();
+    database.run("SELECT FROM players WHERE id = $1 FOR NO KEY UPDATE", &[&player]).await?;
+    // A statement of its own, to see what was committed while it waited for the lock.
+    let guest =
+        "SELECT FROM players LEFT JOIN accounts ON player = id WHERE id = $1 AND player IS NULL";
+    Ok(!database.query(guest, &[&player]).await?.is_empty())
 }
 
 async fn revoke(

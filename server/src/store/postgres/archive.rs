@@ -75,7 +75,7 @@ pub(super) async fn add(
     let lock = "SELECT FROM players WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE";
     database.run(lock, &[&players]).await?;
     let file = "WITH kept AS (UPDATE players SET is_kept = true WHERE id = ANY($1) AND NOT is_kept)
-        INSERT INTO history SELECT unnest($1::text[]), $2, $3";
+        INSERT INTO history SELECT id, $2, $3 FROM players WHERE id = ANY($1)";
     database.run(file, &[&players, &game, &ending.is_private]).await?;
     match &ending.rated {
         Some(rated) => ratings::apply(database, game, now, &ending.players, rated).await,

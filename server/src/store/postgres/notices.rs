@@ -11,6 +11,7 @@ pub(crate) enum Notice {
     /// An unfinished room's summary for the lobby, which the store does not parse.
     Room(RoomCode, String),
     Ended(RoomCode),
+    /// The player's name, account or tokens have changed.
     Account(PlayerId),
     Sanctions,
     Kick(PlayerId),

@@ -1,9 +1,10 @@
 //! Who is online at any server, and so which names are taken.
 
+use parlor_protocol::PlayerId;
 use sha2::{Digest, Sha256};
 
-use super::{PostgresStore, map_rows, player};
-use crate::store::{OnlineConnection, StoreError};
+use super::{PostgresStore, connection::Connection, map_rows, player};
+use crate::store::{OnlineConnection, Renaming, StoreError};
 
 /// One connection's hold on a name.
 #[derive(Clone)]
@@ -18,6 +19,29 @@ pub(crate) struct PresenceRow {
 
 fn key(text: &str) -> i64 {
     Sha256::digest(text).iter().take(8).fold(0, |key, &byte| key << 8 | i64::from(byte))
+}
+
+/// Moves the holds of all of the player's connections to the new name.
+pub(super) async fn rename(
+    database: &mut Connection,
+    renaming: &Renaming,
+) -> Result<(), StoreError> {
+    let (Renaming { name, folded, skeleton, .. }, player) = (renaming, renaming.player.as_str());
+    // The lock of `hold_name`, so that no new connection slips in under the old name.
+    let lock = "SELECT pg_advisory_xact_lock(folded) FROM presence WHERE player = $1";
+    database.run(lock, &[&player]).await?;
+    let rename = "UPDATE presence SET name = $2, folded = $3, skeleton = $4 WHERE player = $1";
+    database.run(rename, &[&player, name, &key(folded), &key(skeleton)]).await
+}
+
+/// Whether the player is online, and not under this name.
+pub(super) async fn is_called_otherwise(
+    database: &mut Connection,
+    player: &PlayerId,
+    name: &str,
+) -> Result<bool, StoreError> {
+    let select = "SELECT FROM presence WHERE player = $1 HAVING bool_and(name <> $2)";
+    Ok(!database.query(select, &[&player.as_str(), &name]).await?.is_empty())
 }
 
 impl PostgresStore {

@@ -33,7 +33,8 @@ impl PostgresStore {
             INSERT INTO seekers SELECT ticket, $1, player, pool, seek, now() - make_interval(secs => waited)
             FROM unnest($2::bigint[], $3::text[], $4::text[], $5::text[], $6::float8[])
                 AS own (ticket, player, pool, seek, waited)
-            ON CONFLICT DO NOTHING";
+            ON CONFLICT (ticket) DO UPDATE SET pool = excluded.pool, seek = excluded.seek
+            WHERE seekers.pool <> excluded.pool";
         let tickets: Vec<_> = own.iter().map(|it| it.ticket).collect();
         let players: Vec<_> = own.iter().map(|it| it.player.as_str()).collect();
         let pools: Vec<_> = own.iter().map(|it| &it.pool).collect();

@@ -5,7 +5,7 @@ use parlor_protocol::{Leader, PlayerId, Rating};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{SqliteStore, ratings, reader::Lane};
-use crate::store::{Account, AccountStore, DataPart, Revocation, StoreError};
+use crate::store::{Account, AccountStore, DataPart, Renaming, Revocation, StoreError};
 
 #[async_trait]
 impl AccountStore for SqliteStore {
@@ -29,6 +29,15 @@ impl AccountStore for SqliteStore {
         let select = "SELECT password FROM accounts WHERE player = ?1";
         self.read(Lane::Short, DataPart::Players, move |connection| {
             connection.query_row(select, [player.as_str()], |row| row.get(0)).optional()
+        })
+        .await
+    }
+
+    async fn rename_guest(&self, renaming: Renaming) -> Result<bool, StoreError> {
+        let rename = "UPDATE players SET name = ?2
+            WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM accounts WHERE player = ?1)";
+        self.transact(DataPart::Players, move |connection| {
+            Ok(connection.execute(rename, [renaming.player.as_str(), &renaming.name])? == 1)
         })
         .await
     }

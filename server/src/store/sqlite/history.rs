@@ -7,10 +7,11 @@ use super::corruption;
 use crate::store::{DamageLog, DataPart, Ending, HistoryEntry, StoredSummary, check::BAD_SUMMARY};
 
 /// Adds a game that is kept for good to its players' history, and keeps them from expiring.
+/// An account that was deleted while a bot played for it gets no row.
 pub(super) fn add(connection: &Connection, game: i64, ending: &Ending) -> rusqlite::Result<()> {
     for player in ending.players.iter().map(PlayerId::as_str) {
         (connection.prepare_cached(
-            "INSERT INTO history (player, game, is_private) VALUES (?1, ?2, ?3)",
+            "INSERT INTO history (player, game, is_private) SELECT id, ?2, ?3 FROM players WHERE id = ?1",
         )?)
         .execute(params![player, game, ending.is_private])?;
         (connection
