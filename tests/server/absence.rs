@@ -44,6 +44,49 @@ fn a_win_can_be_claimed_only_while_the_opponent_is_away() {
 }
 
 #[test]
+fn a_seat_is_idle_just_when_joining_would_not_end_its_absence() {
+    let server = Server::start(&["--idle-after", "300ms"]);
+    let [mut black, _white] = server.game(json!({"game": "othello"}));
+    black.until(|state| state["seats"][0]["away"] == true);
+    assert_has(&black.act("join", json!({}))["seats"][0], json!({"away": true, "idle": true}));
+    let seat = black.play("f5")["seats"][0].take();
+    assert_eq!((seat.get("away"), seat.get("idle")), (None, None));
+
+    let server = Server::start(SOON_AWAY);
+    let [_, mut white] = server.game(json!({"game": "othello"}));
+    assert_eq!(
+        white.until(|state| state["seats"][0]["away"] == true)["seats"][0].get("idle"),
+        None
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_room_that_the_host_closed_says_so_for_good_and_an_abandoned_one_does_not() {
+    let server = Server::start(&["--abandon-after", "200ms"]);
+    let [mut aki] = server.game(json!({"game": "sevens"}));
+    let left = server.game::<2>(json!({"game": "othello"}))[0].room.clone();
+    assert_eq!(until_closed(&server, &left).get("closed"), None);
+    server.admin(&["close", &aki.room]);
+    let closed = json!({"closed": true, "result": {"ranks": [], "reason": "abandoned"}});
+    assert_has(&aki.until_finished(), closed.clone());
+    let server = Server::start_in(server.kill(), &[]);
+    assert_has(&until_closed(&server, &aki.room), closed.clone());
+    assert_has(&server.spectator(&aki.room).state(), closed);
+}
+
+#[test]
+fn a_screen_that_only_watched_leaves_its_players_seat_alone() {
+    let server = Server::start(&[]);
+    let mut aki = server.any_guest();
+    aki.act("create", json!({"game": "othello"}));
+    let mut projector = server.returning(&aki.token());
+    projector.watch(&aki.room);
+    projector.ask("leave", json!({}));
+    assert_has(&aki.act("start", json!({})), json!({"you": 0, "status": "playing"}));
+}
+
+#[test]
 fn presence_is_by_room() {
     let server = Server::start(SOON_AWAY);
     let [mut black, mut white] = server.game(json!({"game": "othello"}));

@@ -1,7 +1,7 @@
 //! Accounts, ratings and quick match.
 
-mod accounts;
-mod quick;
+pub mod accounts;
+pub mod quick;
 mod ratings;
 
 use serde_json::{Value, json};

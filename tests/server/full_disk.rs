@@ -44,6 +44,22 @@ fn a_move_that_cannot_be_saved_is_refused_and_unseen_and_play_resumes() {
 }
 
 #[test]
+fn a_name_that_cannot_be_saved_is_not_taken_and_the_old_one_is_kept() {
+    let server = Server::start(&[]);
+    let mut aki = server.guest("aki");
+    aki.act("create", json!({"game": "othello"}));
+    set_disk_full(&server, true);
+    aki.refused("rename", json!({"name": "Akira"}), "unavailable");
+    set_disk_full(&server, false);
+    until_health_is(&server, 200);
+    assert_eq!(aki.act("join", json!({}))["seats"][0]["name"], "aki");
+    server.refused_hello(json!({"name": "aki"}), "name_taken");
+    server.guest("Akira");
+    let server = Server::start_in(server.kill(), &[]);
+    assert_eq!(server.returning(&aki.token()).latest("welcome")["name"], "aki");
+}
+
+#[test]
 fn every_rooms_clock_stands_still_until_the_disk_works() {
     let server = Server::start(&[]);
     let clock = json!({"initial_ms": 60_000, "increment_ms": 0});

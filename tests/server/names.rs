@@ -107,11 +107,23 @@ fn a_new_name_may_not_imitate_one_that_is_held_or_be_the_servers_own() {
     {
         assert_eq!(refusal(name)["key"], "name.look_alike", "{name}");
     }
-    for name in ["?", "？", "Bot 1", "BOT  ２３", "\u{412}ot 1"] {
+    for name in ["?", "？", "Bot 1", "BOT  ２３", "\u{412}ot 1", "ボット1", "ﾎﾞｯﾄ１２", "ゲスト43"]
+    {
         assert_eq!(refusal(name)["key"], "name.reserved", "{name}");
     }
-    for name in ["Arnie", "Arnie太郎", "Сора", "\u{430}ko", "Bot", "Botond 1", "Robot 1", "??", "7"]
-    {
+    for name in [
+        "Arnie",
+        "Arnie太郎",
+        "Сора",
+        "\u{430}ko",
+        "Bot",
+        "Botond 1",
+        "Robot 1",
+        "??",
+        "7",
+        "ボット",
+        "Guest-43",
+    ] {
         server.guest(name);
     }
 }

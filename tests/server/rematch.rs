@@ -62,3 +62,17 @@ fn bots_agree_at_once_and_the_new_deal_waits_for_a_nonce() {
     assert_has(&second, json!({"you": 1, "status": "playing"}));
     assert_eq!(second["deal"]["nonces"], json!(["", "fresh", "", ""]));
 }
+
+#[test]
+fn an_offer_goes_when_the_last_of_its_players_connections_leaves() {
+    let server = Server::start(&[]);
+    let [mut black, mut white] = server.game(json!({"game": "othello"}));
+    let mut second_tab = server.returning(&black.token());
+    second_tab.join(&black.room);
+    black.act("resign", json!({}));
+    black.act("offer", json!({"kind": "rematch"}));
+    second_tab.ask("leave", json!({}));
+    assert_eq!(white.act("join", json!({}))["offers"][0]["seat"], 0);
+    black.ask("leave", json!({}));
+    assert_eq!(white.act("offer", json!({"kind": "rematch"})).get("next_room"), None);
+}

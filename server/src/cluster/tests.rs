@@ -5,7 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{Error, ErrorCode, Level, Message, RoomCode, Rules, Seed, State, Status};
+use parlor_protocol::{
+    Error, ErrorCode, Level, Message, PlayerId, RoomCode, Rules, Seed, State, Status,
+};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::json;
 use tokio::sync::oneshot;
@@ -19,7 +21,7 @@ use crate::{
     Config,
     journal::{self, DriverContext, StateMachine},
     metrics::Metrics,
-    pubsub::{Caller, ConnectionId},
+    pubsub::{Caller, ConnectionId, SharedName},
     room::{
         Action, Arrival, Codes, Input, Joining, Names, Room, RoomActor, RoomCall, RoomContext,
         RoomLobby, RoomRequest, RoomSpec, RoomSummary,
@@ -50,7 +52,7 @@ struct NoLobby;
 impl RoomLobby for NoLobby {
     async fn room_changed(self: Arc<Self>, _: RoomSummary) {}
 
-    async fn name_of(&self, _: &parlor_protocol::PlayerId) -> Option<String> {
+    async fn name_of(&self, _: &PlayerId) -> Option<String> {
         None
     }
 
@@ -81,7 +83,7 @@ impl Follower {
             // The two servers use the same numbers.
             connection: ConnectionId(number as u64 / 2),
             player: format!("p{number}").as_str().into(),
-            name: crate::pubsub::SharedName::new(number.to_string()),
+            name: SharedName::new(number.to_string()),
             device: 0,
             token: String::new(),
             outbox: Arc::default(),

@@ -1,6 +1,7 @@
 //! The room without its task: simulated time, and a journal in memory.
 
 mod clocks;
+mod places;
 mod secrecy;
 mod simulation;
 
@@ -50,11 +51,16 @@ impl Harness {
         Self::recover(self.journal.clone(), self.now)
     }
 
-    fn commit(&mut self, mut events: Vec<Event>) {
-        let ending = self.room.build_ending(&mut events);
+    fn append(&mut self, events: Vec<Event>) {
         self.journal.events.extend(journal::encode(&events));
         self.journal.rev += events.len() as u64;
         events.into_iter().for_each(|event| self.room.apply(event, self.now).unwrap());
+    }
+
+    /// Appends, and checks what the archive would keep.
+    fn commit(&mut self, mut events: Vec<Event>) {
+        let ending = self.room.build_ending(&mut events);
+        self.append(events);
         if let Some(ending) = ending {
             let archived =
                 Self::recover(Journal { events: ending.events, ..self.journal.clone() }, self.now);

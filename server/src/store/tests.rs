@@ -26,6 +26,7 @@ macro_rules! store_suite {
             a_history_is_paged_and_hides_private_games,
             only_what_nobody_wants_expires,
             tokens_go_with_passwords_and_accounts,
+            only_a_guest_is_renamed,
             a_rating_moves_once_with_the_result,
             a_sanction_takes_the_place_of_its_like
         );
@@ -67,7 +68,7 @@ pub(super) async fn events(store: &impl Store, room: u64) -> Option<String> {
     String::from_utf8(journal.events).ok()
 }
 
-fn identity(id: &str, token: u8) -> Identity {
+pub(super) fn identity(id: &str, token: u8) -> Identity {
     Identity { player: id.into(), name: format!("{id}'; --"), token_hash: [token; 32], seen_ms: 1 }
 }
 
@@ -145,14 +146,17 @@ pub(super) async fn the_archive_keeps_the_endings_events_in_place_of_the_rows(
 
 pub(super) async fn a_game_can_be_archived_after_its_last_event(storage: impl Storage) {
     let store = storage.open().await;
+    store.save_identity(identity("aki", 0)).await.unwrap();
     store.append(append(1, 0, "ab")).await.unwrap();
-    store.append(ending(append(1, 2, ""), Retention::Kept, &["aki"])).await.unwrap();
+    store.append(ending(append(1, 2, ""), Retention::Kept, &["aki", "deleted"])).await.unwrap();
+    assert!(store.history("deleted".into(), true, None, 9).await.unwrap().is_empty());
     assert_eq!(events(&store, 1).await.unwrap(), "ab");
     assert_eq!(store.history("aki".into(), true, None, 9).await.unwrap().len(), 1);
 }
 
 pub(super) async fn a_history_is_paged_and_hides_private_games(storage: impl Storage) {
     let store = storage.open().await;
+    store.save_identity(identity("ben", 0)).await.unwrap();
     for (room, retention, is_private) in [
         (1, Retention::Kept, false),
         (2, Retention::Kept, true),
@@ -249,6 +253,18 @@ pub(super) async fn tokens_go_with_passwords_and_accounts(storage: impl Storage)
     assert_eq!(names, [(bot.player.clone(), bot.name)]);
     accounts.revoke(bot.player, Revocation::All).await.unwrap();
     assert_eq!(working().await, [] as [u8; 0]);
+}
+
+pub(super) async fn only_a_guest_is_renamed(storage: impl Storage) {
+    let store = storage.open().await;
+    register(&store, "aki", 0).await;
+    store.save_identity(identity("ben", 1)).await.unwrap();
+    for (id, token, name) in [("aki", 0, "AKI"), ("ben", 1, "new")] {
+        let [new, folded, skeleton] = ["new"; 3].map(str::to_owned);
+        let renaming = super::Renaming { player: id.into(), name: new, folded, skeleton };
+        assert_eq!(store.account_store().rename_guest(renaming).await, Ok(name == "new"));
+        assert_eq!(store.identity([token; 32]).await.unwrap().unwrap().name, name);
+    }
 }
 
 pub(super) async fn a_rating_moves_once_with_the_result(storage: impl Storage) {

@@ -78,6 +78,35 @@ fn signing_out_ends_one_device_or_all() {
     assert_signed_out(&server, &mut desk);
 }
 
+/// The two may be one server, or two of a cluster.
+pub fn signing_out_frees_the_seats_that_no_other_device_is_in(one: &Server, other: &Server) {
+    let (mut desk, mut ben) = (one.account("aki"), other.guest("ben"));
+    let mut phone = signed_in(other, "aki");
+    let mut second_tab = other.returning(&desk.token());
+    let [alone, in_two_tabs, on_both, playing] = [(); 4].map(|()| {
+        ben.act("create", json!({"game": "sevens"}));
+        desk.join(&ben.room);
+        ben.room.clone()
+    });
+    ben.act("start", json!({}));
+    phone.watch(&alone);
+    second_tab.join(&in_two_tabs);
+    phone.join(&on_both);
+    let mut keeps = |room| ben.join(room)["seats"][1]["name"] == "aki";
+    let rooms = [&alone, &in_two_tabs, &on_both, &playing].map(String::as_str);
+
+    desk.ask("sign_out", json!({}));
+    assert_eq!(rooms.map(&mut keeps), [false, false, true, true]);
+    signed_in(one, "aki").ask("sign_out", json!({"everywhere": true}));
+    assert_eq!(rooms.map(&mut keeps), [false, false, false, true]);
+}
+
+#[test]
+fn no_game_starts_against_somebody_who_has_signed_out() {
+    let server = Server::start(&[]);
+    signing_out_frees_the_seats_that_no_other_device_is_in(&server, &server);
+}
+
 #[cfg(unix)]
 #[test]
 fn the_host_resets_a_password_and_the_log_does_not_hold_it() {

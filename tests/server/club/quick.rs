@@ -7,15 +7,11 @@ fn seek(peer: &mut Peer, game: &str) {
     peer.ask("seek", json!({"game": game}));
 }
 
-fn search_until(peer: &mut Peer, is_awaited: impl Fn(&Value) -> bool) -> Value {
-    while !is_awaited(&peer.latest("search")) {
-        peer.receive();
-    }
-    peer.latest("search")
-}
-
 fn matched_room(peer: &mut Peer) -> String {
-    search_until(peer, |search| search["room"].is_string())["room"].as_str().unwrap().to_owned()
+    peer.until_latest("search", |search| search["room"].is_string())["room"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
@@ -41,6 +37,39 @@ fn accounts_are_paired_for_a_rated_game_and_a_guest_for_a_casual_one() {
     }
 }
 
+/// The two may be one server, or two of a cluster.
+pub fn a_search_goes_on_under_a_new_name_and_as_an_account(one: &Server, other: &Server) {
+    let (mut aki, mut ben) = (one.guest("aki"), other.account("ben"));
+    let mut bot = one.guest("deep");
+    seek(&mut bot, "gomoku");
+    seek(&mut aki, "othello");
+    // By now a round has had both searches as they were.
+    aki.until_latest("search", |search| search["offer_bots"] == true);
+    let mut second_tab = other.returning(&aki.token());
+    second_tab.ask("rename", json!({"name": "Akira"}));
+    second_tab.ask("register", json!({"password": PASSWORD}));
+    bot.ask("register", json!({"password": PASSWORD, "bot": true}));
+
+    let (mut person, mut rival) = (other.any_guest(), other.guest("blue"));
+    seek(&mut person, "gomoku");
+    seek(&mut ben, "othello");
+    let room = matched_room(&mut ben);
+    let state = ben.join(&room);
+    let reserved = &state["seats"][usize::from(state["you"] == 0)];
+    assert_eq!((&state["rated"], &reserved["name"]), (&json!(true), &json!("Akira")));
+    assert_eq!(matched_room(&mut aki), room);
+    person.until_latest("search", |search| search["offer_bots"] == true);
+    rival.ask("register", json!({"password": PASSWORD, "bot": true}));
+    seek(&mut rival, "gomoku");
+    assert_eq!(matched_room(&mut bot), matched_room(&mut rival));
+}
+
+#[test]
+fn a_search_follows_its_player() {
+    let server = Server::start(&["--offer-bots-after", "1ms"]);
+    a_search_goes_on_under_a_new_name_and_as_an_account(&server, &server);
+}
+
 #[test]
 fn the_nearest_rating_is_paired_first() {
     let server = Server::start(&["--offer-bots-after", "1ms"]);
@@ -53,7 +82,7 @@ fn the_nearest_rating_is_paired_first() {
     }
     assert_eq!(matched_room(&mut strong), matched_room(&mut rival));
     assert_has(
-        &search_until(&mut weak, |search| search["offer_bots"] == true),
+        &weak.until_latest("search", |search| search["offer_bots"] == true),
         json!({"room": null}),
     );
 }
@@ -70,8 +99,9 @@ fn nobody_meets_themselves_other_rules_or_one_who_has_stopped_and_bots_are_offer
     seek(&mut desk, "gomoku");
     seek(&mut phone, "gomoku");
     for peer in [&mut desk, &mut phone, &mut purist] {
-        let offer =
-            search_until(peer, |search| search["offer_bots"] == true || search["room"].is_string());
+        let offer = peer.until_latest("search", |search| {
+            search["offer_bots"] == true || search["room"].is_string()
+        });
         assert_has(&offer, json!({"room": null}));
     }
     seek(&mut quitter, "gomoku");
@@ -142,7 +172,10 @@ fn seeking_under_many_rules_gives_no_more_rooms_than_the_limit() {
         pairs.iter_mut().for_each(|(seek, peers)| drop(peers[side].ask("seek", seek.clone())));
     }
     let is_paired = |(_, [_, other]): &mut (_, [Peer; 2])| {
-        search_until(other, |search| search["offer_bots"] == true || search["room"].is_string())["room"].is_string()
+        other.until_latest("search", |search| {
+            search["offer_bots"] == true || search["room"].is_string()
+        })["room"]
+            .is_string()
     };
     assert_eq!(pairs.iter_mut().map(is_paired).filter(|&paired| paired).count(), 2);
 }

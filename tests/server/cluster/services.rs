@@ -34,8 +34,12 @@ impl Services {
     }
 
     pub fn server(&self) -> Server {
+        self.server_with(&[])
+    }
+
+    pub fn server_with(&self, flags: &[&str]) -> Server {
         let folder = folder();
-        Server::spawn(self.command(folder.path(), &[]), folder)
+        Server::spawn(self.command(folder.path(), flags), folder)
     }
 
     /// They start at the same time, as they would on different machines.

@@ -106,6 +106,15 @@ impl Peer {
         }
     }
 
+    /// Waits until the latest message of this type matches, which it may do already.
+    #[track_caller]
+    pub fn until_latest(&mut self, kind: &str, is_awaited: impl Fn(&Value) -> bool) -> Value {
+        while !self.all(kind).next_back().is_some_and(&is_awaited) {
+            self.receive();
+        }
+        self.latest(kind)
+    }
+
     /// Reads until the connection ends.
     #[track_caller]
     pub fn receive_to_end(&mut self) {

@@ -1,5 +1,7 @@
 //! Setting games up, and playing them at random.
 
+use std::{sync::Barrier, thread};
+
 use rand::{SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
 
@@ -105,10 +107,28 @@ impl Peer {
 
 /// Has everybody play to the end at once, and gives the first one's last state.
 pub fn play_out(people: &mut [Peer]) -> Value {
-    std::thread::scope(|scope| {
+    thread::scope(|scope| {
         for (person, seed) in people.iter_mut().zip(0..) {
             scope.spawn(move || person.play_on(seed).expect("the connection has ended"));
         }
     });
     people[0].state()
+}
+
+/// Has each make the same request at the same moment, and gives the replies.
+pub fn race(peers: &mut [Peer], kind: &str, fields: &Value) -> Vec<Value> {
+    at_once(peers.iter_mut().map(|peer| (peer, kind, fields.clone())).collect())
+}
+
+/// Has each make its own request at the same moment, and gives the replies.
+pub fn at_once(requests: Vec<(&mut Peer, &str, Value)>) -> Vec<Value> {
+    let start = &Barrier::new(requests.len());
+    thread::scope(|scope| {
+        let run = |(peer, kind, fields): (&mut Peer, _, _)| {
+            start.wait();
+            peer.try_ask(kind, fields).unwrap()
+        };
+        let runners: Vec<_> = requests.into_iter().map(|it| scope.spawn(move || run(it))).collect();
+        runners.into_iter().map(|runner| runner.join().unwrap()).collect()
+    })
 }

@@ -6,7 +6,7 @@ use self::service::Postgres;
 use super::{Notice, PostgresStore, import::TABLES};
 use crate::store::{
     Retention, Store, StoreError, sqlite,
-    tests::{Storage, append, code, ending, events, store_suite},
+    tests::{Storage, append, code, ending, events, identity, store_suite},
 };
 
 /// Nothing renews these stores' leases, so each is given an hour.
@@ -188,6 +188,7 @@ async fn a_damaged_room_is_refused_and_adopted_by_nobody_twice() {
 async fn all_that_an_archived_game_means_is_under_a_checksum() {
     let database = Postgres::start();
     let store = open(&database).await;
+    store.save_identity(identity("aki", 0)).await.unwrap();
     for (room, corruption) in (0..).zip(["events = 'x'", "retention = 2", "finished_ms = 1"]) {
         store.append(ending(append(room, 0, "a"), Retention::Kept, &["aki"])).await.unwrap();
         database

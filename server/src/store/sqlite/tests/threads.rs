@@ -9,7 +9,7 @@ use super::*;
 use crate::store::{
     AccountStore, DataPart,
     sqlite::{ratings::LEADERS, reader::Lane},
-    tests::code,
+    tests::{code, identity},
 };
 
 /// Holds up a thread from when it calls the first until the second is dropped.
@@ -26,6 +26,7 @@ fn stall() -> (impl FnOnce() + Send, impl Future<Output = mpsc::Sender<()>>) {
 async fn reads_are_answered_while_the_writer_is_busy() {
     let folder = TempDir::new().unwrap();
     let store = open(&folder);
+    store.save_identity(identity("aki", 0)).await.unwrap();
     store.append(ending(append(1, 0, "a"), Retention::Kept, &["aki"])).await.unwrap();
     let (hold, held) = stall();
     let reads = async {

@@ -1,0 +1,53 @@
+//! What a player changes at one server holds at the others.
+
+use super::*;
+use crate::{club, places, renames};
+
+/// Makes a test of each of these functions, with two servers.
+macro_rules! on_two_servers {
+    ($($test:ident in $module:path),*) => {$(
+        #[test]
+        fn $test() {
+            use $module as module;
+            let services = Services::start();
+            let flags = ["--offer-bots-after", "1ms"];
+            let [one, other] = [(); 2].map(|()| services.server_with(&flags));
+            module::$test(&one, &other);
+        }
+    )*};
+}
+
+on_two_servers!(
+    a_guest_stays_the_same_player in renames,
+    a_name_is_refused_as_in_hello in renames,
+    of_those_who_race_for_a_name_one_gets_it in renames,
+    an_account_gets_the_name_that_its_player_ends_with in renames,
+    a_seat_taken_during_a_rename_has_the_new_name in renames,
+    a_search_goes_on_under_a_new_name_and_as_an_account in club::quick,
+    signing_out_frees_the_seats_that_no_other_device_is_in in club::accounts,
+    a_placed_or_resigned_player_is_free_while_the_others_play in places
+);
+
+#[test]
+fn a_new_name_outlives_the_server_that_gave_it_and_the_hosts_closing_is_seen_everywhere() {
+    let services = Services::start();
+    let [one, other] = services.servers();
+    let (mut aki, mut ben) = (one.guest("aki"), other.guest("ben"));
+    aki.act("create", json!({"game": "othello"}));
+    ben.join(&aki.room);
+    aki.ask("rename", json!({"name": "Akira"}));
+    assert_eq!(other.admin(&["players"]).matches("Akira").count(), 1);
+    drop(one.kill());
+
+    let later = services.server();
+    let mut spectator = later.any_guest();
+    let watch = json!({"room": ben.room});
+    eventually(|| spectator.try_ask("watch", watch.clone()).filter(|it| it["type"] == "ok"));
+    assert_eq!(spectator.latest("state")["seats"][0]["name"], "Akira");
+    for server in [&other, &later] {
+        server.refused_hello(json!({"name": "Akira"}), "name_taken");
+    }
+    later.guest("aki");
+    later.admin(&["close", &ben.room]);
+    assert_eq!(ben.until_finished()["closed"], true);
+}
