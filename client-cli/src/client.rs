@@ -52,7 +52,7 @@ impl Client {
         Ok(Self { calls, inbox, welcome, stop, api })
     }
 
-    /// Who the server took this client to be when it last signed in.
+    /// The latest welcome, with any change of name or account since.
     pub fn welcome(&self) -> Welcome {
         self.welcome.borrow().clone()
     }

@@ -32,6 +32,8 @@ pub enum Event {
     Disconnected,
     /// The client is back, and its rooms' states follow. The name or token may be new.
     Reconnected(Welcome),
+    /// The player has a new name or has become an account, on this connection or another.
+    Identity(Welcome),
     /// After a reconnect, the server would not let the client back into this room.
     RoomLost(RoomCode, parlor_protocol::Error),
     /// The player has been sent away or signed out, or the server refuses them for good. This is the last event.

@@ -1,7 +1,7 @@
 //! The library on a connection that stays up.
 
 use parlor_cli::{Answer, Client, Error, Event, Options};
-use parlor_protocol::{ErrorCode, Request};
+use parlor_protocol::{ErrorCode, Request, request::List};
 use serde_json::json;
 
 use crate::harness::*;
@@ -52,10 +52,14 @@ async fn closing_or_dropping_a_client_ends_its_connection() {
 }
 
 async fn seated_at_a_mock() -> (Client, MockConnection) {
+    seated_at_a_mock_with(&[]).await
+}
+
+async fn seated_at_a_mock_with(features: &[&str]) -> (Client, MockConnection) {
     let mock = MockServer::listen().await;
     let address = mock.addr.to_string().parse().unwrap();
     let (client, mut peer) =
-        tokio::join!(Client::connect(&address, Options::default()), mock.welcome());
+        tokio::join!(Client::connect(&address, Options::default()), mock.welcome_with(features));
     let (client, room) = (client.unwrap(), unknown_game_state());
     tokio::join!(ask(&client, join("K7Q2M9XD")), peer.answer("join", &room));
     (client, peer)
@@ -98,4 +102,67 @@ async fn the_socket_is_read_while_nobody_takes_events() {
     let events: Vec<Event> = std::iter::from_fn(|| client.try_next()).collect();
     assert!(events.len() < 1000);
     assert!(matches!(events.last(), Some(Event::State(state)) if state.rev == 3000));
+}
+
+#[tokio::test]
+async fn nothing_that_comes_unasked_replaces_an_answer() {
+    for has_ids in [false, true] {
+        let (client, mut peer) =
+            seated_at_a_mock_with(if has_ids { &["answer_ids"] } else { &[] }).await;
+        let lobby = |online| json!({"type": "lobby", "online": online, "rooms": []});
+        let server = async {
+            for (kind, mut answer) in
+                [("mine", json!({"type": "mine", "rooms": []})), ("list", lobby(1))]
+            {
+                let id = peer.expect(kind).await["id"].take();
+                if has_ids {
+                    answer["id"] = id.clone();
+                }
+                let stray = json!({"type": "games", "games": []});
+                for frame in [lobby(0), answer, lobby(2), stray, json!({"type": "ok", "id": id})] {
+                    peer.send(frame).await;
+                }
+            }
+        };
+        let list = Request::List(List::builder().build());
+        let (mine, list, ()) =
+            tokio::join!(biased; client.request(Request::Mine), client.request(list), server);
+        assert!(matches!(mine, Ok(Answer::Mine(_))), "{mine:?}");
+        // With no ids, a newer lobby cannot be told from the answer, and serves as well.
+        let wanted = if has_ids { 1 } else { 2 };
+        assert!(matches!(&list, Ok(Answer::Lobby(lobby)) if lobby.online == wanted), "{list:?}");
+    }
+}
+
+#[tokio::test]
+async fn an_unanswered_move_gives_a_silent_link_up_within_three_seconds() {
+    let (client, mut peer) = seated_at_a_mock().await;
+    let position = state(&client, |_| true).await;
+    let noticed = async {
+        peer.expect("move").await;
+        tokio::time::pause();
+        let sent = tokio::time::Instant::now();
+        event(&client, |event| matches!(event, Event::Disconnected).then_some(())).await;
+        sent.elapsed()
+    };
+    tokio::select! {
+        answer = client.play(&position, "7g7f") => panic!("{answer:?}"),
+        waited = noticed => assert!(waited.as_millis() <= 3000, "{waited:?}"),
+    }
+}
+
+#[tokio::test]
+async fn a_server_that_is_slow_to_commit_a_move_keeps_its_connection() {
+    let (client, mut peer) = seated_at_a_mock().await;
+    let position = state(&client, |_| true).await;
+    let server = async {
+        let id = peer.expect("move").await["id"].take();
+        // They come at least a second apart.
+        for _ in 0..3 {
+            peer.pong().await;
+        }
+        peer.send(json!({"type": "ok", "id": id})).await;
+    };
+    tokio::join!(with_timeout(client.play(&position, "7g7f")), server).0.unwrap();
+    assert!(client.try_next().is_none());
 }

@@ -208,3 +208,47 @@ async fn a_client_that_is_refused_for_good_says_so_and_ends() {
     assert_eq!(refusal.await, ErrorCode::NameTaken);
     assert!(with_timeout(aki.next()).await.is_none());
 }
+
+#[tokio::test]
+async fn a_move_into_a_dead_link_is_played_on_a_new_one_long_before_a_heartbeat() {
+    let server = TestServer::start().await;
+    let proxy = Proxy::to(server.addr).await;
+    let (aki, bo) = (proxy.client(Options::named("aki")).await, server.client("bo").await);
+    let position = gomoku(&aki, &bo).await;
+    proxy.drop_requests();
+    proxy.drop_answers();
+    tokio::time::timeout(Duration::from_secs(10), aki.play(&position, "h8"))
+        .await
+        .unwrap()
+        .unwrap();
+    assert_eq!(json!(state(&bo, |state| state.ply > 0).await.moves), json!(["h8"]));
+}
+
+#[tokio::test]
+async fn a_link_that_was_slow_from_the_start_is_given_longer_for_a_move() {
+    let mock = MockServer::listen().await;
+    let address = mock.addr.to_string().parse().unwrap();
+    let mut options = Options::default();
+    options.dead_after_move = Duration::from_millis(50);
+    // These waits are the link's delay.
+    let round_trip = || tokio::time::sleep(Duration::from_millis(400));
+    let server = async {
+        let mut peer = mock.accept_hello().await;
+        round_trip().await;
+        peer.send(json!({
+            "type": "welcome", "protocol": 1, "features": [], "player": "p1", "name": "aki",
+            "token": "secret", "rooms": [],
+        }))
+        .await;
+        let id = peer.expect("move").await["id"].take();
+        round_trip().await;
+        peer.send(json!({"type": "ok", "id": id})).await;
+        peer
+    };
+    let play = async {
+        let client = Client::connect(&address, options).await.unwrap();
+        client.play(&serde_json::from_value(unknown_game_state()).unwrap(), "7g7f").await.unwrap();
+        assert!(client.try_next().is_none());
+    };
+    tokio::join!(with_timeout(play), server);
+}

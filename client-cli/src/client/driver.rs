@@ -21,7 +21,6 @@ pub(super) struct Driver {
     options: Options,
     calls: mpsc::Receiver<Call>,
     inbox: Arc<Inbox>,
-    welcome: watch::Sender<Welcome>,
     session: Session,
     backoff: Backoff,
 }
@@ -34,8 +33,8 @@ impl Driver {
         inbox: Arc<Inbox>,
         welcome: watch::Sender<Welcome>,
     ) -> Self {
-        let session = Session::new(inbox.clone(), options.frames);
-        Self { address, options, calls, inbox, welcome, session, backoff: Backoff::new() }
+        let session = Session::new(inbox.clone(), welcome, options.frames);
+        Self { address, options, calls, inbox, session, backoff: Backoff::new() }
     }
 
     /// Runs until `stop` is signalled or dropped, or the server refuses the client for good.
@@ -78,6 +77,7 @@ impl Driver {
             if !frames.is_empty() {
                 connection.send(frames).await?;
             }
+            connection.set_awaits_move(self.session.awaits_move());
             let retry = self.session.next_due();
             tokio::select! {
                 frame = connection.receive() => self.session.receive(&frame?, Instant::now()),
@@ -90,13 +90,14 @@ impl Driver {
     }
 
     async fn reconnect(&mut self) -> Result<Connection, Error> {
-        let Welcome { name, token, .. } = self.welcome.borrow().clone();
+        let Welcome { name, token, account, .. } = self.session.welcome.borrow().clone();
+        self.options.account = account;
         (self.options.name, self.options.token) = (Some(name), Some(token));
         loop {
             sleep(self.backoff.wait()).await;
             match Connection::open(&self.address, &self.options, &self.inbox).await {
                 Ok((connection, welcome)) => {
-                    self.welcome.send_replace(welcome.clone());
+                    self.session.welcome.send_replace(welcome.clone());
                     self.inbox.push(Event::Reconnected(welcome));
                     return Ok(connection);
                 }

@@ -34,6 +34,7 @@ enum Topic {
     Search,
     Disconnected,
     Reconnected,
+    Identity,
 }
 
 impl Inbox {
@@ -75,7 +76,7 @@ impl Inbox {
 }
 
 /// Keeps the newest event on each topic and the newest of the rest. There are no more topics than
-/// rooms followed, plus five.
+/// rooms followed, plus six.
 fn compact(events: &mut VecDeque<Event>) {
     let mut topics = HashSet::new();
     let mut other_slots = 0..CAPACITY / 2;
@@ -99,6 +100,7 @@ fn topic(event: &Event) -> Option<Topic> {
         Event::Search(_) => Some(Topic::Search),
         Event::Disconnected => Some(Topic::Disconnected),
         Event::Reconnected(_) => Some(Topic::Reconnected),
+        Event::Identity(_) => Some(Topic::Identity),
         Event::Chat(_) | Event::Frame(_) | Event::Delayed(_) | Event::Failed(_) => None,
     }
 }

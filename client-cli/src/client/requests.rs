@@ -2,6 +2,8 @@
 
 use parlor_protocol::Request;
 
+use crate::Answer;
+
 pub(super) fn is_safe_to_resend(request: &Request) -> bool {
     use Request::{Join, Leave, Move, Ping, Seek, Unseek, Watch};
     is_query(request)
@@ -22,6 +24,22 @@ pub(super) fn is_query(request: &Request) -> bool {
             | Review(_)
             | Profile(_)
             | Leaders(_)
+    )
+}
+
+/// Whether `answer` is of the kind that `request` asks for.
+pub(super) fn asks_for(request: &Request, answer: &Answer) -> bool {
+    matches!(
+        (request, answer),
+        (Request::List(_), Answer::Lobby(_))
+            | (Request::Mine, Answer::Mine(_))
+            | (Request::Games, Answer::Games(_))
+            | (Request::Opening(_), Answer::Opening(_))
+            | (Request::Hint(_), Answer::Hint(_))
+            | (Request::History(_), Answer::History(_))
+            | (Request::Replay(_), Answer::Replay(_))
+            | (Request::Profile(_), Answer::Profile(_))
+            | (Request::Leaders(_), Answer::Leaders(_))
     )
 }
 

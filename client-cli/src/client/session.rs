@@ -3,14 +3,18 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use parlor_protocol::{
-    Done, Envelope, ErrorCode, MAX_REQUEST_BYTES, Message, Request, RoomCode, State, request::List,
+    Done, Envelope, ErrorCode, MAX_REQUEST_BYTES, Message, Request, RoomCode, State, Welcome,
+    request::List,
 };
-use serde::de::IgnoredAny;
-use tokio::{sync::oneshot, time::Instant};
+use serde::{Deserialize, de::IgnoredAny};
+use tokio::{
+    sync::{oneshot, watch},
+    time::Instant,
+};
 
 use super::{
     inbox::Inbox,
-    requests::{enters_a_room, is_query, is_safe_to_resend, room_field},
+    requests::{asks_for, enters_a_room, is_query, is_safe_to_resend, room_field},
     rooms::{self, Rooms},
 };
 use crate::{Answer, Error, Event};
@@ -26,9 +30,9 @@ pub(super) struct Call {
     pub(super) caller: Caller,
 }
 
-#[derive(Default)]
 pub(super) struct Session {
     inbox: Arc<Inbox>,
+    pub(super) welcome: watch::Sender<Welcome>,
     report_frames: bool,
     rooms: Rooms,
     pending: BTreeMap<i64, Pending>,
@@ -36,8 +40,6 @@ pub(super) struct Session {
     subscribed: bool,
     /// The `seek` that has yet to lead to a room.
     seek: Option<Request>,
-    /// The last answer to a question, for the `ok` that follows it.
-    reply: Option<Answer>,
     close_reason: Option<parlor_protocol::Error>,
 }
 
@@ -51,11 +53,38 @@ struct Pending {
     due: Option<Instant>,
     /// It was sent before, and may have been carried out then.
     is_resent: bool,
+    /// A query's answer, until the `ok` that follows it.
+    answer: Option<Answer>,
+}
+
+/// The request that a message says it answers.
+#[derive(Deserialize)]
+struct AnswerId {
+    id: Option<i64>,
 }
 
 impl Session {
-    pub(super) fn new(inbox: Arc<Inbox>, report_frames: bool) -> Self {
-        Self { inbox, report_frames, ..Self::default() }
+    pub(super) fn new(
+        inbox: Arc<Inbox>,
+        welcome: watch::Sender<Welcome>,
+        report_frames: bool,
+    ) -> Self {
+        Self {
+            inbox,
+            welcome,
+            report_frames,
+            rooms: Rooms::default(),
+            pending: BTreeMap::new(),
+            last_id: 0,
+            subscribed: false,
+            seek: None,
+            close_reason: None,
+        }
+    }
+
+    /// Whether a move has been sent, and not answered.
+    pub(super) fn awaits_move(&self) -> bool {
+        self.pending.values().any(|it| it.due.is_none() && matches!(it.request, Request::Move(_)))
     }
 
     pub(super) fn has_capacity(&self) -> bool {
@@ -159,21 +188,25 @@ impl Session {
             }
             Message::Chat(chat) => self.inbox.push(Event::Chat(chat)),
             Message::Lobby(lobby) => {
-                self.reply = Some(Answer::Lobby(lobby.clone()));
+                self.on_answer(frame, Answer::Lobby(lobby.clone()));
                 self.inbox.push(Event::Lobby(lobby));
             }
-            Message::Mine(mine) => self.reply = Some(Answer::Mine(mine)),
-            Message::Games(games) => self.reply = Some(Answer::Games(games)),
-            Message::Opening(opening) => self.reply = Some(Answer::Opening(opening)),
-            Message::Hint(hint) => self.reply = Some(Answer::Hint(hint)),
-            Message::History(history) => self.reply = Some(Answer::History(history)),
-            Message::Replay(replay) => self.reply = Some(Answer::Replay(replay.into())),
+            Message::Mine(mine) => self.on_answer(frame, Answer::Mine(mine)),
+            Message::Games(games) => self.on_answer(frame, Answer::Games(games)),
+            Message::Opening(opening) => self.on_answer(frame, Answer::Opening(opening)),
+            Message::Hint(hint) => self.on_answer(frame, Answer::Hint(hint)),
+            Message::History(history) => self.on_answer(frame, Answer::History(history)),
+            Message::Replay(replay) => self.on_answer(frame, Answer::Replay(replay.into())),
             Message::Review(review) => self.inbox.push(Event::Review(review)),
-            Message::Profile(profile) => self.reply = Some(Answer::Profile(profile)),
-            Message::Leaders(leaders) => self.reply = Some(Answer::Leaders(leaders)),
+            Message::Profile(profile) => self.on_answer(frame, Answer::Profile(profile)),
+            Message::Leaders(leaders) => self.on_answer(frame, Answer::Leaders(leaders)),
             Message::Search(search) => {
                 self.seek.take_if(|_| search.room.is_some());
                 self.inbox.push(Event::Search(search));
+            }
+            Message::Welcome(welcome) => self.change_identity(|known| *known = welcome),
+            Message::Identity(now) => {
+                self.change_identity(|known| (known.name, known.account) = (now.name, now.account));
             }
             Message::Ok(done) => self.on_ok(&done),
             Message::Error(refusal) => self.on_error(refusal, now),
@@ -181,18 +214,40 @@ impl Session {
         }
     }
 
+    /// Keeps an answer for its own request, where nothing that comes unasked can replace it.
+    fn on_answer(&mut self, frame: &str, answer: Answer) {
+        let id = serde_json::from_str(frame).ok().and_then(|it: AnswerId| it.id);
+        let has_ids = self.welcome.borrow().features.iter().any(|it| it == "answer_ids");
+        let pending = match id {
+            Some(id) => self.pending.get_mut(&id),
+            None if has_ids => None,
+            // An older server answers in order, so it is for the first that asked for its kind.
+            None => (self.pending.values_mut())
+                .find(|pending| pending.due.is_none() && asks_for(&pending.request, &answer)),
+        };
+        if let Some(pending) = pending {
+            pending.answer = Some(answer);
+        }
+    }
+
+    fn change_identity(&mut self, change: impl FnOnce(&mut Welcome)) {
+        self.welcome.send_modify(change);
+        self.inbox.push(Event::Identity(self.welcome.borrow().clone()));
+    }
+
     fn on_ok(&mut self, done: &Done) {
-        let Some(pending) = self.pending.remove(&done.id) else { return };
+        let Some(mut pending) = self.pending.remove(&done.id) else { return };
         let room = done.room.or(pending.room);
         match (&pending.request, room) {
             (Request::Join(join), Some(room)) => self.rooms.follow(room, join.nonce.clone()),
             (Request::Create(_) | Request::Watch(_), Some(room)) => self.rooms.follow(room, None),
             (Request::Leave(_), Some(room)) => self.rooms.forget(room),
             (Request::List(list), _) => self.subscribed = list.subscribe.unwrap_or(self.subscribed),
+            (Request::Register(_), _) => self.change_identity(|known| known.account = true),
             _ => {}
         }
         let answer = if is_query(&pending.request) {
-            self.reply.take()
+            pending.answer.take()
         } else {
             room.and_then(|room| self.rooms.state(room)).cloned().map(Answer::State)
         };
@@ -263,12 +318,15 @@ impl Session {
         room: Option<RoomCode>,
         due: Instant,
     ) {
-        self.insert(Pending { request, caller, room, due: None, is_resent: false }, due);
+        self.insert(
+            Pending { request, caller, room, due: None, is_resent: false, answer: None },
+            due,
+        );
     }
 
     fn insert(&mut self, pending: Pending, due: Instant) {
         self.last_id += 1;
-        self.pending.insert(self.last_id, Pending { due: Some(due), ..pending });
+        self.pending.insert(self.last_id, Pending { due: Some(due), answer: None, ..pending });
     }
 }
 
@@ -303,7 +361,11 @@ mod tests {
 
     #[test]
     fn a_tables_name_means_the_room_followed_except_to_enter_one() {
-        let mut session = Session::new(Arc::default(), false);
+        let welcome = json!({
+            "protocol": 1, "features": [], "player": "p", "name": "aki", "token": "t", "rooms": [],
+        });
+        let welcome = watch::Sender::new(serde_json::from_value(welcome).unwrap());
+        let mut session = Session::new(Arc::default(), welcome, false);
         assert_eq!(room_sent(&mut session, "join"), "mars");
         let state = json!({
             "type": "state", "room": "K7Q2M9XD", "rev": 9, "game": "othello", "rules": {},

@@ -34,9 +34,13 @@ impl MockServer {
     }
 
     pub async fn welcome(&self) -> MockConnection {
+        self.welcome_with(&[]).await
+    }
+
+    pub async fn welcome_with(&self, features: &[&str]) -> MockConnection {
         let mut peer = self.accept_hello().await;
         peer.send(json!({
-            "type": "welcome", "protocol": 1, "features": [], "player": "p1", "name": "aki",
+            "type": "welcome", "protocol": 1, "features": features, "player": "p1", "name": "aki",
             "token": "secret", "rooms": [],
         }))
         .await;
@@ -50,7 +54,17 @@ impl MockConnection {
     }
 
     pub async fn next_request(&mut self) -> Value {
-        with_timeout(self.0.next()).await.unwrap().unwrap().to_text().unwrap().parse().unwrap()
+        loop {
+            if let Message::Text(text) = with_timeout(self.0.next()).await.unwrap().unwrap() {
+                return text.parse().unwrap();
+            }
+        }
+    }
+
+    /// Answers the next frame, which must be a ping.
+    pub async fn pong(&mut self) {
+        assert!(with_timeout(self.0.next()).await.unwrap().unwrap().is_ping());
+        self.0.flush().await.unwrap();
     }
 
     pub async fn expect(&mut self, kind: &str) -> Value {
