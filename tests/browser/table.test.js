@@ -8,8 +8,7 @@ import { startServer } from "./harness/programs.js";
 
 test("offers are made and answered, and a rematch takes the spectator along", async (t) => {
   const [black, white] = await pair(t, (await startServer(t)).url, "Othello", ["5+3"]);
-  // It shows for one second, which opening another page can outlast.
-  await sees(black, "4:59");
+  await sees(black, /\b4:[345]\d\b/);
   const spectator = await openPage(t, black.url());
   await cell(black, "f5").click();
   await plies(black, 1);

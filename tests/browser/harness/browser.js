@@ -1,24 +1,18 @@
-// Starts Chromium, and has helpers that act in it as a user would.
+// Opens pages in the browser that PARLOR_BROWSER names, and acts in them as a user would.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { after } from "node:test";
 
 import axe from "axe-core";
-import { chromium } from "playwright-core";
 
-const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-  ["chromium", "chromium-browser"].map((name) => join(folder, name)),
-);
-const browser = await chromium.launch({
-  executablePath:
-    process.env.CHROMIUM ??
-    onPath.find(existsSync) ??
-    assert.fail("put chromium on PATH, or set CHROMIUM"),
-  args: ["--disable-quic", "--disable-background-networking"],
-});
-after(() => browser.close());
+import { cleanUp } from "./clean-up.js";
+import { watchForFaults } from "./faults.js";
+import { saveScreenshots } from "./screenshots.js";
+
+export const BROWSER = process.env.PARLOR_BROWSER || "chromium";
+assert.match(BROWSER, /^(chromium|firefox|webkit)$/);
+const { newPage } = await import(`./browsers/${BROWSER}.js`);
+
+const pagesOf = new WeakMap();
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
@@ -27,28 +21,15 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
  * host but those of `url` and `otherUrl` fails the test.
  */
 export async function openPage(test, url, { prepare, otherUrl = url, ...options } = {}) {
-  const context = await browser.newContext({
-    locale: "en-GB",
-    reducedMotion: "reduce",
-    ...options,
-  });
-  const errors = [];
-  const hosts = [url, otherUrl].map((address) => new URL(address).host);
-  context.on("weberror", (error) => errors.push(error.error().stack));
-  context.on(
-    "console",
-    (line) => /Content.Security.Policy/.test(line.text()) && errors.push(line.text()),
-  );
-  context.on(
-    "request",
-    (request) => !hosts.includes(new URL(request.url()).host) && errors.push(request.url()),
-  );
-  test.after(async () => {
-    await context.close();
-    assert.deepEqual(errors, []);
-  });
-  if (prepare) await context.addInitScript(prepare);
-  const page = await context.newPage();
+  const page = await newPage(test, { locale: "en-GB", reducedMotion: "reduce", ...options });
+  const faults = watchForFaults(page.context(), [url, otherUrl]);
+  cleanUp(test, () => assert.deepEqual(faults, []));
+  const pages = pagesOf.get(test) ?? [];
+  pagesOf.set(test, pages);
+  pages.push(page);
+  // The first of these to run takes them all, before any page sees another leave.
+  cleanUp(test, () => saveScreenshots(test, BROWSER, pages.splice(0)));
+  if (prepare) await page.context().addInitScript(prepare);
   await page.goto(url);
   return page;
 }
@@ -144,7 +125,11 @@ export function firstPlayable(page, within = ".cells, .hand, .card-table") {
 }
 
 export async function assertAccessible(page) {
-  await page.evaluate(axe.source);
+  // In pieces, because WebKit's inspector hangs up on a message of more than 128 KB.
+  const pieces = await page.evaluateHandle(() => []);
+  for (const piece of axe.source.match(/[^]{1,60000}/gu))
+    await pieces.evaluate((all, piece) => all.push(piece), piece);
+  await pieces.evaluate((all) => void window.eval(all.join("")));
   const { violations } = await page.evaluate(() => window.axe.run());
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   assert.deepEqual(

@@ -4,30 +4,33 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
-// With `--tests`, cargo picks the features that `cargo test` has already built.
-const built = execFileSync(
-  "cargo",
-  ["build", "--workspace", "--bins", "--tests", "--message-format=json-render-diagnostics"],
-  {
-    encoding: "utf8",
-    maxBuffer: Infinity,
-    stdio: ["ignore", "pipe", "inherit"],
-  },
-);
-const artifacts = built
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
-const binary = (name) =>
-  artifacts.find((one) => one.executable && !one.profile.test && one.target.name === name)
-    .executable;
+import { cleanUp } from "./clean-up.js";
+
+/** Builds the binaries, and gives their folder. */
+function build() {
+  // With `--tests`, cargo picks the features that `cargo test` has already built.
+  const built = execFileSync(
+    "cargo",
+    ["build", "--workspace", "--bins", "--tests", "--message-format=json-render-diagnostics"],
+    { encoding: "utf8", maxBuffer: Infinity, stdio: ["ignore", "pipe", "inherit"] },
+  );
+  const server = built
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .find((one) => one.executable && !one.profile.test && one.target.name === "parlor-server");
+  return dirname(server.executable);
+}
+
+const binaries = process.env.PARLOR_BIN || build();
+const binary = (name) => resolve(binaries, name);
 
 export function temporaryFolder(test) {
   const folder = mkdtempSync(join(tmpdir(), "parlor-"));
-  test.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  cleanUp(test, () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
 }
 
@@ -54,8 +57,8 @@ export async function startServer(test, flags = [], { listen = "127.0.0.1:0", wi
       if (process.kill("SIGKILL")) await once(process, "exit");
     },
   };
-  test.after(server.kill);
   server.data = join(temporaryFolder(test), "parlor.db");
+  cleanUp(test, server.kill);
   await server.start(listen);
   return server;
 }
@@ -64,7 +67,7 @@ export async function startServer(test, flags = [], { listen = "127.0.0.1:0", wi
 export function startParlor(test, args) {
   const env = { PARLOR_HOME: temporaryFolder(test), PARLOR_LANG: "en" };
   const process = spawn(binary("parlor"), args, { env });
-  test.after(() => process.kill());
+  cleanUp(test, () => process.kill());
   let [output, errors] = ["", ""];
   process.stdout.setEncoding("utf8").on("data", (text) => (output += text));
   process.stderr.setEncoding("utf8").on("data", (text) => (errors += text));
