@@ -63,6 +63,12 @@ async fn quick_match_leads_to_a_rated_game_and_the_leaderboard() {
         &ben.run("profile aki", "").await.success(),
         &["Gomoku: 1662?", "1662      ####", "1500  ....####"],
     );
+
+    // The cursor is on sevens, which nobody has played.
+    let mut lobby = Pty::spawn(&ben, "");
+    lobby.until("Sevens").await;
+    lobby.press("t");
+    lobby.until("Leaders: Gomoku").await;
 }
 
 #[tokio::test]
@@ -162,4 +168,57 @@ async fn an_accounts_public_games_are_listed_for_anybody() {
     aki.run("play othello --level easy --private", "f5\nresign\n").await.success();
     let listed = Home::at(server.addr).run("history aki", "").await.success().to_lowercase();
     assert!(listed.contains("gomoku") && !listed.contains("othello"), "{listed}");
+}
+
+#[tokio::test]
+async fn an_account_that_was_deleted_elsewhere_says_so_and_becomes_no_guest() {
+    let server = TestServer::start().await;
+    let (desktop, laptop) = (registered_home(&server, "aki").await, Home::at(server.addr));
+    laptop.run("account sign-in aki", PASSWORD).await.success();
+    let proxy = Proxy::to(server.addr).await;
+    let phone = Home::at(proxy.addr);
+    phone.run("account sign-in aki", PASSWORD).await.success();
+    let mut offline = phone.spawn("watch Mars");
+    offline.until("Mars").await;
+    proxy.drop_answers();
+
+    laptop.run("account delete", PASSWORD).await.success();
+    proxy.cut();
+    for exit in [offline.exit().await, desktop.run("list", "").await] {
+        assert_in_order(&exit.failure(), &["Your sign-in as aki has ended", "account sign-in"]);
+    }
+    assert!(desktop.run("list", "").await.success().contains("You are Guest-"));
+}
+
+#[tokio::test]
+async fn a_search_goes_on_after_registering_and_its_game_is_rated() {
+    let server = TestServer::start().await;
+    let (home, rival) = (Home::at(server.addr), registered_home(&server, "ben").await);
+    let mut aki = Pty::spawn(&home, "play othello --quick --name aki");
+    aki.until("Looking for an opponent").await;
+    aki.press("ar");
+    for prompt in ["New password:", "Once more:"] {
+        aki.until_printed(prompt, 1).await;
+        aki.press("correct horse\r");
+    }
+    aki.until("The name aki is yours now.").await;
+    let _ben = rival.spawn("play othello --quick");
+    aki.until("5+3, rated").await;
+}
+
+#[tokio::test]
+async fn a_guest_who_signs_in_is_told_how_to_return_to_their_game() {
+    let server = TestServer::start().await;
+    registered_home(&server, "aki").await;
+    let home = Home::at(server.addr);
+    home.run("play othello --name bo", "quit\n").await.success();
+    let mut bo = Pty::spawn(&home, "");
+    bo.until("Your unfinished games").await;
+    bo.press("as");
+    for (prompt, answer) in [("Name:", "aki\r"), ("Password for aki:", "correct horse\r")] {
+        bo.until_printed(prompt, 1).await;
+        bo.press(answer);
+    }
+    bo.until("--name bo").await;
+    assert!(home.run("list --name bo", "").await.success().contains("You have a seat"));
 }

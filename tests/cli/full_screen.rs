@@ -134,3 +134,47 @@ async fn text_from_others_carries_no_escape() {
         assert!(!written.contains("\x1b]") && !written.contains(['\x07', '\u{9b}']));
     }
 }
+
+#[tokio::test]
+async fn two_at_one_screen_take_back_the_first_move_are_asked_for_a_draw_and_say_who_resigns() {
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
+    let mut both = Pty::spawn(&home, "--name aki");
+    for (keys, shown) in [
+        ("", "Othello"),
+        ("j\rjh\r", "It is aki's turn."),
+        ("f5\r", "It is aki #2's turn."),
+        ("u", "y accept"),
+        ("y", "No moves yet."),
+        ("=", "aki proposes a draw."),
+        ("r", "Who resigns?"),
+        ("", "1 aki  2 aki #2"),
+        ("1", "aki #2 wins by resignation"),
+    ] {
+        both.press(keys);
+        both.until(shown).await;
+    }
+}
+
+#[tokio::test]
+async fn a_move_that_is_chosen_while_reconnecting_can_be_changed_in_both_modes() {
+    for (flags, lost) in [("", "reconnecting"), ("--plain", "Reconnecting")] {
+        let server = TestServer::start().await;
+        let proxy = Proxy::to(server.addr).await;
+        let home = Home::at(proxy.addr);
+        let ben = server.client("ben").await;
+        let room = ask(&ben, create("gomoku")).await.room;
+        let mut aki = Pty::spawn(&home, &format!("join {room} {flags}"));
+        ben.play(&*state(&ben, |state| state.turn == Some(0)).await, "h8").await.unwrap();
+        aki.until_printed("Your turn.", 1).await;
+        let silent = MockServer::listen().await;
+        proxy.redirect_to(silent.addr);
+        proxy.cut();
+        aki.until_printed(lost, 1).await;
+        aki.press("a1\rb2\r");
+        aki.until_printed("b2 will be sent", 1).await;
+        proxy.redirect_to(server.addr);
+        drop(silent);
+        assert_eq!(json!(state(&ben, |state| state.ply == 2).await.moves), json!(["h8", "b2"]));
+    }
+}

@@ -16,7 +16,7 @@ use parlor_protocol::{
 };
 
 #[cfg(unix)]
-pub use self::pty::Pty;
+pub use self::pty::{Pty, Terminal, WIDE_SYMBOL};
 pub use self::{
     mock::{MockConnection, MockServer, unknown_game_state},
     process::{Exit, Home, Process},

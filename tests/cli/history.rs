@@ -111,3 +111,12 @@ async fn the_full_screen_steps_reviews_plays_on_and_finds_that_game_in_the_histo
         aki.until(shown).await;
     }
 }
+
+#[tokio::test]
+async fn a_colour_is_that_colour_after_a_swap() {
+    let (_server, home) = server_and_home().await;
+    for (seat, shown) in [("black", "x black  aki (you)"), ("white", "o white  aki (you)")] {
+        let play = format!("play gomoku --opening swap2 --moves h8,g9,i8,black --seat {seat}");
+        assert_in_order(&home.run(&play, "quit\n").await.success(), &[shown]);
+    }
+}

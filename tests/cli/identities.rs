@@ -70,3 +70,13 @@ async fn a_damaged_file_is_reported_and_left_alone() {
     assert_in_order(&run.err, &["identities.json", "damaged at line 1", "mend or remove"]);
     assert_eq!(fs::read_to_string(home.identities()).unwrap(), damaged);
 }
+
+#[tokio::test]
+async fn first_runs_at_once_make_one_guest() {
+    let server = TestServer::start().await;
+    for args in ["", "--name aki"] {
+        let home = Home::at(server.addr);
+        let welcomes = join_all((0..4).map(|_| sign_in(&home, args))).await;
+        assert!(welcomes.iter().all(|welcome| welcome.player == welcomes[0].player));
+    }
+}

@@ -18,6 +18,7 @@ mod history;
 mod identities;
 mod library;
 mod load;
+mod names;
 mod newer_server;
 #[cfg(unix)]
 mod no_shows;
@@ -25,5 +26,7 @@ mod piped;
 mod reconnects;
 mod releases;
 mod sevens;
+#[cfg(unix)]
+mod terminals;
 mod tls;
 mod verify;

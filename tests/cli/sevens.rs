@@ -42,3 +42,43 @@ async fn the_jokers_travels_are_told_though_states_were_skipped() {
     ];
     assert_in_order(&parlor.finish().await.success(), &parts);
 }
+
+#[tokio::test]
+async fn the_last_pass_is_warned_of_and_one_who_resigns_is_free() {
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
+    let mut aki = home.spawn("play sevens --variant japanese --wait --name aki");
+    let (room, bo) = (aki.room().await, server.client("bo").await);
+    ask(&bo, join(room)).await;
+    aki.write_stdin("start\npass\npass\npass\n").await;
+    let bo_plays = async {
+        loop {
+            let turn = state(&bo, |state| !state.legal.is_empty()).await;
+            // A state may come twice, and then the second move is stale.
+            let _ = bo.play(&turn, &turn.legal[0]).await;
+        }
+    };
+    tokio::select! {
+        _ = aki.until("Passing now puts you out.") => {}
+        () = bo_plays => {}
+    }
+    aki.write_stdin("resign\nquit\n").await;
+    let shown = aki.finish().await.success();
+    assert_in_order(&shown, &["passes: 3", "puts you out", "aki resigns", "Type quit to go."]);
+    assert!(!shown.contains("Your seat is kept"), "{shown}");
+}
+
+#[tokio::test]
+async fn watching_the_liveliest_game_shows_no_hand_to_one_who_sits_in_it() {
+    let server = TestServer::start().await;
+    let home = Home::at(server.addr);
+    let mut player = home.spawn("play sevens --name aki");
+    player.until("Your hand").await;
+    let shown = {
+        let mut projector = home.spawn("watch");
+        projector.until("You are watching.").await;
+        projector.write_stdin("quit\n").await;
+        projector.finish().await.success()
+    };
+    assert!(shown.contains("aki") && !shown.contains("Your hand"), "{shown}");
+}

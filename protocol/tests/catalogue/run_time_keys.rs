@@ -38,6 +38,7 @@ pub fn words_for(pattern: &str, sources: &Sources) -> Option<Words> {
         "paper.direction.*" => exactly(values("Direction")),
         "paper.action.*" => exactly(listed("move look strike stay")),
         "cards.suit.*" => exactly(listed("S H D C")),
+        "table_name.*" => exactly(listed("Mercury Venus Mars Jupiter Saturn")),
         "cards.face.*" => exactly(listed("A J Q K")),
         // The server's own calls name these keys.
         "said.*" => exactly(Names::new()),

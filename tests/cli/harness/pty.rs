@@ -1,18 +1,56 @@
 //! The real `parlor` in a pseudo-terminal, with an emulator to read its screen.
 
-use std::io::{Read, Write};
+use std::{
+    io::{Read, Write},
+    sync::{Arc, Mutex},
+};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::{sync::mpsc, time::timeout};
-use vt100::MouseProtocolMode;
+use unicode_width::UnicodeWidthChar;
+use vt100::{Callbacks, MouseProtocolMode, Screen};
 
 use super::{Home, TIMEOUT};
+
+/// What a terminal with wide symbols shows for each, since the emulator knows only narrow ones.
+pub const WIDE_SYMBOL: char = '〓';
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Terminal {
+    Usual,
+    /// It gives two columns to symbols of ambiguous width.
+    Wide,
+    /// It never says where its cursor is.
+    Mute,
+}
+
+type Keyboard = Arc<Mutex<Box<dyn Write + Send>>>;
+
+/// Answers each request for the cursor's position.
+struct CursorReports(Keyboard);
+
+impl Callbacks for CursorReports {
+    fn unhandled_csi(
+        &mut self,
+        screen: &mut Screen,
+        _: Option<u8>,
+        _: Option<u8>,
+        params: &[&[u16]],
+        c: char,
+    ) {
+        if c == 'n' && params == [[6]] {
+            let (row, column) = screen.cursor_position();
+            let report = format!("\x1b[{};{}R", row + 1, column + 1);
+            let _ = self.0.lock().unwrap().write_all(report.as_bytes());
+        }
+    }
+}
 
 pub struct Pty {
     child: Box<dyn Child + Send + Sync>,
     master: Box<dyn MasterPty + Send>,
-    keyboard: Box<dyn Write + Send>,
+    keyboard: Keyboard,
     output: mpsc::UnboundedReceiver<Vec<u8>>,
     emulator: vt100::Parser,
     modes_at_start: String,
@@ -22,7 +60,11 @@ pub struct Pty {
 
 impl Pty {
     pub fn spawn(home: &Home, args: &str) -> Self {
-        let size = PtySize { rows: 24, cols: 80, ..PtySize::default() };
+        Self::spawn_in(Terminal::Usual, 80, home, args)
+    }
+
+    pub fn spawn_in(terminal: Terminal, columns: u16, home: &Home, args: &str) -> Self {
+        let size = PtySize { rows: 24, cols: columns, ..PtySize::default() };
         let pair = native_pty_system().openpty(size).unwrap();
         let modes_at_start = modes(&*pair.master);
         let piped = home.command(args);
@@ -33,15 +75,35 @@ impl Pty {
 
         let mut reader = pair.master.try_clone_reader().unwrap();
         let (chunks, output) = mpsc::unbounded_channel();
+        let keyboard = Arc::new(Mutex::new(pair.master.take_writer().unwrap()));
+        // An emulator of its own, since the terminal must answer while the test is busy elsewhere.
+        let reports = CursorReports(keyboard.clone());
+        let mut answering = vt100::Parser::new_with_callbacks(
+            24.try_into().unwrap(),
+            columns.try_into().unwrap(),
+            0,
+            reports,
+        );
         std::thread::spawn(move || {
-            let mut chunk = [0; 4096];
+            let (mut chunk, mut unread) = ([0; 4096], Vec::new());
             while let Ok(length @ 1..) = reader.read(&mut chunk) {
-                let _ = chunks.send(chunk[..length].to_vec());
+                unread.extend(&chunk[..length]);
+                // A read may end within a character.
+                let mut text = unread.utf8_chunks().next().unwrap().valid().to_owned();
+                unread.drain(..text.len());
+                if terminal == Terminal::Wide {
+                    text = text
+                        .replace(|c: char| c.width() != c.width_cjk(), &WIDE_SYMBOL.to_string());
+                }
+                if terminal != Terminal::Mute {
+                    answering.process(text.as_bytes());
+                }
+                let _ = chunks.send(text.into_bytes());
             }
         });
         Self {
             child: pair.slave.spawn_command(command).unwrap(),
-            keyboard: pair.master.take_writer().unwrap(),
+            keyboard,
             master: pair.master,
             output,
             emulator: vt100::Parser::new(
@@ -55,7 +117,7 @@ impl Pty {
     }
 
     pub fn press(&mut self, keys: &str) {
-        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self.keyboard.lock().unwrap().write_all(keys.as_bytes()).unwrap();
     }
 
     pub fn signal(&self, signal: Signal) {
@@ -92,7 +154,7 @@ impl Pty {
         self.screen()
     }
 
-    fn screen(&self) -> String {
+    pub fn screen(&self) -> String {
         self.emulator.screen().contents()
     }
 

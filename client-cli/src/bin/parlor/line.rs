@@ -142,7 +142,7 @@ impl<'a> LineMode<'a> {
         let end = model.playback.as_ref().map(|playback| &playback.replay.end);
         match (command, end.or(model.state().map(Arc::as_ref))) {
             (Command::Help, _) if end.is_some() => console.note(t!("replay.commands"))?,
-            (Command::Intent(it @ Intent::PlayBots), _) => {
+            (Command::Intent(it @ (Intent::PlayBots | Intent::Rename(_))), _) => {
                 self.session.controller.handle_intent(it)
             }
             _ if model.quick_match.is_some() => console.say([t!("quick.type_bots")])?,

@@ -1,13 +1,19 @@
 //! Questions about a room's state: who sits where, and what the player might do now.
 
 use parlor_protocol::{
-    Offer, OfferKind, PlayerId, Reason, Seat, State, Status, View, games::Point,
+    Offer, OfferKind, PlayerId, Reason, Seat, State, Status, View,
+    games::{Point, gomoku::GomokuView},
 };
 
 /// The newest offer from another seat that this player has not joined in.
 pub(crate) fn offer_to_answer(state: &State) -> Option<&Offer> {
     state.you?;
     state.offers.iter().rfind(|offer| !has_offered(state, offer.kind))
+}
+
+/// The offer that declining would end: one to answer, or else the newest.
+pub(crate) fn offer_at_hand(state: &State) -> Option<&Offer> {
+    offer_to_answer(state).or(state.offers.last())
 }
 
 pub(crate) fn has_offered(state: &State, kind: OfferKind) -> bool {
@@ -18,9 +24,50 @@ pub(crate) fn may_seat_bots(state: &State) -> bool {
     state.you.is_some() && state.you == state.owner && has_free_seat(state) && !state.rated
 }
 
-/// Whether this client's player counts as away, and could come back.
+/// Whether this client's player counts as away, and could come back without moving.
 pub(crate) fn may_come_back(state: &State) -> bool {
-    state.you.is_some_and(|you| is_away(state, you))
+    state.you.is_some_and(|you| is_away(state, you)) && !is_idle(state)
+}
+
+/// Whether this client's player counts as away until they move.
+pub(crate) fn is_idle(state: &State) -> bool {
+    is_playing(state) && own_seat(state).is_some_and(|seat| seat.idle)
+}
+
+/// Whether the game goes on without this client's player, who has resigned or has their place.
+pub(crate) fn is_free(state: &State) -> bool {
+    state.status == Status::Playing && own_seat(state).is_some_and(is_done)
+}
+
+/// Whether a pass would put this client's player out.
+pub(crate) fn is_out_of_passes(state: &State) -> bool {
+    matches!(&state.view, View::Sevens(view) if view.passes_left == Some(0))
+}
+
+/// Whether the game is over, and all the other people who played in it have gone.
+pub(crate) fn is_left_alone(state: &State) -> bool {
+    let others = (0..state.seats.len()).filter(|&index| Some(index) != state.you);
+    let mut people =
+        others.filter_map(|index| seat(state, index)).filter(|it| it.player.is_some()).peekable();
+    state.status == Status::Finished
+        && state.you.is_some()
+        && state.next_room.is_none()
+        && people.peek().is_some()
+        && people.all(|seat| seat.connected == Some(false))
+}
+
+/// The seat that chose the newest move. Othello's passes are nobody's choice.
+pub(crate) fn last_mover(state: &State) -> Option<usize> {
+    let mut moves = state.moves.iter().zip(&state.movers);
+    moves.rfind(|(text, _)| &***text != "pass").map(|(_, &mover)| mover)
+}
+
+fn own_seat(state: &State) -> Option<&Seat> {
+    seat(state, state.you?)
+}
+
+fn is_done(seat: &Seat) -> bool {
+    seat.resigned || seat.placed
 }
 
 /// Whether the one opponent is away.
@@ -32,7 +79,7 @@ pub(crate) fn may_claim(state: &State) -> bool {
 
 fn is_away(state: &State, index: usize) -> bool {
     state.status == Status::Playing
-        && seat(state, index).is_some_and(|seat| seat.away && !seat.resigned)
+        && seat(state, index).is_some_and(|seat| seat.away && !is_done(seat))
 }
 
 pub(crate) fn seat(state: &State, index: usize) -> Option<&Seat> {
@@ -63,6 +110,12 @@ pub(crate) fn black_seat(state: &State) -> Option<usize> {
     }
 }
 
+/// Whether it is one of the five points that are marked to help the eye.
+pub(crate) fn is_star_point(view: &GomokuView, Point { column, row }: Point) -> bool {
+    let (side, place) = (view.board.len(), [column, row].map(usize::from));
+    place == [side / 2; 2] || place.iter().all(|&line| line == 3 || line + 4 == side)
+}
+
 /// Where the newest stone or disc lies.
 pub(crate) fn last_point(state: &State) -> Option<Point> {
     state.moves.iter().rev().find_map(|text| text.parse().ok())
@@ -71,6 +124,7 @@ pub(crate) fn last_point(state: &State) -> Option<Point> {
 /// Whether the player's room was abandoned before it started: a seat is still empty or reserved.
 pub(crate) fn never_started(state: &State) -> bool {
     state.you.is_some()
+        && !state.closed
         && state.result.as_ref().is_some_and(|result| result.reason == Reason::Abandoned)
         && state.seats.iter().any(|seat| seat.as_ref().is_none_or(|seat| seat.reserved))
 }
@@ -88,8 +142,7 @@ pub(crate) fn seat_of(player: &PlayerId, state: &State) -> Option<usize> {
 
 /// Whether this client's player has a part in a game that is going on.
 pub(crate) fn is_playing(state: &State) -> bool {
-    let seat = state.you.and_then(|you| seat(state, you));
-    state.status == Status::Playing && seat.is_some_and(|seat| !seat.resigned)
+    state.status == Status::Playing && own_seat(state).is_some_and(|seat| !is_done(seat))
 }
 
 /// Whether somebody else has given the player the turn since `old`.

@@ -29,7 +29,7 @@ pub(crate) use self::{
     controller::{Controller, Policy},
     entry::{Entry, NewGame},
     intent::{Intent, RoomIntent},
-    model::{LobbyModel, Model},
+    model::{LobbyModel, Model, PendingMove},
     notice::{Notice, Operation},
     playback::Playback,
     runner::{Session, Start},

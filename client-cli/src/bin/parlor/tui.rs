@@ -1,5 +1,6 @@
 //! The full screen: keys and clicks become intents, and the model is drawn. A file for each screen.
 
+mod ambiguous_width;
 mod app;
 mod field;
 mod form;
@@ -40,9 +41,9 @@ use self::{
     waiting::Waiting,
 };
 use crate::{
-    profile::{Login, LoginSettings, account},
-    session::{Intent, Policy, RoomIntent, Session, Start},
-    text::errors,
+    profile::{AccountAction, Login, LoginSettings, account},
+    session::{Intent, NewGame, Policy, RoomIntent, Session, Start},
+    text::{errors, t},
 };
 
 pub(crate) const POLICY: Policy = Policy {
@@ -60,6 +61,8 @@ enum Response {
     /// Opens the new-game form on the game with this index.
     OpenForm(usize),
     OpenAccount,
+    /// Opens the field for a guest's new name.
+    OpenRename,
     OpenHelp,
     Back,
     ToggleBell,
@@ -79,6 +82,12 @@ impl From<RoomIntent> for Response {
     }
 }
 
+/// What a session still had going on when the screen closed.
+struct Unfinished {
+    search: Option<NewGame>,
+    has_seats: bool,
+}
+
 /// Runs until the player quits. An account action leaves the screen for its prompts, and then
 /// signs in again.
 pub(crate) async fn run(
@@ -93,26 +102,45 @@ pub(crate) async fn run(
         message.into_iter().chain(login.save()).for_each(|text| app.set_message(text));
         let exit = run_session(&login, start, &mut app).await;
         login.client.close().await;
-        let Exit::Account(action) = exit? else { return Ok(()) };
-        let done = account::run(settings, Some(&login.client.welcome().name), &action).await;
-        message = Some(done.unwrap_or_else(|error| errors::message(&error, &login.server)));
-        (login, start) = (Login::open_as(settings, None).await?, Start::Lobby);
+        let (Exit::Account(action), Unfinished { search, has_seats }) = exit? else {
+            return Ok(());
+        };
+        let name = login.saved_name();
+        let done = account::run(settings, Some(&name), &action).await;
+        let is_out =
+            done.is_ok() && matches!(action, AccountAction::SignOut { .. } | AccountAction::Delete);
+        message = Some(match done {
+            Ok(done) if has_seats && matches!(action, AccountAction::SignIn { .. }) => {
+                format!("{done} {}", t!("account.guest_kept", name = name))
+            }
+            Ok(done) => done,
+            Err(error) => errors::message(&error, &login.server),
+        });
+        start = search.filter(|_| !is_out).map_or(Start::Lobby, Start::QuickMatch);
+        login = Login::open_as(settings, None).await?;
     }
 }
 
-async fn run_session(login: &Login, start: Start, app: &mut App) -> Result<Exit> {
+async fn run_session(login: &Login, start: Start, app: &mut App) -> Result<(Exit, Unfinished)> {
     // Before the screen is taken, so that a wrong code or option is one line in the shell.
     let mut session = Session::start(login, POLICY, start).await?;
     let exit = event_loop(&mut session, app).await;
+    let unfinished = Unfinished {
+        search: session.model().quick_match.as_ref().map(|quick| quick.game.clone()),
+        has_seats: !session.model().lobby.mine.is_empty(),
+    };
     if let Some(how_to_return) = session.close().await {
         // The terminal may have hung up, which is no failure.
         let _ = writeln!(io::stdout(), "{how_to_return}");
     }
-    exit
+    Ok((exit?, unfinished))
 }
 
 async fn event_loop(session: &mut Session<'_>, app: &mut App) -> Result<Exit> {
     let mut terminal = Terminal::enter()?;
+    if terminal.has_wide_symbols() {
+        app.use_ascii();
+    }
     loop {
         session.sync();
         let now = Instant::now();
@@ -128,7 +156,7 @@ async fn event_loop(session: &mut Session<'_>, app: &mut App) -> Result<Exit> {
             biased;
             input = terminal.next() => {
                 let Some(input) = input else { return Ok(Exit::Quit) };
-                if let Some(exit) = app.handle(&input, area, &mut session.controller) {
+                if let Some(exit) = app.handle(&input, area, &mut session.controller, Instant::now()) {
                     return Ok(exit);
                 }
             }

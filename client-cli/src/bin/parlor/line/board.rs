@@ -10,7 +10,7 @@ use parlor_protocol::{
 };
 
 use crate::{
-    room_state::last_point,
+    room_state::{is_star_point, last_point},
     text::{printable, t},
 };
 
@@ -34,6 +34,7 @@ pub(super) fn gomoku(state: &State, view: &GomokuView) -> Vec<String> {
         _ if view.forbidden.contains(&point) => " ! ".to_owned(),
         _ if last == Some(point) => format!("[{stone}]"),
         _ if view.line.contains(&point) => format!("({stone})"),
+        _ if stone == '.' && is_star_point(view, point) => " + ".to_owned(),
         _ => format!(" {stone} "),
     })
 }

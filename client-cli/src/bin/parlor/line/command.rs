@@ -43,6 +43,9 @@ impl Command {
             ("quit" | "exit", "") => return Some(Self::Quit),
             ("say", "") => return Some(Self::Invalid(t!("command.say_what"))),
             ("say", text) => RoomIntent::Chat(text.to_owned()),
+            ("name", name) if !name.is_empty() => {
+                return Some(Self::Intent(Intent::Rename(name.to_owned())));
+            }
             ("start", "") => RoomIntent::AddBots(None),
             ("start", level) => match parse::level(level) {
                 Ok(level) => RoomIntent::AddBots(Some(level)),
@@ -94,9 +97,10 @@ impl Command {
             RoomIntent::Move(_) | RoomIntent::Hint => false,
             RoomIntent::Offer(OfferKind::Rematch) => is_over,
             RoomIntent::Accept | RoomIntent::Decline => is_over || offer_to_answer(state).is_some(),
-            RoomIntent::Resign | RoomIntent::Claim | RoomIntent::Offer(_) => {
-                state.status != Status::Waiting
-            }
+            RoomIntent::Resign
+            | RoomIntent::ResignSeat(_)
+            | RoomIntent::Claim
+            | RoomIntent::Offer(_) => state.status != Status::Waiting,
             RoomIntent::Chat(_) | RoomIntent::AddBots(_) | RoomIntent::Sit => true,
         }
     }

@@ -5,8 +5,10 @@ use parlor_protocol::{Listing, Lobby, RoomCode, Welcome};
 use crate::text::{columns, describe, t};
 
 pub(crate) fn lines(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
-    let mut lines =
-        vec![t!("lobby.online", name = welcome.name, count = lobby.online), String::new()];
+    let mut lines = vec![
+        t!("lobby.online", name = describe::player(&welcome.name), count = lobby.online),
+        String::new(),
+    ];
     if lobby.rooms.is_empty() {
         lines.push(t!("lobby.empty"));
     } else {
@@ -28,9 +30,9 @@ pub(crate) fn lines(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
 }
 
 fn row(listing: &Listing) -> [String; 6] {
-    let names = || listing.seats.iter().flatten().map(|seat| seat.name.clone());
+    let names = || listing.seats.iter().flatten().map(|seat| describe::player(&seat.name));
     [
-        listing.table.clone().unwrap_or_else(|| listing.room.to_string()),
+        describe::room(listing.room, listing.table.as_deref()),
         describe::game(&listing.game, &listing.rules, listing.clock, listing.rated),
         describe::status(listing.status),
         format!("{}/{}", names().count(), listing.seats.len()),

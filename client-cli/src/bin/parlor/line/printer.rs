@@ -46,7 +46,12 @@ impl<'a> Printer<'a> {
         let lines = match (notice, &model.playback) {
             (Notice::Entered(state), _) => room::arrival(&state, address),
             (Notice::RoomChanged { old, new }, _) => room::change(&old, &new, address),
-            (Notice::Chat(chat), _) => vec![t!("room.chat", name = chat.from, text = chat.text)],
+            (Notice::Chat(chat), _) => {
+                vec![t!("room.chat", name = describe::player(&chat.from), text = chat.text)]
+            }
+            (Notice::MoveQueued(text), _) => {
+                return Ok(console.note(t!("move.queued", move = text))?);
+            }
             (Notice::Hint(hint), _) => vec![t!("table.hint_is", best = hint.best)],
             (Notice::Rematch, _) => vec![String::new(), t!("room.rematch")],
             (Notice::Left, _) if model.is_auto_watching => vec![String::new()],
@@ -76,7 +81,7 @@ impl<'a> Printer<'a> {
                 return Ok(());
             }
             (Notice::Failed(during, error), _) => return self.print_failure(during, error, model),
-            (Notice::Fatal(error), _) => return Err(error.into()),
+            (Notice::Fatal(error), _) => return Err(error),
             _ => return Ok(()),
         };
         Ok(console.say(lines)?)

@@ -8,7 +8,7 @@ use crate::{
     room_state::{
         self, has_free_seat, is_my_turn, may_claim, may_come_back, may_seat_bots, offer_to_answer,
     },
-    text::{changes, columns, describe, printable, t},
+    text::{changes, columns, describe, locale, printable, t},
 };
 
 /// A longer list of legal moves is no help to read.
@@ -18,7 +18,9 @@ const MOVES_A_LINE: usize = 10;
 pub(super) fn arrival(state: &State, server: &Address) -> Vec<String> {
     let game = describe::game_in(state);
     let mut lines = vec![match &state.table {
-        Some(table) => t!("room.at_table", table = table, room = state.room, game = game),
+        Some(table) => {
+            t!("room.at_table", table = locale::table(table), room = state.room, game = game)
+        }
         None => t!("room.heading", room = state.room, game = game),
     }];
     if state.you.is_none() {
@@ -77,6 +79,9 @@ pub(super) fn position(state: &State, server: &Address) -> Vec<String> {
     if let (View::Gomoku(view), true) = (&state.view, is_my_turn(state)) {
         lines.extend(board::gomoku_instructions(state, view));
     }
+    if is_my_turn(state) && room_state::is_out_of_passes(state) {
+        lines.push(t!("sevens.last_pass"));
+    }
     match &state.result {
         Some(_) => lines.extend(changes::result_lines(state)),
         None => lines.extend(prompt(state)),
@@ -96,7 +101,7 @@ pub(super) fn help(state: Option<&State>) -> Vec<String> {
     }));
     let wrapped =
         paragraphs.iter().flat_map(|text| [String::new(), textwrap::fill(text, super::WIDTH)]);
-    [t!("help.commands")].into_iter().chain(wrapped).collect()
+    [t!("help.commands"), t!("help.rename")].into_iter().chain(wrapped).collect()
 }
 
 pub(super) fn moves(state: &State) -> Vec<String> {
@@ -171,9 +176,12 @@ fn advice(state: &State) -> Vec<String> {
         return Vec::new();
     }
     let advice = match state.status {
+        _ if room_state::is_left_alone(state) => t!("offer.nobody_left"),
         _ if offer_to_answer(state).is_some() => t!("advice.answer"),
         Status::Waiting if may_seat_bots(state) => t!("advice.start"),
         Status::Waiting => t!("advice.wait"),
+        Status::Playing if room_state::is_free(state) => t!("advice.free"),
+        Status::Playing if room_state::is_idle(state) => t!("away.idle"),
         Status::Playing if may_come_back(state) => t!("advice.come_back"),
         Status::Playing if may_claim(state) => t!("advice.claim"),
         Status::Finished if state.offers.is_empty() && state.next_room.is_none() => {

@@ -9,11 +9,17 @@ use parlor_protocol::{
 use super::{Login, LoginSettings};
 use crate::{
     shell::{console, prompt},
-    text::t,
+    text::{errors, t},
 };
 
 #[derive(Debug, Clone, PartialEq, clap::Subcommand)]
 pub(crate) enum AccountAction {
+    #[command(about = t!("usage.rename"))]
+    Rename {
+        #[arg(id = "new_name", value_name = "NAME", help = t!("usage.new_name"))]
+        name: String,
+    },
+
     #[command(about = t!("usage.register"))]
     Register {
         #[arg(long, help = t!("usage.register_bot"))]
@@ -69,10 +75,18 @@ async fn perform(login: &Login, action: &AccountAction) -> Result<String> {
         AccountAction::Register { .. } if welcome.account => {
             bail!(t!("account.has_one", name = name))
         }
-        AccountAction::Register { .. } => {}
+        AccountAction::Register { .. } | AccountAction::Rename { .. } => {}
         _ => ensure!(welcome.account, t!("account.is_guest", name = name)),
     }
     let (request, done) = match *action {
+        AccountAction::Rename { ref name } => {
+            login
+                .rename(name)
+                .await
+                .map_err(|why| anyhow!(errors::message(&why, &login.server)))?;
+            console::warn_all(login.save());
+            return Ok(t!("identity.now", name = login.client.welcome().name));
+        }
         AccountAction::SignIn { .. } => return Ok(t!("account.signed_in", name = name)),
         AccountAction::Register { bot } => {
             tell_if_interactive(&t!("account.about_register", name = name));
@@ -104,6 +118,8 @@ async fn perform(login: &Login, action: &AccountAction) -> Result<String> {
     login.client.request(request).await?;
     if matches!(action, AccountAction::SignOut { .. } | AccountAction::Delete) {
         login.forget()?;
+    } else {
+        console::warn_all(login.save());
     }
     Ok(done)
 }

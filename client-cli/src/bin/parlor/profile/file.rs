@@ -6,6 +6,7 @@ use std::{
     io::{self, Write},
     marker::PhantomData,
     path::PathBuf,
+    time::Duration,
 };
 
 use directories::ProjectDirs;
@@ -13,6 +14,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use tempfile::NamedTempFile;
 
 use crate::text::t;
+
+const TURN_POLL: Duration = Duration::from_millis(20);
+const TURN_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A file that holds one `T`, or until it is first written counts as the default.
 pub(crate) struct JsonFile<T> {
@@ -60,6 +64,18 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> JsonFile<T> 
         Ok(outcome)
     }
 
+    /// Waits until no other process holds what this returns, for work too slow for `update`. It
+    /// gives up on one that is stuck.
+    pub(crate) async fn take_turn(&self) -> Option<File> {
+        let turn = self.create("turn").ok()?;
+        let wait = async {
+            while let Err(fs::TryLockError::WouldBlock) = turn.try_lock() {
+                tokio::time::sleep(TURN_POLL).await;
+            }
+        };
+        tokio::time::timeout(TURN_TIMEOUT, wait).await.ok().map(|()| turn)
+    }
+
     fn path(&self, extension: &str) -> PathBuf {
         self.folder.join(self.stem).with_extension(extension)
     }
@@ -70,13 +86,17 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> JsonFile<T> 
 
     /// Uses a separate lock file, since each write replaces the JSON file.
     fn lock(&self) -> io::Result<File> {
+        let lock = self.create("lock")?;
+        lock.lock()?;
+        Ok(lock)
+    }
+
+    fn create(&self, extension: &str) -> io::Result<File> {
         let mut folder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(&self.folder)?;
-        let lock = File::create(self.path("lock"))?;
-        lock.lock()?;
-        Ok(lock)
+        File::create(self.path(extension))
     }
 
     fn write(&self, contents: &T) -> io::Result<()> {

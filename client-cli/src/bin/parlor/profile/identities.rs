@@ -1,6 +1,6 @@
 //! Sign-in tokens, saved by server and name.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fs::File};
 
 use anyhow::{Error, Result};
 use parlor_cli::Address;
@@ -17,9 +17,11 @@ pub(crate) struct Identities(JsonFile<BTreeMap<String, Vec<Identity>>>);
 pub(crate) struct Identity {
     pub(crate) name: String,
     pub(crate) token: String,
-    /// An engine's identity is found only by name, never as the last one used.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) account: bool,
+    /// It is found only by name, never as the last one used: an engine's, or a second player's.
     #[serde(rename = "aside", default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) is_engine: bool,
+    pub(crate) is_aside: bool,
 }
 
 impl Identities {
@@ -33,16 +35,23 @@ impl Identities {
             self.0.read().map_err(describe_error)?.remove(&server.to_string()).unwrap_or_default();
         Ok(known
             .into_iter()
-            .rfind(|known| name.map_or(!known.is_engine, |name| known.has_name(name))))
+            .rfind(|known| name.map_or(!known.is_aside, |name| known.has_name(name))))
+    }
+
+    /// To be held from finding no identity until saving a new one, so that two runs make one guest.
+    pub(crate) async fn take_turn() -> Option<File> {
+        Self::locate().ok()?.0.take_turn().await
     }
 
     pub(crate) fn save(&self, server: &Address, identity: &Identity) -> Result<()> {
         let saved = self.0.update(|saved| {
             let known = saved.entry(server.to_string()).or_default();
             match known.iter_mut().find(|known| known.has_name(&identity.name)) {
-                Some(same) if identity.is_engine => same.token.clone_from(&identity.token),
+                Some(same) if identity.is_aside => {
+                    (same.token, same.account) = (identity.token.clone(), identity.account);
+                }
                 _ => {
-                    known.retain(|known| !known.has_name(&identity.name));
+                    known.retain(|it| !it.has_name(&identity.name) && it.token != identity.token);
                     known.push(identity.clone());
                 }
             }

@@ -1,8 +1,10 @@
 //! A client that is signed in as a remembered player.
 
-use anyhow::Result;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Result, bail, ensure};
 use parlor_cli::{Address, Client, Error, Options, Roots};
-use parlor_protocol::ErrorCode;
+use parlor_protocol::{ErrorCode, Request, request::Rename};
 
 use super::{
     identities::{Identities, Identity},
@@ -10,7 +12,7 @@ use super::{
 };
 use crate::{
     shell::prompt,
-    text::{locale, t},
+    text::{errors, locale, t},
 };
 
 /// Leaves room for a suffix within the 24 characters of a name.
@@ -31,10 +33,10 @@ pub(crate) struct Login {
     pub(crate) client: Client,
     pub(crate) server: Address,
     /// The name that the token is saved under, even while the server gives the player another.
-    name: String,
+    saved_name: Arc<Mutex<String>>,
     /// The options that signed this player in, reused for further connections.
     options: Options,
-    is_engine: bool,
+    is_aside: bool,
 }
 
 impl Login {
@@ -46,22 +48,28 @@ impl Login {
     /// Signs an engine in, without making it this server's default identity. If somebody else has
     /// the name, a number is added.
     pub(crate) async fn open_for_engine(settings: &LoginSettings, name: &str) -> Result<Self> {
-        let mut opened = Self::open_as(settings, Some(name)).await;
+        let open = async |name: &str| {
+            let options = with_saved_identity(&settings.server, Some(name), Options::default());
+            Self::open_with(settings, options, true).await
+        };
+        let mut opened = open(name).await;
         for number in 2..10 {
             match opened.as_ref().err().and_then(anyhow::Error::downcast_ref) {
                 Some(Error::Refused(refusal)) if refusal.code == ErrorCode::NameTaken => {
-                    opened = Self::open_as(settings, Some(&with_suffix(name, number))).await;
+                    opened = open(&with_suffix(name, number)).await;
                 }
                 _ => break,
             }
         }
-        Ok(Self { is_engine: true, ..opened? })
+        opened
     }
 
     /// Options that sign in a new guest, whose identity is not saved.
     pub(crate) fn guest_options(&self) -> Options {
         let mut options = self.options.clone();
         (options.name, options.token, options.frames) = (None, None, false);
+        // A load test must measure a slow answer, and not add reconnects to the load.
+        options.dead_after_move = options.dead_after;
         options
     }
 
@@ -74,8 +82,8 @@ impl Login {
 
     /// Signs in under `name`, or as whoever last used this server.
     pub(crate) async fn open_as(settings: &LoginSettings, name: Option<&str>) -> Result<Self> {
-        Self::open_with(settings, with_saved_identity(&settings.server, name, Options::default()))
-            .await
+        let options = with_saved_identity(&settings.server, name, Options::default());
+        Self::open_with(settings, options, false).await
     }
 
     /// Signs an account in, whatever token is saved.
@@ -86,18 +94,27 @@ impl Login {
     ) -> Result<Self> {
         let mut options = Options::named(name);
         options.password = Some(password);
-        Self::open_with(settings, options).await
+        Self::open_with(settings, options, false).await
     }
 
     /// At a terminal, prompts for a password that is missing or wrong.
-    async fn open_with(settings: &LoginSettings, mut options: Options) -> Result<Self> {
+    async fn open_with(
+        settings: &LoginSettings,
+        mut options: Options,
+        is_aside: bool,
+    ) -> Result<Self> {
         let server = &settings.server;
         let given = settings.server_password.clone();
         let was_given = given.is_some();
         (options.frames, options.roots) = (settings.frames, settings.roots.clone());
         options.server_password = given.or_else(|| passwords::saved(server));
         loop {
-            let refusal = match Self::sign_in(server, options.clone()).await {
+            let refusal = match Self::sign_in(server, options.clone(), is_aside).await {
+                Err(Error::Refused(refusal)) if refusal.code == ErrorCode::BadToken => {
+                    options.password = Some(password_after_ending(server, &options)?);
+                    options.token = None;
+                    continue;
+                }
                 Err(Error::Refused(refusal)) if prompt::is_interactive() => refusal,
                 login => return Ok(login?),
             };
@@ -117,12 +134,54 @@ impl Login {
         }
     }
 
-    async fn sign_in(server: &Address, mut options: Options) -> Result<Self, Error> {
+    async fn sign_in(
+        server: &Address,
+        mut options: Options,
+        is_aside: bool,
+    ) -> Result<Self, Error> {
+        let is_new = options.token.is_none() && options.password.is_none() && !is_aside;
+        let turn = if is_new { Identities::take_turn().await } else { None };
+        if turn.is_some() {
+            // Another run may have made the guest meanwhile.
+            options = with_saved_identity(server, options.name.clone().as_deref(), options);
+        }
         let returning = options.token.as_ref().and(options.name.clone());
         let client = Client::connect(server, options.clone()).await?;
-        let name = returning.unwrap_or_else(|| client.welcome().name);
+        let saved_name = Arc::new(Mutex::new(returning.unwrap_or_else(|| client.welcome().name)));
         options.password = None;
-        Ok(Self { client, server: server.clone(), name, options, is_engine: false })
+        let login = Self { client, server: server.clone(), saved_name, options, is_aside };
+        if turn.is_some() {
+            // The caller saves again, and reports any failure.
+            login.save();
+        }
+        Ok(login)
+    }
+
+    /// The name that `--name` finds this player by.
+    pub(crate) fn saved_name(&self) -> String {
+        self.lock_saved_name().clone()
+    }
+
+    /// From now on, saves the token under the name that the player has changed to.
+    pub(crate) fn adopt_name(&self) {
+        *self.lock_saved_name() = self.client.welcome().name;
+    }
+
+    fn lock_saved_name(&self) -> MutexGuard<'_, String> {
+        self.saved_name.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Changes a guest's name, unless saving it would replace another identity on this machine.
+    pub(crate) async fn rename(&self, name: &str) -> Result<()> {
+        let welcome = self.client.welcome();
+        ensure!(welcome.features.iter().any(|it| it == "rename"), t!("identity.cannot_rename"));
+        if let Some(other) = saved(&self.server, Some(name)).filter(|it| it.token != welcome.token)
+        {
+            bail!(t!("identity.saved_already", name = other.name));
+        }
+        self.client.request(Request::Rename(Rename::builder().name(name).build())).await?;
+        self.adopt_name();
+        Ok(())
     }
 
     /// Drops the saved token, which is of no more use.
@@ -130,19 +189,21 @@ impl Login {
         Identities::locate()?.remove(&self.server, &self.client.welcome().token)
     }
 
-    /// The second player's name in a hot-seat game. It is the same in every language.
-    pub(crate) fn second_player_name(&self) -> String {
-        with_suffix(&self.name, 2)
+    /// Signs in the second player at this screen, whose name is the same in every language.
+    pub(crate) async fn open_second_player(&self) -> Result<Self> {
+        self.open_aside(&with_suffix(&self.saved_name(), 2)).await
     }
 
-    /// Signs in the second player at this screen.
-    pub(crate) async fn open_second_player(&self) -> Result<Self> {
-        let name = self.second_player_name();
-        let options = with_saved_identity(&self.server, Some(&name), self.options.clone());
-        let second = Self::sign_in(&self.server, options).await?;
-        // The first player is saved last, to stay this server's default identity.
+    /// Signs in the second player of that name, if there is one on this machine.
+    pub(crate) async fn reopen_second_player(&self, name: &str) -> Option<Self> {
+        saved(&self.server, Some(name)).filter(|_| name.ends_with(&with_suffix("", 2)))?;
+        self.open_aside(name).await.ok()
+    }
+
+    async fn open_aside(&self, name: &str) -> Result<Self> {
+        let options = with_saved_identity(&self.server, Some(name), self.options.clone());
+        let second = Self::sign_in(&self.server, options, true).await?;
         second.save();
-        self.save();
         Ok(second)
     }
 
@@ -158,12 +219,16 @@ impl Login {
     pub(crate) fn save(&self) -> Vec<String> {
         let welcome = self.client.welcome();
         // A guest who was given another name may have registered under it.
-        let name = if welcome.account { &welcome.name } else { &self.name };
-        let identity =
-            Identity { name: name.clone(), token: welcome.token, is_engine: self.is_engine };
+        let name = if welcome.account { welcome.name.clone() } else { self.saved_name() };
+        let identity = Identity {
+            name,
+            token: welcome.token,
+            account: welcome.account,
+            is_aside: self.is_aside,
+        };
         let saved = Identities::locate().and_then(|file| file.save(&self.server, &identity));
         let renamed = (!identity.has_name(&welcome.name))
-            .then(|| t!("identity.renamed", old = self.name, new = welcome.name));
+            .then(|| t!("identity.renamed", old = identity.name, new = welcome.name));
         let password = self.options.server_password.as_ref();
         let unsaved = password.and_then(|password| passwords::save(&self.server, password).err());
         let errors = saved.err().into_iter().chain(unsaved);
@@ -171,15 +236,34 @@ impl Login {
     }
 }
 
-/// With the saved identity of that name, or with no name the one last used.
-fn with_saved_identity(server: &Address, name: Option<&str>, mut options: Options) -> Options {
+/// The identity of that name, or with no name the one last used.
+fn saved(server: &Address, name: Option<&str>) -> Option<Identity> {
     // Play goes on if the file cannot be read. `save` reports that.
-    let saved = Identities::locate().and_then(|file| file.find(server, name)).ok().flatten();
-    (options.name, options.token) = match saved {
-        Some(Identity { name, token, .. }) => (Some(name), Some(token)),
-        None => (name.map(str::to_owned), None),
+    Identities::locate().and_then(|file| file.find(server, name)).ok().flatten()
+}
+
+fn with_saved_identity(server: &Address, name: Option<&str>, mut options: Options) -> Options {
+    (options.name, options.token, options.account) = match saved(server, name) {
+        Some(Identity { name, token, account, .. }) => (Some(name), Some(token), account),
+        None => (name.map(str::to_owned), None, false),
     };
     options
+}
+
+/// Says that an account's sign-in has ended, forgets its token, and at a terminal offers another.
+fn password_after_ending(server: &Address, options: &Options) -> Result<String> {
+    let name = options.name.as_deref().unwrap_or_default();
+    // If the file cannot be changed, the next run says the same again.
+    let _ = Identities::locate()
+        .and_then(|file| file.remove(server, options.token.as_deref().unwrap_or_default()));
+    if prompt::is_interactive() {
+        prompt::say(&t!("account.ended", name = name));
+        prompt::warn_if_unencrypted(server);
+        if let Some(typed) = prompt::secret(&t!("password.prompt", whose = name)) {
+            return Ok(typed);
+        }
+    }
+    Err(errors::sign_in_ended(name))
 }
 
 pub(crate) fn with_suffix(name: &str, number: usize) -> String {

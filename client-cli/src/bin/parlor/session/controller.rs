@@ -2,26 +2,32 @@
 //!
 //! It does no I/O and reads no clock. Each `match` here leads to a feature in a file below.
 
+mod auto_watch;
+mod leaders;
 mod lobby;
+mod moves;
 mod quick_match;
 mod replay;
 mod room;
 
 use std::{
     collections::VecDeque,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
-use parlor_cli::{Address, Answer, Event};
-use parlor_protocol::{Request, RoomCode, Welcome};
+use parlor_cli::{Address, Answer, Error, Event};
+use parlor_protocol::{ErrorCode, Request, RoomCode, Welcome};
 
+use self::auto_watch::AutoWatch;
 use super::{
-    Effect, Intent, Model, NewGame, Notice, Operation, Outcome, Player, Purpose, Room, requests,
+    Effect, Intent, Model, NewGame, Notice, Operation, Outcome, Player, Purpose, Room, RoomIntent,
+    requests,
 };
 use crate::{
     room_state::is_same_position,
-    text::{locale, ratings, t},
+    text::{describe, errors, locale, ratings, t},
 };
 
 /// The few ways in which the front ends want the controller to differ.
@@ -43,10 +49,7 @@ pub(crate) struct Controller {
     pub(super) policy: Policy,
     /// States and chat that came while a room was being entered.
     early_events: Vec<Event>,
-    /// The lobby may go on naming this game as the liveliest for a moment after its end.
-    last_watched: Option<RoomCode>,
-    /// When auto-watch leaves the finished game.
-    leave_at: Option<Instant>,
+    auto_watch: AutoWatch,
     /// The room that quick match found, and what to seek again if it never starts.
     matched: Option<(RoomCode, NewGame)>,
     pub(super) effects: VecDeque<Effect>,
@@ -59,8 +62,7 @@ impl Controller {
             model: Model::new(welcome, invite_address),
             policy,
             early_events: Vec::new(),
-            last_watched: None,
-            leave_at: None,
+            auto_watch: AutoWatch::default(),
             matched: None,
             effects: VecDeque::new(),
             notices: VecDeque::new(),
@@ -96,6 +98,8 @@ impl Controller {
             Intent::History(before) => self.query(requests::history(None, before)),
             Intent::Profile(name) => self.query(requests::profile(name.as_deref())),
             Intent::Leaders(game) => self.query(requests::leaders(&game)),
+            Intent::FindLeaders(game) => self.find_leaders(game),
+            Intent::Rename(name) => self.effects.push_back(Effect::Rename(name)),
             Intent::OpenReplay(room) => {
                 self.set_auto_watch(false);
                 self.effects.push_back(Effect::FetchReplay(room));
@@ -133,9 +137,21 @@ impl Controller {
                 self.notify(Notice::Reconnected);
                 self.effects.push_back(Effect::SaveLogin);
                 self.restart_review();
+                self.send_pending_move();
+            }
+            Event::Identity(welcome) => {
+                if welcome.name != self.model.welcome.name {
+                    let name = describe::player(&welcome.name);
+                    self.notify(Notice::Info(t!("identity.now", name = name)));
+                }
+                self.model.welcome = welcome;
+                self.effects.push_back(Effect::SaveName);
             }
             Event::Frame(frame) => self.notify(Notice::Frame(frame)),
-            Event::Failed(error) => self.notify(Notice::Fatal(error)),
+            Event::Failed(Error::Refused(why)) if why.code == ErrorCode::BadToken => {
+                self.notify(Notice::Fatal(errors::sign_in_ended(&self.model.welcome.name)));
+            }
+            Event::Failed(error) => self.notify(Notice::Fatal(error.into())),
             _ => {}
         }
     }
@@ -144,7 +160,7 @@ impl Controller {
     pub(super) fn handle_second_players_event(&mut self, event: Event) {
         match event {
             Event::State(state) => self.on_state(Player::Second, state),
-            Event::Failed(error) => self.notify(Notice::Fatal(error)),
+            Event::Failed(error) => self.notify(Notice::Fatal(error.into())),
             _ => {}
         }
     }
@@ -170,12 +186,13 @@ impl Controller {
     pub(super) fn advance(&mut self, now: Instant) {
         self.end_search_delay(now);
         self.finish_review();
-        self.follow_room(now);
+        self.follow_room();
+        self.follow_liveliest(now);
     }
 
     pub(super) fn next_alarm(&self) -> Option<Instant> {
         let delay = self.model.quick_match.as_ref().and_then(|quick| quick.delayed_until);
-        self.leave_at.into_iter().chain(delay).min()
+        self.auto_watch.alarm.into_iter().chain(delay).min()
     }
 
     pub(super) fn notify(&mut self, notice: Notice) {
@@ -187,8 +204,12 @@ impl Controller {
     }
 
     fn on_answer(&mut self, purpose: Purpose, answer: Result<Answer>) {
-        if let (Purpose::RoomAction, Some(room)) = (&purpose, &mut self.model.room) {
-            room.pending_rev = None;
+        match (&purpose, &mut self.model.room) {
+            (Purpose::RoomAction, Some(room)) => room.pending_action = None,
+            (Purpose::Move(answered), Some(room)) => {
+                room.pending_move.take_if(|pending| Arc::ptr_eq(&pending.state, answered));
+            }
+            _ => {}
         }
         let shown = self.model.state();
         match (purpose, answer) {
@@ -197,6 +218,10 @@ impl Controller {
             (Purpose::RatingChange(room), Ok(Answer::Profile(own))) => {
                 self.notices.extend(ratings::rating_change(&own, room).map(Notice::Info));
             }
+            (Purpose::FindLeaders(rest), Ok(Answer::Leaders(found))) => {
+                self.on_leaders(found, rest)
+            }
+            (Purpose::Query, Ok(Answer::Lobby(lobby))) => self.leave_stalled_game(&lobby),
             (Purpose::Seek, Err(error)) => self.on_entry_failed(error),
             (Purpose::SubscribeToLobby, answer) => self.on_subscribed(answer),
             (Purpose::Review, answer) => self.on_review_answered(answer),
@@ -213,7 +238,8 @@ impl Controller {
     fn needs_connection(&self, intent: &Intent) -> bool {
         match intent {
             Intent::Enter(_) | Intent::QuickMatch(_) | Intent::PlayFromHere => true,
-            Intent::Room(_) => true,
+            Intent::Room(RoomIntent::Move(_)) => false,
+            Intent::Room(_) | Intent::Rename(_) => true,
             Intent::PlayBots => self.model.quick_match.is_some(),
             Intent::OpenReplay(_) => self.model.room.is_some(),
             _ => false,

@@ -26,6 +26,9 @@ pub(crate) enum Effect {
     RecordHand(Arc<State>),
     /// Saves the token, which a reconnect may have changed.
     SaveLogin,
+    /// The same, under the name that the player has changed to.
+    SaveName,
+    Rename(String),
 }
 
 /// Whose connection to use. Only a hot-seat game, for two people at one screen, has a second.
@@ -40,6 +43,10 @@ pub(crate) enum Player {
 pub(crate) enum Purpose {
     /// To change the room. The new state comes as an event.
     RoomAction,
+    /// To answer this state with a move.
+    Move(Arc<State>),
+    /// For a leaderboard with somebody on it. These games are still to try.
+    FindLeaders(Vec<String>),
     /// For a hint about this state.
     Hint(Arc<State>),
     /// To see what this room's game did to the player's rating.

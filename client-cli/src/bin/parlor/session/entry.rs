@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use parlor_cli::Error;
-use parlor_protocol::{ErrorCode, Level, RoomCode, Rules, State, TimeControl, games::plain};
+use parlor_protocol::{ErrorCode, Level, RoomCode, Rules, State, TimeControl};
 
 use super::{Policy, rooms};
 use crate::{
@@ -121,10 +121,11 @@ async fn rematch(login: &Login, last: &State, next: RoomCode) -> Result<Arc<Stat
 
 /// Brings the second player back, if this is a hot-seat game that was begun here.
 async fn rejoin_second(login: &Login, state: &State) -> Option<(Box<Login>, Arc<State>)> {
-    let name = plain(&login.second_player_name());
-    state.you?;
-    state.seats.iter().flatten().find(|seat| plain(&seat.name) == name)?;
-    let second = login.open_second_player().await.ok()?;
+    let other = room_state::seat(state, 1usize.checked_sub(state.you?)?)?;
+    if !state.private || other.engine {
+        return None;
+    }
+    let second = login.reopen_second_player(&other.name).await?;
     room_state::seat_of(&second.client.welcome().player, state)?;
     let theirs = rooms::join(&second, state.room.as_str(), None).await.ok()?;
     Some((second.into(), theirs))

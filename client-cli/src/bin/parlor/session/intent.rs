@@ -23,6 +23,10 @@ pub(crate) enum Intent {
     Profile(Option<String>),
     /// The leaderboard of a game.
     Leaders(String),
+    /// The same, or if nobody is on it that of another game which has been played.
+    FindLeaders(String),
+    /// Changes a guest's name.
+    Rename(String),
     OpenReplay(RoomCode),
     /// Shows the replay after this many moves, or at its end if it has fewer.
     GoToPly(usize),
@@ -45,6 +49,8 @@ pub(crate) enum RoomIntent {
     /// Takes a free seat, or comes back after being away.
     Sit,
     Resign,
+    /// In a hot-seat game, resigns for whoever has this seat.
+    ResignSeat(usize),
     Claim,
     Hint,
     Offer(OfferKind),

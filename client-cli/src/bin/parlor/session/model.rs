@@ -7,7 +7,7 @@ use parlor_protocol::{
     GameInfo, Level, Listing, Lobby, OfferKind, RoomCode, Search, State, Welcome,
 };
 
-use super::{NewGame, Playback, Player};
+use super::{NewGame, Playback, Player, RoomIntent};
 
 pub(crate) struct Model {
     /// From the latest sign-in.
@@ -39,7 +39,7 @@ pub(crate) struct LobbyModel {
 
 /// A search for an opponent.
 pub(crate) struct QuickMatch {
-    pub(super) game: NewGame,
+    pub(crate) game: NewGame,
     /// The server's latest report.
     pub(crate) search: Option<Search>,
     /// When the server pairs this player again, after they missed a match.
@@ -54,8 +54,19 @@ pub(crate) struct Room {
     pub(crate) state: Arc<State>,
     pub(super) first: Arc<State>,
     second: Option<Arc<State>>,
-    /// The `rev` at which a move or another action was sent, until it is answered.
-    pub(super) pending_rev: Option<u64>,
+    /// The latest action other than a move, and the `rev` at which it was sent, until it is answered.
+    pub(super) pending_action: Option<(RoomIntent, u64)>,
+    pub(crate) pending_move: Option<PendingMove>,
+}
+
+/// A move that has been chosen, and that the position does not show yet.
+#[derive(Clone)]
+pub(crate) struct PendingMove {
+    pub(crate) text: String,
+    /// Until it is sent, it can be changed.
+    pub(crate) is_sent: bool,
+    /// The state that it answers.
+    pub(super) state: Arc<State>,
 }
 
 impl Model {
@@ -83,7 +94,8 @@ impl Model {
 
 impl Room {
     pub(super) fn new(first: Arc<State>, second: Option<Arc<State>>) -> Self {
-        let mut room = Self { state: first.clone(), first, second, pending_rev: None };
+        let mut room =
+            Self { state: first.clone(), first, second, pending_action: None, pending_move: None };
         room.choose_state();
         room
     }
@@ -94,13 +106,18 @@ impl Room {
 
     /// Whether an action has been sent, and neither its answer nor a newer state has come.
     pub(crate) fn has_pending_action(&self) -> bool {
-        self.pending_rev == Some(self.state.rev)
+        self.pending_move.is_some()
+            || self.pending_action.as_ref().is_some_and(|(_, rev)| *rev == self.state.rev)
     }
 
     /// Whose state is shown.
     pub(super) fn player(&self) -> Player {
+        self.player_at(self.state.you)
+    }
+
+    pub(super) fn player_at(&self, seat: Option<usize>) -> Player {
         match &self.second {
-            Some(second) if second.you == self.state.you => Player::Second,
+            Some(second) if second.you == seat => Player::Second,
             _ => Player::First,
         }
     }

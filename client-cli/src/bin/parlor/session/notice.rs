@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parlor_cli::{Answer, Error};
+use parlor_cli::Answer;
 use parlor_protocol::{Chat, Hint, Import, RoomCode, Search, State};
 
 /// The model may have changed again by the time that a notice is read, so each carries its data.
@@ -15,6 +15,8 @@ pub(crate) enum Notice {
     },
     /// Somebody else has given the player the turn.
     YourTurn,
+    /// This move waits for a connection, and another may still replace it.
+    MoveQueued(String),
     Chat(Chat),
     /// For the position that is shown. One that comes too late is dropped.
     Hint(Hint),
@@ -50,7 +52,7 @@ pub(crate) enum Notice {
     Warning(String),
     Failed(Operation, anyhow::Error),
     /// The connection has ended for good.
-    Fatal(Error),
+    Fatal(anyhow::Error),
 }
 
 /// What a failure was part of.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use parlor_protocol::{Mistake, Replay, Review, State, Status};
+use parlor_protocol::{Mistake, PlayerId, Replay, Review, State, Status};
 
 use super::NewGame;
-use crate::text::SeatChoice;
+use crate::{room_state::seat_of, text::SeatChoice};
 
 pub(crate) struct Playback {
     pub(crate) replay: Arc<Replay>,
@@ -48,13 +48,17 @@ impl Playback {
         self.review.as_ref().map_or(&[], |review| &review.mistakes)
     }
 
-    /// A game against a bot from this position, for the side to move.
-    pub(super) fn game_from_here(&self) -> NewGame {
+    /// A game against a bot from this position, for the side to move. At one of the player's own
+    /// mistakes it starts just before that, so that they can do better.
+    pub(super) fn game_from_here(&self, player: &PlayerId) -> NewGame {
         let end = &self.replay.end;
-        let seat =
-            end.movers.get(self.ply).copied().or_else(|| Some(1 - end.movers.last()?.min(&1)));
+        let is_own =
+            |ply| seat_of(player, end).is_some_and(|own| end.movers.get(ply) == Some(&own));
+        let mut mistakes = self.mistakes().iter().map(|mistake| mistake.ply);
+        let ply = mistakes.find(|&ply| is_own(ply) && ply + 1 == self.ply).unwrap_or(self.ply);
+        let seat = end.movers.get(ply).copied().or_else(|| Some(1 - end.movers.last()?.min(&1)));
         NewGame {
-            moves: Some(self.state.moves.iter().map(ToString::to_string).collect()),
+            moves: Some(end.moves.iter().take(ply).map(ToString::to_string).collect()),
             seat: seat.map(SeatChoice::Number),
             level: end.seats.iter().flatten().find_map(|seat| seat.bot),
             ..NewGame::of(&end.game, end.rules.clone())

@@ -3,9 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Result, bail};
-use parlor_cli::{Answer, Client};
+use parlor_cli::{Answer, Client, Error};
 use parlor_protocol::{
-    GameInfo, Request, RoomCode, State, Status,
+    ErrorCode, GameInfo, Request, RoomCode, State, Status,
     games::plain,
     request::{Create, Join},
 };
@@ -13,7 +13,8 @@ use parlor_protocol::{
 use super::{NewGame, requests};
 use crate::{
     profile::{Login, deals},
-    text::{SeatChoice, t},
+    room_state::black_seat,
+    text::{SeatChoice, locale, t},
 };
 
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -26,16 +27,21 @@ pub(crate) async fn create(login: &Login, new: &NewGame) -> Result<Arc<State>> {
         Some(choice) => seat_in_game(client, &game, choice).await?,
         None => 0,
     };
+    // Only the room shows whether its starting moves have swapped the colours.
+    let colour = new.seat.filter(|it| matches!(it, SeatChoice::Colour(_)) && new.moves.is_some());
     let create = Create::builder()
         .game(game)
         .rules(new.rules.clone())
         .maybe_moves(new.moves.clone())
-        .seat((!new.bots_only).then_some(seat))
+        .seat((!new.bots_only && colour.is_none()).then_some(seat))
         .maybe_private(new.private.then_some(true))
         .maybe_rated(new.rated.then_some(true))
         .maybe_clock(new.clock);
     let mut state = request_state(client, Request::Create(create.build())).await?;
-    if state.you.is_some() && state.deal.is_some() {
+    if let Some(colour) = colour {
+        let join = join_request(login, &state, Some(seat_in_room(&state, colour)?));
+        state = request_state(client, join).await?;
+    } else if state.you.is_some() && state.deal.is_some() {
         state = request_state(client, join_request(login, &state, state.you)).await?;
     }
     if new.wait || new.rated || state.status != Status::Waiting {
@@ -56,13 +62,23 @@ pub(crate) async fn join(
 ) -> Result<Arc<State>> {
     let client = &login.client;
     let seen = watch(client, room).await?;
-    let seat = seat.map(|choice| choice.among(seen.seats.len()));
-    request_state(client, join_request(login, &seen, seat.transpose().map_err(anyhow::Error::msg)?))
-        .await
+    let seat = seat.map(|choice| seat_in_room(&seen, choice)).transpose()?;
+    request_state(client, join_request(login, &seen, seat)).await
 }
 
+/// `room` may be a default table's translated name, unless the host has a table of that very name.
 pub(crate) async fn watch(client: &Client, room: &str) -> Result<Arc<State>> {
-    request_state(client, Request::Watch(requests::in_room(room))).await
+    let watch = |room| request_state(client, Request::Watch(requests::in_room(room)));
+    let error = match watch(room).await {
+        Ok(state) => return Ok(state),
+        Err(error) => error,
+    };
+    match (error.downcast_ref(), locale::table_called(room)) {
+        (Some(Error::Refused(why)), Some(table)) if why.code == ErrorCode::NoSuchRoom => {
+            watch(table).await
+        }
+        _ => Err(error),
+    }
 }
 
 /// Gives up after `LEAVE_TIMEOUT`. The server then frees the seat by itself, later.
@@ -84,6 +100,12 @@ pub(crate) fn join_request(login: &Login, seen: &State, seat: Option<usize>) -> 
     let nonce = deals::nonce_for(login, seen);
     let join = Join::builder().room(seen.room.as_str()).maybe_seat(seat).maybe_nonce(nonce);
     Request::Join(join.build())
+}
+
+fn seat_in_room(state: &State, choice: SeatChoice) -> Result<usize> {
+    let seat = choice.among(state.seats.len()).map_err(anyhow::Error::msg)?;
+    let is_swapped = matches!(choice, SeatChoice::Colour(_)) && black_seat(state) == Some(1);
+    Ok(if is_swapped { 1 - seat } else { seat })
 }
 
 async fn seat_in_game(client: &Client, game: &str, choice: SeatChoice) -> Result<usize> {

@@ -187,6 +187,14 @@ impl<'a> Session<'a> {
                     self.controller.warn(deals::record_hand(login, &state).err())
                 }
                 Effect::SaveLogin => self.controller.warn(login.save()),
+                Effect::SaveName => {
+                    login.adopt_name();
+                    self.controller.warn(login.save());
+                }
+                Effect::Rename(name) => self.spawn(async move {
+                    let renamed = login.rename(&name).await;
+                    Outcome::Answered(Purpose::Query, renamed.map(|()| Answer::Done))
+                }),
             }
         }
     }

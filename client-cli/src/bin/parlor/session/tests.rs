@@ -1,6 +1,9 @@
 //! The controller with no server: intents and events go in, and effects and notices come out.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use parlor_cli::{Answer, Event};
 use parlor_protocol::{OfferKind, Request, RoomCode, State, Welcome};
@@ -236,4 +239,66 @@ fn a_review_is_asked_for_again_after_a_reconnect_only_while_it_runs() {
         harness.notices().iter().filter(|it| matches!(it, Notice::ReviewFinished)).count(),
         1
     );
+}
+
+#[test]
+fn auto_watch_leaves_a_game_with_no_move_for_30_seconds_but_only_for_another() {
+    let mut harness = signed_in(POLICY);
+    harness.event(public("BBBBBBBB"));
+    harness.intent(Intent::AutoWatch(true));
+    let at = |ply| state(json!({"status": "playing", "you": null, "ply": ply}));
+    harness.entered(at(0), None);
+    harness.now += Duration::from_secs(20);
+    harness.event(Event::State(at(1)));
+    assert_eq!(harness.controller.next_alarm(), Some(harness.now + Duration::from_secs(30)));
+
+    let playing = |room| listing(room, "othello", "playing", &[Some("a"), Some("b")]);
+    let mut deserted = playing("DDDDDDDD");
+    deserted["seats"] = json!([{"name": "a", "connected": false}, {"name": "b", "away": true}]);
+    for (other, entries) in
+        [(deserted, vec![]), (playing("CCCCCCCC"), vec![Entry::Watch("CCCCCCCC".into())])]
+    {
+        harness.requests();
+        harness.now = harness.controller.next_alarm().unwrap();
+        harness.controller.advance(harness.now);
+        assert_eq!(harness.requests(), [requests::list(false)]);
+        let lobby =
+            json!({"online": 4, "rooms": [playing("BBBBBBBB"), other], "liveliest": "BBBBBBBB"});
+        harness.answer(Answer::Lobby(read(lobby)));
+        assert_eq!(harness.entries(), entries);
+    }
+}
+
+#[test]
+fn an_action_is_not_sent_again_before_its_answer() {
+    let mut harness = in_room(json!({"status": "playing"}), None);
+    let takeback = || Intent::Room(RoomIntent::Offer(OfferKind::Takeback));
+    harness.intent(takeback());
+    harness.intent(takeback());
+    assert_eq!(harness.requests().len(), 1);
+    harness.outcome(Outcome::Answered(Purpose::RoomAction, Ok(Answer::Done)));
+    harness.intent(takeback());
+    assert_eq!(harness.requests().len(), 1);
+}
+
+#[test]
+fn play_from_ones_own_mistake_starts_before_it_on_ones_own_side() {
+    // After a swap2 choice, the same seat moves twice running.
+    let (moves, movers) = (["h8", "g9", "i8", "white", "a1", "j8", "b1"], [0, 0, 0, 1, 1, 0, 1]);
+    let seats = json!([{"player": "q", "name": "ben"}, {"player": "p", "name": "aki"}]);
+    let end =
+        state(json!({"status": "finished", "seats": seats, "moves": moves, "movers": movers}));
+    let mistake = |ply| json!({"ply": ply, "better": "g8", "severity": "blunder", "loss": 0.5});
+    for (shown, start) in [(5, 4), (6, 6)] {
+        let mut harness = signed_in(POLICY);
+        let replay = json!({"end": *end, "views": vec![json!({}); 8], "formats": []});
+        harness.answer(Answer::Replay(Arc::new(read(replay))));
+        let review = json!({"room": code(), "scores": [], "mistakes": [mistake(4), mistake(5)]});
+        harness.event(Event::Review(read(review)));
+        harness.intent(Intent::GoToPly(shown));
+        harness.intent(Intent::PlayFromHere);
+        let [Entry::Create(new)] = &harness.entries()[..] else { panic!("no room") };
+        assert_eq!(new.moves.as_deref().unwrap(), &moves[..start]);
+        assert_eq!(new.seat, Some(crate::text::SeatChoice::Number(1)));
+    }
 }

@@ -3,11 +3,15 @@
 use std::io::{self, IsTerminal, Write};
 
 use crossterm::{
+    cursor::MoveToColumn,
     event::{self, Event, KeyCode, KeyModifiers},
-    terminal::{disable_raw_mode, enable_raw_mode},
+    execute,
+    style::Print,
+    terminal::{Clear, ClearType, disable_raw_mode, enable_raw_mode},
 };
 use parlor_cli::Address;
 use tui_input::{Input, backend::crossterm::to_input_request};
+use unicode_width::UnicodeWidthStr;
 
 use crate::text::{printable, t};
 
@@ -29,20 +33,19 @@ pub(crate) fn warn_if_unencrypted(server: &Address) {
 
 /// `None` if the person gives up. From a pipe, the answer is the next line.
 pub(crate) fn word(question: &str) -> Option<String> {
-    if is_interactive() {
-        write!(io::stderr(), "{question} ").ok()?;
-    }
-    next_line()
+    if is_interactive() { ask(question, true) } else { next_line() }
 }
 
-/// Like `word`, with no echo.
+/// Like `word`, but shows nothing of what is typed, not even its length.
 pub(crate) fn secret(question: &str) -> Option<String> {
-    if !io::stdin().is_terminal() {
-        return next_line();
-    }
+    if io::stdin().is_terminal() { ask(question, false) } else { next_line() }
+}
+
+fn ask(question: &str, is_shown: bool) -> Option<String> {
     // Echo is off before the prompt shows, so that nothing typed early is echoed.
     enable_raw_mode().ok()?;
-    let typed = write!(io::stderr(), "{question} ").ok().and_then(|()| read_hidden_line());
+    let column = is_shown.then(|| question.width() + 1);
+    let typed = write!(io::stderr(), "{question} ").ok().and_then(|()| edit_line(column));
     let _ = disable_raw_mode();
     say("");
     typed.filter(|typed| !typed.is_empty())
@@ -53,8 +56,8 @@ fn next_line() -> Option<String> {
     Some(line.trim_start_matches('\u{FEFF}').to_owned()).filter(|line| !line.is_empty())
 }
 
-/// Edits as a text field does, but draws nothing, not even the length.
-fn read_hidden_line() -> Option<String> {
+/// Edits as a text field does, and draws the text from `column` if there is one.
+fn edit_line(column: Option<usize>) -> Option<String> {
     let mut line = Input::default();
     loop {
         let Some(key) = event::read().ok()?.as_key_press_event() else { continue };
@@ -64,6 +67,11 @@ fn read_hidden_line() -> Option<String> {
             }
             (KeyCode::Esc, _) | (KeyCode::Char('c' | 'd'), true) => return None,
             _ => _ = to_input_request(&Event::Key(key)).map(|request| line.handle(request)),
+        }
+        if let Some(column) = column {
+            let to = |offset| MoveToColumn((column + offset) as u16);
+            let (text, rest) = (Print(printable::text(line.value())), ClearType::UntilNewLine);
+            execute!(io::stderr(), to(0), text, Clear(rest), to(line.visual_cursor())).ok()?;
         }
     }
 }

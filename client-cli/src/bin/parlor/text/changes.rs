@@ -73,10 +73,12 @@ pub(crate) fn offered(state: &State, offer: &Offer) -> String {
 fn seat_changes(old: &State, new: &State, index: usize) -> Vec<String> {
     match (seat(old, index), seat(new, index)) {
         (Some(was), Some(is)) if was.player == is.player => {
-            presence(was, is, new.status).into_iter().collect()
+            let renamed = (was.name != is.name)
+                .then(|| t!("event.renamed", old = name(old, index), new = name(new, index)));
+            renamed.into_iter().chain(presence(was, is, new.status)).collect()
         }
         (was, is) => {
-            let left = was.map(|was| t!("event.left", name = was.name));
+            let left = was.map(|_| t!("event.left", name = name(old, index)));
             let came = is.map(|_| t!("event.sat_down", name = describe::occupant(new, index)));
             left.into_iter().chain(came).collect()
         }
@@ -84,7 +86,7 @@ fn seat_changes(old: &State, new: &State, index: usize) -> Vec<String> {
 }
 
 fn presence(was: &Seat, is: &Seat, status: Status) -> Option<String> {
-    let name = &is.name;
+    let name = describe::player(&is.name);
     let is_here = |seat: &Seat| seat.connected == Some(true) && !seat.away;
     Some(if is.resigned && !was.resigned {
         if is.stand_in && status == Status::Playing {

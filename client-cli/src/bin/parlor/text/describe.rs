@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use parlor_protocol::{
-    Clock, OfferKind, Outcome, Reason, Rules, Search, Seat, State, Status, TimeControl, View,
+    Clock, OfferKind, Outcome, Reason, RoomCode, Rules, Search, Seat, State, Status, TimeControl,
+    View,
 };
 use serde_json::Value;
 
@@ -11,18 +12,39 @@ use super::{locale, printable, t};
 use crate::room_state::seat;
 
 pub(crate) fn name(state: &State, index: usize) -> String {
-    seat(state, index).map_or_else(|| t!("seat.empty"), |seat| printable::text(&seat.name))
+    seat(state, index).map_or_else(|| t!("seat.empty"), |seat| player(&seat.name))
+}
+
+/// A player's name. Those that the server makes up, for bots and guests, are translated.
+pub(crate) fn player(name: &str) -> String {
+    // The second player at a guest's screen has a suffix.
+    let (base, suffix) = name.split_at(name.find(" #").unwrap_or(name.len()));
+    let number = |prefix| {
+        let is_number = |it: &&str| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_digit());
+        base.strip_prefix(prefix).filter(is_number)
+    };
+    let base = match (number("Bot "), number("Guest-")) {
+        (Some(number), _) => t!("seat.bot", number = number),
+        (_, Some(number)) => t!("seat.guest", number = number),
+        _ => base.to_owned(),
+    };
+    printable::text(&(base + suffix))
+}
+
+/// A room's table, or else its code.
+pub(crate) fn room(code: RoomCode, table: Option<&str>) -> String {
+    table.map_or_else(|| code.to_string(), locale::table)
 }
 
 /// The name, with notes such as "you", a bot's level or "away".
 pub(crate) fn occupant(state: &State, index: usize) -> String {
     let Some(seat) = seat(state, index) else { return t!("seat.empty") };
     let you = (state.you == Some(index)).then(|| t!("seat.you"));
-    with_notes(&seat.name, [you, kind(seat), presence(state, seat)].into_iter().flatten())
+    with_notes(&player(&seat.name), [you, kind(seat), presence(state, seat)].into_iter().flatten())
 }
 
 pub(crate) fn seat_with_kind(seat: &Seat) -> String {
-    with_notes(&seat.name, kind(seat).into_iter())
+    with_notes(&player(&seat.name), kind(seat).into_iter())
 }
 
 /// A bot's level, or that an engine plays.
@@ -118,10 +140,13 @@ pub(crate) fn offer(kind: OfferKind) -> String {
     }
 }
 
-/// Minutes and seconds, rounded up so that 0:00 means none.
+/// Any hours, minutes and seconds, rounded up so that 0:00 means none.
 pub(crate) fn time_left(ms: u64) -> String {
     let seconds = ms.div_ceil(1000);
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
 }
 
 /// Who won and why, and with more than two seats everyone's place.
@@ -131,6 +156,7 @@ pub(crate) fn result(state: &State, outcome: &Outcome) -> Vec<String> {
     let winners: Vec<usize> = (0..ranks.len()).filter(|&seat| ranks[seat] == 1).collect();
     let verdict = match *winners.as_slice() {
         _ if outcome.reason == Reason::Unfinished => t!("result.unfinished"),
+        _ if state.closed => t!("ending.closed"),
         _ if ranks.is_empty() => t!("result.abandoned"),
         [] => t!("result.loss", name = name(state, 0), how = how),
         [winner] if state.you == Some(winner) => t!("result.you_win", how = how),
@@ -143,6 +169,11 @@ pub(crate) fn result(state: &State, outcome: &Outcome) -> Vec<String> {
     if ranks.len() <= 2 {
         return vec![verdict];
     }
+    let has_resigned = |&index: &usize| seat(state, index).is_some_and(|seat| seat.resigned);
+    let verdict = match list((0..ranks.len()).filter(has_resigned).map(|it| name(state, it))) {
+        names if names.is_empty() => verdict,
+        names => format!("{verdict} {}", t!("result.resigned", names = names)),
+    };
     let mut order: Vec<usize> = (0..ranks.len()).collect();
     order.sort_by_key(|&seat| ranks[seat]);
     let place = |seat: usize| t!("result.place", rank = ranks[seat], name = name(state, seat));
@@ -181,4 +212,26 @@ pub(crate) fn search(search: &Search, delay: Option<Duration>) -> String {
 /// The room's game, with its rules and clock.
 pub(crate) fn game_in(state: &State) -> String {
     game(&state.game, &state.rules, state.clock.as_ref().map(Clock::control), state.rated)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::locale::{Language, speaking};
+
+    #[test]
+    fn a_long_clock_shows_its_hours() {
+        let shown = [0, 59_001, 3_599_000, 3_599_001, 86_400_000].map(time_left);
+        assert_eq!(shown, ["0:00", "1:00", "59:59", "1:00:00", "24:00:00"]);
+    }
+
+    #[test]
+    fn only_the_names_that_the_server_makes_up_are_translated() {
+        let names = ["Bot 2", "Guest-43", "Guest-4 #2", "Bot 2x", "Guest-", "aki #2"];
+        assert_eq!(names.map(player), names);
+        assert_eq!(
+            speaking(Language::JAPANESE, || names.map(player)),
+            ["ボット2", "ゲスト43", "ゲスト4 #2", "Bot 2x", "Guest-", "aki #2"]
+        );
+    }
 }

@@ -22,6 +22,11 @@ pub(crate) fn message(error: &anyhow::Error, server: &Address) -> String {
     error.downcast_ref().map_or_else(|| error.to_string(), |error| client_error(error, server))
 }
 
+/// For an account whose token the server no longer knows.
+pub(crate) fn sign_in_ended(name: &str) -> anyhow::Error {
+    anyhow::anyhow!(t!("remedy.ended", cause = t!("account.ended", name = name)))
+}
+
 pub(crate) fn client_error(error: &Error, server: &Address) -> String {
     match error {
         Error::Unreachable(cause) => t!("error.unreachable", server = server, cause = cause),

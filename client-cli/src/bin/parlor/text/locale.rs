@@ -28,6 +28,10 @@ impl Language {
     #[cfg(test)]
     pub(crate) const JAPANESE: Self = Self(1);
 
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..LANGUAGES.len()).map(Self)
+    }
+
     /// Reads `ja`, `ja-JP`, `ja_JP.UTF-8`, `Japanese` and the like.
     pub(crate) fn named(name: &str) -> Option<Self> {
         let name = name.trim().split(['-', '_', '.']).next()?.to_lowercase();
@@ -51,10 +55,14 @@ impl Language {
         CHOSEN.get().copied().unwrap_or_default()
     }
 
+    fn catalogue(self) -> &'static Catalogue {
+        CATALOGUES[self.0].get_or_init(|| LANGUAGES[self.0].catalogue())
+    }
+
     /// The sentence with that key, in the plural form that `args` call for.
     fn template(self, key: &str, args: &Args) -> Option<&'static str> {
         let language = &LANGUAGES[self.0];
-        match CATALOGUES[self.0].get_or_init(|| language.catalogue()).get(key)? {
+        match self.catalogue().get(key)? {
             Entry::Plain(template) => Some(template),
             Entry::Plural { by, forms } => {
                 let category =
@@ -91,6 +99,19 @@ pub(crate) fn find(key: &str) -> Option<&'static str> {
 /// What to call a game, an option, a choice or a level; failing that, the server's word for it.
 pub(crate) fn name(word: &str) -> String {
     find(&format!("name.{word}")).map_or_else(|| printable::text(word), str::to_owned)
+}
+
+/// What to call a standing table. Only the default ones are translated.
+pub(crate) fn table(name: &str) -> String {
+    find(&format!("table_name.{name}")).map_or_else(|| printable::text(name), str::to_owned)
+}
+
+/// The server's name for the default table that some language calls this.
+pub(crate) fn table_called(typed: &str) -> Option<&'static str> {
+    Language::all().flat_map(Language::catalogue).find_map(|(key, entry)| {
+        let name = key.strip_prefix("table_name.")?;
+        matches!(entry, Entry::Plain(called) if called == typed && called != name).then_some(name)
+    })
 }
 
 /// A sentence from the server, translated if its key is known.

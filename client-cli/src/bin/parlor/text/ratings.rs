@@ -2,8 +2,10 @@
 
 use parlor_protocol::{Leaders, Profile, Rating, RoomCode};
 
-use super::{columns, locale, printable, t};
+use super::{columns, fit, locale, printable, t};
 
+/// A name of wide characters is cut to this, so that the rating beside it shows.
+const MAX_NAME_WIDTH: usize = 24;
 const GRAPH_HEIGHT: usize = 4;
 /// The width of one game's bar, if the graph has space.
 const MAX_BAR_WIDTH: usize = 4;
@@ -29,7 +31,7 @@ pub(crate) fn leaderboard(leaders: &Leaders) -> Vec<String> {
         let games = leader.rating.games.to_string();
         [
             place.to_string(),
-            account_name(&leader.name, leader.bot),
+            account_name(fit(&leader.name, MAX_NAME_WIDTH).trim_end(), leader.bot),
             rating_text(&leader.rating),
             games,
         ]

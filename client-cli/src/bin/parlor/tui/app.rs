@@ -14,7 +14,7 @@ use parlor_cli::{Address, Answer};
 use parlor_protocol::{State, Status};
 
 use super::{
-    Form, GameList, Help, LobbyScreen, Log, PlayerPage, Theme, Waiting,
+    Field, Form, GameList, Help, LobbyScreen, Log, PlayerPage, Theme, Waiting,
     table::{ReplayScreen, Table},
 };
 use crate::{
@@ -34,6 +34,8 @@ pub(super) struct App {
     lobby: LobbyScreen,
     /// Drawn in place of the screen.
     help: Option<Help>,
+    /// A guest's new name, while it is being typed.
+    new_name: Option<Field>,
     /// Shown until the next key. A table has its own.
     message: Option<String>,
 }
@@ -66,8 +68,13 @@ impl App {
             screen: Screen::Lobby,
             lobby: LobbyScreen::default(),
             help: None,
+            new_name: None,
             message: None,
         }
+    }
+
+    pub(super) fn use_ascii(&mut self) {
+        self.theme = self.theme.in_ascii();
     }
 
     pub(super) fn take_ring(&mut self) -> bool {
@@ -100,21 +107,24 @@ impl App {
         while let Some(notice) = from.poll_notice() {
             self.show(notice, from.model(), now)?;
         }
+        if let (Screen::Table(table), Some(room)) = (&mut self.screen, &from.model().room) {
+            table.pending_move.clone_from(&room.pending_move);
+        }
         Ok(())
     }
 
     fn show(&mut self, notice: Notice, model: &Model, now: Instant) -> Result<()> {
         match (notice, &mut self.screen) {
             (Notice::Entered(state), _) => {
-                let has_chat = model.welcome.features.iter().any(|feature| feature == "chat");
-                self.open(room_screen(state, Log::new(has_chat), model, now));
+                let screen = self.room_screen(state, model, now);
+                self.open(screen);
             }
             (Notice::RoomChanged { new, .. }, Screen::Table(table)) => table.show(new, now),
             (Notice::RoomChanged { new, .. }, Screen::Waiting(waiting)) => {
                 if new.status == Status::Waiting {
                     waiting.state = new;
                 } else {
-                    self.screen = room_screen(new, mem::take(&mut waiting.log), model, now);
+                    self.screen = self.room_screen(new, model, now);
                 }
             }
             (Notice::Chat(chat), Screen::Table(table)) => table.log.add_chat(&chat),
@@ -142,7 +152,7 @@ impl App {
             }
             (Notice::Failed(Operation::SubscribeToLobby, _), _) => {}
             (Notice::Failed(_, why), _) => self.set_message(errors::message(&why, &self.server)),
-            (Notice::Fatal(error), _) => return Err(error.into()),
+            (Notice::Fatal(error), _) => return Err(error),
             // The rest are drawn from the model, or are for a screen that is not open.
             _ => {}
         }
@@ -188,14 +198,23 @@ impl App {
             self.set_message(message);
         }
     }
-}
 
-fn room_screen(state: Arc<State>, log: Log, model: &Model, now: Instant) -> Screen {
-    if state.status == Status::Waiting {
-        return Screen::Waiting(Waiting::new(state, log));
+    /// The chat and a half-typed line go on from a waiting room to its game, and to a rematch.
+    fn room_screen(&mut self, state: Arc<State>, model: &Model, now: Instant) -> Screen {
+        let (log, is_typing) = match &mut self.screen {
+            Screen::Waiting(waiting) => (mem::take(&mut waiting.log), waiting.is_typing),
+            Screen::Table(table) => (mem::take(&mut table.log), table.is_typing_chat()),
+            _ => (Log::new(model.welcome.features.iter().any(|it| it == "chat")), false),
+        };
+        if state.status == Status::Waiting {
+            return Screen::Waiting(Waiting::new(state, log, is_typing, model));
+        }
+        let mut table = Table::new(state, log, now);
+        table.is_hot_seat = model.room.as_ref().is_some_and(|room| room.is_hot_seat());
+        table.set_online(model.is_online, now);
+        if is_typing {
+            table.open_chat();
+        }
+        Screen::Table(Box::new(table))
     }
-    let mut table = Table::new(state, log, now);
-    table.is_hot_seat = model.room.as_ref().is_some_and(|room| room.is_hot_seat());
-    table.set_online(model.is_online, now);
-    Screen::Table(Box::new(table))
 }

@@ -6,7 +6,7 @@ use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
     text::Span,
-    widgets::Paragraph,
+    widgets::{Clear, Paragraph},
 };
 use tui_input::{Input, InputRequest, backend::crossterm::to_input_request};
 
@@ -19,6 +19,12 @@ const MAX_CHARS: usize = 500;
 pub(super) struct Field(Input);
 
 impl Field {
+    pub(super) fn with(text: &str) -> Self {
+        let mut field = Self::default();
+        field.insert(text);
+        field
+    }
+
     /// Edits the field in `slot`, which Enter and Esc close. Returns the text that Enter sent.
     pub(super) fn edit(slot: &mut Option<Self>, event: &Event) -> Option<String> {
         let field = slot.as_mut()?;
@@ -74,6 +80,7 @@ impl Field {
             Constraint::Fill(1),
         ]));
         let scroll = self.0.visual_scroll(text.width.saturating_sub(1).into());
+        frame.render_widget(Clear, row);
         frame.render_widget(prompt, label);
         frame.render_widget(Paragraph::new(self.text()).scroll((0, scroll as u16)), text);
         frame.set_cursor_position((

@@ -3,16 +3,18 @@
 mod draw;
 
 use crossterm::event::{Event, KeyCode};
-use parlor_protocol::{GameInfo, Level, RuleInfo, Rules};
+use parlor_protocol::{GameInfo, Level, RuleInfo, Rules, TimeControl, games::plain};
 use ratatui::layout::Rect;
 
-use super::{Response, key, keys};
+use super::{Field, Response, key, keys};
 use crate::{
     session::{Entry, Intent, Model, NewGame},
-    text::{SeatChoice, describe, locale, t},
+    text::{SeatChoice, describe, locale, parse, t},
 };
 
 const CLOCKS: [&str; 5] = ["1+2", "3+2", "5+3", "10+5", "30+0"];
+/// The choice that follows "none" and `CLOCKS`.
+const OWN_CLOCK: usize = CLOCKS.len() + 1;
 
 #[derive(Default)]
 pub(super) struct Form {
@@ -25,8 +27,11 @@ pub(super) struct Form {
     level: Option<Level>,
     /// One past the last seat means a random one.
     seat: usize,
-    /// 0 for none, and then `CLOCKS`.
+    /// 0 for none, then `CLOCKS`, then `OWN_CLOCK`.
     clock: usize,
+    own_clock: Option<TimeControl>,
+    /// While a clock is being typed.
+    clock_field: Option<Field>,
     private: bool,
     rated: bool,
     has_account: bool,
@@ -73,6 +78,10 @@ impl Form {
     }
 
     pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {
+        if self.clock_field.is_some() {
+            let typed = Field::edit(&mut self.clock_field, event)?;
+            return self.set_own_clock(&typed);
+        }
         if let Some(position) = keys::clicked(event) {
             return self.click(position, area);
         }
@@ -80,23 +89,50 @@ impl Form {
         let row = rows.get(self.focus)?;
         let count = row.choices.len().max(1);
         match keys::pressed(event)? {
-            KeyCode::Enter => return Some(self.intent().into()),
+            KeyCode::Enter => return self.submit(),
             KeyCode::Char('?') => return Some(Response::OpenHelp),
             KeyCode::Esc | KeyCode::Char('q') => return Some(Response::Back),
             KeyCode::Up => self.focus = (self.focus + rows.len() - 1) % rows.len(),
             KeyCode::Down => self.focus = (self.focus + 1) % rows.len(),
             KeyCode::Left => self.choose(row, (row.chosen + count - 1) % count),
             KeyCode::Right | KeyCode::Char(' ') => self.choose(row, (row.chosen + 1) % count),
+            KeyCode::Char(digit @ '0'..='9') if row.setting == Setting::Clock => {
+                self.clock_field = Some(Field::with(&digit.to_string()));
+            }
             _ => {}
         }
         None
     }
 
+    fn set_own_clock(&mut self, typed: &str) -> Option<Response> {
+        match parse::clock(typed) {
+            Ok(clock) => (self.clock, self.own_clock) = (OWN_CLOCK, Some(clock)),
+            Err(why) => {
+                self.clock_field = Some(Field::with(&plain(typed)));
+                return Some(Response::Warn(t!("form.bad_clock", why = why)));
+            }
+        }
+        None
+    }
+
+    /// First asks for a clock that has been chosen, but not typed.
+    fn submit(&mut self) -> Option<Response> {
+        if self.clock == OWN_CLOCK && self.own_clock.is_none() && self.opponents != Opponents::Quick
+        {
+            self.clock_field = Some(Field::default());
+            return None;
+        }
+        Some(self.intent().into())
+    }
+
     pub(super) fn keys(&self) -> Vec<(String, String)> {
+        if self.clock_field.is_some() {
+            return vec![key("Enter", t!("lobby.key.go")), key("Esc", t!("lobby.key.cancel"))];
+        }
         vec![
             key("Enter", t!("form.start_key")),
-            key("j/k", t!("lobby.key.move")),
             key("h/l", t!("form.change")),
+            key("j/k", t!("lobby.key.move")),
             key("?", t!("lobby.key.help")),
             key("Esc", t!("form.back")),
         ]
@@ -113,7 +149,11 @@ impl Form {
         let seat = if self.seat < seats { self.seat } else { rand::random_range(0..seats) };
         new.seat = (seat > 0 && !is_hot_seat).then_some(SeatChoice::Number(seat));
         new.level = self.level;
-        new.clock = self.clock.checked_sub(1).and_then(|index| CLOCKS[index].parse().ok());
+        new.clock = match self.clock {
+            0 => None,
+            OWN_CLOCK => self.own_clock,
+            preset => CLOCKS[preset - 1].parse().ok(),
+        };
         new.private = self.private;
         new.rated = self.rated && self.opponents == Opponents::People && new.clock.is_some();
         if is_hot_seat {
@@ -189,7 +229,9 @@ impl Form {
             seats.push(t!("form.random"));
             rows.push(row(Setting::Seat, label, seats, self.seat));
         }
-        let clocks = [locale::name("none")].into_iter().chain(CLOCKS.map(str::to_owned));
+        let own = self.own_clock.map_or_else(|| t!("form.own_clock"), |clock| clock.to_string());
+        let clocks =
+            [locale::name("none")].into_iter().chain(CLOCKS.map(str::to_owned)).chain([own]);
         rows.push(row(Setting::Clock, t!("form.clock"), clocks.collect(), self.clock));
         if !is_hot_seat {
             let choices = vec![t!("form.public"), t!("form.private")];

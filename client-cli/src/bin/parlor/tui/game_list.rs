@@ -65,8 +65,14 @@ impl GameList {
         let [panel, ..] = layout::page(area);
         let rows = layout::inside(panel);
         let first = self.first_shown(rows);
-        let games =
-            self.games.iter().skip(first).take(rows.height.into()).map(|(_, row)| row.clone());
+        let games = self.games.iter().skip(first).take(rows.height.into()).map(|(_, row)| {
+            let mut row = row.clone();
+            if layout::is_narrow(area) {
+                // The code, which the replay shows.
+                row[0].clear();
+            }
+            row
+        });
         let notes = self.notes.iter().skip(first.saturating_sub(self.games.len()));
         let notes = notes.map(|note| (format!("  {note}"), theme.warning()));
         let texts = columns::align(games).into_iter().map(|text| (text, Style::new())).chain(notes);

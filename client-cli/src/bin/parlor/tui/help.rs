@@ -1,4 +1,4 @@
-//! The keys and the rules, side by side over whatever screen they are about.
+//! The keys and the rules, over whatever screen they are about.
 
 use std::slice;
 
@@ -66,13 +66,21 @@ impl Help {
         layout::draw_keys(frame, area, theme, &keys);
     }
 
-    fn panels(&self, area: Rect, theme: &Theme) -> [Panel; 2] {
+    fn panels(&self, area: Rect, theme: &Theme) -> Vec<Panel> {
+        if layout::is_narrow(area) {
+            let [area, ..] = layout::page(area);
+            let width = layout::inside(area).width;
+            let mut lines = self.key_lines(width, theme);
+            lines.extend([Line::default(), Line::styled(t!("help.rules"), theme.accent())]);
+            lines.extend(layout::prose(&self.rules, width));
+            return vec![Panel { title: t!("help.keys"), area, lines }];
+        }
         let rules_share = Constraint::Percentage(if self.rules.is_empty() { 0 } else { 50 });
         let [left, right] =
             layout::page(area)[0].layout(&Layout::horizontal([Constraint::Fill(1), rules_share]));
         let keys = self.key_lines(layout::inside(left).width, theme);
         let rules = layout::prose(&self.rules, layout::inside(right).width);
-        [
+        vec![
             Panel { title: t!("help.keys"), area: left, lines: keys },
             Panel { title: t!("help.rules"), area: right, lines: rules },
         ]

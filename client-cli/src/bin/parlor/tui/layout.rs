@@ -12,6 +12,21 @@ use crate::text::t;
 
 /// Wider panels only push their columns apart.
 const MAX_WIDTH: u16 = 110;
+/// Under this, panes no longer stand side by side.
+const MIN_WIDE_WIDTH: u16 = 80;
+
+pub(super) fn is_narrow(area: Rect) -> bool {
+    area.width < MIN_WIDE_WIDTH
+}
+
+/// A pane that is too low gives its border's rows to its text.
+pub(super) fn has_border(pane: Rect) -> bool {
+    pane.height >= 4
+}
+
+pub(super) fn pane_block(pane: Rect, theme: &Theme, title: &str) -> Block<'static> {
+    if has_border(pane) { theme.block(title) } else { Block::new() }
+}
 
 /// The panels' area, the notice row and the key bar.
 pub(super) fn page(area: Rect) -> [Rect; 3] {
@@ -41,6 +56,20 @@ pub(super) fn draw_keys(frame: &mut Frame, area: Rect, theme: &Theme, keys: &[(S
     frame.render_widget(theme.key_bar(keys, bar.width), bar);
 }
 
+/// For a screen with no help: the keys that the bar has no room for go in the row above it.
+pub(super) fn draw_all_keys(
+    frame: &mut Frame,
+    area: Rect,
+    theme: &Theme,
+    keys: &[(String, String)],
+) {
+    let [_, row, bar] = page(area);
+    let fits = |from: &usize| theme.key_bar(&keys[*from..], u16::MAX).width() <= bar.width.into();
+    let (above, below) = keys.split_at((0..keys.len()).find(fits).unwrap_or(0));
+    frame.render_widget(theme.key_bar(above, row.width), row);
+    draw_keys(frame, area, theme, below);
+}
+
 pub(super) fn key(name: &str, label: String) -> (String, String) {
     (name.to_owned(), label)
 }
@@ -65,7 +94,7 @@ pub(super) fn draw_tail(
 ) {
     let hidden = lines.len().saturating_sub(block.inner(area).height.into());
     let below = scroll.min(hidden);
-    if below > 0 {
+    if below > 0 && has_border(area) {
         block = block.title_bottom(Line::raw(t!("table.more", count = below)).right_aligned());
     }
     frame.render_widget(Paragraph::new(lines.split_off(hidden - below)).block(block), area);

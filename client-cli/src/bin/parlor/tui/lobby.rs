@@ -96,7 +96,7 @@ impl LobbyScreen {
                 Intent::QuickMatch(NewGame::of(&item?.game(), Rules::new())).into()
             }
             (KeyCode::Char('b'), _) => Intent::PlayBots.into(),
-            (KeyCode::Char('t'), item) => Intent::Leaders(item?.game()).into(),
+            (KeyCode::Char('t'), item) => Intent::FindLeaders(item?.game()).into(),
             (KeyCode::Char('a'), _) => Response::OpenAccount,
             (KeyCode::Char('?'), _) => Response::OpenHelp,
             (KeyCode::Char('q'), _) => Response::Exit(Exit::Quit),

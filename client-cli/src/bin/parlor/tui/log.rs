@@ -8,8 +8,8 @@ use parlor_protocol::{
 };
 use ratatui::text::{Line, Span};
 
-use super::Theme;
-use crate::text::{changes, printable, t};
+use super::{Field, Theme};
+use crate::text::{changes, describe, printable, t};
 
 const MAX_ENTRIES: usize = 200;
 
@@ -23,11 +23,13 @@ pub(super) struct Log {
     entries: VecDeque<LogLine>,
     /// Whether the server has chat. Without it, the log holds only events.
     has_chat: bool,
+    /// The line being written. It outlasts its field, so that a move can be made in mid-sentence.
+    pub(super) draft: Field,
 }
 
 impl Log {
     pub(super) fn new(has_chat: bool) -> Self {
-        Self { entries: VecDeque::new(), has_chat }
+        Self { has_chat, ..Self::default() }
     }
 
     pub(super) fn has_chat(&self) -> bool {
@@ -59,7 +61,7 @@ impl Log {
         // The host may have turned chat on since the welcome.
         self.has_chat = true;
         self.add(LogLine::Chat {
-            name: printable::text(&chat.from),
+            name: describe::player(&chat.from),
             text: printable::text(&chat.text),
         });
     }

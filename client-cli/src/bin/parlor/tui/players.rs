@@ -8,12 +8,12 @@ use super::{Exit, Response, Theme, key, keys, layout};
 use crate::{
     profile::AccountAction,
     session::Intent,
-    text::{fit, locale, ratings, t},
+    text::{describe, fit, locale, ratings, t},
 };
 
 pub(super) enum PlayerPage {
-    /// The account page of the guest with this name.
-    Guest(String),
+    /// A guest's own account page.
+    Guest,
     /// With the leaderboard that it was opened from.
     Profile {
         profile: Profile,
@@ -50,6 +50,7 @@ impl PlayerPage {
             (Self::Leaderboard(leaderboard), _) => {
                 leaderboard.handle(event, area).map(Response::Intent)
             }
+            (Self::Guest, Some(KeyCode::Char('n'))) => Some(Response::OpenRename),
             (_, pressed) => {
                 let (.., action) =
                     actions.into_iter().find(|&(key, ..)| pressed == Some(KeyCode::Char(key)))?;
@@ -58,16 +59,17 @@ impl PlayerPage {
         }
     }
 
-    pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
+    pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, own_name: &str) {
         let [panel, ..] = layout::page(area);
         let inside = layout::inside(panel);
         let mut keys: Vec<_> =
             self.actions().into_iter().map(|(symbol, label, _)| (symbol.into(), label)).collect();
         let (title, lines) = match self {
-            Self::Guest(name) => (
-                t!("account.guest", name = name),
-                layout::prose(&[t!("account.about_accounts")], inside.width),
-            ),
+            Self::Guest => {
+                keys.insert(0, key("n", t!("account.key.rename")));
+                let about = layout::prose(&[t!("account.about_accounts")], inside.width);
+                (t!("account.guest", name = describe::player(own_name)), about)
+            }
             Self::Profile { profile, .. } => {
                 let bars = theme.symbol(ratings::BARS, ratings::ASCII_BARS);
                 let lines = ratings::ratings(profile, inside.width.into(), bars);
@@ -88,12 +90,12 @@ impl PlayerPage {
         };
         layout::draw_panel(frame, panel, theme, &title, lines);
         keys.push(key("q", t!("replay.key.back")));
-        layout::draw_keys(frame, area, theme, &keys);
+        layout::draw_all_keys(frame, area, theme, &keys);
     }
 
     fn actions(&self) -> Vec<(char, String, AccountAction)> {
         match self {
-            Self::Guest(_) => vec![
+            Self::Guest => vec![
                 ('r', t!("account.key.register"), AccountAction::Register { bot: false }),
                 ('s', t!("account.key.sign_in"), AccountAction::SignIn { name: None }),
             ],

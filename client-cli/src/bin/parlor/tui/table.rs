@@ -8,6 +8,7 @@ mod draw;
 mod game;
 mod gomoku;
 mod input;
+mod key_guard;
 mod moves;
 mod othello;
 mod palette;
@@ -19,13 +20,16 @@ mod sevens;
 mod shortcuts;
 mod status;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod typing;
 mod unknown;
 
 use std::{sync::Arc, time::Instant};
 
-use parlor_protocol::{Hint, State, Status, View, games::Point};
+use parlor_protocol::{
+    Hint, State, Status, View,
+    games::{Point, sevens::SevensMove},
+};
 
 pub(super) use self::replay::{ReplayScreen, replay_keys};
 use self::{
@@ -33,13 +37,14 @@ use self::{
     choices::Buttons,
     clocks::Clocks,
     game::{GameUi, Gesture, Reaction, Scene},
+    key_guard::KeyGuard,
     panes::Panes,
     shortcuts::Shortcut,
 };
 use super::{Field, Log, Response};
 use crate::{
     room_state::{self, is_my_turn},
-    session::RoomIntent,
+    session::{PendingMove, RoomIntent},
     text::{describe, printable, t},
 };
 
@@ -51,6 +56,8 @@ enum Focus {
     Chat,
     /// The question whether to resign.
     Resignation,
+    /// The question whether to make the pass that puts the player out.
+    LastPass,
 }
 
 /// The selection, which Enter plays.
@@ -71,8 +78,8 @@ pub(crate) struct Table {
     focus: Focus,
     cursor: Cursor,
     typed_move: Field,
-    /// Kept when the chat line is closed, so that a move can be made in mid-sentence.
-    draft: Field,
+    pub(super) pending_move: Option<PendingMove>,
+    key_guard: KeyGuard,
     /// The last key, if it was one of `hjkl`: a digit after it shows that it meant a column.
     column_key: Option<char>,
     message: Option<String>,
@@ -93,7 +100,8 @@ impl Table {
             focus: Focus::Game,
             cursor: Cursor::default(),
             typed_move: Field::default(),
-            draft: Field::default(),
+            pending_move: None,
+            key_guard: KeyGuard::default(),
             column_key: None,
             message: None,
             moves_scroll: 0,
@@ -113,14 +121,27 @@ impl Table {
         // A prompt closes when the game ends, and the one to resign also when the seat changes.
         let is_prompt_stale = match self.focus {
             Focus::Resignation => state.status != Status::Playing || state.you != self.state.you,
+            Focus::LastPass => !is_my_turn(&state),
             Focus::TypedMove => state.status != Status::Playing,
             Focus::Game | Focus::Chat => false,
         };
         if is_prompt_stale {
             self.focus = Focus::Game;
         }
+        let offer = room_state::offer_at_hand(&self.state);
+        if is_prompt_stale || offer.is_some() && offer != room_state::offer_at_hand(&state) {
+            self.key_guard.question_changed(now);
+        }
         self.clocks.restart(now);
         self.state = state;
+    }
+
+    pub(super) fn is_typing_chat(&self) -> bool {
+        self.focus == Focus::Chat
+    }
+
+    pub(super) fn open_chat(&mut self) {
+        self.focus = Focus::Chat;
     }
 
     /// Shows a message until the next key or move.
@@ -131,6 +152,7 @@ impl Table {
     /// Names the move, and puts the cursor on it.
     pub(crate) fn show_hint(&mut self, hint: &Hint) {
         self.cursor.point = hint.best.parse().ok().or(self.cursor.point);
+        self.cursor.choice = self.game().choice_of(&self.state, &hint.best).unwrap_or(0);
         self.set_message(t!("table.hint_is", best = hint.best));
     }
 
@@ -160,13 +182,17 @@ impl Table {
 
     fn shortcuts(&self) -> impl Iterator<Item = Shortcut> + use<> {
         let has_chat = self.log.has_chat();
-        Shortcut::available(&self.state)
+        Shortcut::available(&self.state, self.is_hot_seat)
             .filter(move |&shortcut| has_chat || shortcut != Shortcut::Chat)
     }
 
     /// Out of turn, says whose turn it is.
     fn play(&mut self, text: String) -> Option<Response> {
         if is_my_turn(&self.state) {
+            if text.parse() == Ok(SevensMove::Pass) && room_state::is_out_of_passes(&self.state) {
+                self.focus = Focus::LastPass;
+                return None;
+            }
             self.cursor.point = text.parse().ok().or(self.cursor.point);
             return Some(RoomIntent::Move(text).into());
         }

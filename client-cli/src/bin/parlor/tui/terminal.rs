@@ -1,6 +1,7 @@
 //! The terminal in raw mode on its alternate screen. It is restored however the program ends.
 
 use std::{
+    collections::VecDeque,
     io::{self, BufWriter, Stdout},
     mem::ManuallyDrop,
     panic,
@@ -20,6 +21,7 @@ use crossterm::{
 use futures::{StreamExt, stream::BoxStream};
 use ratatui::{Frame, backend::CrosstermBackend, layout::Rect};
 
+use super::ambiguous_width;
 use crate::shell::signals;
 
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
@@ -30,16 +32,21 @@ pub(super) struct Terminal {
     events: EventStream,
     signals: BoxStream<'static, ()>,
     has_mouse: bool,
+    has_wide_symbols: bool,
+    /// Input that came while the terminal was being measured.
+    typed_ahead: VecDeque<Event>,
 }
 
 impl Terminal {
     pub(super) fn enter() -> io::Result<Self> {
         let inner = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::new(io::stdout())))?;
-        let terminal = Self {
+        let mut terminal = Self {
             inner: ManuallyDrop::new(inner),
             events: EventStream::new(),
             signals: signals::listen()?,
             has_mouse: false,
+            has_wide_symbols: false,
+            typed_ahead: VecDeque::new(),
         };
         // A panic's message would vanish with the alternate screen.
         let report = panic::take_hook();
@@ -52,11 +59,19 @@ impl Terminal {
         execute!(io::stdout(), EnterAlternateScreen)?;
         // Old Windows consoles lack it, and there a paste arrives as keys.
         let _ = execute!(io::stdout(), EnableBracketedPaste);
+        terminal.has_wide_symbols = ambiguous_width::is_wide(&mut terminal.typed_ahead)?;
         Ok(terminal)
+    }
+
+    pub(super) fn has_wide_symbols(&self) -> bool {
+        self.has_wide_symbols
     }
 
     /// The next key, click, paste or resize; `None` when told to stop. Safe to cancel.
     pub(super) async fn next(&mut self) -> Option<Event> {
+        if let Some(event) = self.typed_ahead.pop_front() {
+            return Some(event);
+        }
         tokio::select! {
             biased;
             _ = self.signals.next() => None,
@@ -66,7 +81,13 @@ impl Terminal {
 
     /// Draws a frame, and returns its area.
     pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<Rect> {
-        Ok(self.inner.draw(draw)?.area)
+        let drawn = self.inner.draw(|frame| {
+            draw(frame);
+            if self.has_wide_symbols {
+                ambiguous_width::widen(frame.buffer_mut());
+            }
+        });
+        Ok(drawn?.area)
     }
 
     pub(super) fn capture_mouse(&mut self, wanted: bool) -> io::Result<()> {

@@ -1,5 +1,7 @@
 //! The app with no server and no terminal: input goes in, and frames and effects come out.
 
+mod sizes;
+
 use std::{collections::BTreeSet, sync::Arc, time::Instant};
 
 use crossterm::event::{
@@ -32,7 +34,7 @@ struct Tui {
 
 impl Tui {
     fn input(&mut self, input: Input) {
-        self.exit = self.app.handle(&input, SCREEN, &mut self.session.controller);
+        self.exit = self.app.handle(&input, SCREEN, &mut self.session.controller, Instant::now());
         self.show_notices();
     }
 
@@ -246,4 +248,55 @@ fn the_bell_rings_once_a_turn_unless_it_is_off_or_the_screen_is_shared() {
         });
         assert_eq!(rung.count(), rings);
     }
+}
+
+#[test]
+fn the_form_takes_a_clock_of_ones_own() {
+    let mut tui = lobby(Theme::plain());
+    for text in ["Othello", "other", "Start the game"] {
+        click(&mut tui, text);
+    }
+    press(&mut tui, "15+x\n");
+    assert!(frame(&tui, SCREEN).contains("That is not a clock"));
+    for code in [KeyCode::Backspace, KeyCode::Char('7'), KeyCode::Home, KeyCode::Delete] {
+        tui.input(Input::Key(code.into()));
+    }
+    press(&mut tui, "\n");
+    assert!(frame(&tui, SCREEN).contains("[5+7]"));
+    press(&mut tui, "２０\n\n");
+    assert_eq!(tui.created().clock, "20".parse().ok());
+}
+
+#[test]
+fn the_chat_and_a_half_typed_line_outlast_the_games_start_and_a_rematch() {
+    let mut tui = in_room(state(json!({})), None);
+    let chat =
+        json!({"room": "BBBBBBBB", "player": "p", "from": "ben", "text": "hello", "at_ms": 1});
+    tui.event(Event::Chat(read(chat)));
+    press(&mut tui, "tgood ");
+    tui.event(Event::State(state(json!({"status": "playing"}))));
+    press(&mut tui, "quick ");
+    tui.event(Event::State(state(json!({"status": "finished", "next_room": "CCCCCCCC"}))));
+    press(&mut tui, "ga\n");
+    tui.enter(state(json!({"room": "CCCCCCCC", "status": "playing"})), None);
+    assert!(frame(&tui, SCREEN).contains("ben: hello"));
+    press(&mut tui, "me\n");
+    let [Request::Chat(said)] = &tui.session.requests()[..] else { panic!() };
+    assert_eq!((&*said.room, &*said.text), ("CCCCCCCC", "good quick game"));
+}
+
+#[test]
+fn a_move_made_offline_is_marked_and_can_be_changed_until_it_is_sent() {
+    let mut tui = in_room(Arc::new(read(super::table::tests::states::gomoku())), None);
+    tui.event(Event::Disconnected);
+    press(&mut tui, "g8\nh7\n");
+    let shown = frame(&tui, SCREEN);
+    assert!(shown.contains("h7 will be sent") && shown.contains("○<┼>┼─●"), "{shown}");
+    assert_eq!(tui.session.requests(), []);
+
+    tui.event(Event::Reconnected(welcome(false, &[])));
+    press(&mut tui, "g8\n");
+    assert!(frame(&tui, SCREEN).contains("Sending h7"));
+    let [Request::Move(sent)] = &tui.session.requests()[..] else { panic!() };
+    assert_eq!((&*sent.text, sent.ply), ("h7", 8));
 }

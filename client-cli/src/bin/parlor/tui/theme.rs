@@ -77,6 +77,10 @@ impl Theme {
         Self { depth: ColourDepth::NoColour, ascii: false }
     }
 
+    pub(crate) fn in_ascii(self) -> Self {
+        Self { ascii: true, ..self }
+    }
+
     pub(crate) fn is_ascii(&self) -> bool {
         self.ascii
     }
@@ -90,7 +94,7 @@ impl Theme {
         !self.ascii && matches!(self.depth, ColourDepth::Indexed | ColourDepth::Rgb)
     }
 
-    /// The Unicode or the ASCII form, as `--ascii` says.
+    /// The Unicode or the ASCII form, whichever this terminal is drawn in.
     pub(crate) fn symbol<T>(&self, unicode: T, ascii: T) -> T {
         if self.ascii { ascii } else { unicode }
     }
@@ -147,12 +151,14 @@ impl Theme {
         }
     }
 
-    /// Keys and their labels. Where not all fit, the last is kept and those before it are dropped.
+    /// Keys and their labels. Where not all fit, the last, `q` and `?` are kept longest.
     pub(crate) fn key_bar(&self, keys: &[(String, String)], width: u16) -> Line<'static> {
         let room_for = |(key, label): &&(String, String)| key.width() + label.width() + 3;
         let mut shown: Vec<_> = keys.iter().collect();
         while shown.iter().map(room_for).sum::<usize>() > usize::from(width) + 1 {
-            shown.remove(shown.len().saturating_sub(2));
+            let spare =
+                shown[..shown.len() - 1].iter().rposition(|(key, _)| key != "?" && key != "q");
+            shown.remove(spare.unwrap_or(0));
         }
         let spans = shown.into_iter().flat_map(|(key, label)| {
             [Span::styled(format!(" {key}"), self.accent()), Span::raw(format!(" {label} "))]

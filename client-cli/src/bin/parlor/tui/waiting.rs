@@ -12,11 +12,11 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use super::{Field, Log, Response, Theme, key, keys, layout};
+use super::{Log, Response, Theme, key, keys, layout};
 use crate::{
     room_state::{has_free_seat, may_seat_bots},
-    session::{Intent, RoomIntent},
-    text::{describe, locale, t},
+    session::{Intent, Model, RoomIntent},
+    text::{describe, fit, locale, t},
 };
 
 const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Expert];
@@ -24,43 +24,63 @@ const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Expe
 pub(super) struct Waiting {
     pub(super) state: Arc<State>,
     pub(super) log: Log,
-    typing: Option<Field>,
+    pub(super) is_typing: bool,
+    may_rename: bool,
     /// The bots' level, once one has been chosen here.
     level: Option<Level>,
 }
 
 impl Waiting {
-    pub(super) fn new(state: Arc<State>, log: Log) -> Self {
-        Self { state, log, typing: None, level: None }
+    pub(super) fn new(state: Arc<State>, log: Log, is_typing: bool, model: &Model) -> Self {
+        Self { state, log, is_typing, may_rename: !model.welcome.account, level: None }
     }
 
-    pub(super) fn handle(&mut self, event: &Event, level: Option<Level>) -> Option<Response> {
-        if self.typing.is_some() {
-            let text = Field::edit(&mut self.typing, event)?;
-            return Some(RoomIntent::Chat(text).into());
+    pub(super) fn handle(&mut self, event: &Event, model: &Model) -> Option<Response> {
+        if self.is_typing {
+            return self.edit(event, model.is_online);
         }
         match keys::pressed(event)? {
             KeyCode::Char('b') if may_seat_bots(&self.state) => {
                 Some(RoomIntent::AddBots(self.level).into())
             }
             KeyCode::Right if may_seat_bots(&self.state) => {
-                let now = self.level.or(level).unwrap_or(Level::Normal);
+                let now = self.level.or(model.bot_level).unwrap_or(Level::Normal);
                 self.level = LEVELS.into_iter().chain(LEVELS).skip_while(|&it| it != now).nth(1);
                 None
             }
             KeyCode::Enter if self.may_sit() => Some(RoomIntent::Sit.into()),
             KeyCode::Char('t') if self.log.has_chat() => {
-                self.typing = Some(Field::default());
+                self.is_typing = true;
                 None
             }
+            KeyCode::Char('n') if self.may_rename => Some(Response::OpenRename),
             KeyCode::Char('?') => Some(Response::OpenHelp),
             KeyCode::Esc | KeyCode::Char('q') => Some(Intent::Leave.into()),
             _ => None,
         }
     }
 
+    fn edit(&mut self, event: &Event, is_online: bool) -> Option<Response> {
+        match event {
+            Event::Paste(text) => self.log.draft.insert(text),
+            Event::Key(key) => match key.code {
+                KeyCode::Enter if !is_online => {
+                    return Some(Response::Warn(t!("connection.not_sent")));
+                }
+                KeyCode::Enter => {
+                    self.is_typing = false;
+                    return Some(RoomIntent::Chat(self.log.draft.submit()?).into());
+                }
+                KeyCode::Esc => self.is_typing = false,
+                _ => self.log.draft.press(*key),
+            },
+            _ => {}
+        }
+        None
+    }
+
     pub(super) fn keys(&self) -> Vec<(String, String)> {
-        if self.typing.is_some() {
+        if self.is_typing {
             return vec![key("Enter", t!("table.key.send")), key("Esc", t!("lobby.key.cancel"))];
         }
         let start = may_seat_bots(&self.state).then(|| key("b", t!("waiting.key.bots")));
@@ -68,14 +88,15 @@ impl Waiting {
         let level = start.is_some().then(|| key("l", chosen.unwrap_or_else(|| t!("form.level"))));
         let sit = self.may_sit().then(|| key("Enter", t!("lobby.key.sit")));
         let chat = self.log.has_chat().then(|| key("t", t!("table.key.talk")));
+        let rename = self.may_rename.then(|| key("n", t!("account.key.rename")));
         let always = [key("?", t!("lobby.key.help")), key("q", t!("waiting.key.leave"))];
-        [start, level, sit, chat].into_iter().flatten().chain(always).collect()
+        [start, level, sit, chat, rename].into_iter().flatten().chain(always).collect()
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, server: &Address) {
         let [panels, row, _] = layout::page(area);
         let width = layout::inside(panels).width;
-        let (seats, invitation) = (self.seats(theme), self.invitation(server, width, theme));
+        let (seats, invitation) = (self.seats(width, theme), self.invitation(server, width, theme));
         let around = |lines: &[Line]| Constraint::Length(lines.len() as u16 + 2);
         let [top, middle, bottom] =
             Layout::vertical([around(&seats), around(&invitation), Constraint::Fill(1)])
@@ -84,10 +105,16 @@ impl Waiting {
         layout::draw_panel(frame, middle, theme, &t!("waiting.invite_title"), invitation);
         if self.log.has_chat() {
             let lines = self.log.lines(theme, bottom.width.saturating_sub(2));
-            layout::draw_tail(frame, bottom, theme.block(&self.log.title()), lines, 0);
+            layout::draw_tail(
+                frame,
+                bottom,
+                layout::pane_block(bottom, theme, &self.log.title()),
+                lines,
+                0,
+            );
         }
-        if let Some(field) = &self.typing {
-            field.draw(frame, row, theme, &t!("table.chat_prompt"));
+        if self.is_typing {
+            self.log.draft.draw(frame, row, theme, &t!("table.chat_prompt"));
         }
         layout::draw_keys(frame, area, theme, &self.keys());
     }
@@ -96,12 +123,18 @@ impl Waiting {
         self.state.you.is_none() && has_free_seat(&self.state)
     }
 
-    fn seats(&self, theme: &Theme) -> Vec<Line<'static>> {
+    fn seats(&self, width: u16, theme: &Theme) -> Vec<Line<'static>> {
         let state = &self.state;
         let seat = |index: usize| {
             let style = if state.seats[index].is_some() { Style::new() } else { theme.dim() };
             let number = Span::styled(format!("{}  ", index + 1), theme.dim());
-            Line::from(vec![number, Span::styled(describe::occupant(state, index), style)])
+            Line::from(vec![
+                number,
+                Span::styled(
+                    fit(&describe::occupant(state, index), usize::from(width).saturating_sub(3)),
+                    style,
+                ),
+            ])
         };
         let advice = if may_seat_bots(&self.state) {
             t!("waiting.press_bots")
@@ -110,8 +143,9 @@ impl Waiting {
         } else {
             t!("waiting.for_others")
         };
-        let advice = [Line::default(), Line::styled(advice, theme.accent())];
-        (0..state.seats.len()).map(seat).chain(advice).collect()
+        let advice =
+            layout::wrap(&advice, width).into_iter().map(|it| Line::styled(it, theme.accent()));
+        (0..state.seats.len()).map(seat).chain([Line::default()]).chain(advice).collect()
     }
 
     fn invitation(&self, server: &Address, width: u16, theme: &Theme) -> Vec<Line<'static>> {

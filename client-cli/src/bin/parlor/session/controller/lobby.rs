@@ -1,16 +1,16 @@
-//! The lobby, and auto-watch, which goes from one lively game in it to the next.
+//! The lobby: everybody's rooms, and the player's own.
 
 use anyhow::Result;
 use parlor_cli::Answer;
 use parlor_protocol::{Listing, Lobby, Request, Status};
 
 use super::Controller;
-use crate::session::{Entry, Notice, Operation, Purpose, requests};
+use crate::session::{Notice, Operation, Purpose, requests};
 
 impl Controller {
     /// Forgets the room, with `notice` to say why.
     pub(super) fn return_to_lobby(&mut self, notice: Notice) {
-        (self.model.room, self.leave_at) = (None, None);
+        self.model.room = None;
         self.notify(notice);
         self.open_lobby();
     }
@@ -63,22 +63,5 @@ impl Controller {
             self.model.kept_seat = under_way.map(|listing| listing.room);
         }
         self.model.lobby.mine = mine;
-    }
-
-    pub(super) fn set_auto_watch(&mut self, is_on: bool) {
-        (self.model.is_auto_watching, self.last_watched, self.leave_at) = (is_on, None, None);
-        self.watch_liveliest();
-    }
-
-    /// A game that cannot be entered is not tried again: the lobby will name another.
-    pub(super) fn watch_liveliest(&mut self) {
-        let liveliest = self.model.lobby.public.as_ref().and_then(|lobby| lobby.liveliest);
-        if let Some(room) = liveliest.filter(|&room| Some(room) != self.last_watched)
-            && self.model.is_auto_watching
-            && !self.model.is_entering
-        {
-            self.last_watched = Some(room);
-            self.enter(Entry::Watch(room.to_string()));
-        }
     }
 }

@@ -32,7 +32,7 @@ impl Controller {
 
     pub(super) fn play_from_here(&mut self) {
         if let Some(playback) = &self.model.playback {
-            self.enter_chosen(Entry::Create(playback.game_from_here()));
+            self.enter_chosen(Entry::Create(playback.game_from_here(&self.model.welcome.player)));
         }
     }
 

@@ -74,6 +74,7 @@ impl Controller {
         let old = room.state.clone();
         room.update(player, state);
         let (new, is_hot_seat) = (room.state.clone(), room.is_hot_seat());
+        room.pending_move.take_if(|pending| !room_state::is_same_position(&pending.state, &new));
         // Showing the same state again would set its clocks back.
         if Arc::ptr_eq(&old, &new) || self.is_failed_match(&new) {
             return;
@@ -90,23 +91,20 @@ impl Controller {
         self.notify(Notice::RoomChanged { old, new });
     }
 
-    /// Goes on from a finished game: to the next lively one, to a rematch, or back to the search.
-    pub(super) fn follow_room(&mut self, now: Instant) {
+    /// Goes on from a finished game: to a rematch, or back to the search.
+    pub(super) fn follow_room(&mut self) {
         let Model { room: Some(room), is_entering: false, .. } = &self.model else { return };
         let state = room.state.clone();
-        if state.status == Status::Playing && state.you.is_some() {
+        if room_state::is_playing(&state) {
             self.model.kept_seat = Some(state.room);
+        } else if state.status == Status::Finished || room_state::is_free(&state) {
+            self.model.kept_seat.take_if(|kept| *kept == state.room);
         }
-        if state.status != Status::Finished {
+        if state.status != Status::Finished || self.model.is_auto_watching {
             return;
         }
-        self.model.kept_seat.take_if(|kept| *kept == state.room);
         let follows_rematch = state.you.is_some() || self.policy.spectator_follows_rematch;
-        if self.model.is_auto_watching {
-            if *self.leave_at.get_or_insert(now + self.policy.result_pause) <= now {
-                self.leave();
-            }
-        } else if self.is_failed_match(&state) {
+        if self.is_failed_match(&state) {
             self.seek_again(&state);
         } else if let Some(next) = state.next_room.filter(|_| follows_rematch) {
             self.notify(Notice::Rematch);
@@ -117,18 +115,27 @@ impl Controller {
     pub(super) fn act_in_room(&mut self, intent: RoomIntent) {
         let Some(room) = &mut self.model.room else { return };
         let (player, state) = (room.player(), room.state.clone());
-        let code = state.room;
+        let (code, action) = (state.room, Some((intent.clone(), state.rev)));
+        // Asking again before the answer has come must not act twice.
+        if action == room.pending_action && !matches!(intent, RoomIntent::Chat(_)) {
+            return;
+        }
         let send = |request| Effect::Request(player, request, Purpose::RoomAction);
+        let send_for =
+            |seat, request| Effect::Request(room.player_at(seat), request, Purpose::RoomAction);
         let theirs = offer_to_answer(&state).map(|offer| offer.kind);
-        let declined = theirs.or(state.offers.last().map(|offer| offer.kind));
+        let declined = room_state::offer_at_hand(&state).map(|offer| offer.kind);
         let effect = match (intent, theirs, declined) {
-            (RoomIntent::Move(text), ..) => send(requests::play(&state, text)),
+            (RoomIntent::Move(text), ..) => return self.choose_move(text),
             (RoomIntent::Sit, ..) => Effect::Sit(player, state),
             (RoomIntent::Chat(text), ..) => send(requests::chat(code, text)),
             (RoomIntent::AddBots(level), ..) => {
                 send(requests::start(code, level.or(self.model.bot_level)))
             }
             (RoomIntent::Resign, ..) => send(Request::Resign(requests::in_room(code))),
+            (RoomIntent::ResignSeat(seat), ..) => {
+                send_for(Some(seat), Request::Resign(requests::in_room(code)))
+            }
             (RoomIntent::Claim, ..) => send(Request::Claim(requests::in_room(code))),
             // It changes nothing, so it does not count as pending.
             (RoomIntent::Hint, ..) => {
@@ -142,6 +149,10 @@ impl Controller {
                 self.effects.push_back(offer(Player::First));
                 offer(Player::Second)
             }
+            // The screen faces the player to move, but it is the other who wants their move back.
+            (RoomIntent::Offer(kind @ OfferKind::Takeback), None, _) if room.is_hot_seat() => {
+                send_for(room_state::last_mover(&state), requests::offer(code, kind))
+            }
             (RoomIntent::Offer(kind), ..) | (RoomIntent::Accept, Some(kind), _) => {
                 send(requests::offer(code, kind))
             }
@@ -150,7 +161,7 @@ impl Controller {
                 return self.notify(Notice::NotSent(t!("command.no_offer")));
             }
         };
-        room.pending_rev = Some(room.state.rev);
+        room.pending_action = action;
         self.effects.push_back(effect);
     }
 }

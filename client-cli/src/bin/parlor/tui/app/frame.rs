@@ -13,10 +13,10 @@ use super::{App, Screen};
 use crate::{
     session::Model,
     text::{describe, fit, history, printable, t},
-    tui::layout,
+    tui::{key, layout},
 };
 
-const MIN_WIDTH: u16 = 80;
+const MIN_WIDTH: u16 = 50;
 const MIN_HEIGHT: u16 = 24;
 const BRAND: &str = " Parlor ";
 
@@ -41,17 +41,23 @@ impl App {
             Screen::Lobby => self.lobby.draw(frame, area, theme, &model.lobby),
             Screen::Form(form) => form.draw(frame, area, theme),
             Screen::Waiting(waiting) => waiting.draw(frame, area, theme, &model.invite_address),
-            Screen::Table(table) => return table.draw(frame, area, theme, now),
-            Screen::Players(page) => page.draw(frame, area, theme),
+            Screen::Table(table) => table.draw(frame, area, theme, now),
+            Screen::Players(page) => page.draw(frame, area, theme, &model.welcome.name),
             Screen::GameList(game_list) => game_list.draw(frame, area, theme),
             Screen::Replay(replay, _) => {
-                return model
-                    .playback
-                    .iter()
-                    .for_each(|it| replay.draw(frame, area, theme, it, now));
+                model.playback.iter().for_each(|it| replay.draw(frame, area, theme, it, now));
             }
         }
-        self.draw_status(frame, area, model, now);
+        if !matches!(self.screen, Screen::Table(_) | Screen::Replay(..)) {
+            self.draw_status(frame, area, model, now);
+        }
+        if let Some(field) = &self.new_name {
+            let [_, row, bar] = layout::page(area);
+            field.draw(frame, row, theme, &t!("account.name_prompt"));
+            frame.render_widget(Clear, bar);
+            let keys = [key("Enter", t!("account.key.rename")), key("Esc", t!("lobby.key.cancel"))];
+            layout::draw_keys(frame, area, theme, &keys);
+        }
     }
 
     fn draw_header(&self, frame: &mut Frame, model: &Model, area: Rect) {
@@ -65,15 +71,11 @@ impl App {
             }
             _ => Span::styled(t!("connection.connected"), theme.good()),
         };
-        let who = Line::from(vec![
-            printable::text(&model.welcome.name).into(),
-            "  ".into(),
-            connection,
-            " ".into(),
-        ]);
-        let room_left = usize::from(area.width).saturating_sub(BRAND.len() + who.width() + 2);
+        let name = fit(&describe::player(&model.welcome.name), usize::from(area.width) / 3);
+        let who = Line::from(vec![name.trim_end().into(), "  ".into(), connection, " ".into()]);
+        let brand = Span::styled(if layout::is_narrow(area) { "" } else { BRAND }, theme.accent());
+        let room_left = usize::from(area.width).saturating_sub(brand.width() + who.width() + 2);
         let title = fit(&self.title(model), room_left);
-        let brand = Span::styled(BRAND, theme.accent());
         frame.render_widget(Line::from(vec![brand, " ".into(), title.into()]), area);
         frame.render_widget(who.right_aligned(), area);
     }
@@ -85,7 +87,7 @@ impl App {
             (.., Some(playback)) => return history::title(&playback.replay.end),
             _ => return t!("title.lobby", server = model.invite_address),
         };
-        let room = state.table.clone().unwrap_or_else(|| state.room.to_string());
+        let room = describe::room(state.room, state.table.as_deref());
         let game = describe::game_in(state);
         match state.you {
             Some(_) => t!("title.in_room", room = room, game = game),

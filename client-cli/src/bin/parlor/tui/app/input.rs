@@ -1,6 +1,6 @@
 //! Hands each key, click and paste to the open screen, and acts on its response.
 
-use std::mem;
+use std::{mem, time::Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 use parlor_protocol::State;
@@ -10,7 +10,7 @@ use super::{App, Screen, frame};
 use crate::{
     session::{Controller, Intent, Model},
     text::{describe, t},
-    tui::{Exit, Form, Help, PlayerPage, Response, lobby, table::replay_keys},
+    tui::{Exit, Field, Form, Help, PlayerPage, Response, lobby, table::replay_keys},
 };
 
 const CTRL_C: (KeyCode, KeyModifiers) = (KeyCode::Char('c'), KeyModifiers::CONTROL);
@@ -22,6 +22,7 @@ impl App {
         event: &Event,
         window: Rect,
         controller: &mut Controller,
+        now: Instant,
     ) -> Option<Exit> {
         match event {
             Event::Key(key) if key.kind == KeyEventKind::Release => return None,
@@ -37,19 +38,31 @@ impl App {
             }
             return None;
         }
+        if self.new_name.is_some() {
+            let name = Field::edit(&mut self.new_name, event)?;
+            return self.respond(Intent::Rename(name).into(), controller);
+        }
+        // On the way to a rematch, a line of chat would go to the room that has just been left.
+        if model.is_entering && event.as_key_event().is_some_and(|key| key.code == KeyCode::Enter) {
+            return None;
+        }
         let response = match &mut self.screen {
             Screen::Lobby => self.lobby.handle(event, area, &model.lobby),
             Screen::Form(form) => form.handle(event, area),
-            Screen::Waiting(waiting) => waiting.handle(event, model.bot_level),
-            Screen::Table(table) => table.handle(event, area, &self.theme),
+            Screen::Waiting(waiting) => waiting.handle(event, model),
+            Screen::Table(table) => table.handle(event, area, &self.theme, now),
             Screen::GameList(list) => list.handle(event, area),
             Screen::Players(page) => page.handle(event, area),
-            Screen::Replay(replay, _) => replay.handle(event, area, model.playback.as_ref()?),
+            Screen::Replay(replay, _) => {
+                replay.handle(event, area, &self.theme, model.playback.as_ref()?)
+            }
         }?;
         // Or a lively game would replace the page that is being opened.
         if matches!(
             response,
-            Response::OpenForm(_) | Response::OpenAccount | Response::Intent(Intent::History(_))
+            Response::OpenForm(_)
+                | Response::OpenAccount
+                | Response::Intent(Intent::History(_) | Intent::FindLeaders(_))
         ) {
             controller.handle_intent(Intent::AutoWatch(false));
         }
@@ -66,9 +79,8 @@ impl App {
             Response::OpenAccount if model.welcome.account => {
                 controller.handle_intent(Intent::Profile(None))
             }
-            Response::OpenAccount => {
-                self.screen = Screen::Players(PlayerPage::Guest(model.welcome.name.clone()))
-            }
+            Response::OpenAccount => self.screen = Screen::Players(PlayerPage::Guest),
+            Response::OpenRename => self.new_name = Some(Field::default()),
             Response::OpenHelp => self.help = self.help_for_screen(model),
             Response::Back => {
                 if let Screen::Replay(_, list) = mem::replace(&mut self.screen, Screen::Lobby) {

@@ -2,9 +2,10 @@
 
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout, Position, Rect},
+    layout::{Constraint, Layout, Margin, Position, Rect},
     style::Style,
     text::{Line, Span},
+    widgets::Block,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -20,8 +21,12 @@ impl Form {
     pub(in crate::tui) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
         let rows = self.rows();
         let [top, bottom] = panels(area, &rows);
-        let mut lines: Vec<_> =
-            rows.iter().zip(0..).map(|(row, at)| line(row, at == self.focus, theme)).collect();
+        let width = layout::inside(top).width;
+        let mut lines: Vec<_> = rows
+            .iter()
+            .zip(0..)
+            .map(|(row, at)| line(row, at == self.focus, width, theme))
+            .collect();
         let start = match self.opponents {
             Opponents::People => t!("form.open"),
             _ => t!("form.start"),
@@ -32,7 +37,18 @@ impl Form {
         if let Some(row) = rows.get(self.focus) {
             let text = layout::prose(&self.explain(row.setting), layout::inside(bottom).width);
             let title = row.choices.get(row.chosen).filter(|_| row.setting == Setting::Game);
+            let is_cut = text.len() > layout::inside(bottom).height.into();
             layout::draw_panel(frame, bottom, theme, title.unwrap_or(&row.label), text);
+            if is_cut {
+                let help = Line::from(format!(" ? {} ", t!("help.rules"))).right_aligned();
+                frame.render_widget(
+                    Block::new().title_bottom(help),
+                    bottom.inner(Margin::new(1, 0)),
+                );
+            }
+        }
+        if let Some(field) = &self.clock_field {
+            field.draw(frame, layout::page(area)[1], theme, &t!("form.clock_prompt"));
         }
         layout::draw_keys(frame, area, theme, &self.keys());
     }
@@ -43,13 +59,13 @@ impl Form {
             Some(layout::inside(panels(area, &rows)[0])).filter(|it| it.contains(position))?;
         let index = usize::from(position.y - inside.y);
         let Some(row) = rows.get(index) else {
-            return (index > rows.len()).then(|| self.intent().into());
+            return (index > rows.len()).then(|| self.submit())?;
         };
         self.focus = index;
         let column = usize::from(position.x - inside.x).checked_sub(LABEL_WIDTH)?;
         let mut end = 0;
-        let choice = row.choices.iter().position(|name| {
-            end += cell(name, false).width();
+        let (choice, _) = cells(row, inside.width).into_iter().find(|(_, text)| {
+            end += text.width();
             column < end
         })?;
         self.choose(row, choice);
@@ -75,7 +91,7 @@ impl Form {
             },
             Setting::Level => t!("form.about_level"),
             Setting::Seat => t!("form.about_seat"),
-            Setting::Clock => t!("form.about_clock"),
+            Setting::Clock => return vec![t!("form.about_clock"), t!("form.about_own_clock")],
             Setting::Rated => t!("rating.about_rated"),
             Setting::Private if self.private => t!("form.about_private"),
             Setting::Private => t!("form.about_public"),
@@ -89,21 +105,33 @@ fn panels(area: Rect, rows: &[Row]) -> [Rect; 2] {
     Layout::vertical(heights).areas(layout::page(area)[0])
 }
 
-fn line(row: &Row, has_focus: bool, theme: &Theme) -> Line<'static> {
+fn line(row: &Row, has_focus: bool, width: u16, theme: &Theme) -> Line<'static> {
     let (mark, style) = if has_focus { (">", theme.accent()) } else { (" ", Style::new()) };
     let mut spans = vec![Span::styled(fit(&format!("{mark} {}", row.label), LABEL_WIDTH), style)];
     match &row.disabled_because {
         Some(why) => spans.push(Span::styled(cell(why, false), theme.dim())),
-        None => spans.extend(row.choices.iter().enumerate().map(|(index, name)| {
+        None => spans.extend(cells(row, width).into_iter().map(|(index, text)| {
             let style = match (index == row.chosen, has_focus) {
                 (true, true) => theme.selected(),
                 (true, false) => theme.accent(),
                 (false, _) => theme.dim(),
             };
-            Span::styled(cell(name, index == row.chosen), style)
+            Span::styled(text, style)
         })),
     }
     spans.into()
+}
+
+/// What a row shows, each with the choice that a click on it makes. If the choices do not all fit,
+/// that is the chosen one between two arrows.
+fn cells(row: &Row, width: u16) -> Vec<(usize, String)> {
+    let texts = row.choices.iter().enumerate().map(|(at, name)| (at, cell(name, at == row.chosen)));
+    let all: Vec<_> = texts.collect();
+    let fits =
+        LABEL_WIDTH + all.iter().map(|(_, text)| text.width()).sum::<usize>() <= width.into();
+    let Some(chosen) = all.get(row.chosen).filter(|_| !fits).cloned() else { return all };
+    let step = |by: usize| (row.chosen + by) % all.len();
+    vec![(step(all.len() - 1), "< ".into()), chosen, (step(1), " >".into())]
 }
 
 /// Brackets show the choice where colour cannot.

@@ -21,6 +21,8 @@ const MAX_GAME_ROWS: usize = 6;
 const NAME_WIDTH: usize = 9;
 const STATUS_WIDTH: usize = 11;
 const WATCHERS_WIDTH: usize = 8;
+/// A narrower row leaves the watchers out.
+const MIN_WIDTH_WITH_WATCHERS: usize = 70;
 
 /// One section's place on the screen, and the items that fit there.
 struct Panel<'a> {
@@ -165,7 +167,8 @@ fn line(
 }
 
 fn room_cells(listing: &Listing, width: usize, theme: &Theme) -> Vec<Span<'static>> {
-    let names: Vec<_> = listing.seats.iter().flatten().map(|seat| seat.name.clone()).collect();
+    let names: Vec<_> =
+        listing.seats.iter().flatten().map(|seat| describe::player(&seat.name)).collect();
     let (status, status_style) = match describe::status(listing.status) {
         status if is_open(listing) => {
             (format!("{status} {}/{}", names.len(), listing.seats.len()), theme.good())
@@ -173,7 +176,7 @@ fn room_cells(listing: &Listing, width: usize, theme: &Theme) -> Vec<Span<'stati
         status => (status, Style::new()),
     };
     let cells = [
-        listing.table.clone().unwrap_or_else(|| listing.room.to_string()),
+        describe::room(listing.room, listing.table.as_deref()),
         describe::game(&listing.game, &listing.rules, listing.clock, listing.rated),
         status,
         describe::list(names),
@@ -189,9 +192,10 @@ fn room_cells(listing: &Listing, width: usize, theme: &Theme) -> Vec<Span<'stati
 
 /// A room's cells at their widths, which with the cursor's mark add up to `width`.
 fn columns(cells: [String; 5], width: usize) -> Vec<String> {
-    let spare = width.saturating_sub(NAME_WIDTH + STATUS_WIDTH + WATCHERS_WIDTH + 6);
+    let watchers = if width < MIN_WIDTH_WITH_WATCHERS { 0 } else { WATCHERS_WIDTH };
+    let spare = width.saturating_sub(NAME_WIDTH + STATUS_WIDTH + watchers + 6);
     let game = spare * 11 / 20;
-    let widths = [NAME_WIDTH, game, STATUS_WIDTH, spare - game, WATCHERS_WIDTH];
+    let widths = [NAME_WIDTH, game, STATUS_WIDTH, spare - game, watchers];
     let gaps = [" ", " ", " ", " ", ""];
     let cell =
         |((text, width), gap): ((String, usize), &str)| fit(&printable::text(&text), width) + gap;

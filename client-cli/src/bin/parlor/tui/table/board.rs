@@ -7,7 +7,7 @@ mod ruled;
 use parlor_protocol::games::{Point, paper::Direction};
 use ratatui::layout::{Position, Rect};
 
-use super::{Canvas, Gesture, Reaction, Scene, cells, centred};
+use super::{Canvas, Gesture, Reaction, Scene, cells, centred, palette};
 use crate::{
     text::t,
     tui::{Colour, Theme},
@@ -16,6 +16,7 @@ use crate::{
 /// As many as there are letters to name columns with.
 const MAX_SIDE: u16 = 26;
 const MAX_CELL_HEIGHT: u16 = 6;
+const PENDING: Highlight = Highlight { bg: palette::CARD_CHOSEN, brackets: ["<", ">"] };
 
 /// A game's kind of board, and its colours.
 pub(super) struct BoardSpec {
@@ -43,6 +44,8 @@ pub(super) enum Piece {
     /// A place to play.
     LegalMove,
     Forbidden,
+    /// An empty star point.
+    Star,
     /// A symbol on a disc, or if `is_square` on a tile.
     Token {
         symbol: &'static str,
@@ -85,6 +88,8 @@ pub(super) struct Board<'a> {
     cell_width: u16,
     cell_height: u16,
     is_painted: bool,
+    /// Where a move has been chosen that the position does not show yet.
+    pending: Option<Point>,
     /// The whole board, with its letters and numbers.
     frame: Rect,
 }
@@ -93,6 +98,7 @@ impl<'a> Board<'a> {
     /// The largest board with square-looking cells that fits the scene. `lines` run from the top.
     pub(super) fn fit(spec: &'static BoardSpec, lines: &'a [String], scene: Scene<'a>) -> Self {
         let Scene { theme, area, .. } = scene;
+        let pending = scene.pending.and_then(|text| text.parse().ok());
         let columns = cells(lines.first().map_or(0, |line| line.chars().count())).min(MAX_SIDE);
         let rows = cells(lines.len()).min(MAX_SIDE);
         let sized = |cell_height: u16| {
@@ -102,12 +108,27 @@ impl<'a> Board<'a> {
             let closing_line = u16::from(!is_painted && !spec.is_go_board && cell_height > 1);
             let width = columns * cell_width + 2 * spec.margin() + u16::from(!is_painted);
             let frame = centred(area, width, rows * cell_height + closing_line + 2);
-            Self { spec, lines, theme, columns, rows, cell_width, cell_height, is_painted, frame }
+            Self {
+                spec,
+                lines,
+                theme,
+                columns,
+                rows,
+                cell_width,
+                cell_height,
+                is_painted,
+                pending,
+                frame,
+            }
         };
         let fits = |board: &Self| area.union(board.frame) == area;
         // A character is centred between ruled lines only in a cell of even height.
         let heights = (2..=MAX_CELL_HEIGHT).filter(|height| theme.can_paint() || height % 2 == 0);
         heights.map(sized).rfind(fits).unwrap_or_else(|| sized(1))
+    }
+
+    pub(super) fn height(&self) -> u16 {
+        self.frame.height
     }
 
     /// `cell` tells what stands on a point, given its character in the view.
@@ -117,7 +138,15 @@ impl<'a> Board<'a> {
         cursor: Option<Point>,
         cell: impl Fn(Point, char) -> Cell,
     ) {
-        let contents = self.points().map(|(point, symbol)| (point, cell(point, symbol))).collect();
+        let marked = |(point, symbol)| match cell(point, symbol) {
+            cell if self.pending == Some(point) => {
+                (point, Cell { highlight: Some(PENDING), ..cell })
+            }
+            cell => (point, cell),
+        };
+        let contents = self.points().map(marked).collect();
+        // The cursor would hide that mark.
+        let cursor = cursor.filter(|&cursor| self.pending != Some(cursor));
         if self.is_painted {
             painted::draw(self, canvas, cursor, contents);
         } else {

@@ -7,36 +7,48 @@ use ratatui::{Frame, layout::Rect};
 use super::{Canvas, Focus, Panes, Scene, Table, moves, panes, seats, status};
 use crate::{
     text::t,
-    tui::{Theme, layout::draw_tail},
+    tui::{
+        Theme,
+        layout::{draw_tail, has_border, pane_block},
+    },
 };
 
 impl Table {
     pub(crate) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, now: Instant) {
-        let panes = Panes::new(self, area.intersection(frame.area()));
+        let panes = Panes::new(self, area.intersection(frame.area()), theme);
         self.draw_game(frame, &panes, theme, now);
 
-        let mut block = theme.block(&self.log.title());
+        let scene = self.scene(panes.game, theme);
+        let mut pane = panes.log;
+        if !has_border(pane) {
+            // A long sentence pushes the newest chat up, where it would otherwise cover it.
+            let extra_rows = status::height(self, scene, panes.status.width).saturating_sub(1);
+            pane.height -= extra_rows.min(pane.height);
+        }
+        let mut block = pane_block(pane, theme, &self.log.title());
         if self.focus == Focus::Chat {
             block = block.border_style(theme.accent());
         }
-        let log = self.log.lines(theme, panes::inside(panes.log).width);
-        draw_tail(frame, panes.log, block, log, self.log_scroll);
+        let log = self.log.lines(theme, panes::inside(pane).width);
+        draw_tail(frame, pane, block, log, self.log_scroll);
 
-        status::draw(self, self.scene(&panes, theme), frame, panes.status);
+        status::draw(self, scene, frame, panes.status);
         frame.render_widget(status::key_bar(self, theme, panes.keys.width), panes.keys);
     }
 
     /// The position, the players and the moves.
     pub(super) fn draw_game(&self, frame: &mut Frame, panes: &Panes, theme: &Theme, now: Instant) {
-        let scene = self.scene(panes, theme);
+        let scene = self.scene(panes.game, theme);
         self.game().draw(scene, &mut Canvas::new(frame.buffer_mut(), panes.game));
-        seats::draw(self, frame, panes.seats, theme, now);
+        let draw_seats = if panes.is_stacked { seats::draw_brief } else { seats::draw };
+        draw_seats(self, frame, panes.seats, theme, now);
 
         let moves = moves::lines(&self.state, theme, panes::inside(panes.moves).width);
         draw_tail(frame, panes.moves, theme.block(&t!("table.moves")), moves, self.moves_scroll);
     }
 
-    pub(super) fn scene<'a>(&'a self, panes: &Panes, theme: &'a Theme) -> Scene<'a> {
-        Scene { state: &self.state, theme, area: panes.game, cursor: self.cursor }
+    pub(super) fn scene<'a>(&'a self, area: Rect, theme: &'a Theme) -> Scene<'a> {
+        let pending = self.pending_move.as_ref().map(|pending| pending.text.as_str());
+        Scene { state: &self.state, theme, area, cursor: self.cursor, pending }
     }
 }

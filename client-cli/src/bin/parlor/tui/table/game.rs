@@ -16,6 +16,8 @@ pub(super) struct Scene<'a> {
     pub theme: &'a Theme,
     pub area: Rect,
     pub cursor: Cursor,
+    /// The move that has been chosen, and that the position does not show yet.
+    pub pending: Option<&'a str>,
 }
 
 impl Scene<'_> {
@@ -54,6 +56,16 @@ pub(super) trait GameUi {
     fn draw(&self, scene: Scene, canvas: &mut Canvas);
 
     fn react(&self, scene: Scene, gesture: Gesture) -> Option<Reaction>;
+
+    /// How many of the scene's rows the picture needs, where the rest could show something else.
+    fn height(&self, scene: Scene) -> u16 {
+        scene.area.height
+    }
+
+    /// Which of the choices that the cursor steps through is this move.
+    fn choice_of(&self, state: &State, text: &str) -> Option<usize> {
+        state.legal.iter().position(|legal| &**legal == text)
+    }
 
     /// The keys that play, for the key bar.
     fn keys(&self, _state: &State) -> Vec<(String, String)> {

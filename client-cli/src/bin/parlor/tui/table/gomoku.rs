@@ -15,7 +15,7 @@ use super::{
     choices, palette,
 };
 use crate::{
-    room_state::last_point,
+    room_state::{is_star_point, last_point},
     text::{describe, printable, t},
 };
 
@@ -26,6 +26,8 @@ const SPEC: BoardSpec = BoardSpec {
     line: palette::WOOD_LINE,
     label: palette::ON_WOOD,
 };
+/// The smallest board, its letters and a row of buttons.
+const MIN_HEIGHT_WITH_BUTTONS: u16 = 18;
 const LAST: Highlight = Highlight { bg: palette::LAST, brackets: ["[", "]"] };
 const WON: Highlight = Highlight { bg: palette::WON, brackets: ["(", ")"] };
 
@@ -38,6 +40,8 @@ impl GameUi for GomokuView {
         board.draw(canvas, cursor, |point, symbol| Cell {
             piece: if self.forbidden.contains(&point) {
                 Piece::Forbidden
+            } else if symbol == '.' && is_star_point(self, point) {
+                Piece::Star
             } else {
                 Piece::stone(symbol)
             },
@@ -59,6 +63,11 @@ impl GameUi for GomokuView {
             }
             (_, None) => Board::fit(&SPEC, &self.board, scene).react(scene, gesture),
         }
+    }
+
+    fn height(&self, scene: Scene) -> u16 {
+        let (above, _) = split_area(scene);
+        Board::fit(&SPEC, &self.board, above).height() + scene.area.height - above.area.height
     }
 
     fn keys(&self, state: &State) -> Vec<(String, String)> {
@@ -104,8 +113,10 @@ fn split_area(scene: Scene) -> (Scene, Option<Buttons>) {
     if !is_choosing(scene.state) {
         return (scene, None);
     }
+    // If there is room, a row under the buttons is left for a long sentence to grow over.
+    let spare = u16::from(scene.area.height > MIN_HEIGHT_WITH_BUTTONS);
     let [above, below] =
-        scene.area.layout(&Layout::vertical([Constraint::Fill(1), Constraint::Length(2)]));
+        scene.area.layout(&Layout::vertical([Constraint::Fill(1), Constraint::Length(1 + spare)]));
     let labels = scene.state.legal.iter().map(|choice| match &**choice {
         "black" => t!("table.swap2.black"),
         "white" => t!("table.swap2.white"),

@@ -1,5 +1,7 @@
 //! Keys, the mouse and pasted text become changes to the table, or responses.
 
+use std::time::Instant;
+
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -16,15 +18,21 @@ use crate::{
 };
 
 impl Table {
-    pub(crate) fn handle(&mut self, event: &Event, area: Rect, theme: &Theme) -> Option<Response> {
-        let panes = Panes::new(self, area);
+    pub(crate) fn handle(
+        &mut self,
+        event: &Event,
+        area: Rect,
+        theme: &Theme,
+        now: Instant,
+    ) -> Option<Response> {
+        let panes = Panes::new(self, area, theme);
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => {
                 self.message = None;
                 match self.focus {
-                    Focus::Game => self.on_key(*key, &panes, theme),
+                    Focus::Game => self.on_key(*key, &panes, theme, now),
                     Focus::TypedMove | Focus::Chat => self.edit(*key),
-                    Focus::Resignation => self.answer_resignation(*key),
+                    Focus::Resignation | Focus::LastPass => self.answer(*key, now),
                 }
             }
             Event::Mouse(mouse) => self.on_mouse(*mouse, &panes, theme),
@@ -39,7 +47,13 @@ impl Table {
         }
     }
 
-    fn on_key(&mut self, key: KeyEvent, panes: &Panes, theme: &Theme) -> Option<Response> {
+    fn on_key(
+        &mut self,
+        key: KeyEvent,
+        panes: &Panes,
+        theme: &Theme,
+        now: Instant,
+    ) -> Option<Response> {
         let column_key = self.column_key.take();
         if has_ctrl_or_alt(key) {
             return None;
@@ -57,7 +71,10 @@ impl Table {
             KeyCode::Char(':' | '/') => self.begin_move(""),
             KeyCode::Char(symbol) => {
                 if let Some(shortcut) = self.shortcuts().find(|it| it.key() == symbol) {
-                    return self.run_shortcut(shortcut);
+                    return self
+                        .key_guard
+                        .allows(shortcut, now)
+                        .then(|| self.run_shortcut(shortcut))?;
                 }
                 if symbol.is_numeric() {
                     self.begin_move(&String::from_iter(column_key.into_iter().chain([symbol])));
@@ -102,10 +119,19 @@ impl Table {
         })
     }
 
-    fn answer_resignation(&mut self, key: KeyEvent) -> Option<Response> {
-        self.focus = Focus::Game;
-        let is_yes = !has_ctrl_or_alt(key) && plain(&key.code.as_char()?.to_string()) == "y";
-        is_yes.then(|| RoomIntent::Resign.into())
+    /// Any key but a yes closes the question.
+    fn answer(&mut self, key: KeyEvent, now: Instant) -> Option<Response> {
+        let question = std::mem::replace(&mut self.focus, Focus::Game);
+        self.key_guard.question_changed(now);
+        let typed = plain(&key.code.as_char().filter(|_| !has_ctrl_or_alt(key))?.to_string());
+        let intent = match (question, self.is_hot_seat, typed.as_str()) {
+            (Focus::LastPass, _, "y") => RoomIntent::Move(SevensMove::Pass.to_string()),
+            (Focus::Resignation, false, "y") => RoomIntent::Resign,
+            (Focus::Resignation, true, "1") => RoomIntent::ResignSeat(0),
+            (Focus::Resignation, true, "2") => RoomIntent::ResignSeat(1),
+            _ => return None,
+        };
+        Some(intent.into())
     }
 
     fn on_mouse(&mut self, mouse: MouseEvent, panes: &Panes, theme: &Theme) -> Option<Response> {
@@ -121,7 +147,9 @@ impl Table {
                 return None;
             }
             MouseEventKind::Moved if self.focus == Focus::Game => Gesture::Hover(at),
-            MouseEventKind::Down(_) if self.focus == Focus::Resignation => {
+            MouseEventKind::Down(_)
+                if matches!(self.focus, Focus::Resignation | Focus::LastPass) =>
+            {
                 self.focus = Focus::Game;
                 return None;
             }
@@ -140,7 +168,7 @@ impl Table {
     }
 
     fn on_gesture(&mut self, gesture: Gesture, panes: &Panes, theme: &Theme) -> Option<Response> {
-        match self.game().react(self.scene(panes, theme), gesture)? {
+        match self.game().react(self.scene(panes.game, theme), gesture)? {
             Reaction::Play(text) => return self.play(text),
             Reaction::PointAt(point) => self.cursor.point = Some(point),
             Reaction::Choose(choice) => self.cursor.choice = choice,

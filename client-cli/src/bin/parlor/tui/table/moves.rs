@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::sevens;
 use crate::{
     text::{fit, t},
-    tui::Theme,
+    tui::{Theme, layout},
 };
 
 const NUMBER_WIDTH: usize = 4;
@@ -19,7 +19,8 @@ const MAX_A_LINE: usize = 4;
 /// Each line begins with the number of its first move.
 pub(super) fn lines(state: &State, theme: &Theme, width: u16) -> Vec<Line<'static>> {
     if state.moves.is_empty() {
-        return vec![Line::styled(format!(" {}", t!("room.no_moves")), theme.dim())];
+        let lines = layout::wrap(&t!("room.no_moves"), width.saturating_sub(1));
+        return lines.iter().map(|line| Line::styled(format!(" {line}"), theme.dim())).collect();
     }
     let spell = |text: &str| match (&state.view, text.parse()) {
         (View::Sevens(_), Ok(play)) => sevens::move_text(theme, play),

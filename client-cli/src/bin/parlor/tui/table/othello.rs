@@ -37,6 +37,10 @@ impl GameUi for OthelloView {
         Board::fit(&SPEC, &self.board, scene).react(scene, gesture)
     }
 
+    fn height(&self, scene: Scene) -> u16 {
+        Board::fit(&SPEC, &self.board, scene).height()
+    }
+
     fn keys(&self, _: &State) -> Vec<(String, String)> {
         board::keys()
     }

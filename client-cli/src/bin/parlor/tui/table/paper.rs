@@ -63,6 +63,10 @@ impl GameUi for PaperView {
         Some(Reaction::Play(action.to_string()))
     }
 
+    fn height(&self, scene: Scene) -> u16 {
+        Board::fit(&SPEC, &self.grid, scene).height()
+    }
+
     fn keys(&self, _: &State) -> Vec<(String, String)> {
         vec![
             (t!("table.key.arrows"), t!("table.key.walk")),

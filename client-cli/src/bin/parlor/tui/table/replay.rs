@@ -44,9 +44,10 @@ impl ReplayScreen {
         &mut self,
         event: &Event,
         area: Rect,
+        theme: &Theme,
         playback: &Playback,
     ) -> Option<Response> {
-        let graph = Rect { height: 1, ..panes::inside(Panes::new(&self.table, area).log) };
+        let graph = Rect { height: 1, ..panes::inside(Panes::new(&self.table, area, theme).log) };
         let code = match (event, keys::clicked(event)) {
             (_, Some(click)) if playback.review.is_some() && graph.contains(click) => {
                 let ply = ply_in_column(playback, click.x - graph.x, graph.width);
@@ -95,13 +96,18 @@ impl ReplayScreen {
         playback: &Playback,
         now: Instant,
     ) {
-        let mut panes = Panes::new(&self.table, area.intersection(frame.area()));
+        let mut panes = Panes::new(&self.table, area.intersection(frame.area()), theme);
         if let View::Sevens(view) = &self.table.state.view {
             let hands = view.hands.iter().flatten().enumerate().map(|(seat, hand)| {
-                let name = fit(&describe::name(&self.table.state, seat), 7);
+                let name = fit(&describe::name(&self.table.state, seat), 8);
                 Line::raw(format!(" {name} {}", sevens::in_a_row(theme, hand)))
             });
             let hands: Vec<_> = hands.collect();
+            if panes.is_stacked {
+                // The hands take the place of the moves, but for a row that a long sentence needs.
+                panes.game.height += panes.log.height.saturating_sub(1);
+                (panes.moves, panes.log) = (Rect::ZERO, Rect::ZERO);
+            }
             let [game, below] = panes.game.layout(&Layout::vertical([
                 Constraint::Fill(1),
                 Constraint::Length(cells(hands.len())),
@@ -111,7 +117,7 @@ impl ReplayScreen {
         }
         if playback.is_board_game() {
             let lines = review_lines(playback, theme, panes::inside(panes.log));
-            let block = theme.block(&t!("review.title"));
+            let block = layout::pane_block(panes.log, theme, &t!("review.title"));
             frame.render_widget(Paragraph::new(lines).block(block), panes.log);
         } else {
             panes.moves = panes.moves.union(panes.log);

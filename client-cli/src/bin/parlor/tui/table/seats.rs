@@ -12,7 +12,7 @@ use ratatui::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{Table, board::stone_symbol, palette, panes};
+use super::{Table, board::stone_symbol, cells, palette, panes};
 use crate::{
     room_state,
     text::{describe, fit, t},
@@ -32,23 +32,64 @@ pub(super) fn draw(table: &Table, frame: &mut Frame, area: Rect, theme: &Theme, 
     let lines = (0..state.seats.len().min(area.height.into())).flat_map(|seat| {
         let prefix = prefix(state, seat, theme);
         let indent = Line::raw(" ".repeat(prefix.width()));
-        let style = if state.turn == Some(seat) { theme.good() } else { Style::new().bold() };
-        let name = Span::styled(describe::name(state, seat), style);
-        let mut lines = vec![justify(prefix, name, note(table, seat, theme), width)];
+        let name = name(state, seat, theme);
+        let mut lines = vec![justify(prefix, name, note(table, seat, theme).into(), width)];
         let mut clock = clock(table, seat, theme, now);
         for score in table.game().score_lines(seat) {
             let clock = clock.take().unwrap_or_default();
-            lines.push(justify(indent.clone(), score.into(), clock, width));
+            lines.push(justify(indent.clone(), score.into(), clock.into(), width));
         }
         lines
     });
     frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()).block(block), area);
 }
 
+/// With no border, and a line for each seat. Further scores go under it, two to a line.
+pub(super) fn draw_brief(
+    table: &Table,
+    frame: &mut Frame,
+    area: Rect,
+    theme: &Theme,
+    now: Instant,
+) {
+    let (state, width) = (&table.state, usize::from(area.width));
+    let lines = (0..state.seats.len().min(area.height.into())).flat_map(|seat| {
+        let mut scores = table.game().score_lines(seat).into_iter();
+        let score = Span::raw(format!(" {} ", scores.next().unwrap_or_default()));
+        let end =
+            [note(table, seat, theme), score].into_iter().chain(clock(table, seat, theme, now));
+        let first =
+            justify(prefix(state, seat, theme), name(state, seat, theme), end.collect(), width);
+        let rest: Vec<_> = scores.collect();
+        let rest = rest.chunks(2).map(|pair| Line::raw(format!(" {}", pair.join("   "))));
+        [first].into_iter().chain(rest).collect::<Vec<_>>()
+    });
+    frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
+}
+
+/// For the first seat's score beside a full clock, within the border.
+pub(super) fn min_width(table: &Table) -> u16 {
+    let Some(clock) = &table.state.clock else { return 0 };
+    let score = table.game().score_lines(0).first().map_or(0, |score| score.width());
+    cells(score + describe::time_left(clock.initial_ms).len() + 5)
+}
+
+pub(super) fn brief_height(table: &Table) -> u16 {
+    cells(table.state.seats.len() * (1 + table.game().score_lines(0).len() / 2))
+}
+
 /// The middle is cut to leave room for the end, which stands at the right.
-fn justify<'a>(prefix: Line<'a>, middle: Span<'a>, end: Span<'a>, width: usize) -> Line<'a> {
+fn justify<'a>(prefix: Line<'a>, middle: Span<'a>, end: Line<'a>, width: usize) -> Line<'a> {
     let room = width.saturating_sub(prefix.width() + end.width());
-    prefix + Span::styled(fit(&middle.content, room), middle.style) + end
+    (prefix + Span::styled(fit(&middle.content, room), middle.style))
+        .into_iter()
+        .chain(end)
+        .collect()
+}
+
+fn name(state: &State, seat: usize, theme: &Theme) -> Span<'static> {
+    let style = if state.turn == Some(seat) { theme.good() } else { Style::new().bold() };
+    Span::styled(describe::name(state, seat), style)
 }
 
 /// A pointer at the seat to move, and the seat's stone.

@@ -71,6 +71,14 @@ impl GameUi for SevensView {
         }
     }
 
+    fn height(&self, scene: Scene) -> u16 {
+        CardLayout::fit(self, scene.area).height()
+    }
+
+    fn choice_of(&self, state: &State, text: &str) -> Option<usize> {
+        legal_moves(state).into_iter().position(|play| text.parse() == Ok(play))
+    }
+
     fn more_keys(&self) -> Vec<(String, String)> {
         vec![
             ("h l".into(), t!("table.key.as_arrows")),
@@ -100,6 +108,9 @@ impl GameUi for SevensView {
 
     fn instruction(&self, scene: Scene) -> Option<String> {
         match (legal_moves(scene.state).as_slice(), scene.cursor.choice) {
+            ([SevensMove::Pass], _) if self.passes_left == Some(0) => {
+                Some(format!("{} {}", t!("table.cards.only_pass"), t!("sevens.last_pass")))
+            }
             ([SevensMove::Pass], _) => Some(t!("table.cards.only_pass")),
             (legal_moves, chosen) => match *legal_moves.get(chosen)? {
                 SevensMove::JokerFor(place) => {
@@ -120,7 +131,7 @@ pub(super) fn in_a_row(theme: &Theme, hand: &[Card]) -> String {
                 + &card::name(theme, *last),
         )
     };
-    hand.chunk_by(|a, b| a.suit() == b.suit()).filter_map(suit).collect::<Vec<_>>().join("   ")
+    hand.chunk_by(|a, b| a.suit() == b.suit()).filter_map(suit).collect::<Vec<_>>().join("  ")
 }
 
 /// A move as the move list shows it.

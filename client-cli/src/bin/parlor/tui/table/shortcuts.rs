@@ -3,7 +3,9 @@
 use parlor_protocol::{OfferKind, State, Status, View};
 
 use crate::{
-    room_state::{has_offered, is_playing, may_claim, may_come_back, offer_to_answer},
+    room_state::{
+        has_offered, is_left_alone, is_playing, may_claim, may_come_back, offer_to_answer,
+    },
     text::t,
 };
 
@@ -29,12 +31,17 @@ pub(super) enum Shortcut {
 
 impl Shortcut {
     /// Those that apply now, the most urgent first.
-    pub(super) fn available(state: &State) -> impl Iterator<Item = Self> + use<> {
+    pub(super) fn available(
+        state: &State,
+        is_hot_seat: bool,
+    ) -> impl Iterator<Item = Self> + use<> {
         let must_answer = offer_to_answer(state).is_some();
         let has_own_offer = state.offers.iter().any(|offer| Some(offer.seat) == state.you);
         let is_playing = is_playing(state);
         let is_duel = is_playing && state.seats.len() == 2;
-        let has_moved = state.you.is_some_and(|you| state.movers.contains(&you));
+        let has_moved = state.movers.iter().any(|&mover| is_hot_seat || Some(mover) == state.you);
+        // Or the key for one's own takeback would grant the opponent's.
+        let no_takeback_stands = state.offers.iter().all(|offer| offer.kind != OfferKind::Takeback);
         let is_over =
             state.you.is_some() && state.status == Status::Finished && state.next_room.is_none();
         let bots = state.seats.iter().flatten().filter(|seat| seat.bot.is_some()).count();
@@ -46,12 +53,12 @@ impl Shortcut {
             may_come_back(state).then_some(Self::ComeBack),
             may_claim(state).then_some(Self::Claim),
             (is_playing && matches!(state.view, View::Sevens(_))).then_some(Self::Pass),
-            (is_over && is_fresh(OfferKind::Rematch)).then_some(Self::Rematch),
+            (is_over && is_fresh(OfferKind::Rematch) && !is_left_alone(state))
+                .then_some(Self::Rematch),
             (state.status == Status::Finished).then_some(Self::Replay),
             Some(Self::Chat),
             is_playing.then_some(Self::Resign),
-            (is_duel && has_moved && !state.rated && is_fresh(OfferKind::Takeback))
-                .then_some(Self::Takeback),
+            (is_duel && has_moved && !state.rated && no_takeback_stands).then_some(Self::Takeback),
             (is_duel && bots == 0 && is_fresh(OfferKind::Draw)).then_some(Self::Draw),
             (is_playing && is_against_bots).then_some(Self::Hint),
             Some(Self::Bell),

@@ -11,7 +11,7 @@ use ratatui::{
 use super::{Focus, Scene, Shortcut, Table, cells};
 use crate::{
     room_state::{self, may_claim, may_come_back, offer_to_answer},
-    text::{changes, describe, t},
+    text::{changes, describe, fit, t},
     tui::Theme,
 };
 
@@ -20,18 +20,33 @@ const MAX_LINES: usize = 3;
 
 pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
     let theme = scene.theme;
-    let sentence = match (&table.message, table.focus) {
-        (_, Focus::Resignation) => (t!("table.resign"), theme.warning()),
-        (Some(message), _) => (message.clone(), theme.warning()),
-        (_, Focus::TypedMove) => {
-            return table.typed_move.draw(frame, row, theme, &t!("table.move_prompt"));
-        }
-        (_, Focus::Chat) => {
-            return table.draft.draw(frame, row, theme, &t!("table.chat_prompt"));
-        }
-        (_, Focus::Game) => status_line(table, scene),
+    match (sentence(table, scene), table.focus) {
+        (Some(sentence), _) => draw_sentence(frame, row, scene.area.y, sentence),
+        (None, Focus::Chat) => table.log.draft.draw(frame, row, theme, &t!("table.chat_prompt")),
+        (None, _) => table.typed_move.draw(frame, row, theme, &t!("table.move_prompt")),
+    }
+}
+
+pub(super) fn height(table: &Table, scene: Scene, width: u16) -> u16 {
+    sentence(table, scene).map_or(1, |(text, _)| cells(wrap(&text, width).len()))
+}
+
+/// `None` while the row holds a text field.
+fn sentence(table: &Table, scene: Scene) -> Option<(String, Style)> {
+    let warning = match (&table.message, table.focus) {
+        (_, Focus::Resignation) if table.is_hot_seat => t!("resign.who"),
+        (_, Focus::Resignation) => t!("table.resign"),
+        (_, Focus::LastPass) => t!("sevens.last_pass"),
+        (Some(message), _) => message.clone(),
+        (_, Focus::TypedMove | Focus::Chat) => return None,
+        (_, Focus::Game) => return Some(status_line(table, scene)),
     };
-    draw_sentence(frame, row, scene.area.y, sentence);
+    Some((warning, scene.theme.warning()))
+}
+
+fn wrap(sentence: &str, width: u16) -> Vec<Line<'_>> {
+    let options = textwrap::Options::new(width.into()).initial_indent(" ").subsequent_indent(" ");
+    textwrap::wrap(sentence, options).into_iter().take(MAX_LINES).map(Line::raw).collect()
 }
 
 pub(super) fn draw_sentence(
@@ -40,10 +55,7 @@ pub(super) fn draw_sentence(
     top: u16,
     (sentence, style): (String, Style),
 ) {
-    let options =
-        textwrap::Options::new(row.width.into()).initial_indent(" ").subsequent_indent(" ");
-    let lines: Vec<Line> =
-        textwrap::wrap(&sentence, options).into_iter().take(MAX_LINES).map(Line::raw).collect();
+    let lines = wrap(&sentence, row.width);
     let height = cells(lines.len()).min(row.bottom().saturating_sub(top));
     let area = Rect { y: row.bottom() - height, height, ..row };
     frame.render_widget(Clear, area);
@@ -54,15 +66,24 @@ fn status_line(table: &Table, scene: Scene) -> (String, Style) {
     let Scene { state, theme, .. } = scene;
     let verdict =
         state.result.as_ref().and_then(|it| describe::result(state, it).into_iter().next());
-    let offer =
-        offer_to_answer(state).or(state.offers.last()).map(|it| changes::offered(state, it));
+    let offer = match room_state::is_left_alone(state) {
+        true => Some(t!("offer.nobody_left")),
+        false => room_state::offer_at_hand(state).map(|it| changes::offered(state, it)),
+    };
     let together =
         |parts: [Option<String>; 2]| parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let their_turn = |turn| t!("turn.theirs", name = describe::name(state, turn));
+    match &table.pending_move {
+        Some(it) if it.is_sent => return (t!("move.pending", move = it.text), theme.dim()),
+        Some(it) => return (t!("move.queued", move = it.text), theme.warning()),
+        None => {}
+    }
     match state.turn {
         _ if !table.clocks.is_online() => (t!("connection.lost"), theme.warning()),
         _ if verdict.is_some() => (together([verdict, offer]), theme.accent()),
         _ if offer_to_answer(state).is_some() => (offer.unwrap_or_default(), theme.warning()),
+        _ if room_state::is_free(state) => (t!("table.free"), theme.accent()),
+        _ if room_state::is_idle(state) => (t!("away.idle"), theme.warning()),
         _ if may_come_back(state) => (t!("table.you_are_away"), theme.warning()),
         _ if may_claim(state) => (t!("table.they_are_away"), theme.warning()),
         // With one seat there is no need to say whose turn it is.
@@ -91,10 +112,18 @@ fn pass_note(Scene { state, .. }: Scene) -> Option<String> {
 
 pub(super) fn key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
     let cancel = ("Esc".to_owned(), t!("table.key.cancel"));
+    let play_on = ("n".to_owned(), t!("table.key.play_on"));
     let keys = match table.focus {
-        Focus::Resignation => {
-            vec![("y".into(), t!("table.key.resign")), ("n".into(), t!("table.key.play_on"))]
+        Focus::Resignation if table.is_hot_seat => {
+            let name = |seat| {
+                fit(&describe::name(&table.state, seat), usize::from(width) / 4)
+                    .trim_end()
+                    .to_owned()
+            };
+            vec![("1".into(), name(0)), ("2".into(), name(1)), play_on]
         }
+        Focus::Resignation => vec![("y".into(), t!("table.key.resign")), play_on],
+        Focus::LastPass => vec![("y".into(), t!("table.key.pass")), play_on],
         Focus::TypedMove => vec![("Enter".into(), t!("table.key.play")), cancel],
         Focus::Chat => vec![("Enter".into(), t!("table.key.send")), cancel],
         Focus::Game => return game_key_bar(table, theme, width),

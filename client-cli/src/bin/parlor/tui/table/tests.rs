@@ -3,7 +3,8 @@
 mod clocks;
 mod input;
 mod pictures;
-mod states;
+pub(in crate::tui) mod states;
+mod surprises;
 mod terminals;
 
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
@@ -65,7 +66,7 @@ impl Harness {
     }
 
     fn send(&mut self, event: Event) -> Option<Response> {
-        self.table.handle(&event, self.area(), &self.theme)
+        self.table.handle(&event, self.area(), &self.theme, self.now)
     }
 
     fn press(&mut self, code: KeyCode) -> Option<Response> {

@@ -24,8 +24,8 @@ impl Table {
     fn field(&mut self) -> Option<&mut Field> {
         match self.focus {
             Focus::TypedMove => Some(&mut self.typed_move),
-            Focus::Chat => Some(&mut self.draft),
-            Focus::Game | Focus::Resignation => None,
+            Focus::Chat => Some(&mut self.log.draft),
+            Focus::Game | Focus::Resignation | Focus::LastPass => None,
         }
     }
 
@@ -50,7 +50,7 @@ impl Table {
     }
 
     fn submit(&mut self) -> Option<Response> {
-        if !self.clocks.is_online() {
+        if self.focus == Focus::Chat && !self.clocks.is_online() {
             self.message = Some(t!("connection.not_sent"));
             return None;
         }

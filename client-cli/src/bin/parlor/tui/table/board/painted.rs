@@ -32,7 +32,11 @@ pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, ce
             Piece::None => {}
             Piece::Black => stone.draw(canvas, theme, area, palette::BLACK, bg),
             Piece::White => stone.draw(canvas, theme, area, palette::WHITE, bg),
-            Piece::LegalMove => dot.draw(canvas, theme, area, spec.line, bg),
+            Piece::Star if board.cell_height % 2 == 1 => {
+                let Position { x, y } = board.middle(point);
+                canvas.write(x, y, ruled::STAR, theme.fg(spec.label));
+            }
+            Piece::Star | Piece::LegalMove => dot.draw(canvas, theme, area, spec.line, bg),
             Piece::Forbidden => dot.draw(canvas, theme, area, palette::RED, bg),
             Piece::Token { symbol, fg, bg: body, is_square } => {
                 let style = theme.fg_bg(fg, body).bold();

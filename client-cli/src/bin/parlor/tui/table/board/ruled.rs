@@ -9,6 +9,7 @@ use ratatui::{
 use super::{Board, Cell, Cells, Piece, stone_symbol};
 use crate::tui::table::{Canvas, palette};
 
+pub(super) const STAR: &str = "╋";
 const JOINTS: [[&str; 3]; 3] = [["┌", "┬", "┐"], ["├", "┼", "┤"], ["└", "┴", "┘"]];
 
 pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, cells: Cells) {
@@ -31,6 +32,10 @@ pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, ce
             Piece::White => {
                 Some((stone_symbol(theme, false), stone(palette::WHITE, palette::BLACK)))
             }
+            Piece::Star => {
+                let ascii = if board.cell_height == 1 { "+" } else { "*" };
+                Some((theme.symbol(STAR, ascii), theme.fg(spec.label)))
+            }
             Piece::LegalMove => Some((theme.symbol("·", "*"), theme.fg(spec.label).bold())),
             Piece::Forbidden => Some((theme.symbol("×", "!"), theme.fg(palette::RED).bold())),
             Piece::Token { symbol, fg, bg, .. } => Some((symbol, theme.fg_bg(fg, bg).bold())),
@@ -46,7 +51,7 @@ pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, ce
             if theme.can_paint() {
                 canvas.tint(around, Style::new().bg(theme.colour(highlight.bg)));
             }
-            if !theme.can_paint() || piece == Piece::None {
+            if !theme.can_paint() || matches!(piece, Piece::None | Piece::Star | Piece::LegalMove) {
                 let style = theme.fg(spec.label).not_dim().bold();
                 canvas.write(x - 1, y, highlight.brackets[0], style);
                 canvas.write(x + 1, y, highlight.brackets[1], style);

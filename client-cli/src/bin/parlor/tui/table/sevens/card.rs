@@ -44,7 +44,7 @@ pub(super) fn draw(canvas: &mut Canvas, theme: &Theme, card: Card, area: Rect, r
     }
     let suit = card.suit().map_or("*", |suit| suit_symbol(theme, suit));
     let face = card.face();
-    let is_inset = area.width > 5 || (area.width == 3 && face.len() == 1);
+    let is_inset = area.width > 5 || (area.width <= 3 && face.len() == 1);
     canvas.write(area.x + u16::from(is_inset), area.y, face, style);
     match role {
         CardRole::Stranded => canvas.write(x - 1, y, &format!("({suit})"), style),

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-pub(super) const ROOM: &str = "K7Q2M9XD";
+pub(in crate::tui) const ROOM: &str = "K7Q2M9XD";
 
 /// The state with those fields replaced.
-pub(super) fn with(mut state: Value, changes: Value) -> Value {
+pub(in crate::tui) fn with(mut state: Value, changes: Value) -> Value {
     for (key, value) in changes.as_object().unwrap() {
         state[key] = value.clone();
     }
@@ -16,7 +16,7 @@ fn words(text: &str) -> Vec<&str> {
     text.split_whitespace().collect()
 }
 
-pub(super) fn person(name: &str) -> Value {
+pub(in crate::tui) fn person(name: &str) -> Value {
     json!({ "player": name, "name": name, "connected": true })
 }
 
@@ -31,7 +31,7 @@ fn room(game: &str, seats: &[Value], moves: &str, legal: &str, view: Value) -> V
     })
 }
 
-pub(super) fn othello() -> Value {
+pub(in crate::tui) fn othello() -> Value {
     let board = words("........ ........ ..xo.... ...oo... ...oxx.. ...o.... ........ ........");
     let view = json!({ "board": board, "discs": [3, 5], "flipped": ["d4", "d5"] });
     let state =
@@ -55,20 +55,20 @@ fn gomoku_after(moves: &str, legal: &str, view: Value) -> Value {
 }
 
 /// Renju, with a double three at j8.
-pub(super) fn gomoku() -> Value {
+pub(in crate::tui) fn gomoku() -> Value {
     gomoku_after("h8 g9 i8 h10 j7 g7 j6 f6", "a1 g8 h7 o15", json!({ "forbidden": ["j8"] }))
 }
 
-pub(super) fn gomoku_won() -> Value {
+pub(in crate::tui) fn gomoku_won() -> Value {
     let view = json!({ "next": null, "line": words("h8 i8 j8 k8 l8") });
     finished(gomoku_after("h8 g9 i8 h10 j8 g8 k8 f6 l8", "", view), json!([1, 2]), "five")
 }
 
-pub(super) fn swap2() -> Value {
+pub(in crate::tui) fn swap2() -> Value {
     gomoku_after("h8 g9 i8", "black white two", json!({ "black": null, "next": null }))
 }
 
-pub(super) fn sevens() -> Value {
+pub(in crate::tui) fn sevens() -> Value {
     let bot = |name| json!({ "name": name, "bot": "normal" });
     let view = json!({
         "table": words("2S 6S 7S 8S 7H 8H QH 5D 6D 7D 7C 8C 9C 10C"), "stranded": ["2S", "QH"],
@@ -81,7 +81,7 @@ pub(super) fn sevens() -> Value {
     room("sevens", &seats, moves, "5S 8D JK:9S JK:9H pass", view)
 }
 
-pub(super) fn paper() -> Value {
+pub(in crate::tui) fn paper() -> Value {
     let view = json!({
         "grid": words("..#.. *...= ..@#. #..*. ....."), "level": 1, "levels": 5, "turn": 4,
         "papers": [{ "at": "a2", "heading": "e" }, { "at": "d4", "heading": "n" }],
@@ -97,7 +97,7 @@ pub(super) fn paper() -> Value {
     )
 }
 
-pub(super) fn unknown() -> Value {
+pub(in crate::tui) fn unknown() -> Value {
     room(
         "nim",
         &[person("aki"), person("Bo")],
@@ -107,16 +107,16 @@ pub(super) fn unknown() -> Value {
     )
 }
 
-pub(super) fn each_game() -> [(&'static str, Value); 4] {
+pub(in crate::tui) fn each_game() -> [(&'static str, Value); 4] {
     [("othello", othello()), ("gomoku", gomoku()), ("sevens", sevens()), ("paper", paper())]
 }
 
-pub(super) fn watched(mut state: Value) -> Value {
+pub(in crate::tui) fn watched(mut state: Value) -> Value {
     state["view"].as_object_mut().unwrap().remove("hand");
     with(state, json!({ "you": null, "legal": [], "spectators": 3 }))
 }
 
-pub(super) fn finished(state: Value, ranks: Value, reason: &str) -> Value {
+pub(in crate::tui) fn finished(state: Value, ranks: Value, reason: &str) -> Value {
     let result = json!({ "ranks": ranks, "reason": reason });
     with(state, json!({ "status": "finished", "turn": null, "legal": [], "result": result }))
 }
