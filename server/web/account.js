@@ -7,9 +7,11 @@ import { closeDialogs, openDialog } from "./dialogs.js";
 import { button, div, h, paragraph } from "./dom.js";
 import { checkbox, field, formValues, requestForm, unencryptedWarning } from "./forms.js";
 import { t } from "./i18n.js";
-import { forgetAndReload } from "./net/identity.js";
+import { shownName } from "./names.js";
+import { forgetAndReload, savedIdentity } from "./net/identity.js";
 import { showError, showToast } from "./notifications.js";
 import { navigate, profilePath } from "./routes.js";
+import { getStored, setStored } from "./storage.js";
 
 const CURRENT = { type: "password", autocomplete: "current-password" };
 const NEW = { type: "password", autocomplete: "new-password", minlength: 8 };
@@ -34,19 +36,24 @@ export function openIdentityDialog(connection, switchPlayer) {
       button(t("account.sign_out_everywhere"), () => signOut(true)),
       button(t("account.delete"), () => openDeletion(connection, name)),
     );
-    return replaceDialog(name, choices);
+    return replaceDialog(shownName(name), choices);
   }
+  /** @type {Parameters<typeof requestForm>[1]} */
+  const save = (values, signal) => {
+    // Release 0.1 made a new guest for each name, whose games are still there to return to.
+    const earlier = savedIdentity(values.name.trim());
+    return earlier && earlier.player !== connection.welcome?.player
+      ? switchPlayer(earlier.name, undefined, signal)
+      : rename(connection, values.name).then(closeDialogs);
+  };
   const form = requestForm(
     t("identity.save"),
-    (values) => switchPlayer(values.name.trim()).then(closeDialogs),
-    field(t("identity.name"), "name", { value: name, autocomplete: "nickname" }),
-    paragraph("muted", t("identity.seats_stay")),
+    save,
+    field(t("identity.name"), "name", { value: shownName(name), autocomplete: "nickname" }),
   );
   const accountButtons = div(
     "row",
-    button(t("account.register"), () =>
-      switchPlayer(formValues(form).name.trim()).then(openRegistration, showError),
-    ),
+    button(t("account.register"), () => openRegistration(connection, formValues(form).name)),
     button(t("account.sign_in"), () =>
       replaceDialog(t("account.sign_in"), signInForm(switchPlayer)),
     ),
@@ -62,13 +69,60 @@ export function openIdentityDialog(connection, switchPlayer) {
 }
 
 /**
+ * Gives a guest the name that they have typed, unless it is what they are shown as already.
+ * @param {Connection} connection
+ * @param {string} typed
+ */
+export async function rename(connection, typed) {
+  const name = typed.trim();
+  if (name !== shownName(connection.name ?? "")) await connection.request({ type: "rename", name });
+}
+
+/**
+ * Notes that the player has a game to lose, if the browser forgets them.
+ * @param {Connection} connection
+ */
+export function notePlayed({ welcome }) {
+  if (welcome) setStored("has_played", welcome.player);
+}
+
+/**
+ * For a guest who has played: Safari drops a site's storage after seven days without a visit.
+ * @param {Connection} connection
+ * @param {AbortSignal} signal
+ */
+export function passwordSuggestion(connection, signal) {
+  const player = connection.welcome?.player;
+  const decline = () => {
+    setStored("declined_password", player);
+    show();
+  };
+  const element = div(
+    "heading panel",
+    h("p", {}, t("account.suggest")),
+    div(
+      "row",
+      button(t("account.register"), () => openRegistration(connection)),
+      button(t("account.not_now"), decline, { class: "quiet" }),
+    ),
+  );
+  const show = () => {
+    const isDue = getStored("has_played", "") === player && !connection.welcome?.account;
+    element.hidden = !isDue || getStored("declined_password", "") === player;
+  };
+  connection.listen(({ type }) => type === "identity" && show(), signal);
+  show();
+  return element;
+}
+
+/**
  * @param {SwitchPlayer} switchPlayer
  * @param {string} [name]
  */
 export function signInForm(switchPlayer, name) {
   return requestForm(
     t("account.sign_in"),
-    (values) => switchPlayer(values.name.trim(), values.password),
+    (values, signal) => switchPlayer(values.name.trim(), values.password, signal),
     field(t("identity.name"), "name", {
       value: name,
       autocomplete: "username",
@@ -79,24 +133,30 @@ export function signInForm(switchPlayer, name) {
   );
 }
 
-/** @param {Connection} connection */
-function openRegistration(connection) {
-  const { name = "" } = connection;
+/**
+ * @param {Connection} connection
+ * @param {string} [wanted] The account's name, which cannot be changed afterwards.
+ */
+function openRegistration(connection, wanted = shownName(connection.name ?? "")) {
   /** @param {Record<string, string>} values */
-  const register = async ({ password, bot }) => {
-    await connection.request({ type: "register", password, bot: Boolean(bot) });
-    if (connection.welcome) connection.welcome.account = true;
+  const register = async (values) => {
+    await rename(connection, values.name);
+    const [name, bot] = [connection.name ?? "", Boolean(values.bot)];
+    await connection.request({ type: "register", password: values.password, bot });
+    connection.setIdentity({ name, account: true });
     closeDialogs();
-    showToast(t("account.registered", { name }));
+    showToast(t("account.registered", { name: shownName(name) }));
   };
-  openPasswordForm(
-    name,
+  const form = requestForm(
     t("account.register"),
     register,
+    field(t("identity.name"), "name", { value: wanted, autocomplete: "username" }),
     paragraph("muted", t("account.no_email")),
-    field(t("account.new_password_label"), "password", NEW),
+    field(t("account.new_password_label"), "password", { ...NEW, autofocus: true }),
     checkbox(t("account.is_bot"), "bot"),
+    unencryptedWarning(),
   );
+  replaceDialog(t("account.register"), form);
 }
 
 /**

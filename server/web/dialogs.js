@@ -29,16 +29,29 @@ export function closeDialogs() {
 }
 
 /**
- * Asks for one of a few answers, and calls the one chosen.
+ * Resolves to the value of the answer chosen, or to nothing if the dialog is closed. The first
+ * answer has the focus, so it should be the harmless one.
+ * @template Value
  * @param {string} question
- * @param {[label: string, act: () => unknown][]} choices
+ * @param {[label: string, value: Value][]} answers
+ * @returns {Promise<Value | undefined>}
  */
-export function openChoice(question, choices) {
-  /** @param {() => unknown} act */
-  const closing = (act) => () => {
-    dialog.close();
-    act();
-  };
-  const buttons = choices.map(([label, act]) => button(label, closing(act)));
-  const dialog = openDialog(question, div("row", buttons));
+export function choose(question, answers) {
+  return new Promise((resolve) => {
+    const buttons = answers.map(([label, value]) =>
+      button(label, () => {
+        resolve(value);
+        dialog.close();
+      }),
+    );
+    const dialog = openDialog(question, div("row", buttons));
+    dialog.addEventListener("close", () => resolve(undefined));
+  });
 }
+
+/** @type {(question: string, no: string, yes: string) => Promise<boolean | undefined>} */
+export const confirmed = (question, no, yes) =>
+  choose(question, [
+    [no, false],
+    [yes, true],
+  ]);

@@ -57,23 +57,15 @@ export function fill(element, ...children) {
 
 /**
  * Like `fill`, for a part that is redrawn often: it is left alone if it would look the same, and
- * otherwise the keyboard's focus goes to the new element with the same `data-key`. The listeners
- * of its children must therefore not capture values that can change while the markup stays
- * the same.
+ * otherwise `keepFocus` finds the new element with the same `data-key`. The listeners of its
+ * children must therefore not capture values that can change while the markup stays the same.
  * @param {Element} element
  * @param {...(Child | Child[])} children
  */
 export function refresh(element, ...children) {
   const next = /** @type {Element} */ (element.cloneNode());
   fill(next, ...children);
-  if (next.isEqualNode(element)) return;
-  const focused = element.contains(document.activeElement) ? document.activeElement : null;
-  element.replaceChildren(...next.childNodes);
-  if (!focused) return;
-  const key = CSS.escape(focused.getAttribute("data-key") ?? "");
-  const successor =
-    element.querySelector(`[data-key="${key}"]`) ?? element.querySelector("button, a");
-  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+  if (!next.isEqualNode(element)) element.replaceChildren(...next.childNodes);
 }
 
 /**

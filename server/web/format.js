@@ -4,13 +4,15 @@
 /** @typedef {State["rules"]} Rules */
 
 import { find, nameOf, t } from "./i18n.js";
+import { shownName } from "./names.js";
 
 /**
  * @param {State} state
  * @param {number} seat
  */
 export function nameAt(state, seat) {
-  return state.seats[seat]?.name ?? t("seat.vacant");
+  const name = state.seats[seat]?.name;
+  return name ? shownName(name) : t("seat.vacant");
 }
 
 /** @param {string[]} items */
@@ -115,8 +117,17 @@ export function turnText(state, byName) {
  */
 export function resultText(state, { ranks, reason }, byName) {
   const winners = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
-  const name = joinList(winners.map((seat) => nameAt(state, seat)));
-  const detail = [find(`ending.${reason}`), state.unrated && t("result.unrated")]
+  const namesOf = (/** @type {number[]} */ seats) =>
+    joinList(seats.map((seat) => nameAt(state, seat)));
+  const [name, resigned] = [
+    namesOf(winners),
+    namesOf([...ranks.keys()].filter((seat) => state.seats[seat]?.resigned)),
+  ];
+  const detail = [
+    state.closed ? t("ending.closed") : find(`ending.${reason}`),
+    resigned && t("result.resigned", { names: resigned }),
+    state.unrated && t("result.unrated"),
+  ]
     .filter(Boolean)
     .join(" ");
   if (!ranks.length) return { headline: t("headline.abandoned"), detail };
@@ -129,10 +140,12 @@ export function resultText(state, { ranks, reason }, byName) {
 }
 
 /**
- * Minutes and seconds, rounded up so that 0:00 means none.
+ * As `4:05` or `24:00:00`, rounded up so that 0:00 means none.
  * @param {number} ms
  */
 export function timeLeft(ms) {
   const seconds = Math.ceil(Math.max(ms, 0) / 1000);
-  return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const parts = hours ? [hours, minutes, seconds % 60] : [minutes, seconds % 60];
+  return parts.map((part, index) => `${part}`.padStart(index ? 2 : 1, "0")).join(":");
 }

@@ -2,7 +2,7 @@
 
 /** @import { Attributes, Child } from "./dom.js" */
 
-import { fill, h, paragraph } from "./dom.js";
+import { div, fill, h, paragraph } from "./dom.js";
 import { t } from "./i18n.js";
 import { errorText } from "./notifications.js";
 import { IS_LOCAL, ROOT } from "./routes.js";
@@ -24,18 +24,31 @@ export function createForm(style, act, ...content) {
 /**
  * A form that makes a request of the server, and shows the error if that fails.
  * @param {string} label The submit button's.
- * @param {(values: Record<string, string>) => Promise<unknown>} act
+ * @param {(values: Record<string, string>, signal: AbortSignal) => Promise<unknown>} act The signal
+ * is aborted when the form's dialog is closed.
  * @param {...(Child | Child[])} content
  */
 export function requestForm(label, act, ...content) {
   const [errorLine, submit] = [createErrorLine(), h("button", { class: "primary" }, label)];
-  const send = async () => {
-    submit.disabled = true;
-    fill(errorLine);
-    await act(formValues(form)).catch((error) => fill(errorLine, errorText(error)));
-    submit.disabled = false;
+  /** @param {unknown} error */
+  const onError = (error) => {
+    fill(errorLine, errorText(error));
+    const password = form.querySelector('[autocomplete="current-password"]');
+    if (!(password instanceof HTMLInputElement)) return;
+    password.focus();
+    password.select();
   };
-  const form = createForm("stack", send, ...content, errorLine, submit);
+  const send = async () => {
+    // `disabled` would take the focus away.
+    if (submit.hasAttribute("aria-disabled")) return;
+    submit.setAttribute("aria-disabled", "true");
+    fill(errorLine);
+    const closing = new AbortController();
+    form.closest("dialog")?.addEventListener("close", () => closing.abort());
+    await act(formValues(form), closing.signal).catch(onError);
+    submit.removeAttribute("aria-disabled");
+  };
+  const form = createForm("stack", send, ...content, div("stack submit", errorLine, submit));
   return form;
 }
 

@@ -5,6 +5,7 @@
 import { openIdentityDialog } from "./account.js";
 import { button, fill, h, svg } from "./dom.js";
 import { LANGUAGES, language, t } from "./i18n.js";
+import { shownName } from "./names.js";
 import { getStored, setStored } from "./storage.js";
 
 const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
@@ -32,12 +33,13 @@ export function createHeader(switchPlayer) {
     attach(connection) {
       name.onclick = () => openIdentityDialog(connection, switchPlayer);
       const show = () => {
-        [name.textContent, name.hidden] = [connection.welcome?.name ?? "", !connection.welcome];
+        name.textContent = shownName(connection.welcome?.name ?? "");
+        name.hidden = !connection.welcome;
         status.textContent =
           connection.welcome && !connection.online ? t("connection.reconnecting") : "";
       };
       connection.listen(({ type }) => {
-        if (type === "welcome" || type === "offline") show();
+        if (["welcome", "identity", "offline"].includes(type)) show();
         // A rejected connection is not reconnecting, and changing name would not help.
         if (type === "rejected") [name.hidden, status.textContent] = [true, ""];
       });

@@ -2,7 +2,10 @@
 
 /** @import { GameInfo } from "protocol" */
 /** @import { Connection } from "./net/connection.js" */
-/** @typedef {(name: string, password?: string) => Promise<Connection>} SwitchPlayer Signs in as somebody else. */
+/**
+ * Signs in as somebody else, unless `signal` is aborted first.
+ * @typedef {(name: string, password: string | undefined, signal: AbortSignal) => Promise<void>} SwitchPlayer
+ */
 /**
  * @typedef {object} App What a screen is given.
  * @property {Connection} connection
@@ -11,11 +14,14 @@
  * @property {AbortSignal} signal Aborted when the screen is left.
  */
 
-import { closeDialogs } from "./dialogs.js";
+import { closeDialogs, confirmed } from "./dialogs.js";
 import { fill, h, paragraph } from "./dom.js";
+import { keepFocus } from "./focus.js";
 import { createHeader } from "./header.js";
 import { loadLanguage, t } from "./i18n.js";
-import { connectAs } from "./net/identity.js";
+import { shownName } from "./names.js";
+import { RequestError } from "./net/connection.js";
+import { connectAs, connectAsLast } from "./net/identity.js";
 import { errorText, liveRegions } from "./notifications.js";
 import { currentRoute, followLink } from "./routes.js";
 import { accessScreen } from "./screens/access.js";
@@ -29,10 +35,11 @@ import { roomScreen } from "./screens/room.js";
 import { rulesScreen } from "./screens/rules.js";
 import { watchScreen } from "./screens/watch.js";
 import { unlockAudio } from "./sound.js";
+import { guardDoubleTaps } from "./taps.js";
 
 await loadLanguage();
 
-let connection = connectAs();
+let connection = connectAsLast();
 let screenAbort = new AbortController();
 /** @type {GameInfo[]} */
 let games = [];
@@ -42,6 +49,8 @@ const header = createHeader(switchPlayer);
 const connecting = paragraph("placeholder", t("connection.connecting"));
 const main = h("main", { tabindex: -1 }, connecting);
 document.body.append(header.element, main, ...liveRegions);
+keepFocus();
+guardDoubleTaps();
 document.addEventListener("click", followLink);
 for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, unlockAudio);
 addEventListener("popstate", () => isAdmitted && show());
@@ -100,21 +109,27 @@ function screen(app) {
 }
 
 /** @type {SwitchPlayer} */
-async function switchPlayer(name, password) {
-  if (!password && (!name || name === connection.welcome?.name)) return connection;
+async function switchPlayer(name, password, signal) {
+  if ((isAdmitted && !(await mayLeaveSeats())) || signal.aborted) return;
   const [old, next] = [connection, connectAs(name, password)];
-  // The user is waiting on a form, so report a rate limit instead of retrying in silence.
-  const deferred = new Promise((_, reject) =>
-    next.listen((event) => event.type === "offline" && event.error && reject(event.error)),
-  );
-  await Promise.race([next.signedIn, deferred]).catch((error) => {
-    next.close();
-    throw error;
+  // The user is waiting on a form, so report a failure instead of retrying in silence.
+  const interrupted = new Promise((resolve, reject) => {
+    signal.addEventListener("abort", resolve);
+    next.listen((event) => event.type === "offline" && reject(event.error ?? new RequestError()));
   });
+  await Promise.race([next.signedIn, interrupted]).finally(() => next.online || next.close());
+  if (!next.online) return;
   connection = next;
   attach(connection);
   if (isAdmitted) show();
   else connection.request({ type: "games" }).catch(() => {});
   old.close();
-  return next;
+}
+
+/** Asks first, if the present player has a seat. */
+async function mayLeaveSeats() {
+  const { rooms } = await connection.query({ type: "mine" });
+  const name = shownName(connection.name ?? "");
+  const question = t("identity.leave_seats", { name, count: rooms.length });
+  return !rooms.length || confirmed(question, t("quick.cancel"), t("identity.go_on"));
 }

@@ -37,10 +37,17 @@ export const IS_LOCAL = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(ROOT
 /** @returns {{room?: string, page?: string, subject?: string, detail?: string}} */
 export function currentRoute() {
   const [folder, room] = location.pathname.slice(ROOT.pathname.length).split("/");
-  if (folder === "r" && room) return { room: decodeURIComponent(room) };
-  const [page, subject, detail] = location.hash.slice(1).split("/");
-  // Unlike `decodeURIComponent`, this takes a stray `%`.
-  return { page, subject: new URLSearchParams(`=${subject ?? ""}`).get("") || undefined, detail };
+  if (folder === "r" && room) return { room: decode(room) };
+  const [page, subject = "", detail] = location.hash.slice(1).split("/");
+  return { page, subject: decode(subject) || undefined, detail };
+}
+
+/**
+ * Unlike `decodeURIComponent`, this takes a stray `%`.
+ * @param {string} part
+ */
+function decode(part) {
+  return new URLSearchParams(`=${part.replace(/[+&]/g, encodeURIComponent)}`).get("") ?? "";
 }
 
 /**
@@ -58,6 +65,27 @@ export function navigate(path, method = "pushState") {
  */
 export function replaceUrl(path) {
   history.replaceState(history.state, "", new URL(path, ROOT));
+}
+
+/**
+ * Gives a `replaceUrl` for a held key. Safari throws beyond 100 changes in 10 s, or 30 s in
+ * older versions, so after a burst the address only keeps up now and then.
+ * @param {AbortSignal} signal Drops a change that is waiting.
+ */
+export function throttledReplaceUrl(signal) {
+  const [interval, burst] = [400, 10];
+  let [paidUntil, timer] = [0, 0];
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  return (/** @type {string} */ path) => {
+    const change = () => {
+      paidUntil = Math.max(paidUntil, performance.now()) + interval;
+      replaceUrl(path);
+    };
+    const wait = paidUntil - performance.now() - burst * interval;
+    clearTimeout(timer);
+    if (wait > 0) timer = setTimeout(change, wait);
+    else change();
+  };
 }
 
 /**

@@ -26,7 +26,7 @@ export function errorPage(error) {
  * A link to `#page/GAME` for each game.
  * @param {string} page
  * @param {{game: string}[]} games
- * @param {string} current
+ * @param {string} [current]
  */
 export function gameTabs(page, games, current) {
   return games.map(({ game }) =>

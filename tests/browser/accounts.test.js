@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { PASSWORD, isCalled, openAccount, submit, useIdentityMenu } from "./harness/accounts.js";
 import {
   PHONE,
   assertAccessible,
@@ -16,35 +17,6 @@ import {
   openPage,
 } from "./harness/browser.js";
 import { startServer } from "./harness/programs.js";
-
-const PASSWORD = "correct horse";
-
-async function submit(page, fields) {
-  for (const [label, text] of Object.entries(fields)) {
-    await page.getByLabel(label, { exact: true }).fill(text);
-  }
-  await page.keyboard.press("Enter");
-}
-
-function isCalled(page, name) {
-  return page.locator(".player-name", { hasText: name }).waitFor();
-}
-
-async function useIdentityMenu(page, label) {
-  await page.locator(".player-name").click();
-  await press(page, label);
-}
-
-async function openAccount(t, url, name, options) {
-  const page = await openPage(t, url, options);
-  await page.locator(".player-name").click();
-  await submit(page, { "Your name": name });
-  await isCalled(page, name);
-  await useIdentityMenu(page, "Set a password");
-  await submit(page, { "New password": PASSWORD });
-  await sees(page, `The name ${name} is yours now.`);
-  return page;
-}
 
 test("an account is used from a second device, which a new password signs out", async (t) => {
   const { url } = await startServer(t);
@@ -65,7 +37,7 @@ test("an account is used from a second device, which a new password signs out", 
   await submit(desktop, { "Present password": PASSWORD, "New password": "battery staple" });
   await sees(phone, "You have been signed out.");
   await phone.reload();
-  await sees(phone, "aki is an account.");
+  await sees(phone, "Your sign-in as aki has ended.");
   await submit(phone, { Password: "battery staple" });
   await isCalled(phone, "aki");
 
@@ -100,8 +72,8 @@ test("quick match leads to a rated game, the leaderboard and a graph", async (t)
 
   await follow(aki, "Lobby");
   await follow(aki, "Leaders");
-  await follow(aki, "Gomoku");
   await sees(aki, "1338?");
+  assert.equal(await aki.locator("nav [aria-current]").textContent(), "Gomoku");
   assert.deepEqual(await aki.locator("td").allInnerTexts(), [
     "1",
     name,

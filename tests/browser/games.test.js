@@ -7,6 +7,7 @@ import {
   PHONE,
   cell,
   firstPlayable,
+  playCard,
   playOut,
   plies,
   press,
@@ -109,7 +110,7 @@ test("japanese sevens offers the joker's plays", async (t) => {
   // The joker comes to this seat, with a play for it, in about one game of two.
   for (let wasPlayed = false; !wasPlayed;) {
     await playOut(page, async (ply) => {
-      if (!(await joker.count())) return firstPlayable(page).click();
+      if (!(await joker.count())) return playCard(page);
       await joker.click();
       await page.locator("dialog .row button").first().click();
       assert.match(await page.locator(".moves li").nth(ply).textContent(), /^JK:/);
@@ -157,5 +158,6 @@ test("two people at one screen play renju with swap2, tapping twice for a stone"
   await press(page, "Take back");
   await plies(page, ply - 1);
   await press(page, "Offer draw");
+  await press(page, "Accept");
   await sees(page, "A draw");
 });

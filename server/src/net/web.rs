@@ -30,7 +30,9 @@ static FILES: LazyLock<HashMap<String, File>> = LazyLock::new(|| {
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         for file in folder.files() {
-            files.insert(file.path().to_string_lossy().replace('\\', "/"), file.contents().into());
+            let path = file.path().to_string_lossy().replace('\\', "/");
+            let script = file.contents_utf8().filter(|_| path.ends_with(".js"));
+            files.insert(path, script.map_or(file.contents().into(), without_comments));
         }
     }
     files.extend(catalogues(&files));
@@ -50,6 +52,19 @@ fn page(root: &str) -> Bytes {
         .replace(r#"<base href="./""#, &format!(r#"<base href="{root}""#))
         .replace("<!-- languages -->", &languages)
         .into()
+}
+
+/// Leaves out indentation and the lines that hold only a comment, which are a quarter of what would
+/// be sent. Lines keep their numbers, for stack traces. No string in a script spans lines.
+fn without_comments(script: &str) -> Bytes {
+    let mut is_in_comment = false;
+    let lines = script.lines().map(str::trim_start).map(|line| {
+        let is_whole_line = line.find("*/").is_none_or(|end| end + 2 == line.len());
+        let is_block = is_in_comment || (line.starts_with("/*") && is_whole_line);
+        is_in_comment = is_block && !line.ends_with("*/");
+        if is_block || line.starts_with("//") { "" } else { line }
+    });
+    Vec::from_iter(lines).join("\n").into()
 }
 
 /// Each catalogue as JSON, without the sentences that only the terminal says. A script names a key
@@ -151,4 +166,15 @@ fn accepts_gzip(item: &str) -> bool {
     let (coding, weight) = item.split_once(';').unwrap_or((item, "q=1"));
     let is_refused = weight.trim().trim_start_matches("q=").parse() == Ok(0.0);
     coding.trim().eq_ignore_ascii_case("gzip") && !is_refused
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_loses_its_comments_and_keeps_its_code_and_line_numbers() {
+        let script = "// A\n/** B */\n/**\n * C\n */\n  /** @type {D} */ (d).e =\n    * f; // G";
+        assert_eq!(without_comments(script), "\n\n\n\n\n/** @type {D} */ (d).e =\n* f; // G");
+    }
 }

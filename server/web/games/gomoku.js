@@ -1,8 +1,9 @@
 /** @import { GomokuView, State } from "protocol" */
 /** @import { Cell } from "./grid.js" */
 
-import { button, div, fill, paragraph, refresh, svg } from "../dom.js";
+import { fill, paragraph, svg } from "../dom.js";
 import { nameOf, t } from "../i18n.js";
+import { isSamePosition } from "../position.js";
 import { at, createGrid, gridLines } from "./grid.js";
 import { colourName, lastPlaced, stone, stoneBadge } from "./stones.js";
 
@@ -22,14 +23,27 @@ const choiceName = (/** @type {string} */ move) =>
     move
   ] ?? move;
 
+/** @type {(state: State, seat: number) => "x" | "o" | undefined} */
+function signOf(state, seat) {
+  const { black } = viewOf(state);
+  return black == null ? undefined : seat === black ? "x" : "o";
+}
+
 /** @type {import("./index.js").Renderer} */
 export const gomoku = {
   written: choiceName,
   spoken: choiceName,
 
+  choices: ({ legal }) => legal.filter((move) => !/\d/.test(move)),
+
   badge(state, seat) {
-    const { black } = viewOf(state);
-    return black == null ? undefined : stoneBadge(seat === black ? "x" : "o");
+    const sign = signOf(state, seat);
+    return sign && stoneBadge(sign);
+  },
+
+  colour(state, seat) {
+    const sign = signOf(state, seat);
+    return sign && colourName(sign);
   },
 
   comment(state) {
@@ -65,10 +79,10 @@ export const gomoku = {
       if (!onlyAims && (isLegal || viewOf(shown).forbidden.includes(cell.name))) play(cell.name);
     });
     const [crosshair, stones] = [svg("g", { class: "aim" }), svg("g")];
-    const [choices, tip] = [div("choices"), paragraph("tip")];
+    const tip = paragraph("tip");
     const stars = STARS.map(([x, y]) => at({ x, y }, svg("circle", { class: "star", r: 0.1 })));
     grid.picture.append(gridLines(SIDE, 0.5), ...stars, stones, crosshair);
-    grid.element.append(choices, tip);
+    grid.element.append(tip);
 
     /** @param {State} state */
     function showAim(state) {
@@ -86,7 +100,7 @@ export const gomoku = {
     /** @param {State} state */
     function show(state) {
       const [{ board, forbidden, line, next }, newest] = [viewOf(state), lastPlaced(state)];
-      if (state.ply !== shown?.ply || !state.legal.length) aim = undefined;
+      if (!isSamePosition(state, shown) || !state.legal.length) aim = undefined;
       shown = state;
       grid.element.dataset.next = next ?? "";
       const winning = grid.cells.filter(({ name }) => line.includes(name));
@@ -116,11 +130,6 @@ export const gomoku = {
         ],
         playable: state.legal.includes(name),
       }));
-      const words = state.legal.filter((move) => !/\d/.test(move));
-      refresh(
-        choices,
-        words.map((move) => button(choiceName(move), () => play(move), { class: "primary" })),
-      );
     }
     return { element: grid.element, show };
   },

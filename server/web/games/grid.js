@@ -4,6 +4,7 @@
 /** @typedef {{name: string, x: number, y: number}} Cell Its middle is at x + ½, y + ½. */
 
 import { h, svg } from "../dom.js";
+import { FOCUS_HOME } from "../focus.js";
 
 /** @type {Record<string, [number, number]>} */
 const STEPS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
@@ -15,9 +16,11 @@ const STEPS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLe
  * @param {number} shape.side
  * @param {number} shape.margin Round the cells, for the letters and numbers.
  * @param {boolean} [shape.rowsFromBottom] Whether row 1 is at the bottom.
+ * @param {boolean} [shape.hasOtherControls] Which the keyboard should go to first.
  * @param {(cell: Cell, byTouch: boolean) => void} onSelect
  */
-export function createGrid({ kind, label, side, margin, rowsFromBottom }, onSelect) {
+export function createGrid(shape, onSelect) {
+  const { kind, label, side, margin, rowsFromBottom, hasOtherControls } = shape;
   const range = [...Array(side).keys()];
   const letter = (/** @type {number} */ x) => String.fromCharCode(97 + x);
   const number = (/** @type {number} */ y) => (rowsFromBottom ? side - y : y + 1);
@@ -32,7 +35,8 @@ export function createGrid({ kind, label, side, margin, rowsFromBottom }, onSele
   const buttonAt = (/** @type {Cell} */ { x, y }) => buttons[y * side + x];
   buttonAt(cursor).tabIndex = 0;
 
-  const controls = h("div", { class: "cells", role: "group", "aria-label": label }, buttons);
+  const group = { class: "cells", role: "group", "aria-label": label };
+  const controls = h("div", { ...group, ...(!hasOtherControls && FOCUS_HOME) }, buttons);
   controls.style.setProperty("--side", `${side}`);
   controls.style.inset = `${(100 * margin) / (side + 2 * margin)}%`;
   controls.addEventListener(
@@ -40,6 +44,7 @@ export function createGrid({ kind, label, side, margin, rowsFromBottom }, onSele
     ({ pointerType }) => (byTouch = pointerType === "touch"),
   );
   controls.addEventListener("focusin", ({ target }) => {
+    if (target === controls) return;
     buttonAt(cursor).tabIndex = -1;
     cursor = cells[buttons.findIndex((one) => one === target)];
     buttonAt(cursor).tabIndex = 0;
@@ -53,15 +58,17 @@ export function createGrid({ kind, label, side, margin, rowsFromBottom }, onSele
     if (next) buttonAt(next).focus();
   });
 
+  // Text is drawn large and scaled down, since browsers round or enlarge a font that is this small.
+  /** @type {(x: number, y: number, text: string | number) => Element} */
+  const caption = (x, y, text) =>
+    svg("text", { transform: `translate(${x} ${y}) scale(${margin / 36})`, dy: "0.35em" }, text);
   const legend = svg(
     "g",
-    { class: "legend", "font-size": margin * 0.56 },
+    { class: "legend" },
     range.map((x) =>
-      svg("text", { x: x + 0.5, y: rowsFromBottom ? side + margin * 0.4 : -margin / 2 }, letter(x)),
+      caption(x + 0.5, rowsFromBottom ? side + margin * 0.4 : -margin / 2, letter(x)),
     ),
-    range.map((y) =>
-      svg("text", { x: -margin * (rowsFromBottom ? 0.4 : 0.5), y: y + 0.5 }, number(y)),
-    ),
+    range.map((y) => caption(-margin * (rowsFromBottom ? 0.4 : 0.5), y + 0.5, number(y))),
   );
   const whole = side + 2 * margin;
   const picture = svg(
@@ -110,15 +117,4 @@ export function gridLines(side, inset = 0) {
 /** @param {number} side Of a board that is played in its squares, not on its lines. */
 export function squares(side) {
   return [svg("rect", { class: "surface", width: side, height: side }), gridLines(side)];
-}
-
-/**
- * Highlights one cell of whatever board is within `element`, or none.
- * @param {Element} element
- * @param {string} [name]
- */
-export function highlightCell(element, name) {
-  for (const cell of element.querySelectorAll("[data-cell]")) {
-    cell.classList.toggle("suggested", cell.getAttribute("data-cell") === name);
-  }
 }

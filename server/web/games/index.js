@@ -12,6 +12,8 @@
  * @property {(hooks: RendererContext) => {element: Element, show: (state: State, last?: State) => void}} create
  * @property {boolean} [placesSeatPanels] Whether it places the seat panels itself.
  * @property {(state: State, seat: number) => Element | undefined} [badge] The seat's colour or score.
+ * @property {(state: State, seat: number) => string | undefined} [colour] The seat's, once it has one.
+ * @property {(state: State) => string[]} [choices] The legal moves that have no place on the board.
  * @property {(state: State, seat: number) => string} [stats] Shown under the name.
  * @property {(state: State) => string | undefined} [comment] A line on what the board does not show.
  * @property {(state: State) => Element[][]} [hands] By seat, in a replay.
@@ -57,4 +59,18 @@ export function rendererFor(game) {
  */
 export function writtenMove(renderer, move) {
   return move === "pass" ? t("table.pass") : (renderer.written?.(move) ?? move);
+}
+
+/**
+ * Marks the control that makes a move, in whatever game is within `element`, or none.
+ * @param {Element} element
+ * @param {"suggested" | "pending"} mark
+ * @param {string} [move]
+ */
+export function markMove(element, mark, move) {
+  for (const control of element.querySelectorAll(`.${mark}`)) control.classList.remove(mark);
+  // The joker's moves are `JK:` and a card.
+  const [whole, card] = [move ?? "", move?.split(":")[0] ?? ""].map(CSS.escape);
+  const selector = `[data-cell="${whole}"], [data-card="${card}"], [data-move="${whole}"]`;
+  if (move) element.querySelector(selector)?.classList.add(mark);
 }

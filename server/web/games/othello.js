@@ -15,6 +15,7 @@ const viewOf = (/** @type {State} */ state) => /** @type {OthelloView} */ (state
 /** @type {import("./index.js").Renderer} */
 export const othello = {
   badge: (state, seat) => stoneBadge("xo"[seat], viewOf(state).discs[seat]),
+  colour: (_, seat) => colourName("xo"[seat]),
 
   comment(state) {
     if (state.moves.at(-1) !== "pass") return undefined;

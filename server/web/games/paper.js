@@ -2,6 +2,7 @@
 /** @import { Cell } from "./grid.js" */
 
 import { button, div, fill, h, slideIn, svg } from "../dom.js";
+import { FOCUS_HOME } from "../focus.js";
 import { find, nameOf, serverText, t } from "../i18n.js";
 import { badge } from "./badge.js";
 import { at, createGrid, squares } from "./grid.js";
@@ -67,8 +68,9 @@ export const paper = {
       pad(t("paper.go_or_look"), goOrLook, attempt),
       pad(t("paper.strike"), (direction) => [`strike:${direction}`], attempt),
     ];
-    const stay = button(t("paper.action.stay"), () => attempt("stay"));
-    const pads = div("pads", controls[0].element, stay, controls[1].element);
+    const stay = button(t("paper.action.stay"), () => attempt("stay"), { "data-move": "stay" });
+    const [walk, strike] = controls.map(({ element }) => element);
+    const pads = h("div", { class: "pads", ...FOCUS_HOME }, walk, stay, strike);
     const floor = h("div");
 
     /** @param {KeyboardEvent} event */
@@ -137,6 +139,7 @@ function pad(caption, movesFor, attempt) {
     show(legal) {
       for (const [index, { direction }] of DIRECTIONS.entries()) {
         const move = movesFor(direction).find((move) => legal.includes(move));
+        arrows[index].dataset.move = move ?? "";
         arrows[index].setAttribute("aria-disabled", `${!move}`);
         arrows[index].setAttribute("aria-label", spoken(move ?? movesFor(direction).at(-1) ?? ""));
       }
@@ -154,7 +157,13 @@ function createLevel(side, onSelect) {
   const directionTo = (/** @type {Cell} */ { x, y }) =>
     DIRECTIONS.find(({ dx, dy }) => player?.x === x - dx && player.y === y - dy)?.direction;
   const isInReach = (/** @type {Cell} */ cell) => cell === player || Boolean(directionTo(cell));
-  const shape = { kind: "floor", label: nameOf("paper"), side, margin: side / 20 };
+  const shape = {
+    kind: "floor",
+    label: nameOf("paper"),
+    side,
+    margin: side / 20,
+    hasOtherControls: true,
+  };
   const grid = createGrid(shape, (cell) => isInReach(cell) && onSelect(directionTo(cell)));
   const sprites = svg("g");
   grid.picture.append(...squares(side), sprites);

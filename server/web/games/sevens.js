@@ -1,7 +1,8 @@
 /** @import { SevensView, State } from "protocol" */
 
-import { openChoice } from "../dialogs.js";
+import { choose, confirmed } from "../dialogs.js";
 import { button, classes, div, fill, h, slideIn, svg } from "../dom.js";
+import { FOCUS_HOME } from "../focus.js";
 import { joinList, nameAt } from "../format.js";
 import { t } from "../i18n.js";
 import { badge } from "./badge.js";
@@ -49,9 +50,13 @@ export const sevens = {
     const box = `0 0 ${FACES.length * COLUMN - 3} ${SUITS.length * ROW - 8}`;
     const rows = svg("svg", { class: "rows", viewBox: box, role: "img" });
     const hand = createHand(play);
-    const pass = button(t("table.pass"), () => shown?.legal.includes("pass") && play("pass"), {
-      class: "pass",
-    });
+    const onPass = async () => {
+      if (!shown?.legal.includes("pass")) return;
+      const isFatal = viewOf(shown).passes_left === 0;
+      if (!isFatal || (await confirmed(t("sevens.last_pass"), t("quick.cancel"), t("table.pass"))))
+        play("pass");
+    };
+    const pass = button(t("table.pass"), onPass, { class: "pass", "data-move": "pass" });
     const element = div("card-table", seatPanels, rows, hand.element, pass);
     /** @type {State | undefined} */
     let shown;
@@ -129,7 +134,8 @@ function layOut(rows, { table, stranded, open }, newest, sourceOf) {
  * @param {(move: string) => void} play
  */
 function createHand(play) {
-  const element = h("div", { class: "hand", role: "group", "aria-label": t("sevens.hand") });
+  const label = t("sevens.hand");
+  const element = h("div", { class: "hand", role: "group", "aria-label": label, ...FOCUS_HOME });
   /** @type {{card: string, control: HTMLButtonElement}[]} */
   const places = [];
   /** @type {string[]} */
@@ -138,23 +144,20 @@ function createHand(play) {
     legal.filter((move) => move.split(":")[0] === card);
 
   /** @param {string} card */
-  const pick = (card) => {
+  const pick = async (card) => {
     const moves = movesWith(card);
-    if (card !== JOKER) moves.forEach(play);
-    else if (moves.length)
-      openChoice(
-        t("sevens.joker_for"),
-        moves.map((move) => [written(move.slice(3)), () => play(move)]),
-      );
+    /** @type {[string, string][]} */
+    const answers = moves.map((move) => [written(move.slice(3)), move]);
+    const move =
+      card === JOKER && moves.length ? await choose(t("sevens.joker_for"), answers) : moves[0];
+    if (move) play(move);
   };
 
   element.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const held = places.map(({ control }) => control).filter((control) => !control.disabled);
-    if (step)
-      held
-        .at((held.findIndex((control) => control === event.target) + step) % held.length)
-        ?.focus();
+    const from = held.findIndex((control) => control === event.target);
+    if (step) held.at(from < 0 ? Math.min(step, 0) : (from + step) % held.length)?.focus();
   });
 
   return {
@@ -177,14 +180,11 @@ function createHand(play) {
         places.push({ card, control });
         element.append(control);
       }
-      const focused = places.find(({ control }) => control === document.activeElement);
       for (const { card, control } of places) {
         control.disabled = !hand.includes(card);
         control.setAttribute("aria-disabled", `${!movesWith(card).length}`);
       }
       element.classList.toggle("to-play", legal.length > 0);
-      if (focused?.control.disabled)
-        places.find(({ control }) => !control.disabled)?.control.focus({ preventScroll: true });
     },
   };
 }

@@ -6,7 +6,7 @@
  * does nothing until resumed.
  * @typedef {Message | {type: "offline", error?: RequestError} | {type: "rejected", error: RequestError}} ConnectionEvent
  */
-/** @typedef {{name?: string, token?: string, password?: string}} Credentials */
+/** @typedef {{name?: string, token?: string, password?: string, account?: boolean}} Credentials */
 /** @typedef {{resolve: (room?: string) => void, reject: (error: RequestError) => void}} Pending */
 
 import { ROOT } from "../routes.js";
@@ -16,6 +16,8 @@ const PING_INTERVAL_MS = 20_000;
 const ANSWER_DEADLINE_MS = 10_000;
 /** Shorter, since after a lock screen the socket is likely dead and the user is waiting. */
 const WAKING_DEADLINE_MS = 3000;
+/** A move's answer is overdue after this, or after a few round trips on a slow link. */
+const MOVE_DEADLINE_MS = 2500;
 const [MIN_BACKOFF_MS, MAX_BACKOFF_MS] = [250, 5000];
 /** A connection that lasts this long resets the back-off. */
 const STABLE_MS = 10_000;
@@ -37,9 +39,10 @@ export class RequestError extends Error {
     return this.response?.code === "bad_password" && !this.response.key?.startsWith("account.");
   }
 
-  /** The name is an account's, and this browser is not signed in to it. */
+  /** This browser is not signed in to the account that it asked for. */
   get needsSignIn() {
-    return ["account.sign_in", "account.signed_out"].includes(this.response?.key ?? "");
+    const { key = "", code } = this.response ?? {};
+    return code === "bad_token" || ["account.sign_in", "account.signed_out"].includes(key);
   }
 }
 
@@ -56,6 +59,7 @@ export class Connection {
   #lastId = 0;
   #backoff = MIN_BACKOFF_MS;
   #signedInAt = Infinity;
+  #roundTrip = 0;
   /** The one timer, which pings, disconnects or reconnects if no message comes first. */
   #timer = 0;
   #closing = new AbortController();
@@ -91,6 +95,11 @@ export class Connection {
     return this.#credentials.name;
   }
 
+  /** How long to wait for a move's answer, in milliseconds. */
+  get moveDeadline() {
+    return Math.max(MOVE_DEADLINE_MS, 3 * this.#roundTrip);
+  }
+
   /**
    * @param {(event: ConnectionEvent) => void} listener
    * @param {AbortSignal} [signal]
@@ -117,6 +126,38 @@ export class Connection {
    */
   request(request) {
     return this.online ? this.#send(request) : Promise.reject(new RequestError());
+  }
+
+  /**
+   * Resolves to the answer, for a request whose answer has the same type.
+   * @template {Envelope & {type: Message["type"]}} Query
+   * @param {Query} request
+   * @returns {Promise<Extract<Message, {type: Query["type"]}>>}
+   */
+  async query(request) {
+    const [id, listening] = [this.#lastId + 1, new AbortController()];
+    /** @type {any} */
+    let answer;
+    this.listen((event) => "id" in event && event.id === id && (answer = event), listening.signal);
+    await this.request(request).finally(() => listening.abort());
+    return answer;
+  }
+
+  /**
+   * Tells the listeners of the player's new name, or that they have an account now.
+   * @param {{name: string, account?: boolean}} identity
+   */
+  setIdentity({ name, account = false }) {
+    for (const known of [this.#credentials, this.welcome])
+      Object.assign(known ?? {}, { name, account });
+    this.#emit({ type: "identity", name, account });
+  }
+
+  /** Gives up on the socket, which may be dead, and opens another. */
+  reconnect() {
+    if (!this.online) return;
+    this.#disconnect();
+    this.#connect();
   }
 
   /**
@@ -156,25 +197,31 @@ export class Connection {
 
   #sendHello() {
     const server_password = this.#typedPassword ?? (getStored("password", "") || undefined);
-    this.#send({ type: "hello", protocol: 1, server_password, ...this.#credentials }).catch(
-      (error) => {
-        const { name, token } = this.#credentials;
-        if (error.isTemporary) {
-          if (error.response) this.#disconnect(error);
-        } else if (
-          error.response.key !== "account.sign_in" &&
-          IDENTITY_ERRORS.includes(error.response.code) &&
-          (token || (name && this.welcome))
-        ) {
-          // The server has forgotten this player: try their name, and after that any.
-          this.#credentials = token ? { name } : {};
-          this.#sendHello();
-        } else {
-          // A password that has been changed would count as a wrong guess at every reload.
-          if (error.needsServerPassword && !this.#typedPassword) setStored("password", "");
-          this.#reject(error);
-        }
-      },
+    const { account, ...credentials } = this.#credentials;
+    const sentAt = performance.now();
+    /** @param {RequestError} error */
+    const onError = (error) => {
+      const { name, token } = credentials;
+      if (error.isTemporary) {
+        if (error.response) this.#disconnect(error);
+      } else if (
+        !account &&
+        error.response?.key !== "account.sign_in" &&
+        IDENTITY_ERRORS.includes(error.response?.code ?? "") &&
+        (token || (name && this.welcome))
+      ) {
+        // The server has forgotten this guest: try their name, and after that any.
+        this.#credentials = token ? { name } : {};
+        this.#sendHello();
+      } else {
+        // A password that has been changed would count as a wrong guess at every reload.
+        if (error.needsServerPassword && !this.#typedPassword) setStored("password", "");
+        this.#reject(error);
+      }
+    };
+    this.#send({ type: "hello", protocol: 1, server_password, ...credentials }).then(
+      () => (this.#roundTrip = performance.now() - sentAt),
+      onError,
     );
   }
 
@@ -192,9 +239,13 @@ export class Connection {
       else pending?.reject(new RequestError(message));
       return;
     }
+    // A second `welcome` answers `rename`.
+    if (message.type === "identity" || (message.type === "welcome" && this.online)) {
+      return this.setIdentity(message);
+    }
     if (message.type === "welcome") {
       if (this.#typedPassword) setStored("password", this.#typedPassword);
-      this.#credentials = { name: message.name, token: message.token };
+      this.#credentials = { name: message.name, token: message.token, account: message.account };
       [this.welcome, this.online, this.#signedInAt] = [message, true, performance.now()];
     }
     this.#emit(message);
@@ -221,7 +272,7 @@ export class Connection {
 
   /** @param {RequestError} error */
   #reject(error) {
-    this.#disconnect();
+    this.#disconnect(error);
     clearTimeout(this.#timer);
     this.#notBefore = Infinity;
     this.#emit({ type: "rejected", error });

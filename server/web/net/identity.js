@@ -1,32 +1,63 @@
-// This browser's players. Tokens are saved by name, so returning to a name returns to its seats.
+// Who this browser is. It keeps the players that it has been, so that signing out returns to its guest.
 
-/** @typedef {{name: string, token: string, player: string}} Identity */
+/** @typedef {{name: string, token: string, player: string, account?: boolean}} Identity */
 
 import { getStored, setStored } from "../storage.js";
 import { Connection } from "./connection.js";
 
-const NAMES_KEPT = 10;
+const IDENTITIES_KEPT = 10;
 
 /** @returns {Identity[]} The latest first. */
 function savedIdentities() {
   return getStored("identities", []);
 }
 
+/** @param {string} name */
+export function savedIdentity(name) {
+  return savedIdentities().find((one) => one.name.toLowerCase() === name.toLowerCase());
+}
+
+/** Connects as whoever was here last, or else as a new guest. */
+export function connectAsLast() {
+  const [last] = savedIdentities();
+  if (last) return connect(last, (identity) => save(identity, last));
+  // Tabs that open together each get a guest. The one that is saved stays, and the others reload as it.
+  const isSuperseded = () => {
+    const saved = savedIdentities();
+    const isOwn = (/** @type {Identity} */ one) => one.player === own?.player;
+    return Boolean(saved.length) && !saved.some(isOwn);
+  };
+  /** @type {Identity | undefined} */
+  let own;
+  addEventListener("storage", () => isSuperseded() && location.reload());
+  return connect({}, (identity) => {
+    if (isSuperseded()) return location.reload();
+    save(identity, own);
+    own = identity;
+  });
+}
+
 /**
- * Connects under a name, or as whoever was here last.
- * @param {string} [name]
- * @param {string} [password] An account's.
+ * Connects as an account or, without a password, as a saved player of that name.
+ * @param {string} name
+ * @param {string} [password]
  */
 export function connectAs(name, password) {
-  const saved = savedIdentities().find(
-    (one) => !name || one.name.toLowerCase() === name.toLowerCase(),
+  const saved = savedIdentity(name);
+  return connect(saved && !password ? saved : { name, password }, (identity) =>
+    save(identity, password ? undefined : saved),
   );
-  return connect(saved && !password ? saved : { name, password }, (identity) => {
-    const others = savedIdentities().filter(
-      ({ token }) => token !== identity.token && token !== saved?.token,
-    );
-    setStored("identities", [identity, ...others].slice(0, NAMES_KEPT));
-  });
+}
+
+/**
+ * @param {Identity} identity
+ * @param {Identity} [replaced] One that the server may have forgotten.
+ */
+function save(identity, replaced) {
+  const others = savedIdentities().filter(
+    ({ player }) => player !== identity.player && player !== replaced?.player,
+  );
+  setStored("identities", [identity, ...others].slice(0, IDENTITIES_KEPT));
 }
 
 /**
@@ -52,13 +83,14 @@ export function connectSecondPlayer() {
 
 /**
  * @param {import("./connection.js").Credentials} credentials
- * @param {(identity: Identity) => void} save
+ * @param {(identity: Identity) => void} onChange
  */
-function connect({ name, token, password }, save) {
-  const connection = new Connection({ name, token, password });
-  connection.listen((event) => {
-    if (event.type === "welcome")
-      save({ name: event.name, token: event.token, player: event.player });
+function connect({ name, token, password, account }, onChange) {
+  const connection = new Connection({ name, token, password, account });
+  connection.listen(({ type }) => {
+    if (!connection.welcome || (type !== "welcome" && type !== "identity")) return;
+    const { name, token, player, account } = connection.welcome;
+    onChange({ name, token, player, account });
   });
   return connection;
 }

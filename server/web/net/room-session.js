@@ -7,10 +7,12 @@
  * @property {(state: State) => void} show
  * @property {(line: Chat) => void} onChat
  * @property {(error: unknown) => void} onError The room cannot be entered.
+ * @property {boolean} [onlyWatches] Shows the spectator's view, even to a player of the game.
  */
 
 import { recordHand } from "../deal.js";
 import { showError } from "../notifications.js";
+import { isSamePosition } from "../position.js";
 import { RequestError } from "./connection.js";
 import { connectSecondPlayer, secondPlayer } from "./identity.js";
 import { RoomSubscription } from "./room-subscription.js";
@@ -21,8 +23,6 @@ export class RoomSession {
   /** @type {RoomSubscription[]} */
   #subscriptions = [];
   #lastChat = 0;
-  /** @type {number | undefined} The ply for which a move is pending. */
-  #movingAt;
   #listener;
   #signal;
 
@@ -59,14 +59,13 @@ export class RoomSession {
     return this.#subscriptions.find(({ state }) => state?.legal.length) ?? this.own;
   }
 
+  get pending() {
+    return this.#active.pending;
+  }
+
   /** @param {string} move */
-  async play(move) {
-    // A move's `ok` waits behind a slow hint, so only a second move for the same ply is held back.
-    const ply = this.#active.state?.ply;
-    if (this.#movingAt === ply) return;
-    this.#movingAt = ply;
-    await this.#active.play(move, showError).catch(showError);
-    if (this.#movingAt === ply) this.#movingAt = undefined;
+  play(move) {
+    this.#active.play(move);
   }
 
   /** Asks for a hint. An error is not shown once the position has changed. */
@@ -74,23 +73,24 @@ export class RoomSession {
     const { connection, state } = this.own;
     if (!state) return;
     connection.request({ type: "hint", room: state.room }).catch((error) => {
-      if (this.own.state?.ply === state.ply && !this.#signal.aborted) showError(error);
+      if (isSamePosition(state, this.own.state) && !this.#signal.aborted) showError(error);
     });
   }
 
   /** @param {number} [seat] */
   sit(seat) {
-    this.own.sit(seat).catch(showError);
+    return this.own.sit(seat).catch(showError);
   }
 
   /**
    * Resolves to whether it succeeded. An error is shown to the user.
    * @param {Envelope} request
+   * @param {number} [seat] Which of two at one screen asks. The other agrees to an offer at once.
    */
-  async request(request) {
-    // Two at one screen have agreed already, so both ask: first the one who has just moved.
-    const waiting = this.#subscriptions.filter((subscription) => subscription !== this.#active);
-    const senders = [...(request.type === "offer" ? waiting : []), this.#active];
+  async request(request, seat) {
+    const asker = this.#subscriptions.find(({ state }) => state?.you === seat) ?? this.own;
+    const others = this.#subscriptions.filter((subscription) => subscription !== asker);
+    const senders = [asker, ...(request.type === "offer" ? others : [])];
     try {
       for (const { connection } of senders) await connection.request(request);
       return true;
@@ -105,14 +105,13 @@ export class RoomSession {
    * @param {string} room
    */
   #subscribe(connection, room) {
-    const subscription = new RoomSubscription(
-      connection,
-      room,
-      () => this.#changed(),
-      this.#signal,
-    );
+    const listener = {
+      onChange: () => this.#changed(),
+      onSilence: () => this.#subscriptions.forEach(({ connection }) => connection.reconnect()),
+    };
+    const subscription = new RoomSubscription(connection, room, listener, this.#signal);
     const enter = () =>
-      subscription.enter().catch((error) => {
+      subscription.enter(Boolean(this.#listener.onlyWatches)).catch((error) => {
         if (this.#signal.aborted) return;
         if (!(error instanceof RequestError && error.isTemporary)) this.#listener.onError(error);
         else if (error.response?.retry_ms)

@@ -2,8 +2,17 @@
 
 /** @import { State } from "protocol" */
 /** @import { Connection } from "./connection.js" */
+/**
+ * @typedef {object} SubscriptionListener
+ * @property {() => void} onChange
+ * @property {() => void} onSilence A move has had no answer, so the socket may be dead.
+ */
+/** @typedef {{move: string, state: State, tries: number}} PendingMove `state` is what it answers. */
 
 import { nonceFor } from "../deal.js";
+import { t } from "../i18n.js";
+import { showError, showToast } from "../notifications.js";
+import { isSamePosition } from "../position.js";
 import { RequestError } from "./connection.js";
 
 const RETRY_MS = 1000;
@@ -13,45 +22,52 @@ export class RoomSubscription {
   state;
   /** Whether `state` is current, and is the seat's view if the player has a seat. */
   isSynced = false;
+  /** @type {PendingMove | undefined} The player's move, until the server has played or refused it. */
+  pending;
   #entered = false;
   #room;
-  #onChange;
+  #listener;
   #signal;
 
   /**
    * @param {Connection} connection
    * @param {string} room A code or a table's name.
-   * @param {() => void} onChange
+   * @param {SubscriptionListener} listener
    * @param {AbortSignal} signal
    */
-  constructor(connection, room, onChange, signal) {
+  constructor(connection, room, listener, signal) {
     this.connection = connection;
     this.#room = room;
-    this.#onChange = onChange;
+    this.#listener = listener;
     this.#signal = signal;
     connection.listen((event) => {
       if (event.type === "offline") this.isSynced = false;
       // Until the first answer, a table's name does not say which room is meant.
       else if (event.type !== "state" || (this.#entered && event.room !== this.#room)) return;
-      else this.state = event;
-      onChange();
+      else this.#receive(event);
+      listener.onChange();
     }, signal);
   }
 
-  /** Follows the room: in its player's seat if they have one, or else watching. */
-  async enter() {
+  /**
+   * Follows the room: in its player's seat if they have one, or else watching.
+   * @param {boolean} onlyWatches Even if they have a seat.
+   */
+  async enter(onlyWatches) {
     const hadSeat = this.state?.you != null;
     // A waiting room frees the seat of a player who disconnects, so try to take it again.
     if (!hadSeat || !(await this.sit().then(() => true, rethrowTemporary))) {
       this.#room =
         (await this.connection.request({ type: "watch", room: this.#room })) ?? this.#room;
       this.#entered = true;
-      const player = this.connection.welcome?.player;
       if (this.#signal.aborted) return this.leave();
-      if (this.state?.seats.some((seat) => seat?.player === player)) await this.sit();
+      const player = this.connection.welcome?.player;
+      if (!onlyWatches && this.state?.seats.some((seat) => seat?.player === player))
+        await this.sit();
     }
     this.isSynced = true;
-    this.#onChange();
+    this.#sendPending();
+    this.#listener.onChange();
   }
 
   /**
@@ -64,24 +80,48 @@ export class RoomSubscription {
   }
 
   /**
-   * Sends a move, and retries after temporary errors. Its `ply` and `rev` make a repeat harmless.
+   * Sends a move as soon as it can. Until then, another replaces it.
    * @param {string} move
-   * @param {(error: RequestError) => void} onDelay
    */
-  async play(move, onDelay) {
-    const { ply = 0, rev } = this.state ?? {};
-    for (let isFirstTry = true; !this.#signal.aborted; isFirstTry = false) {
-      try {
-        if (!this.isSynced) throw new RequestError();
-        await this.connection.request({ type: "move", room: this.#room, ply, rev, move });
-        return;
-      } catch (error) {
-        if (!isFirstTry && this.state?.moves[ply] === move) return;
-        if (!(error instanceof RequestError && error.isTemporary)) throw error;
-        if (isFirstTry && error.response) onDelay(error);
-        await new Promise((resume) => setTimeout(resume, error.response?.retry_ms ?? RETRY_MS));
+  play(move) {
+    if (!this.state?.legal.length || this.pending?.tries) return;
+    this.pending = { move, state: this.state, tries: 0 };
+    this.#sendPending();
+    this.#listener.onChange();
+  }
+
+  /** @param {State} state */
+  #receive(state) {
+    this.state = state;
+    const { pending } = this;
+    if (!pending || (isSamePosition(state, pending.state) && !state.result)) return;
+    this.pending = undefined;
+    if (state.moves[pending.state.ply] !== pending.move) showToast(t("move.too_late"));
+  }
+
+  /** The move's `ply` and `rev` make a repeat harmless. */
+  async #sendPending() {
+    const { pending } = this;
+    if (!pending || !this.isSynced || this.#signal.aborted) return;
+    const { move, state } = pending;
+    const isStillPending = () => this.pending === pending && !this.#signal.aborted;
+    // Longer each time, in case the link is only slow.
+    const deadline = this.connection.moveDeadline * 2 ** Math.min(pending.tries++, 3);
+    const timer = setTimeout(() => isStillPending() && this.#listener.onSilence(), deadline);
+    const request = { room: this.#room, ply: state.ply, rev: state.rev, move };
+    await this.connection.request({ type: "move", ...request }).catch((error) => {
+      // After a break in the connection, `enter` sends it again.
+      if (!isStillPending() || !error.response) return;
+      if (!error.isTemporary || pending.tries === 1) showError(error);
+      if (error.isTemporary) {
+        const retry = () => isStillPending() && this.#sendPending();
+        setTimeout(retry, error.response.retry_ms ?? RETRY_MS);
+      } else {
+        this.pending = undefined;
+        this.#listener.onChange();
       }
-    }
+    });
+    clearTimeout(timer);
   }
 
   /** A failure is ignored, since a lost connection leaves the room too. */

@@ -4,6 +4,7 @@
 /** @import { App } from "../main.js" */
 
 import { button, div, fill, h, refresh, svg } from "../dom.js";
+import { FOCUS_HOME } from "../focus.js";
 import { nameAt } from "../format.js";
 import { t } from "../i18n.js";
 import { errorText } from "../notifications.js";
@@ -32,8 +33,12 @@ export function createReview({ connection, signal }, end, goTo, onChange) {
     fill(element, h("p", { role: "alert" }, errorText(error)), start);
     onChange();
   };
-  const graph = chart(t("review.graph"), end.ply || 1, 1);
-  graph.classList.add("graph");
+  // The marks lie over the chart, since they must not stretch with it.
+  const [area, marks] = [
+    chart(t("review.graph"), end.ply || 1, 1),
+    svg("svg", { "aria-hidden": "true" }),
+  ];
+  const graph = div("graph", area, marks);
   graph.addEventListener("click", ({ clientX }) => {
     const { left, width } = graph.getBoundingClientRect();
     goTo(Math.round(((clientX - left) / width) * end.ply));
@@ -44,7 +49,7 @@ export function createReview({ connection, signal }, end, goTo, onChange) {
     h("span", { role: "status" }, t("review.gaps")),
     button(t("review.retry"), request),
   );
-  const element = div("panel review", start);
+  const element = h("div", { class: "panel review", ...FOCUS_HOME }, start);
   connection.listen((event) => {
     if (event.type === "welcome" && review?.scores.includes(null)) request();
     if (event.type !== "review" || event.room !== end.room) return;
@@ -67,7 +72,7 @@ export function createReview({ connection, signal }, end, goTo, onChange) {
     const judged = known.filter((at) => !unjudged.includes(at));
     const point = (/** @type {number} */ at) => `${at} ${1 - (scores[at] ?? 0)}`;
     fill(
-      graph,
+      area,
       judged.length > 0 && [
         svg("path", { class: colours[1], d: `M${judged[0]} 0H${end.ply}V1H${judged[0]}z` }),
         svg("path", { class: colours[0], d: `M${judged[0]} 1L${judged.map(point).join("L")}V1z` }),
@@ -78,11 +83,16 @@ export function createReview({ connection, signal }, end, goTo, onChange) {
           d: `M${Math.max(at - 0.5, 0)} 0H${at + 0.5}V1H${Math.max(at - 0.5, 0)}z`,
         }),
       ),
-      svg("path", { class: "midline", d: `M0 .5H${end.ply}` }),
-      svg("path", { class: "cursor", d: `M${ply} 0V1` }),
-      mistakes.map((mistake) =>
-        svg("path", { class: mistake.severity, d: `M${point(mistake.ply + 1)}h0` }),
-      ),
+    );
+    const x = (/** @type {number} */ at) => `${(100 * at) / (end.ply || 1)}%`;
+    fill(
+      marks,
+      svg("line", { class: "midline", x2: "100%", y1: "50%", y2: "50%" }),
+      svg("line", { class: "cursor", x1: x(ply), x2: x(ply), y2: "100%" }),
+      mistakes.map(({ severity, ply }) => {
+        const cy = `${100 * (1 - (scores[ply + 1] ?? 0))}%`;
+        return svg("circle", { class: severity, cx: x(ply + 1), cy, r: 4.5 });
+      }),
     );
     const [done, all, score] = [known.length, scores.length, scores[ply] ?? 0];
     gaps.hidden = done < all || !unjudged.length;

@@ -21,7 +21,9 @@ export function accessScreen({ connection, switchPlayer, signal }, error) {
   const asGuest = button(t("account.as_guest"), () => forgetAndReload(connection.name));
   if (error.needsSignIn) {
     const form = signInForm(switchPlayer, connection.name);
-    return div("panel stack access", h("h1", {}, errorText(error)), form, asGuest);
+    const hasEnded = error.response?.code === "bad_token";
+    const why = hasEnded ? t("account.ended", { name: connection.name }) : errorText(error);
+    return div("panel stack access", h("h1", {}, why), form, asGuest);
   }
   if (error.needsServerPassword) {
     if (error.response?.key !== "hello.password_needed") fill(errorLine, errorText(error));

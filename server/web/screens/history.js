@@ -3,10 +3,12 @@
 /** @import { Import, PastGame } from "protocol" */
 /** @import { App } from "../main.js" */
 
+import { passwordSuggestion } from "../account.js";
 import { button, div, fill, h, paragraph } from "../dom.js";
 import { joinFacts, joinList, playerKind, settingsText } from "../format.js";
 import { labelled, requestForm } from "../forms.js";
 import { language, nameOf, serverText, t } from "../i18n.js";
+import { shownName } from "../names.js";
 import { api } from "../net/api.js";
 import { showError } from "../notifications.js";
 import { navigate, replayPath } from "../routes.js";
@@ -26,7 +28,8 @@ export function historyScreen(app) {
     h("h1", {}, t("history.title")),
     h("a", { href: "#import" }, t("import.title")),
   );
-  return div("page", h("section", {}, heading, historyList(app)));
+  const suggestion = passwordSuggestion(app.connection, app.signal);
+  return div("page", suggestion, h("section", {}, heading, historyList(app)));
 }
 
 /**
@@ -111,7 +114,7 @@ function showImport(section, answer, most = ROWS_AT_ONCE) {
   const { games, skipped } = answer;
   const rows = games.slice(0, most).map(({ index, room, game, names, moves }) => {
     const facts = joinFacts(`#${index + 1}`, t("history.moves", { count: moves.length }));
-    return row(room, game, joinList(names), facts);
+    return row(room, game, joinList(names.map(shownName)), facts);
   });
   const errors = skipped.slice(0, most).map((game) => {
     const text = t("import.skipped", { number: game.index + 1, why: serverText(game) });
@@ -133,7 +136,8 @@ function historyRow(finished) {
   const { room, game, seats, seat, result, ply, finished_ms } = finished;
   const others = seats.flatMap((other, at) => {
     if (!other || at === seat) return [];
-    return playerKind(other) ? `${other.name} (${playerKind(other)})` : other.name;
+    const [subject, notes] = [shownName(other.name), playerKind(other)];
+    return notes ? t("list.noted", { subject, notes }) : subject;
   });
   const title = joinFacts(outcome(result.ranks, seat), joinList(others));
   const moves = t("history.moves", { count: ply });

@@ -3,27 +3,34 @@
 /** @import { Leader } from "protocol" */
 /** @import { App } from "../main.js" */
 
-import { div, fill, h, paragraph } from "../dom.js";
+import { div, fill, h, paragraph, refresh } from "../dom.js";
 import { ratingText } from "../format.js";
 import { t } from "../i18n.js";
+import { shownName } from "../names.js";
 import { showError } from "../notifications.js";
 import { profilePath } from "../routes.js";
 import { gameTabs } from "../widgets.js";
 
 /**
  * @param {App} app
- * @param {string} [shown]
+ * @param {string} [wanted] By default, the game that has the most leaders.
  */
-export function leadersScreen({ connection, games, signal }, shown) {
+export function leadersScreen({ connection, games, signal }, wanted) {
   const multiplayer = games.filter(({ seats }) => seats > 1);
-  const game = shown ?? multiplayer[0].game;
-  const board = h("section");
-  const request = () => connection.request({ type: "leaders", game }).catch(showError);
-  connection.listen((event) => {
-    if (event.type === "leaders" && event.game === game) fill(board, table(event.players));
-  }, signal);
-  connection.nowAndOnReconnect(request, signal);
-  const tabs = h("nav", { class: "row" }, gameTabs("leaders", multiplayer, game));
+  const [tabs, board] = [
+    h("nav", { class: "row" }, gameTabs("leaders", multiplayer, wanted)),
+    h("section"),
+  ];
+  const show = async () => {
+    const asked = wanted ? [wanted] : multiplayer.map(({ game }) => game);
+    const answers = await Promise.all(
+      asked.map((game) => connection.query({ type: "leaders", game })),
+    );
+    const [{ game, players }] = answers.sort((a, b) => b.players.length - a.players.length);
+    refresh(tabs, gameTabs("leaders", multiplayer, game));
+    fill(board, table(players));
+  };
+  connection.nowAndOnReconnect(() => show().catch(showError), signal);
   return div("page narrow", div("heading", h("h1", {}, t("leaders.title")), tabs), board);
 }
 
@@ -34,7 +41,7 @@ function table(players) {
   /** @type {(leader: Leader, index: number) => HTMLElement} */
   const row = (leader, index) => {
     const name = [
-      h("a", { href: profilePath(leader.name) }, h("bdi", {}, leader.name)),
+      h("a", { href: profilePath(leader.name) }, h("bdi", {}, shownName(leader.name))),
       leader.bot && ` ${t("profile.bot")}`,
     ];
     const cells = [index + 1, name, ratingText(leader), leader.games];

@@ -3,11 +3,13 @@
 /** @import { GameInfo, Listing, Lobby } from "protocol" */
 /** @import { App } from "../main.js" */
 
+import { passwordSuggestion } from "../account.js";
 import { button, div, h, paragraph, refresh } from "../dom.js";
 import { joinFacts, joinList, settingsText } from "../format.js";
 import { createForm } from "../forms.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { find, nameOf, t } from "../i18n.js";
+import { shownName, shownTable } from "../names.js";
 import { isForeignInvite, navigate, quickPath, roomPath } from "../routes.js";
 import { gameRow, linkButton } from "../widgets.js";
 import { openNewGame } from "./new-game.js";
@@ -28,18 +30,25 @@ export function lobbyScreen(app) {
     h("h1", {}, t("lobby.panel.games")),
     h("nav", { class: "links" }, links),
   );
+  /** @type {Listing[]} */
+  let standing = [];
   const cards = app.games.map((game) => gameCard(app, game));
   // Shown all at once, so that late content does not move what is about to be tapped.
   const page = h(
     "div",
     { class: "page", hidden: true },
+    passwordSuggestion(app.connection, app.signal),
     yours,
     h("section", {}, heading, div("games", cards), quickMatch(app.games)),
     tables,
     div(
       "heading",
       h("h2", {}, t("lobby.rooms"), " ", online),
-      div("row", watchLink, codeForm(app)),
+      div(
+        "row",
+        watchLink,
+        codeForm(app, () => standing),
+      ),
     ),
     rooms,
   );
@@ -47,7 +56,7 @@ export function lobbyScreen(app) {
   followLobby(
     app,
     (lobby) => {
-      const standing = lobby.rooms.filter(({ table }) => table);
+      standing = lobby.rooms.filter(({ table }) => table);
       const others = lobby.rooms.filter(({ table }) => !table);
       online.textContent = t("lobby.online_count", { count: lobby.online });
       refresh(tables, standing.length > 0 && [h("h2", {}, t("lobby.tables")), roomList(standing)]);
@@ -124,8 +133,8 @@ function roomList(rooms, areOwn = false) {
  */
 function roomRow(listing, isOwn) {
   const { room, table, game, seats, status, spectators } = listing;
-  const names = seats.flatMap((seat) => seat?.name ?? []);
-  const title = table ?? nameOf(game);
+  const names = seats.flatMap((seat) => (seat ? shownName(seat.name) : []));
+  const title = table ? shownTable(table) : nameOf(game);
   const about = joinFacts(table && nameOf(game), settingsText(listing));
   const occupancy = joinFacts(
     status === "waiting"
@@ -156,8 +165,11 @@ function roomRow(listing, isOwn) {
   return gameRow(game, heading, occupancy, isOwn ? link(t("lobby.resume"), "primary") : enter);
 }
 
-/** @param {App} app */
-function codeForm({ connection }) {
+/**
+ * @param {App} app
+ * @param {() => Listing[]} tables Whose names are taken as they are shown, too.
+ */
+function codeForm({ connection }, tables) {
   const label = t("lobby.code");
   const input = h("input", {
     placeholder: label,
@@ -170,7 +182,8 @@ function codeForm({ connection }) {
   const enter = () => {
     // People paste the whole link.
     const typed = input.value.trim().split(/[?#]/)[0];
-    const room = typed.split("/").findLast(Boolean);
+    const named = tables().find(({ table }) => table && shownTable(table) === typed);
+    const room = named?.table ?? typed.split("/").findLast(Boolean);
     if (isForeignInvite(typed, connection.welcome)) location.assign(typed);
     else if (room) navigate(roomPath(room));
   };

@@ -5,7 +5,7 @@
 /** @typedef {[value: string, label: string]} Choice */
 
 import { openDialog } from "../dialogs.js";
-import { div, h, paragraph } from "../dom.js";
+import { div, fill, h, paragraph } from "../dom.js";
 import { checkbox, formValues, labelled, requestForm } from "../forms.js";
 import { find, nameOf, t } from "../i18n.js";
 import { getStored, setStored } from "../storage.js";
@@ -16,7 +16,8 @@ const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "30+0"];
 /**
  * @param {App} app
  * @param {GameInfo} info
- * @param {{rules: Record<string, unknown>, moves: string[], seat: number}} [from] A position to play on from.
+ * @param {{rules: Record<string, unknown>, moves: string[], seat: number, colours: (string | undefined)[]}} [from]
+ * A position to play on from, with each seat's colour there.
  */
 export function openNewGame(app, info, from) {
   const last = getStored(`last.${info.game}`, /** @type {Record<string, string>} */ ({}));
@@ -72,10 +73,10 @@ export function openNewGame(app, info, from) {
     {},
     h("details", { open: Boolean(from) }, h("summary", {}, t("new_game.from_position")), moves),
   );
-  /** @param {Record<string, string>} chosen */
-  const start = (chosen) => {
+  /** @type {Parameters<typeof requestForm>[1]} */
+  const start = (chosen, signal) => {
     setStored(`last.${info.game}`, chosen);
-    return openRoom(app, info, chosen);
+    return openRoom({ ...app, signal }, info, chosen);
   };
   const form = requestForm(
     t("new_game.start"),
@@ -104,6 +105,8 @@ export function openNewGame(app, info, from) {
     level.hidden = info.levels.length < 2;
     seat.disabled = ["screen", "watch", "quick"].includes(chosen.with);
     seat.hidden = info.seats < 2;
+    const isAsGiven = from && chosen.moves === from.moves.join(" ");
+    if (info.board_game) labelSeats(seat, isAsGiven ? from.colours : usualColours(chosen));
     clock.disabled = privateRoom.disabled = chosen.with === "quick";
     const timing = formValues(form).clock;
     ownClockField.hidden = ownClock.disabled = timing !== "own";
@@ -112,7 +115,7 @@ export function openNewGame(app, info, from) {
     position.hidden = !info.board_game;
     position.disabled = clock.disabled || "rated" in formValues(form);
   };
-  form.addEventListener("change", showWhatApplies);
+  form.addEventListener("input", showWhatApplies);
   showWhatApplies();
   openDialog(nameOf(info.game), paragraph("muted", find(`about.${info.game}`)), form);
 }
@@ -157,12 +160,27 @@ function opponentChoices({ seats, board_game }) {
  * @param {GameInfo} info
  * @returns {Choice[]}
  */
-function seatChoices({ seats, board_game }) {
-  const labels = board_game
-    ? [t("new_game.first"), t("new_game.second")]
-    : Array.from({ length: seats }, (_, seat) => `${seat + 1}`);
-  return [
-    ...labels.map((label, seat) => /** @type {Choice} */ ([`${seat}`, label])),
-    ["any", t("new_game.random")],
-  ];
+function seatChoices({ seats }) {
+  /** @type {Choice[]} */
+  const numbered = Array.from({ length: seats }, (_, seat) => [`${seat}`, `${seat + 1}`]);
+  return [...numbered, ["any", t("new_game.random")]];
+}
+
+/** @param {Record<string, string>} chosen Under an opening rule, the colours are chosen in play. */
+function usualColours(chosen) {
+  return (chosen["rule.opening"] ?? "none") === "none" ? [t("board.black"), t("board.white")] : [];
+}
+
+/**
+ * @param {HTMLElement} group A board game's seats.
+ * @param {(string | undefined)[]} colours
+ */
+function labelSeats(group, colours) {
+  for (const [seat, subject] of [t("new_game.first"), t("new_game.second")].entries()) {
+    const notes = colours[seat];
+    fill(
+      group.querySelectorAll("span")[seat],
+      notes ? t("list.noted", { subject, notes }) : subject,
+    );
+  }
 }

@@ -32,13 +32,13 @@ function splitMoves(written) {
 }
 
 /**
- * Opens the room, fills it as asked, and goes there.
+ * Opens the room, fills it as asked, and goes there. If `app.signal` is aborted first, it starts no game.
  * @param {App} app
  * @param {GameInfo} info
  * @param {Record<string, string>} values
  * @param {Parameters<typeof navigate>[1]} [method]
  */
-export async function openRoom({ connection }, info, values, method) {
+export async function openRoom({ connection, signal }, info, values, method) {
   const rules = Object.fromEntries(
     info.rules.map(({ name, choices }) => [
       name,
@@ -70,6 +70,8 @@ export async function openRoom({ connection }, info, values, method) {
     rated: Boolean(values.rated),
   };
   const room = `${await connection.request({ type: "create", ...request }).finally(() => listening.abort())}`;
+  const leave = () => void connection.request({ type: "leave", room }).catch(() => {});
+  if (signal.aborted) return leave();
   try {
     const state = states.get(room);
     if (state?.deal && seat !== null)
@@ -80,7 +82,7 @@ export async function openRoom({ connection }, info, values, method) {
   } catch (error) {
     // If only the connection was lost, the game may have started.
     if (!(error instanceof RequestError) || error.response) {
-      connection.request({ type: "leave", room }).catch(() => {});
+      leave();
       throw error;
     }
   }

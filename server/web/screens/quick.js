@@ -54,6 +54,11 @@ export function quickScreen(app, game, options) {
   };
   const bots = button(t("quick.bots"), playBots, { class: "primary", hidden: true });
 
+  const stakes = paragraph("muted");
+  const showStakes = () =>
+    fill(stakes, connection.welcome?.account ? t("quick.rated") : t("quick.casual"));
+  showStakes();
+
   const seek = () =>
     connection.request({ type: "seek", game, rules }).catch((error) => {
       if (!error.response) return;
@@ -62,6 +67,8 @@ export function quickScreen(app, game, options) {
       progress.remove();
     });
   connection.listen((event) => {
+    // The server itself renews the search for a new account.
+    if (event.type === "identity") showStakes();
     if (event.type !== "search") return;
     if (event.room) {
       chime();
@@ -84,7 +91,7 @@ export function quickScreen(app, game, options) {
     noShow && h("p", {}, noShow),
     delay,
     status,
-    paragraph("muted", connection.welcome?.account ? t("quick.rated") : t("quick.casual")),
+    stakes,
     div("row", bots, linkButton("./", t("quick.cancel"))),
   );
 }

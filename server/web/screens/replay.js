@@ -3,18 +3,17 @@
 /** @import { Replay, State } from "protocol" */
 /** @import { App } from "../main.js" */
 
-import { openChoice } from "../dialogs.js";
+import { choose } from "../dialogs.js";
 import { button, classes, div, fill, h, refresh } from "../dom.js";
 import { nameAt, resultText } from "../format.js";
-import { highlightCell } from "../games/grid.js";
-import { rendererFor, writtenMove } from "../games/index.js";
+import { markMove, rendererFor, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
 import { download } from "../net/api.js";
 import { RequestError } from "../net/connection.js";
 import { showError } from "../notifications.js";
 import { createReview } from "../replay/review.js";
 import { createStepper } from "../replay/stepper.js";
-import { replaceUrl, replayPath } from "../routes.js";
+import { replayPath, throttledReplaceUrl } from "../routes.js";
 import { roomHeading } from "../table/heading.js";
 import { createSeatPanels } from "../table/seat-panels.js";
 import { errorPage } from "../widgets.js";
@@ -48,7 +47,9 @@ export function replayScreen(app, room, ply) {
  * @returns {State}
  */
 function stateAt({ end, views }, ply) {
-  const seats = end.seats.map((seat) => seat && { ...seat, connected: true, resigned: false });
+  const seats = end.seats.map(
+    (seat) => seat && { ...seat, connected: true, resigned: seat.resigned && ply === end.ply },
+  );
   const last = { ...end, seats, view: views[ply] };
   if (ply === end.ply) return last;
   const [moves, movers] = [end.moves.slice(0, ply), end.movers?.slice(0, ply)];
@@ -91,18 +92,24 @@ function replayViewer(app, replay, first) {
   );
   const [status, hands] = [div("status"), div("panel hands")];
 
-  const save = () =>
-    openChoice(
+  const save = async () => {
+    const format = await choose(
       t("replay.save_as"),
-      formats.map((format) => [
-        format.toUpperCase(),
-        () => download(end.room, format, stepper.ply).catch(showError),
-      ]),
+      formats.map((format) => [format.toUpperCase(), format]),
     );
+    if (format) download(end.room, format, stepper.ply).catch(showError);
+  };
   const playOn = () => {
-    const seat = end.movers?.[stepper.ply] ?? 1 - (end.movers?.at(-1) ?? 1);
-    if (info)
-      openNewGame(app, info, { rules: end.rules, moves: end.moves.slice(0, stepper.ply), seat });
+    const own = end.seats.findIndex((seat) => seat?.player === app.connection.welcome?.player);
+    // A mistake is shown once it is made, and whoever made it wants to try another move.
+    const moverAt = (/** @type {number} */ ply) =>
+      end.movers?.[ply] ?? 1 - (end.movers?.at(-1) ?? 1);
+    const isRetry =
+      review?.mistakeAt(stepper.ply - 1) && (own < 0 || own === moverAt(stepper.ply - 1));
+    const state = stateAt(replay, isRetry ? stepper.ply - 1 : stepper.ply);
+    const colours = end.seats.map((_, seat) => renderer.colour?.(state, seat));
+    const seat = own < 0 ? moverAt(state.ply) : own;
+    if (info) openNewGame(app, info, { rules: end.rules, moves: state.moves, seat, colours });
   };
   const actions = div(
     "row",
@@ -110,6 +117,7 @@ function replayViewer(app, replay, first) {
     button(t("replay.save"), save),
   );
 
+  const showAddress = throttledReplaceUrl(app.signal);
   /** @type {State | undefined} */
   let last;
   /** @param {number} ply */
@@ -117,7 +125,7 @@ function replayViewer(app, replay, first) {
     const [state, mistake] = [stateAt(replay, ply), review?.mistakeAt(ply - 1)];
     seatPanels.show(state, false);
     gameView.show(state, last);
-    highlightCell(gameView.element, mistake?.better);
+    markMove(gameView.element, "suggested", mistake?.better);
     review?.show(ply);
     const played =
       ply > 0 &&
@@ -146,7 +154,7 @@ function replayViewer(app, replay, first) {
     }
     if (ply !== last?.ply) {
       list.scrollTop = (moves[ply - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
-      replaceUrl(replayPath(end.room, ply));
+      showAddress(replayPath(end.room, ply));
     }
     const open = renderer.hands?.(state) ?? [];
     refresh(
@@ -164,7 +172,7 @@ function replayViewer(app, replay, first) {
     { class: classes({ table: true, replay: true, wide: renderer.placesSeatPanels }) },
     div("play-area", gameView.element),
     renderer.placesSeatPanels ? [] : seatPanels.elements,
-    div("panel prompt", status, stepper.element, actions),
+    div("panel prompt", stepper.element, status, actions),
     div("panel room-info", h("div", {}, roomHeading(end)), list),
     review?.element ?? hands,
   );

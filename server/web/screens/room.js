@@ -4,24 +4,25 @@
 /** @import { App } from "../main.js" */
 
 import { fill, h } from "../dom.js";
+import { focusHome } from "../focus.js";
 import { RoomSession } from "../net/room-session.js";
 import { navigate, quickPath, replaceUrl, roomPath } from "../routes.js";
 import { createChat } from "../table/chat.js";
 import { createTable } from "../table/table.js";
 import { createTurnAlerts } from "../table/turn-alerts.js";
 import { createWaitingRoom } from "../table/waiting.js";
+import { createWakeLock } from "../table/wake-lock.js";
 import { errorPage } from "../widgets.js";
 
-/** @type {{room: string, seat?: number} | undefined} */
-let pendingSeat;
+/** @type {string | undefined} */
+let roomToSitIn;
 
 /**
  * Takes a seat as soon as that room is next shown. Following a link only offers a seat.
  * @param {string} room
- * @param {number} [seat]
  */
-export function sitOnArrival(room, seat) {
-  pendingSeat = { room, seat };
+export function sitOnArrival(room) {
+  roomToSitIn = room;
 }
 
 /**
@@ -59,57 +60,86 @@ function seekAgain({ game, rules, seats, you }) {
  * @param {string} room
  */
 export function roomScreen(app, room) {
-  /** @type {State | undefined} */
-  let last;
-  return showRoom(app, room, (state) => {
-    // A standing table moves on to other rooms, but a reload should return to this one.
-    if (state && !last) replaceUrl(roomPath(state.room));
-    const next = last && !last.next_room && state?.next_room;
-    last = state;
-    if (next) navigate(roomPath(next), "replaceState");
-  });
+  const [page, chat] = [createRoomPage(app), createChat(app)];
+  /** @param {string} room */
+  const enter = (room) => {
+    /** @type {State | undefined} */
+    let last;
+    /** @param {State} [state] */
+    const onState = (state) => {
+      // A standing table moves on to other rooms, but a reload should return to this one.
+      if (state && !last) replaceUrl(roomPath(state.room));
+      const next = last && !last.next_room && state?.next_room;
+      last = state;
+      if (next) enter(next);
+    };
+    page.show(room, { chat, onState });
+  };
+  enter(room);
+  return page.element;
+}
+
+/**
+ * @typedef {object} RoomOptions
+ * @property {ReturnType<typeof createChat>} chat
+ * @property {(state?: State) => void} onState Called with each state, or with none if the room cannot be entered.
+ * @property {boolean} [onlyWatches]
+ */
+
+/**
+ * Shows one room after another. Each stays up until the next is ready.
+ * @param {App} app
+ */
+export function createRoomPage(app) {
+  const element = h("div");
+  let leaving = new AbortController();
+  app.signal.addEventListener("abort", () => leaving.abort());
+  return {
+    element,
+    /** @type {(room: string, options: RoomOptions) => void} */
+    show(room, options) {
+      leaving.abort();
+      leaving = new AbortController();
+      showRoom({ ...app, signal: leaving.signal }, element, room, options);
+    },
+  };
 }
 
 /**
  * @param {App} app
+ * @param {HTMLElement} page
  * @param {string} room
- * @param {(state?: State) => void} onState Called with each state, or with none if the room cannot be entered.
+ * @param {RoomOptions} options
  */
-export function showRoom(app, room, onState) {
-  const page = h("div");
-  const alertPlayer = createTurnAlerts(app.signal);
-  const chat = createChat((text) =>
-    session.request({ type: "chat", room: session.own.state?.room ?? room, text }),
-  );
+function showRoom(app, page, room, { chat, onState, onlyWatches }) {
+  const [alertPlayer, keepAwake] = [createTurnAlerts(), createWakeLock(app.signal)];
+  chat.say = (text) =>
+    session.request({ type: "chat", room: session.own.state?.room ?? room, text });
   /** @type {{isWaiting: boolean, element: HTMLElement, show: (state: State) => void} | undefined} */
   let view;
 
-  /** @param {number} [seat] */
-  const sitAs = async (seat, name = "") => {
-    if (!name || name === app.connection.welcome?.name) return session.sit(seat);
-    sitOnArrival(session.own.state?.room ?? room, seat);
-    await app.switchPlayer(name).catch((error) => {
-      pendingSeat = undefined;
-      throw error;
-    });
-  };
-
   /** @param {State} state */
   const show = (state) => {
-    if (pendingSeat?.room === state.room && !state.result) session.sit(pendingSeat.seat);
-    pendingSeat = undefined;
+    if (roomToSitIn === state.room && !state.result) session.sit();
+    roomToSitIn = undefined;
     if (isFailedMatch(state)) return seekAgain(state);
-    const isWaiting = state.status === "waiting";
-    if (view?.isWaiting !== isWaiting) {
+    const [isWaiting, wasWaiting] = [state.status === "waiting", view?.isWaiting];
+    if (!view || wasWaiting !== isWaiting) {
       const parts = isWaiting
-        ? createWaitingRoom(app, session, chat.element, sitAs)
+        ? createWaitingRoom(app, session, chat.element)
         : createTable(app, session, chat.element, state);
       view = { isWaiting, ...parts };
       fill(page, view.element);
     }
     chat.element.hidden = !app.connection.welcome?.features.includes("chat");
     view.show(state);
+    if (wasWaiting !== isWaiting) {
+      chat.scrollToEnd();
+      if (!isWaiting) scrollTo(0, 0);
+      if (wasWaiting && document.activeElement?.matches("main")) focusHome(page);
+    }
     alertPlayer(state, session.isHotSeat);
+    keepAwake(!state.result);
     onState(state);
   };
 
@@ -120,12 +150,7 @@ export function showRoom(app, room, onState) {
     onState();
   };
 
+  const listener = { show, onChat: chat.append, onError, onlyWatches };
   /** @type {RoomSession} */
-  const session = new RoomSession(
-    app.connection,
-    room,
-    { show, onChat: chat.append, onError },
-    app.signal,
-  );
-  return page;
+  const session = new RoomSession(app.connection, room, listener, app.signal);
 }

@@ -1,55 +1,66 @@
-// Watches the liveliest game, and when it ends, the next.
+// Watches the liveliest game, and when it ends or stalls, another.
 
+/** @import { State } from "protocol" */
 /** @import { App } from "../main.js" */
 
 import { div, fill, h } from "../dom.js";
 import { t } from "../i18n.js";
+import { createChat } from "../table/chat.js";
 import { lobbyLink } from "../widgets.js";
 import { followLobby } from "./lobby.js";
-import { showRoom } from "./room.js";
+import { createRoomPage } from "./room.js";
 
-/** How long a result stays up. */
+/** How long a result stays up, or a game whose player has gone. */
 const LINGER_MS = 5000;
+/** A game with no move for this long has stalled. */
+const STALL_MS = 30_000;
 
 /** @param {App} app */
 export function watchScreen(app) {
+  const page = createRoomPage(app);
   const message = [h("h1", {}, t("watch.none")), h("p", {}, t("watch.soon"))];
-  const page = h("div", {}, div("placeholder", message, lobbyLink()));
-  /** @type {string | null | undefined} */
-  let liveliest;
-  /** @type {{room: string, isIdle: boolean, abort: AbortController} | undefined} */
-  let shown;
+  fill(page.element, div("placeholder", message, lobbyLink()));
+  /** @type {string[]} The games under way, the liveliest first. */
+  let games = [];
+  /** @type {string[]} Those of `games` that have been shown, the latest last. */
+  let visited = [];
+  let [isDue, timer] = [true, 0];
 
   const showNext = () => {
-    if (!liveliest || app.signal.aborted || (shown && (!shown.isIdle || shown.room === liveliest)))
-      return;
-    shown?.abort.abort();
-    shown = { room: liveliest, isIdle: false, abort: new AbortController() };
-    const current = shown;
-    let timer = 0;
-    /** @param {boolean} isIdle */
-    const setIdle = (isIdle) => {
-      if (!isIdle) {
-        clearTimeout(timer);
-        [timer, current.isIdle] = [0, false];
-      }
-      if (!isIdle || timer) return;
-      timer = setTimeout(() => {
-        current.isIdle = true;
-        showNext();
-      }, LINGER_MS);
-    };
-    const room = showRoom({ ...app, signal: current.abort.signal }, current.room, (state) => {
+    const current = visited.at(-1);
+    const next = [...games.filter((room) => !visited.includes(room)), ...visited].find(
+      (room) => room !== current && games.includes(room),
+    );
+    if (!isDue || !next) return;
+    visited = [...visited.filter((room) => room !== next && games.includes(room)), next];
+    /** @type {string | undefined} */
+    let progress;
+    /** @param {State} [state] */
+    const onState = (state) => {
       const mover = state?.turn == null ? undefined : state.seats[state.turn];
-      setIdle(!mover || Boolean(mover.away && !mover.stand_in));
-    });
-    fill(page, room);
+      const isIdle = !mover || Boolean(mover.away && !mover.stand_in);
+      const before = progress;
+      progress = `${state?.ply} ${isIdle}`;
+      if (progress !== before) moveOnAfter(isIdle ? LINGER_MS : STALL_MS);
+    };
+    moveOnAfter(STALL_MS);
+    page.show(next, { chat: createChat(app), onState, onlyWatches: true });
+  };
+  /** @param {number} ms */
+  const moveOnAfter = (ms) => {
+    clearTimeout(timer);
+    isDue = false;
+    timer = setTimeout(() => {
+      isDue = true;
+      showNext();
+    }, ms);
   };
 
-  followLobby(app, (lobby) => {
-    liveliest = lobby.liveliest;
+  followLobby(app, ({ liveliest, rooms }) => {
+    const playing = rooms.filter(({ status }) => status === "playing").map(({ room }) => room);
+    games = liveliest ? [liveliest, ...playing] : playing;
     showNext();
   });
-  app.signal.addEventListener("abort", () => shown?.abort.abort());
-  return page;
+  app.signal.addEventListener("abort", () => clearTimeout(timer));
+  return page.element;
 }

@@ -1,15 +1,19 @@
-// A room's chat: its log, and the field to type in.
+// The chat: its log, the field to type in, and a cue for a line that arrives out of sight.
 
 /** @import { Chat } from "protocol" */
+/** @import { App } from "../main.js" */
 
-import { div, h } from "../dom.js";
+import { div, fill, h } from "../dom.js";
 import { createForm } from "../forms.js";
 import { t } from "../i18n.js";
+import { shownName } from "../names.js";
+import { createHold } from "../taps.js";
 
 const LINES_KEPT = 200;
+const CUE_MS = 10_000;
 
-/** @param {(text: string) => Promise<boolean>} say Resolves to whether it was sent. */
-export function createChat(say) {
+/** @param {App} app */
+export function createChat({ connection }) {
   const log = h("div", { role: "log", "aria-label": t("table.chat"), tabindex: 0 });
   const input = h("input", {
     placeholder: t("chat.prompt"),
@@ -21,20 +25,45 @@ export function createChat(say) {
     const text = input.value;
     input.value = "";
     // Restore the text if it could not be sent.
-    if (text.trim() && !(await say(text))) input.value ||= text;
+    if (text.trim() && !(await chat.say(text))) input.value ||= text;
   };
-  return {
-    element: div(
-      "panel chat",
-      log,
-      createForm("input-group", send, input, h("button", {}, t("chat.send"))),
-    ),
+
+  const goToChat = () => {
+    cue.hidden = true;
+    chat.element.scrollIntoView({ block: "nearest" });
+  };
+  const latest = h("button", { onclick: goToChat });
+  const cue = h("div", { class: "chat-cue", role: "group", hidden: true }, latest);
+  const holdCue = createHold(cue);
+  let cueTimer = 0;
+
+  /** @param {Chat} line */
+  const words = ({ from, text }) => [
+    h("strong", {}, h("bdi", {}, shownName(from))),
+    " ",
+    h("bdi", {}, text),
+  ];
+  const form = createForm("input-group", send, input, h("button", {}, t("chat.send")));
+  const chat = {
+    element: div("panel chat", log, form, cue),
+    /** @type {(text: string) => Promise<boolean>} The room's. Resolves to whether it was sent. */
+    say: async () => false,
+    scrollToEnd: () => (log.scrollTop = log.scrollHeight),
 
     /** @param {Chat} line */
-    append({ from, text }) {
-      log.append(h("p", {}, h("strong", {}, h("bdi", {}, from)), " ", h("bdi", {}, text)));
+    append(line) {
+      const entry = h("p", {}, words(line));
+      log.append(entry);
       if (log.childElementCount > LINES_KEPT) log.firstChild?.remove();
-      log.scrollTop = log.scrollHeight;
+      chat.scrollToEnd();
+      const isInSight = entry.getBoundingClientRect().bottom <= innerHeight;
+      if (isInSight || line.player === connection.welcome?.player) return;
+      fill(latest, words(line));
+      if (cue.hidden) holdCue();
+      cue.hidden = false;
+      clearTimeout(cueTimer);
+      cueTimer = setTimeout(() => (cue.hidden = true), CUE_MS);
     },
   };
+  return chat;
 }

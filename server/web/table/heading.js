@@ -6,12 +6,13 @@ import { openDialog } from "../dialogs.js";
 import { button, div, h, paragraph } from "../dom.js";
 import { howToPlay, joinFacts, settingsText } from "../format.js";
 import { nameOf, t } from "../i18n.js";
+import { shownTable } from "../names.js";
 
 /** @param {State} state */
 export function roomHeading(state) {
   const { game, rules, table, spectators } = state;
   const facts = joinFacts(
-    table,
+    table && shownTable(table),
     settingsText(state),
     state.private && t("form.private"),
     spectators > 0 && t("table.watchers", { count: spectators }),

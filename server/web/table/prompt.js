@@ -1,17 +1,23 @@
-// The table's status line, and its buttons for everything but moves.
+// The table's status line, and its buttons for everything but moves on the board.
 
-/** @import { Offer, State } from "protocol" */
-/** @import { Child } from "../dom.js" */
+/** @import { Offer, Outcome, State } from "protocol" */
 /** @import { RoomSession } from "../net/room-session.js" */
-/** @typedef {{headline: string, detail?: string, buttons?: Child[]}} Prompt */
+/** @import { Action } from "./actions.js" */
+/**
+ * @typedef {object} Prompt
+ * @property {string} headline
+ * @property {string} [detail]
+ * @property {Action[]} [answers] To what `detail` asks. They have a place of their own.
+ * @property {(Action | false)[]} [actions] These stay where they are throughout a game.
+ */
 
-import { openChoice } from "../dialogs.js";
-import { button } from "../dom.js";
+import { choose, confirmed } from "../dialogs.js";
 import { nameAt, resultText, turnText } from "../format.js";
-import { rendererFor } from "../games/index.js";
+import { rendererFor, writtenMove } from "../games/index.js";
 import { find, t } from "../i18n.js";
 import { replayPath, roomPath } from "../routes.js";
-import { linkButton, lobbyLink } from "../widgets.js";
+
+const toLobby = () => ({ label: t("room.to_lobby"), href: "./" });
 
 /**
  * @param {State} state
@@ -20,82 +26,173 @@ import { linkButton, lobbyLink } from "../widgets.js";
  * @returns {Prompt}
  */
 export function promptFor(state, session, isBoardGame) {
-  const { room, you, result, seats, offers = [] } = state;
+  if (state.result) return afterGame(state, state.result, session);
+  const headline = turnText(state, session.isHotSeat);
+  const detail = rendererFor(state.game).comment?.(state);
+  const seat = state.you == null ? undefined : state.seats[state.you];
+  if (!seat) return { headline, detail };
+  if (seat.resigned || seat.placed)
+    return { headline, detail: t("table.free"), actions: [toLobby()] };
+  const actions = usualActions(state, session, isBoardGame);
+  return { headline, detail, actions, ...question(state, session, isBoardGame) };
+}
+
+/** @type {(state: State, session: RoomSession, type: "offer" | "decline", kind: Offer["kind"]) => () => unknown} */
+const sender =
+  ({ room }, session, type, kind) =>
+  () =>
+    session.request({ type, room, kind });
+
+/**
+ * What is most pressing for a player, and the answers to it.
+ * @param {State} state
+ * @param {RoomSession} session
+ * @param {boolean} isBoardGame
+ * @returns {Partial<Prompt>}
+ */
+function question(state, session, isBoardGame) {
+  const { room, you, seats } = state;
+  const renderer = rendererFor(state.game);
+  const { own, theirs } = openOffers(state, session);
+  const choices = (renderer.choices?.(state) ?? []).map((move) => ({
+    label: writtenMove(renderer, move),
+    run: () => session.play(move),
+    primary: true,
+  }));
+  if (session.pending && (!session.online || session.pending.tries > 1)) {
+    const move = writtenMove(renderer, session.pending.move);
+    const detail = session.pending.tries ? t("move.pending", { move }) : t("move.queued", { move });
+    return { detail, answers: choices };
+  }
+  if (theirs) return theirOffer(state, session, theirs);
+  if (choices.length) return { answers: choices };
+  const absent = seats.findIndex((seat, index) => seat?.away && index !== you);
+  const { away, idle } = seats[you ?? 0] ?? {};
+  if (away && !idle) {
+    const comeBack = { label: t("away.return"), run: () => session.sit(), primary: true };
+    return { detail: t("away.you"), answers: [comeBack] };
+  }
+  if (absent >= 0 && isBoardGame && !session.isHotSeat) {
+    const run = () => session.request({ type: "claim", room });
+    const detail = t("event.away", { name: nameAt(state, absent) });
+    return { detail, answers: [{ label: t("away.claim"), run, primary: true }] };
+  }
+  if (own) return ownOffer(state, session, own);
+  return idle && !session.isHotSeat ? { detail: t("away.idle") } : {};
+}
+
+/** @type {(state: State, session: RoomSession) => {own?: Offer, theirs?: Offer}} */
+function openOffers({ you, offers = [] }, { isHotSeat }) {
+  if (you == null || isHotSeat) return {};
   const own = offers.find(({ seat }) => seat === you);
-  const theirs =
-    you == null || session.isHotSeat ? undefined : offers.find(({ kind }) => kind !== own?.kind);
-  /** @type {(label: string, type: "offer" | "decline", kind: Offer["kind"], style?: string) => HTMLElement} */
-  const offerButton = (label, type, kind, style) =>
-    button(label, () => session.request({ type, room, kind }), { class: style });
-  const comment = rendererFor(state.game).comment?.(state);
+  return { own, theirs: offers.find(({ seat, kind }) => seat !== you && kind !== own?.kind) };
+}
 
-  /** @type {Prompt} */
-  const prompt = { headline: "", detail: comment };
-  if (result) {
-    const { headline, detail } = resultText(state, result, session.isHotSeat);
-    const replay = linkButton(replayPath(room), t("replay.open"));
-    const again = state.next_room
-      ? linkButton(roomPath(state.next_room), t("offer.to_rematch"))
-      : you != null &&
-        (result.ranks.length > 0 || state.ply > 0) &&
-        offerButton(t("offer.ask_rematch"), "offer", "rematch", "primary");
-    Object.assign(prompt, { headline, detail, buttons: [again, replay, lobbyLink()] });
-  } else {
-    prompt.headline = turnText(state, session.isHotSeat);
-    if (you == null) return prompt;
-    const absent = seats.findIndex((seat, index) => seat?.away && index !== you);
-    if (seats[you]?.away && !seats[you].resigned) {
-      return {
-        ...prompt,
-        detail: t("away.you"),
-        buttons: [button(t("away.return"), () => session.sit(), { class: "primary" })],
-      };
-    }
-    if (absent >= 0 && isBoardGame && !session.isHotSeat) {
-      const claim = button(t("away.claim"), () => session.request({ type: "claim", room }), {
-        class: "primary",
-      });
-      return {
-        ...prompt,
-        detail: t("event.away", { name: nameAt(state, absent) }),
-        buttons: [claim],
-      };
-    }
-    prompt.buttons = usualButtons(state, session, isBoardGame, offerButton);
+/** @type {(state: State, session: RoomSession, offer: Offer) => {detail?: string, answers: Action[]}} */
+function theirOffer(state, session, { kind, seat }) {
+  const [accept, decline] = [
+    sender(state, session, "offer", kind),
+    sender(state, session, "decline", kind),
+  ];
+  return {
+    detail: find(`offer.theirs.${kind}`, { name: nameAt(state, seat) }),
+    answers: [
+      { label: t("offer.accept"), key: kind, run: accept, primary: true },
+      { label: t("offer.decline"), key: `decline ${kind}`, run: decline },
+    ],
+  };
+}
+
+/** @type {typeof theirOffer} */
+function ownOffer(state, session, { kind }) {
+  const run = sender(state, session, "decline", kind);
+  return { detail: find(`offer.own.${kind}`), answers: [{ label: t("offer.withdraw"), run }] };
+}
+
+/**
+ * @param {State} state
+ * @param {Outcome} result
+ * @param {RoomSession} session
+ * @returns {Prompt}
+ */
+function afterGame(state, result, session) {
+  const { room, you, seats, next_room } = state;
+  const { headline, detail } = resultText(state, result, session.isHotSeat);
+  const others = [{ label: t("replay.open"), href: replayPath(room) }, toLobby()];
+  if (next_room) {
+    const follow = { label: t("offer.to_rematch"), href: roomPath(next_room) };
+    return { headline, detail, actions: [follow, ...others] };
   }
+  if (you == null || (!result.ranks.length && !state.ply))
+    return { headline, detail, actions: others };
 
+  const { own, theirs } = openOffers(state, session);
   if (theirs) {
-    prompt.detail = find(`offer.theirs.${theirs.kind}`, { name: nameAt(state, theirs.seat) });
-    prompt.buttons = [
-      offerButton(t("offer.accept"), "offer", theirs.kind, "primary"),
-      offerButton(t("offer.decline"), "decline", theirs.kind),
-    ];
-  } else if (own && !session.isHotSeat) {
-    prompt.detail = find(`offer.own.${own.kind}`);
-    prompt.buttons = [offerButton(t("offer.withdraw"), "decline", own.kind)];
+    const asked = theirOffer(state, session, theirs);
+    return { headline, detail: asked.detail, actions: [...asked.answers, toLobby()] };
   }
-  return prompt;
+  const people = seats.filter((seat, at) => seat?.player && at !== you);
+  const isAlone =
+    people.length > 0 && !session.isHotSeat && !people.some((seat) => seat?.connected);
+  const run = isAlone ? undefined : sender(state, session, "offer", "rematch");
+  const rematch = { label: t("offer.ask_rematch"), key: "rematch", run, primary: !isAlone };
+  const waiting = own && ownOffer(state, session, own);
+  return {
+    headline,
+    detail: isAlone ? `${detail} ${t("offer.nobody_left")}` : (waiting?.detail ?? detail),
+    actions: [...(waiting?.answers ?? [rematch]), ...others],
+  };
 }
 
 /**
  * @param {State} state
  * @param {RoomSession} session
  * @param {boolean} isBoardGame
- * @param {(label: string, type: "offer", kind: Offer["kind"]) => HTMLElement} offerButton
+ * @returns {(Action | false)[]}
  */
-function usualButtons({ room, seats, you, rated, movers }, session, isBoardGame, offerButton) {
-  const confirmResign = () =>
-    openChoice(t("table.resign"), [
-      [t("resign.play_on"), () => {}],
-      [t("resign.do"), () => session.request({ type: "resign", room })],
-    ]);
-  const hasMoved = movers.some((mover) => mover === you);
+function usualActions(state, session, isBoardGame) {
+  const { room, seats, rated, moves, movers = [] } = state;
+  const [you, { isHotSeat }] = [state.you ?? 0, session];
+  const { own } = openOffers(state, session);
   const isAgainstBot = seats.some((seat) => seat?.bot);
   const isAmongBots = isAgainstBot && seats.every((seat, at) => seat?.bot || at === you);
+  // At one screen, a takeback is for whoever placed the last piece.
+  const taker = isHotSeat ? movers.findLast((_, ply) => moves[ply] !== "pass") : you;
+  const takeBack = () => session.request({ type: "offer", room, kind: "takeback" }, taker);
+  const mayTakeBack = movers.some((mover) => mover === taker) && own?.kind !== "takeback";
+
+  const offerDraw = async () => {
+    const question = t("offer.theirs.draw", { name: nameAt(state, you) });
+    if (isHotSeat && !(await confirmed(question, t("offer.decline"), t("offer.accept")))) return;
+    await session.request({ type: "offer", room, kind: "draw" }, you);
+  };
+  const resign = async () => {
+    /** @type {[string, number][]} */
+    const resigners = isHotSeat
+      ? seats.map((_, seat) => [seatLabel(state, seat), seat])
+      : [[t("resign.do"), you]];
+    const question = isHotSeat ? t("resign.who") : t("table.resign");
+    const seat = await choose(question, [[t("resign.play_on"), -1], ...resigners]);
+    if (seat !== undefined && seat >= 0) await session.request({ type: "resign", room }, seat);
+  };
   return [
-    isAmongBots && button(t("table.hint"), () => session.hint()),
-    isBoardGame && !rated && hasMoved && offerButton(t("offer.ask_takeback"), "offer", "takeback"),
-    isBoardGame && !isAgainstBot && offerButton(t("offer.ask_draw"), "offer", "draw"),
-    !seats[you ?? 0]?.resigned && button(t("resign.do"), confirmResign),
+    isAmongBots && {
+      label: t("table.hint"),
+      run: state.legal.length ? () => session.hint() : undefined,
+    },
+    isBoardGame &&
+      !rated && { label: t("offer.ask_takeback"), run: mayTakeBack ? takeBack : undefined },
+    isBoardGame &&
+      !isAgainstBot && {
+        label: t("offer.ask_draw"),
+        run: own?.kind === "draw" ? undefined : offerDraw,
+      },
+    { label: t("resign.do"), run: resign },
   ];
+}
+
+/** @type {(state: State, seat: number) => string} The name, and the colour once it has one. */
+function seatLabel(state, seat) {
+  const [subject, notes] = [nameAt(state, seat), rendererFor(state.game).colour?.(state, seat)];
+  return notes ? t("list.noted", { subject, notes }) : subject;
 }

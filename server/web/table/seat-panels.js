@@ -46,24 +46,22 @@ export function createSeatPanels(count, renderer, signal) {
     for (const [index, seat] of state.seats.entries()) {
       const isToMove = state.turn === index;
       const rank = state.result?.ranks[index];
-      const rankText = rank && count > 2 && t("table.rank", { rank });
-      const note = seat && (state.result ? playerKind(seat) : seatNote(seat));
-      const facts = [renderer.stats?.(state, index), note].filter(Boolean);
+      const place = rank && count > 2 && h("span", { class: "rank" }, t("table.rank", { rank }));
+      const isOver = state.result || seat?.placed;
+      const note = seat && (isOver && !seat.resigned ? playerKind(seat) : seatNote(seat));
+      const facts = [place || renderer.stats?.(state, index), note].filter(Boolean);
       elements[index].className = classes({
         "seat-panel": true,
         "to-move": isToMove,
         winner: rank === 1,
       });
-      const name = [
-        rankText && h("span", { class: "rank" }, rankText),
-        h("bdi", {}, nameAt(state, index)),
-      ];
-      const text = [
-        h("strong", {}, name),
+      refresh(
+        parts[index].occupant,
+        renderer.badge?.(state, index),
+        h("strong", {}, h("bdi", {}, nameAt(state, index))),
         h("span", { class: "facts" }, ...facts.map((fact) => h("span", {}, fact))),
         isToMove && h("span", { class: "visually-hidden" }, t("seat.to_move")),
-      ];
-      refresh(parts[index].occupant, renderer.badge?.(state, index), h("div", {}, text));
+      );
     }
     clearTimeout(timer);
     if (online) tick(state);

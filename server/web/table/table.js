@@ -4,11 +4,13 @@
 /** @import { App } from "../main.js" */
 /** @import { RoomSession } from "../net/room-session.js" */
 
+import { notePlayed } from "../account.js";
 import { classes, div, h, refresh } from "../dom.js";
 import { ratingChange } from "../format.js";
-import { highlightCell } from "../games/grid.js";
-import { rendererFor, writtenMove } from "../games/index.js";
+import { markMove, rendererFor, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
+import { isSamePosition } from "../position.js";
+import { createActionRow } from "./actions.js";
 import { dealCheck } from "./deal-check.js";
 import { roomHeading } from "./heading.js";
 import { promptFor } from "./prompt.js";
@@ -36,8 +38,10 @@ export function createTable({ connection, games, signal }, session, chat, first)
     signal,
   });
 
-  const [heading, status, buttons] = [h("div"), div("status"), div("row")];
-  const prompt = div("prompt", status, buttons);
+  const [heading, headline, detail] = [h("div"), h("h2"), h("p", { role: "status" })];
+  const [answers, actions] = [createActionRow(), createActionRow()];
+  const status = div("status", headline, detail, answers.element);
+  const prompt = h("div", { tabindex: -1 }, status, actions.element);
   const moves = h("ol", { class: "moves", tabindex: 0, "aria-label": t("table.moves") });
   const roomInfo = div("panel room-info", heading, moves);
   const sidePanels = renderer.placesSeatPanels ? [] : around;
@@ -73,22 +77,27 @@ export function createTable({ connection, games, signal }, session, chat, first)
     });
     seatPanels.show(state, session.online);
     gameView.show(state, last);
-    if (hint?.ply !== state.ply || state.result) hint = undefined;
-    highlightCell(gameView.element, hint?.move);
+    const hasMoved = !isSamePosition(state, last);
+    if (hasMoved || hint?.ply !== state.ply || state.result) hint = undefined;
+    markMove(gameView.element, "suggested", hint?.move);
+    markMove(gameView.element, "pending", session.pending?.move);
 
-    const { headline, detail, buttons: offered = [] } = promptFor(state, session, isBoardGame);
+    const wanted = promptFor(state, session, isBoardGame);
+    prompt.toggleAttribute("data-focus-home", Boolean(state.result));
     prompt.className = classes({
       panel: true,
       prompt: true,
       yours: state.legal.length > 0,
       over: state.result,
     });
-    const text = hint ? t("table.hint_is", { best: writtenMove(renderer, hint.move) }) : detail;
-    const change = rating && [" ", h("strong", {}, rating)];
-    refresh(status, h("h2", {}, headline), h("p", { role: "status" }, text, change));
-    refresh(buttons, offered);
+    const hintText =
+      hint && !session.pending && t("table.hint_is", { best: writtenMove(renderer, hint.move) });
+    refresh(headline, wanted.headline);
+    refresh(detail, hintText || wanted.detail, rating && [" ", h("strong", {}, rating)]);
+    answers.show(wanted.answers ?? []);
+    actions.show(wanted.actions ?? []);
     refresh(heading, roomHeading(state));
-    if (state.ply !== last?.ply) {
+    if (hasMoved) {
       refresh(
         moves,
         state.moves.map((move) => h("li", {}, writtenMove(renderer, move))),
@@ -96,8 +105,11 @@ export function createTable({ connection, games, signal }, session, chat, first)
       moves.scrollTop = moves.scrollHeight;
     }
     if (state.deal?.seed && state.ply > 0 && !last?.deal?.seed) roomInfo.append(dealCheck(state));
-    if (state.rated && !state.unrated && state.result && !last?.result && state.you != null) {
-      connection.request({ type: "profile" }).catch(() => {});
+    if (state.result && !last?.result && state.you != null) {
+      if (state.ply > 0) notePlayed(connection);
+      if (state.rated && !state.unrated) connection.request({ type: "profile" }).catch(() => {});
+      // On a small screen the result would be out of sight.
+      if (last) prompt.scrollIntoView({ block: "nearest" });
     }
     last = state;
   }

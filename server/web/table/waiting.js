@@ -4,11 +4,14 @@
 /** @import { App } from "../main.js" */
 /** @import { RoomSession } from "../net/room-session.js" */
 
+import { rename } from "../account.js";
 import { button, div, fill, h, paragraph, refresh } from "../dom.js";
-import { seatNote } from "../format.js";
+import { FOCUS_HOME } from "../focus.js";
+import { nameAt, seatNote } from "../format.js";
 import { createForm, labelled } from "../forms.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
+import { shownName } from "../names.js";
 import { showError, showToast } from "../notifications.js";
 import { inviteLink } from "../routes.js";
 import { roomHeading } from "./heading.js";
@@ -17,18 +20,29 @@ import { roomHeading } from "./heading.js";
  * @param {App} app
  * @param {RoomSession} session
  * @param {HTMLElement} chat
- * @param {(seat?: number, name?: string) => Promise<void>} sitAs
  */
-export function createWaitingRoom({ connection, games }, session, chat, sitAs) {
-  const [heading, seats, next] = [div("title-row"), h("ol", { class: "seats" }), div("stack")];
-  const name = h("input", { value: connection.welcome?.name, autocomplete: "nickname" });
-  const sit = (/** @type {number | undefined} */ seat) =>
-    sitAs(seat, name.value.trim()).catch(showError);
+export function createWaitingRoom({ connection, games, signal }, session, chat) {
+  const [heading, seats] = [div("title-row"), h("ol", { class: "seats", ...FOCUS_HOME })];
+  const next = div("stack");
+  const name = h("input", { autocomplete: "nickname" });
+  const nameField = labelled(t("identity.name"), name);
+  const showName = () => {
+    name.value = shownName(connection.name ?? "");
+    nameField.hidden = Boolean(connection.welcome?.account);
+  };
+  connection.listen(({ type }) => type === "identity" && showName(), signal);
+  showName();
+  /** @param {number} [seat] */
+  const sit = (seat) =>
+    rename(connection, name.value.trim() || shownName(connection.name ?? "")).then(
+      () => session.sit(seat),
+      showError,
+    );
   /** @type {HTMLFormElement} */
   const sitForm = createForm(
     "stack",
-    () => sit(undefined),
-    labelled(t("identity.name"), name),
+    sit,
+    nameField,
     div(
       "row",
       h("button", { class: "primary" }, t("waiting.sit")),
@@ -72,7 +86,7 @@ export function createWaitingRoom({ connection, games }, session, chat, sitAs) {
         return h(
           "li",
           { class: seat ? "" : "muted" },
-          h("bdi", {}, seat?.name ?? t("seat.vacant")),
+          h("bdi", {}, nameAt(state, index)),
           h("span", { class: "muted" }, note),
           take,
         );

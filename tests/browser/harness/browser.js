@@ -124,6 +124,13 @@ export function firstPlayable(page, within = ".cells, .hand, .card-table") {
   return page.locator(within).locator('button[aria-disabled="false"]').first();
 }
 
+/** Lays the first card that can go, or else passes, and takes the last answer to any question. */
+export async function playCard(page) {
+  await firstPlayable(page).click();
+  const answer = page.locator("dialog[open] .row button").last();
+  if (await answer.count()) await answer.click();
+}
+
 export async function assertAccessible(page) {
   // In pieces, because WebKit's inspector hangs up on a message of more than 128 KB.
   const pieces = await page.evaluateHandle(() => []);

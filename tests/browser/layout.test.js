@@ -1,0 +1,147 @@
+// Every game and screen, in every language, on phones either way up and on a laptop.
+
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { test } from "node:test";
+
+import { PHONE, cell, openPage, playCard, playOut, plies } from "./harness/browser.js";
+import { FOR_A_TURN, faultsOnEachScreen } from "./harness/layout.js";
+import { startServer } from "./harness/programs.js";
+
+const LANGUAGES = readdirSync("protocol/locales").map((file) => file.replace(".toml", ""));
+
+/** Opens the form for a game, and chooses by the fields' names, which no language changes. */
+async function fillForm(page, game, choices) {
+  await page.locator(`.game-card:has([data-game="${game}"])`).click();
+  for (const [name, value] of Object.entries(choices))
+    await page.locator(`[name="${name}"][value="${value}"]`).check();
+}
+
+async function start(page, game, choices) {
+  await fillForm(page, game, choices);
+  await page.locator("dialog .submit button").click();
+  await page.locator(".table, .waiting").waitFor();
+}
+
+const action = (page, index) => page.locator(".prompt > .row > *").nth(index);
+
+async function resign(page) {
+  await action(page, -1).click();
+  await page.locator("dialog .row button").last().click();
+}
+
+async function toReplay(page) {
+  await page.locator('.prompt a[href*="#replay"]').click();
+  await page.locator(".stepper button").last().click();
+}
+
+for (const locale of LANGUAGES) {
+  /** `play` is given a page, a way to open another, and a way to check one. */
+  const layoutTest = (name, play) =>
+    test(`in ${locale}, nothing of ${name} is clipped or overlaps`, async (t) => {
+      const { url } = await startServer(t);
+      const open = (address = url) => openPage(t, address, { ...PHONE, locale });
+      const faults = [];
+      const check = async (page, label, selector, needed = FOR_A_TURN) => {
+        await page.locator(selector).first().waitFor();
+        faults.push(...(await faultsOnEachScreen(page, `${locale} ${name} ${label}`, needed)));
+      };
+      await play(await open(), open, check);
+      assert.deepEqual(faults, []);
+    });
+
+  const sitDown = async (open, host) => {
+    await host.waitForURL(/\/r\//);
+    const guest = await open(host.url());
+    await guest.locator(".waiting form .primary").click();
+    return guest;
+  };
+
+  layoutTest("the lobby", async (page, open, check) => {
+    await check(page, "front", ".rooms");
+    await fillForm(page, "gomoku", { with: "bots" });
+    await page.locator("summary").click();
+    await page.locator("[name=moves]").fill("h8 h8");
+    await page.locator("dialog").evaluate((dialog) => dialog.scrollTo(0, 0));
+    await page.keyboard.press("Enter");
+    await check(page, "form", "dialog .error:visible", ".submit > *");
+    await page.keyboard.press("Escape");
+    await page.locator(".player-name").click();
+    await check(page, "name", "dialog");
+    const url = page.url();
+    for (const [address, selector] of [
+      ["#leaders", ".empty"],
+      ["#history", ".empty"],
+      ["#import", "textarea"],
+      ["#rules/sevens", ".prose"],
+      ["#quick/gomoku", "progress"],
+      ["r/Mercury", ".seats li"],
+    ]) {
+      await page.goto(url + address);
+      await check(page, address.match(/\w+/)[0], selector);
+    }
+  });
+
+  layoutTest("sevens", async (page, open, check) => {
+    const rules = { "rule.variant": "japanese", "rule.joker": "true" };
+    await start(page, "sevens", { with: "people", clock: "30+0", ...rules });
+    const other = await sitDown(open, page);
+    await other.locator(".waiting form").first().waitFor({ state: "hidden" });
+    await page.locator(".waiting .stack > .row button:visible").first().click();
+    await resign(other);
+    await check(other, "resigned", '.prompt a[href="./"]');
+    await check(page, "turn", ".prompt.yours");
+    await check(await open(page.url()), "watched", ".table");
+    await playOut(page, () => playCard(page));
+    await check(page, "result", ".prompt.over");
+    await toReplay(page);
+    await check(page, "replay", ".hands");
+  });
+
+  layoutTest("othello", async (page, open, check) => {
+    await fillForm(page, "othello", { with: "people", clock: "own" });
+    await page.locator("[name=own_clock]").fill("1440+0");
+    await page.keyboard.press("Enter");
+    const other = await sitDown(open, page);
+    await cell(page, "f5").click();
+    await check(other, "turn", ".prompt.yours");
+    await action(page, 0).click();
+    await check(other, "offer", ".status .row button");
+    await check(await open(page.url()), "watched", ".table");
+    await resign(other);
+    await check(page, "result", ".prompt.over");
+    await toReplay(page);
+    await page.locator(".review button").click();
+    await check(page, "review", ".summary span + *", ".board, .stepper");
+  });
+
+  layoutTest("gomoku", async (page, open, check) => {
+    await start(page, "gomoku", { with: "screen", clock: "5+3", "rule.opening": "swap2" });
+    for (const [ply, point] of ["h2", "g2", "i3"].entries()) {
+      await page.locator(`[data-cell="${point}"][aria-disabled="false"]`).click();
+      await plies(page, ply + 1);
+    }
+    await check(page, "choice", ".status .row button");
+    await action(page, -1).click();
+    await check(page, "resigning", "dialog", ".row > *");
+  });
+
+  layoutTest("paper chase", async (page, open, check) => {
+    await start(page, "paper", { clock: "5+3" });
+    await check(page, "turn", ".prompt.yours");
+    await resign(page);
+    await check(page, "result", ".prompt.over");
+  });
+}
+
+test("the layout check finds clipped, overlapping and hidden parts", async (t) => {
+  const page = await openPage(t, (await startServer(t)).url, PHONE);
+  await start(page, "othello", { with: "bots" });
+  await page.evaluate(() => {
+    document.querySelector(".occupant strong").style.width = "1em";
+    document.querySelector(".prompt").style.marginTop = "-5em";
+    document.querySelector(".board").style.marginTop = "20em";
+  });
+  const faults = `${await faultsOnEachScreen(page, "spoilt", FOR_A_TURN)}`;
+  for (const kind of [/is cut by/, /overlaps/, /is out of sight/]) assert.match(faults, kind);
+});
