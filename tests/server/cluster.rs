@@ -14,7 +14,12 @@ use std::thread;
 use serde_json::{Value, json};
 
 use self::services::Services;
-use crate::harness::{PASSWORD, Peer, Server, assert_has, eventually, race};
+use crate::harness::{PASSWORD, Peer, Server, assert_has, at_once, eventually};
+
+/// Has each make the same request at the same moment, and gives the replies.
+fn race(peers: &mut [Peer], kind: &str, fields: &Value) -> Vec<Value> {
+    at_once(peers.iter_mut().map(|peer| (peer, kind, fields.clone())).collect())
+}
 
 /// A game that runs on `owner`, whatever servers its players use.
 fn game_on(owner: &Server, create: Value, players: [&Server; 2]) -> [Peer; 2] {

@@ -115,11 +115,6 @@ pub fn play_out(people: &mut [Peer]) -> Value {
     people[0].state()
 }
 
-/// Has each make the same request at the same moment, and gives the replies.
-pub fn race(peers: &mut [Peer], kind: &str, fields: &Value) -> Vec<Value> {
-    at_once(peers.iter_mut().map(|peer| (peer, kind, fields.clone())).collect())
-}
-
 /// Has each make its own request at the same moment, and gives the replies.
 pub fn at_once(requests: Vec<(&mut Peer, &str, Value)>) -> Vec<Value> {
     let start = &Barrier::new(requests.len());
