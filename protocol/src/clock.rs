@@ -96,7 +96,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn time_controls_are_decode_as_people_type_them() {
+    fn time_controls_are_read_as_people_type_them() {
         for (typed, written) in [
             ("5+3", "5+3"),
             (" ５＋３ ", "5+3"),

@@ -121,7 +121,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn codes_are_decode_as_people_type_them() {
+    fn codes_are_read_as_people_type_them() {
         for typed in ["K7Q2M91D", "k7q2-m91d", " K7Q2 M9lD ", "Ｋ７Ｑ２－Ｍ９ＩＤ"] {
             assert_eq!(typed.parse::<RoomCode>().unwrap().as_str(), "K7Q2M91D", "{typed}");
         }

@@ -69,7 +69,7 @@ test("signing in asks first if it would leave a seat behind", async (t) => {
   await startGame(page, "Othello", "People");
   const guest = await ownName(page);
   await signIn(page, "aki");
-  await sees(page, `${guest} has a seat, which will not come with you.`);
+  await sees(page, `${guest} has 1 seat, which will not come with you.`);
   await press(page, "Cancel");
   assert.equal(await ownName(page), guest);
   await page.locator(".seats").getByText("you").waitFor();

@@ -155,7 +155,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn actions_are_decode_as_people_type_them() {
+    fn actions_are_read_as_people_type_them() {
         for (typed, written) in [
             ("move:n", "move:n"),
             ("Move North", "move:n"),

@@ -53,7 +53,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn points_are_decode_as_people_type_them() {
+    fn points_are_read_as_people_type_them() {
         for typed in
             ["f5", "F5", " f5 ", "5f", "ｆ５", "５Ｆ", "f 5", "f,5", "f05", "f5\r", "\u{3000}f5"]
         {

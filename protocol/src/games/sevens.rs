@@ -231,7 +231,7 @@ mod tests {
     }
 
     #[test]
-    fn the_jokers_move_is_decode_as_people_type_it() {
+    fn the_jokers_move_is_read_as_people_type_it() {
         for typed in ["JK:9H", "jk 9h", "ＪＫ：９Ｈ", "Joker: h9", "jk9♥", "JK=9H"] {
             assert_eq!(typed.parse::<SevensMove>().unwrap().to_string(), "JK:9H", "{typed}");
         }
@@ -241,7 +241,7 @@ mod tests {
     }
 
     #[test]
-    fn cards_are_decode_as_people_type_them() {
+    fn cards_are_read_as_people_type_them() {
         for (typed, name) in [
             ("s8", "8S"),
             ("8♠", "8S"),

@@ -87,7 +87,7 @@ impl Room {
         self.presence.followers += 1;
     }
 
-    /// Undoes one [`add_connection`](Self::arrive).
+    /// Undoes one [`add_connection`](Self::add_connection).
     pub(super) fn remove_connection(&mut self, player: &PlayerId, role: Role, now: Instant) {
         let Some(by_role) = self.presence.connections.get_mut(player) else { return };
         by_role[role as usize] -= 1;

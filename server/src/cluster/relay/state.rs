@@ -95,7 +95,7 @@ impl Relay {
         self.outgoing.pop_front()
     }
 
-    /// When to call [`handle_timeout`](Self::wake).
+    /// When to call [`handle_timeout`](Self::handle_timeout).
     pub fn deadline(&self) -> Instant {
         let overdue = (self.waiting > 0).then(|| self.waiting_since + REQUEST_TIMEOUT);
         [overdue, self.next_lookup()]
