@@ -101,12 +101,13 @@ function replayViewer(app, replay, first) {
   };
   const playOn = () => {
     const own = end.seats.findIndex((seat) => seat?.player === app.connection.welcome?.player);
-    // A mistake is shown once it is made, and whoever made it wants to try another move.
     const moverAt = (/** @type {number} */ ply) =>
       end.movers?.[ply] ?? 1 - (end.movers?.at(-1) ?? 1);
-    const isRetry =
-      review?.mistakeAt(stepper.ply - 1) && (own < 0 || own === moverAt(stepper.ply - 1));
-    const state = stateAt(replay, isRetry ? stepper.ply - 1 : stepper.ply);
+    // A mistake is shown once it is made, and whoever made it wants to try another move. A visitor
+    // may stand for either side, and if they are just before a mistake they mean that one.
+    const { ply } = stepper;
+    const isTheirs = own < 0 ? !review?.mistakeAt(ply) : own === moverAt(ply - 1);
+    const state = stateAt(replay, review?.mistakeAt(ply - 1) && isTheirs ? ply - 1 : ply);
     const colours = end.seats.map((_, seat) => renderer.colour?.(state, seat));
     const seat = own < 0 ? moverAt(state.ply) : own;
     if (info) openNewGame(app, info, { rules: end.rules, moves: state.moves, seat, colours });
