@@ -1,4 +1,5 @@
-//! The thread that owns the connection, and commits many rooms' writes together.
+//! The thread that owns the connection. It commits at once, and whatever arrives during a sync is
+//! the next batch.
 
 use std::{
     fs::File,
@@ -9,15 +10,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::RoomCode;
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::{oneshot, watch};
 
 use super::{corruption, identities, journals::Journals};
 use crate::store::{Append, DamageLog, DataPart, Identity, StoreError};
 
-/// On a busy server, the least time between commits. A commit costs as much as some 25 rows.
-const GROUP_COMMIT_INTERVAL: Duration = Duration::from_millis(5);
 const MAX_BATCH: usize = 4096;
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -47,25 +45,12 @@ pub(super) struct Writer {
     pub journals: Journals,
     health: watch::Sender<bool>,
     damage: Arc<DamageLog>,
-    last_commit: Option<LastCommit>,
+    last_commit: Option<Instant>,
     /// Declared after the connection, so that it is released after the file is closed.
     _lock: Option<File>,
 }
 
-struct LastCommit {
-    ended: Instant,
-    /// The room that it wrote for, if it wrote for nothing else.
-    only_for: Option<RoomCode>,
-}
-
 impl Write {
-    fn room(&self) -> Option<RoomCode> {
-        match self {
-            Self::Append(append) => Some(append.journal.room),
-            Self::Identity(_) => None,
-        }
-    }
-
     /// The part of the data in which this write is most likely to meet a corrupt page.
     fn part(&self) -> DataPart {
         match self {
@@ -95,7 +80,6 @@ impl Writer {
 
     pub fn serve(mut self, jobs: &Receiver<WriterJob>) {
         while let Some(first) = self.next_job(jobs) {
-            self.wait_for_more_writes(&first);
             let (mut writes, mut others, mut closed) = (Vec::new(), Vec::new(), None);
             for job in [first].into_iter().chain(jobs.try_iter()).take(MAX_BATCH) {
                 match job {
@@ -117,8 +101,7 @@ impl Writer {
 
     fn next_job(&mut self, jobs: &Receiver<WriterJob>) -> Option<WriterJob> {
         while !*self.health.borrow() {
-            let since_last_try =
-                self.last_commit.as_ref().map_or(PROBE_INTERVAL, |last| last.ended.elapsed());
+            let since_last_try = self.last_commit.map_or(PROBE_INTERVAL, |last| last.elapsed());
             match PROBE_INTERVAL.checked_sub(since_last_try).map(|wait| jobs.recv_timeout(wait)) {
                 Some(Ok(job)) => return Some(job),
                 Some(Err(RecvTimeoutError::Disconnected)) => return None,
@@ -128,25 +111,14 @@ impl Writer {
         jobs.recv().ok()
     }
 
-    /// Delays a commit so that more writes can share it, unless one room is writing alone.
-    fn wait_for_more_writes(&self, job: &WriterJob) {
-        let (WriterJob::Write(write, _), Some(last)) = (job, &self.last_commit) else { return };
-        let is_alone = last.only_for.is_some() && last.only_for == write.room();
-        // With no file there is no sync to share.
-        if !is_alone && self.connection.path() != Some("") {
-            std::thread::sleep(GROUP_COMMIT_INTERVAL.saturating_sub(last.ended.elapsed()));
-        }
-    }
-
     fn commit(&mut self, writes: Vec<(Write, Reply)>) {
         if writes.is_empty() {
             return;
         }
-        let only_for = if let [(write, _)] = &writes[..] { write.room() } else { None };
         let (writes, replies): (Vec<_>, Vec<_>) = writes.into_iter().unzip();
         let mut answers = Vec::with_capacity(writes.len());
         let failure = self.write_around_damage(&writes, &mut answers).err();
-        self.last_commit = Some(LastCommit { ended: Instant::now(), only_for });
+        self.last_commit = Some(Instant::now());
         // Before the replies, so that whoever hears of a failure finds the store unhealthy.
         self.set_health(failure.as_ref());
         if let Some(error) = failure {
@@ -219,7 +191,7 @@ impl Writer {
     fn probe(&mut self) {
         let outcome =
             self.connection.execute("REPLACE INTO probe VALUES (1, randomblob(16384))", []);
-        self.last_commit = Some(LastCommit { ended: Instant::now(), only_for: None });
+        self.last_commit = Some(Instant::now());
         self.set_health(outcome.as_ref().err());
     }
 
