@@ -29,7 +29,7 @@ const PATCH: u8 = 15;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Protocol {
     Floor,
-    Parlor,
+    Parlor { updates: bool },
     Colyseus,
     BoardgameIo,
 }
@@ -71,7 +71,7 @@ impl Client {
             Protocol::Floor => {
                 Self { is_over: true, ..Self::connect(endpoint, &named, named.clone()).await? }
             }
-            Protocol::Parlor => {
+            Protocol::Parlor { .. } => {
                 let request = match (room, seat) {
                     (None, _) => json!({"type": "create", "game": "gomoku"}),
                     (_, Some(_)) => json!({"type": "join", "room": room}),
@@ -92,10 +92,9 @@ impl Client {
         request: Value,
     ) -> Result<Self> {
         let mut client = Self::connect(endpoint, "ws", String::new()).await?;
-        client
-            .socket
-            .send(json!({"type": "hello", "protocol": 1, "token": token}).to_string().into())
-            .await?;
+        let updates = endpoint.protocol == Protocol::Parlor { updates: true };
+        let hello = json!({"type": "hello", "protocol": 1, "token": token, "updates": updates});
+        client.send(&hello).await?;
         client.token = client.field_of("welcome", "token").await?;
         client.room = client.ask(request).await?;
         Ok(client)
@@ -104,8 +103,12 @@ impl Client {
     /// Gives the room that Parlor's `ok` names.
     pub async fn ask(&mut self, mut request: Value) -> Result<String> {
         request["id"] = 1.into();
-        self.socket.send(request.to_string().into()).await?;
+        self.send(&request).await?;
         self.field_of("ok", "room").await
+    }
+
+    pub async fn send(&mut self, request: &Value) -> Result<()> {
+        Ok(self.socket.send(request.to_string().into()).await?)
     }
 
     async fn field_of(&mut self, kind: &str, field: &str) -> Result<String> {
@@ -181,7 +184,7 @@ impl Client {
     pub async fn play(&mut self, point: Point) -> Result<()> {
         let (room, ply, index) = (&self.room, self.ply, point.row * 15 + point.column);
         let frame: Message = match self.protocol {
-            Protocol::Floor | Protocol::Parlor => format!(
+            Protocol::Floor | Protocol::Parlor { .. } => format!(
                 r#"{{"type":"move","id":{ply},"room":"{room}","ply":{ply},"move":"{point}"}}"#
             )
             .into(),
@@ -202,10 +205,12 @@ impl Client {
         let number = |text, label| text_after(text, label, ',')?.parse().ok();
         let ply = match (self.protocol, &frame) {
             (Protocol::Floor, Message::Text(_)) => Some(self.ply + 1),
-            (Protocol::Parlor, Message::Text(text)) if text.starts_with(r#"{"type":"error""#) => {
+            (Protocol::Parlor { .. }, Message::Text(text))
+                if text.starts_with(r#"{"type":"error""#) =>
+            {
                 bail!("{text}")
             }
-            (Protocol::Parlor, Message::Text(text)) => {
+            (Protocol::Parlor { .. }, Message::Text(text)) => {
                 self.is_over |= text_after(text, r#""status":""#, '"') == Some("finished");
                 number(text, r#""ply":"#)
             }

@@ -1,7 +1,14 @@
 //! The least that a server on these libraries can cost: it reads nothing of a move, and answers
-//! it with one fixed frame to everybody who connected by the same path.
+//! it with one fixed frame to everybody who connected by the same path. The durable floor first
+//! appends the move to a file, which one thread syncs in batches.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    fs::File,
+    io::Write,
+    path::Path,
+    sync::{Arc, mpsc},
+};
 
 use anyhow::Result;
 use futures::{SinkExt, StreamExt};
@@ -13,7 +20,7 @@ use tokio::{
 use tokio_tungstenite::{
     accept_hdr_async_with_config,
     tungstenite::{
-        Message,
+        Message, Utf8Bytes,
         handshake::server::{Callback, ErrorResponse, Request, Response},
         protocol::WebSocketConfig,
     },
@@ -41,16 +48,45 @@ impl Callback for JoinOnHandshake<'_> {
     }
 }
 
-pub async fn serve(frame_size: usize) -> Result<()> {
+/// A move that waits for the disk.
+type Unsynced = (Utf8Bytes, Room);
+
+pub async fn serve(frame_size: usize, journal: Option<&Path>) -> Result<()> {
     let listener = TcpListener::bind("127.0.0.1:0").await?;
     println!("listening on http://{}", listener.local_addr()?);
     let (frame, rooms) = (Message::text("x".repeat(frame_size)), Rooms::default());
+    let journal = journal.map(File::create).transpose()?.map(|file| {
+        let (sender, moves) = mpsc::channel();
+        std::thread::spawn(move || keep_syncing(file, &moves));
+        sender
+    });
     loop {
-        tokio::spawn(relay(listener.accept().await?.0, frame.clone(), Arc::clone(&rooms)));
+        let stream = listener.accept().await?.0;
+        tokio::spawn(relay(stream, frame.clone(), Arc::clone(&rooms), journal.clone()));
     }
 }
 
-async fn relay(stream: TcpStream, frame: Message, rooms: Rooms) -> Result<()> {
+/// Whatever arrives during a sync is the next batch.
+fn keep_syncing(mut file: File, moves: &mpsc::Receiver<Unsynced>) -> Result<()> {
+    while let Ok(first) = moves.recv() {
+        let batch = Vec::from_iter([first].into_iter().chain(moves.try_iter()));
+        file.write_all(String::from_iter(batch.iter().map(|(text, _)| text.as_str())).as_bytes())?;
+        file.sync_data()?;
+        batch.iter().for_each(|(_, room)| answer(room));
+    }
+    Ok(())
+}
+
+fn answer(room: &Room) {
+    room.lock().iter().for_each(|member| member.add_permits(1));
+}
+
+async fn relay(
+    stream: TcpStream,
+    frame: Message,
+    rooms: Rooms,
+    journal: Option<mpsc::Sender<Unsynced>>,
+) -> Result<()> {
     stream.set_nodelay(true)?;
     let (mut room, owed) = (Room::default(), Arc::new(Semaphore::new(0)));
     let callback = JoinOnHandshake { rooms: &rooms, room: &mut room, owed: Arc::clone(&owed) };
@@ -64,8 +100,9 @@ async fn relay(stream: TcpStream, frame: Message, rooms: Rooms) -> Result<()> {
                 permit?.forget();
                 socket.send(frame.clone()).await?;
             }
-            received = socket.next() => match received {
-                Some(Ok(Message::Text(_))) => room.lock().iter().for_each(|member| member.add_permits(1)),
+            received = socket.next() => match (received, &journal) {
+                (Some(Ok(Message::Text(_))), None) => answer(&room),
+                (Some(Ok(Message::Text(text))), Some(journal)) => journal.send((text, Arc::clone(&room)))?,
                 _ => return Ok(()),
             },
         }

@@ -1,7 +1,8 @@
 //! Parlor beside a bare relay, Colyseus and boardgame.io, with the same games: `cargo bench --bench
 //! peers [-- WORD…]`. It needs Linux and Node. Words pick trials, by the names in `TRIALS`, and
-//! servers, by `ServerKind::argument`.
+//! servers, by `ServerKind::names`. A number says how many runs to take the median of.
 
+mod bytes;
 mod client;
 mod floor;
 mod games;
@@ -16,15 +17,16 @@ mod server;
 mod server_kind;
 mod trials;
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result};
 use tokio::{runtime, time::timeout};
 
 use self::{report::Report, server_kind::ServerKind};
 
-const TRIALS: [&str; 5] = ["flat", "paced", "spectators", "seated", "scaling"];
-const DEADLINE: Duration = Duration::from_mins(30);
+const TRIALS: [&str; 6] = ["flat", "paced", "spectators", "seated", "bytes", "scaling"];
+const RUNS: usize = 5;
+const DEADLINE: Duration = Duration::from_hours(1);
 
 fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
@@ -35,14 +37,14 @@ fn main() -> Result<()> {
         files.current = files.maximum;
         setrlimit(Resource::Nofile, files)?;
     }
-    if let [mode, size] = &words[..]
+    if let [mode, size, journal @ ..] = &words[..]
         && mode == floor::MODE
     {
         // As many threads as Parlor takes.
         let threads = std::thread::available_parallelism()?.get().max(2) - 1;
         let runtime =
             runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
-        return runtime.block_on(floor::serve(size.parse()?));
+        return runtime.block_on(floor::serve(size.parse()?, journal.first().map(Path::new)));
     }
     // One thread, to leave the rest of the machine to the server.
     let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
@@ -58,27 +60,34 @@ async fn measure(words: &[String]) -> Result<()> {
         #[cfg(not(feature = "cluster"))]
         anyhow::bail!("`hop` needs --features cluster");
     }
-    let kinds = picked(&ServerKind::ALL, |kind| kind.argument(), words);
+    let kinds = picked(&ServerKind::ALL, |kind| kind.names().1, words);
     let trials = picked(&TRIALS, |trial| trial, words);
     if kinds.iter().any(|kind| kind.needs_node()) {
         server_kind::install_peers()?;
     }
-    let (mut report, state_size) = (Report::default(), trials::average_state_size().await?);
-    for &trial in trials.iter().filter(|&&trial| trial != "scaling") {
-        for &kind in kinds.iter().filter(|kind| kind.takes_part_in(trial)) {
-            eprintln!("{trial}: {}", kind.name());
-            let running = kind.start(state_size)?;
+    let runs = words.iter().find_map(|word| word.parse().ok()).unwrap_or(RUNS);
+    let (mut report, update_size) = (Report::default(), trials::average_update_size().await?);
+    for &trial in trials.iter().filter(|&&trial| !matches!(trial, "bytes" | "scaling")) {
+        // Interleaved, so that a change in the machine's speed meets every server alike.
+        let taking_part = kinds.iter().filter(|kind| kind.takes_part_in(trial));
+        for &kind in (0..runs).flat_map(|_| taking_part.clone()) {
+            let (running, name) = (kind.start(update_size)?, kind.names().0);
             let figures = match trial {
                 "flat" => trials::flat_out(&running).await,
                 "paced" => trials::paced(&running).await,
                 "spectators" => trials::spectators(&running).await,
                 _ => trials::seated(&running).await,
             };
-            report.add(kind, figures.with_context(|| format!("{trial}: {}", kind.name()))?);
+            let figures = figures.with_context(|| format!("{trial}: {name}"))?;
+            eprintln!("{trial}: {name}: {:.2?}", Vec::from_iter(figures.iter().map(|it| it.1)));
+            report.add(kind, figures);
         }
     }
     report.print();
     report::print_sync_time()?;
+    if trials.contains(&"bytes") {
+        bytes::measure().await?;
+    }
     if trials.contains(&"scaling") {
         scaling::measure().await?;
     }

@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct Report {
-    rows: Vec<(&'static str, [Option<f64>; ServerKind::ALL.len()])>,
+    rows: Vec<(&'static str, [Vec<f64>; ServerKind::ALL.len()])>,
 }
 
 impl Report {
@@ -21,25 +21,31 @@ impl Report {
                 self.rows.push((label, Default::default()));
                 self.rows.len() - 1
             });
-            self.rows[row].1[kind as usize] = Some(figure);
+            self.rows[row].1[kind as usize].push(figure);
         }
     }
 
     pub fn print(&self) {
-        let names = ServerKind::ALL.map(ServerKind::name).join(" | ");
+        let names = ServerKind::ALL.map(|kind| kind.names().0).join(" | ");
         println!(
-            "\n| | {names} | Parlor ÷ floor | Parlor ÷ Colyseus |\n|{}",
-            "---|".repeat(ServerKind::ALL.len() + 3)
+            "\n| | {names} | Parlor ÷ floor | ÷ durable floor | ÷ Colyseus |\n|{}",
+            "---|".repeat(ServerKind::ALL.len() + 4)
         );
-        for (label, figures) in &self.rows {
+        for (label, runs) in &self.rows {
+            let figures = runs.clone().map(median);
             let ratio = |other: ServerKind| {
                 Some(figures[ServerKind::Parlor as usize]? / figures[other as usize]?)
             };
-            let ratios = [ServerKind::Floor, ServerKind::Colyseus]
+            let ratios = [ServerKind::Floor, ServerKind::DurableFloor, ServerKind::Colyseus]
                 .map(|other| ratio(other).filter(|it| it.is_finite()));
             print_row(label, &[&figures[..], &ratios].concat());
         }
     }
+}
+
+fn median(mut runs: Vec<f64>) -> Option<f64> {
+    runs.sort_by(f64::total_cmp);
+    runs.get(runs.len() / 2).copied()
 }
 
 pub fn print_row(label: &str, figures: &[Option<f64>]) {

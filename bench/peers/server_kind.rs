@@ -14,11 +14,14 @@ use crate::{
 const NODE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../bench/peers/node");
 /// The unit of the times in `/proc`.
 const TICK: Duration = Duration::from_millis(10);
+const WITH_UPDATES: Protocol = Protocol::Parlor { updates: true };
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ServerKind {
     Floor,
+    DurableFloor,
     Parlor,
+    ParlorWithWholeStates,
     ParlorInMemory,
     Colyseus,
     ColyseusWithoutPings,
@@ -32,36 +35,49 @@ pub struct RunningServer {
 }
 
 impl ServerKind {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 8] = [
         Self::Floor,
+        Self::DurableFloor,
         Self::Parlor,
+        Self::ParlorWithWholeStates,
         Self::ParlorInMemory,
         Self::Colyseus,
         Self::ColyseusWithoutPings,
         Self::BoardgameIo,
     ];
 
-    pub fn name(self) -> &'static str {
-        ["floor", "Parlor", "Parlor, `:memory:`", "Colyseus", "Colyseus, no pings", "boardgame.io"]
-            [self as usize]
-    }
-
-    pub fn argument(self) -> &'static str {
-        ["floor", "parlor", "memory", "colyseus", "no-pings", "boardgame"][self as usize]
+    /// Its column's heading, and the word that picks it.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Floor => ("floor", "floor"),
+            Self::DurableFloor => ("durable floor", "durable"),
+            Self::Parlor => ("Parlor", "parlor"),
+            Self::ParlorWithWholeStates => ("Parlor, whole states", "whole"),
+            Self::ParlorInMemory => ("Parlor, `:memory:`", "memory"),
+            Self::Colyseus => ("Colyseus", "colyseus"),
+            Self::ColyseusWithoutPings => ("Colyseus, no pings", "no-pings"),
+            Self::BoardgameIo => ("boardgame.io", "boardgame"),
+        }
     }
 
     pub fn needs_node(self) -> bool {
         matches!(self, Self::Colyseus | Self::ColyseusWithoutPings | Self::BoardgameIo)
     }
 
-    /// Pings matter only where moves are few.
+    /// A variant takes part only where its difference matters.
     pub fn takes_part_in(self, trial: &str) -> bool {
-        self != Self::ColyseusWithoutPings || trial == "paced"
+        match self {
+            Self::ColyseusWithoutPings => trial == "paced",
+            Self::DurableFloor | Self::ParlorInMemory => matches!(trial, "flat" | "paced"),
+            Self::ParlorWithWholeStates => matches!(trial, "flat" | "spectators"),
+            _ => true,
+        }
     }
 
-    /// The floor's frames have `state_size` bytes.
-    pub fn start(self, state_size: usize) -> Result<RunningServer> {
+    /// The floors' frames have `update_size` bytes.
+    pub fn start(self, update_size: usize) -> Result<RunningServer> {
         let folder = scratch_folder()?;
+        let data = folder.path().join("parlor.db");
         let node = |arguments: &[&str]| {
             Server::spawn(
                 Command::new("node")
@@ -71,15 +87,15 @@ impl ServerKind {
             )
         };
         let (server, protocol) = match self {
-            Self::Floor => {
+            Self::Floor | Self::DurableFloor => {
                 let mut this_program = Command::new(std::env::current_exe()?);
-                (
-                    Server::spawn(this_program.arg(floor::MODE).arg(state_size.to_string())),
-                    Protocol::Floor,
-                )
+                this_program.arg(floor::MODE).arg(update_size.to_string());
+                this_program.args((self == Self::DurableFloor).then_some(&data));
+                (Server::spawn(&mut this_program), Protocol::Floor)
             }
-            Self::Parlor => (parlor(&folder.path().join("parlor.db")), Protocol::Parlor),
-            Self::ParlorInMemory => (parlor(Path::new(":memory:")), Protocol::Parlor),
+            Self::Parlor => (parlor(&data), WITH_UPDATES),
+            Self::ParlorWithWholeStates => (parlor(&data), Protocol::Parlor { updates: false }),
+            Self::ParlorInMemory => (parlor(Path::new(":memory:")), WITH_UPDATES),
             Self::Colyseus => (node(&["colyseus.js"]), Protocol::Colyseus),
             Self::ColyseusWithoutPings => (node(&["colyseus.js", "no-pings"]), Protocol::Colyseus),
             Self::BoardgameIo => (node(&["boardgame.js"]), Protocol::BoardgameIo),
@@ -98,7 +114,7 @@ impl RunningServer {
     pub fn in_cluster(postgres: &str, nats: &str) -> Result<Self> {
         let server =
             Server::start(Path::new(postgres), &["--exempt", "127.0.0.1", "--nats", nats])?;
-        let endpoint = Endpoint { address: server.address, protocol: Protocol::Parlor };
+        let endpoint = Endpoint { address: server.address, protocol: WITH_UPDATES };
         Ok(Self { server, endpoint, folder: scratch_folder()? })
     }
 

@@ -21,8 +21,8 @@ const ROUNDS: usize = 4;
 /// A paced game is played for this many seconds: its first, middle or last third.
 const THIRD: usize = PLIES / 3;
 
-/// The bytes of the states that Parlor sends two players.
-pub async fn average_state_size() -> Result<usize> {
+/// The bytes of the updates that Parlor sends two players.
+pub async fn average_update_size() -> Result<usize> {
     let running = ServerKind::ParlorInMemory.start(0)?;
     Ok(bytes_an_update(&play_flat_out(&running, 0, 20).await?.games) as usize)
 }
