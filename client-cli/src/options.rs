@@ -26,7 +26,8 @@ pub struct Options {
     pub dead_after: Duration,
     /// The same while a move awaits its answer: 2.5 s by default, and more on a slow link.
     pub dead_after_move: Duration,
-    /// Whether to report each message as an [`Event::Frame`](crate::Event::Frame) too.
+    /// Whether to report each message as an [`Event::Frame`](crate::Event::Frame) too. The
+    /// server is then asked for whole states, and never for updates.
     pub frames: bool,
 }
 

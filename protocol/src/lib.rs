@@ -31,6 +31,7 @@ mod ratings;
 pub mod request;
 mod state;
 mod text;
+mod update;
 
 pub use clock::{Clock, TimeControl};
 pub use deal::{Deal, Seed};
@@ -46,6 +47,7 @@ pub use ratings::{Leader, Leaders, Profile, Rating, RatingChange};
 pub use request::{Envelope, Request};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
 pub use text::{Text, decode_text, is_invisible_control};
+pub use update::{LegalStep, Update};
 
 /// Gives a type that holds a password or a token a `Debug` that shows no field.
 macro_rules! secret_debug {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Games, Hint, History, Leaders, Lobby, Mine, Move, PlayerId, Profile, Replay, Review,
-    RoomCode, Search, State,
+    RoomCode, Search, State, Update,
 };
 
 /// One frame from the server.
@@ -26,6 +26,8 @@ pub enum Message {
     Games(Games),
     /// All there is to know about a room. Sent whenever it changes.
     State(Box<State>),
+    /// May come in place of a room's later states, if `hello` asked for that.
+    Update(Box<Update>),
     /// A line said in a room.
     Chat(Chat),
     /// Answers `opening`.

@@ -105,6 +105,10 @@ pub struct Hello {
     /// The server's own password, if it has one. Needed in every `hello`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub server_password: Option<String>,
+    /// The client can apply an `update`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub updates: bool,
 }
 
 crate::secret_debug!(Hello);

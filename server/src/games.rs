@@ -1,5 +1,6 @@
 //! The rules, one folder a game, behind the [`Game`] trait. Nothing here does I/O or tells time.
 
+mod change;
 pub(crate) mod gomoku;
 mod grid;
 mod options;
@@ -17,7 +18,8 @@ use parlor_protocol::{Outcome, Rules, Seed, Text, View};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub(crate) use self::{
-    grid::Colour,
+    change::{BoardChange, Edit, PointSet},
+    grid::{Colour, write_point},
     options::{OptionValue, RuleOption},
     position::Position,
     seat::{BySeat, BySeatArray, SeatId},
@@ -82,6 +84,11 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     /// Exactly the moves that [`check`](Self::check) accepts; never empty before the end.
     fn legal(&self) -> Vec<Self::Move>;
 
+    /// The same, if they are all points, for a game whose list is long and changes little.
+    fn legal_points(&self) -> Option<PointSet> {
+        None
+    }
+
     /// A move that the room plays at once, without asking the seat to move.
     fn forced(&self) -> Option<Self::Move> {
         None
@@ -103,6 +110,12 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
 
     /// What a seat, or with `None` a spectator, may see.
     fn view(&self, seat: Option<SeatId>) -> View;
+
+    /// How everybody's view differs from before this move, which was the last to be chosen. With
+    /// `None` an update carries the whole view.
+    fn change_by(&self, _last: Self::Move) -> Option<BoardChange<impl Serialize>> {
+        None::<BoardChange<()>>
+    }
 
     /// What all may see once the game is over.
     fn revealed_view(&self) -> View {

@@ -9,7 +9,7 @@ use parlor_protocol::{Message, PlayerId, RoomCode};
 use serde::{Deserialize, Serialize};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-pub(crate) use self::outbox::{CloseReason, Outbox, RollCall};
+pub(crate) use self::outbox::{CloseReason, Outbox, Reader, RollCall};
 #[cfg(feature = "cluster")]
 pub(crate) use self::outbox::{Delivery, Forwarded};
 
@@ -25,6 +25,8 @@ pub(crate) struct Caller {
     /// The same for all of the connections that signed in with one token, but no secret.
     pub device: u64,
     pub token: String,
+    /// It may be sent an `update` in place of a state.
+    pub takes_updates: bool,
     pub outbox: Arc<Outbox>,
 }
 

@@ -23,7 +23,8 @@ mod presence;
 mod seating;
 mod spec;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
+mod updates;
 mod view;
 
 use parlor_protocol::{Level, Move, OfferKind, Outcome, PlayerId, RoomCode, Seed, Status};

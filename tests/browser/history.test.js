@@ -99,7 +99,7 @@ test("moves do not wait for a hint, whose late answer or refusal is not shown", 
   let held;
   await intercept(page, {
     down: (message, send) =>
-      held && message.type !== "state" ? held.push({ message, send }) : send(message),
+      held && message.id ? held.push({ message, send }) : send(message),
   });
   await startGame(page, "Othello", "easy");
   await sees(page, "Your turn");

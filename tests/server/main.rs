@@ -38,3 +38,4 @@ mod seats;
 mod shutdown;
 mod tables;
 mod tls;
+mod updates;

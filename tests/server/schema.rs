@@ -6,7 +6,10 @@ use parlor_protocol::{Envelope, Import, Message};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use crate::harness::{Server, every_setup, strings};
+use crate::{
+    harness::{Server, every_setup, strings},
+    updates::taking_updates,
+};
 
 const PUBLISHED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/protocol.schema.json");
 
@@ -37,7 +40,7 @@ fn generate() -> Value {
 }
 
 fn is_an_answer(kind: &Value) -> bool {
-    !["state", "chat", "identity", "ok", "error"].contains(&kind.as_str().unwrap())
+    !["state", "update", "chat", "identity", "ok", "error"].contains(&kind.as_str().unwrap())
 }
 
 #[test]
@@ -87,6 +90,13 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
         peer.ask(kind, fields_of_all.clone());
     }
     received.append(&mut peer.received);
+    let [mut mover] = server.game(json!({"game": "othello"}));
+    let mut follower = taking_updates(&server, None);
+    follower.watch(&mover.room);
+    mover.act("move", json!({"ply": 0, "move": "f5"}));
+    server.spectator(&mover.room);
+    follower.receive_until(|message| message["type"] == "update" && message["moves"].is_null());
+    received.append(&mut follower.received);
     let mut guest = server.any_guest();
     server.returning(&guest.token()).ask("rename", json!({"name": "aki"}));
     received.push(guest.receive());

@@ -47,6 +47,7 @@ impl Connection {
             .maybe_token(options.token.clone())
             .maybe_password(options.password.clone())
             .maybe_server_password(options.server_password.clone())
+            .updates(!options.frames)
             .build();
         let may_drop_token = !options.account || options.password.is_some();
         loop {

@@ -80,7 +80,7 @@ impl Driver {
             connection.set_awaits_move(self.session.awaits_move());
             let retry = self.session.next_due();
             tokio::select! {
-                frame = connection.receive() => self.session.receive(&frame?, Instant::now()),
+                frame = connection.receive() => self.session.receive(&frame?, Instant::now())?,
                 Some(call) = self.calls.recv(), if self.session.has_capacity() => {
                     self.session.submit(call, Instant::now());
                 }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, str::FromStr, sync::Arc};
 
 use parlor_protocol::{
-    Chat, Request, RoomCode, Seat, State, Status,
+    Chat, Move, Request, RoomCode, Seat, State, Status, Update,
     games::{Point, plain, sevens::SevensMove},
     request::{InRoom, Join, Play},
 };
@@ -16,8 +16,19 @@ struct Room {
     /// False from a room's first message until the `ok` that says it was asked for.
     followed: bool,
     state: Option<Arc<State>>,
+    /// The last state with a `legal` since the last whole one, which an update's builds on.
+    with_legal: Option<Arc<State>>,
     nonce: Option<String>,
     last_chat_ms: Option<u64>,
+}
+
+impl Room {
+    fn advance(&mut self, state: Arc<State>) {
+        if !state.legal.is_empty() {
+            self.with_legal = Some(Arc::clone(&state));
+        }
+        self.state = Some(state);
+    }
 }
 
 impl Rooms {
@@ -40,9 +51,19 @@ impl Rooms {
         self.0.get(&room)?.state.as_ref()
     }
 
-    pub(super) fn update(&mut self, state: Arc<State>) {
+    pub(super) fn set_state(&mut self, state: Arc<State>) {
         let room = self.0.entry(state.room).or_default();
-        room.state = Some(state);
+        room.with_legal = None;
+        room.advance(state);
+    }
+
+    /// The next state, or `None` if the update does not fit the last.
+    pub(super) fn apply(&mut self, update: &Update) -> Option<Arc<State>> {
+        let room = self.0.get_mut(&update.room)?;
+        let last_legal: &[Move] = room.with_legal.as_ref().map_or(&[], |state| &state.legal);
+        let next = Arc::new(update.apply(room.state.as_ref()?, last_legal)?);
+        room.advance(Arc::clone(&next));
+        Some(next)
     }
 
     /// Notes a line of chat, and tells whether it is new.

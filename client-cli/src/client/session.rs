@@ -13,6 +13,7 @@ use tokio::{
 };
 
 use super::{
+    connection::Lost,
     inbox::Inbox,
     requests::{asks_for, enters_a_room, is_query, is_safe_to_resend, room_field},
     rooms::{self, Rooms},
@@ -163,19 +164,21 @@ impl Session {
         self.unsent().map(|(_, due)| due).min()
     }
 
-    pub(super) fn receive(&mut self, frame: &str, now: Instant) {
+    /// Fails on an update that does not fit, since a new connection brings whole states.
+    pub(super) fn receive(&mut self, frame: &str, now: Instant) -> Result<(), Lost> {
         let message = match serde_json::from_str(frame) {
             Ok(message) => message,
             Err(_) if serde_json::from_str::<IgnoredAny>(frame).is_ok() => Message::Unknown,
-            Err(_) => return,
+            Err(_) => return Ok(()),
         };
         let wanted = match &message {
             Message::State(state) => self.expects(state.room),
+            Message::Update(update) => self.rooms.state(update.room).is_some(),
             Message::Chat(chat) => self.expects(chat.room) && self.rooms.record_chat(chat),
             _ => true,
         };
         if !wanted {
-            return;
+            return Ok(());
         }
         if self.report_frames {
             self.inbox.push(Event::Frame(frame.to_owned()));
@@ -183,9 +186,13 @@ impl Session {
         match message {
             Message::State(state) => {
                 let state = Arc::<State>::from(state);
-                self.rooms.update(state.clone());
+                self.rooms.set_state(state.clone());
                 self.inbox.push(Event::State(state));
             }
+            Message::Update(update) => match self.rooms.apply(&update) {
+                Some(state) => self.inbox.push(Event::State(state)),
+                None => return Err(Lost),
+            },
             Message::Chat(chat) => self.inbox.push(Event::Chat(chat)),
             Message::Lobby(lobby) => {
                 self.on_answer(frame, Answer::Lobby(lobby.clone()));
@@ -212,6 +219,7 @@ impl Session {
             Message::Error(refusal) => self.on_error(refusal, now),
             _ => {}
         }
+        Ok(())
     }
 
     /// Keeps an answer for its own request, where nothing that comes unasked can replace it.
@@ -372,7 +380,7 @@ mod tests {
             "private": false, "table": "Mars", "status": "finished", "seats": [], "ply": 0,
             "moves": [], "movers": [], "legal": [], "view": {}, "spectators": 0,
         });
-        session.receive(&state.to_string(), Instant::now());
+        assert!(session.receive(&state.to_string(), Instant::now()).is_ok());
         for kind in ["chat", "offer", "leave"] {
             assert_eq!(room_sent(&mut session, kind), "K7Q2M9XD", "{kind}");
         }

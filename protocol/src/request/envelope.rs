@@ -1,9 +1,9 @@
 //! Encodes and decodes requests, with an error that says what is wrong with a bad frame.
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::Request;
+use super::{Play, Request};
 use crate::{Error, ErrorCode, Text};
 
 /// One frame from a client.
@@ -37,6 +37,9 @@ impl Envelope {
     ///
     /// A `bad_message` that names the fault, with the frame's `id` if that could be read.
     pub fn decode(frame: &str) -> Result<Self, Error> {
+        if let Some(envelope) = decode_move(frame) {
+            return Ok(envelope);
+        }
         let refuse = |id, text| Error { id, ..ErrorCode::BadMessage.because(text) };
         let value: Value = serde_json::from_str(frame).map_err(|cause| {
             let text = Text::new("message.not_json", format!("That is not JSON: {cause}."));
@@ -50,6 +53,24 @@ impl Envelope {
         };
         parse_request(&value).map(|request| Self { id, request }).map_err(|text| refuse(id, text))
     }
+}
+
+/// Nearly every request is a sound `move`, which this reads in one pass and with no tree of values.
+fn decode_move(frame: &str) -> Option<Envelope> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Fields<'a> {
+        r#type: &'a str,
+        id: Option<i64>,
+        room: String,
+        ply: usize,
+        r#move: String,
+        rev: Option<u64>,
+    }
+    // serde would take an array for the fields in order.
+    let fields = serde_json::from_str(frame).ok().filter(|_| frame.starts_with('{'));
+    let Fields { r#type: "move", id, room, ply, r#move: text, rev } = fields? else { return None };
+    Some(Envelope { id, request: Request::Move(Play { room, ply, text, rev }) })
 }
 
 // By hand, since serde's tagged enums lose the name of a field that is wrong.
@@ -166,6 +187,7 @@ mod tests {
         for (frame, id, fault) in [
             ("{", None, "not JSON"),
             ("[1]", None, "JSON object"),
+            (r#"["move", 1, "a", 0, "a1", 1]"#, None, "JSON object"),
             (r#"{"id": 1}"#, Some(1), "`type`"),
             (r#"{"id": "1", "type": "ping"}"#, None, "`id`"),
             (r#"{"id": 2, "type": "dance"}"#, Some(2), "`dance`"),

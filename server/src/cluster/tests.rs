@@ -5,9 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{
-    Error, ErrorCode, Level, Message, PlayerId, RoomCode, Rules, Seed, State, Status,
-};
+use parlor_protocol::{Error, ErrorCode, Level, PlayerId, RoomCode, Rules, Seed, State, Status};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::json;
 use tokio::sync::oneshot;
@@ -22,6 +20,7 @@ use crate::{
     journal::{self, DriverContext, StateMachine},
     metrics::Metrics,
     pubsub::{Caller, ConnectionId, SharedName},
+    room::tests::UpdateReader,
     room::{
         Action, Arrival, Codes, Input, Joining, Names, Room, RoomActor, RoomCall, RoomContext,
         RoomLobby, RoomRequest, RoomSpec, RoomSummary,
@@ -70,7 +69,7 @@ struct Follower {
     server: usize,
     caller: Arc<Caller>,
     seat: Option<usize>,
-    state: Option<State>,
+    reader: UpdateReader,
 }
 
 fn code() -> RoomCode {
@@ -85,21 +84,22 @@ impl Follower {
             player: format!("p{number}").as_str().into(),
             name: SharedName::new(number.to_string()),
             device: 0,
+            takes_updates: number != 6,
             token: String::new(),
             outbox: Arc::default(),
         };
-        Self { server: number % 2, caller: Arc::new(caller), seat, state: None }
+        Self { server: number % 2, caller: Arc::new(caller), seat, reader: UpdateReader::default() }
     }
 
     /// Checks all that has come, and gives the latest state.
     fn latest_state(&mut self) -> &State {
         while let Some(frame) = self.caller.outbox.pop() {
-            let Message::State(state) = serde_json::from_str(&frame.0).unwrap() else { continue };
+            let last_rev = self.reader.state.as_ref().map(|last| last.rev);
+            let Some(state) = self.reader.read(&frame.0) else { continue };
             assert!(state.you.is_none() || state.you == self.seat, "somebody else's view came");
-            assert!(self.state.as_ref().is_none_or(|last| last.rev <= state.rev), "it went back");
-            self.state = Some(*state);
+            assert!(last_rev <= Some(state.rev), "it went back");
         }
-        self.state.as_ref().unwrap()
+        self.reader.state.as_ref().unwrap()
     }
 }
 
@@ -223,10 +223,30 @@ async fn whatever_is_lost_the_game_ends_and_everybody_sees_their_own_view_of_it(
                 }
             }
         }
+        assert!(followers[0].reader.updates > 0 && followers[6].reader.updates == 0);
         assert!(refused > 0, "nothing was lost");
         let end = followers[0].latest_state().moves.clone();
         assert!(followers.iter_mut().all(|follower| follower.latest_state().moves == end));
     }
+}
+
+#[tokio::test]
+async fn a_follower_who_falls_behind_at_another_server_is_sent_a_whole_state() {
+    let mut network = Network::with_sevens_room(0, 0.0).await;
+    let mut followers: Vec<_> =
+        (0..5).map(|it| Follower::new(it, (it < 4).then_some(it))).collect();
+    for follower in &followers {
+        network.enter(follower, follower.seat).await;
+    }
+    let mut spectator = followers.pop().unwrap();
+    for ply in 0..30 {
+        let mut with_legal = followers.iter_mut().map(|it| (it.latest_state().legal.clone(), it));
+        let (legal, mover) = with_legal.find(|(legal, _)| !legal.is_empty()).unwrap();
+        let mv = Action::Move { ply, rev: None, typed: legal[0].to_string() };
+        network.ask(mover, mv.into()).await.unwrap();
+    }
+    assert_eq!(spectator.latest_state().ply, 30);
+    assert!(spectator.reader.updates < 10, "{} updates were kept", spectator.reader.updates);
 }
 
 #[tokio::test]

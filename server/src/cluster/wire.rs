@@ -57,6 +57,8 @@ pub(super) enum RelayRequest {
         name: String,
         #[serde(default)]
         device: u64,
+        #[serde(default)]
+        takes_updates: bool,
         round_trip: Duration,
         /// When it was read, in the owner's time as far as the relay knows that.
         read_at: Option<Duration>,

@@ -21,6 +21,7 @@ use parlor_protocol::{
         plain,
     },
 };
+use serde::Serialize;
 
 pub(crate) use self::{board::Board, foul::Foul, variant::Variant};
 use self::{
@@ -28,7 +29,7 @@ use self::{
     opening::{OpeningStage, Swap2Choice},
 };
 use super::{
-    Game, GameKind, GameMeta, SeatId, game_over,
+    BoardChange, Game, GameKind, GameMeta, PointSet, SeatId, game_over,
     grid::{self, Colour},
     ranks_by,
 };
@@ -82,8 +83,17 @@ impl Gomoku {
     }
 
     /// The colour of the stone that is to be placed now, if one is.
-    fn next_stone(&self) -> Option<Colour> {
-        (self.stage.choices().is_empty() && !self.is_over()).then(|| self.board.mover())
+    fn next_stone(&self) -> Option<Stone> {
+        (self.stage.choices().is_empty() && !self.is_over()).then(|| match self.board.mover() {
+            Colour::Black => Stone::Black,
+            Colour::White => Stone::White,
+        })
+    }
+
+    /// Where the stone that is due may not go.
+    fn forbidden(&self) -> Vec<Point> {
+        let Some(fouls) = self.shown_fouls() else { return Vec::new() };
+        self.board.empty_points().filter(|&point| fouls.at(point).is_some()).collect()
     }
 
     /// The foul that the next stone would be on this empty point.
@@ -175,6 +185,12 @@ impl Game for Gomoku {
         }
     }
 
+    fn legal_points(&self) -> Option<PointSet> {
+        let mut points = self.next_stone().map(|_| self.board.empty_set())?;
+        self.forbidden().into_iter().for_each(|point| points.remove(point));
+        Some(points)
+    }
+
     #[inline]
     fn write_move(mv: Move, text: &mut String) {
         match mv {
@@ -217,22 +233,37 @@ impl Game for Gomoku {
     }
 
     fn view(&self, _: Option<SeatId>) -> View {
-        let next = self.next_stone();
-        let forbidden = self.shown_fouls().map(|fouls| {
-            self.board.empty_points().filter(|&point| fouls.at(point).is_some()).collect()
-        });
         View::Gomoku(
             GomokuView::builder()
                 .board(self.board.rows())
                 .maybe_black(self.stage.black_seat().map(SeatId::index))
-                .maybe_next(next.map(|colour| match colour {
-                    Colour::Black => Stone::Black,
-                    Colour::White => Stone::White,
-                }))
-                .forbidden(forbidden.unwrap_or_default())
+                .maybe_next(self.next_stone())
+                .forbidden(self.forbidden())
                 .line(self.win.as_ref().map(|win| win.stones.clone()).unwrap_or_default())
                 .build(),
         )
+    }
+
+    fn change_by(&self, last: Move) -> Option<BoardChange<impl Serialize>> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            next: Option<Stone>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            forbidden: Option<Vec<Point>>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            line: Option<&'a [Point]>,
+        }
+        // Only a choice changes who has black.
+        let Move::Place(point) = last else { return None };
+        Some(BoardChange {
+            colour: self.board.get(point)?,
+            cells: vec![(board::SIDE - 1 - point.row) * board::SIDE + point.column],
+            fields: Fields {
+                next: self.next_stone(),
+                forbidden: self.variant.has_fouls(Colour::Black).then(|| self.forbidden()),
+                line: self.win.as_ref().map(|win| &win.stones[..]),
+            },
+        })
     }
 
     fn work(&self) -> usize {

@@ -47,7 +47,7 @@ pub(super) fn parse_point(typed: &str, side: u8) -> Result<Point, Text> {
 
 /// Appends what a point of the board displays as, without a formatter.
 #[inline]
-pub(super) fn write_point(Point { column, row }: Point, text: &mut String) {
+pub(crate) fn write_point(Point { column, row }: Point, text: &mut String) {
     // The mask tells the compiler that it is ASCII, which saves encoding it.
     text.push(char::from((b'a' + column) & 0x7F));
     if row >= 9 {

@@ -7,12 +7,13 @@ use std::{cmp::Reverse, fmt};
 
 use parlor_protocol::{
     Outcome, Reason, Rules, Seed, Text, View,
-    games::{othello::OthelloView, plain},
+    games::{Point, othello::OthelloView, plain},
 };
+use serde::Serialize;
 
 pub(crate) use self::board::{Board, Square, Squares};
 use super::{
-    Game, GameKind, GameMeta, SeatId, game_over,
+    BoardChange, Game, GameKind, GameMeta, SeatId, game_over,
     grid::{self, Colour},
     ranks_by,
 };
@@ -132,5 +133,21 @@ impl Game for Othello {
                 .flipped(self.flipped.iter().map(Square::point).collect())
                 .build(),
         )
+    }
+
+    fn change_by(&self, last: Move) -> Option<BoardChange<impl Serialize>> {
+        #[derive(Serialize)]
+        struct Fields {
+            discs: [u32; 2],
+            flipped: Vec<Point>,
+        }
+        let Move::Place(square) = last else { return None };
+        let flipped: Vec<_> = self.flipped.iter().map(Square::point).collect();
+        let cell = |point: &Point| point.row * board::SIDE + point.column;
+        Some(BoardChange {
+            colour: self.board.get(square)?,
+            cells: flipped.iter().chain([&square.point()]).map(cell).collect(),
+            fields: Fields { discs: self.discs(), flipped },
+        })
     }
 }

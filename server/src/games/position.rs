@@ -3,7 +3,7 @@
 use parlor_protocol::{Move, Outcome, Seed, Text, View};
 use serde_json::Value;
 
-use super::{Game, SeatId};
+use super::{BoardChange, Game, PointSet, SeatId, grid};
 
 /// A type-erased [`Game`], so that a room can hold any. Methods of the same name mean the same.
 pub(crate) trait Position: Send + Sync {
@@ -16,6 +16,9 @@ pub(crate) trait Position: Send + Sync {
     fn legal(&self) -> Vec<Move>;
     /// Appends the same moves as the items of a JSON array.
     fn write_legal_json(&self, json: &mut String);
+    fn legal_points(&self) -> Option<PointSet>;
+    /// Appends an update's `board` and `view`, and says whether the game has given them.
+    fn write_change_json(&self, last: &Move, json: &mut Vec<u8>) -> bool;
     fn forced(&self) -> Option<Move>;
     /// Parses and checks a typed move, and returns its canonical form.
     fn validate(&self, typed: &str) -> Result<Move, Text>;
@@ -65,6 +68,22 @@ impl<G: Game> Position for G {
         }
         G::write_move(last, json);
         json.push('"');
+    }
+
+    fn legal_points(&self) -> Option<PointSet> {
+        G::legal_points(self)
+    }
+
+    fn write_change_json(&self, last: &Move, json: &mut Vec<u8>) -> bool {
+        let change = G::parse_move(last).ok().and_then(|last| self.change_by(last));
+        let Some(BoardChange { colour, cells, fields }) = change else { return false };
+        // Writing to memory fails only for a map whose keys are not strings, and there is none.
+        json.extend(br#","board":{""#);
+        json.extend([grid::symbol(Some(colour)) as u8, b'"', b':']);
+        let _ = serde_json::to_writer(&mut *json, &cells);
+        json.extend(br#"},"view":"#);
+        let _ = serde_json::to_writer(json, &fields);
+        true
     }
 
     fn forced(&self) -> Option<Move> {

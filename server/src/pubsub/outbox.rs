@@ -11,6 +11,8 @@ use super::{Frame, Topic};
 
 /// A peer that falls this far behind is dropped.
 const MAX_FRAMES: usize = 1024;
+/// With this many of a room's frames unsent, a reader is better served by one whole state.
+const MAX_UPDATES: usize = 8;
 
 /// What becomes of a frame when its reader is slow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,9 +20,18 @@ pub(crate) enum Delivery {
     Always,
     /// Dropped if the queue is long. It is for chat, so that others cannot overflow a slow reader's queue.
     UnlessBehind,
-    /// It takes the place of the topic's unsent frame, if there is one. That keeps it ahead of any
-    /// `ok` that was queued behind the old one.
+    /// It takes the place of the topic's unsent frames, if there are any. That keeps it ahead of any
+    /// `ok` that was queued behind them.
     Latest(Topic),
+    /// It builds on the topic's frames before it, so only a `Latest` can replace them.
+    Update(Topic),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reader {
+    KeepsUp,
+    /// Said once, when updates have piled up. Send it the latest value.
+    HasFallenBehind,
 }
 
 /// Why the server wants a connection closed.
@@ -74,6 +85,29 @@ struct Queue {
     last_error: Option<Frame>,
 }
 
+impl Queue {
+    fn push(&mut self, delivery: Delivery, frame: Frame) -> Reader {
+        let (topic, unsent) = match delivery {
+            Delivery::Latest(topic) | Delivery::Update(topic) => {
+                (Some(topic), self.frames.iter().filter(|(own, _)| *own == Some(topic)).count())
+            }
+            Delivery::UnlessBehind | Delivery::Always => (None, 0),
+        };
+        match delivery {
+            Delivery::UnlessBehind if self.frames.len() >= MAX_FRAMES / 4 => {}
+            Delivery::Latest(_) if unsent > 0 => {
+                let mut latest = Some(frame);
+                self.frames.retain_mut(|(own, frame)| {
+                    *own != topic || latest.take().map(|latest| *frame = latest).is_some()
+                });
+            }
+            _ if self.frames.len() < MAX_FRAMES => self.frames.push_back((topic, frame)),
+            _ => self.overflowed = true,
+        }
+        if unsent == MAX_UPDATES { Reader::HasFallenBehind } else { Reader::KeepsUp }
+    }
+}
+
 impl Outbox {
     /// One that queues nothing, but hands each frame on as it comes.
     #[cfg(feature = "cluster")]
@@ -91,6 +125,10 @@ impl Outbox {
 
     pub fn send_latest(&self, topic: Topic, frame: impl Into<Frame>) {
         self.post(Delivery::Latest(topic), frame.into());
+    }
+
+    pub fn send_update(&self, topic: Topic, frame: Frame) -> Reader {
+        self.post(Delivery::Update(topic), frame)
     }
 
     /// Asks the connection to say why, and then to close.
@@ -113,28 +151,15 @@ impl Outbox {
         self.queue.lock().close_reason
     }
 
-    pub fn post(&self, delivery: Delivery, frame: Frame) {
+    pub fn post(&self, delivery: Delivery, frame: Frame) -> Reader {
         #[cfg(feature = "cluster")]
         if let Some(forward) = &self.forward {
-            return forward(Forwarded::Frame(delivery, frame));
+            forward(Forwarded::Frame(delivery, frame));
+            return Reader::KeepsUp;
         }
-        let mut queue = self.queue.lock();
-        let topic = match delivery {
-            Delivery::Latest(topic) => Some(topic),
-            Delivery::UnlessBehind if queue.frames.len() >= MAX_FRAMES / 4 => return,
-            Delivery::UnlessBehind | Delivery::Always => None,
-        };
-        if let Some(unsent) =
-            queue.frames.iter_mut().find(|(own, _)| topic.is_some() && *own == topic)
-        {
-            unsent.1 = frame;
-        } else if queue.frames.len() < MAX_FRAMES {
-            queue.frames.push_back((topic, frame));
-        } else {
-            queue.overflowed = true;
-        }
-        drop(queue);
+        let reader = self.queue.lock().push(delivery, frame);
         self.filled.notify_one();
+        reader
     }
 
     /// Returns once there is something for the connection to do.
@@ -196,6 +221,19 @@ mod tests {
         outbox.send(Frame("ok 2".into()));
         let sent: Vec<_> = std::iter::from_fn(|| outbox.pop()).map(|frame| frame.0).collect();
         assert_eq!(sent, ["new", "ok 1", "other", "ok 2"]);
+    }
+
+    #[test]
+    fn updates_queue_until_their_reader_is_behind_and_a_state_replaces_them_all() {
+        let (outbox, room) = (Outbox::default(), Topic::Room(RoomCode::from_bits(1)));
+        for _ in 0..MAX_UPDATES {
+            assert_eq!(outbox.send_update(room, Frame("update".into())), Reader::KeepsUp);
+        }
+        outbox.send(Frame("ok".into()));
+        assert_eq!(outbox.send_update(room, Frame("update".into())), Reader::HasFallenBehind);
+        outbox.send_latest(room, Frame("state".into()));
+        let sent: Vec<_> = std::iter::from_fn(|| outbox.pop()).map(|frame| frame.0).collect();
+        assert_eq!(sent, ["state", "ok"]);
     }
 
     #[test]

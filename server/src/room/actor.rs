@@ -182,15 +182,16 @@ impl RoomActor {
     fn show_changes(&mut self, now: Instant) -> bool {
         let current =
             Some((self.room().rev, self.driver.is_paused() && self.room().clock.is_some()));
-        if std::mem::replace(&mut self.sent_to_followers, current) == current {
+        let sent = std::mem::replace(&mut self.sent_to_followers, current);
+        if sent == current {
             let is_due = self.presence_shown_at.is_none_or(|at| now >= at + PRESENCE_INTERVAL);
             if !(self.presence_has_changed && is_due) {
                 return false;
             }
             self.presence_shown_at = Some(now);
         }
-        self.presence_has_changed = false;
-        self.followers.show_all(self.room(), &self.names, now);
+        let with_presence = std::mem::take(&mut self.presence_has_changed) || sent.is_none();
+        self.followers.show_all(&self.driver.machine, &self.names, with_presence, now);
         true
     }
 }

@@ -8,10 +8,15 @@ use std::{
 
 use parlor_protocol::{Chat, Error, ErrorCode, Message, PlayerId, is_invisible_control};
 
-use super::{Names, Room, frames::Frames, presence::Role};
+use super::{
+    Names, Room,
+    frames::Frames,
+    presence::Role,
+    updates::{Broadcast, Updates},
+};
 use crate::{
-    games::SeatId,
-    pubsub::{Caller, ConnectionId, Frame, RollCall, Topic},
+    games::{PointSet, SeatId},
+    pubsub::{Caller, ConnectionId, Frame, Reader, RollCall, Topic},
     text::text,
 };
 
@@ -20,60 +25,117 @@ const RECENT_CHAT: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Followers {
-    by_connection: HashMap<ConnectionId, (Arc<Caller>, Role)>,
+    by_connection: HashMap<ConnectionId, Follower>,
+    /// What an update would follow from.
+    last_broadcast: Option<Broadcast>,
     recent_chat: VecDeque<(PlayerId, Frame)>,
     last_chat_ms: u64,
 }
 
+struct Follower {
+    caller: Arc<Caller>,
+    role: Role,
+    /// The `rev` that it was last sent, if it takes updates.
+    rev: Option<u64>,
+    /// Its last `legal` that was not empty since its last whole state, if that was a set of points.
+    legal: Option<PointSet>,
+}
+
+impl Follower {
+    fn seat(&self, room: &Room) -> Option<SeatId> {
+        match self.role {
+            Role::Playing => room.seat_of(&self.caller.player),
+            Role::Watching => None,
+        }
+    }
+
+    fn send_state(&mut self, room: &Room, frames: &mut Frames) {
+        let seat = self.seat(room);
+        self.caller.outbox.send_latest(Topic::Room(room.code), frames.of(seat));
+        if self.caller.takes_updates {
+            self.legal = None;
+            self.note_sent(room, seat);
+        }
+    }
+
+    /// `false` if the follower has fallen behind.
+    fn send_update(&mut self, room: &Room, updates: &mut Updates) -> bool {
+        let seat = self.seat(room);
+        let frame = updates.of(seat, self.legal);
+        self.note_sent(room, seat);
+        self.caller.outbox.send_update(Topic::Room(room.code), frame) == Reader::KeepsUp
+    }
+
+    fn note_sent(&mut self, room: &Room, seat: Option<SeatId>) {
+        self.rev = Some(room.rev);
+        if seat.is_some_and(|seat| room.may_move(seat)) {
+            self.legal = room.position.legal_points();
+        }
+    }
+}
+
 impl Followers {
     pub fn role_of(&self, connection: ConnectionId) -> Option<Role> {
-        self.by_connection.get(&connection).map(|&(_, role)| role)
+        self.by_connection.get(&connection).map(|follower| follower.role)
     }
 
     pub fn plays_on_another_device(&self, caller: &Caller) -> bool {
-        self.by_connection.values().any(|(other, role)| {
-            *role == Role::Playing && other.player == caller.player && other.device != caller.device
-        })
+        self.playing_as(&caller.player).any(|other| other.device != caller.device)
+    }
+
+    fn playing_as(&self, player: &PlayerId) -> impl Iterator<Item = &Caller> {
+        let playing = self.by_connection.values().filter(|it| it.role == Role::Playing);
+        playing.map(|it| &*it.caller).filter(move |caller| caller.player == *player)
     }
 
     /// Adds a follower, or changes its role.
     pub fn add(&mut self, room: &mut Room, caller: &Arc<Caller>, role: Role, now: Instant) {
         self.remove(room, caller.connection, now);
         room.add_connection(&caller.player, role);
-        self.by_connection.insert(caller.connection, (Arc::clone(caller), role));
+        let follower = Follower { caller: Arc::clone(caller), role, rev: None, legal: None };
+        self.by_connection.insert(caller.connection, follower);
     }
 
     pub fn remove(&mut self, room: &mut Room, connection: ConnectionId, now: Instant) {
-        if let Some((caller, role)) = self.by_connection.remove(&connection) {
+        if let Some(Follower { caller, role, .. }) = self.by_connection.remove(&connection) {
             room.remove_connection(&caller.player, role, now);
         }
     }
 
-    /// Sends every follower its state. Each view is encoded once, however many share it.
-    pub fn show_all(&self, room: &Room, names: &Names, now: Instant) {
-        let mut frames = Frames::new(room, names, now);
-        let with_role =
-            |wanted| self.by_connection.values().filter(move |(_, role)| *role == wanted);
+    /// Sends every follower its state, or an update where that will do. Each is encoded once,
+    /// however many share it.
+    pub fn show_all(&mut self, room: &Room, names: &Names, with_presence: bool, now: Instant) {
+        let last = self.last_broadcast.replace(Broadcast::of(room));
+        let (mut frames, mut updates) = (Frames::new(room, names, now), None);
         // Players first, so that a running clock does not wait for the spectators' writes.
-        for (caller, role) in with_role(Role::Playing).chain(with_role(Role::Watching)) {
-            caller
-                .outbox
-                .send_latest(Topic::Room(room.code), frames.of(shown_seat(room, caller, *role)));
+        for role in [Role::Playing, Role::Watching] {
+            for follower in self.by_connection.values_mut().filter(|it| it.role == role) {
+                let updates = last.filter(|last| follower.rev == Some(last.rev)).and_then(|last| {
+                    let build = || Updates::new(room, names, last, with_presence, now);
+                    updates.get_or_insert_with(build).as_mut()
+                });
+                if !updates.is_some_and(|updates| follower.send_update(room, updates)) {
+                    follower.send_state(room, &mut frames);
+                }
+            }
         }
     }
 
     /// Sends one connection its state, whether it follows the room or not.
-    pub fn show(&self, room: &Room, names: &Names, caller: &Caller, now: Instant) {
-        let seat =
-            shown_seat(room, caller, self.role_of(caller.connection).unwrap_or(Role::Playing));
-        caller.outbox.send_latest(Topic::Room(room.code), Frames::new(room, names, now).of(seat));
+    pub fn show(&mut self, room: &Room, names: &Names, caller: &Caller, now: Instant) {
+        let mut frames = Frames::new(room, names, now);
+        match self.by_connection.get_mut(&caller.connection) {
+            Some(follower) => follower.send_state(room, &mut frames),
+            None => {
+                let state = frames.of(room.seat_of(&caller.player));
+                caller.outbox.send_latest(Topic::Room(room.code), state);
+            }
+        }
     }
 
     /// Calls the connections that could move for the player.
     pub fn roll_call(&self, player: &PlayerId, roll_call: &RollCall) {
-        (self.by_connection.values())
-            .filter(|(caller, role)| caller.player == *player && *role == Role::Playing)
-            .for_each(|(caller, _)| caller.outbox.roll_call(roll_call.clone()));
+        self.playing_as(player).for_each(|caller| caller.outbox.roll_call(roll_call.clone()));
     }
 
     pub fn send_recent_chat(&self, room: &Room, caller: &Caller) {
@@ -104,20 +166,13 @@ impl Followers {
         let frame = Frame::from(Message::Chat(line.text(text).at_ms(self.last_chat_ms).build()));
         self.by_connection
             .values()
-            .filter(|(follower, _)| room.delivers_chat(&caller.player, &follower.player))
-            .for_each(|(follower, _)| follower.outbox.send_unless_behind(frame.clone()));
+            .filter(|follower| room.delivers_chat(&caller.player, &follower.caller.player))
+            .for_each(|follower| follower.caller.outbox.send_unless_behind(frame.clone()));
         if self.recent_chat.len() == RECENT_CHAT {
             self.recent_chat.pop_front();
         }
         self.recent_chat.push_back((caller.player.clone(), frame));
         Ok(())
-    }
-}
-
-fn shown_seat(room: &Room, caller: &Caller, role: Role) -> Option<SeatId> {
-    match role {
-        Role::Playing => room.seat_of(&caller.player),
-        Role::Watching => None,
     }
 }
 

@@ -6,7 +6,7 @@ use parlor_protocol::Message;
 
 use super::{Names, Room};
 use crate::{
-    games::{BySeat, GameKind, SeatId},
+    games::{GameKind, SeatId},
     pubsub::Frame,
 };
 
@@ -21,18 +21,16 @@ pub(super) struct Frames<'a> {
     room: &'a Room,
     names: &'a Names,
     now: Instant,
-    for_spectators: Option<Frame>,
-    for_seats: BySeat<Option<Frame>>,
+    encoded: Vec<(Option<SeatId>, Frame)>,
 }
 
 impl<'a> Frames<'a> {
     pub fn new(room: &'a Room, names: &'a Names, now: Instant) -> Self {
-        let for_seats = BySeat::new(vec![None; room.seats.len()]);
-        Self { room, names, now, for_spectators: None, for_seats }
+        Self { room, names, now, encoded: Vec::new() }
     }
 
     pub fn of(&mut self, seat: Option<SeatId>) -> Frame {
-        if let Some(frame) = self.cached(seat) {
+        if let Some((_, frame)) = self.encoded.iter().find(|(audience, _)| *audience == seat) {
             return frame.clone();
         }
         let spliced = seat
@@ -41,11 +39,8 @@ impl<'a> Frames<'a> {
         let frame = spliced.unwrap_or_else(|| {
             Message::State(Box::new(self.room.state(self.names, seat, self.now))).into()
         });
-        self.cached(seat).insert(frame).clone()
-    }
-
-    fn cached(&mut self, seat: Option<SeatId>) -> &mut Option<Frame> {
-        seat.map_or(&mut self.for_spectators, |seat| &mut self.for_seats[seat])
+        self.encoded.push((seat, frame.clone()));
+        frame
     }
 
     /// Splices a seat's fields into the spectators' frame, for a game that hides nothing. Encoding

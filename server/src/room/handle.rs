@@ -33,6 +33,8 @@ pub(crate) enum RoomRequest {
     Watch,
     /// To follow again as after a `join`, but without taking a seat that is not yet the player's.
     FollowAgain,
+    /// For a follower at another server who has fallen behind with updates.
+    WholeState,
     Chat(String),
     /// The sender's device has signed out, or all of the player's have.
     SignedOut {

@@ -4,12 +4,15 @@ mod clocks;
 mod places;
 mod secrecy;
 mod simulation;
+mod twins;
+mod update_reader;
 
 use std::time::{Duration, Instant};
 
 use parlor_protocol::{Error, Move, OfferKind, PlayerId, RoomCode, Rules, Seed, State};
 use rand::{rngs::StdRng, seq::IndexedRandom};
 
+pub(crate) use self::update_reader::UpdateReader;
 use super::{
     Action, GameSummary, Names, Room, RoomSpec, Timeouts, alarms::Alarm, event::Event,
     presence::Role,

@@ -156,7 +156,7 @@ impl Room {
         Ok(seat)
     }
 
-    fn seat_views(&self, names: &Names) -> Vec<Option<Seat>> {
+    pub(super) fn seat_views(&self, names: &Names) -> Vec<Option<Seat>> {
         let mut bots = 0;
         let mut describe = |seat, occupant: &Occupant| match occupant {
             Occupant::Bot(level) => {

@@ -219,7 +219,7 @@ export class Connection {
         this.#reject(error);
       }
     };
-    this.#send({ type: "hello", protocol: 1, server_password, ...credentials }).then(
+    this.#send({ type: "hello", protocol: 1, updates: true, server_password, ...credentials }).then(
       () => (this.#roundTrip = performance.now() - sentAt),
       onError,
     );

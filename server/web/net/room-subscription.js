@@ -14,6 +14,7 @@ import { t } from "../i18n.js";
 import { showError, showToast } from "../notifications.js";
 import { isSamePosition } from "../position.js";
 import { RequestError } from "./connection.js";
+import { applyUpdate } from "./updates.js";
 
 const RETRY_MS = 1000;
 
@@ -24,6 +25,8 @@ export class RoomSubscription {
   isSynced = false;
   /** @type {PendingMove | undefined} The player's move, until the server has played or refused it. */
   pending;
+  /** @type {string[]} */
+  #lastLegal = [];
   #entered = false;
   #room;
   #listener;
@@ -42,9 +45,13 @@ export class RoomSubscription {
     this.#signal = signal;
     connection.listen((event) => {
       if (event.type === "offline") this.isSynced = false;
+      else if (event.type === "update" && event.room === this.state?.room)
+        this.#receive(applyUpdate(event, this.state, this.#lastLegal));
       // Until the first answer, a table's name does not say which room is meant.
-      else if (event.type !== "state" || (this.#entered && event.room !== this.#room)) return;
-      else this.#receive(event);
+      else if (event.type === "state" && (!this.#entered || event.room === this.#room)) {
+        this.#lastLegal = [];
+        this.#receive(event);
+      } else return;
       listener.onChange();
     }, signal);
   }
@@ -93,6 +100,7 @@ export class RoomSubscription {
   /** @param {State} state */
   #receive(state) {
     this.state = state;
+    if (state.legal.length) this.#lastLegal = state.legal;
     const { pending } = this;
     if (!pending || (isSamePosition(state, pending.state) && !state.result)) return;
     this.pending = undefined;

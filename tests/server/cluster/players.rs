@@ -1,7 +1,7 @@
 //! What a player changes at one server holds at the others.
 
 use super::*;
-use crate::{club, places, renames};
+use crate::{club, places, renames, updates};
 
 /// Makes a test of each of these functions, with two servers.
 macro_rules! on_two_servers {
@@ -18,6 +18,7 @@ macro_rules! on_two_servers {
 }
 
 on_two_servers!(
+    updates_give_the_states_that_a_plain_client_gets in updates,
     a_guest_stays_the_same_player in renames,
     a_name_is_refused_as_in_hello in renames,
     of_those_who_race_for_a_name_one_gets_it in renames,

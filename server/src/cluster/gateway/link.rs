@@ -42,6 +42,15 @@ pub(super) struct GatewayLink {
     has_output: Arc<Notify>,
 }
 
+/// A connection at the relay's server.
+pub(super) struct RemoteCaller {
+    pub connection: ConnectionId,
+    pub player: PlayerId,
+    pub name: String,
+    pub device: u64,
+    pub takes_updates: bool,
+}
+
 struct QueuedFrame {
     delivery: Delivery,
     frame: Frame,
@@ -129,15 +138,14 @@ impl GatewayLink {
     pub async fn request(
         &mut self,
         room: &RoomHandle,
-        connection: ConnectionId,
-        (player, name, device): (PlayerId, String, u64),
+        who: RemoteCaller,
         arrival: Arrival,
         request: RoomRequest,
     ) -> [Option<ToRelay>; 2] {
+        let (connection, name) = (who.connection, who.name.clone());
         let known = self.followers.get(&connection).cloned();
         let before = known.as_ref().map(|&(_, mode)| mode);
-        let caller = known
-            .map_or_else(|| self.remote_caller(connection, player, device), |(caller, _)| caller);
+        let caller = known.map_or_else(|| self.local_caller(who), |(caller, _)| caller);
         caller.name.set(name);
         let after = match request {
             RoomRequest::Watch => Some(FollowMode::Watching),
@@ -189,12 +197,8 @@ impl GatewayLink {
         }
     }
 
-    fn remote_caller(
-        &self,
-        connection: ConnectionId,
-        player: PlayerId,
-        device: u64,
-    ) -> Arc<Caller> {
+    fn local_caller(&self, who: RemoteCaller) -> Arc<Caller> {
+        let RemoteCaller { connection, player, name, device, takes_updates } = who;
         // Connection ids are unique only within a server, so the room is given new ones.
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let (queued, has_output) = (Arc::clone(&self.queued), Arc::clone(&self.has_output));
@@ -212,8 +216,9 @@ impl GatewayLink {
         Arc::new(Caller {
             connection,
             player,
-            name: SharedName::new(String::new()),
+            name: SharedName::new(name),
             device,
+            takes_updates,
             token: String::new(),
             outbox: Arc::new(outbox),
         })

@@ -9,7 +9,7 @@ use std::{
 use parlor_protocol::RoomCode;
 use tokio::sync::Notify;
 
-use super::link::GatewayLink;
+use super::link::{GatewayLink, RemoteCaller};
 use crate::{
     cluster::wire::{RelayRequest, RelayResponse, ToGateway, ToGatewayBody, ToRelay},
     room::{Arrival, Input, RoomHandle},
@@ -107,6 +107,7 @@ impl Gateway {
                 player,
                 name,
                 device,
+                takes_updates,
                 round_trip,
                 read_at,
                 request,
@@ -114,8 +115,8 @@ impl Gateway {
                 let read_at = read_at.and_then(|time| self.opened.checked_add(time));
                 let arrival =
                     Arrival { read_at: read_at.map_or(now, |at| at.min(now)), round_trip };
-                let [first, second] =
-                    link.request(room, connection, (player, name, device), arrival, request).await;
+                let who = RemoteCaller { connection, player, name, device, takes_updates };
+                let [first, second] = link.request(room, who, arrival, request).await;
                 self.outgoing.extend(first.map(|message| (server, message)));
                 second
             }

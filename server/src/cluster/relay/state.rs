@@ -1,7 +1,7 @@
 //! The relay's state: a room's followers here, and their requests in flight. No I/O, and no clock.
 
 use std::{
-    collections::{HashMap, VecDeque},
+    collections::{HashMap, HashSet, VecDeque},
     future::pending,
     sync::{
         Arc,
@@ -23,7 +23,7 @@ use crate::{
             ToRelay, ToRelayBody,
         },
     },
-    pubsub::{Caller, ConnectionId, Frame, RollCall},
+    pubsub::{Caller, ConnectionId, Delivery, Frame, Reader, RollCall},
     room::{Arrival, Input, RoomRequest},
     store::postgres::ServerId,
 };
@@ -40,6 +40,8 @@ pub(in crate::cluster) struct Relay {
     room: RoomCode,
     server: ServerId,
     followers: HashMap<ConnectionId, (Arc<Caller>, FollowMode)>,
+    /// Followers who may have missed a frame, and so can use no update until they have a state.
+    awaiting_state: HashSet<ConnectionId>,
     /// Requests with no response yet, in the order in which responses will come.
     in_flight: VecDeque<(RelayRequest, ReplyTo)>,
     /// How many of those have a caller waiting.
@@ -80,6 +82,7 @@ impl Relay {
             room,
             server,
             followers: HashMap::new(),
+            awaiting_state: HashSet::new(),
             in_flight: VecDeque::new(),
             waiting: 0,
             link: None,
@@ -117,6 +120,7 @@ impl Relay {
             now,
         );
         self.send(ToGatewayBody::Attach { following: self.followers.keys().copied().collect() });
+        self.awaiting_state = self.followers.keys().copied().collect();
         let mut unanswered = std::mem::take(&mut self.in_flight);
         unanswered.retain(|(_, reply_to)| reply_to.is_waiting());
         self.waiting = 0;
@@ -254,23 +258,35 @@ impl Relay {
         self.send(ToGatewayBody::RollCallDone);
     }
 
-    fn deliver(&self, addressed: AddressedFrame, requester: Option<&Arc<Caller>>) {
-        let frame = Frame(addressed.frame.into());
-        let post = |caller: &Arc<Caller>| caller.outbox.post(addressed.delivery, frame.clone());
+    fn deliver(&mut self, addressed: AddressedFrame, requester: Option<&Arc<Caller>>) {
+        let (frame, delivery) = (Frame(addressed.frame.into()), addressed.delivery);
         let requester_of =
             |connection| requester.filter(|requester| requester.connection == connection);
-        if addressed.for_spectators {
-            let spectators =
-                self.followers.values().filter(|(_, mode)| *mode == FollowMode::Watching);
-            spectators
-                .map(|(caller, _)| caller)
-                .filter(|it| requester_of(it.connection).is_none())
-                .for_each(post);
-        }
-        let named = |&connection| {
+        let spectators = (addressed.for_spectators.then(|| self.followers.values()).into_iter())
+            .flatten()
+            .filter(|(it, mode)| {
+                *mode == FollowMode::Watching && requester_of(it.connection).is_none()
+            });
+        let named = addressed.also_for.iter().filter_map(|&connection| {
             requester_of(connection).or_else(|| Some(&self.followers.get(&connection)?.0))
-        };
-        addressed.also_for.iter().filter_map(named).for_each(post);
+        });
+        let mut behind = Vec::new();
+        for caller in spectators.map(|(caller, _)| caller).chain(named) {
+            let is_update = matches!(delivery, Delivery::Update(_));
+            if is_update && self.awaiting_state.contains(&caller.connection) {
+                continue;
+            }
+            if matches!(delivery, Delivery::Latest(_)) {
+                self.awaiting_state.remove(&caller.connection);
+            }
+            if caller.outbox.post(delivery, frame.clone()) == Reader::HasFallenBehind && is_update {
+                behind.push(Arc::clone(caller));
+            }
+        }
+        for caller in behind {
+            let request = room_request(&caller, Duration::ZERO, None, RoomRequest::WholeState);
+            self.send_request(request, ReplyTo::Rejoin(caller));
+        }
     }
 
     fn complete(&mut self, reply_to: ReplyTo, response: RelayResponse) {
@@ -344,6 +360,15 @@ fn room_request(
     request: RoomRequest,
 ) -> RelayRequest {
     let (player, name) = (caller.player.clone(), caller.name.get());
-    let Caller { connection, device, .. } = *caller;
-    RelayRequest::Room { connection, player, name, device, round_trip, read_at, request }
+    let Caller { connection, device, takes_updates, .. } = *caller;
+    RelayRequest::Room {
+        connection,
+        player,
+        name,
+        device,
+        takes_updates,
+        round_trip,
+        read_at,
+        request,
+    }
 }

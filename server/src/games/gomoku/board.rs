@@ -5,7 +5,10 @@ use std::iter;
 use parlor_protocol::games::Point;
 
 use super::Variant;
-use crate::games::grid::{self, Colour};
+use crate::games::{
+    PointSet,
+    grid::{self, Colour},
+};
 
 pub(super) const SIDE: u8 = 15;
 
@@ -70,6 +73,12 @@ impl Board {
             let columns = (0..SIDE).filter(move |column| (black | white) >> column & 1 == 0);
             columns.map(move |column| Point { column, row })
         })
+    }
+
+    /// The same as a set.
+    pub fn empty_set(&self) -> PointSet {
+        let [black, white] = self.stones;
+        PointSet::from_rows(iter::zip(black, white).map(|(x, o)| !(x | o) & ((1 << SIDE) - 1)))
     }
 
     pub fn stones(&self, colour: Colour) -> impl Iterator<Item = Point> {

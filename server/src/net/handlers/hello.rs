@@ -13,8 +13,17 @@ use crate::{
 };
 
 /// What `welcome` says that this server offers beyond the base protocol, chat aside.
-const FEATURES: [&str; 8] =
-    ["clocks", "offers", "history", "accounts", "ratings", "quick", "answer_ids", "rename"];
+const FEATURES: [&str; 9] = [
+    "clocks",
+    "offers",
+    "history",
+    "accounts",
+    "ratings",
+    "quick",
+    "answer_ids",
+    "rename",
+    "updates",
+];
 
 pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
     if hello.protocol != PROTOCOL {
@@ -28,7 +37,7 @@ pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
     let (moderation, address) = (&session.services.moderation, session.client.address);
     session.services.coordinator.sync().await;
     moderation.check_address(address)?;
-    let verified = verify_password(session, &hello).await?;
+    let (verified, takes_updates) = (verify_password(session, &hello).await?, hello.updates);
     let players = Arc::clone(&session.services.players);
     let _lock = players.lock_for_sign_in().await;
     let (signed_in, token) = sign_in(session, hello, verified).await?;
@@ -36,6 +45,7 @@ pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
     tracing::Span::current().record("id", tracing::field::display(&player));
     let outbox = Arc::clone(&session.outbox);
     let caller = Arc::new(Caller {
+        takes_updates,
         connection: session.connection,
         player,
         name,

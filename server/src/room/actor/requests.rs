@@ -74,6 +74,7 @@ impl RoomActor {
                 Action::Join(Joining::default())
             }
             RoomRequest::FollowAgain => return Ok(self.follow(caller, Role::Playing)),
+            RoomRequest::WholeState => return Ok(ReplyContent::State),
             RoomRequest::Chat(text) => {
                 self.followers.chat(&self.driver.machine, caller, &text, time::unix_ms())?;
                 return Ok(ReplyContent::Nothing);
@@ -123,13 +124,13 @@ impl RoomActor {
         if is_new { ReplyContent::StateAndRecentChat } else { ReplyContent::State }
     }
 
-    pub(super) fn send_reply(&self, reply: PendingReply, all_were_shown: bool, now: Instant) {
+    pub(super) fn send_reply(&mut self, reply: PendingReply, all_were_shown: bool, now: Instant) {
         let PendingReply { caller, content, move_read_at, sender } = reply;
         let was_shown = all_were_shown && self.followers.role_of(caller.connection).is_some();
         if matches!(content, Ok(ReplyContent::State | ReplyContent::StateAndRecentChat))
             && !was_shown
         {
-            self.followers.show(self.room(), &self.names, &caller, now);
+            self.followers.show(&self.driver.machine, &self.names, &caller, now);
         }
         if content == Ok(ReplyContent::StateAndRecentChat) {
             self.followers.send_recent_chat(self.room(), &caller);

@@ -12,13 +12,14 @@ use crate::{
     },
     journal,
     pubsub::Frame,
+    room::updates::{Broadcast, Updates},
     store::Journal,
 };
 
 #[test]
 fn swapping_hidden_cards_changes_no_byte_that_anybody_is_sent() {
     for (index, rules) in catalog::find("sevens").unwrap().every_rule_set().iter().enumerate() {
-        let mut swaps = 0;
+        let (mut swaps, mut updates) = (0, 0);
         for seed in (0..4).map(|round| (4 * index + round) as u64) {
             let mut rng = StdRng::seed_from_u64(seed);
             let spec = RoomSpec::new("sevens", rules, "5+3".parse().ok()).unwrap();
@@ -29,11 +30,14 @@ fn swapping_hidden_cards_changes_no_byte_that_anybody_is_sent() {
                 swaps += usize::from(swapped != dealt);
                 let [real, other] =
                     [dealt, swapped].map(|hands| all_sent_to(observer, &journal, &hands));
+                assert_eq!(real.len(), other.len());
+                updates += real.iter().filter(|it| it.starts_with(r#"{"type":"update""#)).count();
                 for (real, other) in real.iter().zip(&other) {
                     assert_eq!(real, other, "seed {seed}, {rules:?}, seen from {observer:?}");
                 }
             }
         }
+        assert!(updates > 10, "only {updates} updates were compared under {rules:?}");
         assert!(swaps > 10, "only {swaps} deals differed under {rules:?}");
     }
 }
@@ -75,8 +79,8 @@ fn swap_hidden(dealt: &Hands, observer: Option<usize>, table: &[Card], rng: &mut
     shuffle_hidden(dealt, observer, is_hidden, rng)
 }
 
-/// Had these been the hands: the observer's state after every event, the lobby's listing, and
-/// at the end the answer to every move that the observer might try.
+/// Had these been the hands: the observer's state and update after every event, the lobby's
+/// listing, and at the end the answer to every move that the observer might try.
 fn all_sent_to(observer: Option<usize>, journal: &Journal, hands: &Hands) -> Vec<String> {
     let mut events = events(journal);
     let opened = journal::encode(&[events.next().unwrap()]);
@@ -86,11 +90,14 @@ fn all_sent_to(observer: Option<usize>, journal: &Journal, hands: &Hands) -> Vec
     );
     let (seat, mut sent) = (observer.map(|number| SeatId::new(number, 4).unwrap()), Vec::new());
     for event in events {
+        let last = Broadcast::of(&harness.room);
         harness.commit(vec![match event {
             Event::Started { .. } => Event::Started { setup: serde_json::to_value(hands).unwrap() },
             other => other,
         }]);
         sent.push(Frame::from(Message::State(Box::new(harness.state(seat)))).0.to_string());
+        let updates = Updates::new(&harness.room, &Default::default(), last, true, harness.now);
+        sent.extend(updates.map(|mut updates| updates.of(seat, None).0.to_string()));
     }
     sent.push(format!("{:?}", harness.room.summary(&Default::default())));
     let cards = || Card::deck(true, true).into_iter();

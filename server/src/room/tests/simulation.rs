@@ -10,7 +10,10 @@ use rand::{
     seq::{IndexedRandom, SliceRandom},
 };
 
-use super::{Action, Harness, Role, Room, RoomSpec, player};
+use super::{
+    Action, Harness, Role, Room, RoomSpec, player,
+    twins::{Coverage, Twins},
+};
 use crate::{
     catalog,
     games::GameKind,
@@ -26,13 +29,16 @@ fn whatever_happens_the_journal_gives_the_room_and_the_game_can_end() {
     let number = |name| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
     let seeds = number("PARLOR_SEED")
         .map_or(0..number("PARLOR_SEEDS").unwrap_or(80), |seed| seed..seed + 1);
-    let mut endings = HashSet::new();
+    let (mut endings, mut seen) = (HashSet::new(), Coverage::default());
     for seed in seeds.clone() {
-        let run =
-            std::panic::catch_unwind(AssertUnwindSafe(|| Simulation::new(seed).run(&mut endings)));
+        let run = std::panic::catch_unwind(AssertUnwindSafe(|| {
+            Simulation::new(seed).run(&mut endings, &mut seen)
+        }));
         assert!(run.is_ok(), "the simulation failed: run it again with PARLOR_SEED={seed}");
     }
     if seeds.count() > 1 {
+        let Coverage { updates, endings_by_update, skipped_states } = seen;
+        assert!(updates > 1000 && endings_by_update > 5 && skipped_states > 100, "{seen:?}");
         for reason in [
             Reason::Resignation,
             Reason::Timeout,
@@ -47,7 +53,7 @@ fn whatever_happens_the_journal_gives_the_room_and_the_game_can_end() {
 
 struct Simulation {
     harness: Harness,
-    connections: Vec<(PlayerId, Role)>,
+    connections: Twins,
     rng: StdRng,
 }
 
@@ -64,10 +70,10 @@ impl Simulation {
             1 => spec.owned_by(&player(0), None).unwrap(),
             _ => spec.owned_by(&player(0), Some(0)).unwrap(),
         };
-        Self { harness: Harness::open(&spec, rng.random()), connections: Vec::new(), rng }
+        Self { harness: Harness::open(&spec, rng.random()), connections: Twins::default(), rng }
     }
 
-    fn run(mut self, endings: &mut HashSet<Reason>) {
+    fn run(mut self, endings: &mut HashSet<Reason>, seen: &mut Coverage) {
         for _ in 0..STEPS {
             let before = self.harness.state(None);
             self.step();
@@ -80,14 +86,15 @@ impl Simulation {
             check_seats(&self.harness.room);
             self.check_replay();
             self.check_frames();
+            self.check_updates(seen);
             self.check_it_ends_if_everybody_leaves();
             endings.extend(after.result.map(|result| result.reason));
             if let Some(rematch) = self.harness.room.agreed_rematch() {
                 (self.harness, self.connections) =
-                    (Harness::open(&rematch, self.rng.random()), Vec::new());
+                    (Harness::open(&rematch, self.rng.random()), Twins::default());
             }
         }
-        self.check_it_can_be_played_out();
+        self.check_it_can_be_played_out(seen);
     }
 
     fn step(&mut self) {
@@ -115,7 +122,8 @@ impl Simulation {
                 return self.harness.wait(Duration::from_secs(*seconds));
             }
             70..73 => {
-                return (self.harness, self.connections) = (self.harness.restarted(), Vec::new());
+                return (self.harness, self.connections) =
+                    (self.harness.restarted(), Twins::default());
             }
             73..76 => Action::Start { level: None, seat, rated_games: Vec::new() },
             76..79 => Action::Leave,
@@ -145,16 +153,18 @@ impl Simulation {
     }
 
     fn connect(&mut self, who: PlayerId, role: Role) {
-        self.harness.room.add_connection(&who, role);
-        self.connections.push((who, role));
+        self.connections.connect(&mut self.harness.room, &who, role, self.harness.now);
     }
 
     fn disconnect(&mut self) {
-        if !self.connections.is_empty() {
-            let (who, role) =
-                self.connections.swap_remove(self.rng.random_range(0..self.connections.len()));
-            self.harness.room.remove_connection(&who, role, self.harness.now);
+        if let count @ 1.. = self.connections.len() {
+            let index = self.rng.random_range(0..count);
+            self.connections.disconnect(&mut self.harness.room, index, self.harness.now);
         }
+    }
+
+    fn check_updates(&mut self, seen: &mut Coverage) {
+        self.connections.check(&self.harness.room, self.harness.now, &mut self.rng, seen);
     }
 
     fn check_replay(&self) {
@@ -203,9 +213,11 @@ impl Simulation {
         }
     }
 
-    fn check_it_can_be_played_out(mut self) {
+    fn check_it_can_be_played_out(mut self, seen: &mut Coverage) {
         while self.harness.room.status() == Status::Playing {
+            self.harness.now += Duration::from_millis(7);
             self.harness.play_random(&mut self.rng);
+            self.check_updates(seen);
         }
         if let Some(result) =
             self.harness.state(None).result.filter(|result| result.reason != Reason::Abandoned)
