@@ -45,7 +45,10 @@ impl FromStr for RoomCode {
     /// Ignores case, width, hyphens and spaces, and reads `O` as 0 and `I` and `L` as 1.
     fn from_str(text: &str) -> Result<Self, BadRoomCode> {
         // A fast path, since every move carries a code and normalizing is slow.
-        if text.is_ascii() { Self::from_chars(text.chars()) } else { Self::from_chars(text.nfkc()) }
+        match <[u8; 8]>::try_from(text.as_bytes()) {
+            Ok(code) if code.iter().all(|&digit| is_digit(digit)) => Ok(Self(code)),
+            _ => Self::from_chars(text.nfkc()),
+        }
     }
 }
 
@@ -57,7 +60,7 @@ impl RoomCode {
                 b'I' | b'L' => b'1',
                 other => other,
             };
-            CROCKFORD.contains(&digit).then_some(digit)
+            is_digit(digit).then_some(digit)
         });
         let mut code = [0; 8];
         for place in &mut code {
@@ -65,6 +68,10 @@ impl RoomCode {
         }
         if digits.next().is_some() { Err(BadRoomCode) } else { Ok(Self(code)) }
     }
+}
+
+fn is_digit(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'A'..=b'Z') && !matches!(byte, b'I' | b'L' | b'O' | b'U')
 }
 
 impl fmt::Display for RoomCode {

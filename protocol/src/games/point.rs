@@ -1,6 +1,6 @@
 //! A place on a board.
 
-use std::{fmt, str::FromStr};
+use std::{borrow::Cow, fmt, str::FromStr};
 
 use super::{Unreadable, plain, serde_as_string};
 
@@ -33,7 +33,8 @@ impl FromStr for Point {
 
     /// Reads the letter and the number in either order, case and width.
     fn from_str(typed: &str) -> Result<Self, Unreadable> {
-        let text = plain(typed);
+        let is_plain = typed.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+        let text = if is_plain { Cow::Borrowed(typed) } else { Cow::Owned(plain(typed)) };
         let (letter, number) = match *text.as_bytes() {
             [letter @ b'a'..=b'z', ..] => (letter, &text[1..]),
             [.., letter @ b'a'..=b'z'] => (letter, &text[..text.len() - 1]),

@@ -78,8 +78,10 @@ impl Gomoku {
 
     /// Called at every move, so it searches for all fouls only if it must.
     fn has_allowed_point(&self) -> bool {
-        self.can_foul() && foul::has_safe_point(&self.board)
-            || self.allowed_points().next().is_some()
+        match self.can_foul() {
+            true => foul::has_safe_point(&self.board) || self.allowed_points().next().is_some(),
+            false => self.board.empty_set() != PointSet::default(),
+        }
     }
 
     /// The colour of the stone that is to be placed now, if one is.

@@ -47,15 +47,18 @@ pub(crate) trait Actor: Send {
 
 /// After a panic, the machine is rebuilt from its journal and keeps its followers. If the journal
 /// turns out to be damaged, the task ends.
-pub(crate) async fn run(mut actor: impl Actor) {
-    let mut timer = pin!(sleep(Duration::ZERO));
-    loop {
-        match AssertUnwindSafe(step(&mut actor, timer.as_mut())).catch_unwind().await {
-            Ok(ControlFlow::Continue(())) => {}
-            Ok(ControlFlow::Break(())) => return,
-            Err(_) => {
-                tracing::error!("it panicked, and is rebuilt from its journal");
-                actor.driver().mark_for_reload();
+#[expect(clippy::manual_async_fn, reason = "an `async fn` would hold space for the actor twice")]
+pub(crate) fn run(mut actor: impl Actor) -> impl Future<Output = ()> {
+    async move {
+        let mut timer = pin!(sleep(Duration::ZERO));
+        loop {
+            match AssertUnwindSafe(step(&mut actor, timer.as_mut())).catch_unwind().await {
+                Ok(ControlFlow::Continue(())) => {}
+                Ok(ControlFlow::Break(())) => return,
+                Err(_) => {
+                    tracing::error!("it panicked, and is rebuilt from its journal");
+                    actor.driver().mark_for_reload();
+                }
             }
         }
     }

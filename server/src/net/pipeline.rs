@@ -169,7 +169,7 @@ impl<'a> Pipeline<'a> {
                     self.outbox.send(id.map_or(message.clone(), |id| message.with_id(id)));
                 }
                 if let Some(id) = id {
-                    self.outbox.send(Message::Ok(Done::builder().id(id).maybe_room(room).build()));
+                    self.outbox.send(ok(id, room));
                 }
                 follow_up.into_iter().for_each(|follow_up| follow_up());
             }
@@ -180,5 +180,15 @@ impl<'a> Pipeline<'a> {
                 self.outbox.send(Message::Error(error));
             }
         }
+    }
+}
+
+fn ok(id: i64, room: Option<RoomCode>) -> Frame {
+    match room {
+        // This one follows every move.
+        None => {
+            Frame([r#"{"type":"ok","id":"#, itoa::Buffer::new().format(id), "}"].concat().into())
+        }
+        Some(room) => Message::Ok(Done::builder().id(id).room(room).build()).into(),
     }
 }

@@ -1,10 +1,8 @@
 //! What the server knows of one connection: who it is, and what it follows.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use parking_lot::Mutex;
 use parlor_protocol::RoomCode;
 use tokio_util::task::AbortOnDropHandle;

@@ -1,11 +1,8 @@
 //! The connections that follow a room: what each is shown, and what they say to each other.
 
-use std::{
-    collections::{HashMap, VecDeque},
-    sync::Arc,
-    time::Instant,
-};
+use std::{collections::VecDeque, sync::Arc, time::Instant};
 
+use foldhash::HashMap;
 use parlor_protocol::{Chat, Error, ErrorCode, Message, PlayerId, is_invisible_control};
 
 use super::{

@@ -1,10 +1,8 @@
 //! Who is connected to a room, and since when they have not been.
 
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
+use foldhash::HashMap;
 use parlor_protocol::PlayerId;
 
 use super::{Room, clock::Stopwatch};
@@ -47,7 +45,13 @@ impl Presence {
                 SeatPresence { seen: now, came_back: now, lag: Duration::ZERO };
                 seats
             ]);
-        Self { connections: HashMap::new(), followers: 0, seats, owner_seen: now, anyone_seen: now }
+        Self {
+            connections: HashMap::default(),
+            followers: 0,
+            seats,
+            owner_seen: now,
+            anyone_seen: now,
+        }
     }
 
     pub fn of(&self, seat: SeatId) -> &SeatPresence {

@@ -120,8 +120,10 @@ function showRoom(app, page, room, { chat, onState, onlyWatches }) {
 
   /** @param {State} state */
   const show = (state) => {
-    if (roomToSitIn === state.room && !state.result) session.sit();
+    const isToSit = roomToSitIn === state.room && !state.result;
     roomToSitIn = undefined;
+    // The offer of a seat is shown only if taking one fails.
+    if (isToSit) return void session.sit().then(() => view || app.signal.aborted || show(state));
     if (isFailedMatch(state)) return seekAgain(state);
     const [isWaiting, wasWaiting] = [state.status === "waiting", view?.isWaiting];
     if (!view || wasWaiting !== isWaiting) {

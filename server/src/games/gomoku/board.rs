@@ -107,26 +107,28 @@ impl Board {
 
     /// The stones of every winning line that a stone on `point` would be part of, sorted.
     pub fn winning_stones(&self, variant: Variant, colour: Colour, point: Point) -> Vec<Point> {
-        let lines = AXES.into_iter().map(|axis| self.line(colour, point, axis));
-        let mut stones: Vec<_> =
-            lines.filter(|line| variant.wins(colour, line.clone().count())).flatten().collect();
+        let mut stones = Vec::new();
+        for (across, up) in AXES {
+            let [ahead, behind] =
+                [1, -1].map(|way| self.run(colour, point, (way * across, way * up)));
+            if variant.wins(colour, (behind + 1 + ahead) as usize) {
+                stones.extend(
+                    (-behind..=ahead).filter_map(|steps| along(point, (across, up), steps)),
+                );
+            }
+        }
         stones.sort_unstable();
         stones.dedup();
         stones
     }
 
-    /// `point` and the stones of that colour that are joined to it along one axis.
-    fn line(
-        &self,
-        colour: Colour,
-        point: Point,
-        (across, up): Axis,
-    ) -> impl Iterator<Item = Point> + Clone {
-        let ray = move |step| {
-            iter::successors(along(point, step, 1), move |&near| along(near, step, 1))
-                .take_while(move |&near| self.has(colour, near))
-        };
-        iter::once(point).chain(ray((across, up))).chain(ray((-across, -up)))
+    /// How many stones of that colour follow `point` without a gap.
+    fn run(&self, colour: Colour, point: Point, step: Axis) -> i8 {
+        let mut length = 0;
+        while along(point, step, length + 1).is_some_and(|near| self.has(colour, near)) {
+            length += 1;
+        }
+        length
     }
 
     fn has(&self, colour: Colour, point: Point) -> bool {

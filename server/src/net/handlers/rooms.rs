@@ -146,9 +146,13 @@ pub(super) async fn find(cx: RequestContext<'_>, code_or_table: &str) -> Result<
     if let Some(room) = code_or_table.parse().ok().and_then(followed) {
         return Ok(room);
     }
-    let (Services { lobby, limiter, .. }, player) = (&**cx.services, &cx.caller.player);
     // Boxed, so that a move does not carry the space for a search that it seldom needs.
-    let search = || Box::pin(lobby.find(code_or_table));
+    Box::pin(find_in_lobby(cx, code_or_table)).await
+}
+
+async fn find_in_lobby(cx: RequestContext<'_>, code_or_table: &str) -> Result<RoomHandle, Error> {
+    let (Services { lobby, limiter, .. }, player) = (&**cx.services, &cx.caller.player);
+    let search = || lobby.find(code_or_table);
     // Wrong codes from others at this address must not keep a player from their own or a listed room.
     if lobby.is_known_to(player, code_or_table) {
         return search().await;

@@ -1,7 +1,8 @@
 //! Rooms' events: appended a row at a time while a game lasts, and moved to the archive at its end.
 
-use std::collections::{HashMap, HashSet, hash_map::Entry};
+use std::collections::{HashSet, hash_map::Entry};
 
+use foldhash::HashMap;
 use parlor_protocol::RoomCode;
 use rusqlite::{Connection, OptionalExtension, params};
 
@@ -94,7 +95,7 @@ impl Journals {
 
     pub fn batch<'a>(&'a mut self, damage: &'a DamageLog) -> Batch<'a> {
         self.recovered = None;
-        Batch { tally: self.tally.clone(), journals: self, damage, written: HashMap::new() }
+        Batch { tally: self.tally.clone(), journals: self, damage, written: HashMap::default() }
     }
 }
 
@@ -194,11 +195,11 @@ impl Batch<'_> {
         Ok(Ok(()))
     }
 
-    pub fn commit(self, transaction: rusqlite::Transaction) -> rusqlite::Result<()> {
+    pub fn commit(self, connection: &Connection) -> rusqlite::Result<()> {
         if !self.written.is_empty() {
-            self.tally.save(&transaction)?;
+            self.tally.save(connection)?;
         }
-        transaction.commit()?;
+        connection.prepare_cached("COMMIT")?.execute([])?;
         self.journals.tally = self.tally;
         for (room, written) in self.written {
             match written {

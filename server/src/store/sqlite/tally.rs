@@ -15,7 +15,8 @@ const BUCKET_BYTES: usize = size_of::<i32>() + size_of::<i128>();
 
 #[derive(Clone)]
 pub(super) struct Tally {
-    buckets: Vec<Bucket>,
+    /// As they are stored, since they are written with every commit.
+    buckets: Vec<[u8; BUCKET_BYTES]>,
     /// Rooms that shared a bucket with a loss that could not be traced.
     suspects: BTreeSet<RoomCode>,
 }
@@ -28,16 +29,21 @@ struct Bucket {
 
 impl Default for Tally {
     fn default() -> Self {
-        Self { buckets: vec![Bucket::default(); BUCKETS], suspects: BTreeSet::new() }
+        Self { buckets: vec![[0; BUCKET_BYTES]; BUCKETS], suspects: BTreeSet::new() }
     }
 }
 
 impl Tally {
     pub fn add(&mut self, room: RoomCode, rows: i32) {
         let code = room.as_str().bytes().fold(0, |code, byte| code << 8 | i128::from(byte));
-        let bucket = &mut self.buckets[bucket_of(room)];
-        bucket.rows = bucket.rows.wrapping_add(rows);
-        bucket.codes = bucket.codes.wrapping_add(code * i128::from(rows));
+        let (index, removed) =
+            (bucket_of(room), Bucket { rows: -rows, codes: code * i128::from(-rows) });
+        self.buckets[index] = self.bucket(index).minus(removed).to_bytes();
+    }
+
+    fn bucket(&self, index: usize) -> Bucket {
+        let [a, b, c, d, codes @ ..] = self.buckets[index];
+        Bucket { rows: i32::from_le_bytes([a, b, c, d]), codes: i128::from_le_bytes(codes) }
     }
 
     /// The rooms that lack rows, given the number of sound rows that each room has, and the codes
@@ -52,7 +58,7 @@ impl Tally {
         unsound.iter().for_each(|&room| claimed.add(room, 1));
         let mut damaged = HashSet::new();
         for index in 0..BUCKETS {
-            let missing = self.buckets[index].minus(found.buckets[index]);
+            let missing = self.bucket(index).minus(found.bucket(index));
             if missing == Bucket::default() {
                 continue;
             }
@@ -62,7 +68,7 @@ impl Tally {
             }
             let is_here = |room: &RoomCode| bucket_of(*room) == index;
             damaged.extend(unsound.iter().copied().filter(is_here));
-            let unexplained = missing.minus(claimed.buckets[index]);
+            let unexplained = missing.minus(claimed.bucket(index));
             if let Some(room) = unexplained.only_room(index) {
                 damaged.insert(room);
             } else if unexplained != Bucket::default() {
@@ -88,34 +94,32 @@ impl Tally {
         let select = "SELECT buckets, suspects, checksum FROM journal_tally WHERE id = 1";
         let row = connection.query_row(select, [], |row| <(Vec<u8>, String, u32)>::try_from(row));
         Ok(row.optional()?.and_then(|(bytes, suspects, stored)| {
-            let buckets =
-                bytes.chunks(BUCKET_BYTES).map(Bucket::read).collect::<Option<Vec<_>>>()?;
-            (stored == checksum(&bytes, &suspects) && buckets.len() == BUCKETS).then(|| Self {
-                buckets,
+            let is_sound =
+                stored == checksum(&bytes, &suspects) && bytes.len() == BUCKETS * BUCKET_BYTES;
+            is_sound.then(|| Self {
+                buckets: bytes.as_chunks().0.to_vec(),
                 suspects: suspects.split(' ').flat_map(str::parse).collect(),
             })
         }))
     }
 
     pub fn save(&self, connection: &Connection) -> rusqlite::Result<()> {
-        let mut bytes = Vec::with_capacity(BUCKETS * BUCKET_BYTES);
-        for bucket in &self.buckets {
-            bytes.extend_from_slice(&bucket.rows.to_le_bytes());
-            bytes.extend_from_slice(&bucket.codes.to_le_bytes());
-        }
+        let bytes = self.buckets.as_flattened();
         let suspects = Vec::from_iter(self.suspects.iter().map(RoomCode::as_str)).join(" ");
         let save = "INSERT INTO journal_tally VALUES (1, ?1, ?2, ?3)
             ON CONFLICT DO UPDATE SET buckets = ?1, suspects = ?2, checksum = ?3";
-        let row = params![bytes, suspects, checksum(&bytes, &suspects)];
+        let row = params![bytes, suspects, checksum(bytes, &suspects)];
         connection.prepare_cached(save)?.execute(row).map(drop)
     }
 }
 
 impl Bucket {
-    fn read(bytes: &[u8]) -> Option<Self> {
-        let (rows, codes) = bytes.split_first_chunk()?;
-        let codes = i128::from_le_bytes(codes.try_into().ok()?);
-        Some(Self { rows: i32::from_le_bytes(*rows), codes })
+    fn to_bytes(self) -> [u8; BUCKET_BYTES] {
+        let mut bytes = [0; BUCKET_BYTES];
+        let (rows, codes) = bytes.split_at_mut(size_of::<i32>());
+        rows.copy_from_slice(&self.rows.to_le_bytes());
+        codes.copy_from_slice(&self.codes.to_le_bytes());
+        bytes
     }
 
     fn minus(self, other: Self) -> Self {

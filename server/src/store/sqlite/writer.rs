@@ -10,13 +10,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::Connection;
 use tokio::sync::{oneshot, watch};
 
 use super::{corruption, identities, journals::Journals};
 use crate::store::{Append, DamageLog, DataPart, Identity, StoreError};
 
 const MAX_BATCH: usize = 4096;
+/// Enough for all that a commit can use.
+const CACHED_STATEMENTS: usize = 64;
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(super) enum WriterJob {
@@ -68,6 +70,7 @@ impl Writer {
         health: watch::Sender<bool>,
         damage: Arc<DamageLog>,
     ) -> rusqlite::Result<Self> {
+        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         Ok(Self {
             journals: Journals::index(&mut connection, &damage)?,
             damage,
@@ -140,7 +143,12 @@ impl Writer {
         while answers.len() < writes.len() {
             let start = answers.len();
             let is_retry = retried == Some(start);
-            match self.write_all(&writes[start..end], is_retry) {
+            let written = self.write_all(&writes[start..end], is_retry);
+            // Some errors roll the transaction back by themselves.
+            if !self.connection.is_autocommit() {
+                self.connection.execute_batch("ROLLBACK")?;
+            }
+            match written {
                 Ok(more) => answers.extend(more),
                 Err(Rollback { error, culprit: None }) => return Err(error),
                 Err(Rollback { culprit: Some(sound @ 1..), .. }) => {
@@ -160,22 +168,25 @@ impl Writer {
         Ok(())
     }
 
-    /// If the first write is a retry, it keeps away from the archive.
+    /// If the first write is a retry, it keeps away from the archive. After an error the transaction
+    /// may be open.
     fn write_all(
         &mut self,
         writes: &[Write],
         is_retry: bool,
     ) -> Result<Vec<WriteResult>, Rollback> {
         let of_all = |error| Rollback { error, culprit: None };
-        let transaction = self
-            .connection
-            .transaction_with_behavior(TransactionBehavior::Immediate)
+        // By hand, since rusqlite's transactions parse their statements every time.
+        let connection = &self.connection;
+        connection
+            .prepare_cached("BEGIN IMMEDIATE")
+            .and_then(|mut it| it.execute([]))
             .map_err(of_all)?;
         let (mut batch, mut answers) = (self.journals.batch(&self.damage), Vec::new());
         for (index, write) in writes.iter().enumerate() {
             let answer = match write {
-                Write::Append(append) => batch.append(&transaction, append, is_retry && index == 0),
-                Write::Identity(identity) => identities::save(&transaction, identity).map(Ok),
+                Write::Append(append) => batch.append(connection, append, is_retry && index == 0),
+                Write::Identity(identity) => identities::save(connection, identity).map(Ok),
             };
             answers.push(answer.map_err(|error| {
                 let is_to_blame =
@@ -183,7 +194,7 @@ impl Writer {
                 Rollback { error, culprit: is_to_blame.then_some(index) }
             })?);
         }
-        batch.commit(transaction).map_err(of_all)?;
+        batch.commit(connection).map_err(of_all)?;
         Ok(answers)
     }
 
