@@ -15,6 +15,7 @@ mod routes;
 mod session;
 mod tls;
 mod transport;
+mod wake_flag;
 mod web;
 mod websocket;
 

@@ -50,9 +50,12 @@ pub(crate) trait Actor: Send {
 #[expect(clippy::manual_async_fn, reason = "an `async fn` would hold space for the actor twice")]
 pub(crate) fn run(mut actor: impl Actor) -> impl Future<Output = ()> {
     async move {
-        let mut timer = pin!(sleep(Duration::ZERO));
+        let (mut timer, mut armed_for) = (pin!(sleep(Duration::ZERO)), None);
         loop {
-            match AssertUnwindSafe(step(&mut actor, timer.as_mut())).catch_unwind().await {
+            match AssertUnwindSafe(step(&mut actor, timer.as_mut(), &mut armed_for))
+                .catch_unwind()
+                .await
+            {
                 Ok(ControlFlow::Continue(())) => {}
                 Ok(ControlFlow::Break(())) => return,
                 Err(_) => {
@@ -64,7 +67,11 @@ pub(crate) fn run(mut actor: impl Actor) -> impl Future<Output = ()> {
     }
 }
 
-async fn step(actor: &mut impl Actor, mut timer: Pin<&mut Sleep>) -> ControlFlow<()> {
+async fn step(
+    actor: &mut impl Actor,
+    mut timer: Pin<&mut Sleep>,
+    armed_for: &mut Option<Instant>,
+) -> ControlFlow<()> {
     while !actor.driver().is_paused()
         && let Some(effect) = actor.driver().machine.next_effect()
     {
@@ -79,7 +86,11 @@ async fn step(actor: &mut impl Actor, mut timer: Pin<&mut Sleep>) -> ControlFlow
         return ControlFlow::Break(());
     }
     let wake_at = [publish_at, alarm_at, driver.paused_until].into_iter().flatten().min();
-    if let Some(at) = wake_at {
+    // A timer that is early does no harm, and most inputs only put a deadline off.
+    if let Some(at) =
+        wake_at.filter(|&at| timer.is_elapsed() || armed_for.is_none_or(|armed| at < armed))
+    {
+        *armed_for = Some(at);
         timer.as_mut().reset(driver.context.uptime.timer_for(at));
     }
     tokio::select! {

@@ -2,15 +2,17 @@
 
 use std::{
     convert::Infallible,
+    future::poll_fn,
     pin::{Pin, pin},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
     },
+    task::{Context, Poll},
     time::Duration,
 };
 
-use futures::{StreamExt, future::poll_immediate};
+use futures::{SinkExt, StreamExt, future::poll_immediate};
 use hyper::upgrade::OnUpgrade;
 use parlor_protocol::ErrorCode;
 use tokio::time::{Sleep, sleep, timeout};
@@ -22,7 +24,8 @@ use super::{
     heartbeat::Heartbeat,
     pipeline::{Pending, Pipeline},
     session::Session,
-    websocket::{CloseCause, Socket, close, take_over, write_all, write_frames},
+    wake_flag::WakeFlag,
+    websocket::{CloseCause, Socket, close, take_over, write_frames},
 };
 use crate::{pubsub::ConnectionId, room::Arrival, text::text, time};
 
@@ -35,6 +38,25 @@ struct Connection<'a> {
     heartbeat: Heartbeat,
     /// Nothing more can be read. The connection ends once its requests are answered.
     input_ended: Option<CloseCause>,
+    /// For the socket, the heartbeat's timer and the shutdown.
+    inputs: WakeFlag,
+}
+
+/// What a connection has to do next.
+enum Step {
+    Answer,
+    Beat,
+    Receive(Option<tungstenite::Result<Message>>),
+    Shutdown,
+    Deliver,
+}
+
+/// What must be written besides the outbox.
+enum Control {
+    Nothing,
+    /// The one that tungstenite has queued, if the frame just read was a ping.
+    Pong,
+    Ping([u8; 4]),
 }
 
 /// The connection counts against the limits for as long as it holds `_permits`.
@@ -66,7 +88,8 @@ pub(super) async fn serve(
 impl<'a> Connection<'a> {
     fn new(socket: &'a mut Socket, session: &'a Session) -> Self {
         let requests = Pipeline::new(&session.outbox, &session.services.metrics);
-        Self { socket, session, requests, heartbeat: Heartbeat::new(), input_ended: None }
+        let (heartbeat, inputs) = (Heartbeat::new(), WakeFlag::new());
+        Self { socket, session, requests, heartbeat, input_ended: None, inputs }
     }
 
     async fn run(&mut self) -> CloseCause {
@@ -89,7 +112,8 @@ impl<'a> Connection<'a> {
             Ok(())
         };
         let hello_timeout = services.limiter.limits.hello_timeout;
-        timeout(hello_timeout, until_hello).await.unwrap_or(Err(CloseCause::NoHello))?;
+        // Boxed, as is all that a connection does seldom, to keep an idle one small.
+        Box::pin(timeout(hello_timeout, until_hello)).await.unwrap_or(Err(CloseCause::NoHello))?;
         loop {
             self.step(shutdown.as_mut(), next_beat.as_mut()).await?;
         }
@@ -99,41 +123,78 @@ impl<'a> Connection<'a> {
     /// reads slows only itself.
     async fn step(
         &mut self,
-        shutdown: Pin<&mut impl Future<Output = ()>>,
+        mut shutdown: Pin<&mut impl Future<Output = ()>>,
         mut next_beat: Pin<&mut Sleep>,
     ) -> Result<(), CloseCause> {
-        let (outbox, mut ping) = (&*self.session.outbox, None);
-        let may_read = self.input_ended.is_none() && self.requests.has_space();
-        tokio::select! {
-            biased;
-            () = &mut next_beat => {
-                if !may_read {
+        let outbox = &*self.session.outbox;
+        let step =
+            poll_fn(|context| self.poll_step(context, shutdown.as_mut(), next_beat.as_mut()));
+        let control = match step.await {
+            Step::Answer => {
+                self.requests.answer_finished();
+                Control::Nothing
+            }
+            Step::Beat => {
+                if !self.may_read() {
                     // Its pongs may be waiting unread.
                     self.heartbeat.received_frame();
                 }
-                let (payload, next) = self.heartbeat.beat(time::now()).map_err(|_| CloseCause::Silent)?;
+                let (payload, next) =
+                    self.heartbeat.beat(time::now()).map_err(|_| CloseCause::Silent)?;
                 next_beat.reset(next.into());
-                ping = Some(Message::Ping(payload.to_vec().into()));
+                Control::Ping(payload)
             }
-            () = self.requests.answer_next() => {}
-            frame = self.socket.next(), if may_read => {
-                if self.receive(frame) == Received::Request {
-                    return Ok(());
-                }
+            Step::Receive(frame) => match self.receive(frame) {
+                Received::Request => return Ok(()),
+                Received::Other => Control::Pong,
+            },
+            Step::Shutdown => return Err(CloseCause::Shutdown),
+            Step::Deliver => {
+                let roll_calls = outbox.take_roll_calls().into_iter();
+                roll_calls.for_each(|it| self.requests.push(Pending::roll_call(it)));
+                Control::Nothing
             }
-            // After the socket, so that all waiting input has been read before a roll call is answered.
-            () = outbox.filled() => {
-                outbox.take_roll_calls().into_iter().for_each(|it| self.requests.push(Pending::roll_call(it)));
-            }
-            () = shutdown => return Err(CloseCause::Shutdown),
-        }
-        self.write(ping).await?;
+        };
+        self.write(control).await?;
         match (outbox.close_reason(), self.input_ended) {
             _ if outbox.has_overflowed() => Err(CloseCause::TooSlow),
             (Some(close_reason), _) => Err(CloseCause::Asked(close_reason)),
             (_, Some(end)) if self.requests.is_empty() => Err(end),
             _ => Ok(()),
         }
+    }
+
+    fn poll_step(
+        &mut self,
+        context: &mut Context,
+        shutdown: Pin<&mut impl Future<Output = ()>>,
+        next_beat: Pin<&mut Sleep>,
+    ) -> Poll<Step> {
+        if self.requests.poll_oldest(context).is_ready() {
+            return Poll::Ready(Step::Answer);
+        }
+        let may_read = self.may_read();
+        let input = self.inputs.poll(context, |context| {
+            if next_beat.poll(context).is_ready() {
+                Poll::Ready(Step::Beat)
+            } else if may_read && let Poll::Ready(frame) = self.socket.poll_next_unpin(context) {
+                Poll::Ready(Step::Receive(frame))
+            } else {
+                shutdown.poll(context).map(|()| Step::Shutdown)
+            }
+        });
+        if !may_read {
+            self.inputs.set();
+        }
+        match input {
+            // After the socket, so that all waiting input has been read before a roll call is answered.
+            Poll::Pending => self.session.outbox.poll_filled(context).map(|()| Step::Deliver),
+            ready => ready,
+        }
+    }
+
+    fn may_read(&self) -> bool {
+        self.input_ended.is_none() && self.requests.has_space()
     }
 
     fn receive(&mut self, frame: Option<tungstenite::Result<Message>>) -> Received {
@@ -179,21 +240,26 @@ impl<'a> Connection<'a> {
     }
 
     /// Requests that have begun go on meanwhile.
-    async fn write(&mut self, ping: Option<Message>) -> Result<(), CloseCause> {
+    async fn write(&mut self, control: Control) -> Result<(), CloseCause> {
         let Self { socket, session, requests, input_ended, .. } = self;
         let writing = async {
-            match input_ended {
+            match control {
                 // A flush would send tungstenite's reply to a close frame ahead of the answers.
-                Some(_) => write_frames(socket, &session.outbox).await,
-                None => write_all(socket, &session.outbox, ping).await,
+                _ if input_ended.is_some() => {}
+                Control::Nothing => {}
+                Control::Pong => socket.flush().await?,
+                Control::Ping(payload) => {
+                    Box::pin(socket.send(Message::Ping(payload.to_vec().into()))).await?
+                }
             }
+            write_frames(socket, &session.outbox).await
         };
         let mut writing = pin!(writing);
         // Nearly every write is done at once, and needs no timer.
         if let Some(written) = poll_immediate(&mut writing).await {
             return written.map_err(|_| CloseCause::Broken);
         }
-        let mut writing = pin!(timeout(session.services.limiter.limits.write_timeout, writing));
+        let mut writing = Box::pin(timeout(session.services.limiter.limits.write_timeout, writing));
         let written = tokio::select! {
             biased;
             written = &mut writing => written,

@@ -122,18 +122,17 @@ impl<'a> Pipeline<'a> {
         self.requests.push_back(request);
     }
 
-    /// Returns when the oldest request has been answered, and never if there is none.
-    pub async fn answer_next(&mut self) {
-        poll_fn(|context| {
-            if self.requests.front_mut().is_some_and(|first| first.poll(context)) {
-                return Poll::Ready(());
-            }
+    /// Ready when the oldest request is done, and never if there is none. Moves go on meanwhile.
+    pub fn poll_oldest(&mut self, context: &mut Context) -> Poll<()> {
+        if self.requests.front_mut().is_some_and(|first| first.poll(context)) {
+            return Poll::Ready(());
+        }
+        let first_is_a_move = self.requests.front().is_some_and(|it| it.order == Order::Move);
+        if !first_is_a_move {
             let mut moves = self.requests.iter_mut().filter(|it| it.order == Order::Move);
             moves.all(|request| request.poll(context));
-            Poll::Pending
-        })
-        .await;
-        self.answer_finished();
+        }
+        Poll::Pending
     }
 
     /// Returns when the requests that have begun are done, and begins no more. One that was left

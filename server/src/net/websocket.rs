@@ -61,20 +61,6 @@ impl CloseCause {
     }
 }
 
-pub(super) async fn write_all(
-    socket: &mut Socket,
-    outbox: &Outbox,
-    last: Option<Message>,
-) -> tungstenite::Result<()> {
-    // tungstenite may be in the middle of a pong.
-    socket.flush().await?;
-    write_frames(socket, outbox).await?;
-    match last {
-        Some(last) => socket.send(last).await,
-        None => Ok(()),
-    }
-}
-
 /// Empties the outbox, in one system call if it all fits.
 pub(super) async fn write_frames(socket: &mut Socket, outbox: &Outbox) -> tungstenite::Result<()> {
     while let Some(bytes) = gather(outbox)? {
@@ -111,7 +97,10 @@ pub(super) async fn close(
     };
     outbox.queue_last_error();
     let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
-    write_all(socket, outbox, Some(close)).await?;
+    // tungstenite may be in the middle of a pong.
+    socket.flush().await?;
+    write_frames(socket, outbox).await?;
+    socket.send(close).await?;
     // Closing with bytes unread would reset the connection, and could lose the close frame.
     let stream = &mut socket.get_mut().stream;
     stream.shutdown().await?;

@@ -1,11 +1,15 @@
 //! The frames that wait to be written to one connection.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    sync::Arc,
+    task::{Context, Poll, Waker},
+};
 
 use parking_lot::Mutex;
 use parlor_protocol::{Error, Message};
 use serde::{Deserialize, Serialize};
-use tokio::sync::{Notify, oneshot};
+use tokio::sync::oneshot;
 
 use super::{Frame, Topic};
 
@@ -61,7 +65,6 @@ impl RollCall {
 #[derive(Default)]
 pub(crate) struct Outbox {
     queue: Mutex<Queue>,
-    filled: Notify,
     #[cfg(feature = "cluster")]
     forward: Option<Forward>,
 }
@@ -83,6 +86,8 @@ struct Queue {
     close_reason: Option<CloseReason>,
     /// Goes last, so that a request which signs its own sender out still gets its `ok`.
     last_error: Option<Frame>,
+    /// The connection, while it waits for something to do.
+    waiting: Option<Waker>,
 }
 
 impl Queue {
@@ -134,17 +139,17 @@ impl Outbox {
     /// Asks the connection to say why, and then to close.
     pub fn dismiss(&self, why: Error) {
         let frame = Message::Error(why).into();
-        let mut queue = self.queue.lock();
-        (queue.close_reason, queue.last_error) = (Some(CloseReason::Dismissed), Some(frame));
-        drop(queue);
-        self.filled.notify_one();
+        self.fill(|queue| {
+            (queue.close_reason, queue.last_error) = (Some(CloseReason::Dismissed), Some(frame));
+        });
     }
 
     /// Asks the connection to close, so that its client makes another.
     #[cfg(feature = "cluster")]
     pub fn send_elsewhere(&self) {
-        self.queue.lock().close_reason.get_or_insert(CloseReason::SentElsewhere);
-        self.filled.notify_one();
+        self.fill(|queue| {
+            queue.close_reason = queue.close_reason.or(Some(CloseReason::SentElsewhere))
+        });
     }
 
     pub fn close_reason(&self) -> Option<CloseReason> {
@@ -157,20 +162,26 @@ impl Outbox {
             forward(Forwarded::Frame(delivery, frame));
             return Reader::KeepsUp;
         }
-        let reader = self.queue.lock().push(delivery, frame);
-        self.filled.notify_one();
-        reader
+        self.fill(|queue| queue.push(delivery, frame))
     }
 
-    /// Returns once there is something for the connection to do.
-    pub async fn filled(&self) {
-        let is_idle = |queue: &Queue| {
-            queue.frames.is_empty() && queue.roll_calls.is_empty() && queue.close_reason.is_none()
-        };
-        // A notification may be left over from a frame that has been written since.
-        while is_idle(&self.queue.lock()) {
-            self.filled.notified().await;
+    /// Changes the queue, and wakes the connection.
+    fn fill<T>(&self, change: impl FnOnce(&mut Queue) -> T) -> T {
+        let mut queue = self.queue.lock();
+        let (outcome, waiting) = (change(&mut queue), queue.waiting.take());
+        drop(queue);
+        waiting.into_iter().for_each(Waker::wake);
+        outcome
+    }
+
+    /// Ready once there is something for the connection to do.
+    pub fn poll_filled(&self, context: &Context) -> Poll<()> {
+        let mut queue = self.queue.lock();
+        if queue.frames.is_empty() && queue.roll_calls.is_empty() && queue.close_reason.is_none() {
+            queue.waiting.get_or_insert_with(|| context.waker().clone());
+            return Poll::Pending;
         }
+        Poll::Ready(())
     }
 
     pub fn pop(&self) -> Option<Frame> {
@@ -190,8 +201,7 @@ impl Outbox {
         if let Some(forward) = &self.forward {
             return forward(Forwarded::RollCall(roll_call));
         }
-        self.queue.lock().roll_calls.push(roll_call);
-        self.filled.notify_one();
+        self.fill(|queue| queue.roll_calls.push(roll_call));
     }
 
     pub fn take_roll_calls(&self) -> Vec<RollCall> {
