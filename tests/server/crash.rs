@@ -45,7 +45,8 @@ impl GameLoop {
             let seat = (seat < self.people).then_some(seat);
             let recovered = if seat.is_some() { peer.join(&room) } else { peer.watch(&room) };
             assert_has(&recovered, json!({"you": seat}));
-            if seat.is_some() && recovered["status"] == "playing" {
+            let is_playing = |seat: usize| recovered["seats"][seat]["placed"].is_null();
+            if seat.is_some_and(is_playing) && recovered["status"] == "playing" {
                 assert_has(&welcome, json!({"name": before["name"], "rooms": [room]}));
             }
             self.seen.iter().for_each(|seen| assert_survives(seen, &recovered));

@@ -145,6 +145,7 @@ impl Room {
             Event::Finished { ranks, reason, spent_us, unrated, closed } => {
                 self.charge(spent_us);
                 (self.unrated, self.closed, self.checkpoints) = (unrated, closed, Vec::new());
+                // Release 0.1 demoted a seat that resigned with its place secured. Its result stands.
                 let expected = |it: Outcome| demote_resigned(&it.ranks, &self.resigned);
                 if self.position.outcome().map(expected).is_some_and(|it| it != ranks) {
                     self.resigned.clone_from(&self.all_resigned);
@@ -158,7 +159,7 @@ impl Room {
             }
             Event::Compacted { rev, left_us } => {
                 self.rev = rev;
-                // They come after the moves here, whenever they were made.
+                // The archive has resignations after all moves, so none can be judged by its time.
                 self.resigned.clone_from(&self.all_resigned);
                 self.clock.iter_mut().for_each(|clock| clock.set_left_us(&left_us));
             }

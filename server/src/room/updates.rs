@@ -18,22 +18,22 @@ pub(super) struct Broadcast {
     pub rev: u64,
     ply: usize,
     clock_runs: bool,
-    /// How many seats have their place. `None` if a move could change the offers or another mark
-    /// of a seat.
-    placed: Option<usize>,
+    /// There is an offer, a fallen flag or an absence, any of which a move may end.
+    has_marks: bool,
+    /// How many seats have their place.
+    placed: usize,
 }
 
 impl Broadcast {
     pub fn of(room: &Room) -> Self {
-        let is_plain = room.offers.is_empty()
-            && !room.flagged
-            && room.people().all(|(_, person)| person.away.is_none());
-        let placed = || room.seats.seats().filter(|&seat| room.is_placed(seat)).count();
         Self {
             rev: room.rev,
             ply: room.plies.len(),
             clock_runs: room.clock_runs() && room.turn_timer.is_running(),
-            placed: is_plain.then(placed),
+            has_marks: !room.offers.is_empty()
+                || room.flagged
+                || room.people().any(|(_, person)| person.away.is_some()),
+            placed: room.seats.seats().filter(|&seat| room.is_placed(seat)).count(),
         }
     }
 }
@@ -62,7 +62,7 @@ impl<'a> Updates<'a> {
         let has_ended = !played.is_empty() && room.status() == Status::Finished;
         let only_moves = current.rev == last.rev + played.len() as u64 + u64::from(has_ended)
             && played.iter().skip(1).all(|ply| ply.by == MoveSource::Rules)
-            && (played.is_empty() || (last.placed.is_some() && last.placed == current.placed));
+            && (played.is_empty() || (!last.has_marks && last.placed == current.placed));
         let rest_is_known = match has_ended {
             true => room.kind() == GameKind::Board && !room.unrated,
             false => last.clock_runs == current.clock_runs,

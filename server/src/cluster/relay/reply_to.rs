@@ -11,8 +11,8 @@ pub(super) enum ReplyTo {
     Connection(Arc<Caller>, oneshot::Sender<Result<(), Error>>),
     Hint(oneshot::Sender<Result<State, Error>>),
     Close(oneshot::Sender<Result<bool, Error>>),
-    /// Nowhere: the relay itself asked, to bring a follower back on a new link.
-    Rejoin(Arc<Caller>),
+    /// Nowhere: the relay itself asked, for a follower who is on a new link or has fallen behind.
+    Relay(Arc<Caller>),
     /// Nowhere: the caller was refused when no response came in time. One may still come.
     AlreadyRefused(Option<Arc<Caller>>),
 }
@@ -20,14 +20,14 @@ pub(super) enum ReplyTo {
 impl ReplyTo {
     pub fn caller(&self) -> Option<&Arc<Caller>> {
         match self {
-            Self::Connection(caller, _) | Self::Rejoin(caller) => Some(caller),
+            Self::Connection(caller, _) | Self::Relay(caller) => Some(caller),
             Self::AlreadyRefused(caller) => caller.as_ref(),
             Self::Hint(_) | Self::Close(_) => None,
         }
     }
 
     pub fn is_waiting(&self) -> bool {
-        !matches!(self, Self::Rejoin(_) | Self::AlreadyRefused(_))
+        !matches!(self, Self::Relay(_) | Self::AlreadyRefused(_))
     }
 
     pub fn refuse(&mut self, why: &Error) {

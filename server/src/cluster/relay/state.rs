@@ -134,7 +134,7 @@ impl Relay {
             };
             self.send_request(
                 room_request(&caller, Duration::ZERO, None, request),
-                ReplyTo::Rejoin(caller),
+                ReplyTo::Relay(caller),
             );
         }
         for (mut request, reply_to) in unanswered {
@@ -191,6 +191,7 @@ impl Relay {
             Input::Close(reply) => self.send_request(RelayRequest::Close, ReplyTo::Close(reply)),
             Input::Disconnected(connection) => {
                 self.followers.remove(&connection);
+                self.awaiting_state.remove(&connection);
                 self.send(ToGatewayBody::Disconnected(connection));
             }
             // These are sent only to the room itself, never to a relay.
@@ -276,7 +277,9 @@ impl Relay {
             if is_update && self.awaiting_state.contains(&caller.connection) {
                 continue;
             }
-            if matches!(delivery, Delivery::Latest(_)) {
+            // Only the answer to its own request shows that the owner knows it again.
+            if matches!(delivery, Delivery::Latest(_)) && requester_of(caller.connection).is_some()
+            {
                 self.awaiting_state.remove(&caller.connection);
             }
             if caller.outbox.post(delivery, frame.clone()) == Reader::HasFallenBehind && is_update {
@@ -285,7 +288,7 @@ impl Relay {
         }
         for caller in behind {
             let request = room_request(&caller, Duration::ZERO, None, RoomRequest::WholeState);
-            self.send_request(request, ReplyTo::Rejoin(caller));
+            self.send_request(request, ReplyTo::Relay(caller));
         }
     }
 
@@ -302,7 +305,7 @@ impl Relay {
                 drop(reply.send(state.map(|state| *state)))
             }
             (ReplyTo::Close(reply), RelayResponse::Close(outcome)) => drop(reply.send(outcome)),
-            (ReplyTo::Rejoin(_), RelayResponse::Room(Ok(()), _)) => {}
+            (ReplyTo::Relay(_), RelayResponse::Room(Ok(()), _)) => {}
             (ReplyTo::AlreadyRefused(Some(caller)), RelayResponse::Room(_, mode))
                 if mode == self.followers.get(&caller.connection).map(|&(_, mode)| mode) => {}
             (ReplyTo::AlreadyRefused(None), _) => {}

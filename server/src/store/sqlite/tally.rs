@@ -36,9 +36,8 @@ impl Default for Tally {
 impl Tally {
     pub fn add(&mut self, room: RoomCode, rows: i32) {
         let code = room.as_str().bytes().fold(0, |code, byte| code << 8 | i128::from(byte));
-        let (index, removed) =
-            (bucket_of(room), Bucket { rows: -rows, codes: code * i128::from(-rows) });
-        self.buckets[index] = self.bucket(index).minus(removed).to_bytes();
+        let (index, added) = (bucket_of(room), Bucket { rows, codes: code * i128::from(rows) });
+        self.buckets[index] = self.bucket(index).plus(added).to_bytes();
     }
 
     fn bucket(&self, index: usize) -> Bucket {
@@ -120,6 +119,13 @@ impl Bucket {
         rows.copy_from_slice(&self.rows.to_le_bytes());
         codes.copy_from_slice(&self.codes.to_le_bytes());
         bytes
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            rows: self.rows.wrapping_add(other.rows),
+            codes: self.codes.wrapping_add(other.codes),
+        }
     }
 
     fn minus(self, other: Self) -> Self {
