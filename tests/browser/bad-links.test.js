@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { cell, openPage, pair, plies, press, sees } from "./harness/browser.js";
+import { cell, openPage, pair, plies, press, resign, sees } from "./harness/browser.js";
 import { startServer } from "./harness/programs.js";
 
 /**
@@ -46,6 +46,17 @@ test("a move that has no answer for 3 s is sent again on a new connection", asyn
   await black.clock.runFor(3000);
   await plies(white, 1);
   assert.equal(await white.locator(".moves li").textContent(), "f5");
+});
+
+test("a resignation that has no answer is reported, and can be made again", async (t) => {
+  const [black, white] = await pair(t, (await startServer(t)).url, "Othello");
+  const link = await failingLink(black);
+  link.silence();
+  await resign(black);
+  await sees(black, "There is no connection just now.");
+  await black.locator(".table:not(.offline)").waitFor();
+  await resign(black);
+  await sees(white, "You win");
 });
 
 test("a move made while reconnecting shows as pending, and can be changed", async (t) => {

@@ -98,8 +98,7 @@ test("moves do not wait for a hint, whose late answer or refusal is not shown", 
   // As under a slow hint, states come at once and every answer waits.
   let held;
   await intercept(page, {
-    down: (message, send) =>
-      held && message.id ? held.push({ message, send }) : send(message),
+    down: (message, send) => (held && message.id ? held.push({ message, send }) : send(message)),
   });
   await startGame(page, "Othello", "easy");
   await sees(page, "Your turn");

@@ -166,6 +166,24 @@ test("two tabs that open together on a first visit are one guest", async (t) => 
   assert.equal(await ownName(tabs[0]), await ownName(tabs[1]));
 });
 
+test("a tab that reconnects does not change who the browser is", async (t) => {
+  const server = await startServer(t);
+  await openAccount(t, server.url, "aki");
+  const page = await openPage(t, server.url);
+  const guest = await ownName(page);
+  const tab = await page.context().newPage();
+  await tab.goto(server.url);
+  await signIn(tab, "aki");
+  await isCalled(tab, "aki");
+  await tab.goto("about:blank");
+  await server.kill();
+  await sees(page, "Reconnecting");
+  await server.start();
+  await page.getByText("Reconnecting").waitFor({ state: "detached" });
+  await tab.goto(server.url);
+  assert.deepEqual([await ownName(page), await ownName(tab)], [guest, "aki"]);
+});
+
 test("a guest who has a game to lose is offered a password, until they decline", async (t) => {
   const page = await openPage(t, (await startServer(t)).url);
   const suggestion = page.getByText("A password keeps them.");

@@ -5,6 +5,7 @@ import { button, classes, div, fill, h, slideIn, svg } from "../dom.js";
 import { FOCUS_HOME } from "../focus.js";
 import { joinList, nameAt } from "../format.js";
 import { t } from "../i18n.js";
+import { showToast } from "../notifications.js";
 import { badge } from "./badge.js";
 import { FACES, HEIGHT, JOKER, SUITS, WIDTH, cardFace, spoken, written } from "./cards.js";
 
@@ -49,12 +50,14 @@ export const sevens = {
   create({ play, seatPanels }) {
     const box = `0 0 ${FACES.length * COLUMN - 3} ${SUITS.length * ROW - 8}`;
     const rows = svg("svg", { class: "rows", viewBox: box, role: "img" });
-    const hand = createHand(play);
+    /** @type {(ply: number | undefined, move: string) => void} A clock may run out behind a dialog. */
+    const playAt = (ply, move) => (ply === shown?.ply ? play(move) : showToast(t("move.too_late")));
+    const hand = createHand(playAt);
     const onPass = async () => {
       if (!shown?.legal.includes("pass")) return;
-      const isFatal = viewOf(shown).passes_left === 0;
+      const [isFatal, { ply }] = [viewOf(shown).passes_left === 0, shown];
       if (!isFatal || (await confirmed(t("sevens.last_pass"), t("quick.cancel"), t("table.pass"))))
-        play("pass");
+        playAt(ply, "pass");
     };
     const pass = button(t("table.pass"), onPass, { class: "pass", "data-move": "pass" });
     const element = div("card-table", seatPanels, rows, hand.element, pass);
@@ -78,7 +81,7 @@ export const sevens = {
         const newest = state.moves.findLast((move) => move !== "pass")?.replace(`${JOKER}:`, "");
         layOut(rows, view, newest, sourceOf);
       }
-      hand.show(view.hand ?? [], state.legal);
+      hand.show(view.hand ?? [], state);
       hand.element.hidden = pass.hidden = !view.hand;
       pass.style.visibility = state.result ? "hidden" : "";
       pass.setAttribute("aria-disabled", `${!state.legal.includes("pass")}`);
@@ -131,7 +134,7 @@ function layOut(rows, { table, stranded, open }, newest, sourceOf) {
 
 /**
  * A card keeps its place when others leave, so that the hand never moves under a finger.
- * @param {(move: string) => void} play
+ * @param {(ply: number, move: string) => void} play
  */
 function createHand(play) {
   const label = t("sevens.hand");
@@ -140,17 +143,18 @@ function createHand(play) {
   const places = [];
   /** @type {string[]} */
   let legal = [];
+  let ply = 0;
   const movesWith = (/** @type {string} */ card) =>
     legal.filter((move) => move.split(":")[0] === card);
 
   /** @param {string} card */
   const pick = async (card) => {
-    const moves = movesWith(card);
+    const [moves, pickedAt] = [movesWith(card), ply];
     /** @type {[string, string][]} */
     const answers = moves.map((move) => [written(move.slice(3)), move]);
     const move =
       card === JOKER && moves.length ? await choose(t("sevens.joker_for"), answers) : moves[0];
-    if (move) play(move);
+    if (move) play(pickedAt, move);
   };
 
   element.addEventListener("keydown", (event) => {
@@ -167,10 +171,10 @@ function createHand(play) {
 
     /**
      * @param {string[]} hand
-     * @param {string[]} moves
+     * @param {State} state
      */
-    show(hand, moves) {
-      legal = moves;
+    show(hand, state) {
+      ({ legal, ply } = state);
       for (const card of hand.filter((card) => places.every((place) => place.card !== card))) {
         const control = h(
           "button",

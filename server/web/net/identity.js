@@ -20,7 +20,7 @@ export function savedIdentity(name) {
 /** Connects as whoever was here last, or else as a new guest. */
 export function connectAsLast() {
   const [last] = savedIdentities();
-  if (last) return connect(last, (identity) => save(identity, last));
+  if (last) return connect(last, (identity, before = last) => save(identity, before));
   // Tabs that open together each get a guest. The one that is saved stays, and the others reload as it.
   const isSuperseded = () => {
     const saved = savedIdentities();
@@ -43,21 +43,26 @@ export function connectAsLast() {
  * @param {string} [password]
  */
 export function connectAs(name, password) {
-  const saved = savedIdentity(name);
-  return connect(saved && !password ? saved : { name, password }, (identity) =>
-    save(identity, password ? undefined : saved),
-  );
+  return connect((!password && savedIdentity(name)) || { name, password }, save);
 }
 
 /**
+ * Saves a player in the place of `known`, so that a tab which reconnects does not change who the
+ * browser is. Without that, it becomes the browser's player.
  * @param {Identity} identity
- * @param {Identity} [replaced] One that the server may have forgotten.
+ * @param {Identity} [known] The same player, or one that the server has forgotten.
  */
-function save(identity, replaced) {
-  const others = savedIdentities().filter(
-    ({ player }) => player !== identity.player && player !== replaced?.player,
+function save(identity, known) {
+  const saved = savedIdentities();
+  const place = Math.max(
+    saved.findIndex(({ player }) => player === known?.player),
+    0,
   );
-  setStored("identities", [identity, ...others].slice(0, IDENTITIES_KEPT));
+  const others = saved.filter(
+    ({ player }) => player !== identity.player && player !== known?.player,
+  );
+  others.splice(place, 0, identity);
+  setStored("identities", others.slice(0, IDENTITIES_KEPT));
 }
 
 /**
@@ -83,14 +88,18 @@ export function connectSecondPlayer() {
 
 /**
  * @param {import("./connection.js").Credentials} credentials
- * @param {(identity: Identity) => void} onChange
+ * @param {(identity: Identity, before?: Identity) => void} onChange
  */
 function connect({ name, token, password, account }, onChange) {
   const connection = new Connection({ name, token, password, account });
+  /** @type {Identity | undefined} */
+  let before;
   connection.listen(({ type }) => {
     if (!connection.welcome || (type !== "welcome" && type !== "identity")) return;
     const { name, token, player, account } = connection.welcome;
-    onChange({ name, token, player, account });
+    const identity = { name, token, player, account };
+    onChange(identity, before);
+    before = identity;
   });
   return connection;
 }

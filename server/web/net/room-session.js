@@ -88,16 +88,27 @@ export class RoomSession {
    * @param {number} [seat] Which of two at one screen asks. The other agrees to an offer at once.
    */
   async request(request, seat) {
-    const asker = this.#subscriptions.find(({ state }) => state?.you === seat) ?? this.own;
+    const asker =
+      seat === undefined ? this.own : this.#subscriptions.find(({ state }) => state?.you === seat);
     const others = this.#subscriptions.filter((subscription) => subscription !== asker);
-    const senders = [asker, ...(request.type === "offer" ? others : [])];
+    // Twice a move's time, since unlike a move it waits behind a hint.
+    const timer = setTimeout(() => this.#reconnect(), 2 * this.own.connection.moveDeadline);
     try {
-      for (const { connection } of senders) await connection.request(request);
+      if (!asker) throw new RequestError();
+      for (const { connection } of [asker, ...(request.type === "offer" ? others : [])])
+        await connection.request(request);
       return true;
     } catch (error) {
       showError(error);
       return false;
+    } finally {
+      clearTimeout(timer);
     }
+  }
+
+  /** After a silence. If one socket has died, so has the other. */
+  #reconnect() {
+    for (const { connection } of this.#subscriptions) connection.reconnect();
   }
 
   /**
@@ -105,10 +116,7 @@ export class RoomSession {
    * @param {string} room
    */
   #subscribe(connection, room) {
-    const listener = {
-      onChange: () => this.#changed(),
-      onSilence: () => this.#subscriptions.forEach(({ connection }) => connection.reconnect()),
-    };
+    const listener = { onChange: () => this.#changed(), onSilence: () => this.#reconnect() };
     const subscription = new RoomSubscription(connection, room, listener, this.#signal);
     const enter = () =>
       subscription.enter(Boolean(this.#listener.onlyWatches)).catch((error) => {

@@ -27,6 +27,7 @@ export class RoomSubscription {
   pending;
   /** @type {string[]} */
   #lastLegal = [];
+  #isAsking = false;
   #entered = false;
   #room;
   #listener;
@@ -45,8 +46,12 @@ export class RoomSubscription {
     this.#signal = signal;
     connection.listen((event) => {
       if (event.type === "offline") this.isSynced = false;
-      else if (event.type === "update" && event.room === this.state?.room)
-        this.#receive(applyUpdate(event, this.state, this.#lastLegal));
+      else if (event.type === "update" && event.room === this.state?.room) {
+        const next = applyUpdate(event, this.state, this.#lastLegal);
+        // A new connection brings a whole state.
+        if (next.moves.length !== next.ply) return connection.reconnect();
+        this.#receive(next);
+      }
       // Until the first answer, a table's name does not say which room is meant.
       else if (event.type === "state" && (!this.#entered || event.room === this.#room)) {
         this.#lastLegal = [];
@@ -61,13 +66,15 @@ export class RoomSubscription {
    * @param {boolean} onlyWatches Even if they have a seat.
    */
   async enter(onlyWatches) {
+    if (this.#signal.aborted) return;
     const hadSeat = this.state?.you != null;
     // A waiting room frees the seat of a player who disconnects, so try to take it again.
     if (!hadSeat || !(await this.sit().then(() => true, rethrowTemporary))) {
-      this.#room =
-        (await this.connection.request({ type: "watch", room: this.#room })) ?? this.#room;
+      this.#isAsking = true;
+      const watching = this.connection.request({ type: "watch", room: this.#room });
+      this.#room = (await watching.finally(() => (this.#isAsking = false))) ?? this.#room;
       this.#entered = true;
-      if (this.#signal.aborted) return this.leave();
+      if (this.#signal.aborted) return;
       const player = this.connection.welcome?.player;
       if (!onlyWatches && this.state?.seats.some((seat) => seat?.player === player))
         await this.sit();
@@ -132,9 +139,13 @@ export class RoomSubscription {
     clearTimeout(timer);
   }
 
-  /** A failure is ignored, since a lost connection leaves the room too. */
+  /**
+   * Sent at once, even behind a `watch`, so that it cannot undo the next screen's. A failure is
+   * ignored, since a lost connection leaves the room too.
+   */
   leave() {
-    if (this.#entered) this.connection.request({ type: "leave", room: this.#room }).catch(() => {});
+    if (this.#entered || this.#isAsking)
+      this.connection.request({ type: "leave", room: this.#room }).catch(() => {});
   }
 }
 

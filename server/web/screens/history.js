@@ -42,11 +42,10 @@ export function historyList(app, name) {
   const footer = h("div");
   /** @param {number} [before] */
   const request = (before) =>
-    app.connection.request({ type: "history", name, before }).catch(showError);
+    app.connection.query({ type: "history", name, before }).then(show, showError);
   let hasLoaded = false;
-  app.connection.listen((event) => {
-    if (event.type !== "history") return;
-    const { games, next } = event;
+  /** @param {import("protocol").History} page */
+  const show = ({ games, next }) => {
     hasLoaded = true;
     list.append(...games.map(historyRow));
     const more = () => {
@@ -58,7 +57,7 @@ export function historyList(app, name) {
       next != null && button(t("history.more"), more),
       !list.childElementCount && paragraph("empty", t("history.none")),
     );
-  }, app.signal);
+  };
   app.connection.nowAndOnReconnect(() => hasLoaded || request(), app.signal);
   return [list, footer];
 }

@@ -19,21 +19,22 @@ export function profileScreen(app, name) {
   const page = div("page narrow");
   const request = () =>
     app.connection
-      .request({ type: "profile", name })
+      .query({ type: "profile", name })
+      .then((profile) => app.signal.aborted || show(profile))
       .catch((error) => fill(page, h("h1", { class: "placeholder" }, errorText(error))));
-  app.connection.listen((event) => {
-    if (event.type !== "profile") return;
-    const cards = Object.entries(event.ratings).flatMap(([game, rating]) =>
+  /** @param {import("protocol").Profile} profile */
+  const show = (profile) => {
+    const cards = Object.entries(profile.ratings).flatMap(([game, rating]) =>
       rating ? card(game, rating) : [],
     );
-    const title = h("h1", {}, h("bdi", {}, event.name), event.bot && ` ${t("profile.bot")}`);
+    const title = h("h1", {}, h("bdi", {}, profile.name), profile.bot && ` ${t("profile.bot")}`);
     const ratings = cards.length ? cards : paragraph("empty", t("profile.unrated"));
     fill(
       page,
       h("section", {}, div("title-row", title), ratings),
       h("section", {}, h("h2", {}, t("leaders.games")), historyList(app, name)),
     );
-  }, app.signal);
+  };
   app.connection.nowAndOnReconnect(() => page.querySelector("section") || request(), app.signal);
   return page;
 }

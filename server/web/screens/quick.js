@@ -8,6 +8,7 @@ import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
 import { announce, errorText, showError } from "../notifications.js";
 import { chime } from "../sound.js";
+import { createHold } from "../taps.js";
 import { linkButton } from "../widgets.js";
 import { openRoom } from "./open-room.js";
 import { enterMatch } from "./room.js";
@@ -47,12 +48,17 @@ export function quickScreen(app, game, options) {
   const progress = h("progress", { "aria-label": t("quick.searching") });
   const playBots = () => {
     const chosen = Object.fromEntries([...asked].map(([rule, choice]) => [`rule.${rule}`, choice]));
-    if (info)
-      openRoom(app, info, { ...chosen, level: info.default_level }, "replaceState").catch(
-        showError,
-      );
+    const values = { ...chosen, level: info?.default_level ?? "" };
+    if (info) hold(openRoom(app, info, values, "replaceState").catch(showError));
   };
   const bots = button(t("quick.bots"), playBots, { class: "primary", hidden: true });
+  const buttons = h(
+    "div",
+    { class: "row", role: "group" },
+    bots,
+    linkButton("./", t("quick.cancel")),
+  );
+  const hold = createHold(buttons);
 
   const stakes = paragraph("muted");
   const showStakes = () =>
@@ -92,6 +98,6 @@ export function quickScreen(app, game, options) {
     delay,
     status,
     stakes,
-    div("row", bots, linkButton("./", t("quick.cancel"))),
+    buttons,
   );
 }

@@ -31,11 +31,9 @@ export function replayScreen(app, room, ply) {
     if (error instanceof RequestError && !error.response) return;
     fill(page, errorPage(error));
   };
-  const request = () => app.connection.request({ type: "replay", room }).catch(onError);
-  app.connection.listen((event) => {
-    if (event.type === "replay" && !page.childElementCount)
-      fill(page, replayViewer(app, event, ply));
-  }, app.signal);
+  /** @param {Replay} replay */
+  const show = (replay) => app.signal.aborted || fill(page, replayViewer(app, replay, ply));
+  const request = () => app.connection.query({ type: "replay", room }).then(show, onError);
   app.connection.nowAndOnReconnect(() => page.childElementCount || request(), app.signal);
   return page;
 }

@@ -84,7 +84,7 @@ function question(state, session, isBoardGame) {
 /** @type {(state: State, session: RoomSession) => {own?: Offer, theirs?: Offer}} */
 function openOffers({ you, offers = [] }, { isHotSeat }) {
   if (you == null || isHotSeat) return {};
-  const own = offers.find(({ seat }) => seat === you);
+  const own = offers.findLast(({ seat }) => seat === you);
   return { own, theirs: offers.find(({ seat, kind }) => seat !== you && kind !== own?.kind) };
 }
 
@@ -153,13 +153,14 @@ function afterGame(state, result, session) {
 function usualActions(state, session, isBoardGame) {
   const { room, seats, rated, moves, movers = [] } = state;
   const [you, { isHotSeat }] = [state.you ?? 0, session];
-  const { own } = openOffers(state, session);
+  const hasOffered = (/** @type {Offer["kind"]} */ kind) =>
+    !isHotSeat && state.offers?.some((offer) => offer.seat === you && offer.kind === kind);
   const isAgainstBot = seats.some((seat) => seat?.bot);
   const isAmongBots = isAgainstBot && seats.every((seat, at) => seat?.bot || at === you);
   // At one screen, a takeback is for whoever placed the last piece.
   const taker = isHotSeat ? movers.findLast((_, ply) => moves[ply] !== "pass") : you;
   const takeBack = () => session.request({ type: "offer", room, kind: "takeback" }, taker);
-  const mayTakeBack = movers.some((mover) => mover === taker) && own?.kind !== "takeback";
+  const mayTakeBack = movers.some((mover) => mover === taker) && !hasOffered("takeback");
 
   const offerDraw = async () => {
     const question = t("offer.theirs.draw", { name: nameAt(state, you) });
@@ -185,7 +186,7 @@ function usualActions(state, session, isBoardGame) {
     isBoardGame &&
       !isAgainstBot && {
         label: t("offer.ask_draw"),
-        run: own?.kind === "draw" ? undefined : offerDraw,
+        run: hasOffered("draw") ? undefined : offerDraw,
       },
     { label: t("resign.do"), run: resign },
   ];
