@@ -60,6 +60,8 @@ test("a password under a new name keeps the seat, and signing out frees it", asy
   await host.locator(".seats li", { hasText: "aki" }).getByText("you").waitFor();
   await useIdentityMenu(host, "Sign out");
   await visitor.locator(".seats").getByText("aki").waitFor({ state: "detached" });
+  // The page reloads, and closing it meanwhile can hang the browser's driver.
+  await isCalled(host, "Guest");
 });
 
 test("signing in asks first if it would leave a seat behind", async (t) => {
