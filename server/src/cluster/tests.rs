@@ -240,11 +240,14 @@ async fn a_follower_who_falls_behind_at_another_server_is_sent_a_whole_state() {
     }
     let mut spectator = followers.pop().unwrap();
     for ply in 0..30 {
+        // The mover's server is answered at once, and the other hears of it with the next flush.
+        network.pass_time().await;
         let mut with_legal = followers.iter_mut().map(|it| (it.latest_state().legal.clone(), it));
         let (legal, mover) = with_legal.find(|(legal, _)| !legal.is_empty()).unwrap();
         let mv = Action::Move { ply, rev: None, typed: legal[0].to_string() };
         network.ask(mover, mv.into()).await.unwrap();
     }
+    network.pass_time().await;
     assert_eq!(spectator.latest_state().ply, 30);
     assert!(spectator.reader.updates < 10, "{} updates were kept", spectator.reader.updates);
 }
