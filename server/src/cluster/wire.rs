@@ -52,13 +52,8 @@ pub(super) enum ToGatewayBody {
 #[serde(rename_all = "snake_case")]
 pub(super) enum RelayRequest {
     Room {
-        connection: ConnectionId,
-        player: PlayerId,
-        name: String,
-        #[serde(default)]
-        device: u64,
-        #[serde(default)]
-        takes_updates: bool,
+        #[serde(flatten)]
+        caller: RemoteCaller,
         round_trip: Duration,
         /// When it was read, in the owner's time as far as the relay knows that.
         read_at: Option<Duration>,
@@ -66,6 +61,18 @@ pub(super) enum RelayRequest {
     },
     Hint(PlayerId),
     Close,
+}
+
+/// A connection at the relay's server.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct RemoteCaller {
+    pub connection: ConnectionId,
+    pub player: PlayerId,
+    pub name: String,
+    #[serde(default)]
+    pub device: u64,
+    #[serde(default)]
+    pub takes_updates: bool,
 }
 
 /// From a room's owner, for one relay.

@@ -14,7 +14,9 @@ use parlor_protocol::PlayerId;
 use tokio::sync::Notify;
 
 use crate::{
-    cluster::wire::{AddressedFrame, FollowMode, RelayResponse, ToRelay, ToRelayBody},
+    cluster::wire::{
+        AddressedFrame, FollowMode, RelayResponse, RemoteCaller, ToRelay, ToRelayBody,
+    },
     pubsub::{Caller, ConnectionId, Delivery, Forwarded, Frame, Outbox, RollCall, SharedName},
     room::{Action, Arrival, Input, RoomHandle, RoomRequest},
     text::internal_error,
@@ -40,15 +42,6 @@ pub(super) struct GatewayLink {
     new_roll_calls: Arc<Mutex<Vec<RollCall>>>,
     open_roll_calls: Vec<RollCall>,
     has_output: Arc<Notify>,
-}
-
-/// A connection at the relay's server.
-pub(super) struct RemoteCaller {
-    pub connection: ConnectionId,
-    pub player: PlayerId,
-    pub name: String,
-    pub device: u64,
-    pub takes_updates: bool,
 }
 
 struct QueuedFrame {

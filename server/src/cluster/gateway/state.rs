@@ -9,7 +9,7 @@ use std::{
 use parlor_protocol::RoomCode;
 use tokio::sync::Notify;
 
-use super::link::{GatewayLink, RemoteCaller};
+use super::link::GatewayLink;
 use crate::{
     cluster::wire::{RelayRequest, RelayResponse, ToGateway, ToGatewayBody, ToRelay},
     room::{Arrival, Input, RoomHandle},
@@ -102,21 +102,11 @@ impl Gateway {
                 link.drop_follower(connection, room).await;
                 None
             }
-            ToGatewayBody::Request(RelayRequest::Room {
-                connection,
-                player,
-                name,
-                device,
-                takes_updates,
-                round_trip,
-                read_at,
-                request,
-            }) => {
+            ToGatewayBody::Request(RelayRequest::Room { caller, round_trip, read_at, request }) => {
                 let read_at = read_at.and_then(|time| self.opened.checked_add(time));
                 let arrival =
                     Arrival { read_at: read_at.map_or(now, |at| at.min(now)), round_trip };
-                let who = RemoteCaller { connection, player, name, device, takes_updates };
-                let [first, second] = link.request(room, who, arrival, request).await;
+                let [first, second] = link.request(room, caller, arrival, request).await;
                 self.outgoing.extend(first.map(|message| (server, message)));
                 second
             }

@@ -19,8 +19,8 @@ use crate::{
     cluster::{
         adoption::unreachable,
         wire::{
-            AddressedFrame, FollowMode, RelayRequest, RelayResponse, ToGateway, ToGatewayBody,
-            ToRelay, ToRelayBody,
+            AddressedFrame, FollowMode, RelayRequest, RelayResponse, RemoteCaller, ToGateway,
+            ToGatewayBody, ToRelay, ToRelayBody,
         },
     },
     pubsub::{Caller, ConnectionId, Delivery, Frame, Reader, RollCall},
@@ -364,14 +364,6 @@ fn room_request(
 ) -> RelayRequest {
     let (player, name) = (caller.player.clone(), caller.name.get());
     let Caller { connection, device, takes_updates, .. } = *caller;
-    RelayRequest::Room {
-        connection,
-        player,
-        name,
-        device,
-        takes_updates,
-        round_trip,
-        read_at,
-        request,
-    }
+    let caller = RemoteCaller { connection, player, name, device, takes_updates };
+    RelayRequest::Room { caller, round_trip, read_at, request }
 }
