@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 
-import { PHONE, cell, openPage, playCard, playOut, plies } from "./harness/browser.js";
+import { PHONE, cell, intercept, openPage, playCard, playOut, plies } from "./harness/browser.js";
 import { FOR_A_TURN, faultsOnEachScreen } from "./harness/layout.js";
 import { startServer } from "./harness/programs.js";
 
@@ -133,6 +133,28 @@ for (const locale of LANGUAGES) {
     await check(page, "result", ".prompt.over");
   });
 }
+
+test("the joker takes the place of the card that it stood for, so the hand still fits", async (t) => {
+  const page = await openPage(t, (await startServer(t)).url, PHONE);
+  await start(page, "sevens", { with: "bots" });
+  const dealt = [..."A23456"].flatMap((face) => [`${face}S`, `${face}H`]).concat("AD", "2D");
+  let show;
+  await intercept(page, {
+    down(message, send) {
+      if (!["state", "update"].includes(message.type)) return send(message);
+      if (show) return;
+      show = (hand) => send({ ...message, view: { ...message.view, hand } });
+      show(dealt);
+    },
+  });
+  await page.locator('[data-card="2D"]').waitFor();
+  const swapped = dealt.with(4, "JK");
+  show(swapped);
+  await page.locator('[data-card="JK"]').waitFor();
+  const cards = page.locator(".hand button");
+  assert.deepEqual(await cards.evaluateAll((all) => all.map((it) => it.dataset.card)), swapped);
+  assert.deepEqual(await faultsOnEachScreen(page, "joker", FOR_A_TURN), []);
+});
 
 test("the layout check finds clipped, overlapping and hidden parts", async (t) => {
   const page = await openPage(t, (await startServer(t)).url, PHONE);

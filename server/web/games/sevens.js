@@ -133,7 +133,8 @@ function layOut(rows, { table, stranded, open }, newest, sourceOf) {
 }
 
 /**
- * A card keeps its place when others leave, so that the hand never moves under a finger.
+ * A card keeps its place when others leave, so that the hand never moves under a finger. One that
+ * comes later, the joker, takes a free place, so that the hand never outgrows its deal.
  * @param {(ply: number, move: string) => void} play
  */
 function createHand(play) {
@@ -181,8 +182,14 @@ function createHand(play) {
           { "aria-label": spoken(card), "data-card": card, onclick: () => pick(card) },
           picture(card, { "aria-hidden": "true" }),
         );
-        places.push({ card, control });
-        element.append(control);
+        const free = places.findLast((place) => !hand.includes(place.card));
+        if (free) {
+          free.control.replaceWith(control);
+          Object.assign(free, { card, control });
+        } else {
+          places.push({ card, control });
+          element.append(control);
+        }
       }
       for (const { card, control } of places) {
         control.disabled = !hand.includes(card);
