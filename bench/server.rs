@@ -1,6 +1,7 @@
 //! The server that a benchmark measures.
 
 use std::{
+    ffi::OsStr,
     io::{BufRead, BufReader},
     net::SocketAddr,
     path::Path,
@@ -17,8 +18,12 @@ pub struct Server {
 
 impl Server {
     pub fn start(data: &Path, flags: &[&str]) -> Result<Self> {
+        Self::start_program(env!("CARGO_BIN_EXE_parlor-server"), data, flags)
+    }
+
+    pub fn start_program(program: impl AsRef<OsStr>, data: &Path, flags: &[&str]) -> Result<Self> {
         Self::spawn(
-            Command::new(env!("CARGO_BIN_EXE_parlor-server"))
+            Command::new(program)
                 .args(["--listen", "127.0.0.1:0", "--bot-delay", "0ms", "--log-level", "warn"])
                 .args(flags)
                 .arg("--data")

@@ -1,6 +1,6 @@
 //! The servers that are compared, and what a running one has cost.
 
-use std::{path::Path, process::Command, time::Duration};
+use std::{env, path::Path, process::Command, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
@@ -14,6 +14,8 @@ use crate::{
 const NODE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../bench/peers/node");
 /// The unit of the times in `/proc`.
 const TICK: Duration = Duration::from_millis(10);
+const BASELINE: &str = "PARLOR_BASELINE";
+const EXEMPT: [&str; 2] = ["--exempt", "127.0.0.1"];
 const WITH_UPDATES: Protocol = Protocol::Parlor { updates: true };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +25,8 @@ pub enum ServerKind {
     Parlor,
     ParlorWithWholeStates,
     ParlorInMemory,
+    /// The program that `PARLOR_BASELINE` names, such as an earlier release, with whole states.
+    Baseline,
     Colyseus,
     ColyseusWithoutPings,
     BoardgameIo,
@@ -35,12 +39,13 @@ pub struct RunningServer {
 }
 
 impl ServerKind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Floor,
         Self::DurableFloor,
         Self::Parlor,
         Self::ParlorWithWholeStates,
         Self::ParlorInMemory,
+        Self::Baseline,
         Self::Colyseus,
         Self::ColyseusWithoutPings,
         Self::BoardgameIo,
@@ -54,6 +59,7 @@ impl ServerKind {
             Self::Parlor => ("Parlor", "parlor"),
             Self::ParlorWithWholeStates => ("Parlor, whole states", "whole"),
             Self::ParlorInMemory => ("Parlor, `:memory:`", "memory"),
+            Self::Baseline => ("baseline", "baseline"),
             Self::Colyseus => ("Colyseus", "colyseus"),
             Self::ColyseusWithoutPings => ("Colyseus, no pings", "no-pings"),
             Self::BoardgameIo => ("boardgame.io", "boardgame"),
@@ -70,6 +76,7 @@ impl ServerKind {
             Self::ColyseusWithoutPings => trial == "paced",
             Self::DurableFloor | Self::ParlorInMemory => matches!(trial, "flat" | "paced"),
             Self::ParlorWithWholeStates => matches!(trial, "flat" | "spectators"),
+            Self::Baseline => matches!(trial, "flat" | "seated") && env::var_os(BASELINE).is_some(),
             _ => true,
         }
     }
@@ -88,7 +95,7 @@ impl ServerKind {
         };
         let (server, protocol) = match self {
             Self::Floor | Self::DurableFloor => {
-                let mut this_program = Command::new(std::env::current_exe()?);
+                let mut this_program = Command::new(env::current_exe()?);
                 this_program.arg(floor::MODE).arg(update_size.to_string());
                 this_program.args((self == Self::DurableFloor).then_some(&data));
                 (Server::spawn(&mut this_program), Protocol::Floor)
@@ -96,6 +103,10 @@ impl ServerKind {
             Self::Parlor => (parlor(&data), WITH_UPDATES),
             Self::ParlorWithWholeStates => (parlor(&data), Protocol::Parlor { updates: false }),
             Self::ParlorInMemory => (parlor(Path::new(":memory:")), WITH_UPDATES),
+            Self::Baseline => (
+                Server::start_program(env::var(BASELINE)?, &data, &EXEMPT),
+                Protocol::Parlor { updates: false },
+            ),
             Self::Colyseus => (node(&["colyseus.js"]), Protocol::Colyseus),
             Self::ColyseusWithoutPings => (node(&["colyseus.js", "no-pings"]), Protocol::Colyseus),
             Self::BoardgameIo => (node(&["boardgame.js"]), Protocol::BoardgameIo),
@@ -147,7 +158,7 @@ pub fn scratch_folder() -> Result<TempDir> {
 }
 
 fn parlor(data: &Path) -> Result<Server> {
-    Server::start(data, &["--exempt", "127.0.0.1"])
+    Server::start(data, &EXEMPT)
 }
 
 pub fn install_peers() -> Result<()> {

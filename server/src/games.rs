@@ -20,7 +20,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub(crate) use self::{
     change::{BoardChange, Edit, PointSet},
     grid::{Colour, write_point},
-    options::{OptionValue, RuleOption},
+    options::{OptionValue, RuleOption, shared_rules},
     position::Position,
     seat::{BySeat, BySeatArray, SeatId},
 };

@@ -150,8 +150,8 @@ impl Lobby {
 
     /// How the room stands, even if it has left memory; `None` if that cannot be told.
     pub async fn listing_of(&self, code: RoomCode) -> Option<Listing> {
-        if let Some(summary) = self.directory.lock().summary(code) {
-            return Some(summary.listing.clone());
+        if let Some(listing) = self.directory.lock().listing_of(code) {
+            return Some(listing);
         }
         let (room, names) = self.load(code).await.ok()??;
         Some(room.summary(&names).listing)

@@ -47,7 +47,7 @@ impl ClusterNode {
         &self,
         room: RoomCode,
         owner: ServerId,
-        mut inputs: mpsc::Receiver<Input>,
+        mut inputs: mpsc::Receiver<Box<Input>>,
         mut deliveries: Subscriber,
     ) {
         let (mut relay, mut servers) =
@@ -81,7 +81,7 @@ impl ClusterNode {
                     }
                 }
                 () = relay.roll_call_answered() => {}
-                Some(input) = inputs.recv() => relay.handle_input(input, self.uptime.now()),
+                Some(input) = inputs.recv() => relay.handle_input(*input, self.uptime.now()),
             }
         }
     }

@@ -168,7 +168,7 @@ impl Network {
             request,
             reply,
         };
-        self.relays[follower.server].handle_input(Input::Request(Box::new(request)), self.now);
+        self.relays[follower.server].handle_input(Input::Request(request), self.now);
         answer
     }
 

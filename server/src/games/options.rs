@@ -1,7 +1,8 @@
 //! The options that a game declares, and the checking of a room's `rules` against them.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
+use parking_lot::Mutex;
 use parlor_protocol::{RuleInfo, Rules, Text};
 use serde_json::Value;
 
@@ -23,6 +24,14 @@ pub(crate) struct RuleOption {
 pub(crate) enum OptionValue {
     Word(&'static str),
     Flag(bool),
+}
+
+/// One copy for all rooms. Options have few values, so there are few sets of complete rules.
+pub(crate) fn shared_rules(complete: Rules) -> Arc<Rules> {
+    static KNOWN: Mutex<Vec<Arc<Rules>>> = Mutex::new(Vec::new());
+    let mut known = KNOWN.lock();
+    let found = known.iter().find(|rules| ***rules == complete).cloned();
+    found.unwrap_or_else(|| Arc::clone(known.push_mut(Arc::new(complete))))
 }
 
 impl From<OptionValue> for Value {

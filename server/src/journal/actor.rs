@@ -67,6 +67,7 @@ pub(crate) fn run(mut actor: impl Actor) -> impl Future<Output = ()> {
     }
 }
 
+/// The work is boxed, so that a task which waits holds no space for it.
 async fn step(
     actor: &mut impl Actor,
     mut timer: Pin<&mut Sleep>,
@@ -95,10 +96,10 @@ async fn step(
     }
     tokio::select! {
         input = actor.next_input() => match input {
-            Some(input) => actor.receive(input).await,
+            Some(input) => Box::pin(actor.receive(input)).await,
             None => return ControlFlow::Break(()),
         },
-        () = timer, if wake_at.is_some() => return wake(actor).await,
+        () = timer, if wake_at.is_some() => return Box::pin(wake(actor)).await,
     }
     ControlFlow::Continue(())
 }

@@ -3,12 +3,17 @@
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, HashMap},
+    mem,
+    sync::Arc,
 };
 
-use parlor_protocol::{Listing, Lobby, PlayerId, RoomCode, Status};
+use parlor_protocol::{Listing, Lobby, PlayerId, RoomCode, Rules, Status};
 
 use super::quotas::Quotas;
-use crate::room::{Names, RoomHandle, RoomSummary};
+use crate::{
+    games::shared_rules,
+    room::{Names, RoomHandle, RoomSummary},
+};
 
 const MAX_LISTED: usize = 100;
 
@@ -29,7 +34,17 @@ struct Entry {
     /// `None` for a room that runs on another server.
     handle: Option<RoomHandle>,
     serial: u64,
+    /// Without its rules, of which a copy would take more space than all the rest.
     summary: Option<RoomSummary>,
+    rules: Arc<Rules>,
+}
+
+impl Entry {
+    fn summary_with_rules(&self) -> Option<RoomSummary> {
+        let mut summary = self.summary.clone()?;
+        summary.listing.rules = Rules::clone(&self.rules);
+        Some(summary)
+    }
 }
 
 /// The order of the lobby's lists. The first field counts most.
@@ -59,8 +74,13 @@ impl Directory {
         self.rooms.get(&code)?.handle.clone()
     }
 
+    /// Its `rules` are left empty.
     pub fn summary(&self, code: RoomCode) -> Option<&RoomSummary> {
         self.rooms.get(&code)?.summary.as_ref()
+    }
+
+    pub fn listing_of(&self, code: RoomCode) -> Option<Listing> {
+        Some(self.rooms.get(&code)?.summary_with_rules()?.listing)
     }
 
     /// Rises with each room that comes into memory.
@@ -90,8 +110,8 @@ impl Directory {
     pub fn unfinished(&self) -> Vec<RoomSummary> {
         let mut entries: Vec<_> = self.rooms.values().collect();
         entries.sort_unstable_by_key(|entry| entry.serial);
-        let summaries = entries.into_iter().filter_map(|entry| entry.summary.as_ref());
-        summaries.filter(|summary| summary.listing.status != Status::Finished).cloned().collect()
+        let summaries = entries.into_iter().filter_map(Entry::summary_with_rules);
+        summaries.filter(|summary| !summary.is_finished()).collect()
     }
 
     /// How many public rooms are waiting, and how many playing.
@@ -132,14 +152,15 @@ impl Directory {
     fn entry(&mut self, code: RoomCode) -> &mut Entry {
         self.rooms.entry(code).or_insert_with(|| {
             self.added += 1;
-            Entry { handle: None, serial: self.added, summary: None }
+            Entry { handle: None, serial: self.added, summary: None, rules: Arc::default() }
         })
     }
 
     /// Stores a room's new summary, and returns the one that it replaces.
-    pub fn update(&mut self, summary: RoomSummary) -> Option<RoomSummary> {
+    pub fn update(&mut self, mut summary: RoomSummary) -> Option<RoomSummary> {
         let code = summary.listing.room;
         let entry = self.rooms.get_mut(&code)?;
+        entry.rules = shared_rules(mem::take(&mut summary.listing.rules));
         let (serial, before) = (entry.serial, entry.summary.take());
         self.quotas.update(before.as_ref(), &summary);
         if let Some(before) = &before {
@@ -192,8 +213,7 @@ impl Directory {
     }
 
     pub fn listings<'a>(&self, codes: impl Iterator<Item = &'a RoomCode>) -> Vec<Listing> {
-        let listing = |&code| Some(self.summary(code)?.listing.clone());
-        codes.filter_map(listing).take(MAX_LISTED).collect()
+        codes.filter_map(|&code| self.listing_of(code)).take(MAX_LISTED).collect()
     }
 
     pub fn listing(&self, tables: &[RoomCode], online: usize) -> Lobby {

@@ -112,7 +112,7 @@ impl<'a> Connection<'a> {
             Ok(())
         };
         let hello_timeout = services.limiter.limits.hello_timeout;
-        // Boxed, as is all that a connection does seldom, to keep an idle one small.
+        // Boxed, as is all that a connection does but wait, to keep an idle one small.
         Box::pin(timeout(hello_timeout, until_hello)).await.unwrap_or(Err(CloseCause::NoHello))?;
         loop {
             self.step(shutdown.as_mut(), next_beat.as_mut()).await?;
@@ -155,7 +155,7 @@ impl<'a> Connection<'a> {
                 Control::Nothing
             }
         };
-        self.write(control).await?;
+        Box::pin(self.write(control)).await?;
         match (outbox.close_reason(), self.input_ended) {
             _ if outbox.has_overflowed() => Err(CloseCause::TooSlow),
             (Some(close_reason), _) => Err(CloseCause::Asked(close_reason)),
@@ -249,7 +249,7 @@ impl<'a> Connection<'a> {
                 Control::Nothing => {}
                 Control::Pong => socket.flush().await?,
                 Control::Ping(payload) => {
-                    Box::pin(socket.send(Message::Ping(payload.to_vec().into()))).await?
+                    socket.send(Message::Ping(payload.to_vec().into())).await?
                 }
             }
             write_frames(socket, &session.outbox).await

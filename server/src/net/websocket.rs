@@ -26,7 +26,7 @@ use super::{limiter::ReadLimit, transport::Stream};
 use crate::pubsub::{CloseReason, Frame, Outbox};
 
 /// tungstenite's default of 128 KiB is zeroed before every read, for messages of 100 bytes.
-const READ_BUFFER: usize = 512;
+const READ_BUFFER: usize = 256;
 /// How much is gathered before a write, which bounds what a slow reader can pin.
 const MAX_WRITE: usize = 8 * 1024;
 

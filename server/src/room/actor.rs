@@ -67,8 +67,8 @@ pub(crate) struct RoomActor {
     followers: Followers,
     context: Arc<RoomContext>,
     lobby: Arc<dyn RoomLobby>,
-    inputs: mpsc::Receiver<Input>,
-    own_inputs: mpsc::WeakSender<Input>,
+    inputs: mpsc::Receiver<Box<Input>>,
+    own_inputs: mpsc::WeakSender<Box<Input>>,
     roll_call_is_open: bool,
     bot_turn: Option<BotTurn>,
     reply: Option<PendingReply>,
@@ -81,7 +81,7 @@ pub(crate) struct RoomActor {
 }
 
 pub(crate) enum RoomInput {
-    Sent(Input),
+    Sent(Box<Input>),
     Bot(BotChoice),
 }
 
@@ -217,8 +217,8 @@ impl Actor for RoomActor {
             RoomInput::Sent(input) => input,
             RoomInput::Bot(choice) => return self.play_for_bot(choice).await,
         };
-        match input {
-            Input::Request(request) => self.serve(*request).await,
+        match *input {
+            Input::Request(call) => self.serve(call).await,
             Input::Disconnected(connection) => {
                 self.followers.remove(room, connection, now);
                 self.presence_changed();

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     catalog,
-    games::{BySeat, GameKind, SeatId, demote_resigned},
+    games::{BySeat, GameKind, SeatId, demote_resigned, shared_rules},
     journal::{self, StateMachine},
     store::{Append, Journal},
     time,
@@ -43,7 +43,7 @@ impl Room {
         if settings.rules_version > game.meta.version {
             return None;
         }
-        settings.rules = game.meta.complete_rules(&settings.rules).ok()?;
+        settings.rules = shared_rules(game.meta.complete_rules(&settings.rules).ok()?);
         settings.parent =
             settings.parent.or(settings.table.as_ref().map(|_| Parent::StandingTable));
         let seats = game.meta.seats;

@@ -1,7 +1,7 @@
 //! What a journal holds. These types are a stored format, kept apart from the wire's: add to them,
 //! and never rename or reuse a name.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use parlor_protocol::{self as wire, Move, PlayerId, RoomCode, Seed, TimeControl};
 use serde::{Deserialize, Serialize};
@@ -127,7 +127,7 @@ impl Event {
 pub(crate) struct Settings {
     pub game: String,
     pub rules_version: u32,
-    pub rules: BTreeMap<String, Value>,
+    pub rules: Arc<BTreeMap<String, Value>>,
     pub private: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rated: bool,

@@ -85,7 +85,7 @@ impl GameSummary {
 
         Self {
             game: room.game.meta.name.to_owned(),
-            rules: room.settings.rules.clone(),
+            rules: room.settings.rules.as_ref().clone(),
             clock_ms: room.settings.clock_ms,
             rated: room.settings.rated && !unrated,
             private: room.settings.private,

@@ -57,7 +57,7 @@ impl From<Action> for RoomRequest {
 }
 
 pub(crate) enum Input {
-    Request(Box<RoomCall>),
+    Request(RoomCall),
     Disconnected(ConnectionId),
     /// The player has lost a connection through no fault of their own.
     #[cfg(feature = "cluster")]
@@ -98,17 +98,18 @@ pub(crate) struct RoomGone;
 #[derive(Debug, Clone)]
 pub(crate) struct RoomHandle {
     code: RoomCode,
-    inputs: mpsc::Sender<Input>,
+    /// Boxed, since the channel takes space for 32 at a time.
+    inputs: mpsc::Sender<Box<Input>>,
 }
 
 impl RoomHandle {
-    pub fn new(code: RoomCode) -> (Self, mpsc::Receiver<Input>) {
+    pub fn new(code: RoomCode) -> (Self, mpsc::Receiver<Box<Input>>) {
         let (inputs, receiver) = mpsc::channel(INBOX_CAPACITY);
         (Self { code, inputs }, receiver)
     }
 
     /// A sender that does not keep the room running.
-    pub(super) fn downgrade(&self) -> mpsc::WeakSender<Input> {
+    pub(super) fn downgrade(&self) -> mpsc::WeakSender<Box<Input>> {
         self.inputs.downgrade()
     }
 
@@ -125,7 +126,7 @@ impl RoomHandle {
     ) -> Result<Result<(), Error>, RoomGone> {
         let (reply, answer) = oneshot::channel();
         let call = RoomCall { caller: Arc::clone(caller), arrival, request, reply };
-        self.tell(Input::Request(Box::new(call))).await;
+        self.tell(Input::Request(call)).await;
         answer.await.map_err(|_| RoomGone)
     }
 
@@ -156,6 +157,6 @@ impl RoomHandle {
     /// For an input that has no reply.
     pub async fn tell(&self, input: Input) {
         // The room may have been unloaded, and then the input does not matter.
-        let _ = self.inputs.send(input).await;
+        let _ = self.inputs.send(Box::new(input)).await;
     }
 }

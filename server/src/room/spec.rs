@@ -49,7 +49,8 @@ impl RoomSpec {
     /// The same with no clock, for `rules` that are already complete.
     pub(super) fn unchecked(game: &'static CatalogEntry, rules: Rules) -> Self {
         let (name, rules_version) = (game.meta.name.to_owned(), game.meta.version);
-        let settings = Settings { game: name, rules_version, rules, ..Settings::default() };
+        let settings =
+            Settings { game: name, rules_version, rules: rules.into(), ..Settings::default() };
         Self { game, settings, seats: BySeat::new(vec![None; game.meta.seats]), preset: Vec::new() }
     }
 
@@ -170,7 +171,7 @@ impl RoomSpec {
     /// Whether a room that is already open plays what this one would.
     pub fn is_played_in(&self, room: &Listing) -> bool {
         let own = &self.settings;
-        (&own.game, &own.rules, own.time_control()) == (&room.game, &room.rules, room.clock)
+        (&own.game, &*own.rules, own.time_control()) == (&room.game, &room.rules, room.clock)
     }
 
     /// The journal that the room starts with.

@@ -2,7 +2,9 @@
 
 use std::{collections::HashMap, time::Instant};
 
-use parlor_protocol::{Deal, Error, Listing, Offer, PlayerId, RoomCode, Seat, State, Status};
+use parlor_protocol::{
+    Deal, Error, Listing, Offer, PlayerId, RoomCode, Rules, Seat, State, Status,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Occupant, Person, Room, action::not_allowed};
@@ -80,7 +82,7 @@ impl Room {
             .room(self.code)
             .rev(self.rev)
             .game(self.game.meta.name.to_owned())
-            .rules(self.settings.rules.clone())
+            .rules(Rules::clone(&self.settings.rules))
             .private(self.settings.private)
             .rated(self.settings.rated)
             .unrated(self.unrated)
@@ -115,7 +117,7 @@ impl Room {
         let listing = Listing::builder()
             .room(self.code)
             .game(self.game.meta.name.to_owned())
-            .rules(self.settings.rules.clone())
+            .rules(Rules::clone(&self.settings.rules))
             .status(self.status())
             .seats(self.seat_views(names))
             .spectators(self.spectators())
@@ -137,7 +139,7 @@ impl Room {
             self.plies.iter().take(ply).map(|ply| (ply.mv.clone(), ply.seat)).unzip();
         let seat = position.turn();
         Observation {
-            rules: self.settings.rules.clone(),
+            rules: Rules::clone(&self.settings.rules),
             seat,
             moves,
             movers,

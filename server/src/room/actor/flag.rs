@@ -21,7 +21,7 @@ impl RoomActor {
         // Through the inbox, so that it comes after all that the connections have sent.
         tokio::spawn(async move {
             let _ = tokio::time::timeout(ROLL_CALL_TIMEOUT, answered).await;
-            let _ = inputs.send(Input::RollCallDone(began)).await;
+            let _ = inputs.send(Box::new(Input::RollCallDone(began))).await;
         });
     }
 
