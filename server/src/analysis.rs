@@ -34,15 +34,15 @@ impl Analysis {
         Self { workers, bot_time, reviews: Cache::default() }
     }
 
-    /// The strongest bot's move, from the state of the seat to move.
+    /// The best move, from the state of the seat to move.
     pub async fn hint(&self, requester: Requester, state: State) -> Result<Hint, Error> {
         let hint = Hint::builder().room(state.room).ply(state.ply);
-        let bot = catalog::find(&state.game).ok().and_then(CatalogEntry::strongest_bot);
-        let (bot, observation) = bot.zip(Observation::of(state)).ok_or_else(internal_error)?;
+        let game = catalog::find(&state.game).ok();
+        let (game, observation) = game.zip(Observation::of(state)).ok_or_else(internal_error)?;
         let budget = TimeBudget::of(self.bot_time.min(HINT_TIME));
-        let best = self
-            .workers
-            .think(Work::Hint, requester, budget, move |context| bot(&observation, context));
+        let best = self.workers.think(Work::Hint, requester, budget, move |context| {
+            game.best_move(&observation, context)
+        });
         Ok(hint.best(best.await?.ok_or_else(internal_error)?).build())
     }
 

@@ -1,9 +1,13 @@
 //! Computer players. A bot gets the view that a person in its seat would, never the full state.
 
 mod context;
+mod engine;
 pub(crate) mod gomoku;
+mod instruction_set;
+mod network;
 pub(crate) mod othello;
 pub(crate) mod paper;
+mod root;
 mod search_limit;
 pub(crate) mod sevens;
 mod symmetry;
@@ -15,9 +19,11 @@ use parlor_protocol::{Move, Rules, State, View};
 
 pub(crate) use self::{
     context::{SearchContext, SearchTables},
+    engine::{Analyse, Engine, Evaluation, Line, Query, Score},
+    instruction_set::InstructionSet,
     symmetry::position_key,
     time_budget::TimeBudget,
-    training::Generation,
+    training::Start,
 };
 use crate::games::SeatId;
 
@@ -46,22 +52,3 @@ impl Observation {
 
 /// Picks one of the legal moves; `None` only for another game's view.
 pub(crate) type Bot = fn(&Observation, &mut SearchContext) -> Option<Move>;
-
-/// A board game's engine, beyond playing moves: analysis, openings and training.
-#[derive(Debug)]
-pub(crate) struct Engine {
-    /// Evaluates a position by the context's deadline; `None` only for another game's view.
-    pub analyse: fn(&Observation, &mut SearchContext) -> Option<Evaluation>,
-    /// Generates a roughly balanced opening for a match. It depends only on the context's `rng`.
-    pub opening: fn(&Rules, &mut SearchContext) -> Vec<Move>,
-    /// Trains the engine's weights from scratch.
-    pub train: fn() -> Box<dyn Iterator<Item = Generation>>,
-}
-
-/// An engine's verdict on a position, for the seat to move.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Evaluation {
-    pub best: Move,
-    /// The result to expect, from 0 for a sure loss to 1 for a sure win.
-    pub score: f32,
-}

@@ -3,11 +3,11 @@
 use parlor_protocol::{
     GameInfo, Games,
     Level::{self, Easy, Expert, Hard, Normal},
-    Opening, Rules, Text,
+    Move, Opening, Rules, Text,
 };
 
 use crate::{
-    bots::{self, Bot, Engine, SearchContext, gomoku, othello, paper, sevens},
+    bots::{self, Bot, Engine, Observation, Query, SearchContext, gomoku, othello, paper, sevens},
     games::{
         Game, GameKind, GameMeta, Position, RuleOption, gomoku::Gomoku, othello::Othello,
         paper::PaperChase, sevens::Sevens,
@@ -92,8 +92,16 @@ impl CatalogEntry {
         })
     }
 
-    pub fn strongest_bot(&self) -> Option<Bot> {
-        self.bots.last().map(|&(_, bot)| bot)
+    /// The engine's move, or in a game with no engine the strongest bot's.
+    pub fn best_move(
+        &self,
+        observation: &Observation,
+        context: &mut SearchContext,
+    ) -> Option<Move> {
+        let Some(engine) = &self.engine else { return self.bots.last()?.1(observation, context) };
+        Some(
+            (engine.analyse)(observation, Query::BEST_MOVE, context, &mut drop)?.into_best()?.first,
+        )
     }
 
     /// The level for a bot when none is asked for: `normal` where there is one.

@@ -2,6 +2,7 @@
 
 mod announce;
 mod check;
+mod engine;
 mod logging;
 #[cfg(feature = "cluster")]
 mod migration;
@@ -76,15 +77,9 @@ enum CliCommand {
         file: PathBuf,
     },
     /// Learn the weights of a game's bots by self-play, for a new build
-    Train {
-        /// othello or gomoku
-        game: String,
-        /// Where to write them, after each round
-        file: PathBuf,
-        /// Stop after the round that reaches so many games
-        #[arg(long, value_name = "N")]
-        games: usize,
-    },
+    Train(training::Flags),
+    /// Play a game's bot on standard input and output, by NBoard or Gomocup
+    Engine(engine::Flags),
 }
 
 /// All of the `parlor-server` binary.
@@ -129,7 +124,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         }
         #[cfg(not(feature = "cluster"))]
         Some(CliCommand::Migrate { .. }) => bail!(crate::StartError::needs_cluster()),
-        Some(CliCommand::Train { game, file, games }) => return training::run(game, file, *games),
+        Some(CliCommand::Train(flags)) => return training::run(flags),
+        Some(CliCommand::Engine(flags)) => return engine::run(flags),
         None => {}
     }
     logging::start(cli.log_level, cli.log_format);

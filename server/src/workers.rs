@@ -16,6 +16,7 @@ use std::{
 
 use parlor_protocol::{Error, ErrorCode, PlayerId};
 use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
 
 use self::pool::{Pool, Worker};
 use crate::{
@@ -94,6 +95,7 @@ impl Workers {
     }
 
     /// Runs a search. Its time shrinks with the number of searches that it shares a worker with.
+    /// Dropping the future stops it.
     pub fn think<T: Send + 'static, F: FnOnce(&mut SearchContext) -> T + Send + 'static>(
         &self,
         work: Work,
@@ -101,12 +103,21 @@ impl Workers {
         budget: TimeBudget,
         search: F,
     ) -> impl Future<Output = Result<T, Error>> + use<T, F> {
-        self.submit(work, requester, move |Worker { tables, share }| {
+        let stop = CancellationToken::new();
+        let stop_when_dropped = stop.clone().drop_guard();
+        let done = self.submit(work, requester, move |Worker { tables, share }| {
             // A review is kept, so it takes longer instead of being worse.
             let share = if work == Work::Review { 1.0 } else { share };
             let deadline = budget.deadline(Instant::now(), share);
-            search(&mut SearchContext { rng: rand::make_rng(), deadline, tables })
-        })
+            search(&mut SearchContext {
+                stop,
+                ..SearchContext::new(rand::make_rng(), deadline, tables)
+            })
+        });
+        async move {
+            let _stop_when_dropped = stop_when_dropped;
+            done.await
+        }
     }
 
     fn submit<T: Send + 'static, F: FnOnce(Worker) -> T + Send + 'static>(

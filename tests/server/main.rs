@@ -16,6 +16,7 @@ mod command_line;
 mod crash;
 mod data_file;
 mod deal;
+mod engines;
 mod errors;
 mod fairness;
 mod full_disk;

@@ -9,7 +9,7 @@ use parlor_protocol::{
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
-    bots::{Evaluation, Observation, SearchContext, TimeBudget},
+    bots::{Analyse, Line, Observation, Query, SearchContext, TimeBudget},
     games::SeatId,
     pubsub::{Outbox, Topic},
     room::FinishedGame,
@@ -23,8 +23,8 @@ const SEVERITIES: [(f32, Severity); 3] =
 /// Any of them is a blunder if it leaves less than this.
 const HOPELESS: f32 = 0.01;
 
-/// By ply. Whoever follows a review fills it in, so nothing is worked out for nobody.
-type Evaluations = Arc<Mutex<Vec<Option<Evaluation>>>>;
+/// By ply, the best line. Whoever follows a review fills it in, so nothing is worked out for nobody.
+type Evaluations = Arc<Mutex<Vec<Option<Line>>>>;
 
 /// The latest last.
 #[derive(Default)]
@@ -48,7 +48,7 @@ pub(crate) struct ReviewedGame {
     end: State,
     /// By ply; `None` where nobody had a choice.
     positions: Vec<Option<Arc<Observation>>>,
-    analyse: fn(&Observation, &mut SearchContext) -> Option<Evaluation>,
+    analyse: Analyse,
 }
 
 impl ReviewedGame {
@@ -112,7 +112,9 @@ impl Review {
     async fn judge(&mut self, ply: usize, requester: &Requester) -> bool {
         let Some(observation) = self.unjudged_position(ply).cloned() else { return false };
         let analyse = self.game.analyse;
-        let search = move |context: &mut SearchContext| analyse(&observation, context);
+        let search = move |context: &mut SearchContext| {
+            analyse(&observation, Query::BEST_LINE, context, &mut drop)?.into_best()
+        };
         match self.workers.think(Work::Review, requester.clone(), self.budget, search).await {
             Ok(Some(evaluation)) => self.evaluations.lock()[ply] = Some(evaluation),
             Ok(None) | Err(_) => self.failed.push(ply),
@@ -139,7 +141,7 @@ impl Review {
                 (None, _) => {}
                 (Some(_), None) if self.failed.contains(&ply) => is_judged = false,
                 (Some(seat), found) => {
-                    let exact = found.as_ref().map(|found| for_seat(seat, found.score));
+                    let exact = found.as_ref().map(|found| for_seat(seat, found.chances));
                     (score, is_judged) = (exact.map(|score| (score * 1e3).round() / 1e3), true);
                 }
             }
@@ -154,11 +156,11 @@ impl Review {
                 let (seat, found) = (turn(ply)?, evaluations[ply].as_ref()?);
                 let left = for_seat(seat, scores[ply + 1]?);
                 let &(_, severity) =
-                    SEVERITIES.iter().find(|(least, _)| found.score - left >= *least)?;
+                    SEVERITIES.iter().find(|(least, _)| found.chances - left >= *least)?;
                 let severity = if left < HOPELESS { Severity::Blunder } else { severity };
                 let mistake =
-                    Mistake::builder().ply(ply).better(found.best.clone()).severity(severity);
-                (end.moves[ply] != found.best).then(|| mistake.build())
+                    Mistake::builder().ply(ply).better(found.first.clone()).severity(severity);
+                (end.moves[ply] != found.first).then(|| mistake.build())
             });
         let review = wire::Review::builder().room(end.room).mistakes(mistakes.collect());
         review.scores(scores).unjudged(unjudged).build()
@@ -173,24 +175,21 @@ mod tests {
 
     use super::*;
     use crate::{
+        bots::{Evaluation, Score},
         journal::StateMachine,
         records::RecordFile,
         room::{Names, Room, imported},
         time,
     };
 
-    /// Black is always winning, and should always have played a1.
-    fn sure(observation: &Observation, _: &mut SearchContext) -> Option<Evaluation> {
-        Some(Evaluation {
-            best: Move::new("a1"),
-            score: if observation.seat == SeatId::FIRST { 0.9 } else { 0.1 },
-        })
+    /// The mover should have played a1, with these chances.
+    fn found(chances: f32) -> Option<Evaluation> {
+        let line =
+            Line { first: Move::new("a1"), rest: Vec::new(), chances, score: Score::Unproven };
+        Some(Evaluation { lines: vec![line], depth: 1, nodes: 1 })
     }
 
-    async fn review(
-        cache: &Cache,
-        analyse: fn(&Observation, &mut SearchContext) -> Option<Evaluation>,
-    ) -> wire::Review {
+    async fn review(cache: &Cache, analyse: Analyse) -> wire::Review {
         let mut file = RecordFile::open(b"f5d6c3d3c4".to_vec(), None, 1).unwrap();
         while file.count_step().unwrap().is_none() {}
         let record = file.check(0).record.unwrap();
@@ -207,17 +206,17 @@ mod tests {
     #[tokio::test]
     async fn a_position_where_the_engine_fails_is_named_marks_no_mistake_and_is_tried_again() {
         let cache = Cache::default();
-        let failing = review(&cache, |observation, context| match observation.moves.len() {
+        let failing = review(&cache, |observation, _, _, _| match observation.moves.len() {
             1 => None,
             3 => panic!("a planted fault"),
-            _ => sure(observation, context),
+            _ => found(if observation.seat == SeatId::FIRST { 0.9 } else { 0.1 }),
         })
         .await;
         assert_eq!((failing.unjudged, failing.mistakes), (vec![1, 3], vec![]));
         assert_eq!(failing.scores, [Some(0.9); 6]);
 
-        let again = review(&cache, |observation, context| match observation.moves.len() {
-            1 | 3 => Some(Evaluation { score: 0.2, ..sure(observation, context)? }),
+        let again = review(&cache, |observation, _, _, _| match observation.moves.len() {
+            1 | 3 => found(0.2),
             _ => None,
         })
         .await;

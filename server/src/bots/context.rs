@@ -7,13 +7,26 @@ use std::{
 };
 
 use rand::rngs::StdRng;
+use tokio_util::sync::CancellationToken;
+
+use super::InstructionSet;
 
 /// Deadline, random numbers and tables for one search.
 pub(crate) struct SearchContext<'a> {
     pub rng: StdRng,
     /// When the answer is due. It may already have passed.
     pub deadline: Instant,
+    /// Ends the search as the deadline would.
+    pub stop: CancellationToken,
+    pub instructions: InstructionSet,
     pub tables: &'a mut SearchTables,
+}
+
+impl<'a> SearchContext<'a> {
+    pub fn new(rng: StdRng, deadline: Instant, tables: &'a mut SearchTables) -> Self {
+        let (stop, instructions) = (CancellationToken::new(), InstructionSet::detect());
+        Self { rng, deadline, stop, instructions, tables }
+    }
 }
 
 /// The tables that one worker keeps between searches, so that memory grows with the number of
@@ -34,6 +47,6 @@ impl SearchTables {
     /// A context with a fixed seed, and a deadline `millis` from now.
     pub fn context(&mut self, seed: u64, millis: u64) -> SearchContext<'_> {
         let deadline = Instant::now() + std::time::Duration::from_millis(millis);
-        SearchContext { rng: rand::SeedableRng::seed_from_u64(seed), deadline, tables: self }
+        SearchContext::new(rand::SeedableRng::seed_from_u64(seed), deadline, self)
     }
 }

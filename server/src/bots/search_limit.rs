@@ -1,16 +1,23 @@
 //! When a search must stop.
 
-use std::time::Instant;
+use std::{ops::Range, time::Instant};
+
+use tokio_util::sync::CancellationToken;
+
+use super::SearchContext;
 
 /// Reading the time costs as much as a node does.
 const NODES_PER_TIME_CHECK: u64 = 256;
 
-/// A number of nodes, a deadline, or whichever comes first.
-#[derive(Clone, Copy)]
+/// A number of nodes, or a deadline and a way to be stopped before it.
+#[derive(Clone)]
 pub(super) struct SearchLimit {
     visited: u64,
     max_nodes: u64,
-    deadline: Option<Instant>,
+    next_time_check: u64,
+    time: Option<(Range<Instant>, CancellationToken)>,
+    /// While this is set, nodes are counted but the search goes on.
+    pub is_suspended: bool,
 }
 
 impl SearchLimit {
@@ -18,35 +25,59 @@ impl SearchLimit {
 
     /// A limit in nodes alone, which gives the same search on every machine.
     pub const fn nodes(max_nodes: u64) -> Self {
-        Self { visited: 0, max_nodes, deadline: None }
+        Self { visited: 0, max_nodes, next_time_check: 0, time: None, is_suspended: false }
     }
 
-    pub fn until(self, deadline: Instant) -> Self {
-        Self { deadline: Some(deadline), ..self }
+    pub fn of(context: &SearchContext) -> Self {
+        let time = Some((Instant::now()..context.deadline, context.stop.clone()));
+        Self { time, ..Self::UNLIMITED }
     }
 
-    /// This share of what is left.
-    pub fn fraction(self, share: f64) -> Self {
+    /// For one of so many searches that are to share this limit, one after another.
+    pub fn divided(&self, searches: u32) -> Self {
         let now = Instant::now();
-        Self {
-            visited: 0,
-            max_nodes: (self.max_nodes.saturating_sub(self.visited) as f64 * share) as u64,
-            deadline: self.deadline.map(|end| now + (end - now).mul_f64(share)),
-        }
+        let time = self.time.as_ref().map(|(span, stop)| {
+            (now..span.end.min(now + (span.end - span.start) / searches), stop.clone())
+        });
+        Self { time, ..Self::nodes(self.max_nodes / u64::from(searches)) }
     }
 
-    /// `None` with no deadline.
-    pub fn seconds_left(self) -> Option<f64> {
-        self.deadline.map(|end| (end - Instant::now()).as_secs_f64())
+    pub fn visited(&self) -> u64 {
+        self.visited
+    }
+
+    /// Whether another iteration, which takes as long as all before it, would be cut short.
+    pub fn is_half_spent(&self) -> bool {
+        self.visited > self.max_nodes / 2
+            || self
+                .time
+                .as_ref()
+                .is_some_and(|(span, _)| span.start.elapsed() > (span.end - span.start) / 2)
     }
 
     /// Counts a node. `None` from the moment that the search must stop.
     #[inline]
     pub fn count_node(&mut self) -> Option<()> {
         self.visited += 1;
-        if self.visited.is_multiple_of(NODES_PER_TIME_CHECK) && self.seconds_left() == Some(0.0) {
+        if self.visited >= self.next_time_check {
+            self.check_time();
+        }
+        (self.visited <= self.max_nodes || self.is_suspended).then_some(())
+    }
+
+    /// Counts a node at which the search cannot stop.
+    #[inline]
+    pub fn count_leaf(&mut self) {
+        self.visited += 1;
+    }
+
+    #[cold]
+    fn check_time(&mut self) {
+        self.next_time_check = self.visited + NODES_PER_TIME_CHECK;
+        if let Some((span, stop)) = &self.time
+            && (Instant::now() >= span.end || stop.is_cancelled())
+        {
             self.max_nodes = 0;
         }
-        (self.visited <= self.max_nodes).then_some(())
     }
 }

@@ -93,8 +93,7 @@ impl TestGame {
 
     /// What a bot plays with no time at all.
     fn instant_move(&self, level: Level, tables: &mut SearchTables, rng: &mut StdRng) -> Move {
-        let mut context =
-            SearchContext { rng: StdRng::from_rng(rng), deadline: Instant::now(), tables };
+        let mut context = SearchContext::new(StdRng::from_rng(rng), Instant::now(), tables);
         self.entry.bot(level).unwrap()(&self.observation(), &mut context).unwrap()
     }
 

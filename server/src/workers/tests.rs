@@ -86,6 +86,17 @@ async fn a_request_is_refused_when_its_time_is_up() {
 }
 
 #[tokio::test]
+async fn a_search_that_nobody_waits_for_is_told_to_stop() {
+    let (workers, (begin, begun)) = (Workers::start(1).unwrap(), mpsc::channel());
+    let search = move |context: &mut SearchContext| begin.send(context.stop.clone());
+    let thinking = workers.think(Work::Hint, Requester::default(), HOUR, search);
+    let stop = begun.recv().unwrap();
+    assert!(!stop.is_cancelled());
+    drop(thinking);
+    assert!(stop.is_cancelled());
+}
+
+#[tokio::test]
 async fn a_panic_costs_one_job_and_the_tables() {
     let workers = Workers::start(1).unwrap();
     let think = |search| workers.think(Work::BotMove, Requester::default(), HOUR, search);

@@ -73,6 +73,29 @@ async fn swap2_is_played_by_its_own_command_or_else_by_ordinary_moves() {
 }
 
 #[tokio::test]
+async fn an_engine_that_reads_swap2_only_with_owners_is_given_them() {
+    let fixture = Fixture::open().await;
+    let with_owners = r#"
+        SWAP2BOARD) stones=0
+            while read -r line && [ "${line#DONE}" = "$line" ]; do
+                echo "$line" >>$0.stones
+                case $line in *,*,[12]*) stones=$((stones+1)) ;; *) echo ERROR no colour ;; esac
+            done
+            case $stones in 0) echo 7,7 9,9 11,11 ;; *) echo SWAP ;; esac ;;"#;
+    let players =
+        [fixture.gomocup("a", FIVE, with_owners), fixture.gomocup("b", AIMLESS, with_owners)];
+    let (_, results) =
+        fixture.play("gomoku --opening swap2 --games 4", &[&players[0], &players[1]]).await;
+    assert_eq!([counts(&results, 0), counts(&results, 1)], [[4, 0, 0, 0], [0, 0, 4, 0]]);
+    let stones = fixture.read("a.stones");
+    let owned = "7,7,2 9,9,1 11,11,2";
+    assert_eq!(
+        Vec::from_iter(stones.split_whitespace()).join(" "),
+        format!("7,7 9,9 11,11 {owned} {owned}")
+    );
+}
+
+#[tokio::test]
 async fn gtp_is_told_no_passes_and_may_shout_chatter_or_resign() {
     let fixture = Fixture::open().await;
     let cases = r#"

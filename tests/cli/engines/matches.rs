@@ -70,6 +70,57 @@ async fn a_faulty_engine_forfeits_the_game_and_plays_the_next() {
 }
 
 #[tokio::test]
+async fn sprt_ends_a_match_with_a_verdict_and_each_side_has_its_time_a_move() {
+    let fixture = Fixture::open().await;
+    let (five, aimless) = (fixture.gomocup("a", FIVE, ""), fixture.gomocup("b", AIMLESS, ""));
+    for (players, verdict, sentence) in [
+        ([&*five, &aimless], "accepted", "Accepted: Scripted leads by more than 0 Elo."),
+        (["easy", "easy"], "rejected", "Rejected: easy does not lead by 300 Elo."),
+    ] {
+        // In othello `easy` never varies, so every pair splits.
+        let (game, opening) =
+            if players[0] == "easy" { ("othello", "f5") } else { ("gomoku", "h8 i9") };
+        let (flags, book) = (format!("{game} --sprt 0,300"), format!("{opening}\n").repeat(100));
+        let (shown, results) = fixture.pair(&flags, &book, &players).await;
+        assert_eq!(results["sprt"]["verdict"], verdict);
+        assert!(results["games"].as_array().unwrap().len() < 100);
+        assert!((0..2).all(|player| results["players"][player]["move_ms"].as_f64() > Some(0.0)));
+        assert_in_order(&shown, &[" took ", " ms a move.", sentence]);
+    }
+}
+
+#[tokio::test]
+async fn each_engine_runs_in_its_own_folder() {
+    let fixture = Fixture::open().await;
+    let mut flags = "gomoku".to_owned();
+    for (folder, moves) in [("first", FIVE), ("second", AIMLESS)] {
+        fs::create_dir(fixture.home.file(folder)).unwrap();
+        fixture.write(&format!("{folder}/moves"), moves);
+        flags += &format!(" --dir {}", fixture.home.file(folder).display());
+    }
+    let engine = format!("gomocup:{}", fixture.script("a", "MOVES=$(cat moves)", GOMOCUP));
+    let (_, results) = fixture.pair(&flags, "h8 i9", &[&engine, &engine]).await;
+    assert_eq!(counts(&results, 0), [2, 0, 0, 0]);
+}
+
+#[tokio::test]
+async fn a_rule_that_the_game_does_not_have_is_named() {
+    let fixture = Fixture::open().await;
+    let book =
+        fixture.write("book", "rule,moves\nfreestyle.,h8 i9\nrenju,h8 h9\nfreestyle,\"0,0, 1,1\"");
+    let flags = format!("gomoku easy easy --book {}", book.display());
+    let exit = fixture.start_match(&flags, &[]).exit().await;
+    assert!(
+        exit.err.contains("Line 2 of the openings has the rule \"freestyle.\""),
+        "{}",
+        exit.err
+    );
+    assert!(!exit.err.contains("Line 3"));
+    assert!(exit.code == Some(0) && exit.out.starts_with("2 games of gomoku"), "{}", exit.out);
+    assert_eq!(fixture.results()["games"][0]["opening"], json!(["h8", "i7"]));
+}
+
+#[tokio::test]
 async fn a_full_board_is_an_ordinary_draw() {
     let fixture = Fixture::open().await;
     // Pairs of columns that change colour with each row hold no five.
@@ -118,6 +169,10 @@ async fn a_match_that_cannot_be_played_says_why() {
         ),
         ("othello easy nboard:cat --games 2 --hang-after 50ms", "it gave no answer for 0.05 s"),
         ("othello easy easy --games 2 --results /no/such/file", "Cannot write /no/such/file"),
+        ("othello easy easy --sprt 20,0", "the lower first"),
+        ("sevens easy easy --sprt", "needs a game for two"),
+        ("othello easy gtp:sh --dir . --dir .", "the number of engines is 1"),
+        ("othello easy gtp:sh --dir /no/such/folder", "There is no folder /no/such/folder"),
         ("sevens easy easy --variant chess", "Choose from: simple"),
         (&format!("othello easy easy --book {}", file.display()), "Line 2 of the openings: Move 2"),
     ] {

@@ -23,7 +23,13 @@ pub(crate) use self::{
     error::EngineError,
     headless::{next_state, retry, state_when},
 };
-use self::{error::EngineResult, gomocup::Gomocup, gtp::Gtp, process::Process, turn::Turn};
+use self::{
+    error::EngineResult,
+    gomocup::Gomocup,
+    gtp::Gtp,
+    process::{Process, Program},
+    turn::Turn,
+};
 use crate::{
     profile::login::MAX_BASE_NAME_CHARS,
     text::{parse, t},
@@ -44,6 +50,30 @@ pub(crate) struct EngineOptions {
 
     #[arg(long, value_name = "FILE", help = t!("usage.transcript"))]
     pub(crate) transcript: Option<PathBuf>,
+
+    #[arg(long = "dir", value_name = "FOLDER", help = t!("usage.dir"))]
+    folders: Vec<PathBuf>,
+}
+
+impl EngineOptions {
+    /// There must be no folder, one for all of the engines, or one for each.
+    pub(crate) fn check_folders(&self, engines: usize) -> Result<()> {
+        let given = self.folders.len();
+        ensure!(
+            given <= 1 || given == engines,
+            t!("engine.folders", given = given, engines = engines)
+        );
+        self.folders.iter().try_for_each(|folder| {
+            ensure!(folder.is_dir(), t!("engine.no_folder", folder = folder.display()));
+            Ok(())
+        })
+    }
+
+    /// How to run the engine that has so many before it.
+    pub(crate) fn program(&self, command: &[String], earlier: usize) -> Program {
+        let folder = self.folders.get(earlier).or(self.folders.first()).cloned();
+        Program { command: command.to_vec(), folder }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -58,7 +88,7 @@ pub(crate) enum Protocol {
 /// A signal runs no destructors, so its owner must run under [`crate::shell::signals::until_signal`].
 pub(crate) struct Engine {
     protocol: Protocol,
-    command: Vec<String>,
+    program: Program,
     options: EngineOptions,
     name: String,
     /// `None` after an error, until the next move is wanted.
@@ -81,13 +111,13 @@ impl Engine {
     /// Starts the program and shakes hands. An error says why it cannot play.
     pub(crate) async fn start(
         protocol: Protocol,
-        command: &[String],
+        program: Program,
         options: &EngineOptions,
     ) -> Result<Self> {
-        let program = Path::new(command.first().map_or("", String::as_str));
-        let file = program.file_name().unwrap_or(program.as_os_str()).to_string_lossy();
-        let (command, options) = (command.to_vec(), options.clone());
-        let mut engine = Self { protocol, command, options, name: String::new(), running: None };
+        let path = Path::new(program.command.first().map_or("", String::as_str));
+        let file = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        let options = options.clone();
+        let mut engine = Self { protocol, program, options, name: String::new(), running: None };
         let (running, name) = engine.launch().await.map_err(|error| {
             let protocol = protocol.title();
             anyhow!(t!("engine.no_start", engine = file, protocol = protocol, fault = error))
@@ -112,7 +142,7 @@ impl Engine {
 
     async fn launch(&self) -> EngineResult<((Process, Adapter), Option<String>)> {
         let transcript = self.options.transcript.as_deref();
-        let mut process = Process::spawn(&self.command, self.protocol.line_end(), transcript)?;
+        let mut process = Process::spawn(&self.program, self.protocol.line_end(), transcript)?;
         process.reply_timeout = turn::reply_timeout(&self.options, Duration::ZERO);
         let (adapter, name) = match self.protocol {
             Protocol::Gomocup => {

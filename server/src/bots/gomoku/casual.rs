@@ -12,7 +12,8 @@ use super::{
 /// The chance that it notices an open three. It always notices a four.
 const CAREFUL_CHANCE: f64 = 0.92;
 /// By shape, the score for making it. Blocking it scores a little less.
-const SHAPE_SCORES: [i32; SHAPES.len()] = [0, 0, 1, 2, 4, 10, 11, 12, 10, 26, 30, 22, 100, 1000];
+const SHAPE_SCORES: [i32; SHAPES.len()] =
+    [0, 0, 1, 2, 4, 10, 11, 12, 10, 26, 30, 22, 100, 100, 1000];
 
 /// It builds its longest lines and blocks the other's. It sets no traps, and sees none coming.
 pub(super) fn choose(board: &SearchBoard, rng: &mut impl Rng) -> Option<Cell> {
@@ -24,7 +25,7 @@ pub(super) fn choose(board: &SearchBoard, rng: &mut impl Rng) -> Option<Cell> {
         _ => board.candidates(),
     };
     let score_of = |colour, cell| -> i32 {
-        (0..4).map(|axis| SHAPE_SCORES[board.shape_at(colour, cell, axis) as usize]).sum()
+        board.shapes_at(colour, cell).into_iter().map(|shape| SHAPE_SCORES[shape as usize]).sum()
     };
     let defence_weight = if is_careful { 8 } else { 1 };
     cells.filter(|&cell| board.allows(own, cell)).max_by_key(|&cell| {

@@ -5,7 +5,7 @@ use rand::{
     seq::{IndexedRandom, IteratorRandom},
 };
 
-use super::{board::SearchBoard, cells::Cell, search::Search};
+use super::{board::SearchBoard, cells::Cell, network::Network, search::Search};
 use crate::bots::{search_limit::SearchLimit, transposition::TranspositionTable};
 
 /// How far the opening's middle may lie from the board's centre, and its stones from that middle.
@@ -16,9 +16,10 @@ const SPREAD: u8 = 2;
 /// imbalance that is left.
 pub(super) fn place_balanced(
     board: &mut SearchBoard,
+    network: &Network,
     stones: usize,
-    tries: usize,
-    limit: SearchLimit,
+    tries: u32,
+    limit: &SearchLimit,
     rng: &mut impl Rng,
 ) -> i32 {
     let mut anywhere = || {
@@ -32,16 +33,17 @@ pub(super) fn place_balanced(
     for _ in 1..stones {
         open(board, SPREAD).choose(rng).inspect(|&&cell| board.place(cell));
     }
-    let cells = open(board, SPREAD + 1).into_iter().sample(rng, tries).into_iter();
-    let each = || limit.fraction(1.0 / tries as f64);
-    let imbalances =
-        cells.map(|cell| (board.with_stone(cell, |board| imbalance(board, each())), cell));
+    let cells = open(board, SPREAD + 1).into_iter().sample(rng, tries as usize).into_iter();
+    let imbalances = cells.map(|cell| {
+        (board.with_stone(cell, |board| imbalance(board, network, limit.divided(tries))), cell)
+    });
     let Some((imbalance, cell)) = imbalances.min() else { return i32::MAX };
     board.place(cell);
     imbalance
 }
 
-pub(super) fn imbalance(board: &mut SearchBoard, limit: SearchLimit) -> i32 {
-    let choice = Search::new(board, &mut TranspositionTable::small(), limit).choose(30, || 0);
-    choice.map_or(i32::MAX, |choice| choice.score.abs())
+pub(super) fn imbalance(board: &mut SearchBoard, network: &Network, limit: SearchLimit) -> i32 {
+    let mut table = TranspositionTable::small();
+    let best = Search::new(board, network, &mut table, limit).best_move(super::MAX_DEPTH, || 0);
+    best.map_or(i32::MAX, |best| best.score.abs())
 }

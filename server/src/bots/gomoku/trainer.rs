@@ -1,155 +1,303 @@
-//! Self-play training: the evaluation learns from results, and move ordering from best moves.
+//! Learning the network's weights: its value from results, and its policy from the search's moves.
+//!
+//! An embedding is the sum of three rows: one for the line's two shapes, one for its pattern, and one
+//! for its pattern on one side. A rare pattern thereby starts out sensible, and each rule learns from
+//! the others' games. The sum is rounded as in play, since a board adds up its error many times.
 
-use rand::{RngExt, rngs::StdRng};
+use fearless_simd::{Fallback, prelude::*};
+use fearless_simd_macros::simd;
+use rand::rngs::StdRng;
 
 use super::{
     board::SearchBoard,
     cells::Cell,
-    openings,
-    search::{FORCED_WIN, Search},
-    shapes::{self, SHAPES},
+    lines::{self, PATTERNS},
+    network::{
+        DIMENSIONS, HIDDEN, POLICY, PROXIMITY, ROWS_PER_SIDE, SIDES, SUM_BITS, VALUE,
+        proximity_class, recent, side,
+    },
+    self_play::{self, Sample, VARIANTS},
+    shapes::{SHAPES, Shape},
     threats::Tactic,
-    weights::{SCALE, WEIGHTS, Weights},
-    winning_chance,
 };
-use crate::{
-    bots::{search_limit::SearchLimit, training::Trainer, transposition::TranspositionTable},
-    games::gomoku::Variant,
+use crate::bots::{
+    InstructionSet,
+    instruction_set::with_simd,
+    network::{Dimensions, ONE, WIDTH, Weights},
+    training::{
+        Batch, Schedule, Trainer,
+        parameters::{
+            MAX_DENSE_WEIGHT, Parameters, Row, SparseRows, ZERO, add_scaled, clamp, dot,
+            from_dense, from_embedding, random_row, relu, round, through_relu, to_embedding,
+        },
+    },
 };
 
-const NODES_PER_MOVE: u64 = 2000;
-/// A self-play game is stopped as a draw at this many stones.
-const MAX_STONES: usize = 120;
-/// The share of a position's target that comes from the next position's, not from its own search.
-const TD_LAMBDA: f32 = 0.75;
-/// For the evaluation, and for move ordering.
-const LEARNING_RATES: [f32; 2] = [0.04, 0.1];
-/// By shape, the untrained move score for making or blocking it.
-const INITIAL_MOVE_SCORES: [f32; SHAPES.len()] =
-    [0., 0., 0., 0.2, 0.3, 0.9, 1., 1.1, 0.8, 1.8, 2., 1.2, 5., 9.];
+/// Where each kind of row begins. Those of one side, and the dense ones, are in the file's order.
+const DENSE: usize = DIMENSIONS.embeddings;
+const BY_PATTERN: usize = DENSE + DIMENSIONS.dense_rows;
+const BY_SHAPES: usize = BY_PATTERN + PATTERNS;
+const ROWS: usize = BY_SHAPES + SHAPES.len() * SHAPES.len();
 
-/// A pattern's weight is a parameter of its own plus one for each of its four shapes, so that a
-/// rare pattern starts out sensible.
-pub(super) struct GomokuTrainer {
-    /// In log-odds: one for each weight, then four for each shape.
-    params: Vec<f32>,
-    /// By parameter, for AdaGrad.
-    squared_gradients: Vec<f32>,
-    /// For each pattern weight, the indexes of its shapes' parameters.
-    shared: Vec<[usize; 4]>,
-    /// All zero: training reads only the shapes from a board.
-    blank: Weights,
-}
+/// For an embedding's three rows.
+const EMBEDDING_RATES: [f32; 3] = [2e-4, 8e-4, 6e-4];
+const DENSE_RATE: f32 = 3e-3;
+/// Below this rate the embeddings stand still, and the dense layers adapt to their rounding.
+const FROZEN_BELOW: f32 = 0.03;
+const POLICY_WEIGHT: f32 = 0.2;
+const MAX_EMBEDDING: f32 = 63.0 / ONE as f32;
+const MAX_FEATURE: f32 = 127.0 / ONE as f32;
+const SUM_SCALE: f32 = 1.0 / (1 << SUM_BITS) as f32;
 
-pub(super) struct Sample {
-    stones: Vec<Cell>,
-    best: Cell,
-    /// The mover's chance to win.
-    target: f32,
-}
-
-impl Default for GomokuTrainer {
-    fn default() -> Self {
-        let mut params = vec![0.0; WEIGHTS];
-        params.extend(
-            INITIAL_MOVE_SCORES
-                .iter()
-                .flat_map(|&score| [score / 10.0, -score / 12.0, score, score * 0.8]),
-        );
-        let of_kinds = |shapes: [shapes::Shape; 4]| {
-            (0..4).map(move |kind| shapes.map(|shape| WEIGHTS + 4 * shape as usize + kind))
-        };
-        let shared = shapes::combinations().flat_map(of_kinds).collect();
-        Self { squared_gradients: vec![1.0; params.len()], params, shared, blank: Weights::of(&[]) }
-    }
-}
+pub(in crate::bots) struct GomokuTrainer;
 
 impl Trainer for GomokuTrainer {
     type Sample = Sample;
-    const MAX_GAMES_PER_GENERATION: usize = 3000;
-    const MAX_SAMPLES: usize = 500_000;
+    const DIMENSIONS: Dimensions = DIMENSIONS;
+    const SCHEDULE: Schedule =
+        Schedule { round: [300, 8000], max_samples: 8_000_000, reuse: 7, rate_halves_at: 150_000 };
 
-    fn play(&mut self, weights: &[u8], rng: &mut StdRng) -> Vec<Sample> {
-        let (weights, mut table) = (Weights::of(weights), TranspositionTable::small());
-        let count = rng.random_range(2..=7);
-        let mut board = SearchBoard::new(&weights, Variant::Freestyle, []);
-        openings::place_balanced(&mut board, count, 4, SearchLimit::nodes(800), rng);
-        let mut turns = Vec::new();
-        while board.stones().len() < MAX_STONES {
-            let is_forced = matches!(board.tactic(), Tactic::Block(_));
-            let limit =
-                SearchLimit::nodes(if is_forced { NODES_PER_MOVE / 10 } else { NODES_PER_MOVE });
-            let Some(choice) = Search::new(&mut board, &mut table, limit).choose(30, || 0) else {
-                break;
-            };
-            let is_quiet = matches!(board.tactic(), Tactic::Quiet | Tactic::Defend(_));
-            turns.push((board.stones().len(), choice, is_quiet));
-            board.place(choice.cell);
-            if choice.score > FORCED_WIN {
-                break;
-            }
-        }
-        let mut later = None;
-        let samples = turns.into_iter().rev().filter_map(|(stones, choice, is_quiet)| {
-            let searched = winning_chance(choice.score);
-            let target = later
-                .map_or(searched, |later: f32| searched + TD_LAMBDA * (1.0 - later - searched));
-            later = Some(target);
-            is_quiet.then(|| Sample {
-                stones: board.stones()[..stones].to_vec(),
-                best: choice.cell,
-                target,
-            })
-        });
-        samples.collect()
+    fn untrained(rng: &mut StdRng) -> Parameters {
+        let mut rows = vec![ZERO; ROWS];
+        rows[BY_SHAPES..].fill_with(|| random_row(-0.03..0.03, rng));
+        let mut dense = vec![ZERO; ROWS_PER_SIDE];
+        dense[HIDDEN..VALUE].fill_with(|| random_row(-0.15..0.15, rng));
+        dense[VALUE] = random_row(-0.1..0.1, rng);
+        dense[POLICY..PROXIMITY - 1].fill_with(|| random_row(-0.2..0.2, rng));
+        dense[PROXIMITY - 1] = random_row(-2.0..4.0, rng);
+        rows[DENSE..BY_PATTERN].copy_from_slice(&dense.repeat(SIDES));
+        Parameters::new(rows)
     }
 
-    fn learn(&mut self, sample: &Sample, rate: f32) -> f32 {
-        let board =
-            SearchBoard::new(&self.blank, Variant::Freestyle, sample.stones.iter().copied());
-        let terms: Vec<_> = board.evaluation_terms().collect();
-        let error = sample.target - 1.0 / (1.0 + (-self.sum(&terms)).exp());
-
-        let cells =
-            if let Tactic::Defend(cells) = board.tactic() { cells } else { board.candidates() };
-        let moves: Vec<_> = cells.map(|cell| (cell, board.move_score_terms(cell))).collect();
-        let odds: Vec<f32> =
-            moves.iter().map(|(_, terms)| self.sum(terms).min(60.0).exp()).collect();
-        let all: f32 = odds.iter().sum();
-        let ordering_errors = moves.iter().zip(odds).flat_map(|(&(cell, terms), odds)| {
-            terms.map(|term| (term, f32::from(cell == sample.best) - odds / all))
-        });
-        self.step(terms.into_iter().map(|term| (term, error)), LEARNING_RATES[0] * rate);
-        self.step(ordering_errors, LEARNING_RATES[1] * rate);
-        error
+    fn import(weights: &Weights) -> Parameters {
+        let embeddings = weights.embeddings.iter().map(from_embedding);
+        let mut rows: Vec<_> = embeddings.chain(weights.dense.iter().map(from_dense)).collect();
+        rows.resize(ROWS, ZERO);
+        Parameters::new(rows)
     }
 
-    fn weights(&self) -> Vec<u8> {
-        (0..WEIGHTS)
-            .flat_map(|term| ((self.sum(&[term]) * SCALE).round() as i16).to_le_bytes())
-            .collect()
+    fn export(parameters: &Parameters, games: u64) -> Vec<u8> {
+        let patterns = Patterns::new();
+        let embedding = |at| to_embedding(&patterns.embedding(Fallback::new(), parameters, at));
+        let embeddings: Vec<_> = (0..DIMENSIONS.embeddings).map(embedding).collect();
+        let dense = parameters.dense_rows(DENSE..BY_PATTERN);
+        Weights { embeddings: &embeddings, dense, games }.to_bytes()
+    }
+
+    fn play(weights: &Weights, games: u64, rng: &mut StdRng) -> Vec<Sample> {
+        self_play::play(weights, games, rng)
+    }
+
+    fn fit<'a>(
+        parameters: &mut Parameters,
+        batches: impl Iterator<Item = Batch<'a, Sample>>,
+    ) -> f64 {
+        let mut fit = Fit {
+            parameters,
+            patterns: Patterns::new(),
+            embeddings: SparseRows::new(DIMENSIONS.embeddings),
+            gradients: SparseRows::new(ROWS),
+        };
+        let instructions = InstructionSet::detect();
+        batches
+            .map(|batch| f64::from(with_simd!(instructions, simd => fit.step(simd, &batch))))
+            .sum()
     }
 }
 
-impl GomokuTrainer {
-    fn params_of(&self, term: usize) -> impl Iterator<Item = usize> + use<> {
-        self.shared.get(term).copied().into_iter().flatten().chain([term])
+/// By pattern: the row for its shapes, and the pattern with the colours swapped.
+struct Patterns(Vec<(usize, usize)>);
+
+impl Patterns {
+    fn new() -> Self {
+        let shapes_row =
+            |[own, other]: [Shape; 2]| BY_SHAPES + own as usize * SHAPES.len() + other as usize;
+        Self(lines::patterns().map(|(shapes, swapped)| (shapes_row(shapes), swapped)).collect())
     }
 
-    fn sum(&self, terms: &[usize]) -> f32 {
-        terms.iter().flat_map(|&term| self.params_of(term)).map(|param| self.params[param]).sum()
+    #[inline(always)]
+    fn rows(&self, embedding: usize) -> [usize; 3] {
+        [embedding, BY_PATTERN + embedding % PATTERNS, self.0[embedding % PATTERNS].0]
     }
 
-    /// AdaGrad, with a slow decay so that it keeps adapting as play improves.
-    fn step(&mut self, gradients: impl Iterator<Item = (usize, f32)>, step: f32) {
-        let mut gradient = std::collections::BTreeMap::new();
-        for (term, slope) in gradients {
-            self.params_of(term).for_each(|param| *gradient.entry(param).or_insert(0.0) += slope);
+    #[inline(always)]
+    fn embedding<S: Simd>(&self, simd: S, parameters: &Parameters, embedding: usize) -> Row {
+        let mut sum = ZERO;
+        for row in self.rows(embedding) {
+            add_scaled(simd, &mut sum, &parameters.rows[row], 1.0);
         }
-        for (param, slope) in gradient {
-            let sum: &mut f32 = &mut self.squared_gradients[param];
-            *sum = *sum * 0.9999 + slope * slope;
-            self.params[param] += step * slope / (1.0 + *sum).sqrt();
+        round(simd, clamp(simd, sum, -MAX_EMBEDDING..MAX_EMBEDDING))
+    }
+}
+
+struct Fit<'a> {
+    parameters: &'a mut Parameters,
+    patterns: Patterns,
+    /// The values of those that this batch has used.
+    embeddings: SparseRows,
+    /// An embedding's is kept under its first row until the batch ends.
+    gradients: SparseRows,
+}
+
+/// A candidate move in a sample. Its arrays have the mover's side first.
+struct Candidate {
+    cell: Cell,
+    embeddings: [[usize; 4]; 2],
+    features: [Row; 2],
+    /// The gradient of the policy's loss by this move's score.
+    slope: f32,
+}
+
+impl Fit<'_> {
+    /// Gives the sum of the batch's squared errors of value.
+    #[simd]
+    fn step<S: Simd>(&mut self, simd: S, batch: &Batch<Sample>) -> f32 {
+        let squares =
+            batch.samples.iter().map(|sample| self.add_sample(simd, sample).powi(2)).sum();
+        for (embedding, _) in self.embeddings.iter() {
+            let ([own, shared @ ..], gradients) =
+                (self.patterns.rows(embedding), &mut self.gradients);
+            let gradient = *gradients.of(own);
+            for row in shared {
+                add_scaled(simd, gradients.of(row), &gradient, 1.0);
+            }
         }
+        let slowed = (batch.rate - FROZEN_BELOW).max(0.0);
+        for (row, gradient) in self.gradients.iter() {
+            let (rate, limit) = match row {
+                ..DENSE => (EMBEDDING_RATES[0] * slowed, MAX_EMBEDDING),
+                DENSE..BY_PATTERN => (DENSE_RATE * batch.rate, MAX_DENSE_WEIGHT),
+                BY_PATTERN..BY_SHAPES => (EMBEDDING_RATES[1] * slowed, MAX_EMBEDDING),
+                BY_SHAPES.. => (EMBEDDING_RATES[2] * slowed, MAX_EMBEDDING),
+            };
+            self.parameters.step(simd, row, gradient, rate, limit);
+        }
+        self.gradients.clear();
+        self.embeddings.clear();
+        squares
+    }
+
+    /// Adds the sample's gradients, and gives its error of value.
+    #[simd]
+    fn add_sample<S: Simd>(&mut self, simd: S, sample: &Sample) -> f32 {
+        let board =
+            SearchBoard::new(VARIANTS[usize::from(sample.variant)], sample.stones.iter().copied());
+        let mut candidates = self.candidates(simd, &board);
+        let dense = DENSE + side(board.variant(), board.mover()) * ROWS_PER_SIDE;
+        let mut sums = [ZERO; 2];
+        for candidate in &candidates {
+            add_scaled(simd, &mut sums[0], &candidate.features[0], SUM_SCALE);
+            add_scaled(simd, &mut sums[1], &candidate.features[1], SUM_SCALE);
+        }
+        let hidden = relu(simd, self.parameters.forward(simd, dense + HIDDEN, sums.as_flattened()));
+        let value = &self.parameters.rows[dense + VALUE];
+        let error = 1.0 / (1.0 + (-dot(simd, &hidden, value)).exp()) - sample.target;
+        let (mut of_hidden, mut of_sums) = (ZERO, [ZERO; 2]);
+        add_scaled(simd, &mut of_hidden, value, error);
+        add_scaled(simd, self.gradients.of(dense + VALUE), &hidden, error);
+
+        let policy = self.parameters.forward(simd, dense + POLICY, &hidden);
+        let of_policy = self.add_policy(simd, &board, &mut candidates, &policy, dense, sample.best);
+        let Self { parameters, gradients, .. } = self;
+        parameters.backward(simd, dense + POLICY, &hidden, &of_policy, gradients, &mut of_hidden);
+        let (inputs, of_inputs) = (sums.as_flattened(), of_sums.as_flattened_mut());
+        parameters.backward(
+            simd,
+            dense + HIDDEN,
+            inputs,
+            &through_relu(simd, of_hidden, &hidden),
+            gradients,
+            of_inputs,
+        );
+        for candidate in &candidates {
+            for (colour, slope) in [candidate.slope, 0.0].into_iter().enumerate() {
+                let mut of_features = ZERO;
+                add_scaled(simd, &mut of_features, &of_sums[colour], SUM_SCALE);
+                add_scaled(simd, &mut of_features, &policy, slope);
+                let of_features = through_relu(simd, of_features, &candidate.features[colour]);
+                for embedding in candidate.embeddings[colour] {
+                    add_scaled(simd, gradients.of(embedding), &of_features, 1.0);
+                }
+            }
+        }
+        error
+    }
+
+    #[simd]
+    fn candidates<S: Simd>(&mut self, simd: S, board: &SearchBoard) -> Vec<Candidate> {
+        let mut candidates = Vec::with_capacity(board.candidates().count());
+        for cell in board.candidates() {
+            let (mut embeddings, mut features) = ([[0; 4]; 2], [ZERO; 2]);
+            for (at, colour) in [board.mover(), !board.mover()].into_iter().enumerate() {
+                for (axis, line) in board.lines_at(cell).into_iter().enumerate() {
+                    let pattern = line.pattern();
+                    let pattern = [pattern, self.patterns.0[pattern].1][colour as usize];
+                    let embedding = side(board.variant(), colour) * PATTERNS + pattern;
+                    let values = self.embeddings.get_or_insert_with(
+                        embedding,
+                        #[inline(always)]
+                        || self.patterns.embedding(simd, self.parameters, embedding),
+                    );
+                    add_scaled(simd, &mut features[at], values, 1.0);
+                    embeddings[at][axis] = embedding;
+                }
+                features[at] = clamp(simd, features[at], 0.0..MAX_FEATURE);
+            }
+            candidates.push(Candidate { cell, embeddings, features, slope: 0.0 });
+        }
+        candidates
+    }
+
+    /// Softmax and cross-entropy over the moves that the search would try. Sets their slopes, and
+    /// gives the gradient of the `policy` weights.
+    #[simd]
+    fn add_policy<S: Simd>(
+        &mut self,
+        simd: S,
+        board: &SearchBoard,
+        candidates: &mut [Candidate],
+        policy: &Row,
+        dense: usize,
+        best: Cell,
+    ) -> Row {
+        let moves =
+            if let Tactic::Defend(moves) = board.tactic() { moves } else { board.candidates() };
+        let (mut of_policy, mut of_bonuses, mut total) = (ZERO, [ZERO; 2], 0.0);
+        if !moves.contains(best) {
+            return of_policy;
+        }
+        let classes = |cell: Cell| {
+            recent(board).map(|stone| {
+                let (across, up) = cell.offset_from(stone);
+                proximity_class(across, up) % WIDTH
+            })
+        };
+        let bonuses = &self.parameters.rows[dense + PROXIMITY..][..2];
+        let is_move =
+            |it: &&mut Candidate| moves.contains(it.cell) && board.allows(board.mover(), it.cell);
+        let mut moves: Vec<_> = candidates.iter_mut().filter(is_move).collect();
+        let mut highest = f32::MIN;
+        for candidate in &mut moves {
+            let [last, before] = classes(candidate.cell);
+            candidate.slope =
+                dot(simd, &candidate.features[0], policy) + bonuses[0][last] + bonuses[1][before];
+            highest = highest.max(candidate.slope);
+        }
+        for candidate in &mut moves {
+            candidate.slope = (candidate.slope - highest).max(-20.0).exp();
+            total += candidate.slope;
+        }
+        for candidate in moves {
+            candidate.slope =
+                POLICY_WEIGHT * (candidate.slope / total - f32::from(candidate.cell == best));
+            add_scaled(simd, &mut of_policy, &candidate.features[0], candidate.slope);
+            for (of_bonuses, class) in of_bonuses.iter_mut().zip(classes(candidate.cell)) {
+                of_bonuses[class] += candidate.slope;
+            }
+        }
+        for (row, of_bonuses) in (dense + PROXIMITY..).zip(&of_bonuses) {
+            add_scaled(simd, self.gradients.of(row), of_bonuses, 1.0);
+        }
+        of_policy
     }
 }

@@ -1,162 +1,146 @@
-//! The evaluation: a weight for each arrangement of each pattern of squares, by phase.
+//! The patterns of squares that the evaluation reads, and their arrangements in a position.
 
 use std::{array, sync::LazyLock};
 
-use super::node::Node;
-use crate::games::othello::bits;
+use fearless_simd::{prelude::*, u16x16};
+use fearless_simd_macros::simd;
 
-/// Scores count in eighths of a disc.
-pub(super) const DISC: i32 = 8;
-pub(super) const EMPTIES_PER_PHASE: usize = 4;
-pub(super) const PHASES: usize = 15;
+use super::node::Node;
+use crate::{bots::network::Aligned, games::othello::bits};
 
 /// Each also stands for its rotations and reflections. A square is 10 times its row plus its
 /// column.
 const PATTERNS: [&[u8]; 11] = [
-    &[0, 1, 2, 10, 11, 12, 20, 21, 22],
-    &[0, 1, 2, 3, 4, 10, 11, 12, 13, 14],
-    &[11, 0, 1, 2, 3, 4, 5, 6, 7, 16],
-    &[10, 11, 12, 13, 14, 15, 16, 17],
-    &[20, 21, 22, 23, 24, 25, 26, 27],
-    &[30, 31, 32, 33, 34, 35, 36, 37],
-    &[0, 11, 22, 33, 44, 55, 66, 77],
-    &[1, 12, 23, 34, 45, 56, 67],
-    &[2, 13, 24, 35, 46, 57],
-    &[3, 14, 25, 36, 47],
     &[4, 15, 26, 37],
+    &[3, 14, 25, 36, 47],
+    &[2, 13, 24, 35, 46, 57],
+    &[1, 12, 23, 34, 45, 56, 67],
+    &[0, 11, 22, 33, 44, 55, 66, 77],
+    &[30, 31, 32, 33, 34, 35, 36, 37],
+    &[20, 21, 22, 23, 24, 25, 26, 27],
+    &[10, 11, 12, 13, 14, 15, 16, 17],
+    &[0, 1, 2, 10, 11, 12, 20, 21, 22],
+    &[11, 0, 1, 2, 3, 4, 5, 6, 7, 16],
+    &[0, 1, 2, 3, 4, 10, 11, 12, 13, 14],
 ];
-/// The number of pattern instances: each pattern, in each of its distinct orientations.
+/// By pattern, its distinct places on the board. Each of those is an instance.
+const PLACES: [usize; PATTERNS.len()] = [4, 4, 4, 4, 2, 4, 4, 4, 4, 4, 8];
 pub(super) const INSTANCES: usize = 46;
-/// The same, rounded up to fill whole vector registers.
+/// The same, rounded up to fill whole vectors.
 const LANES: usize = 48;
 
-pub(super) static INDEX: LazyLock<PatternIndex> = LazyLock::new(PatternIndex::new);
+/// The arrangements of all patterns are numbered together. By instance, where its pattern's begin;
+/// and how many there are in all.
+const NUMBERING: ([usize; INSTANCES], usize) = {
+    let (mut starts, mut total, mut instance, mut pattern) = ([0; INSTANCES], 0, 0, 0);
+    while pattern < PATTERNS.len() {
+        let end = instance + PLACES[pattern];
+        while instance < end {
+            starts[instance] = total;
+            instance += 1;
+        }
+        total += 3_usize.pow(PATTERNS[pattern].len() as u32);
+        pattern += 1;
+    }
+    (starts, total)
+};
+pub(super) const STARTS: [usize; INSTANCES] = NUMBERING.0;
+pub(super) const ARRANGEMENTS: usize = NUMBERING.1;
 
-/// Where each instance's weights lie within a phase's table.
-pub(super) struct PatternIndex {
+pub(super) static PLACE_VALUES: LazyLock<PlaceValues> = LazyLock::new(PlaceValues::new);
+
+/// By instance, its arrangement: its squares as digits in base three, with 0 for the opponent, 1 for
+/// an empty square and 2 for the mover.
+#[derive(Debug, Clone, PartialEq)]
+#[repr(align(32))]
+pub(super) struct Features(pub [u16; LANES]);
+
+pub(super) struct PlaceValues {
     /// By square, its place value in each instance.
-    powers: [[i16; LANES]; 64],
-    /// By instance, the index for all of its squares empty.
-    centres: [i32; INSTANCES],
-    /// The arrangements of all patterns.
-    pub size: usize,
+    by_square: Aligned<[[u16; LANES]; 64]>,
+    empty_board: Features,
 }
 
-/// By instance, its squares as digits in base three: 1 for the mover, -1 for the opponent. The
-/// other side's features are therefore the negation.
-#[derive(Clone)]
-pub(super) struct Features([i16; LANES]);
+type Lanes<S> = [u16x16<S>; 3];
 
-/// Signed bytes: `PHASES` tables of `PatternIndex::size`, then a tempo bonus for each number of
-/// empty squares.
-#[derive(Clone, Copy)]
-pub(super) struct Weights<'a> {
-    bytes: &'a [u8],
-    pattern_index: &'a PatternIndex,
-}
-
-impl PatternIndex {
+impl PlaceValues {
     fn new() -> Self {
-        let mut pattern_index = Self { powers: [[0; LANES]; 64], centres: [0; INSTANCES], size: 0 };
+        let (mut by_square, mut empty_board) = ([[0; LANES]; 64], [0; LANES]);
         let mut covered = Vec::new();
-        for pattern in PATTERNS {
-            let arrangements = 3_usize.pow(pattern.len() as u32);
-            for squares in images(pattern) {
-                let (instance, set) = (covered.len(), set_of(&squares));
-                if !covered.contains(&set) {
-                    covered.push(set);
-                    pattern_index.centres[instance] =
-                        (pattern_index.size + arrangements / 2) as i32;
-                    for (digit, square) in (0..).zip(squares) {
-                        pattern_index.powers[square][instance] = 3_i16.pow(digit);
-                    }
+        for squares in PATTERNS.into_iter().flat_map(images) {
+            let (instance, set) = (covered.len(), set_of(&squares));
+            if !covered.contains(&set) {
+                covered.push(set);
+                for (digit, square) in (0..).zip(squares) {
+                    by_square[square][instance] = 3_u16.pow(digit);
+                    empty_board[instance] += 3_u16.pow(digit);
                 }
             }
-            pattern_index.size += arrangements;
         }
-        pattern_index
+        Self { by_square: Aligned(by_square), empty_board: Features(empty_board) }
     }
 
     #[inline]
-    pub fn indexes(&self, features: &Features) -> [usize; INSTANCES] {
-        array::from_fn(|instance| {
-            (self.centres[instance] + i32::from(features.0[instance])) as usize
-        })
-    }
-
-    /// For each index, the lower of it and its mirror image's, with which it shares a weight.
-    pub fn representatives(&self) -> Vec<usize> {
-        let mut all = Vec::with_capacity(self.size);
-        for pattern in PATTERNS {
-            let [own, others @ ..] = &images(pattern);
-            let mirror = others.iter().find(|image| set_of(image) == set_of(own) && *image != own);
-            let digits =
-                mirror.unwrap_or(own).iter().filter_map(|at| own.iter().position(|it| it == at));
-            let powers: Vec<usize> = digits.map(|digit| 3_usize.pow(digit as u32)).collect();
-            let first = all.len();
-            all.extend((0..3_usize.pow(pattern.len() as u32)).map(|index| {
-                let digit = |at: u32| index / 3_usize.pow(at) % 3;
-                first + index.min((0..).zip(&powers).map(|(at, power)| digit(at) * power).sum())
-            }));
-        }
-        all
-    }
-
-    pub fn features(&self, node: Node) -> Features {
+    #[simd]
+    pub fn features<S: Simd>(&self, simd: S, node: Node) -> Features {
+        let empty = load(simd, &self.empty_board.0);
+        let (own, other) = (self.sum(simd, node.own), self.sum(simd, node.other));
         let mut features = Features([0; LANES]);
-        bits::squares(node.own).for_each(|square| self.add(&mut features, square, 1));
-        bits::squares(node.other).for_each(|square| self.add(&mut features, square, -1));
+        for (at, lanes) in features.0.as_chunks_mut().0.iter_mut().enumerate() {
+            (empty[at] + own[at] - other[at]).store_array(lanes);
+        }
         features
     }
 
+    /// The other side's features after a move. For a pass, `placed` and `flips` are empty.
     #[inline]
-    pub fn after(&self, features: &Features, square: u8, flips: u64) -> Features {
-        let mut next = features.passed();
-        self.add(&mut next, square, -1);
-        bits::squares(flips).for_each(|flipped| self.add(&mut next, flipped, -2));
-        next
-    }
-
-    #[inline]
-    fn add(&self, features: &mut Features, square: u8, times: i16) {
-        for (sum, power) in features.0.iter_mut().zip(&self.powers[usize::from(square % 64)]) {
-            *sum = sum.wrapping_add(power.wrapping_mul(times));
+    #[simd]
+    pub fn after<S: Simd>(&self, simd: S, before: &Features, placed: u64, flips: u64) -> Features {
+        let (empty, before) = (load(simd, &self.empty_board.0), load(simd, &before.0));
+        let (placed, flips) = (self.sum(simd, placed), self.sum(simd, flips));
+        let mut features = Features([0; LANES]);
+        for (at, lanes) in features.0.as_chunks_mut().0.iter_mut().enumerate() {
+            (((empty[at] - flips[at]) << 1) - before[at] - placed[at]).store_array(lanes);
         }
+        features
+    }
+
+    #[inline(always)]
+    fn sum<S: Simd>(&self, simd: S, squares: u64) -> Lanes<S> {
+        let mut sums = [u16x16::splat(simd, 0); 3];
+        for square in bits::squares(squares) {
+            let [a, b, c] = load(simd, &self.by_square.0[usize::from(square % 64)]);
+            sums = [sums[0] + a, sums[1] + b, sums[2] + c];
+        }
+        sums
     }
 }
 
-impl Features {
-    #[inline]
-    pub fn passed(&self) -> Self {
-        Self(self.0.map(i16::wrapping_neg))
-    }
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &[u16; LANES]) -> Lanes<S> {
+    [
+        u16x16::from_slice(simd, &lanes[..16]),
+        u16x16::from_slice(simd, &lanes[16..32]),
+        u16x16::from_slice(simd, &lanes[32..]),
+    ]
 }
 
-impl<'a> Weights<'a> {
-    /// Those that `parlor-server train othello` wrote.
-    pub fn built_in() -> Self {
-        Self::of(include_bytes!("weights.bin"))
+/// For each arrangement, the lower of it and its mirror image, with which it shares its weights.
+pub(super) fn representatives() -> Vec<u32> {
+    let mut all = Vec::with_capacity(ARRANGEMENTS);
+    for pattern in PATTERNS {
+        let [own, others @ ..] = &images(pattern);
+        let mirror = others.iter().find(|image| set_of(image) == set_of(own) && *image != own);
+        let digits =
+            mirror.unwrap_or(own).iter().filter_map(|at| own.iter().position(|it| it == at));
+        let powers: Vec<u32> = digits.map(|digit| 3_u32.pow(digit as u32)).collect();
+        let first = all.len() as u32;
+        all.extend((0..3_u32.pow(pattern.len() as u32)).map(|index| {
+            let digit = |at: u32| index / 3_u32.pow(at) % 3;
+            first + index.min((0..).zip(&powers).map(|(at, power)| digit(at) * power).sum())
+        }));
     }
-
-    pub fn of(bytes: &'a [u8]) -> Self {
-        Self { bytes, pattern_index: &INDEX }
-    }
-
-    pub fn pattern_index(self) -> &'a PatternIndex {
-        self.pattern_index
-    }
-
-    /// The mover's lead to expect at the end.
-    #[inline]
-    pub fn evaluate(self, features: &Features, empties: i32) -> i32 {
-        let (empties, size) = (empties as usize, self.pattern_index.size);
-        let phase = (empties.saturating_sub(1) / EMPTIES_PER_PHASE).min(PHASES - 1);
-        let table = &self.bytes[phase * size..];
-        let weight = |byte: u8| i32::from(byte as i8);
-        let sum: i32 =
-            self.pattern_index.indexes(features).iter().map(|&index| weight(table[index])).sum();
-        (sum + weight(self.bytes[PHASES * size + empties])).clamp(-63 * DISC, 63 * DISC)
-    }
+    all
 }
 
 /// The pattern's squares under each of the board's symmetries, the identity first.

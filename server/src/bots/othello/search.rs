@@ -1,257 +1,177 @@
-//! Iterative-deepening principal-variation search, with ProbCut.
+//! One search: deeper and deeper iterations, and then the solver with more and more confidence.
 
-use std::ops::Range;
-
-use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
 
 use super::{
+    network::{DISC, Network},
     node::Node,
-    patterns::{DISC, Features, Weights},
+    patterns::{PLACE_VALUES, PlaceValues},
+    prob_cut::{Confidence, parity_bias},
 };
 use crate::{
-    bots::{search_limit::SearchLimit, transposition::TranspositionTable},
+    bots::{
+        InstructionSet,
+        instruction_set::with_simd,
+        root::{INFINITY, Probe, Root},
+        search_limit::SearchLimit,
+        transposition::TranspositionTable,
+    },
     games::othello::bits,
 };
 
-pub(super) const INFINITY: i32 = 66 * DISC;
-/// With so few squares left, solving costs less than evaluating.
-const ALWAYS_SOLVED: i32 = 8;
-/// Solving 20 empty squares takes about this long, and each further one this much longer.
-const SECONDS_FOR_20: f64 = 0.25;
-const GROWTH: f64 = 2.3;
+/// The depth of a root move whose score is exact.
+pub(super) const EXACT: i32 = i32::MAX;
+/// The solver takes over from an iteration that would leave fewer empty squares than this.
+const SOLVER_LEAD: i32 = 11;
+/// With no more empty squares than this, a selective pass saves the exact one nothing.
+const EXACT_AT_ONCE: i32 = 17;
+const ASPIRATION: i32 = DISC;
 
 pub(super) struct Search<'a> {
-    pub weights: Weights<'a>,
+    pub network: &'a Network<'a>,
+    pub place_values: &'a PlaceValues,
     pub table: &'a mut TranspositionTable,
+    /// For the last plies, where a cache miss would cost more than a hit saves.
+    pub shallow_table: TranspositionTable,
     pub limit: SearchLimit,
+    pub instructions: InstructionSet,
+    /// The solver's.
+    pub confidence: Confidence,
 }
 
 /// How far a search is to go.
 #[derive(Clone, Copy)]
 pub(super) struct Depths {
     pub depth: i32,
-    /// The most empty squares to solve exactly.
+    /// The most empty squares to solve.
     pub solve_empties: i32,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct BestMove {
-    pub square: u8,
-    pub score: i32,
-}
-
-/// A move, and where it leads. The lowest `order` is tried first.
-pub(super) struct Child {
-    pub order: i32,
-    pub square: u8,
-    pub flips: u64,
-    pub node: Node,
-}
-
-pub(super) type Children = ArrayVec<Child, 60>;
-
 impl Depths {
-    /// As far as the time allows.
-    pub fn within(limit: SearchLimit) -> Self {
-        let more = limit.seconds_left().map_or(40.0, |left| (left / SECONDS_FOR_20).log(GROWTH));
-        Self { depth: 60, solve_empties: (20.0 + more).max(0.0) as i32 }
+    pub fn up_to(depth: i32) -> Self {
+        Self { depth, solve_empties: depth + SOLVER_LEAD }
     }
 }
 
 impl<'a> Search<'a> {
-    pub fn unlimited(table: &'a mut TranspositionTable) -> Self {
-        Self { weights: Weights::built_in(), table, limit: SearchLimit::UNLIMITED }
+    pub fn new(network: &'a Network<'a>, table: &'a mut TranspositionTable) -> Self {
+        Self {
+            network,
+            place_values: &PLACE_VALUES,
+            table,
+            shallow_table: TranspositionTable::small(),
+            limit: SearchLimit::UNLIMITED,
+            instructions: InstructionSet::detect(),
+            confidence: Confidence::EXACT,
+        }
     }
 
-    /// The best move once each has had its `bonus` added; `None` if there is no move.
-    pub fn choose(
+    /// Ranks the moves of `root`. After each iteration `go_on` is given its depth, and says whether
+    /// to go on. Returns the last such depth.
+    pub fn run(
         &mut self,
         node: Node,
+        root: &mut Root,
         depths: Depths,
-        mut bonus: impl FnMut() -> i32,
-    ) -> Option<BestMove> {
+        go_on: &mut dyn FnMut(&mut Self, &Root, i32) -> bool,
+    ) -> i32 {
         self.table.begin_search();
-        let features = self.weights.pattern_index().features(node);
-        let mut children = children(node, node.moves());
-        children.iter_mut().for_each(|child| child.order = bonus());
-        let mut best = BestMove { square: children.first()?.square, score: 0 };
-
-        let (whole, empties) = (self.limit, node.empties());
+        self.shallow_table.begin_search();
+        let empties = node.empties();
         let is_solved = empties <= depths.solve_empties;
-        // The solver needs only a guess and an order of moves.
-        let max_depth = if is_solved { (empties - 10).max(1) } else { empties };
-        for depth in 1..=depths.depth.min(max_depth) {
-            // One ply is always finished, so that the move is never a blind one.
-            self.limit = if depth == 1 { SearchLimit::UNLIMITED } else { whole };
-            if self.search_root(&mut children, &features, depth, &mut best).is_none() {
-                break;
-            }
-        }
-        self.limit = whole;
-        if is_solved {
-            self.solve_root(&mut children, &mut best);
-        }
-        Some(best)
-    }
-
-    /// One iteration. Moves the best child to the front, and keeps what it found if time runs out.
-    fn search_root(
-        &mut self,
-        children: &mut Children,
-        features: &Features,
-        depth: i32,
-        best: &mut BestMove,
-    ) -> Option<()> {
-        let mut alpha = -INFINITY;
-        for at in 0..children.len() {
-            let (child, bonus) = (&children[at], children[at].order);
-            let window = alpha - bonus..INFINITY;
-            let score = self.search_move(child, features, depth, window, at == 0)?;
-            if score + bonus > alpha {
-                alpha = score + bonus;
-                *best = BestMove { square: child.square, score };
-                children[..=at].rotate_right(1);
-            }
-        }
-        Some(())
-    }
-
-    /// A child's score for its parent. All but the first get a null-window search first.
-    fn search_move(
-        &mut self,
-        child: &Child,
-        features: &Features,
-        depth: i32,
-        window: Range<i32>,
-        is_first: bool,
-    ) -> Option<i32> {
-        let features = self.weights.pattern_index().after(features, child.square, child.flips);
-        let (alpha, beta) = (window.start, window.end);
-        if !is_first && alpha + 1 < beta {
-            let score = -self.negamax(child.node, &features, depth - 1, -alpha - 1..-alpha)?;
-            if score <= alpha || score >= beta {
-                return Some(score);
-            }
-        }
-        Some(-self.negamax(child.node, &features, depth - 1, -beta..-alpha)?)
-    }
-
-    /// The mover's lead, or a bound on it if it is outside the window. `None` if the time is up.
-    pub fn negamax(
-        &mut self,
-        node: Node,
-        features: &Features,
-        depth: i32,
-        window: Range<i32>,
-    ) -> Option<i32> {
-        let (empties, mut alpha, beta) = (node.empties(), window.start, window.end);
-        if empties <= ALWAYS_SOLVED.min(depth + 2) {
-            let in_discs = alpha.div_euclid(DISC)..-(-beta).div_euclid(DISC);
-            return Some(self.solve(node, in_discs)? * DISC);
-        }
-        if depth <= 0 {
-            return Some(self.weights.evaluate(features, empties));
-        }
-        self.limit.count_node()?;
-        let moves = node.moves();
-        if moves == 0 {
-            if node.passed().moves() == 0 {
-                return Some(node.final_score() * DISC);
-            }
-            return Some(-self.negamax(node.passed(), &features.passed(), depth, -beta..-alpha)?);
-        }
-        if depth == 1 {
-            return Some(self.best_leaf(node, features, moves, beta));
-        }
-        let entry = self.table.get(node.key());
-        if let Some(score) = entry.and_then(|entry| entry.cutoff(depth, window.clone())) {
-            return Some(score);
-        }
-        if alpha + 1 == beta
-            && let Some(score) = self.prob_cut(node, features, depth, beta)?
+        let last = depths.depth.min(if is_solved { empties - SOLVER_LEAD } else { empties });
+        let confidences = match empties {
+            _ if !is_solved => &[][..],
+            ..=EXACT_AT_ONCE => &[Confidence::EXACT],
+            _ => &Confidence::ALL,
+        };
+        let midgame = (1..=last.max(1)).map(|depth| (depth, None));
+        let mut reached = 0;
+        for (depth, confidence) in midgame.chain(confidences.iter().map(|&it| (empties, Some(it))))
         {
-            return Some(score);
-        }
-
-        let mut best = BestMove { square: 0, score: -INFINITY };
-        // The table's move often gives a cutoff, and then the rest need no sorting.
-        let table_move = entry.map_or(0, |entry| 1 << (entry.best % 64) & moves);
-        'search: for group in [table_move, moves & !table_move] {
-            let mut children = children(node, group);
-            if children.len() > 1 {
-                self.sort(&mut children, features, depth)?;
+            // One ply is always finished, so that the move is never a blind one.
+            self.limit.is_suspended = reached == 0;
+            let finished = with_simd!(self.instructions, simd => match confidence {
+                None => self.deepen(simd, node, root, depth),
+                Some(confidence) => self.solve_root(simd, node, root, confidence),
+            });
+            self.limit.is_suspended = false;
+            if finished.is_none() {
+                break;
             }
-            for child in &children {
-                let score =
-                    self.search_move(child, features, depth, alpha..beta, best.score == -INFINITY)?;
-                if score > best.score {
-                    best = BestMove { square: child.square, score };
-                    alpha = alpha.max(score);
-                    if alpha >= beta {
-                        break 'search;
-                    }
-                }
-            }
-        }
-        self.table.put(node.key(), depth, window, best.score, best.square);
-        Some(best.score)
-    }
-
-    fn best_leaf(&self, node: Node, features: &Features, moves: u64, beta: i32) -> i32 {
-        let (mut best, empties) = (-INFINITY, node.empties() - 1);
-        for square in bits::squares(moves) {
-            let features = self.weights.pattern_index().after(features, square, node.flips(square));
-            best = best.max(-self.weights.evaluate(&features, empties));
-            if best >= beta {
+            reached = depth;
+            if !go_on(self, root, depth) {
                 break;
             }
         }
-        best
+        reached
     }
 
-    /// Buro's ProbCut: a bound, if a much shallower search lands far enough to one side of `beta`.
-    fn prob_cut(
-        &mut self,
-        node: Node,
-        features: &Features,
-        depth: i32,
-        beta: i32,
-    ) -> Option<Option<i32>> {
-        // Of the same parity, since the side that moves last looks the better.
-        let shallow = depth / 4 * 2 + depth % 2;
-        let margin = 3 * DISC + (depth - shallow) * DISC / 4 + beta.abs() / 8;
-        let (high, low) = (beta + margin, beta - margin);
-        let static_eval = self.weights.evaluate(features, node.empties());
-        Some(if static_eval >= beta {
-            (high < INFINITY && self.negamax(node, features, shallow, high - 1..high)? >= high)
-                .then_some(beta)
-        } else {
-            (low > -INFINITY && self.negamax(node, features, shallow, low - 1..low)? < low)
-                .then_some(beta - 1)
+    fn deepen<S: Simd>(&mut self, simd: S, node: Node, root: &mut Root, depth: i32) -> Option<()> {
+        // Without its bias, one iteration's score is a good guess at the next's.
+        let (margin, bias) = (if depth == 1 { INFINITY } else { ASPIRATION }, parity_bias(depth));
+        root.iterate(depth, margin, |Probe { point, window, .. }| {
+            let child = node.after(point);
+            let features = self.place_values.features(simd, child);
+            let child = self.evaluated(simd, child, &features);
+            let window = -window.end - bias..-window.start - bias;
+            let score = -self.negamax(simd, &child, &features, depth - 1, window)?;
+            Some(score - bias)
         })
     }
 
-    /// First the moves that look best, and that leave the fewest answers to search.
-    fn sort(&mut self, children: &mut Children, features: &Features, depth: i32) -> Option<()> {
-        for child in children.iter_mut() {
-            child.order = child.node.moves().count_ones() as i32 * DISC;
-            if depth > 2 {
-                let features =
-                    self.weights.pattern_index().after(features, child.square, child.flips);
-                child.order +=
-                    self.negamax(child.node, &features, (depth - 5) / 3, -INFINITY..INFINITY)?;
+    fn solve_root<S: Simd>(
+        &mut self,
+        simd: S,
+        node: Node,
+        root: &mut Root,
+        confidence: Confidence,
+    ) -> Option<()> {
+        self.confidence = confidence;
+        let depth = if confidence == Confidence::EXACT { EXACT } else { node.empties() };
+        root.iterate(depth, INFINITY, |Probe { point, window, guess, .. }| {
+            Some(-self.solve_within(simd, node.after(point), -window.end..-window.start, -guess)?)
+        })
+    }
+
+    /// The best play from `node`, with `None` for a pass. With the node's `exact` score it is perfect
+    /// and, if the time allows, complete; without, it is what the table remembers.
+    pub fn best_play(&mut self, mut node: Node, mut exact: Option<i32>) -> Vec<Option<u8>> {
+        let mut play = Vec::new();
+        loop {
+            let remembered = self.table.get(node.key()).map(|entry| entry.best % 64);
+            let remembered = remembered.filter(|square| node.moves() >> square & 1 == 1);
+            let square = match (node.moves(), exact) {
+                (0, _) if node.passed().moves() == 0 => return play,
+                (0, _) => None,
+                (_, None) if remembered.is_some() => remembered,
+                (moves, Some(score))
+                    if let squares = remembered.into_iter().chain(bits::squares(moves))
+                        && let Some(square) = self.first_to_reach(node, squares, score) =>
+                {
+                    Some(square)
+                }
+                _ => return play,
+            };
+            play.push(square);
+            node = square.map_or(node.passed(), |square| node.after(square));
+            exact = exact.map(|score| -score);
+        }
+    }
+
+    fn first_to_reach(
+        &mut self,
+        node: Node,
+        squares: impl Iterator<Item = u8>,
+        score: i32,
+    ) -> Option<u8> {
+        for square in squares {
+            let (child, window) = (node.after(square), -score..1 - score);
+            let reply = with_simd!(self.instructions, simd => self.solve_within(simd, child, window, -score));
+            if -reply? >= score {
+                return Some(square);
             }
         }
-        children.sort_unstable_by_key(|child| child.order);
-        Some(())
+        None
     }
-}
-
-#[inline]
-pub(super) fn children(node: Node, moves: u64) -> Children {
-    let child = |square| {
-        let flips = node.flips(square);
-        Child { order: 0, square, flips, node: node.after_flipping(square, flips) }
-    };
-    bits::squares(moves).map(child).collect()
 }

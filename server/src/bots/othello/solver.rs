@@ -1,189 +1,238 @@
-//! The endgame solver: exact scores, in discs.
+//! The endgame solver. It searches with null windows: `bar` is an odd number of discs, and since
+//! final scores are even, each search finds a bound that is either above it or below it.
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
 use super::{
+    bitboards,
+    last_moves::{self, WORST, odd_quadrants},
+    midgame::{Child, Children, Position, take_first},
+    network::DISC,
     node::{CORNERS, Node},
-    patterns::DISC,
-    search::{BestMove, Child, Children, INFINITY, Search, children},
+    patterns::Features,
+    prob_cut::{Confidence, shallow_depth},
+    search::Search,
 };
-use crate::games::othello::bits;
+use crate::{bots::root::INFINITY, games::othello::bits};
 
-const WORST: i32 = -65;
 /// The number of empty squares from which each technique pays for itself.
-const SORTS_FROM: i32 = 6;
-const TABLE_FROM: i32 = 9;
-const CHILD_LOOKUP_FROM: i32 = 12;
-const EVALUATES_FROM: i32 = 11;
-
-const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
+const SORTS_FROM: i32 = 7;
+const SHALLOW_TABLE_FROM: i32 = 8;
+const EVALUATES_FROM: i32 = 13;
+const LOOKS_AHEAD_FROM: i32 = 17;
+const CHILD_LOOKUP_FROM: i32 = 14;
+/// In ordering moves by the evaluation, what each reply counts for.
+const REPLY_COST: i32 = 3 * DISC / 2;
+/// A move is not looked into if it seems to fail or to succeed by so many discs.
+const PLAIN_MARGINS: [i32; 2] = [8, 12];
 
 impl Search<'_> {
-    /// MTD(f): narrows the score by null-window searches, from the guess in `best`. If time runs
-    /// out, `best` is the move with the highest proven score, or else unchanged.
-    pub fn solve_root(&mut self, children: &mut Children, best: &mut BestMove) -> Option<()> {
-        let (mut at_least, mut at_most) = (WORST, 64);
-        // Final scores are even, so each probe is too.
-        let mut guess = (best.score / DISC) & !1;
-        while at_least < at_most {
-            let wanted = guess.clamp((at_least + 2) & !1, at_most);
-            guess = WORST;
-            for at in 0..children.len() {
-                guess = guess.max(-self.solve(children[at].node, -wanted..1 - wanted)?);
-                if guess >= wanted {
-                    children[..=at].rotate_right(1);
-                    break;
-                }
-            }
-            if guess >= wanted {
-                at_least = guess;
-                *best = BestMove { square: children[0].square, score: guess * DISC };
+    /// MTD(f): narrows the score from `guess`, until it is known or outside the window. All three
+    /// are in the evaluation's units.
+    pub fn solve_within<S: Simd>(
+        &mut self,
+        simd: S,
+        node: Node,
+        window: Range<i32>,
+        guess: i32,
+    ) -> Option<i32> {
+        let (mut at_least, mut at_most) = (-64, 64);
+        // The nearest final scores that are outside the window.
+        let below = window.start.div_euclid(2 * DISC) * 2;
+        let above = -(-window.end).div_euclid(2 * DISC) * 2;
+        let mut bar = guess.div_euclid(DISC) | 1;
+        while at_least < at_most && at_least < above && at_most > below {
+            bar = bar.clamp(at_least.max(below) + 1, at_most.min(above) - 1);
+            let bound = self.solve(simd, node, node.moves(), bar)?;
+            if bound > bar {
+                (at_least, bar) = (bound.min(at_most), bound + 1);
             } else {
-                at_most = guess;
+                (at_most, bar) = (bound.max(at_least), bound - 1);
             }
         }
-        Some(())
+        Some(if at_most <= below { at_most } else { at_least } * DISC)
     }
 
-    /// The mover's final lead, or a bound on it if it is outside the window.
-    pub fn solve(&mut self, node: Node, window: Range<i32>) -> Option<i32> {
-        let (empties, mut alpha, beta) = (node.empties(), window.start, window.end);
-        if empties < SORTS_FROM {
-            return Some(solve_shallow(node, odd_quadrants(node), alpha, beta));
+    #[inline(always)]
+    fn solve<S: Simd>(&mut self, simd: S, node: Node, moves: u64, bar: i32) -> Option<i32> {
+        if node.empties() >= EVALUATES_FROM {
+            self.solve_deep(simd, node, moves, bar)
+        } else {
+            Some(self.solve_shallow(simd, node, moves, bar))
         }
+    }
+
+    /// Where the evaluation orders the moves.
+    #[simd]
+    fn solve_deep<S: Simd>(&mut self, simd: S, node: Node, moves: u64, bar: i32) -> Option<i32> {
         self.limit.count_node()?;
-        if alpha >= 2 * empties && alpha >= 64 - 2 * node.other.count_ones() as i32 {
-            let at_most = 64 - 2 * node.others_stable_discs().count_ones() as i32;
-            if at_most <= alpha {
-                return Some(at_most);
-            }
+        if let Some(at_most) = stability_cutoff(simd, node, bar) {
+            return Some(at_most);
         }
-        let moves = node.moves();
         if moves == 0 {
-            if node.passed().moves() == 0 {
-                return Some(node.final_score());
-            }
-            return Some(-self.solve(node.passed(), -beta..-alpha)?);
+            return match node.passed().moves() {
+                0 => Some(node.final_score()),
+                replies => Some(-self.solve_deep(simd, node.passed(), replies, -bar)?),
+            };
         }
-        let key = (empties >= TABLE_FROM).then(|| solved_key(node));
-        let entry = key.and_then(|key| self.table.get(key));
-        if let Some(score) = entry.and_then(|entry| entry.cutoff(0, window.clone())) {
-            return Some(score);
+        let (key, empties) = (node.key(), node.empties());
+        let entry = self.table.get(key);
+        let depth = self.table_depth(empties);
+        if let Some(score) = entry.and_then(|entry| entry.cutoff(depth, around(bar))) {
+            return Some(score / DISC);
         }
-        let mut children = children(node, moves);
         if empties >= CHILD_LOOKUP_FROM {
-            let known =
-                |child: &Child| self.table.get(solved_key(child.node))?.cutoff(0, -beta..-alpha);
-            if let Some(score) = children.iter().filter_map(known).find(|score| -score >= beta) {
-                return Some(-score);
+            for square in bits::squares(moves) {
+                let child = node.after_flipping(square, bitboards::flips(simd, node, square));
+                if let Some(entry) = self.table.get(child.key())
+                    && let Some(score) = entry.cutoff(self.table_depth(empties - 1), around(-bar))
+                    && -score / DISC > bar
+                {
+                    self.table.put(key, depth, around(bar), -score, square);
+                    return Some(-score / DISC);
+                }
             }
         }
-        if children.len() > 1 {
-            self.order_children(node, &mut children, entry.map(|entry| entry.best), alpha)?;
+        let features = self.place_values.features(simd, node);
+        if self.confidence != Confidence::EXACT
+            && let Some(is_above) = self.likely_side(simd, node, &features, bar)?
+        {
+            return Some(if is_above { bar + 1 } else { bar - 1 });
         }
 
-        let mut best = BestMove { square: 0, score: WORST };
-        while let Some(next) = (0..children.len()).min_by_key(|&at| children[at].order) {
-            let child = children.swap_remove(next);
-            let score = -self.solve(child.node, -beta..-alpha)?;
-            if score > best.score {
-                best = BestMove { square: child.square, score };
-                alpha = alpha.max(score);
-                if alpha >= beta {
-                    break;
+        let (mut best_score, mut best_square) = (WORST, 0);
+        let table_move = entry.map_or(0, |entry| 1 << (entry.best % 64) & moves);
+        let mut children = Children::new();
+        'search: for group in [table_move, moves & !table_move] {
+            let lookahead =
+                if group.count_ones() > 1 { (empties - LOOKS_AHEAD_FROM + 2) / 2 } else { 0 };
+            let unclear = -(bar + PLAIN_MARGINS[1]) * DISC..(PLAIN_MARGINS[0] - bar) * DISC;
+            for square in bits::squares(group) {
+                let (position, features) = self.child(simd, node, &features, square);
+                let mut order = position.eval;
+                if lookahead > 0 && unclear.contains(&order) {
+                    order = self.negamax(
+                        simd,
+                        &position,
+                        &features,
+                        lookahead,
+                        -INFINITY..unclear.end,
+                    )?;
                 }
+                order += replies(position.moves) * REPLY_COST;
+                children.push(Child { position, square, order });
+            }
+            while let Some(Child { position, square, .. }) = take_first(&mut children) {
+                let Position { node: child, moves, .. } = position;
+                let score = -self.solve(simd, child, moves, -bar)?;
+                if score > best_score {
+                    (best_score, best_square) = (score, square);
+                    if score > bar {
+                        break 'search;
+                    }
+                }
+            }
+        }
+        self.table.put(key, depth, around(bar), best_score * DISC, best_square);
+        Some(best_score)
+    }
+
+    /// ProbCut for the solver: whether the score is very likely above `bar`, or very likely below.
+    #[simd]
+    fn likely_side<S: Simd>(
+        &mut self,
+        simd: S,
+        node: Node,
+        features: &Features,
+        bar: i32,
+    ) -> Option<Option<bool>> {
+        let (position, empties) = (self.evaluated(simd, node, features), node.empties());
+        let (beta, confidence) = (bar * DISC, self.confidence);
+        if (position.eval - beta).abs() >= confidence.margin(empties, [empties, 0], beta) {
+            return Some(Some(position.eval > beta));
+        }
+        let depths = [empties, shallow_depth(empties - 8)];
+        self.prob_cut(simd, &position, features, depths, beta, confidence)
+    }
+
+    /// Where mobility alone orders the moves. It is always exact, and too short to be stopped.
+    #[simd]
+    fn solve_shallow<S: Simd>(&mut self, simd: S, node: Node, moves: u64, bar: i32) -> i32 {
+        let empties = node.empties();
+        if empties < SORTS_FROM {
+            return last_moves::solve(simd, node, moves, bar);
+        }
+        self.limit.count_leaf();
+        if let Some(at_most) = stability_cutoff(simd, node, bar) {
+            return at_most;
+        }
+        if moves == 0 {
+            return match bitboards::moves(simd, node.passed()) {
+                0 => node.final_score(),
+                replies => -self.solve_shallow(simd, node.passed(), replies, -bar),
+            };
+        }
+        let key = (empties >= SHALLOW_TABLE_FROM).then(|| !node.key());
+        let entry = key.and_then(|key| self.shallow_table.get(key));
+        if let Some(score) = entry.and_then(|entry| entry.cutoff(0, bar - 1..bar + 1)) {
+            return score;
+        }
+        let (odd, table_move) = (odd_quadrants(node), entry.map(|entry| entry.best));
+        let mut children = Children::new();
+        for square in bits::squares(moves) {
+            let node = node.after_flipping(square, bitboards::flips(simd, node, square));
+            let moves = bitboards::moves(simd, node);
+            let is_in = |set: u64| (set >> square & 1) as i32;
+            let order = 8 * replies(moves) + (node.frontier() & node.empty()).count_ones() as i32
+                - 4 * is_in(odd)
+                - 6 * is_in(CORNERS)
+                - 1000 * i32::from(table_move == Some(square));
+            children.push(Child { position: Position { node, moves, eval: 0 }, square, order });
+        }
+        let (mut best_score, mut best_square) = (WORST, 0);
+        while best_score < bar
+            && let Some(Child { position, square, .. }) = take_first(&mut children)
+        {
+            let score = -self.solve_shallow(simd, position.node, position.moves, -bar);
+            if score > best_score {
+                (best_score, best_square) = (score, square);
             }
         }
         if let Some(key) = key {
-            self.table.put(key, empties, window, best.score, best.square);
+            self.shallow_table.put(key, 0, bar - 1..bar + 1, best_score, best_square);
         }
-        Some(best.score)
+        best_score
     }
 
-    /// Fastest first: a move that leaves few replies is quick to prove, so that counts beside its
-    /// score.
-    fn order_children(
-        &mut self,
-        node: Node,
-        children: &mut Children,
-        table_move: Option<u8>,
-        alpha: i32,
-    ) -> Option<()> {
-        let (empties, odd, pattern_index) =
-            (node.empties(), odd_quadrants(node), self.weights.pattern_index());
-        let features = (empties >= EVALUATES_FROM).then(|| pattern_index.features(node));
-        for child in children {
-            if table_move == Some(child.square) {
-                child.order = i32::MIN;
-                continue;
-            }
-            let replies = child.node.moves();
-            let mobility = (replies.count_ones() + (replies & CORNERS).count_ones()) as i32;
-            child.order = mobility * 2 * DISC;
-            if let Some(features) = &features {
-                let features = pattern_index.after(features, child.square, child.flips);
-                let hopeless = ((12 - alpha) * DISC).clamp(1 - INFINITY, INFINITY);
-                child.order +=
-                    self.negamax(child.node, &features, (empties - 13) / 2, -INFINITY..hopeless)?;
-            } else {
-                let is_in = |set: u64| (set >> child.square & 1) as i32;
-                child.order -= (is_in(odd) + is_in(CORNERS)) * DISC;
-            }
-        }
-        Some(())
+    /// A solved position's depth in the table: beyond any midgame's, and more with more confidence.
+    #[inline]
+    fn table_depth(&self, empties: i32) -> i32 {
+        64 + 4 * empties + i32::from(self.confidence.0)
     }
 }
 
-/// Exact scores are kept apart from estimates.
-fn solved_key(node: Node) -> u64 {
-    !node.key()
-}
-
-/// The quadrants with an odd number of empty squares, where the mover can hope to move last.
-fn odd_quadrants(node: Node) -> u64 {
-    bits::squares(node.empty()).fold(0, |odd, square| odd ^ quadrant(square))
-}
-
-fn quadrant(square: u8) -> u64 {
-    QUADRANTS[usize::from(square >> 2 & 1 | square >> 4 & 2)]
-}
-
-/// Near the end it is quicker to try every empty square than to list the moves.
-fn solve_shallow(node: Node, odd: u64, mut alpha: i32, beta: i32) -> i32 {
-    let empty = node.empty();
-    if empty & empty.wrapping_sub(1) == 0 {
-        return solve_last(node);
-    }
-    let mut best = WORST;
-    for group in [empty & odd, empty & !odd] {
-        for square in bits::squares(group) {
-            let flips = node.flips(square);
-            if flips != 0 {
-                let child = node.after_flipping(square, flips);
-                best = best.max(-solve_shallow(child, odd ^ quadrant(square), -beta, -alpha));
-                if best >= beta {
-                    return best;
-                }
-                alpha = alpha.max(best);
-            }
-        }
-    }
-    match best {
-        WORST if node.passed().moves() == 0 => node.final_score(),
-        WORST => -solve_shallow(node.passed(), odd, -beta, -alpha),
-        _ => best,
-    }
-}
-
+/// The window that holds only `bar`, in the evaluation's units.
 #[inline]
-fn solve_last(node: Node) -> i32 {
-    let lead = |own: u64| 2 * own.count_ones() as i32 - 64;
-    let Some(square) = bits::squares(node.empty()).next() else { return lead(node.own) };
-    match node.flips(square) {
-        0 => match node.passed().flips(square) {
-            0 => node.final_score(),
-            lost => lead(node.own ^ lost),
-        },
-        won => lead(node.own | won) + 2,
+fn around(bar: i32) -> Range<i32> {
+    (bar - 1) * DISC..(bar + 1) * DISC
+}
+
+/// A move that leaves few replies is quick to prove. Corners count twice.
+#[inline]
+fn replies(moves: u64) -> i32 {
+    (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
+}
+
+/// An upper bound below `bar`, if the opponent's stable discs give one.
+#[inline(always)]
+fn stability_cutoff<S: Simd>(simd: S, node: Node, bar: i32) -> Option<i32> {
+    let at_most = |kept: u64| 64 - 2 * kept.count_ones() as i32;
+    // With a lower bar or more empty squares, there are seldom enough of them.
+    if bar < 2 * node.empties() - 8 || at_most(node.other) > bar {
+        return None;
     }
+    Some(at_most(bitboards::others_stable_discs(simd, node))).filter(|&at_most| at_most < bar)
 }

@@ -51,7 +51,9 @@ struct EngineSeat<'a> {
 pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
     let console = args.console();
     let startup = signals::until_signal(async {
-        let engine = Engine::start(flags.protocol, &flags.command, &flags.options).await?;
+        flags.options.check_folders(1)?;
+        let program = flags.options.program(&flags.command, 0);
+        let engine = Engine::start(flags.protocol, program, &flags.options).await?;
         let login = Login::open_for_engine(
             &args.login_settings(),
             args.name.as_deref().unwrap_or(engine.name()),

@@ -1,8 +1,10 @@
 //! `parlor match`: many games between built-in bots and engines, and what they show.
 
+mod book;
 mod interval;
 mod openings;
 mod report;
+mod sprt;
 mod standings;
 mod worker;
 
@@ -18,7 +20,7 @@ use clap::ValueEnum;
 use futures::future::try_join_all;
 use parlor_protocol::{GameInfo, Level, Rules, TimeControl, games::plain};
 
-use self::{openings::Opening, report::Progress, standings::Standings, worker::Worker};
+use self::{openings::Opening, report::Progress, sprt::Sprt, standings::Standings, worker::Worker};
 use super::{Args, rule_flags::RuleFlags};
 use crate::{
     engine::{EngineOptions, Protocol},
@@ -29,6 +31,7 @@ use crate::{
 };
 
 const DEFAULT_GAMES: usize = 100;
+const DEFAULT_SPRT_GAMES: usize = 4000;
 
 #[derive(clap::Args)]
 pub(super) struct Flags {
@@ -52,6 +55,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
     #[arg(help = t!("usage.jobs"))]
     jobs: u8,
+
+    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, default_missing_value = "0,20")]
+    #[arg(value_parser = Sprt::parse, help = t!("usage.sprt"))]
+    sprt: Option<Sprt>,
 
     #[arg(long, value_name = "FILE", help = t!("usage.results"))]
     results: Option<PathBuf>,
@@ -102,16 +109,18 @@ pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
 
     let names = workers.first().map(Worker::names).unwrap_or_default();
     console.say(report::heading(&schedule, &names, &login.invite_address()))?;
-    let standings = RefCell::new(Standings::new(names, schedule.info.board_game));
+    let standings = RefCell::new(Standings::new(names, schedule.info.board_game, flags.sprt));
     let progress = Progress::new(schedule.games, console);
     let next = Cell::new(0);
     let work = workers.iter_mut().map(async |worker| {
         while let index = next.replace(next.get() + 1)
             && index < schedule.games
+            && !standings.borrow().is_decided()
         {
             let game = worker.play(&schedule, index, &progress).await?;
             progress.finished(&game, &standings.borrow().names)?;
             standings.borrow_mut().add(game);
+            progress.tested(standings.borrow().sprt);
         }
         anyhow::Ok(())
     });
@@ -146,6 +155,12 @@ async fn prepare(args: &Args, flags: &Flags, login: &Login) -> Result<(Schedule,
     Ok((schedule, workers))
 }
 
+impl Entrant {
+    fn is_engine(&self) -> bool {
+        matches!(self, Self::Engine(..))
+    }
+}
+
 impl Schedule {
     async fn of(flags: &Flags, login: &Login) -> Result<Self> {
         let game = plain(&flags.game);
@@ -155,6 +170,7 @@ impl Schedule {
             bail!(t!("match.no_such_game", game = game, choices = choices));
         };
         check_entrants(&flags.entrants, &info)?;
+        flags.options.check_folders(flags.entrants.iter().filter(|it| it.is_engine()).count())?;
         let defaults = info.rules.iter().map(|rule| (rule.name.clone(), rule.default.clone()));
         let rules: Rules = defaults.chain(flags.rules.chosen()).collect();
 
@@ -163,15 +179,17 @@ impl Schedule {
             ensure!(wanted.is_none_or(|games| games % 2 == 0), t!("match.odd"));
             let pairs = wanted.map(|games| games / 2);
             let openings = match &flags.book {
-                Some(file) => openings::read(file, &rules, pairs)?,
+                Some(file) => openings::read(file, &info, &rules, pairs)?,
                 None => {
-                    let pairs = pairs.unwrap_or(DEFAULT_GAMES / 2);
+                    let games = flags.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
+                    let pairs = pairs.unwrap_or(games / 2);
                     openings::generate(login, &game, &rules, flags.seed, pairs).await?
                 }
             };
             (2 * openings.len(), openings)
         } else {
             ensure!(flags.book.is_none(), t!("match.no_openings", game = game));
+            ensure!(flags.sprt.is_none(), t!("match.no_sprt", game = game));
             (wanted.unwrap_or(DEFAULT_GAMES), Vec::new())
         };
         let (clock, entrants) = (flags.clock, flags.entrants.len());

@@ -16,6 +16,8 @@ pub(super) struct Gomocup {
     board: Option<(RoomCode, Vec<Point>)>,
     /// The rest of an answer to swap2, which is several moves here.
     planned: VecDeque<String>,
+    /// It reads `SWAP2BOARD`'s stones only in `BOARD`'s form, as Rapfi does.
+    wants_owners: bool,
 }
 
 /// Starts a game, and returns the engine's name if it gives one.
@@ -69,11 +71,7 @@ impl Gomocup {
                 if board.is_some() {
                     self.restart(process).await?;
                 }
-                // 1 is the engine's own stone, and the last was its opponent's.
-                let field = |at: usize| 1 + (stones.len() - at) % 2;
-                let lines = (stones.iter().enumerate())
-                    .map(|(at, &stone)| format!("{},{}", format_point(stone), field(at)));
-                commands.extend(block("BOARD", lines));
+                commands.extend(block("BOARD", with_owners(&stones)));
             }
         }
         let answer = |line: &str| {
@@ -100,13 +98,13 @@ impl Gomocup {
         turn: &Turn,
         stones: &[Point],
     ) -> EngineResult<Vec<String>> {
-        let mut commands = settings(turn);
-        commands.extend(block("SWAP2BOARD", stones.iter().copied().map(format_point)));
-        let reply = ask(process, &commands, |line| {
-            let is_word = ["SWAP", "UNKNOWN"].iter().any(|word| starts_with_word(line, word));
-            (is_word || parse_points(line).is_some()).then(|| line.to_owned())
-        })
-        .await?;
+        let mut reply = self.ask_swap2(process, turn, stones).await?;
+        let is_as_if_empty =
+            !stones.is_empty() && parse_points(&reply).is_some_and(|it| it.len() == 3);
+        if is_as_if_empty && !self.wants_owners {
+            self.wants_owners = true;
+            reply = self.ask_swap2(process, turn, stones).await?;
+        }
         if starts_with_word(&reply, "UNKNOWN") {
             // It may still answer each later line with an error, so it is restarted. It then lays
             // out stones as in any game, and takes the colour that is to move.
@@ -128,9 +126,27 @@ impl Gomocup {
         Ok(choice.map(str::to_owned).into_iter().chain(stones).collect())
     }
 
+    async fn ask_swap2(
+        &self,
+        process: &mut Process,
+        turn: &Turn,
+        stones: &[Point],
+    ) -> EngineResult<String> {
+        let mut commands = settings(turn);
+        match self.wants_owners {
+            true => commands.extend(block("SWAP2BOARD", with_owners(stones))),
+            false => commands.extend(block("SWAP2BOARD", stones.iter().copied().map(format_point))),
+        }
+        let read = |line: &str| {
+            let is_word = ["SWAP", "UNKNOWN"].iter().any(|word| starts_with_word(line, word));
+            (is_word || parse_points(line).is_some()).then(|| line.to_owned())
+        };
+        ask(process, &commands, read).await
+    }
+
     /// Clears the board. An engine that will not is run again, as the protocol says.
     async fn restart(&mut self, process: &mut Process) -> EngineResult<()> {
-        *self = Self::default();
+        (self.board, self.planned) = Default::default();
         let verdict = |line: &str| {
             starts_with_word(line, "OK").then_some(true).or(is_error_line(line).then_some(false))
         };
@@ -141,7 +157,7 @@ impl Gomocup {
     }
 
     async fn respawn(&mut self, process: &mut Process) -> EngineResult<()> {
-        *self = Self::default();
+        (self.board, self.planned) = Default::default();
         process.respawn("END").await?;
         handshake(process).await.map(drop)
     }
@@ -191,6 +207,15 @@ fn settings(turn: &Turn) -> Vec<String> {
 
 fn block(command: &str, lines: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
     [command.to_owned()].into_iter().chain(lines).chain(["DONE".to_owned()])
+}
+
+/// 1 is the engine's own stone, and the last was its opponent's.
+fn with_owners(stones: &[Point]) -> impl Iterator<Item = String> {
+    let owner = |at: usize| 1 + (stones.len() - at) % 2;
+    stones
+        .iter()
+        .enumerate()
+        .map(move |(at, &stone)| format!("{},{}", format_point(stone), owner(at)))
 }
 
 fn format_point(point: Point) -> String {

@@ -23,10 +23,17 @@ use crate::text::t;
 /// How long a program has to end, once it is told to or has closed its output.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
+pub(crate) struct Program {
+    pub(super) command: Vec<String>,
+    /// Its working folder, if not this process's.
+    pub(super) folder: Option<PathBuf>,
+}
+
 pub(super) struct Process {
     /// How long each answer is waited for.
     pub(super) reply_timeout: Duration,
-    command: Vec<String>,
+    program: Program,
     line_end: &'static str,
     transcript_path: Option<PathBuf>,
     transcript: Option<File>,
@@ -41,7 +48,7 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn spawn(
-        command: &[String],
+        program: &Program,
         line_end: &'static str,
         transcript_path: Option<&Path>,
     ) -> EngineResult<Self> {
@@ -57,7 +64,7 @@ impl Process {
         let transcript = transcript.transpose()?;
         let not_run =
             |cause: io::Error| EngineError::Crashed(t!("engine.fault.not_run", cause = cause));
-        let mut child = start(command).map_err(not_run)?;
+        let mut child = start(program).map_err(not_run)?;
         let (Some(id), Some(input), Some(output), Some(errors)) =
             (child.id(), child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -74,7 +81,7 @@ impl Process {
         });
         Ok(Self {
             reply_timeout: Duration::ZERO,
-            command: command.to_vec(),
+            program: program.clone(),
             line_end,
             transcript_path: transcript_path.map(Path::to_owned),
             transcript,
@@ -89,7 +96,7 @@ impl Process {
     /// Ends the program with `quit_command`, and runs it again.
     pub(super) async fn respawn(&mut self, quit_command: &str) -> EngineResult<()> {
         self.send_quit(quit_command).await;
-        let mut fresh = Self::spawn(&self.command, self.line_end, self.transcript_path.as_deref())?;
+        let mut fresh = Self::spawn(&self.program, self.line_end, self.transcript_path.as_deref())?;
         fresh.reply_timeout = self.reply_timeout;
         *self = fresh;
         Ok(())
@@ -164,9 +171,14 @@ impl Drop for Process {
     }
 }
 
-fn start(words: &[String]) -> io::Result<Child> {
-    let (program, arguments) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
-    let mut command = Command::new(program);
+fn start(program: &Program) -> io::Result<Child> {
+    let (file, arguments) = program.command.split_first().ok_or(io::ErrorKind::NotFound)?;
+    // Systems differ on which folder a relative path starts from.
+    let is_path = file.contains(std::path::is_separator);
+    let mut command = Command::new(if is_path { std::path::absolute(file)? } else { file.into() });
+    if let Some(folder) = &program.folder {
+        command.current_dir(folder);
+    }
     command.args(arguments).kill_on_drop(true);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     #[cfg(unix)]

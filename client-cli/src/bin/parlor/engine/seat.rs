@@ -1,6 +1,9 @@
 //! An engine as a player: it joins, moves, and answers offers.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use parlor_cli::Error;
@@ -19,6 +22,14 @@ pub(crate) struct FinishedGame {
     pub(crate) state: Arc<State>,
     /// Why the engine was made to resign, if it was.
     pub(crate) forfeit: Option<EngineError>,
+    pub(crate) thinking: Thinking,
+}
+
+/// How long a player has taken over so many moves.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Thinking {
+    pub(crate) moves: u32,
+    pub(crate) time: Duration,
 }
 
 /// Joins a room as an engine.
@@ -34,7 +45,7 @@ pub(crate) async fn play(
     login: &Login,
     mut state: Arc<State>,
 ) -> Result<FinishedGame> {
-    let mut forfeit = None;
+    let (mut forfeit, mut thinking) = (None, Thinking::default());
     while state.status != Status::Finished {
         answer_offers(login, &state).await?;
         if state.legal.is_empty() {
@@ -42,6 +53,7 @@ pub(crate) async fn play(
             continue;
         }
         let is_outdated = |now: &State| now.ply != state.ply || now.legal.is_empty();
+        let asked = Instant::now();
         let reply = tokio::select! {
             reply = engine.choose(&state) => reply,
             now = state_when(login, state.clone(), is_outdated) => {
@@ -50,7 +62,11 @@ pub(crate) async fn play(
             }
         };
         match reply {
-            Ok(Reply::Move(mv)) => ignore_refusal(login.client.play(&state, &mv).await)?,
+            Ok(Reply::Move(mv)) => {
+                thinking =
+                    Thinking { moves: thinking.moves + 1, time: thinking.time + asked.elapsed() };
+                ignore_refusal(login.client.play(&state, &mv).await)?;
+            }
             Ok(Reply::Resign) => resign(login, &state).await?,
             Err(error) => {
                 let text = t!("engine.forfeits", engine = engine.name(), fault = error);
@@ -61,7 +77,7 @@ pub(crate) async fn play(
         }
         state = state_when(login, state.clone(), is_outdated).await?;
     }
-    Ok(FinishedGame { state, forfeit })
+    Ok(FinishedGame { state, forfeit, thinking })
 }
 
 /// An engine declines every offer, and claims the win from an absent opponent.

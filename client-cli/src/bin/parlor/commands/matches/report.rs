@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::{
     Schedule,
     interval::Estimate,
+    sprt::{BOUND, Sprt, Verdict},
     standings::{Game, Score, Standings},
 };
 use crate::{
@@ -25,13 +26,17 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn new(games: usize, console: Console) -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta} {msg}");
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta} {prefix}{msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
         Self { bar: ProgressBar::new(games as u64).with_style(style), console }
     }
 
     pub(super) fn began(&self, room: RoomCode) {
         self.bar.set_message(t!("match.now", room = room));
+    }
+
+    pub(super) fn tested(&self, sprt: Option<Sprt>) {
+        self.bar.set_prefix(sprt.map_or(String::new(), |sprt| format!("LLR {:+.2} ", sprt.llr)));
     }
 
     pub(super) fn finished(&self, game: &Game, names: &[String]) -> io::Result<()> {
@@ -97,6 +102,10 @@ pub(super) fn summary(standings: &Standings) -> Vec<String> {
     }
     let forfeited = records.iter().filter(|record| record.forfeits > 0);
     lines.extend(forfeited.map(|it| t!("match.forfeited", name = it.name, count = it.forfeits)));
+    lines.extend(records.iter().filter_map(|record| {
+        Some(t!("match.move_time", name = record.name, millis = format!("{:.1}", record.move_ms?)))
+    }));
+    lines.extend(standings.sprt.map(|sprt| verdict(sprt, &standings.names[0])));
     lines
 }
 
@@ -107,8 +116,18 @@ pub(super) fn json(schedule: &Schedule, standings: &Standings) -> Value {
         "clock": schedule.clock,
         "planned": schedule.games,
         "players": standings.records(),
+        "sprt": standings.sprt,
         "games": standings.games,
     })
+}
+
+fn verdict(Sprt { elo: [low, high], llr, verdict }: Sprt, name: &str) -> String {
+    let verdict = match verdict {
+        Some(Verdict::Accepted) => t!("match.accepted", name = name, low = low),
+        Some(Verdict::Rejected) => t!("match.rejected", name = name, high = high),
+        None => t!("match.undecided"),
+    };
+    t!("match.sprt", llr = format!("{llr:+.2}"), bound = format!("{BOUND:.2}"), verdict = verdict)
 }
 
 fn shown(Estimate { value, low, high }: Estimate, write: fn(f64) -> String) -> String {

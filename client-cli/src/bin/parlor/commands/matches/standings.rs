@@ -1,11 +1,16 @@
 //! The games of a match, and how each entrant has done in them.
 
+use std::time::Duration;
+
 use anyhow::{Result, bail};
 use parlor_protocol::{Reason, RoomCode, State};
 use serde::Serialize;
 
-use super::interval::Estimate;
-use crate::{engine::EngineError, text::t};
+use super::{interval::Estimate, sprt::Sprt};
+use crate::{
+    engine::{EngineError, seat::Thinking},
+    text::t,
+};
 
 pub(super) struct Standings {
     pub(super) names: Vec<String>,
@@ -13,6 +18,7 @@ pub(super) struct Standings {
     pub(super) is_paired: bool,
     /// In the schedule's order, perhaps with gaps.
     pub(super) games: Vec<Game>,
+    pub(super) sprt: Option<Sprt>,
 }
 
 #[derive(Serialize)]
@@ -27,6 +33,9 @@ pub(super) struct Game {
     pub(super) ranks: Vec<usize>,
     reason: Reason,
     pub(super) forfeit: Option<Forfeit>,
+    /// By seat.
+    #[serde(skip)]
+    thinking: Vec<Thinking>,
 }
 
 /// A loss by an engine's failure, by time or by absence.
@@ -48,6 +57,8 @@ pub(super) struct Score<'a> {
     /// Among the losses.
     pub(super) forfeits: usize,
     pub(super) mean_rank: f64,
+    /// The mean time that a move took, if it has made one.
+    pub(super) move_ms: Option<f64>,
     /// Over whole pairs, or else over games.
     pub(super) score: Option<Estimate>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,6 +72,7 @@ impl Game {
         players: Vec<usize>,
         opening: Option<Vec<String>>,
         forfeit: Option<Forfeit>,
+        thinking: Vec<Thinking>,
     ) -> Result<Self> {
         let Some(outcome) = end.result.as_ref().filter(|it| it.ranks.len() == players.len()) else {
             bail!(t!("match.abandoned", room = end.room));
@@ -75,7 +87,16 @@ impl Game {
             };
             Some(Forfeit { player: loser?, kind, message })
         });
-        Ok(Self { number: index + 1, room: end.room, players, opening, ranks, reason, forfeit })
+        Ok(Self {
+            number: index + 1,
+            room: end.room,
+            players,
+            opening,
+            ranks,
+            reason,
+            forfeit,
+            thinking,
+        })
     }
 
     pub(super) fn is_draw(&self) -> bool {
@@ -101,13 +122,21 @@ impl Forfeit {
 }
 
 impl Standings {
-    pub(super) fn new(names: Vec<String>, is_paired: bool) -> Self {
-        Self { names, is_paired, games: Vec::new() }
+    pub(super) fn new(names: Vec<String>, is_paired: bool, sprt: Option<Sprt>) -> Self {
+        Self { names, is_paired, games: Vec::new(), sprt }
     }
 
     pub(super) fn add(&mut self, game: Game) {
         let at = self.games.partition_point(|other| other.number < game.number);
         self.games.insert(at, game);
+        if let Some(mut sprt) = self.sprt {
+            sprt.update(&self.scores(0));
+            self.sprt = Some(sprt);
+        }
+    }
+
+    pub(super) fn is_decided(&self) -> bool {
+        self.sprt.is_some_and(|sprt| sprt.verdict.is_some())
     }
 
     pub(super) fn records(&self) -> Vec<Score<'_>> {
@@ -120,20 +149,28 @@ impl Standings {
         self.games.chunk_by(move |a, b| pair(a) == pair(b)).filter(|games| games.len() == 2)
     }
 
+    /// By whole pair, or else by game.
+    fn scores(&self, entrant: usize) -> Vec<f64> {
+        if self.is_paired {
+            self.pairs()
+                .map(|pair| (pair[0].score(entrant) + pair[1].score(entrant)) / 2.0)
+                .collect()
+        } else {
+            self.games.iter().map(|game| game.score(entrant)).collect()
+        }
+    }
+
     fn record(&self, entrant: usize) -> Score<'_> {
         let count =
             |counts: &dyn Fn(&Game) -> bool| self.games.iter().filter(|it| counts(it)).count();
         let draws = count(&Game::is_draw);
         let losses = count(&|game| game.score(entrant) == 0.0);
         let ranks: Vec<_> = self.games.iter().flat_map(|game| game.ranks_of(entrant)).collect();
-        let scores: Vec<f64> = if self.is_paired {
-            self.pairs()
-                .map(|pair| (pair[0].score(entrant) + pair[1].score(entrant)) / 2.0)
-                .collect()
-        } else {
-            self.games.iter().map(|game| game.score(entrant)).collect()
-        };
-        let score = Estimate::of(&scores);
+        let score = Estimate::of(&self.scores(entrant));
+        let seats = self.games.iter().flat_map(|game| game.players.iter().zip(&game.thinking));
+        let own = || seats.clone().filter(|&(&player, _)| player == entrant).map(|(_, it)| it);
+        let moves: u32 = own().map(|it| it.moves).sum();
+        let time = own().map(|it| it.time).sum::<Duration>().checked_div(moves);
         Score {
             name: &self.names[entrant],
             wins: self.games.len() - draws - losses,
@@ -141,6 +178,7 @@ impl Standings {
             losses,
             forfeits: count(&|game| game.forfeit.as_ref().is_some_and(|it| it.player == entrant)),
             mean_rank: ranks.iter().sum::<usize>() as f64 / ranks.len() as f64,
+            move_ms: time.map(|time| time.as_secs_f64() * 1e3),
             score,
             elo: score.filter(|_| self.is_paired).map(Estimate::in_elo),
         }

@@ -1,6 +1,6 @@
 //! One of a match's `--jobs`: it plays games one after another, with its own engine processes.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use anyhow::{Error, Result, anyhow};
 use futures::future::{try_join, try_join_all};
@@ -16,7 +16,10 @@ use super::{
 };
 use crate::{
     commands::Args,
-    engine::{Engine, retry, seat, state_when},
+    engine::{
+        Engine, next_state, retry,
+        seat::{self, Thinking},
+    },
     profile::{Login, login::with_suffix},
     room_state,
     session::rooms,
@@ -40,7 +43,7 @@ impl Worker {
     pub(super) async fn new(args: &Args, flags: &Flags, login: &Login) -> Result<Self> {
         let mut worker =
             Self { organiser: login.open_another().await?, players: Vec::new(), room: None };
-        for entrant in &flags.entrants {
+        for at in 0..flags.entrants.len() {
             let sign_in = async |engine: &Engine| {
                 let name = distinct(engine.name(), &worker.names());
                 let login = Login::open_for_engine(&args.login_settings(), &name).await?;
@@ -48,7 +51,7 @@ impl Worker {
                 login.client.close().await;
                 login.open_another().await
             };
-            let player = Player::start(entrant, flags, sign_in).await?;
+            let player = Player::start(at, flags, sign_in).await?;
             worker.players.push(player);
         }
         Ok(worker)
@@ -57,10 +60,9 @@ impl Worker {
     /// The same players on connections and processes of their own.
     pub(super) async fn duplicate(&self, flags: &Flags) -> Result<Self> {
         let mut players = Vec::new();
-        for (entrant, own) in flags.entrants.iter().zip(&self.players) {
+        for (at, own) in self.players.iter().enumerate() {
             let login = own.login().unwrap_or(&self.organiser);
-            players
-                .push(Player::start(entrant, flags, async |_| login.open_another().await).await?);
+            players.push(Player::start(at, flags, async |_| login.open_another().await).await?);
         }
         Ok(Self { organiser: self.organiser.open_another().await?, players, room: None })
     }
@@ -98,14 +100,22 @@ impl Worker {
             let (engine, login) = &mut **seated;
             let seat = lineup.iter().position(|&other| other == entrant);
             let state = seat::take(login, room.as_str(), seat).await?;
-            let error = seat::play(engine, login, state).await?.forfeit;
-            anyhow::Ok(error.map(|error| Forfeit::of(entrant, &error)))
+            anyhow::Ok(Some((entrant, seat::play(engine, login, state).await?)))
         });
-        let watching = state_when(&self.organiser, state, |now| now.status == Status::Finished);
-        let (end, errors) = try_join(watching, try_join_all(engines)).await?;
+        let ((end, mut thinking), played) =
+            try_join(watch(&self.organiser, state), try_join_all(engines)).await?;
+        let mut forfeit = None;
+        for (entrant, played) in played.into_iter().flatten() {
+            forfeit = forfeit.or(played.forfeit.map(|error| Forfeit::of(entrant, &error)));
+            // An engine's own time, without the way to the server and back.
+            let seat = lineup.iter().position(|&other| other == entrant);
+            seat.and_then(|seat| thinking.get_mut(seat))
+                .into_iter()
+                .for_each(|it| *it = played.thinking);
+        }
         self.leave().await;
         let opening = schedule.openings.get(index / 2).map(|opening| opening.moves.clone());
-        Game::of(index, &end, lineup, opening, errors.into_iter().flatten().next())
+        Game::of(index, &end, lineup, opening, forfeit, thinking)
     }
 
     /// Leaves the room and ends the engines.
@@ -164,14 +174,16 @@ impl Worker {
 
 impl Player {
     async fn start(
-        entrant: &Entrant,
+        at: usize,
         flags: &Flags,
         sign_in: impl AsyncFnOnce(&Engine) -> Result<Login>,
     ) -> Result<Self> {
-        Ok(match entrant {
+        Ok(match &flags.entrants[at] {
             Entrant::Bot(level) => Self::Bot(*level),
             Entrant::Engine(protocol, command) => {
-                let engine = Engine::start(*protocol, command, &flags.options).await?;
+                let earlier = flags.entrants[..at].iter().filter(|it| it.is_engine()).count();
+                let program = flags.options.program(command, earlier);
+                let engine = Engine::start(*protocol, program, &flags.options).await?;
                 let login = sign_in(&engine).await?;
                 Self::Engine(Box::new((engine, login)))
             }
@@ -184,6 +196,28 @@ impl Player {
             Self::Engine(seated) => Some(&seated.1),
         }
     }
+}
+
+/// The game's last state, and by seat the time from one move to the next, as a spectator sees it.
+async fn watch(login: &Login, mut state: Arc<State>) -> Result<(Arc<State>, Vec<Thinking>)> {
+    let (mut thinking, mut since) = (vec![Thinking::default(); state.seats.len()], Instant::now());
+    while state.status != Status::Finished {
+        let next = next_state(login, &state).await?;
+        let new = next.moves.iter().zip(&next.movers).skip(state.moves.len());
+        let is_forced = |mv: &str| mv == "pass" && next.seats.len() == 2;
+        // Where states were skipped, the later moves were quick, so the first takes all of the time.
+        for (_, &seat) in new.filter(|(mv, _)| !is_forced(mv)) {
+            if let Some(own) = thinking.get_mut(seat) {
+                *own = Thinking { moves: own.moves + 1, time: own.time + since.elapsed() };
+            }
+            since = Instant::now();
+        }
+        if state.status == Status::Waiting {
+            since = Instant::now();
+        }
+        state = next;
+    }
+    Ok((state, thinking))
 }
 
 fn distinct(name: &str, others: &[String]) -> String {
