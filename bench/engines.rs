@@ -81,7 +81,9 @@ fn solve(mut engine: Engine, endings: &str) -> Result<f64> {
         let began = Instant::now();
         let reply = engine.ask("go", "=== ")?;
         seconds += began.elapsed().as_secs_f64();
-        let found: f64 = reply.split('/').nth(1).context("no score")?.parse()?;
+        // A score of 0 may be left out.
+        let written = reply.split('/').nth(1).filter(|score| !score.is_empty());
+        let found: f64 = written.unwrap_or("0").parse()?;
         ensure!(found == score.parse()?, "position {} was given {found}, not {score}", row[0]);
     }
     Ok(seconds)
