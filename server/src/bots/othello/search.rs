@@ -108,10 +108,12 @@ impl<'a> Search<'a> {
     }
 
     fn deepen<S: Simd>(&mut self, simd: S, node: Node, root: &mut Root, depth: i32) -> Option<()> {
-        // Without its bias, one iteration's score is a good guess at the next's.
-        let (margin, bias) = (if depth == 1 { INFINITY } else { ASPIRATION }, parity_bias(depth));
+        let margin = if depth == 1 { INFINITY } else { ASPIRATION };
         root.iterate(depth, margin, |Probe { point, window, .. }| {
             let child = node.after(point);
+            // Without its bias, one iteration's score is a good guess at the next's. A result has none.
+            let is_over = child.moves() | child.passed().moves() == 0;
+            let bias = if is_over { 0 } else { parity_bias(depth) };
             let features = self.place_values.features(simd, child);
             let child = self.evaluated(simd, child, &features);
             let window = -window.end - bias..-window.start - bias;

@@ -193,7 +193,7 @@ fn features_follow_the_moves_and_a_mirror_changes_no_score() {
 #[test]
 fn the_search_finds_the_shortest_wipeout_and_the_way_out_of_it() {
     let after = |moves: &str| moves.split(' ').fold(Node::START, |node, mv| node.after(square(mv)));
-    let best = |node| search_to(node, Depths { depth: 2, solve_empties: 0 }, || 0).unwrap();
+    let best = |node| search_to(node, Depths { depth: 3, solve_empties: 0 }, || 0).unwrap();
     let wipeout = best(after("e6 f4 e3 f6 g5 d6 e7 f5"));
     assert_eq!((wipeout.point, wipeout.score), (square("c5"), 64 * DISC));
     assert_ne!(best(after("e6 f4 e3 f6 g5 d6 e7")).point, square("f5"));
