@@ -22,7 +22,7 @@ use self::{
     board::SearchBoard,
     cells::Cell,
     network::{Network, SCALE},
-    search::{FORCED_WIN, Search, WIN, is_proven},
+    search::{FORCED_WIN, Search, WIN, is_proven, search_alone},
 };
 #[cfg(test)]
 pub(super) use self::{network::WEIGHTS, trainer::GomokuTrainer};
@@ -31,7 +31,6 @@ use super::{
     root::{Root, RootMove},
     search_limit::SearchLimit,
     training,
-    transposition::TranspositionTable,
 };
 use crate::games::gomoku::{Board, Variant};
 
@@ -81,12 +80,9 @@ pub(crate) fn normal(observation: &Observation, context: &mut SearchContext) -> 
 pub(crate) fn hard(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
     let limit = SearchLimit::nodes(2000);
     play(observation, context, limit.clone(), |board, context| {
-        let (network, mut table) =
-            (Network::built_in(board.variant()), TranspositionTable::small());
+        let network = Network::built_in(board.variant());
         let noise = || context.rng.random_range(0..=HARD_NOISE);
-        Some(Cell(
-            Search::new(board, network, &mut table, limit).best_move(HARD_DEPTH, noise)?.point,
-        ))
+        Some(Cell(search_alone(board, network, limit, HARD_DEPTH, noise)?.point))
     })
 }
 
@@ -105,10 +101,8 @@ fn play(
     let mut board = board_of(observation)?;
     let cell = match stage(observation) {
         Stage::Choosing => {
-            let (network, mut table) =
-                (Network::built_in(board.variant()), TranspositionTable::small());
-            let best =
-                Search::new(&mut board, network, &mut table, limit).best_move(MAX_DEPTH, || 0);
+            let network = Network::built_in(board.variant());
+            let best = search_alone(&mut board, network, limit, MAX_DEPTH, || 0);
             return Some(choices(observation, best?.score).swap_remove(0).first);
         }
         Stage::Placing => place(&mut board, &limit, context),

@@ -5,8 +5,8 @@ use rand::{
     seq::{IndexedRandom, IteratorRandom},
 };
 
-use super::{board::SearchBoard, cells::Cell, network::Network, search::Search};
-use crate::bots::{search_limit::SearchLimit, transposition::TranspositionTable};
+use super::{board::SearchBoard, cells::Cell, network::Network, search::search_alone};
+use crate::bots::search_limit::SearchLimit;
 
 /// How far the opening's middle may lie from the board's centre, and its stones from that middle.
 const MAX_CENTRE_OFFSET: u8 = 4;
@@ -43,7 +43,6 @@ pub(super) fn place_balanced(
 }
 
 pub(super) fn imbalance(board: &mut SearchBoard, network: &Network, limit: SearchLimit) -> i32 {
-    let mut table = TranspositionTable::small();
-    let best = Search::new(board, network, &mut table, limit).best_move(super::MAX_DEPTH, || 0);
+    let best = search_alone(board, network, limit, super::MAX_DEPTH, || 0);
     best.map_or(i32::MAX, |best| best.score.abs())
 }

@@ -156,6 +156,17 @@ impl<'a> Search<'a> {
     }
 }
 
+/// The best move, by a search with a table of its own, so that earlier ones do not affect it.
+pub(super) fn search_alone(
+    board: &mut SearchBoard,
+    network: &Network,
+    limit: SearchLimit,
+    max_depth: i32,
+    bonus: impl FnMut() -> i32,
+) -> Option<RootMove> {
+    Search::new(board, network, &mut TranspositionTable::small(), limit).best_move(max_depth, bonus)
+}
+
 /// Whether each line is a forced win or loss.
 pub(super) fn is_proven(root: &Root) -> bool {
     root.lines().iter().all(|line| line.score.abs() > FORCED_WIN)

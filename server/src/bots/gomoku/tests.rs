@@ -29,9 +29,8 @@ fn board(variant: Variant, black: &str, white: &str) -> SearchBoard {
 }
 
 fn best_within(board: &mut SearchBoard, nodes: u64) -> RootMove {
-    let (network, mut table) = (Network::built_in(board.variant()), TranspositionTable::small());
-    let mut search = Search::new(board, network, &mut table, SearchLimit::nodes(nodes));
-    search.best_move(MAX_DEPTH, || 0).unwrap()
+    let network = Network::built_in(board.variant());
+    search_alone(board, network, SearchLimit::nodes(nodes), MAX_DEPTH, || 0).unwrap()
 }
 
 fn best(board: &mut SearchBoard) -> (String, i32) {

@@ -24,7 +24,7 @@ const MAX_MOBILITY: usize = 23;
 /// The embeddings: the arrangements, each pair of mobilities, and each number of empty squares.
 const MOBILITY_START: usize = ARRANGEMENTS;
 pub(super) const EMPTIES_START: usize = MOBILITY_START + (MAX_MOBILITY + 1) * (MAX_MOBILITY + 1);
-/// With room for any 16-bit arrangement of the last pattern, so that no index needs a check.
+/// With room for any 16-bit arrangement of the last pattern. The file's size depends on it.
 pub(super) const EMBEDDINGS: usize = STARTS[INSTANCES - 1] + (1 << 16);
 /// A phase's hidden layer, and then its output's weights.
 pub(super) const ROWS_PER_PHASE: usize = Layer::<2>::ROWS + 1;

@@ -41,9 +41,8 @@ pub(super) fn parse(text: &str) -> Vec<Entry> {
     };
     let row = |row: csv::StringRecord| {
         // Moves with commas between them, and no quotes round them, spill into further cells.
-        let cells = row.iter().skip(moves_at).take(1 + row.len().saturating_sub(width));
         let moves = match moves_at + 1 == width {
-            true => cells.collect::<Vec<_>>().join(", "),
+            true => row.iter().skip(moves_at).collect::<Vec<_>>().join(", "),
             false => row.get(moves_at)?.to_owned(),
         };
         let rule = rule_at.map(|at| plain(without_comment(row.get(at).unwrap_or_default())));

@@ -109,9 +109,9 @@ impl Worker {
             forfeit = forfeit.or(played.forfeit.map(|error| Forfeit::of(entrant, &error)));
             // An engine's own time, without the way to the server and back.
             let seat = lineup.iter().position(|&other| other == entrant);
-            seat.and_then(|seat| thinking.get_mut(seat))
-                .into_iter()
-                .for_each(|it| *it = played.thinking);
+            if let Some(own) = seat.and_then(|seat| thinking.get_mut(seat)) {
+                *own = played.thinking;
+            }
         }
         self.leave().await;
         let opening = schedule.openings.get(index / 2).map(|opening| opening.moves.clone());
