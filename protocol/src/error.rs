@@ -47,7 +47,7 @@ pub enum ErrorCode {
     BadRules,
     /// No room or table has that code or name.
     NoSuchRoom,
-    /// No account has that name.
+    /// No account has that name, nor, where one would do, any guest who is online.
     NoSuchPlayer,
     /// The seat is taken, there is no free one, or the game is over.
     RoomFull,

@@ -3,7 +3,7 @@
 use bon::Builder;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Move, Outcome, RoomCode, Rules, Seat, State, Text, TimeControl, View};
+use crate::{Move, Outcome, RoomCode, Rules, Seat, Series, State, Text, TimeControl, View};
 
 /// A page of a player's finished games.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
@@ -43,6 +43,12 @@ pub struct PastGame {
     pub result: Outcome,
     /// When, in milliseconds since 1970.
     pub finished_ms: u64,
+    /// The series that the game belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<Series>,
+    /// So many days a move, in place of a clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub days: Option<u32>,
 }
 
 /// Every position of a finished game.
@@ -70,6 +76,36 @@ impl<'de> Deserialize<'de> for Replay {
         let mut replay = Self::deserialize(deserializer)?;
         replay.views.iter_mut().for_each(|view| view.decode_as(&replay.end.game));
         Ok(replay)
+    }
+}
+
+/// Every position of a game so far, as a spectator sees it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(remote = "Self")]
+#[non_exhaustive]
+pub struct Views {
+    /// The room's code.
+    pub room: RoomCode,
+    /// The game's name.
+    pub game: String,
+    /// The moves that these follow from, which a takeback may have undone since.
+    pub moves: Vec<Move>,
+    /// The position at the start, and after each move. No hidden card is in any.
+    pub views: Vec<View>,
+}
+
+impl Serialize for Views {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Views {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut all = Self::deserialize(deserializer)?;
+        all.views.iter_mut().for_each(|view| view.decode_as(&all.game));
+        Ok(all)
     }
 }
 

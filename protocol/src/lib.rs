@@ -27,8 +27,10 @@ mod history;
 mod ids;
 mod lobby;
 mod message;
+mod people;
 mod ratings;
 pub mod request;
+mod series;
 mod state;
 mod text;
 mod update;
@@ -39,12 +41,17 @@ pub use error::{Error, ErrorCode};
 pub use games::{Move, Rules, View};
 pub use history::{
     Hint, History, Import, ImportedGame, Mistake, PastGame, Replay, Review, Severity, SkippedGame,
+    Views,
 };
 pub use ids::{BadRoomCode, PlayerId, RoomCode};
-pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo, Search};
+pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo, Search, SeekCount};
 pub use message::{Chat, Done, Identity, Message, Opening, Welcome};
+pub use people::{
+    Activity, HeadToHead, Invitation, InvitationEnded, OnlinePlayer, Person, Privacy, Who,
+};
 pub use ratings::{Leader, Leaders, Profile, Rating, RatingChange};
 pub use request::{Envelope, Request};
+pub use series::{Series, SeriesGame};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
 pub use text::{Text, decode_text, is_invisible_control};
 pub use update::{LegalStep, Update};

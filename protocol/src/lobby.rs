@@ -4,7 +4,7 @@ use bon::Builder;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Level, RoomCode, Rules, Seat, Status, TimeControl};
+use crate::{Level, RoomCode, Rules, Seat, Series, Status, TimeControl};
 
 /// The public rooms that are waiting or playing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
@@ -17,6 +17,25 @@ pub struct Lobby {
     pub rooms: Vec<Listing>,
     /// The game most worth watching, if any is under way.
     pub liveliest: Option<RoomCode>,
+    /// How many look for each kind of quick match, where anybody does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub seeking: Vec<SeekCount>,
+}
+
+/// How many players look for one kind of quick match.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct SeekCount {
+    /// The game's name.
+    pub game: String,
+    /// The rules, defaults included.
+    pub rules: Rules,
+    /// The time control.
+    pub clock: TimeControl,
+    /// People only, since nobody who asks for a person is given a program.
+    pub waiting: usize,
 }
 
 /// The unfinished rooms where one player sits.
@@ -24,7 +43,8 @@ pub struct Lobby {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Mine {
-    /// At most 100, the latest first.
+    /// At most 100: games of days where it is the player's turn, the most urgent first, then other
+    /// rooms, the latest first, then the other games of days.
     pub rooms: Vec<Listing>,
 }
 
@@ -54,6 +74,22 @@ pub struct Listing {
     /// The standing table's name, if the room is at one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,
+    /// The series that the game belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<Series>,
+    /// So many days a move, in place of a clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub days: Option<u32>,
+    /// In a game of days, the seat to move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<usize>,
+    /// In a game of days, when the seat to move loses, in milliseconds since 1970.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline_ms: Option<u64>,
+    /// Until when a room that waits keeps its seats for people who are not there, in milliseconds
+    /// since 1970. Its invitations lapse then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_ms: Option<u64>,
 }
 
 /// The games that a server plays, for a client to build its menus from.
@@ -63,6 +99,10 @@ pub struct Listing {
 pub struct Games {
     /// In the order to show them.
     pub games: Vec<GameInfo>,
+    /// The clocks that `seek` takes, the shortest first.
+    #[serde(default)]
+    #[builder(default)]
+    pub quick_clocks: Vec<TimeControl>,
 }
 
 /// One game and the ways to play it.

@@ -4,8 +4,9 @@ use bon::Builder;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Games, Hint, History, Leaders, Lobby, Mine, Move, PlayerId, Profile, Replay, Review,
-    RoomCode, Search, State, Update,
+    Error, Games, HeadToHead, Hint, History, Invitation, InvitationEnded, Leaders, Listing, Lobby,
+    Mine, Move, PlayerId, Privacy, Profile, Replay, Review, RoomCode, Search, State, Update, Views,
+    Who,
 };
 
 /// One frame from the server.
@@ -46,6 +47,21 @@ pub enum Message {
     Leaders(Leaders),
     /// Answers `seek`, and comes again whenever the search changes.
     Search(Search),
+    /// Answers `views`.
+    Views(Views),
+    /// Answers `who`, and follows changes for a subscriber.
+    Who(Who),
+    /// Answers `privacy`, `block` and `unblock`.
+    Privacy(Privacy),
+    /// Answers `head_to_head`.
+    HeadToHead(HeadToHead),
+    /// Comes unasked when somebody invites the player, and after each `welcome` while that stands.
+    Invitation(Box<Invitation>),
+    /// Comes unasked when an invitation no longer stands.
+    InvitationEnded(InvitationEnded),
+    /// Comes unasked when one of the player's rooms that they need not follow has changed: a game of
+    /// days, or a room with invitations. It replaces that room's line in `mine`.
+    Listing(Box<Listing>),
     /// The request with this `id` is done, and its answer has been sent.
     Ok(Done),
     /// A request was refused.

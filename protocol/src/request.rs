@@ -5,6 +5,7 @@
 
 mod account;
 mod envelope;
+mod people;
 
 use bon::Builder;
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     account::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, Rename, SignOut},
     envelope::Envelope,
+    people::{AskHeadToHead, AskWho, Block, SetPrivacy},
 };
 use crate::{Level, OfferKind, Rules, TimeControl};
 
@@ -47,7 +49,7 @@ pub enum Request {
     Claim(InRoom),
     /// Makes an offer, or accepts the same one from another seat.
     Offer(Proposal),
-    /// Turns an offer down, or withdraws one's own.
+    /// Turns an offer or an invitation down, or withdraws one's own.
     Decline(Proposal),
     /// Stops following a room, and frees one's seat if the game has not begun.
     Leave(InRoom),
@@ -82,6 +84,22 @@ pub enum Request {
     Seek(Seek),
     /// Stops waiting for an opponent.
     Unseek,
+    /// Follows a room for a small board: as a spectator who is not counted, and gets no chat.
+    Preview(InRoom),
+    /// Stops following a room, and changes nothing else.
+    Unfollow(InRoom),
+    /// Asks for a spectator's view of every position so far, also of a game under way.
+    Views(InRoom),
+    /// Asks who is online.
+    Who(AskWho),
+    /// Asks what the sender keeps from others, or changes it.
+    Privacy(SetPrivacy),
+    /// Stops somebody's invitations and chat from reaching the sender.
+    Block(Block),
+    /// Undoes a `block`.
+    Unblock(Block),
+    /// Asks for the sender's record against another player.
+    HeadToHead(AskHeadToHead),
 }
 
 /// The fields of `hello`.
@@ -150,6 +168,16 @@ pub struct Create {
     /// In a board game, the moves that lead to the starting position. Passes may be left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<String>>,
+    /// Those to keep a seat for, in the order of the free seats: accounts, or guests who are online.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub invite: Vec<String>,
+    /// Plays up to so many games in a row, from 1 to 25.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<u64>,
+    /// In an unrated board game, so many days a move, from 1 to 14, in place of a `clock`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub days: Option<u64>,
 }
 
 fn first_seat() -> Option<usize> {
@@ -255,6 +283,9 @@ pub struct Seek {
     /// The rules that differ from the defaults.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<Rules>,
+    /// One of the `quick_clocks` that `games` gives. Without it, 5+3.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<TimeControl>,
 }
 
 /// The fields of `opening`.

@@ -5,7 +5,7 @@ use std::fmt;
 use bon::Builder;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Clock, Deal, Move, PlayerId, RoomCode, Rules, View};
+use crate::{Clock, Deal, Move, Person, PlayerId, RoomCode, Rules, Series, View};
 
 /// Everything about a room. Each state is complete: states may be skipped, but are never reordered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
@@ -58,6 +58,10 @@ pub struct State {
     pub view: View,
     /// How many are watching.
     pub spectators: usize,
+    /// Up to 20 of them, the earliest first.
+    #[serde(default)]
+    #[builder(default)]
+    pub watchers: Vec<Person>,
     /// The clocks, if the game has them.
     pub clock: Option<Clock>,
     /// How the game ended.
@@ -73,9 +77,30 @@ pub struct State {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[builder(default)]
     pub offers: Vec<Offer>,
-    /// The rematch, once it is agreed.
+    /// The next game of the series, or the rematch once it is agreed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next_room: Option<RoomCode>,
+    /// The series that the game belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<Series>,
+    /// So many days a move, in place of a clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub days: Option<u32>,
+    /// In a game of days, when the seat to move loses, in milliseconds since 1970.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline_ms: Option<u64>,
+    /// Until when a room that waits keeps its seats for people who are not there, in milliseconds
+    /// since 1970. Its invitations lapse then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_ms: Option<u64>,
+    /// Before the game, those who have turned their invitations down.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub declined: Vec<Person>,
+    /// Before the game, an invitation has lapsed with no answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub lapsed: bool,
 }
 
 impl Serialize for State {
@@ -152,6 +177,21 @@ pub struct Seat {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub reserved: bool,
+    /// The seat is `reserved` by an invitation that has yet to be accepted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub invited: bool,
+    /// The account's rating at this game, if it has one or the game is rated. Once a rated game is
+    /// over, the rating that this game gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<i32>,
+    /// The `rating` rests on too few games to be reliable.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub provisional: bool,
+    /// How far this game moved the `rating`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating_change: Option<i32>,
 }
 
 /// How well a bot plays.
@@ -214,13 +254,13 @@ pub enum Reason {
     OutOfTurns,
     /// A player gave up.
     Resignation,
-    /// A player's clock ran out.
+    /// A player's clock ran out, or their deadline passed.
     Timeout,
     /// A player was away, and the other claimed the win.
     Forfeit,
     /// The players agreed to a draw.
     Agreement,
-    /// Everybody left, somebody did not join a quick match, or the host closed the room.
+    /// Everybody left, somebody did not join a quick match or a series' next game, or the host closed the room.
     Abandoned,
     /// An imported record stops before the end, and does not say why.
     Unfinished,
@@ -259,6 +299,8 @@ pub enum OfferKind {
     Takeback,
     /// Play again in a new room, with the seats rotated.
     Rematch,
+    /// Only for `decline`: an invitation, which `create` makes and `join` accepts.
+    Invitation,
     /// A kind from a later server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]

@@ -2,9 +2,9 @@
 
 mod expiry;
 
-use std::sync::Arc;
+use std::{cmp::Ordering, sync::Arc};
 
-use parlor_protocol::{Error, History, PlayerId, RoomCode};
+use parlor_protocol::{Error, HeadToHead, History, PlayerId, RoomCode};
 
 pub(crate) use self::expiry::Lifetimes;
 use crate::{
@@ -17,6 +17,8 @@ use crate::{
 };
 
 const PAGE: usize = 20;
+/// A record against somebody is of so many of the asker's latest games.
+const GAMES_COMPARED: usize = 5000;
 
 #[derive(Clone)]
 pub(crate) struct Archive {
@@ -39,6 +41,44 @@ impl Archive {
             let room = Room::open(&journal, store.damage(), time::now())?;
             let names = players.names(room.players().cloned().collect()).await?;
             Ok(FinishedGame::of(room, &names, time::now()).map(|game| show(&game)))
+        };
+        self.workers.run_async(Work::Archive, requester, job).await
+    }
+
+    /// The same for any room, as far as its journal has come.
+    pub async fn read_room<T: Send + 'static>(
+        &self,
+        requester: Requester,
+        code: RoomCode,
+        show: impl FnOnce(&Room) -> T + Send + 'static,
+    ) -> Result<Option<T>, Error> {
+        let store = Arc::clone(&self.store);
+        let job = async move {
+            let Some(journal) = store.load(code).await? else { return Ok(None) };
+            Ok(Some(show(&Room::open(&journal, store.damage(), time::now())?)))
+        };
+        self.workers.run_async(Work::Archive, requester, job).await
+    }
+
+    /// The first player's record against the second.
+    pub async fn head_to_head(
+        &self,
+        requester: Requester,
+        players: [PlayerId; 2],
+        game: &'static str,
+    ) -> Result<HeadToHead, Error> {
+        let store = Arc::clone(&self.store);
+        let job = async move {
+            let games = store.games_together(players.clone(), GAMES_COMPARED).await?;
+            let compare = |stored: &StoredSummary| {
+                GameSummary::decode(&stored.bytes)?.compare(&players, game)
+            };
+            let results: Vec<_> = games.iter().filter_map(compare).collect();
+            let [wins, draws, losses] = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+                .map(|wanted| results.iter().filter(|&&result| result == wanted).count() as u32);
+            let [_, other] = players;
+            let record = HeadToHead::builder().player(other).game(game.to_owned());
+            Ok(record.wins(wins).draws(draws).losses(losses).build())
         };
         self.workers.run_async(Work::Archive, requester, job).await
     }

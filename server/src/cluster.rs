@@ -42,7 +42,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use self::{adoption::Adoption, bus::Bus, mirror::Mirror, names::HeldNames, wire::ToGateway};
 use crate::{
-    coordinator::{Coordinator, FoundRoom, Match, NameHold, Pairer, Waiting},
+    coordinator::{Coordinator, FoundRoom, ListingUpdate, Match, NameHold, Pairer, Seek, Waiting},
     lobby::Lobby,
     players::{Moderation, Players},
     room::{GameSummary, RoomHandle, RoomSummary},
@@ -175,6 +175,13 @@ impl Coordinator for Cluster {
         self.0.mirror.announce(summary);
     }
 
+    /// If it cannot be posted, the players learn of the change when they next ask.
+    async fn send_listing(&self, update: &ListingUpdate) {
+        if let Ok(body) = serde_json::to_string(update) {
+            let _ = self.0.store.post(&Notice::ForPlayers(update.listing.room, body)).await;
+        }
+    }
+
     /// A room is loaded here only by adoption, once the database has given it to this server.
     async fn find_room(&self, code: RoomCode, _: BoxFuture<'_, FoundRoom>) -> FoundRoom {
         self.0.relay_to(code).await
@@ -199,6 +206,20 @@ impl Coordinator for Cluster {
         self.0.store.online().await
     }
 
+    async fn online_players(
+        &self,
+        _: Vec<(PlayerId, String)>,
+    ) -> Result<Vec<(PlayerId, String)>, StoreError> {
+        self.0.store.online_players(None).await
+    }
+
+    async fn online_elsewhere_as(
+        &self,
+        folded: &str,
+    ) -> Result<Option<(PlayerId, String)>, StoreError> {
+        Ok(self.0.store.online_players(Some(folded)).await?.pop())
+    }
+
     fn online_elsewhere(&self) -> usize {
         self.0.online_elsewhere.load(Ordering::Relaxed)
     }
@@ -215,6 +236,11 @@ impl Coordinator for Cluster {
 
     async fn pair(&self, own: Vec<Waiting>, pairer: &dyn Pairer) -> Result<Vec<Match>, StoreError> {
         self.0.pair(own, pairer).await
+    }
+
+    async fn seeks_elsewhere(&self) -> Result<Vec<Seek>, StoreError> {
+        let seeks = self.0.store.seeks_elsewhere().await?;
+        Ok(seeks.iter().flat_map(|seek| serde_json::from_str(seek)).collect())
     }
 
     /// Stops this server's rooms between two requests, and frees them for the others to take.

@@ -78,6 +78,10 @@ pub struct Config {
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = duration, help_heading = "Absence")]
     pub close_empty_after: Duration,
 
+    /// How long an invitation waits for its answer
+    #[arg(long, value_name = "TIME", default_value = "24h", value_parser = duration, help_heading = "Absence")]
+    pub(crate) lapse_after: Duration,
+
     /// How long a finished room stays in memory with nobody in it
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration, help_heading = "Expiry")]
     pub unload_after: Duration,
@@ -168,6 +172,7 @@ impl Config {
             abandon_after: finite(self.abandon_after),
             close_empty_after: finite(self.close_empty_after),
             unload_after: finite(self.unload_after),
+            lapse_after: finite(self.lapse_after),
         }
     }
 

@@ -2,11 +2,11 @@
 //! against [`Coordinator`]. Each method's default is what it means on a single server, and
 //! `cluster` has the other implementation.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use async_trait::async_trait;
 use futures::future::BoxFuture;
-use parlor_protocol::{Error, PlayerId, RoomCode, Rules};
+use parlor_protocol::{Error, Listing, PlayerId, RoomCode, Rules, TimeControl};
 use serde::{Deserialize, Serialize};
 use tokio::task::AbortHandle;
 
@@ -44,6 +44,9 @@ pub(crate) trait Coordinator: Send + Sync {
     /// The others hear of it soon, and at the latest by the end of the next sync.
     fn announce(&self, _summary: &RoomSummary) {}
 
+    /// Has the other servers send it to the players who are connected there.
+    async fn send_listing(&self, _update: &ListingUpdate) {}
+
     /// The way into a room, wherever it runs now or later. `run_here` loads it on this server.
     async fn find_room(&self, _code: RoomCode, run_here: BoxFuture<'_, FoundRoom>) -> FoundRoom {
         run_here.await
@@ -72,6 +75,22 @@ pub(crate) trait Coordinator: Send + Sync {
         Ok(here)
     }
 
+    /// The players who are online at any server, with their names, given those who are here.
+    async fn online_players(
+        &self,
+        here: Vec<(PlayerId, String)>,
+    ) -> Result<Vec<(PlayerId, String)>, StoreError> {
+        Ok(here)
+    }
+
+    /// Whoever is online at another server under a name that folds to this.
+    async fn online_elsewhere_as(
+        &self,
+        _folded: &str,
+    ) -> Result<Option<(PlayerId, String)>, StoreError> {
+        Ok(None)
+    }
+
     /// How many players are connected to other servers.
     fn online_elsewhere(&self) -> usize {
         0
@@ -92,6 +111,11 @@ pub(crate) trait Coordinator: Send + Sync {
         Ok(pairer.open_rooms(own).await)
     }
 
+    /// Those who wait for a quick match at other servers.
+    async fn seeks_elsewhere(&self) -> Result<Vec<Seek>, StoreError> {
+        Ok(Vec::new())
+    }
+
     /// Gives this server's rooms to the others, before it stops.
     async fn leave(&self) {}
 }
@@ -105,6 +129,13 @@ pub(crate) struct NameHold {
     pub guard: Box<dyn Send + Sync>,
 }
 
+/// A change to a room, for players who may not be following it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ListingUpdate {
+    pub players: HashSet<PlayerId>,
+    pub listing: Listing,
+}
+
 /// One request for a quick match.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Seek {
@@ -115,6 +146,7 @@ pub(crate) struct Seek {
     pub pool: String,
     pub game: String,
     pub rules: Rules,
+    pub clock: TimeControl,
     pub seats: usize,
     pub rating: i32,
     /// The player's limit on unfinished rooms.

@@ -19,7 +19,8 @@ pub(crate) use self::{
 };
 use crate::{
     metrics::Metrics,
-    store::{DamageLog, DataPart, Ending, Journal, StoreError},
+    store::{DamageLog, DataPart, Ending, Journal, RoomIndex, StoreError},
+    time::Date,
 };
 
 /// State that is the replay of a journal. It does no I/O, and is told the time.
@@ -56,6 +57,14 @@ pub(crate) trait StateMachine: Sized + Send + Sync {
     fn ending(&self, _events: &mut [Self::Event]) -> Option<Ending> {
         None
     }
+
+    /// How the store is to find it once it has taken these events; `None` if that does not change.
+    fn index_after(&self, _events: &[Self::Event]) -> Option<RoomIndex> {
+        None
+    }
+
+    /// Tells it the date, before each command and each wait.
+    fn set_date(&mut self, _today: Date, _now: Instant) {}
 
     /// Stops or starts whatever must not run while the server holds things up.
     fn set_running(&mut self, _is_running: bool, _now: Instant) {}

@@ -2,12 +2,16 @@
 
 mod directory;
 mod hosting;
+mod invitations;
 mod listing;
 mod maintenance;
+mod own_rooms;
 mod quotas;
 #[cfg(feature = "cluster")]
 mod remote;
+mod sleeping;
 mod tables;
+mod who;
 
 use std::sync::Arc;
 
@@ -17,14 +21,17 @@ use parlor_protocol::{Error, ErrorCode, Listing, PlayerId, RoomCode, Seed, Statu
 use tokio_util::task::TaskTracker;
 
 pub(crate) use self::tables::Table;
-use self::{directory::Directory, hosting::Origin, tables::Tables};
+use self::{
+    directory::Directory, hosting::Origin, listing::Seeking, own_rooms::listing_update,
+    tables::Tables, who::WhoList,
+};
 use crate::{
     coordinator::{Coordinator, FoundRoom},
     journal::StateMachine,
     players::Players,
     pubsub::{Frame, Subscribers, Topic},
     room::{Codes, Input, Names, Room, RoomContext, RoomHandle, RoomSpec},
-    store::{Append, Journal, Store, StoreError},
+    store::{Append, Journal, RoomIndex, Store, StoreError},
     text::{excerpt, text},
     time,
     workers::{Requester, Work},
@@ -40,7 +47,9 @@ pub(crate) struct Lobby {
     tables: Tables,
     directory: Mutex<Directory>,
     /// The last `lobby` message, and the versions that it shows.
-    listed: Mutex<Option<([u64; 4], Frame)>>,
+    listed: Mutex<Option<([u64; 5], Frame)>>,
+    seeking: Mutex<Seeking>,
+    who: WhoList,
     tasks: TaskTracker,
     max_rooms: usize,
 }
@@ -62,6 +71,8 @@ impl Lobby {
             tables: Tables::new(tables),
             directory: Mutex::default(),
             listed: Mutex::default(),
+            seeking: Mutex::default(),
+            who: WhoList::new(),
             tasks: TaskTracker::new(),
             max_rooms,
         })
@@ -102,13 +113,11 @@ impl Lobby {
         // Together, so that they share commits. One that fails is tried again at the next start.
         join_all(endings.into_iter().map(|ending| self.store.append(ending))).await;
         let names =
-            self.players.names(rooms.iter().flat_map(Room::players).cloned().collect()).await?;
+            self.players.names(rooms.iter().flat_map(Room::named).cloned().collect()).await?;
         let count = rooms.len();
         for room in rooms {
-            let names = room
-                .players()
-                .filter_map(|id| Some((id.clone(), names.get(id)?.clone())))
-                .collect();
+            let names =
+                room.named().filter_map(|id| Some((id.clone(), names.get(id)?.clone()))).collect();
             self.run_stored(room, names).await;
         }
         Ok(count)
@@ -124,11 +133,15 @@ impl Lobby {
     ) -> Result<RoomCode, Error> {
         loop {
             let code = codes.next();
-            let journal = spec.journal(code, &Seed::new(rand::random()), time::now())?;
-            let room = Room::open(&journal, self.store.damage(), time::now())?;
-            match self.store.append(Append { journal, expected_rev: 0, ending: None }).await {
+            let (seed, today) = (Seed::new(rand::random()), self.context.driver.calendar.today());
+            let journal = spec.journal(code, &seed, &self.context.timeouts, today, time::now())?;
+            let mut room = Room::open(&journal, self.store.damage(), time::now())?;
+            let index = Some(room.index()).filter(|index| *index != RoomIndex::default());
+            match self.store.append(Append { index, ..Append::new(journal, 0) }).await {
                 Ok(()) => {
+                    let update = listing_update(None, &self.summary_of(&mut room, &names));
                     self.spawn(room, names, Origin::JustOpened);
+                    self.tell_players(update).await;
                     self.coordinator.sync().await;
                     return Ok(code);
                 }
@@ -153,19 +166,25 @@ impl Lobby {
         if let Some(listing) = self.directory.lock().listing_of(code) {
             return Some(listing);
         }
-        let (room, names) = self.load(code).await.ok()??;
-        Some(room.summary(&names).listing)
+        let (mut room, names) = self.load(code).await.ok()??;
+        Some(self.summary_of(&mut room, &names).listing)
     }
 
     /// The room with this code or at this table, from the archive if it has left memory.
     pub async fn find(self: &Arc<Self>, code_or_table: &str) -> Result<RoomHandle, Error> {
         self.coordinator.sync().await;
-        let code = match self.tables.room_at(code_or_table) {
-            Some(code) => code?,
-            None => code_or_table.parse().map_err(|_| no_such_room(code_or_table))?,
-        };
-        let found = self.coordinator.find_room(code, Box::pin(self.run_here(code))).await?;
+        let found = self.find_code(self.code_of(code_or_table)?).await?;
         found.ok_or_else(|| no_such_room(code_or_table))
+    }
+
+    /// The code that this names, whether a room has it or not.
+    pub fn code_of(&self, code_or_table: &str) -> Result<RoomCode, Error> {
+        let as_code = || code_or_table.parse().map_err(|_| no_such_room(code_or_table));
+        self.tables.room_at(code_or_table).unwrap_or_else(as_code)
+    }
+
+    async fn find_code(self: &Arc<Self>, code: RoomCode) -> FoundRoom {
+        self.coordinator.find_room(code, Box::pin(self.run_here(code))).await
     }
 
     /// The room's own handle, loading the room if need be.
@@ -199,7 +218,7 @@ impl Lobby {
                 store.quarantine(code).await;
             }
             let Some(room) = opened? else { return Ok(None) };
-            let names = players.names(room.players().cloned().collect()).await?;
+            let names = players.names(room.named().cloned().collect()).await?;
             Ok(Some((room, names)))
         };
         self.context.workers.run_async(Work::LoadRoom, Requester::default(), job).await
@@ -209,6 +228,18 @@ impl Lobby {
     pub fn rename(&self, names: &Names) {
         let changed = self.directory.lock().rename(names);
         changed.into_iter().for_each(|(room, player)| tell_renamed(room, player));
+        names.keys().for_each(|player| self.show_watchers_again(player));
+    }
+
+    /// Has the rooms that the player may be watching name their watchers again.
+    pub fn show_watchers_again(&self, player: &PlayerId) {
+        let (rooms, player) = (self.directory.lock().watched(), player.clone());
+        // Without waiting, since a room may itself be waiting for the caller.
+        tokio::spawn(async move {
+            for room in rooms {
+                room.tell(Input::WatcherChanged(player.clone())).await;
+            }
+        });
     }
 
     /// Takes a deleted account's name and chat out of the rooms that are in memory.
@@ -236,7 +267,7 @@ fn tell_renamed(room: RoomHandle, player: PlayerId) {
     tokio::spawn(async move { room.tell(Input::Renamed(player)).await });
 }
 
-fn no_such_room(asked: &str) -> Error {
+pub(crate) fn no_such_room(asked: &str) -> Error {
     ErrorCode::NoSuchRoom.because(text!(
         "room.not_found",
         "There is no room or table \"{room}\".",

@@ -11,7 +11,9 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use parlor_protocol::{Error, Message, PlayerId, RoomCode, Rules, Search, Status, TimeControl};
+use parlor_protocol::{
+    Error, ErrorCode, Message, PlayerId, RoomCode, Rules, Search, Status, TimeControl,
+};
 
 use self::no_shows::NoShows;
 use crate::{
@@ -21,11 +23,13 @@ use crate::{
     pubsub::{Caller, ConnectionId},
     ratings::NEWCOMER,
     room::{Parent, RoomSpec},
+    text::{listed, text},
     time,
 };
 
-const INITIAL_MS: u64 = 300_000;
-const INCREMENT_MS: u64 = 3000;
+/// In minutes, and seconds a move. They are few, so that those who wait find each other.
+const CLOCKS: [(u64, u64); 3] = [(3, 2), DEFAULT_CLOCK, (10, 5)];
+const DEFAULT_CLOCK: (u64, u64) = (5, 3);
 
 pub(crate) struct Matchmaker {
     lobby: Arc<Lobby>,
@@ -80,19 +84,29 @@ impl Matchmaker {
         caller: &Arc<Caller>,
         game: &str,
         rules: &Rules,
+        clock: Option<TimeControl>,
         max_rooms: usize,
     ) -> Result<Seeker, Error> {
-        let spec = room_spec(game, rules)?;
+        let clock = clock.unwrap_or(time_control(DEFAULT_CLOCK));
+        if !clocks().contains(&clock) {
+            return Err(ErrorCode::BadMessage.because(text!(
+                "seek.no_such_clock",
+                "Quick match has these clocks: {choices}.",
+                choices = listed(clocks())
+            )));
+        }
+        let spec = room_spec(game, rules, clock)?;
         spec.check_has_opponents()?;
         let rating = self.players.rating(&caller.player, game).await?;
         let seek = Seek {
             ticket: rand::random(),
             player: caller.player.clone(),
-            pool: self.pool(&caller.player, game, spec.rules()),
+            pool: self.pool(&caller.player, game, spec.rules(), clock),
             game: game.to_owned(),
             rules: spec.rules().clone(),
+            clock,
             seats: spec.game().meta.seats,
-            rating: rating.unwrap_or(NEWCOMER.rating as i32),
+            rating: rating.map_or(NEWCOMER.rating as i32, |it| it.rating),
             max_rooms,
         };
         self.coordinator.sync().await;
@@ -118,9 +132,12 @@ impl Matchmaker {
     }
 
     /// Nobody who asks for a person is given a program.
-    fn pool(&self, player: &PlayerId, game: &str, rules: &Rules) -> String {
-        let is_bot = self.players.account(player).is_some_and(|account| account.is_bot);
-        serde_json::json!([game, rules, is_bot]).to_string()
+    fn pool(&self, player: &PlayerId, game: &str, rules: &Rules, clock: TimeControl) -> String {
+        serde_json::json!([game, rules, clock, self.is_bot(player)]).to_string()
+    }
+
+    fn is_bot(&self, player: &PlayerId) -> bool {
+        self.players.account(player).is_some_and(|account| account.is_bot)
     }
 
     /// Finds out what has become of these players' last matches.
@@ -136,7 +153,14 @@ impl Matchmaker {
     }
 }
 
-fn room_spec(game: &str, rules: &Rules) -> Result<RoomSpec, Error> {
-    let clock = TimeControl::builder().initial_ms(INITIAL_MS).increment_ms(INCREMENT_MS).build();
+pub(crate) fn clocks() -> [TimeControl; CLOCKS.len()] {
+    CLOCKS.map(time_control)
+}
+
+fn time_control((minutes, seconds): (u64, u64)) -> TimeControl {
+    TimeControl::builder().initial_ms(minutes * 60_000).increment_ms(seconds * 1000).build()
+}
+
+fn room_spec(game: &str, rules: &Rules, clock: TimeControl) -> Result<RoomSpec, Error> {
     Ok(RoomSpec::new(game, rules, Some(clock))?.child_of(Parent::QuickMatch))
 }

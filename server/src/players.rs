@@ -3,7 +3,9 @@
 mod accounts;
 mod moderation;
 mod name;
+mod online;
 mod password;
+mod privacy;
 mod rename;
 mod roster;
 
@@ -26,7 +28,7 @@ use self::{name::numbered, roster::Roster};
 use crate::{
     coordinator::Coordinator,
     pubsub::SharedName,
-    store::{Identity, OnlineConnection, Store, StoreError},
+    store::{Identity, OnlineConnection, Privacy, Store, StoreError},
     text::{internal_error, text},
     time,
     workers::Workers,
@@ -44,6 +46,9 @@ pub(crate) struct Players {
     roster: Mutex<Roster>,
     /// Locked for writing while a name or an account changes, and for reading during each sign-in.
     sign_ins: RwLock<()>,
+    /// Of everybody who does not have the default.
+    privacy: parking_lot::RwLock<HashMap<PlayerId, Privacy>>,
+    privacy_reloads: tokio::sync::Mutex<()>,
 }
 
 /// Counts the player as online, through one connection, until it is dropped.
@@ -89,6 +94,8 @@ impl Players {
             .into_iter()
             .for_each(|account| roster.add_account(account));
         Ok(Arc::new(Self {
+            privacy: store.privacy_store().privacy(None).await?.into(),
+            privacy_reloads: Default::default(),
             store,
             workers,
             coordinator,

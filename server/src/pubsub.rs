@@ -49,7 +49,7 @@ impl SharedName {
 }
 
 /// An encoded message, which is cheap to share.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Frame(pub Utf8Bytes);
 
 impl From<Message> for Frame {
@@ -76,6 +76,7 @@ pub(crate) enum Topic {
     Review,
     Room(RoomCode),
     Lobby,
+    Who,
 }
 
 /// The connections that follow one topic, and are all sent the same.
@@ -95,6 +96,10 @@ impl Subscribers {
 
     pub fn remove(&self, connection: ConnectionId) {
         self.outboxes.lock().remove(&connection);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.outboxes.lock().is_empty()
     }
 
     /// The value is not encoded if nobody would get it.

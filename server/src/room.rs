@@ -7,6 +7,7 @@ mod alarms;
 mod apply;
 mod clock;
 mod codes;
+mod correspondence;
 mod ending;
 mod event;
 mod finished_game;
@@ -14,27 +15,33 @@ mod followers;
 mod frames;
 mod game_summary;
 mod handle;
+mod invitations;
 mod machine;
 mod occupant;
 mod offers;
 mod play;
 mod policy;
+mod positions;
 mod presence;
 mod seating;
+mod series;
 mod spec;
 #[cfg(test)]
 pub(crate) mod tests;
 mod updates;
 mod view;
 
+use std::time::Instant;
+
 use parlor_protocol::{Level, Move, OfferKind, Outcome, PlayerId, RoomCode, Seed, Status};
 use serde_json::Value;
 
 pub(crate) use self::{
     action::{Action, Joining},
-    actor::{RoomActor, RoomContext, RoomLobby},
+    actor::{RatingsQuery, RoomActor, RoomContext, RoomLobby, SeatRating, SeatRatings},
     alarms::Timeouts,
     codes::Codes,
+    correspondence::CorrespondenceSummary,
     finished_game::{FinishedGame, imported},
     game_summary::GameSummary,
     handle::{Arrival, Input, RoomCall, RoomHandle, RoomRequest},
@@ -52,9 +59,11 @@ use self::{
 use crate::{
     catalog::CatalogEntry,
     games::{BySeat, GameKind, Position, SeatId},
+    time::Date,
 };
 
 /// A room's state: the replay of its journal, plus presence and timers, which are not journalled.
+#[derive(Clone)]
 pub(crate) struct Room {
     code: RoomCode,
     rev: u64,
@@ -94,8 +103,19 @@ pub(crate) struct Room {
     offered_this_ply: Vec<(SeatId, OfferKind)>,
     last_takeback: u64,
     next_room: Option<RoomCode>,
+    /// A date: before the game, until when seats are kept, and in a game of days, when the seat to
+    /// move loses.
+    deadline_ms: Option<u64>,
+    /// Those who turned their invitations down.
+    declined: Vec<PlayerId>,
+    /// An invitation got no answer.
+    lapsed: bool,
 
-    // These two are not journalled, so downtime is charged to nobody.
+    // The rest is not journalled, so downtime is charged to nobody.
+    /// The calendar, as it was read at `today_at`.
+    today: Date,
+    today_at: Instant,
+    ratings: SeatRatings,
     presence: Presence,
     /// Times the turn, or before the game the wait since the first person sat down.
     turn_timer: Stopwatch,
@@ -131,6 +151,11 @@ impl Room {
     /// The people who have a seat.
     pub fn players(&self) -> impl Iterator<Item = &PlayerId> {
         self.people().map(|(_, person)| &person.id)
+    }
+
+    /// Everybody whose name the room shows, watchers aside.
+    pub fn named(&self) -> impl Iterator<Item = &PlayerId> {
+        self.players().chain(&self.declined).chain(self.inviter())
     }
 
     fn is_owner(&self, player: &PlayerId) -> bool {

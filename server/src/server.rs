@@ -26,6 +26,7 @@ use crate::{
     net::{self, AccessControl, Limiter, Services, Tls},
     players::{Moderation, Players},
     room::RoomContext,
+    time::Calendar,
     workers::Workers,
 };
 
@@ -91,7 +92,9 @@ impl Server {
         let moderation = Moderation::load(store.clone(), coordinator.clone(), chat_is_on).await;
         let players = Players::load(store.clone(), workers.clone(), coordinator.clone()).await;
         let (moderation, players) = (moderation.map_err(unreadable)?, players.map_err(unreadable)?);
+        let heartbeat = store.sleeping_store().last_heartbeat().await.map_err(unreadable)?;
         let driver = DriverContext {
+            calendar: Arc::new(Calendar::new(heartbeat)),
             store: store.clone(),
             metrics: metrics.clone(),
             uptime: uptime.clone(),

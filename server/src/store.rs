@@ -8,6 +8,8 @@ mod checksum;
 mod damage;
 #[cfg(feature = "cluster")]
 pub(crate) mod postgres;
+mod privacy;
+mod sleeping;
 pub(crate) mod sqlite;
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,8 @@ pub(crate) use self::{
     backfill::Summarize,
     check::Inspector,
     damage::{DamageLog, DataPart},
+    privacy::{Privacy, PrivacyChange, PrivacyStore},
+    sleeping::{Correspondence, RoomIndex, SleepingStore},
 };
 use crate::text::{text, with_retry};
 
@@ -44,6 +48,18 @@ pub(crate) struct Append {
     /// Set when these events end the game, which moves it to the archive. While the archive is
     /// corrupt the game stays among the live ones, and can be moved later by a write of no events.
     pub ending: Option<Ending>,
+    /// Without one, the room's last stands.
+    pub index: Option<RoomIndex>,
+}
+
+impl Append {
+    pub fn new(journal: Journal, expected_rev: u64) -> Self {
+        Self { journal, expected_rev, ending: None, index: None }
+    }
+
+    fn correspondence(&self) -> Option<&Correspondence> {
+        self.index.as_ref()?.correspondence.as_ref()
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -244,7 +260,7 @@ pub(crate) trait Store: Send + Sync {
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError>;
 
     /// The journals of the unfinished games that no other server runs, oldest first. Damaged ones
-    /// are left out.
+    /// and those that sleep are left out.
     async fn live_journals(&self) -> Result<Vec<Journal>, StoreError>;
 
     /// Marks a damaged room so that no server adopts it, unless a request names it.
@@ -259,6 +275,14 @@ pub(crate) trait Store: Send + Sync {
         before: Option<u64>,
         most: usize,
     ) -> Result<Vec<HistoryEntry>, StoreError>;
+
+    /// Of the player's `latest` games that are kept, those in which the other had a seat too. Damaged
+    /// ones are left out.
+    async fn games_together(
+        &self,
+        players: [PlayerId; 2],
+        latest: usize,
+    ) -> Result<Vec<StoredSummary>, StoreError>;
 
     /// Adds the identity, or brings it up to date.
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError>;
@@ -280,6 +304,10 @@ pub(crate) trait Store: Send + Sync {
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError>;
 
     fn account_store(&self) -> &dyn AccountStore;
+
+    fn privacy_store(&self) -> &dyn PrivacyStore;
+
+    fn sleeping_store(&self) -> &dyn SleepingStore;
 
     fn damage(&self) -> &DamageLog;
 

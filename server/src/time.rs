@@ -1,10 +1,14 @@
 //! The kinds of time that the server reads.
 
+mod calendar;
 mod uptime;
 
 use std::time::{Instant, SystemTime};
 
-pub(crate) use self::uptime::Uptime;
+pub(crate) use self::{
+    calendar::{Calendar, Date, HEARTBEAT_INTERVAL, Heartbeat},
+    uptime::Uptime,
+};
 
 /// Monotonic time, by way of tokio so that tests can simulate it.
 pub(crate) fn now() -> Instant {

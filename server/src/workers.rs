@@ -39,6 +39,8 @@ pub(crate) enum Work {
     Archive,
     /// Replaying what a room starts from: its journal, or its starting moves.
     LoadRoom,
+    /// Listing who is online.
+    Who,
     Import,
 }
 
@@ -142,7 +144,7 @@ impl Workers {
         match work {
             Work::BotMove | Work::Hint | Work::Opening | Work::Review => &self.engines,
             Work::CheckPassword | Work::HashPassword => &self.passwords,
-            Work::Archive | Work::LoadRoom => &self.archive,
+            Work::Archive | Work::LoadRoom | Work::Who => &self.archive,
             Work::Import => &self.imports,
         }
     }

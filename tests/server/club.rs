@@ -1,8 +1,30 @@
-//! Accounts, ratings and quick match.
+//! What joins one game to the next: accounts, ratings, finding people, series and games of days.
+
+/// Makes a test of each of these functions, which a cluster's tests call with two servers.
+macro_rules! on_one_server {
+    ($($test:ident),*) => { on_one_server!(&[]; $($test),*); };
+    ($flags:expr; $($test:ident),*) => {
+        mod on_one_server {
+            use super::*;
+            $(
+                #[test]
+                fn $test() {
+                    let server = Server::start($flags);
+                    super::$test(&server, &server);
+                }
+            )*
+        }
+    };
+}
 
 pub mod accounts;
+pub mod days;
+pub mod invitations;
+pub mod people;
 pub mod quick;
 mod ratings;
+pub mod series;
+pub mod watching;
 
 use serde_json::{Value, json};
 

@@ -2,6 +2,7 @@
 
 mod as_one;
 mod crowd;
+mod days;
 mod failures;
 mod fairness;
 mod migration;

@@ -40,7 +40,9 @@ fn generate() -> Value {
 }
 
 fn is_an_answer(kind: &Value) -> bool {
-    !["state", "update", "chat", "identity", "ok", "error"].contains(&kind.as_str().unwrap())
+    let unasked =
+        ["state", "update", "chat", "identity", "invitation", "invitation_ended", "listing"];
+    !unasked.iter().chain(&["ok", "error"]).any(|other| kind == other)
 }
 
 #[test]
@@ -82,10 +84,24 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
         received.append(&mut peer.received);
     }
     let [mut peer] = server.game(json!({"game": "othello"}));
-    let fields_of_all = json!({"game": "othello", "seed": 1, "password": "correct horse"});
+    let fields_of_all =
+        json!({"game": "othello", "seed": 1, "password": "correct horse", "player": "p1"});
     for kind in [
-        "hint", "mine", "resign", "replay", "review", "history", "opening", "register", "profile",
-        "leaders", "seek",
+        "hint",
+        "mine",
+        "resign",
+        "replay",
+        "review",
+        "history",
+        "opening",
+        "register",
+        "profile",
+        "leaders",
+        "seek",
+        "views",
+        "who",
+        "privacy",
+        "head_to_head",
     ] {
         peer.ask(kind, fields_of_all.clone());
     }
@@ -100,6 +116,13 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
     let mut guest = server.any_guest();
     server.returning(&guest.token()).ask("rename", json!({"name": "aki"}));
     received.push(guest.receive());
+    peer.act("create", json!({"game": "othello", "invite": ["aki"], "days": 1, "series": 2}));
+    peer.act("create", json!({"game": "othello", "invite": ["aki"]}));
+    guest.join(&peer.room);
+    for peer in [&mut peer, &mut guest] {
+        peer.catch_up();
+        received.append(&mut peer.received);
+    }
     for variant in schema["$defs"]["Message"]["oneOf"].as_array().unwrap() {
         let kind = &variant["properties"]["type"]["const"];
         let [known, required] = fields(&schema, "Message", kind);

@@ -33,7 +33,8 @@ pub fn words_for(pattern: &str, sources: &Sources) -> Option<Words> {
         "about.*" | "controls.*" | "rules.*" => exactly(games()),
         "code.*" => exactly(values("ErrorCode")),
         "ending.*" => exactly(values("Reason")),
-        "offer.own.*" | "offer.theirs.*" => exactly(values("OfferKind")),
+        // An invitation is never among a state's offers.
+        "offer.own.*" | "offer.theirs.*" => exactly(&values("OfferKind") - &listed("invitation")),
         "review.severity.*" => exactly(values("Severity")),
         "paper.direction.*" => exactly(values("Direction")),
         "paper.action.*" => exactly(listed("move look strike stay")),

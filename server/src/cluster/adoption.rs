@@ -68,7 +68,7 @@ impl ClusterNode {
         }
     }
 
-    fn runs(&self, room: RoomCode) -> bool {
+    pub(super) fn runs(&self, room: RoomCode) -> bool {
         self.gateways.lock().get(&room).is_some_and(|gateway| !gateway.is_closed())
     }
 

@@ -1,4 +1,5 @@
-//! This server's copy of the shared state: the unfinished rooms, names, accounts and sanctions.
+//! This server's copy of the shared state: the unfinished rooms, names, accounts, privacy and
+//! sanctions.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -92,6 +93,13 @@ impl ClusterNode {
                         .for_each(|it| local.lobby.update_remote(it));
                 }
                 Notice::Ended(room) => local.lobby.remove_remote(room),
+                // On a full read it may be an old one. A room's own server has sent it already.
+                Notice::ForPlayers(room, _) if since.is_none() || self.runs(room) => {}
+                Notice::ForPlayers(_, update) => {
+                    serde_json::from_str(&update)
+                        .iter()
+                        .for_each(|it| local.lobby.send_listing(it));
+                }
                 Notice::Account(player) => accounts.push(player),
                 Notice::Sanctions => local.moderation.reload().await?,
                 // On a full read a kick may be an old one, whose player has since come back.
@@ -104,6 +112,7 @@ impl ClusterNode {
             local.lobby.retain_remote(&rooms);
         }
         if !accounts.is_empty() {
+            local.players.reload_privacy(accounts.clone()).await?;
             self.reload_names(local, accounts.clone()).await?;
             self.reload_accounts(local, accounts).await?;
         }

@@ -22,8 +22,8 @@ use crate::{
     pubsub::{Caller, ConnectionId, SharedName},
     room::tests::UpdateReader,
     room::{
-        Action, Arrival, Codes, Input, Joining, Names, Room, RoomActor, RoomCall, RoomContext,
-        RoomLobby, RoomRequest, RoomSpec, RoomSummary,
+        Action, Arrival, Codes, Input, Joining, Names, RatingsQuery, Room, RoomActor, RoomCall,
+        RoomContext, RoomLobby, RoomRequest, RoomSpec, RoomSummary, SeatRatings,
     },
     store::{
         Append, Store,
@@ -53,6 +53,22 @@ impl RoomLobby for NoLobby {
 
     async fn name_of(&self, _: &PlayerId) -> Option<String> {
         None
+    }
+
+    async fn ratings(&self, _: &RatingsQuery) -> Option<SeatRatings> {
+        None
+    }
+
+    fn is_hidden(&self, _: &PlayerId) -> bool {
+        false
+    }
+
+    fn blocks(&self, _: &PlayerId, _: &PlayerId) -> bool {
+        false
+    }
+
+    async fn put_to_sleep(&self, _: RoomCode) -> Result<(), Error> {
+        unreachable!("nobody here plays over days")
     }
 
     async fn open_child(
@@ -108,14 +124,27 @@ impl Network {
         let (now, store) =
             (Instant::now(), Arc::new(SqliteStore::open(IN_MEMORY.as_ref()).unwrap()));
         let spec = RoomSpec::new("sevens", &Rules::new(), None).unwrap();
-        let journal = spec.journal(code(), &Seed::new([7; 32]), now).unwrap();
+        let journal = spec
+            .journal(
+                code(),
+                &Seed::new([7; 32]),
+                &Config::default().timeouts(),
+                Default::default(),
+                now,
+            )
+            .unwrap();
         let room = Room::replay(&journal, now).unwrap();
-        store.append(Append { journal, expected_rev: 0, ending: None }).await.unwrap();
+        store.append(Append::new(journal, 0)).await.unwrap();
         let uptime = Arc::new(Uptime::new());
         let ticking = Arc::clone(&uptime);
         tokio::spawn(async move { ticking.keep_ticking().await });
         let context = RoomContext {
-            driver: Arc::new(DriverContext { store, uptime, metrics: Arc::new(Metrics::new()) }),
+            driver: Arc::new(DriverContext {
+                store,
+                uptime,
+                calendar: Arc::default(),
+                metrics: Arc::new(Metrics::new()),
+            }),
             workers: Arc::new(Workers::start(1).unwrap()),
             bot_delay: Duration::ZERO,
             bot_time: Duration::ZERO,

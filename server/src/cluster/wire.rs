@@ -126,6 +126,7 @@ pub(super) enum RelayResponse {
 pub(super) enum FollowMode {
     Playing,
     Watching,
+    Previewing,
 }
 
 #[derive(Serialize, Deserialize)]

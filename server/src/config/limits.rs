@@ -54,7 +54,7 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "RATE", default_value = "30/1m", value_parser = rate)]
     pub chat_rate: Rate,
 
-    /// The most unfinished rooms in all, standing tables aside
+    /// The most unfinished rooms in all, apart from standing tables and games of days that have started
     #[arg(long, value_name = "N", default_value = "20000", value_parser = count)]
     pub max_rooms: usize,
 
@@ -74,11 +74,31 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "RATE", default_value = "1000/10m", value_parser = rate)]
     pub room_rate: Rate,
 
+    /// The most games of days under way
+    #[arg(long, value_name = "N", default_value = "200000", value_parser = count)]
+    pub max_days_games: usize,
+
+    /// The most games of days that one player sits in
+    #[arg(long, value_name = "N", default_value = "50", value_parser = count)]
+    pub max_days_games_per_player: usize,
+
+    /// New games of days from one address
+    #[arg(long, value_name = "RATE", default_value = "500/1d", value_parser = rate)]
+    pub days_game_rate: Rate,
+
+    /// People invited by one player; an address gets 40 times as many
+    #[arg(long, value_name = "RATE", default_value = "30/10m", value_parser = rate)]
+    pub invitation_rate: Rate,
+
+    /// Changes to whom one player blocks, or whether they hide; an address gets 40 times as many
+    #[arg(long, value_name = "RATE", default_value = "60/10m", value_parser = rate)]
+    pub privacy_rate: Rate,
+
     /// Requests from one address that set an engine thinking
     #[arg(long, value_name = "RATE", default_value = "2000/10m", value_parser = rate)]
     pub analysis_rate: Rate,
 
-    /// Finished games and pages of history fetched from one address
+    /// Games, pages of history and lists of people fetched from one address
     #[arg(long, value_name = "RATE", default_value = "4000/10m", value_parser = rate)]
     pub archive_rate: Rate,
 

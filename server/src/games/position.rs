@@ -29,6 +29,12 @@ pub(crate) trait Position: Send + Sync {
     fn work(&self) -> usize;
 }
 
+impl Clone for Box<dyn Position> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+}
+
 impl<G: Game> Position for G {
     fn boxed_clone(&self) -> Box<dyn Position> {
         Box::new(self.clone())

@@ -80,6 +80,7 @@ async fn step(
             actor.driver().retry_later();
         }
     }
+    actor.driver().update_date();
     let publish_at = actor.publish().await;
     let alarm_at = actor.next_alarm().map(|(at, _)| at);
     let driver = actor.driver();

@@ -12,7 +12,7 @@ use crate::{
     metrics::Metrics,
     store::{Append, Journal, Store, StoreError},
     text::internal_error,
-    time::{self, Uptime},
+    time::{self, Calendar, Uptime},
 };
 
 /// How long a failure pauses the machine before it looks whether it can go on.
@@ -22,8 +22,9 @@ const RETRY: Duration = Duration::from_millis(500);
 pub(crate) struct DriverContext {
     pub store: Arc<dyn Store>,
     pub metrics: Arc<Metrics>,
-    /// State machines are told no other time.
+    /// State machines are told no time but this and the calendar's.
     pub uptime: Arc<Uptime>,
+    pub calendar: Arc<Calendar>,
 }
 
 pub(crate) struct Driver<M: StateMachine> {
@@ -41,6 +42,10 @@ pub(crate) struct Driver<M: StateMachine> {
 impl<M: StateMachine> Driver<M> {
     pub fn new(machine: M, timeouts: M::Timeouts, context: Arc<DriverContext>) -> Self {
         Self { machine, timeouts, context, paused_until: None, in_doubt: false, is_damaged: false }
+    }
+
+    pub(super) fn update_date(&mut self) {
+        self.machine.set_date(self.context.calendar.today(), self.now());
     }
 
     pub fn now(&self) -> Instant {
@@ -65,6 +70,7 @@ impl<M: StateMachine> Driver<M> {
     /// the machine is paused, so an alarm or an effect that caused it simply comes up again.
     pub async fn execute(&mut self, at: Instant, command: &M::Command) -> Result<(), Error> {
         self.reload_if_in_doubt().await?;
+        self.update_date();
         let mut events = self.machine.decide(at, command)?;
         if events.is_empty() {
             return Ok(());
@@ -72,10 +78,12 @@ impl<M: StateMachine> Driver<M> {
         // The wait for the disk is nobody's thinking time.
         self.machine.set_running(false, self.now());
         let ending = self.machine.ending(&mut events);
+        let index = self.machine.index_after(&events);
         let (expected_rev, rev) = (self.machine.rev(), self.machine.rev() + events.len() as u64);
         let journal = Journal { room: self.machine.code(), rev, events: encode(&events) };
         let asked = time::now();
-        let written = self.context.store.append(Append { journal, expected_rev, ending }).await;
+        let written =
+            self.context.store.append(Append { journal, expected_rev, ending, index }).await;
         self.context.metrics.observe_commit_latency(time::now() - asked);
         match written {
             Ok(()) => self.apply(events)?,

@@ -128,11 +128,15 @@ async fn effects_come_before_showing_and_outlive_a_crash_a_failure_and_a_panic()
     // As a crash would leave it, with the receipt still owed.
     let journal =
         Journal { room: RoomCode::from_bits(1), rev: 1, events: encode(&[Event::Added(3)]) };
-    store.append(Append { journal: journal.clone(), expected_rev: 0, ending: None }).await.unwrap();
+    store.append(Append::new(journal.clone(), 0)).await.unwrap();
     let uptime = Arc::new(Uptime::new());
     let total = Total::replay(&journal, uptime.now()).unwrap();
-    let context =
-        DriverContext { store, metrics: Arc::new(Metrics::new()), uptime: Arc::clone(&uptime) };
+    let context = DriverContext {
+        store,
+        metrics: Arc::new(Metrics::new()),
+        uptime: Arc::clone(&uptime),
+        calendar: Arc::default(),
+    };
     let driver = Driver::new(total, Duration::from_millis(1), Arc::new(context));
     let ((add, amounts), (log, mut logged)) = (mpsc::channel(1), mpsc::unbounded_channel());
     tokio::spawn(async move { uptime.keep_ticking().await });

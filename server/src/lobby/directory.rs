@@ -9,13 +9,13 @@ use std::{
 
 use parlor_protocol::{Listing, Lobby, PlayerId, RoomCode, Rules, Status};
 
-use super::quotas::Quotas;
+use super::{invitations::Invitations, quotas::Quotas};
 use crate::{
     games::shared_rules,
     room::{Names, RoomHandle, RoomSummary},
 };
 
-const MAX_LISTED: usize = 100;
+pub(super) const MAX_LISTED: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Directory {
@@ -24,6 +24,7 @@ pub(super) struct Directory {
     waiting: BTreeMap<Reverse<Liveliness>, RoomCode>,
     playing: BTreeMap<Reverse<Liveliness>, RoomCode>,
     pub quotas: Quotas,
+    pub invitations: Invitations,
     added: u64,
     /// Counts changes to public rooms.
     version: u64,
@@ -94,6 +95,13 @@ impl Directory {
 
     pub fn handles(&self) -> Vec<RoomHandle> {
         self.rooms.values().filter_map(|entry| entry.handle.clone()).collect()
+    }
+
+    /// Those that run here, and have spectators.
+    pub fn watched(&self) -> Vec<RoomHandle> {
+        let is_watched =
+            |entry: &&Entry| entry.summary.as_ref().is_some_and(|it| it.listing.spectators > 0);
+        self.rooms.values().filter(is_watched).filter_map(|entry| entry.handle.clone()).collect()
     }
 
     #[cfg(feature = "cluster")]
@@ -203,7 +211,7 @@ impl Directory {
         Some(public_list)
     }
 
-    /// Only a finished room leaves memory, so this one is in no list.
+    /// For a room that is finished or delisted, and so in no list.
     pub fn remove(&mut self, code: RoomCode) {
         self.rooms.remove(&code);
     }

@@ -1,11 +1,28 @@
-//! What the lobby shows of its rooms: to everybody, to one player and to the host.
+//! What the lobby shows of its rooms: to everybody and to the host.
 
-use parlor_protocol::{Message, Mine, PlayerId};
+use std::{collections::HashSet, sync::Arc};
+
+use parlor_protocol::{Message, PlayerId, SeekCount};
 
 use super::Lobby;
 use crate::{metrics::GaugeValues, pubsub::Frame, room::RoomSummary, workers::Work};
 
+/// Who looks for a quick match, at any server.
+#[derive(Default)]
+pub(super) struct Seeking {
+    pub players: Arc<HashSet<PlayerId>>,
+    counts: Vec<SeekCount>,
+    /// Counts changes to `counts`.
+    version: u64,
+}
+
 impl Lobby {
+    pub fn set_seeking(&self, players: HashSet<PlayerId>, counts: Vec<SeekCount>) {
+        let mut seeking = self.seeking.lock();
+        let version = seeking.version + u64::from(counts != seeking.counts);
+        *seeking = Seeking { players: Arc::new(players), counts, version };
+    }
+
     /// The `lobby` message, which is encoded once for all who ask until it changes.
     pub fn listing(&self) -> Frame {
         let mut listed = self.listed.lock();
@@ -14,28 +31,24 @@ impl Lobby {
         let (_, frame) = listed.get_or_insert_with(|| {
             let (tables, online) = (self.tables.rooms(), self.players.online());
             let online = online + self.coordinator.online_elsewhere();
-            let lobby = self.directory.lock().listing(&tables, online);
+            let mut lobby = self.directory.lock().listing(&tables, online);
+            lobby.seeking.clone_from(&self.seeking.lock().counts);
             (versions, Message::Lobby(lobby).into())
         });
         frame.clone()
     }
 
     /// Changes whenever the `lobby` message may have.
-    pub(super) fn versions(&self) -> [u64; 4] {
+    pub(super) fn versions(&self) -> [u64; 5] {
+        let seeking = self.seeking.lock().version;
         let directory = self.directory.lock().version();
         [
             directory,
+            seeking,
             self.tables.version(),
             self.players.online_version(),
             self.coordinator.online_elsewhere() as u64,
         ]
-    }
-
-    /// The `mine` message.
-    pub fn rooms_of(&self, player: &PlayerId) -> Frame {
-        let codes = self.players.rooms_of(player);
-        let rooms = self.directory.lock().listings(codes.iter().rev());
-        Message::Mine(Mine::builder().rooms(rooms).build()).into()
     }
 
     /// For the host alone, since it has the private rooms' codes.

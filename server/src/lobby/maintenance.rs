@@ -15,7 +15,10 @@ impl Lobby {
     pub async fn maintain(self: &Arc<Self>) {
         tokio::join!(
             self.update_subscribers(),
+            self.keep_who_current(),
             self.keep_tables_filled(),
+            self.keep_waking_rooms(),
+            self.keep_calendar(),
             self.relay_failures(),
             self.relay_stalls()
         );
@@ -28,6 +31,13 @@ impl Lobby {
             if shown.replace(self.versions()) != shown {
                 self.subscribers.publish(|| self.listing());
             }
+        }
+    }
+
+    async fn keep_who_current(self: &Arc<Self>) {
+        loop {
+            sleep(UPDATE_INTERVAL).await;
+            self.update_who_subscribers().await;
         }
     }
 

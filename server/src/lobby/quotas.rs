@@ -13,6 +13,8 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Quotas {
     unfinished: usize,
+    /// Those of them that are not games of days under way.
+    live: usize,
     by_player: HashMap<PlayerId, usize>,
     /// Each unfinished room's permit under its address's limit, which is released by dropping it.
     permits: HashMap<RoomCode, Box<dyn Send>>,
@@ -22,6 +24,8 @@ impl Quotas {
     pub fn update(&mut self, before: Option<&RoomSummary>, after: &RoomSummary) {
         self.unfinished += usize::from(!after.is_finished());
         self.unfinished -= usize::from(before.is_some_and(|before| !before.is_finished()));
+        self.live += usize::from(after.is_live());
+        self.live -= usize::from(before.is_some_and(RoomSummary::is_live));
         for player in after.holders() {
             *self.by_player.entry(player.clone()).or_default() += 1;
         }
@@ -65,7 +69,13 @@ impl Lobby {
     /// Whether a seat in this room would add to the rooms that the player holds.
     pub fn would_be_new_to(&self, player: &PlayerId, room: RoomCode) -> bool {
         let directory = self.directory.lock();
-        directory.summary(room).is_some_and(|room| !room.is_finished() && !is_in(player, room))
+        let is_new =
+            |room: &RoomSummary| !is_in(player, room) || room.invited().any(|it| it == player);
+        directory.summary(room).is_some_and(|room| room.is_live() && is_new(room))
+    }
+
+    pub fn is_game_of_days(&self, room: RoomCode) -> bool {
+        self.directory.lock().summary(room).is_some_and(|room| room.listing.days.is_some())
     }
 
     /// Whether the player could name this room without having been told its code.
@@ -78,11 +88,10 @@ impl Lobby {
                 .is_ok_and(|code| self.directory.lock().summary(code).is_some_and(is_known))
     }
 
-    /// How many more rooms may open. Standing tables do not count.
+    /// How many more rooms may open. Standing tables do not count, nor games of days once they start.
     pub fn space_for_games(&self) -> usize {
         let tables = self.tables.rooms().len();
-        self.max_rooms
-            .saturating_sub(self.directory.lock().quotas.unfinished.saturating_sub(tables))
+        self.max_rooms.saturating_sub(self.directory.lock().quotas.live.saturating_sub(tables))
     }
 
     pub fn check_space_for_a_game(&self) -> Result<(), Error> {
@@ -128,7 +137,7 @@ fn is_in(player: &PlayerId, room: &RoomSummary) -> bool {
 /// A game that its people have all left to bots counts against no address.
 fn needs_permit(room: &RoomSummary) -> bool {
     let has_people = room.listing.seats.iter().flatten().any(|seat| seat.player.is_some());
-    !room.is_finished() && (!has_people || room.holders().next().is_some())
+    room.is_live() && (!has_people || room.holders().next().is_some())
 }
 
 fn no_space() -> Error {

@@ -1,13 +1,13 @@
 //! Rounds of pairing, so that the nearest of those who come at about the same time find each other.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     time::Duration,
 };
 
 use async_trait::async_trait;
 use futures::future::join_all;
-use parlor_protocol::{PlayerId, RoomCode};
+use parlor_protocol::{PlayerId, RoomCode, SeekCount};
 use rand::seq::SliceRandom;
 
 use super::{Matchmaker, Seeker, pairing, room_spec};
@@ -35,14 +35,31 @@ impl Matchmaker {
                 Err(error) => tracing::debug!(%error, "a round of quick match failed"),
             }
             self.update_seekers();
+            self.count_seekers().await;
         }
+    }
+
+    /// Tells the lobby who still waits.
+    async fn count_seekers(&self) {
+        let mut seeks = self.coordinator.seeks_elsewhere().await.unwrap_or_default();
+        seeks.extend(self.seekers.lock().values().map(|seeker| seeker.seek.clone()));
+        let mut pools = BTreeMap::<_, (_, HashSet<_>)>::new();
+        for seek in seeks.iter().filter(|seek| !self.is_bot(&seek.player)) {
+            pools.entry(&seek.pool).or_insert((seek, HashSet::new())).1.insert(&seek.player);
+        }
+        let count = |(seek, players): (&Seek, HashSet<_>)| {
+            let count = SeekCount::builder().game(seek.game.clone()).rules(seek.rules.clone());
+            count.clock(seek.clock).waiting(players.len()).build()
+        };
+        let counts = pools.into_values().map(count).collect();
+        self.lobby.set_seeking(seeks.into_iter().map(|seek| seek.player).collect(), counts);
     }
 
     fn ready_seeks(&self) -> Vec<Waiting> {
         let (mut seekers, no_shows, now) = (self.seekers.lock(), self.no_shows.lock(), time::now());
         // A guest may have become a bot's account while they waited.
         for Seeker { seek, .. } in seekers.values_mut() {
-            seek.pool = self.pool(&seek.player, &seek.game, &seek.rules);
+            seek.pool = self.pool(&seek.player, &seek.game, &seek.rules, seek.clock);
         }
         let is_ready = |Seeker { seek, .. }: &&Seeker| {
             no_shows.may_be_paired(seek, now)
@@ -82,7 +99,7 @@ impl Matchmaker {
 
     /// `None` if no room could be opened, and they all go on waiting.
     async fn open_room(&self, group: &[&Seek]) -> Option<RoomCode> {
-        let Seek { game, rules, seats, .. } = group[0];
+        let Seek { game, rules, clock, seats, .. } = group[0];
         let mut players: Vec<_> =
             (0..*seats).map(|seat| Some(group.get(seat)?.player.clone())).collect();
         players.shuffle(&mut rand::rng());
@@ -91,7 +108,8 @@ impl Matchmaker {
         let is_rated = group.len() == *seats && group.iter().all(has_account);
         let names = self.players.names(players.iter().flatten().cloned().collect()).await.ok()?;
         let policy = Policy { no_show: NoShowRule::Abandon, ..Policy::usual(is_rated) };
-        let spec = room_spec(game, rules).ok()?.reserved_for(players).rated(is_rated).ok()?;
+        let spec =
+            room_spec(game, rules, *clock).ok()?.reserved_for(players).rated(is_rated).ok()?;
         self.lobby.open(&spec.with_policy(policy), Codes::random(), names).await.ok()
     }
 }
@@ -114,7 +132,7 @@ impl Pairer for Round<'_> {
                 let held = matchmaker.lobby.rooms_held_by(&seek.player);
                 let has_left =
                     own_tickets.contains(&seek.ticket) && !still_here.contains(&seek.ticket);
-                let pool = matchmaker.pool(&seek.player, &seek.game, &seek.rules);
+                let pool = matchmaker.pool(&seek.player, &seek.game, &seek.rules, seek.clock);
                 !has_left
                     && pool == seek.pool
                     && held + new_rooms.get(&seek.player).unwrap_or(&0) < seek.max_rooms

@@ -3,9 +3,11 @@
 mod accounts;
 mod analysis;
 mod archive;
+mod create;
 mod hello;
 mod lobby;
 mod matchmaking;
+mod people;
 mod rooms;
 
 use std::{future::ready, sync::Arc};
@@ -68,9 +70,11 @@ pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> 
         Request::List(it) => call.run(Query, NoExtra, lobby::list(cx, it)),
         Request::Mine => call.run(Query, NoExtra, lobby::mine(cx)),
 
-        Request::Create(it) => call.run(Change, NoExtra, rooms::create(cx, it)),
+        Request::Create(it) => call.run(Change, NoExtra, create::create(cx, it)),
         Request::Join(it) => call.run(Change, NoExtra, rooms::join(cx, it)),
         Request::Watch(it) => call.run(Change, NoExtra, rooms::watch(cx, it)),
+        Request::Preview(it) => call.run(Change, NoExtra, rooms::preview(cx, it)),
+        Request::Unfollow(it) => call.run(Change, NoExtra, rooms::unfollow(cx, it)),
         Request::Leave(it) => call.run(Change, NoExtra, rooms::leave(cx, it)),
         Request::Start(it) => call.run(Change, NoExtra, rooms::start(cx, it)),
         Request::Move(it) => call.run(Move, NoExtra, rooms::play(cx, it)),
@@ -83,6 +87,13 @@ pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> 
         Request::Seek(it) => call.run(Change, NewRooms, matchmaking::seek(cx, it)),
         Request::Unseek => call.run(Change, NoExtra, matchmaking::unseek(cx)),
 
+        Request::Who(it) => call.run(Query, Archive, people::who(cx, it)),
+        Request::Privacy(it) => call.run(Change, NoExtra, people::privacy(cx, it)),
+        Request::Block(it) => call.run(Change, NoExtra, people::block(cx, it)),
+        Request::Unblock(it) => call.run(Change, NoExtra, people::unblock(cx, it)),
+        Request::HeadToHead(it) => call.run(Query, Archive, people::head_to_head(cx, it)),
+
+        Request::Views(it) => call.run(Query, Archive, archive::views(cx, it)),
         Request::History(it) => call.run(Query, Archive, archive::history(cx, it)),
         Request::Replay(it) => call.run(Query, Archive, archive::replay(cx, it)),
 

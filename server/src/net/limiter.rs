@@ -3,6 +3,7 @@
 mod archive;
 mod bucket;
 mod import;
+mod people;
 mod permits;
 mod read_limit;
 
@@ -83,7 +84,10 @@ pub(crate) struct Limiter {
     uploads_by_address: Arc<PermitCounter<IpAddr>>,
     new_rooms: Buckets<IpAddr>,
     new_identities: Buckets<IpAddr>,
+    new_days_games: Buckets<IpAddr>,
     chat: Quota,
+    invitations: Quota,
+    privacy_changes: Quota,
     renames: Quota,
     wrong_codes: Quota,
     wrong_passwords: Quota,
@@ -123,6 +127,9 @@ impl Limiter {
             new_rooms: Buckets::new(limits.room_rate),
             new_identities: Buckets::new(limits.identity_rate),
             chat: Quota::new(limits.chat_rate, PLAYERS_AN_ADDRESS),
+            new_days_games: Buckets::new(limits.days_game_rate),
+            invitations: Quota::new(limits.invitation_rate, PLAYERS_AN_ADDRESS),
+            privacy_changes: Quota::new(limits.privacy_rate, PLAYERS_AN_ADDRESS),
             renames: Quota::new(limits.rename_rate, PLAYERS_AN_ADDRESS),
             wrong_codes: Quota::new(limits.wrong_code_rate, PLAYERS_AN_ADDRESS),
             wrong_passwords: Quota::new(limits.wrong_server_password_rate, 1),

@@ -54,6 +54,7 @@ impl Session {
     /// Leaves every room's audience, and then goes offline.
     pub async fn close(&mut self) {
         self.services.lobby.subscribers.remove(self.connection);
+        self.services.lobby.unsubscribe_from_who(self.connection);
         self.services.matchmaker.remove(self.connection);
         for (_, room) in self.following.get_mut().drain() {
             room.tell(Input::Disconnected(self.connection)).await;

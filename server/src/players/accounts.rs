@@ -2,13 +2,15 @@
 
 use std::{net::IpAddr, sync::Arc};
 
-use parlor_protocol::{Error, ErrorCode, Identity, Leader, PlayerId, Profile};
+use parlor_protocol::{Error, ErrorCode, Identity, Leader, PlayerId, Profile, Rating};
 use tokio::sync::{RwLockReadGuard, RwLockWriteGuard};
 
 use super::{Players, SignedIn, hash, password, random_word};
 use crate::{
     pubsub::Caller,
-    store::{Account, Revocation},
+    ratings::NEWCOMER,
+    room::{RatingsQuery, SeatRating, SeatRatings},
+    store::{Account, Revocation, StoreError},
     text::{excerpt, internal_error, text},
     workers::{Requester, Work},
 };
@@ -165,12 +167,15 @@ impl Players {
     pub async fn delete(&self, verified: VerifiedPassword) -> Result<SignInLock<'_>, Error> {
         let lock = self.sign_ins.write().await;
         let Account { player, .. } = self.confirm(verified).await?;
-        if self.roster.lock().has_or_awaits_a_seat(&player) {
+        let days_games =
+            self.store.sleeping_store().count_correspondence(Some(player.clone())).await?;
+        if days_games > 0 || self.roster.lock().has_or_awaits_a_seat(&player) {
             let text = text!("account.still_playing", "Finish, resign or leave your games first.");
             return Err(ErrorCode::NotAllowed.because(text));
         }
         self.store.account_store().erase(player.clone()).await?;
         self.roster.lock().remove_account(&player);
+        self.privacy.write().remove(&player);
         Ok(lock)
     }
 
@@ -188,9 +193,36 @@ impl Players {
     }
 
     /// `None` for a guest, and before an account's first rated game.
-    pub async fn rating(&self, player: &PlayerId, game: &str) -> Result<Option<i32>, Error> {
+    pub async fn rating(
+        &self,
+        player: &PlayerId,
+        game: &str,
+    ) -> Result<Option<Rating>, StoreError> {
         let ratings = self.store.account_store().ratings(player.clone(), 0, false).await?;
-        Ok(ratings.into_iter().find(|(rated, _)| rated == game).map(|(_, it)| it.rating))
+        Ok(ratings.into_iter().find(|(rated, _)| rated == game).map(|(_, rating)| rating))
+    }
+
+    /// Guests have none. An account that has yet to get one shows a newcomer's in a rated room.
+    pub async fn seat_ratings(&self, query: &RatingsQuery) -> Result<SeatRatings, StoreError> {
+        let mut ratings = SeatRatings::new();
+        for player in query.players.iter().filter(|player| self.account(player).is_some()) {
+            let current =
+                self.rating(player, query.game).await?.map(|it| (it.rating, it.provisional));
+            let newcomer = query.is_rated.then_some((NEWCOMER.rating as i32, true));
+            let Some((rating, provisional)) = current.or(newcomer) else { continue };
+            let moved = match query.finished {
+                Some(room) => {
+                    self.store
+                        .account_store()
+                        .rating_change(player.clone(), query.game, room)
+                        .await?
+                }
+                None => None,
+            };
+            let (rating, change) = moved.map_or((rating, None), |(after, by)| (after, Some(by)));
+            ratings.insert(player.clone(), SeatRating { rating, provisional, change });
+        }
+        Ok(ratings)
     }
 
     pub async fn leaders(

@@ -1,11 +1,17 @@
 //! The players who hold their names: accounts, and guests while they are online or seated.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
+};
 
 use parlor_protocol::{PlayerId, RoomCode};
 
 use super::name::{fold, skeleton};
-use crate::{pubsub::SharedName, store::Account};
+use crate::{
+    pubsub::{Outbox, SharedName},
+    store::Account,
+};
 
 #[derive(Default)]
 pub(super) struct Roster {
@@ -25,6 +31,8 @@ pub(super) struct Roster {
 struct PresentPlayer {
     name: SharedName,
     connections: usize,
+    /// Of the connections that have been welcomed.
+    outboxes: Vec<Weak<Outbox>>,
     rooms: Vec<RoomCode>,
     reservations: usize,
 }
@@ -100,6 +108,23 @@ impl Roster {
         self.release_if_gone(player);
     }
 
+    pub fn add_outbox(&mut self, player: &PlayerId, outbox: Weak<Outbox>) {
+        let Some(entry) = self.present.get_mut(player) else { return };
+        entry.outboxes.retain(|outbox| outbox.strong_count() > 0);
+        // Most players have one connection.
+        entry.outboxes.reserve_exact(1);
+        entry.outboxes.push(outbox);
+    }
+
+    pub fn outboxes(&self, player: &PlayerId) -> Vec<Arc<Outbox>> {
+        self.present
+            .get(player)
+            .iter()
+            .flat_map(|it| &it.outboxes)
+            .filter_map(Weak::upgrade)
+            .collect()
+    }
+
     pub fn add_seat(&mut self, player: &PlayerId, name: &str, room: RoomCode) {
         self.enter(player, name).rooms.push(room);
     }
@@ -147,6 +172,17 @@ impl Roster {
         self.present.iter().map(|(player, entry)| (player.clone(), entry.name.get())).collect()
     }
 
+    pub fn online_names(&self) -> Vec<(PlayerId, String)> {
+        let online = self.present.iter().filter(|(_, entry)| entry.connections > 0);
+        online.map(|(player, entry)| (player.clone(), entry.name.get())).collect()
+    }
+
+    pub fn account_or_online_guest(&self, name: &str) -> Option<(PlayerId, String)> {
+        let is_online = |player: &_| self.present.get(player).is_some_and(|it| it.connections > 0);
+        let account = self.account_named(name).map(|it| (it.player.clone(), it.name.clone()));
+        account.or_else(|| self.holder(name).filter(|(player, _)| is_online(player)))
+    }
+
     pub fn holder(&self, name: &str) -> Option<(PlayerId, String)> {
         let player = self.holders.get(&fold(name))?;
         Some((player.clone(), self.present.get(player)?.name.get()))
@@ -159,6 +195,7 @@ impl Roster {
         self.present.entry(player.clone()).or_insert_with(|| PresentPlayer {
             name: SharedName::new(name.to_owned()),
             connections: 0,
+            outboxes: Vec::new(),
             rooms: Vec::new(),
             reservations: 0,
         })

@@ -61,6 +61,7 @@ impl Room {
             Action::Resign => self.resign(now, seat()?),
             Action::Claim => self.claim(now, seat()?),
             Action::Offer(kind) => self.offer(now, seat()?, *kind),
+            Action::Decline(OfferKind::Invitation) => self.decline_invitation(player),
             Action::Decline(kind) => self.decline(seat()?, *kind),
         }
     }
@@ -71,6 +72,13 @@ pub(super) fn not_allowed(why: Text) -> Error {
 }
 
 impl Action {
+    pub(super) fn needs_a_seat(&self) -> bool {
+        !matches!(
+            self,
+            Self::Join(_) | Self::Leave | Self::Start { .. } | Self::Decline(OfferKind::Invitation)
+        )
+    }
+
     /// The refusal for somebody with no seat. Only a move gets the code `not_seated`.
     pub(super) fn not_seated(&self) -> Error {
         let code = match self {

@@ -3,6 +3,7 @@
 mod bot_turn;
 mod flag;
 mod requests;
+mod seat_ratings;
 
 use std::{
     ops::ControlFlow,
@@ -14,6 +15,7 @@ use async_trait::async_trait;
 use parlor_protocol::{Error, PlayerId, RoomCode, Status};
 use tokio::sync::mpsc;
 
+pub(crate) use self::seat_ratings::{RatingsQuery, SeatRating, SeatRatings};
 use self::{
     bot_turn::{BotChoice, BotTurn},
     requests::PendingReply,
@@ -28,6 +30,7 @@ use super::{
 };
 use crate::{
     journal::{Actor, Driver, DriverContext, StateMachine},
+    pubsub::ConnectionId,
     workers::Workers,
 };
 
@@ -36,6 +39,9 @@ use crate::{
 const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
 /// After a restart, how long a clock waits for its player to reconnect.
 const RECONNECT_GRACE: Duration = Duration::from_secs(15);
+/// Clients show a series' result for some seconds before they follow to the next game. If only bots
+/// play that, it waits this many bot delays for them.
+const DELAYS_BETWEEN_GAMES: u32 = 20;
 
 /// What every room shares.
 pub(crate) struct RoomContext {
@@ -52,6 +58,16 @@ pub(crate) trait RoomLobby: Send + Sync {
     async fn room_changed(self: Arc<Self>, summary: RoomSummary);
 
     async fn name_of(&self, player: &PlayerId) -> Option<String>;
+
+    /// `None` if they cannot be read.
+    async fn ratings(&self, query: &RatingsQuery) -> Option<SeatRatings>;
+
+    fn is_hidden(&self, player: &PlayerId) -> bool;
+
+    fn blocks(&self, player: &PlayerId, other: &PlayerId) -> bool;
+
+    /// For a game of days whose task is about to end. After an error it must stay awake.
+    async fn put_to_sleep(&self, room: RoomCode) -> Result<(), Error>;
 
     async fn open_child(
         self: Arc<Self>,
@@ -76,6 +92,8 @@ pub(crate) struct RoomActor {
     sent_to_followers: Option<(u64, bool)>,
     /// The `summary_rev` that the lobby was last told of; `None` to tell it again anyway.
     sent_to_lobby: Option<u64>,
+    /// What the seats' ratings were looked up with.
+    ratings_query: Option<RatingsQuery>,
     presence_has_changed: bool,
     presence_shown_at: Option<Instant>,
 }
@@ -107,6 +125,7 @@ impl RoomActor {
             roll_call_is_open: false,
             bot_turn: None,
             reply: None,
+            ratings_query: None,
             presence_has_changed: false,
             presence_shown_at: None,
         };
@@ -119,6 +138,14 @@ impl RoomActor {
         if room.clock_runs() && room.bot_to_move().is_none() {
             room.turn_timer = Stopwatch::default();
             self.driver.pause(RECONNECT_GRACE);
+        }
+    }
+
+    /// For a room that has just been opened.
+    pub fn await_spectators(&mut self) {
+        let room = self.room();
+        if room.continues_a_series() && room.players().next().is_none() {
+            self.driver.pause(self.context.bot_delay * DELAYS_BETWEEN_GAMES);
         }
     }
 
@@ -167,6 +194,14 @@ impl RoomActor {
         (self.presence_has_changed, self.sent_to_lobby) = (true, None);
     }
 
+    fn remove_follower(&mut self, connection: ConnectionId) {
+        if self.followers.is_in_audience(connection) {
+            self.presence_changed();
+        }
+        let now = self.driver.now();
+        self.followers.remove(&mut self.driver.machine, connection, now);
+    }
+
     async fn announce(&mut self) {
         let summary_rev = Some(self.room().summary_rev);
         if std::mem::replace(&mut self.sent_to_lobby, summary_rev) == summary_rev {
@@ -174,6 +209,7 @@ impl RoomActor {
         }
         // Nobody has been shown the change yet, so the wait is nobody's thinking time.
         self.driver.machine.set_running(false, self.driver.now());
+        Box::pin(self.update_ratings()).await;
         Arc::clone(&self.lobby).room_changed(self.room().summary(&self.names)).await;
         self.driver.machine.set_running(!self.driver.is_paused(), self.driver.now());
     }
@@ -191,6 +227,10 @@ impl RoomActor {
             self.presence_shown_at = Some(now);
         }
         let with_presence = std::mem::take(&mut self.presence_has_changed) || sent.is_none();
+        if with_presence {
+            let watchers = self.followers.watchers(self.room(), |it| self.lobby.is_hidden(it));
+            self.driver.machine.presence.watchers = watchers;
+        }
         self.followers.show_all(&self.driver.machine, &self.names, with_presence, now);
         true
     }
@@ -219,10 +259,7 @@ impl Actor for RoomActor {
         };
         match *input {
             Input::Request(call) => self.serve(call).await,
-            Input::Disconnected(connection) => {
-                self.followers.remove(room, connection, now);
-                self.presence_changed();
-            }
+            Input::Disconnected(connection) => self.remove_follower(connection),
             #[cfg(feature = "cluster")]
             Input::CutOff(player) => {
                 if room.is_on_the_clock(&player) && !room.presence.is_playing(&player) {
@@ -242,6 +279,9 @@ impl Actor for RoomActor {
             Input::RollCallDone(began) => self.end_roll_call(began).await,
             Input::TableRemoved => self.execute_alarm(Alarm::LeaveTable).await,
             Input::Renamed(player) => self.update_name(player).await,
+            Input::WatcherChanged(player) => {
+                self.presence_has_changed |= room.presence.follows(&player)
+            }
             Input::Forget(player) => {
                 self.followers.forget_chat_of(&player);
                 if self.names.remove(&player).is_some() {
@@ -266,6 +306,12 @@ impl Actor for RoomActor {
 
     async fn ring(&mut self, alarm: Alarm) -> ControlFlow<()> {
         match alarm {
+            Alarm::Unload if self.room().is_correspondence() => {
+                match self.lobby.put_to_sleep(self.room().code).await {
+                    Ok(()) => return ControlFlow::Break(()),
+                    Err(_) => self.driver.retry_later(),
+                }
+            }
             Alarm::Unload => return ControlFlow::Break(()),
             Alarm::Flag(seat) => self.begin_roll_call(seat),
             alarm => self.execute_alarm(alarm).await,
@@ -273,8 +319,9 @@ impl Actor for RoomActor {
         ControlFlow::Continue(())
     }
 
-    async fn carry_out(&mut self, Effect::OpenRematch(spec, codes): Effect) -> Result<(), Error> {
-        let next_room = Arc::clone(&self.lobby).open_child(spec, codes, self.names.clone()).await?;
+    async fn carry_out(&mut self, Effect::OpenNext(spec, codes): Effect) -> Result<(), Error> {
+        let next_room =
+            Arc::clone(&self.lobby).open_child(*spec, codes, self.names.clone()).await?;
         self.execute(self.driver.now(), Command::Rematched(next_room)).await
     }
 

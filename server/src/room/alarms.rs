@@ -4,7 +4,10 @@ use std::time::{Duration, Instant};
 
 use parlor_protocol::{Reason, Status};
 
-use super::{NoShowRule, Room, event::Event};
+use super::{
+    NoShowRule, Room,
+    event::{Event, InvitationEnd},
+};
 use crate::games::{GameKind, SeatId};
 
 /// Several times the longest game. Past it, a room takes no more offers, and a waiting one closes.
@@ -14,6 +17,8 @@ pub(super) const MAX_EVENTS: u64 = 5_000;
 const IDLE_PERIODS_AT_A_TABLE: u32 = 3;
 /// The most that a quick match waits for its players.
 const JOIN_WITHIN: Duration = Duration::from_secs(10);
+/// How long a game of days stays in memory with nobody in it, at most.
+const SLEEP_AFTER: Duration = Duration::from_secs(5);
 
 /// How long rooms wait for people.
 #[derive(Debug, Clone, Copy)]
@@ -23,6 +28,7 @@ pub(crate) struct Timeouts {
     pub abandon_after: Duration,
     pub close_empty_after: Duration,
     pub unload_after: Duration,
+    pub lapse_after: Duration,
 }
 
 impl Timeouts {
@@ -46,7 +52,9 @@ pub(crate) enum Alarm {
     LeaveTable,
     /// Nobody is coming back.
     Abandon,
-    /// The game is over and nobody follows it, so it need not stay in memory.
+    /// The room's [`deadline_ms`](Room::deadline_ms) has come.
+    Deadline,
+    /// Nobody follows the game, and it is over or one of days, so it need not stay in memory.
     Unload,
 }
 
@@ -61,6 +69,20 @@ impl Room {
             Status::Waiting if self.policy.no_show == NoShowRule::Abandon => {
                 return Some((self.turn_timer.reaches(timeouts.join_within())?, Alarm::Abandon));
             }
+            Status::Waiting if self.policy.no_show == NoShowRule::AbandonOnceAway => {
+                return Some((self.turn_timer.reaches(timeouts.away_after)?, Alarm::Abandon));
+            }
+            Status::Waiting if self.keeps_seats() => {
+                return earliest([
+                    self.deadline(),
+                    self.empty_too_long(timeouts),
+                    self.journal_full(),
+                ]);
+            }
+            Status::Playing if self.is_correspondence() => {
+                let may_sleep = self.bot_to_move().is_none();
+                return earliest([self.deadline(), self.unload(timeouts).filter(|_| may_sleep)]);
+            }
             Status::Waiting => [
                 self.owner_absent(timeouts),
                 self.empty_too_long(timeouts),
@@ -73,15 +95,13 @@ impl Room {
                 self.table_idle(timeouts),
                 self.all_disconnected(timeouts),
             ],
-            Status::Finished => {
-                let at = self.presence.anyone_seen + timeouts.unload_after;
-                return self.presence.is_empty().then_some((at, Alarm::Unload));
-            }
+            Status::Finished => return self.unload(timeouts),
         };
-        absent.chain(others.into_iter().flatten()).min_by_key(|&(at, _)| at)
+        earliest(absent.map(Some).chain(others))
     }
 
-    /// What happens when an alarm goes off. Only [`Alarm::Unload`] leaves no trace.
+    /// What happens when an alarm goes off. Only [`Alarm::Unload`] leaves no trace, and a
+    /// deadline that the calendar has yet to reach because it stood still.
     pub(super) fn decide_alarm(&self, alarm: Alarm) -> Vec<Event> {
         match alarm {
             Alarm::Absent(seat) if self.status() == Status::Waiting => {
@@ -96,8 +116,25 @@ impl Room {
             }
             Alarm::LeaveTable => vec![Event::LeftTable],
             Alarm::Abandon => vec![Event::finished(Vec::new(), Reason::Abandoned, 0)],
+            Alarm::Deadline if self.deadline_ms > Some(self.today.ms) => Vec::new(),
+            Alarm::Deadline => match (self.turn(), self.settings.days) {
+                (Some(seat), _) => vec![self.loss_for(seat, Reason::Timeout, 0)],
+                (None, Some(_)) => self.decide_alarm(Alarm::Abandon),
+                (None, None) => self.end_invitations(InvitationEnd::Lapsed),
+            },
             Alarm::Unload => Vec::new(),
         }
+    }
+
+    fn deadline(&self) -> Option<(Instant, Alarm)> {
+        let left = Duration::from_millis(self.deadline_ms?.saturating_sub(self.today.ms));
+        Some((self.today_at.checked_add(left)?, Alarm::Deadline))
+    }
+
+    fn unload(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
+        let most = self.settings.days.map_or(Duration::MAX, |_| SLEEP_AFTER);
+        let at = self.presence.anyone_seen + timeouts.unload_after.min(most);
+        self.presence.is_empty().then_some((at, Alarm::Unload))
     }
 
     fn owner_absent(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
@@ -160,4 +197,10 @@ impl Room {
         }
         Some((last_seen? + timeouts.abandon_after, Alarm::Abandon))
     }
+}
+
+fn earliest(
+    alarms: impl IntoIterator<Item = Option<(Instant, Alarm)>>,
+) -> Option<(Instant, Alarm)> {
+    alarms.into_iter().flatten().min_by_key(|&(at, _)| at)
 }

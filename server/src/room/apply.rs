@@ -8,9 +8,9 @@ use std::{
 use parlor_protocol::{Move, OfferKind, Outcome, RoomCode};
 
 use super::{
-    Absence, Occupant, Parent, Person, PlayedMove, Policy, Room,
+    Absence, Occupant, Parent, Person, PlayedMove, Policy, Room, SeatRatings,
     clock::{Clock, Stopwatch},
-    event::{Event, MoveSource, Settings},
+    event::{Event, InvitationEnd, MoveSource, Settings},
     presence::Presence,
 };
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
     games::{BySeat, GameKind, SeatId, demote_resigned, shared_rules},
     journal::{self, StateMachine},
     store::{Append, Journal},
-    time,
+    time::{self, Date},
 };
 
 /// A takeback replays fewer moves than this.
@@ -34,8 +34,8 @@ impl Room {
         let mut ending =
             Self::replay(&before, time::now()).ok()?.build_ending(&mut events[end..=end])?;
         ending.events.extend(journal::encode(&events[end + 1..]));
-        let journal = Journal { events: Vec::new(), ..*journal };
-        Some(Append { expected_rev: journal.rev, journal, ending: Some(ending) })
+        let nothing = Append::new(Journal { events: Vec::new(), ..*journal }, journal.rev);
+        Some(Append { ending: Some(ending), ..nothing })
     }
 
     pub(super) fn opened(code: RoomCode, mut settings: Settings, now: Instant) -> Option<Self> {
@@ -75,6 +75,12 @@ impl Room {
             offered_this_ply: Vec::new(),
             last_takeback: 0,
             next_room: None,
+            deadline_ms: None,
+            declined: Vec::new(),
+            lapsed: false,
+            today: Date::default(),
+            today_at: now,
+            ratings: SeatRatings::new(),
             presence: Presence::new(seats, now),
             turn_timer: Stopwatch::started(now),
         })
@@ -84,18 +90,30 @@ impl Room {
     pub(super) fn apply_event(&mut self, event: Event, now: Instant) -> Option<()> {
         match event {
             Event::Opened(_) => return None,
-            Event::Sat { seat, player, reserved } => {
+            Event::Sat { seat, player, reserved, invited } => {
                 if self.people().next().is_none() {
                     self.turn_timer = Stopwatch::started(now);
                 }
-                let person = Person { reserved, ..Person::new(player) };
+                self.declined.retain(|declined| *declined != player);
+                let person = Person { reserved, invited, ..Person::new(player) };
                 *self.seats.get_mut(seat)? = Some(Occupant::Person(person));
                 self.presence.mark_seen(seat, now);
             }
             Event::Joined { seat, nonce } => {
                 let person = self.person_mut(seat)?;
-                (person.nonce, person.reserved) = (nonce, false);
+                (person.nonce, person.reserved, person.invited) = (nonce, false, false);
             }
+            Event::Reserved { seat } => self.person_mut(seat)?.reserved = true,
+            Event::InvitationEnded { seat, why } => {
+                let player = self.person(seat)?.id.clone();
+                self.seats[seat] = None;
+                match why {
+                    InvitationEnd::Declined => self.declined.push(player),
+                    InvitationEnd::Lapsed => self.lapsed = true,
+                    InvitationEnd::Withdrawn => {}
+                }
+            }
+            Event::Deadline { at_ms } => self.deadline_ms = at_ms,
             Event::EngineSat { seat } => self.person_mut(seat)?.engine = true,
             Event::BotSat { seat, level } => {
                 *self.seats.get_mut(seat)? = Some(Occupant::Bot(level.into()))
@@ -108,6 +126,7 @@ impl Room {
             Event::Started { setup } => {
                 self.position.set_up(&setup).ok()?;
                 self.setup = Some(setup);
+                self.stop_waiting();
                 self.save_checkpoint_if_due();
                 self.begin_turn(now);
             }
@@ -144,6 +163,7 @@ impl Room {
             Event::LeftTable => self.settings.table = None,
             Event::Finished { ranks, reason, spent_us, unrated, closed } => {
                 self.charge(spent_us);
+                self.stop_waiting();
                 (self.unrated, self.closed, self.checkpoints) = (unrated, closed, Vec::new());
                 // Release 0.1 demoted a seat that resigned with its place secured. Its result stands.
                 let expected = |it: Outcome| demote_resigned(&it.ranks, &self.resigned);
@@ -213,7 +233,7 @@ impl Room {
         self.plies.truncate(ply);
         self.checkpoints.retain(|&(saved_at, _)| saved_at <= ply);
         let (saved_at, saved) = self.checkpoints.last()?;
-        self.position = saved.boxed_clone();
+        self.position = saved.clone();
         self.plies[*saved_at..].iter().try_for_each(|ply| self.position.play(&ply.mv)).ok()?;
         self.offers.clear();
         self.offered_this_ply.clear();
@@ -227,8 +247,12 @@ impl Room {
         let is_due =
             self.checkpoints.last().is_none_or(|(last, _)| ply >= last + CHECKPOINT_INTERVAL);
         if is_due && self.kind() == GameKind::Board && self.setup.is_some() {
-            self.checkpoints.push((ply, self.position.boxed_clone()));
+            self.checkpoints.push((ply, self.position.clone()));
         }
+    }
+
+    fn stop_waiting(&mut self) {
+        (self.deadline_ms, self.declined, self.lapsed) = (None, Vec::new(), false);
     }
 
     fn begin_turn(&mut self, now: Instant) {

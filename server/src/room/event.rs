@@ -7,7 +7,7 @@ use parlor_protocol::{self as wire, Move, PlayerId, RoomCode, Seed, TimeControl}
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Parent, Policy};
+use super::{Parent, Policy, series::SeriesSoFar};
 use crate::games::SeatId;
 
 /// Something that happened in a room. It may hold secrets, so it has no `Debug`.
@@ -20,6 +20,21 @@ pub(crate) enum Event {
         player: PlayerId,
         #[serde(default, skip_serializing_if = "is_default")]
         reserved: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        invited: bool,
+    },
+    /// The person in the seat must `join` again before the game starts.
+    Reserved {
+        seat: SeatId,
+    },
+    /// It frees the seat.
+    InvitationEnded {
+        seat: SeatId,
+        why: InvitationEnd,
+    },
+    /// The room's one deadline is now this [date](crate::time::Date).
+    Deadline {
+        at_ms: Option<u64>,
     },
     /// The person in the seat has sent `join`.
     Joined {
@@ -98,6 +113,7 @@ pub(crate) enum Event {
         #[serde(default, skip_serializing_if = "is_default")]
         closed: bool,
     },
+    /// The rematch has been opened, or the series' next game.
     Rematched {
         next_room: RoomCode,
     },
@@ -140,6 +156,11 @@ pub(crate) struct Settings {
     pub owner: Option<PlayerId>,
     /// The initial time and the increment.
     pub clock_ms: Option<(u64, u64)>,
+    /// So many days a move.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub days: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub series: Option<Box<SeriesSoFar>>,
     /// In hex. It is filled in only as the event is written.
     pub seed: String,
 }
@@ -153,6 +174,15 @@ impl Settings {
     pub fn into_event(self, seed: &Seed) -> Event {
         Event::Opened(Box::new(Self { seed: seed.reveal(), ..self }))
     }
+}
+
+/// How an invitation ended, other than by being accepted.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum InvitationEnd {
+    Declined,
+    Withdrawn,
+    Lapsed,
 }
 
 /// Who chose a move.

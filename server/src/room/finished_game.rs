@@ -69,16 +69,8 @@ impl FinishedGame {
     }
 
     fn each_position<T>(&self, look: impl Fn(&dyn Position, usize) -> T) -> Vec<T> {
-        let room = &self.room;
-        let mut position = room.game.position(&room.settings.rules);
-        // The same setup and moves have just been replayed, so none can fail.
-        let _ = room.setup.as_ref().map(|setup| position.set_up(setup));
-        let mut seen = vec![look(&*position, 0)];
-        for ply in &room.plies {
-            let _ = position.play(&ply.mv);
-            seen.push(look(&*position, seen.len()));
-            self.work.update(|work| work + position.work());
-        }
+        let (seen, work) = self.room.each_position(look);
+        self.work.update(|earlier| earlier + work);
         seen
     }
 }
@@ -105,5 +97,5 @@ pub(crate) fn imported(record: &Record) -> Append {
     let (rev, events) = (events.len() as u64, journal::encode(&events));
     let ending = Ending { events: events.clone(), ..Ending::new(Retention::Imported, Vec::new()) };
     let journal = Journal { room: RoomCode::from_bits(0), rev, events };
-    Append { journal, expected_rev: 0, ending: Some(ending) }
+    Append { ending: Some(ending), ..Append::new(journal, 0) }
 }

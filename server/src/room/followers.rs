@@ -2,8 +2,8 @@
 
 use std::{collections::VecDeque, sync::Arc, time::Instant};
 
-use foldhash::HashMap;
-use parlor_protocol::{Chat, Error, ErrorCode, Message, PlayerId, is_invisible_control};
+use foldhash::{HashMap, HashSet};
+use parlor_protocol::{Chat, Error, ErrorCode, Message, Person, PlayerId, is_invisible_control};
 
 use super::{
     Names, Room,
@@ -19,6 +19,7 @@ use crate::{
 
 /// How many lines a newcomer is sent.
 const RECENT_CHAT: usize = 20;
+const MAX_WATCHERS_NAMED: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Followers {
@@ -27,11 +28,14 @@ pub(super) struct Followers {
     last_broadcast: Option<Broadcast>,
     recent_chat: VecDeque<(PlayerId, Frame)>,
     last_chat_ms: u64,
+    added: u64,
 }
 
 struct Follower {
     caller: Arc<Caller>,
     role: Role,
+    /// Higher for one that came later.
+    serial: u64,
     /// The `rev` that it was last sent, if it takes updates.
     rev: Option<u64>,
     /// Its last `legal` that was not empty since its last whole state, if that was a set of points.
@@ -42,7 +46,7 @@ impl Follower {
     fn seat(&self, room: &Room) -> Option<SeatId> {
         match self.role {
             Role::Playing => room.seat_of(&self.caller.player),
-            Role::Watching => None,
+            Role::Watching | Role::Previewing => None,
         }
     }
 
@@ -76,6 +80,30 @@ impl Followers {
         self.by_connection.get(&connection).map(|follower| follower.role)
     }
 
+    /// Whether the connection follows, and not only for a preview.
+    pub fn is_in_audience(&self, connection: ConnectionId) -> bool {
+        self.role_of(connection).is_some_and(|role| role != Role::Previewing)
+    }
+
+    fn audience(&self) -> impl Iterator<Item = &Follower> {
+        self.by_connection.values().filter(|follower| follower.role != Role::Previewing)
+    }
+
+    /// The earliest of those in the audience who have no seat, each once.
+    pub fn watchers(&self, room: &Room, is_hidden: impl Fn(&PlayerId) -> bool) -> Vec<Person> {
+        let mut unseated: Vec<_> =
+            self.audience().filter(|it| room.seat_of(&it.caller.player).is_none()).collect();
+        unseated.sort_unstable_by_key(|follower| follower.serial);
+        let mut seen = HashSet::default();
+        (unseated.into_iter().map(|follower| &follower.caller))
+            .filter(|caller| seen.insert(&caller.player) && !is_hidden(&caller.player))
+            .take(MAX_WATCHERS_NAMED)
+            .map(|caller| {
+                Person::builder().player(caller.player.clone()).name(caller.name.get()).build()
+            })
+            .collect()
+    }
+
     pub fn plays_on_another_device(&self, caller: &Caller) -> bool {
         self.playing_as(&caller.player).any(|other| other.device != caller.device)
     }
@@ -89,7 +117,14 @@ impl Followers {
     pub fn add(&mut self, room: &mut Room, caller: &Arc<Caller>, role: Role, now: Instant) {
         self.remove(room, caller.connection, now);
         room.add_connection(&caller.player, role);
-        let follower = Follower { caller: Arc::clone(caller), role, rev: None, legal: None };
+        self.added += 1;
+        let follower = Follower {
+            caller: Arc::clone(caller),
+            role,
+            serial: self.added,
+            rev: None,
+            legal: None,
+        };
         self.by_connection.insert(caller.connection, follower);
     }
 
@@ -105,7 +140,7 @@ impl Followers {
         let last = self.last_broadcast.replace(Broadcast::of(room));
         let (mut frames, mut updates) = (Frames::new(room, names, now), None);
         // Players first, so that a running clock does not wait for the spectators' writes.
-        for role in [Role::Playing, Role::Watching] {
+        for role in [Role::Playing, Role::Watching, Role::Previewing] {
             for follower in self.by_connection.values_mut().filter(|it| it.role == role) {
                 let updates = last.filter(|last| follower.rev == Some(last.rev)).and_then(|last| {
                     let build = || Updates::new(room, names, last, with_presence, now);
@@ -135,9 +170,15 @@ impl Followers {
         self.playing_as(player).for_each(|caller| caller.outbox.roll_call(roll_call.clone()));
     }
 
-    pub fn send_recent_chat(&self, room: &Room, caller: &Caller) {
-        let lines =
-            self.recent_chat.iter().filter(|(from, _)| room.delivers_chat(from, &caller.player));
+    /// `blocks` says whether the caller blocks that speaker.
+    pub fn send_recent_chat(
+        &self,
+        room: &Room,
+        caller: &Caller,
+        blocks: impl Fn(&PlayerId) -> bool,
+    ) {
+        let lines = (self.recent_chat.iter())
+            .filter(|(from, _)| room.delivers_chat(from, &caller.player) && !blocks(from));
         lines.for_each(|(_, line)| caller.outbox.send(line.clone()));
     }
 
@@ -145,15 +186,17 @@ impl Followers {
         self.recent_chat.retain(|(from, _)| from != player);
     }
 
+    /// `is_blocked_by` says whether that listener blocks the caller.
     pub fn chat(
         &mut self,
         room: &Room,
         caller: &Caller,
         typed: &str,
         unix_ms: u64,
+        is_blocked_by: impl Fn(&PlayerId) -> bool,
     ) -> Result<(), Error> {
         let text = sanitize_chat(typed)?;
-        if self.role_of(caller.connection).is_none() {
+        if !self.is_in_audience(caller.connection) {
             return Err(ErrorCode::NotAllowed
                 .because(text!("chat.not_following", "Join or watch a room to chat in it.")));
         }
@@ -161,10 +204,11 @@ impl Followers {
         let line =
             Chat::builder().room(room.code).player(caller.player.clone()).from(caller.name.get());
         let frame = Frame::from(Message::Chat(line.text(text).at_ms(self.last_chat_ms).build()));
-        self.by_connection
-            .values()
-            .filter(|follower| room.delivers_chat(&caller.player, &follower.caller.player))
-            .for_each(|follower| follower.caller.outbox.send_unless_behind(frame.clone()));
+        (self.audience().map(|follower| &follower.caller))
+            .filter(|to| {
+                room.delivers_chat(&caller.player, &to.player) && !is_blocked_by(&to.player)
+            })
+            .for_each(|to| to.outbox.send_unless_behind(frame.clone()));
         if self.recent_chat.len() == RECENT_CHAT {
             self.recent_chat.pop_front();
         }

@@ -1,12 +1,16 @@
 //! A finished game as a page of history shows it. It is stored beside the game's journal, so that
 //! listing replays nothing, and is a stored format like the events.
 
-use parlor_protocol::{Outcome, PastGame, PlayerId, RoomCode, Rules, Seat, TimeControl};
+use parlor_protocol::{
+    Listing, Outcome, PastGame, PlayerId, RoomCode, Rules, Seat, Status, TimeControl,
+};
 use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 
 use super::{
     Names, Occupant, Room,
     event::{Event, Level, Reason, is_default},
+    series::{SeriesSoFar, without_games},
     view::{bot_name, name_of},
 };
 use crate::{games::SeatId, journal::StateMachine, store::Journal, time};
@@ -17,6 +21,10 @@ pub(crate) struct GameSummary {
     rules: Rules,
     #[serde(default, skip_serializing_if = "is_default")]
     clock_ms: Option<(u64, u64)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    days: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    series: Option<Box<SeriesSoFar>>,
     /// The result moved ratings.
     #[serde(default, skip_serializing_if = "is_default")]
     rated: bool,
@@ -71,7 +79,7 @@ impl GameSummary {
         Some(summary)
     }
 
-    fn of(room: &Room, ranks: Vec<usize>, reason: Reason, unrated: bool) -> Self {
+    pub(super) fn of(room: &Room, ranks: Vec<usize>, reason: Reason, unrated: bool) -> Self {
         let player = |(seat, occupant): (SeatId, &Option<Occupant>)| match occupant.as_ref()? {
             Occupant::Person(person) => Some(Player::Person {
                 id: person.id.clone(),
@@ -87,6 +95,8 @@ impl GameSummary {
             game: room.game.meta.name.to_owned(),
             rules: room.settings.rules.as_ref().clone(),
             clock_ms: room.settings.clock_ms,
+            days: room.settings.days,
+            series: room.settings.series.clone(),
             rated: room.settings.rated && !unrated,
             private: room.settings.private,
             seats: room.seats.with_seats().map(player).collect(),
@@ -113,6 +123,16 @@ impl GameSummary {
         self.seats.iter().flatten().filter_map(Player::id)
     }
 
+    /// How the first player ranked against the second, if both had seats in a game of that name.
+    pub fn compare(&self, players: &[PlayerId; 2], game: &str) -> Option<Ordering> {
+        let [own, other] = players.each_ref().map(|player| self.ranks.get(self.seat_of(player)?));
+        (self.game == game && players[0] != players[1]).then_some(own?.cmp(other?))
+    }
+
+    fn seat_of(&self, player: &PlayerId) -> Option<usize> {
+        self.seats.iter().position(|seat| seat.as_ref().and_then(Player::id) == Some(player))
+    }
+
     /// The game as a line of that player's history; `None` if they had no seat in it.
     pub fn into_past_game(
         self,
@@ -121,8 +141,30 @@ impl GameSummary {
         player: &PlayerId,
         names: &Names,
     ) -> Option<PastGame> {
-        let is_theirs = |seat: &Option<Player>| seat.as_ref().and_then(Player::id) == Some(player);
-        let seat = self.seats.iter().position(is_theirs)?;
+        let (seat, ply) = (self.seat_of(player)?, self.ply);
+        let series =
+            self.series.as_ref().map(|it| it.standing(room, self.seats.len(), Some(&self.ranks)));
+        let result =
+            Outcome::builder().ranks(self.ranks.clone()).reason(self.reason.read()).build();
+        let Listing { game, rules, clock, days, rated, seats, .. } = self.into_listing(room, names);
+        let past = PastGame::builder()
+            .room(room)
+            .game(game)
+            .rules(rules)
+            .maybe_clock(clock)
+            .maybe_days(days)
+            .maybe_series(series.map(without_games))
+            .rated(rated)
+            .seats(seats)
+            .seat(seat)
+            .ply(ply)
+            .result(result)
+            .finished_ms(finished_ms);
+        Some(past.build())
+    }
+
+    /// As a game that is under way, with nobody there.
+    pub(super) fn into_listing(self, room: RoomCode, names: &Names) -> Listing {
         let mut bots = 0;
         let mut describe = |player| match player {
             Player::Person { id, engine, resigned } => {
@@ -137,18 +179,19 @@ impl GameSummary {
         let clock = self.clock_ms.map(|(initial, increment)| {
             TimeControl::builder().initial_ms(initial).increment_ms(increment).build()
         });
-        let past = PastGame::builder()
+        let series = self.series.map(|series| series.standing(room, self.seats.len(), None));
+        Listing::builder()
             .room(room)
             .game(self.game)
             .rules(self.rules)
+            .status(Status::Playing)
             .maybe_clock(clock)
+            .maybe_days(self.days)
+            .maybe_series(series.map(without_games))
             .rated(self.rated)
             .seats(self.seats.into_iter().map(|seat| seat.map(&mut describe)).collect())
-            .seat(seat)
-            .ply(self.ply)
-            .result(Outcome::builder().ranks(self.ranks).reason(self.reason.read()).build())
-            .finished_ms(finished_ms);
-        Some(past.build())
+            .spectators(0)
+            .build()
     }
 }
 

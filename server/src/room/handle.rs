@@ -31,6 +31,8 @@ pub(crate) struct Arrival {
 pub(crate) enum RoomRequest {
     Action(Action),
     Watch,
+    Preview,
+    Unfollow,
     /// To follow again as after a `join`, but without taking a seat that is not yet the player's.
     FollowAgain,
     /// For a follower at another server who has fallen behind with updates.
@@ -44,9 +46,12 @@ pub(crate) enum RoomRequest {
 
 #[cfg(feature = "cluster")]
 impl RoomRequest {
-    /// Whether it makes the connection one of the room's audience.
+    /// Whether it makes the connection one of the room's followers.
     pub fn follows(&self) -> bool {
-        matches!(self, Self::Watch | Self::FollowAgain | Self::Action(Action::Join(_)))
+        matches!(
+            self,
+            Self::Watch | Self::Preview | Self::FollowAgain | Self::Action(Action::Join(_))
+        )
     }
 }
 
@@ -75,6 +80,8 @@ pub(crate) enum Input {
     TableRemoved,
     /// The player has another name, which the lobby knows.
     Renamed(PlayerId),
+    /// The player has another name, or has hidden or shown themselves, and may be watching.
+    WatcherChanged(PlayerId),
     /// The player has deleted their account.
     Forget(PlayerId),
     /// The player would like a hint.

@@ -8,7 +8,8 @@ use super::{Action, Codes, Room, RoomSpec, Timeouts, alarms::Alarm, event::Event
 use crate::{
     journal::{Damaged, StateMachine},
     metrics::Metrics,
-    store::Ending,
+    store::{Ending, RoomIndex},
+    time::Date,
 };
 
 /// Everything that can change a room.
@@ -18,12 +19,13 @@ pub(crate) enum Command {
     Alarm(Alarm),
     /// The host ends the game.
     Close,
-    /// The rematch has been opened under this code.
+    /// The next room has been opened under this code.
     Rematched(RoomCode),
 }
 
 pub(crate) enum Effect {
-    OpenRematch(RoomSpec, Codes),
+    /// The rematch, or the series' next game.
+    OpenNext(Box<RoomSpec>, Codes),
 }
 
 impl StateMachine for Room {
@@ -47,13 +49,15 @@ impl StateMachine for Room {
     }
 
     fn decide(&self, now: Instant, command: &Command) -> Result<Vec<Event>, Error> {
-        match command {
+        let mut events = match command {
             Command::Player(player, action) => self.decide_action(now, player, action),
             Command::BotMove(mv) => self.play_for_bot(now, mv),
             Command::Alarm(alarm) => Ok(self.decide_alarm(*alarm)),
             Command::Close => Ok(vec![Event::closed_by_host()]),
             Command::Rematched(next_room) => Ok(vec![Event::Rematched { next_room: *next_room }]),
-        }
+        }?;
+        events.extend(self.deadline_after(&events));
+        Ok(events)
     }
 
     fn apply(&mut self, event: Event, now: Instant) -> Result<(), Damaged> {
@@ -69,11 +73,20 @@ impl StateMachine for Room {
     }
 
     fn next_effect(&self) -> Option<Effect> {
-        Some(Effect::OpenRematch(self.agreed_rematch()?, Codes::following(self.code, &self.seed)))
+        let next = self.next_in_series().or_else(|| self.agreed_rematch())?;
+        Some(Effect::OpenNext(Box::new(next), Codes::following(self.code, &self.seed)))
     }
 
     fn ending(&self, events: &mut [Event]) -> Option<Ending> {
         self.build_ending(events)
+    }
+
+    fn index_after(&self, events: &[Event]) -> Option<RoomIndex> {
+        self.build_index_after(events)
+    }
+
+    fn set_date(&mut self, today: Date, now: Instant) {
+        (self.today, self.today_at) = (today, now);
     }
 
     fn set_running(&mut self, is_running: bool, now: Instant) {
@@ -82,6 +95,8 @@ impl StateMachine for Room {
 
     fn inherit(&mut self, replaced: &Self) {
         self.presence = replaced.presence.clone();
+        self.ratings = replaced.ratings.clone();
+        self.set_date(replaced.today, replaced.today_at);
         if self.rev == replaced.rev {
             self.turn_timer = replaced.turn_timer;
         }

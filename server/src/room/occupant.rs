@@ -25,6 +25,8 @@ pub(super) struct Person {
     pub nonce: String,
     /// The seat is held for them, and they have yet to `join`.
     pub reserved: bool,
+    /// Nor have they said that they will.
+    pub invited: bool,
     /// A program chooses the moves.
     pub engine: bool,
     pub away: Option<Absence>,
@@ -41,7 +43,14 @@ pub(super) enum Absence {
 
 impl Person {
     pub fn new(id: PlayerId) -> Self {
-        Self { id, nonce: String::new(), reserved: false, engine: false, away: None }
+        Self {
+            id,
+            nonce: String::new(),
+            reserved: false,
+            invited: false,
+            engine: false,
+            away: None,
+        }
     }
 }
 
@@ -50,12 +59,16 @@ impl Occupant {
         Self::Person(Person { reserved: true, ..Person::new(id) })
     }
 
+    pub fn invited(id: PlayerId) -> Self {
+        Self::Person(Person { reserved: true, invited: true, ..Person::new(id) })
+    }
+
     /// The events that put this occupant in `seat`, absence aside. Fails only for a bot level that
     /// has no stored form.
     pub fn events(&self, seat: SeatId) -> Result<Vec<Event>, Error> {
         Ok(match self.clone() {
-            Self::Person(Person { id, nonce, reserved, engine, .. }) => {
-                let mut events = vec![Event::Sat { seat, player: id, reserved }];
+            Self::Person(Person { id, nonce, reserved, invited, engine, .. }) => {
+                let mut events = vec![Event::Sat { seat, player: id, reserved, invited }];
                 events.extend(engine.then_some(Event::EngineSat { seat }));
                 events.extend((!nonce.is_empty()).then_some(Event::Joined { seat, nonce }));
                 events

@@ -70,7 +70,7 @@ impl Room {
 
     /// The move if it is legal, the moves that it forces, and the end of the game if it brings that.
     fn move_events(&self, now: Instant, typed: &str, by: MoveSource) -> Decision {
-        let (mut position, mut events) = (self.position.boxed_clone(), Vec::new());
+        let (mut position, mut events) = (self.position.clone(), Vec::new());
         let mv = position.validate(typed).map_err(|why| ErrorCode::IllegalMove.because(why))?;
         let mut next = Some((mv, by, self.spent_us(now)));
         while let Some((mv, by, spent_us)) = next {

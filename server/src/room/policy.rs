@@ -10,13 +10,15 @@ pub(crate) enum Parent {
     QuickMatch,
     StandingTable,
     RematchOf(RoomCode),
+    /// The series' game before this one.
+    SeriesAfter(RoomCode),
 }
 
 impl Parent {
     /// Whether only one room can have this parent, which then identifies a room that is already
     /// open.
     pub fn has_one_child(self) -> bool {
-        matches!(self, Self::RematchOf(_))
+        matches!(self, Self::RematchOf(_) | Self::SeriesAfter(_))
     }
 }
 
@@ -38,6 +40,8 @@ pub(crate) struct Policy {
 pub(crate) enum NoShowRule {
     FreeSeat,
     Abandon,
+    /// The same, but only once they would count as away.
+    AbandonOnceAway,
 }
 
 impl Policy {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use parlor_protocol::PlayerId;
+use parlor_protocol::{Person, PlayerId};
 
 use super::{Room, clock::Stopwatch};
 use crate::games::{BySeat, SeatId};
@@ -18,13 +18,18 @@ pub(super) enum Role {
     Playing,
     /// By `watch`: it is shown what a spectator is.
     Watching,
+    /// By `preview`: the same, but it is no part of the audience.
+    Previewing,
 }
 
 #[derive(Debug, Clone)]
 pub(super) struct Presence {
     /// Each player's connections, by role.
-    connections: HashMap<PlayerId, [usize; 2]>,
+    connections: HashMap<PlayerId, [usize; 3]>,
     followers: usize,
+    previews: usize,
+    /// As they were last shown.
+    pub watchers: Vec<Person>,
     seats: BySeat<SeatPresence>,
     pub owner_seen: Instant,
     pub anyone_seen: Instant,
@@ -48,6 +53,8 @@ impl Presence {
         Self {
             connections: HashMap::default(),
             followers: 0,
+            previews: 0,
+            watchers: Vec::new(),
             seats,
             owner_seen: now,
             anyone_seen: now,
@@ -89,16 +96,18 @@ impl Room {
     pub(super) fn add_connection(&mut self, player: &PlayerId, role: Role) {
         self.presence.connections.entry(player.clone()).or_default()[role as usize] += 1;
         self.presence.followers += 1;
+        self.presence.previews += usize::from(role == Role::Previewing);
     }
 
     /// Undoes one [`add_connection`](Self::add_connection).
     pub(super) fn remove_connection(&mut self, player: &PlayerId, role: Role, now: Instant) {
         let Some(by_role) = self.presence.connections.get_mut(player) else { return };
         by_role[role as usize] -= 1;
-        if *by_role == [0, 0] {
+        if *by_role == [0; 3] {
             self.presence.connections.remove(player);
         }
         self.presence.followers -= 1;
+        self.presence.previews -= usize::from(role == Role::Previewing);
         self.presence.anyone_seen = now;
         if self.is_owner(player) {
             self.presence.owner_seen = now;
@@ -121,9 +130,9 @@ impl Room {
         }
     }
 
-    /// The connections that are shown no seat.
+    /// The connections that are shown no seat, previews aside.
     pub(super) fn spectators(&self) -> usize {
         let seated: usize = self.players().map(|player| self.presence.playing(player)).sum();
-        self.presence.followers.saturating_sub(seated)
+        self.presence.followers.saturating_sub(seated + self.presence.previews)
     }
 }

@@ -1,11 +1,11 @@
 //! Taking and leaving seats, and the start of the game.
 
-use parlor_protocol::{Error, ErrorCode, Level, PlayerId, Status};
+use parlor_protocol::{Error, ErrorCode, Level, PlayerId, Reason, Status};
 
 use super::{
     Occupant, Person, Room,
     action::{Decision, Joining, not_allowed},
-    event::Event,
+    event::{Event, InvitationEnd},
 };
 use crate::{
     games::{MAX_NONCE_BYTES, SeatId, is_valid_nonce},
@@ -53,7 +53,11 @@ impl Room {
             Status::Waiting
                 if person.reserved || (person.nonce.is_empty() && !nonce.is_empty()) =>
             {
-                self.confirm_seat(seat, &person.id, nonce)
+                self.confirm_seat(
+                    seat,
+                    &person.id,
+                    if person.nonce.is_empty() { nonce } else { &person.nonce },
+                )
             }
             Status::Playing if returns => Ok(vec![Event::CameBack { seat }]),
             _ => Ok(Vec::new()),
@@ -65,7 +69,7 @@ impl Room {
         let person = Person { nonce: nonce.to_owned(), ..Person::new(player.clone()) };
         seats[seat] = Some(Occupant::Person(person));
         let joined = Event::Joined { seat, nonce: nonce.to_owned() };
-        Ok([joined].into_iter().chain(self.start_if_full(&seats)?).collect())
+        Ok([joined].into_iter().chain(self.start_if_ready(&seats, player)?).collect())
     }
 
     pub(super) fn seat_bots(
@@ -101,14 +105,19 @@ impl Room {
         for seat in self.free_seats(wanted)? {
             events.extend(seats[seat].insert(Occupant::Bot(level)).events(seat)?);
         }
-        events.extend(self.start_if_full(&seats)?);
+        events.extend(self.start_if_ready(&seats, player)?);
         Ok(events)
     }
 
-    /// Before the game, frees the player's seat and passes the room on. After it, withdraws their offer
-    /// of a rematch, unless another of their connections stays.
+    /// Before the game, frees the player's seat, withdraws their invitations and passes the room on, or
+    /// ends a series. After it, withdraws their offer of a rematch, unless another of their connections
+    /// stays.
     pub(super) fn leave(&self, player: &PlayerId) -> Vec<Event> {
         match self.status() {
+            Status::Waiting if self.is_invited(player) => return Vec::new(),
+            Status::Waiting if self.continues_a_series() && self.seat_of(player).is_some() => {
+                return vec![Event::finished(Vec::new(), Reason::Abandoned, 0)];
+            }
             Status::Waiting => {}
             Status::Finished if self.presence.playing(player) <= 1 => {
                 return Vec::from_iter(
@@ -119,7 +128,9 @@ impl Room {
         }
         let mut events = Vec::from_iter(self.seat_of(player).map(|seat| Event::Left { seat }));
         if self.is_owner(player) {
-            let next_owner = self.players().find(|&other| other != player).cloned();
+            events.extend(self.end_invitations(InvitationEnd::Withdrawn));
+            let next_owner =
+                self.players().find(|&it| it != player && !self.is_invited(it)).cloned();
             if next_owner.is_none() {
                 // The next to come should not find a stranger's bots in the way.
                 let bots =
@@ -129,6 +140,12 @@ impl Room {
             events.push(Event::OwnerChanged { owner: next_owner });
         }
         events
+    }
+
+    fn start_if_ready(&self, seats: &[Option<Occupant>], asker: &PlayerId) -> Decision {
+        let Some(start) = self.start_if_full(seats)? else { return Ok(Vec::new()) };
+        let waits = self.wait_for_the_absent(asker);
+        Ok(if waits.is_empty() { vec![start] } else { waits })
     }
 
     /// The start of the game, if `seats` leave nobody to wait for.

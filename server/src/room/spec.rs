@@ -1,17 +1,19 @@
 //! What a room is opened with, and the first events that this gives.
 
-use std::time::Instant;
+use std::{ops::RangeInclusive, time::Instant};
 
 use parlor_protocol::{
     Error, ErrorCode, Listing, PlayerId, RoomCode, Rules, Seed, Text, TimeControl,
 };
 
 use super::{
-    Occupant, Parent, Person, PlayedMove, Policy, Room,
+    Occupant, Parent, Person, PlayedMove, Policy, Room, Timeouts,
     clock::Clock,
+    correspondence::days,
     event::{Event, MoveSource, Settings},
     occupant::seat_events,
     seating::checked_seat,
+    series::SeriesSoFar,
 };
 use crate::{
     catalog::{self, CatalogEntry},
@@ -19,7 +21,11 @@ use crate::{
     journal::{self, StateMachine},
     store::Journal,
     text::{excerpt, internal_error, text},
+    time::Date,
 };
+
+const SERIES_GAMES: RangeInclusive<u64> = 1..=25;
+const DAYS_A_MOVE: RangeInclusive<u64> = 1..=14;
 
 /// A room that is yet to be opened. Whatever was asked for has been checked.
 #[derive(Clone)]
@@ -73,10 +79,46 @@ impl RoomSpec {
         if self.seats.len() > 1 { Ok(()) } else { Err(ErrorCode::BadRules.because(alone())) }
     }
 
-    /// To be called after the starting position is set.
+    pub fn series(mut self, games: Option<u64>) -> Result<Self, Error> {
+        let Some(games) = games else { return Ok(self) };
+        if !SERIES_GAMES.contains(&games) {
+            let most = SERIES_GAMES.end();
+            let text = text!("series.out_of_range", "A series has 1 to {most} games.", most = most);
+            return Err(ErrorCode::BadMessage.because(text));
+        }
+        self.check_has_opponents()?;
+        self.settings.series = Some(Box::new(SeriesSoFar::new(games as usize)));
+        Ok(self)
+    }
+
+    pub fn days(mut self, days: Option<u64>) -> Result<Self, Error> {
+        let Some(days) = days else { return Ok(self) };
+        if !DAYS_A_MOVE.contains(&days) {
+            let most = DAYS_A_MOVE.end();
+            let text = text!("days.out_of_range", "A move may take 1 to {most} days.", most = most);
+            return Err(ErrorCode::BadMessage.because(text));
+        }
+        if self.settings.clock_ms.is_some() {
+            let text =
+                text!("days.with_clock", "A game has either days a move or a clock, not both.");
+            return Err(ErrorCode::BadMessage.because(text));
+        }
+        if self.game.meta.kind != GameKind::Board {
+            let text = text!("days.board_only", "Only board games can be played over days.");
+            return Err(ErrorCode::BadRules.because(text));
+        }
+        self.settings.days = Some(days as u32);
+        Ok(self)
+    }
+
+    /// To be called after the starting position and the days are set.
     pub fn rated(self, rated: bool) -> Result<Self, Error> {
         if rated {
             self.check_has_opponents()?;
+        }
+        if rated && self.settings.days.is_some() {
+            return Err(ErrorCode::BadRules
+                .because(text!("days.unrated", "A game of days cannot be rated.")));
         }
         if rated && (self.settings.clock_ms.is_none() || !self.preset.is_empty()) {
             let text =
@@ -118,6 +160,21 @@ impl RoomSpec {
         }
         self.settings.owner = Some(owner.clone());
         Ok(self)
+    }
+
+    pub fn check_seats_for(&self, invited: usize) -> Result<(), Error> {
+        let free = self.seats.seats_where(Option::is_none).count();
+        let text =
+            || text!("invite.too_many", "Too many are invited. Free seats: {free}.", free = free);
+        if invited <= free { Ok(()) } else { Err(ErrorCode::BadMessage.because(text())) }
+    }
+
+    /// Keeps the free seats for these players, in order.
+    pub fn inviting(mut self, players: impl Iterator<Item = PlayerId>) -> Self {
+        for (seat, player) in self.seats.iter_mut().filter(|seat| seat.is_none()).zip(players) {
+            *seat = Some(Occupant::invited(player));
+        }
+        self
     }
 
     /// Starts from the position that these moves lead to.
@@ -175,7 +232,14 @@ impl RoomSpec {
     }
 
     /// The journal that the room starts with.
-    pub fn journal(&self, code: RoomCode, seed: &Seed, now: Instant) -> Result<Journal, Error> {
+    pub fn journal(
+        &self,
+        code: RoomCode,
+        seed: &Seed,
+        timeouts: &Timeouts,
+        today: Date,
+        now: Instant,
+    ) -> Result<Journal, Error> {
         let policy = self.settings.policy.or(Some(Policy::usual(self.settings.rated)));
         let mut events = vec![Settings { policy, ..self.settings.clone() }.into_event(seed)];
         events.extend(self.preset.iter().cloned());
@@ -185,17 +249,29 @@ impl RoomSpec {
             rev: events.len() as u64,
             events: journal::encode(events),
         };
-        let room = Room::replay(&journal(&events), now).map_err(|_| internal_error())?;
-        events.extend(room.start_if_full(&room.seats)?);
+        let mut room = Room::replay(&journal(&events), now).map_err(|_| internal_error())?;
+        room.set_date(today, now);
+        if let Some(start) = room.start_if_full(&room.seats)? {
+            let deadline = room.deadline_after(std::slice::from_ref(&start));
+            events.extend([start].into_iter().chain(deadline));
+        } else if room.inviter().is_some() || self.settings.days.is_some() {
+            let kept_for = timeouts.lapse_after.max(days(self.settings.days.unwrap_or(0)));
+            events.push(Event::Deadline { at_ms: Some(today.after(kept_for).ms) });
+        }
         Ok(journal(&events))
     }
 }
 
 impl Room {
-    /// The same game again with everybody moved on one seat, for the bots and these people.
+    /// The same game again with everybody moved on one seat, for the bots and these people. A game of
+    /// days does not wait for them to join.
     pub(super) fn rematch_for(&self, is_staying: impl Fn(SeatId) -> bool) -> RoomSpec {
+        let seat_again = |id| match self.settings.days {
+            Some(_) => Occupant::Person(Person::new(id)),
+            None => Occupant::reserved_for(id),
+        };
         let carry_over = |(seat, occupant): (_, &Option<_>)| match occupant.clone()? {
-            Occupant::Person(person) => is_staying(seat).then(|| Occupant::reserved_for(person.id)),
+            Occupant::Person(person) => is_staying(seat).then(|| seat_again(person.id)),
             other => Some(other),
         };
         let mut seats: BySeat<_> = self.seats.with_seats().map(carry_over).collect();
@@ -211,6 +287,7 @@ impl Room {
             parent: Some(Parent::RematchOf(self.code)),
             policy: None,
             owner: owner.cloned(),
+            series: self.settings.series.as_ref().map(|series| Box::new(series.restarted())),
             ..self.settings.clone()
         };
         RoomSpec { game: self.game, settings, seats, preset: preset.collect() }

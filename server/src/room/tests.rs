@@ -1,6 +1,8 @@
 //! The room without its task: simulated time, and a journal in memory.
 
 mod clocks;
+mod days;
+mod invitations;
 mod places;
 mod secrecy;
 mod simulation;
@@ -15,12 +17,13 @@ use rand::{rngs::StdRng, seq::IndexedRandom};
 pub(crate) use self::update_reader::UpdateReader;
 use super::{
     Action, GameSummary, Names, Room, RoomSpec, Timeouts, alarms::Alarm, event::Event,
-    presence::Role,
+    machine::Command, presence::Role,
 };
 use crate::{
     games::SeatId,
     journal::{self, StateMachine},
     store::Journal,
+    time::Date,
 };
 
 const TIMEOUTS: Timeouts = Timeouts {
@@ -29,6 +32,7 @@ const TIMEOUTS: Timeouts = Timeouts {
     abandon_after: Duration::from_hours(24),
     close_empty_after: Duration::from_mins(15),
     unload_after: Duration::from_secs(30),
+    lapse_after: Duration::from_hours(24),
 };
 
 /// Drives a room as its actor would, with simulated time.
@@ -36,22 +40,38 @@ struct Harness {
     room: Room,
     journal: Journal,
     now: Instant,
+    /// When the date was 0.
+    opened: Instant,
 }
 
 impl Harness {
     fn open(spec: &RoomSpec, seed: [u8; 32]) -> Self {
         let now = Instant::now();
-        let journal = spec.journal(RoomCode::from_bits(1), &Seed::new(seed), now).unwrap();
+        let journal = spec
+            .journal(RoomCode::from_bits(1), &Seed::new(seed), &TIMEOUTS, Date::default(), now)
+            .unwrap();
         Self::recover(journal, now)
     }
 
     fn recover(journal: Journal, now: Instant) -> Self {
-        Self { room: Room::replay(&journal, now).unwrap(), journal, now }
+        Self { room: Room::replay(&journal, now).unwrap(), journal, now, opened: now }
     }
 
     /// The room that a restart now would give.
     fn restarted(&self) -> Self {
-        Self::recover(self.journal.clone(), self.now)
+        let mut restarted =
+            Self { opened: self.opened, ..Self::recover(self.journal.clone(), self.now) };
+        restarted.go_to(self.now);
+        restarted
+    }
+
+    fn go_to(&mut self, now: Instant) {
+        self.now = now;
+        self.room.set_date(Date::default().after(now - self.opened), now);
+    }
+
+    fn execute(&mut self, command: &Command) -> Result<(), Error> {
+        self.room.decide(self.now, command).map(|events| self.commit(events))
     }
 
     fn append(&mut self, events: Vec<Event>) {
@@ -63,7 +83,9 @@ impl Harness {
     /// Appends, and checks what the archive would keep.
     fn commit(&mut self, mut events: Vec<Event>) {
         let ending = self.room.build_ending(&mut events);
+        let index = self.room.index_after(&events).unwrap_or_else(|| self.room.index());
         self.append(events);
+        assert_eq!(index, self.room.index(), "the store would not find the room as it is");
         if let Some(ending) = ending {
             let archived =
                 Self::recover(Journal { events: ending.events, ..self.journal.clone() }, self.now);
@@ -79,7 +101,7 @@ impl Harness {
     }
 
     fn ask(&mut self, player: &PlayerId, action: &Action) -> Result<(), Error> {
-        self.room.decide_action(self.now, player, action).map(|events| self.commit(events))
+        self.execute(&Command::Player(player.clone(), action.clone()))
     }
 
     fn join(&mut self, player: &PlayerId) -> Result<(), Error> {
@@ -116,7 +138,7 @@ impl Harness {
         let mv =
             self.room.position.legal().choose(rng).expect("a game under way has a move").clone();
         if self.room.bot_to_move().is_some() {
-            self.commit(self.room.play_for_bot(self.now, &mv).unwrap());
+            self.execute(&Command::BotMove(mv)).unwrap();
         } else {
             self.play(&mv).unwrap();
         }
@@ -125,17 +147,22 @@ impl Harness {
     fn wait(&mut self, time: Duration) {
         let until = self.now + time;
         while self.ring_by(until) {}
-        self.now = until;
+        self.go_to(until);
     }
 
     /// Goes forward to the next alarm and rings it, if there is one by then.
     fn ring_by(&mut self, until: Instant) -> bool {
-        let due = self
-            .room
-            .next_alarm(&TIMEOUTS)
-            .filter(|&(at, alarm)| at <= until && alarm != Alarm::Unload);
+        let due = match self.room.next_alarm(&TIMEOUTS) {
+            // A game of days sleeps until the store wakes it.
+            Some((_, Alarm::Unload)) => {
+                (self.room.index().wake_ms.filter(|_| self.room.is_correspondence()))
+                    .map(|ms| (self.opened + Duration::from_millis(ms), Alarm::Deadline))
+            }
+            alarm => alarm,
+        };
+        let due = due.filter(|&(at, _)| at <= until);
         let Some((at, alarm)) = due else { return false };
-        self.now = self.now.max(at);
+        self.go_to(self.now.max(at));
         let events = self.room.decide_alarm(alarm);
         assert!(!events.is_empty(), "{alarm:?} would ring for ever");
         self.commit(events);

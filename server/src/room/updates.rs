@@ -64,7 +64,11 @@ impl<'a> Updates<'a> {
             && played.iter().skip(1).all(|ply| ply.by == MoveSource::Rules)
             && (played.is_empty() || (!last.has_marks && last.placed == current.placed));
         let rest_is_known = match has_ended {
-            true => room.kind() == GameKind::Board && !room.unrated,
+            true => {
+                let has_more_to_say =
+                    room.unrated || room.settings.series.is_some() || room.settings.days.is_some();
+                room.kind() == GameKind::Board && !has_more_to_say
+            }
             false => last.clock_runs == current.clock_runs,
         };
         if !(only_moves && rest_is_known) {
@@ -88,6 +92,7 @@ impl<'a> Updates<'a> {
         if with_presence {
             write_field(&mut set, "seats", room.seat_views(names));
             write_field(&mut set, "spectators", room.spectators());
+            write_field(&mut set, "watchers", &room.presence.watchers);
         }
         let needs_whole_view = !played.is_empty() && !has_change;
         Some(Self { room, shared, set, needs_whole_view, for_spectators: None })

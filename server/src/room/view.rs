@@ -3,11 +3,11 @@
 use std::{collections::HashMap, time::Instant};
 
 use parlor_protocol::{
-    Deal, Error, Listing, Offer, PlayerId, RoomCode, Rules, Seat, State, Status,
+    self as wire, Deal, Error, Listing, Offer, PlayerId, RoomCode, Rules, Seat, State, Status,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Occupant, Person, Room, action::not_allowed};
+use super::{Action, Occupant, Person, Room, action::not_allowed, series::without_games};
 use crate::{
     bots::Observation,
     games::{GameKind, Position, SeatId},
@@ -23,6 +23,8 @@ pub(crate) struct RoomSummary {
     pub listing: Listing,
     pub private: bool,
     pub owner: Option<PlayerId>,
+    /// While any invitation stands.
+    pub inviter: Option<wire::Person>,
 }
 
 impl RoomSummary {
@@ -30,27 +32,45 @@ impl RoomSummary {
         self.listing.status == Status::Finished
     }
 
-    /// Those who own the room or are still playing in it, each once, until its game is over.
+    /// Whether it is a game of days that is under way. The store, and not the lobby, keeps track of
+    /// whose those are, and they have limits of their own.
+    pub fn is_correspondence(&self) -> bool {
+        self.listing.days.is_some() && self.listing.status == Status::Playing
+    }
+
+    /// Whether it counts against the limits on rooms.
+    pub fn is_live(&self) -> bool {
+        !self.is_finished() && !self.is_correspondence()
+    }
+
+    /// Those who own the room or are still playing in it, each once, while it is live.
     pub fn holders(&self) -> impl Iterator<Item = &PlayerId> {
         let unseated_owner = self.owner.iter().filter(|owner| self.seat_of(owner).is_none());
         let playing = self.people_playing().filter_map(|seat| seat.player.as_ref());
-        unseated_owner.filter(|_| !self.is_finished()).chain(playing)
+        unseated_owner.chain(playing).filter(|_| self.is_live())
     }
 
-    /// The people who have a game to come back to here.
+    /// The people who have a live game to come back to here.
     pub fn seated(&self) -> Names {
         let named = |seat: &Seat| Some((seat.player.clone()?, seat.name.clone()));
-        self.people_playing().filter_map(named).collect()
+        self.people_playing().filter(|_| self.is_live()).filter_map(named).collect()
+    }
+
+    pub fn invited(&self) -> impl Iterator<Item = &PlayerId> {
+        let seats = self.listing.seats.iter().flatten().filter(|_| !self.is_finished());
+        seats.filter(|seat| seat.invited).filter_map(|seat| seat.player.as_ref())
     }
 
     pub fn seat_of(&self, player: &PlayerId) -> Option<&Seat> {
         self.listing.seats.iter().flatten().find(|seat| seat.player.as_ref() == Some(player))
     }
 
-    /// The seats of the people who have neither resigned nor been placed, until the game is over.
+    /// The seats of the people who have accepted them, and have neither resigned nor been placed, until
+    /// the game is over.
     pub fn people_playing(&self) -> impl Iterator<Item = &Seat> {
         let seats = self.listing.seats.iter().flatten().filter(|_| !self.is_finished());
-        seats.filter(|seat| seat.player.is_some() && !seat.resigned && !seat.placed)
+        seats
+            .filter(|seat| seat.player.is_some() && !seat.invited && !seat.resigned && !seat.placed)
     }
 }
 
@@ -62,6 +82,10 @@ pub(crate) fn code_for_log(code: RoomCode, private: bool) -> String {
 /// A deleted account has a placeholder.
 pub(super) fn name_of(names: &Names, player: &PlayerId) -> String {
     names.get(player).map_or("?", String::as_str).to_owned()
+}
+
+fn person(names: &Names, player: &PlayerId) -> wire::Person {
+    wire::Person::builder().player(player.clone()).name(name_of(names, player)).build()
 }
 
 /// A room's bots are numbered from 1.
@@ -110,6 +134,13 @@ impl Room {
             .maybe_deal((self.kind() == GameKind::Cards).then(|| self.deal()))
             .offers(self.offers.iter().map(offer).collect())
             .maybe_next_room(self.next_room)
+            .watchers(self.presence.watchers.clone())
+            .maybe_series(self.series())
+            .maybe_days(self.settings.days)
+            .maybe_deadline_ms(self.shown_deadline(Status::Playing))
+            .maybe_expires_ms(self.shown_deadline(Status::Waiting))
+            .declined(self.declined.iter().map(|player| person(names, player)).collect())
+            .lapsed(self.lapsed)
             .build()
     }
 
@@ -124,8 +155,24 @@ impl Room {
             .maybe_clock(self.settings.time_control())
             .rated(self.settings.rated)
             .maybe_table(self.settings.table.clone())
+            .maybe_series(self.series().map(without_games))
+            .maybe_days(self.settings.days)
+            .maybe_turn(self.settings.days.and(self.turn()).map(SeatId::index))
+            .maybe_deadline_ms(self.shown_deadline(Status::Playing))
+            .maybe_expires_ms(self.shown_deadline(Status::Waiting))
             .build();
-        RoomSummary { listing, private: self.settings.private, owner: self.settings.owner.clone() }
+        let inviter = self.inviter().map(|player| person(names, player));
+        RoomSummary {
+            listing,
+            private: self.settings.private,
+            owner: self.settings.owner.clone(),
+            inviter,
+        }
+    }
+
+    /// In Unix time, if the room has that status.
+    fn shown_deadline(&self, status: Status) -> Option<u64> {
+        Some(self.today.in_unix_time(self.deadline_ms.filter(|_| self.status() == status)?))
     }
 
     /// What the seat to move may see.
@@ -172,18 +219,25 @@ impl Room {
             Occupant::Named { name, .. } => {
                 Seat::builder().name(name).resigned(self.resigned.contains(&seat)).build()
             }
-            Occupant::Person(person) => Seat::builder()
-                .player(person.id.clone())
-                .name(name_of(names, &person.id))
-                .engine(person.engine)
-                .connected(self.presence.is_playing(&person.id))
-                .away(self.absence(seat).is_some())
-                .idle(self.is_idle(seat))
-                .placed(self.is_placed(seat))
-                .resigned(self.resigned.contains(&seat))
-                .stand_in(self.has_stand_in(seat))
-                .reserved(person.reserved)
-                .build(),
+            Occupant::Person(person) => {
+                let rating = self.ratings.get(&person.id);
+                Seat::builder()
+                    .player(person.id.clone())
+                    .name(name_of(names, &person.id))
+                    .engine(person.engine)
+                    .connected(self.presence.is_playing(&person.id))
+                    .away(self.absence(seat).is_some())
+                    .idle(self.is_idle(seat))
+                    .placed(self.is_placed(seat))
+                    .resigned(self.resigned.contains(&seat))
+                    .stand_in(self.has_stand_in(seat))
+                    .reserved(person.reserved)
+                    .invited(person.invited)
+                    .maybe_rating(rating.map(|it| it.rating))
+                    .provisional(rating.is_some_and(|it| it.provisional))
+                    .maybe_rating_change(rating.and_then(|it| it.change))
+                    .build()
+            }
         };
         self.seats
             .with_seats()

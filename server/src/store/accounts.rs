@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use parlor_protocol::{Leader, PlayerId, Rating};
+use parlor_protocol::{Leader, PlayerId, Rating, RoomCode};
 
 use super::StoreError;
 
@@ -121,6 +121,14 @@ pub(crate) trait AccountStore: Send + Sync {
         changes: usize,
         with_private: bool,
     ) -> Result<Vec<(String, Rating)>, StoreError>;
+
+    /// The rating that this game gave the player, and how far it moved it; `None` if it moved none.
+    async fn rating_change(
+        &self,
+        player: PlayerId,
+        game: &'static str,
+        room: RoomCode,
+    ) -> Result<Option<(i32, i32)>, StoreError>;
 
     async fn leaders(&self, game: &'static str, most: usize) -> Result<Vec<Leader>, StoreError>;
 }

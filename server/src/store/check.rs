@@ -7,6 +7,7 @@ use super::Journal;
 pub(super) const BAD_CHECKSUM: &str = "its checksum does not match";
 pub(super) const BAD_ROWS: &str = "a row of its journal is damaged or missing";
 pub(super) const BAD_SUMMARY: &str = "its line of history does not match its checksum";
+pub(super) const BAD_LISTING: &str = "its line in its players' lists does not match its checksum";
 
 /// A visitor for all that a store holds, called as it is read.
 pub(crate) trait Inspector {

@@ -22,6 +22,11 @@ pub(super) fn of_summary(room: &str, finished_ms: i64, summary: &[u8]) -> i64 {
     crc32(b"summary", room, &[finished_ms], summary)
 }
 
+/// Of what a list shows of a game of days.
+pub(super) fn of_listing(room: &str, summary: &[u8]) -> i64 {
+    crc32(b"listing", room, &[], summary)
+}
+
 fn crc32(kind: &[u8], room: &str, numbers: &[i64], bytes: &[u8]) -> i64 {
     // The hasher is slow on short slices, so the short fields go in as one.
     let mut head = Vec::with_capacity(64);
@@ -42,5 +47,6 @@ mod tests {
         assert_eq!(super::of_row("K7Q2M9XD", 3, b"{}\n"), 1_245_938_312);
         assert_eq!(super::of_game("K7Q2M9XD", 3, 1000, 2, b"{}\n"), 2_631_278_182);
         assert_eq!(super::of_summary("K7Q2M9XD", 1000, b"{}"), 973_089_409);
+        assert_eq!(super::of_listing("K7Q2M9XD", b"{}"), 284_710_892);
     }
 }

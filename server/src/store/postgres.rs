@@ -12,9 +12,11 @@ mod lease;
 mod notices;
 mod ownership;
 mod presence;
+mod privacy;
 mod ratings;
 mod schema;
 mod seek_queue;
+mod sleeping;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -37,7 +39,8 @@ pub(crate) use self::{
 };
 use super::{
     AccountStore, Append, DamageLog, DataPart, Expiry, HistoryEntry, Identity, Journal, Penalty,
-    Sanction, Store, StoreError, Summarize, check::BAD_SUMMARY,
+    PrivacyStore, Sanction, SleepingStore, Store, StoreError, StoredSummary, Summarize,
+    check::BAD_SUMMARY,
 };
 
 pub(crate) struct PostgresStore {
@@ -87,10 +90,10 @@ impl PostgresStore {
 impl Store for PostgresStore {
     async fn append(&self, append: Append) -> Result<(), StoreError> {
         let room = append.journal.room;
-        let written = match (append.expected_rev, &append.ending) {
-            (_, Some(ending)) => self.append_last(&append, ending).await,
-            (0, None) => self.append_first(&append.journal).await,
-            (_, None) => self.append_batched(append).await,
+        let written = match (append.expected_rev, &append.ending, &append.index) {
+            (0, None, None) => self.append_first(&append.journal).await,
+            (_, None, None) => self.append_batched(append).await,
+            _ => self.append_in_transaction(&append).await,
         };
         written.inspect_err(|error| self.lease.write_failed(room, error))
     }
@@ -140,6 +143,19 @@ impl Store for PostgresStore {
             }
             Ok(HistoryEntry { cursor, summary })
         })
+    }
+
+    async fn games_together(
+        &self,
+        players: [PlayerId; 2],
+        latest: usize,
+    ) -> Result<Vec<StoredSummary>, StoreError> {
+        let select = "SELECT room, finished_ms, summary, summary_checksum
+            FROM (SELECT game FROM history WHERE player = $1 ORDER BY game DESC LIMIT $3) AS own
+            JOIN history USING (game) JOIN archive_meta USING (game) WHERE player = $2";
+        let [one, other] = players.each_ref().map(PlayerId::as_str);
+        let rows = self.pool.query(select, &[&one, &other, &(latest as i64)]).await?;
+        Ok(rows.iter().filter_map(verify::summary).collect())
     }
 
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError> {
@@ -206,6 +222,14 @@ impl Store for PostgresStore {
 
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError> {
         archive::expire(&self.pool, &expiry).await
+    }
+
+    fn privacy_store(&self) -> &dyn PrivacyStore {
+        self
+    }
+
+    fn sleeping_store(&self) -> &dyn SleepingStore {
+        self
     }
 
     fn account_store(&self) -> &dyn AccountStore {

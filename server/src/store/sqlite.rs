@@ -3,6 +3,7 @@
 mod accounts;
 mod archive;
 mod check;
+mod correspondence;
 mod corruption;
 mod expiry;
 #[cfg(feature = "cluster")]
@@ -13,9 +14,11 @@ mod identities;
 mod journal_scan;
 mod journals;
 mod migration;
+mod privacy;
 mod ratings;
 mod reader;
 mod sanctions;
+mod sleeping;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -45,7 +48,7 @@ use self::{
 };
 use super::{
     AccountStore, Append, DamageLog, DataPart, Expiry, HistoryEntry, Identity, Journal, Penalty,
-    Sanction, Store, StoreError, Summarize,
+    PrivacyStore, Sanction, SleepingStore, Store, StoreError, StoredSummary, Summarize,
 };
 
 pub(crate) struct SqliteStore {
@@ -175,7 +178,7 @@ impl Store for SqliteStore {
                 }
                 Err(error) => return Err(error.into()),
             };
-            // The game may have ended meanwhile, and its rows have gone to the archive.
+            // Its rows may have left the `journal` table meanwhile.
             let before = std::mem::replace(&mut location, locate().await?);
             if before.part() == location.part() {
                 return Err(self.damage.report_room(location.part(), room, why));
@@ -212,6 +215,15 @@ impl Store for SqliteStore {
             history::page(it, &damage, &player, with_private, before, most)
         })
         .await
+    }
+
+    async fn games_together(
+        &self,
+        players: [PlayerId; 2],
+        latest: usize,
+    ) -> Result<Vec<StoredSummary>, StoreError> {
+        self.read(Lane::Long, DataPart::History, move |it| history::together(it, &players, latest))
+            .await
     }
 
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError> {
@@ -267,6 +279,14 @@ impl Store for SqliteStore {
 
     fn damage(&self) -> &DamageLog {
         &self.damage
+    }
+
+    fn privacy_store(&self) -> &dyn PrivacyStore {
+        self
+    }
+
+    fn sleeping_store(&self) -> &dyn SleepingStore {
+        self
     }
 
     fn account_store(&self) -> &dyn AccountStore {

@@ -4,8 +4,8 @@ use futures::future::join_all;
 use parlor_protocol::{PlayerId, RoomCode};
 
 use super::{
-    Account, Append, Ending, Expiry, Identity, Journal, Penalty, RatedResult, Retention,
-    Revocation, Sanction, Store, StoreError,
+    Account, Append, Correspondence, Ending, Expiry, Identity, Journal, Penalty, Privacy,
+    PrivacyChange, RatedResult, Retention, Revocation, RoomIndex, Sanction, Store, StoreError,
 };
 use crate::{ratings, time};
 
@@ -28,6 +28,9 @@ macro_rules! store_suite {
             tokens_go_with_passwords_and_accounts,
             only_a_guest_is_renamed,
             a_rating_moves_once_with_the_result,
+            a_game_of_days_is_kept_apart_and_listed_until_it_ends,
+            a_room_that_is_due_is_given_once_until_its_next_time,
+            privacy_goes_with_either_player,
             a_sanction_takes_the_place_of_its_like
         );
     };
@@ -47,11 +50,7 @@ pub(super) fn code(room: u64) -> RoomCode {
 /// Each letter of `events` is one event.
 pub(super) fn append(room: u64, expected_rev: u64, events: &str) -> Append {
     let rev = expected_rev + events.len() as u64;
-    Append {
-        journal: Journal { room: code(room), rev, events: events.into() },
-        expected_rev,
-        ending: None,
-    }
+    Append::new(Journal { room: code(room), rev, events: events.into() }, expected_rev)
 }
 
 /// For a room whose earlier events are the first letters of the alphabet.
@@ -320,4 +319,76 @@ pub(super) async fn a_sanction_takes_the_place_of_its_like(storage: impl Storage
     assert_eq!(store.sanctions().await.unwrap().len(), 2);
     store.lift(Penalty::Mute, "aki".into()).await.unwrap();
     assert_eq!(store.sanctions().await.unwrap(), [shorter]);
+}
+
+/// For a game of days in which `aki` is to move by then, or else `ben` is.
+fn by_days(append: Append, due_ms: Option<u64>) -> Append {
+    let players = vec![("aki".into(), due_ms), ("ben".into(), due_ms.is_none().then_some(1))];
+    let correspondence = Some(Correspondence { players, summary: append.journal.events.clone() });
+    Append { index: Some(RoomIndex { wake_ms: due_ms, correspondence }), ..append }
+}
+
+pub(super) async fn a_game_of_days_is_kept_apart_and_listed_until_it_ends(storage: impl Storage) {
+    let store = storage.open().await;
+    store.append(append(1, 0, "ab")).await.unwrap();
+    store.append(by_days(append(1, 2, "c"), None)).await.unwrap();
+    store.append(by_days(append(2, 0, "a"), Some(9))).await.unwrap();
+    store.append(by_days(append(3, 0, "a"), Some(20))).await.unwrap();
+    store.append(by_days(append(3, 1, "b"), Some(5))).await.unwrap();
+    for repeat in [append(3, 0, "x"), by_days(append(3, 1, "x"), None)] {
+        assert_eq!(store.append(repeat).await, Err(StoreError::Conflict));
+    }
+    for room in 1..=3 {
+        store.sleeping_store().put_to_sleep(code(room)).await.unwrap();
+    }
+    store.close().await;
+
+    let store = storage.open().await;
+    assert!(store.live_journals().await.unwrap().is_empty());
+    assert_eq!(store.load(code(1)).await.unwrap().unwrap().events, b"abc");
+    let sleeping = store.sleeping_store();
+    let listed = [(3, b"b"), (2, b"a"), (1, b"c")].map(|(room, it)| (code(room), it.to_vec()));
+    assert_eq!(sleeping.correspondence_of("aki".into(), 9).await.unwrap(), listed);
+    assert_eq!(sleeping.correspondence_of("ben".into(), 1).await.unwrap(), listed[2..]);
+
+    store.append(by_days(append(4, 0, "a"), Some(1))).await.unwrap();
+    assert_eq!(sleeping.count_correspondence(None).await, Ok(4));
+    let last = ending(append(4, 1, "b"), Retention::Kept, &["aki", "ben"]);
+    store.append(Append { index: Some(RoomIndex::default()), ..last }).await.unwrap();
+    assert_eq!(sleeping.count_correspondence(Some("aki".into())).await, Ok(3));
+    assert_eq!(sleeping.take_due(4, 99, 9).await, Ok(vec![]));
+    assert_eq!(store.load(code(4)).await.unwrap().unwrap().events, b"ab");
+}
+
+pub(super) async fn a_room_that_is_due_is_given_once_until_its_next_time(storage: impl Storage) {
+    let store = storage.open().await;
+    for (room, due_ms) in [(1, 20), (2, 10), (3, 90)] {
+        store.append(by_days(append(room, 0, "a"), Some(due_ms))).await.unwrap();
+    }
+    let due = |now, most| store.sleeping_store().take_due(now, now + 30, most);
+    assert_eq!([due(20, 1).await, due(20, 9).await], [Ok(vec![code(2)]), Ok(vec![code(1)])]);
+    assert_eq!(due(49, 9).await, Ok(vec![]));
+    store.append(by_days(append(1, 1, "b"), Some(80))).await.unwrap();
+    assert_eq!(due(50, 9).await, Ok(vec![code(2)]));
+}
+
+pub(super) async fn privacy_goes_with_either_player(storage: impl Storage) {
+    let store = storage.open().await;
+    for (player, token_hash) in [("aki", [1; 32]), ("ben", [2; 32])] {
+        let identity =
+            Identity { player: player.into(), name: player.into(), token_hash, seen_ms: 0 };
+        store.save_identity(identity).await.unwrap();
+    }
+    let block = |other: &str| PrivacyChange::Block(other.into());
+    for change in [PrivacyChange::Hide, block("ben"), block("ben"), block("nobody")] {
+        store.privacy_store().change_privacy("aki".into(), change).await.unwrap();
+    }
+    store.privacy_store().change_privacy("ben".into(), block("aki")).await.unwrap();
+    let own = |blocked| [("aki".into(), Privacy { hidden: true, blocked })].into();
+    assert_eq!(
+        store.privacy_store().privacy(Some(vec!["aki".into()])).await,
+        Ok(own(vec!["ben".into()]))
+    );
+    store.account_store().erase("ben".into()).await.unwrap();
+    assert_eq!(store.privacy_store().privacy(None).await, Ok(own(vec![])));
 }

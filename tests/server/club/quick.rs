@@ -7,7 +7,7 @@ fn seek(peer: &mut Peer, game: &str) {
     peer.ask("seek", json!({"game": game}));
 }
 
-fn matched_room(peer: &mut Peer) -> String {
+pub fn matched_room(peer: &mut Peer) -> String {
     peer.until_latest("search", |search| search["room"].is_string())["room"]
         .as_str()
         .unwrap()

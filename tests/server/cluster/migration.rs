@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::{
+    club::days::mine,
     data_file::{contents, damage::rows_of_a_game, execute},
     harness::{DATA, failure, folder, play_out},
     releases::{FROZEN, releases, replay},
@@ -25,16 +26,24 @@ fn all_that_a_file_holds_is_served_from_postgres_after_migrate() {
     };
     play_rated(&mut pair);
     let [seated, ..] = old.game::<4>(json!({"game": "sevens"}));
+    let [by_days, _] = old.game(json!({"game": "gomoku", "days": 2}));
+    pair[0].ask("block", json!({"name": "ben"}));
+    pair[0].ask("privacy", json!({"hidden": true}));
     old.admin(&["ban", "--address", "192.0.2.0/24", "--for", "7d"]);
     let all_of = |server: &Server| {
         let (mut aki, mut player) =
             (server.returning(&pair[0].token()), server.returning(&seated.token()));
         aki.ask("history", json!({}));
+        aki.ask("privacy", json!({}));
+        let mut correspondent = server.returning(&by_days.token());
+        let sleeper = [mine(&mut correspondent).remove(0), correspondent.join(&by_days.room)];
         let (state, tables) = (player.join(&seated.room), aki.lobby()["rooms"][0]["room"].take());
         let pages = [format!("/api/games/{}", pair[0].room), "/api/players/ben".into()]
             .map(|it| server.get(&it));
         json!([
             aki.latest("history"),
+            aki.latest("privacy"),
+            sleeper.map(|game| game["deadline_ms"].as_u64().unwrap()),
             pages,
             state["view"],
             state["deal"],

@@ -26,6 +26,15 @@ on_two_servers!(
     a_seat_taken_during_a_rename_has_the_new_name in renames,
     a_search_goes_on_under_a_new_name_and_as_an_account in club::quick,
     signing_out_frees_the_seats_that_no_other_device_is_in in club::accounts,
+    who_follows_people_as_they_come_wait_play_and_hide in club::people,
+    a_block_stops_chat_and_invitations_and_nothing_else in club::people,
+    seats_show_ratings_and_two_who_have_met_get_their_record in club::people,
+    quick_match_pairs_those_who_want_one_clock_and_counts_the_rest in club::people,
+    it_reaches_every_device_keeps_the_seat_and_ends_on_all_when_accepted in club::invitations,
+    a_table_of_four_sees_who_declines_and_the_inviter_can_withdraw in club::invitations,
+    with_a_clock_the_game_waits_for_an_inviter_who_has_walked_away in club::invitations,
+    the_score_follows_the_players_round_until_one_cannot_be_caught in club::series,
+    a_room_names_its_watchers_but_not_the_hidden_or_a_preview in club::watching,
     a_placed_or_resigned_player_is_free_while_the_others_play in places
 );
 

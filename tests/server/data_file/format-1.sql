@@ -2,6 +2,12 @@
 DROP TABLE backfills;
 DROP TABLE journal_tally;
 DROP TABLE archive_meta;
+DROP TABLE correspondence;
+DROP TABLE correspondence_seats;
+DROP TABLE wakeups;
+DROP TABLE heartbeat;
+DROP TABLE hidden_players;
+DROP TABLE blocks;
 DROP INDEX ratings_by_rank;
 ALTER TABLE journal DROP COLUMN checksum;
 PRAGMA user_version = 1;

@@ -142,7 +142,8 @@ impl GatewayLink {
         caller.name.set(name);
         let after = match request {
             RoomRequest::Watch => Some(FollowMode::Watching),
-            RoomRequest::Action(Action::Leave) => None,
+            RoomRequest::Preview => Some(FollowMode::Previewing),
+            RoomRequest::Unfollow | RoomRequest::Action(Action::Leave) => None,
             _ if request.follows() => Some(FollowMode::Playing),
             _ => before,
         };

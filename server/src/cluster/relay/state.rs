@@ -125,12 +125,12 @@ impl Relay {
         unanswered.retain(|(_, reply_to)| reply_to.is_waiting());
         self.waiting = 0;
         let mut followers: Vec<_> = self.followers.values().cloned().collect();
-        followers.sort_by_key(|&(_, mode)| mode == FollowMode::Watching);
+        followers.sort_by_key(|&(_, mode)| mode != FollowMode::Playing);
         for (caller, mode) in followers {
-            let request = if mode == FollowMode::Watching {
-                RoomRequest::Watch
-            } else {
-                RoomRequest::FollowAgain
+            let request = match mode {
+                FollowMode::Playing => RoomRequest::FollowAgain,
+                FollowMode::Watching => RoomRequest::Watch,
+                FollowMode::Previewing => RoomRequest::Preview,
             };
             self.send_request(
                 room_request(&caller, Duration::ZERO, None, request),
@@ -202,6 +202,7 @@ impl Relay {
             | Input::StoreFailing
             | Input::TableRemoved
             | Input::Renamed(_)
+            | Input::WatcherChanged(_)
             | Input::Forget(_) => {}
         }
     }

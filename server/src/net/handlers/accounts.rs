@@ -22,7 +22,7 @@ pub(super) async fn rename(cx: RequestContext<'_>, rename: Rename) -> Handled<'_
     drop(lock);
     cx.services.coordinator.sync().await;
     tracing::info!(name = caller.name.get(), "renamed");
-    Ok(welcome(cx.services, caller).into())
+    Ok(welcome(cx.services, caller).await.into())
 }
 
 pub(super) async fn register(cx: RequestContext<'_>, register: Register) -> Handled<'_> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlor_protocol::{Error, ErrorCode, Message, PROTOCOL, Welcome, request::Hello};
 
-use super::{Handled, Session};
+use super::{Answer, Handled, Session};
 use crate::{
     net::Services,
     players::{SignedIn, VerifiedPassword, device_of},
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// What `welcome` says that this server offers beyond the base protocol, chat aside.
-const FEATURES: [&str; 9] = [
+const FEATURES: [&str; 18] = [
     "clocks",
     "offers",
     "history",
@@ -23,6 +23,15 @@ const FEATURES: [&str; 9] = [
     "answer_ids",
     "rename",
     "updates",
+    "who",
+    "privacy",
+    "invitations",
+    "head_to_head",
+    "quick_clocks",
+    "series",
+    "days",
+    "views",
+    "preview",
 ];
 
 pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
@@ -56,17 +65,21 @@ pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {
     let identity = players.identity(&caller.player).ok_or_else(internal_error)?;
     let registration = moderation.register(&caller, address, identity)?;
     tracing::info!(name = caller.name.get(), %address, "signed in");
-    let welcome = welcome(&session.services, &caller);
-    session.identity.get_or_init(|| (caller, signed_in, registration));
-    Ok(welcome.into())
+    let welcome = welcome(&session.services, &caller).await;
+    let (caller, ..) = session.identity.get_or_init(|| (caller, signed_in, registration));
+    Ok(Answer::from(welcome).then(|| session.services.lobby.send_invitations(caller)))
 }
 
-pub(super) fn welcome(services: &Services, Caller { player, name, token, .. }: &Caller) -> Message {
+pub(super) async fn welcome(
+    services: &Services,
+    Caller { player, name, token, .. }: &Caller,
+) -> Message {
+    let rooms = services.lobby.codes_of(player).await;
     let chat = services.moderation.chat_is_on().then_some("chat");
     let welcome = Welcome::builder()
         .protocol(PROTOCOL)
         .features(chat.into_iter().chain(FEATURES).map(str::to_owned).collect())
-        .rooms(services.players.rooms_of(player))
+        .rooms(rooms)
         .player(player.clone())
         .name(name.get())
         .account(services.players.account(player).is_some())

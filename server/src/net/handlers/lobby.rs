@@ -3,10 +3,12 @@
 use parlor_protocol::{Message, request::List};
 
 use super::{Handled, RequestContext};
-use crate::catalog;
+use crate::{catalog, matchmaking};
 
 pub(super) async fn games<'a>() -> Handled<'a> {
-    Ok(Message::Games(catalog::games()).into())
+    let mut games = catalog::games();
+    games.quick_clocks = matchmaking::clocks().into();
+    Ok(Message::Games(games).into())
 }
 
 pub(super) async fn list(cx: RequestContext<'_>, list: List) -> Handled<'_> {
@@ -22,5 +24,5 @@ pub(super) async fn list(cx: RequestContext<'_>, list: List) -> Handled<'_> {
 
 pub(super) async fn mine(cx: RequestContext<'_>) -> Handled<'_> {
     cx.services.coordinator.sync().await;
-    Ok(cx.services.lobby.rooms_of(&cx.caller.player).into())
+    Ok(cx.services.lobby.rooms_of(&cx.caller.player).await?.into())
 }

@@ -11,7 +11,7 @@ pub(super) async fn seek(cx: RequestContext<'_>, seek: Seek) -> Handled<'_> {
     drop((reserve_seat(cx).await?, limiter.room_permit(cx.client)?));
     lobby.check_space_for_a_game()?;
     let (rules, max_rooms) = (seek.rules.unwrap_or_default(), limiter.max_rooms(cx.client));
-    let seeker = matchmaker.seeker(cx.caller, &seek.game, &rules, max_rooms).await?;
+    let seeker = matchmaker.seeker(cx.caller, &seek.game, &rules, seek.clock, max_rooms).await?;
     Ok(Answer::from(seeker.message(None)).then(|| matchmaker.add(seeker)))
 }
 

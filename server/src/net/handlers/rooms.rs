@@ -2,44 +2,16 @@
 
 use parlor_protocol::{
     Error, ErrorCode, OfferKind, RoomCode,
-    request::{Create, InRoom, Join, Play, Proposal, Say, Start},
+    request::{InRoom, Join, Play, Proposal, Say, Start},
 };
 
-use super::{Answer, Handled, RequestContext, accounts::own_account};
+use super::{Answer, Handled, RequestContext};
 use crate::{
     net::Services,
     players::SeatReservation,
-    room::{Action, Codes, Input, Joining, Names, RoomHandle, RoomRequest, RoomSpec, code_for_log},
+    room::{Action, Input, Joining, RoomHandle, RoomRequest},
     text::{internal_error, text},
-    workers::Work,
 };
-
-pub(super) async fn create(cx: RequestContext<'_>, create: Create) -> Handled<'_> {
-    let (Services { lobby, limiter, workers, .. }, caller) = (&**cx.services, cx.caller);
-    let [private, rated] = [create.private, create.rated].map(Option::unwrap_or_default);
-    let mut spec = RoomSpec::new(&create.game, &create.rules.unwrap_or_default(), create.clock)?;
-    if let Some(moves) = create.moves.filter(|moves| !moves.is_empty()) {
-        spec = workers.run(Work::LoadRoom, cx.requester(), move || spec.after(&moves)).await??;
-    }
-    let spec = spec.private(private).rated(rated)?.owned_by(&caller.player, create.seat)?;
-    if rated && create.seat.is_some() {
-        own_account(cx)?;
-    }
-    make_space_to_follow(cx).await?;
-    let (reservation, permit) = (reserve_seat(cx).await?, limiter.room_permit(cx.client)?);
-    limiter.new_room(cx.client)?;
-    lobby.check_space_for_a_game()?;
-    let names = Names::from([(caller.player.clone(), caller.name.get())]);
-    let code = lobby.open(&spec, Codes::random(), names).await?;
-    drop(reservation);
-    lobby.hold_permit(code, || permit);
-    tracing::info!(room = %code_for_log(code, private), game = create.game, "opened a room");
-    let request = match create.seat {
-        Some(_) => joining(cx, Joining::default()),
-        None => RoomRequest::Watch,
-    };
-    follow(cx, code.as_str(), request).await
-}
 
 pub(super) async fn join(
     cx: RequestContext<'_>,
@@ -49,6 +21,9 @@ pub(super) async fn join(
     let mut room = find(cx, &room).await?;
     let is_new = lobby.would_be_new_to(&cx.caller.player, room.code());
     let _reservation = if is_new { Some(reserve_seat(cx).await?) } else { None };
+    if is_new && lobby.is_game_of_days(room.code()) {
+        check_another_days_game(cx).await?;
+    }
     let request = joining(cx, Joining { seat, nonce, engine, has_account: false });
     let answer = follow_found(cx, &mut room, request).await?;
     // A rematch, a standing table and a recovered game count against whoever joins first.
@@ -60,9 +35,25 @@ pub(super) async fn watch(cx: RequestContext<'_>, watch: InRoom) -> Handled<'_> 
     follow(cx, &watch.room, RoomRequest::Watch).await
 }
 
+pub(super) async fn preview(cx: RequestContext<'_>, preview: InRoom) -> Handled<'_> {
+    follow(cx, &preview.room, RoomRequest::Preview).await
+}
+
+pub(super) async fn unfollow(cx: RequestContext<'_>, unfollow: InRoom) -> Handled<'_> {
+    stop_following(cx, &unfollow.room, RoomRequest::Unfollow).await
+}
+
 pub(super) async fn leave(cx: RequestContext<'_>, leave: InRoom) -> Handled<'_> {
-    let mut room = find(cx, &leave.room).await?;
-    ask(cx, &mut room, Action::Leave.into()).await?;
+    stop_following(cx, &leave.room, Action::Leave.into()).await
+}
+
+async fn stop_following<'a>(
+    cx: RequestContext<'a>,
+    code_or_table: &str,
+    request: RoomRequest,
+) -> Handled<'a> {
+    let mut room = find(cx, code_or_table).await?;
+    ask(cx, &mut room, request).await?;
     cx.session.following.lock().remove(&room.code());
     Ok(Answer::NONE)
 }
@@ -99,6 +90,9 @@ pub(super) async fn offer(cx: RequestContext<'_>, offer: Proposal) -> Handled<'_
         drop(limiter.room_permit(cx.client)?);
         limiter.new_room(cx.client)?;
         lobby.check_space_for_a_game()?;
+        if lobby.is_game_of_days(room.code()) {
+            check_new_days_game(cx).await?;
+        }
     }
     ask(cx, &mut room, Action::Offer(offer.kind).into()).await
 }
@@ -126,7 +120,7 @@ pub(super) async fn free_waiting_seats(cx: RequestContext<'_>, everywhere: bool)
 }
 
 /// Adds to a `join` whether the player has an account, and whether that is a bot's.
-fn joining(cx: RequestContext<'_>, asked: Joining) -> RoomRequest {
+pub(super) fn joining(cx: RequestContext<'_>, asked: Joining) -> RoomRequest {
     let account = cx.services.players.account(&cx.caller.player);
     let engine = asked.engine || account.as_ref().is_some_and(|account| account.is_bot);
     Action::Join(Joining { engine, has_account: account.is_some(), ..asked }).into()
@@ -141,31 +135,50 @@ pub(super) async fn reserve_seat(cx: RequestContext<'_>) -> Result<SeatReservati
     Ok(reservation)
 }
 
+pub(super) async fn check_new_days_game(cx: RequestContext<'_>) -> Result<(), Error> {
+    let Services { lobby, limiter, .. } = &**cx.services;
+    limiter.space_for_a_days_game(lobby.days_games().await?)?;
+    check_another_days_game(cx).await?;
+    limiter.new_days_game(cx.client)
+}
+
+async fn check_another_days_game(cx: RequestContext<'_>) -> Result<(), Error> {
+    let held = cx.services.lobby.days_games_of(&cx.caller.player).await?;
+    cx.services.limiter.another_days_game(cx.client, held)
+}
+
 pub(super) async fn find(cx: RequestContext<'_>, code_or_table: &str) -> Result<RoomHandle, Error> {
     let followed = |code| cx.session.following.lock().get(&code).cloned();
     if let Some(room) = code_or_table.parse().ok().and_then(followed) {
         return Ok(room);
     }
     // Boxed, so that a move does not carry the space for a search that it seldom needs.
-    Box::pin(find_in_lobby(cx, code_or_table)).await
+    Box::pin(async move {
+        counting_wrong_codes(cx, code_or_table, cx.services.lobby.find(code_or_table)).await
+    })
+    .await
 }
 
-async fn find_in_lobby(cx: RequestContext<'_>, code_or_table: &str) -> Result<RoomHandle, Error> {
+/// Does the search, which counts against `wrong-code-rate` if it finds no room.
+pub(super) async fn counting_wrong_codes<T>(
+    cx: RequestContext<'_>,
+    code_or_table: &str,
+    search: impl Future<Output = Result<T, Error>>,
+) -> Result<T, Error> {
     let (Services { lobby, limiter, .. }, player) = (&**cx.services, &cx.caller.player);
-    let search = || lobby.find(code_or_table);
     // Wrong codes from others at this address must not keep a player from their own or a listed room.
     if lobby.is_known_to(player, code_or_table) {
-        return search().await;
+        return search.await;
     }
     let attempt = limiter.room_code(cx.client, Some(player))?;
-    let found = search().await;
+    let found = search.await;
     if !found.as_ref().is_err_and(|error| error.code == ErrorCode::NoSuchRoom) {
         attempt.succeeded();
     }
     found
 }
 
-async fn find_and_ask<'a>(
+pub(super) async fn find_and_ask<'a>(
     cx: RequestContext<'a>,
     code_or_table: &str,
     action: Action,
@@ -192,7 +205,7 @@ async fn ask<'a>(
     answer.map(|()| Answer::NONE)
 }
 
-async fn follow<'a>(
+pub(super) async fn follow<'a>(
     cx: RequestContext<'a>,
     code_or_table: &str,
     request: RoomRequest,
@@ -214,7 +227,7 @@ async fn follow_found<'a>(
 }
 
 /// At the limit a finished room is let go, so that a client which never leaves can play on.
-async fn make_space_to_follow(cx: RequestContext<'_>) -> Result<(), Error> {
+pub(super) async fn make_space_to_follow(cx: RequestContext<'_>) -> Result<(), Error> {
     let (most, following) = (cx.services.limiter.limits.max_rooms_followed, &cx.session.following);
     if following.lock().len() < most || cx.client.is_exempt() {
         return Ok(());

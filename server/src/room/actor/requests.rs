@@ -70,13 +70,30 @@ impl RoomActor {
         let action = match request {
             RoomRequest::Action(action) => action,
             RoomRequest::Watch => return Ok(self.follow(caller, Role::Watching)),
+            RoomRequest::Preview => {
+                // Nobody may look into a private room unseen.
+                let role =
+                    if self.room().settings.private { Role::Watching } else { Role::Previewing };
+                return Ok(self.follow(caller, role));
+            }
+            RoomRequest::Unfollow => {
+                self.remove_follower(caller.connection);
+                return Ok(ReplyContent::Nothing);
+            }
             RoomRequest::FollowAgain if self.room().seat_of(&caller.player).is_some() => {
                 Action::Join(Joining::default())
             }
             RoomRequest::FollowAgain => return Ok(self.follow(caller, Role::Playing)),
             RoomRequest::WholeState => return Ok(ReplyContent::State),
             RoomRequest::Chat(text) => {
-                self.followers.chat(&self.driver.machine, caller, &text, time::unix_ms())?;
+                let is_blocked_by = |listener: &_| self.lobby.blocks(listener, &caller.player);
+                self.followers.chat(
+                    &self.driver.machine,
+                    caller,
+                    &text,
+                    time::unix_ms(),
+                    is_blocked_by,
+                )?;
                 return Ok(ReplyContent::Nothing);
             }
             RoomRequest::SignedOut { everywhere } => {
@@ -89,9 +106,9 @@ impl RoomActor {
         };
         let (is_join, is_leave) =
             (matches!(action, Action::Join(_)), matches!(action, Action::Leave));
-        let needs_a_seat = !(is_join || is_leave || matches!(action, Action::Start { .. }));
-        let is_watching = self.followers.role_of(caller.connection) == Some(Role::Watching);
-        if needs_a_seat && is_watching {
+        let is_watching =
+            self.followers.role_of(caller.connection).is_some_and(|it| it != Role::Playing);
+        if action.needs_a_seat() && is_watching {
             return Err(action.not_seated());
         }
         // A screen that only watches must not give up the seat that another is playing in.
@@ -100,16 +117,14 @@ impl RoomActor {
         }
         if is_join {
             let room = &self.driver.machine;
-            self.names.retain(|player, _| room.seat_of(player).is_some());
+            self.names.retain(|player, _| room.named().any(|named| named == player));
             self.names.insert(caller.player.clone(), caller.name.get());
             if room.turn() == room.seat_of(&caller.player) {
                 self.driver.try_to_resume().await;
             }
             Ok(self.follow(caller, Role::Playing))
         } else if is_leave {
-            let now = self.driver.now();
-            self.followers.remove(&mut self.driver.machine, caller.connection, now);
-            self.presence_changed();
+            self.remove_follower(caller.connection);
             Ok(ReplyContent::Nothing)
         } else {
             Ok(ReplyContent::State)
@@ -117,10 +132,13 @@ impl RoomActor {
     }
 
     fn follow(&mut self, caller: &Arc<Caller>, role: Role) -> ReplyContent {
-        let (is_new, now) =
-            (self.followers.role_of(caller.connection).is_none(), self.driver.now());
+        let (was_in_audience, now) =
+            (self.followers.is_in_audience(caller.connection), self.driver.now());
         self.followers.add(&mut self.driver.machine, caller, role, now);
-        self.presence_changed();
+        if was_in_audience || role != Role::Previewing {
+            self.presence_changed();
+        }
+        let is_new = !was_in_audience && role != Role::Previewing;
         if is_new { ReplyContent::StateAndRecentChat } else { ReplyContent::State }
     }
 
@@ -133,7 +151,8 @@ impl RoomActor {
             self.followers.show(&self.driver.machine, &self.names, &caller, now);
         }
         if content == Ok(ReplyContent::StateAndRecentChat) {
-            self.followers.send_recent_chat(self.room(), &caller);
+            let blocks = |speaker: &_| self.lobby.blocks(&caller.player, speaker);
+            self.followers.send_recent_chat(self.room(), &caller, blocks);
         }
         if let (Ok(_), Some(read_at)) = (&content, move_read_at) {
             self.context.driver.metrics.observe_move_latency(self.driver.now() - read_at);

@@ -17,8 +17,9 @@ use super::{
 use crate::{
     catalog,
     games::GameKind,
+    journal::StateMachine,
     pubsub::Frame,
-    room::{Joining, Names, frames::Frames},
+    room::{Joining, Names, frames::Frames, machine::Effect},
 };
 
 const STEPS: usize = 120;
@@ -65,10 +66,15 @@ impl Simulation {
             catalog::find(&game).unwrap().every_rule_set().choose(&mut rng).unwrap().clone();
         let clock = ["", "", "2+0", "10+5"].choose(&mut rng).unwrap().parse().ok();
         let spec = RoomSpec::new(&game, &rules, clock).unwrap();
-        let spec = match rng.random_range(0..4) {
-            0 => spec.at_table("Mars"),
-            1 => spec.owned_by(&player(0), None).unwrap(),
-            _ => spec.owned_by(&player(0), Some(0)).unwrap(),
+        let seat = rng.random_bool(0.7).then_some(0);
+        let spec = if rng.random_bool(0.2) {
+            spec.at_table("Mars")
+        } else {
+            // Each is refused where it does not fit the game or the clock.
+            let series = spec.clone().series(rng.random_bool(0.3).then_some(3)).unwrap_or(spec);
+            let days = series.clone().days(rng.random_bool(0.4).then_some(1)).unwrap_or(series);
+            let invited = if rng.random_bool(0.3) { rng.random_range(1..4) } else { 0 };
+            days.owned_by(&player(0), seat).unwrap().inviting((1..=invited).map(player))
         };
         Self { harness: Harness::open(&spec, rng.random()), connections: Twins::default(), rng }
     }
@@ -89,9 +95,10 @@ impl Simulation {
             self.check_updates(seen);
             self.check_it_ends_if_everybody_leaves();
             endings.extend(after.result.map(|result| result.reason));
-            if let Some(rematch) = self.harness.room.agreed_rematch() {
-                (self.harness, self.connections) =
-                    (Harness::open(&rematch, self.rng.random()), Twins::default());
+            if let Some(Effect::OpenNext(next, _)) = self.harness.room.next_effect() {
+                let next = Harness::open(&next, self.rng.random());
+                check_scores_follow_their_players(&self.harness.room, &next.room);
+                (self.harness, self.connections) = (next, Twins::default());
             }
         }
         self.check_it_can_be_played_out(seen);
@@ -110,11 +117,14 @@ impl Simulation {
             .choose(&mut self.rng)
             .unwrap();
         let is_playing = self.harness.room.status() == Status::Playing;
+        let is_anybody_away = self.harness.room.people().any(|(_, person)| person.away.is_some());
         let action = match self.rng.random_range(0..100) {
+            0..5 if is_anybody_away => Action::Claim,
             0..35 if is_playing => return self.harness.play_random(&mut self.rng),
             0..20 => return self.join(anybody, seat),
             20..50 => return self.join(who, seat),
-            50..53 => return self.connect(who, Role::Watching),
+            50..52 => return self.connect(who, Role::Watching),
+            52..53 => return self.connect(who, Role::Previewing),
             53..60 => return self.disconnect(),
             60..70 => {
                 let seconds =
@@ -129,7 +139,8 @@ impl Simulation {
             76..79 => Action::Leave,
             79..80 => Action::Resign,
             80..83 => Action::Claim,
-            83..86 => Action::Decline(offer),
+            83..85 => Action::Decline(offer),
+            85..86 => Action::Decline(OfferKind::Invitation),
             86..89 => Action::Move {
                 ply: self.rng.random_range(0..4),
                 rev: Some(9),
@@ -198,7 +209,7 @@ impl Simulation {
 
     fn check_it_ends_if_everybody_leaves(&mut self) {
         let mut left = self.harness.restarted();
-        let give_up = left.now + Duration::from_hours(25);
+        let give_up = left.now + Duration::from_hours(50);
         while left.room.status() != Status::Finished {
             if left.room.bot_to_move().is_some() {
                 left.play_random(&mut self.rng);
@@ -215,7 +226,7 @@ impl Simulation {
 
     fn check_it_can_be_played_out(mut self, seen: &mut Coverage) {
         while self.harness.room.status() == Status::Playing {
-            self.harness.now += Duration::from_millis(7);
+            self.harness.go_to(self.harness.now + Duration::from_millis(7));
             self.harness.play_random(&mut self.rng);
             self.check_updates(seen);
         }
@@ -227,7 +238,20 @@ impl Simulation {
     }
 }
 
+fn check_scores_follow_their_players(room: &Room, next: &Room) {
+    let (Some(before), Some(after)) = (room.series(), next.series()) else { return };
+    for (seat, person) in next.people() {
+        let earlier = before.scores[room.seat_of(&person.id).unwrap().index()];
+        let carried = if before.ranks.is_some() { 0.0 } else { earlier };
+        assert_eq!(after.scores[seat.index()], carried);
+    }
+}
+
 fn check_seats(room: &Room) {
+    if room.is_correspondence() {
+        assert!(room.deadline_ms.is_some() && room.people().all(|(_, it)| it.away.is_none()));
+    }
+    assert!(room.inviter().is_none() || room.keeps_seats(), "an invitation would never lapse");
     assert_eq!(
         room.players().collect::<HashSet<_>>().len(),
         room.players().count(),

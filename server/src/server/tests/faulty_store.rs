@@ -6,8 +6,8 @@ use parlor_protocol::{PlayerId, RoomCode};
 use tokio::sync::{Notify, watch};
 
 use crate::store::{
-    AccountStore, Append, DamageLog, Expiry, HistoryEntry, Identity, Journal, Penalty, Sanction,
-    Store, StoreError,
+    AccountStore, Append, DamageLog, Expiry, HistoryEntry, Identity, Journal, Penalty,
+    PrivacyStore, Sanction, SleepingStore, Store, StoreError, StoredSummary,
     sqlite::{IN_MEMORY, SqliteStore},
 };
 
@@ -101,6 +101,14 @@ impl Store for FaultyStore {
         self.real.history(player, with_private, before, most).await
     }
 
+    async fn games_together(
+        &self,
+        players: [PlayerId; 2],
+        latest: usize,
+    ) -> Result<Vec<StoredSummary>, StoreError> {
+        self.real.games_together(players, latest).await
+    }
+
     async fn save_identity(&self, identity: Identity) -> Result<(), StoreError> {
         self.real.save_identity(identity).await
     }
@@ -127,6 +135,14 @@ impl Store for FaultyStore {
 
     async fn expire(&self, expiry: Expiry) -> Result<usize, StoreError> {
         self.real.expire(expiry).await
+    }
+
+    fn privacy_store(&self) -> &dyn PrivacyStore {
+        self.real.privacy_store()
+    }
+
+    fn sleeping_store(&self) -> &dyn SleepingStore {
+        self.real.sleeping_store()
     }
 
     fn account_store(&self) -> &dyn AccountStore {

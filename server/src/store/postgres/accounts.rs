@@ -1,7 +1,7 @@
 //! Accounts and guests' names. Each change posts a notice, so that every server follows it.
 
 use async_trait::async_trait;
-use parlor_protocol::{Leader, PlayerId, Rating};
+use parlor_protocol::{Leader, PlayerId, Rating, RoomCode};
 use tokio_postgres::Row;
 
 use super::{
@@ -88,6 +88,15 @@ impl AccountStore for PostgresStore {
         with_private: bool,
     ) -> Result<Vec<(String, Rating)>, StoreError> {
         ratings::of(&self.pool, &player, changes, with_private).await
+    }
+
+    async fn rating_change(
+        &self,
+        player: PlayerId,
+        game: &'static str,
+        room: RoomCode,
+    ) -> Result<Option<(i32, i32)>, StoreError> {
+        ratings::change(&self.pool, &player, game, room).await
     }
 
     async fn leaders(&self, game: &'static str, most: usize) -> Result<Vec<Leader>, StoreError> {

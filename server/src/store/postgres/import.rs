@@ -24,17 +24,18 @@ pub(super) const TABLES: &[(&str, &str, Option<&str>)] = &[
     ("sanctions", "penalty, subject, name, ranges, until_ms", None),
     (
         "rooms",
-        "code, rev, is_finished",
+        "code, rev, is_finished, is_asleep",
         Some(
-            "SELECT room, rev, 1 FROM archive UNION ALL
-             SELECT * FROM (SELECT room, rev, 0 FROM live ORDER BY rowid)",
+            "SELECT room, rev, 1, 0 FROM archive UNION ALL SELECT room, rev, 0, 1 FROM correspondence UNION ALL
+             SELECT * FROM (SELECT room, rev, 0, 0 FROM live ORDER BY rowid)",
         ),
     ),
     // A damaged room arrives with no rows, so that what is left of it cannot pass for all of it.
     (
         "journal",
         "room, rev, events, checksum",
-        Some("SELECT room, rev, events, checksum FROM sound_rows CROSS JOIN journal USING (id)"),
+        Some("SELECT room, rev, events, checksum FROM sound_rows CROSS JOIN journal USING (id) UNION ALL
+             SELECT room, rev, events, checksum FROM correspondence"),
     ),
     ("archive", "id, room, finished_ms, retention, events", None),
     (
@@ -46,6 +47,12 @@ pub(super) const TABLES: &[(&str, &str, Option<&str>)] = &[
         ),
     ),
     ("history", "player, game, is_private", None),
+    ("correspondence", "room, summary, summary_checksum", None),
+    ("correspondence_seats", "player, room, due_ms", None),
+    ("wakeups", "room, at_ms", None),
+    ("heartbeat", "unix_ms, downtime_ms", None),
+    ("hidden_players", "player", None),
+    ("blocks", "player, blocked", None),
 ];
 
 /// `file` is a [`FileExport`](crate::store::sqlite::FileExport)'s connection. Checksums are copied,
@@ -67,6 +74,7 @@ pub(crate) async fn import(
             "a server has used that database already; name an empty one",
         ));
     }
+    database.batch_execute("DELETE FROM heartbeat").await?;
     for &(table, columns, source) in TABLES {
         let select = source.map_or_else(|| format!("SELECT {columns} FROM {table}"), str::to_owned);
         copy(file, &select, &database, table, columns, |copied, rows| report(table, copied, rows))

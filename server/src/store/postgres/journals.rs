@@ -9,9 +9,9 @@ use super::{
     Notice, PostgresStore, archive, code, codes,
     connection::{Connection, Pool},
     lease::Lease,
-    verify,
+    sleeping, verify,
 };
-use crate::store::{Append, Ending, Journal, StoreError, checksum};
+use crate::store::{Append, Journal, StoreError, checksum};
 
 const MAX_BATCH: usize = 1024;
 
@@ -53,14 +53,13 @@ impl PostgresStore {
         answer.await.map_err(|_| StoreError::closed())?
     }
 
-    pub(super) async fn append_last(
-        &self,
-        append: &Append,
-        ending: &Ending,
-    ) -> Result<(), StoreError> {
-        let (room, mut database) = (append.journal.room, self.pool.begin().await?);
-        let is_written = if append.expected_rev == 0 {
-            insert_room(&mut database, None, &append.journal).await?
+    /// For a write that also ends the game, or changes the room's index.
+    pub(super) async fn append_in_transaction(&self, append: &Append) -> Result<(), StoreError> {
+        let Append { journal, expected_rev, ending, index } = append;
+        let (room, generation) = (journal.room, self.lease.generation());
+        let mut database = self.pool.begin().await?;
+        let is_written = if *expected_rev == 0 {
+            insert_room(&mut database, ending.is_none().then(|| self.server()), journal).await?
         } else {
             let only = [(append, self.lease.epoch(room))];
             write(&mut database, &self.lease, &only).await?.contains(&room)
@@ -68,8 +67,15 @@ impl PostgresStore {
         if !is_written {
             return Err(StoreError::Conflict);
         }
-        archive::add(&mut database, &append.journal, ending).await?;
-        database.commit_with(&Notice::Ended(room)).await
+        if let Some(index) = index {
+            sleeping::save_index(&mut database, room, index).await?;
+        }
+        if let Some(ending) = ending {
+            archive::add(&mut database, journal, ending).await?;
+            return database.commit_with(&Notice::Ended(room)).await;
+        }
+        database.commit().await?;
+        if *expected_rev == 0 { self.lease.add_room(generation, room, 1) } else { Ok(()) }
     }
 }
 

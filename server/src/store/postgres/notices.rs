@@ -10,8 +10,11 @@ use crate::store::StoreError;
 pub(crate) enum Notice {
     /// An unfinished room's summary for the lobby, which the store does not parse.
     Room(RoomCode, String),
+    /// The room is over, or asleep.
     Ended(RoomCode),
-    /// The player's name, account or tokens have changed.
+    /// A message for a room's players wherever they are connected, which the store does not parse.
+    ForPlayers(RoomCode, String),
+    /// The player's name, account, tokens or privacy have changed.
     Account(PlayerId),
     Sanctions,
     Kick(PlayerId),
@@ -30,6 +33,9 @@ impl Notice {
         match self {
             Self::Room(room, summary) => ("room", room.as_str(), Some(summary), None),
             Self::Ended(room) => ("room", room.as_str(), None, Some(MINUTE)),
+            Self::ForPlayers(room, body) => {
+                ("for_players", room.as_str(), Some(body), Some(MINUTE))
+            }
             Self::Account(player) => ("account", player.as_str(), None, Some(DAY)),
             Self::Sanctions => ("sanctions", "", None, None),
             Self::Kick(player) => ("kick", player.as_str(), None, Some(MINUTE)),
@@ -42,6 +48,7 @@ impl Notice {
         Some(match (kind, body) {
             ("room", Some(summary)) => Self::Room(subject.parse().ok()?, summary),
             ("room", None) => Self::Ended(subject.parse().ok()?),
+            ("for_players", Some(body)) => Self::ForPlayers(subject.parse().ok()?, body),
             ("account", _) => Self::Account(subject.into()),
             ("sanctions", _) => Self::Sanctions,
             ("kick", _) => Self::Kick(subject.into()),
@@ -67,13 +74,13 @@ impl PostgresStore {
         self.pool.begin().await?.commit_with(notice).await
     }
 
-    /// Posts a `Notice::Room` for each room that is still ours and still unfinished.
+    /// Posts a `Notice::Room` for each room that is still ours, unfinished and awake.
     pub async fn post_rooms(&self, rooms: &[(RoomCode, String)]) -> Result<(), StoreError> {
         let post = "INSERT INTO notices (kind, subject, body)
             SELECT 'room', code, summary FROM unnest($2::text[], $3::text[]) AS news (code, summary)
-            JOIN rooms USING (code) WHERE owner IS NOT DISTINCT FROM $1 AND NOT is_finished
-            ON CONFLICT (kind, subject) DO UPDATE SET body = excluded.body, changed = excluded.changed
-            WHERE notices.body <> excluded.body";
+            JOIN rooms USING (code) WHERE owner IS NOT DISTINCT FROM $1 AND NOT is_finished AND NOT is_asleep
+            ON CONFLICT (kind, subject) DO UPDATE SET body = excluded.body, changed = excluded.changed, expires = NULL
+            WHERE notices.body IS DISTINCT FROM excluded.body";
         let (codes, summaries): (Vec<_>, Vec<_>) =
             rooms.iter().map(|(room, it)| (room.as_str(), it)).unzip();
         self.background.run(post, &[&self.server(), &codes, &summaries]).await

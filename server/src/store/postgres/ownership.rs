@@ -23,7 +23,8 @@ impl PostgresStore {
         &self,
         rooms: &[RoomCode],
     ) -> Result<HashMap<RoomCode, Option<ServerId>>, StoreError> {
-        let claim = "UPDATE rooms SET owner = $1, epoch = epoch + 1, is_damaged = false
+        let claim =
+            "UPDATE rooms SET owner = $1, epoch = epoch + 1, is_damaged = false, is_asleep = false
             WHERE holds_lease($1) AND code IN (
                 SELECT code FROM rooms WHERE code = ANY($2) AND coalesce(owner, $1) = $1
                 FOR NO KEY UPDATE SKIP LOCKED
@@ -45,7 +46,7 @@ impl PostgresStore {
     pub async fn adopt_orphans(&self) -> Result<Vec<Journal>, StoreError> {
         let claim =
             "UPDATE rooms SET owner = $1, epoch = epoch + 1 WHERE holds_lease($1) AND code IN (
-                SELECT code FROM rooms WHERE owner IS NULL AND NOT is_finished AND NOT is_damaged
+                SELECT code FROM rooms WHERE owner IS NULL AND NOT is_finished AND NOT is_asleep AND NOT is_damaged
                 ORDER BY serial LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
             ) RETURNING code, epoch";
         // In a transaction, so that we know which rooms to release if the commit's reply is lost.

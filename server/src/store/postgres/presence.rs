@@ -95,6 +95,19 @@ impl PostgresStore {
         map_rows(&self.pool.query(select, &[&key(skeleton)]).await?, |row| Ok(row.try_get(0)?))
     }
 
+    /// The players who are online, with their names: all, or those whose name folds to this.
+    pub async fn online_players(
+        &self,
+        folded: Option<&str>,
+    ) -> Result<Vec<(PlayerId, String)>, StoreError> {
+        let all = "SELECT DISTINCT ON (player) player, name FROM presence";
+        let rows = match folded.map(key) {
+            None => self.background.query(all, &[]).await?,
+            Some(key) => self.pool.query(&format!("{all} WHERE folded = $1"), &[&key]).await?,
+        };
+        map_rows(&rows, |row| Ok((player(row, 0)?, row.try_get(1)?)))
+    }
+
     pub async fn online(&self) -> Result<Vec<OnlineConnection>, StoreError> {
         let rows = self.pool.query("SELECT player, name, address FROM presence", &[]).await?;
         map_rows(&rows, |row| {

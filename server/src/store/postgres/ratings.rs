@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Leader, PlayerId, Rating, RatingChange};
+use parlor_protocol::{Leader, PlayerId, Rating, RatingChange, RoomCode};
 use tokio_postgres::Row;
 
 use super::{
@@ -88,6 +88,18 @@ pub(super) async fn of(
         rating.changes.reverse();
     }
     Ok(ratings)
+}
+
+pub(super) async fn change(
+    pool: &Pool,
+    player: &PlayerId,
+    game: &str,
+    room: RoomCode,
+) -> Result<Option<(i32, i32)>, StoreError> {
+    let select = "SELECT rating::integer, change::integer FROM rating_changes
+        WHERE player = $1 AND game = $2 AND archived = (SELECT id FROM archive WHERE room = $3)";
+    let rows = pool.query(select, &[&player.as_str(), &game, &room.as_str()]).await?;
+    Ok(map_rows(&rows, |row| Ok((row.try_get(0)?, row.try_get(1)?)))?.pop())
 }
 
 pub(super) async fn leaders(

@@ -100,3 +100,46 @@ ALTER TABLE seekers RENAME wish TO seek;
 
 -- In the order of the leaderboard, where provisional ratings come last.
 CREATE INDEX ratings_by_rank ON ratings (game, (games < 10), rating DESC);
+
+-- Nor does any adopt one that sleeps.
+ALTER TABLE rooms ADD is_asleep boolean NOT NULL DEFAULT false;
+DROP INDEX orphans;
+CREATE INDEX orphans ON rooms (serial) WHERE owner IS NULL AND NOT is_finished AND NOT is_asleep;
+
+-- From here on, the tables are those of the data file, but a game of days has its events in `journal`.
+CREATE TABLE correspondence (
+    room             text PRIMARY KEY REFERENCES rooms ON DELETE CASCADE,
+    summary          bytea NOT NULL,
+    summary_checksum bigint NOT NULL
+);
+
+CREATE TABLE correspondence_seats (
+    player text NOT NULL,
+    room   text NOT NULL REFERENCES correspondence ON DELETE CASCADE,
+    due_ms bigint,
+    PRIMARY KEY (player, room)
+);
+CREATE INDEX correspondence_seats_by_room ON correspondence_seats (room);
+
+CREATE TABLE wakeups (
+    room  text PRIMARY KEY REFERENCES rooms ON DELETE CASCADE,
+    at_ms bigint NOT NULL
+);
+CREATE INDEX wakeups_by_time ON wakeups (at_ms);
+
+CREATE TABLE heartbeat (
+    unix_ms     bigint NOT NULL,
+    downtime_ms bigint NOT NULL
+);
+INSERT INTO heartbeat VALUES (extract(epoch FROM now()) * 1000, 0);
+
+CREATE TABLE hidden_players (
+    player text PRIMARY KEY REFERENCES players ON DELETE CASCADE
+);
+
+CREATE TABLE blocks (
+    player  text NOT NULL REFERENCES players ON DELETE CASCADE,
+    blocked text NOT NULL REFERENCES players ON DELETE CASCADE,
+    PRIMARY KEY (player, blocked)
+);
+CREATE INDEX blocks_by_blocked ON blocks (blocked);

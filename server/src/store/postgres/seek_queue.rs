@@ -25,6 +25,15 @@ pub(crate) struct SeekQueue {
 }
 
 impl PostgresStore {
+    /// The other servers' seeks that have no room yet.
+    pub async fn seeks_elsewhere(&self) -> Result<Vec<String>, StoreError> {
+        let select = "SELECT seek FROM seekers WHERE room IS NULL AND server <> $1";
+        map_rows(
+            &self.background.query(select, &[&self.server()]).await?,
+            |row| Ok(row.try_get(0)?),
+        )
+    }
+
     /// Waits for the queue's lock, and replaces this server's seeks with these.
     pub async fn lock_seek_queue(&self, own: &[SeekRow]) -> Result<SeekQueue, StoreError> {
         let (mut database, server) =

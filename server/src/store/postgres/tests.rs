@@ -156,7 +156,9 @@ fn an_import_leaves_out_no_table_or_column_of_the_data_file() {
         "backfills.done_to",
     ];
     let tally = ["id", "buckets", "suspects", "checksum"].map(|it| format!("journal_tally.{it}"));
-    assert_eq!(left, [&own.map(String::from)[..], &tally].concat());
+    // These go into `rooms` and `journal`.
+    let days = ["id", "rev", "checksum", "events"].map(|it| format!("correspondence.{it}"));
+    assert_eq!(left, [&own.map(String::from)[..], &tally, &days].concat());
 }
 
 #[tokio::test]

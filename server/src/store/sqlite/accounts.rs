@@ -1,7 +1,7 @@
 //! Accounts, their passwords, and revoking their tokens.
 
 use async_trait::async_trait;
-use parlor_protocol::{Leader, PlayerId, Rating};
+use parlor_protocol::{Leader, PlayerId, Rating, RoomCode};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{SqliteStore, ratings, reader::Lane};
@@ -96,6 +96,18 @@ impl AccountStore for SqliteStore {
     ) -> Result<Vec<(String, Rating)>, StoreError> {
         self.read(Lane::Short, DataPart::Ratings, move |it| {
             ratings::of(it, &player, changes, with_private)
+        })
+        .await
+    }
+
+    async fn rating_change(
+        &self,
+        player: PlayerId,
+        game: &'static str,
+        room: RoomCode,
+    ) -> Result<Option<(i32, i32)>, StoreError> {
+        self.read(Lane::Short, DataPart::Ratings, move |it| {
+            ratings::change(it, &player, game, room)
         })
         .await
     }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, ops::ControlFlow, path::Path};
 use rusqlite::{Connection, OptionalExtension};
 
 use super::{
-    archive, corruption,
+    archive, correspondence, corruption,
     file::{self, OpenError},
     history,
     journal_scan::JournalScan,
@@ -14,7 +14,8 @@ use super::{
 use crate::store::{
     Inspector,
     backfill::ArchiveRow,
-    check::{BAD_CHECKSUM, BAD_ROWS, BAD_SUMMARY},
+    check::{BAD_CHECKSUM, BAD_LISTING, BAD_ROWS, BAD_SUMMARY},
+    checksum,
 };
 
 pub(crate) fn check(path: &Path, inspector: &mut dyn Inspector) -> Result<(), OpenError> {
@@ -39,6 +40,7 @@ pub(crate) fn check(path: &Path, inspector: &mut dyn Inspector) -> Result<(), Op
     check_archive(&snapshot, checksums_to, inspector)?;
     if format > 1 {
         check_for_lost_games(&snapshot, inspector)?;
+        check_correspondence(&snapshot, inspector)?;
     }
     Ok(())
 }
@@ -142,6 +144,33 @@ fn check_for_lost_games(
         ControlFlow::Continue(())
     })
     .map(drop)
+}
+
+fn check_correspondence(
+    connection: &Connection,
+    inspector: &mut dyn Inspector,
+) -> rusqlite::Result<()> {
+    corruption::scan(connection, "correspondence", correspondence::COLUMNS, i64::MIN, |_, row| {
+        let room = row.get::<_, String>(1).unwrap_or_default();
+        let summary = row.get::<_, Vec<u8>>(5).unwrap_or_default();
+        if row.get(6) != Ok(checksum::of_listing(&room, &summary)) {
+            inspector.damaged_room(&room, &BAD_LISTING);
+        }
+        match corruption::code(row, 1).and_then(|code| correspondence::read(row, code)) {
+            Some(journal) => inspector.journal(journal),
+            None => inspector.damaged_room(&room, &BAD_CHECKSUM),
+        }
+        ControlFlow::Continue(())
+    })?;
+    let mut lost = connection.prepare(
+        "SELECT DISTINCT room FROM correspondence_seats WHERE room NOT IN (SELECT room FROM correspondence)",
+    )?;
+    let lost: Option<Vec<String>> =
+        unless_corrupt(lost.query_map([], |row| row.get(0))?.collect())?;
+    for room in lost.into_iter().flatten() {
+        inspector.damaged_room(&room, &"its game of days is missing");
+    }
+    Ok(())
 }
 
 /// `None` for a corrupt page, which the integrity check names.

@@ -50,6 +50,21 @@ pub(super) fn page(
     games.collect()
 }
 
+pub(super) fn together(
+    connection: &Connection,
+    [one, other]: &[PlayerId; 2],
+    latest: usize,
+) -> rusqlite::Result<Vec<StoredSummary>> {
+    let mut select = connection.prepare_cached(
+        "SELECT game FROM (SELECT game FROM history WHERE player = ?1 ORDER BY game DESC LIMIT ?3)
+         CROSS JOIN history USING (game) WHERE player = ?2",
+    )?;
+    let games = select.query_map(params![one.as_str(), other.as_str(), latest as u32], |row| {
+        summary(connection, row.get(0)?)
+    })?;
+    games.filter_map(Result::transpose).collect()
+}
+
 /// `None` if it is missing, or fails its checksum.
 pub(super) fn summary(
     connection: &Connection,

@@ -1,4 +1,5 @@
 //! Rooms' events: appended a row at a time while a game lasts, and moved to the archive at its end.
+//! A game of days moves to [`correspondence`] when it starts.
 
 use std::collections::{HashSet, hash_map::Entry};
 
@@ -8,8 +9,9 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{
     archive::{self, Lookup},
-    corruption,
+    correspondence, corruption,
     journal_scan::{self, JournalScan},
+    sleeping,
     tally::Tally,
 };
 use crate::store::{
@@ -38,7 +40,7 @@ pub(super) struct Rows {
 pub(super) enum Location {
     Live(Rows),
     Damaged,
-    /// In the archive, if the room exists at all.
+    /// In the archive or among the games of days, if the room exists at all.
     Archive,
 }
 
@@ -51,8 +53,12 @@ pub(super) struct Batch<'a> {
 }
 
 enum Appended {
-    Row { id: i64, rev: u64 },
-    Archived,
+    Row {
+        id: i64,
+        rev: u64,
+    },
+    /// Its rows have left the `journal` table.
+    Moved,
 }
 
 impl Journals {
@@ -110,11 +116,13 @@ impl Location {
         connection: &Connection,
         room: RoomCode,
     ) -> rusqlite::Result<Result<Option<Journal>, &'static str>> {
+        // One snapshot, since the game may be moving from one table to another.
+        let snapshot = connection.unchecked_transaction()?;
         Ok(match self {
-            Self::Live(rows) => rows.read(connection, room)?.map(Some).ok_or(BAD_ROWS),
+            Self::Live(rows) => rows.read(&snapshot, room)?.map(Some).ok_or(BAD_ROWS),
             Self::Damaged => Err(BAD_ROWS),
-            Self::Archive => match archive::find(connection, room)? {
-                Lookup::Nothing => Ok(None),
+            Self::Archive => match archive::find(&snapshot, room)? {
+                Lookup::Nothing => correspondence::find(&snapshot, room)?,
                 Lookup::Sound(game) => Ok(game.journal()),
                 Lookup::Damaged => Err(BAD_CHECKSUM),
             },
@@ -125,9 +133,8 @@ impl Location {
 impl Rows {
     /// `None` if a row is gone, or not sound.
     fn read(&self, connection: &Connection, room: RoomCode) -> rusqlite::Result<Option<Journal>> {
-        let snapshot = connection.unchecked_transaction()?;
         let select = "SELECT id, room, rev, events, checksum FROM journal WHERE id = ?1";
-        let mut select = snapshot.prepare_cached(select)?;
+        let mut select = connection.prepare_cached(select)?;
         let mut journal = Journal { room, rev: 0, events: Vec::new() };
         for id in &self.ids {
             let rev = select.query_row([id], |row| {
@@ -156,42 +163,58 @@ impl Batch<'_> {
         append: &Append,
         avoids_archive: bool,
     ) -> rusqlite::Result<Result<(), StoreError>> {
-        let Append { journal, expected_rev, ending } = append;
+        let written = self.append_events(connection, append, avoids_archive)?;
+        if let (Ok(()), Some(index)) = (&written, &append.index) {
+            sleeping::set_wakeup(connection, append.journal.room, index.wake_ms)?;
+        }
+        Ok(written)
+    }
+
+    fn append_events(
+        &mut self,
+        connection: &Connection,
+        append: &Append,
+        avoids_archive: bool,
+    ) -> rusqlite::Result<Result<(), StoreError>> {
+        let Append { journal, expected_rev, ending, .. } = append;
         let room = journal.room;
         // A room waits for each write, so a second one in a batch can only be a repeat.
         let Entry::Vacant(slot) = self.written.entry(room) else {
             return Ok(Err(StoreError::Conflict));
         };
-        let ids = match self.journals.live.get(&room) {
-            Some(rows) if rows.rev == *expected_rev => &rows.ids[..],
+        let rows = match self.journals.live.get(&room) {
+            Some(rows) if rows.rev == *expected_rev => rows,
             Some(_) => return Ok(Err(StoreError::Conflict)),
             None if self.journals.damaged.contains(&room) => return Ok(Err(StoreError::Conflict)),
-            None if *expected_rev > 0 => return extend_archived(connection, append, self.damage),
-            None if !avoids_archive && archive::has(connection, room)? => {
+            None if *expected_rev > 0 => return extend_moved(connection, append, self.damage),
+            None if !avoids_archive
+                && (archive::has(connection, room)? || correspondence::has(connection, room)?) =>
+            {
                 return Ok(Err(StoreError::Conflict));
             }
-            None => &[],
+            None => &Rows::default(),
         };
         // Only a game with rows in `journal`, and new events for it, can stay there. An import has
         // no rows, and an ending that is archived late has no events.
-        let can_stay = !ids.is_empty() && !journal.events.is_empty();
-        slot.insert(match ending.as_ref().filter(|_| !(avoids_archive && can_stay)) {
-            Some(ending) => {
-                archive::add(connection, journal, ending)?;
-                // The id of a row that was lost may be another room's by now.
-                let delete = "DELETE FROM journal WHERE id = ?1 AND room = ?2";
-                let mut delete = connection.prepare_cached(delete)?;
-                ids.iter()
-                    .try_for_each(|id| delete.execute(params![id, room.as_str()]).map(drop))?;
-                self.tally.add(room, -(ids.len() as i32));
-                Appended::Archived
-            }
-            None => {
-                let id = insert(connection, journal)?;
-                self.tally.add(room, 1);
-                Appended::Row { id, rev: journal.rev }
-            }
-        });
+        let can_stay = !rows.ids.is_empty() && !journal.events.is_empty();
+        if let Some(ending) = ending.as_ref().filter(|_| !(avoids_archive && can_stay)) {
+            archive::add(connection, journal, ending)?;
+        } else if let Some(game) = append.correspondence() {
+            let Some(earlier) = rows.read(connection, room)? else {
+                return Ok(Err(self.damage.report_room(DataPart::Journal, room, BAD_ROWS)));
+            };
+            correspondence::save(connection, &earlier.events, journal, game)?;
+        } else {
+            slot.insert(Appended::Row { id: insert(connection, journal)?, rev: journal.rev });
+            self.tally.add(room, 1);
+            return Ok(Ok(()));
+        }
+        // The id of a row that was lost may be another room's by now.
+        let mut delete =
+            connection.prepare_cached("DELETE FROM journal WHERE id = ?1 AND room = ?2")?;
+        rows.ids.iter().try_for_each(|id| delete.execute(params![id, room.as_str()]).map(drop))?;
+        self.tally.add(room, -(rows.ids.len() as i32));
+        slot.insert(Appended::Moved);
         Ok(Ok(()))
     }
 
@@ -208,7 +231,7 @@ impl Batch<'_> {
                     rows.rev = rev;
                     rows.ids.push(id);
                 }
-                Appended::Archived => drop(self.journals.live.remove(&room)),
+                Appended::Moved => drop(self.journals.live.remove(&room)),
             }
         }
         Ok(())
@@ -222,16 +245,30 @@ fn insert(connection: &Connection, journal: &Journal) -> rusqlite::Result<i64> {
     connection.prepare_cached(insert)?.insert(row)
 }
 
-fn extend_archived(
+/// For a room whose rows have left the `journal` table.
+fn extend_moved(
     connection: &Connection,
-    Append { journal, expected_rev, .. }: &Append,
+    append: &Append,
     damage: &DamageLog,
 ) -> rusqlite::Result<Result<(), StoreError>> {
-    Ok(match archive::find(connection, journal.room)? {
+    let Append { journal, expected_rev, ending, .. } = append;
+    let earlier = match archive::find(connection, journal.room)? {
         Lookup::Sound(game) if game.rev == expected_rev.cast_signed() => {
-            Ok(archive::extend(connection, game, journal)?)
+            return archive::extend(connection, game, journal).map(Ok);
         }
-        Lookup::Damaged => Err(damage.report_room(DataPart::Archive, journal.room, BAD_CHECKSUM)),
+        Lookup::Sound(_) => Ok(None),
+        Lookup::Damaged => Err(BAD_CHECKSUM),
+        Lookup::Nothing => correspondence::find(connection, journal.room)?,
+    };
+    Ok(match (earlier, ending, append.correspondence()) {
+        (Err(why), ..) => Err(damage.report_room(DataPart::Archive, journal.room, why)),
+        (Ok(Some(earlier)), Some(ending), _) if earlier.rev == *expected_rev => {
+            archive::add(connection, journal, ending)?;
+            Ok(correspondence::delete(connection, journal.room, &ending.players)?)
+        }
+        (Ok(Some(earlier)), None, Some(game)) if earlier.rev == *expected_rev => {
+            Ok(correspondence::save(connection, &earlier.events, journal, game)?)
+        }
         _ => Err(StoreError::Conflict),
     })
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Leader, PlayerId, Rating, RatingChange};
+use parlor_protocol::{Leader, PlayerId, Rating, RatingChange, RoomCode};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::store::{RatedResult, Skill, accounts};
@@ -88,6 +88,19 @@ pub(super) fn of(
         rating.changes.reverse();
     }
     Ok(ratings)
+}
+
+pub(super) fn change(
+    connection: &Connection,
+    player: &PlayerId,
+    game: &str,
+    room: RoomCode,
+) -> rusqlite::Result<Option<(i32, i32)>> {
+    let mut select = connection.prepare_cached(
+        "SELECT rating, change FROM rating_changes
+         WHERE player = ?1 AND game = ?2 AND archived = (SELECT id FROM archive WHERE room = ?3)",
+    )?;
+    select.query_row([player.as_str(), game, room.as_str()], |row| row.try_into()).optional()
 }
 
 pub(super) fn leaders(

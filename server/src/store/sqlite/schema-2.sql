@@ -31,3 +31,47 @@ INSERT INTO backfills (task) VALUES ('archive');
 
 -- In the order of the leaderboard, where provisional ratings come last.
 CREATE INDEX ratings_by_rank ON ratings (game, games < 10, rating DESC);
+
+-- Games of days that are under way, each with its journal in one piece.
+CREATE TABLE correspondence (
+    id               INTEGER PRIMARY KEY,
+    room             TEXT NOT NULL UNIQUE,
+    rev              INTEGER NOT NULL,
+    summary          BLOB NOT NULL,
+    summary_checksum INTEGER NOT NULL,
+    checksum         INTEGER NOT NULL,
+    events           BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE correspondence_seats (
+    player TEXT NOT NULL,
+    room   TEXT NOT NULL,
+    -- The deadline, if the player is to move.
+    due_ms INTEGER,
+    PRIMARY KEY (player, room)
+) STRICT, WITHOUT ROWID;
+
+-- When a room must next be in memory.
+CREATE TABLE wakeups (
+    room  TEXT PRIMARY KEY,
+    at_ms INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX wakeups_by_time ON wakeups (at_ms);
+
+-- One row. Deadlines are stored as Unix time less `downtime_ms`. See time/calendar.rs.
+CREATE TABLE heartbeat (
+    unix_ms     INTEGER NOT NULL,
+    downtime_ms INTEGER NOT NULL
+) STRICT;
+INSERT INTO heartbeat VALUES (unixepoch() * 1000, 0);
+
+CREATE TABLE hidden_players (
+    player TEXT PRIMARY KEY REFERENCES players ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE blocks (
+    player  TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
+    blocked TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
+    PRIMARY KEY (player, blocked)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX blocks_by_blocked ON blocks (blocked);
