@@ -1,4 +1,4 @@
-//! The browser client's files, which are built into the binary.
+//! The browser client's files, which `build.rs` has minified, and which are built into the binary.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -21,7 +21,7 @@ use sha2::{Digest, Sha256};
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                       connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'";
 
-static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web");
+static FOLDER: Dir<'_> = include_dir!("$OUT_DIR/web");
 
 /// By path under `/app/`. Made on first use, since a server may only ever see terminals.
 static FILES: LazyLock<HashMap<String, File>> = LazyLock::new(|| {
@@ -31,8 +31,7 @@ static FILES: LazyLock<HashMap<String, File>> = LazyLock::new(|| {
         folders.extend(folder.dirs());
         for file in folder.files() {
             let path = file.path().to_string_lossy().replace('\\', "/");
-            let script = file.contents_utf8().filter(|_| path.ends_with(".js"));
-            files.insert(path, script.map_or(file.contents().into(), without_comments));
+            files.insert(path, file.contents().into());
         }
     }
     files.extend(catalogues(&files));
@@ -52,19 +51,6 @@ fn page(root: &str) -> Bytes {
         .replace(r#"<base href="./""#, &format!(r#"<base href="{root}""#))
         .replace("<!-- languages -->", &languages)
         .into()
-}
-
-/// Leaves out indentation and the lines that hold only a comment, which are a quarter of what would
-/// be sent. Lines keep their numbers, for stack traces. No string in a script spans lines.
-fn without_comments(script: &str) -> Bytes {
-    let mut is_in_comment = false;
-    let lines = script.lines().map(str::trim_start).map(|line| {
-        let is_whole_line = line.find("*/").is_none_or(|end| end + 2 == line.len());
-        let is_block = is_in_comment || (line.starts_with("/*") && is_whole_line);
-        is_in_comment = is_block && !line.ends_with("*/");
-        if is_block || line.starts_with("//") { "" } else { line }
-    });
-    Vec::from_iter(lines).join("\n").into()
 }
 
 /// Each catalogue as JSON, without the sentences that only the terminal says. A script names a key
@@ -166,15 +152,4 @@ fn accepts_gzip(item: &str) -> bool {
     let (coding, weight) = item.split_once(';').unwrap_or((item, "q=1"));
     let is_refused = weight.trim().trim_start_matches("q=").parse() == Ok(0.0);
     coding.trim().eq_ignore_ascii_case("gzip") && !is_refused
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_script_loses_its_comments_and_keeps_its_code_and_line_numbers() {
-        let script = "// A\n/** B */\n/**\n * C\n */\n  /** @type {D} */ (d).e =\n    * f; // G";
-        assert_eq!(without_comments(script), "\n\n\n\n\n/** @type {D} */ (d).e =\n* f; // G");
-    }
 }
