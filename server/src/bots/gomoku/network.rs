@@ -30,16 +30,16 @@ const MAX_EVAL: i32 = 20 * SCALE;
 pub(super) const SUM_BITS: u32 = 1;
 
 /// Each of these has its own embeddings: freestyle, standard, black in renju and white in renju.
-pub(super) const SIDES: usize = 4;
-/// Where each part begins among the dense rows of a side.
+pub(super) const ROLES: usize = 4;
+/// Where each part begins among the dense rows of a role.
 pub(super) const HIDDEN: usize = 0;
 pub(super) const VALUE: usize = HIDDEN + Layer::<4>::ROWS;
 pub(super) const POLICY: usize = VALUE + 1;
 /// A row for the last stone and one for the stone before: a move's bonus by its offset from that.
 pub(super) const PROXIMITY: usize = POLICY + Layer::<2>::ROWS;
-pub(super) const ROWS_PER_SIDE: usize = PROXIMITY + 2;
+pub(super) const ROWS_PER_ROLE: usize = PROXIMITY + 2;
 pub(super) const DIMENSIONS: Dimensions =
-    Dimensions { embeddings: SIDES * PATTERNS, dense_rows: SIDES * ROWS_PER_SIDE };
+    Dimensions { embeddings: ROLES * PATTERNS, dense_rows: ROLES * ROWS_PER_ROLE };
 
 /// What `parlor-server train gomoku` wrote.
 pub(in crate::bots) static WEIGHTS: &[u8] = include_bytes!("weights.bin");
@@ -98,7 +98,7 @@ impl Network {
     }
 
     pub fn new(weights: &Weights, variant: Variant) -> Self {
-        let [black, white] = COLOURS.map(|colour| side(variant, colour));
+        let [black, white] = COLOURS.map(|colour| role(variant, colour));
         // Embeddings are stored as black sees a line.
         let both = |(pattern, (_, swapped))| {
             Aligned(
@@ -109,7 +109,7 @@ impl Network {
         Self {
             embeddings: lines::patterns().enumerate().map(both).collect(),
             heads: Box::new(
-                [black, white].map(|it| Head::new(&weights.dense[it * ROWS_PER_SIDE..])),
+                [black, white].map(|it| Head::new(&weights.dense[it * ROWS_PER_ROLE..])),
             ),
         }
     }
@@ -233,8 +233,8 @@ fn replace<S: Simd>(simd: S, features: &mut Embedding, new: i8x32<S>, sums: &mut
     new.bitcast::<u8x32<S>>().store_array(features);
 }
 
-/// Which of the `SIDES` a colour is.
-pub(super) fn side(variant: Variant, colour: Colour) -> usize {
+/// Which of the `ROLES` a colour is.
+pub(super) fn role(variant: Variant, colour: Colour) -> usize {
     match variant {
         Variant::Freestyle => 0,
         Variant::Standard => 1,

@@ -222,6 +222,17 @@ fn threats_are_defended_where_a_defence_exists() {
     }
 }
 
+/// Both sides play their best until one can make five.
+fn winner_of(board: &mut SearchBoard) -> Colour {
+    loop {
+        let best = Cell(best_within(board, 20_000).point);
+        if board.threat_at(board.mover(), best) == Threat::Five {
+            return board.mover();
+        }
+        board.place(best);
+    }
+}
+
 #[test]
 fn a_win_that_is_announced_holds_against_any_defence() {
     let (mut rng, mut wins) = (StdRng::seed_from_u64(2), 0);
@@ -247,6 +258,7 @@ fn a_win_that_is_announced_holds_against_any_defence() {
             let next = board.with_stone(defence, |board| best_within(board, 20_000));
             assert!(next.score > FORCED_WIN, "{defence:?} holds: {:?}", board.stones());
         }
+        assert_eq!(winner_of(&mut board), attacker, "{:?}", board.stones());
     }
     assert!(wins >= 10, "{wins}");
 }

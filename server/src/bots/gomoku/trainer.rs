@@ -1,7 +1,7 @@
 //! Learning the network's weights: its value from results, and its policy from the search's moves.
 //!
 //! An embedding is the sum of three rows: one for the line's two shapes, one for its pattern, and one
-//! for its pattern on one side. A rare pattern thereby starts out sensible, and each rule learns from
+//! for its pattern in one role. A rare pattern thereby starts out sensible, and each rule learns from
 //! the others' games. The sum is rounded as in play, since a board adds up its error many times.
 
 use fearless_simd::{Fallback, prelude::*};
@@ -13,8 +13,8 @@ use super::{
     cells::Cell,
     lines::{self, PATTERNS},
     network::{
-        DIMENSIONS, HIDDEN, POLICY, PROXIMITY, ROWS_PER_SIDE, SIDES, SUM_BITS, VALUE,
-        proximity_class, recent, side,
+        DIMENSIONS, HIDDEN, POLICY, PROXIMITY, ROLES, ROWS_PER_ROLE, SUM_BITS, VALUE,
+        proximity_class, recent, role,
     },
     self_play::{self, Sample, VARIANTS},
     shapes::{SHAPES, Shape},
@@ -33,7 +33,7 @@ use crate::bots::{
     },
 };
 
-/// Where each kind of row begins. Those of one side, and the dense ones, are in the file's order.
+/// Where each kind of row begins. Those of one role, and the dense ones, are in the file's order.
 const DENSE: usize = DIMENSIONS.embeddings;
 const BY_PATTERN: usize = DENSE + DIMENSIONS.dense_rows;
 const BY_SHAPES: usize = BY_PATTERN + PATTERNS;
@@ -60,12 +60,12 @@ impl Trainer for GomokuTrainer {
     fn untrained(rng: &mut StdRng) -> Parameters {
         let mut rows = vec![ZERO; ROWS];
         rows[BY_SHAPES..].fill_with(|| random_row(-0.03..0.03, rng));
-        let mut dense = vec![ZERO; ROWS_PER_SIDE];
+        let mut dense = vec![ZERO; ROWS_PER_ROLE];
         dense[HIDDEN..VALUE].fill_with(|| random_row(-0.15..0.15, rng));
         dense[VALUE] = random_row(-0.1..0.1, rng);
         dense[POLICY..PROXIMITY - 1].fill_with(|| random_row(-0.2..0.2, rng));
         dense[PROXIMITY - 1] = random_row(-2.0..4.0, rng);
-        rows[DENSE..BY_PATTERN].copy_from_slice(&dense.repeat(SIDES));
+        rows[DENSE..BY_PATTERN].copy_from_slice(&dense.repeat(ROLES));
         Parameters::new(rows)
     }
 
@@ -139,7 +139,7 @@ struct Fit<'a> {
     gradients: SparseRows,
 }
 
-/// A candidate move in a sample. Its arrays have the mover's side first.
+/// A candidate move in a sample. Its arrays have the mover first.
 struct Candidate {
     cell: Cell,
     embeddings: [[usize; 4]; 2],
@@ -183,7 +183,7 @@ impl Fit<'_> {
         let board =
             SearchBoard::new(VARIANTS[usize::from(sample.variant)], sample.stones.iter().copied());
         let mut candidates = self.candidates(simd, &board);
-        let dense = DENSE + side(board.variant(), board.mover()) * ROWS_PER_SIDE;
+        let dense = DENSE + role(board.variant(), board.mover()) * ROWS_PER_ROLE;
         let mut sums = [ZERO; 2];
         for candidate in &candidates {
             add_scaled(simd, &mut sums[0], &candidate.features[0], SUM_SCALE);
@@ -232,7 +232,7 @@ impl Fit<'_> {
                 for (axis, line) in board.lines_at(cell).into_iter().enumerate() {
                     let pattern = line.pattern();
                     let pattern = [pattern, self.patterns.0[pattern].1][colour as usize];
-                    let embedding = side(board.variant(), colour) * PATTERNS + pattern;
+                    let embedding = role(board.variant(), colour) * PATTERNS + pattern;
                     let values = self.embeddings.get_or_insert_with(
                         embedding,
                         #[inline(always)]

@@ -25,6 +25,8 @@ pub(super) const EXACT: i32 = i32::MAX;
 const SOLVER_LEAD: i32 = 11;
 /// With no more empty squares than this, a selective pass saves the exact one nothing.
 const EXACT_AT_ONCE: i32 = 17;
+/// Finished however short the time, so that no move overlooks a reply that takes every disc.
+const LEAST_DEPTH: i32 = 2;
 const ASPIRATION: i32 = DISC;
 
 pub(super) struct Search<'a> {
@@ -89,8 +91,7 @@ impl<'a> Search<'a> {
         let mut reached = 0;
         for (depth, confidence) in midgame.chain(confidences.iter().map(|&it| (empties, Some(it))))
         {
-            // One ply is always finished, so that the move is never a blind one.
-            self.limit.is_suspended = reached == 0;
+            self.limit.is_suspended = confidence.is_none() && depth <= LEAST_DEPTH;
             let finished = with_simd!(self.instructions, simd => match confidence {
                 None => self.deepen(simd, node, root, depth),
                 Some(confidence) => self.solve_root(simd, node, root, confidence),
@@ -100,7 +101,7 @@ impl<'a> Search<'a> {
                 break;
             }
             reached = depth;
-            if !go_on(self, root, depth) {
+            if !go_on(self, root, depth) && depth >= LEAST_DEPTH.min(last) {
                 break;
             }
         }
