@@ -25,6 +25,7 @@ fn snapshot(witness: &mut Peer) -> Value {
     let mut state = witness.act("watch", json!({}));
     witness.received.clear();
     state["spectators"].take();
+    state["watchers"].take();
     for seat in state["seats"].as_array_mut().unwrap() {
         seat["connected"].take();
     }

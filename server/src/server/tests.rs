@@ -6,7 +6,10 @@ use std::{sync::Arc, time::Duration};
 
 use futures::{FutureExt, SinkExt, StreamExt};
 use serde_json::{Value, json};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    task::JoinHandle,
+};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async, tungstenite::Message};
 
 use self::faulty_store::{Fault, FaultyStore};
@@ -62,6 +65,14 @@ fn shows_a_move(message: &Value) -> bool {
     message["ply"].as_u64() > Some(0)
 }
 
+/// Gives the server's address, and the task that accepts connections and wakes rooms.
+async fn serve(store: &Arc<FaultyStore>) -> (String, JoinHandle<()>) {
+    let (listener, backend) =
+        (TcpListener::bind("127.0.0.1:0").await.unwrap(), Backend::single(store.clone()));
+    let server = Server::assemble(&Config::default(), listener, None, backend).await.unwrap();
+    (format!("ws://{}/ws", server.local_addr()), tokio::spawn(server.run(std::future::pending())))
+}
+
 /// A game of othello on a clock, with black to make the first move.
 struct Fixture {
     store: Arc<FaultyStore>,
@@ -74,13 +85,7 @@ struct Fixture {
 impl Fixture {
     async fn new() -> Self {
         let store = Arc::new(FaultyStore::new());
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let server =
-            Server::assemble(&Config::default(), listener, None, Backend::single(store.clone()))
-                .await
-                .unwrap();
-        let url = format!("ws://{}/ws", server.local_addr());
-        tokio::spawn(server.run(std::future::pending()));
+        let (url, _) = serve(&store).await;
         let connect = async || {
             let mut peer = Peer(connect_async(&url).await.unwrap().0);
             peer.ask(json!({"type": "hello", "protocol": 1})).await;
@@ -201,6 +206,36 @@ async fn a_rematch_opens_one_room_whichever_of_its_writes_goes_wrong() {
         assert_eq!(stored.len(), 1 + Config::default().tables.len());
         let joined = white.ask(json!({"type": "join", "room": next})).await;
         assert_eq!(joined.last().unwrap()["room"], next);
+    }
+}
+
+#[tokio::test]
+async fn a_series_goes_on_by_itself_after_a_stop_before_or_after_its_next_room_was_opened() {
+    for faults in [&[Fault::None, Fault::Hang][..], &[Fault::None, Fault::None, Fault::Hang]] {
+        let store = Arc::new(FaultyStore::new());
+        let (url, server) = serve(&store).await;
+        let mut aki = Peer(connect_async(&url).await.unwrap().0);
+        let token = aki.ask(json!({"type": "hello", "protocol": 1})).await[0]["token"].take();
+        let room =
+            aki.ask(json!({"type": "create", "game": "gomoku", "series": 3})).await[0]["room"]
+                .take();
+        aki.ask(json!({"type": "start", "room": room})).await;
+        server.abort();
+        store.inject(faults.iter().copied());
+        aki.send(json!({"type": "resign", "room": room})).await;
+        store.holding.notified().await;
+
+        let (url, _) = serve(&store).await;
+        let mut aki = Peer(connect_async(&url).await.unwrap().0);
+        aki.ask(json!({"type": "hello", "protocol": 1, "token": token})).await;
+        let next = loop {
+            if let Some(next) = aki.ask(json!({"type": "mine"})).await[0]["rooms"].get(0) {
+                break next.clone();
+            }
+        };
+        assert_eq!(next["series"]["scores"], json!([1.0, 0.0]));
+        aki.send(json!({"type": "watch", "room": room})).await;
+        aki.state_where(|state| state["next_room"] == next["room"]).await;
     }
 }
 

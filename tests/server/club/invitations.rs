@@ -91,9 +91,10 @@ fn it_waits_for_somebody_offline_through_a_kill_and_counts_against_none_of_their
         ["--away-after", "1ms", "--close-empty-after", "1ms", "--max-rooms-per-player", "1"];
     let server = Server::start(&flags[4..]);
     drop(server.account("ben"));
-    let [mut aki, mut cy] = ["aki", "cy"].map(|name| server.guest(name));
+    let (mut aki, mut cy) = (server.account("aki"), server.guest("cy"));
     let expires = aki.act("create", inviting("othello", &["ben"]))["expires_ms"].take();
     cy.act("create", inviting("gomoku", &["ben"]));
+    aki.ask("sign_out", json!({}));
 
     let server = Server::start_in(server.kill(), &flags);
     let mut ben = signed_in(&server, "ben");

@@ -71,6 +71,14 @@ fn sevens_plays_every_deal_with_bots_alone_or_beside_a_person() {
 }
 
 #[test]
+fn one_between_bots_counts_against_its_owner_to_its_end() {
+    let server = Server::start(&["--max-rooms-per-player", "1", "--bot-delay", "10ms"]);
+    let mut owner = server.bots_game(&json!({"game": "sevens", "series": 25}));
+    next_room(&mut owner);
+    owner.refused("create", json!({"game": "othello"}), "not_allowed");
+}
+
+#[test]
 fn it_ends_as_it_stands_when_somebody_leaves_or_does_not_come() {
     for (away_after, leaves) in [("1h", true), ("2s", false)] {
         let server = Server::start(&["--away-after", away_after]);

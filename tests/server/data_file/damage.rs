@@ -221,8 +221,9 @@ fn whichever_table_or_index_is_corrupt_check_names_it_and_rooms_play_or_the_star
         let is_named = |line: &str| line.split([' ', ':']).nth(1) == Some(name);
         assert!(!is_sound && report.lines().any(is_named), "{name}: {report}");
         match name {
-            // Without these, anybody could take an account's name, or come back from a ban.
-            "players" | "accounts" | "sanctions" => {
+            // Without these, anybody could take an account's name, come back from a ban, or reach
+            // somebody who has shut them out, and deadlines could fall early.
+            "players" | "accounts" | "sanctions" | "hidden_players" | "blocks" | "heartbeat" => {
                 assert!(failure(command(folder.path(), &["--log-level=off"])).contains("backup"));
             }
             "tokens" | "tokens_by_player" | "players_expiry" => {

@@ -98,7 +98,7 @@ impl RoomActor {
             }
             RoomRequest::SignedOut { everywhere } => {
                 let stays = !everywhere && self.followers.plays_on_another_device(caller);
-                if self.room().status() == Status::Waiting && !stays {
+                if self.room().status() == Status::Waiting && !self.room().keeps_seats() && !stays {
                     self.execute(at, Command::Player(caller.player.clone(), Action::Leave)).await?;
                 }
                 return Ok(ReplyContent::Nothing);

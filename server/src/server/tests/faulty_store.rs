@@ -20,6 +20,8 @@ pub(super) enum Fault {
     LoseAcknowledgement,
     /// The write or read fails, and the store is unhealthy until the test says otherwise.
     Fail,
+    /// The write never happens and never returns, as if the server had been killed just before.
+    Hang,
     Panic,
     Damaged,
 }
@@ -66,6 +68,10 @@ impl FaultyStore {
             Some(Fault::Fail) => {
                 self.health.send_replace(false);
                 failure
+            }
+            Some(Fault::Hang) => {
+                self.holding.notify_one();
+                std::future::pending().await
             }
             Some(Fault::Damaged) => Err(StoreError::Damaged),
             Some(Fault::Panic) => panic!("as arranged"),

@@ -74,13 +74,14 @@ impl PostgresStore {
         self.pool.begin().await?.commit_with(notice).await
     }
 
-    /// Posts a `Notice::Room` for each room that is still ours, unfinished and awake.
+    /// Posts a `Notice::Room` for each room that is still ours, unfinished and awake. It never
+    /// replaces an `Ended`, which may have been committed since the statement began.
     pub async fn post_rooms(&self, rooms: &[(RoomCode, String)]) -> Result<(), StoreError> {
         let post = "INSERT INTO notices (kind, subject, body)
             SELECT 'room', code, summary FROM unnest($2::text[], $3::text[]) AS news (code, summary)
             JOIN rooms USING (code) WHERE owner IS NOT DISTINCT FROM $1 AND NOT is_finished AND NOT is_asleep
-            ON CONFLICT (kind, subject) DO UPDATE SET body = excluded.body, changed = excluded.changed, expires = NULL
-            WHERE notices.body IS DISTINCT FROM excluded.body";
+            ON CONFLICT (kind, subject) DO UPDATE SET body = excluded.body, changed = excluded.changed
+            WHERE notices.body <> excluded.body";
         let (codes, summaries): (Vec<_>, Vec<_>) =
             rooms.iter().map(|(room, it)| (room.as_str(), it)).unzip();
         self.background.run(post, &[&self.server(), &codes, &summaries]).await

@@ -23,12 +23,17 @@ impl PostgresStore {
         &self,
         rooms: &[RoomCode],
     ) -> Result<HashMap<RoomCode, Option<ServerId>>, StoreError> {
-        let claim =
-            "UPDATE rooms SET owner = $1, epoch = epoch + 1, is_damaged = false, is_asleep = false
-            WHERE holds_lease($1) AND code IN (
-                SELECT code FROM rooms WHERE code = ANY($2) AND coalesce(owner, $1) = $1
-                FOR NO KEY UPDATE SKIP LOCKED
-            ) RETURNING code, epoch";
+        // A room that wakes loses its `Ended`, so that it can be listed again.
+        let claim = "WITH claimed AS (
+                UPDATE rooms SET owner = $1, epoch = epoch + 1, is_damaged = false, is_asleep = false
+                WHERE holds_lease($1) AND code IN (
+                    SELECT code FROM rooms WHERE code = ANY($2) AND coalesce(owner, $1) = $1
+                    FOR NO KEY UPDATE SKIP LOCKED
+                ) RETURNING code, epoch
+            ), woken AS (
+                DELETE FROM notices WHERE kind = 'room' AND body IS NULL
+                    AND subject IN (SELECT code FROM claimed JOIN correspondence ON room = code)
+            ) SELECT * FROM claimed";
         let generation = self.lease.generation();
         let claimed = self.background.query(claim, &[&self.server(), &codes(rooms)]).await;
         self.record_claims(

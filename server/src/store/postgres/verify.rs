@@ -6,8 +6,8 @@ use tokio_postgres::Row;
 use super::{connector::Connector, schema};
 use crate::store::{
     DataPart, Inspector, Journal, StoreError, StoredSummary,
-    check::{BAD_CHECKSUM, BAD_ROWS, BAD_SUMMARY},
-    checksum,
+    check::{BAD_CHECKSUM, BAD_LISTING, BAD_ROWS, BAD_SUMMARY},
+    checksum, sleeping,
 };
 
 /// A row for each of the rooms in `$1`, oldest first, for [`journal`].
@@ -75,6 +75,13 @@ pub(crate) async fn check(url: &str, inspector: &mut dyn Inspector) -> Result<()
         for (row, code) in rows.iter().zip(&codes) {
             if row.try_get::<_, Option<i64>>(3)?.is_some() && summary(row).is_none() {
                 inspector.damaged_room(code, &BAD_SUMMARY);
+            }
+        }
+        let listings =
+            "SELECT room, summary, summary_checksum FROM correspondence WHERE room = ANY($1)";
+        for row in client.query(listings, &[&codes]).await? {
+            if sleeping::verified(row.try_get(0)?, row.try_get(1)?, row.try_get(2)?).is_none() {
+                inspector.damaged_room(row.try_get(0)?, &BAD_LISTING);
             }
         }
         for row in client.query(SELECT, &[&codes]).await? {

@@ -55,7 +55,7 @@ fn rows(
 ) -> rusqlite::Result<Vec<(PlayerId, Option<PlayerId>)>> {
     let only = if player.is_some() { "WHERE player = ?1" } else { "" };
     let select = format!(
-        "SELECT player, NULL FROM hidden_players {only} UNION ALL SELECT player, blocked FROM blocks {only}"
+        "SELECT player, NULL FROM hidden_players {only} UNION ALL SELECT player, blocked FROM blocks {only} ORDER BY 1"
     );
     let read = |row: &Row| {
         Ok((row.get_ref(0)?.as_str()?.into(), row.get_ref(1)?.as_str_or_null()?.map(Into::into)))
