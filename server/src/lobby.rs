@@ -13,7 +13,7 @@ mod sleeping;
 mod tables;
 mod who;
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use futures::future::join_all;
 use parking_lot::Mutex;
@@ -228,16 +228,16 @@ impl Lobby {
     pub fn rename(&self, names: &Names) {
         let changed = self.directory.lock().rename(names);
         changed.into_iter().for_each(|(room, player)| tell_renamed(room, player));
-        names.keys().for_each(|player| self.show_watchers_again(player));
+        self.show_watchers_again(names.keys().cloned().collect());
     }
 
-    /// Has the rooms that the player may be watching name their watchers again.
-    pub fn show_watchers_again(&self, player: &PlayerId) {
-        let (rooms, player) = (self.directory.lock().watched(), player.clone());
+    /// Has the rooms that these players may be watching name their watchers again.
+    pub fn show_watchers_again(&self, players: HashSet<PlayerId>) {
+        let (rooms, players) = (self.directory.lock().watched(), Arc::new(players));
         // Without waiting, since a room may itself be waiting for the caller.
         tokio::spawn(async move {
             for room in rooms {
-                room.tell(Input::WatcherChanged(player.clone())).await;
+                room.tell(Input::WatchersChanged(Arc::clone(&players))).await;
             }
         });
     }

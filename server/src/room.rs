@@ -103,9 +103,11 @@ pub(crate) struct Room {
     offered_this_ply: Vec<(SeatId, OfferKind)>,
     last_takeback: u64,
     next_room: Option<RoomCode>,
-    /// A date: before the game, until when seats are kept, and in a game of days, when the seat to
-    /// move loses.
-    deadline_ms: Option<u64>,
+    /// A [date](Date): in a game of days that is under way, when the seat to move loses, and otherwise
+    /// until when seats are kept for those who are not there.
+    deadline: Option<u64>,
+    /// Seats have been kept, so their people may not be following.
+    has_kept_seats: bool,
     /// Those who turned their invitations down.
     declined: Vec<PlayerId>,
     /// An invitation got no answer.

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use parlor_protocol::{Invitation, InvitationEnded, Message, Person, PlayerId, RoomCode};
 
-use super::{Lobby, directory::Directory};
+use super::{
+    Lobby,
+    directory::{Directory, MAX_LISTED},
+};
 use crate::{pubsub::Caller, room::RoomSummary};
 
 /// Each player's, oldest first. They follow from the rooms' summaries.
@@ -30,12 +33,14 @@ impl Invitations {
 }
 
 impl Lobby {
-    /// Sends a connection that has just been welcomed its player's invitations, now and from now on.
+    /// Sends a connection that has just been welcomed its player's latest invitations, and any more
+    /// from now on.
     pub fn send_invitations(&self, caller: &Caller) {
         // Under the lock, so that each is sent once, and none after its end.
         let directory = self.directory.lock();
         self.players.listen(caller);
-        let rooms = directory.invitations.of(&caller.player).iter();
+        let all = directory.invitations.of(&caller.player);
+        let rooms = all.iter().skip(all.len().saturating_sub(MAX_LISTED));
         rooms
             .filter_map(|&room| invitation(&directory, room))
             .for_each(|it| caller.outbox.send(it));
@@ -79,7 +84,7 @@ impl Lobby {
 }
 
 fn invitation(directory: &Directory, room: RoomCode) -> Option<Message> {
-    let Person { player, name, .. } = directory.summary(room)?.inviter.clone()?;
+    let Person { player, name, .. } = *directory.summary(room)?.inviter.clone()?;
     let invitation = Invitation::builder().from(name).player(player);
     Some(Message::Invitation(Box::new(invitation.listing(directory.listing_of(room)?).build())))
 }

@@ -13,7 +13,7 @@ use crate::{
 
 impl Lobby {
     /// The `mine` message.
-    pub async fn rooms_of(&self, player: &PlayerId) -> Result<Frame, Error> {
+    pub async fn mine(&self, player: &PlayerId) -> Result<Frame, Error> {
         // These first: a game of days that starts meanwhile is then in both lists, and not in neither.
         let codes = self.players.rooms_of(player);
         let mut others = self.directory.lock().listings(codes.iter().rev());
@@ -68,8 +68,8 @@ pub(super) fn listing_update(
     before: Option<&RoomSummary>,
     after: &RoomSummary,
 ) -> Option<ListingUpdate> {
-    let both = || before.into_iter().chain([after]).map(|summary| &summary.listing);
-    both().find(|room| room.days.is_some() || room.expires_ms.is_some())?;
+    let both = || before.into_iter().chain([after]);
+    both().find(|room| room.tells_players)?;
     let essentials = |RoomSummary { listing, .. }: &RoomSummary| {
         let seats = listing
             .seats
@@ -80,7 +80,8 @@ pub(super) fn listing_update(
     if before.map(essentials) == Some(essentials(after)) {
         return None;
     }
-    let seats = both().flat_map(|room| room.seats.iter().flatten()).filter(|seat| !seat.invited);
+    let seats =
+        both().flat_map(|room| room.listing.seats.iter().flatten()).filter(|seat| !seat.invited);
     let players = seats.filter_map(|seat| seat.player.clone()).collect();
     Some(ListingUpdate { players, listing: after.listing.clone() })
 }

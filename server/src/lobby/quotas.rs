@@ -14,7 +14,7 @@ use crate::{
 pub(super) struct Quotas {
     unfinished: usize,
     /// Those of them that are not games of days under way.
-    live: usize,
+    limited: usize,
     by_player: HashMap<PlayerId, usize>,
     /// Each unfinished room's permit under its address's limit, which is released by dropping it.
     permits: HashMap<RoomCode, Box<dyn Send>>,
@@ -24,8 +24,8 @@ impl Quotas {
     pub fn update(&mut self, before: Option<&RoomSummary>, after: &RoomSummary) {
         self.unfinished += usize::from(!after.is_finished());
         self.unfinished -= usize::from(before.is_some_and(|before| !before.is_finished()));
-        self.live += usize::from(after.is_live());
-        self.live -= usize::from(before.is_some_and(RoomSummary::is_live));
+        self.limited += usize::from(after.is_limited());
+        self.limited -= usize::from(before.is_some_and(RoomSummary::is_limited));
         for player in after.holders() {
             *self.by_player.entry(player.clone()).or_default() += 1;
         }
@@ -71,11 +71,28 @@ impl Lobby {
         let directory = self.directory.lock();
         let is_new =
             |room: &RoomSummary| !is_in(player, room) || room.invited().any(|it| it == player);
-        directory.summary(room).is_some_and(|room| room.is_live() && is_new(room))
+        directory.summary(room).is_some_and(|room| room.is_limited() && is_new(room))
     }
 
-    pub fn is_game_of_days(&self, room: RoomCode) -> bool {
-        self.directory.lock().summary(room).is_some_and(|room| room.listing.days.is_some())
+    pub async fn is_days_game(&self, room: RoomCode) -> bool {
+        if let Some(summary) = self.directory.lock().summary(room) {
+            return summary.listing.days.is_some();
+        }
+        self.listing_of(room).await.is_some_and(|room| room.days.is_some())
+    }
+
+    /// How many games of days are under way on the server.
+    pub async fn days_games_under_way(&self) -> Result<usize, Error> {
+        Ok(self.store.sleeping_store().count_correspondence(None).await?)
+    }
+
+    /// How many games of days the player sits in, started or not.
+    pub async fn days_games_of(&self, player: &PlayerId) -> Result<usize, Error> {
+        let waiting = {
+            let (codes, directory) = (self.players.rooms_of(player), self.directory.lock());
+            codes.into_iter().filter_map(|code| directory.summary(code)?.listing.days).count()
+        };
+        Ok(waiting + self.store.sleeping_store().count_correspondence(Some(player.clone())).await?)
     }
 
     /// Whether the player could name this room without having been told its code.
@@ -91,7 +108,7 @@ impl Lobby {
     /// How many more rooms may open. Standing tables do not count, nor games of days once they start.
     pub fn space_for_games(&self) -> usize {
         let tables = self.tables.rooms().len();
-        self.max_rooms.saturating_sub(self.directory.lock().quotas.live.saturating_sub(tables))
+        self.max_rooms.saturating_sub(self.directory.lock().quotas.limited.saturating_sub(tables))
     }
 
     pub fn check_space_for_a_game(&self) -> Result<(), Error> {
@@ -137,7 +154,7 @@ fn is_in(player: &PlayerId, room: &RoomSummary) -> bool {
 /// A game that its people have all left to bots counts against no address.
 fn needs_permit(room: &RoomSummary) -> bool {
     let has_people = room.listing.seats.iter().flatten().any(|seat| seat.player.is_some());
-    room.is_live() && (!has_people || room.holders().next().is_some())
+    room.is_limited() && (!has_people || room.holders().next().is_some())
 }
 
 fn no_space() -> Error {

@@ -3,7 +3,6 @@
 use std::{sync::Arc, time::Duration};
 
 use futures::{StreamExt, stream};
-use parlor_protocol::{Error, PlayerId};
 use tokio::time::sleep;
 
 use super::Lobby;
@@ -40,19 +39,5 @@ impl Lobby {
             }
             sleep(HEARTBEAT_INTERVAL).await;
         }
-    }
-
-    /// How many games of days are under way on the server.
-    pub async fn days_games(&self) -> Result<usize, Error> {
-        Ok(self.store.sleeping_store().count_correspondence(None).await?)
-    }
-
-    /// How many games of days the player sits in, started or not.
-    pub async fn days_games_of(&self, player: &PlayerId) -> Result<usize, Error> {
-        let waiting = {
-            let (codes, directory) = (self.players.rooms_of(player), self.directory.lock());
-            codes.into_iter().filter_map(|code| directory.summary(code)?.listing.days).count()
-        };
-        Ok(waiting + self.store.sleeping_store().count_correspondence(Some(player.clone())).await?)
     }
 }

@@ -93,7 +93,7 @@ pub(crate) struct RoomActor {
     /// The `summary_rev` that the lobby was last told of; `None` to tell it again anyway.
     sent_to_lobby: Option<u64>,
     /// What the seats' ratings were looked up with.
-    ratings_query: Option<RatingsQuery>,
+    ratings_query: Option<Box<RatingsQuery>>,
     presence_has_changed: bool,
     presence_shown_at: Option<Instant>,
 }
@@ -273,14 +273,16 @@ impl Actor for RoomActor {
                     self.sent_to_followers = None;
                 }
             }
-            Input::Stalled if room.clock_runs() => self.sent_to_followers = None,
+            Input::Stalled if room.clock_runs() || room.deadline.is_some() => {
+                self.sent_to_followers = None
+            }
             Input::StoreFailing if room.status() == Status::Playing => self.driver.retry_later(),
             Input::Stalled | Input::StoreFailing => {}
             Input::RollCallDone(began) => self.end_roll_call(began).await,
             Input::TableRemoved => self.execute_alarm(Alarm::LeaveTable).await,
             Input::Renamed(player) => self.update_name(player).await,
-            Input::WatcherChanged(player) => {
-                self.presence_has_changed |= room.presence.follows(&player)
+            Input::WatchersChanged(players) => {
+                self.presence_has_changed |= room.presence.follows_any(&players)
             }
             Input::Forget(player) => {
                 self.followers.forget_chat_of(&player);

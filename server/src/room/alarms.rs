@@ -52,7 +52,7 @@ pub(crate) enum Alarm {
     LeaveTable,
     /// Nobody is coming back.
     Abandon,
-    /// The room's [`deadline_ms`](Room::deadline_ms) has come.
+    /// The room's `deadline` has come.
     Deadline,
     /// Nobody follows the game, and it is over or one of days, so it need not stay in memory.
     Unload,
@@ -62,6 +62,7 @@ impl Room {
     pub(super) fn earliest_alarm(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let absent = (self.people_playing())
             .filter(|(_, person)| person.away.is_none() && !self.presence.is_playing(&person.id))
+            .filter(|(_, person)| !self.is_awaited(person))
             .map(|(seat, _)| {
                 (self.presence.of(seat).seen + timeouts.away_after, Alarm::Absent(seat))
             });
@@ -74,14 +75,17 @@ impl Room {
             }
             Status::Waiting if self.keeps_seats() => {
                 return earliest([
-                    self.deadline(),
+                    self.deadline_alarm(),
                     self.empty_too_long(timeouts),
                     self.journal_full(),
                 ]);
             }
             Status::Playing if self.is_correspondence() => {
                 let may_sleep = self.bot_to_move().is_none();
-                return earliest([self.deadline(), self.unload(timeouts).filter(|_| may_sleep)]);
+                return earliest([
+                    self.deadline_alarm(),
+                    self.unload(timeouts).filter(|_| may_sleep),
+                ]);
             }
             Status::Waiting => [
                 self.owner_absent(timeouts),
@@ -97,7 +101,7 @@ impl Room {
             ],
             Status::Finished => return self.unload(timeouts),
         };
-        earliest(absent.map(Some).chain(others))
+        earliest(absent.map(Some).chain(others).chain([self.deadline_alarm()]))
     }
 
     /// What happens when an alarm goes off. Only [`Alarm::Unload`] leaves no trace, and a
@@ -116,9 +120,10 @@ impl Room {
             }
             Alarm::LeaveTable => vec![Event::LeftTable],
             Alarm::Abandon => vec![Event::finished(Vec::new(), Reason::Abandoned, 0)],
-            Alarm::Deadline if self.deadline_ms > Some(self.today.ms) => Vec::new(),
+            Alarm::Deadline if self.deadline > Some(self.today.ms) => Vec::new(),
             Alarm::Deadline => match (self.turn(), self.settings.days) {
-                (Some(seat), _) => vec![self.loss_for(seat, Reason::Timeout, 0)],
+                (Some(seat), Some(_)) => vec![self.loss_for(seat, Reason::Timeout, 0)],
+                (Some(_), None) => vec![Event::Deadline { at_ms: None }],
                 (None, Some(_)) => self.decide_alarm(Alarm::Abandon),
                 (None, None) => self.end_invitations(InvitationEnd::Lapsed),
             },
@@ -126,8 +131,8 @@ impl Room {
         }
     }
 
-    fn deadline(&self) -> Option<(Instant, Alarm)> {
-        let left = Duration::from_millis(self.deadline_ms?.saturating_sub(self.today.ms));
+    fn deadline_alarm(&self) -> Option<(Instant, Alarm)> {
+        let left = Duration::from_millis(self.deadline?.saturating_sub(self.today.ms));
         Some((self.today_at.checked_add(left)?, Alarm::Deadline))
     }
 
@@ -163,8 +168,9 @@ impl Room {
 
     fn idle(&self, timeouts: &Timeouts) -> Option<(Instant, Alarm)> {
         let seat = self.turn().filter(|_| self.clock.is_none())?;
-        self.person(seat)
-            .filter(|person| person.away.is_none() && !self.bot_must_move_for(seat))?;
+        self.person(seat).filter(|person| {
+            person.away.is_none() && !self.is_awaited(person) && !self.bot_must_move_for(seat)
+        })?;
         let since_return = self.presence.of(seat).came_back + timeouts.idle_after;
         Some((self.turn_timer.reaches(timeouts.idle_after)?.max(since_return), Alarm::Idle(seat)))
     }

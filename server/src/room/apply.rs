@@ -75,7 +75,8 @@ impl Room {
             offered_this_ply: Vec::new(),
             last_takeback: 0,
             next_room: None,
-            deadline_ms: None,
+            deadline: None,
+            has_kept_seats: false,
             declined: Vec::new(),
             lapsed: false,
             today: Date::default(),
@@ -113,7 +114,7 @@ impl Room {
                     InvitationEnd::Withdrawn => {}
                 }
             }
-            Event::Deadline { at_ms } => self.deadline_ms = at_ms,
+            Event::Deadline { at_ms } => (self.deadline, self.has_kept_seats) = (at_ms, true),
             Event::EngineSat { seat } => self.person_mut(seat)?.engine = true,
             Event::BotSat { seat, level } => {
                 *self.seats.get_mut(seat)? = Some(Occupant::Bot(level.into()))
@@ -252,7 +253,7 @@ impl Room {
     }
 
     fn stop_waiting(&mut self) {
-        (self.deadline_ms, self.declined, self.lapsed) = (None, Vec::new(), false);
+        (self.deadline, self.declined, self.lapsed) = (None, Vec::new(), false);
     }
 
     fn begin_turn(&mut self, now: Instant) {

@@ -73,7 +73,7 @@ impl Room {
     pub fn index(&self) -> RoomIndex {
         let correspondence = self.correspondence();
         let wake_ms = match correspondence {
-            Some(_) if self.bot_to_move().is_none() => self.deadline_ms,
+            Some(_) if self.bot_to_move().is_none() => self.deadline,
             Some(_) => Some(0),
             None => self.next_in_series().map(|_| 0),
         };
@@ -81,7 +81,7 @@ impl Room {
     }
 
     fn correspondence(&self) -> Option<Correspondence> {
-        let (turn, deadline_ms) = self.turn().zip(self.deadline_ms)?;
+        let (turn, deadline_ms) = self.settings.days.and(self.turn()).zip(self.deadline)?;
         let game = GameSummary::of(self, Vec::new(), Reason::Unfinished.into(), false);
         let due = |seat| (seat == turn).then_some(deadline_ms);
         Some(Correspondence {

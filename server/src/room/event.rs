@@ -23,7 +23,7 @@ pub(crate) enum Event {
         #[serde(default, skip_serializing_if = "is_default")]
         invited: bool,
     },
-    /// The person in the seat must `join` again before the game starts.
+    /// The person in the seat is not there, and has yet to `join` again.
     Reserved {
         seat: SeatId,
     },

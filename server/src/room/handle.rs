@@ -1,6 +1,7 @@
 //! The handle that sends inputs to a room's task.
 
 use std::{
+    collections::HashSet,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -80,8 +81,8 @@ pub(crate) enum Input {
     TableRemoved,
     /// The player has another name, which the lobby knows.
     Renamed(PlayerId),
-    /// The player has another name, or has hidden or shown themselves, and may be watching.
-    WatcherChanged(PlayerId),
+    /// These have other names, or have hidden or shown themselves, and may be watching.
+    WatchersChanged(Arc<HashSet<PlayerId>>),
     /// The player has deleted their account.
     Forget(PlayerId),
     /// The player would like a hint.

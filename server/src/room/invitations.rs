@@ -3,7 +3,7 @@
 use parlor_protocol::{PlayerId, Status};
 
 use super::{
-    Room,
+    Person, Room,
     action::{Decision, not_allowed},
     event::{Event, InvitationEnd},
 };
@@ -12,7 +12,7 @@ use crate::text::text;
 impl Room {
     /// Whether the room waits, and nobody loses a seat in it by being away.
     pub(super) fn keeps_seats(&self) -> bool {
-        self.status() == Status::Waiting && self.deadline_ms.is_some()
+        self.status() == Status::Waiting && self.deadline.is_some()
     }
 
     pub(super) fn is_invited(&self, player: &PlayerId) -> bool {
@@ -50,13 +50,25 @@ impl Room {
             .collect()
     }
 
-    /// What must come in place of the start, so that no clock runs against somebody whose seat was
-    /// kept while they were gone. `present` is the player whose request has filled the room.
-    pub(super) fn wait_for_the_absent(&self, present: &PlayerId) -> Vec<Event> {
-        let matters = self.keeps_seats() && self.clock.is_some();
-        (self.people().filter(|_| matters))
+    /// The `start`, allowing for those whose seats were kept while they were gone. A game on a clock
+    /// waits for them instead, and any other goes on keeping their seats. `present` is the player whose
+    /// request has filled the room.
+    pub(super) fn start_with_the_absent(&self, start: Event, present: &PlayerId) -> Vec<Event> {
+        let matters = self.keeps_seats() && self.settings.days.is_none();
+        let mut events: Vec<_> = (self.people().filter(|_| matters))
             .filter(|(_, person)| person.id != *present && !self.presence.is_playing(&person.id))
             .map(|(seat, _)| Event::Reserved { seat })
-            .collect()
+            .collect();
+        if events.is_empty() {
+            events.push(start);
+        } else if self.clock.is_none() {
+            events.extend([start, Event::Deadline { at_ms: self.deadline }]);
+        }
+        events
+    }
+
+    /// Whether the game has started without them, and they do not yet count as away or idle.
+    pub(super) fn is_awaited(&self, person: &Person) -> bool {
+        person.reserved && self.deadline.is_some()
     }
 }

@@ -52,6 +52,11 @@ impl Person {
             away: None,
         }
     }
+
+    /// The event that says that they have come, if their seat is still reserved.
+    pub fn arrival(&self, seat: SeatId) -> Option<Event> {
+        self.reserved.then(|| Event::Joined { seat, nonce: self.nonce.clone() })
+    }
 }
 
 impl Occupant {
@@ -70,7 +75,10 @@ impl Occupant {
             Self::Person(Person { id, nonce, reserved, invited, engine, .. }) => {
                 let mut events = vec![Event::Sat { seat, player: id, reserved, invited }];
                 events.extend(engine.then_some(Event::EngineSat { seat }));
-                events.extend((!nonce.is_empty()).then_some(Event::Joined { seat, nonce }));
+                if !nonce.is_empty() {
+                    events.push(Event::Joined { seat, nonce });
+                    events.extend(reserved.then_some(Event::Reserved { seat }));
+                }
                 events
             }
             Self::Bot(level) => {

@@ -39,8 +39,10 @@ impl Room {
         self.check_turn(seat)?;
         let is_away = self.person(seat).is_some_and(|person| person.away.is_some());
         let came_back = is_away.then_some(Event::CameBack { seat });
-        Ok(came_back
+        let arrival = self.person(seat).and_then(|person| person.arrival(seat));
+        Ok(arrival
             .into_iter()
+            .chain(came_back)
             .chain(self.move_events(now, typed, MoveSource::Occupant)?)
             .collect())
     }

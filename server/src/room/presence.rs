@@ -1,6 +1,9 @@
 //! Who is connected to a room, and since when they have not been.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashSet,
+    time::{Duration, Instant},
+};
 
 use foldhash::HashMap;
 use parlor_protocol::{Person, PlayerId};
@@ -80,6 +83,10 @@ impl Presence {
 
     pub fn follows(&self, player: &PlayerId) -> bool {
         self.connections.contains_key(player)
+    }
+
+    pub fn follows_any(&self, players: &HashSet<PlayerId>) -> bool {
+        self.connections.keys().any(|player| players.contains(player))
     }
 
     pub fn is_playing(&self, player: &PlayerId) -> bool {

@@ -59,7 +59,11 @@ impl Room {
                     if person.nonce.is_empty() { nonce } else { &person.nonce },
                 )
             }
-            Status::Playing if returns => Ok(vec![Event::CameBack { seat }]),
+            Status::Playing => Ok(person
+                .arrival(seat)
+                .into_iter()
+                .chain(returns.then_some(Event::CameBack { seat }))
+                .collect()),
             _ => Ok(Vec::new()),
         }
     }
@@ -105,6 +109,13 @@ impl Room {
         for seat in self.free_seats(wanted)? {
             events.extend(seats[seat].insert(Occupant::Bot(level)).events(seat)?);
         }
+        if self.settings.days.is_some() && self.people().next().is_none() && !seats.contains(&None)
+        {
+            return Err(not_allowed(text!(
+                "days.needs_a_person",
+                "A game of days needs a person in it."
+            )));
+        }
         events.extend(self.start_if_ready(&seats, player)?);
         Ok(events)
     }
@@ -143,9 +154,8 @@ impl Room {
     }
 
     fn start_if_ready(&self, seats: &[Option<Occupant>], asker: &PlayerId) -> Decision {
-        let Some(start) = self.start_if_full(seats)? else { return Ok(Vec::new()) };
-        let waits = self.wait_for_the_absent(asker);
-        Ok(if waits.is_empty() { vec![start] } else { waits })
+        let start = self.start_if_full(seats)?;
+        Ok(start.map(|start| self.start_with_the_absent(start, asker)).unwrap_or_default())
     }
 
     /// The start of the game, if `seats` leave nobody to wait for.

@@ -22,6 +22,8 @@ pub(super) struct Broadcast {
     has_marks: bool,
     /// How many seats have their place.
     placed: usize,
+    /// It moves, with no event, when the server has been down.
+    deadline_ms: Option<u64>,
 }
 
 impl Broadcast {
@@ -33,6 +35,7 @@ impl Broadcast {
             has_marks: !room.offers.is_empty()
                 || room.flagged
                 || room.people().any(|(_, person)| person.away.is_some()),
+            deadline_ms: room.shown_deadline(),
             placed: room.seats.seats().filter(|&seat| room.is_placed(seat)).count(),
         }
     }
@@ -71,7 +74,9 @@ impl<'a> Updates<'a> {
             }
             false => last.clock_runs == current.clock_runs,
         };
-        if !(only_moves && rest_is_known) {
+        // The names of those who declined can change with no event.
+        let is_steady = last.deadline_ms == current.deadline_ms && room.declined.is_empty();
+        if !(only_moves && rest_is_known && is_steady) {
             return None;
         }
 

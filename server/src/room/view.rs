@@ -24,7 +24,9 @@ pub(crate) struct RoomSummary {
     pub private: bool,
     pub owner: Option<PlayerId>,
     /// While any invitation stands.
-    pub inviter: Option<wire::Person>,
+    pub inviter: Option<Box<wire::Person>>,
+    /// Its players need not follow it, and are sent its listing when that changes.
+    pub tells_players: bool,
 }
 
 impl RoomSummary {
@@ -39,21 +41,22 @@ impl RoomSummary {
     }
 
     /// Whether it counts against the limits on rooms.
-    pub fn is_live(&self) -> bool {
+    pub fn is_limited(&self) -> bool {
         !self.is_finished() && !self.is_correspondence()
     }
 
-    /// Those who own the room or are still playing in it, each once, while it is live.
+    /// Those who own the room or are still playing in it, each once, while it counts against the
+    /// limits.
     pub fn holders(&self) -> impl Iterator<Item = &PlayerId> {
         let unseated_owner = self.owner.iter().filter(|owner| self.seat_of(owner).is_none());
         let playing = self.people_playing().filter_map(|seat| seat.player.as_ref());
-        unseated_owner.chain(playing).filter(|_| self.is_live())
+        unseated_owner.chain(playing).filter(|_| self.is_limited())
     }
 
-    /// The people who have a live game to come back to here.
+    /// The people who have a game to come back to here, other than one of days.
     pub fn seated(&self) -> Names {
         let named = |seat: &Seat| Some((seat.player.clone()?, seat.name.clone()));
-        self.people_playing().filter(|_| self.is_live()).filter_map(named).collect()
+        self.people_playing().filter(|_| self.is_limited()).filter_map(named).collect()
     }
 
     pub fn invited(&self) -> impl Iterator<Item = &PlayerId> {
@@ -137,8 +140,8 @@ impl Room {
             .watchers(self.presence.watchers.clone())
             .maybe_series(self.series())
             .maybe_days(self.settings.days)
-            .maybe_deadline_ms(self.shown_deadline(Status::Playing))
-            .maybe_expires_ms(self.shown_deadline(Status::Waiting))
+            .maybe_deadline_ms(self.shown_deadline().filter(|_| self.is_correspondence()))
+            .maybe_expires_ms(self.shown_deadline().filter(|_| self.keeps_seats()))
             .declined(self.declined.iter().map(|player| person(names, player)).collect())
             .lapsed(self.lapsed)
             .build()
@@ -158,11 +161,13 @@ impl Room {
             .maybe_series(self.series().map(without_games))
             .maybe_days(self.settings.days)
             .maybe_turn(self.settings.days.and(self.turn()).map(SeatId::index))
-            .maybe_deadline_ms(self.shown_deadline(Status::Playing))
-            .maybe_expires_ms(self.shown_deadline(Status::Waiting))
+            .maybe_deadline_ms(self.shown_deadline().filter(|_| self.is_correspondence()))
+            .maybe_expires_ms(self.shown_deadline().filter(|_| self.keeps_seats()))
             .build();
-        let inviter = self.inviter().map(|player| person(names, player));
+        let inviter = self.inviter().map(|player| Box::new(person(names, player)));
+        let is_waiting = self.status() == Status::Waiting;
         RoomSummary {
+            tells_players: self.settings.days.is_some() || (is_waiting && self.has_kept_seats),
             listing,
             private: self.settings.private,
             owner: self.settings.owner.clone(),
@@ -170,9 +175,9 @@ impl Room {
         }
     }
 
-    /// In Unix time, if the room has that status.
-    fn shown_deadline(&self, status: Status) -> Option<u64> {
-        Some(self.today.in_unix_time(self.deadline_ms.filter(|_| self.status() == status)?))
+    /// In Unix time.
+    pub(super) fn shown_deadline(&self) -> Option<u64> {
+        Some(self.today.in_unix_time(self.deadline?))
     }
 
     /// What the seat to move may see.

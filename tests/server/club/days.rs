@@ -177,6 +177,26 @@ fn they_have_limits_of_their_own_and_bad_terms_are_refused() {
 }
 
 #[test]
+fn bots_cannot_play_one_alone() {
+    let server = Server::start(&[]);
+    let mut host = server.any_guest();
+    host.act("create", json!({"game": "othello", "days": 1, "seat": null}));
+    assert_eq!(host.refused("start", json!({}), "not_allowed")["key"], "days.needs_a_person");
+}
+
+#[test]
+fn wrong_codes_keep_nobody_from_their_own_sleeping_game() {
+    let server = Server::start(&[&HASTY[..], &["--wrong-code-rate", "1/1h"]].concat());
+    let (mut aki, mut ben) = (server.guest("aki"), server.guest("ben"));
+    let room = sleeping(over_days(1), &mut aki, &mut ben);
+    until_asleep(&mut aki, &room);
+    for code in ["no_such_room", "rate_limited"] {
+        aki.refused("watch", json!({"room": "AAAAAAAA"}), code);
+    }
+    aki.act("move", json!({"ply": 0, "move": "h8"}));
+}
+
+#[test]
 fn a_damaged_one_is_refused_and_named_by_check_and_harms_no_other() {
     let server = Server::start(&[]);
     let (mut aki, mut ben) = (server.guest("aki"), server.guest("ben"));

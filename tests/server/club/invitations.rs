@@ -113,7 +113,8 @@ fn it_lapses_and_one_from_somebody_with_no_seat_names_them_after_a_kill() {
     let server = Server::start(&[]);
     let (mut teacher, ben) = (server.guest("teacher"), server.guest("ben"));
     teacher.act("create", json!({"game": "othello", "seat": null, "invite": ["ben"]}));
-    let server = Server::start_in(server.kill(), &["--lapse-after", "200ms"]);
+    let server =
+        Server::start_in(server.kill(), &["--lapse-after", "200ms", "--away-after", "1ms"]);
     let mut ben = server.returning(&ben.token());
     assert_eq!(ben.until_latest("invitation", |_| true)["from"], "teacher");
 
@@ -121,6 +122,8 @@ fn it_lapses_and_one_from_somebody_with_no_seat_names_them_after_a_kill() {
     aki.act("create", inviting("othello", &["ben"]));
     assert_eq!(aki.until(|state| state["lapsed"] == true)["seats"][1], Value::Null);
     until_ended(&mut ben, &aki.room);
+    aki.ask("unfollow", json!({}));
+    aki.until_latest("listing", |room| room["seats"][0].is_null());
 }
 
 #[test]

@@ -202,7 +202,7 @@ impl Relay {
             | Input::StoreFailing
             | Input::TableRemoved
             | Input::Renamed(_)
-            | Input::WatcherChanged(_)
+            | Input::WatchersChanged(_)
             | Input::Forget(_) => {}
         }
     }

@@ -14,9 +14,6 @@ use crate::{
     workers::Work,
 };
 
-/// The most that wait for one player.
-const MAX_INVITATIONS: usize = 100;
-
 pub(super) async fn create(cx: RequestContext<'_>, create: Create) -> Handled<'_> {
     let (Services { lobby, limiter, .. }, caller) = (&**cx.services, cx.caller);
     let spec = checked_spec(cx, &create).await?;
@@ -63,7 +60,7 @@ async fn checked_spec(cx: RequestContext<'_>, create: &Create) -> Result<RoomSpe
 }
 
 async fn find_invited(cx: RequestContext<'_>, create: &Create) -> Result<Vec<Person>, Error> {
-    let (Services { players, lobby, .. }, inviter) = (&**cx.services, &cx.caller.player);
+    let (Services { players, .. }, inviter) = (&**cx.services, &cx.caller.player);
     if !create.invite.is_empty() {
         cx.services.coordinator.sync().await;
     }
@@ -81,10 +78,7 @@ async fn find_invited(cx: RequestContext<'_>, create: &Create) -> Result<Vec<Per
                 "{name} has no account, and so cannot play a rated game.",
                 name = name
             )
-        } else if players.blocks(player, inviter)
-            || lobby.invitations_to(player).len() >= MAX_INVITATIONS
-        {
-            // In the same words, so that nobody learns for sure that they are blocked.
+        } else if players.blocks(player, inviter) {
             text!("invite.refused", "{name} cannot be invited just now.", name = name)
         } else {
             invited.push(person);

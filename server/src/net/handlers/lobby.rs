@@ -24,5 +24,5 @@ pub(super) async fn list(cx: RequestContext<'_>, list: List) -> Handled<'_> {
 
 pub(super) async fn mine(cx: RequestContext<'_>) -> Handled<'_> {
     cx.services.coordinator.sync().await;
-    Ok(cx.services.lobby.rooms_of(&cx.caller.player).await?.into())
+    Ok(cx.services.lobby.mine(&cx.caller.player).await?.into())
 }

@@ -29,7 +29,7 @@ pub(super) async fn privacy(cx: RequestContext<'_>, set: SetPrivacy) -> Handled<
     cx.services.coordinator.sync().await;
     if let Some(hidden) = set.hidden.filter(|&hidden| hidden != players.is_hidden(player)) {
         change(cx, if hidden { PrivacyChange::Hide } else { PrivacyChange::Show }).await?;
-        lobby.show_watchers_again(player);
+        lobby.show_watchers_again([player.clone()].into());
     }
     own_privacy(cx).await
 }

@@ -21,7 +21,7 @@ pub(super) async fn join(
     let mut room = find(cx, &room).await?;
     let is_new = lobby.would_be_new_to(&cx.caller.player, room.code());
     let _reservation = if is_new { Some(reserve_seat(cx).await?) } else { None };
-    if is_new && lobby.is_game_of_days(room.code()) {
+    if is_new && lobby.is_days_game(room.code()).await {
         check_another_days_game(cx).await?;
     }
     let request = joining(cx, Joining { seat, nonce, engine, has_account: false });
@@ -90,7 +90,7 @@ pub(super) async fn offer(cx: RequestContext<'_>, offer: Proposal) -> Handled<'_
         drop(limiter.room_permit(cx.client)?);
         limiter.new_room(cx.client)?;
         lobby.check_space_for_a_game()?;
-        if lobby.is_game_of_days(room.code()) {
+        if lobby.is_days_game(room.code()).await {
             check_new_days_game(cx).await?;
         }
     }
@@ -137,7 +137,7 @@ pub(super) async fn reserve_seat(cx: RequestContext<'_>) -> Result<SeatReservati
 
 pub(super) async fn check_new_days_game(cx: RequestContext<'_>) -> Result<(), Error> {
     let Services { lobby, limiter, .. } = &**cx.services;
-    limiter.space_for_a_days_game(lobby.days_games().await?)?;
+    limiter.space_for_a_days_game(lobby.days_games_under_way().await?)?;
     check_another_days_game(cx).await?;
     limiter.new_days_game(cx.client)
 }
@@ -170,7 +170,15 @@ pub(super) async fn counting_wrong_codes<T>(
     if lobby.is_known_to(player, code_or_table) {
         return search.await;
     }
-    let attempt = limiter.room_code(cx.client, Some(player))?;
+    let attempt = match limiter.room_code(cx.client, Some(player)) {
+        Ok(attempt) => attempt,
+        // Only the store knows of the player's games that sleep.
+        Err(refusal) => {
+            let own = lobby.codes_of(player).await;
+            let is_own = code_or_table.parse().is_ok_and(|code| own.contains(&code));
+            return if is_own { search.await } else { Err(refusal) };
+        }
+    };
     let found = search.await;
     if !found.as_ref().is_err_and(|error| error.code == ErrorCode::NoSuchRoom) {
         attempt.succeeded();

@@ -71,7 +71,7 @@ impl RoomActor {
             RoomRequest::Action(action) => action,
             RoomRequest::Watch => return Ok(self.follow(caller, Role::Watching)),
             RoomRequest::Preview => {
-                // Nobody may look into a private room unseen.
+                // A private room counts all who follow it.
                 let role =
                     if self.room().settings.private { Role::Watching } else { Role::Previewing };
                 return Ok(self.follow(caller, role));

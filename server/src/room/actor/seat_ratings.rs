@@ -36,11 +36,11 @@ impl RoomActor {
             is_rated,
             finished: (is_rated && room.status() == Status::Finished).then_some(room.code),
         };
-        if self.ratings_query.as_ref() == Some(&query) {
+        if self.ratings_query.as_deref() == Some(&query) {
             return;
         }
         let Some(ratings) = self.lobby.ratings(&query).await else { return };
-        self.ratings_query = Some(query);
+        self.ratings_query = Some(Box::new(query));
         if ratings != self.room().ratings {
             (self.driver.machine.ratings, self.sent_to_followers) = (ratings, None);
         }

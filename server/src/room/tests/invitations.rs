@@ -34,10 +34,26 @@ fn no_clock_starts_until_both_are_there() {
     assert_eq!(room.room.status(), Status::Waiting);
     room.join(&player(1)).unwrap();
     assert_eq!(room.room.status(), Status::Playing);
+}
 
-    let mut unclocked = invitation(None);
-    unclocked.join(&player(1)).unwrap();
-    assert_eq!(unclocked.room.status(), Status::Playing);
+#[test]
+fn with_no_clock_it_starts_but_nobody_is_away_before_they_have_come_or_it_would_have_lapsed() {
+    let can_claim =
+        |room: &Harness| room.room.decide_action(room.now, &player(1), &Action::Claim).is_ok();
+    let mut room = invitation(None);
+    room.wait(Duration::from_hours(3));
+    room.join(&player(1)).unwrap();
+    assert_eq!((room.room.status(), room.state(None).deadline_ms), (Status::Playing, None));
+
+    let mut came_and_went = room.restarted();
+    came_and_went.ask(&player(0), &Action::Join(Default::default())).unwrap();
+    came_and_went.wait(TIMEOUTS.away_after);
+    assert!(can_claim(&came_and_went));
+
+    room.wait(Duration::from_hours(21) - Duration::from_secs(1));
+    assert!(!can_claim(&room));
+    room.wait(Duration::from_secs(1));
+    assert!(can_claim(&room));
 }
 
 #[test]

@@ -249,7 +249,7 @@ fn check_scores_follow_their_players(room: &Room, next: &Room) {
 
 fn check_seats(room: &Room) {
     if room.is_correspondence() {
-        assert!(room.deadline_ms.is_some() && room.people().all(|(_, it)| it.away.is_none()));
+        assert!(room.deadline.is_some() && room.people().all(|(_, it)| it.away.is_none()));
     }
     assert!(room.inviter().is_none() || room.keeps_seats(), "an invitation would never lapse");
     assert_eq!(
