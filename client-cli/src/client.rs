@@ -63,8 +63,9 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// [`Error::Refused`] if the server says no. If the connection is lost first, a `move`,
-    /// `join`, `watch`, `leave`, `seek` or question is sent again; all else is [`Error::Interrupted`].
+    /// [`Error::Refused`] if the server says no. If the connection is lost first, a question is
+    /// sent again, and so is a `move`, `join`, `watch`, `preview`, `leave`, `unfollow`, `seek`,
+    /// `privacy`, `block` or `unblock`; all else is [`Error::Interrupted`].
     pub async fn request(&self, request: Request) -> Result<Answer, Error> {
         let (caller, answer) = oneshot::channel();
         self.calls.send(Call { request, caller }).await.map_err(|_| Error::Closed)?;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use parlor_protocol::{
-    Chat, Games, Hint, History, Leaders, Lobby, Mine, Opening, Profile, Replay, Review, RoomCode,
-    Search, State, Welcome,
+    Chat, Games, HeadToHead, Hint, History, Invitation, Leaders, Listing, Lobby, Mine, Opening,
+    Privacy, Profile, Replay, Review, RoomCode, Search, State, Views, Welcome, Who,
 };
 
 use crate::Error;
@@ -23,6 +23,14 @@ pub enum Event {
     Review(Review),
     /// How the search for an opponent stands. It goes on across a reconnect.
     Search(Search),
+    /// Who is online now. The answer to a search is no event.
+    Who(Who),
+    /// Somebody keeps a seat for the player. After a reconnect, those that still stand come again.
+    Invitation(Box<Invitation>),
+    /// The invitation to this room has been answered or withdrawn, or has lapsed.
+    InvitationEnded(RoomCode),
+    /// A new line of `mine`, for a room that the player need not follow.
+    Listing(Box<Listing>),
     /// A message as the server wrote it, ahead of whatever it leads to.
     /// Only with [`Options::frames`](crate::Options::frames).
     Frame(String),
@@ -64,6 +72,14 @@ pub enum Answer {
     Profile(Profile),
     /// For `leaders`.
     Leaders(Leaders),
+    /// For `views`.
+    Views(Views),
+    /// For `who`.
+    Who(Who),
+    /// For `privacy`, `block` and `unblock`.
+    Privacy(Privacy),
+    /// For `head_to_head`.
+    HeadToHead(HeadToHead),
     /// For anything else.
     Done,
 }

@@ -11,7 +11,7 @@ use std::{sync::Arc, time::Duration};
 
 use parlor_cli::{Answer, Client, Event};
 use parlor_protocol::{
-    Request, RoomCode, State,
+    Envelope, Request, RoomCode, State,
     request::{Create, InRoom, Join, Say},
 };
 
@@ -21,7 +21,7 @@ pub use self::{
     mock::{MockConnection, MockServer, unknown_game_state},
     process::{Exit, Home, Process},
     proxy::Proxy,
-    server::TestServer,
+    server::{RestartingServer, TestServer},
 };
 
 /// Turns a hang into a failure.
@@ -55,6 +55,11 @@ pub async fn ask(client: &Client, request: Request) -> Arc<State> {
         Answer::State(state) => state,
         other => panic!("expected a state, got {other:?}"),
     }
+}
+
+/// A request from its JSON.
+pub fn request(fields: serde_json::Value) -> Request {
+    Envelope::decode(&fields.to_string()).unwrap().request
 }
 
 pub fn create(game: &str) -> Request {

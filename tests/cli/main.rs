@@ -6,6 +6,7 @@
 mod access;
 #[cfg(unix)]
 mod accounts;
+mod days;
 mod engines;
 mod errors;
 #[cfg(unix)]
@@ -16,17 +17,22 @@ mod harness;
 mod hints;
 mod history;
 mod identities;
+mod invitations;
 mod library;
 mod load;
 mod names;
 mod newer_server;
 #[cfg(unix)]
 mod no_shows;
+mod older_server;
+mod people;
 mod piped;
 mod reconnects;
 mod releases;
+mod series;
 mod sevens;
 #[cfg(unix)]
 mod terminals;
 mod tls;
 mod verify;
+mod watching;

@@ -29,7 +29,10 @@ struct Queue {
 #[derive(PartialEq, Eq, Hash)]
 enum Topic {
     Room(RoomCode),
+    Invitation(RoomCode),
+    Listing(RoomCode),
     Lobby,
+    Who,
     Review,
     Search,
     Disconnected,
@@ -75,8 +78,8 @@ impl Inbox {
     }
 }
 
-/// Keeps the newest event on each topic and the newest of the rest. There are no more topics than
-/// rooms followed, plus six.
+/// Keeps the newest event on each topic and the newest of the rest. There are a few topics, and
+/// one for each room that the player follows, sits in or is invited to.
 fn compact(events: &mut VecDeque<Event>) {
     let mut topics = HashSet::new();
     let mut other_slots = 0..CAPACITY / 2;
@@ -95,7 +98,11 @@ fn topic(event: &Event) -> Option<Topic> {
     match event {
         Event::State(state) => Some(Topic::Room(state.room)),
         Event::RoomLost(room, _) => Some(Topic::Room(*room)),
+        Event::Invitation(invitation) => Some(Topic::Invitation(invitation.listing.room)),
+        Event::InvitationEnded(room) => Some(Topic::Invitation(*room)),
+        Event::Listing(listing) => Some(Topic::Listing(listing.room)),
         Event::Lobby(_) => Some(Topic::Lobby),
+        Event::Who(_) => Some(Topic::Who),
         Event::Review(_) => Some(Topic::Review),
         Event::Search(_) => Some(Topic::Search),
         Event::Disconnected => Some(Topic::Disconnected),

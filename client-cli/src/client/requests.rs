@@ -5,29 +5,25 @@ use parlor_protocol::Request;
 use crate::Answer;
 
 pub(super) fn is_safe_to_resend(request: &Request) -> bool {
-    use Request::{Join, Leave, Move, Ping, Seek, Unseek, Watch};
-    is_query(request)
-        || matches!(request, Move(_) | Join(_) | Watch(_) | Leave(_) | Seek(_) | Unseek | Ping)
+    use Request::{Join, Leave, Move, Ping, Preview, Seek, Unfollow, Unseek, Watch};
+    has_own_answer(request)
+        || matches!(request, Join(_) | Watch(_) | Preview(_) | Leave(_) | Unfollow(_))
+        || matches!(request, Move(_) | Seek(_) | Unseek | Ping)
 }
 
-pub(super) fn is_query(request: &Request) -> bool {
-    use Request::{Games, Hint, History, Leaders, List, Mine, Opening, Profile, Replay, Review};
-    matches!(
-        request,
-        List(_)
-            | Mine
-            | Games
-            | Opening(_)
-            | Hint(_)
-            | History(_)
-            | Replay(_)
-            | Review(_)
-            | Profile(_)
-            | Leaders(_)
-    )
+/// Whether its answer is a message other than a state. Sending one of these twice does no harm.
+pub(super) fn has_own_answer(request: &Request) -> bool {
+    use Request::{
+        Block, Games, HeadToHead, Hint, History, Leaders, List, Mine, Opening, Privacy, Profile,
+        Replay, Review, Unblock, Views, Who,
+    };
+    matches!(request, List(_) | Mine | Games | Opening(_) | Hint(_) | Views(_))
+        || matches!(request, History(_) | Replay(_) | Review(_) | Profile(_) | Leaders(_))
+        || matches!(request, Who(_) | Privacy(_) | Block(_) | Unblock(_) | HeadToHead(_))
 }
 
-/// Whether `answer` is of the kind that `request` asks for.
+/// Whether `answer` is of the kind that `request` asks for, among those of a server that gives
+/// its answers no ids.
 pub(super) fn asks_for(request: &Request, answer: &Answer) -> bool {
     matches!(
         (request, answer),
@@ -44,13 +40,20 @@ pub(super) fn asks_for(request: &Request, answer: &Answer) -> bool {
 }
 
 pub(super) fn enters_a_room(request: &Request) -> bool {
-    matches!(request, Request::Create(_) | Request::Join(_) | Request::Watch(_))
+    matches!(
+        request,
+        Request::Create(_) | Request::Join(_) | Request::Watch(_) | Request::Preview(_)
+    )
 }
 
 pub(super) fn room_field(request: &mut Request) -> Option<&mut String> {
-    use Request::{Chat, Claim, Decline, Join, Leave, Move, Offer, Resign, Start, Watch};
+    use Request::{
+        Chat, Claim, Decline, Join, Leave, Move, Offer, Preview, Resign, Start, Unfollow, Views,
+        Watch,
+    };
     Some(match request {
         Watch(fields) | Resign(fields) | Claim(fields) | Leave(fields) => &mut fields.room,
+        Preview(fields) | Unfollow(fields) | Views(fields) => &mut fields.room,
         Offer(proposal) | Decline(proposal) => &mut proposal.room,
         Join(join) => &mut join.room,
         Start(start) => &mut start.room,

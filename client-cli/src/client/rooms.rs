@@ -15,6 +15,8 @@ pub(super) struct Rooms(HashMap<RoomCode, Room>);
 struct Room {
     /// False from a room's first message until the `ok` that says it was asked for.
     followed: bool,
+    /// It was last entered with `preview`.
+    is_preview: bool,
     state: Option<Arc<State>>,
     /// The last state with a `legal` since the last whole one, which an update's builds on.
     with_legal: Option<Arc<State>>,
@@ -76,8 +78,13 @@ impl Rooms {
 
     pub(super) fn follow(&mut self, room: RoomCode, nonce: Option<String>) {
         let room = self.0.entry(room).or_default();
-        room.followed = true;
+        (room.followed, room.is_preview) = (true, false);
         room.nonce = room.nonce.take().or(nonce);
+    }
+
+    pub(super) fn preview(&mut self, room: RoomCode) {
+        let room = self.0.entry(room).or_default();
+        (room.followed, room.is_preview) = (true, true);
     }
 
     pub(super) fn forget(&mut self, room: RoomCode) {
@@ -88,6 +95,9 @@ impl Rooms {
     pub(super) fn rejoin_requests(&mut self) -> Vec<(RoomCode, Request)> {
         self.0.retain(|_, room| room.followed);
         let rejoin = |(&code, room): (&RoomCode, &Room)| {
+            if room.is_preview {
+                return (code, Request::Preview(InRoom::builder().room(code.as_str()).build()));
+            }
             let Some((state, seat)) = room.state.as_ref().and_then(|it| Some((it, it.you?))) else {
                 return (code, watch(code));
             };

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use parlor_protocol::{
     Done, Envelope, ErrorCode, MAX_REQUEST_BYTES, Message, Request, RoomCode, State, Welcome,
-    request::List,
+    request::{AskWho, List},
 };
 use serde::{Deserialize, de::IgnoredAny};
 use tokio::{
@@ -15,7 +15,7 @@ use tokio::{
 use super::{
     connection::Lost,
     inbox::Inbox,
-    requests::{asks_for, enters_a_room, is_query, is_safe_to_resend, room_field},
+    requests::{asks_for, enters_a_room, has_own_answer, is_safe_to_resend, room_field},
     rooms::{self, Rooms},
 };
 use crate::{Answer, Error, Event};
@@ -38,7 +38,8 @@ pub(super) struct Session {
     rooms: Rooms,
     pending: BTreeMap<i64, Pending>,
     last_id: i64,
-    subscribed: bool,
+    follows_lobby: bool,
+    follows_who: bool,
     /// The `seek` that has yet to lead to a room.
     seek: Option<Request>,
     close_reason: Option<parlor_protocol::Error>,
@@ -77,7 +78,8 @@ impl Session {
             rooms: Rooms::default(),
             pending: BTreeMap::new(),
             last_id: 0,
-            subscribed: false,
+            follows_lobby: false,
+            follows_who: false,
             seek: None,
             close_reason: None,
         }
@@ -121,8 +123,11 @@ impl Session {
         for (room, request) in self.rooms.rejoin_requests() {
             self.enqueue(request, None, Some(room), now);
         }
-        if self.subscribed {
+        if self.follows_lobby {
             self.enqueue(Request::List(List::builder().subscribe(true).build()), None, None, now);
+        }
+        if self.follows_who {
+            self.enqueue(Request::Who(AskWho::builder().subscribe(true).build()), None, None, now);
         }
         if !unanswered
             .values()
@@ -207,6 +212,18 @@ impl Session {
             Message::Review(review) => self.inbox.push(Event::Review(review)),
             Message::Profile(profile) => self.on_answer(frame, Answer::Profile(profile)),
             Message::Leaders(leaders) => self.on_answer(frame, Answer::Leaders(leaders)),
+            Message::Views(views) => self.on_answer(frame, Answer::Views(views)),
+            Message::Privacy(privacy) => self.on_answer(frame, Answer::Privacy(privacy)),
+            Message::HeadToHead(record) => self.on_answer(frame, Answer::HeadToHead(record)),
+            Message::Who(who) => {
+                if who.search.is_none() {
+                    self.inbox.push(Event::Who(who.clone()));
+                }
+                self.on_answer(frame, Answer::Who(who));
+            }
+            Message::Invitation(invitation) => self.inbox.push(Event::Invitation(invitation)),
+            Message::InvitationEnded(ended) => self.inbox.push(Event::InvitationEnded(ended.room)),
+            Message::Listing(listing) => self.inbox.push(Event::Listing(listing)),
             Message::Search(search) => {
                 self.seek.take_if(|_| search.room.is_some());
                 self.inbox.push(Event::Search(search));
@@ -249,12 +266,14 @@ impl Session {
         match (&pending.request, room) {
             (Request::Join(join), Some(room)) => self.rooms.follow(room, join.nonce.clone()),
             (Request::Create(_) | Request::Watch(_), Some(room)) => self.rooms.follow(room, None),
-            (Request::Leave(_), Some(room)) => self.rooms.forget(room),
-            (Request::List(list), _) => self.subscribed = list.subscribe.unwrap_or(self.subscribed),
+            (Request::Preview(_), Some(room)) => self.rooms.preview(room),
+            (Request::Leave(_) | Request::Unfollow(_), Some(room)) => self.rooms.forget(room),
+            (Request::List(List { subscribe: Some(is_on), .. }), _) => self.follows_lobby = *is_on,
+            (Request::Who(AskWho { subscribe: Some(is_on), .. }), _) => self.follows_who = *is_on,
             (Request::Register(_), _) => self.change_identity(|known| known.account = true),
             _ => {}
         }
-        let answer = if is_query(&pending.request) {
+        let answer = if has_own_answer(&pending.request) {
             pending.answer.take()
         } else {
             room.and_then(|room| self.rooms.state(room)).cloned().map(Answer::State)

@@ -103,3 +103,22 @@ async fn a_fault_is_told_to_the_room_and_to_whoever_ran_the_engine() {
     let error = fixture.seat("Mars", FIVE, "").exit().await.failure();
     assert!(error.contains("Gomocup engines play gomoku, not othello."), "{error}");
 }
+
+#[tokio::test]
+async fn an_engine_plays_a_series_through_and_then_exits() {
+    let fixture = Fixture::open().await;
+    let person = fixture.server.client("bo").await;
+    let series = serde_json::json!({"type": "create", "game": "gomoku", "series": 3});
+    let first = ask(&person, request(series)).await;
+    let engine = fixture.seat(first.room.as_str(), FIVE, "");
+    let end = lose(&person, &first).await;
+    let next = match end.next_room {
+        Some(next) => next,
+        None => state(&person, |now| now.next_room.is_some()).await.next_room.unwrap(),
+    };
+    lose(&person, &*ask(&person, join(next)).await).await;
+    assert_in_order(
+        &engine.exit().await.success(),
+        &["you win", "you win", "You win the series, 2-0."],
+    );
+}

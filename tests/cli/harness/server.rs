@@ -4,9 +4,10 @@ use std::{net::SocketAddr, time::Duration};
 
 use parlor_cli::{Client, Options};
 use parlor_server::{Config, Server};
+use tempfile::TempDir;
 use tokio::{sync::oneshot, task::JoinHandle};
 
-use super::with_timeout;
+use super::{Proxy, with_timeout};
 
 pub struct TestServer {
     pub addr: SocketAddr,
@@ -61,5 +62,32 @@ impl TestServer {
     pub async fn shut_down(self) {
         drop(self.stop);
         with_timeout(self.task).await.unwrap();
+    }
+}
+
+/// A server with a data file, behind a proxy that keeps its address across restarts.
+pub struct RestartingServer {
+    pub proxy: Proxy,
+    server: TestServer,
+    folder: TempDir,
+}
+
+impl RestartingServer {
+    pub async fn start() -> Self {
+        let folder = TempDir::new().unwrap();
+        let server = Self::open(&folder).await;
+        Self { proxy: Proxy::to(server.addr).await, server, folder }
+    }
+
+    pub async fn restart(self) -> Self {
+        self.server.shut_down().await;
+        let server = Self::open(&self.folder).await;
+        self.proxy.redirect_to(server.addr);
+        Self { server, ..self }
+    }
+
+    async fn open(folder: &TempDir) -> TestServer {
+        let file = folder.path().join("parlor.db");
+        TestServer::with(|config| config.data = Some(file)).await
     }
 }

@@ -2,7 +2,9 @@
 
 mod account;
 mod args;
+mod block;
 mod completions;
+mod decline;
 mod engine;
 mod export;
 mod history;
@@ -11,6 +13,8 @@ mod leaders;
 mod list;
 mod load;
 mod matches;
+mod mine;
+mod one_move;
 mod play;
 mod profile;
 mod replay;
@@ -18,6 +22,7 @@ mod review;
 mod rule_flags;
 mod verify;
 mod watch;
+mod who;
 
 use anyhow::Result;
 use parlor_cli::Event;
@@ -28,7 +33,7 @@ use crate::{
     profile::{AccountAction, Login},
     session::{Source, Start},
     shell::{Console, console},
-    text::{RoomName, t},
+    text::{RoomName, parse, t},
     tui,
 };
 
@@ -42,6 +47,24 @@ enum Subcommand {
     Watch(watch::Flags),
     #[command(about = t!("usage.list"))]
     List,
+    #[command(about = t!("usage.mine"))]
+    Mine,
+    #[command(about = t!("usage.move"))]
+    Move(one_move::Flags),
+    #[command(about = t!("usage.decline"))]
+    Decline(decline::Flags),
+    #[command(about = t!("usage.who"))]
+    Who(who::Flags),
+    #[command(about = t!("usage.block"))]
+    Block {
+        #[arg(value_parser = parse::player, help = t!("usage.block_name"))]
+        player: Option<String>,
+    },
+    #[command(about = t!("usage.unblock"))]
+    Unblock {
+        #[arg(value_parser = parse::player, help = t!("usage.player"))]
+        player: String,
+    },
     #[command(about = t!("usage.history"))]
     History(history::Flags),
     #[command(about = t!("usage.replay"))]
@@ -73,7 +96,9 @@ impl Subcommand {
     fn room(&self) -> Option<&RoomName> {
         match self {
             Self::Join(join::Flags { room, .. })
-            | Self::Watch(watch::Flags { room: Some(room) })
+            | Self::Watch(watch::Flags { room: Some(room), .. })
+            | Self::Move(one_move::Flags { room, .. })
+            | Self::Decline(decline::Flags { room })
             | Self::Replay(replay::Flags { source: Source::Room(room), .. })
             | Self::Review(review::Flags { room })
             | Self::Export(export::Flags { room, .. })
@@ -92,6 +117,12 @@ pub(crate) async fn run(args: &Args) -> Result<()> {
         Some(Subcommand::Join(flags)) => run_session(args, flags.start()).await,
         Some(Subcommand::Watch(flags)) => run_session(args, flags.start()).await,
         Some(Subcommand::List) => list::run(args, &[]).await,
+        Some(Subcommand::Mine) => mine::run(args).await,
+        Some(Subcommand::Move(flags)) => one_move::run(args, flags).await,
+        Some(Subcommand::Decline(flags)) => decline::run(args, flags).await,
+        Some(Subcommand::Who(flags)) => who::run(args, flags).await,
+        Some(Subcommand::Block { player }) => block::block(args, player.as_deref()).await,
+        Some(Subcommand::Unblock { player }) => block::unblock(args, player).await,
         Some(Subcommand::History(flags)) => history::run(args, flags).await,
         Some(Subcommand::Replay(flags)) => run_session(args, flags.start()).await,
         Some(Subcommand::Review(flags)) => review::run(args, flags).await,

@@ -9,6 +9,7 @@ mod paper;
 mod printer;
 mod replay;
 mod room;
+mod wall;
 
 use std::{
     io::{self, IsTerminal},
@@ -22,10 +23,10 @@ use parlor_protocol::{OfferKind, Status};
 use self::{command::Command, printer::Printer};
 use crate::{
     profile::Login,
-    room_state::{has_offered, is_my_turn},
-    session::{Intent, Playback, Policy, Session, Source, Start},
+    room_state::{self, has_offered, is_my_turn},
+    session::{Intent, Playback, Policy, SERIES_PAUSE, Session, Source, Start},
     shell::Console,
-    text::{RoomName, t},
+    text::{RoomName, people, t},
 };
 
 pub(crate) const WIDTH: usize = 79;
@@ -70,6 +71,7 @@ impl<'a> LineMode<'a> {
             shows_lobby: false,
             resumes_hot_seat: false,
             result_pause: Duration::ZERO,
+            series_pause: if is_piped { Duration::ZERO } else { SERIES_PAUSE },
             spectator_follows_rematch: !is_unattended,
             queues_offline: is_piped,
         };
@@ -118,7 +120,10 @@ impl<'a> LineMode<'a> {
     /// Whether input must wait, since what the next line means is about to change.
     fn is_busy(&self) -> bool {
         let model = self.session.model();
-        model.is_entering || model.playback.as_ref().is_some_and(Playback::is_reviewing)
+        let is_between_games = model.state().is_some_and(|it| room_state::series_goes_on(it));
+        model.is_entering
+            || (self.is_piped && is_between_games)
+            || model.playback.as_ref().is_some_and(Playback::is_reviewing)
     }
 
     fn take_due_command(&mut self) -> Option<Command> {
@@ -142,15 +147,28 @@ impl<'a> LineMode<'a> {
         let end = model.playback.as_ref().map(|playback| &playback.replay.end);
         match (command, end.or(model.state().map(Arc::as_ref))) {
             (Command::Help, _) if end.is_some() => console.note(t!("replay.commands"))?,
-            (Command::Intent(it @ (Intent::PlayBots | Intent::Rename(_))), _) => {
-                self.session.controller.handle_intent(it)
-            }
+            (
+                Command::Intent(
+                    it @ (Intent::PlayBots
+                    | Intent::Rename(_)
+                    | Intent::Enter(_)
+                    | Intent::NextGame
+                    | Intent::People(_)
+                    | Intent::Profile(_)
+                    | Intent::DeclineInvitation(_)
+                    | Intent::Mine),
+                ),
+                _,
+            ) => self.session.controller.handle_intent(it),
             _ if model.quick_match.is_some() => console.say([t!("quick.type_bots")])?,
             (Command::Help, state) => console.say(room::help(state))?,
+            (Command::Invalid(why), _) => console.note(why)?,
+            (_, None) if model.wall.is_some() => console.note(t!("wall.only_watching"))?,
             (_, None) => console.note(t!("room.none_to_watch"))?,
             (Command::Board, Some(it)) => console.say(room::position(it, &model.invite_address))?,
             (Command::Moves, Some(state)) => console.say(room::moves(state))?,
-            (Command::Invalid(why), _) => console.note(why)?,
+            (Command::Watchers, Some(state)) => console
+                .say([people::watchers(state).unwrap_or_else(|| t!("people.no_watchers"))])?,
             (Command::Intent(intent), _) => self.session.controller.handle_intent(intent),
             (Command::Quit, _) => {}
         }
@@ -160,14 +178,23 @@ impl<'a> LineMode<'a> {
     fn is_done(&self) -> bool {
         let model = self.session.model();
         // A file of several games is listed, and leaves nothing open.
-        let is_waiting = model.is_auto_watching || model.quick_match.is_some();
+        let is_waiting =
+            model.is_auto_watching || model.quick_match.is_some() || model.wall.is_some();
         let is_nowhere = model.room.is_none() && model.playback.is_none() && !is_waiting;
-        if is_nowhere || self.input_ended && (!self.is_piped || model.playback.is_some()) {
+        // A seat that has just been given up must not be left to a closing socket.
+        if is_nowhere && (self.session.is_idle() || !model.is_online)
+            || self.input_ended && (!self.is_piped || model.playback.is_some())
+        {
             return true;
         }
         let Some(state) = model.state().filter(|_| self.session.is_idle()) else { return false };
         if state.status != Status::Finished {
-            return self.input_ended && is_my_turn(state);
+            // Nobody waits at a terminal for days, or for an answer to an invitation.
+            let may_go = state.you.is_some() && room_state::keeps_seats(state);
+            return self.input_ended && (is_my_turn(state) || may_go);
+        }
+        if room_state::series_goes_on(state) {
+            return false;
         }
         // A line that is still not due is a script's move, and only a rematch could bring its turn.
         let has_spare_move = self.next_line.is_some() && !has_offered(state, OfferKind::Rematch);

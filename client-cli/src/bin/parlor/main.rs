@@ -3,6 +3,7 @@
 mod commands;
 mod engine;
 mod line;
+mod listing;
 mod profile;
 mod room_state;
 mod session;

@@ -2,7 +2,11 @@
 
 use parlor_protocol::{
     Offer, OfferKind, PlayerId, Reason, Seat, State, Status, View,
-    games::{Point, gomoku::GomokuView},
+    games::{
+        Point,
+        gomoku::GomokuView,
+        sevens::{Card, SevensMove},
+    },
 };
 
 /// The newest offer from another seat that this player has not joined in.
@@ -52,6 +56,8 @@ pub(crate) fn is_left_alone(state: &State) -> bool {
     state.status == Status::Finished
         && state.you.is_some()
         && state.next_room.is_none()
+        && state.days.is_none()
+        && !series_goes_on(state)
         && people.peek().is_some()
         && people.all(|seat| seat.connected == Some(false))
 }
@@ -154,4 +160,46 @@ pub(crate) fn is_new_turn(old: &State, new: &State) -> bool {
 /// Whether `state` is of the same room as `seen`, and no older.
 pub(crate) fn is_current(state: &State, seen: &State) -> bool {
     state.room == seen.room && state.rev >= seen.rev
+}
+
+/// Whether the game is over, and another of its series is to follow.
+pub(crate) fn series_goes_on(state: &State) -> bool {
+    state.status == Status::Finished && state.series.as_ref().is_some_and(|it| it.ranks.is_none())
+}
+
+/// Whether the room keeps its players' seats for them while they are elsewhere.
+pub(crate) fn keeps_seats(state: &State) -> bool {
+    state.days.is_some() || state.expires_ms.is_some()
+}
+
+pub(crate) fn has_invitations(state: &State) -> bool {
+    state.seats.iter().flatten().any(|seat| seat.invited)
+}
+
+/// Whether this client's player has sent invitations that still stand.
+pub(crate) fn is_inviting(state: &State) -> bool {
+    state.you.is_some() && state.you == state.owner && has_invitations(state)
+}
+
+/// Whether the player has a seat before the game, which walking away would not free.
+pub(crate) fn holds_kept_seat(state: &State) -> bool {
+    state.status == Status::Waiting && state.you.is_some() && keeps_seats(state)
+}
+
+/// The seat whose move of sevens named this card. The joker's is laid by whoever held it.
+pub(crate) fn laid_by(state: &State, card: Card) -> Option<usize> {
+    let mut moves = state.moves.iter().zip(&state.movers);
+    moves.find(|(text, _)| text.parse() == Ok(SevensMove::Lay(card))).map(|(_, &seat)| seat)
+}
+
+/// The latest moves and their seats, in order, as far back as no seat has two.
+pub(crate) fn last_round(state: &State) -> Vec<(usize, &str)> {
+    let mut round: Vec<(usize, &str)> = Vec::new();
+    for (text, &seat) in state.moves.iter().zip(&state.movers).rev().take(state.seats.len()) {
+        if round.iter().any(|&(later, _)| later == seat) {
+            break;
+        }
+        round.insert(0, (seat, text));
+    }
+    round
 }

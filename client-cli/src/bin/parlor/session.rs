@@ -7,15 +7,18 @@ pub(crate) mod archive;
 mod controller;
 mod effect;
 mod entry;
+mod features;
 mod intent;
 mod model;
 mod notice;
+mod past;
 mod playback;
 pub(crate) mod requests;
 pub(crate) mod rooms;
 mod runner;
 #[cfg(test)]
 pub(crate) mod tests;
+mod wall;
 
 use self::{
     archive::Opened,
@@ -26,11 +29,14 @@ use self::{
 };
 pub(crate) use self::{
     archive::Source,
-    controller::{Controller, Policy},
+    controller::{Controller, Policy, SERIES_PAUSE},
     entry::{Entry, NewGame},
-    intent::{Intent, RoomIntent},
-    model::{LobbyModel, Model, PendingMove},
+    features::Feature,
+    intent::{Intent, PeopleIntent, RoomIntent},
+    model::{Model, PendingMove, PeopleModel},
     notice::{Notice, Operation},
+    past::Past,
     playback::Playback,
     runner::{Session, Start},
+    wall::{MAX_BOARDS, Wall},
 };

@@ -5,10 +5,14 @@ pub(crate) mod columns;
 pub(crate) mod describe;
 pub(crate) mod errors;
 pub(crate) mod history;
+pub(crate) mod listings;
 pub(crate) mod locale;
 pub(crate) mod parse;
+pub(crate) mod people;
 pub(crate) mod printable;
 pub(crate) mod ratings;
+pub(crate) mod series;
+pub(crate) mod time;
 
 pub(crate) use self::{
     columns::fit,

@@ -6,10 +6,12 @@ mod field;
 mod form;
 mod game_list;
 mod help;
+mod inbox;
 mod keys;
 mod layout;
 mod lobby;
 mod log;
+mod people;
 mod players;
 mod table;
 mod terminal;
@@ -32,9 +34,11 @@ use self::{
     form::Form,
     game_list::GameList,
     help::Help,
+    inbox::Inbox,
     layout::key,
     lobby::LobbyScreen,
     log::Log,
+    people::{Named, PeopleScreen},
     players::PlayerPage,
     terminal::Terminal,
     theme::{Colour, Theme},
@@ -42,7 +46,7 @@ use self::{
 };
 use crate::{
     profile::{AccountAction, Login, LoginSettings, account},
-    session::{Intent, NewGame, Policy, RoomIntent, Session, Start},
+    session::{Intent, NewGame, Policy, RoomIntent, SERIES_PAUSE, Session, Start},
     text::{errors, t},
 };
 
@@ -50,6 +54,7 @@ pub(crate) const POLICY: Policy = Policy {
     shows_lobby: true,
     resumes_hot_seat: true,
     result_pause: Duration::from_secs(5),
+    series_pause: SERIES_PAUSE,
     spectator_follows_rematch: true,
     queues_offline: false,
 };
@@ -60,6 +65,10 @@ enum Response {
     Intent(Intent),
     /// Opens the new-game form on the game with this index.
     OpenForm(usize),
+    /// Opens that form with an invitation to this name.
+    Invite(String),
+    OpenPeople,
+    OpenInbox,
     OpenAccount,
     /// Opens the field for a guest's new name.
     OpenRename,
@@ -150,6 +159,9 @@ async fn event_loop(session: &mut Session<'_>, app: &mut App) -> Result<Exit> {
         }
         terminal.capture_mouse(app.wants_mouse())?;
         let area = terminal.draw(|frame| app.draw(frame, session.model(), now))?;
+        if app.subscribe(area, &mut session.controller) {
+            continue;
+        }
         let tick =
             app.next_tick(session.model(), now).map(|at| tokio::time::sleep_until(at.into()));
         tokio::select! {

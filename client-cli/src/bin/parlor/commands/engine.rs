@@ -1,4 +1,4 @@
-//! `parlor engine`: one engine in one seat, for a game or for game after game.
+//! `parlor engine`: one engine in one seat, for a game, a series, or game after game.
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,7 +13,7 @@ use crate::{
     room_state,
     session::rooms,
     shell::{Console, console, signals},
-    text::{RoomName, SeatChoice, describe, parse, t},
+    text::{RoomName, SeatChoice, describe, parse, series, t},
 };
 
 /// How long a rematch stays on offer to an opponent who has gone. A page that reloads is back by then.
@@ -80,11 +80,22 @@ impl EngineSeat<'_> {
             let state = self.sit(&room).await?;
             let played = seat::play(engine, &self.login, state).await?;
             let end = played.state;
-            let result = end.result.iter().flat_map(|outcome| describe::result(&end, outcome));
+            let result = end
+                .result
+                .iter()
+                .flat_map(|outcome| describe::result(&end, outcome))
+                .chain(series::verdict(&end));
             self.console
                 .say(result.map(|line| t!("engine.result", room = end.room, result = line)))?;
             let forfeit = (played.forfeit)
                 .map(|error| t!("engine.forfeits", engine = engine.name(), fault = error));
+            if room_state::series_goes_on(&end) && (self.flags.stay || forfeit.is_none()) {
+                console::warn_all(Vec::from_iter(forfeit));
+                let end = state_when(&self.login, end, |now| now.next_room.is_some()).await?;
+                room = end.next_room.map_or(room, |next| next.to_string());
+                rooms::leave(&self.login.client, end.room).await;
+                continue;
+            }
             if !self.flags.stay {
                 return forfeit.map_or(Ok(()), |why| Err(anyhow!(why)));
             }

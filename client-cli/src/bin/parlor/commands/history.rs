@@ -24,7 +24,8 @@ pub(super) async fn run(args: &Args, Flags { account, page }: &Flags) -> Result<
     }
     with_login(args, async |login, console| {
         let history = archive::history(&login.client, account.as_deref(), page.get()).await?;
-        console.say(columns::align(history.games.iter().map(history::history_row)))?;
+        let rows = history::history_rows(&history.games).into_iter().map(|(_, row)| row);
+        console.say(columns::align(rows))?;
         console.say(history.games.is_empty().then(|| t!("history.empty")))?;
         Ok(console.say(history.next.map(|_| t!("history.next_page", page = page.get() + 1)))?)
     })

@@ -41,18 +41,48 @@ pub(super) struct Flags {
     #[arg(help = t!("usage.rated"))]
     rated: bool,
 
-    #[arg(long, conflicts_with_all = ["moves", "wait", "seat", "private", "clock", "bots_only", "rated"])]
+    #[arg(long, value_name = "NAME", value_parser = parse::player, conflicts_with = "bots_only")]
+    #[arg(help = t!("usage.invite"))]
+    invite: Vec<String>,
+
+    #[arg(long, requires = "invite", conflicts_with = "private", help = t!("usage.public"))]
+    public: bool,
+
+    #[arg(long, value_name = "N", help = t!("usage.series"))]
+    series: Option<u64>,
+
+    #[arg(long, value_name = "N", conflicts_with_all = ["clock", "rated", "bots_only"])]
+    #[arg(help = t!("usage.days"))]
+    days: Option<u64>,
+
+    #[arg(long, conflicts_with_all = ["moves", "wait", "seat", "private", "bots_only", "rated"])]
+    #[arg(conflicts_with_all = ["invite", "series", "days"])]
     #[arg(help = t!("usage.quick"))]
     quick: bool,
 }
 
 impl Flags {
     pub(super) fn start(&self) -> Start {
-        let Self { wait, seat, level, private, clock, bots_only, rated, .. } = *self;
+        let Self { wait, seat, level, clock, bots_only, rated, series, days, .. } = *self;
         let (game, rules) = (self.game.clone(), self.rules.chosen());
         let moves = self.moves.clone().map(|moves| moves.0);
-        let new =
-            NewGame { game, rules, moves, wait, seat, level, private, clock, bots_only, rated };
+        let invite = self.invite.clone();
+        let private = self.private || !(invite.is_empty() || self.public);
+        let new = NewGame {
+            game,
+            rules,
+            moves,
+            wait,
+            seat,
+            level,
+            private,
+            clock,
+            bots_only,
+            rated,
+            invite,
+            series,
+            days,
+        };
         if self.quick { Start::QuickMatch(new) } else { Start::Room(Entry::Create(new)) }
     }
 }

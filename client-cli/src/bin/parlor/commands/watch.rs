@@ -1,4 +1,4 @@
-//! `parlor watch`: spectates one room, or one lively game after another.
+//! `parlor watch`: spectates one room, one lively game after another, or many at once.
 
 use crate::{
     session::{Entry, Start},
@@ -9,10 +9,16 @@ use crate::{
 pub(super) struct Flags {
     #[arg(value_parser = parse::room, help = t!("usage.room"))]
     pub(super) room: Option<RoomName>,
+    #[arg(long, conflicts_with = "room", help = t!("usage.watch_all"))]
+    all: bool,
 }
 
 impl Flags {
     pub(super) fn start(&self) -> Start {
-        self.room.clone().map_or(Start::AutoWatch, |room| Start::Room(Entry::Watch(room.name)))
+        match &self.room {
+            Some(room) => Start::Room(Entry::Watch(room.name.clone())),
+            None if self.all => Start::Wall,
+            None => Start::AutoWatch,
+        }
     }
 }

@@ -1,8 +1,14 @@
 //! The sevens table and hand, in ASCII.
 
-use parlor_protocol::games::sevens::{Card, SevensView, Suit};
+use parlor_protocol::{
+    State,
+    games::sevens::{Card, SevensView, Suit},
+};
 
-use crate::text::{columns, describe, t};
+use crate::{
+    room_state,
+    text::{columns, describe, t},
+};
 
 /// A row for each suit.
 pub(super) fn table(view: &SevensView) -> Vec<String> {
@@ -14,6 +20,22 @@ pub(super) fn table(view: &SevensView) -> Vec<String> {
     };
     let row = |suit| (1..=13).filter_map(|rank| Card::new(suit, rank)).map(place).collect();
     columns::align(Suit::ALL.map(|suit| [suit_name(suit), row(suit)]))
+}
+
+/// The cards that each seat has laid, in the deck's order.
+pub(super) fn laid(state: &State, view: &SevensView) -> Vec<String> {
+    let of_seat = |seat| {
+        let laid =
+            view.table.iter().copied().filter(|&it| room_state::laid_by(state, it) == Some(seat));
+        [describe::name(state, seat), in_a_row(&laid.collect::<Vec<_>>())]
+    };
+    [vec![t!("cards.laid_by")], columns::align((0..state.seats.len()).map(of_seat))].concat()
+}
+
+pub(super) fn last_round(state: &State) -> Option<String> {
+    let play = |(seat, text)| t!("cards.play", name = describe::name(state, seat), played = text);
+    let plays = describe::list(room_state::last_round(state).into_iter().map(play));
+    (!plays.is_empty()).then(|| t!("cards.last_round", plays = plays))
 }
 
 pub(super) fn hand(cards: &[Card]) -> String {

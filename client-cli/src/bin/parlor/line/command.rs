@@ -1,10 +1,10 @@
 //! What a typed line asks for.
 
-use parlor_protocol::{OfferKind, Status, games::plain};
+use parlor_protocol::{Invitation, OfferKind, Status, games::plain};
 
 use crate::{
-    room_state::{is_my_turn, offer_to_answer},
-    session::{Intent, Model, Playback, RoomIntent},
+    room_state::{holds_kept_seat, is_my_turn, offer_to_answer},
+    session::{Entry, Intent, Model, NewGame, PeopleIntent, Playback, RoomIntent, requests},
     text::{parse, t},
 };
 
@@ -13,6 +13,7 @@ pub(super) enum Command {
     Help,
     Board,
     Moves,
+    Watchers,
     Quit,
     Intent(Intent),
     /// What is wrong with the line.
@@ -27,15 +28,76 @@ impl Command {
             None if model.quick_match.is_some() && plain(line) == "bots" => {
                 Some(Self::Intent(Intent::PlayBots))
             }
-            None => Self::in_room(line),
+            None => {
+                let (word, rest) = split(line);
+                let step = Self::between_positions(&word, rest, model).map(Self::Intent);
+                step.or_else(|| Self::about_people(&word, rest, model))
+                    .or_else(|| Self::in_room(line))
+            }
+        }
+    }
+
+    /// The words that lead to another position or another game.
+    fn between_positions(word: &str, rest: &str, model: &Model) -> Option<Intent> {
+        let room = model.room.as_ref();
+        let count = || if rest.is_empty() { Some(1) } else { plain(rest).parse().ok() };
+        Some(match (word, rest) {
+            ("", _) if room?.next_game_at.is_some() => Intent::NextGame,
+            ("next", "") => Intent::NextGame,
+            ("mine", "") => Intent::Mine,
+            ("back", _) => Intent::LookBack(room?.shown_ply().saturating_sub(count()?)),
+            ("forward", _) => Intent::LookBack(room?.shown_ply().saturating_add(count()?)),
+            ("first", "") => Intent::LookBack(0),
+            ("now", "") => Intent::LookBack(usize::MAX),
+            _ => return None,
+        })
+    }
+
+    fn about_people(word: &str, rest: &str, model: &Model) -> Option<Self> {
+        let privacy = |hidden| Intent::People(PeopleIntent::Privacy { hidden });
+        Some(Self::Intent(match (word, parse::player(rest).ok()) {
+            ("who", text) => Intent::People(PeopleIntent::List(text)),
+            ("watchers", None) => return Some(Self::Watchers),
+            ("profile", name) => Intent::Profile(name),
+            ("blocked", None) => privacy(None),
+            ("hide", None) => privacy(Some(true)),
+            ("unhide", None) => privacy(Some(false)),
+            ("watch" | "invite" | "block" | "unblock", None) => {
+                return Some(Self::Invalid(t!("command.name_whom", command = word)));
+            }
+            ("watch", Some(name)) => Intent::People(PeopleIntent::Watch(name)),
+            ("block", Some(name)) => Intent::People(PeopleIntent::Block(requests::named(&name))),
+            ("unblock", Some(name)) => {
+                Intent::People(PeopleIntent::Unblock(requests::named(&name)))
+            }
+            ("invite", Some(_)) => Intent::Enter(Entry::Create(NewGame::inviting_to(
+                model.state()?,
+                parse::players(rest),
+            ))),
+            ("join", Some(_)) => Intent::Enter(Entry::Join { room: rest.to_owned(), seat: None }),
+            ("accept" | "decline", Some(name)) => return Some(Self::answer(word, &name, model)),
+            _ => return None,
+        }))
+    }
+
+    /// Answers the invitation that has this inviter or code.
+    fn answer(word: &str, name: &str, model: &Model) -> Self {
+        let is_meant = |it: &&Invitation| {
+            plain(&it.from) == plain(name) || name.parse() == Ok(it.listing.room)
+        };
+        match model.invitations.iter().rfind(is_meant).map(|it| it.listing.room) {
+            Some(room) if word == "decline" => Self::Intent(Intent::DeclineInvitation(room)),
+            Some(room) => {
+                Self::Intent(Intent::Enter(Entry::Join { room: room.to_string(), seat: None }))
+            }
+            None => Self::Invalid(t!("invitation.none_from", name = name)),
         }
     }
 
     /// Whatever is no command is a move.
     fn in_room(line: &str) -> Option<Self> {
-        let line = line.trim_start_matches('\u{FEFF}').trim();
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let intent = match (plain(word).as_str(), rest.trim_start()) {
+        let (word, rest) = split(line);
+        let intent = match (word.as_str(), rest) {
             ("", "") => return None,
             ("help" | "rules" | "?", "") => return Some(Self::Help),
             ("board", "") => return Some(Self::Board),
@@ -59,8 +121,8 @@ impl Command {
             ("takeback", "") => RoomIntent::Offer(OfferKind::Takeback),
             ("rematch", "") => RoomIntent::Offer(OfferKind::Rematch),
             ("accept", "") => RoomIntent::Accept,
-            ("decline", "") => RoomIntent::Decline,
-            _ => RoomIntent::Move(line.to_owned()),
+            ("decline" | "withdraw", "") => RoomIntent::Decline,
+            _ => RoomIntent::Move(trimmed(line).to_owned()),
         };
         Some(Self::Intent(Intent::Room(intent)))
     }
@@ -96,6 +158,7 @@ impl Command {
             _ if state.you.is_none() || is_my_turn(state) => true,
             RoomIntent::Move(_) | RoomIntent::Hint => false,
             RoomIntent::Offer(OfferKind::Rematch) => is_over,
+            RoomIntent::Decline if holds_kept_seat(state) => true,
             RoomIntent::Accept | RoomIntent::Decline => is_over || offer_to_answer(state).is_some(),
             RoomIntent::Resign
             | RoomIntent::ResignSeat(_)
@@ -104,6 +167,17 @@ impl Command {
             RoomIntent::Chat(_) | RoomIntent::AddBots(_) | RoomIntent::Sit => true,
         }
     }
+}
+
+fn trimmed(line: &str) -> &str {
+    line.trim_start_matches('\u{FEFF}').trim()
+}
+
+/// The first word in plain letters, and the rest as it was typed.
+fn split(line: &str) -> (String, &str) {
+    let line = trimmed(line);
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    (plain(word), rest.trim_start())
 }
 
 #[cfg(test)]

@@ -1,8 +1,11 @@
-//! The lobby, as a table of rooms.
+//! The lobby and the player's own games, as tables of rooms.
 
-use parlor_protocol::{Listing, Lobby, RoomCode, Welcome};
+use parlor_protocol::{Invitation, Listing, Lobby, PlayerId, RoomCode, Welcome};
 
-use crate::text::{columns, describe, t};
+use crate::text::{columns, describe, listings, t};
+
+/// More codes than this are no help to read.
+const MAX_CODES_LISTED: usize = 5;
 
 pub(crate) fn lines(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
     let mut lines = vec![
@@ -22,10 +25,32 @@ pub(crate) fn lines(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
         ];
         lines.extend(columns::align([heading].into_iter().chain(lobby.rooms.iter().map(row))));
     }
-    if !welcome.rooms.is_empty() {
+    if !lobby.seeking.is_empty() {
+        lines.push(String::new());
+        lines.extend(lobby.seeking.iter().map(listings::seeking));
+    }
+    if welcome.rooms.len() > MAX_CODES_LISTED {
+        lines.extend([String::new(), t!("mine.how_many", count = welcome.rooms.len())]);
+    } else if !welcome.rooms.is_empty() {
         let rooms = describe::list(welcome.rooms.iter().map(RoomCode::to_string));
         lines.extend([String::new(), t!("lobby.unfinished", rooms = rooms)]);
     }
+    lines
+}
+
+/// The player's rooms, and then their invitations.
+pub(crate) fn own(mine: &[Listing], invitations: &[Invitation], player: &PlayerId) -> Vec<String> {
+    let row = |listing: &Listing, status, names| {
+        let left = listings::time_left(listing).unwrap_or_default();
+        [listing.room.to_string(), status, left, listings::game(listing), names]
+    };
+    let own = mine
+        .iter()
+        .map(|it| row(it, listings::status(it, player), listings::opponents(it, player)));
+    let invited = (invitations.iter())
+        .map(|it| row(&it.listing, t!("mine.status.invitation"), describe::player(&it.from)));
+    let mut lines = columns::align(own.chain(invited));
+    lines.extend(lines.is_empty().then(|| t!("mine.empty")));
     lines
 }
 
@@ -33,7 +58,7 @@ fn row(listing: &Listing) -> [String; 6] {
     let names = || listing.seats.iter().flatten().map(|seat| describe::player(&seat.name));
     [
         describe::room(listing.room, listing.table.as_deref()),
-        describe::game(&listing.game, &listing.rules, listing.clock, listing.rated),
+        listings::game(listing),
         describe::status(listing.status),
         format!("{}/{}", names().count(), listing.seats.len()),
         listing.spectators.to_string(),

@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish};
-use parlor_cli::{Address, Error};
-use parlor_protocol::Search;
+use parlor_cli::{Address, Answer, Error};
+use parlor_protocol::{Invitation, Search, State};
 
-use super::{replay, room};
+use super::{WIDTH, lobby, replay, room, wall};
 use crate::{
+    room_state::is_my_turn,
     session::{Model, Notice, Operation},
     shell::{Console, console},
-    text::{describe, errors, history, t},
+    text::{describe, errors, history, listings, people, ratings, t, time},
 };
 
 pub(super) struct Printer<'a> {
@@ -42,10 +43,25 @@ impl<'a> Printer<'a> {
 
     pub(super) fn print(&self, notice: Notice, model: &Model) -> Result<()> {
         let (console, address) = (self.console, &model.invite_address);
-        let is_following = model.room.is_some() || model.is_auto_watching;
+        let is_following = model.room.is_some() || model.is_auto_watching || model.wall.is_some();
         let lines = match (notice, &model.playback) {
             (Notice::Entered(state), _) => room::arrival(&state, address),
-            (Notice::RoomChanged { old, new }, _) => room::change(&old, &new, address),
+            (Notice::RoomChanged { old, new }, _) => change_lines(&old, &new, model),
+            (Notice::LookedBack(past), _) => match (past, model.state()) {
+                (Some(past), Some(now)) => room::past(&past.state, now),
+                (_, now) => now.map_or(Vec::new(), |now| room::position(now, address)),
+            },
+            (Notice::SeriesPaused, _) => vec![t!("series.press_enter")],
+            (Notice::BoardChanged { old, new }, _) => wall::change(old.as_deref(), &new),
+            (Notice::Invited(invitation), _) => invitation_lines(&invitation),
+            (Notice::Elsewhere { room, news, is_urgent }, _) => [news]
+                .into_iter()
+                .chain(is_urgent.then(|| t!("mine.type_join", room = room)))
+                .collect(),
+            (Notice::Mine, _) => {
+                lobby::own(&model.lobby.mine, &model.invitations, &model.welcome.player)
+            }
+            (Notice::Answer(answer), _) => answer_lines(&answer),
             (Notice::Chat(chat), _) => {
                 vec![t!("room.chat", name = describe::player(&chat.from), text = chat.text)]
             }
@@ -59,8 +75,11 @@ impl<'a> Printer<'a> {
                 bail!(t!("connection.room_lost", room = room, why = why))
             }
             (Notice::NothingToWatch, _) => vec![t!("room.none_to_watch")],
-            (Notice::SearchStarted(Some(text)) | Notice::Info(text), _) => vec![text],
-            (Notice::SearchChanged(search), _) => search_lines(&search),
+            (
+                Notice::SearchStarted(Some(text)) | Notice::Info(text) | Notice::RoomInfo(text),
+                _,
+            ) => vec![text],
+            (Notice::SearchChanged(search), _) => search_lines(&search, model),
             (Notice::SearchResumed, _) => vec![t!("quick.resumed")],
             (Notice::ReplayOpened, Some(playback)) if !self.is_review_only => {
                 let heading = vec![history::title(&playback.replay.end), t!("replay.commands")];
@@ -95,6 +114,7 @@ impl<'a> Printer<'a> {
         Ok(match during {
             Operation::Enter if model.is_auto_watching => Ok(()),
             Operation::Enter if model.playback.is_some() => console.note(advised),
+            Operation::Enter if model.room.is_some() => console.note(why),
             Operation::Review if is_refusal && !self.is_review_only => console.note(advised),
             Operation::Other if is_refusal => console.say([t!("command.refused", why = why)]),
             Operation::Other => console.note(why),
@@ -103,8 +123,41 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn search_lines(search: &Search) -> Vec<String> {
+fn change_lines(old: &State, new: &State, model: &Model) -> Vec<String> {
+    if model.room.as_ref().is_some_and(|room| room.past.is_some()) {
+        return room::change_behind_past(old, new);
+    }
+    let mut lines = room::change(old, new, &model.invite_address);
+    let (has_moved, count) = (is_my_turn(old) && !is_my_turn(new), model.awaiting().count());
+    if new.days.is_some() && has_moved && count > 0 {
+        lines.push(t!("mine.type_next", count = count));
+    }
+    lines
+}
+
+fn invitation_lines(invitation: &Invitation) -> Vec<String> {
+    let Invitation { listing, .. } = invitation;
+    let lapse = listing.expires_ms.map(|at| t!("invitation.lapses_in", time = time::until(at)));
+    let advice = t!("invitation.type_answer", room = listing.room);
+    [listings::invitation(invitation)].into_iter().chain(lapse).chain([advice]).collect()
+}
+
+fn answer_lines(answer: &Answer) -> Vec<String> {
+    match answer {
+        Answer::Who(who) => people::online(who),
+        Answer::Privacy(privacy) => people::privacy(privacy),
+        Answer::Profile(profile) => {
+            let name = ratings::account_name(&profile.name, profile.bot);
+            [vec![name], ratings::ratings(profile, WIDTH, ratings::ASCII_BARS)].concat()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn search_lines(search: &Search, model: &Model) -> Vec<String> {
+    let clock = model.quick_match.as_ref().and_then(|quick| quick.game.clock);
     let delay = search.delay_ms.map(Duration::from_millis);
-    let progress = (delay.is_some() || !search.offer_bots).then(|| describe::search(search, delay));
+    let progress =
+        (delay.is_some() || !search.offer_bots).then(|| describe::search(search, clock, delay));
     progress.into_iter().chain(search.offer_bots.then(|| t!("quick.type_bots"))).collect()
 }

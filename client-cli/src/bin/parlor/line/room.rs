@@ -8,7 +8,7 @@ use crate::{
     room_state::{
         self, has_free_seat, is_my_turn, may_claim, may_come_back, may_seat_bots, offer_to_answer,
     },
-    text::{changes, columns, describe, locale, printable, t},
+    text::{changes, columns, describe, history, locale, people, printable, ratings, series, t},
 };
 
 /// A longer list of legal moves is no help to read.
@@ -26,6 +26,7 @@ pub(super) fn arrival(state: &State, server: &Address) -> Vec<String> {
     if state.you.is_none() {
         lines.push(t!("room.watching"));
     }
+    lines.extend(people::watchers(state).filter(|_| state.you.is_some()));
     lines.extend(state.moves.len().checked_sub(1).and_then(|ply| changes::played(state, ply)));
     lines.extend(position(state, server));
     lines.extend(state.offers.iter().map(|offer| changes::offered(state, offer)));
@@ -46,30 +47,43 @@ pub(super) fn change(old: &State, new: &State, server: &Address) -> Vec<String> 
     lines
 }
 
+/// An earlier position of the game that is at `now`.
+pub(super) fn past(past: &State, now: &State) -> Vec<String> {
+    [vec![history::past_step(past, now), String::new()], picture(past), vec![t!("past.type_now")]]
+        .concat()
+}
+
+/// What has changed while an earlier position is shown.
+pub(super) fn change_behind_past(old: &State, new: &State) -> Vec<String> {
+    let mut lines = changes::between(old, new);
+    if old.result.is_none() {
+        lines.extend(changes::result_lines(new));
+    }
+    lines.extend((old.ply != new.ply).then(|| t!("past.type_now")));
+    lines
+}
+
 /// The position, who sits at it, and what is to happen next.
 pub(super) fn position(state: &State, server: &Address) -> Vec<String> {
     let mut lines = vec![String::new()];
     if state.status == Status::Waiting {
         lines.extend(seats(state));
         lines.push(String::new());
+        lines.extend(series::standing(state));
+        lines.extend(describe::invitations(state));
         if has_free_seat(state) {
             lines.push(t!("room.invite", link = server.invite(state.room)));
             lines.extend(server.is_loopback().then(|| t!("room.invite_is_local")));
         }
         return lines;
     }
-    lines.extend(match &state.view {
-        View::Othello(view) => board::othello(state, view),
-        View::Gomoku(view) => board::gomoku(state, view),
-        View::Sevens(view) => cards::table(view),
-        View::Paper(view) => paper::level(view),
-        View::Unknown(view) => vec![t!("room.unknown_view", view = view)],
-        _ => Vec::new(),
-    });
+    lines.extend(picture(state));
     lines.push(String::new());
     lines.extend(seats(state));
     lines.push(String::new());
+    lines.extend(series::standing(state));
     if let View::Sevens(view) = &state.view {
+        lines.extend(cards::last_round(state));
         lines.extend(view.hand.as_deref().map(cards::hand));
         let open = view.hands.iter().flatten().enumerate();
         lines.extend(columns::align(
@@ -84,8 +98,9 @@ pub(super) fn position(state: &State, server: &Address) -> Vec<String> {
     }
     match &state.result {
         Some(_) => lines.extend(changes::result_lines(state)),
-        None => lines.extend(prompt(state)),
+        None => lines.extend(describe::deadline(state).into_iter().chain(prompt(state))),
     }
+    lines.extend(columns::align(series::games(state)));
     lines
 }
 
@@ -101,7 +116,10 @@ pub(super) fn help(state: Option<&State>) -> Vec<String> {
     }));
     let wrapped =
         paragraphs.iter().flat_map(|text| [String::new(), textwrap::fill(text, super::WIDTH)]);
-    [t!("help.commands"), t!("help.rename")].into_iter().chain(wrapped).collect()
+    [t!("help.commands"), t!("help.rename"), t!("help.more_commands")]
+        .into_iter()
+        .chain(wrapped)
+        .collect()
 }
 
 pub(super) fn moves(state: &State) -> Vec<String> {
@@ -112,7 +130,22 @@ pub(super) fn moves(state: &State) -> Vec<String> {
         let moves: String = moves.iter().map(|text| format!(" {text:<4}")).collect();
         format!("{:>4}.{}", index * MOVES_A_LINE + 1, printable::text(&moves))
     };
-    state.moves.chunks(MOVES_A_LINE).enumerate().map(line).collect()
+    let mut lines: Vec<_> = state.moves.chunks(MOVES_A_LINE).enumerate().map(line).collect();
+    if let View::Sevens(view) = &state.view {
+        lines.extend(cards::laid(state, view));
+    }
+    lines
+}
+
+fn picture(state: &State) -> Vec<String> {
+    match &state.view {
+        View::Othello(view) => board::othello(state, view),
+        View::Gomoku(view) => board::gomoku(state, view),
+        View::Sevens(view) => cards::table(view),
+        View::Paper(view) => paper::level(view),
+        View::Unknown(view) => vec![t!("room.unknown_view", view = view)],
+        _ => Vec::new(),
+    }
 }
 
 /// Positions that will change before a player can act on them are not printed.
@@ -150,6 +183,7 @@ fn seats(state: &State) -> Vec<String> {
         [
             format!("{pointer} {side}"),
             describe::occupant(state, seat),
+            room_state::seat(state, seat).and_then(ratings::of_seat).unwrap_or_default(),
             time.map(describe::time_left).unwrap_or_default(),
             score.unwrap_or_default(),
         ]
@@ -178,12 +212,15 @@ fn advice(state: &State) -> Vec<String> {
     let advice = match state.status {
         _ if room_state::is_left_alone(state) => t!("offer.nobody_left"),
         _ if offer_to_answer(state).is_some() => t!("advice.answer"),
+        Status::Waiting if room_state::is_inviting(state) => t!("advice.inviting"),
+        Status::Waiting if room_state::holds_kept_seat(state) => t!("advice.seat_kept"),
         Status::Waiting if may_seat_bots(state) => t!("advice.start"),
         Status::Waiting => t!("advice.wait"),
         Status::Playing if room_state::is_free(state) => t!("advice.free"),
         Status::Playing if room_state::is_idle(state) => t!("away.idle"),
         Status::Playing if may_come_back(state) => t!("advice.come_back"),
         Status::Playing if may_claim(state) => t!("advice.claim"),
+        _ if room_state::series_goes_on(state) => return Vec::new(),
         Status::Finished if state.offers.is_empty() && state.next_room.is_none() => {
             t!("advice.rematch")
         }

@@ -3,12 +3,18 @@
 //! It does no I/O and reads no clock. Each `match` here leads to a feature in a file below.
 
 mod auto_watch;
+mod invitations;
 mod leaders;
 mod lobby;
+mod look_back;
 mod moves;
+mod own_rooms;
+mod people;
 mod quick_match;
 mod replay;
 mod room;
+mod series;
+mod wall;
 
 use std::{
     collections::VecDeque,
@@ -20,10 +26,11 @@ use anyhow::Result;
 use parlor_cli::{Address, Answer, Error, Event};
 use parlor_protocol::{ErrorCode, Request, RoomCode, Welcome};
 
-use self::auto_watch::AutoWatch;
+pub(crate) use self::series::SERIES_PAUSE;
+use self::{auto_watch::AutoWatch, people::PeopleSearch};
 use super::{
-    Effect, Intent, Model, NewGame, Notice, Operation, Outcome, Player, Purpose, Room, RoomIntent,
-    requests,
+    Effect, Feature, Intent, Model, NewGame, Notice, Operation, Outcome, Player, Purpose, Room,
+    RoomIntent, Wall, requests,
 };
 use crate::{
     room_state::is_same_position,
@@ -39,6 +46,8 @@ pub(crate) struct Policy {
     pub(crate) resumes_hot_seat: bool,
     /// How long auto-watch stays on a finished game.
     pub(crate) result_pause: Duration,
+    /// How long a result shows before the next game of its series.
+    pub(crate) series_pause: Duration,
     pub(crate) spectator_follows_rematch: bool,
     /// Without a connection, an intent waits for one instead of being refused.
     pub(crate) queues_offline: bool,
@@ -50,6 +59,9 @@ pub(crate) struct Controller {
     /// States and chat that came while a room was being entered.
     early_events: Vec<Event>,
     auto_watch: AutoWatch,
+    people_search: PeopleSearch,
+    /// The invitations that stood when the connection was lost, which are no news if they come again.
+    known_invitations: Vec<RoomCode>,
     /// The room that quick match found, and what to seek again if it never starts.
     matched: Option<(RoomCode, NewGame)>,
     pub(super) effects: VecDeque<Effect>,
@@ -63,6 +75,8 @@ impl Controller {
             policy,
             early_events: Vec::new(),
             auto_watch: AutoWatch::default(),
+            people_search: PeopleSearch::default(),
+            known_invitations: Vec::new(),
             matched: None,
             effects: VecDeque::new(),
             notices: VecDeque::new(),
@@ -88,6 +102,13 @@ impl Controller {
                 self.leave();
             }
             Intent::Room(intent) => self.act_in_room(intent),
+            Intent::LookBack(ply) => self.look_back(ply),
+            Intent::NextGame => self.go_to_next_game(),
+            Intent::People(intent) => self.handle_people_intent(intent),
+            Intent::DeclineInvitation(room) => self.decline_invitation(room),
+            Intent::Mine => self.request(Request::Mine, Purpose::Mine),
+            Intent::OpenWall(capacity) => self.open_wall(capacity),
+            Intent::CloseWall => self.close_wall(),
             Intent::AutoWatch(is_on) => self.set_auto_watch(is_on),
             Intent::QuickMatch(game) => self.seek(game, None),
             Intent::PlayBots => self.play_bots(),
@@ -117,12 +138,18 @@ impl Controller {
             Event::State(_) | Event::Chat(_) if self.model.is_entering => {
                 self.early_events.push(event);
             }
+            Event::State(state) if self.is_on_wall(state.room) => self.on_board(state, now),
+            Event::RoomLost(room, _) if self.is_on_wall(room) => self.lose_board(room, now),
             Event::State(state) => self.on_state(Player::First, state),
             Event::Chat(chat) if self.is_in(chat.room) => self.notify(Notice::Chat(chat)),
             Event::RoomLost(room, why) if self.is_in(room) => {
                 self.return_to_lobby(Notice::RoomLost(room, locale::refusal(&why)));
             }
             Event::Lobby(lobby) => self.on_lobby(lobby),
+            Event::Listing(listing) => self.on_listing(*listing),
+            Event::Who(who) => self.on_who(who),
+            Event::Invitation(invitation) => self.on_invitation(invitation),
+            Event::InvitationEnded(room) => self.on_invitation_ended(room),
             Event::Search(search) => self.on_search(search, now),
             Event::Review(review) => self.on_review(review),
             Event::Delayed(why) => {
@@ -136,6 +163,8 @@ impl Controller {
                 (self.model.welcome, self.model.is_online) = (welcome, true);
                 self.notify(Notice::Reconnected);
                 self.effects.push_back(Effect::SaveLogin);
+                self.await_invitations();
+                self.refresh_own_rooms();
                 self.restart_review();
                 self.send_pending_move();
             }
@@ -168,11 +197,11 @@ impl Controller {
     /// Call it only after handling the events that came before the outcome.
     pub(super) fn handle_outcome(&mut self, outcome: Outcome, now: Instant) {
         match outcome {
-            Outcome::Answered(purpose, answer) => self.on_answer(purpose, answer),
+            Outcome::Answered(purpose, answer) => self.on_answer(purpose, answer, now),
             Outcome::Entered(Ok((first, second))) => {
                 self.on_entered(Room::new(first, second.map(|(_, state)| state)), now)
             }
-            Outcome::Entered(Err(error)) => self.on_entry_failed(error),
+            Outcome::Entered(Err(error)) => self.on_entry_failed(error, now),
             Outcome::Exported(Ok(file)) => {
                 self.notify(Notice::Info(t!("export.saved", file = file)))
             }
@@ -186,13 +215,15 @@ impl Controller {
     pub(super) fn advance(&mut self, now: Instant) {
         self.end_search_delay(now);
         self.finish_review();
-        self.follow_room();
+        self.follow_room(now);
         self.follow_liveliest(now);
+        self.arrange_wall(now);
     }
 
     pub(super) fn next_alarm(&self) -> Option<Instant> {
         let delay = self.model.quick_match.as_ref().and_then(|quick| quick.delayed_until);
-        self.auto_watch.alarm.into_iter().chain(delay).min()
+        let wall = self.model.wall.as_ref().and_then(Wall::next_alarm);
+        [self.auto_watch.alarm, delay, self.series_alarm(), wall].into_iter().flatten().min()
     }
 
     pub(super) fn notify(&mut self, notice: Notice) {
@@ -203,7 +234,7 @@ impl Controller {
         self.notices.extend(warnings.into_iter().map(|it| Notice::Warning(it.to_string())));
     }
 
-    fn on_answer(&mut self, purpose: Purpose, answer: Result<Answer>) {
+    fn on_answer(&mut self, purpose: Purpose, answer: Result<Answer>, now: Instant) {
         match (&purpose, &mut self.model.room) {
             (Purpose::RoomAction, Some(room)) => room.pending_action = None,
             (Purpose::Move(answered), Some(room)) => {
@@ -221,15 +252,27 @@ impl Controller {
             (Purpose::FindLeaders(rest), Ok(Answer::Leaders(found))) => {
                 self.on_leaders(found, rest)
             }
+            (Purpose::Views(asked), answer) => self.on_views(&asked, answer),
+            (Purpose::Record(room), Ok(Answer::HeadToHead(record))) => {
+                self.on_record(room, &record)
+            }
+            (Purpose::SearchPeople(text), answer) => self.on_people_found(text, answer),
+            (Purpose::WatchPlayer(name), Ok(Answer::Who(who))) => self.watch_player(&name, &who),
+            (Purpose::Preview(room), Err(_)) => self.lose_board(room, now),
+            (Purpose::Mine, Ok(Answer::Mine(mine))) => {
+                self.on_own_rooms(mine.rooms);
+                self.notify(Notice::Mine);
+            }
+            (Purpose::Query, Ok(Answer::Privacy(privacy))) => self.on_privacy(privacy),
             (Purpose::Query, Ok(Answer::Lobby(lobby))) => self.leave_stalled_game(&lobby),
-            (Purpose::Seek, Err(error)) => self.on_entry_failed(error),
+            (Purpose::Seek, Err(error)) => self.on_entry_failed(error, now),
             (Purpose::SubscribeToLobby, answer) => self.on_subscribed(answer),
             (Purpose::Review, answer) => self.on_review_answered(answer),
-            (Purpose::Query, Ok(Answer::Games(offered))) => self.model.lobby.games = offered.games,
+            (Purpose::Query, Ok(Answer::Games(offered))) => self.on_games(offered),
             (Purpose::Query, Ok(Answer::Mine(mine))) => self.on_own_rooms(mine.rooms),
             (Purpose::Query, Ok(Answer::Replay(replay))) => self.open_replay(replay),
             (Purpose::Query, Ok(answer)) => self.notify(Notice::Answer(answer)),
-            (_, Ok(_)) | (Purpose::RatingChange(_), _) => {}
+            (_, Ok(_)) | (Purpose::RatingChange(_) | Purpose::Record(_), _) => {}
             (_, Err(error)) => self.notify(Notice::Failed(Operation::Other, error)),
         }
     }
@@ -239,11 +282,19 @@ impl Controller {
         match intent {
             Intent::Enter(_) | Intent::QuickMatch(_) | Intent::PlayFromHere => true,
             Intent::Room(RoomIntent::Move(_)) => false,
-            Intent::Room(_) | Intent::Rename(_) => true,
+            Intent::Room(_) | Intent::Rename(_) | Intent::DeclineInvitation(_) => true,
+            Intent::NextGame => true,
             Intent::PlayBots => self.model.quick_match.is_some(),
             Intent::OpenReplay(_) => self.model.room.is_some(),
             _ => false,
         }
+    }
+
+    /// Whether the server has the feature. If not, the player is told.
+    fn require(&mut self, feature: Feature) -> bool {
+        let refusal = feature.require(&self.model.welcome).err();
+        self.notices.extend(refusal.iter().map(|why| Notice::NotSent(why.to_string())));
+        refusal.is_none()
     }
 
     fn request(&mut self, request: Request, purpose: Purpose) {

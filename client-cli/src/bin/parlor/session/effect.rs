@@ -16,6 +16,8 @@ pub(crate) enum Effect {
     Sit(Player, Arc<State>),
     Enter(Entry),
     Leave(RoomCode),
+    /// Stops following a room, and keeps any seat in it.
+    Unfollow(RoomCode),
     FetchReplay(RoomCode),
     Export {
         room: RoomCode,
@@ -51,8 +53,20 @@ pub(crate) enum Purpose {
     Hint(Arc<State>),
     /// To see what this room's game did to the player's rating.
     RatingChange(RoomCode),
+    /// For the earlier positions of this state's game.
+    Views(Arc<State>),
+    /// For the player's record against an opponent in this room.
+    Record(RoomCode),
+    /// For those online whose names contain this.
+    SearchPeople(String),
+    /// For the room where the player of this name is.
+    WatchPlayer(String),
+    /// For a board on the wall.
+    Preview(RoomCode),
     Seek,
     SubscribeToLobby,
+    /// To list the player's rooms for them.
+    Mine,
     Review,
     /// For an answer to keep in the model, or to pass to the front end.
     Query,

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use parlor_cli::Error;
-use parlor_protocol::{ErrorCode, Level, RoomCode, Rules, State, TimeControl};
+use parlor_protocol::{Clock, ErrorCode, Level, RoomCode, Rules, State, TimeControl, Welcome};
 
-use super::{Policy, rooms};
+use super::{Feature, Policy, rooms};
 use crate::{
     profile::Login,
     room_state,
@@ -25,7 +25,7 @@ pub(crate) enum Entry {
     /// Joins if there is a seat, and otherwise watches.
     JoinOrWatch(RoomName),
     Watch(String),
-    /// Leaves a finished game for its rematch, in the same role.
+    /// Leaves a finished game for its rematch or the next of its series, in the same role.
     Rematch {
         last: Arc<State>,
         next: RoomCode,
@@ -47,6 +47,12 @@ pub(crate) struct NewGame {
     pub(crate) clock: Option<TimeControl>,
     pub(crate) bots_only: bool,
     pub(crate) rated: bool,
+    /// The names to keep a seat for.
+    pub(crate) invite: Vec<String>,
+    /// The most games in a row.
+    pub(crate) series: Option<u64>,
+    /// So many days a move, in place of a clock.
+    pub(crate) days: Option<u64>,
 }
 
 /// The first player's state, and any second player's connection and state.
@@ -55,6 +61,32 @@ pub(super) type Entered = (Arc<State>, Option<(Box<Login>, Arc<State>)>);
 impl NewGame {
     pub(crate) fn of(game: &str, rules: Rules) -> Self {
         Self { game: game.to_owned(), rules, ..Self::default() }
+    }
+
+    /// An invitation to a game with the settings of this one.
+    pub(crate) fn inviting_to(state: &State, invite: Vec<String>) -> Self {
+        let clock = state.clock.as_ref().map(Clock::control);
+        let (days, usual) = (state.days.map(u64::from), Self::of(&state.game, state.rules.clone()));
+        Self { invite, private: true, clock, days, ..usual }
+    }
+
+    pub(super) fn is_against_bots(&self) -> bool {
+        !self.wait && !self.rated && self.invite.is_empty() && self.days.is_none()
+    }
+
+    /// Fails if the server would ignore one of the settings.
+    pub(super) fn check(&self, welcome: &Welcome) -> Result<()> {
+        let needed = [
+            (!self.invite.is_empty()).then_some(Feature::Invitations),
+            self.series.and(Some(Feature::Series)),
+            self.days.and(Some(Feature::Days)),
+        ];
+        needed.into_iter().flatten().try_for_each(|feature| feature.require(welcome))
+    }
+
+    /// The same for a quick match.
+    pub(super) fn check_quick(&self, welcome: &Welcome) -> Result<()> {
+        self.clock.map_or(Ok(()), |_| Feature::QuickClocks.require(welcome))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the player wants, whichever key or line said so.
 
-use parlor_protocol::{Level, OfferKind, RoomCode};
+use parlor_protocol::{Level, OfferKind, RoomCode, request::Block};
 
 use super::{Entry, NewGame};
 
@@ -10,6 +10,17 @@ pub(crate) enum Intent {
     /// Leaves the room for the lobby. A game under way keeps the seat.
     Leave,
     Room(RoomIntent),
+    /// Shows the room's game as it was after this many moves, or as it is if it has no more.
+    LookBack(usize),
+    /// Goes on to the series' next game at once, or else to the next room that waits for the player.
+    NextGame,
+    People(PeopleIntent),
+    DeclineInvitation(RoomCode),
+    /// Lists the player's rooms and invitations.
+    Mine,
+    /// Shows a wall of up to so many live games, or changes that number.
+    OpenWall(usize),
+    CloseWall,
     /// Starts or stops following the liveliest public game, and then the next.
     AutoWatch(bool),
     QuickMatch(NewGame),
@@ -38,6 +49,25 @@ pub(crate) enum Intent {
     CloseReplay,
 }
 
+/// Something to ask or do about other players.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum PeopleIntent {
+    /// Starts or stops keeping the model's people up to date.
+    Follow(bool),
+    /// Keeps the model's search on the names that contain this, or ends it.
+    Search(Option<String>),
+    /// Asks once who is online, perhaps with a part of a name.
+    List(Option<String>),
+    /// Watches the game of whoever has this name.
+    Watch(String),
+    /// Asks for the player's privacy, after staying off the list of who is online or returning to it.
+    Privacy {
+        hidden: Option<bool>,
+    },
+    Block(Block),
+    Unblock(Block),
+}
+
 /// Something to do in the current room.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum RoomIntent {
@@ -55,6 +85,7 @@ pub(crate) enum RoomIntent {
     Hint,
     Offer(OfferKind),
     Accept,
-    /// Declines another player's offer, or if there is none withdraws one's own.
+    /// Declines another player's offer, or if there is none withdraws one's own. Before the game it
+    /// withdraws one's invitations, or else gives up a seat that would be kept.
     Decline,
 }

@@ -4,10 +4,12 @@ use std::{sync::Arc, time::Instant};
 
 use parlor_cli::Address;
 use parlor_protocol::{
-    GameInfo, Level, Listing, Lobby, OfferKind, RoomCode, Search, State, Welcome,
+    GameInfo, Invitation, Level, Listing, Lobby, OfferKind, Privacy, RoomCode, Search, State,
+    TimeControl, Views, Welcome, Who,
 };
 
-use super::{NewGame, Playback, Player, RoomIntent};
+use super::{Feature, NewGame, Past, Playback, Player, RoomIntent, Wall};
+use crate::listing;
 
 pub(crate) struct Model {
     /// From the latest sign-in.
@@ -16,7 +18,11 @@ pub(crate) struct Model {
     pub(crate) invite_address: Address,
     pub(crate) is_online: bool,
     pub(crate) lobby: LobbyModel,
+    pub(crate) people: PeopleModel,
+    /// Those that wait for an answer, the oldest first.
+    pub(crate) invitations: Vec<Invitation>,
     pub(crate) room: Option<Room>,
+    pub(crate) wall: Option<Wall>,
     /// A room has been asked for, and the answer has not come.
     pub(crate) is_entering: bool,
     /// The player follows the liveliest game, and then the next.
@@ -32,9 +38,19 @@ pub(crate) struct Model {
 #[derive(Default)]
 pub(crate) struct LobbyModel {
     pub(crate) public: Option<Lobby>,
-    /// The rooms where the player has a seat.
+    /// The rooms where the player has a seat, the most urgent first.
     pub(crate) mine: Vec<Listing>,
     pub(crate) games: Vec<GameInfo>,
+    pub(crate) quick_clocks: Vec<TimeControl>,
+}
+
+#[derive(Default)]
+pub(crate) struct PeopleModel {
+    /// As many as the server lists, while they are followed.
+    pub(crate) online: Option<Who>,
+    /// The latest search that has been answered, and what it found.
+    pub(crate) found: Option<(String, Who)>,
+    pub(crate) privacy: Option<Privacy>,
 }
 
 /// A search for an opponent.
@@ -57,6 +73,13 @@ pub(crate) struct Room {
     /// The latest action other than a move, and the `rev` at which it was sent, until it is answered.
     pub(super) pending_action: Option<(RoomIntent, u64)>,
     pub(crate) pending_move: Option<PendingMove>,
+    /// The earlier position that is shown in place of the present one.
+    pub(crate) past: Option<Past>,
+    /// The ply to show as soon as the server has sent its view.
+    pub(super) wanted_ply: Option<usize>,
+    pub(super) views: Option<Views>,
+    /// When the pause before the series' next game ends.
+    pub(crate) next_game_at: Option<Instant>,
 }
 
 /// A move that has been chosen, and that the position does not show yet.
@@ -76,7 +99,10 @@ impl Model {
             invite_address,
             is_online: true,
             lobby: LobbyModel::default(),
+            people: PeopleModel::default(),
+            invitations: Vec::new(),
             room: None,
+            wall: None,
             is_entering: false,
             is_auto_watching: false,
             quick_match: None,
@@ -90,18 +116,44 @@ impl Model {
     pub(crate) fn state(&self) -> Option<&Arc<State>> {
         Some(&self.room.as_ref()?.state)
     }
+
+    pub(crate) fn has(&self, feature: Feature) -> bool {
+        feature.is_in(&self.welcome)
+    }
+
+    /// The player's other rooms that wait for them, the most urgent first.
+    pub(crate) fn awaiting(&self) -> impl Iterator<Item = &Listing> {
+        let here = self.state().map(|state| state.room);
+        let elsewhere = self.lobby.mine.iter().filter(move |it| Some(it.room) != here);
+        elsewhere.filter(|it| listing::waits_for(it, &self.welcome.player))
+    }
 }
 
 impl Room {
     pub(super) fn new(first: Arc<State>, second: Option<Arc<State>>) -> Self {
-        let mut room =
-            Self { state: first.clone(), first, second, pending_action: None, pending_move: None };
+        let mut room = Self {
+            state: first.clone(),
+            first,
+            second,
+            pending_action: None,
+            pending_move: None,
+            past: None,
+            wanted_ply: None,
+            views: None,
+            next_game_at: None,
+        };
         room.choose_state();
         room
     }
 
     pub(crate) fn is_hot_seat(&self) -> bool {
         self.second.is_some()
+    }
+
+    /// The ply that is shown, or is about to be.
+    pub(crate) fn shown_ply(&self) -> usize {
+        let shown = self.past.as_ref().map_or(&self.state, |past| &past.state);
+        self.wanted_ply.unwrap_or(shown.ply)
     }
 
     /// Whether an action has been sent, and neither its answer nor a newer state has come.

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use parlor_cli::Answer;
-use parlor_protocol::{Chat, Hint, Import, RoomCode, Search, State};
+use parlor_protocol::{Chat, Hint, Import, Invitation, RoomCode, Search, State};
+
+use super::Past;
 
 /// The model may have changed again by the time that a notice is read, so each carries its data.
 #[derive(Debug)]
@@ -22,6 +24,27 @@ pub(crate) enum Notice {
     Hint(Hint),
     /// The player is on the way to an agreed rematch.
     Rematch,
+    /// The result shows for a moment before the series' next game.
+    SeriesPaused,
+    /// The room shows this earlier position, or the present again.
+    LookedBack(Option<Past>),
+    /// A sentence about the people in the room, such as the player's record against one.
+    RoomInfo(String),
+    Invited(Box<Invitation>),
+    /// One of the player's other rooms has changed, as the sentence tells.
+    Elsewhere {
+        room: RoomCode,
+        news: String,
+        is_urgent: bool,
+    },
+    /// The model has the player's rooms, as was asked.
+    Mine,
+    WallOpened,
+    /// A board on the wall has changed, or with no `old` has been put up.
+    BoardChanged {
+        old: Option<Arc<State>>,
+        new: Arc<State>,
+    },
     Left,
     /// After a reconnect, the server would not let the player back in, for this reason.
     RoomLost(RoomCode, String),

@@ -71,12 +71,14 @@ fn state_at(replay: &Replay, ply: usize) -> Arc<State> {
     if ply < state.moves.len() {
         (state.status, state.result, state.clock) = (Status::Playing, None, None);
         state.turn = state.movers.get(ply).copied();
+        state.series = None;
         state.moves.truncate(ply);
         state.movers.truncate(ply);
         state.ply = ply;
     }
     for seat in state.seats.iter_mut().flatten() {
         seat.connected = None;
+        seat.rating_change = seat.rating_change.filter(|_| state.result.is_some());
         seat.resigned &= state.result.is_some();
     }
     state.view = replay.views.get(ply).unwrap_or(&replay.end.view).clone();

@@ -1,9 +1,12 @@
 //! Builders for the requests that more than one place sends.
 
 use parlor_protocol::{
-    Level, OfferKind, Request, RoomCode, State,
+    Level, OfferKind, PlayerId, Request, RoomCode, State,
     games::plain,
-    request::{AskHistory, AskLeaders, AskProfile, InRoom, List, Play, Proposal, Say, Seek, Start},
+    request::{
+        AskHeadToHead, AskHistory, AskLeaders, AskProfile, AskWho, Block, InRoom, List, Play,
+        Proposal, Say, Seek, SetPrivacy, Start,
+    },
 };
 
 use super::NewGame;
@@ -33,7 +36,29 @@ pub(crate) fn list(subscribe: bool) -> Request {
 }
 
 pub(crate) fn seek(new: &NewGame) -> Request {
-    Request::Seek(Seek::builder().game(plain(&new.game)).rules(new.rules.clone()).build())
+    let seek = Seek::builder().game(plain(&new.game)).rules(new.rules.clone());
+    Request::Seek(seek.maybe_clock(new.clock).build())
+}
+
+pub(crate) fn who(search: Option<&str>) -> Request {
+    Request::Who(AskWho::builder().maybe_search(search).build())
+}
+
+pub(crate) fn follow_who(subscribe: bool) -> Request {
+    Request::Who(AskWho::builder().subscribe(subscribe).build())
+}
+
+pub(crate) fn privacy(hidden: Option<bool>) -> Request {
+    Request::Privacy(SetPrivacy::builder().maybe_hidden(hidden).build())
+}
+
+/// For `block` and `unblock`.
+pub(crate) fn named(name: &str) -> Block {
+    Block::builder().name(name).build()
+}
+
+pub(crate) fn head_to_head(player: PlayerId, game: &str) -> Request {
+    Request::HeadToHead(AskHeadToHead::builder().player(player).game(game).build())
 }
 
 pub(crate) fn history(account: Option<&str>, before: Option<u64>) -> Request {

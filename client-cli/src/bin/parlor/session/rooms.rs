@@ -22,6 +22,7 @@ const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 /// Creates a room and, unless it is to wait for people, starts the game against bots.
 pub(crate) async fn create(login: &Login, new: &NewGame) -> Result<Arc<State>> {
     let client = &login.client;
+    new.check(&client.welcome())?;
     let game = plain(&new.game);
     let seat = match new.seat {
         Some(choice) => seat_in_game(client, &game, choice).await?,
@@ -36,7 +37,10 @@ pub(crate) async fn create(login: &Login, new: &NewGame) -> Result<Arc<State>> {
         .seat((!new.bots_only && colour.is_none()).then_some(seat))
         .maybe_private(new.private.then_some(true))
         .maybe_rated(new.rated.then_some(true))
-        .maybe_clock(new.clock);
+        .maybe_clock(new.clock)
+        .invite(new.invite.clone())
+        .maybe_series(new.series)
+        .maybe_days(new.days);
     let mut state = request_state(client, Request::Create(create.build())).await?;
     if let Some(colour) = colour {
         let join = join_request(login, &state, Some(seat_in_room(&state, colour)?));
@@ -44,7 +48,7 @@ pub(crate) async fn create(login: &Login, new: &NewGame) -> Result<Arc<State>> {
     } else if state.you.is_some() && state.deal.is_some() {
         state = request_state(client, join_request(login, &state, state.you)).await?;
     }
-    if new.wait || new.rated || state.status != Status::Waiting {
+    if !new.is_against_bots() || state.status != Status::Waiting {
         return Ok(state);
     }
     let started = request_state(client, requests::start(state.room, new.level)).await;
@@ -85,6 +89,12 @@ pub(crate) async fn watch(client: &Client, room: &str) -> Result<Arc<State>> {
 pub(crate) async fn leave(client: &Client, room: RoomCode) {
     let leave = Request::Leave(requests::in_room(room));
     let _ = tokio::time::timeout(LEAVE_TIMEOUT, client.request(leave)).await;
+}
+
+/// Gives up after `LEAVE_TIMEOUT`.
+pub(super) async fn unfollow(client: &Client, room: RoomCode) {
+    let unfollow = Request::Unfollow(requests::in_room(room));
+    let _ = tokio::time::timeout(LEAVE_TIMEOUT, client.request(unfollow)).await;
 }
 
 pub(crate) async fn games(client: &Client) -> Result<Vec<GameInfo>> {

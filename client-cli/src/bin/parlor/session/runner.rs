@@ -12,11 +12,12 @@ use parlor_cli::{Answer, Error, Event};
 use parlor_protocol::{Request, Status};
 
 use super::{
-    Controller, Effect, Entry, Intent, Model, NewGame, Notice, Opened, Outcome, Player, Policy,
-    Purpose, Source, archive, rooms,
+    Controller, Effect, Entry, Feature, Intent, MAX_BOARDS, Model, NewGame, Notice, Opened,
+    Outcome, Player, Policy, Purpose, Source, archive, rooms,
 };
 use crate::{
     profile::{Login, deals},
+    room_state,
     text::t,
 };
 
@@ -26,6 +27,7 @@ pub(crate) enum Start {
     Room(Entry),
     QuickMatch(NewGame),
     AutoWatch,
+    Wall,
     /// This page of the player's finished games, from 1.
     History(usize),
     /// With the game that a file holds, if the file does not say.
@@ -57,10 +59,15 @@ impl<'a> Session<'a> {
                 return Ok(session);
             }
             Start::QuickMatch(game) => {
+                game.check_quick(&login.client.welcome())?;
                 controller.handle_intent(Intent::QuickMatch(game));
                 session.run_first_effect().await?;
             }
             Start::AutoWatch => controller.handle_intent(Intent::AutoWatch(true)),
+            Start::Wall => {
+                Feature::Preview.require(&login.client.welcome())?;
+                controller.handle_intent(Intent::OpenWall(MAX_BOARDS));
+            }
             Start::History(page) => {
                 let history = archive::history(&login.client, None, page).await?;
                 controller.notify(Notice::Answer(Answer::History(history)));
@@ -120,10 +127,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Frees a seat in a waiting room. Returns how to get back to a game under way, if there is one.
+    /// Frees a seat in a waiting room that would not keep it. Returns how to get back to one that
+    /// is kept.
     pub(crate) async fn close(self) -> Option<String> {
         let model = self.model();
-        if let Some(state) = model.state().filter(|state| state.you.is_some())
+        let held = model.state().filter(|state| room_state::holds_kept_seat(state));
+        if let Some(state) = model.state().filter(|state| state.you.is_some() && held.is_none())
             && state.status == Status::Waiting
             && model.is_online
         {
@@ -132,7 +141,8 @@ impl<'a> Session<'a> {
         if let Some(second) = &self.second {
             second.client.close().await;
         }
-        model.kept_seat.map(|room| t!("room.seat_kept", link = self.login.server.invite(room)))
+        let kept = held.map(|state| state.room).or(model.kept_seat);
+        kept.map(|room| t!("room.seat_kept", link = self.login.server.invite(room)))
     }
 
     async fn run_first_effect(&mut self) -> Result<()> {
@@ -175,6 +185,9 @@ impl<'a> Session<'a> {
                 }
                 Effect::Leave(room) => {
                     self.spawn(rooms::leave(&login.client, room).map(|()| Outcome::Done))
+                }
+                Effect::Unfollow(room) => {
+                    self.spawn(rooms::unfollow(&login.client, room).map(|()| Outcome::Done))
                 }
                 Effect::FetchReplay(room) => self.spawn(async move {
                     let replay = archive::replay(&login.client, room.as_str()).await;

@@ -1,8 +1,13 @@
 //! The controller with no server: intents and events go in, and effects and notices come out.
 
+mod past;
+mod people;
+mod series;
+mod wall;
+
 use std::{
     sync::Arc,
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use parlor_cli::{Answer, Event};
@@ -38,6 +43,41 @@ pub(crate) fn public(liveliest: &str) -> Event {
 pub(crate) fn welcome(account: bool, features: &[&str]) -> Welcome {
     read(json!({"protocol": 1, "features": features, "player": "p", "name": "aki", "token": "t",
         "rooms": [], "account": account}))
+}
+
+/// Those of a server that has everything.
+pub(crate) const FEATURES: [&str; 10] = [
+    "chat",
+    "who",
+    "privacy",
+    "invitations",
+    "head_to_head",
+    "quick_clocks",
+    "series",
+    "days",
+    "views",
+    "preview",
+];
+
+/// The Unix time so many minutes from now.
+pub(crate) fn in_minutes(minutes: u64) -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64 + minutes * 60_000
+}
+
+/// A game of days between aki and `opponent`, with so many hours left for the seat to move.
+pub(crate) fn game_of_days(room: &str, opponent: &str, turn: usize, hours: u64) -> Value {
+    json!({"room": room, "game": "othello", "rules": {}, "status": "playing", "spectators": 0,
+        "seats": [{"player": "p", "name": "aki"}, {"player": opponent, "name": opponent}],
+        "days": 3, "turn": turn, "deadline_ms": in_minutes(hours * 60)})
+}
+
+pub(crate) fn invitation(room: &str, from: &str) -> Event {
+    let kept = json!({"player": "p", "name": "aki", "reserved": true, "invited": true});
+    Event::Invitation(read(json!({
+        "from": from, "player": from, "room": room, "game": "gomoku", "rules": {"variant": "renju"},
+        "status": "waiting", "seats": [{"player": from, "name": from}, kept], "spectators": 0,
+        "clock": {"initial_ms": 300_000, "increment_ms": 3000}, "expires_ms": in_minutes(10),
+    })))
 }
 
 /// A waiting room, but for `changes`.
@@ -77,6 +117,16 @@ impl Harness {
         self.controller.advance(self.now);
     }
 
+    /// Answers the one request among the effects, and returns it.
+    pub(crate) fn reply(&mut self, answer: Answer) -> Request {
+        let Some(Effect::Request(_, request, purpose)) = self.controller.effects.pop_back() else {
+            panic!("nothing was asked")
+        };
+        assert_eq!(self.requests(), []);
+        self.outcome(Outcome::Answered(purpose, Ok(answer)));
+        request
+    }
+
     /// Takes the effects, and returns the requests among them.
     pub(crate) fn requests(&mut self) -> Vec<Request> {
         let request =
@@ -111,6 +161,15 @@ fn signed_in(policy: Policy) -> Harness {
 fn in_room(first: Value, second: Option<Value>) -> Harness {
     let mut harness = signed_in(POLICY);
     harness.entered(state(first), second.map(state));
+    harness.requests();
+    harness.notices();
+    harness
+}
+
+/// The same, on a server that has everything.
+fn in_new_room(first: Value) -> Harness {
+    let mut harness = Harness::new(welcome(false, &FEATURES), POLICY);
+    harness.entered(state(first), None);
     harness.requests();
     harness.notices();
     harness

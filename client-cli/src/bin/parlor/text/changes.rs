@@ -6,7 +6,7 @@ use parlor_protocol::{Offer, Seat, State, Status, View};
 
 use super::{
     describe::{self, name},
-    t,
+    series, t,
 };
 use crate::room_state::seat;
 
@@ -42,7 +42,11 @@ pub(crate) fn result_lines(state: &State) -> Vec<String> {
     let Some(outcome) = &state.result else { return Vec::new() };
     let was_dealt_to = state.deal.is_some() && state.you.is_some() && state.ply > 0;
     let check = was_dealt_to.then(|| t!("event.verify", room = state.room));
-    describe::result(state, outcome).into_iter().chain(check).collect()
+    describe::result(state, outcome)
+        .into_iter()
+        .chain(check)
+        .chain(series::verdict(state))
+        .collect()
 }
 
 /// Who made the move at that ply, and what it was.
@@ -75,7 +79,15 @@ fn seat_changes(old: &State, new: &State, index: usize) -> Vec<String> {
         (Some(was), Some(is)) if was.player == is.player => {
             let renamed = (was.name != is.name)
                 .then(|| t!("event.renamed", old = name(old, index), new = name(new, index)));
-            renamed.into_iter().chain(presence(was, is, new.status)).collect()
+            renamed.into_iter().chain(presence(was, is, new)).collect()
+        }
+        (Some(was), None) if was.invited => {
+            let name = name(old, index);
+            vec![match new.declined.iter().any(|it| Some(&it.player) == was.player.as_ref()) {
+                true => t!("event.declined", name = name),
+                false if new.lapsed => t!("event.lapsed", name = name),
+                false => t!("event.withdrawn", name = name),
+            }]
         }
         (was, is) => {
             let left = was.map(|_| t!("event.left", name = name(old, index)));
@@ -85,8 +97,8 @@ fn seat_changes(old: &State, new: &State, index: usize) -> Vec<String> {
     }
 }
 
-fn presence(was: &Seat, is: &Seat, status: Status) -> Option<String> {
-    let name = describe::player(&is.name);
+fn presence(was: &Seat, is: &Seat, state: &State) -> Option<String> {
+    let (name, status) = (describe::player(&is.name), state.status);
     let is_here = |seat: &Seat| seat.connected == Some(true) && !seat.away;
     Some(if is.resigned && !was.resigned {
         if is.stand_in && status == Status::Playing {
@@ -100,6 +112,9 @@ fn presence(was: &Seat, is: &Seat, status: Status) -> Option<String> {
         t!("event.away", name = name)
     } else if was.reserved && !is.reserved {
         t!("event.sat_down", name = name)
+    } else if state.days.is_some() {
+        // Its players come and go as they please.
+        return None;
     } else if is_here(is) && !is_here(was) {
         t!("event.back", name = name)
     } else if is_here(was) && !is_here(is) {

@@ -8,8 +8,8 @@ use parlor_protocol::{
 };
 use serde_json::Value;
 
-use super::{locale, printable, t};
-use crate::room_state::seat;
+use super::{locale, printable, series, t, time};
+use crate::room_state::{self, seat};
 
 pub(crate) fn name(state: &State, index: usize) -> String {
     seat(state, index).map_or_else(|| t!("seat.empty"), |seat| player(&seat.name))
@@ -60,8 +60,9 @@ pub(crate) fn presence(state: &State, seat: &Seat) -> Option<String> {
         _ if state.status == Status::Finished => None,
         Seat { stand_in: true, .. } => Some(t!("seat.stand_in")),
         Seat { away: true, .. } => Some(t!("seat.away")),
+        Seat { invited: true, .. } => Some(t!("seat.invited")),
         Seat { reserved: true, .. } => Some(t!("seat.reserved")),
-        Seat { connected: Some(false), .. } => Some(t!("seat.offline")),
+        Seat { connected: Some(false), .. } if state.days.is_none() => Some(t!("seat.offline")),
         _ => None,
     }
 }
@@ -73,10 +74,42 @@ pub(crate) fn game(
     clock: Option<TimeControl>,
     is_rated: bool,
 ) -> String {
+    game_with(game, rules, clock, is_rated, [])
+}
+
+/// The same, with further notes.
+pub(crate) fn game_with(
+    game: &str,
+    rules: &Rules,
+    clock: Option<TimeControl>,
+    is_rated: bool,
+    notes: impl IntoIterator<Item = String>,
+) -> String {
     with_notes(
         &locale::name(game).to_lowercase(),
-        rule_notes(rules, clock).chain(is_rated.then(|| t!("rating.rated"))),
+        rule_notes(rules, clock).chain(notes).chain(is_rated.then(|| t!("rating.rated"))),
     )
+}
+
+pub(crate) fn days(count: u32) -> String {
+    t!("days.a_move", count = count)
+}
+
+/// In a game of days, how long the seat to move has.
+pub(crate) fn deadline(state: &State) -> Option<String> {
+    Some(t!("days.due_in", time = time::until(state.deadline_ms?)))
+}
+
+/// Before the game: what has become of the invitations, and how long the seats are kept.
+pub(crate) fn invitations(state: &State) -> Vec<String> {
+    let declined = state.declined.iter().map(|it| t!("event.declined", name = player(&it.name)));
+    let lapsed = state.lapsed.then(|| t!("invitation.lapsed"));
+    let expiry =
+        state.expires_ms.map(time::until).map(|time| match room_state::has_invitations(state) {
+            true => t!("invitation.lapses_in", time = time),
+            false => t!("waiting.kept_for", time = time),
+        });
+    declined.chain(lapsed).chain(expiry).collect()
 }
 
 /// The rules that are worth a mention, and the time control.
@@ -202,16 +235,28 @@ fn end_reason(state: &State, reason: Reason) -> String {
 }
 
 /// How a quick match search stands. `delay` is what is left of a wait for missing a match.
-pub(crate) fn search(search: &Search, delay: Option<Duration>) -> String {
+pub(crate) fn search(
+    search: &Search,
+    clock: Option<TimeControl>,
+    delay: Option<Duration>,
+) -> String {
     match delay {
         Some(left) => t!("quick.delayed", time = time_left(left.as_millis() as u64)),
-        None => t!("quick.looking", game = locale::name(&search.game).to_lowercase()),
+        None => t!("quick.looking", game = game(&search.game, &Rules::new(), clock, false)),
     }
 }
 
 /// The room's game, with its rules and clock.
 pub(crate) fn game_in(state: &State) -> String {
-    game(&state.game, &state.rules, state.clock.as_ref().map(Clock::control), state.rated)
+    let length = state.series.as_ref().map(|it| series::length(it.games, state.seats.len()));
+    let notes = state.days.map(days).into_iter().chain(length);
+    game_with(
+        &state.game,
+        &state.rules,
+        state.clock.as_ref().map(Clock::control),
+        state.rated,
+        notes,
+    )
 }
 
 #[cfg(test)]

@@ -1,29 +1,82 @@
 //! Finished games and their reviews, in words.
 
-use std::time::{Duration, SystemTime};
+use std::collections::HashMap;
 
 use parlor_protocol::{ImportedGame, Mistake, PastGame, Review, Severity, SkippedGame, State};
 
-use super::{describe, locale, t};
+use super::{changes, describe, locale, series, t, time};
 
 pub(crate) fn title(end: &State) -> String {
     let game = describe::game_in(end);
     t!("replay.title", room = end.room, game = game)
 }
 
-pub(crate) fn history_row(game: &PastGame) -> [String; 5] {
-    let ranks = &game.result.ranks;
-    let result = match (ranks.get(game.seat), &ranks[..]) {
+/// A row for each game, the latest first. Those of a series stand together, under a row for the
+/// series, which goes with the latest of them.
+pub(crate) fn history_rows(games: &[PastGame]) -> Vec<(&PastGame, [String; 5])> {
+    let mut groups: Vec<Vec<&PastGame>> = Vec::new();
+    let mut places = HashMap::new();
+    for game in games {
+        let first = game.series.as_ref().map_or(game.room, |series| series.first);
+        let place = *places.entry(first).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some(group) => group.push(game),
+            None => groups.push(vec![game]),
+        }
+    }
+    let rows = groups.into_iter().flat_map(|group| {
+        let heading = group.first().and_then(|&latest| Some((latest, series_row(latest)?)));
+        heading.into_iter().chain(group.into_iter().map(|game| (game, game_row(game))))
+    });
+    rows.collect()
+}
+
+fn series_row(latest: &PastGame) -> Option<[String; 5]> {
+    let series = latest.series.as_ref()?;
+    let score = series::own_first(&series.scores, latest.seat);
+    let result = match &series.ranks {
+        Some(ranks) => format!("{} {score}", outcome(ranks, latest.seat)),
+        None => score,
+    };
+    let game = settings(latest, Some(series::length(series.games, latest.seats.len())));
+    Some([t!("series.title"), time::ago(latest.finished_ms), result, game, opponents(latest)])
+}
+
+fn game_row(game: &PastGame) -> [String; 5] {
+    let (room, result) = (game.room.to_string(), outcome(&game.result.ranks, game.seat));
+    match &game.series {
+        Some(series) => {
+            let indented = |text| format!("  {text}");
+            [
+                room,
+                String::new(),
+                indented(result),
+                indented(series::progress(series)),
+                String::new(),
+            ]
+        }
+        None => [room, time::ago(game.finished_ms), result, settings(game, None), opponents(game)],
+    }
+}
+
+fn outcome(ranks: &[usize], seat: usize) -> String {
+    match (ranks.get(seat), ranks) {
         (None, _) => t!("history.outcome.none"),
         (_, [1, 1]) => t!("history.outcome.drawn"),
         (Some(1), _) => t!("history.outcome.won"),
         (Some(_), [_] | [_, _]) => t!("history.outcome.lost"),
         (Some(rank), _) => t!("table.rank", rank = rank),
-    };
+    }
+}
+
+fn settings(game: &PastGame, length: Option<String>) -> String {
+    let notes = game.days.map(describe::days).into_iter().chain(length);
+    describe::game_with(&game.game, &game.rules, game.clock, game.rated, notes)
+}
+
+fn opponents(game: &PastGame) -> String {
     let others = game.seats.iter().enumerate().filter(|&(seat, _)| seat != game.seat);
-    let others = others.filter_map(|(_, seat)| Some(describe::seat_with_kind(seat.as_ref()?)));
-    let game_played = describe::game(&game.game, &game.rules, game.clock, game.rated);
-    [game.room.to_string(), age(game.finished_ms), result, game_played, describe::list(others)]
+    describe::list(others.filter_map(|(_, seat)| Some(describe::seat_with_kind(seat.as_ref()?))))
 }
 
 pub(crate) fn import_row(game: &ImportedGame) -> [String; 5] {
@@ -35,15 +88,6 @@ pub(crate) fn import_row(game: &ImportedGame) -> [String; 5] {
 
 pub(crate) fn skip_reason(game: &SkippedGame) -> String {
     t!("import.skipped", number = game.index + 1, why = locale::said(&game.text))
-}
-
-fn age(at_ms: u64) -> String {
-    let then = SystemTime::UNIX_EPOCH.checked_add(Duration::from_millis(at_ms));
-    match then.and_then(|then| then.elapsed().ok()).unwrap_or_default().as_secs() / 60 {
-        minutes @ ..60 => t!("history.minutes_ago", count = minutes),
-        minutes @ ..2880 => t!("history.hours_ago", count = minutes / 60),
-        minutes => t!("history.days_ago", count = minutes / 1440),
-    }
 }
 
 /// How many of a review's positions are done.
@@ -82,4 +126,9 @@ pub(crate) fn mistake(end: &State, mistake: &Mistake) -> String {
 /// Where a replay stands, and what was `played` to get there.
 pub(crate) fn step(ply: usize, end: &State, played: Option<String>) -> String {
     t!("replay.step_line", ply = ply, last = end.moves.len(), played = played.unwrap_or_default())
+}
+
+/// Where an earlier position stands in a game that goes on, and the move that led to it.
+pub(crate) fn past_step(past: &State, now: &State) -> String {
+    step(past.ply, now, past.ply.checked_sub(1).and_then(|ply| changes::played(past, ply)))
 }

@@ -50,6 +50,24 @@ pub(crate) fn room(typed: &str) -> Result<RoomName, String> {
     Ok(RoomName { name, server: Some(server) })
 }
 
+/// A player's name as the server has it, which for an unnamed guest is not as it is shown.
+pub(crate) fn player(typed: &str) -> Result<String, String> {
+    let name = typed.trim();
+    let number = name.trim_start_matches(|c: char| !c.is_ascii_digit());
+    match name {
+        "" => Err(t!("value.name")),
+        _ if !number.is_empty() && name == t!("seat.guest", number = number) => {
+            Ok(format!("Guest-{number}"))
+        }
+        _ => Ok(name.to_owned()),
+    }
+}
+
+/// Names with commas between.
+pub(crate) fn players(typed: &str) -> Vec<String> {
+    typed.split([',', '、', '，']).filter_map(|name| player(name).ok()).collect()
+}
+
 pub(crate) fn language(typed: &str) -> Result<Language, String> {
     Language::named(typed).ok_or_else(|| t!("value.lang", tags = Language::tags()))
 }
@@ -151,6 +169,13 @@ mod tests {
         }
         assert_eq!(moves("5f10c two").unwrap().0, ["5f", "10c", "two"]);
         assert!(moves(" , ").is_err());
+    }
+
+    #[test]
+    fn a_guest_is_named_as_shown_in_the_users_language() {
+        let names =
+            crate::text::locale::speaking(Language::JAPANESE, || players("ゲスト43、 aki 2,,"));
+        assert_eq!(names, ["Guest-43", "aki 2"]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Ratings and leaderboards, in words.
 
-use parlor_protocol::{Leaders, Profile, Rating, RoomCode};
+use parlor_protocol::{Leaders, Profile, Rating, RoomCode, Seat};
 
 use super::{columns, fit, locale, printable, t};
 
@@ -18,6 +18,12 @@ pub(crate) fn rating_change(profile: &Profile, room: RoomCode) -> Option<String>
     let mut changes = profile.ratings.values().flat_map(|rating| &rating.changes);
     let change = changes.find(|change| change.room == room)?;
     Some(t!("rating.change", rating = change.rating, change = format!("{:+}", change.change)))
+}
+
+/// A seat's rating, with what the game has just done to it: `1512? +12`.
+pub(crate) fn of_seat(seat: &Seat) -> Option<String> {
+    let change = seat.rating_change.map(|change| format!(" {change:+}")).unwrap_or_default();
+    Some(format!("{}{}{change}", seat.rating?, if seat.provisional { "?" } else { "" }))
 }
 
 pub(crate) fn account_name(name: &str, is_bot: bool) -> String {

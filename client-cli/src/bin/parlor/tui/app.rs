@@ -2,6 +2,8 @@
 
 mod frame;
 mod input;
+mod overlay;
+mod subscriptions;
 
 use std::{
     mem,
@@ -13,15 +15,20 @@ use anyhow::Result;
 use parlor_cli::{Address, Answer};
 use parlor_protocol::{State, Status};
 
+use self::{overlay::Overlay, subscriptions::Subscriptions};
 use super::{
-    Field, Form, GameList, Help, LobbyScreen, Log, PlayerPage, Theme, Waiting,
-    table::{ReplayScreen, Table},
+    Field, GameList, Help, LobbyScreen, Log, PlayerPage, Theme, Waiting,
+    table::{ReplayScreen, Table, WallScreen},
 };
 use crate::{
     profile::AccountAction,
+    room_state,
     session::{Controller, Model, Notice, Operation},
-    text::{errors, t},
+    text::{errors, listings, t},
 };
+
+/// Deadlines are told in minutes at the finest.
+const DEADLINE_TICK: Duration = Duration::from_secs(20);
 
 pub(super) struct App {
     /// For error messages.
@@ -32,7 +39,10 @@ pub(super) struct App {
     screen: Screen,
     /// Kept while other screens are open, for its cursor.
     lobby: LobbyScreen,
-    /// Drawn in place of the screen.
+    /// The last is drawn in place of the screen, which goes on beneath them.
+    overlays: Vec<Overlay>,
+    subscriptions: Subscriptions,
+    /// Drawn in place of all else.
     help: Option<Help>,
     /// A guest's new name, while it is being typed.
     new_name: Option<Field>,
@@ -42,11 +52,11 @@ pub(super) struct App {
 
 enum Screen {
     Lobby,
-    Form(Form),
     Waiting(Waiting),
     Table(Box<Table>),
     GameList(GameList),
     Players(PlayerPage),
+    Wall(WallScreen),
     /// With the list that it was opened from.
     Replay(Box<ReplayScreen>, Option<GameList>),
 }
@@ -67,6 +77,8 @@ impl App {
             should_ring: false,
             screen: Screen::Lobby,
             lobby: LobbyScreen::default(),
+            overlays: Vec::new(),
+            subscriptions: Subscriptions::default(),
             help: None,
             new_name: None,
             message: None,
@@ -83,20 +95,27 @@ impl App {
 
     /// In a waiting room the mouse is left to the terminal, for copying the link.
     pub(super) fn wants_mouse(&self) -> bool {
-        !matches!(self.screen, Screen::Waiting(_))
+        !matches!(self.screen, Screen::Waiting(_)) || !self.overlays.is_empty()
     }
 
-    /// When a clock or a countdown next shows another second.
+    /// When a clock, a countdown or a deadline next reads differently.
     pub(super) fn next_tick(&self, model: &Model, now: Instant) -> Option<Instant> {
-        if let Screen::Table(table) = &self.screen {
-            return table.next_tick(now);
-        }
-        let delay = model.quick_match.as_ref()?.delayed_until?.checked_duration_since(now)?;
-        Some(now + Duration::from_nanos(delay.subsec_nanos().into()))
+        let of_clocks = match &self.screen {
+            Screen::Table(table) => table.next_tick(now),
+            Screen::Wall(wall) => wall.next_tick(now),
+            _ => (model.quick_match.as_ref())
+                .and_then(|quick| quick.delayed_until?.checked_duration_since(now))
+                .map(|delay| now + Duration::from_nanos(delay.subsec_nanos().into())),
+        };
+        let has_deadline = model.state().is_some_and(|state| room_state::keeps_seats(state))
+            || !model.invitations.is_empty()
+            || model.lobby.mine.iter().any(|it| it.deadline_ms.or(it.expires_ms).is_some());
+        of_clocks.or(has_deadline.then(|| now + DEADLINE_TICK))
     }
 
     pub(super) fn set_message(&mut self, message: String) {
         match &mut self.screen {
+            _ if !self.overlays.is_empty() => self.message = Some(message),
             Screen::Table(table) => table.set_message(message),
             Screen::Replay(replay, _) => replay.set_message(message),
             _ => self.message = Some(message),
@@ -107,8 +126,14 @@ impl App {
         while let Some(notice) = from.poll_notice() {
             self.show(notice, from.model(), now)?;
         }
-        if let (Screen::Table(table), Some(room)) = (&mut self.screen, &from.model().room) {
-            table.pending_move.clone_from(&room.pending_move);
+        let model = from.model();
+        match (&mut self.screen, &model.wall) {
+            (Screen::Table(table), _) => table.follow(model),
+            (Screen::Wall(screen), Some(wall)) => screen.follow(wall, model.is_online, now),
+            _ => {}
+        }
+        if let Some(Overlay::Form(form)) = self.overlays.last_mut() {
+            form.follow(model);
         }
         Ok(())
     }
@@ -129,6 +154,12 @@ impl App {
             }
             (Notice::Chat(chat), Screen::Table(table)) => table.log.add_chat(&chat),
             (Notice::Chat(chat), Screen::Waiting(waiting)) => waiting.log.add_chat(&chat),
+            (Notice::RoomInfo(text), Screen::Table(table)) => table.log.add_events([text]),
+            (Notice::Invited(invitation), _) => {
+                self.tell(t!("inbox.press_key", news = listings::invitation(&invitation)), true);
+            }
+            (Notice::Elsewhere { news, is_urgent, .. }, _) => self.tell(news, is_urgent),
+            (Notice::WallOpened, _) => self.open(Screen::Wall(WallScreen::default())),
             (Notice::Hint(hint), Screen::Table(table)) => table.show_hint(&hint),
             (Notice::YourTurn | Notice::MatchFound, _) => self.should_ring = true,
             (Notice::Left | Notice::SearchStarted(_), _) => self.open(Screen::Lobby),
@@ -159,9 +190,25 @@ impl App {
         Ok(())
     }
 
+    /// News from elsewhere, which must not cover what a game has to say.
+    fn tell(&mut self, news: String, is_urgent: bool) {
+        self.should_ring |= is_urgent;
+        match &mut self.screen {
+            Screen::Table(table) => table.log.add_events([news]),
+            // The header tells of what waits, and a projector has nobody to dismiss a message.
+            Screen::Wall(_) => {}
+            _ => self.set_message(news),
+        }
+    }
+
     /// An answer is dropped if the player has gone elsewhere since asking.
     fn show_answer(&mut self, answer: Answer, model: &Model) {
         self.screen = match (answer, &mut self.screen) {
+            (Answer::Profile(profile), _) if !self.overlays.is_empty() => {
+                let page = PlayerPage::Profile { profile, is_own: false, leaderboard: None };
+                let is_awaited = matches!(self.overlays.last(), Some(Overlay::People(_)));
+                return self.overlays.extend(is_awaited.then_some(Overlay::Profile(page)));
+            }
             (Answer::History(page), Screen::GameList(list) | Screen::Replay(_, Some(list))) => {
                 return list.extend(page);
             }
@@ -194,6 +241,7 @@ impl App {
     /// A message that has not been dismissed moves to the new screen.
     fn open(&mut self, screen: Screen) {
         (self.screen, self.help) = (screen, None);
+        self.overlays.clear();
         if let Some(message) = self.message.take() {
             self.set_message(message);
         }

@@ -1,20 +1,24 @@
 //! The choices for a new game, built from what the server says that it offers.
 
 mod draw;
+mod rows;
 
 use crossterm::event::{Event, KeyCode};
-use parlor_protocol::{GameInfo, Level, RuleInfo, Rules, TimeControl, games::plain};
+use parlor_protocol::{GameInfo, Level, RuleInfo, Rules, SeekCount, TimeControl, games::plain};
 use ratatui::layout::Rect;
 
+use self::rows::{Row, Setting};
 use super::{Field, Response, key, keys};
 use crate::{
-    session::{Entry, Intent, Model, NewGame},
-    text::{SeatChoice, describe, locale, parse, t},
+    session::{Entry, Feature, Intent, Model, NewGame},
+    text::{SeatChoice, describe, parse, t},
 };
 
 const CLOCKS: [&str; 5] = ["1+2", "3+2", "5+3", "10+5", "30+0"];
 /// The choice that follows "none" and `CLOCKS`.
 const OWN_CLOCK: usize = CLOCKS.len() + 1;
+/// What a quick match that names no clock is played at.
+const USUAL_QUICK_CLOCK: &str = "5+3";
 
 #[derive(Default)]
 pub(super) struct Form {
@@ -30,11 +34,21 @@ pub(super) struct Form {
     /// 0 for none, then `CLOCKS`, then `OWN_CLOCK`.
     clock: usize,
     own_clock: Option<TimeControl>,
-    /// While a clock is being typed.
-    clock_field: Option<Field>,
-    private: bool,
+    quick_clock: Option<TimeControl>,
+    invite: Vec<String>,
+    days: Option<u32>,
+    series: Option<u32>,
+    /// While something is being typed.
+    field: Option<Field>,
+    prompt: Prompt,
+    /// Until it is chosen, a room is private if somebody is invited to it.
+    private: Option<bool>,
     rated: bool,
     has_account: bool,
+    /// Those of the form's that the server has.
+    features: Vec<Feature>,
+    quick_clocks: Vec<TimeControl>,
+    seeking: Vec<SeekCount>,
     focus: usize,
 }
 
@@ -47,40 +61,50 @@ enum Opponents {
     HotSeat,
 }
 
-const OPPONENTS: [Opponents; 4] =
-    [Opponents::Bots, Opponents::People, Opponents::Quick, Opponents::HotSeat];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Setting {
-    Game,
-    Rule(usize),
-    Opponents,
-    Level,
-    Seat,
+/// What the text field is for.
+#[derive(Clone, Copy, Default)]
+enum Prompt {
+    #[default]
     Clock,
-    Private,
-    Rated,
-}
-
-struct Row {
-    setting: Setting,
-    label: String,
-    choices: Vec<String>,
-    chosen: usize,
-    /// Why the row is disabled.
-    disabled_because: Option<String>,
+    Names,
 }
 
 impl Form {
     pub(super) fn new(model: &Model, game: usize) -> Option<Self> {
         let (games, has_account) = (model.lobby.games.clone(), model.welcome.account);
-        (game < games.len()).then(|| Self { games, game, has_account, ..Self::default() })
+        let mut features = vec![Feature::Invitations, Feature::Series, Feature::Days];
+        features.retain(|&feature| model.has(feature));
+        (game < games.len()).then(|| Self { games, game, has_account, features, ..Self::default() })
+    }
+
+    /// For the game that the player is at, or else the first that is for two.
+    pub(super) fn inviting(model: &Model, name: String) -> Option<Self> {
+        let games = || model.lobby.games.iter();
+        let is_current = |info: &GameInfo| model.state().is_some_and(|it| it.game == info.game);
+        let game = (games().position(|info| is_current(info) && info.seats > 1))
+            .or_else(|| games().position(|info| info.seats == 2))?;
+        Some(Self { opponents: Opponents::People, invite: vec![name], ..Self::new(model, game)? })
+    }
+
+    /// Keeps the quick matches up to date.
+    pub(super) fn follow(&mut self, model: &Model) {
+        self.quick_clocks.clone_from(&model.lobby.quick_clocks);
+        let lobby = model.lobby.public.as_ref().filter(|_| model.room.is_none());
+        self.seeking = lobby.map_or(Vec::new(), |lobby| lobby.seeking.clone());
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.field.is_some()
     }
 
     pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {
-        if self.clock_field.is_some() {
-            let typed = Field::edit(&mut self.clock_field, event)?;
-            return self.set_own_clock(&typed);
+        if self.field.is_some() {
+            let typed = Field::edit(&mut self.field, event)?;
+            match self.prompt {
+                Prompt::Clock => return self.set_own_clock(&typed),
+                Prompt::Names => self.invite = parse::players(&typed),
+            }
+            return None;
         }
         if let Some(position) = keys::clicked(event) {
             return self.click(position, area);
@@ -95,20 +119,27 @@ impl Form {
             KeyCode::Up => self.focus = (self.focus + rows.len() - 1) % rows.len(),
             KeyCode::Down => self.focus = (self.focus + 1) % rows.len(),
             KeyCode::Left => self.choose(row, (row.chosen + count - 1) % count),
+            KeyCode::Char(' ') if row.setting == Setting::Invite => self.ask_for_names(),
             KeyCode::Right | KeyCode::Char(' ') => self.choose(row, (row.chosen + 1) % count),
-            KeyCode::Char(digit @ '0'..='9') if row.setting == Setting::Clock => {
-                self.clock_field = Some(Field::with(&digit.to_string()));
+            KeyCode::Char(digit @ '0'..='9')
+                if row.setting == Setting::Clock && self.days().is_none() =>
+            {
+                self.ask_for_clock(&digit.to_string());
             }
             _ => {}
         }
         None
     }
 
+    fn ask_for_clock(&mut self, start: &str) {
+        (self.prompt, self.field) = (Prompt::Clock, Some(Field::with(start)));
+    }
+
     fn set_own_clock(&mut self, typed: &str) -> Option<Response> {
         match parse::clock(typed) {
             Ok(clock) => (self.clock, self.own_clock) = (OWN_CLOCK, Some(clock)),
             Err(why) => {
-                self.clock_field = Some(Field::with(&plain(typed)));
+                self.ask_for_clock(&plain(typed));
                 return Some(Response::Warn(t!("form.bad_clock", why = why)));
             }
         }
@@ -117,16 +148,16 @@ impl Form {
 
     /// First asks for a clock that has been chosen, but not typed.
     fn submit(&mut self) -> Option<Response> {
-        if self.clock == OWN_CLOCK && self.own_clock.is_none() && self.opponents != Opponents::Quick
-        {
-            self.clock_field = Some(Field::default());
+        let has_clock_row = self.opponents != Opponents::Quick && self.days().is_none();
+        if self.clock == OWN_CLOCK && self.own_clock.is_none() && has_clock_row {
+            self.ask_for_clock("");
             return None;
         }
         Some(self.intent().into())
     }
 
     pub(super) fn keys(&self) -> Vec<(String, String)> {
-        if self.clock_field.is_some() {
+        if self.field.is_some() {
             return vec![key("Enter", t!("lobby.key.go")), key("Esc", t!("lobby.key.cancel"))];
         }
         vec![
@@ -142,7 +173,7 @@ impl Form {
         let is_hot_seat = self.opponents == Opponents::HotSeat;
         let mut new = NewGame::of(&self.info().game, self.rules());
         if self.opponents == Opponents::Quick {
-            return Intent::QuickMatch(new);
+            return Intent::QuickMatch(NewGame { clock: self.quick_clock(), ..new });
         }
         new.wait = self.opponents != Opponents::Bots;
         let seats = self.info().seats.max(1);
@@ -150,11 +181,15 @@ impl Form {
         new.seat = (seat > 0 && !is_hot_seat).then_some(SeatChoice::Number(seat));
         new.level = self.level;
         new.clock = match self.clock {
+            _ if self.days().is_some() => None,
             0 => None,
             OWN_CLOCK => self.own_clock,
             preset => CLOCKS[preset - 1].parse().ok(),
         };
-        new.private = self.private;
+        new.private = self.is_private();
+        new.invite = self.invited().to_vec();
+        new.days = self.days().map(u64::from);
+        new.series = self.series.filter(|_| seats > 1).map(u64::from);
         new.rated = self.rated && self.opponents == Opponents::People && new.clock.is_some();
         if is_hot_seat {
             // Or a stranger might take the second seat first.
@@ -166,6 +201,24 @@ impl Form {
 
     pub(super) fn rules_text(&self) -> Vec<String> {
         describe::rules(&self.info().game, &self.rules())
+    }
+
+    fn invited(&self) -> &[String] {
+        if self.opponents == Opponents::People { &self.invite } else { &[] }
+    }
+
+    fn is_private(&self) -> bool {
+        self.private.unwrap_or(!self.invited().is_empty())
+    }
+
+    fn days(&self) -> Option<u32> {
+        self.days.filter(|_| self.opponents == Opponents::People && self.info().board_game)
+    }
+
+    /// `None` on a server that offers no choice.
+    fn quick_clock(&self) -> Option<TimeControl> {
+        let usual = USUAL_QUICK_CLOCK.parse().ok().filter(|it| self.quick_clocks.contains(it));
+        self.quick_clock.or(usual).or(self.quick_clocks.first().copied())
     }
 
     fn info(&self) -> &GameInfo {
@@ -189,106 +242,5 @@ impl Form {
 
     fn levels(&self) -> Vec<Level> {
         self.info().levels.iter().copied().filter(|&level| level != Level::Unknown).collect()
-    }
-
-    fn rows(&self) -> Vec<Row> {
-        let info = self.info();
-        let row = |setting, label, choices, chosen| Row {
-            setting,
-            label,
-            choices,
-            chosen,
-            disabled_because: None,
-        };
-        let games = self.games.iter().map(|info| locale::name(&info.game)).collect();
-        let mut rows = vec![row(Setting::Game, t!("lobby.game"), games, self.game)];
-        rows.extend(info.rules.iter().enumerate().map(|(index, rule)| self.rule_row(index, rule)));
-        let is_hot_seat = self.opponents == Opponents::HotSeat;
-        if info.seats > 1 {
-            let mut choices = vec![t!("form.bots"), t!("form.people"), t!("quick.name")];
-            choices.extend(info.board_game.then(|| t!("form.one_screen")));
-            rows.push(row(
-                Setting::Opponents,
-                t!("form.opponents"),
-                choices,
-                self.opponents as usize,
-            ));
-        }
-        if self.opponents == Opponents::Quick {
-            return rows;
-        }
-        if info.seats > 1 && !is_hot_seat {
-            let (levels, level) = (self.levels(), self.level.unwrap_or(info.default_level));
-            let chosen = levels.iter().position(|&each| each == level).unwrap_or(0);
-            let names = levels.iter().map(|level| locale::name(&level.to_string())).collect();
-            rows.push(row(Setting::Level, t!("form.level"), names, chosen));
-            let (label, mut seats) = match info.board_game {
-                true => (t!("form.side"), vec![t!("form.first"), t!("form.second")]),
-                false => (t!("form.seat"), (1..=info.seats).map(|seat| seat.to_string()).collect()),
-            };
-            seats.push(t!("form.random"));
-            rows.push(row(Setting::Seat, label, seats, self.seat));
-        }
-        let own = self.own_clock.map_or_else(|| t!("form.own_clock"), |clock| clock.to_string());
-        let clocks =
-            [locale::name("none")].into_iter().chain(CLOCKS.map(str::to_owned)).chain([own]);
-        rows.push(row(Setting::Clock, t!("form.clock"), clocks.collect(), self.clock));
-        if !is_hot_seat {
-            let choices = vec![t!("form.public"), t!("form.private")];
-            rows.push(row(Setting::Private, t!("lobby.room"), choices, self.private.into()));
-        }
-        if self.opponents == Opponents::People {
-            let choices = vec![t!("rating.casual"), t!("rating.rated")];
-            let disabled_because = match self.has_account {
-                true => (self.clock == 0).then(|| t!("rating.needs_clock")),
-                false => Some(t!("rating.needs_account")),
-            };
-            rows.push(Row {
-                disabled_because,
-                ..row(Setting::Rated, t!("leaders.rating"), choices, self.rated.into())
-            });
-        }
-        rows
-    }
-
-    fn rule_row(&self, index: usize, rule: &RuleInfo) -> Row {
-        let name = |value| locale::name(&describe::word(value));
-        let value = self.wanted.get(&rule.name).unwrap_or(&rule.default);
-        let needs =
-            || t!("form.requires", needed = describe::list(rule.requires.values().map(name)));
-        Row {
-            setting: Setting::Rule(index),
-            label: locale::name(&rule.name),
-            choices: rule.choices.iter().map(name).collect(),
-            chosen: rule.choices.iter().position(|choice| choice == value).unwrap_or(0),
-            disabled_because: (!self.allows(rule)).then(needs),
-        }
-    }
-
-    fn choose(&mut self, row: &Row, choice: usize) {
-        if row.disabled_because.is_some() || choice >= row.choices.len() {
-            return;
-        }
-        match row.setting {
-            Setting::Game if choice == self.game => {}
-            Setting::Game => {
-                (self.game, self.seat, self.level) = (choice, 0, None);
-                self.wanted.clear();
-                let info = self.info();
-                if info.seats == 1 || self.opponents == Opponents::HotSeat && !info.board_game {
-                    self.opponents = Opponents::Bots;
-                }
-            }
-            Setting::Rule(index) => {
-                let rule = &self.games[self.game].rules[index];
-                self.wanted.insert(rule.name.clone(), rule.choices[choice].clone());
-            }
-            Setting::Opponents => self.opponents = OPPONENTS[choice],
-            Setting::Level => self.level = self.levels().get(choice).copied(),
-            Setting::Seat => self.seat = choice,
-            Setting::Clock => self.clock = choice,
-            Setting::Private => self.private = choice == 1,
-            Setting::Rated => self.rated = choice == 1,
-        }
     }
 }

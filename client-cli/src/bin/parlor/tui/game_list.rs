@@ -1,10 +1,10 @@
 //! A list of finished games to pick one from: the player's own, or a file's.
 
 use crossterm::event::{Event, KeyCode};
-use parlor_protocol::{History, Import, RoomCode};
+use parlor_protocol::{History, Import, PastGame, RoomCode};
 use ratatui::{Frame, layout::Rect, style::Style, text::Line};
 
-use super::{Response, Theme, key, keys, layout};
+use super::{Named, Response, Theme, key, keys, layout};
 use crate::{
     session::Intent,
     text::{columns, fit, history, t},
@@ -13,6 +13,8 @@ use crate::{
 #[derive(Default)]
 pub(super) struct GameList {
     title: String,
+    /// The pages of history so far, since a series may span two.
+    past: Vec<PastGame>,
     games: Vec<(RoomCode, [String; 5])>,
     /// The games of a file that were skipped, listed after the others.
     notes: Vec<String>,
@@ -38,8 +40,17 @@ impl GameList {
     }
 
     pub(super) fn extend(&mut self, page: History) {
-        self.games.extend(page.games.iter().map(|game| (game.room, history::history_row(game))));
+        self.past.extend(page.games);
+        let rows = history::history_rows(&self.past).into_iter();
+        self.games = rows.map(|(game, row)| (game.room, row)).collect();
         self.next = page.next;
+    }
+
+    /// Those who played the game under the cursor.
+    pub(super) fn names(&self) -> Vec<Named> {
+        let room = self.games.get(self.cursor).map(|&(room, _)| room);
+        let game = self.past.iter().find(|game| Some(game.room) == room);
+        game.map_or(Vec::new(), |game| Named::seated(&game.seats))
     }
 
     pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {
@@ -89,12 +100,13 @@ impl GameList {
         let keys = [
             key("j/k", t!("history.key.choose")),
             key("Enter", t!("history.key.replay")),
+            key("@", t!("people.key.open")),
             key("q", t!("replay.key.back")),
         ];
         layout::draw_keys(frame, area, theme, &keys);
     }
 
     fn first_shown(&self, rows: Rect) -> usize {
-        self.cursor - self.cursor % usize::from(rows.height.max(1))
+        layout::first_shown(self.cursor, rows.height)
     }
 }

@@ -8,7 +8,7 @@ use ratatui::{
 };
 
 use super::Theme;
-use crate::text::t;
+use crate::text::{fit, t};
 
 /// Wider panels only push their columns apart.
 const MAX_WIDTH: u16 = 110;
@@ -51,6 +51,13 @@ pub(super) fn draw_panel(
     frame.render_widget(Paragraph::new(lines), inside(area));
 }
 
+/// Writes at the right of a panel's bottom edge.
+pub(super) fn draw_footer(frame: &mut Frame, panel: Rect, text: &str) {
+    let text = format!(" {} ", fit(text, panel.width.saturating_sub(4).into()).trim_end());
+    let footer = Block::new().title_bottom(Line::from(text).right_aligned());
+    frame.render_widget(footer, panel.inner(Margin::new(1, 0)));
+}
+
 pub(super) fn draw_keys(frame: &mut Frame, area: Rect, theme: &Theme, keys: &[(String, String)]) {
     let [_, _, bar] = page(area);
     frame.render_widget(theme.key_bar(keys, bar.width), bar);
@@ -68,6 +75,19 @@ pub(super) fn draw_all_keys(
     let (above, below) = keys.split_at((0..keys.len()).find(fits).unwrap_or(0));
     frame.render_widget(theme.key_bar(above, row.width), row);
     draw_keys(frame, area, theme, below);
+}
+
+/// A list's row, with a mark if the cursor is on it. `text` begins with two spaces.
+pub(super) fn list_row(text: &str, is_selected: bool, width: u16, theme: &Theme) -> Line<'static> {
+    match is_selected {
+        true => Line::styled(fit(&text.replacen(' ', ">", 1), width.into()), theme.selected()),
+        false => Line::from(fit(text, width.into())),
+    }
+}
+
+/// The first row of the page that has the cursor on it.
+pub(super) fn first_shown(cursor: usize, height: u16) -> usize {
+    cursor - cursor % usize::from(height.max(1))
 }
 
 pub(super) fn key(name: &str, label: String) -> (String, String) {

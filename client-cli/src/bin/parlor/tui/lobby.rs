@@ -3,12 +3,13 @@
 mod draw;
 
 use crossterm::event::{Event, KeyCode};
-use parlor_protocol::{GameInfo, Listing, RoomCode, Rules, Status};
+use parlor_protocol::{GameInfo, Invitation, Listing, RoomCode, Rules, Status};
 use ratatui::layout::Rect;
 
-use super::{Exit, Field, Response, key, keys};
+use super::{Exit, Field, Named, Response, key, keys};
 use crate::{
-    session::{Entry, Intent, LobbyModel, NewGame},
+    listing,
+    session::{Entry, Feature, Intent, Model, NewGame},
     text::{RoomName, describe, parse, t},
 };
 
@@ -24,6 +25,7 @@ pub(super) struct LobbyScreen {
 
 #[derive(Clone, Copy)]
 enum Item<'a> {
+    Invitation(&'a Invitation),
     Own(&'a Listing),
     Game(usize, &'a GameInfo),
     Public(&'a Listing),
@@ -38,7 +40,9 @@ enum ItemId {
 impl Item<'_> {
     fn id(self) -> ItemId {
         match self {
-            Self::Own(listing) | Self::Public(listing) => ItemId::Room(listing.room),
+            Self::Invitation(Invitation { listing, .. })
+            | Self::Own(listing)
+            | Self::Public(listing) => ItemId::Room(listing.room),
             Self::Game(index, _) => ItemId::Game(index),
         }
     }
@@ -46,6 +50,7 @@ impl Item<'_> {
     fn open(self) -> Response {
         let entry = match self {
             Self::Game(index, _) => return Response::OpenForm(index),
+            Self::Invitation(it) => Entry::Join { room: it.listing.room.to_string(), seat: None },
             Self::Public(listing) if !is_open(listing) => Entry::Watch(listing.room.to_string()),
             Self::Own(listing) | Self::Public(listing) => {
                 Entry::JoinOrWatch(RoomName { name: listing.room.to_string(), server: None })
@@ -56,19 +61,16 @@ impl Item<'_> {
 
     fn game(self) -> String {
         match self {
-            Self::Own(room) | Self::Public(room) => room.game.clone(),
+            Self::Invitation(Invitation { listing: room, .. })
+            | Self::Own(room)
+            | Self::Public(room) => room.game.clone(),
             Self::Game(_, info) => info.game.clone(),
         }
     }
 }
 
 impl LobbyScreen {
-    pub(super) fn handle(
-        &mut self,
-        event: &Event,
-        area: Rect,
-        lobby: &LobbyModel,
-    ) -> Option<Response> {
+    pub(super) fn handle(&mut self, event: &Event, area: Rect, model: &Model) -> Option<Response> {
         if matches!(event, Event::Paste(_)) {
             self.code.get_or_insert_default();
         }
@@ -81,9 +83,9 @@ impl LobbyScreen {
             }));
         }
         if let Some(position) = keys::clicked(event) {
-            return Some(self.item_at(position, area, lobby)?.open());
+            return Some(self.item_at(position, area, model)?.open());
         }
-        Some(match (keys::pressed(event)?, self.selected(lobby)) {
+        Some(match (keys::pressed(event)?, self.selected(model)) {
             (KeyCode::Enter | KeyCode::Char(' '), item) => item?.open(),
             (KeyCode::Char('n'), Some(Item::Game(index, _))) => Response::OpenForm(index),
             (KeyCode::Char('n'), _) => Response::OpenForm(0),
@@ -91,6 +93,10 @@ impl LobbyScreen {
                 Intent::Enter(Entry::Watch(listing.room.to_string())).into()
             }
             (KeyCode::Char('w'), _) => Intent::AutoWatch(true).into(),
+            (KeyCode::Char('x'), Some(Item::Invitation(it))) => {
+                Intent::DeclineInvitation(it.listing.room).into()
+            }
+            (KeyCode::Char('g'), _) => Intent::OpenWall(0).into(),
             (KeyCode::Char('v'), _) => Intent::History(None).into(),
             (KeyCode::Char('m'), item) => {
                 Intent::QuickMatch(NewGame::of(&item?.game(), Rules::new())).into()
@@ -106,16 +112,36 @@ impl LobbyScreen {
                 return None;
             }
             (code, _) => {
-                self.step(keys::list_step(code, PAGE)?, lobby);
+                self.step(keys::list_step(code, PAGE)?, model);
                 return None;
             }
         })
     }
 
+    pub(super) fn is_typing(&self) -> bool {
+        self.code.is_some()
+    }
+
+    /// Those who sit in the room under the cursor.
+    pub(super) fn names(&self, model: &Model) -> Vec<Named> {
+        match self.selected(model) {
+            Some(
+                Item::Invitation(Invitation { listing, .. })
+                | Item::Own(listing)
+                | Item::Public(listing),
+            ) => Named::seated(&listing.seats),
+            _ => Vec::new(),
+        }
+    }
+
     /// The rules of the game under the cursor.
-    pub(super) fn rules(&self, lobby: &LobbyModel) -> Vec<String> {
-        match self.selected(lobby) {
-            Some(Item::Own(room) | Item::Public(room)) => describe::rules(&room.game, &room.rules),
+    pub(super) fn rules(&self, model: &Model) -> Vec<String> {
+        match self.selected(model) {
+            Some(
+                Item::Invitation(Invitation { listing: room, .. })
+                | Item::Own(room)
+                | Item::Public(room),
+            ) => describe::rules(&room.game, &room.rules),
             Some(Item::Game(_, info)) => {
                 let defaults =
                     info.rules.iter().map(|rule| (rule.name.clone(), rule.default.clone()));
@@ -125,20 +151,28 @@ impl LobbyScreen {
         }
     }
 
-    fn row(&self, lobby: &LobbyModel) -> usize {
-        let Some((id, row)) = self.cursor else { return 0 };
-        let items = sections(lobby).concat();
+    fn row(&self, model: &Model) -> usize {
+        let items = sections(model).concat();
+        let Some((id, row)) = self.cursor else {
+            // Enter must neither accept an invitation that has just come, nor open a dormant game.
+            let is_default = |item: &Item| match item {
+                Item::Invitation(_) => false,
+                Item::Own(own) => !listing::is_dormant(own, &model.welcome.player),
+                Item::Game(..) | Item::Public(_) => true,
+            };
+            return items.iter().position(is_default).unwrap_or(0);
+        };
         let last = items.len().saturating_sub(1);
         items.iter().position(|item| item.id() == id).unwrap_or(row.min(last))
     }
 
-    fn selected<'a>(&self, lobby: &'a LobbyModel) -> Option<Item<'a>> {
-        sections(lobby).concat().get(self.row(lobby)).copied()
+    fn selected<'a>(&self, model: &'a Model) -> Option<Item<'a>> {
+        sections(model).concat().get(self.row(model)).copied()
     }
 
-    fn step(&mut self, by: isize, lobby: &LobbyModel) {
-        let items = sections(lobby).concat();
-        let row = self.row(lobby).saturating_add_signed(by).min(items.len().saturating_sub(1));
+    fn step(&mut self, by: isize, model: &Model) {
+        let items = sections(model).concat();
+        let row = self.row(model).saturating_add_signed(by).min(items.len().saturating_sub(1));
         self.cursor = items.get(row).map(|item| (item.id(), row));
     }
 }
@@ -148,8 +182,8 @@ fn is_open(listing: &Listing) -> bool {
 }
 
 /// The keys in full, for the help.
-pub(super) fn keys() -> Vec<(String, String)> {
-    vec![
+pub(super) fn keys(model: &Model) -> Vec<(String, String)> {
+    let mut keys = vec![
         key("j/k", t!("lobby.about_move")),
         key("Enter", t!("lobby.about_enter")),
         key("n", t!("lobby.about_new")),
@@ -159,17 +193,22 @@ pub(super) fn keys() -> Vec<(String, String)> {
         key("v", t!("history.about")),
         key("t", t!("leaders.about")),
         key("a", t!("account.about_own_page")),
-        key("q", t!("lobby.key.quit")),
-    ]
+    ];
+    keys.extend(model.has(Feature::Preview).then(|| key("g", t!("wall.about_key"))));
+    keys.push(key("q", t!("lobby.key.quit")));
+    keys
 }
 
 /// The items of each panel, from the top.
-fn sections(lobby: &LobbyModel) -> [Vec<Item<'_>>; 3] {
-    let is_own = |listing: &Listing| lobby.mine.iter().any(|own| own.room == listing.room);
-    let public = lobby.public.iter().flat_map(|public| &public.rooms);
+fn sections(model: &Model) -> [Vec<Item<'_>>; 3] {
+    let invitations = model.invitations.iter().map(Item::Invitation);
+    let own: Vec<_> = invitations.chain(model.lobby.mine.iter().map(Item::Own)).collect();
+    let is_other = |listing: &&Listing| own.iter().all(|it| it.id() != ItemId::Room(listing.room));
+    let public = model.lobby.public.iter().flat_map(|public| &public.rooms);
+    let public = public.filter(is_other).map(Item::Public).collect();
     [
-        lobby.mine.iter().map(Item::Own).collect(),
-        lobby.games.iter().enumerate().map(|(index, info)| Item::Game(index, info)).collect(),
-        public.filter(|listing| !is_own(listing)).map(Item::Public).collect(),
+        own,
+        model.lobby.games.iter().enumerate().map(|(index, info)| Item::Game(index, info)).collect(),
+        public,
     ]
 }

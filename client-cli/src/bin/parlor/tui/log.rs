@@ -66,7 +66,7 @@ impl Log {
         });
     }
 
-    fn add_events(&mut self, events: impl IntoIterator<Item = String>) {
+    pub(super) fn add_events(&mut self, events: impl IntoIterator<Item = String>) {
         events.into_iter().for_each(|sentence| self.add(LogLine::Event(sentence)));
     }
 

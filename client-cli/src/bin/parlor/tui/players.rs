@@ -4,11 +4,11 @@ use crossterm::event::{Event, KeyCode};
 use parlor_protocol::{GameInfo, Leaders, Profile};
 use ratatui::{Frame, layout::Rect, style::Style, text::Line};
 
-use super::{Exit, Response, Theme, key, keys, layout};
+use super::{Exit, Named, Response, Theme, key, keys, layout};
 use crate::{
     profile::AccountAction,
     session::Intent,
-    text::{describe, fit, locale, ratings, t},
+    text::{describe, locale, ratings, t},
 };
 
 pub(super) enum PlayerPage {
@@ -83,6 +83,7 @@ impl PlayerPage {
                     key("h/l", t!("leaders.key.game")),
                     key("j/k", t!("lobby.key.move")),
                     key("Enter", t!("leaders.key.profile")),
+                    key("@", t!("people.key.open")),
                 ];
                 let game = locale::name(&leaderboard.leaders.game);
                 (t!("leaders.heading", game = game), leaderboard.lines(inside, theme))
@@ -91,6 +92,17 @@ impl PlayerPage {
         layout::draw_panel(frame, panel, theme, &title, lines);
         keys.push(key("q", t!("replay.key.back")));
         layout::draw_all_keys(frame, area, theme, &keys);
+    }
+
+    /// Whom the page is about, or who is under its cursor.
+    pub(super) fn names(&self) -> Vec<Named> {
+        Vec::from_iter(match self {
+            Self::Guest => None,
+            Self::Profile { profile, .. } => Some(Named::new(&profile.player, &profile.name)),
+            Self::Leaderboard(Leaderboard { leaders, cursor, .. }) => {
+                leaders.players.get(*cursor).map(|leader| Named::new(&leader.player, &leader.name))
+            }
+        })
     }
 
     fn actions(&self) -> Vec<(char, String, AccountAction)> {
@@ -137,17 +149,14 @@ impl Leaderboard {
     fn lines(&self, rows: Rect, theme: &Theme) -> Vec<Line<'static>> {
         let mut texts = ratings::leaderboard(&self.leaders).into_iter();
         let heading = texts.next().map(|text| Line::styled(text, theme.dim()));
-        let line = |(at, text): (usize, String)| match at == self.cursor {
-            true => {
-                Line::styled(fit(&text.replacen(' ', ">", 1), rows.width.into()), theme.selected())
-            }
-            false => Line::from(text),
+        let line = |(at, text): (usize, String)| {
+            layout::list_row(&text, at == self.cursor, rows.width, theme)
         };
         let shown = texts.enumerate().skip(self.first_shown(rows));
         heading.into_iter().chain(shown.map(line)).collect()
     }
 
     fn first_shown(&self, rows: Rect) -> usize {
-        self.cursor - self.cursor % usize::from(rows.height.saturating_sub(1).max(1))
+        layout::first_shown(self.cursor, rows.height.saturating_sub(1))
     }
 }

@@ -10,6 +10,7 @@ mod gomoku;
 mod input;
 mod key_guard;
 mod moves;
+mod navigation;
 mod othello;
 mod palette;
 mod panes;
@@ -23,6 +24,7 @@ mod status;
 pub(super) mod tests;
 mod typing;
 mod unknown;
+mod wall;
 
 use std::{sync::Arc, time::Instant};
 
@@ -31,20 +33,24 @@ use parlor_protocol::{
     games::{Point, sevens::SevensMove},
 };
 
-pub(super) use self::replay::{ReplayScreen, replay_keys};
 use self::{
     canvas::{Canvas, cells, centred},
     choices::Buttons,
     clocks::Clocks,
     game::{GameUi, Gesture, Reaction, Scene},
     key_guard::KeyGuard,
+    navigation::Navigation,
     panes::Panes,
     shortcuts::Shortcut,
+};
+pub(super) use self::{
+    replay::{ReplayScreen, replay_keys},
+    wall::WallScreen,
 };
 use super::{Field, Log, Response};
 use crate::{
     room_state::{self, is_my_turn},
-    session::{PendingMove, RoomIntent},
+    session::{Model, PendingMove, RoomIntent},
     text::{describe, printable, t},
 };
 
@@ -78,7 +84,8 @@ pub(crate) struct Table {
     focus: Focus,
     cursor: Cursor,
     typed_move: Field,
-    pub(super) pending_move: Option<PendingMove>,
+    pending_move: Option<PendingMove>,
+    navigation: Navigation,
     key_guard: KeyGuard,
     /// The last key, if it was one of `hjkl`: a digit after it shows that it meant a column.
     column_key: Option<char>,
@@ -101,6 +108,7 @@ impl Table {
             cursor: Cursor::default(),
             typed_move: Field::default(),
             pending_move: None,
+            navigation: Navigation::default(),
             key_guard: KeyGuard::default(),
             column_key: None,
             message: None,
@@ -129,11 +137,28 @@ impl Table {
             self.focus = Focus::Game;
         }
         let offer = room_state::offer_at_hand(&self.state);
-        if is_prompt_stale || offer.is_some() && offer != room_state::offer_at_hand(&state) {
+        let pause_begins = room_state::series_goes_on(&state) && self.state.result.is_none();
+        if is_prompt_stale
+            || pause_begins
+            || offer.is_some() && offer != room_state::offer_at_hand(&state)
+        {
             self.key_guard.question_changed(now);
         }
         self.clocks.restart(now);
         self.state = state;
+    }
+
+    /// Takes what the controller knows beside the room's state.
+    pub(super) fn follow(&mut self, model: &Model) {
+        if let Some(room) = &model.room {
+            self.pending_move.clone_from(&room.pending_move);
+            self.navigation = Navigation::of(model);
+        }
+    }
+
+    /// Whether a text field or a question has the keys.
+    pub(super) fn is_typing(&self) -> bool {
+        self.focus != Focus::Game
     }
 
     pub(super) fn is_typing_chat(&self) -> bool {
@@ -175,6 +200,7 @@ impl Table {
             keys.push((":".into(), t!("table.key.type")));
         }
         keys.extend(self.shortcuts().map(|shortcut| shortcut.key_and_label()));
+        keys.extend(self.navigation_help());
         keys.push(("PgUp PgDn".into(), t!("table.key.scroll_chat")));
         keys.push(("[ ]".into(), t!("table.key.scroll_moves")));
         keys
@@ -188,6 +214,10 @@ impl Table {
 
     /// Out of turn, says whose turn it is.
     fn play(&mut self, text: String) -> Option<Response> {
+        if self.navigation.past.is_some() {
+            self.message = Some(t!("past.no_moves"));
+            return None;
+        }
         if is_my_turn(&self.state) {
             if text.parse() == Ok(SevensMove::Pass) && room_state::is_out_of_passes(&self.state) {
                 self.focus = Focus::LastPass;
@@ -201,8 +231,13 @@ impl Table {
         None
     }
 
+    /// The position on the screen: the present one, unless the player has stepped back.
+    fn shown(&self) -> &State {
+        self.navigation.past.as_ref().map_or(&self.state, |past| &past.state)
+    }
+
     fn game(&self) -> &dyn game::GameUi {
-        match &self.state.view {
+        match &self.shown().view {
             View::Othello(view) => view,
             View::Gomoku(view) => view,
             View::Sevens(view) => view,

@@ -1,6 +1,9 @@
 //! The app with no server and no terminal: input goes in, and frames and effects come out.
 
+mod people;
+mod rooms;
 mod sizes;
+mod wall;
 
 use std::{collections::BTreeSet, sync::Arc, time::Instant};
 
@@ -10,7 +13,7 @@ use crossterm::event::{
 };
 use insta::assert_snapshot;
 use parlor_cli::{Answer, Event};
-use parlor_protocol::{Level, Request, State, Welcome};
+use parlor_protocol::{Level, Request, State, TimeControl, Welcome};
 use ratatui::{Terminal, backend::TestBackend, layout::Rect};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
@@ -18,8 +21,8 @@ use unicode_width::UnicodeWidthStr;
 use super::{Exit, POLICY, Theme, app::App};
 use crate::{
     session::{
-        Entry, NewGame,
-        tests::{Harness, listing, public, read, state, welcome},
+        Entry, Feature, NewGame,
+        tests::{FEATURES, Harness, listing, public, read, state, welcome},
     },
     text::locale::{Language, speaking},
 };
@@ -51,6 +54,7 @@ impl Tui {
 
     fn show_notices(&mut self) {
         self.app.show_notices(&mut self.session.controller, Instant::now()).unwrap();
+        self.app.subscribe(SCREEN, &mut self.session.controller);
     }
 
     fn created(&mut self) -> NewGame {
@@ -63,7 +67,13 @@ fn lobby(theme: Theme) -> Tui {
     lobby_after(welcome(false, &["chat"]), theme)
 }
 
+/// On a server that has everything.
+fn new_lobby(theme: Theme) -> Tui {
+    lobby_after(welcome(false, &FEATURES), theme)
+}
+
 fn lobby_after(welcome: Welcome, theme: Theme) -> Tui {
+    let has_quick_clocks = Feature::QuickClocks.is_in(&welcome);
     let app = App::new("192.168.1.20".parse().unwrap(), theme, true);
     let mut tui = Tui { app, session: Harness::new(welcome, POLICY), exit: None };
     let game = |name, seats, rules| {
@@ -75,7 +85,9 @@ fn lobby_after(welcome: Welcome, theme: Theme) -> Tui {
         {"name": "joker", "choices": [false, true], "default": false, "requires": {"variant": "japanese"}},
     ]);
     let games = json!([game("sevens", 4, of_sevens), game("othello", 2, json!([]))]);
-    tui.session.answer(Answer::Games(read(json!({"games": games}))));
+    let clocks = if has_quick_clocks { &["3+2", "5+3", "10+5"][..] } else { &[] };
+    let quick_clocks: Vec<TimeControl> = clocks.iter().map(|it| it.parse().unwrap()).collect();
+    tui.session.answer(Answer::Games(read(json!({"games": games, "quick_clocks": quick_clocks}))));
     tui.event(public("BBBBBBBB"));
     tui
 }
@@ -88,7 +100,12 @@ fn in_room(first: Arc<State>, second: Option<Arc<State>>) -> Tui {
 
 fn press(tui: &mut Tui, keys: &str) {
     for key in keys.chars() {
-        let code = if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) };
+        let code = match key {
+            '\n' => KeyCode::Enter,
+            '\t' => KeyCode::Tab,
+            '\x1b' => KeyCode::Esc,
+            _ => KeyCode::Char(key),
+        };
         tui.input(Input::Key(code.into()));
     }
 }

@@ -14,9 +14,9 @@ use ratatui::{
 
 use super::{Log, Response, Theme, key, keys, layout};
 use crate::{
-    room_state::{has_free_seat, may_seat_bots},
+    room_state::{has_free_seat, has_invitations, holds_kept_seat, is_inviting, may_seat_bots},
     session::{Intent, Model, RoomIntent},
-    text::{describe, fit, locale, t},
+    text::{describe, fit, locale, people, ratings, series, t},
 };
 
 const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Expert];
@@ -49,6 +49,7 @@ impl Waiting {
                 None
             }
             KeyCode::Enter if self.may_sit() => Some(RoomIntent::Sit.into()),
+            KeyCode::Char('x') if holds_kept_seat(&self.state) => Some(RoomIntent::Decline.into()),
             KeyCode::Char('t') if self.log.has_chat() => {
                 self.is_typing = true;
                 None
@@ -89,19 +90,35 @@ impl Waiting {
         let sit = self.may_sit().then(|| key("Enter", t!("lobby.key.sit")));
         let chat = self.log.has_chat().then(|| key("t", t!("table.key.talk")));
         let rename = self.may_rename.then(|| key("n", t!("account.key.rename")));
-        let always = [key("?", t!("lobby.key.help")), key("q", t!("waiting.key.leave"))];
-        [start, level, sit, chat, rename].into_iter().flatten().chain(always).collect()
+        let (give_up, leave) = match holds_kept_seat(&self.state) {
+            true if is_inviting(&self.state) => {
+                (Some(t!("table.key.withdraw")), t!("table.key.back"))
+            }
+            true => (Some(t!("waiting.key.give_up")), t!("table.key.back")),
+            false => (None, t!("waiting.key.leave")),
+        };
+        let always = [key("?", t!("lobby.key.help")), key("q", leave)];
+        [give_up.map(|label| key("x", label)), start, level, sit, chat, rename]
+            .into_iter()
+            .flatten()
+            .chain(always)
+            .collect()
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, server: &Address) {
         let [panels, row, _] = layout::page(area);
         let width = layout::inside(panels).width;
         let (seats, invitation) = (self.seats(width, theme), self.invitation(server, width, theme));
-        let around = |lines: &[Line]| Constraint::Length(lines.len() as u16 + 2);
+        let around = |lines: &[Line]| {
+            Constraint::Length(if lines.is_empty() { 0 } else { lines.len() as u16 + 2 })
+        };
         let [top, middle, bottom] =
             Layout::vertical([around(&seats), around(&invitation), Constraint::Fill(1)])
                 .areas(panels);
         layout::draw_panel(frame, top, theme, &t!("waiting.title"), seats);
+        if let Some(watchers) = people::watchers(&self.state) {
+            layout::draw_footer(frame, top, &watchers);
+        }
         layout::draw_panel(frame, middle, theme, &t!("waiting.invite_title"), invitation);
         if self.log.has_chat() {
             let lines = self.log.lines(theme, bottom.width.saturating_sub(2));
@@ -127,11 +144,15 @@ impl Waiting {
         let state = &self.state;
         let seat = |index: usize| {
             let style = if state.seats[index].is_some() { Style::new() } else { theme.dim() };
+            let rating = state.seats[index].as_ref().and_then(ratings::of_seat).unwrap_or_default();
             let number = Span::styled(format!("{}  ", index + 1), theme.dim());
             Line::from(vec![
                 number,
                 Span::styled(
-                    fit(&describe::occupant(state, index), usize::from(width).saturating_sub(3)),
+                    fit(
+                        &format!("{}  {rating}", describe::occupant(state, index)),
+                        usize::from(width).saturating_sub(3),
+                    ),
                     style,
                 ),
             ])
@@ -140,15 +161,30 @@ impl Waiting {
             t!("waiting.press_bots")
         } else if self.may_sit() {
             t!("waiting.free_seat")
+        } else if holds_kept_seat(state) {
+            t!("waiting.free_to_go")
         } else {
             t!("waiting.for_others")
         };
+        let notes = series::standing(state).into_iter().chain(describe::invitations(state));
+        let notes = notes.flat_map(|note| layout::wrap(&note, width)).map(Line::from);
         let advice =
             layout::wrap(&advice, width).into_iter().map(|it| Line::styled(it, theme.accent()));
-        (0..state.seats.len()).map(seat).chain([Line::default()]).chain(advice).collect()
+        (0..state.seats.len())
+            .map(seat)
+            .chain([Line::default()])
+            .chain(notes)
+            .chain(advice)
+            .collect()
     }
 
     fn invitation(&self, server: &Address, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+        // Those whose seats are kept need no link.
+        if !has_free_seat(&self.state)
+            && (has_invitations(&self.state) || self.state.series.is_some())
+        {
+            return Vec::new();
+        }
         let link = server.invite(self.state.room);
         let to_copy =
             |text: &str| layout::wrap(text, width).into_iter().map(|line| Line::from(line).bold());

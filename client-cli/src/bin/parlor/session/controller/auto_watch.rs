@@ -5,7 +5,10 @@ use std::time::{Duration, Instant};
 use parlor_protocol::{Listing, Lobby, RoomCode, Status};
 
 use super::Controller;
-use crate::session::{Entry, requests};
+use crate::{
+    room_state::series_goes_on,
+    session::{Entry, requests},
+};
 
 /// How long a game may go without a move, if another is under way.
 const STALLED_AFTER: Duration = Duration::from_secs(30);
@@ -42,6 +45,8 @@ impl Controller {
 
     pub(super) fn follow_liveliest(&mut self, now: Instant) {
         let watched = self.model.state().filter(|_| self.model.is_auto_watching);
+        // A series is followed to its end.
+        let watched = watched.filter(|state| !series_goes_on(state));
         let position = watched.map(|state| (state.room, state.ply, state.status));
         let is_over = position.is_some_and(|(.., status)| status == Status::Finished);
         let watch = &mut self.auto_watch;

@@ -1,8 +1,8 @@
-//! The lobby: everybody's rooms, and the player's own.
+//! The lobby: everybody's rooms, and the games to start.
 
 use anyhow::Result;
 use parlor_cli::Answer;
-use parlor_protocol::{Listing, Lobby, Request, Status};
+use parlor_protocol::{Games, Lobby, Request};
 
 use super::Controller;
 use crate::session::{Notice, Operation, Purpose, requests};
@@ -33,13 +33,16 @@ impl Controller {
     }
 
     fn needs_lobby(&self) -> bool {
-        self.policy.shows_lobby || self.model.is_auto_watching
+        self.policy.shows_lobby || self.model.is_auto_watching || self.model.wall.is_some()
     }
 
     pub(super) fn on_subscribed(&mut self, answer: Result<Answer>) {
         let is_idle = self.model.room.is_none() && !self.model.is_entering;
         match answer {
             Ok(_) if is_idle && self.model.is_auto_watching => self.notify(Notice::NothingToWatch),
+            Ok(_) if self.model.wall.as_ref().is_some_and(|wall| wall.rooms.is_empty()) => {
+                self.notify(Notice::NothingToWatch)
+            }
             Ok(_) => {}
             Err(error) => self.notify(Notice::Failed(Operation::SubscribeToLobby, error)),
         }
@@ -50,18 +53,16 @@ impl Controller {
             return;
         }
         self.model.lobby.public = Some(lobby);
-        // The player's own rooms are not pushed, and may have changed too.
-        if !self.model.lobby.mine.is_empty() {
+        // The player's own rooms are not all pushed, and may have changed too.
+        if self.model.lobby.mine.iter().any(|listing| listing.days.is_none()) {
             self.query(Request::Mine);
         }
         self.watch_liveliest();
+        self.offer_lobby_to_wall();
     }
 
-    pub(super) fn on_own_rooms(&mut self, mine: Vec<Listing>) {
-        if self.model.room.is_none() {
-            let under_way = mine.iter().find(|listing| listing.status == Status::Playing);
-            self.model.kept_seat = under_way.map(|listing| listing.room);
-        }
-        self.model.lobby.mine = mine;
+    pub(super) fn on_games(&mut self, offered: Games) {
+        let lobby = &mut self.model.lobby;
+        (lobby.games, lobby.quick_clocks) = (offered.games, offered.quick_clocks);
     }
 }

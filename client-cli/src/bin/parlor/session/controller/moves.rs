@@ -10,6 +10,9 @@ use crate::{
 impl Controller {
     pub(super) fn choose_move(&mut self, text: String) {
         let Some(room) = &mut self.model.room else { return };
+        if room.shown_ply() < room.state.ply {
+            return self.notify(Notice::NotSent(t!("past.no_moves")));
+        }
         // It may have reached the server, so it is too late for another.
         if let Some(sent) = room.pending_move.as_ref().filter(|pending| pending.is_sent) {
             let why = t!("move.pending", move = sent.text);

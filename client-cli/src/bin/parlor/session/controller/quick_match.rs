@@ -14,6 +14,10 @@ use crate::{
 impl Controller {
     pub(super) fn seek(&mut self, game: NewGame, restart_reason: Option<String>) {
         self.set_auto_watch(false);
+        self.close_wall();
+        if self.model.room.is_some() {
+            self.leave();
+        }
         self.request(requests::seek(&game), Purpose::Seek);
         self.notify(Notice::SearchStarted(restart_reason.clone()));
         self.model.bot_level = game.level;
@@ -65,7 +69,6 @@ impl Controller {
         // A seat that is still reserved means that this player was the one who did not come.
         let own_seat = failed.you.and_then(|you| room_state::seat(failed, you));
         let reason = own_seat.is_some_and(|seat| !seat.reserved).then(|| t!("quick.no_show"));
-        self.leave();
         self.seek(game, reason);
     }
 }

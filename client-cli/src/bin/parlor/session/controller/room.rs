@@ -25,6 +25,7 @@ impl Controller {
     pub(super) fn enter(&mut self, entry: Entry) {
         if !mem::replace(&mut self.model.is_entering, true) {
             self.stop_seeking();
+            self.close_wall();
             self.effects.push_back(Effect::Enter(entry));
         }
     }
@@ -36,12 +37,25 @@ impl Controller {
             |event: &Event| matches!(event, Event::State(it) if Arc::ptr_eq(it, &room.first));
         let steps = early.iter().position(is_answer).map_or(0, |at| at + 1);
 
+        // The way to a rematch has left the last room already.
+        let last = self.model.state().filter(|it| it.room != room.state.room);
+        let left = last.filter(|last| last.next_room != Some(room.state.room)).map(|it| exit(it));
+        if left.is_some() {
+            self.notify(Notice::Left);
+        }
+        let needs_own_rooms = left.is_some() || room.state.days.is_some();
+        self.effects.extend(left);
         self.effects.push_back(Effect::RecordHand(room.first.clone()));
         if !self.is_failed_match(&room.state) {
             self.notify(Notice::Entered(room.state.clone()));
         }
+        let state = room.state.clone();
         (self.model.room, self.model.playback, self.model.is_entering) = (Some(room), None, false);
         self.unsubscribe_from_lobby();
+        self.ask_for_records(&state);
+        if needs_own_rooms {
+            self.refresh_own_rooms();
+        }
         for (at, event) in early.into_iter().enumerate() {
             if at >= steps || !matches!(event, Event::State(_)) {
                 self.handle_event(event, now);
@@ -49,18 +63,20 @@ impl Controller {
         }
     }
 
-    pub(super) fn on_entry_failed(&mut self, error: anyhow::Error) {
+    pub(super) fn on_entry_failed(&mut self, error: anyhow::Error, now: Instant) {
         (self.model.is_entering, self.model.quick_match) = (false, None);
-        self.early_events.clear();
-        if self.model.room.is_some() {
+        let early = mem::take(&mut self.early_events);
+        if self.model.state().is_some_and(|state| state.next_room.is_some()) {
             self.leave();
         }
+        // The player stays in any other room, which has gone on meanwhile.
+        early.into_iter().for_each(|event| self.handle_event(event, now));
         self.notify(Notice::Failed(Operation::Enter, error));
         self.watch_liveliest();
     }
 
     pub(super) fn leave(&mut self) {
-        self.effects.extend(self.model.state().map(|state| Effect::Leave(state.room)));
+        self.effects.extend(self.model.state().map(|state| exit(state)));
         self.return_to_lobby(Notice::Left);
     }
 
@@ -73,6 +89,7 @@ impl Controller {
         let Some(room) = self.model.room.as_mut().filter(|_| is_here) else { return };
         let old = room.state.clone();
         room.update(player, state);
+        room.next_game_at.take_if(|_| !room_state::series_goes_on(&room.state));
         let (new, is_hot_seat) = (room.state.clone(), room.is_hot_seat());
         room.pending_move.take_if(|pending| !room_state::is_same_position(&pending.state, &new));
         // Showing the same state again would set its clocks back.
@@ -88,17 +105,24 @@ impl Controller {
         if !is_hot_seat && room_state::is_new_turn(&old, &new) {
             self.notify(Notice::YourTurn);
         }
+        if (old.status, old.you) != (new.status, new.you) {
+            self.ask_for_records(&new);
+        }
+        self.follow_takebacks();
         self.notify(Notice::RoomChanged { old, new });
     }
 
-    /// Goes on from a finished game: to a rematch, or back to the search.
-    pub(super) fn follow_room(&mut self) {
+    /// Goes on from a finished game: to a rematch or the series' next game, or back to the search.
+    pub(super) fn follow_room(&mut self, now: Instant) {
         let Model { room: Some(room), is_entering: false, .. } = &self.model else { return };
         let state = room.state.clone();
         if room_state::is_playing(&state) {
             self.model.kept_seat = Some(state.room);
         } else if state.status == Status::Finished || room_state::is_free(&state) {
             self.model.kept_seat.take_if(|kept| *kept == state.room);
+        }
+        if room_state::series_goes_on(&state) {
+            return self.follow_series(now);
         }
         if state.status != Status::Finished || self.model.is_auto_watching {
             return;
@@ -156,6 +180,13 @@ impl Controller {
             (RoomIntent::Offer(kind), ..) | (RoomIntent::Accept, Some(kind), _) => {
                 send(requests::offer(code, kind))
             }
+            (RoomIntent::Decline, ..) if room_state::is_inviting(&state) => {
+                send(requests::decline(code, OfferKind::Invitation))
+            }
+            (RoomIntent::Decline, ..) if room_state::holds_kept_seat(&state) => {
+                self.effects.push_back(Effect::Leave(code));
+                return self.return_to_lobby(Notice::Left);
+            }
             (RoomIntent::Decline, _, Some(kind)) => send(requests::decline(code, kind)),
             (RoomIntent::Accept | RoomIntent::Decline, ..) => {
                 return self.notify(Notice::NotSent(t!("command.no_offer")));
@@ -163,5 +194,14 @@ impl Controller {
         };
         room.pending_action = action;
         self.effects.push_back(effect);
+    }
+}
+
+/// How to walk away from a room. A `leave` would withdraw invitations, and free a seat that is kept.
+fn exit(state: &State) -> Effect {
+    if room_state::keeps_seats(state) {
+        Effect::Unfollow(state.room)
+    } else {
+        Effect::Leave(state.room)
     }
 }

@@ -11,6 +11,7 @@ use ratatui::{
 
 use super::{App, Screen};
 use crate::{
+    room_state::is_my_turn,
     session::Model,
     text::{describe, fit, history, printable, t},
     tui::{key, layout},
@@ -37,9 +38,13 @@ impl App {
         if let Some(help) = &self.help {
             return help.draw(frame, area, theme);
         }
+        if let Some(overlay) = self.overlays.last() {
+            overlay.draw(frame, area, theme, model);
+            return self.draw_status(frame, area, model, now);
+        }
         match &self.screen {
-            Screen::Lobby => self.lobby.draw(frame, area, theme, &model.lobby),
-            Screen::Form(form) => form.draw(frame, area, theme),
+            Screen::Lobby => self.lobby.draw(frame, area, theme, model),
+            Screen::Wall(wall) => wall.draw(frame, area, theme, model, now),
             Screen::Waiting(waiting) => waiting.draw(frame, area, theme, &model.invite_address),
             Screen::Table(table) => table.draw(frame, area, theme, now),
             Screen::Players(page) => page.draw(frame, area, theme, &model.welcome.name),
@@ -72,7 +77,13 @@ impl App {
             _ => Span::styled(t!("connection.connected"), theme.good()),
         };
         let name = fit(&describe::player(&model.welcome.name), usize::from(area.width) / 3);
-        let who = Line::from(vec![name.trim_end().into(), "  ".into(), connection, " ".into()]);
+        let mut who = Line::from(vec![name.trim_end().into(), "  ".into(), connection, " ".into()]);
+        if let Some(badge) = self.badge(model) {
+            // A narrow header has no room for both, and the player knows their own name.
+            let kept = who.spans.split_off(if layout::is_narrow(area) { 2 } else { 0 });
+            who.spans =
+                [vec![Span::styled(badge, theme.good().reversed()), " ".into()], kept].concat();
+        }
         let brand = Span::styled(if layout::is_narrow(area) { "" } else { BRAND }, theme.accent());
         let room_left = usize::from(area.width).saturating_sub(brand.width() + who.width() + 2);
         let title = fit(&self.title(model), room_left);
@@ -80,9 +91,26 @@ impl App {
         frame.render_widget(who.right_aligned(), area);
     }
 
+    /// What waits for the player elsewhere, with the key that leads to it.
+    fn badge(&self, model: &Model) -> Option<String> {
+        let is_covered =
+            !self.overlays.is_empty() && model.state().is_some_and(|it| is_my_turn(it));
+        let awaiting = model.awaiting().count();
+        let text = match model.invitations.len() {
+            _ if is_covered => t!("headline.your_turn"),
+            0 if awaiting == 0 || matches!(self.screen, Screen::Lobby) => return None,
+            0 => t!("inbox.badge.games", count = awaiting),
+            count => t!("inbox.badge.invitations", count = count),
+        };
+        Some(format!(" {text} "))
+    }
+
     fn title(&self, model: &Model) -> String {
+        if let Some(overlay) = self.overlays.last() {
+            return overlay.title();
+        }
         let state = match (&self.screen, model.state(), &model.playback) {
-            (Screen::Form(_), ..) => return t!("form.title"),
+            (Screen::Wall(_), ..) => return t!("wall.at_server", server = model.invite_address),
             (_, Some(state), _) => state,
             (.., Some(playback)) => return history::title(&playback.replay.end),
             _ => return t!("title.lobby", server = model.invite_address),
@@ -100,7 +128,10 @@ impl App {
         let (text, style) = match &self.message {
             Some(message) => (printable::text(message), self.theme.warning()),
             None if model.is_entering => (t!("tui.entering"), self.theme.dim()),
-            None if model.is_auto_watching => (t!("tui.awaiting_game"), self.theme.accent()),
+            None if self.overlays.last().is_some_and(|it| it.is_typing()) => return,
+            None if model.is_auto_watching && model.room.is_none() => {
+                (t!("tui.awaiting_game"), self.theme.accent())
+            }
             None => match search_status(model, now) {
                 Some(words) => (words, self.theme.accent()),
                 None => return,
@@ -130,7 +161,8 @@ fn draw_too_small(frame: &mut Frame) {
 fn search_status(model: &Model, now: Instant) -> Option<String> {
     let quick = model.quick_match.as_ref()?;
     let search = quick.search.as_ref()?;
-    let progress = describe::search(search, quick.delayed_until.map(|until| until - now));
+    let progress =
+        describe::search(search, quick.game.clock, quick.delayed_until.map(|until| until - now));
     let keys = if search.offer_bots { t!("quick.press_bots") } else { t!("quick.press_stop") };
     Some(quick.restart_reason.iter().cloned().chain([progress, keys]).collect::<Vec<_>>().join(" "))
 }

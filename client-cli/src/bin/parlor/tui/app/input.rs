@@ -6,11 +6,14 @@ use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 use parlor_protocol::State;
 use ratatui::layout::Rect;
 
-use super::{App, Screen, frame};
+use super::{App, Overlay, Screen, frame};
 use crate::{
-    session::{Controller, Intent, Model},
+    session::{Controller, Feature, Intent, Model},
     text::{describe, t},
-    tui::{Exit, Field, Form, Help, PlayerPage, Response, lobby, table::replay_keys},
+    tui::{
+        Exit, Field, Form, Help, Inbox, Named, PeopleScreen, PlayerPage, Response, key, keys,
+        lobby, table::replay_keys,
+    },
 };
 
 const CTRL_C: (KeyCode, KeyModifiers) = (KeyCode::Char('c'), KeyModifiers::CONTROL);
@@ -46,22 +49,18 @@ impl App {
         if model.is_entering && event.as_key_event().is_some_and(|key| key.code == KeyCode::Enter) {
             return None;
         }
-        let response = match &mut self.screen {
-            Screen::Lobby => self.lobby.handle(event, area, &model.lobby),
-            Screen::Form(form) => form.handle(event, area),
-            Screen::Waiting(waiting) => waiting.handle(event, model),
-            Screen::Table(table) => table.handle(event, area, &self.theme, now),
-            Screen::GameList(list) => list.handle(event, area),
-            Screen::Players(page) => page.handle(event, area),
-            Screen::Replay(replay, _) => {
-                replay.handle(event, area, &self.theme, model.playback.as_ref()?)
-            }
-        }?;
+        let response = match keys::pressed(event).filter(|_| !self.is_typing()) {
+            Some(KeyCode::Char('@')) => Response::OpenPeople,
+            Some(KeyCode::Char('+')) => Response::OpenInbox,
+            _ => self.handle_on_screen(event, area, model, now)?,
+        };
         // Or a lively game would replace the page that is being opened.
         if matches!(
             response,
             Response::OpenForm(_)
                 | Response::OpenAccount
+                | Response::OpenPeople
+                | Response::OpenInbox
                 | Response::Intent(Intent::History(_) | Intent::FindLeaders(_))
         ) {
             controller.handle_intent(Intent::AutoWatch(false));
@@ -73,8 +72,20 @@ impl App {
         let model = controller.model();
         match response {
             Response::Intent(intent) => controller.handle_intent(intent),
-            Response::OpenForm(game) => {
-                self.screen = Screen::Form(Form::new(model, game)?);
+            Response::OpenForm(game) => self.overlays.push(Overlay::Form(Form::new(model, game)?)),
+            Response::Invite(name) => {
+                self.overlays.push(Overlay::Form(Form::inviting(model, name)?))
+            }
+            Response::OpenPeople => match Feature::Who.require(&model.welcome) {
+                Ok(()) => {
+                    self.overlays =
+                        vec![Overlay::People(PeopleScreen::new(self.names(model), model))]
+                }
+                Err(why) => self.set_message(why.to_string()),
+            },
+            Response::OpenInbox => {
+                self.overlays.retain(|overlay| !matches!(overlay, Overlay::Inbox(_)));
+                self.overlays.push(Overlay::Inbox(Inbox::default()));
             }
             Response::OpenAccount if model.welcome.account => {
                 controller.handle_intent(Intent::Profile(None))
@@ -82,12 +93,15 @@ impl App {
             Response::OpenAccount => self.screen = Screen::Players(PlayerPage::Guest),
             Response::OpenRename => self.new_name = Some(Field::default()),
             Response::OpenHelp => self.help = self.help_for_screen(model),
-            Response::Back => {
-                if let Screen::Replay(_, list) = mem::replace(&mut self.screen, Screen::Lobby) {
+            Response::Back if !self.overlays.is_empty() => _ = self.overlays.pop(),
+            Response::Back => match mem::replace(&mut self.screen, Screen::Lobby) {
+                Screen::Replay(_, list) => {
                     controller.handle_intent(Intent::CloseReplay);
                     self.screen = Screen::GameList(list?);
                 }
-            }
+                Screen::Wall(_) => controller.handle_intent(Intent::CloseWall),
+                _ => {}
+            },
             Response::ToggleBell => {
                 self.has_bell = !self.has_bell;
                 let text = if self.has_bell { t!("tui.bell_on") } else { t!("tui.bell_off") };
@@ -99,19 +113,73 @@ impl App {
         None
     }
 
+    fn handle_on_screen(
+        &mut self,
+        event: &Event,
+        area: Rect,
+        model: &Model,
+        now: Instant,
+    ) -> Option<Response> {
+        if let Some(overlay) = self.overlays.last_mut() {
+            return overlay.handle(event, area, model);
+        }
+        match &mut self.screen {
+            Screen::Lobby => self.lobby.handle(event, area, model),
+            Screen::Waiting(waiting) => waiting.handle(event, model),
+            Screen::Table(table) => table.handle(event, area, &self.theme, now),
+            Screen::GameList(list) => list.handle(event, area),
+            Screen::Players(page) => page.handle(event, area),
+            Screen::Wall(wall) => wall.handle(event, area, &self.theme),
+            Screen::Replay(replay, _) => {
+                replay.handle(event, area, &self.theme, model.playback.as_ref()?)
+            }
+        }
+    }
+
+    /// Whether a text field or a question has the keys.
+    fn is_typing(&self) -> bool {
+        match (self.overlays.last(), &self.screen) {
+            (Some(overlay), _) => overlay.is_typing(),
+            (_, Screen::Lobby) => self.lobby.is_typing(),
+            (_, Screen::Waiting(waiting)) => waiting.is_typing,
+            (_, Screen::Table(table)) => table.is_typing(),
+            _ => false,
+        }
+    }
+
+    /// The people whom the screen names, or the line under its cursor.
+    fn names(&self, model: &Model) -> Vec<Named> {
+        match &self.screen {
+            Screen::Lobby => self.lobby.names(model),
+            Screen::Waiting(_) | Screen::Table(_) => {
+                model.state().map_or(Vec::new(), |it| Named::in_room(it))
+            }
+            Screen::GameList(list) => list.names(),
+            Screen::Players(page) => page.names(),
+            Screen::Replay(..) => {
+                model.playback.iter().flat_map(|it| Named::seated(&it.state.seats)).collect()
+            }
+            Screen::Wall(_) => {
+                let boards = model.wall.iter().flat_map(|wall| wall.boards());
+                boards.flat_map(|state| Named::seated(&state.seats)).collect()
+            }
+        }
+    }
+
     fn help_for_screen(&self, model: &Model) -> Option<Help> {
         let rules_of = |state: &State| describe::rules(&state.game, &state.rules);
-        Some(match &self.screen {
-            Screen::Lobby | Screen::GameList(_) | Screen::Players(_) => {
-                Help::new(lobby::keys(), self.lobby.rules(&model.lobby))
-            }
-            Screen::Form(form) => Help::new(form.keys(), form.rules_text()),
-            Screen::Waiting(waiting) => Help::new(waiting.keys(), rules_of(&waiting.state)),
-            Screen::Table(table) => Help::new(table.keys(), rules_of(model.state()?)),
-            Screen::Replay(..) => {
+        let (mut keys, rules) = match (self.overlays.last(), &self.screen) {
+            (Some(Overlay::Form(form)), _) => (form.keys(), form.rules_text()),
+            (_, Screen::Waiting(waiting)) => (waiting.keys(), rules_of(&waiting.state)),
+            (_, Screen::Table(table)) => (table.keys(), rules_of(model.state()?)),
+            (_, Screen::Replay(..)) => {
                 let playback = model.playback.as_ref()?;
-                Help::new(replay_keys(playback), rules_of(&playback.state))
+                (replay_keys(playback), rules_of(&playback.state))
             }
-        })
+            _ => (lobby::keys(model), self.lobby.rules(model)),
+        };
+        keys.extend(model.has(Feature::Who).then(|| key("@", t!("people.about_names"))));
+        keys.extend(model.has(Feature::Invitations).then(|| key("+", t!("inbox.about"))));
+        Some(Help::new(keys, rules))
     }
 }

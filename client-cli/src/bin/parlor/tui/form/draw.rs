@@ -2,14 +2,13 @@
 
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout, Margin, Position, Rect},
+    layout::{Constraint, Layout, Position, Rect},
     style::Style,
     text::{Line, Span},
-    widgets::Block,
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{Opponents, Row, Setting};
+use super::{Opponents, Prompt, Row, Setting};
 use crate::{
     text::{describe, fit, locale, t},
     tui::{Form, Response, Theme, layout},
@@ -28,6 +27,7 @@ impl Form {
             .map(|(row, at)| line(row, at == self.focus, width, theme))
             .collect();
         let start = match self.opponents {
+            Opponents::People if !self.invite.is_empty() => t!("form.send_invitation"),
             Opponents::People => t!("form.open"),
             _ => t!("form.start"),
         };
@@ -40,15 +40,15 @@ impl Form {
             let is_cut = text.len() > layout::inside(bottom).height.into();
             layout::draw_panel(frame, bottom, theme, title.unwrap_or(&row.label), text);
             if is_cut {
-                let help = Line::from(format!(" ? {} ", t!("help.rules"))).right_aligned();
-                frame.render_widget(
-                    Block::new().title_bottom(help),
-                    bottom.inner(Margin::new(1, 0)),
-                );
+                layout::draw_footer(frame, bottom, &format!("? {}", t!("help.rules")));
             }
         }
-        if let Some(field) = &self.clock_field {
-            field.draw(frame, layout::page(area)[1], theme, &t!("form.clock_prompt"));
+        if let Some(field) = &self.field {
+            let prompt = match self.prompt {
+                Prompt::Clock => t!("form.clock_prompt"),
+                Prompt::Names => t!("form.names_prompt"),
+            };
+            field.draw(frame, layout::page(area)[1], theme, &prompt);
         }
         layout::draw_keys(frame, area, theme, &self.keys());
     }
@@ -86,14 +86,26 @@ impl Form {
             Setting::Opponents => match self.opponents {
                 Opponents::Bots => t!("form.about_bots"),
                 Opponents::People => t!("form.about_people"),
-                Opponents::Quick => t!("quick.about"),
+                Opponents::Quick if self.quick_clocks.is_empty() => t!("quick.about"),
+                Opponents::Quick => t!("form.about_quick"),
                 Opponents::HotSeat => t!("form.about_one_screen"),
             },
+            Setting::Invite if self.info().seats > 2 => {
+                t!("form.about_invite_several", count = self.info().seats - 1)
+            }
+            Setting::Invite => t!("form.about_invite"),
+            Setting::QuickClock => {
+                let count = self.quick_clock().map_or(0, |clock| self.waiting_at(clock));
+                return vec![t!("form.about_clock"), t!("form.about_quick_clock", count = count)];
+            }
+            Setting::Days => t!("form.about_days"),
+            Setting::Series if self.info().seats > 2 => t!("form.about_deals"),
+            Setting::Series => t!("form.about_best_of"),
             Setting::Level => t!("form.about_level"),
             Setting::Seat => t!("form.about_seat"),
             Setting::Clock => return vec![t!("form.about_clock"), t!("form.about_own_clock")],
             Setting::Rated => t!("rating.about_rated"),
-            Setting::Private if self.private => t!("form.about_private"),
+            Setting::Private if self.is_private() => t!("form.about_private"),
             Setting::Private => t!("form.about_public"),
         }]
     }

@@ -6,7 +6,7 @@ use ratatui::{Frame, layout::Rect};
 
 use super::{Canvas, Focus, Panes, Scene, Table, moves, panes, seats, status};
 use crate::{
-    text::t,
+    text::{series, t},
     tui::{
         Theme,
         layout::{draw_tail, has_border, pane_block},
@@ -43,12 +43,18 @@ impl Table {
         let draw_seats = if panes.is_stacked { seats::draw_brief } else { seats::draw };
         draw_seats(self, frame, panes.seats, theme, now);
 
-        let moves = moves::lines(&self.state, theme, panes::inside(panes.moves).width);
-        draw_tail(frame, panes.moves, theme.block(&t!("table.moves")), moves, self.moves_scroll);
+        let width = panes::inside(panes.moves).width;
+        let (title, lines) = match series::games(self.shown()) {
+            games if games.is_empty() => {
+                (t!("table.moves"), moves::lines(self.shown(), theme, width))
+            }
+            games => (t!("series.winners"), moves::series_lines(&games, theme, width)),
+        };
+        draw_tail(frame, panes.moves, theme.block(&title), lines, self.moves_scroll);
     }
 
     pub(super) fn scene<'a>(&'a self, area: Rect, theme: &'a Theme) -> Scene<'a> {
         let pending = self.pending_move.as_ref().map(|pending| pending.text.as_str());
-        Scene { state: &self.state, theme, area, cursor: self.cursor, pending }
+        Scene { state: self.shown(), theme, area, cursor: self.cursor, pending }
     }
 }

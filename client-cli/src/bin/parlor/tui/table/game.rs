@@ -82,6 +82,11 @@ pub(super) trait GameUi {
         vec![String::new()]
     }
 
+    /// The one number that tells most of how a seat stands.
+    fn tally(&self, _seat: usize) -> Option<usize> {
+        None
+    }
+
     /// A word or two beside a seat's name.
     fn badge(&self, _seat: usize) -> Option<String> {
         None

@@ -58,6 +58,9 @@ impl Table {
         if has_ctrl_or_alt(key) {
             return None;
         }
+        if let Some(intent) = self.navigate(key.code, now) {
+            return Some(intent.into());
+        }
         if let Some(gesture) = gesture(key, &self.state.view) {
             self.column_key = key.code.as_char().filter(|&letter| self.names_a_column(letter));
             return self.on_gesture(gesture, panes, theme);
@@ -182,7 +185,7 @@ impl Table {
     }
 
     fn scroll_moves(&mut self, back: isize, panes: &Panes, theme: &Theme) {
-        let lines = moves::lines(&self.state, theme, panes::inside(panes.moves).width).len();
+        let lines = moves::lines(self.shown(), theme, panes::inside(panes.moves).width).len();
         self.moves_scroll = scrolled(self.moves_scroll, back, lines, panes.moves);
     }
 }

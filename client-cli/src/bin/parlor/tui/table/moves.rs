@@ -1,4 +1,4 @@
-//! The list of moves.
+//! The list of moves, and that of a series' games, which takes its place at the end.
 
 use parlor_protocol::{State, View};
 use ratatui::{
@@ -15,6 +15,7 @@ use crate::{
 
 const NUMBER_WIDTH: usize = 4;
 const MAX_A_LINE: usize = 4;
+const MIN_WIDTH_WITH_CODES: u16 = 22;
 
 /// Each line begins with the number of its first move.
 pub(super) fn lines(state: &State, theme: &Theme, width: u16) -> Vec<Line<'static>> {
@@ -42,4 +43,15 @@ pub(super) fn lines(state: &State, theme: &Theme, width: u16) -> Vec<Line<'stati
         [Span::styled(format!("{:>3} ", first + 1), theme.dim())].into_iter().chain(spans).collect()
     };
     moves.chunks(a_line).enumerate().map(line).collect()
+}
+
+/// The codes are left out where they would leave no room for the winners.
+pub(super) fn series_lines(games: &[[String; 3]], theme: &Theme, width: u16) -> Vec<Line<'static>> {
+    let line = |[number, room, winners]: &[String; 3]| {
+        let room = if width < MIN_WIDTH_WITH_CODES { String::new() } else { format!("{room} ") };
+        let label = Span::styled(format!("{number:>3} {room}"), theme.dim());
+        let winners = fit(winners, usize::from(width).saturating_sub(label.width()));
+        Line::from(vec![label, winners.into()])
+    };
+    games.iter().map(line).collect()
 }

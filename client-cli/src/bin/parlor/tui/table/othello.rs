@@ -49,6 +49,10 @@ impl GameUi for OthelloView {
         board::more_keys()
     }
 
+    fn tally(&self, seat: usize) -> Option<usize> {
+        self.discs.get(seat).map(|&count| count as usize)
+    }
+
     fn score_lines(&self, seat: usize) -> Vec<String> {
         vec![self.discs.get(seat).map(|count| t!("seat.discs", count = count)).unwrap_or_default()]
     }

@@ -20,6 +20,7 @@ pub(super) const ON_FELT: Colour = Colour(0xbfe3cc, 151, Color::Black);
 pub(super) const FLIPPED: Colour = Colour(0x7fae52, 149, Color::Cyan);
 
 pub(super) const WOOD: Colour = Colour(0xd2a65f, 179, Color::Yellow);
+pub(super) const WOOD_DARK: Colour = Colour(0xc79a54, 179, Color::Yellow);
 pub(super) const WOOD_LINE: Colour = Colour(0x8a6630, 94, Color::DarkGray);
 pub(super) const ON_WOOD: Colour = Colour(0x5a3f17, 58, Color::Black);
 
@@ -31,3 +32,11 @@ pub(super) const ON_FLOOR: Colour = Colour(0xb4bcc9, 250, Color::Gray);
 pub(super) const CARD_FADED: Colour = Colour(0xb4c2b8, 250, Color::Gray);
 pub(super) const CARD_CHOSEN: Colour = Colour(0xffdf6b, 221, Color::LightYellow);
 pub(super) const CARD_LAST: Colour = Colour(0xb9defc, 153, Color::LightCyan);
+
+/// By seat, for the marks on the cards that it has laid.
+pub(super) const SEATS: [Colour; 4] = [
+    Colour(0x2563a8, 25, Color::Blue),
+    Colour(0xb35a00, 130, Color::Red),
+    Colour(0x7b3fa8, 91, Color::Magenta),
+    Colour(0x0f7a78, 30, Color::Cyan),
+];

@@ -7,7 +7,10 @@ use ratatui::layout::{
 };
 
 use super::{Table, cells, seats};
-use crate::tui::{Theme, layout};
+use crate::{
+    text::series,
+    tui::{Theme, layout},
+};
 
 /// Under a stacked game, for the latest chat and for a long sentence to grow over.
 const MIN_LOG_HEIGHT: u16 = 2;
@@ -44,7 +47,11 @@ impl Panes {
         let [game, side] = main.layout(&columns);
 
         let seat_lines = table.state.seats.len() * (1 + table.game().score_lines(0).len());
-        let panes = Layout::vertical([Max(cells(seat_lines + 2)), Fill(2), Fill(3)]);
+        let moves_height = match series::games(table.shown()).len() {
+            0 => Fill(2),
+            games => Length(cells(games + 2).min(side.height / 3)),
+        };
+        let panes = Layout::vertical([Max(cells(seat_lines + 2)), moves_height, Fill(3)]);
         let [seats, moves, log] = side.layout(&panes);
         let under_both = |row: Rect| Rect { x: game.x, width: game.width + side.width, ..row };
         Self {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use parlor_protocol::State;
+use parlor_protocol::{State, View};
 use ratatui::{
     Frame,
     layout::Rect,
@@ -12,28 +12,29 @@ use ratatui::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::{Table, board::stone_symbol, cells, palette, panes};
+use super::{Table, board::stone_symbol, cells, palette, panes, sevens};
 use crate::{
     room_state,
-    text::{describe, fit, t},
-    tui::Theme,
+    text::{describe, fit, people, ratings, series, t, time},
+    tui::{Theme, layout},
 };
 
 const LOW_TIME_MS: u64 = 20_000;
+/// A rating is left out where it would cut the name shorter than this.
+const MIN_NAME_WIDTH: usize = 3;
 
 pub(super) fn draw(table: &Table, frame: &mut Frame, area: Rect, theme: &Theme, now: Instant) {
     let state = &table.state;
-    let mut block = theme.block(&t!("table.players"));
-    if state.spectators > 0 {
-        let watchers = format!(" {} ", t!("table.watchers", count = state.spectators));
-        block = block.title_bottom(Line::raw(watchers).right_aligned());
-    }
+    let block =
+        theme.block(&state.series.as_ref().map_or_else(|| t!("table.players"), series::progress));
     let width = usize::from(panes::inside(area).width);
     let lines = (0..state.seats.len().min(area.height.into())).flat_map(|seat| {
-        let prefix = prefix(state, seat, theme);
-        let indent = Line::raw(" ".repeat(prefix.width()));
-        let name = name(state, seat, theme);
-        let mut lines = vec![justify(prefix, name, note(table, seat, theme).into(), width)];
+        // The line of a hand of cards needs all of the width.
+        let indent =
+            room_state::black_seat(state).map_or(1, |_| prefix(state, seat, theme).width());
+        let indent = Line::raw(" ".repeat(indent));
+        let end = [note(table, seat, theme)].into_iter().chain(points(state, seat, theme));
+        let mut lines = vec![name_line(state, seat, theme, end.collect(), width)];
         let mut clock = clock(table, seat, theme, now);
         for score in table.game().score_lines(seat) {
             let clock = clock.take().unwrap_or_default();
@@ -42,6 +43,11 @@ pub(super) fn draw(table: &Table, frame: &mut Frame, area: Rect, theme: &Theme, 
         lines
     });
     frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()).block(block), area);
+    if let Some(watchers) = people::watchers(state) {
+        let fits = watchers.width() + 2 <= width;
+        let text = if fits { watchers } else { t!("table.watchers", count = state.spectators) };
+        layout::draw_footer(frame, area, &text);
+    }
 }
 
 /// With no border, and a line for each seat. Further scores go under it, two to a line.
@@ -59,7 +65,7 @@ pub(super) fn draw_brief(
         let end =
             [note(table, seat, theme), score].into_iter().chain(clock(table, seat, theme, now));
         let first =
-            justify(prefix(state, seat, theme), name(state, seat, theme), end.collect(), width);
+            name_line(state, seat, theme, end.chain(points(state, seat, theme)).collect(), width);
         let rest: Vec<_> = scores.collect();
         let rest = rest.chunks(2).map(|pair| Line::raw(format!(" {}", pair.join("   "))));
         [first].into_iter().chain(rest).collect::<Vec<_>>()
@@ -87,15 +93,37 @@ fn justify<'a>(prefix: Line<'a>, middle: Span<'a>, end: Line<'a>, width: usize) 
         .collect()
 }
 
-fn name(state: &State, seat: usize, theme: &Theme) -> Span<'static> {
+/// The seat's name, and any rating, up to `end`. A long name is cut before the rating is.
+pub(super) fn name_line(
+    state: &State,
+    seat: usize,
+    theme: &Theme,
+    end: Line<'static>,
+    width: usize,
+) -> Line<'static> {
+    let prefix = prefix(state, seat, theme);
+    let room = width.saturating_sub(prefix.width() + end.width());
+    let rating =
+        room_state::seat(state, seat).and_then(ratings::of_seat).map(|it| format!(" {it}"));
+    let rating = rating.filter(|it| it.width() + MIN_NAME_WIDTH <= room).unwrap_or_default();
+    let name = fit(&describe::name(state, seat), room - rating.width()).trim_end().to_owned();
     let style = if state.turn == Some(seat) { theme.good() } else { Style::new().bold() };
-    Span::styled(describe::name(state, seat), style)
+    justify(prefix + Span::styled(name, style), Span::styled(rating, theme.dim()), end, width)
 }
 
-/// A pointer at the seat to move, and the seat's stone.
+/// The seat's score in a series.
+pub(super) fn points(state: &State, seat: usize, theme: &Theme) -> Option<Span<'static>> {
+    let points = state.series.as_ref()?.scores.get(seat)?;
+    Some(Span::styled(format!("{} ", t!("series.short_points", points = points)), theme.accent()))
+}
+
+/// A pointer at the seat to move, and the seat's stone or the mark on its cards.
 fn prefix(state: &State, seat: usize, theme: &Theme) -> Line<'static> {
     let pointer = if state.turn == Some(seat) { theme.symbol("▸", ">") } else { " " };
     let prefix = Line::from(Span::styled(pointer, theme.good()));
+    if matches!(state.view, View::Sevens(_)) {
+        return prefix + sevens::seat_mark(theme, seat) + Span::raw(" ");
+    }
     let Some(black) = room_state::black_seat(state) else { return prefix };
     // On its own background, or one stone would vanish into the terminal's.
     let fg = if black == seat { palette::BLACK } else { palette::WHITE };
@@ -131,7 +159,16 @@ fn note(table: &Table, index: usize, theme: &Theme) -> Span<'static> {
     Span::styled(fit(&format!(" {text}"), text.width() + 2), style)
 }
 
-fn clock(table: &Table, seat: usize, theme: &Theme, now: Instant) -> Option<Span<'static>> {
+/// The seat's clock, or in a game of days how long it has for its move.
+pub(super) fn clock(
+    table: &Table,
+    seat: usize,
+    theme: &Theme,
+    now: Instant,
+) -> Option<Span<'static>> {
+    if let Some(deadline) = table.state.deadline_ms.filter(|_| table.state.turn == Some(seat)) {
+        return Some(Span::styled(format!(" {} ", time::until(deadline)), theme.selected()));
+    }
     let left = table.clocks.left_ms(&table.state, seat, now)?;
     let style = match table.state.turn == Some(seat) && table.clocks.is_online() {
         true if left < LOW_TIME_MS => theme.warning().reversed(),

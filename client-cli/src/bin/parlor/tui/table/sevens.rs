@@ -7,11 +7,16 @@ use parlor_protocol::{
     State,
     games::sevens::{Card, SevensMove, SevensView},
 };
-use ratatui::layout::Position;
+use ratatui::{
+    layout::{Position, Rect},
+    text::Span,
+};
+use unicode_width::UnicodeWidthStr;
 
+pub(super) use self::card::suit_symbol;
 use self::{card::CardRole, card_layout::CardLayout};
-use super::{Buttons, Canvas, GameUi, Gesture, Reaction, Scene, choices, palette};
-use crate::{text::t, tui::Theme};
+use super::{Buttons, Canvas, GameUi, Gesture, Reaction, Scene, cells, choices, palette};
+use crate::{room_state, text::t, tui::Theme};
 
 impl GameUi for SevensView {
     fn draw(&self, scene: Scene, canvas: &mut Canvas) {
@@ -31,7 +36,11 @@ impl GameUi for SevensView {
                 false => CardRole::Vacant,
             };
             card::draw(canvas, theme, card, area, role);
+            if let Some(seat) = room_state::laid_by(scene.state, card) {
+                card::mark(canvas, theme, area, seat);
+            }
         }
+        draw_last_round(scene, canvas, card_layout.last_round());
         for (card, mut area) in card_layout.hand() {
             let is_playable = legal_moves.iter().any(|&play| card_of(play) == Some(card));
             let role = match is_playable {
@@ -96,6 +105,10 @@ impl GameUi for SevensView {
         vec![counts.map(line).unwrap_or_default()]
     }
 
+    fn tally(&self, seat: usize) -> Option<usize> {
+        self.counts.get(seat).copied()
+    }
+
     fn badge(&self, seat: usize) -> Option<String> {
         let is = |flags: &[bool]| flags.get(seat) == Some(&true);
         match self.counts.get(seat) {
@@ -119,6 +132,37 @@ impl GameUi for SevensView {
                 _ => None,
             },
         }
+    }
+}
+
+/// The mark that a seat's cards bear, for beside its name.
+pub(super) fn seat_mark(theme: &Theme, seat: usize) -> Span<'static> {
+    Span::styled(
+        (seat + 1).to_string(),
+        theme.fg_bg(palette::WHITE, card::seat_colour(seat)).bold(),
+    )
+}
+
+/// Each seat's latest play after its mark, the oldest first.
+fn draw_last_round(scene: Scene, canvas: &mut Canvas, row: Rect) {
+    let Scene { state, theme, .. } = scene;
+    let play = |(seat, text): (usize, &str)| {
+        Some([
+            seat_mark(theme, seat),
+            Span::raw(format!(" {}  ", move_text(theme, text.parse().ok()?))),
+        ])
+    };
+    let mut spans: Vec<Span> =
+        room_state::last_round(state).into_iter().filter_map(play).flatten().collect();
+    let width = |spans: &[Span]| spans.iter().map(Span::width).sum::<usize>().saturating_sub(2);
+    let label = format!("{} ", t!("cards.last_round_label"));
+    if !spans.is_empty() && label.width() + width(&spans) <= row.width.into() {
+        spans.insert(0, label.into());
+    }
+    let mut x = row.x + row.width.saturating_sub(cells(width(&spans))) / 2;
+    for span in spans {
+        canvas.write(x, row.y, &span.content, span.style);
+        x = x.saturating_add(cells(span.width()));
     }
 }
 

@@ -5,6 +5,7 @@ use parlor_protocol::{OfferKind, State, Status, View};
 use crate::{
     room_state::{
         has_offered, is_left_alone, is_playing, may_claim, may_come_back, offer_to_answer,
+        series_goes_on,
     },
     text::t,
 };
@@ -42,8 +43,10 @@ impl Shortcut {
         let has_moved = state.movers.iter().any(|&mover| is_hot_seat || Some(mover) == state.you);
         // Or the key for one's own takeback would grant the opponent's.
         let no_takeback_stands = state.offers.iter().all(|offer| offer.kind != OfferKind::Takeback);
-        let is_over =
-            state.you.is_some() && state.status == Status::Finished && state.next_room.is_none();
+        let is_over = state.you.is_some()
+            && state.status == Status::Finished
+            && state.next_room.is_none()
+            && !series_goes_on(state);
         let bots = state.seats.iter().flatten().filter(|seat| seat.bot.is_some()).count();
         let is_against_bots = bots > 0 && bots + 1 == state.seats.len();
         let is_fresh = |kind| !has_offered(state, kind);

@@ -1,5 +1,6 @@
 //! The two bottom rows: what is happening or being typed, and the keys.
 
+use parlor_protocol::State;
 use ratatui::{
     Frame,
     layout::Rect,
@@ -11,7 +12,8 @@ use ratatui::{
 use super::{Focus, Scene, Shortcut, Table, cells};
 use crate::{
     room_state::{self, may_claim, may_come_back, offer_to_answer},
-    text::{changes, describe, fit, t},
+    session::Past,
+    text::{changes, describe, fit, history, series, t},
     tui::Theme,
 };
 
@@ -63,15 +65,23 @@ pub(super) fn draw_sentence(
 }
 
 fn status_line(table: &Table, scene: Scene) -> (String, Style) {
-    let Scene { state, theme, .. } = scene;
+    let (state, theme) = (&*table.state, scene.theme);
     let verdict =
         state.result.as_ref().and_then(|it| describe::result(state, it).into_iter().next());
     let offer = match room_state::is_left_alone(state) {
         true => Some(t!("offer.nobody_left")),
         false => room_state::offer_at_hand(state).map(|it| changes::offered(state, it)),
     };
-    let together =
-        |parts: [Option<String>; 2]| parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    if let Some(past) = &table.navigation.past {
+        let call = verdict
+            .or(offer)
+            .or_else(|| room_state::is_my_turn(state).then(|| t!("table.your_turn")));
+        return past_line(past, state, call, theme);
+    }
+    let next_game = match table.navigation.awaiting {
+        _ if room_state::series_goes_on(state) => Some(t!("series.goes_on")),
+        count => table.has_next_game().then(|| t!("mine.press_tab", count = count)),
+    };
     let their_turn = |turn| t!("turn.theirs", name = describe::name(state, turn));
     match &table.pending_move {
         Some(it) if it.is_sent => return (t!("move.pending", move = it.text), theme.dim()),
@@ -80,7 +90,9 @@ fn status_line(table: &Table, scene: Scene) -> (String, Style) {
     }
     match state.turn {
         _ if !table.clocks.is_online() => (t!("connection.lost"), theme.warning()),
-        _ if verdict.is_some() => (together([verdict, offer]), theme.accent()),
+        _ if verdict.is_some() => {
+            (together([verdict, series::verdict(state), offer.or(next_game)]), theme.accent())
+        }
         _ if offer_to_answer(state).is_some() => (offer.unwrap_or_default(), theme.warning()),
         _ if room_state::is_free(state) => (t!("table.free"), theme.accent()),
         _ if room_state::is_idle(state) => (t!("away.idle"), theme.warning()),
@@ -95,13 +107,30 @@ fn status_line(table: &Table, scene: Scene) -> (String, Style) {
         Some(turn) if scene.is_my_turn() => {
             let whose = if table.is_hot_seat { their_turn(turn) } else { t!("table.your_turn") };
             let hint = table.game().instruction(scene).or_else(|| pass_note(scene)).or(offer);
-            (together([Some(whose), hint]), theme.good())
+            (together([Some(whose), hint.or_else(|| describe::deadline(state))]), theme.good())
         }
         Some(turn) => {
-            (together([Some(their_turn(turn)), pass_note(scene).or(offer)]), Style::new())
+            let note =
+                pass_note(scene).or(offer).or(next_game).or_else(|| describe::deadline(state));
+            (together([Some(their_turn(turn)), note]), Style::new())
         }
         None => (String::new(), Style::new()),
     }
+}
+
+/// `call` is what the present has to say to the player.
+fn past_line(past: &Past, now: &State, call: Option<String>, theme: &Theme) -> (String, Style) {
+    let count = past.new_moves(now);
+    let news = (count > 0).then(|| t!("past.new_moves", count = count));
+    let style = if count > 0 { theme.warning() } else { theme.accent() };
+    (
+        together([Some(history::past_step(&past.state, now).trim_end().to_owned()), news, call]),
+        style,
+    )
+}
+
+fn together<const N: usize>(sentences: [Option<String>; N]) -> String {
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// Why the same one of two players is to move again.
@@ -140,10 +169,12 @@ fn game_key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
         .filter(|shortcut| !LAST.contains(shortcut) && *shortcut != Shortcut::Bell)
         .partition(|shortcut| shortcut.is_urgent());
     let mut keys: Vec<_> = urgent.into_iter().map(Shortcut::key_and_label).collect();
-    if room_state::is_playing(state) {
+    let [first, spare] = table.navigation_keys();
+    keys.extend(first);
+    if room_state::is_playing(state) && table.navigation.past.is_none() {
         keys.extend(table.game().keys(state));
     }
-    keys.extend(others.into_iter().map(Shortcut::key_and_label));
+    keys.extend(others.into_iter().map(Shortcut::key_and_label).chain(spare));
     let last = theme.key_bar(&LAST.map(Shortcut::key_and_label), width);
     let room = usize::from(width).saturating_sub(last.width());
     while theme.key_bar(&keys, u16::MAX).width() > room {

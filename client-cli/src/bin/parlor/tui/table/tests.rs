@@ -5,7 +5,7 @@ mod input;
 mod pictures;
 pub(in crate::tui) mod states;
 mod surprises;
-mod terminals;
+pub(in crate::tui) mod terminals;
 
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use parlor_protocol::OfferKind;

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Runs `check` for each size, language and character set.
-fn everywhere(check: impl Fn(Rect, Theme)) {
+pub(super) fn everywhere(check: impl Fn(Rect, Theme)) {
     for language in Language::all() {
         for width in [50, 80] {
             for theme in [Theme::plain(), Theme::plain().in_ascii()] {
@@ -27,7 +27,7 @@ fn squeezed(text: &str) -> String {
 }
 
 #[track_caller]
-fn assert_shows(shown: &str, texts: impl IntoIterator<Item = String>) {
+pub(super) fn assert_shows(shown: &str, texts: impl IntoIterator<Item = String>) {
     for text in texts {
         assert!(squeezed(shown).contains(&squeezed(&text)), "no {text:?} in\n{shown}");
     }
@@ -35,7 +35,7 @@ fn assert_shows(shown: &str, texts: impl IntoIterator<Item = String>) {
 
 /// Every seat, and every row and column of a board or every card of a hand.
 #[track_caller]
-fn assert_shows_position(shown: &str, state: &State) {
+pub(super) fn assert_shows_position(shown: &str, state: &State) {
     assert_shows(shown, (0..state.seats.len()).map(|seat| describe::name(state, seat)));
     let side = match &state.view {
         View::Othello(view) => view.board.len(),

@@ -4,7 +4,7 @@ use parlor_protocol::games::sevens::{Card, Suit};
 use ratatui::{layout::Rect, style::Style};
 
 use crate::tui::{
-    Theme,
+    Colour, Theme,
     table::{Canvas, palette},
 };
 
@@ -31,7 +31,7 @@ pub(super) fn name(theme: &Theme, card: Card) -> String {
     format!("{}{}", card.face(), card.suit().map_or("", |suit| suit_symbol(theme, suit)))
 }
 
-fn suit_symbol(theme: &Theme, suit: Suit) -> &'static str {
+pub(in crate::tui::table) fn suit_symbol(theme: &Theme, suit: Suit) -> &'static str {
     theme.symbol(["♠", "♥", "♦", "♣"], ["S", "H", "D", "C"])[suit as usize]
 }
 
@@ -59,6 +59,17 @@ pub(super) fn draw(canvas: &mut Canvas, theme: &Theme, card: Card, area: Rect, r
         let style = theme.fg(palette::CARD_CHOSEN).bold();
         canvas.write(x, area.bottom(), theme.symbol("▲", "^"), style);
     }
+}
+
+/// Writes the number of the seat that laid a card in its corner, small so as not to pass for a rank.
+pub(super) fn mark(canvas: &mut Canvas, theme: &Theme, area: Rect, seat: usize) {
+    if let Some(number) = theme.symbol(["¹", "²", "³", "⁴"], ["1", "2", "3", "4"]).get(seat) {
+        canvas.write(area.x, area.bottom() - 1, number, theme.fg(seat_colour(seat)));
+    }
+}
+
+pub(super) fn seat_colour(seat: usize) -> Colour {
+    palette::SEATS[seat % palette::SEATS.len()]
 }
 
 fn coloured(theme: &Theme, card: Card, role: CardRole) -> Style {

@@ -27,7 +27,7 @@ impl CardLayout {
         let width = |card_width| WIDEST_ROW * (card_width + 1) - 1;
         let height = |card_height, gap| match view.hand.as_deref() {
             Some([_, ..]) => 4 * (card_height + gap) + 2 + card_height + FOOTER_ROWS,
-            _ => 4 * (card_height + gap) - gap,
+            _ => 4 * (card_height + gap) + 1,
         };
         let is_smallest = |down| down == SIZES[0].1;
         let fits = |&(across, down): &(u16, u16)| {
@@ -64,6 +64,11 @@ impl CardLayout {
     pub(super) fn hand(&self) -> impl Iterator<Item = (Card, Rect)> {
         let (y, count) = (self.area.y + 4 * self.row_height + 2, cells(self.held.len()));
         self.held.iter().zip(0..).map(move |(&card, place)| (card, self.in_row(y, place, count)))
+    }
+
+    /// The row between the table and the hand.
+    pub(super) fn last_round(&self) -> Rect {
+        Rect { y: self.area.y + 4 * self.row_height, height: 1, ..self.area }
     }
 
     pub(super) fn buttons(&self) -> Rect {

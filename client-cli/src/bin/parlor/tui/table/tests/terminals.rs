@@ -76,7 +76,7 @@ fn other_peoples_text_stays_text() {
     harness.find("\u{FFFD}[2J\u{FFFD}\u{FFFD}: \u{FFFD}[2J");
 }
 
-fn odd_states() -> Vec<Value> {
+pub(in crate::tui) fn odd_states() -> Vec<Value> {
     let viewing = |state: Value, changes| {
         let view = with(state["view"].clone(), changes);
         with(state, json!({ "view": view }))

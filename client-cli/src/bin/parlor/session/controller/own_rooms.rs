@@ -1,0 +1,60 @@
+//! The player's own rooms, and what happens in those that they are not following.
+
+use parlor_protocol::{Listing, Request, Status};
+
+use super::Controller;
+use crate::{
+    listing,
+    session::{Entry, Feature, Notice},
+    text::{listings, t},
+};
+
+/// As many as `mine` lists.
+const MAX_OWN_ROOMS: usize = 100;
+
+impl Controller {
+    /// For when `listing` messages may have been missed, or have nothing to add to.
+    pub(super) fn refresh_own_rooms(&mut self) {
+        if self.model.has(Feature::Days) {
+            self.query(Request::Mine);
+        }
+    }
+
+    pub(super) fn on_own_rooms(&mut self, mut mine: Vec<Listing>) {
+        if self.model.room.is_none() {
+            let is_live = |it: &&Listing| it.status == Status::Playing && it.days.is_none();
+            self.model.kept_seat = mine.iter().find(is_live).map(|listing| listing.room);
+        }
+        listing::sort_by_urgency(&mut mine, &self.model.welcome.player);
+        self.model.lobby.mine = mine;
+    }
+
+    pub(super) fn on_listing(&mut self, new: Listing) {
+        let is_followed = self.is_in(new.room) || self.model.is_entering;
+        let (mine, player) = (&mut self.model.lobby.mine, &self.model.welcome.player);
+        let old = mine.iter().position(|it| it.room == new.room).map(|at| mine.remove(at));
+        let is_own = new.status != Status::Finished
+            && listing::own_seat(&new, player).is_some_and(|seat| !seat.invited);
+        if !is_followed && let Some(news) = listings::news(old.as_ref(), &new, player) {
+            let is_live = new.status == Status::Playing && new.days.is_none();
+            let is_urgent = is_own && (is_live || listing::waits_for(&new, player));
+            self.notices.push_back(Notice::Elsewhere { room: new.room, news, is_urgent });
+        }
+        if is_own {
+            mine.insert(0, new);
+            listing::sort_by_urgency(mine, player);
+            mine.truncate(MAX_OWN_ROOMS);
+        }
+    }
+
+    pub(super) fn go_to_next_game(&mut self) {
+        if self.skip_series_pause() {
+            return;
+        }
+        let next = self.model.awaiting().next().map(|listing| listing.room.to_string());
+        match next {
+            Some(room) => self.enter_chosen(Entry::Join { room, seat: None }),
+            None => self.notify(Notice::NotSent(t!("mine.none_waits"))),
+        }
+    }
+}

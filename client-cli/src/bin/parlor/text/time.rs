@@ -1,0 +1,49 @@
+//! Times on the calendar, as spans from now.
+
+use std::time::{Duration, SystemTime};
+
+use super::t;
+
+const HOUR: u64 = 60;
+const DAY: u64 = 24 * HOUR;
+
+/// How long it is until that Unix time.
+pub(crate) fn until(at_ms: u64) -> String {
+    span(Duration::from_millis(at_ms).saturating_sub(since_1970()))
+}
+
+pub(crate) fn ago(at_ms: u64) -> String {
+    match since_1970().saturating_sub(Duration::from_millis(at_ms)).as_secs() / 60 {
+        minutes if minutes < HOUR => t!("history.minutes_ago", count = minutes),
+        minutes if minutes < 2 * DAY => t!("history.hours_ago", count = minutes / HOUR),
+        minutes => t!("history.days_ago", count = minutes / DAY),
+    }
+}
+
+/// To the nearest of a unit that it holds at least two of.
+fn span(time: Duration) -> String {
+    let minutes = time.as_secs().div_ceil(60);
+    let nearest = |unit| (minutes + unit / 2) / unit;
+    match minutes {
+        _ if minutes < 2 * HOUR => t!("time.minutes", count = minutes),
+        _ if minutes < 2 * DAY => t!("time.hours", count = nearest(HOUR)),
+        _ => t!("time.days", count = nearest(DAY)),
+    }
+}
+
+fn since_1970() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_is_told_in_the_unit_that_suits_it() {
+        let told = [1, 3_599, 7_200, 86_399, 172_000, 259_190].map(Duration::from_secs).map(span);
+        assert_eq!(told, ["1 minute", "60 minutes", "2 hours", "24 hours", "48 hours", "3 days"]);
+        assert_eq!(until(0), "0 minutes");
+        assert!(until(u64::MAX).ends_with(" days"));
+    }
+}
