@@ -38,7 +38,11 @@ async fn who_lists_and_searches_and_leaves_out_those_who_hide() {
     let found = home.run("who EN", "").await.success();
     assert!(found.contains("ben") && !found.contains("cy"), "{found}");
 
+    let _stays_online = home.spawn("watch Mars");
+    let has_aki = |who: &Who| who.players.iter().any(|it| it.name == "aki");
+    until_listed(&server.client("di").await, has_aki).await;
     assert_in_order(&home.run("who --hide", "").await.success(), &["You are off the list"]);
+    until_listed(&server.client("eve").await, |who| !has_aki(who)).await;
     assert_in_order(&home.run("who aki", "").await.success(), &["Nobody"]);
     assert_in_order(&home.run("who --unhide", "").await.success(), &["You are on the list"]);
 }
@@ -87,7 +91,7 @@ async fn seats_show_ratings_and_their_change_and_two_who_have_met_their_record()
     ben.play(&*state(&ben, |state| state.turn == Some(0)).await, "h8").await.unwrap();
     state(&ben, |state| state.ply == 2).await;
     ask(&ben, request(json!({"type": "resign", "room": room}))).await;
-    let parts = ["ben", "1500?", "ben resigns.", "? -", "aki (you)", "? +"];
+    let parts = ["ben", "1500?", "aki plays a1.", "1338? -162", "aki (you)  1662? +162"];
     assert_in_order(&aki.finish().await.success(), &parts);
 
     let mut aki = home.spawn(&format!("join {}", ask(&ben, create("gomoku")).await.room));
@@ -142,7 +146,7 @@ async fn the_full_screen_finds_a_person_and_goes_to_their_profile_and_their_game
     let home = Home::at(server.addr);
     let mut aki = Pty::spawn(&home, "--name aki");
     for (keys, shown) in [
-        ("", "@ people"),
+        ("", "@ who is online"),
         ("@", "o hide me"),
         ("/ben\r", "w watch  p profile"),
         ("p", "No rated games"),

@@ -34,16 +34,16 @@ pub(crate) fn online(who: &Who) -> Vec<String> {
 }
 
 pub(crate) fn privacy(privacy: &Privacy) -> Vec<String> {
-    let names = describe::list(privacy.blocked.iter().map(|it| describe::player(&it.name)));
-    let blocked = if names.is_empty() {
-        t!("people.none_blocked")
-    } else {
-        t!("people.blocked_names", names = names)
-    };
-    vec![
-        if privacy.hidden { t!("people.you_are_hidden") } else { t!("people.you_are_listed") },
-        blocked,
-    ]
+    let listed =
+        if privacy.hidden { t!("people.you_are_hidden") } else { t!("people.you_are_listed") };
+    vec![listed, blocked(privacy)]
+}
+
+pub(crate) fn blocked(privacy: &Privacy) -> String {
+    match describe::list(privacy.blocked.iter().map(|it| describe::player(&it.name))) {
+        names if names.is_empty() => t!("people.none_blocked"),
+        names => t!("people.blocked_names", names = names),
+    }
 }
 
 /// `None` for two who have not met.

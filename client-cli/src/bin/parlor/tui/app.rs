@@ -24,7 +24,7 @@ use crate::{
     profile::AccountAction,
     room_state,
     session::{Controller, Model, Notice, Operation},
-    text::{errors, listings, t},
+    text::{errors, listings, people, t},
 };
 
 /// Deadlines are told in minutes at the finest.
@@ -208,6 +208,11 @@ impl App {
                 let page = PlayerPage::Profile { profile, is_own: false, leaderboard: None };
                 let is_awaited = matches!(self.overlays.last(), Some(Overlay::People(_)));
                 return self.overlays.extend(is_awaited.then_some(Overlay::Profile(page)));
+            }
+            (Answer::Privacy(privacy), _)
+                if matches!(self.overlays.last(), Some(Overlay::Inbox(_))) =>
+            {
+                return self.set_message(people::blocked(&privacy));
             }
             (Answer::History(page), Screen::GameList(list) | Screen::Replay(_, Some(list))) => {
                 return list.extend(page);

@@ -1,7 +1,7 @@
 //! What waits for the player: invitations to answer, and games that need them.
 
 use crossterm::event::{Event, KeyCode};
-use parlor_protocol::{Invitation, Listing, request::Block};
+use parlor_protocol::{Invitation, Listing, RoomCode, request::Block};
 use ratatui::{Frame, layout::Rect, text::Line};
 
 use super::{Response, Theme, key, keys, layout};
@@ -13,24 +13,27 @@ use crate::{
 /// Each item has its heading, its game, and its deadline.
 const ITEM_HEIGHT: u16 = 3;
 
-#[derive(Default)]
 pub(super) struct Inbox {
-    cursor: usize,
+    /// The cursor stays on its room while others come and go, or else on its row.
+    cursor: (Option<RoomCode>, usize),
 }
 
 type Item<'a> = (&'a Listing, Option<&'a Invitation>);
 
 impl Inbox {
+    pub(super) fn new(model: &Model) -> Self {
+        Self { cursor: (items(model).first().map(|(listing, _)| listing.room), 0) }
+    }
+
     pub(super) fn handle(&mut self, event: &Event, area: Rect, model: &Model) -> Option<Response> {
         let (items, rows) = (items(model), layout::inside(layout::page(area)[0]));
-        let last = items.len().saturating_sub(1);
-        self.cursor = self.cursor.min(last);
+        let row = self.row(&items);
         if let Some(click) = keys::clicked(event).filter(|&click| rows.contains(click)) {
-            let first = layout::first_shown(self.cursor, rows.height / ITEM_HEIGHT);
-            self.cursor = last.min(first + usize::from((click.y - rows.y) / ITEM_HEIGHT));
+            let first = layout::first_shown(row, rows.height / ITEM_HEIGHT);
+            self.point_at(first + usize::from((click.y - rows.y) / ITEM_HEIGHT), &items);
             return None;
         }
-        let intent = match (keys::pressed(event)?, items.get(self.cursor)) {
+        let intent = match (keys::pressed(event)?, items.get(row)) {
             (KeyCode::Esc | KeyCode::Char('q'), _) => return Some(Response::Back),
             (KeyCode::Enter, Some((listing, _))) => {
                 Intent::Enter(Entry::Join { room: listing.room.to_string(), seat: None })
@@ -44,7 +47,7 @@ impl Inbox {
             }
             (code, _) => {
                 let step = keys::list_step(code, (rows.height / ITEM_HEIGHT).cast_signed().into())?;
-                self.cursor = self.cursor.saturating_add_signed(step).min(last);
+                self.point_at(row.saturating_add_signed(step), &items);
                 return None;
             }
         };
@@ -54,7 +57,7 @@ impl Inbox {
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, model: &Model) {
         let ([panel, ..], items) = (layout::page(area), items(model));
         let rows = layout::inside(panel);
-        let cursor = self.cursor.min(items.len().saturating_sub(1));
+        let cursor = self.row(&items);
         let page = rows.height / ITEM_HEIGHT;
         let shown = items.iter().enumerate().skip(layout::first_shown(cursor, page));
         let mut lines = Vec::new();
@@ -82,9 +85,19 @@ impl Inbox {
         keys.push(key("q", t!("replay.key.back")));
         layout::draw_keys(frame, area, theme, &keys);
     }
+
+    fn row(&self, items: &[Item]) -> usize {
+        let (room, row) = self.cursor;
+        let at = items.iter().position(|(listing, _)| Some(listing.room) == room);
+        at.unwrap_or(row.min(items.len().saturating_sub(1)))
+    }
+
+    fn point_at(&mut self, row: usize, items: &[Item]) {
+        let row = row.min(items.len().saturating_sub(1));
+        self.cursor = (items.get(row).map(|(listing, _)| listing.room), row);
+    }
 }
 
-/// A new invitation comes after the others, so that it never slips under the cursor among them.
 fn items(model: &Model) -> Vec<Item<'_>> {
     let invitations = model.invitations.iter().map(|it| (&it.listing, Some(it)));
     invitations.chain(model.awaiting().map(|listing| (listing, None))).collect()

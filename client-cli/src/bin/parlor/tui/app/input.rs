@@ -85,7 +85,7 @@ impl App {
             },
             Response::OpenInbox => {
                 self.overlays.retain(|overlay| !matches!(overlay, Overlay::Inbox(_)));
-                self.overlays.push(Overlay::Inbox(Inbox::default()));
+                self.overlays.push(Overlay::Inbox(Inbox::new(model)));
             }
             Response::OpenAccount if model.welcome.account => {
                 controller.handle_intent(Intent::Profile(None))

@@ -3,9 +3,10 @@
 use parlor_protocol::Listing;
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout, Position, Rect},
-    style::Style,
+    layout::{Constraint, Layout, Margin, Position, Rect},
+    style::{Color, Style},
     text::{Line, Span},
+    widgets::Block,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -57,6 +58,15 @@ impl LobbyScreen {
             }
             layout::draw_panel(frame, panel.area, theme, &title, lines);
         }
+        // The key bar has no room for these, which are about everybody else too.
+        let keys = [
+            model.has(Feature::Who).then(|| key("@", t!("lobby.key.who"))),
+            model.has(Feature::Preview).then(|| key("g", t!("wall.key.open"))),
+        ];
+        let edge = layout::page(area)[0].inner(Margin::new(1, 0));
+        let keys = theme.key_bar(&Vec::from_iter(keys.into_iter().flatten()), edge.width);
+        let keys = keys.style(Style::new().fg(Color::Reset).not_dim()).right_aligned();
+        frame.render_widget(Block::new().title_bottom(keys), edge);
         if let Some(field) = &self.code {
             field.draw(frame, layout::page(area)[1], theme, &t!("lobby.code_prompt"));
         }
@@ -115,12 +125,10 @@ impl LobbyScreen {
             Some(key("Enter", enter)),
             is_invitation.then(|| key("x", t!("table.key.decline"))),
             Some(key("m", t!("quick.key.open"))),
-            model.has(Feature::Who).then(|| key("@", t!("people.key.open"))),
             Some(key("w", t!("lobby.key.watch"))),
             Some(key("c", t!("lobby.key.code"))),
             Some(key("v", t!("history.key.open"))),
             Some(key("a", t!("account.key.open"))),
-            model.has(Feature::Preview).then(|| key("g", t!("wall.key.open"))),
             Some(key("?", t!("lobby.key.help"))),
             Some(key("t", t!("leaders.key.open"))),
             Some(key("q", t!("lobby.key.quit"))),

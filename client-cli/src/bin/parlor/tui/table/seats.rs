@@ -33,8 +33,16 @@ pub(super) fn draw(table: &Table, frame: &mut Frame, area: Rect, theme: &Theme, 
         let indent =
             room_state::black_seat(state).map_or(1, |_| prefix(state, seat, theme).width());
         let indent = Line::raw(" ".repeat(indent));
-        let end = [note(table, seat, theme)].into_iter().chain(points(state, seat, theme));
-        let mut lines = vec![name_line(state, seat, theme, end.collect(), width)];
+        let (mut note, points) = (note(table, seat, theme), points(state, seat, theme));
+        // Beside a series' points, a bot's level or "you" gives way to the name.
+        let name_width = prefix(state, seat, theme).width() + describe::name(state, seat).width();
+        let is_tight =
+            points.as_ref().is_some_and(|it| name_width + note.width() + it.width() > width);
+        if is_tight && note.style == theme.dim() {
+            note = Span::raw(" ");
+        }
+        let mut lines =
+            vec![name_line(state, seat, theme, [note].into_iter().chain(points).collect(), width)];
         let mut clock = clock(table, seat, theme, now);
         for score in table.game().score_lines(seat) {
             let clock = clock.take().unwrap_or_default();

@@ -137,10 +137,12 @@ impl GameUi for SevensView {
 
 /// The mark that a seat's cards bear, for beside its name.
 pub(super) fn seat_mark(theme: &Theme, seat: usize) -> Span<'static> {
-    Span::styled(
-        (seat + 1).to_string(),
-        theme.fg_bg(palette::WHITE, card::seat_colour(seat)).bold(),
-    )
+    // On a tile of its colour, a number can be of full size.
+    let symbol = match theme.has_colour() && !theme.is_ascii() {
+        true => (seat + 1).to_string(),
+        false => card::seat_symbol(theme, seat).to_owned(),
+    };
+    Span::styled(symbol, theme.fg_bg(palette::WHITE, card::seat_colour(seat)).bold())
 }
 
 /// Each seat's latest play after its mark, the oldest first.

@@ -121,7 +121,7 @@ fn status_line(table: &Table, scene: Scene) -> (String, Style) {
 /// `call` is what the present has to say to the player.
 fn past_line(past: &Past, now: &State, call: Option<String>, theme: &Theme) -> (String, Style) {
     let count = past.new_moves(now);
-    let news = (count > 0).then(|| t!("past.new_moves", count = count));
+    let news = (count > 0).then(|| t!("past.since", count = count));
     let style = if count > 0 { theme.warning() } else { theme.accent() };
     (
         together([Some(history::past_step(&past.state, now).trim_end().to_owned()), news, call]),

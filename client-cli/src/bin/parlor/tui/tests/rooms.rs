@@ -84,8 +84,12 @@ fn the_rooms() {
 fn the_rooms_fit() {
     everywhere(|size, theme| {
         let points = |points| t!("series.short_points", points = points);
-        let in_sevens =
-            vec![points(3.0), points(1.5), "1 10".into(), format!("3 {}", t!("table.key.pass"))];
+        let in_sevens = vec![
+            points(3.0),
+            points(1.5),
+            theme.symbol("¹ 10♣", "w 10C").into(),
+            theme.symbol("³", "y").to_owned() + &t!("table.key.pass"),
+        ];
         for (room, texts) in [
             (
                 rated_series_won(),
@@ -112,8 +116,7 @@ fn the_rooms_fit() {
             t!("table.key.withdraw"),
         ];
         assert_shows(&frame(&at(inviting(), theme), size), texts);
-        let texts =
-            [t!("past.new_moves", count = 1), t!("past.key.present"), t!("table.your_turn")];
+        let texts = [t!("past.since", count = 1), t!("past.key.present"), t!("table.your_turn")];
         assert_shows(&frame(&looking_back(theme), size), texts);
     });
 }

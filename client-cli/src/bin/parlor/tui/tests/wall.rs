@@ -60,7 +60,11 @@ fn it_previews_as_many_as_fit_and_at_most_sixteen() {
     for (width, height, boards) in [(50, 24, 2), (80, 24, 6), (107, 46, 16), (300, 90, 16)] {
         let size = Rect::new(0, 0, width, height);
         let mut tui = wall(games(), painted(), size);
-        assert_eq!(frame(&tui, size).matches("Bo ").count(), boards, "{size}");
+        assert_eq!(
+            frame(&tui, size).split_whitespace().filter(|&word| word == "Bo").count(),
+            boards,
+            "{size}"
+        );
         let is_preview = |request: &&Request| matches!(request, Request::Preview(_));
         assert_eq!(tui.session.requests().iter().filter(is_preview).count(), boards);
     }

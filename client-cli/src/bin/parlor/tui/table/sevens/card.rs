@@ -61,11 +61,14 @@ pub(super) fn draw(canvas: &mut Canvas, theme: &Theme, card: Card, area: Rect, r
     }
 }
 
-/// Writes the number of the seat that laid a card in its corner, small so as not to pass for a rank.
+/// Writes the mark of the seat that laid a card in its corner.
 pub(super) fn mark(canvas: &mut Canvas, theme: &Theme, area: Rect, seat: usize) {
-    if let Some(number) = theme.symbol(["¹", "²", "³", "⁴"], ["1", "2", "3", "4"]).get(seat) {
-        canvas.write(area.x, area.bottom() - 1, number, theme.fg(seat_colour(seat)));
-    }
+    canvas.write(area.x, area.bottom() - 1, seat_symbol(theme, seat), theme.fg(seat_colour(seat)));
+}
+
+/// None can pass for a rank or a suit.
+pub(super) fn seat_symbol(theme: &Theme, seat: usize) -> &'static str {
+    theme.symbol(["¹", "²", "³", "⁴"], ["w", "x", "y", "z"]).get(seat).unwrap_or(&" ")
 }
 
 pub(super) fn seat_colour(seat: usize) -> Colour {
