@@ -122,7 +122,10 @@ async fn an_inviter_who_has_walked_away_is_called_back() {
         aki.press(keys);
         aki.until(shown).await;
     }
-    assert_eq!(ask(&ben, join(invited(&ben).await.listing.room)).await.status, Status::Waiting);
+    let room = invited(&ben).await.listing.room;
+    ask(&ben, watch(room)).await;
+    state(&ben, |state| state.seats[0].as_ref().unwrap().connected == Some(false)).await;
+    assert_eq!(ask(&ben, join(room)).await.status, Status::Waiting);
     aki.until("is ready, and waits for you").await;
     aki.press("+\r");
     state(&ben, |state| state.status == Status::Playing).await;
@@ -142,8 +145,7 @@ async fn the_full_screen_plays_on_under_an_invitation_and_accepts_it_after_a_res
     aki.press("f5\r");
     aki.until("1 f5").await;
 
-    let _server = server.restart().await;
-    aki.until("reconnecting").await;
+    let _server = server.restart_after(aki.until("reconnecting")).await;
     aki.until("1 invitation  aki  connected").await;
     aki.press("+");
     aki.until("ben invites you").await;

@@ -60,6 +60,19 @@ async fn the_score_outlasts_a_restart() {
     }
 }
 
+#[tokio::test]
+async fn it_ends_with_the_score_as_it_stands_when_somebody_does_not_come() {
+    let server = TestServer::with_flags(["--away-after", "2s"]).await;
+    let (home, ben) = (Home::at(server.addr), server.client("ben").await);
+    let room =
+        ask(&ben, request(json!({"type": "create", "game": "gomoku", "series": 5}))).await.room;
+    let mut aki = home.spawn(&format!("join {room} --name aki"));
+    aki.until("It is ben's turn.").await;
+    ask(&ben, request(json!({"type": "resign", "room": room}))).await;
+    let parts = ["ben (expected)", "abandoned", "You win the series, 1-0.", room.as_str()];
+    assert_in_order(&aki.finish().await.success(), &parts);
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn at_a_terminal_the_result_shows_until_a_key_goes_on() {

@@ -80,7 +80,13 @@ impl RestartingServer {
     }
 
     pub async fn restart(self) -> Self {
+        self.restart_after(async {}).await
+    }
+
+    /// Stays down until `meanwhile` is done.
+    pub async fn restart_after(self, meanwhile: impl Future<Output = ()>) -> Self {
         self.server.shut_down().await;
+        meanwhile.await;
         let server = Self::open(&self.folder).await;
         self.proxy.redirect_to(server.addr);
         Self { server, ..self }

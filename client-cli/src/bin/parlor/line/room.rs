@@ -49,8 +49,12 @@ pub(super) fn change(old: &State, new: &State, server: &Address) -> Vec<String> 
 
 /// An earlier position of the game that is at `now`.
 pub(super) fn past(past: &State, now: &State) -> Vec<String> {
-    [vec![history::past_step(past, now), String::new()], picture(past), vec![t!("past.type_now")]]
-        .concat()
+    [
+        vec![history::past_step(past, now), String::new()],
+        picture(past),
+        vec![String::new(), t!("past.type_now")],
+    ]
+    .concat()
 }
 
 /// What has changed while an earlier position is shown.

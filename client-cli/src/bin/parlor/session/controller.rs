@@ -24,7 +24,7 @@ use std::{
 
 use anyhow::Result;
 use parlor_cli::{Address, Answer, Error, Event};
-use parlor_protocol::{ErrorCode, Request, RoomCode, Welcome};
+use parlor_protocol::{ErrorCode, Listing, Request, RoomCode, Welcome};
 
 pub(crate) use self::series::SERIES_PAUSE;
 use self::{auto_watch::AutoWatch, people::PeopleSearch};
@@ -62,6 +62,8 @@ pub(crate) struct Controller {
     people_search: PeopleSearch,
     /// The invitations that stood when the connection was lost, which are no news if they come again.
     known_invitations: Vec<RoomCode>,
+    /// Those that have come since `mine` was last sent, and so may be newer than its answer.
+    recent_listings: Vec<Listing>,
     /// The room that quick match found, and what to seek again if it never starts.
     matched: Option<(RoomCode, NewGame)>,
     pub(super) effects: VecDeque<Effect>,
@@ -77,6 +79,7 @@ impl Controller {
             auto_watch: AutoWatch::default(),
             people_search: PeopleSearch::default(),
             known_invitations: Vec::new(),
+            recent_listings: Vec::new(),
             matched: None,
             effects: VecDeque::new(),
             notices: VecDeque::new(),
@@ -106,7 +109,7 @@ impl Controller {
             Intent::NextGame => self.go_to_next_game(),
             Intent::People(intent) => self.handle_people_intent(intent),
             Intent::DeclineInvitation(room) => self.decline_invitation(room),
-            Intent::Mine => self.request(Request::Mine, Purpose::Mine),
+            Intent::Mine => self.ask_for_own_rooms(Purpose::Mine),
             Intent::OpenWall(capacity) => self.open_wall(capacity),
             Intent::CloseWall => self.close_wall(),
             Intent::AutoWatch(is_on) => self.set_auto_watch(is_on),

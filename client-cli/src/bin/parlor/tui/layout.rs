@@ -3,6 +3,7 @@
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Margin, Rect},
+    style::{Color, Style},
     text::Line,
     widgets::{Block, Paragraph},
 };
@@ -56,6 +57,19 @@ pub(super) fn draw_footer(frame: &mut Frame, panel: Rect, text: &str) {
     let text = format!(" {} ", fit(text, panel.width.saturating_sub(4).into()).trim_end());
     let footer = Block::new().title_bottom(Line::from(text).right_aligned());
     frame.render_widget(footer, panel.inner(Margin::new(1, 0)));
+}
+
+/// Keys that belong to one panel, at the right of its bottom edge.
+pub(super) fn draw_edge_keys(
+    frame: &mut Frame,
+    panel: Rect,
+    theme: &Theme,
+    keys: &[(String, String)],
+) {
+    let edge = panel.inner(Margin::new(1, 0));
+    let keys =
+        theme.key_bar(keys, edge.width).style(Style::new().fg(Color::Reset).not_dim().not_bold());
+    frame.render_widget(Block::new().title_bottom(keys.right_aligned()), edge);
 }
 
 pub(super) fn draw_keys(frame: &mut Frame, area: Rect, theme: &Theme, keys: &[(String, String)]) {

@@ -3,6 +3,8 @@
 mod draw;
 mod named;
 
+use std::collections::HashSet;
+
 use crossterm::event::{Event, KeyCode};
 use parlor_protocol::{OnlinePlayer, Who, request::Block};
 use ratatui::layout::Rect;
@@ -39,7 +41,9 @@ type Action = (char, String, Response);
 
 impl PeopleScreen {
     pub(super) fn new(mut here: Vec<Named>, model: &Model) -> Self {
-        here.retain(|named| named.player != model.welcome.player);
+        // Somebody may sit at several boards, or watch their own game.
+        let mut seen = HashSet::from([model.welcome.player.clone()]);
+        here.retain(|named| seen.insert(named.player.clone()));
         let tabs = [
             (!here.is_empty()).then_some(Tab::Here),
             Some(Tab::Online),

@@ -18,7 +18,7 @@ impl Controller {
     /// Fetches as much of the lobby as is needed, and follows its changes.
     pub(in crate::session) fn open_lobby(&mut self) {
         if self.policy.shows_lobby {
-            self.query(Request::Mine);
+            self.ask_for_own_rooms(Purpose::Query);
             self.query(Request::Games);
         }
         if self.needs_lobby() {
@@ -55,7 +55,7 @@ impl Controller {
         self.model.lobby.public = Some(lobby);
         // The player's own rooms are not all pushed, and may have changed too.
         if self.model.lobby.mine.iter().any(|listing| listing.days.is_none()) {
-            self.query(Request::Mine);
+            self.ask_for_own_rooms(Purpose::Query);
         }
         self.watch_liveliest();
         self.offer_lobby_to_wall();

@@ -1,11 +1,11 @@
 //! The player's own rooms, and what happens in those that they are not following.
 
-use parlor_protocol::{Listing, Request, Status};
+use parlor_protocol::{Listing, PlayerId, Request, Status};
 
 use super::Controller;
 use crate::{
     listing,
-    session::{Entry, Feature, Notice},
+    session::{Entry, Feature, Notice, Purpose},
     text::{listings, t},
 };
 
@@ -13,14 +13,22 @@ use crate::{
 const MAX_OWN_ROOMS: usize = 100;
 
 impl Controller {
+    pub(super) fn ask_for_own_rooms(&mut self, purpose: Purpose) {
+        self.recent_listings.clear();
+        self.request(Request::Mine, purpose);
+    }
+
     /// For when `listing` messages may have been missed, or have nothing to add to.
     pub(super) fn refresh_own_rooms(&mut self) {
         if self.model.has(Feature::Days) {
-            self.query(Request::Mine);
+            self.ask_for_own_rooms(Purpose::Query);
         }
     }
 
     pub(super) fn on_own_rooms(&mut self, mut mine: Vec<Listing>) {
+        for listing in &self.recent_listings {
+            replace(&mut mine, listing, &self.model.welcome.player);
+        }
         if self.model.room.is_none() {
             let is_live = |it: &&Listing| it.status == Status::Playing && it.days.is_none();
             self.model.kept_seat = mine.iter().find(is_live).map(|listing| listing.room);
@@ -32,19 +40,17 @@ impl Controller {
     pub(super) fn on_listing(&mut self, new: Listing) {
         let is_followed = self.is_in(new.room) || self.model.is_entering;
         let (mine, player) = (&mut self.model.lobby.mine, &self.model.welcome.player);
-        let old = mine.iter().position(|it| it.room == new.room).map(|at| mine.remove(at));
-        let is_own = new.status != Status::Finished
-            && listing::own_seat(&new, player).is_some_and(|seat| !seat.invited);
+        let old = replace(mine, &new, player);
+        listing::sort_by_urgency(mine, player);
+        mine.truncate(MAX_OWN_ROOMS);
         if !is_followed && let Some(news) = listings::news(old.as_ref(), &new, player) {
             let is_live = new.status == Status::Playing && new.days.is_none();
-            let is_urgent = is_own && (is_live || listing::waits_for(&new, player));
-            self.notices.push_back(Notice::Elsewhere { room: new.room, news, is_urgent });
+            let is_urgent = is_live || listing::waits_for(&new, player);
+            self.notify(Notice::Elsewhere { room: new.room, news, is_urgent });
         }
-        if is_own {
-            mine.insert(0, new);
-            listing::sort_by_urgency(mine, player);
-            mine.truncate(MAX_OWN_ROOMS);
-        }
+        self.recent_listings.retain(|recent| recent.room != new.room);
+        self.recent_listings.insert(0, new);
+        self.recent_listings.truncate(MAX_OWN_ROOMS);
     }
 
     pub(super) fn go_to_next_game(&mut self) {
@@ -57,4 +63,14 @@ impl Controller {
             None => self.notify(Notice::NotSent(t!("mine.none_waits"))),
         }
     }
+}
+
+/// Takes the room's old line out, and puts the new one in if the player still has a part in it.
+fn replace(mine: &mut Vec<Listing>, new: &Listing, player: &PlayerId) -> Option<Listing> {
+    let old = mine.iter().position(|it| it.room == new.room).map(|at| mine.remove(at));
+    let is_seated = listing::own_seat(new, player).is_some_and(|seat| !seat.invited);
+    if is_seated && new.status != Status::Finished {
+        mine.insert(0, new.clone());
+    }
+    old
 }

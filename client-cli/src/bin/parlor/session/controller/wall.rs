@@ -28,7 +28,10 @@ impl Controller {
 
     pub(super) fn offer_lobby_to_wall(&mut self) {
         if let (Some(wall), Some(lobby)) = (&mut self.model.wall, &self.model.lobby.public) {
-            let is_live = |it: &&Listing| it.status == Status::Playing && it.seats.len() > 1;
+            // A game of days would keep its place for weeks, and hardly move.
+            let is_live = |it: &&Listing| {
+                it.status == Status::Playing && it.seats.len() > 1 && it.days.is_none()
+            };
             wall.rooms = lobby.rooms.iter().filter(is_live).map(|listing| listing.room).collect();
         }
     }

@@ -65,3 +65,12 @@ fn searches_are_sent_one_at_a_time_and_only_the_latest_counts() {
     assert_eq!(harness.reply(nobody()), requests::who(Some("c")));
     assert!(matches!(&harness.controller.model().people.found, Some((text, _)) if text == "c"));
 }
+
+#[test]
+fn an_answer_to_mine_does_not_undo_a_listing_that_came_after_it() {
+    let mut harness = in_new_room(json!({}));
+    harness.intent(Intent::Mine);
+    harness.event(Event::Listing(read(game_of_days("CCCCCCCC", "ben", 0, 72))));
+    harness.reply(Answer::Mine(read(json!({"rooms": [game_of_days("CCCCCCCC", "ben", 1, 9)]}))));
+    assert_eq!(harness.controller.model().awaiting().count(), 1);
+}

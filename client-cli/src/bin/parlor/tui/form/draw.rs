@@ -91,12 +91,11 @@ impl Form {
                 Opponents::HotSeat => t!("form.about_one_screen"),
             },
             Setting::Invite if self.info().seats > 2 => {
-                t!("form.about_invite_several", count = self.info().seats - 1)
+                t!("form.about_invite_several", most = self.info().seats - 1)
             }
             Setting::Invite => t!("form.about_invite"),
             Setting::QuickClock => {
-                let count = self.quick_clock().map_or(0, |clock| self.waiting_at(clock));
-                return vec![t!("form.about_clock"), t!("form.about_quick_clock", count = count)];
+                return vec![t!("form.about_clock"), t!("form.about_quick_clock")];
             }
             Setting::Days => t!("form.about_days"),
             Setting::Series if self.info().seats > 2 => t!("form.about_deals"),

@@ -147,7 +147,7 @@ impl Form {
     }
 
     /// How many wait for a quick match at these rules and that clock.
-    pub(super) fn waiting_at(&self, clock: TimeControl) -> usize {
+    fn waiting_at(&self, clock: TimeControl) -> usize {
         let (game, rules) = (&self.info().game, self.rules());
         let mut counts = self.seeking.iter();
         counts

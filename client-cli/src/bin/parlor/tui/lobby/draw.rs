@@ -3,10 +3,9 @@
 use parlor_protocol::Listing;
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout, Margin, Position, Rect},
-    style::{Color, Style},
+    layout::{Constraint, Layout, Position, Rect},
+    style::Style,
     text::{Line, Span},
-    widgets::Block,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -63,10 +62,8 @@ impl LobbyScreen {
             model.has(Feature::Who).then(|| key("@", t!("lobby.key.who"))),
             model.has(Feature::Preview).then(|| key("g", t!("wall.key.open"))),
         ];
-        let edge = layout::page(area)[0].inner(Margin::new(1, 0));
-        let keys = theme.key_bar(&Vec::from_iter(keys.into_iter().flatten()), edge.width);
-        let keys = keys.style(Style::new().fg(Color::Reset).not_dim()).right_aligned();
-        frame.render_widget(Block::new().title_bottom(keys), edge);
+        let keys = Vec::from_iter(keys.into_iter().flatten());
+        layout::draw_edge_keys(frame, layout::page(area)[0], theme, &keys);
         if let Some(field) = &self.code {
             field.draw(frame, layout::page(area)[1], theme, &t!("lobby.code_prompt"));
         }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 const MAX_NAME_WIDTH: usize = 26;
-const ACTIVITY_WIDTH: usize = 11;
+const ACTIVITY_WIDTH: usize = 12;
 
 impl PeopleScreen {
     pub(in crate::tui) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme, model: &Model) {

@@ -9,7 +9,7 @@ use crate::{
     text::{series, t},
     tui::{
         Theme,
-        layout::{draw_tail, has_border, pane_block},
+        layout::{draw_edge_keys, draw_tail, has_border, key, pane_block},
     },
 };
 
@@ -43,14 +43,30 @@ impl Table {
         let draw_seats = if panes.is_stacked { seats::draw_brief } else { seats::draw };
         draw_seats(self, frame, panes.seats, theme, now);
 
-        let width = panes::inside(panes.moves).width;
-        let (title, lines) = match series::games(self.shown()) {
-            games if games.is_empty() => {
-                (t!("table.moves"), moves::lines(self.shown(), theme, width))
+        self.draw_moves(frame, panes.moves, theme);
+    }
+
+    fn draw_moves(&self, frame: &mut Frame, pane: Rect, theme: &Theme) {
+        let (shown, width) = (self.shown(), panes::inside(pane).width);
+        let games = series::games(shown);
+        let (block, lines) = match &self.navigation.past {
+            Some(_) => {
+                let title = t!("replay.step", ply = shown.ply, last = self.state.ply);
+                (
+                    theme.block(&title).border_style(theme.accent()),
+                    moves::lines(shown, theme, width),
+                )
             }
-            games => (t!("series.winners"), moves::series_lines(&games, theme, width)),
+            None if games.is_empty() => {
+                (theme.block(&t!("table.moves")), moves::lines(shown, theme, width))
+            }
+            None => (theme.block(&t!("series.winners")), moves::series_lines(&games, theme, width)),
         };
-        draw_tail(frame, panes.moves, theme.block(&title), lines, self.moves_scroll);
+        draw_tail(frame, pane, block, lines, self.moves_scroll);
+        // During a game the key bar has no room for these.
+        if self.can_step() && self.moves_scroll == 0 {
+            draw_edge_keys(frame, pane, theme, &[key(", .", t!("replay.key.step"))]);
+        }
     }
 
     pub(super) fn scene<'a>(&'a self, area: Rect, theme: &'a Theme) -> Scene<'a> {

@@ -75,7 +75,7 @@ impl Table {
         let people = self.navigation.has_people.then(|| key("@", t!("people.key.open")));
         let keys = match self.navigation.past {
             Some(_) => [vec![Some(key("Esc", t!("past.key.present"))), step, next], vec![people]],
-            None => [vec![next], vec![step, people]],
+            None => [vec![next], vec![people]],
         };
         keys.map(|keys| keys.into_iter().flatten().collect())
     }
@@ -92,7 +92,7 @@ impl Table {
         keys
     }
 
-    fn can_step(&self) -> bool {
+    pub(super) fn can_step(&self) -> bool {
         self.navigation.ply.is_some() && self.state.ply > 0
     }
 }

@@ -70,10 +70,13 @@ pub(super) fn draw_brief(
     let lines = (0..state.seats.len().min(area.height.into())).flat_map(|seat| {
         let mut scores = table.game().score_lines(seat).into_iter();
         let score = Span::raw(format!(" {} ", scores.next().unwrap_or_default()));
-        let end =
-            [note(table, seat, theme), score].into_iter().chain(clock(table, seat, theme, now));
-        let first =
-            name_line(state, seat, theme, end.chain(points(state, seat, theme)).collect(), width);
+        let end = [
+            Some(note(table, seat, theme)),
+            Some(score),
+            points(state, seat, theme),
+            clock(table, seat, theme, now),
+        ];
+        let first = name_line(state, seat, theme, end.into_iter().flatten().collect(), width);
         let rest: Vec<_> = scores.collect();
         let rest = rest.chunks(2).map(|pair| Line::raw(format!(" {}", pair.join("   "))));
         [first].into_iter().chain(rest).collect::<Vec<_>>()
@@ -121,7 +124,9 @@ pub(super) fn name_line(
 
 /// The seat's score in a series.
 pub(super) fn points(state: &State, seat: usize, theme: &Theme) -> Option<Span<'static>> {
-    let points = state.series.as_ref()?.scores.get(seat)?;
+    let scores = &state.series.as_ref()?.scores;
+    let digits = scores.iter().map(|score| score.to_string().len()).max()?;
+    let points = format!("{:>digits$}", scores.get(seat)?);
     Some(Span::styled(format!("{} ", t!("series.short_points", points = points)), theme.accent()))
 }
 

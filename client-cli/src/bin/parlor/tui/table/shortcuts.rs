@@ -58,7 +58,8 @@ impl Shortcut {
             (is_playing && matches!(state.view, View::Sevens(_))).then_some(Self::Pass),
             (is_over && is_fresh(OfferKind::Rematch) && !is_left_alone(state))
                 .then_some(Self::Rematch),
-            (state.status == Status::Finished).then_some(Self::Replay),
+            // A replay leaves the room, and with it the series.
+            (state.status == Status::Finished && !series_goes_on(state)).then_some(Self::Replay),
             Some(Self::Chat),
             is_playing.then_some(Self::Resign),
             (is_duel && has_moved && !state.rated && no_takeback_stands).then_some(Self::Takeback),

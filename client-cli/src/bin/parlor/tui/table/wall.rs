@@ -132,7 +132,7 @@ fn largest_grid(area: Rect, theme: &Theme) -> Size {
 fn draw_tile(table: &Table, frame: &mut Frame, tile: Rect, theme: &Theme, now: Instant) {
     let state = &table.state;
     // Or a name and its clock would lie far apart.
-    let tile = tile.centered_horizontally(Constraint::Max(tile.height.saturating_mul(3)));
+    let tile = tile.centered_horizontally(Constraint::Max(tile.height.saturating_mul(4)));
     let heights = [1, cells(state.seats.len())].map(Constraint::Length);
     let [heading, seats, game] =
         tile.layout(&Layout::vertical([heights[0], heights[1], Constraint::Fill(1)]));
@@ -155,8 +155,8 @@ fn draw_tile(table: &Table, frame: &mut Frame, tile: Rect, theme: &Theme, now: I
     );
 
     let line = |seat| {
-        let tally = table.game().tally(seat).map(|count| Span::raw(format!(" {count:>2} ")));
-        let end = [tally, seats::clock(table, seat, theme, now), seats::points(state, seat, theme)];
+        let tally = table.game().tally(seat).map(|count| Span::raw(format!("{count:>2} ")));
+        let end = [seats::points(state, seat, theme), tally, seats::clock(table, seat, theme, now)];
         seats::name_line(
             state,
             seat,

@@ -75,7 +75,13 @@ fn the_pages_fit() {
             t!("people.key.search"),
             t!("replay.key.back"),
         ];
-        let rows = [t!("people.playing"), t!("people.note.blocked"), "さくら".into(), "250".into()];
+        let rows = [
+            t!("people.playing"),
+            t!("people.free"),
+            t!("people.note.blocked"),
+            "さくら".into(),
+            "250".into(),
+        ];
         assert_shows(&frame(&tui, size), keys.into_iter().chain(rows));
         press(&mut tui, "i");
         let rows = ["[Bo]".into(), t!("form.days"), t!("series.title"), t!("form.send_invitation")];

@@ -85,6 +85,13 @@ fn names_clocks_and_results_fit() {
 }
 
 #[test]
+fn somebody_at_several_boards_is_listed_once() {
+    let mut tui = wall(games().take(2), Theme::plain(), SCREEN);
+    press(&mut tui, "@");
+    assert_eq!(frame(&tui, SCREEN).matches(" Bo ").count(), 1);
+}
+
+#[test]
 fn no_odd_state_panics() {
     let states = odd_states();
     for (games, theme) in

@@ -68,7 +68,9 @@ impl CardLayout {
 
     /// The row between the table and the hand.
     pub(super) fn last_round(&self) -> Rect {
-        Rect { y: self.area.y + 4 * self.row_height, height: 1, ..self.area }
+        // A raised card would touch it, so above a hand it closes up with the table.
+        let last_suit = if self.held.is_empty() { self.row_height } else { self.card_height };
+        Rect { y: self.area.y + 3 * self.row_height + last_suit, height: 1, ..self.area }
     }
 
     pub(super) fn buttons(&self) -> Rect {
