@@ -116,9 +116,10 @@ async fn sleeping_games(data: &Path) -> Result<()> {
     // Two days pass.
     database.execute("UPDATE heartbeat SET downtime_ms = downtime_ms - 172800000", [])?;
     let (server, began, mut peak) = (Server::start(data, &FLAGS)?, Instant::now(), 0.0_f64);
-    let count =
-        |table| database.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0));
-    while count("correspondence")? > 0_u32 {
+    let count = |table| {
+        database.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get::<_, u32>(0))
+    };
+    while count("correspondence")? > 0 {
         peak = peak.max(resident_mib(&server)?);
         sleep(Duration::from_secs(1)).await;
     }

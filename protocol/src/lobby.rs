@@ -76,7 +76,7 @@ pub struct Listing {
     pub table: Option<String>,
     /// The series that the game belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub series: Option<Series>,
+    pub series: Option<Box<Series>>,
     /// So many days a move, in place of a clock.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub days: Option<u32>,

@@ -136,7 +136,8 @@ impl Lobby {
             let (seed, today) = (Seed::new(rand::random()), self.context.driver.calendar.today());
             let journal = spec.journal(code, &seed, &self.context.timeouts, today, time::now())?;
             let mut room = Room::open(&journal, self.store.damage(), time::now())?;
-            let index = Some(room.index()).filter(|index| *index != RoomIndex::default());
+            let index =
+                Some(room.index()).filter(|index| *index != RoomIndex::default()).map(Box::new);
             match self.store.append(Append { index, ..Append::new(journal, 0) }).await {
                 Ok(()) => {
                     let update = listing_update(None, &self.summary_of(&mut room, &names));

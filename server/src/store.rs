@@ -49,7 +49,7 @@ pub(crate) struct Append {
     /// corrupt the game stays among the live ones, and can be moved later by a write of no events.
     pub ending: Option<Ending>,
     /// Without one, the room's last stands.
-    pub index: Option<RoomIndex>,
+    pub index: Option<Box<RoomIndex>>,
 }
 
 impl Append {

@@ -78,7 +78,7 @@ impl<M: StateMachine> Driver<M> {
         // The wait for the disk is nobody's thinking time.
         self.machine.set_running(false, self.now());
         let ending = self.machine.ending(&mut events);
-        let index = self.machine.index_after(&events);
+        let index = self.machine.index_after(&events).map(Box::new);
         let (expected_rev, rev) = (self.machine.rev(), self.machine.rev() + events.len() as u64);
         let journal = Journal { room: self.machine.code(), rev, events: encode(&events) };
         let asked = time::now();

@@ -187,7 +187,7 @@ impl GameSummary {
             .status(Status::Playing)
             .maybe_clock(clock)
             .maybe_days(self.days)
-            .maybe_series(series.map(without_games))
+            .maybe_series(series.map(without_games).map(Box::new))
             .rated(self.rated)
             .seats(self.seats.into_iter().map(|seat| seat.map(&mut describe)).collect())
             .spectators(0)

@@ -158,7 +158,7 @@ impl Room {
             .maybe_clock(self.settings.time_control())
             .rated(self.settings.rated)
             .maybe_table(self.settings.table.clone())
-            .maybe_series(self.series().map(without_games))
+            .maybe_series(self.series().map(without_games).map(Box::new))
             .maybe_days(self.settings.days)
             .maybe_turn(self.settings.days.and(self.turn()).map(SeatId::index))
             .maybe_deadline_ms(self.shown_deadline().filter(|_| self.is_correspondence()))

@@ -325,7 +325,7 @@ pub(super) async fn a_sanction_takes_the_place_of_its_like(storage: impl Storage
 fn by_days(append: Append, due_ms: Option<u64>) -> Append {
     let players = vec![("aki".into(), due_ms), ("ben".into(), due_ms.is_none().then_some(1))];
     let correspondence = Some(Correspondence { players, summary: append.journal.events.clone() });
-    Append { index: Some(RoomIndex { wake_ms: due_ms, correspondence }), ..append }
+    Append { index: Some(Box::new(RoomIndex { wake_ms: due_ms, correspondence })), ..append }
 }
 
 pub(super) async fn a_game_of_days_is_kept_apart_and_listed_until_it_ends(storage: impl Storage) {
@@ -354,7 +354,7 @@ pub(super) async fn a_game_of_days_is_kept_apart_and_listed_until_it_ends(storag
     store.append(by_days(append(4, 0, "a"), Some(1))).await.unwrap();
     assert_eq!(sleeping.count_correspondence(None).await, Ok(4));
     let last = ending(append(4, 1, "b"), Retention::Kept, &["aki", "ben"]);
-    store.append(Append { index: Some(RoomIndex::default()), ..last }).await.unwrap();
+    store.append(Append { index: Some(Box::default()), ..last }).await.unwrap();
     assert_eq!(sleeping.count_correspondence(Some("aki".into())).await, Ok(3));
     assert_eq!(sleeping.take_due(4, 99, 9).await, Ok(vec![]));
     assert_eq!(store.load(code(4)).await.unwrap().unwrap().events, b"ab");
