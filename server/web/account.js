@@ -6,8 +6,7 @@
 import { closeDialogs, openDialog } from "./dialogs.js";
 import { button, div, h, paragraph } from "./dom.js";
 import { checkbox, field, formValues, requestForm, unencryptedWarning } from "./forms.js";
-import { t } from "./i18n.js";
-import { shownName } from "./names.js";
+import { shownName, t } from "./i18n.js";
 import { forgetAndReload, savedIdentity } from "./net/identity.js";
 import { showError, showToast } from "./notifications.js";
 import { navigate, profilePath } from "./routes.js";

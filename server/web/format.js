@@ -1,10 +1,9 @@
-// Formats seats, rules, clocks, ratings and results as text.
+// Formats seats, rules, times, ratings, results and series as text.
 
-/** @import { Outcome, Seat, State, TimeControl } from "protocol" */
+/** @import { HeadToHead, Outcome, Seat, Series, State, TimeControl } from "protocol" */
 /** @typedef {State["rules"]} Rules */
 
-import { find, nameOf, t } from "./i18n.js";
-import { shownName } from "./names.js";
+import { find, language, nameOf, shownName, t } from "./i18n.js";
 
 /**
  * @param {State} state
@@ -25,12 +24,6 @@ export function joinFacts(...facts) {
   return facts.filter(Boolean).join(" · ");
 }
 
-/** @param {TimeControl} clock */
-function timeControl({ initial_ms, increment_ms = 0 }) {
-  const start = initial_ms % 15_000 ? `${initial_ms / 1000}s` : initial_ms / 60_000;
-  return `${start}+${increment_ms / 1000}`;
-}
-
 /**
  * The variant first, since the other options refine it.
  * @param {Rules} rules
@@ -42,30 +35,39 @@ function inReadingOrder(rules) {
 }
 
 /**
- * The options that are turned on, the time control, and whether it is rated.
- * @param {{rules: Rules, clock?: TimeControl | null, rated?: boolean}} room
+ * The options that are turned on, the time control, whether it is rated, and its place in a series.
+ * @param {object} room
+ * @param {Rules} room.rules
+ * @param {TimeControl | null} [room.clock]
+ * @param {number | null} [room.days]
+ * @param {boolean} [room.rated]
+ * @param {Series | null} [room.series]
+ * @param {State["status"]} [room.status]
  */
-export function settingsText({ rules, clock, rated }) {
+export function settingsText({ rules, clock, days, rated, series, status }) {
   const chosen = inReadingOrder(rules).filter(([, choice]) => choice && choice !== "none");
   const names = chosen.map(([option, choice]) => nameOf(choice === true ? option : choice));
-  return joinFacts(...names, clock && timeControl(clock), rated && t("rating.rated"));
+  const isAhead = series?.number === 1 && status === "waiting";
+  return joinFacts(
+    ...names,
+    clock && clockText(clock),
+    days && t("days.a_move", { count: days }),
+    rated && t("rating.rated"),
+    series && (isAhead ? seriesName(series.games, series.scores.length) : seriesProgress(series)),
+  );
 }
 
-/** @param {{rating: number, provisional: boolean}} rating */
+/** @param {{rating?: number | null, provisional?: boolean}} rating */
 export function ratingText({ rating, provisional }) {
   return `${rating}${provisional ? "?" : ""}`;
 }
 
-/**
- * @param {import("protocol").Profile} profile
- * @param {string} room
- */
-export function ratingChange({ ratings }, room) {
-  const changes = Object.values(ratings).flatMap((rating) => rating?.changes ?? []);
-  const { rating, change = 0 } = changes.find((change) => change.room === room) ?? {};
-  return rating === undefined
-    ? undefined
-    : t("table.rating", { rating, change: change < 0 ? change : `+${change}` });
+/** @type {(change: number) => string} */
+export const signed = (change) => (change < 0 ? `${change}` : `+${change}`);
+
+/** @param {HeadToHead} record Nothing if the two have not met. */
+export function recordText({ wins, draws, losses }) {
+  return wins + draws + losses ? t("people.record", { wins, draws, losses }) : undefined;
 }
 
 /**
@@ -83,14 +85,17 @@ export function howToPlay(game, rules) {
 /**
  * The note beside a seat's name: its status, or else the kind of player.
  * @param {Seat} seat
+ * @param {State} state
  */
-export function seatNote(seat) {
+export function seatNote(seat, { days, expires_ms }) {
   if (seat.bot) return playerKind(seat);
   if (seat.resigned) return t("seat.resigned");
   if (seat.stand_in) return t("seat.stand_in");
   if (seat.away) return t("seat.away");
+  if (seat.invited) return t("seat.invited");
   if (seat.reserved) return t("seat.reserved");
-  if (!seat.connected) return t("seat.offline");
+  // Nobody is expected to stay in these rooms.
+  if (!seat.connected && !days && !expires_ms) return t("seat.offline");
   return playerKind(seat);
 }
 
@@ -139,6 +144,22 @@ export function resultText(state, { ranks, reason }, byName) {
   return { headline: isYours ? t("headline.you_win") : t("headline.win", { name }), detail };
 }
 
+export const MINUTE_MS = 60_000;
+
+const MOMENTS = new Intl.DateTimeFormat(language, {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  hour: "numeric",
+  minute: "2-digit",
+});
+
+/** @param {TimeControl} clock As `5+3`. */
+export function clockText({ initial_ms, increment_ms = 0 }) {
+  const start = initial_ms % 15_000 ? `${initial_ms / 1000}s` : initial_ms / MINUTE_MS;
+  return `${start}+${increment_ms / 1000}`;
+}
+
 /**
  * As `4:05` or `24:00:00`, rounded up so that 0:00 means none.
  * @param {number} ms
@@ -149,3 +170,39 @@ export function timeLeft(ms) {
   const parts = hours ? [hours, minutes, seconds % 60] : [minutes, seconds % 60];
   return parts.map((part, index) => `${part}`.padStart(index ? 2 : 1, "0")).join(":");
 }
+
+/**
+ * As `2 days 5 hours`, `5 hours` or `12 minutes`.
+ * @param {number} deadline In Unix time.
+ */
+export function timeUntil(deadline) {
+  const minutes = Math.max(Math.round((deadline - Date.now()) / MINUTE_MS), 0);
+  const [dayCount, hourCount] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24];
+  const [days, hours] = [
+    t("time.days", { count: dayCount }),
+    t("time.hours", { count: hourCount }),
+  ];
+  if (dayCount) return hourCount ? t("time.days_and_hours", { days, hours }) : days;
+  return hourCount ? hours : t("time.minutes", { count: minutes });
+}
+
+/** @type {(ms: number) => string} As `Thu 31 Dec, 18:04`, from Unix time. */
+export const momentText = (ms) => MOMENTS.format(ms);
+
+/** @type {(state?: State) => string | undefined} Unlike a rematch, which `next_room` may also be. */
+export const nextInSeries = (state) =>
+  (state?.series && !state.series.ranks && state.next_room) || undefined;
+
+/** @type {(games: number, seats: number) => string} As `best of 3` or `5 deals`. */
+export const seriesName = (games, seats) =>
+  seats > 2 ? t("series.deals", { count: games }) : t("series.best_of", { games });
+
+/** @type {(series: Series) => string} As `game 2 of 3`. */
+export const seriesProgress = ({ number, games, scores }) =>
+  scores.length > 2 ? t("series.deal", { number, games }) : t("series.game", { number, games });
+
+/** @type {(points: number) => string} As `1½`. */
+export const pointsText = (points) => (points % 1 ? `${Math.floor(points) || ""}½` : `${points}`);
+
+/** @type {(values: number[], best: number) => number[]} The seats that have the best value. */
+export const seatsWith = (values, best) => [...values.keys()].filter((at) => values[at] === best);

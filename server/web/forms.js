@@ -70,6 +70,20 @@ export const field = (label, name, attributes) =>
 export const checkbox = (label, name, checked) =>
   h("label", { class: "check" }, h("input", { type: "checkbox", name, checked }), label);
 
+/** @typedef {[value: string, label: string]} Choice */
+
+/** @type {(name: string, legend: string, choices: Choice[], chosen: string) => HTMLFieldSetElement} */
+export function radios(name, legend, choices, chosen) {
+  const radio = (/** @type {Choice} */ [value, label]) =>
+    h(
+      "label",
+      {},
+      h("input", { type: "radio", name, value, checked: value === chosen }),
+      h("span", {}, label),
+    );
+  return h("fieldset", {}, h("legend", {}, legend), div("segments", choices.map(radio)));
+}
+
 /** Goes beside every password field. Shows nothing if the connection is safe. */
 export function unencryptedWarning() {
   return ROOT.protocol === "http:" && !IS_LOCAL && paragraph("warning", t("account.unencrypted"));

@@ -3,17 +3,20 @@
 /** @import { Connection } from "./net/connection.js" */
 
 import { openIdentityDialog } from "./account.js";
-import { button, fill, h, svg } from "./dom.js";
-import { LANGUAGES, language, t } from "./i18n.js";
-import { shownName } from "./names.js";
+import { button, fill, h } from "./dom.js";
+import { LANGUAGES, language, shownName, t } from "./i18n.js";
 import { getStored, setStored } from "./storage.js";
+import { icon } from "./widgets.js";
 
 const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
 const [WAVES, CROSS] = ["M16 9a4 4 0 0 1 0 6M18.5 6.5a8 8 0 0 1 0 11", "M16 9.5l5 5m0-5-5 5"];
 const MOON = "M20 14.5A8 8 0 0 1 9.5 4 8.2 8.2 0 1 0 20 14.5z";
 
-/** @param {import("./main.js").SwitchPlayer} switchPlayer */
-export function createHeader(switchPlayer) {
+/**
+ * @param {import("./main.js").SwitchPlayer} switchPlayer
+ * @param {Element} inbox The button that opens it.
+ */
+export function createHeader(switchPlayer, inbox) {
   const home = h(
     "a",
     { href: "./", class: "brand" },
@@ -26,8 +29,9 @@ export function createHeader(switchPlayer) {
     hidden: true,
   });
   const status = h("p", { class: "connection-status", role: "status" });
+  const switches = [soundSwitch(), themeSwitch(), languageSwitch()];
   return {
-    element: h("header", {}, home, status, name, soundSwitch(), themeSwitch(), languageSwitch()),
+    element: h("header", {}, home, status, inbox, name, switches),
 
     /** @param {Connection} connection */
     attach(connection) {
@@ -46,11 +50,6 @@ export function createHeader(switchPlayer) {
       show();
     },
   };
-}
-
-/** @param {string} path */
-function icon(path) {
-  return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
 }
 
 function soundSwitch() {

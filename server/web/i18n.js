@@ -61,3 +61,35 @@ export function nameOf(word) {
 export function serverText({ message, key, args, code }) {
   return find(`said.${key}`, args) ?? find(`code.${code}`) ?? message;
 }
+
+/**
+ * A sentence with an element in it, wherever the language puts that.
+ * @param {(placeholder: string) => string} say
+ * @param {import("./dom.js").Child | import("./dom.js").Child[]} element
+ */
+export function withElement(say, element) {
+  const [before, after] = say("\0").split("\0");
+  return [before, element, after].flat();
+}
+
+/** @param {string} name A player's. */
+export function shownName(name) {
+  const [, kind, number] = name.match(/^(Bot |Guest-|Player )(\d+)$/) ?? [];
+  if (kind === "Bot ") return t("seat.bot", { number });
+  if (kind === "Guest-") return t("seat.guest", { number });
+  return kind ? t("seat.player", { number }) : name;
+}
+
+/** @param {string} table A standing table's name. */
+export function shownTable(table) {
+  return find(`table_name.${table}`) ?? table;
+}
+
+/**
+ * The name that the server knows, for one that was typed as it is shown.
+ * @param {string} typed
+ */
+export function wireName(typed) {
+  const guest = `Guest-${typed.normalize("NFKC").match(/\d*$/)?.[0]}`;
+  return shownName(guest) === typed.normalize("NFKC") ? guest : typed;
+}

@@ -1,6 +1,6 @@
 // Starts the app, and shows the screen that the address names.
 
-/** @import { GameInfo } from "protocol" */
+/** @import { GameInfo, TimeControl } from "protocol" */
 /** @import { Connection } from "./net/connection.js" */
 /**
  * Signs in as somebody else, unless `signal` is aborted first.
@@ -9,49 +9,65 @@
 /**
  * @typedef {object} App What a screen is given.
  * @property {Connection} connection
+ * @property {OwnRooms} ownRooms
  * @property {GameInfo[]} games
+ * @property {TimeControl[]} quickClocks
  * @property {SwitchPlayer} switchPlayer
  * @property {AbortSignal} signal Aborted when the screen is left.
  */
 
 import { closeDialogs, confirmed } from "./dialogs.js";
 import { fill, h, paragraph } from "./dom.js";
-import { keepFocus } from "./focus.js";
 import { createHeader } from "./header.js";
-import { loadLanguage, t } from "./i18n.js";
-import { shownName } from "./names.js";
+import { loadLanguage, shownName, t } from "./i18n.js";
+import { startAlerts } from "./inbox/alerts.js";
+import { createTray } from "./inbox/tray.js";
+import { keepFocus } from "./keyboard.js";
 import { RequestError } from "./net/connection.js";
 import { connectAs, connectAsLast } from "./net/identity.js";
-import { errorText, liveRegions } from "./notifications.js";
+import { OwnRooms } from "./net/own-rooms.js";
+import { errorText, liveRegions, setTitle, unlockAudio } from "./notifications.js";
+import { openPersonMenu } from "./people/menu.js";
 import { currentRoute, followLink } from "./routes.js";
 import { accessScreen } from "./screens/access.js";
 import { historyScreen, importScreen } from "./screens/history.js";
 import { leadersScreen } from "./screens/leaders.js";
 import { lobbyScreen } from "./screens/lobby.js";
+import { peopleScreen } from "./screens/people.js";
 import { profileScreen } from "./screens/profile.js";
 import { quickScreen } from "./screens/quick.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomScreen } from "./screens/room.js";
 import { rulesScreen } from "./screens/rules.js";
+import { wallScreen } from "./screens/wall.js";
 import { watchScreen } from "./screens/watch.js";
-import { unlockAudio } from "./sound.js";
 import { guardDoubleTaps } from "./taps.js";
+import { clickedPerson } from "./widgets.js";
 
 await loadLanguage();
 
 let connection = connectAsLast();
 let screenAbort = new AbortController();
-/** @type {GameInfo[]} */
-let games = [];
+/** @type {OwnRooms} */
+let ownRooms;
+/** @type {Pick<App, "games" | "quickClocks">} */
+let offered = { games: [], quickClocks: [] };
 let isAdmitted = false;
 
-const header = createHeader(switchPlayer);
+const tray = createTray();
+const header = createHeader(switchPlayer, tray.toggle);
 const connecting = paragraph("placeholder", t("connection.connecting"));
 const main = h("main", { tabindex: -1 }, connecting);
-document.body.append(header.element, main, ...liveRegions);
+document.body.append(header.element, tray.element, main, ...liveRegions);
+// A game may come up under the tray.
+new ResizeObserver(tray.makeWay).observe(main);
 keepFocus();
 guardDoubleTaps();
 document.addEventListener("click", followLink);
+document.addEventListener("click", (click) => {
+  const person = clickedPerson(click);
+  if (person) openPersonMenu(currentApp(), person);
+});
 for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, unlockAudio);
 addEventListener("popstate", () => isAdmitted && show());
 attach(connection);
@@ -62,12 +78,15 @@ attach(connection);
  */
 function attach(connection) {
   header.attach(connection);
+  ownRooms = new OwnRooms(connection);
+  startAlerts(connection, ownRooms, tray);
   connection.listen((event) => {
     if (event.type === "welcome" && !isAdmitted) {
       // If this is lost with the connection, the next welcome asks again.
-      connection.request({ type: "games" }).catch(() => {});
+      connection.tell({ type: "games" });
     } else if (event.type === "games") {
-      [games, isAdmitted] = [event.games, true];
+      offered = { games: event.games, quickClocks: event.quick_clocks ?? [] };
+      isAdmitted = true;
       show();
     } else if (event.type === "rejected") {
       isAdmitted = false;
@@ -79,12 +98,17 @@ function attach(connection) {
   });
 }
 
+/** @returns {App} */
+function currentApp() {
+  return { connection, ownRooms, ...offered, switchPlayer, signal: screenAbort.signal };
+}
+
 function show(build = screen) {
   screenAbort.abort();
   screenAbort = new AbortController();
   closeDialogs();
-  document.title = "Parlor";
-  fill(main, build({ connection, games, switchPlayer, signal: screenAbort.signal }));
+  setTitle({ screen: "", isYourTurn: false });
+  fill(main, build(currentApp()));
   scrollTo(0, 0);
   const first = main.querySelector("[autofocus]");
   (first instanceof HTMLElement ? first : main).focus({ preventScroll: true });
@@ -98,6 +122,8 @@ function screen(app) {
   const { room, page, subject, detail } = currentRoute();
   if (room) return roomScreen(app, room);
   if (page === "watch") return watchScreen(app);
+  if (page === "wall") return wallScreen(app);
+  if (page === "people") return peopleScreen(app);
   if (page === "rules") return rulesScreen(app, subject);
   if (page === "history") return historyScreen(app);
   if (page === "leaders") return leadersScreen(app, subject);
@@ -122,7 +148,7 @@ async function switchPlayer(name, password, signal) {
   connection = next;
   attach(connection);
   if (isAdmitted) show();
-  else connection.request({ type: "games" }).catch(() => {});
+  else connection.tell({ type: "games" });
   old.close();
 }
 

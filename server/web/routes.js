@@ -23,10 +23,10 @@ export function profilePath(name) {
 
 /**
  * @param {string} game
- * @param {Record<string, unknown>} [rules]
+ * @param {Record<string, unknown>} [wanted] The rules, and the `clock` as in `5+3`.
  */
-export function quickPath(game, rules = {}) {
-  const chosen = Object.entries(rules).filter(([, choice]) => choice !== undefined);
+export function quickPath(game, wanted = {}) {
+  const chosen = Object.entries(wanted).filter(([, choice]) => choice !== undefined);
   const options = `${new URLSearchParams(chosen.map(([rule, choice]) => [rule, `${choice}`]))}`;
   return `#quick/${game}${options && `/${options}`}`;
 }
@@ -89,7 +89,8 @@ export function throttledReplaceUrl(signal) {
 }
 
 /**
- * Follows a plain click on one of the app's own links without loading the page again.
+ * Follows a plain click on one of the app's own links without loading the page again. Back does not
+ * return from one that has `data-replaces`.
  * @param {MouseEvent} click
  */
 export function followLink(click) {
@@ -97,7 +98,7 @@ export function followLink(click) {
   const isPlain = !(click.ctrlKey || click.metaKey || click.shiftKey || click.defaultPrevented);
   if (!link || !isPlain || !link.href.startsWith(ROOT.href)) return;
   click.preventDefault();
-  navigate(link.href);
+  navigate(link.href, link.hasAttribute("data-replaces") ? "replaceState" : "pushState");
 }
 
 /**

@@ -1,8 +1,11 @@
 // Small pieces that several screens show.
 
+/** @import { Child } from "./dom.js" */
+/** @typedef {{name: string, player?: string | null}} Named Bots and imported players have no id. */
+
 import { div, h, paragraph, svg } from "./dom.js";
 import { thumbnail } from "./games/thumbnails.js";
-import { nameOf, t } from "./i18n.js";
+import { nameOf, shownName, t } from "./i18n.js";
 import { errorText } from "./notifications.js";
 
 /**
@@ -13,6 +16,11 @@ import { errorText } from "./notifications.js";
  */
 export function linkButton(href, label, attributes) {
   return h("a", { href, class: "button", ...attributes }, label);
+}
+
+/** @param {string} path In a box of 24 units. */
+export function icon(path) {
+  return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
 }
 
 export const lobbyLink = () => linkButton("./", t("room.to_lobby"));
@@ -40,8 +48,32 @@ export function chart(label, width, height) {
   return svg("svg", { viewBox, preserveAspectRatio: "none", role: "img", "aria-label": label });
 }
 
-/** @type {(game: string, title: import("./dom.js").Child[], facts: string, action: Element) => Element} */
+/** @type {(game: string, title: Child[], facts: Child | Child[], action: Child) => Element} */
 export function gameRow(game, title, facts, action) {
   const text = h("div", {}, h("p", {}, title), paragraph("muted", facts));
   return h("li", {}, thumbnail(game), text, action);
+}
+
+/**
+ * It has no listener of its own, so it is safe in `refresh`: `clickedPerson` reads it back.
+ * @param {Named} person
+ */
+export function nameButton({ name, player }) {
+  const text = h("bdi", {}, shownName(name));
+  if (!player) return text;
+  const data = { "data-key": player, "data-player": player, "data-name": name };
+  return h("button", { type: "button", class: "name", "aria-haspopup": "dialog", ...data }, text);
+}
+
+/** @type {(items: Child[]) => Child[]} Like `joinList`, for elements. No line begins with a comma. */
+export const separated = (items) =>
+  items.map((item, index) =>
+    h("span", { class: "listed" }, item, index < items.length - 1 && t("list.separator")),
+  );
+
+/** @param {MouseEvent} click */
+export function clickedPerson({ target }) {
+  const control = target instanceof Element && target.closest("button.name");
+  const { name, player } = control instanceof HTMLElement ? control.dataset : {};
+  return name && player ? { name, player } : undefined;
 }

@@ -13,7 +13,15 @@ import {
   startGame,
   openPage,
 } from "./harness/browser.js";
+import { connect, openAs, startBetween } from "./harness/people.js";
 import { startServer } from "./harness/programs.js";
+
+async function checkScreen(page, text) {
+  await sees(page, text);
+  await assertAccessible(page);
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(width <= page.viewportSize().width, `${text}: ${width}`);
+}
 
 for (const [name, options] of Object.entries({
   "a light phone": PHONE,
@@ -22,12 +30,7 @@ for (const [name, options] of Object.entries({
   test(`on ${name}, no screen has a serious axe finding or scrolls sideways`, async (t) => {
     const { url } = await startServer(t);
     const page = await openPage(t, url, options);
-    const check = async (text) => {
-      await sees(page, text);
-      await assertAccessible(page);
-      const width = await page.evaluate(() => document.documentElement.scrollWidth);
-      assert.ok(width <= page.viewportSize().width, `${text}: ${width}`);
-    };
+    const check = (text) => checkScreen(page, text);
     await page.locator(".player-name").click();
     await page.getByLabel("Your name", { exact: true }).fill("W".repeat(24));
     await check("Use this name");
@@ -48,6 +51,36 @@ for (const [name, options] of Object.entries({
     }
     await page.goto(url);
     await check("Your games");
+  });
+
+  test(`on ${name}, neither do the screens of people, invitations and live boards`, async (t) => {
+    const { url } = await startServer(t);
+    const long = "W".repeat(24);
+    const [aki, bo] = [await connect(t, url, "aki"), await connect(t, url, long)];
+    await (await connect(t, url, "cy")).request("seek", { game: "othello" });
+    const room = await startBetween(bo, aki, { game: "othello", series: 1 });
+    await bo.play(room);
+    await startBetween(aki, bo, { game: "gomoku", days: 2 });
+    await bo.request("create", { game: "sevens", invite: ["aki"] });
+    const page = await openAs(t, url, aki.welcome, options);
+    await page.locator(".tray:not([aria-disabled]) .primary").waitFor();
+    await page.locator(".miniature").waitFor();
+    await checkScreen(page, "1 waiting");
+    await press(page, "Later");
+    await page.goto(`${url}#people`);
+    await page.locator(".people").getByRole("button", { name: long }).click();
+    await checkScreen(page, "Invite to a game of");
+    await press(page, "Sevens");
+    await checkScreen(page, "Whom");
+    await press(page, "Start");
+    await checkScreen(page, "Withdraw the invitation");
+    await page.goto(`${url}#wall`);
+    await checkScreen(page, long);
+    await page.locator(".tile a").click();
+    await bo.request("resign", { room });
+    await sees(page, "You win the series");
+    await press(page, "One move back");
+    await checkScreen(page, "Move 0 of 1");
   });
 }
 

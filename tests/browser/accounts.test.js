@@ -54,11 +54,12 @@ test("quick match leads to a rated game, the leaderboard and a graph", async (t)
   const { url } = await startServer(t);
   const name = "<b>a/k%i+</b>";
   const [aki, ben] = [await openAccount(t, url, name, PHONE), await openAccount(t, url, "ben")];
-  await follow(aki, "Quick match: Gomoku");
+  await follow(aki, "Quick match: Gomoku 5+3");
   await sees(aki, "Looking for an opponent");
   await assertAccessible(aki);
-  await follow(ben, "Quick match: Gomoku");
+  await follow(ben, "Quick match: Gomoku 5+3");
   await sees(aki, "5+3 · rated");
+  await aki.locator(".seat-panel", { hasText: "ben" }).getByText("1500?").waitFor();
   await sees(aki, /Your turn|ben to move/);
   const inOrder = (await aki.locator(".prompt.yours").count()) ? [aki, ben] : [ben, aki];
   for (const [ply, page] of inOrder.entries()) {
@@ -68,6 +69,8 @@ test("quick match leads to a rated game, the leaderboard and a graph", async (t)
   }
   await resign(ben);
   await sees(aki, "Rating 1662 (+162)");
+  await ben.locator(".seat-panel", { hasText: name }).getByText("1662? +162").waitFor();
+  await sees(aki, "You against ben: 1 won, 0 drawn, 0 lost");
   await sees(ben, "Rating 1338 (-162)");
 
   await follow(aki, "Lobby");
@@ -85,7 +88,8 @@ test("quick match leads to a rated game, the leaderboard and a graph", async (t)
     "1",
   ]);
   await assertAccessible(aki);
-  await follow(aki, name);
+  await press(aki, name);
+  await follow(aki, "Profile");
   await aki.getByRole("img", { name: "From 1500 to 1662" }).waitFor();
   await sees(aki, "Won · ben");
   await assertAccessible(aki);
@@ -94,7 +98,7 @@ test("quick match leads to a rated game, the leaderboard and a graph", async (t)
 test("a rated game bars help until it ends, and moves no ratings if nobody has moved", async (t) => {
   const { url } = await startServer(t);
   const [aki, ben] = [await openAccount(t, url, "aki", PHONE), await openAccount(t, url, "ben")];
-  for (const page of [aki, ben]) await follow(page, "Quick match: Gomoku");
+  for (const page of [aki, ben]) await follow(page, "Quick match: Gomoku 5+3");
   await aki.locator(".table").waitFor();
   const tab = await aki.context().newPage();
   const why = "You are playing this game rated.";

@@ -139,11 +139,11 @@ test("a device whose account was deleted elsewhere says that the sign-in has end
 test("a password that is set during quick match makes the game rated", async (t) => {
   const { url } = await startServer(t);
   const [aki, ben] = [await openPage(t, url), await openAccount(t, url, "ben")];
-  await follow(aki, "Quick match: Othello");
+  await follow(aki, "Quick match: Othello 5+3");
   await sees(aki, "since you are a guest");
   await register(aki, "aki");
   await sees(aki, "Rated, if your opponents");
-  await follow(ben, "Quick match: Othello");
+  await follow(ben, "Quick match: Othello 5+3");
   await sees(aki, "5+3 · rated");
   await ben.locator(".seat-panel", { hasText: "aki" }).waitFor();
 });

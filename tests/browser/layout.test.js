@@ -6,6 +6,7 @@ import { test } from "node:test";
 
 import { PHONE, cell, intercept, openPage, playCard, playOut, plies } from "./harness/browser.js";
 import { FOR_A_TURN, faultsOnEachScreen } from "./harness/layout.js";
+import { connect, openAs, startBetween } from "./harness/people.js";
 import { startServer } from "./harness/programs.js";
 
 const LANGUAGES = readdirSync("protocol/locales").map((file) => file.replace(".toml", ""));
@@ -36,7 +37,7 @@ async function toReplay(page) {
 }
 
 for (const locale of LANGUAGES) {
-  /** `play` is given a page, a way to open another, and a way to check one. */
+  /** `play` is given a page, a way to open another, a way to check one, and the test. */
   const layoutTest = (name, play) =>
     test(`in ${locale}, nothing of ${name} is clipped or overlaps`, async (t) => {
       const { url } = await startServer(t);
@@ -46,7 +47,7 @@ for (const locale of LANGUAGES) {
         await page.locator(selector).first().waitFor();
         faults.push(...(await faultsOnEachScreen(page, `${locale} ${name} ${label}`, needed)));
       };
-      await play(await open(), open, check);
+      await play(await open(), open, check, t);
       assert.deepEqual(faults, []);
     });
 
@@ -113,6 +114,56 @@ for (const locale of LANGUAGES) {
     await toReplay(page);
     await page.locator(".review button").click();
     await check(page, "review", ".summary span + *", ".board, .stepper");
+  });
+
+  layoutTest("the club", async (page, open, check, t) => {
+    const url = page.url();
+    const names = ["aki", "bo", "Chloé", "七並べ名人"];
+    const [aki, bo, cy, di] = await Promise.all(names.map((name) => connect(t, url, name)));
+    const clock = { initial_ms: 600_000 };
+    for (const game of ["othello", "gomoku"])
+      await startBetween(bo, cy, { game, clock, series: 3 });
+    await cy.request("start", { room: await cy.request("create", { game: "sevens", clock }) });
+    await di.request("seek", { game: "othello" });
+    const days = await startBetween(aki, bo, { game: "othello", days: 14 });
+    await startBetween(aki, di, { game: "gomoku", days: 1 });
+    await aki.request("block", { name: "七並べ名人" });
+    const own = await openAs(t, url, aki.welcome, { ...PHONE, locale });
+    await own.locator(".people li").first().waitFor();
+    await check(own, "lobby", ".tile:nth-child(3) .miniature", "");
+    await own.goto(`${url}#wall`);
+    await check(own, "wall", ".fitted .tile:nth-child(3) .miniature", "");
+    await own.goto(`${url}#people`);
+    await own.locator(".rooms li").waitFor();
+    await check(own, "people", ".people li");
+    await own.locator('.people [data-name="Chloé"]').click();
+    await check(own, "menu", "dialog", ".row > *");
+    await own.locator("dialog .primary").first().click();
+    await check(own, "form", ".invitees", ".submit > *");
+    await own.locator("dialog .submit button").click();
+    await check(own, "inviting", ".invitations button");
+    await own.goto(`${url}r/${days}`);
+    await cell(own, "f5").click();
+    await check(own, "days", ".status .row button");
+    await bo.request("create", { game: "sevens", invite: ["aki"], series: 5, clock });
+    await own.goto(`${url}#rules`);
+    await check(own, "invited", ".tray .primary", ".tray .row > *");
+  });
+
+  layoutTest("a series", async (lobby, open, check, t) => {
+    const url = lobby.url();
+    const guest = await connect(t, url);
+    const clock = { initial_ms: 600_000 };
+    const room = await guest.request("create", { game: "sevens", clock, series: 1 });
+    await guest.request("start", { room });
+    const page = await openAs(t, `${url}r/${room}`, guest.welcome, { ...PHONE, locale });
+    await playCard(page);
+    await plies(page, 4);
+    await check(page, "turn", ".prompt.yours");
+    await resign(page);
+    await check(page, "end", ".series-summary a");
+    await page.goto(`${url}#history`);
+    await check(page, "history", ".series li");
   });
 
   layoutTest("gomoku", async (page, open, check) => {

@@ -54,7 +54,7 @@ test("the search resumes after a reload, and can be cancelled or left by Back", 
   await sees(aki, "Your opponent did not come.");
   await assertAccessible(aki);
   await follow(aki, "Cancel");
-  await follow(aki, "Quick match: Othello");
+  await follow(aki, "Quick match: Othello 5+3");
   await sees(aki, "Looking for an opponent");
   assert.equal(await aki.locator("main").getByText("did not come").count(), 0);
   await aki.evaluate(() => history.go(-3));

@@ -8,6 +8,13 @@ export const SUITS = [..."SHDC"];
 export const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
 export const JOKER = "JK";
 
+const [COLUMN, ROW] = [WIDTH + 3, HEIGHT + 8];
+/** Where each card lies in sevens, within `TABLE_BOX`. */
+export const PLACES = SUITS.flatMap((suit, row) =>
+  FACES.map((face, column) => ({ card: face + suit, x: column * COLUMN, y: row * ROW })),
+);
+export const TABLE_BOX = `0 0 ${FACES.length * COLUMN - 3} ${SUITS.length * ROW - 8}`;
+
 /**
  * Each in a box of 100 units. The joker's is a star.
  * @type {Record<string, string>}

@@ -3,9 +3,9 @@
 
 import { fill, paragraph, svg } from "../dom.js";
 import { nameOf, t } from "../i18n.js";
-import { isSamePosition } from "../position.js";
+import { isSamePosition } from "../state.js";
 import { at, createGrid, gridLines } from "./grid.js";
-import { colourName, lastPlaced, stone, stoneBadge } from "./stones.js";
+import { colourName, lastPlaced, stone, stoneBadge } from "./pieces.js";
 
 const SIDE = 15;
 const RADIUS = 0.46;

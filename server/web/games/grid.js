@@ -4,7 +4,7 @@
 /** @typedef {{name: string, x: number, y: number}} Cell Its middle is at x + ½, y + ½. */
 
 import { h, svg } from "../dom.js";
-import { FOCUS_HOME } from "../focus.js";
+import { FOCUS_HOME } from "../keyboard.js";
 
 /** @type {Record<string, [number, number]>} */
 const STEPS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };

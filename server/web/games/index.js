@@ -11,10 +11,12 @@
  * @typedef {object} Renderer
  * @property {(hooks: RendererContext) => {element: Element, show: (state: State, last?: State) => void}} create
  * @property {boolean} [placesSeatPanels] Whether it places the seat panels itself.
+ * @property {boolean} [playsByArrows] Whether an arrow key makes a move, wherever the focus is.
  * @property {(state: State, seat: number) => Element | undefined} [badge] The seat's colour or score.
  * @property {(state: State, seat: number) => string | undefined} [colour] The seat's, once it has one.
  * @property {(state: State) => string[]} [choices] The legal moves that have no place on the board.
  * @property {(state: State, seat: number) => string} [stats] Shown under the name.
+ * @property {(state: State, seat: number) => Element} [lastPlay] The seat's, where the board does not show it.
  * @property {(state: State) => string | undefined} [comment] A line on what the board does not show.
  * @property {(state: State) => Element[][]} [hands] By seat, in a replay.
  * @property {(move: string) => string} [written] For the list of moves.

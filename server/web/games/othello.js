@@ -4,7 +4,7 @@ import { animate, fill, svg } from "../dom.js";
 import { nameAt } from "../format.js";
 import { nameOf, t } from "../i18n.js";
 import { at, createGrid, squares } from "./grid.js";
-import { colourName, lastPlaced, stone, stoneBadge } from "./stones.js";
+import { colourName, lastPlaced, stone, stoneBadge } from "./pieces.js";
 
 const SIDE = 8;
 const RADIUS = 0.41;

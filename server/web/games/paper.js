@@ -2,11 +2,10 @@
 /** @import { Cell } from "./grid.js" */
 
 import { button, div, fill, h, slideIn, svg } from "../dom.js";
-import { FOCUS_HOME } from "../focus.js";
 import { find, nameOf, serverText, t } from "../i18n.js";
-import { badge } from "./badge.js";
+import { FOCUS_HOME } from "../keyboard.js";
 import { at, createGrid, squares } from "./grid.js";
-import { boxSprite, paperSprite, playerSprite } from "./paper-sprites.js";
+import { badge, boxSprite, paperSprite, playerSprite } from "./pieces.js";
 
 const DIRECTIONS = [
   { direction: "n", arrow: "↑", key: "ArrowUp", dx: 0, dy: -1 },
@@ -31,6 +30,7 @@ const spoken = (/** @type {string} */ move) =>
 
 /** @type {import("./index.js").Renderer} */
 export const paper = {
+  playsByArrows: true,
   spoken,
   written: (move) =>
     actionText(move, (name) => DIRECTIONS.find(({ direction }) => direction === name)?.arrow),

@@ -2,14 +2,15 @@
 
 import { choose, confirmed } from "../dialogs.js";
 import { button, classes, div, fill, h, slideIn, svg } from "../dom.js";
-import { FOCUS_HOME } from "../focus.js";
 import { joinList, nameAt } from "../format.js";
 import { t } from "../i18n.js";
+import { FOCUS_HOME } from "../keyboard.js";
 import { showToast } from "../notifications.js";
-import { badge } from "./badge.js";
-import { FACES, HEIGHT, JOKER, SUITS, WIDTH, cardFace, spoken, written } from "./cards.js";
+import { HEIGHT, JOKER, PLACES, TABLE_BOX, WIDTH, cardFace, spoken, written } from "./cards.js";
+import { badge } from "./pieces.js";
 
-const [COLUMN, ROW] = [WIDTH + 3, HEIGHT + 8];
+/** A card is marked on the edge that faces whoever laid it: the near side, and then round the table. */
+const EDGES = ["M7 67h36", "M3 12v46", "M7 3h36", "M47 12v46"];
 const TRAVEL_MS = 380;
 
 const viewOf = (/** @type {State} */ state) => /** @type {SevensView} */ (state.view);
@@ -31,25 +32,29 @@ export const sevens = {
     return counts[seat] ? t("cards.passes", { count: passes[seat] }) : t("cards.finished");
   },
 
+  lastPlay(state, seat) {
+    const move = lastRound(state).get(seat);
+    if (!move) return h("span", { class: "last-play" });
+    const [text, words] =
+      move === "pass" ? [t("table.pass"), t("table.pass")] : [written(move), spoken(move)];
+    const label = t("sevens.last_play", { move: words });
+    const style = `last-play ${/[HD]$/.test(move) ? "red" : ""}`;
+    return h("span", { class: style, role: "img", "aria-label": label, title: label }, text);
+  },
+
   hands: (state) =>
     viewOf(state).hands?.map((hand) =>
       hand.map((card) => picture(card, { role: "img", "aria-label": spoken(card) })),
     ) ?? [],
 
   comment(state) {
-    const { passed, out, counts, joker_taker } = viewOf(state);
-    if (joker_taker != null && state.moves.at(-1)?.startsWith(JOKER)) {
-      return t("sevens.took_joker", { name: nameAt(state, joker_taker) });
-    }
-    const seats = [...passed.keys()].filter((seat) => passed[seat] && !out[seat] && counts[seat]);
-    return seats.length
-      ? t("sevens.passed", { names: joinList(seats.map((seat) => nameAt(state, seat))) })
-      : undefined;
+    const { joker_taker } = viewOf(state);
+    if (joker_taker == null || !state.moves.at(-1)?.startsWith(JOKER)) return undefined;
+    return t("sevens.took_joker", { name: nameAt(state, joker_taker) });
   },
 
   create({ play, seatPanels }) {
-    const box = `0 0 ${FACES.length * COLUMN - 3} ${SUITS.length * ROW - 8}`;
-    const rows = svg("svg", { class: "rows", viewBox: box, role: "img" });
+    const rows = svg("svg", { class: "rows", viewBox: TABLE_BOX, role: "img" });
     /** @type {(ply: number | undefined, move: string) => void} A clock may run out behind a dialog. */
     const playAt = (ply, move) => (ply === shown?.ply ? play(move) : showToast(t("move.too_late")));
     const hand = createHand(playAt);
@@ -78,8 +83,8 @@ export const sevens = {
           const ply = state.moves.indexOf(card);
           return hand.buttonOf(card) ?? seatPanels[state.movers?.at(ply) ?? 0];
         };
-        const newest = state.moves.findLast((move) => move !== "pass")?.replace(`${JOKER}:`, "");
-        layOut(rows, view, newest, sourceOf);
+        const sideOf = (/** @type {number} */ seat) => Number(seatPanels[seat].dataset.side);
+        layOut(rows, state, sideOf, sourceOf);
       }
       hand.show(view.hand ?? [], state);
       hand.element.hidden = pass.hidden = !view.hand;
@@ -93,17 +98,16 @@ export const sevens = {
 
 /**
  * @param {SVGSVGElement} rows
- * @param {SevensView} view
- * @param {string | undefined} newest
+ * @param {State} state
+ * @param {(seat: number) => number} sideOf
  * @param {(card: string) => Element | undefined} sourceOf
  */
-function layOut(rows, { table, stranded, open }, newest, sourceOf) {
+function layOut(rows, state, sideOf, sourceOf) {
+  const { table, stranded, open } = viewOf(state);
+  const [newest, laidBy] = [lastLaid(state), layers(state)];
   const { left, top, width } = rows.getBoundingClientRect();
   const scale = rows.viewBox.baseVal.width / (width || 1);
-  const places = SUITS.flatMap((suit, row) =>
-    FACES.map((face, column) => ({ card: face + suit, x: column * COLUMN, y: row * ROW })),
-  );
-  const draw = (/** @type {typeof places[0]} */ { card, x, y }) => {
+  const draw = (/** @type {typeof PLACES[0]} */ { card, x, y }) => {
     const [isLaid, face] = [table.includes(card), cardFace(card)];
     const kind = {
       slot: !isLaid,
@@ -111,6 +115,15 @@ function layOut(rows, { table, stranded, open }, newest, sourceOf) {
       stranded: stranded.includes(card),
       latest: card === newest,
     };
+    const seat = laidBy.get(card);
+    if (isLaid && seat !== undefined) {
+      const tip = t("sevens.laid_by", { card: spoken(card), name: nameAt(state, seat) });
+      const side = sideOf(seat);
+      face.append(
+        svg("path", { class: "layer", "data-side": side, d: EDGES[side] }),
+        svg("title", {}, tip),
+      );
+    }
     const from = isLaid && sourceOf(card)?.getBoundingClientRect();
     if (from) {
       const [dx, dy] = [(from.left - left) * scale - x, (from.top - top) * scale - y];
@@ -122,7 +135,7 @@ function layOut(rows, { table, stranded, open }, newest, sourceOf) {
     };
   };
   // A card in flight is drawn last, to pass over the others.
-  const drawn = places.map(draw).sort((a, b) => Number(a.travels) - Number(b.travels));
+  const drawn = PLACES.map(draw).sort((a, b) => Number(a.travels) - Number(b.travels));
   fill(rows, ...drawn.map(({ element }) => element));
   const inWords = (/** @type {string[]} */ cards) =>
     joinList(cards.map(spoken)) || t("sevens.no_cards");
@@ -206,4 +219,41 @@ function createHand(play) {
  */
 function picture(card, attributes) {
   return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, ...attributes }, cardFace(card));
+}
+
+/**
+ * The seat that laid each card that a move names. The card that the joker stood for was laid by
+ * whoever took the joker, and so by the next to play it.
+ * @param {State} state
+ */
+function layers({ moves, movers = [], view }) {
+  /** @type {Map<string, number>} */
+  const seats = new Map();
+  let taker = /** @type {SevensView} */ (view).joker_taker;
+  for (let ply = movers.length - 1; ply >= 0; ply--) {
+    const [card, replaced] = moves[ply].split(":");
+    if (card !== JOKER) seats.set(card, movers[ply]);
+    else {
+      if (taker != null) seats.set(replaced, taker);
+      taker = movers[ply];
+    }
+  }
+  return seats;
+}
+
+/**
+ * Each seat's move in the last round.
+ * @param {State} state
+ */
+function lastRound({ moves, movers = [] }) {
+  /** @type {Map<number, string>} */
+  const plays = new Map();
+  for (let ply = movers.length - 1; ply >= 0 && !plays.has(movers[ply]); ply--)
+    plays.set(movers[ply], moves[ply]);
+  return plays;
+}
+
+/** @param {State} state */
+export function lastLaid({ moves }) {
+  return moves.findLast((move) => move !== "pass")?.replace(`${JOKER}:`, "");
 }

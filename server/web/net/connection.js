@@ -95,6 +95,11 @@ export class Connection {
     return this.#credentials.name;
   }
 
+  /** Aborted once it is closed for good. */
+  get signal() {
+    return this.#closing.signal;
+  }
+
   /** How long to wait for a move's answer, in milliseconds. */
   get moveDeadline() {
     return Math.max(MOVE_DEADLINE_MS, 3 * this.#roundTrip);
@@ -113,7 +118,7 @@ export class Connection {
   /**
    * Calls `act` now, and again after each reconnect, since the server forgets what was asked.
    * @param {() => unknown} act
-   * @param {AbortSignal} signal
+   * @param {AbortSignal} [signal]
    */
   nowAndOnReconnect(act, signal) {
     this.listen(({ type }) => type === "welcome" && act(), signal);
@@ -126,6 +131,14 @@ export class Connection {
    */
   request(request) {
     return this.online ? this.#send(request) : Promise.reject(new RequestError());
+  }
+
+  /**
+   * For a request whose failure needs no remedy: it is asked again after a reconnect, or undone by one.
+   * @param {Envelope} request
+   */
+  tell(request) {
+    this.request(request).catch(() => {});
   }
 
   /**
@@ -261,7 +274,7 @@ export class Connection {
    * @param {number} deadline
    */
   #ping(deadline) {
-    this.request({ type: "ping" }).catch(() => {});
+    this.tell({ type: "ping" });
     this.#setTimer(deadline, () => this.#disconnect());
   }
 

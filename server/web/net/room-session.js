@@ -12,7 +12,7 @@
 
 import { recordHand } from "../deal.js";
 import { showError } from "../notifications.js";
-import { isSamePosition } from "../position.js";
+import { isSamePosition } from "../state.js";
 import { RequestError } from "./connection.js";
 import { connectSecondPlayer, secondPlayer } from "./identity.js";
 import { RoomSubscription } from "./room-subscription.js";
@@ -52,6 +52,11 @@ export class RoomSession {
 
   get isHotSeat() {
     return this.#subscriptions.length > 1;
+  }
+
+  /** Whether a seat is kept for the player, who has yet to accept it. */
+  get isInvited() {
+    return Boolean(this.own.seat?.invited);
   }
 
   /** In a hot-seat game, whoever is to move. */

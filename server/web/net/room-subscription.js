@@ -12,9 +12,8 @@
 import { nonceFor } from "../deal.js";
 import { t } from "../i18n.js";
 import { showError, showToast } from "../notifications.js";
-import { isSamePosition } from "../position.js";
+import { applyUpdate, isSamePosition } from "../state.js";
 import { RequestError } from "./connection.js";
-import { applyUpdate } from "./updates.js";
 
 const RETRY_MS = 1000;
 
@@ -61,6 +60,11 @@ export class RoomSubscription {
     }, signal);
   }
 
+  /** The player's seat, even if this connection only watches. */
+  get seat() {
+    return this.state?.seats.find((seat) => seat?.player === this.connection.welcome?.player);
+  }
+
   /**
    * Follows the room: in its player's seat if they have one, or else watching.
    * @param {boolean} onlyWatches Even if they have a seat.
@@ -75,9 +79,8 @@ export class RoomSubscription {
       this.#room = (await watching.finally(() => (this.#isAsking = false))) ?? this.#room;
       this.#entered = true;
       if (this.#signal.aborted) return;
-      const player = this.connection.welcome?.player;
-      if (!onlyWatches && this.state?.seats.some((seat) => seat?.player === player))
-        await this.sit();
+      // Joining would accept an invitation, which is for the player to do.
+      if (!onlyWatches && this.seat && !this.seat.invited) await this.sit();
     }
     this.isSynced = true;
     this.#sendPending();
@@ -144,8 +147,12 @@ export class RoomSubscription {
    * ignored, since a lost connection leaves the room too.
    */
   leave() {
-    if (this.#entered || this.#isAsking)
-      this.connection.request({ type: "leave", room: this.#room }).catch(() => {});
+    if (!this.#entered && !this.#isAsking) return;
+    // These rooms keep a seat for somebody who is elsewhere, and `leave` would give it up. Before
+    // the first state it may be one of them.
+    const { state } = this;
+    const isKept = state?.room !== this.#room || state.expires_ms || state.days;
+    this.connection.tell({ type: isKept ? "unfollow" : "leave", room: this.#room });
   }
 }
 

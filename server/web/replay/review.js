@@ -4,9 +4,9 @@
 /** @import { App } from "../main.js" */
 
 import { button, div, fill, h, refresh, svg } from "../dom.js";
-import { FOCUS_HOME } from "../focus.js";
 import { nameAt } from "../format.js";
 import { t } from "../i18n.js";
+import { FOCUS_HOME } from "../keyboard.js";
 import { errorText } from "../notifications.js";
 import { chart } from "../widgets.js";
 

@@ -1,25 +1,28 @@
-// Your finished games, and the form that imports games played elsewhere.
+// Finished games: your own, with those of a series together, and those imported from elsewhere.
 
-/** @import { Import, PastGame } from "protocol" */
+/** @import { Import, PastGame, Series } from "protocol" */
+/** @import { Child } from "../dom.js" */
 /** @import { App } from "../main.js" */
 
 import { passwordSuggestion } from "../account.js";
 import { button, div, fill, h, paragraph } from "../dom.js";
-import { joinFacts, joinList, playerKind, settingsText } from "../format.js";
+import {
+  joinFacts,
+  joinList,
+  playerKind,
+  pointsText,
+  seriesName,
+  seriesProgress,
+  settingsText,
+} from "../format.js";
 import { labelled, requestForm } from "../forms.js";
-import { language, nameOf, serverText, t } from "../i18n.js";
-import { shownName } from "../names.js";
+import { language, nameOf, serverText, shownName, t, withElement } from "../i18n.js";
 import { api } from "../net/api.js";
 import { showError } from "../notifications.js";
 import { navigate, replayPath } from "../routes.js";
-import { gameRow, linkButton } from "../widgets.js";
+import { gameRow, linkButton, nameButton, separated } from "../widgets.js";
 
 const DATES = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
-/** A file may hold thousands, so they are shown in batches. */
-const ROWS_AT_ONCE = 100;
-
-/** @type {Import | undefined} Kept, so that coming back from one of a file's games finds the rest. */
-let imported;
 
 /** @param {App} app */
 export function historyScreen(app) {
@@ -40,6 +43,18 @@ export function historyScreen(app) {
 export function historyList(app, name) {
   const list = h("ul", { class: "rooms history" });
   const footer = h("div");
+  /** @type {Map<string, Element>} Each series' list of games, which a later page may add to. */
+  const groups = new Map();
+  /** @param {PastGame} game */
+  const add = (game) => {
+    const { series } = game;
+    if (!series) return list.append(historyRow(game));
+    const games = groups.get(series.first) ?? h("ol");
+    // The latest game comes first, and has the score.
+    if (!games.parentElement) list.append(seriesRow(game, series, games));
+    games.prepend(seriesGameRow(game, series));
+    groups.set(series.first, games);
+  };
   /** @param {number} [before] */
   const request = (before) =>
     app.connection.query({ type: "history", name, before }).then(show, showError);
@@ -47,7 +62,7 @@ export function historyList(app, name) {
   /** @param {import("protocol").History} page */
   const show = ({ games, next }) => {
     hasLoaded = true;
-    list.append(...games.map(historyRow));
+    games.forEach(add);
     const more = () => {
       fill(footer);
       request(next ?? undefined);
@@ -61,6 +76,77 @@ export function historyList(app, name) {
   app.connection.nowAndOnReconnect(() => hasLoaded || request(), app.signal);
   return [list, footer];
 }
+
+/** @param {PastGame} finished */
+function historyRow(finished) {
+  const { room, game, seat, result } = finished;
+  const facts = joinFacts(nameOf(game), settingsText(finished), lengthAndDate(finished));
+  return replayRow(room, game, [outcome(result.ranks, seat), ...opponents(finished)], facts);
+}
+
+/** @type {(latest: PastGame, series: Series, games: Element) => Element} */
+function seriesRow(latest, { games: length, scores, ranks }, games) {
+  const { game, seat } = latest;
+  const ownFirst = [scores[seat], ...scores.filter((_, at) => at !== seat)];
+  const score = ownFirst.map(pointsText).join("–");
+  const verdict = ranks?.length ? outcome(ranks, seat) : t("series.title");
+  const title = h("strong", {}, `${verdict} ${score}`, opponents(latest));
+  const settings = settingsText({ ...latest, series: null });
+  const facts = joinFacts(nameOf(game), seriesName(length, scores.length), settings);
+  const row = gameRow(game, [title], facts, games);
+  row.className = "series";
+  return row;
+}
+
+/** @type {(finished: PastGame, series: Series) => Element} */
+function seriesGameRow(finished, series) {
+  const title = joinFacts(outcome(finished.result.ranks, finished.seat), seriesProgress(series));
+  const text = h("div", {}, h("p", {}, title), paragraph("muted", lengthAndDate(finished)));
+  return h("li", {}, text, replayLink(finished.room, title));
+}
+
+/** @type {(finished: PastGame) => string} */
+const lengthAndDate = ({ ply, finished_ms }) =>
+  joinFacts(t("history.moves", { count: ply }), DATES.format(finished_ms));
+
+/** @type {(finished: PastGame) => Child[]} To follow the outcome. */
+function opponents({ seats, seat }) {
+  const others = seats.flatMap((other, at) => {
+    if (!other || at === seat) return [];
+    const [name, notes] = [nameButton(other), playerKind(other)];
+    const noted = (/** @type {string} */ subject) => t("list.noted", { subject, notes });
+    return notes ? h("span", {}, withElement(noted, name)) : name;
+  });
+  return others.length ? [" · ", ...separated(others)] : [];
+}
+
+/**
+ * @param {number[]} ranks
+ * @param {number} seat
+ */
+function outcome(ranks, seat) {
+  if (`${ranks}` === "1,1") return t("headline.draw");
+  if (ranks[seat] === 1) return t("history.won");
+  return ranks.length > 2 ? t("table.rank", { rank: ranks[seat] }) : t("history.lost");
+}
+
+/** @type {(room: string, game: string, title: Child[], facts: string) => Element} */
+function replayRow(room, game, title, facts) {
+  const heading = h("strong", {}, title);
+  return gameRow(game, [heading], facts, replayLink(room, heading.textContent));
+}
+
+/** @type {(room: string, title: string) => Element} */
+function replayLink(room, title) {
+  const label = t("replay.open");
+  return linkButton(replayPath(room), label, { "aria-label": `${label}: ${title}` });
+}
+
+/** A file may hold thousands, so they are shown in batches. */
+const ROWS_AT_ONCE = 100;
+
+/** @type {Import | undefined} Kept, so that coming back from one of a file's games finds the rest. */
+let imported;
 
 /** @param {App} app */
 export function importScreen({ games }) {
@@ -113,7 +199,7 @@ function showImport(section, answer, most = ROWS_AT_ONCE) {
   const { games, skipped } = answer;
   const rows = games.slice(0, most).map(({ index, room, game, names, moves }) => {
     const facts = joinFacts(`#${index + 1}`, t("history.moves", { count: moves.length }));
-    return row(room, game, joinList(names.map(shownName)), facts);
+    return replayRow(room, game, [joinList(names.map(shownName))], facts);
   });
   const errors = skipped.slice(0, most).map((game) => {
     const text = t("import.skipped", { number: game.index + 1, why: serverText(game) });
@@ -128,40 +214,4 @@ function showImport(section, answer, most = ROWS_AT_ONCE) {
     h("ul", { class: "rooms" }, rows),
     Math.max(games.length, skipped.length) > most && button(t("history.more"), more),
   );
-}
-
-/** @param {PastGame} finished */
-function historyRow(finished) {
-  const { room, game, seats, seat, result, ply, finished_ms } = finished;
-  const others = seats.flatMap((other, at) => {
-    if (!other || at === seat) return [];
-    const [subject, notes] = [shownName(other.name), playerKind(other)];
-    return notes ? t("list.noted", { subject, notes }) : subject;
-  });
-  const title = joinFacts(outcome(result.ranks, seat), joinList(others));
-  const moves = t("history.moves", { count: ply });
-  const facts = joinFacts(nameOf(game), settingsText(finished), moves, DATES.format(finished_ms));
-  return row(room, game, title, facts);
-}
-
-/**
- * @param {number[]} ranks
- * @param {number} seat
- */
-function outcome(ranks, seat) {
-  if (`${ranks}` === "1,1") return t("headline.draw");
-  if (ranks[seat] === 1) return t("history.won");
-  return ranks.length > 2 ? t("table.rank", { rank: ranks[seat] }) : t("history.lost");
-}
-
-/**
- * @param {string} room
- * @param {string} game
- * @param {string} title
- * @param {string} facts
- */
-function row(room, game, title, facts) {
-  const label = t("replay.open");
-  const link = linkButton(replayPath(room), label, { "aria-label": `${label}: ${title}` });
-  return gameRow(game, [h("strong", {}, title)], facts, link);
 }

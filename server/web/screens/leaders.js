@@ -6,10 +6,8 @@
 import { div, fill, h, paragraph, refresh } from "../dom.js";
 import { ratingText } from "../format.js";
 import { t } from "../i18n.js";
-import { shownName } from "../names.js";
 import { showError } from "../notifications.js";
-import { profilePath } from "../routes.js";
-import { gameTabs } from "../widgets.js";
+import { gameTabs, nameButton } from "../widgets.js";
 
 /**
  * @param {App} app
@@ -40,10 +38,7 @@ function table(players) {
   const headings = ["#", t("leaders.player"), t("leaders.rating"), t("leaders.games")];
   /** @type {(leader: Leader, index: number) => HTMLElement} */
   const row = (leader, index) => {
-    const name = [
-      h("a", { href: profilePath(leader.name) }, h("bdi", {}, shownName(leader.name))),
-      leader.bot && ` ${t("profile.bot")}`,
-    ];
+    const name = [nameButton(leader), leader.bot && ` ${t("profile.bot")}`];
     const cells = [index + 1, name, ratingText(leader), leader.games];
     return h("tr", {}, ...cells.map((cell) => h("td", {}, cell)));
   };

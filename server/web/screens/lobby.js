@@ -1,25 +1,29 @@
-// The front page: your games, a new game, the standing tables, and everybody else's rooms.
+// The front page: your games, a new game, who is here, and everybody else's rooms.
 
 /** @import { GameInfo, Listing, Lobby } from "protocol" */
+/** @import { Child } from "../dom.js" */
 /** @import { App } from "../main.js" */
 
 import { passwordSuggestion } from "../account.js";
-import { button, div, h, paragraph, refresh } from "../dom.js";
-import { joinFacts, joinList, settingsText } from "../format.js";
+import { div, h, paragraph, refresh } from "../dom.js";
 import { createForm } from "../forms.js";
 import { thumbnail } from "../games/thumbnails.js";
-import { find, nameOf, t } from "../i18n.js";
-import { shownName, shownTable } from "../names.js";
-import { isForeignInvite, navigate, quickPath, roomPath } from "../routes.js";
-import { gameRow, linkButton } from "../widgets.js";
+import { find, nameOf, shownTable, t } from "../i18n.js";
+import { followLobby, followWho } from "../net/following.js";
+import { peopleList } from "../people/online.js";
+import { isForeignInvite, navigate, roomPath } from "../routes.js";
+import { linkButton } from "../widgets.js";
 import { openNewGame } from "./new-game.js";
-import { sitOnArrival } from "./room.js";
+import { quickClocks } from "./quick.js";
+import { ownGames, roomList } from "./room-lists.js";
+import { createLineup } from "./wall.js";
+
+const [PEOPLE_SHOWN, BOARDS_SHOWN] = [6, 4];
 
 /** @param {App} app */
 export function lobbyScreen(app) {
-  const [yours, tables, rooms] = [h("section"), h("section"), h("section")];
-  const online = h("span", { class: "muted" });
-  const watchLink = linkButton("#watch", t("lobby.watch_liveliest"));
+  const [tables, rooms, quick] = [h("section"), h("section"), div("quick")];
+  const [people, boards] = [peopleOnline(app), createLineup(app, BOARDS_SHOWN)];
   const links = [
     h("a", { href: "#history" }, t("history.title")),
     h("a", { href: "#leaders" }, t("leaders.title")),
@@ -30,6 +34,14 @@ export function lobbyScreen(app) {
     h("h1", {}, t("lobby.panel.games")),
     h("nav", { class: "links" }, links),
   );
+  const quickMatch = div(
+    "panel stack",
+    div(
+      "heading",
+      h("h2", {}, t("quick.title"), " ", h("span", { class: "muted" }, t("quick.tagline"))),
+    ),
+    quick,
+  );
   /** @type {Listing[]} */
   let standing = [];
   const cards = app.games.map((game) => gameCard(app, game));
@@ -37,58 +49,42 @@ export function lobbyScreen(app) {
   const page = h(
     "div",
     { class: "page", hidden: true },
+    ownGames(app),
     passwordSuggestion(app.connection, app.signal),
-    yours,
-    h("section", {}, heading, div("games", cards), quickMatch(app.games)),
+    h("section", {}, heading, div("games", cards), quickMatch),
+    people.element,
+    h(
+      "section",
+      { class: "live-boards" },
+      linkedHeading(t("wall.live"), "#wall", t("wall.title")),
+      boards.element,
+    ),
     tables,
     div(
       "heading",
-      h("h2", {}, t("lobby.rooms"), " ", online),
+      h("h2", {}, t("lobby.rooms")),
       div(
         "row",
-        watchLink,
+        linkButton("#watch", t("lobby.watch_liveliest")),
         codeForm(app, () => standing),
       ),
     ),
     rooms,
   );
 
-  followLobby(
-    app,
-    (lobby) => {
-      standing = lobby.rooms.filter(({ table }) => table);
-      const others = lobby.rooms.filter(({ table }) => !table);
-      online.textContent = t("lobby.online_count", { count: lobby.online });
-      refresh(tables, standing.length > 0 && [h("h2", {}, t("lobby.tables")), roomList(standing)]);
-      refresh(rooms, others.length ? roomList(others) : paragraph("empty", t("lobby.no_rooms")));
-      page.hidden = false;
-    },
-    (mine) =>
-      refresh(yours, mine.length > 0 && [h("h2", {}, t("lobby.yours")), roomList(mine, true)]),
-  );
+  followLobby(app, (lobby) => {
+    standing = lobby.rooms.filter(({ table }) => table);
+    const others = lobby.rooms.filter(({ table }) => !table);
+    const quickRow = (/** @type {GameInfo} */ info) =>
+      h("div", {}, h("strong", {}, nameOf(info.game)), quickClocks(app, info, lobby.seeking ?? []));
+    refresh(quick, app.games.filter(({ seats }) => seats > 1).map(quickRow));
+    people.show(lobby);
+    boards.show(lobby);
+    refresh(tables, standing.length > 0 && [h("h2", {}, t("lobby.tables")), roomList(standing)]);
+    refresh(rooms, others.length ? roomList(others) : paragraph("empty", t("lobby.no_rooms")));
+    page.hidden = false;
+  });
   return page;
-}
-
-/**
- * Subscribes to the lobby for as long as the screen is shown.
- * @param {App} app
- * @param {(lobby: Lobby) => void} show
- * @param {(rooms: Listing[]) => void} [showOwn]
- */
-export function followLobby({ connection, signal }, show, showOwn) {
-  // A request that is lost with the connection is repeated after the reconnect.
-  const request = (/** @type {import("protocol").Envelope} */ request) =>
-    connection.request(request).catch(() => {});
-  const subscribe = () => {
-    if (showOwn) request({ type: "mine" });
-    request({ type: "list", subscribe: true });
-  };
-  connection.listen((event) => {
-    if (event.type === "lobby") show(event);
-    if (event.type === "mine") showOwn?.(event.rooms);
-  }, signal);
-  signal.addEventListener("abort", () => request({ type: "list", subscribe: false }));
-  connection.nowAndOnReconnect(subscribe, signal);
 }
 
 /**
@@ -105,64 +101,27 @@ function gameCard(app, info) {
   );
 }
 
-/** @param {GameInfo[]} games */
-function quickMatch(games) {
-  const link = (/** @type {GameInfo} */ { game }) =>
-    linkButton(quickPath(game), nameOf(game), {
-      "aria-label": `${t("quick.title")}: ${nameOf(game)}`,
-    });
-  const links = games.filter(({ seats }) => seats > 1).map(link);
-  return div(
-    "heading panel",
-    h("h2", {}, t("quick.title"), " ", h("span", { class: "muted" }, t("quick.tagline"))),
-    div("quick", links),
-  );
-}
+/** @type {(title: Child | Child[], href: string, label: string) => HTMLElement} */
+const linkedHeading = (title, href, label) =>
+  div("heading", h("h2", {}, title), h("a", { href }, label));
 
 /**
- * @param {Listing[]} rooms
- * @param {boolean} [areOwn]
+ * The first few of them, and the way to the rest.
+ * @param {App} app
  */
-function roomList(rooms, areOwn = false) {
-  return h("ul", { class: "rooms" }, ...rooms.map((room) => roomRow(room, areOwn)));
-}
-
-/**
- * @param {Listing} listing
- * @param {boolean} isOwn
- */
-function roomRow(listing, isOwn) {
-  const { room, table, game, seats, status, spectators } = listing;
-  const names = seats.flatMap((seat) => (seat ? shownName(seat.name) : []));
-  const title = table ? shownTable(table) : nameOf(game);
-  const about = joinFacts(table && nameOf(game), settingsText(listing));
-  const occupancy = joinFacts(
-    status === "waiting"
-      ? t("lobby.seats_taken", { taken: names.length, seats: seats.length })
-      : t("lobby.playing"),
-    joinList(names),
-    spectators > 0 && t("table.watchers", { count: spectators }),
-  );
-  /** @param {string} label */
-  const link = (label, kind = "") =>
-    linkButton(roomPath(room), label, {
-      class: `button ${kind}`,
-      "data-key": room,
-      "aria-label": `${label}: ${title}`,
-    });
-  const sit = () => {
-    sitOnArrival(room);
-    navigate(roomPath(room));
+function peopleOnline(app) {
+  const [count, list] = [h("span", { class: "muted" }), h("div")];
+  followWho(app, ({ players }) => {
+    const others = players.filter(({ player }) => player !== app.connection.welcome?.player);
+    const nobody = paragraph("empty", t("people.nobody_else"));
+    refresh(list, others.length ? peopleList(others.slice(0, PEOPLE_SHOWN)) : nobody);
+  });
+  const heading = linkedHeading([t("people.title"), " ", count], "#people", t("people.all"));
+  return {
+    element: h("section", { class: "online" }, heading, list),
+    /** @param {Lobby} lobby */
+    show: ({ online }) => refresh(count, t("lobby.online_count", { count: online })),
   };
-  const hasSeat = seats.includes(null);
-  const sitLabel = {
-    class: "primary",
-    "data-key": `sit ${room}`,
-    "aria-label": `${t("lobby.sit")}: ${title}`,
-  };
-  const enter = hasSeat ? button(t("lobby.sit"), sit, sitLabel) : link(t("lobby.watch"));
-  const heading = [h("strong", {}, title), " ", h("span", { class: "muted" }, about)];
-  return gameRow(game, heading, occupancy, isOwn ? link(t("lobby.resume"), "primary") : enter);
 }
 
 /**

@@ -1,29 +1,39 @@
 // The form for a new game, built from what the server says that it offers.
 
 /** @import { GameInfo } from "protocol" */
+/** @import { Choice } from "../forms.js" */
 /** @import { App } from "../main.js" */
-/** @typedef {[value: string, label: string]} Choice */
+/**
+ * A position to play on from, with each seat's colour there.
+ * @typedef {{rules: Record<string, unknown>, moves: string[], seat: number, colours: (string | undefined)[]}} Start
+ */
 
 import { openDialog } from "../dialogs.js";
 import { div, fill, h, paragraph } from "../dom.js";
-import { checkbox, formValues, labelled, requestForm } from "../forms.js";
-import { find, nameOf, t } from "../i18n.js";
+import { clockText, seriesName } from "../format.js";
+import { checkbox, formValues, labelled, radios, requestForm } from "../forms.js";
+import { find, nameOf, shownName, t, wireName } from "../i18n.js";
+import { createSearch } from "../people/online.js";
 import { getStored, setStored } from "../storage.js";
 import { openRoom } from "./open-room.js";
+import { USUAL_CLOCK } from "./quick.js";
 
-const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "30+0"];
+const [BEST_OF, DEALS] = [
+  [3, 5, 7],
+  [3, 5, 10],
+];
 
 /**
  * @param {App} app
  * @param {GameInfo} info
- * @param {{rules: Record<string, unknown>, moves: string[], seat: number, colours: (string | undefined)[]}} [from]
- * A position to play on from, with each seat's colour there.
+ * @param {{from?: Start, invitee?: string}} [given]
  */
-export function openNewGame(app, info, from) {
+export function openNewGame(app, info, { from, invitee } = {}) {
   const last = getStored(`last.${info.game}`, /** @type {Record<string, string>} */ ({}));
   for (const [name, choice] of Object.entries(from?.rules ?? {}))
     last[`rule.${name}`] = `${choice}`;
-  if (from) Object.assign(last, { seat: `${from.seat}`, with: "bots" });
+  if (from) Object.assign(last, { seat: `${from.seat}`, with: "bots", series: "" });
+  if (invitee) last.with = "invite";
   /** @type {(name: string, legend: string, choices: Choice[], usual?: string) => HTMLFieldSetElement} */
   const group = (name, legend, choices, usual = choices[0][0]) =>
     radios(
@@ -39,15 +49,9 @@ export function openNewGame(app, info, from) {
   );
   const level = group("level", t("new_game.level"), info.levels.map(named), info.default_level);
   const seat = group("seat", t("new_game.seat"), seatChoices(info));
-  /** @type {Choice[]} */
-  const clocks = CLOCKS.map((clock) => [clock, clock]);
-  const ownClock = h("input", {
-    name: "own_clock",
-    value: last.own_clock ?? "15+10",
-    pattern: String.raw`\s*\d+(\.\d+)?\s*(\+\s*\d+\s*)?`,
-    required: true,
-  });
-  const ownClockField = labelled(t("new_game.own_clock"), ownClock);
+  const invitees = inviteFields(app.connection, info.seats - 1, invitee);
+  const time = timeFields(app, info, last, group);
+  const series = group("series", t("series.title"), seriesChoices(info));
   const moves = labelled(
     t("new_game.moves"),
     h("input", {
@@ -57,17 +61,18 @@ export function openNewGame(app, info, from) {
       autocapitalize: "none",
     }),
   );
-  const clock = group("clock", t("new_game.clock"), [
-    ["", nameOf("none")],
-    ...clocks,
-    ["own", t("new_game.other")],
-  ]);
   /** @type {(name: string, label: string) => HTMLFieldSetElement} */
   const check = (name, label) => h("fieldset", {}, checkbox(label, name, Boolean(last[name])));
   const [rated, privateRoom] = [
     check("rated", t("new_game.rated")),
     check("private", t("new_game.private")),
   ];
+  // Apart from the other, since it is on unless it is turned off.
+  const privateInvitation = h(
+    "fieldset",
+    {},
+    checkbox(t("new_game.private"), "private_invitation", true),
+  );
   const position = h(
     "fieldset",
     {},
@@ -82,13 +87,15 @@ export function openNewGame(app, info, from) {
     t("new_game.start"),
     start,
     group("with", t("new_game.with"), opponentChoices(info)),
+    invitees,
     level,
     options,
     seat,
-    clock,
-    ownClockField,
+    time.elements,
+    series,
     rated,
     privateRoom,
+    privateInvitation,
     position,
   );
   form.querySelector("button")?.setAttribute("autofocus", "");
@@ -101,40 +108,28 @@ export function openNewGame(app, info, from) {
         ([other, needed]) => chosen[`rule.${other}`] !== `${needed}`,
       );
     }
+    const [isQuick, isInviting] = [chosen.with === "quick", chosen.with === "invite"];
+    invitees.hidden = invitees.disabled = !isInviting;
     level.disabled = !["bots", "watch"].includes(chosen.with);
-    level.hidden = info.levels.length < 2;
+    level.hidden = info.levels.length < 2 || isInviting;
     seat.disabled = ["screen", "watch", "quick"].includes(chosen.with);
     seat.hidden = info.seats < 2;
     const isAsGiven = from && chosen.moves === from.moves.join(" ");
     if (info.board_game) labelSeats(seat, isAsGiven ? from.colours : usualColours(chosen));
-    clock.disabled = privateRoom.disabled = chosen.with === "quick";
-    const timing = formValues(form).clock;
-    ownClockField.hidden = ownClock.disabled = timing !== "own";
-    rated.hidden = chosen.with !== "people";
-    rated.disabled = rated.hidden || !timing || !app.connection.welcome?.account;
+    const hasClock = time.showFor(chosen.with);
+    series.hidden = info.seats < 2;
+    series.disabled = series.hidden || isQuick || chosen.with === "watch";
+    privateRoom.hidden = isInviting;
+    privateRoom.disabled = isQuick || isInviting;
+    privateInvitation.hidden = privateInvitation.disabled = !isInviting;
+    rated.hidden = chosen.with !== "people" && !isInviting;
+    rated.disabled = rated.hidden || !hasClock || !app.connection.welcome?.account;
     position.hidden = !info.board_game;
-    position.disabled = clock.disabled || "rated" in formValues(form);
+    position.disabled = isQuick || "rated" in formValues(form);
   };
   form.addEventListener("input", showWhatApplies);
   showWhatApplies();
   openDialog(nameOf(info.game), paragraph("muted", find(`about.${info.game}`)), form);
-}
-
-/**
- * @param {string} name
- * @param {string} legend
- * @param {Choice[]} choices
- * @param {string} chosen
- */
-function radios(name, legend, choices, chosen) {
-  const radio = (/** @type {Choice} */ [value, label]) =>
-    h(
-      "label",
-      {},
-      h("input", { type: "radio", name, value, checked: value === chosen }),
-      h("span", {}, label),
-    );
-  return h("fieldset", {}, h("legend", {}, legend), div("segments", choices.map(radio)));
 }
 
 /**
@@ -150,6 +145,7 @@ function opponentChoices({ seats, board_game }) {
   return [
     ["bots", t("new_game.bots")],
     ["people", t("new_game.people")],
+    ["invite", t("invitation.invite")],
     ["quick", t("quick.title")],
     ...shared,
     watch,
@@ -164,6 +160,19 @@ function seatChoices({ seats }) {
   /** @type {Choice[]} */
   const numbered = Array.from({ length: seats }, (_, seat) => [`${seat}`, `${seat + 1}`]);
   return [...numbered, ["any", t("new_game.random")]];
+}
+
+/**
+ * @param {GameInfo} info
+ * @returns {Choice[]}
+ */
+function seriesChoices({ seats }) {
+  /** @type {Choice[]} */
+  const lengths = (seats > 2 ? DEALS : BEST_OF).map((games) => [
+    `${games}`,
+    seriesName(games, seats),
+  ]);
+  return [["", t("series.single")], ...lengths];
 }
 
 /** @param {Record<string, string>} chosen Under an opening rule, the colours are chosen in play. */
@@ -183,4 +192,87 @@ function labelSeats(group, colours) {
       notes ? t("list.noted", { subject, notes }) : subject,
     );
   }
+}
+
+const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "30+0"];
+const [USUAL_DAYS, MOST_DAYS] = ["3", 14];
+
+/**
+ * @param {import("../main.js").App} app
+ * @param {import("protocol").GameInfo} info
+ * @param {Record<string, string>} last The form's values when it was last used.
+ * @param {(name: string, legend: string, choices: Choice[], usual?: string) => HTMLFieldSetElement} group
+ */
+function timeFields({ quickClocks }, { board_game }, last, group) {
+  /** @type {(clocks: string[]) => Choice[]} */
+  const named = (clocks) => clocks.map((clock) => [clock, clock]);
+  /** @type {Choice[]} */
+  const ofDays = board_game ? [["days", t("days.choice")]] : [];
+  const legend = t("new_game.clock");
+  const clock = group("clock", legend, [
+    ["", nameOf("none")],
+    ...named(CLOCKS),
+    ["own", t("new_game.other")],
+    ...ofDays,
+  ]);
+  const quick = group("quick_clock", legend, named(quickClocks.map(clockText)), USUAL_CLOCK);
+  const own = h("input", {
+    name: "own_clock",
+    value: last.own_clock ?? "15+10",
+    pattern: String.raw`\s*\d+(\.\d+)?\s*(\+\s*\d+\s*)?`,
+    required: true,
+  });
+  const lengths = Array.from({ length: MOST_DAYS }, (_, index) =>
+    h("option", { value: index + 1 }, t("time.days", { count: index + 1 })),
+  );
+  const days = h("select", { name: "days" }, lengths);
+  days.value = last.days ?? USUAL_DAYS;
+  const ownField = labelled(t("new_game.own_clock"), own);
+  const daysField = labelled(t("days.for_each_move"), days);
+  // Only one of the two is on the page at a time, since they share their labels.
+  const slot = h("div");
+
+  return {
+    elements: [slot, ownField, daysField],
+    /** @type {(opponents: string) => boolean} Shows what applies, and says whether there is a clock. */
+    showFor(opponents) {
+      const shown = opponents === "quick" ? quick : clock;
+      if (shown.parentElement !== slot) slot.replaceChildren(shown);
+      const chosen = shown.querySelector(":checked")?.getAttribute("value");
+      ownField.hidden = own.disabled = chosen !== "own";
+      daysField.hidden = days.disabled = chosen !== "days";
+      return Boolean(chosen) && chosen !== "days";
+    },
+  };
+}
+
+/**
+ * @param {import("../net/connection.js").Connection} connection
+ * @param {number} count
+ * @param {string} [first] A name for the first field.
+ */
+function inviteFields(connection, count, first) {
+  const suggestions = h("datalist", { id: "online-names" });
+  const search = createSearch(connection, ({ players }) => {
+    const others = players.filter(({ player }) => player !== connection.welcome?.player);
+    fill(suggestions, ...others.map(({ name }) => h("option", { value: shownName(name) })));
+  });
+  const suggest = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    search(wireName(target.value.trim()));
+  const inputs = Array.from({ length: count }, (_, index) =>
+    h("input", {
+      name: `invite.${index}`,
+      value: !index && first && shownName(first),
+      required: !index,
+      placeholder: index ? t("invitation.optional") : t("invitation.name"),
+      "aria-label": t("invitation.person", { number: index + 1 }),
+      list: suggestions.id,
+      autocomplete: "off",
+      autocapitalize: "none",
+      onfocus: suggest,
+      oninput: suggest,
+    }),
+  );
+  const legend = h("legend", {}, t("invitation.whom"));
+  return h("fieldset", {}, legend, div("invitees", inputs), suggestions);
 }

@@ -4,6 +4,7 @@
 /** @import { App } from "../main.js" */
 
 import { nonceFor } from "../deal.js";
+import { wireName } from "../i18n.js";
 import { RequestError } from "../net/connection.js";
 import { connectSecondPlayer } from "../net/identity.js";
 import { navigate, quickPath, roomPath } from "../routes.js";
@@ -31,6 +32,13 @@ function splitMoves(written) {
   return words.flatMap((word) => word.match(/^\d/.test(word) ? /\d+\D*/g : /\D+\d*/g) ?? []);
 }
 
+/** @param {Record<string, string>} values The form's. */
+function invitedNames(values) {
+  return Object.entries(values)
+    .filter(([field, typed]) => field.startsWith("invite.") && typed.trim())
+    .map(([, typed]) => wireName(typed.trim()));
+}
+
 /**
  * Opens the room, fills it as asked, and goes there. If `app.signal` is aborted first, it starts no game.
  * @param {App} app
@@ -45,11 +53,13 @@ export async function openRoom({ connection, signal }, info, values, method) {
       choices.find((choice) => `${choice}` === values[`rule.${name}`]),
     ]),
   );
-  if (values.with === "quick") return navigate(quickPath(info.game, rules));
+  if (values.with === "quick")
+    return navigate(quickPath(info.game, { ...rules, clock: values.quick_clock }));
   const anySeat = Math.floor(Math.random() * info.seats);
   const seat =
     values.with === "watch" ? null : values.seat === "any" ? anySeat : Number(values.seat ?? 0);
-  const clock = readClock(values.own_clock ?? values.clock ?? "");
+  const days = Number(values.days) || undefined;
+  const clock = days ? undefined : readClock(values.own_clock ?? values.clock ?? "");
   const moves = splitMoves(values.moves ?? "");
 
   /** @type {Map<string, import("protocol").State>} */
@@ -64,13 +74,16 @@ export async function openRoom({ connection, signal }, info, values, method) {
     rules,
     seat,
     clock,
+    days,
     moves,
+    invite: invitedNames(values),
+    series: Number(values.series) || undefined,
     // At a shared screen, a stranger might otherwise take the second seat.
-    private: Boolean(values.private) || values.with === "screen",
+    private: Boolean(values.private ?? values.private_invitation) || values.with === "screen",
     rated: Boolean(values.rated),
   };
   const room = `${await connection.request({ type: "create", ...request }).finally(() => listening.abort())}`;
-  const leave = () => void connection.request({ type: "leave", room }).catch(() => {});
+  const leave = () => connection.tell({ type: "leave", room });
   if (signal.aborted) return leave();
   try {
     const state = states.get(room);

@@ -8,7 +8,7 @@ import { ratingText } from "../format.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
 import { errorText } from "../notifications.js";
-import { chart } from "../widgets.js";
+import { chart, nameButton } from "../widgets.js";
 import { historyList } from "./history.js";
 
 /**
@@ -27,7 +27,7 @@ export function profileScreen(app, name) {
     const cards = Object.entries(profile.ratings).flatMap(([game, rating]) =>
       rating ? card(game, rating) : [],
     );
-    const title = h("h1", {}, h("bdi", {}, profile.name), profile.bot && ` ${t("profile.bot")}`);
+    const title = h("h1", {}, nameButton(profile), profile.bot && ` ${t("profile.bot")}`);
     const ratings = cards.length ? cards : paragraph("empty", t("profile.unrated"));
     fill(
       page,

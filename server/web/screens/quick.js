@@ -1,13 +1,15 @@
-// Waiting for an opponent who wants the same game.
+// Quick match: choosing a clock, and waiting for an opponent who wants the same game.
 
+/** @import { GameInfo, SeekCount } from "protocol" */
 /** @import { App } from "../main.js" */
 
-import { button, div, fill, h, paragraph } from "../dom.js";
-import { joinFacts, settingsText, timeLeft } from "../format.js";
+import { button, div, fill, h, paragraph, refresh } from "../dom.js";
+import { clockText, joinFacts, settingsText, timeLeft } from "../format.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
-import { announce, errorText, showError } from "../notifications.js";
-import { chime } from "../sound.js";
+import { followLobby } from "../net/following.js";
+import { announce, chime, errorText, showError } from "../notifications.js";
+import { quickPath } from "../routes.js";
 import { createHold } from "../taps.js";
 import { linkButton } from "../widgets.js";
 import { openRoom } from "./open-room.js";
@@ -16,7 +18,7 @@ import { enterMatch } from "./room.js";
 /**
  * @param {App} app
  * @param {string} game
- * @param {string} [options] The rules, as a query.
+ * @param {string} [options] The rules and the clock, as a query.
  */
 export function quickScreen(app, game, options) {
   const { connection, signal } = app;
@@ -27,6 +29,16 @@ export function quickScreen(app, game, options) {
       choices.filter((choice) => `${choice}` === asked.get(name)).map((choice) => [name, choice]),
     ),
   );
+  const clock = app.quickClocks.find((clock) => clockText(clock) === asked.get("clock"));
+  const clocks = h("nav", { "aria-label": t("form.clock") });
+  /** @param {import("protocol").SeekCount[]} seeking */
+  const showClocks = (seeking = []) => {
+    const sought = { rules, clock: clock ? clockText(clock) : USUAL_CLOCK };
+    refresh(clocks, info && info.seats > 1 && quickClocks(app, info, seeking, sought));
+  };
+  showClocks();
+  followLobby(app, ({ seeking }) => showClocks(seeking));
+
   const noShow = history.state?.noShow && t("quick.no_show");
   if (noShow) {
     announce(noShow);
@@ -66,7 +78,7 @@ export function quickScreen(app, game, options) {
   showStakes();
 
   const seek = () =>
-    connection.request({ type: "seek", game, rules }).catch((error) => {
+    connection.request({ type: "seek", game, rules, clock }).catch((error) => {
       if (!error.response) return;
       countDown(0);
       fill(status, errorText(error));
@@ -87,12 +99,13 @@ export function quickScreen(app, game, options) {
     countDown(performance.now() + (event.delay_ms ?? 0));
     if (event.delay_ms) announce(delay.textContent);
   }, signal);
-  signal.addEventListener("abort", () => connection.request({ type: "unseek" }).catch(() => {}));
+  signal.addEventListener("abort", () => connection.tell({ type: "unseek" }));
   connection.nowAndOnReconnect(seek, signal);
   return div(
     "placeholder",
     thumbnail(game),
     h("h1", {}, joinFacts(nameOf(game), settingsText({ rules }))),
+    clocks,
     progress,
     noShow && h("p", {}, noShow),
     delay,
@@ -100,4 +113,36 @@ export function quickScreen(app, game, options) {
     stakes,
     buttons,
   );
+}
+
+/** What the server gives a `seek` that names none. */
+export const USUAL_CLOCK = "5+3";
+
+/**
+ * A link for each clock.
+ * @param {App} app
+ * @param {GameInfo} info
+ * @param {SeekCount[]} seeking
+ * @param {{rules: Record<string, unknown>, clock: string}} [sought] The search that is under way.
+ */
+export function quickClocks({ quickClocks }, { game, rules }, seeking, sought) {
+  const isSameGame = (/** @type {SeekCount} */ one) =>
+    one.game === game &&
+    rules.every((rule) => one.rules[rule.name] === (sought?.rules[rule.name] ?? rule.default));
+  const links = quickClocks.map(clockText).map((clock) => {
+    const all = seeking.find((one) => isSameGame(one) && clockText(one.clock) === clock);
+    // The player's own search is not somebody to wait for.
+    const count = (all?.waiting ?? 0) - Number(clock === sought?.clock);
+    const waiting = count > 0 ? t("quick.waiting", { count }) : "";
+    const attributes = {
+      href: quickPath(game, { ...sought?.rules, clock }),
+      class: "button",
+      "data-key": `${game} ${clock}`,
+      "data-replaces": Boolean(sought),
+      "aria-current": clock === sought?.clock && "true",
+      "aria-label": joinFacts(`${t("quick.title")}: ${nameOf(game)} ${clock}`, waiting),
+    };
+    return h("a", attributes, clock, " ", h("small", {}, waiting));
+  });
+  return div("quick-clocks", links);
 }

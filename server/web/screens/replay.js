@@ -14,7 +14,8 @@ import { showError } from "../notifications.js";
 import { createReview } from "../replay/review.js";
 import { createStepper } from "../replay/stepper.js";
 import { replayPath, throttledReplaceUrl } from "../routes.js";
-import { roomHeading } from "../table/heading.js";
+import { stateAt } from "../state.js";
+import { roomHeading } from "../table/room-info.js";
 import { createSeatPanels } from "../table/seat-panels.js";
 import { errorPage } from "../widgets.js";
 import { openNewGame } from "./new-game.js";
@@ -44,23 +45,12 @@ export function replayScreen(app, room, ply) {
  * @param {number} ply
  * @returns {State}
  */
-function stateAt({ end, views }, ply) {
+function replayAt({ end, views }, ply) {
   const seats = end.seats.map(
     (seat) => seat && { ...seat, connected: true, resigned: seat.resigned && ply === end.ply },
   );
   const last = { ...end, seats, view: views[ply] };
-  if (ply === end.ply) return last;
-  const [moves, movers] = [end.moves.slice(0, ply), end.movers?.slice(0, ply)];
-  return {
-    ...last,
-    ply,
-    moves,
-    movers,
-    turn: end.movers?.[ply],
-    status: "playing",
-    result: null,
-    clock: null,
-  };
+  return ply === end.ply ? last : stateAt(last, ply, views[ply]);
 }
 
 /**
@@ -79,7 +69,8 @@ function replayViewer(app, replay, first) {
     seatPanels: seatPanels.elements,
     signal: app.signal,
   });
-  const stepper = createStepper(end.ply, show, app.signal);
+  const stepper = createStepper(show, app.signal);
+  stepper.show(0, end.ply);
   const review = info && createReview(app, end, stepper.goTo, () => show(stepper.ply));
   const written = (/** @type {string} */ move) => writtenMove(renderer, move);
   const moves = end.moves.map((move, at) => button(written(move), () => stepper.goTo(at + 1)));
@@ -105,10 +96,11 @@ function replayViewer(app, replay, first) {
     // may stand for either side, and if they are just before a mistake they mean that one.
     const { ply } = stepper;
     const isTheirs = own < 0 ? !review?.mistakeAt(ply) : own === moverAt(ply - 1);
-    const state = stateAt(replay, review?.mistakeAt(ply - 1) && isTheirs ? ply - 1 : ply);
+    const state = replayAt(replay, review?.mistakeAt(ply - 1) && isTheirs ? ply - 1 : ply);
     const colours = end.seats.map((_, seat) => renderer.colour?.(state, seat));
     const seat = own < 0 ? moverAt(state.ply) : own;
-    if (info) openNewGame(app, info, { rules: end.rules, moves: state.moves, seat, colours });
+    if (info)
+      openNewGame(app, info, { from: { rules: end.rules, moves: state.moves, seat, colours } });
   };
   const actions = div(
     "row",
@@ -121,7 +113,7 @@ function replayViewer(app, replay, first) {
   let last;
   /** @param {number} ply */
   function show(ply) {
-    const [state, mistake] = [stateAt(replay, ply), review?.mistakeAt(ply - 1)];
+    const [state, mistake] = [replayAt(replay, ply), review?.mistakeAt(ply - 1)];
     seatPanels.show(state, false);
     gameView.show(state, last);
     markMove(gameView.element, "suggested", mistake?.better);

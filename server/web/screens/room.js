@@ -4,7 +4,8 @@
 /** @import { App } from "../main.js" */
 
 import { fill, h } from "../dom.js";
-import { focusHome } from "../focus.js";
+import { clockText, nextInSeries } from "../format.js";
+import { focusHome } from "../keyboard.js";
 import { RoomSession } from "../net/room-session.js";
 import { navigate, quickPath, replaceUrl, roomPath } from "../routes.js";
 import { createChat } from "../table/chat.js";
@@ -14,15 +15,22 @@ import { createWaitingRoom } from "../table/waiting.js";
 import { createWakeLock } from "../table/wake-lock.js";
 import { errorPage } from "../widgets.js";
 
+/** How long the result of a series' game stays up before the next. */
+const SERIES_PAUSE_MS = 5000;
+/** The others' pauses end at about the same time, so their arrival is waited for out of sight. */
+const ARRIVAL_MS = 800;
+
 /** @type {string | undefined} */
 let roomToSitIn;
 
 /**
- * Takes a seat as soon as that room is next shown. Following a link only offers a seat.
+ * Goes to a room and takes a seat there. Following a link only offers one.
  * @param {string} room
+ * @param {Parameters<typeof navigate>[1]} [method]
  */
-export function sitOnArrival(room) {
+export function sitIn(room, method) {
   roomToSitIn = room;
+  navigate(roomPath(room), method);
 }
 
 /**
@@ -30,9 +38,8 @@ export function sitOnArrival(room) {
  * @param {string} room
  */
 export function enterMatch(room) {
-  sitOnArrival(room);
   history.replaceState({ ...history.state, matched: room }, "");
-  navigate(roomPath(room), "replaceState");
+  sitIn(room, "replaceState");
 }
 
 /**
@@ -48,41 +55,62 @@ function isFailedMatch({ room, you, result, seats }) {
  * Replaces the room with the search, so that Back does not lead to it.
  * @param {State} state
  */
-function seekAgain({ game, rules, seats, you }) {
+function seekAgain({ game, rules, clock, seats, you }) {
   const noShow = !seats[you ?? 0]?.reserved;
   history.replaceState({ ...history.state, matched: undefined, noShow }, "");
-  navigate(quickPath(game, rules), "replaceState");
+  navigate(
+    quickPath(game, { ...rules, clock: clock ? clockText(clock) : undefined }),
+    "replaceState",
+  );
 }
 
 /**
- * The screen at `/r/ROOM`. It moves on to the rematch once that is agreed.
+ * The screen at `/r/ROOM`. It moves on to the rematch once that is agreed, and through a series.
  * @param {App} app
  * @param {string} room
  */
 export function roomScreen(app, room) {
   const [page, chat] = [createRoomPage(app), createChat(app)];
+  let pause = 0;
+  app.signal.addEventListener("abort", () => clearTimeout(pause));
   /** @param {string} room */
   const enter = (room) => {
+    clearTimeout(pause);
     /** @type {State | undefined} */
     let last;
     /** @param {State} [state] */
     const onState = (state) => {
       // A standing table moves on to other rooms, but a reload should return to this one.
       if (state && !last) replaceUrl(roomPath(state.room));
-      const next = last && !last.next_room && state?.next_room;
+      const before = last;
       last = state;
-      if (next) enter(next);
+      if (state?.series && !state.result) noteFollowing(state.room);
+      if (!state?.next_room || before?.next_room) return;
+      if (!nextInSeries(state)) return void (before && enter(state.next_room));
+      if (history.state?.following === state.room)
+        pause = setTimeout(enter, SERIES_PAUSE_MS, state.next_room);
     };
-    page.show(room, { chat, onState });
+    page.show(room, { chat, onState, goTo: enter });
   };
   enter(room);
   return page.element;
 }
 
 /**
+ * Notes in the tab's history that it has seen this game of a series unfinished. The series then goes
+ * on after a reload too, while an old link to the game stays where it is.
+ * @param {string} room
+ */
+function noteFollowing(room) {
+  if (history.state?.following !== room)
+    history.replaceState({ ...history.state, following: room }, "");
+}
+
+/**
  * @typedef {object} RoomOptions
  * @property {ReturnType<typeof createChat>} chat
  * @property {(state?: State) => void} onState Called with each state, or with none if the room cannot be entered.
+ * @property {(room: string) => void} [goTo] Moves on to the next game of a series.
  * @property {boolean} [onlyWatches]
  */
 
@@ -111,12 +139,20 @@ export function createRoomPage(app) {
  * @param {string} room
  * @param {RoomOptions} options
  */
-function showRoom(app, page, room, { chat, onState, onlyWatches }) {
+function showRoom(
+  app,
+  page,
+  room,
+  { chat, onState, goTo = (next) => navigate(roomPath(next)), onlyWatches },
+) {
   const [alertPlayer, keepAwake] = [createTurnAlerts(), createWakeLock(app.signal)];
   chat.say = (text) =>
     session.request({ type: "chat", room: session.own.state?.room ?? room, text });
   /** @type {{isWaiting: boolean, element: HTMLElement, show: (state: State) => void} | undefined} */
   let view;
+  const arrivalDeadline = performance.now() + (page.hasChildNodes() ? ARRIVAL_MS : 0);
+  let timer = 0;
+  app.signal.addEventListener("abort", () => clearTimeout(timer));
 
   /** @param {State} state */
   const show = (state) => {
@@ -126,10 +162,16 @@ function showRoom(app, page, room, { chat, onState, onlyWatches }) {
     if (isToSit) return void session.sit().then(() => view || app.signal.aborted || show(state));
     if (isFailedMatch(state)) return seekAgain(state);
     const [isWaiting, wasWaiting] = [state.status === "waiting", view?.isWaiting];
+    const patience = arrivalDeadline - performance.now();
+    clearTimeout(timer);
+    if (isWaiting && state.series && patience > 0) {
+      timer = setTimeout(show, patience, state);
+      return;
+    }
     if (!view || wasWaiting !== isWaiting) {
       const parts = isWaiting
         ? createWaitingRoom(app, session, chat.element)
-        : createTable(app, session, chat.element, state);
+        : createTable(app, session, chat.element, state, goTo);
       view = { isWaiting, ...parts };
       fill(page, view.element);
     }
@@ -141,7 +183,7 @@ function showRoom(app, page, room, { chat, onState, onlyWatches }) {
       if (wasWaiting && document.activeElement?.matches("main")) focusHome(page);
     }
     alertPlayer(state, session.isHotSeat);
-    keepAwake(!state.result);
+    keepAwake(!state.result && !state.days);
     onState(state);
   };
 

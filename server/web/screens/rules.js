@@ -5,6 +5,7 @@
 import { button, div, h } from "../dom.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { find, nameOf, t } from "../i18n.js";
+import { setTitle } from "../notifications.js";
 import { gameTabs } from "../widgets.js";
 import { openNewGame } from "./new-game.js";
 
@@ -15,7 +16,7 @@ import { openNewGame } from "./new-game.js";
 export function rulesScreen(app, name) {
   const info = app.games.find(({ game }) => game === name) ?? app.games[0];
   const { game } = info;
-  document.title = `${t("how_to_play.title")} · ${nameOf(game)} · Parlor`;
+  setTitle({ screen: `${t("how_to_play.title")} · ${nameOf(game)}` });
   const options = info.rules.flatMap(({ name, choices }) =>
     choices.flatMap((choice) => {
       const text = find(`rules.${game}.${name}.${choice}`);

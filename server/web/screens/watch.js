@@ -4,10 +4,11 @@
 /** @import { App } from "../main.js" */
 
 import { div, fill, h } from "../dom.js";
+import { nextInSeries } from "../format.js";
 import { t } from "../i18n.js";
+import { followLobby } from "../net/following.js";
 import { createChat } from "../table/chat.js";
 import { lobbyLink } from "../widgets.js";
-import { followLobby } from "./lobby.js";
 import { createRoomPage } from "./room.js";
 
 /** How long a result stays up, or a game whose player has gone. */
@@ -24,19 +25,25 @@ export function watchScreen(app) {
   let games = [];
   /** @type {string[]} Those of `games` that have been shown, the latest last. */
   let visited = [];
+  /** @type {string | undefined} The next game of the series that is shown, which comes before them. */
+  let sequel;
   let [isDue, timer] = [true, 0];
 
   const showNext = () => {
     const current = visited.at(-1);
-    const next = [...games.filter((room) => !visited.includes(room)), ...visited].find(
-      (room) => room !== current && games.includes(room),
-    );
+    const next =
+      sequel ??
+      [...games.filter((room) => !visited.includes(room)), ...visited].find(
+        (room) => room !== current && games.includes(room),
+      );
     if (!isDue || !next) return;
+    sequel = undefined;
     visited = [...visited.filter((room) => room !== next && games.includes(room)), next];
     /** @type {string | undefined} */
     let progress;
     /** @param {State} [state] */
     const onState = (state) => {
+      sequel = nextInSeries(state);
       const mover = state?.turn == null ? undefined : state.seats[state.turn];
       const isIdle = !mover || Boolean(mover.away && !mover.stand_in);
       const before = progress;
@@ -57,7 +64,9 @@ export function watchScreen(app) {
   };
 
   followLobby(app, ({ liveliest, rooms }) => {
-    const playing = rooms.filter(({ status }) => status === "playing").map(({ room }) => room);
+    const playing = rooms
+      .filter(({ status, days }) => status === "playing" && !days)
+      .map(({ room }) => room);
     games = liveliest ? [liveliest, ...playing] : playing;
     showNext();
   });

@@ -6,8 +6,8 @@
 import { div, fill, h } from "../dom.js";
 import { createForm } from "../forms.js";
 import { t } from "../i18n.js";
-import { shownName } from "../names.js";
 import { createHold } from "../taps.js";
+import { nameButton } from "../widgets.js";
 
 const LINES_KEPT = 200;
 const CUE_MS = 10_000;
@@ -37,12 +37,8 @@ export function createChat({ connection }) {
   const holdCue = createHold(cue);
   let cueTimer = 0;
 
-  /** @param {Chat} line */
-  const words = ({ from, text }) => [
-    h("strong", {}, h("bdi", {}, shownName(from))),
-    " ",
-    h("bdi", {}, text),
-  ];
+  /** @type {(name: Element, text: string) => import("../dom.js").Child[]} */
+  const words = (name, text) => [h("strong", {}, name), " ", h("bdi", {}, text)];
   const form = createForm("input-group", send, input, h("button", {}, t("chat.send")));
   const chat = {
     element: div("panel chat", log, form, cue),
@@ -52,13 +48,17 @@ export function createChat({ connection }) {
 
     /** @param {Chat} line */
     append(line) {
-      const entry = h("p", {}, words(line));
+      const { from: name, player, text } = line;
+      // Tab stops only at each speaker's latest line.
+      for (const earlier of log.querySelectorAll("button"))
+        if (earlier.dataset.player === player) earlier.tabIndex = -1;
+      const entry = h("p", {}, words(nameButton({ name, player }), text));
       log.append(entry);
       if (log.childElementCount > LINES_KEPT) log.firstChild?.remove();
       chat.scrollToEnd();
       const isInSight = entry.getBoundingClientRect().bottom <= innerHeight;
-      if (isInSight || line.player === connection.welcome?.player) return;
-      fill(latest, words(line));
+      if (isInSight || player === connection.welcome?.player) return;
+      fill(latest, words(nameButton({ name }), text));
       if (cue.hidden) holdCue();
       cue.hidden = false;
       clearTimeout(cueTimer);

@@ -2,7 +2,7 @@
 
 /** @import { Offer, Outcome, State } from "protocol" */
 /** @import { RoomSession } from "../net/room-session.js" */
-/** @import { Action } from "./actions.js" */
+/** @import { Action } from "./prompt-panel.js" */
 /**
  * @typedef {object} Prompt
  * @property {string} headline
@@ -12,12 +12,12 @@
  */
 
 import { choose, confirmed } from "../dialogs.js";
-import { nameAt, resultText, turnText } from "../format.js";
+import { momentText, nameAt, resultText, turnText } from "../format.js";
 import { rendererFor, writtenMove } from "../games/index.js";
 import { find, t } from "../i18n.js";
-import { replayPath, roomPath } from "../routes.js";
+import { navigate, replayPath, roomPath } from "../routes.js";
 
-const toLobby = () => ({ label: t("room.to_lobby"), href: "./" });
+export const toLobby = () => ({ label: t("room.to_lobby"), href: "./" });
 
 /**
  * @param {State} state
@@ -58,6 +58,7 @@ function question(state, session, isBoardGame) {
     label: writtenMove(renderer, move),
     run: () => session.play(move),
     primary: true,
+    isMove: true,
   }));
   if (session.pending && (!session.online || session.pending.tries > 1)) {
     const move = writtenMove(renderer, session.pending.move);
@@ -196,4 +197,37 @@ function usualActions(state, session, isBoardGame) {
 function seatLabel(state, seat) {
   const [subject, notes] = [nameAt(state, seat), rendererFor(state.game).colour?.(state, seat)];
   return notes ? t("list.noted", { subject, notes }) : subject;
+}
+
+/**
+ * @param {Prompt} prompt As for a game with a clock.
+ * @param {State} state
+ * @param {import("../net/own-rooms.js").OwnRooms} ownRooms
+ * @returns {Prompt}
+ */
+export function withDays(prompt, state, ownRooms) {
+  if (!state.days) return prompt;
+  const waiting = ownRooms.turns.filter(({ room }) => room !== state.room);
+  const isDone = state.you != null && !state.legal.length;
+  const next = (isDone ? waiting.slice(0, 1) : []).map(({ room }) => ({
+    label: t("days.next", { count: waiting.length }),
+    key: "next turn",
+    run: () => navigate(roomPath(room)),
+    primary: true,
+    isNext: true,
+  }));
+  if (state.result || !state.deadline_ms) {
+    const isInSeries = state.series && !state.series.ranks;
+    return isInSeries ? prompt : { ...prompt, actions: [...next, ...(prompt.actions ?? [])] };
+  }
+  const { detail, answers = [] } = prompt;
+  const when = momentText(state.deadline_ms);
+  const deadline = state.legal.length
+    ? t("days.your_deadline", { when })
+    : t("days.their_deadline", { name: nameAt(state, state.turn ?? 0), when });
+  return {
+    ...prompt,
+    detail: answers.length && detail ? detail : `${detail ?? ""} ${deadline}`.trim(),
+    answers: [...answers, ...next],
+  };
 }

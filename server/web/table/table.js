@@ -6,23 +6,25 @@
 
 import { notePlayed } from "../account.js";
 import { classes, div, h, refresh } from "../dom.js";
-import { ratingChange } from "../format.js";
 import { markMove, rendererFor, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
-import { isSamePosition } from "../position.js";
-import { createActionRow } from "./actions.js";
-import { dealCheck } from "./deal-check.js";
-import { roomHeading } from "./heading.js";
-import { promptFor } from "./prompt.js";
+import { isSamePosition } from "../state.js";
+import { createMoveList, createPast } from "./past.js";
+import { createPromptPanel } from "./prompt-panel.js";
+import { promptFor, withDays } from "./prompt.js";
+import { createHeadToHead, dealCheck, roomHeading, watchersLine } from "./room-info.js";
 import { createSeatPanels } from "./seat-panels.js";
+import { withSeries } from "./series.js";
 
 /**
  * @param {App} app
  * @param {RoomSession} session
  * @param {HTMLElement} chat
  * @param {State} first
+ * @param {(room: string) => void} goTo Moves on to the next game of a series.
  */
-export function createTable({ connection, games, signal }, session, chat, first) {
+export function createTable(app, session, chat, first, goTo) {
+  const { connection, games, ownRooms, signal } = app;
   const renderer = rendererFor(first.game);
   const isBoardGame = games.some((info) => info.game === first.game && info.board_game);
   const seatPanels = createSeatPanels(first.seats.length, renderer, signal);
@@ -38,78 +40,85 @@ export function createTable({ connection, games, signal }, session, chat, first)
     signal,
   });
 
-  const [heading, headline, detail] = [h("div"), h("h2"), h("p", { role: "status" })];
-  const [answers, actions] = [createActionRow(), createActionRow()];
-  const status = div("status", headline, detail, answers.element);
-  const prompt = h("div", { tabindex: -1 }, status, actions.element);
-  const moves = h("ol", { class: "moves", tabindex: 0, "aria-label": t("table.moves") });
-  const roomInfo = div("panel room-info", heading, moves);
+  const redraw = () => last && show(last);
+  const past = createPast(app, !(renderer.playsByArrows && first.you != null), redraw);
+  const [prompt, moves] = [createPromptPanel(signal), createMoveList(renderer, past.goTo)];
+  const [heading, watchers, record] = [h("div"), h("div"), createHeadToHead(app)];
+  const roomInfo = div(
+    "panel room-info",
+    past.element,
+    moves.element,
+    heading,
+    record.element,
+    watchers,
+  );
   const sidePanels = renderer.placesSeatPanels ? [] : around;
   const element = h(
     "div",
-    {},
+    { class: "table" },
     div("play-area", gameView.element),
     sidePanels,
-    prompt,
+    prompt.element,
     roomInfo,
     chat,
   );
   /** @type {State | undefined} */
   let last;
+  /** @type {State | undefined} What the board shows, which is earlier while the viewer looks back. */
+  let drawn;
   /** @type {import("protocol").Hint | undefined} */
   let hint;
-  /** @type {string | undefined} What the result did to the player's rating. */
-  let rating;
   connection.listen((event) => {
-    if (event.type === "hint" && event.room === last?.room) hint = event;
-    else if (event.type === "profile") rating = ratingChange(event, first.room);
-    else return;
-    if (last) show(last);
+    if (event.type !== "hint" || event.room !== last?.room) return;
+    hint = event;
+    redraw();
   }, signal);
+  if (first.days) ownRooms.listen(redraw, signal);
+
+  /** @param {State} state */
+  function showBoard(state) {
+    const position = past.follow(state);
+    // The seats keep to the present's turn and clocks.
+    const { view, movers } = position;
+    seatPanels.show({ ...state, view, movers, moves: position.moves }, session.online);
+    gameView.show(position, drawn);
+    markMove(gameView.element, "suggested", past.isShown ? undefined : hint?.move);
+    markMove(gameView.element, "pending", past.isShown ? undefined : session.pending?.move);
+    drawn = position;
+  }
+
+  /** @param {State} state */
+  function showPrompt(state) {
+    let wanted = promptFor(state, session, isBoardGame);
+    wanted = withSeries(wanted, state, session.isHotSeat, goTo);
+    wanted = withDays(wanted, state, ownRooms);
+    if (hint && !session.pending)
+      wanted.detail = t("table.hint_is", { best: writtenMove(renderer, hint.move) });
+    prompt.show(state, past.withPast(wanted));
+  }
 
   /** @param {State} state */
   function show(state) {
+    if (!isSamePosition(state, last) || hint?.ply !== state.ply || state.result) hint = undefined;
+    refresh(heading, roomHeading(state));
+    refresh(watchers, watchersLine(state));
+    showBoard(state);
+    showPrompt(state);
     element.className = classes({
       table: true,
       wide: renderer.placesSeatPanels,
       watching: state.you == null,
       offline: !session.online,
+      past: past.isShown,
     });
-    seatPanels.show(state, session.online);
-    gameView.show(state, last);
-    const hasMoved = !isSamePosition(state, last);
-    if (hasMoved || hint?.ply !== state.ply || state.result) hint = undefined;
-    markMove(gameView.element, "suggested", hint?.move);
-    markMove(gameView.element, "pending", session.pending?.move);
-
-    const wanted = promptFor(state, session, isBoardGame);
-    prompt.toggleAttribute("data-focus-home", Boolean(state.result));
-    prompt.className = classes({
-      panel: true,
-      prompt: true,
-      yours: state.legal.length > 0,
-      over: state.result,
-    });
-    const hintText =
-      hint && !session.pending && t("table.hint_is", { best: writtenMove(renderer, hint.move) });
-    refresh(headline, wanted.headline);
-    refresh(detail, hintText || wanted.detail, rating && [" ", h("strong", {}, rating)]);
-    answers.show(wanted.answers ?? []);
-    actions.show(wanted.actions ?? []);
-    refresh(heading, roomHeading(state));
-    if (hasMoved) {
-      refresh(
-        moves,
-        state.moves.map((move) => h("li", {}, writtenMove(renderer, move))),
-      );
-      moves.scrollTop = moves.scrollHeight;
-    }
+    record.show(state);
+    // Last, since it scrolls within the space that the rest leaves.
+    moves.show(state, drawn?.ply ?? state.ply);
     if (state.deal?.seed && state.ply > 0 && !last?.deal?.seed) roomInfo.append(dealCheck(state));
     if (state.result && !last?.result && state.you != null) {
       if (state.ply > 0) notePlayed(connection);
-      if (state.rated && !state.unrated) connection.request({ type: "profile" }).catch(() => {});
       // On a small screen the result would be out of sight.
-      if (last) prompt.scrollIntoView({ block: "nearest" });
+      if (last) prompt.element.scrollIntoView({ block: "nearest" });
     }
     last = state;
   }

@@ -5,9 +5,9 @@
 import { nameAt, resultText, turnText } from "../format.js";
 import { rendererFor } from "../games/index.js";
 import { nameOf, t } from "../i18n.js";
-import { isSamePosition } from "../position.js";
-import { announce, showToast } from "../notifications.js";
-import { chime } from "../sound.js";
+import { announce, chime, setTitle, showToast } from "../notifications.js";
+import { isSamePosition } from "../state.js";
+import { seriesResult, standings } from "./series.js";
 
 /** One round, so that a reconnect does not read out a long list. */
 const MAX_MOVES_ANNOUNCED = 4;
@@ -20,7 +20,7 @@ export function createTurnAlerts() {
     const isYourTurn = state.legal.length > 0;
     const isNewTurn = isYourTurn && (!last?.legal.length || !isSamePosition(state, last));
     const isWaitedFor = isYourTurn && !isHotSeat && state.seats.length > 1;
-    document.title = `${isWaitedFor ? `● ${t("headline.your_turn")} · ` : ""}${nameOf(state.game)} · Parlor`;
+    setTitle({ screen: nameOf(state.game), isYourTurn: isWaitedFor });
     const lines = last ? announcements(last, state, isHotSeat) : [];
     if (isNewTurn) lines.push(turnText(state, isHotSeat));
     if (lines.length) announce(lines.join(" "));
@@ -55,6 +55,9 @@ function announcements(old, state, isHotSeat) {
   if (state.result && !old.result) {
     const { headline, detail } = resultText(state, state.result, isHotSeat);
     lines.push(`${headline}. ${detail}`);
+    const { series } = state;
+    if (series?.ranks) lines.push(`${seriesResult(state, series.ranks, isHotSeat)}.`);
+    if (series) lines.push(standings(state, series));
   }
   return lines.filter(Boolean);
 }

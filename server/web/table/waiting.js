@@ -1,4 +1,4 @@
-// A room before its game: the seats, the invitation, and the offer to sit or watch.
+// A room before its game: the seats, the invitations, the link, and the offer to sit or watch.
 
 /** @import { Level, State } from "protocol" */
 /** @import { App } from "../main.js" */
@@ -6,24 +6,27 @@
 
 import { rename } from "../account.js";
 import { button, div, fill, h, paragraph, refresh } from "../dom.js";
-import { FOCUS_HOME } from "../focus.js";
-import { nameAt, seatNote } from "../format.js";
+import { joinFacts, joinList, momentText, ratingText, seatNote } from "../format.js";
 import { createForm, labelled } from "../forms.js";
 import { thumbnail } from "../games/thumbnails.js";
-import { nameOf, t } from "../i18n.js";
-import { shownName } from "../names.js";
+import { nameOf, shownName, t } from "../i18n.js";
+import { FOCUS_HOME } from "../keyboard.js";
 import { showError, showToast } from "../notifications.js";
-import { inviteLink } from "../routes.js";
-import { roomHeading } from "./heading.js";
+import { inviteLink, navigate } from "../routes.js";
+import { nameButton } from "../widgets.js";
+import { createHeadToHead, roomHeading, watchersLine } from "./room-info.js";
+import { standings } from "./series.js";
 
 /**
  * @param {App} app
  * @param {RoomSession} session
  * @param {HTMLElement} chat
  */
-export function createWaitingRoom({ connection, games, signal }, session, chat) {
+export function createWaitingRoom(app, session, chat) {
+  const { connection, games, signal } = app;
   const [heading, seats] = [div("title-row"), h("ol", { class: "seats", ...FOCUS_HOME })];
-  const next = div("stack");
+  const [next, invitations, watchers] = [div("stack"), div("stack invitations"), h("div")];
+  const record = createHeadToHead(app);
   const name = h("input", { autocomplete: "nickname" });
   const nameField = labelled(t("identity.name"), name);
   const showName = () => {
@@ -54,7 +57,7 @@ export function createWaitingRoom({ connection, games, signal }, session, chat) 
   /** @type {HTMLInputElement} */
   const link = h("input", { readonly: true, onfocus: () => link.select() });
   const command = h("code");
-  const invitation = div(
+  const sharing = div(
     "stack",
     div(
       "input-group",
@@ -65,34 +68,45 @@ export function createWaitingRoom({ connection, games, signal }, session, chat) 
   );
   const element = div(
     "page waiting",
-    div("panel stack", heading, sitForm, seats, next, invitation),
+    div(
+      "panel stack",
+      heading,
+      sitForm,
+      seats,
+      record.element,
+      invitations,
+      next,
+      sharing,
+      watchers,
+    ),
     chat,
   );
 
   /** @param {State} state */
   function show(state) {
-    const { room, you, owner } = state;
+    const { room, you, owner, series } = state;
     const hasFreeSeat = state.seats.includes(null);
+    const isVisitor = you == null && !session.isInvited;
     refresh(heading, thumbnail(state.game), roomHeading(state));
     refresh(
       seats,
       state.seats.map((seat, index) => {
-        const note = index === you ? t("seat.you") : seat && seatNote(seat);
+        const note = index === you ? t("seat.you") : seat && seatNote(seat, state);
         const label = {
           "data-key": `seat ${index}`,
           "aria-label": t("waiting.sit_at", { seat: index + 1 }),
         };
-        const take = !seat && you == null && button(t("lobby.sit"), () => sit(index), label);
+        const take = !seat && isVisitor && button(t("lobby.sit"), () => sit(index), label);
         return h(
           "li",
           { class: seat ? "" : "muted" },
-          h("bdi", {}, nameAt(state, index)),
-          h("span", { class: "muted" }, note),
+          nameButton(seat ?? { name: t("seat.vacant") }),
+          h("span", { class: "muted" }, joinFacts(seat?.rating && ratingText(seat), note)),
           take,
         );
       }),
     );
-    sitForm.hidden = you != null || !hasFreeSeat || isWatching;
+    sitForm.hidden = !isVisitor || !hasFreeSeat || isWatching;
 
     const levels = games.find(({ game }) => game === state.game)?.levels ?? [];
     const bots = (/** @type {Level} */ level) =>
@@ -100,11 +114,17 @@ export function createWaitingRoom({ connection, games, signal }, session, chat) 
         session.request({ type: "start", room, level }),
       );
     const mayStart = you != null && you === owner && hasFreeSeat && !state.rated;
+    const advice = mayStart ? t("waiting.or_bots") : t("waiting.for_others");
     refresh(
       next,
-      h("p", { role: "status" }, mayStart ? t("waiting.or_bots") : t("waiting.for_others")),
+      series && series.number > 1 && h("strong", {}, standings(state, series)),
+      h("p", { role: "status" }, session.isInvited ? t("invitation.yours") : advice),
       mayStart && div("row", levels.map(bots)),
     );
+    refresh(invitations, invitationStatus(state, session));
+    refresh(watchers, watchersLine(state));
+    record.show(state);
+    sharing.hidden = !hasFreeSeat && Boolean(state.expires_ms || series);
     if (connection.welcome) link.value = inviteLink(room, connection.welcome);
     fill(command, `parlor join ${link.value}`);
   }
@@ -120,4 +140,40 @@ async function copy(input) {
     ? await navigator.clipboard.writeText(input.value).then(() => true, byCommand)
     : byCommand();
   showToast(copied ? t("waiting.copied") : t("waiting.copy_yourself"));
+}
+
+/**
+ * @param {State} state
+ * @param {RoomSession} session
+ */
+function invitationStatus(state, session) {
+  const { room, seats, you, owner, expires_ms, declined = [], lapsed } = state;
+  const names = joinList(declined.map(({ name }) => shownName(name)));
+  const isOpen = seats.some((seat) => seat?.invited);
+  const when = expires_ms && momentText(expires_ms);
+  const news = [
+    names && t("invitation.declined", { names }),
+    lapsed && t("invitation.lapsed"),
+  ].filter(Boolean);
+  const term = isOpen ? t("invitation.lapses", { when }) : t("invitation.room_kept", { when });
+
+  const decline = () => session.request({ type: "decline", room, kind: "invitation" });
+  /** @param {Promise<boolean>} request */
+  const thenToLobby = async (request) => (await request) && navigate("./");
+  const leave = () => thenToLobby(session.request({ type: "leave", room }));
+  const buttons = session.isInvited
+    ? [
+        button(t("offer.accept"), () => session.sit(), { class: "primary" }),
+        button(t("offer.decline"), () => thenToLobby(decline())),
+      ]
+    : [
+        isOpen && you === owner && button(t("invitation.withdraw"), decline),
+        button(t("invitation.give_up_seat"), leave),
+      ];
+  const isConcerned = session.isInvited || you != null;
+  return [
+    h("p", { class: "news", role: "status" }, news.join(" ")),
+    when && paragraph("muted", term, you != null && ` ${t("invitation.may_go")}`),
+    when && isConcerned && div("row even", buttons),
+  ];
 }

@@ -21,6 +21,8 @@ export async function faultsOnEachScreen(page, label, needed) {
   const faults = [];
   for (const [width, height] of SCREENS) {
     await page.setViewportSize({ width, height });
+    // The wall fits itself to the new size in the next frame, before that is painted.
+    await page.evaluate(() => new Promise(requestAnimationFrame));
     const found = await page.evaluate(layoutFaults, needed);
     faults.push(...found.map((fault) => `${label} at ${width}×${height}: ${fault}`));
     const folder = process.env.PARLOR_SCREENSHOTS;

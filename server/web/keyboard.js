@@ -1,5 +1,5 @@
-// Keeps the keyboard's focus from falling to the page when the control that has it goes away.
-// It never moves to another control, which would take a key that was meant for the first.
+// The keyboard: shortcuts, and keeping the focus from falling to the page when the control that has it
+// goes away. It never moves to another control, which would take a key that was meant for the first.
 
 /** @type {Element[]} The element that last had the focus, and its ancestors then. */
 let trail = [];
@@ -51,3 +51,33 @@ function tryFocus(element) {
   element.focus({ preventScroll: true });
   return document.activeElement === element;
 }
+
+const TAKES_KEYS = "dialog, textarea, select, input:not([type=range])";
+
+/**
+ * Adds shortcuts that work wherever the focus is, unless it is in a text field or a dialog.
+ * @param {Record<string, (event: KeyboardEvent) => unknown>} shortcuts By `key`, with letters in
+ * lower case. One that gives `false` leaves the key to others.
+ * @param {AbortSignal} [signal]
+ */
+export function onKeys(shortcuts, signal) {
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    // A browser that fills a form in sends this event without a key.
+    const { key = "", target } = event;
+    // Many layouts need Alt or AltGr for a bracket.
+    const isTyped = key.length === 1 && event.altKey && !/[a-z]/i.test(key);
+    const isBrowsers = event.metaKey || ((event.ctrlKey || event.altKey) && !isTyped);
+    const isTaken = target instanceof Element && target.closest(TAKES_KEYS);
+    const act = shortcuts[key.length === 1 ? key.toLowerCase() : key];
+    if (!act || isBrowsers || isTaken || event.defaultPrevented) return;
+    if (act(event) !== false) event.preventDefault();
+  };
+  addEventListener("keydown", onKey, { signal });
+}
+
+/** @type {(label: string, key: string) => import("./dom.js").Attributes} For a control with a shortcut. */
+export const shortcutHint = (label, key) => ({
+  title: `${label} (${key})`,
+  "aria-keyshortcuts": key,
+});

@@ -1,4 +1,4 @@
-// Turns the server's updates back into whole states.
+// A room's states: the next one from an update, an earlier one, and whether two show the same position.
 
 /** @import { State, Update } from "protocol" */
 
@@ -39,4 +39,34 @@ function withCells(rows, changed) {
   for (const [symbol, numbers = []] of Object.entries(changed))
     for (const number of numbers) cells[number] = symbol;
   return rows.map((_, row) => cells.slice(row * width, (row + 1) * width).join(""));
+}
+
+/**
+ * Whether two states of a room have the same position. After a takeback, the ply alone does not tell.
+ * @type {(one: State, other?: State) => boolean}
+ */
+export const isSamePosition = (one, other) =>
+  one.ply === other?.ply && sharedPlies(one.moves, other.moves) === one.ply;
+
+/** @type {(one: string[], other: string[]) => number} For how many moves two lines agree. */
+export function sharedPlies(one, other) {
+  const first = one.findIndex((move, ply) => move !== other[ply]);
+  return first < 0 ? one.length : first;
+}
+
+/**
+ * The room as it was at an earlier ply, with no move to make.
+ * @param {State} state
+ * @param {number} ply
+ * @param {State["view"]} view The position after so many moves.
+ * @returns {State}
+ */
+export function stateAt(state, ply, view) {
+  return {
+    ...state,
+    ...{ ply, view, legal: [], status: "playing", result: null, clock: null },
+    moves: state.moves.slice(0, ply),
+    movers: state.movers?.slice(0, ply),
+    turn: state.movers?.[ply],
+  };
 }
