@@ -1,5 +1,5 @@
 //! What a large club costs: 100,000 games of days that sleep, and 10,000 people online of whom 1,000
-//! follow `who`. It needs Linux, and 25,000 open files: `cargo bench --bench club`.
+//! follow `who`. It needs Linux, and 20,000 open files: `cargo bench --bench club`.
 
 mod memory;
 mod move_latency;

@@ -51,14 +51,14 @@ test("best of three goes on by itself, through a restart, and takes a spectator 
   await hasScore(aki, "aki", "1½");
   await aki.locator('[aria-keyshortcuts="N"]:not([aria-disabled])').waitFor();
   await aki.keyboard.press("n");
-  await sees(aki, "aki 1½ · bo ½");
+  await sees(aki, "aki: 1½ · bo: ½");
   for (const page of [bo, spectator]) await press(page, "Next game");
   await cell(aki, "f5").click();
   await plies(bo, 1);
   await resign(bo);
   await sees(aki, "You win the series");
   await sees(spectator, "aki wins the series");
-  await sees(bo, "aki 2½ · bo ½");
+  await sees(bo, "aki: 2½ · bo: ½");
   await sees(bo, "You against aki: 0 won, 1 drawn, 2 lost");
   assert.deepEqual(await bo.locator(".series-summary a").allInnerTexts(), [
     "1. A draw",

@@ -53,7 +53,7 @@ export function seriesResult(state, ranks, byName) {
 /** @type {(state: State, series: Series) => string} The leader first. */
 export function standings(state, { scores }) {
   const order = [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
-  return joinFacts(...order.map((seat) => `${nameAt(state, seat)} ${pointsText(scores[seat])}`));
+  return joinFacts(...order.map((seat) => `${nameAt(state, seat)}: ${pointsText(scores[seat])}`));
 }
 
 /**
