@@ -38,7 +38,7 @@ fn a_game_is_published_only_once_it_is_over() {
 #[test]
 fn the_browser_client_is_small_validated_and_locked_down() {
     let server = Server::start(&[]);
-    let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
+    let web = Path::new(env!("OUT_DIR")).join("web");
     let mut paths = vec!["/".to_owned(), "/r/Mars".to_owned()];
     paths.extend(["en", "ja"].map(|tag| format!("/app/locales/{tag}.json")));
     let mut folders = vec![web.clone()];
