@@ -33,6 +33,7 @@ pub mod request;
 mod series;
 mod state;
 mod text;
+mod tournament;
 mod update;
 
 pub use clock::{Clock, TimeControl};
@@ -54,6 +55,10 @@ pub use request::{Envelope, Request};
 pub use series::{Series, SeriesGame};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
 pub use text::{Text, decode_text, is_invisible_control};
+pub use tournament::{
+    Auto, LogEntry, OwnTournament, Standing, Tiebreak, Tournament, TournamentBoard,
+    TournamentFormat, TournamentGame, TournamentListing, TournamentLog,
+};
 pub use update::{LegalStep, Update};
 
 /// Gives a type that holds a password or a token a `Debug` that shows no field.

@@ -4,7 +4,10 @@ use bon::Builder;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Level, RoomCode, Rules, Seat, Series, Status, TimeControl};
+use crate::{
+    Level, OwnTournament, RoomCode, Rules, Seat, Series, Status, TimeControl, TournamentGame,
+    TournamentListing,
+};
 
 /// The public rooms that are waiting or playing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
@@ -21,6 +24,10 @@ pub struct Lobby {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[builder(default)]
     pub seeking: Vec<SeekCount>,
+    /// At most 20 of the listed tournaments that are not over, the largest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub tournaments: Vec<TournamentListing>,
 }
 
 /// How many players look for one kind of quick match.
@@ -46,6 +53,11 @@ pub struct Mine {
     /// At most 100: games of days where it is the player's turn, the most urgent first, then other
     /// rooms, the latest first, then the other games of days.
     pub rooms: Vec<Listing>,
+    /// At most 20 of the tournaments that the player directs or has entered: those that are not over,
+    /// then the latest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub tournaments: Vec<OwnTournament>,
 }
 
 /// A room, seen from the lobby.
@@ -77,6 +89,9 @@ pub struct Listing {
     /// The series that the game belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub series: Option<Box<Series>>,
+    /// The tournament that the game belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<Box<TournamentGame>>,
     /// So many days a move, in place of a clock.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub days: Option<u32>,

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Games, HeadToHead, Hint, History, Invitation, InvitationEnded, Leaders, Listing, Lobby,
-    Mine, Move, PlayerId, Privacy, Profile, Replay, Review, RoomCode, Search, State, Update, Views,
-    Who,
+    Mine, Move, PlayerId, Privacy, Profile, Replay, Review, RoomCode, Search, State, Tournament,
+    TournamentLog, Update, Views, Who,
 };
 
 /// One frame from the server.
@@ -29,7 +29,7 @@ pub enum Message {
     State(Box<State>),
     /// May come in place of a room's later states, if `hello` asked for that.
     Update(Box<Update>),
-    /// A line said in a room.
+    /// A line said in a room or a tournament.
     Chat(Chat),
     /// Answers `opening`.
     Opening(Opening),
@@ -60,8 +60,12 @@ pub enum Message {
     /// Comes unasked when an invitation no longer stands.
     InvitationEnded(InvitationEnded),
     /// Comes unasked when one of the player's rooms that they need not follow has changed: a game of
-    /// days, or a room with invitations. It replaces that room's line in `mine`.
+    /// days, a room with invitations, or a tournament's. It replaces that room's line in `mine`.
     Listing(Box<Listing>),
+    /// Answers `watch_tournament`, and comes again whenever the tournament changes.
+    Tournament(Box<Tournament>),
+    /// Answers `tournament_log`.
+    TournamentLog(TournamentLog),
     /// The request with this `id` is done, and its answer has been sent.
     Ok(Done),
     /// A request was refused.
@@ -119,7 +123,7 @@ pub struct Identity {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Chat {
-    /// Where it was said.
+    /// The room or the tournament where it was said.
     pub room: RoomCode,
     /// Who said it.
     pub player: PlayerId,
@@ -152,4 +156,7 @@ pub struct Done {
     /// The room that `create` opened, or that `join` or `watch` found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<RoomCode>,
+    /// The tournament that `create_tournament` made, or that `join_tournament` found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<RoomCode>,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
-use crate::{PlayerId, RoomCode};
+use crate::{OwnTournament, PlayerId, RoomCode};
 
 /// An account, as the asker may see it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Builder)]
@@ -20,6 +20,10 @@ pub struct Profile {
     pub bot: bool,
     /// By game, for each game in which it has a rating.
     pub ratings: BTreeMap<String, Rating>,
+    /// The latest 20 finished tournaments that it played in. Others are not shown private ones.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub tournaments: Vec<OwnTournament>,
 }
 
 /// How well an account plays one game.

@@ -4,16 +4,23 @@
 //! asks about a game that is over.
 
 mod account;
+mod direct;
 mod envelope;
 mod people;
+mod tournament;
 
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     account::{AskLeaders, AskProfile, ChangePassword, DeleteAccount, Register, Rename, SignOut},
+    direct::{
+        AddBot, AddList, AtBoard, Direct, EnterResult, Named, Order, Pair, RenameEntrant, RoundOff,
+        SetAuto, SetFederation, SetRounds, Swap,
+    },
     envelope::Envelope,
     people::{AskHeadToHead, AskWho, Block, SetPrivacy},
+    tournament::{AskTournamentLog, AutoSetting, CreateTournament, InTournament, JoinTournament},
 };
 use crate::{Level, OfferKind, Rules, TimeControl};
 
@@ -53,7 +60,7 @@ pub enum Request {
     Decline(Proposal),
     /// Stops following a room, and frees one's seat if the game has not begun.
     Leave(InRoom),
-    /// Says something to all who follow a room.
+    /// Says something to all who follow a room, or a tournament.
     Chat(Say),
     /// Asks for a balanced opening, for a match between bots.
     Opening(AskOpening),
@@ -100,6 +107,20 @@ pub enum Request {
     Unblock(Block),
     /// Asks for the sender's record against another player.
     HeadToHead(AskHeadToHead),
+    /// Creates a tournament, which the sender directs.
+    CreateTournament(CreateTournament),
+    /// Enters a tournament.
+    JoinTournament(JoinTournament),
+    /// Withdraws from a tournament.
+    LeaveTournament(InTournament),
+    /// Follows a tournament, and its chat.
+    WatchTournament(InTournament),
+    /// Stops following a tournament, and changes nothing else.
+    UnwatchTournament(InTournament),
+    /// Asks for a page of a tournament's log.
+    TournamentLog(AskTournamentLog),
+    /// Gives an order as a tournament's director.
+    Direct(Direct),
 }
 
 /// The fields of `hello`.
@@ -202,6 +223,9 @@ pub struct Join {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub engine: bool,
+    /// From a tournament's director: takes the seat of an entrant on a real board, to move for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
 }
 
 /// The fields of a request that names only a room.
@@ -266,7 +290,7 @@ pub struct Proposal {
 #[builder(on(String, into))]
 #[non_exhaustive]
 pub struct Say {
-    /// A code or a table's name.
+    /// A code or a table's name, or the code of a tournament that the connection follows.
     pub room: String,
     /// Up to 500 characters.
     pub text: String,

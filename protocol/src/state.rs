@@ -5,7 +5,7 @@ use std::fmt;
 use bon::Builder;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Clock, Deal, Move, Person, PlayerId, RoomCode, Rules, Series, View};
+use crate::{Clock, Deal, Move, Person, PlayerId, RoomCode, Rules, Series, TournamentGame, View};
 
 /// Everything about a room. Each state is complete: states may be skipped, but are never reordered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
@@ -66,7 +66,7 @@ pub struct State {
     pub clock: Option<Clock>,
     /// How the game ended.
     pub result: Option<Outcome>,
-    /// The host closed the room. The result's reason is `abandoned`.
+    /// The host closed the room, or its tournament's director did. The result's reason is `abandoned`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub closed: bool,
@@ -83,6 +83,9 @@ pub struct State {
     /// The series that the game belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub series: Option<Series>,
+    /// The tournament that the game belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<Box<TournamentGame>>,
     /// So many days a move, in place of a clock.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub days: Option<u32>,
@@ -136,7 +139,7 @@ pub enum Status {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Seat {
-    /// The person's id; absent for a bot, and in an imported game.
+    /// The person's id; absent for a bot, in an imported game, and in a seat that waits for its `key`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
     /// What to call them.
@@ -149,6 +152,10 @@ pub struct Seat {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub engine: bool,
+    /// The `name` is that of a tournament's entrant on a real board, for whom the `player` moves.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub proxy: bool,
     /// Whether the person is following the room; absent for a bot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub connected: Option<bool>,
@@ -256,7 +263,7 @@ pub enum Reason {
     Resignation,
     /// A player's clock ran out, or their deadline passed.
     Timeout,
-    /// A player was away, and the other claimed the win.
+    /// A player was away, and the other claimed the win; or did not join a tournament's game in time.
     Forfeit,
     /// The players agreed to a draw.
     Agreement,

@@ -1,5 +1,7 @@
 //! The one list that ties each game's name to its rules and its bots.
 
+use std::ops::RangeInclusive;
+
 use parlor_protocol::{
     GameInfo, Games,
     Level::{self, Easy, Expert, Hard, Normal},
@@ -28,7 +30,8 @@ static CATALOG: &[CatalogEntry] = &[
         (Hard, othello::hard),
         (Expert, othello::expert),
     ])
-    .with_engine(othello::ENGINE),
+    .with_engine(othello::ENGINE)
+    .with_discs(13..=64),
     CatalogEntry::of::<Gomoku>(&[
         (Easy, gomoku::easy),
         (Normal, gomoku::normal),
@@ -46,6 +49,8 @@ pub(crate) struct CatalogEntry {
     new: fn(&Rules) -> Box<dyn Position>,
     bots: &'static [(Level, Bot)],
     engine: Option<Engine>,
+    /// How many discs a finished game can have on its board, where they are its score.
+    pub discs: Option<RangeInclusive<u32>>,
 }
 
 /// The game of that name.
@@ -67,11 +72,21 @@ pub(crate) fn games() -> Games {
 
 impl CatalogEntry {
     const fn of<G: Game>(bots: &'static [(Level, Bot)]) -> Self {
-        Self { meta: G::META, new: |rules| Box::new(G::new(rules)), bots, engine: None }
+        Self {
+            meta: G::META,
+            new: |rules| Box::new(G::new(rules)),
+            bots,
+            engine: None,
+            discs: None,
+        }
     }
 
     const fn with_engine(self, engine: Engine) -> Self {
         Self { engine: Some(engine), ..self }
+    }
+
+    const fn with_discs(self, discs: RangeInclusive<u32>) -> Self {
+        Self { discs: Some(discs), ..self }
     }
 
     /// The game before it is set up, under rules that [`GameMeta::complete_rules`] gave.

@@ -33,7 +33,7 @@ use std::{
 use async_trait::async_trait;
 use futures::{FutureExt, future::BoxFuture};
 use parking_lot::Mutex;
-use parlor_protocol::{PlayerId, RoomCode};
+use parlor_protocol::{Chat, PlayerId, RoomCode};
 use tokio::{
     sync::{mpsc, watch},
     task::AbortHandle,
@@ -51,6 +51,7 @@ use crate::{
         postgres::{Notice, PostgresStore, ServerId},
     },
     time::Uptime,
+    tournament::Tournaments,
 };
 
 /// How often a server renews its lease, reads the notices, and looks for rooms with no owner.
@@ -88,6 +89,7 @@ struct LocalServices {
     lobby: Arc<Lobby>,
     players: Arc<Players>,
     moderation: Arc<Moderation>,
+    tournaments: Arc<Tournaments>,
 }
 
 impl Cluster {
@@ -128,6 +130,7 @@ impl Cluster {
         lobby: &Arc<Lobby>,
         players: &Arc<Players>,
         moderation: &Arc<Moderation>,
+        tournaments: &Arc<Tournaments>,
         until: &CancellationToken,
     ) -> Result<(), StoreError> {
         let (node, until, stopped) = (&self.0, until.clone(), self.0.stopped.clone());
@@ -136,6 +139,7 @@ impl Cluster {
             lobby: Arc::clone(lobby),
             players: Arc::clone(players),
             moderation: Arc::clone(moderation),
+            tournaments: Arc::clone(tournaments),
         };
         let inbox = node.bus.inbox().await.map_err(StoreError::failed)?;
         spawn(&node.stopped, Arc::clone(node).dispatch(inbox));
@@ -241,6 +245,18 @@ impl Coordinator for Cluster {
     async fn seeks_elsewhere(&self) -> Result<Vec<Seek>, StoreError> {
         let seeks = self.0.store.seeks_elsewhere().await?;
         Ok(seeks.iter().flat_map(|seek| serde_json::from_str(seek)).collect())
+    }
+
+    /// The servers that can be reached share the tournaments out by their codes.
+    fn runs_tournament(&self, code: RoomCode) -> bool {
+        let (servers, share) = (self.0.servers.borrow(), crc32fast::hash(code.as_str().as_bytes()));
+        servers.get(share as usize % servers.len().max(1)) == Some(&self.0.store.server())
+    }
+
+    async fn send_tournament_chat(&self, line: &Chat) -> Result<(), StoreError> {
+        let id = format!("{} {}", self.0.store.server(), rand::random::<u64>());
+        let body = serde_json::to_string(line).map_err(StoreError::failed)?;
+        self.0.store.post(&Notice::TournamentChat(id, body)).await
     }
 
     /// Stops this server's rooms between two requests, and frees them for the others to take.

@@ -6,7 +6,7 @@ use std::{collections::HashSet, time::Duration};
 
 use async_trait::async_trait;
 use futures::future::BoxFuture;
-use parlor_protocol::{Error, Listing, PlayerId, RoomCode, Rules, TimeControl};
+use parlor_protocol::{Chat, Error, Listing, PlayerId, RoomCode, Rules, TimeControl};
 use serde::{Deserialize, Serialize};
 use tokio::task::AbortHandle;
 
@@ -114,6 +114,17 @@ pub(crate) trait Coordinator: Send + Sync {
     /// Those who wait for a quick match at other servers.
     async fn seeks_elsewhere(&self) -> Result<Vec<Seek>, StoreError> {
         Ok(Vec::new())
+    }
+
+    /// Whether this is the one server that rings the tournament's alarms and reads its rooms' results.
+    /// Two that both think so do no harm.
+    fn runs_tournament(&self, _code: RoomCode) -> bool {
+        true
+    }
+
+    /// Has the other servers send it to the tournament's followers there.
+    async fn send_tournament_chat(&self, _line: &Chat) -> Result<(), StoreError> {
+        Ok(())
     }
 
     /// Gives this server's rooms to the others, before it stops.

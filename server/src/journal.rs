@@ -19,7 +19,7 @@ pub(crate) use self::{
 };
 use crate::{
     metrics::Metrics,
-    store::{DamageLog, DataPart, Ending, Journal, RoomIndex, StoreError},
+    store::{DamageLog, DataPart, Journal, JournalWrite, StoreError},
     time::Date,
 };
 
@@ -32,6 +32,8 @@ pub(crate) trait StateMachine: Sized + Send + Sync {
     type Effect: Send;
     /// The host's settings that alarms depend on.
     type Timeouts: Send + Sync;
+    /// Says where its journal is stored.
+    type Write: JournalWrite;
 
     /// The state after a journal's first event; `None` if that cannot be a first.
     fn begin(code: RoomCode, first: Self::Event, now: Instant) -> Option<Self>;
@@ -53,14 +55,12 @@ pub(crate) trait StateMachine: Sized + Send + Sync {
     /// a crash, and doing it twice must be harmless.
     fn next_effect(&self) -> Option<Self::Effect>;
 
-    /// What the archive is to keep, if these events are the last. It may complete them.
-    fn ending(&self, _events: &mut [Self::Event]) -> Option<Ending> {
-        None
-    }
+    /// The write that adds these events to its journal. It may complete them.
+    fn write(&self, events: &mut [Self::Event]) -> Self::Write;
 
-    /// How the store is to find it once it has taken these events; `None` if that does not change.
-    fn index_after(&self, _events: &[Self::Event]) -> Option<RoomIndex> {
-        None
+    /// These events as the next part of its journal.
+    fn encode_next(&self, events: &[Self::Event]) -> Journal {
+        Journal { room: self.code(), rev: self.rev() + events.len() as u64, events: encode(events) }
     }
 
     /// Tells it the date, before each command and each wait.
@@ -85,11 +85,21 @@ pub(crate) trait StateMachine: Sized + Send + Sync {
         let mut events = decode(&journal.events);
         let first = events.next().flatten().and_then(|first| Self::begin(journal.room, first, now));
         let mut state = first.ok_or(Damaged { rev: 1 })?;
+        state.replay_to(journal.rev, events, now).map(|()| state)
+    }
+
+    /// Applies stored events, which must bring it to that `rev`.
+    fn replay_to(
+        &mut self,
+        rev: u64,
+        events: impl Iterator<Item = Option<Self::Event>>,
+        now: Instant,
+    ) -> Result<(), Damaged> {
         let next = |state: &Self| Damaged { rev: state.rev().saturating_add(1) };
         for event in events {
-            state.apply(event.ok_or_else(|| next(&state))?, now)?;
+            self.apply(event.ok_or_else(|| next(self))?, now)?;
         }
-        if state.rev() == journal.rev { Ok(state) } else { Err(next(&state)) }
+        if self.rev() == rev { Ok(()) } else { Err(next(self)) }
     }
 }
 

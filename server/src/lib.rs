@@ -45,6 +45,7 @@ mod start_error;
 mod store;
 mod text;
 mod time;
+mod tournament;
 mod workers;
 
 #[doc(hidden)]

@@ -17,7 +17,9 @@ use std::{collections::HashSet, sync::Arc};
 
 use futures::future::join_all;
 use parking_lot::Mutex;
-use parlor_protocol::{Error, ErrorCode, Listing, PlayerId, RoomCode, Seed, Status};
+use parlor_protocol::{
+    Error, ErrorCode, Listing, PlayerId, RoomCode, Seed, Status, TournamentListing,
+};
 use tokio_util::task::TaskTracker;
 
 pub(crate) use self::tables::Table;
@@ -47,8 +49,10 @@ pub(crate) struct Lobby {
     tables: Tables,
     directory: Mutex<Directory>,
     /// The last `lobby` message, and the versions that it shows.
-    listed: Mutex<Option<([u64; 5], Frame)>>,
+    listed: Mutex<Option<([u64; 6], Frame)>>,
     seeking: Mutex<Seeking>,
+    /// Those that the `lobby` message lists, and a count of their changes.
+    tournaments: Mutex<(u64, Vec<TournamentListing>)>,
     who: WhoList,
     tasks: TaskTracker,
     max_rooms: usize,
@@ -72,6 +76,7 @@ impl Lobby {
             directory: Mutex::default(),
             listed: Mutex::default(),
             seeking: Mutex::default(),
+            tournaments: Mutex::default(),
             who: WhoList::new(),
             tasks: TaskTracker::new(),
             max_rooms,

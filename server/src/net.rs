@@ -14,6 +14,7 @@ mod pipeline;
 mod routes;
 mod session;
 mod tls;
+mod tournament_api;
 mod transport;
 mod wake_flag;
 mod web;
@@ -40,6 +41,7 @@ use crate::{
     players::{Moderation, Players},
     store::Store,
     time::Uptime,
+    tournament::Tournaments,
     workers::Workers,
 };
 
@@ -47,6 +49,7 @@ use crate::{
 pub(crate) struct Services {
     pub lobby: Arc<Lobby>,
     pub matchmaker: Matchmaker,
+    pub tournaments: Arc<Tournaments>,
     pub players: Arc<Players>,
     pub coordinator: Arc<dyn Coordinator>,
     pub store: Arc<dyn Store>,

@@ -22,7 +22,7 @@ pub(crate) use self::name::skeleton;
 pub(crate) use self::{
     accounts::VerifiedPassword,
     moderation::{Moderation, Registration},
-    name::{check_name, fold},
+    name::{check_name, check_name_of_length, fold, is_reserved},
 };
 use self::{name::numbered, roster::Roster};
 use crate::{

@@ -1,5 +1,6 @@
 //! Sending to connections: an outbox for each, and topics where the newest value wins.
 
+mod chat;
 mod outbox;
 
 use std::{collections::HashMap, sync::Arc};
@@ -9,9 +10,12 @@ use parlor_protocol::{Message, PlayerId, RoomCode};
 use serde::{Deserialize, Serialize};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-pub(crate) use self::outbox::{CloseReason, Outbox, Reader, RollCall};
 #[cfg(feature = "cluster")]
 pub(crate) use self::outbox::{Delivery, Forwarded};
+pub(crate) use self::{
+    chat::{RecentChat, chat_line},
+    outbox::{CloseReason, Outbox, Reader, RollCall},
+};
 
 /// Tells connections apart, even those of one player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -77,6 +81,7 @@ pub(crate) enum Topic {
     Room(RoomCode),
     Lobby,
     Who,
+    Tournament(RoomCode),
 }
 
 /// The connections that follow one topic, and are all sent the same.

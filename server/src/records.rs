@@ -17,7 +17,7 @@ mod transcript;
 mod words;
 mod wthor;
 
-use parlor_protocol::{Reason, Replay, State, Text, View, games::plain};
+use parlor_protocol::{Reason, Replay, State, Text, TournamentGame, View, games::plain};
 
 pub(crate) use self::{
     file::{CheckedGame, RecordFile},
@@ -64,6 +64,11 @@ impl Format {
     ) -> Self {
         Self { name, media_type, games, write }
     }
+
+    /// Whether one file can hold many games, one after another.
+    pub fn holds_many_games(&self) -> bool {
+        self.name != "svg"
+    }
 }
 
 pub(crate) fn formats(game: &str) -> impl Iterator<Item = &'static Format> {
@@ -81,6 +86,16 @@ pub(crate) fn format(game: &str, typed: &str) -> Result<&'static Format, Text> {
             choices = listed(formats(game).map(|format| format.name)),
         )
     })
+}
+
+/// Othello's score by seat, as [`ByColour::discs`] counts it.
+pub(crate) fn discs(state: &State) -> [u32; 2] {
+    ByColour::of(state).discs
+}
+
+/// For a format that has only one place for all three.
+fn event_round_and_board(TournamentGame { name, round, board, .. }: &TournamentGame) -> String {
+    format!("{name}, round {round}, board {board}")
 }
 
 /// A finished board game by colour, not by seat, as the formats have it.

@@ -28,6 +28,7 @@ mod series;
 mod spec;
 #[cfg(test)]
 pub(crate) mod tests;
+mod tournament_game;
 mod updates;
 mod view;
 
@@ -42,13 +43,16 @@ pub(crate) use self::{
     alarms::Timeouts,
     codes::Codes,
     correspondence::CorrespondenceSummary,
+    event::{Level as StoredLevel, is_default},
     finished_game::{FinishedGame, imported},
     game_summary::GameSummary,
     handle::{Arrival, Input, RoomCall, RoomHandle, RoomRequest},
     policy::{NoShowRule, Parent, Policy},
     seating::no_help_while_rated,
+    series::points,
     spec::RoomSpec,
-    view::{Names, RoomSummary, code_for_log},
+    tournament_game::Contestant,
+    view::{DELETED_NAME, Names, RoomSummary, bot_name, code_for_log, name_of},
 };
 use self::{
     clock::{Clock, Stopwatch},

@@ -27,6 +27,7 @@ use crate::{
     players::{Moderation, Players},
     room::RoomContext,
     time::Calendar,
+    tournament::Tournaments,
     workers::Workers,
 };
 
@@ -93,14 +94,14 @@ impl Server {
         let players = Players::load(store.clone(), workers.clone(), coordinator.clone()).await;
         let (moderation, players) = (moderation.map_err(unreadable)?, players.map_err(unreadable)?);
         let heartbeat = store.sleeping_store().last_heartbeat().await.map_err(unreadable)?;
-        let driver = DriverContext {
+        let driver = Arc::new(DriverContext {
             calendar: Arc::new(Calendar::new(heartbeat)),
             store: store.clone(),
             metrics: metrics.clone(),
             uptime: uptime.clone(),
-        };
+        });
         let rooms = RoomContext {
-            driver: Arc::new(driver),
+            driver: driver.clone(),
             workers: workers.clone(),
             bot_delay: config.bot_delay,
             bot_time: config.bot_time(),
@@ -108,7 +109,17 @@ impl Server {
         };
         let (tables, max_rooms) = (config.standing_tables()?, config.limits.max_rooms);
         let lobby = Lobby::new(rooms, players.clone(), coordinator.clone(), tables, max_rooms);
+        let archive =
+            Archive { store: store.clone(), players: players.clone(), workers: workers.clone() };
+        let most = config.limits.max_tournaments;
         let services = Services {
+            tournaments: Tournaments::new(
+                driver,
+                lobby.clone(),
+                archive.clone(),
+                coordinator.clone(),
+                most,
+            ),
             matchmaker: Matchmaker::new(
                 lobby.clone(),
                 players.clone(),
@@ -116,11 +127,7 @@ impl Server {
                 config.offer_bots_after,
                 config.timeouts().join_within(),
             ),
-            archive: Archive {
-                store: store.clone(),
-                players: players.clone(),
-                workers: workers.clone(),
-            },
+            archive,
             analysis: Analysis::new(workers.clone(), config.bot_time()),
             lobby,
             players,
@@ -140,9 +147,9 @@ impl Server {
         let background = CancellationToken::new().drop_guard();
         #[cfg(feature = "cluster")]
         if let Some(cluster) = &backend.cluster {
-            let Services { lobby, players, moderation, .. } = &services;
+            let Services { lobby, players, moderation, tournaments, .. } = &services;
             cluster
-                .start(lobby, players, moderation, background.token())
+                .start(lobby, players, moderation, tournaments, background.token())
                 .await
                 .map_err(unreadable)?;
         }
@@ -151,6 +158,7 @@ impl Server {
         let ticking = async move { uptime.keep_ticking().await };
         tokio::spawn(background.token().clone().run_until_cancelled_owned(ticking));
         services.lobby.recover().await.map_err(unreadable)?;
+        services.tournaments.reload(None).await.map_err(unreadable)?;
         Ok(Self {
             listener,
             address,
@@ -178,10 +186,12 @@ impl Server {
             () = shutdown => tracing::info!("shutting down"),
             () = net::accept(listener, &services) => {}
             () = services.lobby.maintain() => {}
+            () = services.tournaments.keep_waking() => {}
             () = services.matchmaker.keep_pairing() => {}
             () = services.archive.keep_expiring(lifetimes) => {}
             () = host_listeners.serve(&services) => {}
         }
+        services.tournaments.close();
         let _ = tokio::time::timeout(HANDOVER_DEADLINE, services.coordinator.leave()).await;
         services.shutdown.cancel();
         services.connections.close();

@@ -1,4 +1,4 @@
-//! What outlives the process: rooms' journals, players' identities and the host's sanctions. Events
+//! What outlives the process: the journals of rooms and tournaments, players' identities and the host's sanctions. Events
 //! are only bytes here.
 
 mod accounts;
@@ -13,10 +13,12 @@ mod sleeping;
 pub(crate) mod sqlite;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 
 use std::{net::IpAddr, time::Duration};
 
 use async_trait::async_trait;
+use futures::future::BoxFuture;
 use ipnet::IpNet;
 use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
 use tokio::sync::watch;
@@ -28,6 +30,7 @@ pub(crate) use self::{
     damage::{DamageLog, DataPart},
     privacy::{Privacy, PrivacyChange, PrivacyStore},
     sleeping::{Correspondence, RoomIndex, SleepingStore},
+    tournaments::{StoredTournament, TournamentAppend, TournamentQuery, TournamentStore},
 };
 use crate::text::{text, with_retry};
 
@@ -39,7 +42,26 @@ pub(crate) struct Journal {
     pub events: Vec<u8>,
 }
 
-/// Events to add to a journal, all or none.
+/// One write to a kind of journal, and the way to read that kind.
+pub(crate) trait JournalWrite: Send {
+    fn commit(self, store: &dyn Store) -> BoxFuture<'_, Result<(), StoreError>>;
+
+    fn load(
+        store: &dyn Store,
+        code: RoomCode,
+    ) -> BoxFuture<'_, Result<Option<Journal>, StoreError>>;
+
+    /// What other servers have written after that `rev`; `None` for a kind that has one writer.
+    fn load_added(
+        _store: &dyn Store,
+        _code: RoomCode,
+        _rev: u64,
+    ) -> Option<BoxFuture<'_, Result<Option<Journal>, StoreError>>> {
+        None
+    }
+}
+
+/// Events to add to a room's journal, all or none.
 #[derive(Clone)]
 pub(crate) struct Append {
     pub journal: Journal,
@@ -59,6 +81,19 @@ impl Append {
 
     fn correspondence(&self) -> Option<&Correspondence> {
         self.index.as_ref()?.correspondence.as_ref()
+    }
+}
+
+impl JournalWrite for Append {
+    fn commit(self, store: &dyn Store) -> BoxFuture<'_, Result<(), StoreError>> {
+        store.append(self)
+    }
+
+    fn load(
+        store: &dyn Store,
+        code: RoomCode,
+    ) -> BoxFuture<'_, Result<Option<Journal>, StoreError>> {
+        store.load(code)
     }
 }
 
@@ -308,6 +343,8 @@ pub(crate) trait Store: Send + Sync {
     fn privacy_store(&self) -> &dyn PrivacyStore;
 
     fn sleeping_store(&self) -> &dyn SleepingStore;
+
+    fn tournament_store(&self) -> &dyn TournamentStore;
 
     fn damage(&self) -> &DamageLog;
 

@@ -1,6 +1,6 @@
 //! Threads for all work that is too slow for the socket threads.
 //!
-//! Engines, passwords, the archive and imports each have a pool, so that none waits for another.
+//! Engines, passwords, the archive, imports and pairings each have a pool, so that none waits for another.
 //! Within a pool, the kinds of work take turns; within a kind the addresses, and then the players.
 
 mod fair_queue;
@@ -41,7 +41,11 @@ pub(crate) enum Work {
     LoadRoom,
     /// Listing who is online.
     Who,
+    /// Replaying a tournament, or working out what it shows.
+    Standings,
     Import,
+    /// Pairing a tournament's round.
+    Pairing,
 }
 
 /// Whose turn a job uses. The default is the server's own.
@@ -56,6 +60,7 @@ pub(crate) struct Workers {
     passwords: Pool,
     archive: Pool,
     imports: Pool,
+    pairings: Pool,
 }
 
 impl Workers {
@@ -67,6 +72,7 @@ impl Workers {
             passwords: Pool::start("password", threads)?,
             archive: Pool::start("archive", threads)?,
             imports: Pool::start("import", 1)?,
+            pairings: Pool::start("pairing", 1)?,
         })
     }
 
@@ -144,8 +150,9 @@ impl Workers {
         match work {
             Work::BotMove | Work::Hint | Work::Opening | Work::Review => &self.engines,
             Work::CheckPassword | Work::HashPassword => &self.passwords,
-            Work::Archive | Work::LoadRoom | Work::Who => &self.archive,
+            Work::Archive | Work::LoadRoom | Work::Who | Work::Standings => &self.archive,
             Work::Import => &self.imports,
+            Work::Pairing => &self.pairings,
         }
     }
 }

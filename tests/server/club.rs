@@ -1,4 +1,5 @@
-//! What joins one game to the next: accounts, ratings, finding people, series and games of days.
+//! What joins one game to the next: accounts, ratings, finding people, series, games of days and
+//! tournaments.
 
 /// Makes a test of each of these functions, which a cluster's tests call with two servers.
 macro_rules! on_one_server {
@@ -24,6 +25,7 @@ pub mod people;
 pub mod quick;
 mod ratings;
 pub mod series;
+pub mod tournaments;
 pub mod watching;
 
 use serde_json::{Value, json};

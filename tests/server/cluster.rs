@@ -9,6 +9,7 @@ mod migration;
 mod players;
 mod services;
 mod setup;
+mod tournaments;
 
 use std::thread;
 

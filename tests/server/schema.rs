@@ -7,6 +7,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use crate::{
+    club::tournaments::Event,
     harness::{Server, every_setup, strings},
     updates::taking_updates,
 };
@@ -119,6 +120,10 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
     peer.act("create", json!({"game": "othello", "invite": ["aki"], "days": 1, "series": 2}));
     peer.act("create", json!({"game": "othello", "invite": ["aki"]}));
     guest.join(&peer.room);
+    let event = Event::create(&server, json!({"game": "gomoku"}));
+    for kind in ["watch_tournament", "tournament_log"] {
+        peer.ask(kind, event.named());
+    }
     for peer in [&mut peer, &mut guest] {
         peer.catch_up();
         received.append(&mut peer.received);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{Play, Request};
+use super::{Direct, InTournament, Order, Play, Request};
 use crate::{Error, ErrorCode, Text};
 
 /// One frame from a client.
@@ -120,12 +120,53 @@ fn parse_request(value: &Value) -> Result<Request, Text> {
         "block" => fields(value).map(Request::Block),
         "unblock" => fields(value).map(Request::Unblock),
         "head_to_head" => fields(value).map(Request::HeadToHead),
+        "create_tournament" => fields(value).map(Request::CreateTournament),
+        "join_tournament" => fields(value).map(Request::JoinTournament),
+        "leave_tournament" => fields(value).map(Request::LeaveTournament),
+        "watch_tournament" => fields(value).map(Request::WatchTournament),
+        "unwatch_tournament" => fields(value).map(Request::UnwatchTournament),
+        "tournament_log" => fields(value).map(Request::TournamentLog),
+        "direct" => {
+            let InTournament { tournament } = fields(value)?;
+            Ok(Request::Direct(Direct { tournament, order: parse_order(value)? }))
+        }
         _ => {
-            let kind: String = kind.chars().take(40).flat_map(char::escape_debug).collect();
+            let kind = quotable(kind);
             let message = format!("There is no message of type `{kind}`.");
             Err(Text::new("message.unknown_type", message).with("type", kind))
         }
     }
+}
+
+fn parse_order(value: &Value) -> Result<Order, Text> {
+    let action =
+        value["action"].as_str().ok_or_else(|| bad_field("action", "expected a string"))?;
+    match action {
+        "add" => fields(value).map(Order::Add),
+        "add_list" => fields(value).map(Order::AddList),
+        "add_bot" => fields(value).map(Order::AddBot),
+        "remove" => fields(value).map(Order::Remove),
+        "readmit" => fields(value).map(Order::Readmit),
+        "rename" => fields(value).map(Order::Rename),
+        "federation" => fields(value).map(Order::Federation),
+        "round_off" => fields(value).map(Order::RoundOff),
+        "pair" => fields(value).map(Order::Pair),
+        "swap" => fields(value).map(Order::Swap),
+        "start" => Ok(Order::Start),
+        "result" => fields(value).map(Order::Result),
+        "clear_result" => fields(value).map(Order::ClearResult),
+        "take_back" => Ok(Order::TakeBack),
+        "rounds" => fields(value).map(Order::Rounds),
+        "auto" => fields(value).map(Order::Auto),
+        "add_director" => fields(value).map(Order::AddDirector),
+        "remove_director" => fields(value).map(Order::RemoveDirector),
+        "finish" => Ok(Order::Finish),
+        _ => Err(bad_field("action", &format!("there is no action `{}`", quotable(action)))),
+    }
+}
+
+fn quotable(sent: &str) -> String {
+    sent.chars().take(40).flat_map(char::escape_debug).collect()
 }
 
 fn fields<T: DeserializeOwned>(value: &Value) -> Result<T, Text> {
@@ -190,6 +231,16 @@ mod tests {
             json!({"type": "block", "name": "bo"}),
             json!({"type": "unblock", "player": "pLpOSaWcIt7F"}),
             json!({"type": "head_to_head", "player": "pLpOSaWcIt7F", "game": "othello"}),
+            json!({"type": "create_tournament", "name": "n", "game": "othello", "format": "swiss", "auto": true}),
+            json!({"type": "create_tournament", "name": "n", "game": "a", "format": "round_robin", "auto": {"pause_ms": 1}}),
+            json!({"type": "join_tournament", "tournament": "T", "engine": true}),
+            json!({"type": "leave_tournament", "tournament": "T"}),
+            json!({"type": "watch_tournament", "tournament": "T"}),
+            json!({"type": "unwatch_tournament", "tournament": "T"}),
+            json!({"type": "tournament_log", "tournament": "T", "before": 9}),
+            json!({"type": "direct", "tournament": "T", "action": "start"}),
+            json!({"type": "direct", "tournament": "T", "action": "pair", "boards": [["a", "b"], ["c"]]}),
+            json!({"type": "direct", "tournament": "T", "action": "result", "round": 1, "board": 2, "discs": [40, 24]}),
             json!({"type": "hint", "room": "K7Q2M9XD"}),
             json!({"type": "replay", "room": "K7Q2M9XD"}),
             json!({"type": "review", "room": "K7Q2M9XD"}),
@@ -209,6 +260,12 @@ mod tests {
             (r#"{"id": "1", "type": "ping"}"#, None, "`id`"),
             (r#"{"id": 2, "type": "dance"}"#, Some(2), "`dance`"),
             (r#"{"id": 3, "type": "join"}"#, Some(3), "`room`"),
+            (r#"{"type": "direct", "tournament": "T", "action": "sing"}"#, None, "`sing`"),
+            (
+                r#"{"type": "direct", "tournament": "T", "action": "result", "discs": [-1, 65]}"#,
+                None,
+                "`discs[0]`",
+            ),
             (
                 r#"{"id": 4, "type": "move", "room": "a", "ply": -1, "move": "a1"}"#,
                 Some(4),

@@ -52,9 +52,9 @@ pub(crate) enum AdminCommand {
         /// The account's name
         name: String,
     },
-    /// End a room's game as abandoned
+    /// End a room's game as abandoned, or end a tournament
     Close {
-        /// A room's code or a table's name
+        /// A room's or a tournament's code, or a table's name
         room: String,
     },
     /// Turn chat on or off for everybody; a single server forgets this when it restarts

@@ -3,7 +3,7 @@
 use std::{net::IpAddr, sync::Arc};
 
 use ipnet::IpNet;
-use parlor_protocol::PlayerId;
+use parlor_protocol::{PlayerId, request::Order};
 
 use super::{
     AdminCommand, AdminReply,
@@ -17,10 +17,12 @@ use crate::{
     store::{OnlineConnection, Penalty, Sanction, StoreError},
     text::{excerpt, listed},
     time,
+    tournament::{Command, Tournaments},
 };
 
 pub(crate) struct AdminHandler {
     pub lobby: Arc<Lobby>,
+    pub tournaments: Arc<Tournaments>,
     pub players: Arc<Players>,
     pub moderation: Arc<Moderation>,
     pub coordinator: Arc<dyn Coordinator>,
@@ -56,6 +58,14 @@ impl AdminHandler {
     }
 
     async fn close(&self, room: &str) -> AdminReply {
+        if let Some(code) = room.parse().ok().filter(|&code| self.tournaments.is_unfinished(code)) {
+            let ended =
+                self.tournaments.execute(code, None, || Command::order(None, Order::Finish));
+            return ended
+                .await
+                .map(|()| format!("ended the tournament {code}"))
+                .map_err(|it| it.to_string());
+        }
         let room = self.lobby.find(room).await.map_err(|error| error.to_string())?;
         match room.close().await {
             Ok(true) => Ok(format!("closed {}", room.code())),

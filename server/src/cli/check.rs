@@ -15,6 +15,7 @@ use crate::{
     room::Room,
     store::{Inspector, Journal, sqlite},
     time,
+    tournament::Tournament,
 };
 
 /// Prints each fault as it is found.
@@ -29,6 +30,12 @@ impl Inspector for CheckReport {
         match Room::replay(&journal, time::now()) {
             Ok(_) => self.sound_rooms += 1,
             Err(why) => self.damaged_room(journal.room.as_str(), &why),
+        }
+    }
+
+    fn tournament(&mut self, journal: Journal) {
+        if let Err(why) = Tournament::replay(&journal, time::now()) {
+            self.damaged_tournament(journal.room.as_str(), &why);
         }
     }
 

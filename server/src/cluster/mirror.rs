@@ -1,5 +1,5 @@
-//! This server's copy of the shared state: the unfinished rooms, names, accounts, privacy and
-//! sanctions.
+//! This server's copy of the shared state: the unfinished rooms and tournaments, names, accounts,
+//! privacy and sanctions.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -10,7 +10,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use parlor_protocol::{ErrorCode, PlayerId, RoomCode};
+use parlor_protocol::{Chat, ErrorCode, PlayerId, RoomCode};
 use tokio::sync::{Notify, oneshot};
 
 use super::{ClusterNode, LocalServices, POLL_INTERVAL, spawn};
@@ -84,6 +84,8 @@ impl ClusterNode {
         self.report_presence().await?;
         let (notices, cursor) = self.store.notices(since.as_ref()).await?;
         let (mut rooms, mut accounts) = (HashSet::new(), Vec::new());
+        let (mut tournaments, own_chat) = (Vec::new(), format!("{} ", self.store.server()));
+        let mut chat: Vec<Chat> = Vec::new();
         for notice in notices {
             match notice {
                 Notice::Room(room, summary) => {
@@ -101,6 +103,9 @@ impl ClusterNode {
                         .for_each(|it| local.lobby.send_listing(it));
                 }
                 Notice::Account(player) => accounts.push(player),
+                Notice::Tournament(code) => tournaments.push(code),
+                Notice::TournamentChat(id, _) if since.is_none() || id.starts_with(&own_chat) => {}
+                Notice::TournamentChat(_, line) => chat.extend(serde_json::from_str(&line)),
                 Notice::Sanctions => local.moderation.reload().await?,
                 // On a full read a kick may be an old one, whose player has since come back.
                 Notice::Kick(_) if since.is_none() => {}
@@ -111,7 +116,11 @@ impl ClusterNode {
         if since.is_none() {
             local.lobby.retain_remote(&rooms);
         }
+        local.tournaments.reload(since.map(|_| tournaments)).await?;
+        chat.sort_by_key(|line| line.at_ms);
+        chat.into_iter().for_each(|line| local.tournaments.send_chat(line));
         if !accounts.is_empty() {
+            local.tournaments.rename(&accounts);
             local.players.reload_privacy(accounts.clone()).await?;
             self.reload_names(local, accounts.clone()).await?;
             self.reload_accounts(local, accounts).await?;
@@ -192,6 +201,7 @@ impl LocalServices {
         }
         for player in deleted {
             self.moderation.forget(&player);
+            self.tournaments.forget(&player);
             self.lobby.forget(&player).await;
         }
     }

@@ -86,6 +86,26 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "RATE", default_value = "500/1d", value_parser = rate)]
     pub days_game_rate: Rate,
 
+    /// The most tournaments that are not over
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = count)]
+    pub max_tournaments: usize,
+
+    /// The most of those that were created from one address
+    #[arg(long, value_name = "N", default_value = "50", value_parser = count)]
+    pub max_tournaments_per_address: usize,
+
+    /// The most of those that one player has created
+    #[arg(long, value_name = "N", default_value = "10", value_parser = count)]
+    pub max_tournaments_per_player: usize,
+
+    /// New tournaments from one address
+    #[arg(long, value_name = "RATE", default_value = "200/1d", value_parser = rate)]
+    pub tournament_rate: Rate,
+
+    /// A director's orders, entries and withdrawals from one player; an address gets 4 times as many
+    #[arg(long, value_name = "RATE", default_value = "3000/10m", value_parser = rate)]
+    pub order_rate: Rate,
+
     /// People invited by one player; an address gets 40 times as many
     #[arg(long, value_name = "RATE", default_value = "30/10m", value_parser = rate)]
     pub invitation_rate: Rate,
@@ -98,7 +118,7 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "RATE", default_value = "2000/10m", value_parser = rate)]
     pub analysis_rate: Rate,
 
-    /// Games, pages of history and lists of people fetched from one address
+    /// Games, tournaments, pages of history and lists of people fetched from one address
     #[arg(long, value_name = "RATE", default_value = "4000/10m", value_parser = rate)]
     pub archive_rate: Rate,
 

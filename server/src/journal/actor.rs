@@ -34,6 +34,11 @@ pub(crate) trait Actor: Send {
         self.driver().next_alarm()
     }
 
+    /// The machine's own, unless the actor holds it back.
+    fn next_effect(&mut self) -> Option<Effect<Self>> {
+        self.driver().machine.next_effect()
+    }
+
     /// `Break` ends the task.
     fn ring(&mut self, alarm: Alarm<Self>) -> impl Future<Output = ControlFlow<()>> + Send;
 
@@ -74,7 +79,7 @@ async fn step(
     armed_for: &mut Option<Instant>,
 ) -> ControlFlow<()> {
     while !actor.driver().is_paused()
-        && let Some(effect) = actor.driver().machine.next_effect()
+        && let Some(effect) = actor.next_effect()
     {
         if Box::pin(actor.carry_out(effect)).await.is_err() {
             actor.driver().retry_later();

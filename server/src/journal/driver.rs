@@ -7,10 +7,10 @@ use std::{
 
 use parlor_protocol::Error;
 
-use super::{StateMachine, encode};
+use super::{StateMachine, decode, encode};
 use crate::{
     metrics::Metrics,
-    store::{Append, Journal, Store, StoreError},
+    store::{Journal, JournalWrite, Store, StoreError},
     text::internal_error,
     time::{self, Calendar, Uptime},
 };
@@ -69,36 +69,49 @@ impl<M: StateMachine> Driver<M> {
     /// Decides the command as of `at`, commits its events, and applies them. After a failed write
     /// the machine is paused, so an alarm or an effect that caused it simply comes up again.
     pub async fn execute(&mut self, at: Instant, command: &M::Command) -> Result<(), Error> {
-        self.reload_if_in_doubt().await?;
-        self.update_date();
-        let mut events = self.machine.decide(at, command)?;
-        if events.is_empty() {
-            return Ok(());
-        }
-        // The wait for the disk is nobody's thinking time.
-        self.machine.set_running(false, self.now());
-        let ending = self.machine.ending(&mut events);
-        let index = self.machine.index_after(&events).map(Box::new);
-        let (expected_rev, rev) = (self.machine.rev(), self.machine.rev() + events.len() as u64);
-        let journal = Journal { room: self.machine.code(), rev, events: encode(&events) };
-        let asked = time::now();
-        let written =
-            self.context.store.append(Append { journal, expected_rev, ending, index }).await;
-        self.context.metrics.observe_commit_latency(time::now() - asked);
-        match written {
-            Ok(()) => self.apply(events)?,
-            Err(error) => {
-                tracing::warn!(%error, "a commit failed");
-                // A write can fail and still have happened; only the journal knows.
-                self.mark_for_reload();
-                let journal = self.reload().await?;
-                if journal.rev != rev || !journal.events.ends_with(&encode(&events)) {
-                    return Err(error.into());
+        loop {
+            self.reload_if_in_doubt().await?;
+            self.update_date();
+            let mut events = self.machine.decide(at, command)?;
+            if events.is_empty() {
+                return Ok(());
+            }
+            // The wait for the disk is nobody's thinking time.
+            self.machine.set_running(false, self.now());
+            let write = self.machine.write(&mut events);
+            let (rev, asked) = (self.machine.rev() + events.len() as u64, time::now());
+            let written = write.commit(&*self.context.store).await;
+            self.context.metrics.observe_commit_latency(time::now() - asked);
+            match written {
+                Ok(()) => self.apply(events)?,
+                // Another server came first, so the command is decided again.
+                Err(StoreError::Conflict) if self.catch_up().await => continue,
+                Err(error) => {
+                    tracing::warn!(%error, "a commit failed");
+                    // A write can fail and still have happened; only the journal knows.
+                    self.mark_for_reload();
+                    let journal = self.reload().await?;
+                    if journal.rev != rev || !journal.events.ends_with(&encode(&events)) {
+                        return Err(error.into());
+                    }
                 }
             }
+            self.machine.set_running(!self.is_paused(), self.now());
+            return Ok(());
         }
-        self.machine.set_running(!self.is_paused(), self.now());
-        Ok(())
+    }
+
+    /// Applies what other servers have added to the journal, and says whether there was any.
+    pub async fn catch_up(&mut self) -> bool {
+        let (store, rev) = (&*self.context.store, self.machine.rev());
+        let Some(loading) = M::Write::load_added(store, self.machine.code(), rev) else {
+            return false;
+        };
+        let (added, now) = (loading.await.ok().flatten(), self.now());
+        if added.is_none_or(|it| self.machine.replay_to(it.rev, decode(&it.events), now).is_err()) {
+            self.mark_for_reload();
+        }
+        self.machine.rev() > rev
     }
 
     fn apply(&mut self, events: Vec<M::Event>) -> Result<(), Error> {
@@ -126,7 +139,7 @@ impl<M: StateMachine> Driver<M> {
 
     async fn reload(&mut self) -> Result<Journal, Error> {
         let (store, code, now) = (&self.context.store, self.machine.code(), self.now());
-        let loaded = store.load(code).await.and_then(|journal| {
+        let loaded = M::Write::load(&**store, code).await.and_then(|journal| {
             let journal = journal.ok_or(StoreError::Conflict)?;
             Ok((M::open(&journal, store.damage(), now)?, journal))
         });

@@ -39,6 +39,7 @@ impl StateMachine for Total {
     type Alarm = ();
     type Effect = u64;
     type Timeouts = Duration;
+    type Write = Append;
 
     fn begin(_: RoomCode, first: Event, now: Instant) -> Option<Self> {
         let mut total = Self { rev: 0, sum: 0, receipted: 0, changed: now };
@@ -72,6 +73,10 @@ impl StateMachine for Total {
 
     fn next_effect(&self) -> Option<u64> {
         (self.receipted < self.sum).then_some(self.sum)
+    }
+
+    fn write(&self, events: &mut [Event]) -> Append {
+        Append::new(self.encode_next(events), self.rev)
     }
 }
 

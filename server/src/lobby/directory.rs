@@ -186,7 +186,8 @@ impl Directory {
         let mut changed = Vec::new();
         for Entry { handle, summary, .. } in self.rooms.values_mut() {
             for seat in summary.iter_mut().flat_map(|it| &mut it.listing.seats).flatten() {
-                let name = seat.player.as_ref().and_then(|player| names.get(player));
+                let name =
+                    seat.player.as_ref().filter(|_| !seat.proxy).and_then(|it| names.get(it));
                 if let Some(name) = name.filter(|&name| *name != seat.name) {
                     seat.name.clone_from(name);
                     changed.extend(handle.clone().zip(seat.player.clone()));

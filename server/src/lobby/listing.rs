@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use parlor_protocol::{Message, PlayerId, SeekCount};
+use parlor_protocol::{Message, PlayerId, RoomCode, SeekCount, TournamentListing};
 
 use super::Lobby;
 use crate::{metrics::GaugeValues, pubsub::Frame, room::RoomSummary, workers::Work};
@@ -23,6 +23,20 @@ impl Lobby {
         *seeking = Seeking { players: Arc::new(players), counts, version };
     }
 
+    pub fn set_tournaments(&self, listed: Vec<TournamentListing>) {
+        let (version, shown) = &mut *self.tournaments.lock();
+        *version += u64::from(listed != *shown);
+        *shown = listed;
+    }
+
+    /// Of these rooms, those that are waiting or playing at any server, and the others.
+    pub fn partition_unfinished(&self, rooms: Vec<RoomCode>) -> (Vec<RoomCode>, Vec<RoomCode>) {
+        let directory = self.directory.lock();
+        rooms
+            .into_iter()
+            .partition(|&code| directory.summary(code).is_some_and(|it| !it.is_finished()))
+    }
+
     /// The `lobby` message, which is encoded once for all who ask until it changes.
     pub fn listing(&self) -> Frame {
         let mut listed = self.listed.lock();
@@ -33,18 +47,21 @@ impl Lobby {
             let online = online + self.coordinator.online_elsewhere();
             let mut lobby = self.directory.lock().listing(&tables, online);
             lobby.seeking.clone_from(&self.seeking.lock().counts);
+            lobby.tournaments.clone_from(&self.tournaments.lock().1);
             (versions, Message::Lobby(lobby).into())
         });
         frame.clone()
     }
 
     /// Changes whenever the `lobby` message may have.
-    pub(super) fn versions(&self) -> [u64; 5] {
+    pub(super) fn versions(&self) -> [u64; 6] {
         let seeking = self.seeking.lock().version;
+        let tournaments = self.tournaments.lock().0;
         let directory = self.directory.lock().version();
         [
             directory,
             seeking,
+            tournaments,
             self.tables.version(),
             self.players.online_version(),
             self.coordinator.online_elsewhere() as u64,

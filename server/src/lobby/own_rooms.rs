@@ -2,18 +2,17 @@
 
 use std::collections::HashSet;
 
-use parlor_protocol::{Error, Listing, Message, Mine, PlayerId, RoomCode};
+use parlor_protocol::{Error, Listing, Message, PlayerId, RoomCode};
 
 use super::{Lobby, directory::MAX_LISTED};
 use crate::{
     coordinator::ListingUpdate,
-    pubsub::Frame,
     room::{CorrespondenceSummary, RoomSummary},
 };
 
 impl Lobby {
-    /// The `mine` message.
-    pub async fn mine(&self, player: &PlayerId) -> Result<Frame, Error> {
+    /// For the `mine` message.
+    pub async fn mine(&self, player: &PlayerId) -> Result<Vec<Listing>, Error> {
         // These first: a game of days that starts meanwhile is then in both lists, and not in neither.
         let codes = self.players.rooms_of(player);
         let mut others = self.directory.lock().listings(codes.iter().rev());
@@ -26,7 +25,7 @@ impl Lobby {
         let urgent = rooms.iter().take_while(is_to_move).count();
         rooms.splice(urgent..urgent, others);
         rooms.truncate(MAX_LISTED);
-        Ok(Message::Mine(Mine::builder().rooms(rooms).build()).into())
+        Ok(rooms)
     }
 
     /// For `welcome`. If the games of days cannot be read, that keeps nobody from signing in.

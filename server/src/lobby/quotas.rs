@@ -112,7 +112,11 @@ impl Lobby {
     }
 
     pub fn check_space_for_a_game(&self) -> Result<(), Error> {
-        if self.space_for_games() > 0 { Ok(()) } else { Err(no_space()) }
+        self.check_space_for_games(1)
+    }
+
+    pub fn check_space_for_games(&self, games: usize) -> Result<(), Error> {
+        if self.space_for_games() >= games { Ok(()) } else { Err(no_space()) }
     }
 
     /// Finished rooms in memory have as much space again.

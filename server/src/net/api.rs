@@ -12,7 +12,7 @@ use parlor_protocol::{Error, ErrorCode, PlayerId, Profile, Text};
 use serde::Deserialize;
 
 use super::{ClientAddress, Services, http_error::HttpError};
-use crate::{records, room::FinishedGame, text::text};
+use crate::{records, room::FinishedGame, store::Account, text::text, workers::Requester};
 
 #[derive(Deserialize)]
 pub(super) struct Export {
@@ -49,6 +49,17 @@ impl Services {
         attempt.succeeded();
         shown?
     }
+
+    pub(super) async fn profile(
+        &self,
+        requester: Requester,
+        account: Account,
+    ) -> Result<Profile, Error> {
+        let is_own = requester.player.as_ref() == Some(&account.player);
+        let mut profile = self.players.profile(requester, account).await?;
+        profile.tournaments = self.tournaments.played_by(&profile.player, is_own).await?;
+        Ok(profile)
+    }
 }
 
 pub(super) async fn profile(
@@ -57,12 +68,8 @@ pub(super) async fn profile(
     Path(name): Path<String>,
 ) -> Result<Json<Profile>, HttpError> {
     services.limiter.archive(client)?;
-    Ok(Json(
-        services
-            .players
-            .profile(client.requester(None), services.players.account_named(&name)?)
-            .await?,
-    ))
+    let account = services.players.account_named(&name)?;
+    Ok(Json(services.profile(client.requester(None), account).await?))
 }
 
 pub(super) async fn export(

@@ -9,6 +9,7 @@ mod lobby;
 mod matchmaking;
 mod people;
 mod rooms;
+mod tournaments;
 
 use std::{future::ready, sync::Arc};
 
@@ -86,6 +87,14 @@ pub(super) fn route<'a>(session: &'a Session, frame: &str, arrival: Arrival) -> 
 
         Request::Seek(it) => call.run(Change, NewRooms, matchmaking::seek(cx, it)),
         Request::Unseek => call.run(Change, NoExtra, matchmaking::unseek(cx)),
+
+        Request::CreateTournament(it) => call.run(Change, NoExtra, tournaments::create(cx, it)),
+        Request::JoinTournament(it) => call.run(Change, NoExtra, tournaments::join(cx, it)),
+        Request::LeaveTournament(it) => call.run(Change, NoExtra, tournaments::leave(cx, it)),
+        Request::WatchTournament(it) => call.run(Change, Archive, tournaments::watch(cx, it)),
+        Request::UnwatchTournament(it) => call.run(Change, NoExtra, tournaments::unwatch(cx, it)),
+        Request::TournamentLog(it) => call.run(Query, Archive, tournaments::log(cx, it)),
+        Request::Direct(it) => call.run(Change, NoExtra, tournaments::direct(cx, it)),
 
         Request::Who(it) => call.run(Query, Archive, people::who(cx, it)),
         Request::Privacy(it) => call.run(Change, NoExtra, people::privacy(cx, it)),

@@ -6,6 +6,7 @@ mod import;
 mod people;
 mod permits;
 mod read_limit;
+mod tournaments;
 
 use std::{
     net::{IpAddr, Ipv6Addr},
@@ -85,6 +86,9 @@ pub(crate) struct Limiter {
     new_rooms: Buckets<IpAddr>,
     new_identities: Buckets<IpAddr>,
     new_days_games: Buckets<IpAddr>,
+    new_tournaments: Buckets<IpAddr>,
+    tournaments_by_address: Arc<PermitCounter<IpAddr>>,
+    tournament_changes: Quota,
     chat: Quota,
     invitations: Quota,
     privacy_changes: Quota,
@@ -128,6 +132,9 @@ impl Limiter {
             new_identities: Buckets::new(limits.identity_rate),
             chat: Quota::new(limits.chat_rate, PLAYERS_AN_ADDRESS),
             new_days_games: Buckets::new(limits.days_game_rate),
+            new_tournaments: Buckets::new(limits.tournament_rate),
+            tournaments_by_address: PermitCounter::new(limits.max_tournaments_per_address),
+            tournament_changes: Quota::new(limits.order_rate, 4),
             invitations: Quota::new(limits.invitation_rate, PLAYERS_AN_ADDRESS),
             privacy_changes: Quota::new(limits.privacy_rate, PLAYERS_AN_ADDRESS),
             renames: Quota::new(limits.rename_rate, PLAYERS_AN_ADDRESS),

@@ -36,12 +36,18 @@ pub(super) type Handled<'a> = Result<Answer<'a>, Error>;
 pub(super) struct Answer<'a> {
     message: Option<Frame>,
     /// For the `ok`.
-    room: Option<RoomCode>,
+    place: Option<Place>,
     follow_up: Option<Box<dyn FnOnce() + Send + 'a>>,
 }
 
+#[derive(Clone, Copy)]
+enum Place {
+    Room(RoomCode),
+    Tournament(RoomCode),
+}
+
 impl<'a> Answer<'a> {
-    pub const NONE: Self = Self { message: None, room: None, follow_up: None };
+    pub const NONE: Self = Self { message: None, place: None, follow_up: None };
 
     /// For a subscription: starts its updates once its first message is in the outbox.
     pub fn then(self, follow_up: impl FnOnce() + Send + 'a) -> Self {
@@ -49,7 +55,11 @@ impl<'a> Answer<'a> {
     }
 
     pub fn room(code: RoomCode) -> Self {
-        Self { room: Some(code), ..Self::NONE }
+        Self { place: Some(Place::Room(code)), ..Self::NONE }
+    }
+
+    pub fn tournament(code: RoomCode) -> Self {
+        Self { place: Some(Place::Tournament(code)), ..Self::NONE }
     }
 }
 
@@ -163,12 +173,12 @@ impl<'a> Pipeline<'a> {
 
     fn send(&self, id: Option<i64>, handled: Handled) {
         match handled {
-            Ok(Answer { message, room, follow_up }) => {
+            Ok(Answer { message, place, follow_up }) => {
                 if let Some(message) = message {
                     self.outbox.send(id.map_or(message.clone(), |id| message.with_id(id)));
                 }
                 if let Some(id) = id {
-                    self.outbox.send(ok(id, room));
+                    self.outbox.send(ok(id, place));
                 }
                 follow_up.into_iter().for_each(|follow_up| follow_up());
             }
@@ -182,12 +192,15 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-fn ok(id: i64, room: Option<RoomCode>) -> Frame {
-    match room {
+fn ok(id: i64, place: Option<Place>) -> Frame {
+    match place {
         // This one follows every move.
         None => {
             Frame([r#"{"type":"ok","id":"#, itoa::Buffer::new().format(id), "}"].concat().into())
         }
-        Some(room) => Message::Ok(Done::builder().id(id).room(room).build()).into(),
+        Some(Place::Room(code)) => Message::Ok(Done::builder().id(id).room(code).build()).into(),
+        Some(Place::Tournament(code)) => {
+            Message::Ok(Done::builder().id(id).tournament(code).build()).into()
+        }
     }
 }

@@ -14,7 +14,7 @@ use axum::{
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::{
-    ClientAddress, Services, api, connection, http_error::HttpError, import,
+    ClientAddress, Services, api, connection, http_error::HttpError, import, tournament_api,
     transport::SocketPermits, web,
 };
 
@@ -25,12 +25,14 @@ pub(super) fn router(services: Arc<Services>) -> Router {
     Router::new()
         .route("/api/games/{code}", get(api::export))
         .route("/api/players/{name}", get(api::profile))
+        .route("/api/tournaments/{code}", get(tournament_api::export))
         .route("/api/import", post(import::import))
         .route_layer(from_fn_with_state(Arc::clone(&services), guard_api))
         .route("/ws", get(upgrade))
         .route_layer(from_fn_with_state(Arc::clone(&services), guard_origin))
         .route("/", get(web::front_page))
         .route("/r/{room}", get(web::room_page))
+        .route("/t/{code}", get(web::room_page))
         .route("/app/{*path}", get(web::file))
         .route("/healthz", get(health))
         .layer(from_fn_with_state(Arc::clone(&services), count_refusals))

@@ -55,6 +55,7 @@ impl Session {
     pub async fn close(&mut self) {
         self.services.lobby.subscribers.remove(self.connection);
         self.services.lobby.unsubscribe_from_who(self.connection);
+        self.services.tournaments.unfollow(self.connection, None);
         self.services.matchmaker.remove(self.connection);
         for (_, room) in self.following.get_mut().drain() {
             room.tell(Input::Disconnected(self.connection)).await;

@@ -32,15 +32,20 @@ static RESERVED: LazyLock<Vec<String>> = LazyLock::new(|| {
 
 /// The name without its outer spaces, or why it cannot be one.
 pub(crate) fn check_name(typed: &str) -> Result<String, Text> {
+    check_name_of_length(typed, MAX_LENGTH)
+}
+
+/// The same for a name that is no player's, and so may be longer.
+pub(crate) fn check_name_of_length(typed: &str, most: usize) -> Result<String, Text> {
     if typed.chars().any(is_invisible_control) {
         return Err(text!(
             "name.control",
             "A name cannot hold control or direction-changing characters."
         ));
     }
-    let name: String = typed.trim().nfc().take(MAX_LENGTH + 1).collect();
-    if name.chars().count() > MAX_LENGTH || fold(&name).is_empty() {
-        return Err(text!("name.length", "A name has 1 to {most} characters.", most = MAX_LENGTH));
+    let name: String = typed.trim().nfc().take(most + 1).collect();
+    if name.chars().count() > most || fold(&name).is_empty() {
+        return Err(text!("name.length", "A name has 1 to {most} characters.", most = most));
     }
     Ok(name)
 }
@@ -73,7 +78,7 @@ pub(super) fn imitates(name: &str, held: &str) -> bool {
 
 /// What the server calls a deleted account or a bot, how clients show its bots and guests in any
 /// language, or an imitation of one of those.
-pub(super) fn is_reserved(name: &str) -> bool {
+pub(crate) fn is_reserved(name: &str) -> bool {
     let folded = fold(name);
     let number = folded.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
     let is_like = |own: String| {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use parlor_protocol::{Outcome, Reason, State, Text};
 
 use super::{
-    ByColour, OTHELLO,
+    ByColour, OTHELLO, event_round_and_board,
     parsed::{self, ParsedRecord},
     properties::Tree,
     sgf,
@@ -25,8 +25,10 @@ pub(super) fn write(state: &State) -> String {
         Some(_) => format!("{lead:+}.000:r"),
     };
     let (black, white) = (escaped(game.black), escaped(game.white));
+    let place = state.tournament.as_deref().map_or("Parlor".to_owned(), event_round_and_board);
+    let place = escaped(&place);
     let mut record =
-        format!("(;GM[Othello]PC[Parlor]PB[{black}]PW[{white}]RE[{result}]TY[8]BO[{START}]");
+        format!("(;GM[Othello]PC[{place}]PB[{black}]PW[{white}]RE[{result}]TY[8]BO[{START}]");
     for (mv, &seat) in state.moves.iter().zip(&state.movers) {
         let mv = if &**mv == "pass" { "PA" } else { mv };
         let _ = write!(record, "{}[{mv}]", if seat == 0 { 'B' } else { 'W' });

@@ -20,20 +20,25 @@ pub(super) fn write(state: &State) -> String {
     let [black, white] = game.discs;
     let result = game.result.map_or("*".to_owned(), |_| format!("{black}-{white}"));
     let ending = game.result.map(|(_, reason)| reason).filter(|&reason| reason != Reason::NoMoves);
-    let (room, ending) = (state.room.to_string(), ending.map(|reason| reason.to_string()));
+    let (ending, event) = (ending.map(|reason| reason.to_string()), state.tournament.as_deref());
+    let (name, round) = match event {
+        Some(event) => (event.name.clone(), event.round.to_string()),
+        None => (state.room.to_string(), "-".to_owned()),
+    };
+    let board = event.map(|event| event.board.to_string());
     let tags = [
-        ("Event", &*room),
+        ("Event", &*name),
         ("Site", "Parlor"),
         ("Date", "????.??.??"),
-        ("Round", "-"),
+        ("Round", &round),
         ("White", game.white),
         ("Black", game.black),
         ("Result", &result),
     ];
+    let optional = [("Board", &board), ("Termination", &ending)];
+    let optional = optional.into_iter().filter_map(|(tag, value)| Some((tag, value.as_deref()?)));
     let mut record = String::new();
-    for (tag, value) in
-        tags.into_iter().chain(ending.as_deref().map(|ending| ("Termination", ending)))
-    {
+    for (tag, value) in tags.into_iter().chain(optional) {
         let _ =
             writeln!(record, "[{tag} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""));
     }

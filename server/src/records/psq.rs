@@ -5,7 +5,7 @@ use std::{fmt::Write, ops::Range};
 use parlor_protocol::{State, Text, games::Point};
 
 use super::{
-    ByColour, GOMOKU,
+    ByColour, GOMOKU, event_round_and_board,
     moves::Moves,
     parsed::{self, ParsedRecord},
     reader::find_line,
@@ -24,7 +24,11 @@ pub(super) fn write(state: &State) -> String {
     let ByColour { black, white, .. } = ByColour::of(state);
     let variant =
         state.rules.get("variant").and_then(|variant| variant.as_str()).unwrap_or_default();
-    format!("{record}{black}{NAME_ENDING}\r\n{white}{NAME_ENDING}\r\n-1\r\n0,{variant}\r\n")
+    let _ = write!(record, "{black}{NAME_ENDING}\r\n{white}{NAME_ENDING}\r\n-1\r\n0,{variant}\r\n");
+    if let Some(event) = &state.tournament {
+        let _ = write!(record, "Event: {}\r\n", event_round_and_board(event));
+    }
+    record
 }
 
 pub(super) fn detect(text: &str) -> bool {

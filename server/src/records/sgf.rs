@@ -27,6 +27,15 @@ pub(super) fn write(state: &State) -> String {
         None => write!(record, "GM[2]SZ[8]AB[ed][de]AW[dd][ee]PL[B]"),
     };
     let (black, white, result) = (escaped(game.black), escaped(game.white), result(&game));
+    if let Some(event) = &state.tournament {
+        let _ = write!(
+            record,
+            "EV[{}]RO[{} (board {})]",
+            escaped(&event.name),
+            event.round,
+            event.board
+        );
+    }
     let _ = writeln!(record, "PC[Parlor]GN[{}]\nPB[{black}]PW[{white}]RE[{result}]", state.room);
     let mut colours = ['B', 'W'].into_iter().cycle();
     for mv in &state.moves {

@@ -8,7 +8,7 @@ use parlor_protocol::{State, Text, games::Point};
 
 use self::runs::{LineSummary, Runs};
 use super::{
-    GOMOKU, OTHELLO,
+    GOMOKU, OTHELLO, event_round_and_board,
     moves::{Moves, PASS},
     parsed::{ParsedRecord, is_swap2_choice},
     reader::Reader,
@@ -23,7 +23,13 @@ use crate::{
 };
 
 pub(super) fn write(state: &State) -> String {
-    state.moves.iter().map(|mv| &**mv).filter(|&mv| mv != PASS).chain(["\n"]).collect()
+    let moves = state.moves.iter().map(|mv| &**mv).filter(|&mv| mv != PASS);
+    let moves = String::from_iter(moves);
+    match state.tournament.as_deref().map(event_round_and_board) {
+        // Within braces nothing is taken for a move. An empty line sets each game apart.
+        Some(event) => format!("{{{}}}\n{moves}\n\n", event.replace(['{', '}'], "")),
+        None => moves + "\n",
+    }
 }
 
 /// Goes through each line twice, a word at a step, since one line can be the whole file.

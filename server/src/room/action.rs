@@ -38,6 +38,8 @@ pub(crate) struct Joining {
     pub nonce: Option<String>,
     pub engine: bool,
     pub has_account: bool,
+    /// For the seat of a tournament's entrant on a real board.
+    pub key: Option<String>,
 }
 
 /// The events that a request leads to, which may be none, or why it is refused.

@@ -52,6 +52,8 @@ pub(crate) enum Alarm {
     LeaveTable,
     /// Nobody is coming back.
     Abandon,
+    /// The time to join a tournament's game is up.
+    Forfeit,
     /// The room's `deadline` has come.
     Deadline,
     /// Nobody follows the game, and it is over or one of days, so it need not stay in memory.
@@ -72,6 +74,9 @@ impl Room {
             }
             Status::Waiting if self.policy.no_show == NoShowRule::AbandonOnceAway => {
                 return Some((self.turn_timer.reaches(timeouts.away_after)?, Alarm::Abandon));
+            }
+            Status::Waiting if self.policy.no_show == NoShowRule::Forfeit => {
+                return self.forfeit_alarm();
             }
             Status::Waiting if self.keeps_seats() => {
                 return earliest([
@@ -95,7 +100,7 @@ impl Room {
             ],
             Status::Playing => [
                 self.flag_alarm().or_else(|| self.idle(timeouts)),
-                self.table_deserted(),
+                self.table_deserted().or_else(|| self.deserted_alarm(timeouts.idle_after)),
                 self.table_idle(timeouts),
                 self.all_disconnected(timeouts),
             ],
@@ -120,6 +125,7 @@ impl Room {
             }
             Alarm::LeaveTable => vec![Event::LeftTable],
             Alarm::Abandon => vec![Event::finished(Vec::new(), Reason::Abandoned, 0)],
+            Alarm::Forfeit => self.forfeit_no_shows(),
             Alarm::Deadline if self.deadline > Some(self.today.ms) => Vec::new(),
             Alarm::Deadline => match (self.turn(), self.settings.days) {
                 (Some(seat), Some(_)) => vec![self.loss_for(seat, Reason::Timeout, 0)],

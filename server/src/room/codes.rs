@@ -4,6 +4,7 @@ use parlor_protocol::{RoomCode, Seed};
 use sha2::{Digest, Sha256};
 
 /// An endless sequence of room codes.
+#[derive(Clone)]
 pub(crate) struct Codes([u8; 32]);
 
 impl Codes {
@@ -15,6 +16,11 @@ impl Codes {
     /// guess as the parent's own code and seed.
     pub(super) fn following(parent: RoomCode, seed: &Seed) -> Self {
         Self(Sha256::digest(format!("{parent} {}", seed.reveal())).into())
+    }
+
+    /// The same from any secret.
+    pub fn from_key(key: [u8; 32]) -> Self {
+        Self(key)
     }
 
     pub fn next(&mut self) -> RoomCode {

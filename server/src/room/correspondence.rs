@@ -58,7 +58,8 @@ impl Room {
         (goes_on && events.iter().any(begins_turn)).then_some(Event::Deadline { at_ms })
     }
 
-    pub(super) fn build_index_after(&self, events: &[Event]) -> Option<RoomIndex> {
+    /// `None` if these events do not change it.
+    pub(super) fn index_after(&self, events: &[Event]) -> Option<RoomIndex> {
         let is_boundary =
             |it: &Event| matches!(it, Event::Finished { .. } | Event::Rematched { .. });
         let may_change = self.settings.days.is_some()

@@ -22,13 +22,18 @@ impl Room {
         else {
             return None;
         };
-        let players: Vec<_> = self.players().cloned().collect();
-        let retention = match reason.read() {
-            Reason::Abandoned => Retention::Abandoned,
-            _ if players.is_empty() => Retention::BotsOnly,
+        let is_abandoned = reason.read() == Reason::Abandoned;
+        let is_kept = self.policy.always_kept && !(is_abandoned && self.plies.is_empty());
+        // An abandoned game that is kept is still in nobody's history.
+        let is_own = |seat| !(self.is_proxy(seat) || (is_abandoned && is_kept));
+        let players: Vec<_> =
+            self.people().filter(|&(seat, _)| is_own(seat)).map(|(_, it)| it.id.clone()).collect();
+        let retention = match (is_kept, is_abandoned, players.is_empty()) {
+            (false, true, _) => Retention::Abandoned,
+            (false, false, true) => Retention::BotsOnly,
             _ => Retention::Kept,
         };
-        let is_ratable = self.settings.rated && retention == Retention::Kept;
+        let is_ratable = self.settings.rated && retention == Retention::Kept && !is_abandoned;
         *unrated = is_ratable && !self.all_have_moved(before);
         let rated =
             (is_ratable && !*unrated && ranks.len() == players.len()).then(|| RatedResult {

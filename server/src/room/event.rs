@@ -7,7 +7,7 @@ use parlor_protocol::{self as wire, Move, PlayerId, RoomCode, Seed, TimeControl}
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Parent, Policy, series::SeriesSoFar};
+use super::{Parent, Policy, series::SeriesSoFar, tournament_game::TournamentSettings};
 use crate::games::SeatId;
 
 /// Something that happened in a room. It may hold secrets, so it has no `Debug`.
@@ -49,7 +49,7 @@ pub(crate) enum Event {
         seat: SeatId,
         level: Level,
     },
-    /// A player of an imported game.
+    /// A player of an imported game, or a seat that waits for its key.
     Named {
         seat: SeatId,
         name: String,
@@ -161,6 +161,8 @@ pub(crate) struct Settings {
     pub days: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub series: Option<Box<SeriesSoFar>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<Box<TournamentSettings>>,
     /// In hex. It is filled in only as the event is written.
     pub seed: String,
 }
@@ -203,7 +205,7 @@ pub(crate) enum MoveSource {
 /// Declares the stored counterpart of a wire enum, with the conversions between them.
 macro_rules! stored_enum {
     ($name:ident { $($variant:ident),* }) => {
-        #[derive(Clone, Copy, Serialize, Deserialize)]
+        #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub(crate) enum $name { $($variant),* }
 
@@ -246,6 +248,6 @@ impl From<wire::Reason> for Reason {
     }
 }
 
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -1,9 +1,9 @@
 //! The connections that follow a room: what each is shown, and what they say to each other.
 
-use std::{collections::VecDeque, sync::Arc, time::Instant};
+use std::{sync::Arc, time::Instant};
 
 use foldhash::{HashMap, HashSet};
-use parlor_protocol::{Chat, Error, ErrorCode, Message, Person, PlayerId, is_invisible_control};
+use parlor_protocol::{Error, ErrorCode, Person, PlayerId};
 
 use super::{
     Names, Room,
@@ -13,12 +13,10 @@ use super::{
 };
 use crate::{
     games::{PointSet, SeatId},
-    pubsub::{Caller, ConnectionId, Frame, Reader, RollCall, Topic},
+    pubsub::{Caller, ConnectionId, Reader, RecentChat, RollCall, Topic, chat_line},
     text::text,
 };
 
-/// How many lines a newcomer is sent.
-const RECENT_CHAT: usize = 20;
 const MAX_WATCHERS_NAMED: usize = 20;
 
 #[derive(Default)]
@@ -26,8 +24,7 @@ pub(super) struct Followers {
     by_connection: HashMap<ConnectionId, Follower>,
     /// What an update would follow from.
     last_broadcast: Option<Broadcast>,
-    recent_chat: VecDeque<(PlayerId, Frame)>,
-    last_chat_ms: u64,
+    recent_chat: RecentChat,
     added: u64,
 }
 
@@ -177,13 +174,12 @@ impl Followers {
         caller: &Caller,
         blocks: impl Fn(&PlayerId) -> bool,
     ) {
-        let lines = (self.recent_chat.iter())
-            .filter(|(from, _)| room.delivers_chat(from, &caller.player) && !blocks(from));
-        lines.for_each(|(_, line)| caller.outbox.send(line.clone()));
+        let hears = |from: &_| room.delivers_chat(from, &caller.player) && !blocks(from);
+        self.recent_chat.send_to(caller, hears);
     }
 
     pub fn forget_chat_of(&mut self, player: &PlayerId) {
-        self.recent_chat.retain(|(from, _)| from != player);
+        self.recent_chat.forget(player);
     }
 
     /// `is_blocked_by` says whether that listener blocks the caller.
@@ -195,34 +191,17 @@ impl Followers {
         unix_ms: u64,
         is_blocked_by: impl Fn(&PlayerId) -> bool,
     ) -> Result<(), Error> {
-        let text = sanitize_chat(typed)?;
+        let line = chat_line(room.code, caller, typed, unix_ms)?;
         if !self.is_in_audience(caller.connection) {
             return Err(ErrorCode::NotAllowed
                 .because(text!("chat.not_following", "Join or watch a room to chat in it.")));
         }
-        self.last_chat_ms = unix_ms.max(self.last_chat_ms + 1);
-        let line =
-            Chat::builder().room(room.code).player(caller.player.clone()).from(caller.name.get());
-        let frame = Frame::from(Message::Chat(line.text(text).at_ms(self.last_chat_ms).build()));
+        let frame = self.recent_chat.add(line);
         (self.audience().map(|follower| &follower.caller))
             .filter(|to| {
                 room.delivers_chat(&caller.player, &to.player) && !is_blocked_by(&to.player)
             })
             .for_each(|to| to.outbox.send_unless_behind(frame.clone()));
-        if self.recent_chat.len() == RECENT_CHAT {
-            self.recent_chat.pop_front();
-        }
-        self.recent_chat.push_back((caller.player.clone(), frame));
         Ok(())
-    }
-}
-
-/// The text on one line, without anything that could act on a terminal.
-fn sanitize_chat(typed: &str) -> Result<String, Error> {
-    let harmless =
-        |c| if is_invisible_control(c) { c.is_whitespace().then_some(' ') } else { Some(c) };
-    match typed.chars().filter_map(harmless).collect::<String>().trim() {
-        "" => Err(ErrorCode::BadMessage.because(text!("chat.empty", "There is nothing to say."))),
-        line => Ok(line.to_owned()),
     }
 }

@@ -48,6 +48,10 @@ enum Player {
         resigned: bool,
     },
     Bot(Level),
+    /// A tournament's entrant on a real board.
+    Named {
+        name: String,
+    },
 }
 
 impl GameSummary {
@@ -81,6 +85,7 @@ impl GameSummary {
 
     pub(super) fn of(room: &Room, ranks: Vec<usize>, reason: Reason, unrated: bool) -> Self {
         let player = |(seat, occupant): (SeatId, &Option<Occupant>)| match occupant.as_ref()? {
+            _ if room.is_proxy(seat) => Some(Player::Named { name: room.entrant_name(seat)? }),
             Occupant::Person(person) => Some(Player::Person {
                 id: person.id.clone(),
                 engine: person.engine,
@@ -175,6 +180,7 @@ impl GameSummary {
                 bots += 1;
                 Seat::builder().name(bot_name(bots)).bot(level.into()).build()
             }
+            Player::Named { name } => Seat::builder().name(name).build(),
         };
         let clock = self.clock_ms.map(|(initial, increment)| {
             TimeControl::builder().initial_ms(initial).increment_ms(increment).build()
@@ -199,7 +205,7 @@ impl Player {
     fn id(&self) -> Option<&PlayerId> {
         match self {
             Self::Person { id, .. } => Some(id),
-            Self::Bot(_) => None,
+            Self::Bot(_) | Self::Named { .. } => None,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{Action, Codes, Room, RoomSpec, Timeouts, alarms::Alarm, event::Event
 use crate::{
     journal::{Damaged, StateMachine},
     metrics::Metrics,
-    store::{Ending, RoomIndex},
+    store::Append,
     time::Date,
 };
 
@@ -34,6 +34,7 @@ impl StateMachine for Room {
     type Alarm = Alarm;
     type Effect = Effect;
     type Timeouts = Timeouts;
+    type Write = Append;
 
     fn begin(code: RoomCode, first: Event, now: Instant) -> Option<Self> {
         let Event::Opened(opened) = first else { return None };
@@ -77,12 +78,9 @@ impl StateMachine for Room {
         Some(Effect::OpenNext(Box::new(next), Codes::following(self.code, &self.seed)))
     }
 
-    fn ending(&self, events: &mut [Event]) -> Option<Ending> {
-        self.build_ending(events)
-    }
-
-    fn index_after(&self, events: &[Event]) -> Option<RoomIndex> {
-        self.build_index_after(events)
+    fn write(&self, events: &mut [Event]) -> Append {
+        let (ending, index) = (self.build_ending(events), self.index_after(events).map(Box::new));
+        Append { ending, index, ..Append::new(self.encode_next(events), self.rev) }
     }
 
     fn set_date(&mut self, today: Date, now: Instant) {

@@ -12,7 +12,8 @@ use crate::{
 pub(super) enum Occupant {
     Person(Person),
     Bot(Level),
-    /// A player of an imported game, known only by the name in its record.
+    /// Known only by name: a player of an imported game, or a tournament's entrant on a real board
+    /// for whom nobody moves yet.
     Named {
         name: String,
         nonce: String,

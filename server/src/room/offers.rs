@@ -9,6 +9,7 @@ use super::{
     action::{Decision, not_allowed},
     alarms::MAX_EVENTS,
     event::{self, Event, MoveSource},
+    tournament_game::not_in_a_tournament,
 };
 use crate::{
     games::{GameKind, SeatId},
@@ -97,15 +98,15 @@ impl Room {
 
     fn check_offer_allowed(&self, kind: OfferKind) -> Result<(), Error> {
         match kind {
+            OfferKind::Rematch if !self.policy.rematches => Err(not_in_a_tournament()),
             OfferKind::Rematch if self.status() == Status::Finished && self.setup.is_some() => {
                 Ok(())
             }
             OfferKind::Rematch => {
                 Err(not_allowed(text!("offer.too_early", "A rematch follows a finished game.")))
             }
-            OfferKind::Takeback if !self.policy.takebacks => {
-                Err(not_allowed(text!("rated.no_takebacks", "A rated game has no takebacks.")))
-            }
+            OfferKind::Takeback if !self.policy.takebacks => Err(self
+                .refused_by_policy(text!("rated.no_takebacks", "A rated game has no takebacks."))),
             _ if self.kind() == GameKind::Board => self.check_playing(),
             _ => Err(not_allowed(text!(
                 "offer.board_only",

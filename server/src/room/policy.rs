@@ -12,13 +12,18 @@ pub(crate) enum Parent {
     RematchOf(RoomCode),
     /// The series' game before this one.
     SeriesAfter(RoomCode),
+    Tournament {
+        code: RoomCode,
+        round: u16,
+        board: u16,
+    },
 }
 
 impl Parent {
     /// Whether only one room can have this parent, which then identifies a room that is already
     /// open.
     pub fn has_one_child(self) -> bool {
-        matches!(self, Self::RematchOf(_) | Self::SeriesAfter(_))
+        matches!(self, Self::RematchOf(_) | Self::SeriesAfter(_) | Self::Tournament { .. })
     }
 }
 
@@ -29,8 +34,11 @@ pub(crate) struct Policy {
     pub accounts_only: bool,
     pub takebacks: bool,
     pub hints: bool,
+    pub rematches: bool,
     /// The players are sent spectators' chat during the game.
     pub spectator_chat: bool,
+    /// A game with moves never expires, even if it was abandoned or only bots played it.
+    pub always_kept: bool,
     pub no_show: NoShowRule,
 }
 
@@ -42,6 +50,8 @@ pub(crate) enum NoShowRule {
     Abandon,
     /// The same, but only once they would count as away.
     AbandonOnceAway,
+    /// They lose, once the time to join is up.
+    Forfeit,
 }
 
 impl Policy {
@@ -51,7 +61,9 @@ impl Policy {
             accounts_only: is_rated,
             takebacks: !is_rated,
             hints: !is_rated,
+            rematches: true,
             spectator_chat: !is_rated,
+            always_kept: false,
             no_show: NoShowRule::FreeSeat,
         }
     }

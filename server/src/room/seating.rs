@@ -3,7 +3,7 @@
 use parlor_protocol::{Error, ErrorCode, Level, PlayerId, Reason, Status};
 
 use super::{
-    Occupant, Person, Room,
+    NoShowRule, Occupant, Person, Room,
     action::{Decision, Joining, not_allowed},
     event::{Event, InvitationEnd},
 };
@@ -25,6 +25,11 @@ impl Room {
             return Err(ErrorCode::BadMessage.because(text));
         }
         let wanted = checked_seat(wanted, self.seats.len())?;
+        if let Some(taken) =
+            joining.key.as_ref().and_then(|it| self.take_seat_by_key(player, it, joining))
+        {
+            return taken;
+        }
         if let Some((seat, person)) = self.people().find(|(_, person)| person.id == *player) {
             let is_newly_engine = engine && !person.engine && self.status() != Status::Finished;
             let mark = is_newly_engine.then_some(Event::EngineSat { seat });
@@ -59,6 +64,8 @@ impl Room {
                     if person.nonce.is_empty() { nonce } else { &person.nonce },
                 )
             }
+            // One who forfeited stays marked as not having come.
+            Status::Playing if self.resigned.contains(&seat) => Ok(Vec::new()),
             Status::Playing => Ok(person
                 .arrival(seat)
                 .into_iter()
@@ -68,7 +75,7 @@ impl Room {
         }
     }
 
-    fn confirm_seat(&self, seat: SeatId, player: &PlayerId, nonce: &str) -> Decision {
+    pub(super) fn confirm_seat(&self, seat: SeatId, player: &PlayerId, nonce: &str) -> Decision {
         let mut seats = self.seats.clone();
         let person = Person { nonce: nonce.to_owned(), ..Person::new(player.clone()) };
         seats[seat] = Some(Occupant::Person(person));
@@ -126,6 +133,7 @@ impl Room {
     pub(super) fn leave(&self, player: &PlayerId) -> Vec<Event> {
         match self.status() {
             Status::Waiting if self.is_invited(player) => return Vec::new(),
+            Status::Waiting if self.policy.no_show == NoShowRule::Forfeit => return Vec::new(),
             Status::Waiting if self.continues_a_series() && self.seat_of(player).is_some() => {
                 return vec![Event::finished(Vec::new(), Reason::Abandoned, 0)];
             }
@@ -162,12 +170,15 @@ impl Room {
     pub(super) fn start_if_full(&self, seats: &[Option<Occupant>]) -> Result<Option<Event>, Error> {
         let nonces = seats.iter().map(|occupant| match occupant.as_ref()? {
             Occupant::Person(person) => (!person.reserved).then(|| person.nonce.clone()),
-            _ => Some(String::new()),
+            Occupant::Bot(_) => Some(String::new()),
+            Occupant::Named { .. } => None,
         });
-        let Some(nonces) = nonces.collect::<Option<Vec<_>>>() else { return Ok(None) };
-        let setup =
-            self.position.generate_setup(&self.seed, &nonces).map_err(|_| internal_error())?;
-        Ok(Some(Event::Started { setup }))
+        nonces.collect::<Option<Vec<_>>>().map(|nonces| self.start_with(&nonces)).transpose()
+    }
+
+    pub(super) fn start_with(&self, nonces: &[String]) -> Result<Event, Error> {
+        let setup = self.position.generate_setup(&self.seed, nonces);
+        Ok(Event::Started { setup: setup.map_err(|_| internal_error())? })
     }
 
     /// The seat wanted, or else all that are free; never none.

@@ -33,7 +33,7 @@ pub(crate) struct RoomSpec {
     game: &'static CatalogEntry,
     /// With no `policy`, the room gets the usual one.
     pub(super) settings: Settings,
-    seats: BySeat<Option<Occupant>>,
+    pub(super) seats: BySeat<Option<Occupant>>,
     preset: Vec<Event>,
 }
 
@@ -143,6 +143,14 @@ impl RoomSpec {
 
     pub fn with_policy(self, policy: Policy) -> Self {
         Self { settings: Settings { policy: Some(policy), ..self.settings }, ..self }
+    }
+
+    /// The people who have seats.
+    pub fn players(&self) -> impl Iterator<Item = &PlayerId> {
+        self.seats.iter().filter_map(|seat| match seat {
+            Some(Occupant::Person(person)) => Some(&person.id),
+            _ => None,
+        })
     }
 
     pub fn parent(&self) -> Option<Parent> {

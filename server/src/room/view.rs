@@ -53,10 +53,13 @@ impl RoomSummary {
         unseated_owner.chain(playing).filter(|_| self.is_limited())
     }
 
-    /// The people who have a game to come back to here, other than one of days.
+    /// The people who have a game of their own to come back to here, other than one of days.
     pub fn seated(&self) -> Names {
         let named = |seat: &Seat| Some((seat.player.clone()?, seat.name.clone()));
-        self.people_playing().filter(|_| self.is_limited()).filter_map(named).collect()
+        self.people_playing()
+            .filter(|seat| self.is_limited() && !seat.proxy)
+            .filter_map(named)
+            .collect()
     }
 
     pub fn invited(&self) -> impl Iterator<Item = &PlayerId> {
@@ -82,9 +85,11 @@ pub(crate) fn code_for_log(code: RoomCode, private: bool) -> String {
     if private { format!("{code:*<8.3}") } else { code.to_string() }
 }
 
-/// A deleted account has a placeholder.
-pub(super) fn name_of(names: &Names, player: &PlayerId) -> String {
-    names.get(player).map_or("?", String::as_str).to_owned()
+/// What a deleted account is called.
+pub(crate) const DELETED_NAME: &str = "?";
+
+pub(crate) fn name_of(names: &Names, player: &PlayerId) -> String {
+    names.get(player).map_or(DELETED_NAME, String::as_str).to_owned()
 }
 
 fn person(names: &Names, player: &PlayerId) -> wire::Person {
@@ -92,7 +97,7 @@ fn person(names: &Names, player: &PlayerId) -> wire::Person {
 }
 
 /// A room's bots are numbered from 1.
-pub(super) fn bot_name(number: usize) -> String {
+pub(crate) fn bot_name(number: usize) -> String {
     format!("Bot {number}")
 }
 
@@ -139,6 +144,7 @@ impl Room {
             .maybe_next_room(self.next_room)
             .watchers(self.presence.watchers.clone())
             .maybe_series(self.series())
+            .maybe_tournament(self.tournament_game())
             .maybe_days(self.settings.days)
             .maybe_deadline_ms(self.shown_deadline().filter(|_| self.is_correspondence()))
             .maybe_expires_ms(self.shown_deadline().filter(|_| self.keeps_seats()))
@@ -159,6 +165,7 @@ impl Room {
             .rated(self.settings.rated)
             .maybe_table(self.settings.table.clone())
             .maybe_series(self.series().map(without_games).map(Box::new))
+            .maybe_tournament(self.tournament_game())
             .maybe_days(self.settings.days)
             .maybe_turn(self.settings.days.and(self.turn()).map(SeatId::index))
             .maybe_deadline_ms(self.shown_deadline().filter(|_| self.is_correspondence()))
@@ -167,7 +174,8 @@ impl Room {
         let inviter = self.inviter().map(|player| Box::new(person(names, player)));
         let is_waiting = self.status() == Status::Waiting;
         RoomSummary {
-            tells_players: self.settings.days.is_some() || (is_waiting && self.has_kept_seats),
+            tells_players: self.settings.days.is_some()
+                || (is_waiting && (self.has_kept_seats || listing.tournament.is_some())),
             listing,
             private: self.settings.private,
             owner: self.settings.owner.clone(),
@@ -204,7 +212,8 @@ impl Room {
     pub(super) fn seat_for_hint(&self, player: &PlayerId) -> Result<SeatId, Error> {
         let seat = self.seat_of(player).ok_or_else(|| Action::Resign.not_seated())?;
         if !self.policy.hints || self.seats.len() == 1 || self.people().count() > 1 {
-            return Err(not_allowed(text!("hint.bots_only", "Hints are for games against bots.")));
+            let why = text!("hint.bots_only", "Hints are for games against bots.");
+            return Err(self.refused_by_policy(why));
         }
         self.check_turn(seat).map_err(|refusal| not_allowed(refusal.text))?;
         Ok(seat)
@@ -216,19 +225,22 @@ impl Room {
             Occupant::Bot(level) => {
                 bots += 1;
                 Seat::builder()
-                    .name(bot_name(bots))
+                    .name(self.entrant_name(seat).unwrap_or_else(|| bot_name(bots)))
                     .bot(*level)
                     .placed(self.is_placed(seat))
                     .build()
             }
             Occupant::Named { name, .. } => {
-                Seat::builder().name(name).resigned(self.resigned.contains(&seat)).build()
+                let awaits_key = self.is_proxy(seat) && self.status() == Status::Waiting;
+                let named = Seat::builder().name(name).reserved(awaits_key);
+                named.resigned(self.resigned.contains(&seat)).build()
             }
             Occupant::Person(person) => {
-                let rating = self.ratings.get(&person.id);
+                let rating = self.ratings.get(&person.id).filter(|_| !self.is_proxy(seat));
                 Seat::builder()
                     .player(person.id.clone())
-                    .name(name_of(names, &person.id))
+                    .name(self.entrant_name(seat).unwrap_or_else(|| name_of(names, &person.id)))
+                    .proxy(self.is_proxy(seat))
                     .engine(person.engine)
                     .connected(self.presence.is_playing(&person.id))
                     .away(self.absence(seat).is_some())

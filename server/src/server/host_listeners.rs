@@ -37,6 +37,7 @@ impl HostListeners {
                 lobby: Arc::clone(&services.lobby),
                 players: Arc::clone(&services.players),
                 moderation: Arc::clone(&services.moderation),
+                tournaments: Arc::clone(&services.tournaments),
                 coordinator: Arc::clone(&services.coordinator),
             };
             socket.serve(|command| handler.execute(command)).await;

@@ -14,7 +14,10 @@ pub(crate) trait Inspector {
     /// A journal whose checksums match. It has not been replayed.
     fn journal(&mut self, journal: Journal);
 
-    /// `what` is a room, a table or an index, with its name.
+    /// The same, of a tournament.
+    fn tournament(&mut self, journal: Journal);
+
+    /// `what` is a room, a tournament, a table or an index, with its name.
     fn damaged(&mut self, what: &dyn Display, why: &dyn Display);
 
     /// The data has no checksums yet, or only some.
@@ -22,5 +25,9 @@ pub(crate) trait Inspector {
 
     fn damaged_room(&mut self, room: &str, why: &dyn Display) {
         self.damaged(&format_args!("room {}", room.escape_debug()), why);
+    }
+
+    fn damaged_tournament(&mut self, code: &str, why: &dyn Display) {
+        self.damaged(&format_args!("tournament {}", code.escape_debug()), why);
     }
 }

@@ -20,16 +20,18 @@ pub(crate) enum DataPart {
     Players,
     Ratings,
     Sanctions,
+    Tournaments,
 }
 
 impl DataPart {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Journal,
         Self::Archive,
         Self::History,
         Self::Players,
         Self::Ratings,
         Self::Sanctions,
+        Self::Tournaments,
     ];
 
     fn name(self) -> &'static str {
@@ -40,6 +42,7 @@ impl DataPart {
             Self::Players => "players",
             Self::Ratings => "ratings",
             Self::Sanctions => "sanctions",
+            Self::Tournaments => "tournaments",
         }
     }
 }

@@ -19,6 +19,7 @@ mod seek_queue;
 mod sleeping;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 mod verify;
 
 use std::sync::Arc;
@@ -40,7 +41,7 @@ pub(crate) use self::{
 use super::{
     AccountStore, Append, DamageLog, DataPart, Expiry, HistoryEntry, Identity, Journal, Penalty,
     PrivacyStore, Sanction, SleepingStore, Store, StoreError, StoredSummary, Summarize,
-    check::BAD_SUMMARY,
+    TournamentStore, check::BAD_SUMMARY,
 };
 
 pub(crate) struct PostgresStore {
@@ -229,6 +230,10 @@ impl Store for PostgresStore {
     }
 
     fn sleeping_store(&self) -> &dyn SleepingStore {
+        self
+    }
+
+    fn tournament_store(&self) -> &dyn TournamentStore {
         self
     }
 

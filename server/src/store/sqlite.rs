@@ -22,6 +22,7 @@ mod sleeping;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 mod writer;
 
 use std::{
@@ -49,6 +50,7 @@ use self::{
 use super::{
     AccountStore, Append, DamageLog, DataPart, Expiry, HistoryEntry, Identity, Journal, Penalty,
     PrivacyStore, Sanction, SleepingStore, Store, StoreError, StoredSummary, Summarize,
+    TournamentStore,
 };
 
 pub(crate) struct SqliteStore {
@@ -286,6 +288,10 @@ impl Store for SqliteStore {
     }
 
     fn sleeping_store(&self) -> &dyn SleepingStore {
+        self
+    }
+
+    fn tournament_store(&self) -> &dyn TournamentStore {
         self
     }
 

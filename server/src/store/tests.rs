@@ -6,6 +6,7 @@ use parlor_protocol::{PlayerId, RoomCode};
 use super::{
     Account, Append, Correspondence, Ending, Expiry, Identity, Journal, Penalty, Privacy,
     PrivacyChange, RatedResult, Retention, Revocation, RoomIndex, Sanction, Store, StoreError,
+    TournamentAppend, TournamentQuery,
 };
 use crate::{ratings, time};
 
@@ -30,6 +31,7 @@ macro_rules! store_suite {
             a_rating_moves_once_with_the_result,
             a_game_of_days_is_kept_apart_and_listed_until_it_ends,
             a_room_that_is_due_is_given_once_until_its_next_time,
+            a_tournament_takes_one_write_at_each_rev_and_is_listed_for_its_players,
             privacy_goes_with_either_player,
             a_sanction_takes_the_place_of_its_like
         );
@@ -391,4 +393,67 @@ pub(super) async fn privacy_goes_with_either_player(storage: impl Storage) {
     );
     store.account_store().erase("ben".into()).await.unwrap();
     assert_eq!(store.privacy_store().privacy(None).await, Ok(own(vec![])));
+}
+
+pub(super) async fn a_tournament_takes_one_write_at_each_rev_and_is_listed_for_its_players(
+    storage: impl Storage,
+) {
+    let (store, player) = (storage.open().await, PlayerId::from("aki"));
+    let identity =
+        Identity { player: player.clone(), name: "aki".into(), token_hash: [1; 32], seen_ms: 0 };
+    store.save_identity(identity).await.unwrap();
+    let write = |number, expected_rev, events: &str| TournamentAppend {
+        journal: Journal {
+            room: code(number),
+            rev: expected_rev + events.len() as u64,
+            events: events.into(),
+        },
+        expected_rev,
+        is_finished: events.ends_with('z'),
+        is_private: number == 2,
+        summary: events.into(),
+        added: vec![player.clone(), "nobody".into()],
+        removed: Vec::new(),
+    };
+    let tournaments = store.tournament_store();
+    for append in [write(1, 0, "a"), write(2, 0, "xz"), write(1, 1, "bc")] {
+        tournaments.append_tournament(append.clone()).await.unwrap();
+        assert_eq!(tournaments.append_tournament(append).await, Err(StoreError::Conflict));
+    }
+    for (after, events) in [(0, "abc"), (1, "bc"), (3, "")] {
+        let journal = tournaments.load_tournament(code(1), after).await.unwrap().unwrap();
+        assert_eq!((journal.rev, journal.events), (3, events.into()));
+    }
+    assert!(tournaments.load_tournament(code(3), 0).await.unwrap().is_none());
+
+    let summaries = async |query| {
+        let stored = tournaments.tournaments(query).await.unwrap();
+        Vec::from_iter(stored.into_iter().map(|it| String::from_utf8(it.summary).unwrap()))
+    };
+    let own = |only_finished, with_private| TournamentQuery::OfPlayer {
+        player: player.clone(),
+        only_finished,
+        with_private,
+        most: 9,
+    };
+    assert_eq!(summaries(TournamentQuery::Unfinished).await, ["bc"]);
+    assert_eq!(summaries(TournamentQuery::Codes(vec![code(2), code(3)])).await, ["xz"]);
+    assert_eq!(summaries(own(false, true)).await, ["bc", "xz"]);
+    assert_eq!(summaries(own(true, true)).await, ["xz"]);
+    assert_eq!(summaries(own(false, false)).await, ["bc"]);
+    let left =
+        TournamentAppend { added: Vec::new(), removed: vec![player.clone()], ..write(1, 3, "d") };
+    tournaments.append_tournament(left).await.unwrap();
+    assert_eq!(summaries(own(false, true)).await, ["xz"]);
+
+    let all = time::unix_ms() + 1;
+    let expiry = Expiry {
+        abandoned_before: all,
+        bots_only_before: all,
+        imported_before: all,
+        guests_before: all,
+        in_use: Vec::new(),
+    };
+    store.expire(expiry).await.unwrap();
+    assert_eq!(store.names(vec![player]).await.unwrap().len(), 1);
 }

@@ -43,6 +43,10 @@ impl Date {
         deadline_ms.saturating_add_signed(self.downtime_ms)
     }
 
+    pub fn unix_ms(self) -> u64 {
+        self.in_unix_time(self.ms)
+    }
+
     pub fn after(self, time: Duration) -> Self {
         let time = time.as_millis().try_into().unwrap_or(u64::MAX);
         Self { ms: self.ms.saturating_add(time), ..self }

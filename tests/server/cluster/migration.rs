@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::{
-    club::days::mine,
+    club::{days::mine, tournaments::Event},
     data_file::{contents, damage::rows_of_a_game, execute},
     harness::{DATA, failure, folder, play_out},
     releases::{FROZEN, releases, replay},
@@ -29,20 +29,25 @@ fn all_that_a_file_holds_is_served_from_postgres_after_migrate() {
     let [by_days, _] = old.game(json!({"game": "gomoku", "days": 2}));
     pair[0].ask("block", json!({"name": "ben"}));
     pair[0].ask("privacy", json!({"hidden": true}));
+    let event = Event::create(&old, json!({}));
+    pair[0].ask("join_tournament", event.named());
     old.admin(&["ban", "--address", "192.0.2.0/24", "--for", "7d"]);
     let all_of = |server: &Server| {
         let (mut aki, mut player) =
             (server.returning(&pair[0].token()), server.returning(&seated.token()));
         aki.ask("history", json!({}));
         aki.ask("privacy", json!({}));
+        aki.ask("mine", json!({}));
         let mut correspondent = server.returning(&by_days.token());
         let sleeper = [mine(&mut correspondent).remove(0), correspondent.join(&by_days.room)];
         let (state, tables) = (player.join(&seated.room), aki.lobby()["rooms"][0]["room"].take());
-        let pages = [format!("/api/games/{}", pair[0].room), "/api/players/ben".into()]
-            .map(|it| server.get(&it));
+        let pages =
+            [format!("/api/games/{}", pair[0].room), "/api/players/ben".into(), event.path()]
+                .map(|it| server.get(&it));
         json!([
             aki.latest("history"),
             aki.latest("privacy"),
+            aki.latest("mine")["tournaments"][0]["name"].as_str().unwrap(),
             sleeper.map(|game| game["deadline_ms"].as_u64().unwrap()),
             pages,
             state["view"],

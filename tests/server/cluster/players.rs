@@ -34,6 +34,10 @@ on_two_servers!(
     a_table_of_four_sees_who_declines_and_the_inviter_can_withdraw in club::invitations,
     with_a_clock_the_game_waits_for_an_inviter_who_has_walked_away in club::invitations,
     the_score_follows_the_players_round_until_one_cannot_be_caught in club::series,
+    people_a_real_board_and_a_bot_play_one_event in club::tournaments,
+    a_director_settles_a_game_and_takes_a_round_back in club::tournaments,
+    followers_hear_of_changes_names_and_chat in club::tournaments,
+    of_orders_given_at_once_none_is_lost_or_doubled in club::tournaments,
     a_room_names_its_watchers_but_not_the_hidden_or_a_preview in club::watching,
     a_placed_or_resigned_player_is_free_while_the_others_play in places
 );

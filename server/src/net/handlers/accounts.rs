@@ -18,6 +18,7 @@ pub(super) async fn rename(cx: RequestContext<'_>, rename: Rename) -> Handled<'_
     let renamed = players.rename(caller, &rename.name, cx.client.address).await;
     let lock = renamed.inspect_err(|_| limiter.refund_rename(cx.client, &caller.player))?;
     lobby.rename(&Names::from([(caller.player.clone(), caller.name.get())]));
+    cx.services.tournaments.rename(std::slice::from_ref(&caller.player));
     tell_other_connections(cx);
     drop(lock);
     cx.services.coordinator.sync().await;
@@ -74,6 +75,7 @@ pub(super) async fn delete(cx: RequestContext<'_>, delete: DeleteAccount) -> Han
     moderation.sign_out(|other| other.player == *player);
     moderation.forget(player);
     drop(lock);
+    cx.services.tournaments.forget(player);
     lobby.forget(player).await;
     tracing::info!("deleted their account");
     Ok(Answer::NONE)
@@ -82,8 +84,7 @@ pub(super) async fn delete(cx: RequestContext<'_>, delete: DeleteAccount) -> Han
 pub(super) async fn profile(cx: RequestContext<'_>, ask: AskProfile) -> Handled<'_> {
     let players = &cx.services.players;
     let account = ask.name.map_or_else(|| own_account(cx), |name| players.account_named(&name))?;
-    let profile = players.profile(cx.requester(), account).await?;
-    Ok(Message::Profile(profile).into())
+    Ok(Message::Profile(cx.services.profile(cx.requester(), account).await?).into())
 }
 
 pub(super) async fn leaders(

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// What `welcome` says that this server offers beyond the base protocol, chat aside.
-const FEATURES: [&str; 18] = [
+const FEATURES: [&str; 19] = [
     "clocks",
     "offers",
     "history",
@@ -32,6 +32,7 @@ const FEATURES: [&str; 18] = [
     "days",
     "views",
     "preview",
+    "tournaments",
 ];
 
 pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {

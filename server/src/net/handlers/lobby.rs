@@ -1,9 +1,9 @@
 //! What there is to play, and who is playing it.
 
-use parlor_protocol::{Message, request::List};
+use parlor_protocol::{Message, Mine, request::List};
 
 use super::{Handled, RequestContext};
-use crate::{catalog, matchmaking};
+use crate::{catalog, matchmaking, net::Services};
 
 pub(super) async fn games<'a>() -> Handled<'a> {
     let mut games = catalog::games();
@@ -24,5 +24,9 @@ pub(super) async fn list(cx: RequestContext<'_>, list: List) -> Handled<'_> {
 
 pub(super) async fn mine(cx: RequestContext<'_>) -> Handled<'_> {
     cx.services.coordinator.sync().await;
-    Ok(cx.services.lobby.mine(&cx.caller.player).await?.into())
+    let (Services { lobby, tournaments, .. }, player) = (&**cx.services, &cx.caller.player);
+    let mine = Mine::builder()
+        .rooms(lobby.mine(player).await?)
+        .tournaments(tournaments.own(player).await?);
+    Ok(Message::Mine(mine.build()).into())
 }

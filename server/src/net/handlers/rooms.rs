@@ -5,7 +5,7 @@ use parlor_protocol::{
     request::{InRoom, Join, Play, Proposal, Say, Start},
 };
 
-use super::{Answer, Handled, RequestContext};
+use super::{Answer, Handled, RequestContext, tournaments};
 use crate::{
     net::Services,
     players::SeatReservation,
@@ -15,7 +15,7 @@ use crate::{
 
 pub(super) async fn join(
     cx: RequestContext<'_>,
-    Join { room, seat, nonce, engine, .. }: Join,
+    Join { room, seat, nonce, engine, key, .. }: Join,
 ) -> Handled<'_> {
     let Services { lobby, limiter, .. } = &**cx.services;
     let mut room = find(cx, &room).await?;
@@ -24,7 +24,7 @@ pub(super) async fn join(
     if is_new && lobby.is_days_game(room.code()).await {
         check_another_days_game(cx).await?;
     }
-    let request = joining(cx, Joining { seat, nonce, engine, has_account: false });
+    let request = joining(cx, Joining { seat, nonce, engine, key, has_account: false });
     let answer = follow_found(cx, &mut room, request).await?;
     // A rematch, a standing table and a recovered game count against whoever joins first.
     lobby.hold_permit(room.code(), || limiter.room_permit(cx.client).ok().flatten());
@@ -103,6 +103,11 @@ pub(super) async fn decline(cx: RequestContext<'_>, decline: Proposal) -> Handle
 
 pub(super) async fn chat(cx: RequestContext<'_>, say: Say) -> Handled<'_> {
     cx.services.moderation.check_chat(&cx.caller.player)?;
+    let is_followed =
+        |&code: &RoomCode| cx.services.tournaments.is_followed_by(cx.caller.connection, code);
+    if let Some(tournament) = say.room.parse().ok().filter(is_followed) {
+        return tournaments::chat(cx, tournament, &say.text).await;
+    }
     let mut room = find(cx, &say.room).await?;
     cx.services.limiter.chat(cx.client, &cx.caller.player, &say.text)?;
     ask(cx, &mut room, RoomRequest::Chat(say.text)).await

@@ -2,7 +2,7 @@
 
 use parlor_protocol::Error;
 
-use super::{ClientAddress, Limiter, cost_of, too_fast};
+use super::{ClientAddress, Limiter, WORK_A_REQUEST, cost_of, too_fast};
 use crate::text::text;
 
 impl Limiter {
@@ -15,5 +15,10 @@ impl Limiter {
     /// For a request that [`archive`](Self::archive) has let through, once its work is known.
     pub(in crate::net) fn settle_archive(&self, client: ClientAddress, work: usize) {
         self.archive_requests.settle(client.network.as_ref(), 1, cost_of(work));
+    }
+
+    /// The same, where it turns out to cost so many more.
+    pub(in crate::net) fn charge_archive(&self, client: ClientAddress, requests: usize) {
+        self.settle_archive(client, (1 + requests) * WORK_A_REQUEST);
     }
 }

@@ -7,7 +7,7 @@ use tokio::sync::{Notify, watch};
 
 use crate::store::{
     AccountStore, Append, DamageLog, Expiry, HistoryEntry, Identity, Journal, Penalty,
-    PrivacyStore, Sanction, SleepingStore, Store, StoreError, StoredSummary,
+    PrivacyStore, Sanction, SleepingStore, Store, StoreError, StoredSummary, TournamentStore,
     sqlite::{IN_MEMORY, SqliteStore},
 };
 
@@ -149,6 +149,10 @@ impl Store for FaultyStore {
 
     fn sleeping_store(&self) -> &dyn SleepingStore {
         self.real.sleeping_store()
+    }
+
+    fn tournament_store(&self) -> &dyn TournamentStore {
+        self.real.tournament_store()
     }
 
     fn account_store(&self) -> &dyn AccountStore {

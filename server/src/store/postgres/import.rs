@@ -53,6 +53,9 @@ pub(super) const TABLES: &[(&str, &str, Option<&str>)] = &[
     ("heartbeat", "unix_ms, downtime_ms", None),
     ("hidden_players", "player", None),
     ("blocks", "player, blocked", None),
+    ("tournaments", "code, rev, created_ms, is_private, is_finished, summary_checksum, summary", None),
+    ("tournament_journal", "tournament, rev, events, checksum", None),
+    ("tournament_players", "player, tournament", None),
 ];
 
 /// `file` is a [`FileExport`](crate::store::sqlite::FileExport)'s connection. Checksums are copied,

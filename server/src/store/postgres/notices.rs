@@ -16,6 +16,11 @@ pub(crate) enum Notice {
     ForPlayers(RoomCode, String),
     /// The player's name, account, tokens or privacy have changed.
     Account(PlayerId),
+    /// Its journal has grown.
+    Tournament(RoomCode),
+    /// A line of a tournament's chat, which the store does not parse. Its subject is the server that
+    /// posted it, and a number of the line's own.
+    TournamentChat(String, String),
     Sanctions,
     Kick(PlayerId),
     Chat(bool),
@@ -37,6 +42,8 @@ impl Notice {
                 ("for_players", room.as_str(), Some(body), Some(MINUTE))
             }
             Self::Account(player) => ("account", player.as_str(), None, Some(DAY)),
+            Self::Tournament(code) => ("tournament", code.as_str(), None, Some(DAY)),
+            Self::TournamentChat(id, line) => ("tournament_chat", id, Some(line), Some(MINUTE)),
             Self::Sanctions => ("sanctions", "", None, None),
             Self::Kick(player) => ("kick", player.as_str(), None, Some(MINUTE)),
             Self::Chat(on) => ("chat", "", on.then_some("on"), None),
@@ -50,6 +57,8 @@ impl Notice {
             ("room", None) => Self::Ended(subject.parse().ok()?),
             ("for_players", Some(body)) => Self::ForPlayers(subject.parse().ok()?, body),
             ("account", _) => Self::Account(subject.into()),
+            ("tournament", _) => Self::Tournament(subject.parse().ok()?),
+            ("tournament_chat", Some(line)) => Self::TournamentChat(subject.to_owned(), line),
             ("sanctions", _) => Self::Sanctions,
             ("kick", _) => Self::Kick(subject.into()),
             ("chat", on) => Self::Chat(on.is_some()),

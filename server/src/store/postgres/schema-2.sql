@@ -143,3 +143,28 @@ CREATE TABLE blocks (
     PRIMARY KEY (player, blocked)
 );
 CREATE INDEX blocks_by_blocked ON blocks (blocked);
+
+CREATE TABLE tournaments (
+    code             text PRIMARY KEY,
+    rev              bigint NOT NULL,
+    created_ms       bigint NOT NULL,
+    is_private       boolean NOT NULL,
+    is_finished      boolean NOT NULL,
+    summary_checksum bigint NOT NULL,
+    summary          bytea NOT NULL
+);
+CREATE INDEX unfinished_tournaments ON tournaments (code) WHERE NOT is_finished;
+
+CREATE TABLE tournament_journal (
+    tournament text NOT NULL REFERENCES tournaments,
+    rev        bigint NOT NULL,
+    events     bytea NOT NULL,
+    checksum   bigint NOT NULL,
+    PRIMARY KEY (tournament, rev)
+);
+
+CREATE TABLE tournament_players (
+    player     text NOT NULL REFERENCES players ON DELETE CASCADE,
+    tournament text NOT NULL,
+    PRIMARY KEY (player, tournament)
+);

@@ -1,9 +1,9 @@
 //! Putting journals together from their rows, and verifying each row's checksum.
 
 use parlor_protocol::RoomCode;
-use tokio_postgres::Row;
+use tokio_postgres::{Client, Row};
 
-use super::{connector::Connector, schema};
+use super::{connector::Connector, schema, tournaments};
 use crate::store::{
     DataPart, Inspector, Journal, StoreError, StoredSummary,
     check::{BAD_CHECKSUM, BAD_LISTING, BAD_ROWS, BAD_SUMMARY},
@@ -61,10 +61,11 @@ pub(super) fn summary(row: &Row) -> Option<StoredSummary> {
     StoredSummary::verified(room, finished_ms, row.try_get(2).ok()?, row.try_get(3).ok()?)
 }
 
-/// Reads every room, and changes nothing.
+/// Reads every room and tournament, and changes nothing.
 pub(crate) async fn check(url: &str, inspector: &mut dyn Inspector) -> Result<(), StoreError> {
     let client = Connector::from_url(url)?.connect().await?;
     schema::require_current(&client).await?;
+    check_tournaments(&client, inspector).await?;
     let next = "SELECT meta.room, meta.finished_ms, summary, summary_checksum, code
         FROM (SELECT code FROM rooms WHERE code > $1 ORDER BY code LIMIT $2) AS next
         LEFT JOIN archive ON room = code LEFT JOIN archive_meta meta ON game = id ORDER BY code";
@@ -95,4 +96,24 @@ pub(crate) async fn check(url: &str, inspector: &mut dyn Inspector) -> Result<()
         let Some(last) = codes.into_iter().next_back() else { return Ok(()) };
         after = last;
     }
+}
+
+async fn check_tournaments(
+    client: &Client,
+    inspector: &mut dyn Inspector,
+) -> Result<(), StoreError> {
+    let all = "SELECT code, summary, summary_checksum FROM tournaments ORDER BY code";
+    for row in client.query(all, &[]).await? {
+        let code: &str = row.try_get(0)?;
+        if sleeping::verified(code, row.try_get(1)?, row.try_get(2)?).is_none() {
+            inspector.damaged_tournament(code, &BAD_LISTING);
+        }
+        let Ok(parsed) = code.parse() else { continue };
+        let rows = client.query(tournaments::SELECT_JOURNAL, &[&code, &0_i64]).await?;
+        match tournaments::journal(parsed, 0, &rows)?.unwrap_or(Err(BAD_ROWS)) {
+            Ok(journal) => inspector.tournament(journal),
+            Err(why) => inspector.damaged_tournament(code, &why),
+        }
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use super::{
     file::{self, OpenError},
     history,
     journal_scan::JournalScan,
-    migration,
+    migration, tournaments,
 };
 use crate::store::{
     Inspector,
@@ -41,6 +41,7 @@ pub(crate) fn check(path: &Path, inspector: &mut dyn Inspector) -> Result<(), Op
     if format > 1 {
         check_for_lost_games(&snapshot, inspector)?;
         check_correspondence(&snapshot, inspector)?;
+        unless_corrupt(check_tournaments(&snapshot, inspector))?;
     }
     Ok(())
 }
@@ -169,6 +170,23 @@ fn check_correspondence(
         unless_corrupt(lost.query_map([], |row| row.get(0))?.collect())?;
     for room in lost.into_iter().flatten() {
         inspector.damaged_room(&room, &"its game of days is missing");
+    }
+    Ok(())
+}
+
+fn check_tournaments(
+    connection: &Connection,
+    inspector: &mut dyn Inspector,
+) -> rusqlite::Result<()> {
+    for (code, summary, stored) in tournaments::summaries(connection, "ORDER BY code", [])? {
+        if stored != checksum::of_listing(&code, &summary) {
+            inspector.damaged_tournament(&code, &BAD_LISTING);
+        }
+        let Ok(parsed) = code.parse() else { continue };
+        match tournaments::journal(connection, parsed, 0)?.unwrap_or(Err(BAD_ROWS)) {
+            Ok(journal) => inspector.tournament(journal),
+            Err(why) => inspector.damaged_tournament(&code, &why),
+        }
     }
     Ok(())
 }

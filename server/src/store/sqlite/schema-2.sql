@@ -75,3 +75,31 @@ CREATE TABLE blocks (
     PRIMARY KEY (player, blocked)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX blocks_by_blocked ON blocks (blocked);
+
+CREATE TABLE tournaments (
+    code             TEXT PRIMARY KEY,
+    rev              INTEGER NOT NULL,
+    created_ms       INTEGER NOT NULL,
+    is_private       INTEGER NOT NULL,
+    is_finished      INTEGER NOT NULL,
+    summary_checksum INTEGER NOT NULL,
+    -- What lists show of it.
+    summary          BLOB NOT NULL
+) STRICT;
+CREATE INDEX unfinished_tournaments ON tournaments (code) WHERE NOT is_finished;
+
+-- A row for each write.
+CREATE TABLE tournament_journal (
+    tournament TEXT NOT NULL REFERENCES tournaments,
+    rev        INTEGER NOT NULL,
+    events     BLOB NOT NULL,
+    checksum   INTEGER NOT NULL,
+    PRIMARY KEY (tournament, rev)
+) STRICT, WITHOUT ROWID;
+
+-- Who directs each tournament, or is in its standings.
+CREATE TABLE tournament_players (
+    player     TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
+    tournament TEXT NOT NULL,
+    PRIMARY KEY (player, tournament)
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,99 @@
+//! `/api/tournaments/CODE`: a tournament as its message, or as a file.
+
+use std::sync::Arc;
+
+use axum::{
+    Extension,
+    body::{Body, Bytes},
+    extract::{Path, Query, State, rejection::QueryRejection},
+    http::header,
+    response::{IntoResponse, Response},
+};
+use futures::{StreamExt, stream};
+use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode};
+use serde::Deserialize;
+
+use super::{ClientAddress, Services, api, http_error::HttpError};
+use crate::{
+    room::FinishedGame,
+    tournament::{File, Games, no_such_tournament},
+    workers::Work,
+};
+
+/// So many games of one file cost as much as a request for one.
+const GAMES_A_REQUEST: usize = 4;
+
+#[derive(Deserialize)]
+pub(super) struct Export {
+    format: Option<String>,
+}
+
+impl Services {
+    /// Does the work, which counts against `wrong-code-rate` if it finds no tournament.
+    pub(super) async fn with_tournament<T, Doing: Future<Output = Result<T, Error>>>(
+        &self,
+        client: ClientAddress,
+        player: Option<&PlayerId>,
+        typed: &str,
+        work: impl FnOnce(RoomCode) -> Doing,
+    ) -> Result<T, Error> {
+        let code = typed.parse().map_err(|_| no_such_tournament(typed))?;
+        // Wrong codes from others at this address must not keep a player from their own or a listed one.
+        if self.tournaments.is_known_to(player, code) {
+            return work(code).await;
+        }
+        let attempt = self.limiter.room_code(client, player)?;
+        let done = work(code).await;
+        if !done.as_ref().is_err_and(|error| error.code == ErrorCode::NoSuchRoom) {
+            attempt.succeeded();
+        }
+        done
+    }
+}
+
+pub(super) async fn export(
+    State(services): State<Arc<Services>>,
+    Extension(client): Extension<ClientAddress>,
+    Path(code): Path<String>,
+    query: Result<Query<Export>, QueryRejection>,
+) -> Result<Response, HttpError> {
+    let Export { format } = api::fields(query)?;
+    services.limiter.archive(client)?;
+    let shown = services
+        .with_tournament(client, None, &code, |code| services.tournaments.snapshot(code))
+        .await?;
+    let Some(format) = format else {
+        let json = Bytes::from(shown.frame_for(None).0);
+        return Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response());
+    };
+    let file = services
+        .workers
+        .run(Work::Standings, client.requester(None), move || shown.tournament.file(&format));
+    let (name, media_type, body) = match file.await?? {
+        File::Whole { name, media_type, text } => (name, media_type, Body::from(text)),
+        File::Games(games) => {
+            services.limiter.charge_archive(client, games.rooms.len() / GAMES_A_REQUEST);
+            (games.name.clone(), games.format.media_type, stream_games(services, client, games))
+        }
+    };
+    let headers = [(header::CONTENT_TYPE, media_type), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    let download = [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))];
+    Ok((headers, download, body).into_response())
+}
+
+/// A game that cannot be read breaks the download off, so that no file lacks one unnoticed. Only a
+/// room with no moves can have expired.
+fn stream_games(services: Arc<Services>, client: ClientAddress, games: Games) -> Body {
+    let games = Arc::new(games);
+    Body::from_stream(stream::iter(games.rooms.clone()).then(move |room| {
+        let (services, games) = (Arc::clone(&services), Arc::clone(&games));
+        let write = move |game: &FinishedGame| games.write(game.replay());
+        async move {
+            services
+                .archive
+                .read(client.requester(None), room, write)
+                .await
+                .map(Option::unwrap_or_default)
+        }
+    }))
+}
