@@ -26,6 +26,7 @@ pub struct Address {
     port: u16,
     prefix: String,
     room: Option<String>,
+    tournament: Option<RoomCode>,
 }
 
 /// The text is not an [`Address`].
@@ -43,6 +44,16 @@ impl Address {
     /// The invite link to a room on this server.
     pub fn invite(&self, room: RoomCode) -> String {
         format!("{self}/r/{room}")
+    }
+
+    /// The tournament's code, if this was a link to one.
+    pub fn tournament(&self) -> Option<RoomCode> {
+        self.tournament
+    }
+
+    /// The link to a tournament on this server.
+    pub fn tournament_link(&self, tournament: RoomCode) -> String {
+        format!("{self}/t/{tournament}")
     }
 
     /// Whether the connection is encrypted.
@@ -93,16 +104,22 @@ impl FromStr for Address {
             return Err(BadAddress);
         }
         let path: Vec<&str> = url.path().split('/').filter(|part| !part.is_empty()).collect();
-        let (prefix, room) = match path.as_slice() {
-            [prefix @ .., "r", room] => (prefix, Some(room)),
-            [prefix @ .., "ws"] | prefix => (prefix, None),
+        let decode = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
+        let (prefix, room, tournament) = match path.as_slice() {
+            [prefix @ .., "r", room] => (prefix, Some(decode(room)), None),
+            // Anything else after `/t/` is a part of the server's own path.
+            [prefix @ .., "t", code] if let Ok(code) = decode(code).parse() => {
+                (prefix, None, Some(code))
+            }
+            [prefix @ .., "ws"] | prefix => (prefix, None, None),
         };
         Ok(Self {
             secure,
             host: url.host().ok_or(BadAddress)?.to_owned(),
             port: url.port_or_known_default().ok_or(BadAddress)?,
             prefix: prefix.iter().flat_map(|&part| ["/", part]).collect(),
-            room: room.map(|room| percent_decode_str(room).decode_utf8_lossy().into_owned()),
+            room,
+            tournament,
         })
     }
 }
@@ -163,6 +180,15 @@ mod tests {
             let address: Address = typed.parse().unwrap();
             assert_eq!((address.to_string().as_str(), address.room()), (server, Some(room)));
         }
+    }
+
+    #[test]
+    fn a_tournaments_link_carries_the_server_and_the_code() {
+        let link: Address = "club.example/games/t/k7q2-m9xd/#round".parse().unwrap();
+        let code = link.tournament().unwrap();
+        assert_eq!(link.tournament_link(code), "http://club.example:7777/games/t/K7Q2M9XD");
+        let server: Address = "https://club.example/t/games".parse().unwrap();
+        assert_eq!(server.socket_url(), "wss://club.example/t/games/ws");
     }
 
     #[test]

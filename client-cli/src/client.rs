@@ -9,6 +9,7 @@ mod inbox;
 mod requests;
 mod rooms;
 mod session;
+mod tournaments;
 
 use std::sync::Arc;
 
@@ -22,7 +23,8 @@ use crate::{Address, Answer, Error, Event, Options};
 ///
 /// A task of its own keeps the socket read and alive, however slowly events are taken. When the
 /// connection is lost it makes another, signs in with its token, and returns to its rooms as the
-/// player or spectator that it was. Clones share the link, which ends with the last of them.
+/// player or spectator that it was, and to the tournaments that it follows. Clones share the link,
+/// which ends with the last of them.
 #[derive(Clone)]
 pub struct Client {
     calls: mpsc::Sender<Call>,
@@ -65,7 +67,8 @@ impl Client {
     ///
     /// [`Error::Refused`] if the server says no. If the connection is lost first, a question is
     /// sent again, and so is a `move`, `join`, `watch`, `preview`, `leave`, `unfollow`, `seek`,
-    /// `privacy`, `block` or `unblock`; all else is [`Error::Interrupted`].
+    /// `privacy`, `block` or `unblock`, and a request to join, leave, watch or unwatch a
+    /// tournament; all else is [`Error::Interrupted`].
     pub async fn request(&self, request: Request) -> Result<Answer, Error> {
         let (caller, answer) = oneshot::channel();
         self.calls.send(Call { request, caller }).await.map_err(|_| Error::Closed)?;
@@ -96,6 +99,20 @@ impl Client {
     ) -> Result<Vec<u8>, Error> {
         let query = [("format", Some(format.to_owned())), ("ply", ply.map(|ply| ply.to_string()))];
         Ok(self.api.ask(&format!("games/{room}"), &query, None).await?.into())
+    }
+
+    /// A tournament as a file in one of its `formats`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Refused`] if the tournament is unknown, or cannot be written in that format.
+    pub async fn export_tournament(
+        &self,
+        tournament: RoomCode,
+        format: &str,
+    ) -> Result<Vec<u8>, Error> {
+        let query = [("format", Some(format.to_owned()))];
+        Ok(self.api.ask(&format!("tournaments/{tournament}"), &query, None).await?.into())
     }
 
     /// Has the server load a file's games. `game` is for a file that does not say which it holds.

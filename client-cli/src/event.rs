@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use parlor_protocol::{
     Chat, Games, HeadToHead, Hint, History, Invitation, Leaders, Listing, Lobby, Mine, Opening,
-    Privacy, Profile, Replay, Review, RoomCode, Search, State, Views, Welcome, Who,
+    Privacy, Profile, Replay, Review, RoomCode, Search, State, Tournament, TournamentLog, Views,
+    Welcome, Who,
 };
 
 use crate::Error;
@@ -31,6 +32,8 @@ pub enum Event {
     InvitationEnded(RoomCode),
     /// A new line of `mine`, for a room that the player need not follow.
     Listing(Box<Listing>),
+    /// A tournament that is followed, as it is now. Its chat comes as [`Event::Chat`].
+    Tournament(Arc<Tournament>),
     /// A message as the server wrote it, ahead of whatever it leads to.
     /// Only with [`Options::frames`](crate::Options::frames).
     Frame(String),
@@ -44,11 +47,13 @@ pub enum Event {
     Identity(Welcome),
     /// After a reconnect, the server would not let the client back into this room.
     RoomLost(RoomCode, parlor_protocol::Error),
+    /// After a reconnect, the server would not let the client follow this tournament again.
+    TournamentLost(RoomCode, parlor_protocol::Error),
     /// The player has been sent away or signed out, or the server refuses them for good. This is the last event.
     Failed(Error),
 }
 
-/// What a request brought back. A state or a lobby is reported as an [`Event`] too.
+/// What a request brought back. A state, a lobby or a tournament is reported as an [`Event`] too.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Answer {
@@ -80,6 +85,12 @@ pub enum Answer {
     Privacy(Privacy),
     /// For `head_to_head`.
     HeadToHead(HeadToHead),
+    /// For `watch_tournament`.
+    Tournament(Arc<Tournament>),
+    /// For `create_tournament` and `join_tournament`, neither of which follows it.
+    TournamentCode(RoomCode),
+    /// For `tournament_log`.
+    TournamentLog(TournamentLog),
     /// For anything else.
     Done,
 }

@@ -31,6 +31,7 @@ enum Topic {
     Room(RoomCode),
     Invitation(RoomCode),
     Listing(RoomCode),
+    Tournament(RoomCode),
     Lobby,
     Who,
     Review,
@@ -79,7 +80,7 @@ impl Inbox {
 }
 
 /// Keeps the newest event on each topic and the newest of the rest. There are a few topics, and
-/// one for each room that the player follows, sits in or is invited to.
+/// one for each room or tournament that the player follows, sits in or is invited to.
 fn compact(events: &mut VecDeque<Event>) {
     let mut topics = HashSet::new();
     let mut other_slots = 0..CAPACITY / 2;
@@ -101,6 +102,8 @@ fn topic(event: &Event) -> Option<Topic> {
         Event::Invitation(invitation) => Some(Topic::Invitation(invitation.listing.room)),
         Event::InvitationEnded(room) => Some(Topic::Invitation(*room)),
         Event::Listing(listing) => Some(Topic::Listing(listing.room)),
+        Event::Tournament(tournament) => Some(Topic::Tournament(tournament.listing.tournament)),
+        Event::TournamentLost(code, _) => Some(Topic::Tournament(*code)),
         Event::Lobby(_) => Some(Topic::Lobby),
         Event::Who(_) => Some(Topic::Who),
         Event::Review(_) => Some(Topic::Review),

@@ -1,25 +1,29 @@
 //! What the session must know about each kind of request.
 
-use parlor_protocol::Request;
+use parlor_protocol::{Request, RoomCode};
 
 use crate::Answer;
 
 pub(super) fn is_safe_to_resend(request: &Request) -> bool {
     use Request::{Join, Leave, Move, Ping, Preview, Seek, Unfollow, Unseek, Watch};
+    use Request::{JoinTournament, LeaveTournament, UnwatchTournament, WatchTournament};
     has_own_answer(request)
         || matches!(request, Join(_) | Watch(_) | Preview(_) | Leave(_) | Unfollow(_))
         || matches!(request, Move(_) | Seek(_) | Unseek | Ping)
+        || matches!(request, JoinTournament(_) | LeaveTournament(_))
+        || matches!(request, WatchTournament(_) | UnwatchTournament(_))
 }
 
 /// Whether its answer is a message other than a state. Sending one of these twice does no harm.
 pub(super) fn has_own_answer(request: &Request) -> bool {
     use Request::{
         Block, Games, HeadToHead, Hint, History, Leaders, List, Mine, Opening, Privacy, Profile,
-        Replay, Review, Unblock, Views, Who,
+        Replay, Review, TournamentLog, Unblock, Views, Who,
     };
     matches!(request, List(_) | Mine | Games | Opening(_) | Hint(_) | Views(_))
         || matches!(request, History(_) | Replay(_) | Review(_) | Profile(_) | Leaders(_))
         || matches!(request, Who(_) | Privacy(_) | Block(_) | Unblock(_) | HeadToHead(_))
+        || matches!(request, TournamentLog(_))
 }
 
 /// Whether `answer` is of the kind that `request` asks for, among those of a server that gives
@@ -44,6 +48,12 @@ pub(super) fn enters_a_room(request: &Request) -> bool {
         request,
         Request::Create(_) | Request::Join(_) | Request::Watch(_) | Request::Preview(_)
     )
+}
+
+/// The tournament that the request begins to follow.
+pub(super) fn watched_tournament(request: &Request) -> Option<RoomCode> {
+    let Request::WatchTournament(fields) = request else { return None };
+    fields.tournament.parse().ok()
 }
 
 pub(super) fn room_field(request: &mut Request) -> Option<&mut String> {

@@ -3,7 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use parlor_protocol::{
-    Done, Envelope, ErrorCode, MAX_REQUEST_BYTES, Message, Request, RoomCode, State, Welcome,
+    Done, Envelope, ErrorCode, MAX_REQUEST_BYTES, Message, Request, RoomCode, State, Tournament,
+    Welcome,
     request::{AskWho, List},
 };
 use serde::{Deserialize, de::IgnoredAny};
@@ -15,8 +16,11 @@ use tokio::{
 use super::{
     connection::Lost,
     inbox::Inbox,
-    requests::{asks_for, enters_a_room, has_own_answer, is_safe_to_resend, room_field},
+    requests::{
+        asks_for, enters_a_room, has_own_answer, is_safe_to_resend, room_field, watched_tournament,
+    },
     rooms::{self, Rooms},
+    tournaments::Tournaments,
 };
 use crate::{Answer, Error, Event};
 
@@ -36,6 +40,7 @@ pub(super) struct Session {
     pub(super) welcome: watch::Sender<Welcome>,
     report_frames: bool,
     rooms: Rooms,
+    tournaments: Tournaments,
     pending: BTreeMap<i64, Pending>,
     last_id: i64,
     follows_lobby: bool,
@@ -49,7 +54,7 @@ struct Pending {
     request: Request,
     /// `None` for the session's own requests, which restore what a lost connection had.
     caller: Option<Caller>,
-    /// The known room that the request names.
+    /// The known room that the request names, or the tournament that it follows again or chats in.
     room: Option<RoomCode>,
     /// When to send it; `None` while it awaits its answer.
     due: Option<Instant>,
@@ -76,6 +81,7 @@ impl Session {
             welcome,
             report_frames,
             rooms: Rooms::default(),
+            tournaments: Tournaments::default(),
             pending: BTreeMap::new(),
             last_id: 0,
             follows_lobby: false,
@@ -102,7 +108,9 @@ impl Session {
     pub(super) fn submit(&mut self, Call { mut request, caller }: Call, now: Instant) {
         let enters = enters_a_room(&request);
         let room = room_field(&mut request).and_then(|name| {
-            let room = self.rooms.find(name)?;
+            let tournament =
+                || name.parse().ok().filter(|&it| !enters && self.tournaments.knows(it));
+            let room = self.rooms.find(name).or_else(tournament)?;
             if !enters {
                 // To the server, a table's name means the next game as soon as this one ends.
                 *name = room.to_string();
@@ -120,7 +128,8 @@ impl Session {
     /// Prepares for a new connection: first rejoins the rooms, then resends what is safe to.
     pub(super) fn prepare_reconnect(&mut self, now: Instant) {
         let unanswered = std::mem::take(&mut self.pending);
-        for (room, request) in self.rooms.rejoin_requests() {
+        let rejoins = self.rooms.rejoin_requests();
+        for (room, request) in rejoins.into_iter().chain(self.tournaments.rewatch_requests()) {
             self.enqueue(request, None, Some(room), now);
         }
         if self.follows_lobby {
@@ -179,6 +188,10 @@ impl Session {
         let wanted = match &message {
             Message::State(state) => self.expects(state.room),
             Message::Update(update) => self.rooms.state(update.room).is_some(),
+            Message::Tournament(it) => self.expects_tournament(it.listing.tournament),
+            Message::Chat(chat) if self.expects_tournament(chat.room) => {
+                self.tournaments.record_chat(chat)
+            }
             Message::Chat(chat) => self.expects(chat.room) && self.rooms.record_chat(chat),
             _ => true,
         };
@@ -224,6 +237,12 @@ impl Session {
             Message::Invitation(invitation) => self.inbox.push(Event::Invitation(invitation)),
             Message::InvitationEnded(ended) => self.inbox.push(Event::InvitationEnded(ended.room)),
             Message::Listing(listing) => self.inbox.push(Event::Listing(listing)),
+            Message::Tournament(tournament) => {
+                let tournament = Arc::<Tournament>::from(tournament);
+                self.tournaments.set(tournament.clone());
+                self.inbox.push(Event::Tournament(tournament));
+            }
+            Message::TournamentLog(log) => self.on_answer(frame, Answer::TournamentLog(log)),
             Message::Search(search) => {
                 self.seek.take_if(|_| search.room.is_some());
                 self.inbox.push(Event::Search(search));
@@ -270,11 +289,21 @@ impl Session {
             (Request::Leave(_) | Request::Unfollow(_), Some(room)) => self.rooms.forget(room),
             (Request::List(List { subscribe: Some(is_on), .. }), _) => self.follows_lobby = *is_on,
             (Request::Who(AskWho { subscribe: Some(is_on), .. }), _) => self.follows_who = *is_on,
+            (Request::UnwatchTournament(fields), _) => {
+                fields.tournament.parse().into_iter().for_each(|it| self.tournaments.forget(it));
+            }
             (Request::Register(_), _) => self.change_identity(|known| known.account = true),
             _ => {}
         }
         let answer = if has_own_answer(&pending.request) {
             pending.answer.take()
+        } else if let Some(code) = watched_tournament(&pending.request) {
+            self.tournaments.follow(code).map(Answer::Tournament)
+        } else if matches!(
+            pending.request,
+            Request::CreateTournament(_) | Request::JoinTournament(_)
+        ) {
+            done.tournament.map(Answer::TournamentCode)
         } else {
             room.and_then(|room| self.rooms.state(room)).cloned().map(Answer::State)
         };
@@ -309,6 +338,10 @@ impl Session {
             (Request::Join(_), Some(room)) if is_own && refusal.code == ErrorCode::RoomFull => {
                 self.enqueue(rooms::watch(room), None, Some(room), now);
             }
+            (Request::WatchTournament(_), Some(code)) if is_own => {
+                self.tournaments.forget(code);
+                self.inbox.push(Event::TournamentLost(code, refusal));
+            }
             (_, Some(room)) if is_own => {
                 self.rooms.forget(room);
                 self.inbox.push(Event::RoomLost(room, refusal));
@@ -324,6 +357,11 @@ impl Session {
     fn expects(&self, room: RoomCode) -> bool {
         self.rooms.knows(room)
             || self.pending.values().any(|pending| enters_a_room(&pending.request))
+    }
+
+    fn expects_tournament(&self, code: RoomCode) -> bool {
+        self.tournaments.knows(code)
+            || self.pending.values().any(|it| watched_tournament(&it.request) == Some(code))
     }
 
     /// The requests still to be sent, and when; but none for a room that the client is not back in.
