@@ -4,6 +4,7 @@ mod bridge;
 mod dialects;
 mod matches;
 mod real;
+mod tournament;
 
 use std::{fs, path::PathBuf};
 

@@ -1,5 +1,6 @@
 //! The test harness: a real server, the binary, a proxy that injects faults, and a mock server.
 
+mod director;
 mod mock;
 mod process;
 mod proxy;
@@ -18,6 +19,7 @@ use parlor_protocol::{
 #[cfg(unix)]
 pub use self::pty::{Pty, Terminal, WIDE_SYMBOL};
 pub use self::{
+    director::Director,
     mock::{MockConnection, MockServer, unknown_game_state},
     process::{Exit, Home, Process},
     proxy::Proxy,

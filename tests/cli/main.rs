@@ -34,5 +34,6 @@ mod sevens;
 #[cfg(unix)]
 mod terminals;
 mod tls;
+mod tournaments;
 mod verify;
 mod watching;

@@ -1,9 +1,11 @@
 //! Programs from elsewhere: `cargo test --test cli real -- --ignored`.
 
+use parlor_cli::Options;
 use parlor_protocol::{
     Request, Status,
     request::{Create, Start},
 };
+use serde_json::json;
 use tokio::process::Command;
 
 use super::*;
@@ -46,4 +48,28 @@ async fn the_example_bot_finishes_every_game() {
         let output = with_timeout(bot.output()).await.unwrap();
         assert!(output.stdout.starts_with(b"seat 0 ranks ["), "{game}: {output:?}");
     }
+}
+
+#[tokio::test]
+#[ignore = "needs python3 with websockets"]
+async fn the_example_bot_plays_a_tournament_through_a_restart() {
+    let server = RestartingServer::start().await;
+    let client = server.proxy.client(Options::named("dee")).await;
+    let director = Director::create(client, json!({"game": "othello"})).await;
+    director.order("add_bot", json!({"level": "easy"})).await;
+    let mut bot = Command::new("python3");
+    bot.args(["-B", concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/tournament_bot.py")]);
+    bot.args([&format!("ws://{}/ws", server.proxy.addr), director.code.as_str(), "py"]);
+    let output = tokio::spawn(bot.kill_on_drop(true).output());
+    director.until_entrants(2).await;
+    director.start(json!([["py", "Bot 1"]])).await;
+    director.until_results().await;
+
+    let _server = server.restart().await;
+    director.until(|_| true).await;
+    director.start(json!([["Bot 1", "py"]])).await;
+    let output = with_timeout(output).await.unwrap().unwrap();
+    assert!(output.stdout.starts_with(b"rank "), "{output:?}");
+    let end = director.until(|it| it.listing.status == Status::Finished).await;
+    assert!(end.rounds.iter().flatten().all(|board| board.absent.is_empty()));
 }

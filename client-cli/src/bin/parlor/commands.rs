@@ -20,12 +20,13 @@ mod profile;
 mod replay;
 mod review;
 mod rule_flags;
+mod tournament;
 mod verify;
 mod watch;
 mod who;
 
 use anyhow::Result;
-use parlor_cli::Event;
+use parlor_cli::{Address, Event};
 
 pub(crate) use self::args::{Args, language};
 use crate::{
@@ -33,7 +34,7 @@ use crate::{
     profile::{AccountAction, Login},
     session::{Source, Start},
     shell::{Console, console},
-    text::{RoomName, parse, t},
+    text::{parse, t},
     tui,
 };
 
@@ -65,6 +66,8 @@ enum Subcommand {
         #[arg(value_parser = parse::player, help = t!("usage.player"))]
         player: String,
     },
+    #[command(about = t!("usage.tournament"))]
+    Tournament(tournament::Flags),
     #[command(about = t!("usage.history"))]
     History(history::Flags),
     #[command(about = t!("usage.replay"))]
@@ -92,8 +95,8 @@ enum Subcommand {
 }
 
 impl Subcommand {
-    /// The room that it names, which an invite link may give with its server.
-    fn room(&self) -> Option<&RoomName> {
+    /// The server of the link that names its room or tournament.
+    fn server(&self) -> Option<&Address> {
         match self {
             Self::Join(join::Flags { room, .. })
             | Self::Watch(watch::Flags { room: Some(room), .. })
@@ -103,7 +106,9 @@ impl Subcommand {
             | Self::Review(review::Flags { room })
             | Self::Export(export::Flags { room, .. })
             | Self::Verify(verify::Flags { room, .. })
-            | Self::Engine(engine::Flags { room, .. }) => Some(room),
+            | Self::Engine(engine::Flags { room: Some(room), .. }) => room.server.as_ref(),
+            Self::Engine(flags) => flags.tournament.as_ref()?.server.as_ref(),
+            Self::Tournament(flags) => flags.tournament()?.server.as_ref(),
             _ => None,
         }
     }
@@ -123,6 +128,7 @@ pub(crate) async fn run(args: &Args) -> Result<()> {
         Some(Subcommand::Who(flags)) => who::run(args, flags).await,
         Some(Subcommand::Block { player }) => block::block(args, player.as_deref()).await,
         Some(Subcommand::Unblock { player }) => block::unblock(args, player).await,
+        Some(Subcommand::Tournament(flags)) => tournament::run(args, flags).await,
         Some(Subcommand::History(flags)) => history::run(args, flags).await,
         Some(Subcommand::Replay(flags)) => run_session(args, flags.start()).await,
         Some(Subcommand::Review(flags)) => review::run(args, flags).await,

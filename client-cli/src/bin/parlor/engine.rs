@@ -21,7 +21,7 @@ use parlor_protocol::{Move, State};
 
 pub(crate) use self::{
     error::EngineError,
-    headless::{next_state, retry, state_when},
+    headless::{next_state, next_tournament, retry, state_when},
 };
 use self::{
     error::EngineResult,

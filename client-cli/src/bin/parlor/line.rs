@@ -9,6 +9,7 @@ mod paper;
 mod printer;
 mod replay;
 mod room;
+pub(crate) mod tournament;
 mod wall;
 
 use std::{
@@ -27,6 +28,7 @@ use crate::{
     session::{Intent, Playback, Policy, SERIES_PAUSE, Session, Source, Start},
     shell::Console,
     text::{RoomName, people, t},
+    tournament::is_over,
 };
 
 pub(crate) const WIDTH: usize = 79;
@@ -73,6 +75,7 @@ impl<'a> LineMode<'a> {
             result_pause: Duration::ZERO,
             series_pause: if is_piped { Duration::ZERO } else { SERIES_PAUSE },
             spectator_follows_rematch: !is_unattended,
+            plays_any_tournament: !is_unattended,
             queues_offline: is_piped,
         };
         let session = Session::start(login, policy, start).await?;
@@ -145,6 +148,7 @@ impl<'a> LineMode<'a> {
     fn execute(&mut self, command: Command) -> io::Result<()> {
         let (model, console) = (self.session.model(), self.printer.console);
         let end = model.playback.as_ref().map(|playback| &playback.replay.end);
+        let (followed, player) = (model.tournament(), &model.welcome.player);
         match (command, end.or(model.state().map(Arc::as_ref))) {
             (Command::Help, _) if end.is_some() => console.note(t!("replay.commands"))?,
             (
@@ -154,6 +158,8 @@ impl<'a> LineMode<'a> {
                     | Intent::Enter(_)
                     | Intent::NextGame
                     | Intent::People(_)
+                    | Intent::Tournament(_)
+                    | Intent::OpenWall(_)
                     | Intent::Profile(_)
                     | Intent::DeclineInvitation(_)
                     | Intent::Mine),
@@ -161,8 +167,14 @@ impl<'a> LineMode<'a> {
                 _,
             ) => self.session.controller.handle_intent(it),
             _ if model.quick_match.is_some() => console.say([t!("quick.type_bots")])?,
+            (Command::Help, None) if followed.is_some() => console.say([t!("help.tournament")])?,
             (Command::Help, state) => console.say(room::help(state))?,
+            (Command::Standings, _) => console
+                .say(followed.map_or(Vec::new(), |it| tournament::all_standings(it, player)))?,
+            (Command::Pairings(round), _) => console
+                .say(followed.map_or(Vec::new(), |it| tournament::round_pairings(it, round)))?,
             (Command::Invalid(why), _) => console.note(why)?,
+            (_, None) if followed.is_some() => console.note(t!("tournament.no_game"))?,
             (_, None) if model.wall.is_some() => console.note(t!("wall.only_watching"))?,
             (_, None) => console.note(t!("room.none_to_watch"))?,
             (Command::Board, Some(it)) => console.say(room::position(it, &model.invite_address))?,
@@ -177,9 +189,12 @@ impl<'a> LineMode<'a> {
 
     fn is_done(&self) -> bool {
         let model = self.session.model();
+        let is_waiting = match model.tournament() {
+            // With nobody there to type `quit`, it is followed to its end.
+            Some(tournament) => !is_over(tournament) || !self.is_unattended,
+            None => model.is_auto_watching || model.quick_match.is_some() || model.wall.is_some(),
+        };
         // A file of several games is listed, and leaves nothing open.
-        let is_waiting =
-            model.is_auto_watching || model.quick_match.is_some() || model.wall.is_some();
         let is_nowhere = model.room.is_none() && model.playback.is_none() && !is_waiting;
         // A seat that has just been given up must not be left to a closing socket.
         if is_nowhere && (self.session.is_idle() || !model.is_online)

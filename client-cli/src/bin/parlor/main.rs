@@ -9,6 +9,7 @@ mod room_state;
 mod session;
 mod shell;
 mod text;
+mod tournament;
 mod tui;
 
 use std::{io, process::ExitCode};

@@ -57,6 +57,7 @@ pub(crate) fn is_left_alone(state: &State) -> bool {
         && state.you.is_some()
         && state.next_room.is_none()
         && state.days.is_none()
+        && state.tournament.is_none()
         && !series_goes_on(state)
         && people.peek().is_some()
         && people.all(|seat| seat.connected == Some(false))

@@ -18,6 +18,7 @@ pub(crate) mod rooms;
 mod runner;
 #[cfg(test)]
 pub(crate) mod tests;
+pub(crate) mod tournaments;
 mod wall;
 
 use self::{
@@ -32,8 +33,8 @@ pub(crate) use self::{
     controller::{Controller, Policy, SERIES_PAUSE},
     entry::{Entry, NewGame},
     features::Feature,
-    intent::{Intent, PeopleIntent, RoomIntent},
-    model::{Model, PendingMove, PeopleModel},
+    intent::{Intent, PeopleIntent, RoomIntent, TournamentIntent},
+    model::{Model, PendingMove, PeopleModel, TournamentModel},
     notice::{Notice, Operation},
     past::Past,
     playback::Playback,

@@ -7,15 +7,18 @@ pub(crate) mod errors;
 pub(crate) mod history;
 pub(crate) mod listings;
 pub(crate) mod locale;
+pub(crate) mod pairings;
 pub(crate) mod parse;
 pub(crate) mod people;
 pub(crate) mod printable;
 pub(crate) mod ratings;
 pub(crate) mod series;
+pub(crate) mod standings;
 pub(crate) mod time;
+pub(crate) mod tournaments;
 
 pub(crate) use self::{
     columns::fit,
     locale::t,
-    parse::{Moves, RoomName, SeatChoice},
+    parse::{Moves, RoomName, SeatChoice, TournamentName},
 };

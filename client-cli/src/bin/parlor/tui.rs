@@ -18,6 +18,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod tournament;
 mod waiting;
 
 use std::{
@@ -42,11 +43,14 @@ use self::{
     players::PlayerPage,
     terminal::Terminal,
     theme::{Colour, Theme},
+    tournament::TournamentScreen,
     waiting::Waiting,
 };
 use crate::{
     profile::{AccountAction, Login, LoginSettings, account},
-    session::{Intent, NewGame, Policy, RoomIntent, SERIES_PAUSE, Session, Start},
+    session::{
+        Intent, NewGame, Policy, RoomIntent, SERIES_PAUSE, Session, Start, TournamentIntent,
+    },
     text::{errors, t},
 };
 
@@ -56,6 +60,7 @@ pub(crate) const POLICY: Policy = Policy {
     result_pause: Duration::from_secs(5),
     series_pause: SERIES_PAUSE,
     spectator_follows_rematch: true,
+    plays_any_tournament: true,
     queues_offline: false,
 };
 
@@ -88,6 +93,12 @@ impl From<Intent> for Response {
 impl From<RoomIntent> for Response {
     fn from(intent: RoomIntent) -> Self {
         Intent::Room(intent).into()
+    }
+}
+
+impl From<TournamentIntent> for Response {
+    fn from(intent: TournamentIntent) -> Self {
+        Intent::Tournament(intent).into()
     }
 }
 

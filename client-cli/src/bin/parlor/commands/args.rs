@@ -72,8 +72,7 @@ fn examples() -> String {
 impl Args {
     /// The server to use: an invite link's beats `--server`.
     pub(crate) fn address(&self) -> &Address {
-        let room = self.subcommand.as_ref().and_then(Subcommand::room);
-        room.and_then(|room| room.server.as_ref()).unwrap_or(&self.server)
+        self.subcommand.as_ref().and_then(Subcommand::server).unwrap_or(&self.server)
     }
 
     pub(super) fn is_full_screen(&self) -> bool {

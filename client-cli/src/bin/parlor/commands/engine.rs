@@ -1,4 +1,6 @@
-//! `parlor engine`: one engine in one seat, for a game, a series, or game after game.
+//! `parlor engine`: one engine in one seat, for a game, a series, a tournament, or game after game.
+
+mod tournament;
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,7 +15,7 @@ use crate::{
     room_state,
     session::rooms,
     shell::{Console, console, signals},
-    text::{RoomName, SeatChoice, describe, parse, series, t},
+    text::{RoomName, SeatChoice, TournamentName, describe, parse, series, t},
 };
 
 /// How long a rematch stays on offer to an opponent who has gone. A page that reloads is back by then.
@@ -22,7 +24,12 @@ const REMATCH_TIMEOUT: Duration = Duration::from_secs(30);
 #[derive(clap::Args)]
 pub(super) struct Flags {
     #[arg(value_parser = parse::room, help = t!("usage.room"))]
-    pub(super) room: RoomName,
+    #[arg(required_unless_present = "tournament")]
+    pub(super) room: Option<RoomName>,
+
+    #[arg(long, value_name = "CODE", value_parser = parse::tournament)]
+    #[arg(conflicts_with_all = ["room", "seat", "stay"], help = t!("usage.engine_tournament"))]
+    pub(super) tournament: Option<TournamentName>,
 
     #[arg(long, ignore_case = true, help = t!("usage.protocol"))]
     protocol: Protocol,
@@ -75,20 +82,38 @@ pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
 
 impl EngineSeat<'_> {
     async fn play(&mut self, engine: &mut Engine) -> Result<()> {
-        let mut room = self.flags.room.name.clone();
+        let Flags { room, tournament, .. } = self.flags;
+        match (tournament.as_ref().map(|it| it.code).or_else(|| room.as_ref()?.tournament()), room)
+        {
+            (Some(code), _) => self.play_tournament(engine, code).await,
+            (None, Some(room)) => self.play_in_room(engine, room.name.clone()).await,
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// Plays one game. Returns its end, and why the engine forfeited if it did.
+    async fn play_game(
+        &mut self,
+        engine: &mut Engine,
+        room: &str,
+    ) -> Result<(Arc<State>, Option<String>)> {
+        let state = self.sit(room).await?;
+        let played = seat::play(engine, &self.login, state).await?;
+        let end = played.state;
+        let result = end
+            .result
+            .iter()
+            .flat_map(|outcome| describe::result(&end, outcome))
+            .chain(series::verdict(&end));
+        self.console.say(result.map(|line| t!("engine.result", room = end.room, result = line)))?;
+        let forfeit = (played.forfeit)
+            .map(|error| t!("engine.forfeits", engine = engine.name(), fault = error));
+        Ok((end, forfeit))
+    }
+
+    async fn play_in_room(&mut self, engine: &mut Engine, mut room: String) -> Result<()> {
         loop {
-            let state = self.sit(&room).await?;
-            let played = seat::play(engine, &self.login, state).await?;
-            let end = played.state;
-            let result = end
-                .result
-                .iter()
-                .flat_map(|outcome| describe::result(&end, outcome))
-                .chain(series::verdict(&end));
-            self.console
-                .say(result.map(|line| t!("engine.result", room = end.room, result = line)))?;
-            let forfeit = (played.forfeit)
-                .map(|error| t!("engine.forfeits", engine = engine.name(), fault = error));
+            let (end, forfeit) = self.play_game(engine, &room).await?;
             if room_state::series_goes_on(&end) && (self.flags.stay || forfeit.is_none()) {
                 console::warn_all(Vec::from_iter(forfeit));
                 let end = state_when(&self.login, end, |now| now.next_room.is_some()).await?;

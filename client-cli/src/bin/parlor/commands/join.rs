@@ -1,4 +1,4 @@
-//! `parlor join`: takes a seat, or returns to one.
+//! `parlor join`: takes a seat, or returns to one. A tournament's link enters that.
 
 use crate::{
     session::{Entry, Start},
@@ -15,6 +15,9 @@ pub(super) struct Flags {
 
 impl Flags {
     pub(super) fn start(&self) -> Start {
-        Start::Room(Entry::Join { room: self.room.name.clone(), seat: self.seat })
+        match self.room.tournament() {
+            Some(code) => Start::Tournament { code, enters: true },
+            None => Start::Room(Entry::Join { room: self.room.name.clone(), seat: self.seat }),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! `parlor profile`: prints an account's ratings.
+//! `parlor profile`: prints an account's ratings and tournaments.
 
 use anyhow::{Result, bail};
 use parlor_cli::Answer;
@@ -7,7 +7,7 @@ use super::{Args, with_login};
 use crate::{
     line,
     session::requests,
-    text::{ratings, t},
+    text::{ratings, t, tournaments},
 };
 
 #[derive(clap::Args)]
@@ -21,7 +21,8 @@ pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
         let answer = login.client.request(requests::profile(flags.account.as_deref())).await?;
         let Answer::Profile(profile) = answer else { bail!(t!("error.no_answer")) };
         console.say([ratings::account_name(&profile.name, profile.bot)])?;
-        Ok(console.say(ratings::ratings(&profile, line::WIDTH, ratings::ASCII_BARS))?)
+        console.say(ratings::ratings(&profile, line::WIDTH, ratings::ASCII_BARS))?;
+        Ok(console.say(tournaments::of_profile(&profile))?)
     })
     .await
 }

@@ -16,6 +16,9 @@ pub(super) struct Flags {
 impl Flags {
     pub(super) fn start(&self) -> Start {
         match &self.room {
+            Some(room) if let Some(code) = room.tournament() => {
+                Start::Tournament { code, enters: false }
+            }
             Some(room) => Start::Room(Entry::Watch(room.name.clone())),
             None if self.all => Start::Wall,
             None => Start::AutoWatch,

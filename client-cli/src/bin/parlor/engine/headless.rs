@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Result, bail};
 use parlor_cli::{Error, Event};
-use parlor_protocol::{ErrorCode, State};
+use parlor_protocol::{ErrorCode, State, Tournament};
 
 use crate::{
     profile::Login,
@@ -35,16 +35,41 @@ pub(crate) async fn retry<T>(ask: impl AsyncFn() -> Result<T>) -> Result<T> {
 /// The next state of the room that `seen` is from, and no older one. Safe to cancel.
 pub(crate) async fn next_state(login: &Login, seen: &State) -> Result<Arc<State>> {
     loop {
-        match login.client.next().await.ok_or(Error::Closed)? {
+        match next_event(login).await? {
             Event::State(state) if is_current(&state, seen) => return Ok(state),
-            Event::Frame(frame) => Console { json: true }.frame(&frame)?,
-            Event::Disconnected => console::warn(&t!("connection.lost")),
-            Event::Reconnected(_) => console::warn(&t!("connection.back")),
             Event::RoomLost(room, why) if room == seen.room => {
                 bail!(t!("connection.room_lost", room = room, why = locale::refusal(&why)));
             }
-            Event::Failed(error) => return Err(error.into()),
             _ => {}
+        }
+    }
+}
+
+/// The next message of the tournament that `seen` is from, and no older one.
+pub(crate) async fn next_tournament(login: &Login, seen: &Tournament) -> Result<Arc<Tournament>> {
+    let code = seen.listing.tournament;
+    loop {
+        match next_event(login).await? {
+            Event::Tournament(it) if it.listing.tournament == code && it.rev >= seen.rev => {
+                return Ok(it);
+            }
+            Event::TournamentLost(lost, why) if lost == code => {
+                bail!(t!("tournament.lost", code = code, why = locale::refusal(&why)));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Reports what becomes of the connection, and returns the next event of any other kind.
+async fn next_event(login: &Login) -> Result<Event> {
+    loop {
+        match login.client.next().await.ok_or(Error::Closed)? {
+            Event::Frame(frame) => Console { json: true }.frame(&frame)?,
+            Event::Disconnected => console::warn(&t!("connection.lost")),
+            Event::Reconnected(_) => console::warn(&t!("connection.back")),
+            Event::Failed(error) => return Err(error.into()),
+            other => return Ok(other),
         }
     }
 }

@@ -4,7 +4,10 @@ use parlor_protocol::{Invitation, OfferKind, Status, games::plain};
 
 use crate::{
     room_state::{holds_kept_seat, is_my_turn, offer_to_answer},
-    session::{Entry, Intent, Model, NewGame, PeopleIntent, Playback, RoomIntent, requests},
+    session::{
+        Entry, Intent, MAX_BOARDS, Model, NewGame, PeopleIntent, Playback, RoomIntent,
+        TournamentIntent, requests,
+    },
     text::{parse, t},
 };
 
@@ -14,6 +17,9 @@ pub(super) enum Command {
     Board,
     Moves,
     Watchers,
+    Standings,
+    /// Of this round, or of the latest.
+    Pairings(Option<usize>),
     Quit,
     Intent(Intent),
     /// What is wrong with the line.
@@ -31,7 +37,8 @@ impl Command {
             None => {
                 let (word, rest) = split(line);
                 let step = Self::between_positions(&word, rest, model).map(Self::Intent);
-                step.or_else(|| Self::about_people(&word, rest, model))
+                step.or_else(|| Self::about_tournament(&word, rest, model))
+                    .or_else(|| Self::about_people(&word, rest, model))
                     .or_else(|| Self::in_room(line))
             }
         }
@@ -43,6 +50,7 @@ impl Command {
         let count = || if rest.is_empty() { Some(1) } else { plain(rest).parse().ok() };
         Some(match (word, rest) {
             ("", _) if room?.next_game_at.is_some() => Intent::NextGame,
+            ("", _) if room?.standings_at.is_some() => Intent::Leave,
             ("next", "") => Intent::NextGame,
             ("mine", "") => Intent::Mine,
             ("back", _) => Intent::LookBack(room?.shown_ply().saturating_sub(count()?)),
@@ -51,6 +59,34 @@ impl Command {
             ("now", "") => Intent::LookBack(usize::MAX),
             _ => return None,
         })
+    }
+
+    fn about_tournament(word: &str, rest: &str, model: &Model) -> Option<Self> {
+        let (followed, number) = (model.tournament(), plain(rest).parse().ok());
+        let is_between_games = followed.is_some() && model.room.is_none();
+        Some(Self::Intent(Intent::Tournament(match (word, rest) {
+            ("tournament", "") => {
+                let of_room = model.state().and_then(|it| Some(it.tournament.as_ref()?.tournament));
+                TournamentIntent::Open(of_room.or(followed.map(|it| it.listing.tournament))?)
+            }
+            ("tournament", _) => match parse::tournament(rest) {
+                Ok(named) => TournamentIntent::Open(named.code),
+                Err(why) => return Some(Self::Invalid(t!("command.bad", why = why))),
+            },
+            _ if followed.is_none() => return None,
+            ("standings", "") => return Some(Self::Standings),
+            ("pairings", _) => return Some(Self::Pairings(number)),
+            ("log", "") => TournamentIntent::Log(None),
+            ("board", _) => {
+                TournamentIntent::Board { round: followed?.listing.round, number: number? }
+            }
+            _ if !is_between_games => return None,
+            ("enter" | "join", "") => TournamentIntent::Enter,
+            ("withdraw", "") => TournamentIntent::Withdraw,
+            ("wall", "") => return Some(Self::Intent(Intent::OpenWall(MAX_BOARDS))),
+            ("say", text) if !text.is_empty() => TournamentIntent::Chat(text.to_owned()),
+            _ => return None,
+        })))
     }
 
     fn about_people(word: &str, rest: &str, model: &Model) -> Option<Self> {
@@ -151,7 +187,8 @@ impl Command {
             return bots_offered && matches!(self, Self::Quit | Self::Intent(Intent::PlayBots));
         }
         let (Self::Intent(Intent::Room(intent)), Some(state)) = (self, model.state()) else {
-            return true;
+            // Between a tournament's rounds, a line for a room waits for the next game.
+            return !matches!(self, Self::Intent(Intent::Room(_))) || model.tournament.is_none();
         };
         let is_over = state.status == Status::Finished;
         match intent {

@@ -2,7 +2,11 @@
 
 use parlor_protocol::{Invitation, Listing, Lobby, PlayerId, RoomCode, Welcome};
 
-use crate::text::{columns, describe, listings, t};
+use super::tournament;
+use crate::{
+    text::{columns, describe, listings, t},
+    tournament::listed,
+};
 
 /// More codes than this are no help to read.
 const MAX_CODES_LISTED: usize = 5;
@@ -24,6 +28,10 @@ pub(crate) fn lines(lobby: &Lobby, welcome: &Welcome) -> Vec<String> {
             t!("lobby.players"),
         ];
         lines.extend(columns::align([heading].into_iter().chain(lobby.rooms.iter().map(row))));
+    }
+    if !lobby.tournaments.is_empty() {
+        lines.extend([String::new(), t!("tournament.title")]);
+        lines.extend(tournament::list(&listed(&[], Some(lobby))));
     }
     if !lobby.seeking.is_empty() {
         lines.push(String::new());

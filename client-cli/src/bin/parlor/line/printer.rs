@@ -7,12 +7,12 @@ use indicatif::{ProgressBar, ProgressFinish};
 use parlor_cli::{Address, Answer, Error};
 use parlor_protocol::{Invitation, Search, State};
 
-use super::{WIDTH, lobby, replay, room, wall};
+use super::{WIDTH, lobby, replay, room, tournament, wall};
 use crate::{
     room_state::is_my_turn,
     session::{Model, Notice, Operation},
     shell::{Console, console},
-    text::{describe, errors, history, listings, people, ratings, t, time},
+    text::{describe, errors, history, listings, people, ratings, t, time, tournaments},
 };
 
 pub(super) struct Printer<'a> {
@@ -43,7 +43,11 @@ impl<'a> Printer<'a> {
 
     pub(super) fn print(&self, notice: Notice, model: &Model) -> Result<()> {
         let (console, address) = (self.console, &model.invite_address);
-        let is_following = model.room.is_some() || model.is_auto_watching || model.wall.is_some();
+        let is_following = model.room.is_some()
+            || model.is_auto_watching
+            || model.wall.is_some()
+            || model.tournament.is_some();
+        let player = &model.welcome.player;
         let lines = match (notice, &model.playback) {
             (Notice::Entered(state), _) => room::arrival(&state, address),
             (Notice::RoomChanged { old, new }, _) => change_lines(&old, &new, model),
@@ -52,15 +56,26 @@ impl<'a> Printer<'a> {
                 (_, now) => now.map_or(Vec::new(), |now| room::position(now, address)),
             },
             (Notice::SeriesPaused, _) => vec![t!("series.press_enter")],
+            (Notice::TournamentShown(shown), _) => tournament::arrival(&shown, player),
+            (Notice::TournamentChanged { old, new }, _) => tournament::change(&old, &new, player),
+            (Notice::TournamentChat(chat), _) => {
+                vec![t!(
+                    "tournament.chat_line",
+                    name = describe::player(&chat.from),
+                    text = chat.text
+                )]
+            }
+            (Notice::TournamentLost(why), _) if model.room.is_none() => bail!(why),
+            (Notice::TournamentLost(why), _) => return Ok(console.note(why)?),
+            (Notice::RoundStarted, _) => vec![String::new()],
+            (Notice::StandingsFollow, _) => vec![t!("tournament.returning")],
             (Notice::BoardChanged { old, new }, _) => wall::change(old.as_deref(), &new),
             (Notice::Invited(invitation), _) => invitation_lines(&invitation),
             (Notice::Elsewhere { room, news, is_urgent }, _) => [news]
                 .into_iter()
                 .chain(is_urgent.then(|| t!("mine.type_join", room = room)))
                 .collect(),
-            (Notice::Mine, _) => {
-                lobby::own(&model.lobby.mine, &model.invitations, &model.welcome.player)
-            }
+            (Notice::Mine, _) => lobby::own(&model.lobby.mine, &model.invitations, player),
             (Notice::Answer(answer), _) => answer_lines(&answer),
             (Notice::Chat(chat), _) => {
                 vec![t!("room.chat", name = describe::player(&chat.from), text = chat.text)]
@@ -71,6 +86,13 @@ impl<'a> Printer<'a> {
             (Notice::Hint(hint), _) => vec![t!("table.hint_is", best = hint.best)],
             (Notice::Rematch, _) => vec![String::new(), t!("room.rematch")],
             (Notice::Left, _) if model.is_auto_watching => vec![String::new()],
+            (Notice::RoomLost(room, why), _) if model.tournament.is_some() => {
+                return Ok(console.note(t!(
+                    "connection.room_lost_brief",
+                    room = room,
+                    why = why
+                ))?);
+            }
             (Notice::RoomLost(room, why), _) if !model.is_auto_watching => {
                 bail!(t!("connection.room_lost", room = room, why = why))
             }
@@ -114,7 +136,9 @@ impl<'a> Printer<'a> {
         Ok(match during {
             Operation::Enter if model.is_auto_watching => Ok(()),
             Operation::Enter if model.playback.is_some() => console.note(advised),
-            Operation::Enter if model.room.is_some() => console.note(why),
+            Operation::Enter if model.room.is_some() || model.tournament.is_some() => {
+                console.note(why)
+            }
             Operation::Review if is_refusal && !self.is_review_only => console.note(advised),
             Operation::Other if is_refusal => console.say([t!("command.refused", why = why)]),
             Operation::Other => console.note(why),
@@ -148,8 +172,14 @@ fn answer_lines(answer: &Answer) -> Vec<String> {
         Answer::Privacy(privacy) => people::privacy(privacy),
         Answer::Profile(profile) => {
             let name = ratings::account_name(&profile.name, profile.bot);
-            [vec![name], ratings::ratings(profile, WIDTH, ratings::ASCII_BARS)].concat()
+            [
+                vec![name],
+                ratings::ratings(profile, WIDTH, ratings::ASCII_BARS),
+                tournaments::of_profile(profile),
+            ]
+            .concat()
         }
+        Answer::TournamentLog(log) => log.entries.iter().map(tournaments::log_line).collect(),
         _ => Vec::new(),
     }
 }

@@ -8,7 +8,10 @@ use crate::{
     room_state::{
         self, has_free_seat, is_my_turn, may_claim, may_come_back, may_seat_bots, offer_to_answer,
     },
-    text::{changes, columns, describe, history, locale, people, printable, ratings, series, t},
+    text::{
+        changes, columns, describe, history, locale, people, printable, ratings, series, t,
+        tournaments,
+    },
 };
 
 /// A longer list of legal moves is no help to read.
@@ -23,6 +26,7 @@ pub(super) fn arrival(state: &State, server: &Address) -> Vec<String> {
         }
         None => t!("room.heading", room = state.room, game = game),
     }];
+    lines.extend(state.tournament.as_deref().map(tournaments::place));
     if state.you.is_none() {
         lines.push(t!("room.watching"));
     }
@@ -75,6 +79,7 @@ pub(super) fn position(state: &State, server: &Address) -> Vec<String> {
         lines.push(String::new());
         lines.extend(series::standing(state));
         lines.extend(describe::invitations(state));
+        lines.extend(tournaments::awaited(state));
         if has_free_seat(state) {
             lines.push(t!("room.invite", link = server.invite(state.room)));
             lines.extend(server.is_loopback().then(|| t!("room.invite_is_local")));
@@ -122,6 +127,7 @@ pub(super) fn help(state: Option<&State>) -> Vec<String> {
         paragraphs.iter().flat_map(|text| [String::new(), textwrap::fill(text, super::WIDTH)]);
     [t!("help.commands"), t!("help.rename"), t!("help.more_commands")]
         .into_iter()
+        .chain(state.and_then(|it| it.tournament.as_ref()).map(|_| t!("help.tournament_room")))
         .chain(wrapped)
         .collect()
 }
@@ -224,7 +230,7 @@ fn advice(state: &State) -> Vec<String> {
         Status::Playing if room_state::is_idle(state) => t!("away.idle"),
         Status::Playing if may_come_back(state) => t!("advice.come_back"),
         Status::Playing if may_claim(state) => t!("advice.claim"),
-        _ if room_state::series_goes_on(state) => return Vec::new(),
+        _ if room_state::series_goes_on(state) || state.tournament.is_some() => return Vec::new(),
         Status::Finished if state.offers.is_empty() && state.next_room.is_none() => {
             t!("advice.rematch")
         }

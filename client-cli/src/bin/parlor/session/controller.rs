@@ -13,7 +13,9 @@ mod people;
 mod quick_match;
 mod replay;
 mod room;
+mod rounds;
 mod series;
+mod tournament;
 mod wall;
 
 use std::{
@@ -27,10 +29,10 @@ use parlor_cli::{Address, Answer, Error, Event};
 use parlor_protocol::{ErrorCode, Listing, Request, RoomCode, Welcome};
 
 pub(crate) use self::series::SERIES_PAUSE;
-use self::{auto_watch::AutoWatch, people::PeopleSearch};
+use self::{auto_watch::AutoWatch, people::PeopleSearch, rounds::Calls};
 use super::{
     Effect, Feature, Intent, Model, NewGame, Notice, Operation, Outcome, Player, Purpose, Room,
-    RoomIntent, Wall, requests,
+    RoomIntent, TournamentIntent, Wall, requests,
 };
 use crate::{
     room_state::is_same_position,
@@ -46,9 +48,11 @@ pub(crate) struct Policy {
     pub(crate) resumes_hot_seat: bool,
     /// How long auto-watch stays on a finished game.
     pub(crate) result_pause: Duration,
-    /// How long a result shows before the next game of its series.
+    /// How long a result shows before the next game of its series, or its tournament's standings.
     pub(crate) series_pause: Duration,
     pub(crate) spectator_follows_rematch: bool,
+    /// The player is led to their games in every tournament, and not only in the one they follow.
+    pub(crate) plays_any_tournament: bool,
     /// Without a connection, an intent waits for one instead of being refused.
     pub(crate) queues_offline: bool,
 }
@@ -66,6 +70,9 @@ pub(crate) struct Controller {
     recent_listings: Vec<Listing>,
     /// The room that quick match found, and what to seek again if it never starts.
     matched: Option<(RoomCode, NewGame)>,
+    /// The tournament that has been asked for last. The model has it once the server has sent it.
+    followed: Option<RoomCode>,
+    calls: Calls,
     pub(super) effects: VecDeque<Effect>,
     notices: VecDeque<Notice>,
 }
@@ -81,6 +88,8 @@ impl Controller {
             known_invitations: Vec::new(),
             recent_listings: Vec::new(),
             matched: None,
+            followed: None,
+            calls: Calls::default(),
             effects: VecDeque::new(),
             notices: VecDeque::new(),
         }
@@ -108,6 +117,7 @@ impl Controller {
             Intent::LookBack(ply) => self.look_back(ply),
             Intent::NextGame => self.go_to_next_game(),
             Intent::People(intent) => self.handle_people_intent(intent),
+            Intent::Tournament(intent) => self.handle_tournament_intent(intent),
             Intent::DeclineInvitation(room) => self.decline_invitation(room),
             Intent::Mine => self.ask_for_own_rooms(Purpose::Mine),
             Intent::OpenWall(capacity) => self.open_wall(capacity),
@@ -138,6 +148,11 @@ impl Controller {
 
     pub(super) fn handle_event(&mut self, event: Event, now: Instant) {
         match event {
+            Event::Chat(chat) if self.followed == Some(chat.room) => {
+                self.notify(Notice::TournamentChat(chat))
+            }
+            Event::Tournament(tournament) => self.on_tournament(tournament),
+            Event::TournamentLost(code, why) => self.on_tournament_lost(code, &why),
             Event::State(_) | Event::Chat(_) if self.model.is_entering => {
                 self.early_events.push(event);
             }
@@ -205,6 +220,9 @@ impl Controller {
                 self.on_entered(Room::new(first, second.map(|(_, state)| state)), now)
             }
             Outcome::Entered(Err(error)) => self.on_entry_failed(error, now),
+            Outcome::NoRoom { tournament, wants_seat } => {
+                self.on_no_room(tournament, wants_seat, now)
+            }
             Outcome::Exported(Ok(file)) => {
                 self.notify(Notice::Info(t!("export.saved", file = file)))
             }
@@ -218,6 +236,7 @@ impl Controller {
     pub(super) fn advance(&mut self, now: Instant) {
         self.end_search_delay(now);
         self.finish_review();
+        self.follow_rounds(now);
         self.follow_room(now);
         self.follow_liveliest(now);
         self.arrange_wall(now);
@@ -226,7 +245,10 @@ impl Controller {
     pub(super) fn next_alarm(&self) -> Option<Instant> {
         let delay = self.model.quick_match.as_ref().and_then(|quick| quick.delayed_until);
         let wall = self.model.wall.as_ref().and_then(Wall::next_alarm);
-        [self.auto_watch.alarm, delay, self.series_alarm(), wall].into_iter().flatten().min()
+        [self.auto_watch.alarm, delay, self.series_alarm(), self.rounds_alarm(), wall]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     pub(super) fn notify(&mut self, notice: Notice) {
@@ -263,16 +285,18 @@ impl Controller {
             (Purpose::WatchPlayer(name), Ok(Answer::Who(who))) => self.watch_player(&name, &who),
             (Purpose::Preview(room), Err(_)) => self.lose_board(room, now),
             (Purpose::Mine, Ok(Answer::Mine(mine))) => {
-                self.on_own_rooms(mine.rooms);
+                self.on_own_rooms(mine);
                 self.notify(Notice::Mine);
             }
             (Purpose::Query, Ok(Answer::Privacy(privacy))) => self.on_privacy(privacy),
             (Purpose::Query, Ok(Answer::Lobby(lobby))) => self.leave_stalled_game(&lobby),
+            (Purpose::Tournament(code), Err(error)) => self.on_tournament_refused(code, error),
+            (Purpose::Query, Ok(Answer::TournamentLog(page))) => self.on_log(page),
             (Purpose::Seek, Err(error)) => self.on_entry_failed(error, now),
             (Purpose::SubscribeToLobby, answer) => self.on_subscribed(answer),
             (Purpose::Review, answer) => self.on_review_answered(answer),
             (Purpose::Query, Ok(Answer::Games(offered))) => self.on_games(offered),
-            (Purpose::Query, Ok(Answer::Mine(mine))) => self.on_own_rooms(mine.rooms),
+            (Purpose::Query, Ok(Answer::Mine(mine))) => self.on_own_rooms(mine),
             (Purpose::Query, Ok(Answer::Replay(replay))) => self.open_replay(replay),
             (Purpose::Query, Ok(answer)) => self.notify(Notice::Answer(answer)),
             (_, Ok(_)) | (Purpose::RatingChange(_) | Purpose::Record(_), _) => {}
@@ -287,6 +311,9 @@ impl Controller {
             Intent::Room(RoomIntent::Move(_)) => false,
             Intent::Room(_) | Intent::Rename(_) | Intent::DeclineInvitation(_) => true,
             Intent::NextGame => true,
+            Intent::Tournament(it) => {
+                !matches!(it, TournamentIntent::Close | TournamentIntent::Log(_))
+            }
             Intent::PlayBots => self.model.quick_match.is_some(),
             Intent::OpenReplay(_) => self.model.room.is_some(),
             _ => false,

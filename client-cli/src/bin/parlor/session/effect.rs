@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use parlor_cli::Answer;
-use parlor_protocol::{Request, RoomCode, State};
+use parlor_protocol::{Request, RoomCode, State, Tournament};
 
 use super::{Entered, Entry};
 
@@ -63,6 +63,8 @@ pub(crate) enum Purpose {
     WatchPlayer(String),
     /// For a board on the wall.
     Preview(RoomCode),
+    /// To follow this tournament.
+    Tournament(RoomCode),
     Seek,
     SubscribeToLobby,
     /// To list the player's rooms for them.
@@ -75,6 +77,11 @@ pub(crate) enum Purpose {
 pub(crate) enum Outcome {
     Answered(Purpose, Result<Answer>),
     Entered(Result<Entered>),
+    /// The code to enter was this tournament's, which is now followed.
+    NoRoom {
+        tournament: Arc<Tournament>,
+        wants_seat: bool,
+    },
     /// The name of the file.
     Exported(Result<String>),
     /// The effect has nothing to report.

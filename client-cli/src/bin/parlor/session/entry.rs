@@ -91,6 +91,15 @@ impl NewGame {
 }
 
 impl Entry {
+    /// The code or name, as it was typed.
+    pub(super) fn room(&self) -> Option<&str> {
+        match self {
+            Self::Join { room, .. } | Self::Watch(room) => Some(room),
+            Self::JoinOrWatch(room) => Some(&room.name),
+            _ => None,
+        }
+    }
+
     /// `second` is the second player in the last room, who comes along to a rematch.
     pub(super) async fn enter(
         self,

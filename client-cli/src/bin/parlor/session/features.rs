@@ -17,6 +17,7 @@ pub(crate) enum Feature {
     Days,
     Views,
     Preview,
+    Tournaments,
 }
 
 impl Feature {
@@ -40,6 +41,7 @@ impl Feature {
             Self::Days => "days",
             Self::Views => "views",
             Self::Preview => "preview",
+            Self::Tournaments => "tournaments",
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Entry, NewGame};
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Intent {
     Enter(Entry),
-    /// Leaves the room for the lobby. A game under way keeps the seat.
+    /// Leaves the room for the lobby, or for the tournament that is followed. A game under way keeps the seat.
     Leave,
     Room(RoomIntent),
     /// Shows the room's game as it was after this many moves, or as it is if it has no more.
@@ -15,6 +15,7 @@ pub(crate) enum Intent {
     /// Goes on to the series' next game at once, or else to the next room that waits for the player.
     NextGame,
     People(PeopleIntent),
+    Tournament(TournamentIntent),
     DeclineInvitation(RoomCode),
     /// Lists the player's rooms and invitations.
     Mine,
@@ -66,6 +67,25 @@ pub(crate) enum PeopleIntent {
     },
     Block(Block),
     Unblock(Block),
+}
+
+/// Something to do about a tournament. All but `Open` are about the one that is followed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum TournamentIntent {
+    /// Follows this one, in place of any other.
+    Open(RoomCode),
+    Enter,
+    Withdraw,
+    Chat(String),
+    /// A page of the log: the latest, or the one before this line.
+    Log(Option<usize>),
+    /// Goes to the room of this round's board, as its player or a spectator. Both count from 1.
+    Board {
+        round: usize,
+        number: usize,
+    },
+    /// Stops following. An entrant stays one.
+    Close,
 }
 
 /// Something to do in the current room.

@@ -4,8 +4,8 @@ use std::{sync::Arc, time::Instant};
 
 use parlor_cli::Address;
 use parlor_protocol::{
-    GameInfo, Invitation, Level, Listing, Lobby, OfferKind, Privacy, RoomCode, Search, State,
-    TimeControl, Views, Welcome, Who,
+    GameInfo, Invitation, Level, Listing, Lobby, LogEntry, OfferKind, OwnTournament, Privacy,
+    RoomCode, Search, State, TimeControl, Tournament, Views, Welcome, Who,
 };
 
 use super::{Feature, NewGame, Past, Playback, Player, RoomIntent, Wall};
@@ -22,6 +22,8 @@ pub(crate) struct Model {
     /// Those that wait for an answer, the oldest first.
     pub(crate) invitations: Vec<Invitation>,
     pub(crate) room: Option<Room>,
+    /// The one that is followed. Between rooms it is shown in place of the lobby.
+    pub(crate) tournament: Option<TournamentModel>,
     pub(crate) wall: Option<Wall>,
     /// A room has been asked for, and the answer has not come.
     pub(crate) is_entering: bool,
@@ -40,6 +42,8 @@ pub(crate) struct LobbyModel {
     pub(crate) public: Option<Lobby>,
     /// The rooms where the player has a seat, the most urgent first.
     pub(crate) mine: Vec<Listing>,
+    /// Those that the player directs or has entered.
+    pub(crate) tournaments: Vec<OwnTournament>,
     pub(crate) games: Vec<GameInfo>,
     pub(crate) quick_clocks: Vec<TimeControl>,
 }
@@ -51,6 +55,12 @@ pub(crate) struct PeopleModel {
     /// The latest search that has been answered, and what it found.
     pub(crate) found: Option<(String, Who)>,
     pub(crate) privacy: Option<Privacy>,
+}
+
+pub(crate) struct TournamentModel {
+    pub(crate) latest: Arc<Tournament>,
+    /// The end of the log, with no line missing, oldest first.
+    pub(crate) log: Vec<LogEntry>,
 }
 
 /// A search for an opponent.
@@ -80,6 +90,10 @@ pub(crate) struct Room {
     pub(super) views: Option<Views>,
     /// When the pause before the series' next game ends.
     pub(crate) next_game_at: Option<Instant>,
+    /// The end of its game leads back to its tournament's standings.
+    pub(crate) leads_to_standings: bool,
+    /// When the pause before that ends.
+    pub(crate) standings_at: Option<Instant>,
 }
 
 /// A move that has been chosen, and that the position does not show yet.
@@ -102,6 +116,7 @@ impl Model {
             people: PeopleModel::default(),
             invitations: Vec::new(),
             room: None,
+            tournament: None,
             wall: None,
             is_entering: false,
             is_auto_watching: false,
@@ -115,6 +130,10 @@ impl Model {
     /// The current room's state.
     pub(crate) fn state(&self) -> Option<&Arc<State>> {
         Some(&self.room.as_ref()?.state)
+    }
+
+    pub(crate) fn tournament(&self) -> Option<&Arc<Tournament>> {
+        Some(&self.tournament.as_ref()?.latest)
     }
 
     pub(crate) fn has(&self, feature: Feature) -> bool {
@@ -141,6 +160,8 @@ impl Room {
             wanted_ply: None,
             views: None,
             next_game_at: None,
+            leads_to_standings: false,
+            standings_at: None,
         };
         room.choose_state();
         room

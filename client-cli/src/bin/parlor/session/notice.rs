@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlor_cli::Answer;
-use parlor_protocol::{Chat, Hint, Import, Invitation, RoomCode, Search, State};
+use parlor_protocol::{Chat, Hint, Import, Invitation, RoomCode, Search, State, Tournament};
 
 use super::Past;
 
@@ -39,6 +39,20 @@ pub(crate) enum Notice {
     },
     /// The model has the player's rooms, as was asked.
     Mine,
+    /// The player has opened this tournament, or is back from one of its rooms.
+    TournamentShown(Arc<Tournament>),
+    /// Only while the player is in no room.
+    TournamentChanged {
+        old: Arc<Tournament>,
+        new: Arc<Tournament>,
+    },
+    TournamentChat(Chat),
+    /// After a reconnect, the server would not show the tournament again, as the sentence tells.
+    TournamentLost(String),
+    /// The player is on the way to their game in a tournament.
+    RoundStarted,
+    /// The result shows for a moment before the tournament's standings.
+    StandingsFollow,
     WallOpened,
     /// A board on the wall has changed, or with no `old` has been put up.
     BoardChanged {

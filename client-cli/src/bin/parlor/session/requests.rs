@@ -4,8 +4,8 @@ use parlor_protocol::{
     Level, OfferKind, PlayerId, Request, RoomCode, State,
     games::plain,
     request::{
-        AskHeadToHead, AskHistory, AskLeaders, AskProfile, AskWho, Block, InRoom, List, Play,
-        Proposal, Say, Seek, SetPrivacy, Start,
+        AskHeadToHead, AskHistory, AskLeaders, AskProfile, AskTournamentLog, AskWho, Block, InRoom,
+        InTournament, JoinTournament, List, Play, Proposal, Say, Seek, SetPrivacy, Start,
     },
 };
 
@@ -71,6 +71,21 @@ pub(crate) fn profile(account: Option<&str>) -> Request {
 
 pub(crate) fn leaders(game: &str) -> Request {
     Request::Leaders(AskLeaders::builder().game(plain(game)).build())
+}
+
+pub(crate) fn in_tournament(code: RoomCode) -> InTournament {
+    InTournament::builder().tournament(code.as_str()).build()
+}
+
+pub(crate) fn join_tournament(code: RoomCode, engine: bool) -> Request {
+    Request::JoinTournament(
+        JoinTournament::builder().tournament(code.as_str()).engine(engine).build(),
+    )
+}
+
+pub(crate) fn tournament_log(code: RoomCode, before: Option<usize>) -> Request {
+    let ask = AskTournamentLog::builder().tournament(code.as_str());
+    Request::TournamentLog(ask.maybe_before(before).build())
 }
 
 /// The `ply` and `rev` keep a move that is sent again from counting twice.

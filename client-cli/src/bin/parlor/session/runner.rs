@@ -9,16 +9,17 @@ use futures::{
     stream::FuturesUnordered,
 };
 use parlor_cli::{Answer, Error, Event};
-use parlor_protocol::{Request, Status};
+use parlor_protocol::{Request, RoomCode, Status};
 
 use super::{
     Controller, Effect, Entry, Feature, Intent, MAX_BOARDS, Model, NewGame, Notice, Opened,
-    Outcome, Player, Policy, Purpose, Source, archive, rooms,
+    Outcome, Player, Policy, Purpose, Source, archive, rooms, tournaments,
 };
 use crate::{
     profile::{Login, deals},
     room_state,
     text::t,
+    tournament::{is_entrant, is_over},
 };
 
 /// What a session begins with.
@@ -28,6 +29,10 @@ pub(crate) enum Start {
     QuickMatch(NewGame),
     AutoWatch,
     Wall,
+    Tournament {
+        code: RoomCode,
+        enters: bool,
+    },
     /// This page of the player's finished games, from 1.
     History(usize),
     /// With the game that a file holds, if the file does not say.
@@ -67,6 +72,14 @@ impl<'a> Session<'a> {
             Start::Wall => {
                 Feature::Preview.require(&login.client.welcome())?;
                 controller.handle_intent(Intent::OpenWall(MAX_BOARDS));
+            }
+            Start::Tournament { code, enters } => {
+                let mut tournament = tournaments::watch(&login.client, code).await?;
+                if enters {
+                    tournaments::enter(&login.client, &tournament, false).await?;
+                    tournament = tournaments::watch(&login.client, code).await?;
+                }
+                controller.show_tournament(tournament);
             }
             Start::History(page) => {
                 let history = archive::history(&login.client, None, page).await?;
@@ -128,7 +141,7 @@ impl<'a> Session<'a> {
     }
 
     /// Frees a seat in a waiting room that would not keep it. Returns how to get back to one that
-    /// is kept.
+    /// is kept, or to a tournament that still counts on the player.
     pub(crate) async fn close(self) -> Option<String> {
         let model = self.model();
         let held = model.state().filter(|state| room_state::holds_kept_seat(state));
@@ -140,6 +153,13 @@ impl<'a> Session<'a> {
         }
         if let Some(second) = &self.second {
             second.client.close().await;
+        }
+        if let Some(tournament) = model.tournament()
+            && is_entrant(tournament, &model.welcome.player)
+            && !is_over(tournament)
+        {
+            let link = self.login.server.tournament_link(tournament.listing.tournament);
+            return Some(t!("tournament.still_entered", link = link));
         }
         let kept = held.map(|state| state.room).or(model.kept_seat);
         kept.map(|room| t!("room.seat_kept", link = self.login.server.invite(room)))
@@ -180,8 +200,7 @@ impl<'a> Session<'a> {
                     self.send(player, join, Purpose::RoomAction);
                 }
                 Effect::Enter(entry) => {
-                    let entering = entry.enter(login, self.second.clone(), self.controller.policy);
-                    self.spawn(entering.map(Outcome::Entered));
+                    self.spawn(enter(entry, login, self.second.clone(), self.controller.policy));
                 }
                 Effect::Leave(room) => {
                     self.spawn(rooms::leave(&login.client, room).map(|()| Outcome::Done))
@@ -226,4 +245,14 @@ impl<'a> Session<'a> {
     fn login_of(&self, player: Player) -> &Login {
         self.second.as_ref().filter(|_| player == Player::Second).unwrap_or(self.login)
     }
+}
+
+async fn enter(entry: Entry, login: &Login, second: Option<Login>, policy: Policy) -> Outcome {
+    let entered = entry.clone().enter(login, second, policy).await;
+    if let (Err(error), Some(typed)) = (&entered, entry.room())
+        && let Some(tournament) = tournaments::instead_of_room(&login.client, typed, error).await
+    {
+        return Outcome::NoRoom { tournament, wants_seat: matches!(entry, Entry::Join { .. }) };
+    }
+    Outcome::Entered(entered)
 }

@@ -3,6 +3,7 @@
 mod past;
 mod people;
 mod series;
+pub(crate) mod tournaments;
 mod wall;
 
 use std::{
@@ -46,7 +47,7 @@ pub(crate) fn welcome(account: bool, features: &[&str]) -> Welcome {
 }
 
 /// Those of a server that has everything.
-pub(crate) const FEATURES: [&str; 10] = [
+pub(crate) const FEATURES: [&str; 11] = [
     "chat",
     "who",
     "privacy",
@@ -57,6 +58,7 @@ pub(crate) const FEATURES: [&str; 10] = [
     "days",
     "views",
     "preview",
+    "tournaments",
 ];
 
 /// The Unix time so many minutes from now.

@@ -76,7 +76,7 @@ pub(crate) fn offered(state: &State, offer: &Offer) -> String {
 
 fn seat_changes(old: &State, new: &State, index: usize) -> Vec<String> {
     match (seat(old, index), seat(new, index)) {
-        (Some(was), Some(is)) if was.player == is.player => {
+        (Some(was), Some(is)) if was.player == is.player || is.proxy => {
             let renamed = (was.name != is.name)
                 .then(|| t!("event.renamed", old = name(old, index), new = name(new, index)));
             renamed.into_iter().chain(presence(was, is, new)).collect()

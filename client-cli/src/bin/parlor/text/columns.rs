@@ -29,6 +29,22 @@ pub(crate) fn fit(text: &str, width: usize) -> String {
     text + &padding
 }
 
+/// The text made safe to print, and cut to at most that many columns.
+pub(crate) fn cut(text: &str, width: usize) -> String {
+    fit(text, width).trim_end().to_owned()
+}
+
+/// Pads a column of numbers and their heading on the left, so that their ends line up.
+pub(crate) fn right_aligned(cells: impl IntoIterator<Item = String>) -> Vec<String> {
+    let cells = Vec::from_iter(cells);
+    let width = widest(&cells);
+    cells.into_iter().map(|cell| " ".repeat(width - cell.width()) + &cell).collect()
+}
+
+pub(crate) fn widest(cells: &[String]) -> usize {
+    cells.iter().map(|cell| cell.width()).max().unwrap_or(0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -47,10 +47,12 @@ pub(crate) fn seat_with_kind(seat: &Seat) -> String {
     with_notes(&player(&seat.name), kind(seat).into_iter())
 }
 
-/// A bot's level, or that an engine plays.
+/// A bot's level, that an engine plays, or that the moves come from a real board.
 pub(crate) fn kind(seat: &Seat) -> Option<String> {
     let word = seat.bot.map(|level| level.to_string()).or(seat.engine.then(|| "engine".into()));
-    word.map(|word| locale::name(&word))
+    let is_on_real_board = seat.proxy || seat.reserved && seat.player.is_none();
+    (word.map(|word| locale::name(&word)))
+        .or_else(|| is_on_real_board.then(|| t!("tournament.real_board")))
 }
 
 /// A note such as "away" or "resigned", unless the player is connected and playing.
@@ -124,7 +126,7 @@ fn rule_notes(rules: &Rules, clock: Option<TimeControl>) -> impl Iterator<Item =
     rules.chain(clock.map(|clock| clock.to_string()))
 }
 
-fn with_notes(subject: &str, notes: impl Iterator<Item = String>) -> String {
+pub(crate) fn with_notes(subject: &str, notes: impl Iterator<Item = String>) -> String {
     match list(notes) {
         notes if notes.is_empty() => printable::text(subject),
         notes => t!("list.noted", subject = subject, notes = notes),
@@ -189,6 +191,7 @@ pub(crate) fn result(state: &State, outcome: &Outcome) -> Vec<String> {
     let winners: Vec<usize> = (0..ranks.len()).filter(|&seat| ranks[seat] == 1).collect();
     let verdict = match *winners.as_slice() {
         _ if outcome.reason == Reason::Unfinished => t!("result.unfinished"),
+        _ if state.closed && state.tournament.is_some() => t!("tournament.settled"),
         _ if state.closed => t!("ending.closed"),
         _ if ranks.is_empty() => t!("result.abandoned"),
         [] => t!("result.loss", name = name(state, 0), how = how),

@@ -51,7 +51,10 @@ pub(crate) fn news(old: Option<&Listing>, new: &Listing, player: &PlayerId) -> O
     let gone = |seat: &&Seat| seat.player.as_ref().is_some_and(|it| own_seat(new, it).is_none());
     let absent = old.into_iter().flat_map(invited).filter(gone);
     let absent = describe::list(absent.map(|seat| describe::player(&seat.name)));
-    Some(if new.status == Status::Finished || own_seat(new, player).is_none() {
+    // The controller leads the player to a tournament's game, or says why not.
+    Some(if new.tournament.is_some() && expects(new, player) {
+        return None;
+    } else if new.status == Status::Finished || own_seat(new, player).is_none() {
         // The player may have given the seat up themselves.
         old.filter(|old| new.status == Status::Finished && old.status == Status::Playing)?;
         t!("mine.news.over", game = game, names = names)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parlor_cli::{Address, Roots};
-use parlor_protocol::{Level, TimeControl, games::plain};
+use parlor_protocol::{Level, RoomCode, TimeControl, games::plain};
 use serde_json::Value;
 
 use super::{locale::Language, t};
@@ -12,6 +12,13 @@ use super::{locale::Language, t};
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct RoomName {
     pub(crate) name: String,
+    pub(crate) server: Option<Address>,
+}
+
+/// A tournament's code, and its server if it came in a link.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct TournamentName {
+    pub(crate) code: RoomCode,
     pub(crate) server: Option<Address>,
 }
 
@@ -25,6 +32,13 @@ pub(crate) enum SeatChoice {
 /// The moves that lead to a starting position, each as it was typed.
 #[derive(Clone)]
 pub(crate) struct Moves(pub(crate) Vec<String>);
+
+impl RoomName {
+    /// The tournament, if the link was to one and not to a room.
+    pub(crate) fn tournament(&self) -> Option<RoomCode> {
+        self.server.as_ref()?.tournament()
+    }
+}
 
 impl SeatChoice {
     /// The seat at a table of that many, or what to ask for instead.
@@ -42,12 +56,18 @@ pub(crate) fn server(typed: &str) -> Result<Address, String> {
 }
 
 pub(crate) fn room(typed: &str) -> Result<RoomName, String> {
-    if !typed.contains("://") && !typed.contains("/r/") {
+    if !["://", "/r/", "/t/"].iter().any(|mark| typed.contains(mark)) {
         return Ok(RoomName { name: typed.trim().to_owned(), server: None });
     }
     let server: Address = typed.parse().map_err(|_| t!("value.link"))?;
-    let name = server.room().ok_or_else(|| t!("value.link"))?.to_owned();
-    Ok(RoomName { name, server: Some(server) })
+    let name = server.room().map(str::to_owned).or(server.tournament().map(|it| it.to_string()));
+    Ok(RoomName { name: name.ok_or_else(|| t!("value.link"))?, server: Some(server) })
+}
+
+pub(crate) fn tournament(typed: &str) -> Result<TournamentName, String> {
+    let server = typed.parse::<Address>().ok().filter(|it| it.tournament().is_some());
+    let code = server.as_ref().and_then(Address::tournament).or(typed.parse().ok());
+    Ok(TournamentName { code: code.ok_or_else(|| t!("value.tournament"))?, server })
 }
 
 /// A player's name as the server has it, which for an unnamed guest is not as it is shown.

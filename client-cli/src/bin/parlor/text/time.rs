@@ -9,7 +9,19 @@ const DAY: u64 = 24 * HOUR;
 
 /// How long it is until that Unix time.
 pub(crate) fn until(at_ms: u64) -> String {
-    span(Duration::from_millis(at_ms).saturating_sub(since_1970()))
+    span(left_until(at_ms))
+}
+
+pub(crate) fn left_until(at_ms: u64) -> Duration {
+    Duration::from_millis(at_ms).saturating_sub(since_1970())
+}
+
+/// A span of up to an hour, to the second.
+pub(crate) fn short_span(ms: u64) -> String {
+    match ms.div_ceil(1000) {
+        seconds if seconds % 60 == 0 => t!("time.minutes", count = seconds / 60),
+        seconds => t!("time.seconds", count = seconds),
+    }
 }
 
 pub(crate) fn ago(at_ms: u64) -> String {

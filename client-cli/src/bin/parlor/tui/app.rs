@@ -17,7 +17,7 @@ use parlor_protocol::{State, Status};
 
 use self::{overlay::Overlay, subscriptions::Subscriptions};
 use super::{
-    Field, GameList, Help, LobbyScreen, Log, PlayerPage, Theme, Waiting,
+    Field, GameList, Help, LobbyScreen, Log, PlayerPage, Theme, TournamentScreen, Waiting,
     table::{ReplayScreen, Table, WallScreen},
 };
 use crate::{
@@ -39,6 +39,7 @@ pub(super) struct App {
     screen: Screen,
     /// Kept while other screens are open, for its cursor.
     lobby: LobbyScreen,
+    tournament: TournamentScreen,
     /// The last is drawn in place of the screen, which goes on beneath them.
     overlays: Vec<Overlay>,
     subscriptions: Subscriptions,
@@ -52,6 +53,7 @@ pub(super) struct App {
 
 enum Screen {
     Lobby,
+    Tournament,
     Waiting(Waiting),
     Table(Box<Table>),
     GameList(GameList),
@@ -68,6 +70,13 @@ pub(super) enum Exit {
     Account(AccountAction),
 }
 
+impl Screen {
+    /// Where the player is between rooms.
+    fn home(model: &Model) -> Self {
+        if model.tournament.is_some() { Self::Tournament } else { Self::Lobby }
+    }
+}
+
 impl App {
     pub(super) fn new(server: Address, theme: Theme, has_bell: bool) -> Self {
         Self {
@@ -77,6 +86,7 @@ impl App {
             should_ring: false,
             screen: Screen::Lobby,
             lobby: LobbyScreen::default(),
+            tournament: TournamentScreen::default(),
             overlays: Vec::new(),
             subscriptions: Subscriptions::default(),
             help: None,
@@ -103,6 +113,7 @@ impl App {
         let of_clocks = match &self.screen {
             Screen::Table(table) => table.next_tick(now),
             Screen::Wall(wall) => wall.next_tick(now),
+            Screen::Tournament => TournamentScreen::next_tick(model, now),
             _ => (model.quick_match.as_ref())
                 .and_then(|quick| quick.delayed_until?.checked_duration_since(now))
                 .map(|delay| now + Duration::from_nanos(delay.subsec_nanos().into())),
@@ -130,6 +141,7 @@ impl App {
         match (&mut self.screen, &model.wall) {
             (Screen::Table(table), _) => table.follow(model),
             (Screen::Wall(screen), Some(wall)) => screen.follow(wall, model.is_online, now),
+            (Screen::Tournament, _) if model.tournament.is_none() => self.screen = Screen::Lobby,
             _ => {}
         }
         if let Some(Overlay::Form(form)) = self.overlays.last_mut() {
@@ -159,12 +171,23 @@ impl App {
                 self.tell(t!("inbox.press_key", news = listings::invitation(&invitation)), true);
             }
             (Notice::Elsewhere { news, is_urgent, .. }, _) => self.tell(news, is_urgent),
+            (Notice::TournamentShown(shown), _) => {
+                self.tournament.turn_to(shown.listing.tournament, has_chat(model));
+                self.open_home(model);
+            }
+            (Notice::TournamentChat(chat), _) => {
+                self.tournament.turn_to(chat.room, has_chat(model));
+                self.tournament.add_chat(&chat);
+            }
+            (Notice::TournamentLost(why), _) => self.set_message(why),
             (Notice::WallOpened, _) => self.open(Screen::Wall(WallScreen::default())),
             (Notice::Hint(hint), Screen::Table(table)) => table.show_hint(&hint),
-            (Notice::YourTurn | Notice::MatchFound, _) => self.should_ring = true,
-            (Notice::Left | Notice::SearchStarted(_), _) => self.open(Screen::Lobby),
+            (Notice::YourTurn | Notice::MatchFound | Notice::RoundStarted, _) => {
+                self.should_ring = true
+            }
+            (Notice::Left | Notice::SearchStarted(_), _) => self.open_home(model),
             (Notice::RoomLost(room, why), _) => {
-                self.open(Screen::Lobby);
+                self.open_home(model);
                 self.set_message(t!("connection.room_lost_brief", room = room, why = why));
             }
             (Notice::ReplayOpened, _) => self.open_replay(model, now),
@@ -243,6 +266,21 @@ impl App {
         self.open(Screen::Replay(Box::new(ReplayScreen::new(playback, now)), list));
     }
 
+    /// A half-typed line goes on from a game to its tournament, or its letters would act as keys.
+    fn open_home(&mut self, model: &Model) {
+        if let (Screen::Table(table), Some(followed)) = (&mut self.screen, model.tournament()) {
+            self.tournament.turn_to(followed.listing.tournament, has_chat(model));
+            if table.has_seat() {
+                self.tournament.show_standings();
+            }
+            if table.is_typing_chat() {
+                self.tournament.chat.draft = mem::take(&mut table.log.draft);
+                self.tournament.open_chat();
+            }
+        }
+        self.open(Screen::home(model));
+    }
+
     /// A message that has not been dismissed moves to the new screen.
     fn open(&mut self, screen: Screen) {
         (self.screen, self.help) = (screen, None);
@@ -257,7 +295,13 @@ impl App {
         let (log, is_typing) = match &mut self.screen {
             Screen::Waiting(waiting) => (mem::take(&mut waiting.log), waiting.is_typing),
             Screen::Table(table) => (mem::take(&mut table.log), table.is_typing_chat()),
-            _ => (Log::new(model.welcome.features.iter().any(|it| it == "chat")), false),
+            _ => {
+                let (mut log, is_typing) = (Log::new(has_chat(model)), self.tournament.blur());
+                if is_typing {
+                    log.draft = mem::take(&mut self.tournament.chat.draft);
+                }
+                (log, is_typing)
+            }
         };
         if state.status == Status::Waiting {
             return Screen::Waiting(Waiting::new(state, log, is_typing, model));
@@ -270,4 +314,8 @@ impl App {
         }
         Screen::Table(Box::new(table))
     }
+}
+
+fn has_chat(model: &Model) -> bool {
+    model.welcome.features.iter().any(|it| it == "chat")
 }

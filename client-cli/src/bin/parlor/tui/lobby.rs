@@ -1,16 +1,19 @@
-//! The lobby: one cursor over your own games, the games to start, and everybody's rooms.
+//! The lobby: one cursor over your own games, tournaments, the games to start, and everybody's rooms.
 
 mod draw;
 
 use crossterm::event::{Event, KeyCode};
-use parlor_protocol::{GameInfo, Invitation, Listing, RoomCode, Rules, Status};
+use parlor_protocol::{
+    GameInfo, Invitation, Listing, OwnTournament, RoomCode, Rules, Status, TournamentListing,
+};
 use ratatui::layout::Rect;
 
 use super::{Exit, Field, Named, Response, key, keys};
 use crate::{
     listing,
-    session::{Entry, Feature, Intent, Model, NewGame},
+    session::{Entry, Feature, Intent, Model, NewGame, TournamentIntent},
     text::{RoomName, describe, parse, t},
+    tournament,
 };
 
 const PAGE: isize = 10;
@@ -27,6 +30,7 @@ pub(super) struct LobbyScreen {
 enum Item<'a> {
     Invitation(&'a Invitation),
     Own(&'a Listing),
+    Tournament(&'a TournamentListing, Option<&'a OwnTournament>),
     Game(usize, &'a GameInfo),
     Public(&'a Listing),
 }
@@ -43,6 +47,7 @@ impl Item<'_> {
             Self::Invitation(Invitation { listing, .. })
             | Self::Own(listing)
             | Self::Public(listing) => ItemId::Room(listing.room),
+            Self::Tournament(listing, _) => ItemId::Room(listing.tournament),
             Self::Game(index, _) => ItemId::Game(index),
         }
     }
@@ -50,6 +55,7 @@ impl Item<'_> {
     fn open(self) -> Response {
         let entry = match self {
             Self::Game(index, _) => return Response::OpenForm(index),
+            Self::Tournament(it, _) => return TournamentIntent::Open(it.tournament).into(),
             Self::Invitation(it) => Entry::Join { room: it.listing.room.to_string(), seat: None },
             Self::Public(listing) if !is_open(listing) => Entry::Watch(listing.room.to_string()),
             Self::Own(listing) | Self::Public(listing) => {
@@ -64,6 +70,7 @@ impl Item<'_> {
             Self::Invitation(Invitation { listing: room, .. })
             | Self::Own(room)
             | Self::Public(room) => room.game.clone(),
+            Self::Tournament(listing, _) => listing.game.clone(),
             Self::Game(_, info) => info.game.clone(),
         }
     }
@@ -77,9 +84,11 @@ impl LobbyScreen {
         if self.code.is_some() {
             let typed = Field::edit(&mut self.code, event)?;
             // The whole command is as likely to be pasted as its link.
+            let typed = typed.trim_start_matches("parlor tournament join ");
             let room = parse::room(typed.trim_start_matches("parlor join "));
-            return Some(room.map_or_else(Response::Warn, |room| {
-                Intent::Enter(Entry::JoinOrWatch(room)).into()
+            return Some(room.map_or_else(Response::Warn, |room| match room.tournament() {
+                Some(code) => TournamentIntent::Open(code).into(),
+                None => Intent::Enter(Entry::JoinOrWatch(room)).into(),
             }));
         }
         if let Some(position) = keys::clicked(event) {
@@ -142,6 +151,7 @@ impl LobbyScreen {
                 | Item::Own(room)
                 | Item::Public(room),
             ) => describe::rules(&room.game, &room.rules),
+            Some(Item::Tournament(listing, _)) => describe::rules(&listing.game, &listing.rules),
             Some(Item::Game(_, info)) => {
                 let defaults =
                     info.rules.iter().map(|rule| (rule.name.clone(), rule.default.clone()));
@@ -157,6 +167,7 @@ impl LobbyScreen {
             // Enter must neither accept an invitation that has just come, nor open a dormant game.
             let is_default = |item: &Item| match item {
                 Item::Invitation(_) => false,
+                Item::Tournament(_, own) => own.is_some_and(|own| own.entered),
                 Item::Own(own) => !listing::is_dormant(own, &model.welcome.player),
                 Item::Game(..) | Item::Public(_) => true,
             };
@@ -200,14 +211,17 @@ pub(super) fn keys(model: &Model) -> Vec<(String, String)> {
 }
 
 /// The items of each panel, from the top.
-fn sections(model: &Model) -> [Vec<Item<'_>>; 3] {
+fn sections(model: &Model) -> [Vec<Item<'_>>; 4] {
     let invitations = model.invitations.iter().map(Item::Invitation);
     let own: Vec<_> = invitations.chain(model.lobby.mine.iter().map(Item::Own)).collect();
     let is_other = |listing: &&Listing| own.iter().all(|it| it.id() != ItemId::Room(listing.room));
     let public = model.lobby.public.iter().flat_map(|public| &public.rooms);
     let public = public.filter(is_other).map(Item::Public).collect();
+    let tournaments = tournament::listed(&model.lobby.tournaments, model.lobby.public.as_ref());
+    let unfinished = tournaments.into_iter().filter(|(it, _)| it.status != Status::Finished);
     [
         own,
+        unfinished.map(|(listing, own)| Item::Tournament(listing, own)).collect(),
         model.lobby.games.iter().enumerate().map(|(index, info)| Item::Game(index, info)).collect(),
         public,
     ]

@@ -8,7 +8,7 @@ use super::{Exit, Named, Response, Theme, key, keys, layout};
 use crate::{
     profile::AccountAction,
     session::Intent,
-    text::{describe, locale, ratings, t},
+    text::{describe, locale, ratings, t, tournaments},
 };
 
 pub(super) enum PlayerPage {
@@ -76,7 +76,8 @@ impl PlayerPage {
                 let style =
                     |line: &str| if line.starts_with(' ') { theme.good() } else { Style::new() };
                 let lines = lines.into_iter().map(|line| Line::styled(line.clone(), style(&line)));
-                (ratings::account_name(&profile.name, profile.bot), lines.collect())
+                let played = tournaments::of_profile(profile).into_iter().map(Line::from);
+                (ratings::account_name(&profile.name, profile.bot), lines.chain(played).collect())
             }
             Self::Leaderboard(leaderboard) => {
                 keys = vec![

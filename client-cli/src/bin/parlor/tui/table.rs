@@ -161,6 +161,10 @@ impl Table {
         self.focus != Focus::Game
     }
 
+    pub(super) fn has_seat(&self) -> bool {
+        self.state.you.is_some()
+    }
+
     pub(super) fn is_typing_chat(&self) -> bool {
         self.focus == Focus::Chat
     }
@@ -199,7 +203,7 @@ impl Table {
             keys.extend(game.more_keys());
             keys.push((":".into(), t!("table.key.type")));
         }
-        keys.extend(self.shortcuts().map(|shortcut| shortcut.key_and_label()));
+        keys.extend(self.shortcuts().map(|shortcut| self.key_and_label(shortcut)));
         keys.extend(self.navigation_help());
         keys.push(("PgUp PgDn".into(), t!("table.key.scroll_chat")));
         keys.push(("[ ]".into(), t!("table.key.scroll_moves")));
@@ -210,6 +214,15 @@ impl Table {
         let has_chat = self.log.has_chat();
         Shortcut::available(&self.state, self.is_hot_seat)
             .filter(move |&shortcut| has_chat || shortcut != Shortcut::Chat)
+    }
+
+    fn key_and_label(&self, shortcut: Shortcut) -> (String, String) {
+        match shortcut {
+            Shortcut::Back if self.navigation.has_tournament => {
+                (shortcut.key().into(), t!("tournament.key.back"))
+            }
+            _ => shortcut.key_and_label(),
+        }
     }
 
     /// Out of turn, says whose turn it is.

@@ -3,6 +3,7 @@
 mod people;
 mod rooms;
 mod sizes;
+mod tournaments;
 mod wall;
 
 use std::{collections::BTreeSet, sync::Arc, time::Instant};

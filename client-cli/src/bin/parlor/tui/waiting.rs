@@ -16,7 +16,7 @@ use super::{Log, Response, Theme, key, keys, layout};
 use crate::{
     room_state::{has_free_seat, has_invitations, holds_kept_seat, is_inviting, may_seat_bots},
     session::{Intent, Model, RoomIntent},
-    text::{describe, fit, locale, people, ratings, series, t},
+    text::{describe, fit, locale, people, ratings, series, t, tournaments},
 };
 
 const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Expert];
@@ -32,7 +32,9 @@ pub(super) struct Waiting {
 
 impl Waiting {
     pub(super) fn new(state: Arc<State>, log: Log, is_typing: bool, model: &Model) -> Self {
-        Self { state, log, is_typing, may_rename: !model.welcome.account, level: None }
+        // A tournament keeps the name that an entrant had when they entered.
+        let may_rename = !model.welcome.account && state.tournament.is_none();
+        Self { state, log, is_typing, may_rename, level: None }
     }
 
     pub(super) fn handle(&mut self, event: &Event, model: &Model) -> Option<Response> {
@@ -95,6 +97,7 @@ impl Waiting {
                 (Some(t!("table.key.withdraw")), t!("table.key.back"))
             }
             true => (Some(t!("waiting.key.give_up")), t!("table.key.back")),
+            false if self.state.tournament.is_some() => (None, t!("replay.key.back")),
             false => (None, t!("waiting.key.leave")),
         };
         let always = [key("?", t!("lobby.key.help")), key("q", leave)];
@@ -157,7 +160,9 @@ impl Waiting {
                 ),
             ])
         };
-        let advice = if may_seat_bots(&self.state) {
+        let advice = if let Some(awaited) = tournaments::awaited(state) {
+            awaited
+        } else if may_seat_bots(&self.state) {
             t!("waiting.press_bots")
         } else if self.may_sit() {
             t!("waiting.free_seat")
@@ -166,7 +171,9 @@ impl Waiting {
         } else {
             t!("waiting.for_others")
         };
-        let notes = series::standing(state).into_iter().chain(describe::invitations(state));
+        let place = state.tournament.as_deref().map(tournaments::place);
+        let notes =
+            place.into_iter().chain(series::standing(state)).chain(describe::invitations(state));
         let notes = notes.flat_map(|note| layout::wrap(&note, width)).map(Line::from);
         let advice =
             layout::wrap(&advice, width).into_iter().map(|it| Line::styled(it, theme.accent()));
@@ -181,7 +188,9 @@ impl Waiting {
     fn invitation(&self, server: &Address, width: u16, theme: &Theme) -> Vec<Line<'static>> {
         // Those whose seats are kept need no link.
         if !has_free_seat(&self.state)
-            && (has_invitations(&self.state) || self.state.series.is_some())
+            && (has_invitations(&self.state)
+                || self.state.series.is_some()
+                || self.state.tournament.is_some())
         {
             return Vec::new();
         }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use parlor_cli::Answer;
-use parlor_protocol::{Games, Lobby, Request};
+use parlor_protocol::{Games, Lobby, Request, Status};
 
 use super::Controller;
 use crate::session::{Notice, Operation, Purpose, requests};
@@ -12,6 +12,7 @@ impl Controller {
     pub(super) fn return_to_lobby(&mut self, notice: Notice) {
         self.model.room = None;
         self.notify(notice);
+        self.notices.extend(self.model.tournament().cloned().map(Notice::TournamentShown));
         self.open_lobby();
     }
 
@@ -54,11 +55,15 @@ impl Controller {
         }
         self.model.lobby.public = Some(lobby);
         // The player's own rooms are not all pushed, and may have changed too.
-        if self.model.lobby.mine.iter().any(|listing| listing.days.is_none()) {
+        let own = &self.model.lobby;
+        let has_tournament = own.tournaments.iter().any(|it| it.listing.status != Status::Finished);
+        if own.mine.iter().any(|listing| listing.days.is_none())
+            || has_tournament && self.followed.is_none()
+        {
             self.ask_for_own_rooms(Purpose::Query);
         }
         self.watch_liveliest();
-        self.offer_lobby_to_wall();
+        self.offer_rooms_to_wall();
     }
 
     pub(super) fn on_games(&mut self, offered: Games) {

@@ -1,6 +1,6 @@
 //! The player's own rooms, and what happens in those that they are not following.
 
-use parlor_protocol::{Listing, PlayerId, Request, Status};
+use parlor_protocol::{Listing, Mine, PlayerId, Request, Status};
 
 use super::Controller;
 use crate::{
@@ -25,7 +25,8 @@ impl Controller {
         }
     }
 
-    pub(super) fn on_own_rooms(&mut self, mut mine: Vec<Listing>) {
+    pub(super) fn on_own_rooms(&mut self, Mine { rooms: mut mine, tournaments, .. }: Mine) {
+        self.model.lobby.tournaments = tournaments;
         for listing in &self.recent_listings {
             replace(&mut mine, listing, &self.model.welcome.player);
         }
@@ -47,6 +48,9 @@ impl Controller {
             let is_live = new.status == Status::Playing && new.days.is_none();
             let is_urgent = is_live || listing::waits_for(&new, player);
             self.notify(Notice::Elsewhere { room: new.room, news, is_urgent });
+        }
+        if !is_followed && old.is_some_and(|old| old.status == Status::Waiting) {
+            self.calls.repeat_if_begun(&new);
         }
         self.recent_listings.retain(|recent| recent.room != new.room);
         self.recent_listings.insert(0, new);

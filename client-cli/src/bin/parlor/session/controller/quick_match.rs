@@ -15,6 +15,7 @@ impl Controller {
     pub(super) fn seek(&mut self, game: NewGame, restart_reason: Option<String>) {
         self.set_auto_watch(false);
         self.close_wall();
+        self.close_tournament();
         if self.model.room.is_some() {
             self.leave();
         }

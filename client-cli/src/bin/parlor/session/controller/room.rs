@@ -53,6 +53,7 @@ impl Controller {
         (self.model.room, self.model.playback, self.model.is_entering) = (Some(room), None, false);
         self.unsubscribe_from_lobby();
         self.ask_for_records(&state);
+        self.note_tournament_room(&state);
         if needs_own_rooms {
             self.refresh_own_rooms();
         }
@@ -71,6 +72,7 @@ impl Controller {
         }
         // The player stays in any other room, which has gone on meanwhile.
         early.into_iter().for_each(|event| self.handle_event(event, now));
+        self.call_again_after(&error, now);
         self.notify(Notice::Failed(Operation::Enter, error));
         self.watch_liveliest();
     }

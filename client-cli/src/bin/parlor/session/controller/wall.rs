@@ -1,18 +1,21 @@
-//! Following the rooms of the wall. Its list of rooms comes from the lobby.
+//! Following the rooms of the wall. Its list of rooms comes from the lobby, or from a tournament.
 
 use std::{sync::Arc, time::Instant};
 
 use parlor_protocol::{Listing, Request, RoomCode, State, Status};
 
 use super::Controller;
-use crate::session::{Effect, Feature, MAX_BOARDS, Notice, Purpose, Wall, requests};
+use crate::{
+    session::{Effect, Feature, MAX_BOARDS, Notice, Purpose, Wall, requests},
+    tournament::live_rooms,
+};
 
 impl Controller {
     pub(super) fn open_wall(&mut self, capacity: usize) {
         if self.model.wall.is_none() && self.require(Feature::Preview) {
             self.set_auto_watch(false);
             self.model.wall = Some(Wall::default());
-            self.offer_lobby_to_wall();
+            self.offer_rooms_to_wall();
             self.notify(Notice::WallOpened);
         }
         if let Some(wall) = &mut self.model.wall {
@@ -26,8 +29,11 @@ impl Controller {
         }
     }
 
-    pub(super) fn offer_lobby_to_wall(&mut self) {
-        if let (Some(wall), Some(lobby)) = (&mut self.model.wall, &self.model.lobby.public) {
+    pub(super) fn offer_rooms_to_wall(&mut self) {
+        let Some(wall) = &mut self.model.wall else { return };
+        if let Some(tournament) = &self.model.tournament {
+            wall.rooms = live_rooms(&tournament.latest);
+        } else if let Some(lobby) = &self.model.lobby.public {
             // A game of days would keep its place for weeks, and hardly move.
             let is_live = |it: &&Listing| {
                 it.status == Status::Playing && it.seats.len() > 1 && it.days.is_none()

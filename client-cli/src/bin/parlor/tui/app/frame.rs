@@ -13,7 +13,7 @@ use super::{App, Screen};
 use crate::{
     room_state::is_my_turn,
     session::Model,
-    text::{describe, fit, history, printable, t},
+    text::{describe, fit, history, printable, t, tournaments},
     tui::{key, layout},
 };
 
@@ -44,6 +44,7 @@ impl App {
         }
         match &self.screen {
             Screen::Lobby => self.lobby.draw(frame, area, theme, model),
+            Screen::Tournament => self.tournament.draw(frame, area, theme, model),
             Screen::Wall(wall) => wall.draw(frame, area, theme, model, now),
             Screen::Waiting(waiting) => waiting.draw(frame, area, theme, &model.invite_address),
             Screen::Table(table) => table.draw(frame, area, theme, now),
@@ -110,11 +111,20 @@ impl App {
             return overlay.title();
         }
         let state = match (&self.screen, model.state(), &model.playback) {
+            (Screen::Wall(_), ..) if let Some(it) = model.tournament() => {
+                return it.listing.name.clone();
+            }
+            (Screen::Tournament, ..) if let Some(it) = model.tournament() => {
+                return t!("tournament.with_code", code = it.listing.tournament);
+            }
             (Screen::Wall(_), ..) => return t!("wall.at_server", server = model.invite_address),
             (_, Some(state), _) => state,
             (.., Some(playback)) => return history::title(&playback.replay.end),
             _ => return t!("title.lobby", server = model.invite_address),
         };
+        if let Some(game) = &state.tournament {
+            return tournaments::place(game);
+        }
         let room = describe::room(state.room, state.table.as_deref());
         let game = describe::game_in(state);
         match state.you {

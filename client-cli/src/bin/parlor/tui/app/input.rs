@@ -11,8 +11,8 @@ use crate::{
     session::{Controller, Feature, Intent, Model},
     text::{describe, t},
     tui::{
-        Exit, Field, Form, Help, Inbox, Named, PeopleScreen, PlayerPage, Response, key, keys,
-        lobby, table::replay_keys,
+        Exit, Field, Form, Help, Inbox, Named, PeopleScreen, PlayerPage, Response,
+        TournamentScreen, key, keys, lobby, table::replay_keys,
     },
 };
 
@@ -94,7 +94,7 @@ impl App {
             Response::OpenRename => self.new_name = Some(Field::default()),
             Response::OpenHelp => self.help = self.help_for_screen(model),
             Response::Back if !self.overlays.is_empty() => _ = self.overlays.pop(),
-            Response::Back => match mem::replace(&mut self.screen, Screen::Lobby) {
+            Response::Back => match mem::replace(&mut self.screen, Screen::home(model)) {
                 Screen::Replay(_, list) => {
                     controller.handle_intent(Intent::CloseReplay);
                     self.screen = Screen::GameList(list?);
@@ -125,6 +125,7 @@ impl App {
         }
         match &mut self.screen {
             Screen::Lobby => self.lobby.handle(event, area, model),
+            Screen::Tournament => self.tournament.handle(event, area, &self.theme, model),
             Screen::Waiting(waiting) => waiting.handle(event, model),
             Screen::Table(table) => table.handle(event, area, &self.theme, now),
             Screen::GameList(list) => list.handle(event, area),
@@ -141,6 +142,7 @@ impl App {
         match (self.overlays.last(), &self.screen) {
             (Some(overlay), _) => overlay.is_typing(),
             (_, Screen::Lobby) => self.lobby.is_typing(),
+            (_, Screen::Tournament) => self.tournament.is_typing(),
             (_, Screen::Waiting(waiting)) => waiting.is_typing,
             (_, Screen::Table(table)) => table.is_typing(),
             _ => false,
@@ -154,6 +156,7 @@ impl App {
             Screen::Waiting(_) | Screen::Table(_) => {
                 model.state().map_or(Vec::new(), |it| Named::in_room(it))
             }
+            Screen::Tournament => self.tournament.names(model),
             Screen::GameList(list) => list.names(),
             Screen::Players(page) => page.names(),
             Screen::Replay(..) => {
@@ -172,6 +175,10 @@ impl App {
             (Some(Overlay::Form(form)), _) => (form.keys(), form.rules_text()),
             (_, Screen::Waiting(waiting)) => (waiting.keys(), rules_of(&waiting.state)),
             (_, Screen::Table(table)) => (table.keys(), rules_of(model.state()?)),
+            (_, Screen::Tournament) => {
+                let listing = &model.tournament()?.listing;
+                (TournamentScreen::help(), describe::rules(&listing.game, &listing.rules))
+            }
             (_, Screen::Replay(..)) => {
                 let playback = model.playback.as_ref()?;
                 (replay_keys(playback), rules_of(&playback.state))

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::{App, Overlay, Screen, frame};
 use crate::{
-    session::{Controller, Intent, PeopleIntent},
+    session::{Controller, Intent, PeopleIntent, TournamentIntent},
     tui::table::WallScreen,
 };
 
@@ -15,6 +15,8 @@ use crate::{
 pub(super) struct Subscriptions {
     follows_people: bool,
     search: Option<String>,
+    /// The line of a tournament's log.
+    log_before: Option<usize>,
 }
 
 impl App {
@@ -32,6 +34,10 @@ impl App {
         let search = people.and_then(|people| people.search(model));
         if mem::replace(&mut asked.search, search.clone()) != search {
             intents.push(Intent::People(PeopleIntent::Search(search)));
+        }
+        let before = self.tournament.wanted_log(window, model);
+        if mem::replace(&mut asked.log_before, before) != before && before.is_some() {
+            intents.push(Intent::Tournament(TournamentIntent::Log(before)));
         }
         match (&self.screen, &model.wall, frame::body(window)) {
             (Screen::Wall(_), Some(wall), Some(area)) => {

@@ -1,6 +1,6 @@
 //! Draws the lobby, and finds what a click lands on.
 
-use parlor_protocol::Listing;
+use parlor_protocol::{Listing, OwnTournament, Status, TournamentListing};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Position, Rect},
@@ -13,11 +13,12 @@ use super::{Item, is_open, sections};
 use crate::{
     listing,
     session::{Feature, Model},
-    text::{describe, fit, listings, locale, printable, t, time},
+    text::{describe, fit, listings, locale, printable, t, time, tournaments},
     tui::{LobbyScreen, Theme, key, layout},
 };
 
 const MAX_OWN_ROWS: usize = 5;
+const MAX_TOURNAMENT_ROWS: usize = 3;
 const MAX_GAME_ROWS: usize = 6;
 const NAME_WIDTH: usize = 9;
 const STATUS_WIDTH: usize = 11;
@@ -42,7 +43,12 @@ impl LobbyScreen {
         let name_width =
             model.lobby.games.iter().map(|info| locale::name(&info.game).width()).max();
         let name_width = name_width.unwrap_or(0) + 2;
-        let titles = [own_title(model), t!("lobby.panel.games"), t!("lobby.panel.rooms")];
+        let titles = [
+            own_title(model),
+            t!("tournament.title"),
+            t!("lobby.panel.games"),
+            t!("lobby.panel.rooms"),
+        ];
         for (panel, mut title) in self.panels(area, model).into_iter().zip(titles) {
             let width = usize::from(panel.rows.width);
             let mut lines = Vec::new();
@@ -81,29 +87,35 @@ impl LobbyScreen {
         panel.shown.get(usize::from(position.y - panel.rows.y)).copied()
     }
 
-    fn panels<'a>(&self, area: Rect, model: &'a Model) -> [Panel<'a>; 3] {
-        let [own, games, public] = sections(model);
+    fn panels<'a>(&self, area: Rect, model: &'a Model) -> [Panel<'a>; 4] {
+        let [own, tournaments, games, public] = sections(model);
         let around = |rows: usize| Constraint::Length(if rows == 0 { 0 } else { rows as u16 + 2 });
+        let tournament_rows = tournaments.len().min(MAX_TOURNAMENT_ROWS);
         let heights = [
-            around(own.len().min(MAX_OWN_ROWS)),
+            // The two share their rows, or none would be left for the rooms.
+            around(own.len().min(MAX_OWN_ROWS - tournament_rows)),
+            around(tournament_rows),
             around(games.len().min(MAX_GAME_ROWS)),
             Constraint::Fill(1),
         ];
-        let [top, middle, bottom] = Layout::vertical(heights).areas(layout::page(area)[0]);
+        let [top, upper, middle, bottom] = Layout::vertical(heights).areas(layout::page(area)[0]);
         let selected = self.selected(model).map(Item::id);
-        [(own, top, 0), (games, middle, 0), (public, bottom, 1)].map(|(items, area, headings)| {
-            let inside = layout::inside(area);
-            let rows = Rect {
-                y: inside.y + headings,
-                height: inside.height.saturating_sub(headings),
-                ..inside
-            };
-            let height = usize::from(rows.height);
-            let cursor = items.iter().position(|item| Some(item.id()) == selected).unwrap_or(0);
-            let first = cursor.saturating_sub(height / 2).min(items.len().saturating_sub(height));
-            let shown: Vec<_> = items.iter().copied().skip(first).take(height).collect();
-            Panel { area, rows, hidden: items.len() - shown.len(), shown }
-        })
+        [(own, top, 0), (tournaments, upper, 0), (games, middle, 0), (public, bottom, 1)].map(
+            |(items, area, headings)| {
+                let inside = layout::inside(area);
+                let rows = Rect {
+                    y: inside.y + headings,
+                    height: inside.height.saturating_sub(headings),
+                    ..inside
+                };
+                let height = usize::from(rows.height);
+                let cursor = items.iter().position(|item| Some(item.id()) == selected).unwrap_or(0);
+                let first =
+                    cursor.saturating_sub(height / 2).min(items.len().saturating_sub(height));
+                let shown: Vec<_> = items.iter().copied().skip(first).take(height).collect();
+                Panel { area, rows, hidden: items.len() - shown.len(), shown }
+            },
+        )
     }
 
     fn key_bar(&self, model: &Model) -> Vec<(String, String)> {
@@ -112,6 +124,7 @@ impl LobbyScreen {
         }
         let enter = match self.selected(model) {
             Some(Item::Invitation(_)) => t!("table.key.accept"),
+            Some(Item::Tournament(..)) => t!("tournament.key.open"),
             Some(Item::Own(_)) => t!("lobby.key.resume"),
             Some(Item::Public(listing)) if is_open(listing) => t!("lobby.key.sit"),
             Some(Item::Public(_)) => t!("lobby.key.watch"),
@@ -185,6 +198,7 @@ fn line(
             own_cells(own, status, listings::opponents(own, player), width, theme)
         }
         Item::Own(listing) | Item::Public(listing) => room_cells(listing, width, theme),
+        Item::Tournament(listing, own) => tournament_cells(listing, own, width, theme),
         Item::Game(_, info) => {
             let about = locale::find(&format!("about.{}", info.game)).unwrap_or_default();
             let seeking = model.lobby.public.iter().flat_map(|public| &public.seeking);
@@ -228,6 +242,28 @@ fn room_cells(listing: &Listing, width: usize, theme: &Theme) -> Vec<Span<'stati
     ];
     let styles = [theme.accent(), Style::new(), status_style, Style::new(), theme.dim()];
     styled(columns(cells, width, WATCHERS_WIDTH), styles)
+}
+
+fn tournament_cells(
+    listing: &TournamentListing,
+    own: Option<&OwnTournament>,
+    width: usize,
+    theme: &Theme,
+) -> Vec<Span<'static>> {
+    let note = own.map_or_else(|| tournaments::entrants(listing), tournaments::part);
+    let spare = width.saturating_sub(2 * (STATUS_WIDTH + 1) + 2);
+    let game = if width < MIN_WIDTH_WITH_WATCHERS { 0 } else { spare / 2 };
+    let cell = |text: &str, width: usize| fit(&fit(text, width.saturating_sub(1)), width);
+    let good_if = |is_good| if is_good { theme.good() } else { Style::new() };
+    vec![
+        Span::styled(cell(&listing.name, spare - game), theme.accent()),
+        cell(&tournaments::game(listing), game).into(),
+        Span::styled(
+            cell(&tournaments::status(listing), STATUS_WIDTH + 1),
+            good_if(listing.status == Status::Waiting),
+        ),
+        Span::styled(fit(&note, STATUS_WIDTH + 1), good_if(own.is_some())),
+    ]
 }
 
 /// For a room that has a deadline.

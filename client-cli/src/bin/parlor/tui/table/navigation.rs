@@ -20,6 +20,10 @@ pub(super) struct Navigation {
     /// How many of the player's other games wait for them.
     pub awaiting: usize,
     pub has_people: bool,
+    /// Leaving the room leads to a tournament, and not to the lobby.
+    pub has_tournament: bool,
+    /// That is about to happen by itself.
+    pub standings_follow: bool,
 }
 
 impl Navigation {
@@ -30,6 +34,8 @@ impl Navigation {
             ply: room.filter(|_| model.has(Feature::Views)).map(|room| room.shown_ply()),
             awaiting: model.awaiting().count(),
             has_people: model.has(Feature::Who),
+            has_tournament: model.tournament.is_some(),
+            standings_follow: room.is_some_and(|room| room.standings_at.is_some()),
         }
     }
 }

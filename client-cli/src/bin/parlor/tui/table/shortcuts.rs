@@ -43,6 +43,7 @@ impl Shortcut {
         let has_moved = state.movers.iter().any(|&mover| is_hot_seat || Some(mover) == state.you);
         // Or the key for one's own takeback would grant the opponent's.
         let no_takeback_stands = state.offers.iter().all(|offer| offer.kind != OfferKind::Takeback);
+        let is_friendly = state.tournament.is_none();
         let is_over = state.you.is_some()
             && state.status == Status::Finished
             && state.next_room.is_none()
@@ -56,15 +57,16 @@ impl Shortcut {
             may_come_back(state).then_some(Self::ComeBack),
             may_claim(state).then_some(Self::Claim),
             (is_playing && matches!(state.view, View::Sevens(_))).then_some(Self::Pass),
-            (is_over && is_fresh(OfferKind::Rematch) && !is_left_alone(state))
+            (is_over && is_friendly && is_fresh(OfferKind::Rematch) && !is_left_alone(state))
                 .then_some(Self::Rematch),
             // A replay leaves the room, and with it the series.
             (state.status == Status::Finished && !series_goes_on(state)).then_some(Self::Replay),
             Some(Self::Chat),
             is_playing.then_some(Self::Resign),
-            (is_duel && has_moved && !state.rated && no_takeback_stands).then_some(Self::Takeback),
+            (is_duel && has_moved && is_friendly && !state.rated && no_takeback_stands)
+                .then_some(Self::Takeback),
             (is_duel && bots == 0 && is_fresh(OfferKind::Draw)).then_some(Self::Draw),
-            (is_playing && is_against_bots).then_some(Self::Hint),
+            (is_playing && is_friendly && is_against_bots).then_some(Self::Hint),
             Some(Self::Bell),
             Some(Self::Back),
             Some(Self::Help),

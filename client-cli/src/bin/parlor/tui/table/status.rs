@@ -80,6 +80,7 @@ fn status_line(table: &Table, scene: Scene) -> (String, Style) {
     }
     let next_game = match table.navigation.awaiting {
         _ if room_state::series_goes_on(state) => Some(t!("series.goes_on")),
+        _ if table.navigation.standings_follow => Some(t!("tournament.returning")),
         count => table.has_next_game().then(|| t!("mine.press_tab", count = count)),
     };
     let their_turn = |turn| t!("turn.theirs", name = describe::name(state, turn));
@@ -175,7 +176,7 @@ fn game_key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
         keys.extend(table.game().keys(state));
     }
     keys.extend(others.into_iter().map(Shortcut::key_and_label).chain(spare));
-    let last = theme.key_bar(&LAST.map(Shortcut::key_and_label), width);
+    let last = theme.key_bar(&LAST.map(|it| table.key_and_label(it)), width);
     let room = usize::from(width).saturating_sub(last.width());
     while theme.key_bar(&keys, u16::MAX).width() > room {
         keys.pop();

@@ -83,7 +83,14 @@ impl WallScreen {
             frame.render_widget(Paragraph::new(lines).centered(), centred(boards, boards.width, 2));
         }
         let keys = [
-            key("q", t!("table.key.back")),
+            key(
+                "q",
+                if model.tournament.is_some() {
+                    t!("tournament.key.back")
+                } else {
+                    t!("table.key.back")
+                },
+            ),
             key("@", t!("people.key.open")),
             (t!("table.key.click"), t!("lobby.key.watch")),
         ];
@@ -139,6 +146,9 @@ fn draw_tile(table: &Table, frame: &mut Frame, tile: Rect, theme: &Theme, now: I
 
     let (title, style) = match headline(state) {
         Some(result) => (result, theme.good().reversed()),
+        None if let Some(game) = &state.tournament => {
+            (t!("tournament.board_of", round = game.round, board = game.board), theme.dim())
+        }
         None => (
             format!(
                 "{} {}",
