@@ -18,20 +18,21 @@ def play(socket: ClientConnection, code: str, me: dict[str, str]) -> str:
         socket.send(json.dumps({"type": kind, **fields}))
 
     send("hello", protocol=1, **me)
-    player = joined = answered = None
+    player = own = joined = answered = None
     for message in map(json.loads, socket):
         match message["type"]:
             case "welcome":
                 player, me["token"] = message["player"], message["token"]
                 send("watch_tournament", tournament=code)
             case "tournament":
+                was_entered = own is not None
                 own = next((it for it in message["standings"] if it.get("player") == player), None)
-                if not own:
+                if not own and not was_entered:
                     send("join_tournament", tournament=code, engine=True)
+                elif not own or own.get("withdrawn"):
+                    sys.exit("withdrawn")
                 elif message["status"] == "finished":
                     return f"rank {own['rank']} of {message['entrants']}, points {own['points']}"
-                elif own.get("withdrawn"):
-                    sys.exit("withdrawn")
                 elif (room := own_room(message, own["name"])) and room != joined:
                     joined = room
                     send("join", room=room, engine=True)

@@ -88,6 +88,21 @@ async fn a_script_plays_every_round_through_a_restart_and_a_spectator_follows() 
 }
 
 #[tokio::test]
+async fn a_no_show_forfeits_and_their_profile_has_their_place() {
+    let server = TestServer::start().await;
+    let (home, ben) = (Home::at(server.addr), server.client("ben").await);
+    ben.request(request(json!({"type": "register", "password": "correct horse"}))).await.unwrap();
+    let brief =
+        json!({"rounds": 1, "join_within_ms": 3000, "auto": {"start_ms": 0, "pause_ms": 0}});
+    let director = Director::create(server.guest().await, brief).await;
+    director.admit(&ben).await;
+    let shown = home.run(&format!("join {} --name aki", director.code), "").await.success();
+    assert_in_order(&shown, &["Waiting for ben.", "you win by forfeit", "You finish #1 of 2."]);
+    let profile = home.run("profile ben", "").await.success();
+    assert_in_order(&profile, &["Tournaments", "#2 of 2", "Club night", director.code.as_str()]);
+}
+
+#[tokio::test]
 async fn an_entrant_who_quits_stays_one_until_they_leave() {
     let server = TestServer::start().await;
     let (home, director) = (

@@ -67,6 +67,7 @@ pub(crate) fn progress(tournament: &Tournament) -> String {
         }
         Some(at_ms) => match u64::try_from(time::left_until(at_ms).as_millis()).unwrap_or(u64::MAX)
         {
+            0 if tournament.standings.len() < 2 => t!("tournament.progress.not_begun"),
             0 => t!("tournament.progress.due", round = next),
             ms @ ..=MAX_COUNTDOWN_MS => {
                 t!("tournament.starts_in", round = next, time = describe::time_left(ms))

@@ -1,6 +1,6 @@
 //! Being led to a tournament's games, and back.
 
-use parlor_protocol::Tournament;
+use parlor_protocol::{Status, Tournament};
 
 use super::*;
 use crate::session::TournamentIntent;
@@ -94,4 +94,28 @@ fn a_join_that_the_server_is_too_busy_for_is_tried_again() {
     let alarm = harness.controller.next_alarm().unwrap();
     harness.controller.advance(alarm);
     assert_eq!(harness.entries(), the_game());
+}
+
+#[test]
+fn one_who_left_the_waiting_room_is_led_back_when_the_game_begins() {
+    let mut harness = signed_in(POLICY);
+    harness.event(call(false));
+    harness.entered(state(json!({"room": ROOM, "tournament": game()})), None);
+    harness.intent(Intent::Leave);
+    harness.requests();
+    let Event::Listing(mut room) = call(false) else { unreachable!() };
+    harness.event(Event::Listing(room.clone()));
+    assert_eq!(harness.entries(), []);
+    room.status = Status::Playing;
+    harness.event(Event::Listing(room));
+    assert_eq!(harness.entries(), the_game());
+}
+
+#[test]
+fn its_wall_has_this_rounds_boards_and_none_of_the_lobbys() {
+    let mut harness = Harness::new(welcome(false, &FEATURES), POLICY);
+    harness.controller.show_tournament(tournament(4, json!({"standings": []})));
+    harness.intent(Intent::OpenWall(4));
+    harness.event(public("BBBBBBBB"));
+    assert_eq!(harness.requests(), [Request::Preview(requests::in_room(ROOM))]);
 }
