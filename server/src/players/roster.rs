@@ -57,7 +57,10 @@ impl Roster {
 
     pub fn add_account(&mut self, account: Account) {
         self.remove_account(&account.player);
-        self.look_alikes.entry(skeleton(&account.name)).or_default().push(account.name.clone());
+        push_exact(
+            self.look_alikes.entry(skeleton(&account.name)).or_default(),
+            account.name.clone(),
+        );
         self.owners.insert(fold(&account.name), account.player.clone());
         self.accounts.insert(account.player.clone(), account);
     }
@@ -111,9 +114,7 @@ impl Roster {
     pub fn add_outbox(&mut self, player: &PlayerId, outbox: Weak<Outbox>) {
         let Some(entry) = self.present.get_mut(player) else { return };
         entry.outboxes.retain(|outbox| outbox.strong_count() > 0);
-        // Most players have one connection.
-        entry.outboxes.reserve_exact(1);
-        entry.outboxes.push(outbox);
+        push_exact(&mut entry.outboxes, outbox);
     }
 
     pub fn outboxes(&self, player: &PlayerId) -> Vec<Arc<Outbox>> {
@@ -126,7 +127,7 @@ impl Roster {
     }
 
     pub fn add_seat(&mut self, player: &PlayerId, name: &str, room: RoomCode) {
-        self.enter(player, name).rooms.push(room);
+        push_exact(&mut self.enter(player, name).rooms, room);
     }
 
     pub fn remove_seat(&mut self, player: &PlayerId, room: RoomCode) {
@@ -212,7 +213,7 @@ impl Roster {
 
     fn hold_name(&mut self, player: &PlayerId, name: &str) {
         self.holders.entry(fold(name)).or_insert_with(|| player.clone());
-        self.look_alikes.entry(skeleton(name)).or_default().push(name.to_owned());
+        push_exact(self.look_alikes.entry(skeleton(name)).or_default(), name.to_owned());
     }
 
     fn release_name(&mut self, player: &PlayerId, name: &str) {
@@ -230,4 +231,10 @@ impl Roster {
             self.look_alikes.remove(&key);
         }
     }
+}
+
+/// Most of these lists stay at one item, and should not keep the space for four.
+fn push_exact<T>(list: &mut Vec<T>, item: T) {
+    list.reserve_exact(usize::from(list.is_empty()));
+    list.push(item);
 }

@@ -92,8 +92,8 @@ pub(crate) struct RoomActor {
     sent_to_followers: Option<(u64, bool)>,
     /// The `summary_rev` that the lobby was last told of; `None` to tell it again anyway.
     sent_to_lobby: Option<u64>,
-    /// What the seats' ratings were looked up with.
-    ratings_query: Option<Box<RatingsQuery>>,
+    /// Of what the seats' ratings were looked up with, which would take more space itself.
+    ratings_query_hash: u64,
     presence_has_changed: bool,
     presence_shown_at: Option<Instant>,
 }
@@ -125,7 +125,7 @@ impl RoomActor {
             roll_call_is_open: false,
             bot_turn: None,
             reply: None,
-            ratings_query: None,
+            ratings_query_hash: 0,
             presence_has_changed: false,
             presence_shown_at: None,
         };

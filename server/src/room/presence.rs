@@ -28,7 +28,7 @@ pub(super) enum Role {
 #[derive(Debug, Clone)]
 pub(super) struct Presence {
     /// Each player's connections, by role.
-    connections: HashMap<PlayerId, [usize; 3]>,
+    connections: HashMap<PlayerId, [u32; 3]>,
     followers: usize,
     previews: usize,
     /// As they were last shown.
@@ -95,7 +95,7 @@ impl Presence {
 
     /// How many of the player's connections follow by `join`.
     pub fn playing(&self, player: &PlayerId) -> usize {
-        self.connections.get(player).map_or(0, |by_role| by_role[Role::Playing as usize])
+        self.connections.get(player).map_or(0, |by_role| by_role[Role::Playing as usize] as usize)
     }
 }
 

@@ -1,12 +1,15 @@
 //! The ratings that a room's seats show. The store has them, and not the journal.
 
-use std::collections::HashMap;
+use std::{
+    collections::BTreeMap,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+};
 
 use parlor_protocol::{PlayerId, RoomCode, Status};
 
 use super::RoomActor;
 
-pub(crate) type SeatRatings = HashMap<PlayerId, SeatRating>;
+pub(crate) type SeatRatings = BTreeMap<PlayerId, SeatRating>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct SeatRating {
@@ -17,7 +20,7 @@ pub(crate) struct SeatRating {
 }
 
 /// All that a room's ratings depend on.
-#[derive(Clone, PartialEq)]
+#[derive(Hash)]
 pub(crate) struct RatingsQuery {
     pub players: Vec<PlayerId>,
     pub game: &'static str,
@@ -36,11 +39,12 @@ impl RoomActor {
             is_rated,
             finished: (is_rated && room.status() == Status::Finished).then_some(room.code),
         };
-        if self.ratings_query.as_deref() == Some(&query) {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&query);
+        if self.ratings_query_hash == hash {
             return;
         }
         let Some(ratings) = self.lobby.ratings(&query).await else { return };
-        self.ratings_query = Some(Box::new(query));
+        self.ratings_query_hash = hash;
         if ratings != self.room().ratings {
             (self.driver.machine.ratings, self.sent_to_followers) = (ratings, None);
         }

@@ -3,7 +3,9 @@
 
 use std::{collections::HashSet, panic::AssertUnwindSafe, time::Duration};
 
-use parlor_protocol::{Message, OfferKind, PlayerId, Reason, Status};
+use parlor_protocol::{
+    Level, Message, OfferKind, PlayerId, Reason, RoomCode, Status, TournamentGame,
+};
 use rand::{
     RngExt, SeedableRng,
     rngs::StdRng,
@@ -19,7 +21,7 @@ use crate::{
     games::GameKind,
     journal::StateMachine,
     pubsub::Frame,
-    room::{Joining, Names, frames::Frames, machine::Effect},
+    room::{Contestant, Joining, Names, frames::Frames, machine::Effect},
 };
 
 const STEPS: usize = 120;
@@ -29,7 +31,7 @@ const PEOPLE: usize = 5;
 fn whatever_happens_the_journal_gives_the_room_and_the_game_can_end() {
     let number = |name| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
     let seeds = number("PARLOR_SEED")
-        .map_or(0..number("PARLOR_SEEDS").unwrap_or(80), |seed| seed..seed + 1);
+        .map_or(0..number("PARLOR_SEEDS").unwrap_or(90), |seed| seed..seed + 1);
     let (mut endings, mut seen) = (HashSet::new(), Coverage::default());
     for seed in seeds.clone() {
         let run = std::panic::catch_unwind(AssertUnwindSafe(|| {
@@ -67,7 +69,9 @@ impl Simulation {
         let clock = ["", "", "2+0", "10+5"].choose(&mut rng).unwrap().parse().ok();
         let spec = RoomSpec::new(&game, &rules, clock).unwrap();
         let seat = rng.random_bool(0.7).then_some(0);
-        let spec = if rng.random_bool(0.2) {
+        let spec = if seed % 9 == 8 && spec.check_has_opponents().is_ok() {
+            in_a_tournament(spec, &mut rng)
+        } else if rng.random_bool(0.2) {
             spec.at_table("Mars")
         } else {
             // Each is refused where it does not fit the game or the clock.
@@ -238,6 +242,16 @@ impl Simulation {
     }
 }
 
+fn in_a_tournament(spec: RoomSpec, rng: &mut StdRng) -> RoomSpec {
+    let contestant = |seat| match seat > 0 && rng.random_bool(0.3) {
+        true => Contestant::Bot { name: "Bot 9".into(), level: Level::Easy },
+        false => Contestant::Online(player(seat)),
+    };
+    let contestants = (0..spec.game().meta.seats).map(contestant).collect();
+    let game = TournamentGame::builder().tournament(RoomCode::from_bits(1)).name("Open".into());
+    spec.in_tournament(game.round(1).board(1).join_within_ms(30_000).build(), contestants)
+}
+
 fn check_scores_follow_their_players(room: &Room, next: &Room) {
     let (Some(before), Some(after)) = (room.series(), next.series()) else { return };
     for (seat, person) in next.people() {
@@ -257,10 +271,14 @@ fn check_seats(room: &Room) {
         room.players().count(),
         "somebody has two seats"
     );
-    assert!(
-        room.settings.owner.is_some() || room.players().next().is_none(),
-        "nobody can seat bots"
-    );
+    if room.settings.tournament.is_some() {
+        assert!(!room.seats.contains(&None), "a tournament's seat has been freed");
+    } else {
+        assert!(
+            room.settings.owner.is_some() || room.players().next().is_none(),
+            "nobody can seat bots"
+        );
+    }
     if room.status() == Status::Waiting {
         let expects_somebody =
             room.seats.contains(&None) || room.people().any(|(_, person)| person.reserved);
