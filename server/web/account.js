@@ -5,7 +5,7 @@
 
 import { closeDialogs, openDialog } from "./dialogs.js";
 import { button, div, h, paragraph } from "./dom.js";
-import { checkbox, field, formValues, requestForm, unencryptedWarning } from "./forms.js";
+import { checkbox, field, formValues, labelled, requestForm, unencryptedWarning } from "./forms.js";
 import { shownName, t } from "./i18n.js";
 import { forgetAndReload, savedIdentity } from "./net/identity.js";
 import { showError, showToast } from "./notifications.js";
@@ -72,9 +72,27 @@ export function openIdentityDialog(connection, switchPlayer) {
  * @param {Connection} connection
  * @param {string} typed
  */
-export async function rename(connection, typed) {
+async function rename(connection, typed) {
   const name = typed.trim();
   if (name !== shownName(connection.name ?? "")) await connection.request({ type: "rename", name });
+}
+
+/**
+ * Lets a guest choose a name on the way in.
+ * @param {Connection} connection
+ * @param {AbortSignal} signal
+ */
+export function createNameField(connection, signal) {
+  const input = h("input", { autocomplete: "nickname" });
+  const element = labelled(t("identity.name"), input);
+  const show = () => {
+    input.value = shownName(connection.name ?? "");
+    element.hidden = Boolean(connection.welcome?.account);
+  };
+  connection.listen(({ type }) => type === "identity" && show(), signal);
+  show();
+  const save = () => rename(connection, input.value.trim() || shownName(connection.name ?? ""));
+  return { element, save };
 }
 
 /**

@@ -129,7 +129,7 @@ export function resultText(state, { ranks, reason }, byName) {
     namesOf([...ranks.keys()].filter((seat) => state.seats[seat]?.resigned)),
   ];
   const detail = [
-    state.closed ? t("ending.closed") : find(`ending.${reason}`),
+    tournamentEnding(state) ?? (state.closed ? t("ending.closed") : find(`ending.${reason}`)),
     resigned && t("result.resigned", { names: resigned }),
     state.unrated && t("result.unrated"),
   ]
@@ -142,6 +142,13 @@ export function resultText(state, { ranks, reason }, byName) {
   }
   const isYours = !byName && winners.length === 1 && winners[0] === state.you;
   return { headline: isYours ? t("headline.you_win") : t("headline.win", { name }), detail };
+}
+
+/** @param {State} state */
+function tournamentEnding({ tournament, closed, ply, result }) {
+  if (tournament && closed) return t("tournament.settled");
+  const isNoShow = !ply && ["forfeit", "abandoned"].includes(result?.reason ?? "");
+  return tournament && isNoShow ? t("tournament.no_show") : undefined;
 }
 
 export const MINUTE_MS = 60_000;

@@ -66,6 +66,10 @@ export const labelled = (label, control) => h("label", { class: "field" }, label
 export const field = (label, name, attributes) =>
   labelled(label, h("input", { name, required: true, ...attributes }));
 
+/** @type {(label: string, name: string, value?: number | null, attributes?: Attributes) => HTMLLabelElement} */
+export const numberField = (label, name, value, attributes) =>
+  field(label, name, { type: "number", min: 1, value, ...attributes });
+
 /** @type {(label: string, name: string, checked?: boolean) => HTMLLabelElement} */
 export const checkbox = (label, name, checked) =>
   h("label", { class: "check" }, h("input", { type: "checkbox", name, checked }), label);

@@ -52,6 +52,12 @@ function tryFocus(element) {
   return document.activeElement === element;
 }
 
+/** Whether the focus is in a field that holds text, which leaving the screen would lose. */
+export function isTyping() {
+  const field = document.activeElement;
+  return Boolean(field?.matches(":read-write") && "value" in field && field.value);
+}
+
 const TAKES_KEYS = "dialog, textarea, select, input:not([type=range])";
 
 /**

@@ -17,7 +17,7 @@
  */
 
 import { closeDialogs, confirmed } from "./dialogs.js";
-import { fill, h, paragraph } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { createHeader } from "./header.js";
 import { loadLanguage, shownName, t } from "./i18n.js";
 import { startAlerts } from "./inbox/alerts.js";
@@ -39,9 +39,11 @@ import { quickScreen } from "./screens/quick.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomScreen } from "./screens/room.js";
 import { rulesScreen } from "./screens/rules.js";
+import { tournamentScreen } from "./screens/tournament.js";
 import { wallScreen } from "./screens/wall.js";
 import { watchScreen } from "./screens/watch.js";
 import { guardDoubleTaps } from "./taps.js";
+import { startSummons } from "./tournament/summons.js";
 import { clickedPerson } from "./widgets.js";
 
 await loadLanguage();
@@ -56,7 +58,7 @@ let isAdmitted = false;
 
 const tray = createTray();
 const header = createHeader(switchPlayer, tray.toggle);
-const connecting = paragraph("placeholder", t("connection.connecting"));
+const connecting = h("p", { class: "placeholder", "data-stay": true }, t("connection.connecting"));
 const main = h("main", { tabindex: -1 }, connecting);
 document.body.append(header.element, tray.element, main, ...liveRegions);
 // A game may come up under the tray.
@@ -80,6 +82,7 @@ function attach(connection) {
   header.attach(connection);
   ownRooms = new OwnRooms(connection);
   startAlerts(connection, ownRooms, tray);
+  startSummons(ownRooms, connection.signal);
   connection.listen((event) => {
     if (event.type === "welcome" && !isAdmitted) {
       // If this is lost with the connection, the next welcome asks again.
@@ -119,8 +122,9 @@ function show(build = screen) {
  * @returns {HTMLElement}
  */
 function screen(app) {
-  const { room, page, subject, detail } = currentRoute();
-  if (room) return roomScreen(app, room);
+  const { room, key, tournament, page, subject, detail } = currentRoute();
+  if (room) return roomScreen(app, room, key);
+  if (tournament) return tournamentScreen(app, tournament, page);
   if (page === "watch") return watchScreen(app);
   if (page === "wall") return wallScreen(app);
   if (page === "people") return peopleScreen(app);

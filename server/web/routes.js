@@ -16,6 +16,14 @@ export function replayPath(room, ply) {
   return `#replay/${room}${ply ? `/${ply}` : ""}`;
 }
 
+/**
+ * @param {string} code
+ * @param {string} [part] One of its page's tabs, or `projector`.
+ */
+export function tournamentPath(code, part) {
+  return `t/${encodeURIComponent(code)}${part ? `#${part}` : ""}`;
+}
+
 /** @param {string} name An account's. */
 export function profilePath(name) {
   return `#player/${encodeURIComponent(name)}`;
@@ -34,11 +42,12 @@ export function quickPath(game, wanted = {}) {
 /** Whether the server is on this machine. */
 export const IS_LOCAL = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(ROOT.hostname);
 
-/** @returns {{room?: string, page?: string, subject?: string, detail?: string}} */
+/** @returns {{room?: string, key?: string, tournament?: string, page?: string, subject?: string, detail?: string}} */
 export function currentRoute() {
-  const [folder, room] = location.pathname.slice(ROOT.pathname.length).split("/");
-  if (folder === "r" && room) return { room: decode(room) };
+  const [folder, code] = location.pathname.slice(ROOT.pathname.length).split("/");
   const [page, subject = "", detail] = location.hash.slice(1).split("/");
+  if (folder === "r" && code) return { room: decode(code), key: page.match(/^key=(.+)/)?.[1] };
+  if (folder === "t" && code) return { tournament: decode(code), page };
   return { page, subject: decode(subject) || undefined, detail };
 }
 
@@ -103,12 +112,12 @@ export function followLink(click) {
 
 /**
  * The link to share. The address bar's may be one that others cannot reach.
- * @param {string} room
- * @param {import("protocol").Welcome} welcome
+ * @param {string} path From the root.
+ * @param {import("protocol").Welcome} [welcome]
  */
-export function inviteLink(room, welcome) {
-  const root = welcome.public_url || (IS_LOCAL && welcome.lan_url) || ROOT.href;
-  return `${root.replace(/\/$/, "")}/${roomPath(room)}`;
+export function publicLink(path, welcome) {
+  const root = welcome?.public_url || (IS_LOCAL && welcome?.lan_url) || ROOT.href;
+  return `${root.replace(/\/$/, "")}/${path}`;
 }
 
 /**
@@ -117,7 +126,7 @@ export function inviteLink(room, welcome) {
  * @param {import("protocol").Welcome | null | undefined} welcome
  */
 export function isForeignInvite(typed, welcome) {
-  const [, root] = typed.toLowerCase().match(/^(https?:\/\/[^\s/]\S*)\/r\/[^/]+\/?$/) ?? [];
+  const [, root] = typed.toLowerCase().match(/^(https?:\/\/[^\s/]\S*)\/[rt]\/[^/]+\/?$/) ?? [];
   const own = [ROOT.href, welcome?.public_url, welcome?.lan_url];
   return Boolean(root) && !own.some((url) => url?.toLowerCase().replace(/\/$/, "") === root);
 }

@@ -3,11 +3,12 @@
 /** @import { State } from "protocol" */
 /** @import { App } from "./main.js" */
 
-import { div, fill, h, paragraph, refresh } from "./dom.js";
+import { button, div, fill, h, paragraph, refresh } from "./dom.js";
 import { joinList, nameAt, resultText } from "./format.js";
 import { rendererFor } from "./games/index.js";
 import { createMiniature } from "./games/thumbnails.js";
 import { nameOf, t } from "./i18n.js";
+import { onKeys, shortcutHint } from "./keyboard.js";
 import { preview } from "./net/following.js";
 import { roomPath } from "./routes.js";
 import { createSeatPanels } from "./table/seat-panels.js";
@@ -74,6 +75,18 @@ export function keepFitted(wall, signal) {
   resizes.observe(wall, { box: "border-box" });
   changes.observe(wall, { childList: true });
   signal.addEventListener("abort", () => resizes.disconnect());
+}
+
+/** @type {(page: HTMLElement, signal: AbortSignal) => HTMLElement | undefined} The F key does the same. */
+export function fullScreenButton(page, signal) {
+  if (!document.fullscreenEnabled) return undefined;
+  const toggle = () =>
+    (document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen()).catch(
+      () => {},
+    );
+  onKeys({ f: toggle }, signal);
+  const label = t("wall.full_screen");
+  return button(label, toggle, { class: "quiet", ...shortcutHint(label, "F") });
 }
 
 /** @type {(count: number, width: number, height: number) => {columns: number, board: number, isSideways: boolean}} */

@@ -1,9 +1,10 @@
 // Small pieces that several screens show.
 
 /** @import { Child } from "./dom.js" */
-/** @typedef {{name: string, player?: string | null}} Named Bots and imported players have no id. */
+/** @typedef {{name: string, player?: string | null, proxy?: boolean}} Named Bots and imported
+ * players have no id, and a `proxy` seat has that of somebody else. */
 
-import { div, h, paragraph, svg } from "./dom.js";
+import { button, div, h, paragraph, svg } from "./dom.js";
 import { thumbnail } from "./games/thumbnails.js";
 import { nameOf, shownName, t } from "./i18n.js";
 import { errorText } from "./notifications.js";
@@ -21,6 +22,12 @@ export function linkButton(href, label, attributes) {
 /** @param {string} path In a box of 24 units. */
 export function icon(path) {
   return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
+}
+
+/** @type {(subject: string, act: () => unknown) => HTMLElement} */
+export function editButton(subject, act) {
+  const label = `${t("direct.edit")}: ${subject}`;
+  return button("⋯", act, { class: "icon", "aria-label": label, title: label, "data-key": label });
 }
 
 export const lobbyLink = () => linkButton("./", t("room.to_lobby"));
@@ -58,9 +65,9 @@ export function gameRow(game, title, facts, action) {
  * It has no listener of its own, so it is safe in `refresh`: `clickedPerson` reads it back.
  * @param {Named} person
  */
-export function nameButton({ name, player }) {
+export function nameButton({ name, player, proxy }) {
   const text = h("bdi", {}, shownName(name));
-  if (!player) return text;
+  if (!player || proxy) return text;
   const data = { "data-key": player, "data-player": player, "data-name": name };
   return h("button", { type: "button", class: "name", "aria-haspopup": "dialog", ...data }, text);
 }

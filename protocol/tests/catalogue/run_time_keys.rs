@@ -36,6 +36,9 @@ pub fn words_for(pattern: &str, sources: &Sources) -> Option<Words> {
         // An invitation is never among a state's offers.
         "offer.own.*" | "offer.theirs.*" => exactly(&values("OfferKind") - &listed("invitation")),
         "review.severity.*" => exactly(values("Severity")),
+        "tournament.format.*" => exactly(values("TournamentFormat")),
+        "tournament.tiebreak.*" => exactly(values("Tiebreak")),
+        "tournament.tab.*" => exactly(listed("pairings standings crosstable log")),
         "paper.direction.*" => exactly(values("Direction")),
         "paper.action.*" => exactly(listed("move look strike stay")),
         "cards.suit.*" => exactly(listed("S H D C")),

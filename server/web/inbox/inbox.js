@@ -86,7 +86,8 @@ function noticeOf({ now, before }, ownRooms) {
   const hasBegunWithout = before?.expires_ms && seat && !seat.connected;
   if (now.status === "playing" && (isCalled || hasBegunWithout))
     return { kind: "started", listing: now, people: [] };
-  if (isCalled && now.expires_ms) return { kind: "ready", listing: now, people: [] };
+  if (isCalled && (now.expires_ms || now.tournament))
+    return { kind: "ready", listing: now, people: [] };
   const people = (before?.seats ?? []).flatMap((old) =>
     old?.invited && old.player && !now.seats.some((one) => one?.player === old.player)
       ? { name: old.name, player: old.player }

@@ -90,6 +90,10 @@ export function noticeText({ kind, listing, people }) {
   const [game, name] = [nameOf(listing.game), joinList(people.map((one) => shownName(one.name)))];
   if (kind === "invited") return t("invitation.from", { name, game });
   if (kind === "unaccepted") return t("invitation.unaccepted", { name });
+  if (listing.tournament) {
+    const { name, round } = listing.tournament;
+    return t("tournament.called", { name, round });
+  }
   return kind === "ready" ? t("inbox.ready", { game }) : t("inbox.started", { game });
 }
 

@@ -1,4 +1,4 @@
-// The HTTP API, for exporting and importing game records.
+// The HTTP API, for exporting and importing files.
 
 import { ROOT } from "../routes.js";
 import { getStored } from "../storage.js";
@@ -25,15 +25,14 @@ export async function api(route, body) {
 }
 
 /**
- * @param {string} room
- * @param {string} format
- * @param {number} ply The position to draw, for the `svg` format.
+ * @param {string} route Under `/api/`.
+ * @param {string} name The file's.
  */
-export async function download(room, format, ply) {
-  const response = await api(`games/${room}?format=${format}&ply=${ply}`);
+export async function download(route, name) {
+  const response = await api(route);
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await response.blob());
-  link.download = format === "svg" ? `${room}-${ply}.svg` : `${room}.${format}`;
+  link.download = name;
   link.click();
   URL.revokeObjectURL(link.href);
 }

@@ -126,7 +126,7 @@ export class Connection {
   }
 
   /**
-   * Resolves after the answer has gone to the listeners, with the room's code if one was entered.
+   * Resolves after the answer has gone to the listeners, with the code of any room or tournament that was entered.
    * @param {Envelope} request
    */
   request(request) {
@@ -248,7 +248,7 @@ export class Connection {
     if (message.type === "ok" || message.type === "error") {
       const pending = this.#pending.get(message.id ?? 0);
       this.#pending.delete(message.id ?? 0);
-      if (message.type === "ok") pending?.resolve(message.room ?? undefined);
+      if (message.type === "ok") pending?.resolve(message.room ?? message.tournament ?? undefined);
       else pending?.reject(new RequestError(message));
       return;
     }

@@ -1,6 +1,6 @@
-// What the server keeps up to date for as long as a screen is shown: lists, and small boards.
+// What the server keeps up to date for as long as a screen is shown: lists, small boards and a tournament.
 
-/** @import { Lobby, State, Who } from "protocol" */
+/** @import { Chat, Lobby, State, Tournament, Who } from "protocol" */
 /** @import { App } from "../main.js" */
 
 import { applyUpdate } from "../state.js";
@@ -45,14 +45,53 @@ export function preview({ connection, signal }, room, show) {
     show(state);
   }, signal);
 
-  const follow = () => {
+  keepAsking({ connection, signal }, { type: "preview", room }, () => show());
+  signal.addEventListener("abort", () => connection.tell({ type: "unfollow", room }));
+}
+
+/**
+ * @param {App} app
+ * @param {string} tournament Its code.
+ * @param {(tournament: Tournament) => void} show
+ * @param {(line: Chat) => void} onChat
+ * @param {(error: unknown) => void} onError It cannot be followed.
+ */
+export function followTournament(app, tournament, show, onChat, onError) {
+  const { connection, signal } = app;
+  /** @type {Tournament | undefined} */
+  let last;
+  let lastChat = 0;
+  connection.listen((event) => {
+    if (event.type === "chat" && event.room === last?.tournament && event.at_ms > lastChat) {
+      // The recent lines come again after each reconnect.
+      lastChat = event.at_ms;
+      onChat(event);
+    }
+    if (event.type !== "tournament") return;
+    // Only the answer says how a typed code is spelt.
+    if (event.id != null || event.tournament === (last?.tournament ?? tournament))
+      show((last = event));
+  }, signal);
+  keepAsking(app, { type: "watch_tournament", tournament }, onError);
+  signal.addEventListener("abort", () =>
+    connection.tell({ type: "unwatch_tournament", tournament }),
+  );
+}
+
+/**
+ * Asks now, after each reconnect, and again while the server is busy.
+ * @param {Pick<App, "connection" | "signal">} app
+ * @param {import("protocol").Envelope} request
+ * @param {(error: unknown) => void} onRefusal
+ */
+function keepAsking({ connection, signal }, request, onRefusal) {
+  const ask = () => {
     if (signal.aborted) return;
-    connection.request({ type: "preview", room }).catch((error) => {
+    connection.request(request).catch((error) => {
       if (!error.response || signal.aborted) return;
-      if (error.isTemporary) setTimeout(follow, Math.max(error.response.retry_ms ?? 0, RETRY_MS));
-      else show();
+      if (error.isTemporary) setTimeout(ask, Math.max(error.response.retry_ms ?? 0, RETRY_MS));
+      else onRefusal(error);
     });
   };
-  connection.nowAndOnReconnect(follow, signal);
-  signal.addEventListener("abort", () => connection.tell({ type: "unfollow", room }));
+  connection.nowAndOnReconnect(ask, signal);
 }

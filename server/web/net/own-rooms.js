@@ -44,7 +44,7 @@ export class OwnRooms {
     return status === "playing" && turn != null && seats[turn] === this.seatIn(listing);
   }
 
-  /** Only games of days and rooms with invitations report their own changes. */
+  /** Only games of days, rooms with invitations and tournaments' rooms report their own changes. */
   reload() {
     this.#connection.tell({ type: "mine" });
   }

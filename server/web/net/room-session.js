@@ -82,9 +82,9 @@ export class RoomSession {
     });
   }
 
-  /** @param {number} [seat] */
-  sit(seat) {
-    return this.own.sit(seat).catch(showError);
+  /** @type {(seat?: number, key?: string) => Promise<unknown>} */
+  sit(seat, key) {
+    return this.own.sit(seat, key).catch(showError);
   }
 
   /**

@@ -90,10 +90,11 @@ export class RoomSubscription {
   /**
    * Takes a seat, or comes back to one. The nonce follows the commitment, as a fair deal needs.
    * @param {number} [seat]
+   * @param {string} [key] To the seat of a tournament's entrant on a real board.
    */
-  sit(seat) {
+  sit(seat, key) {
     const nonce = this.state && nonceFor(this.state);
-    return this.connection.request({ type: "join", room: this.#room, seat, nonce });
+    return this.connection.request({ type: "join", room: this.#room, seat, nonce, key });
   }
 
   /**

@@ -11,7 +11,8 @@ import { thumbnail } from "../games/thumbnails.js";
 import { find, nameOf, shownTable, t } from "../i18n.js";
 import { followLobby, followWho } from "../net/following.js";
 import { peopleList } from "../people/online.js";
-import { isForeignInvite, navigate, roomPath } from "../routes.js";
+import { isForeignInvite, navigate, roomPath, tournamentPath } from "../routes.js";
+import { lobbyTournaments } from "../tournament/lists.js";
 import { linkButton } from "../widgets.js";
 import { openNewGame } from "./new-game.js";
 import { quickClocks } from "./quick.js";
@@ -52,6 +53,7 @@ export function lobbyScreen(app) {
     ownGames(app),
     passwordSuggestion(app.connection, app.signal),
     h("section", {}, heading, div("games", cards), quickMatch),
+    lobbyTournaments(app),
     people.element,
     h(
       "section",
@@ -144,7 +146,7 @@ function codeForm({ connection }, tables) {
     const named = tables().find(({ table }) => table && shownTable(table) === typed);
     const room = named?.table ?? typed.split("/").findLast(Boolean);
     if (isForeignInvite(typed, connection.welcome)) location.assign(typed);
-    else if (room) navigate(roomPath(room));
+    else if (room) navigate(typed.includes(`/t/${room}`) ? tournamentPath(room) : roomPath(room));
   };
   return createForm("input-group", enter, input, h("button", {}, t("lobby.go")));
 }

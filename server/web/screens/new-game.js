@@ -10,13 +10,13 @@
 
 import { openDialog } from "../dialogs.js";
 import { div, fill, h, paragraph } from "../dom.js";
-import { clockText, seriesName } from "../format.js";
-import { checkbox, formValues, labelled, radios, requestForm } from "../forms.js";
+import { seriesName } from "../format.js";
+import { checkbox, formValues, labelled, requestForm } from "../forms.js";
 import { find, nameOf, shownName, t, wireName } from "../i18n.js";
 import { createSearch } from "../people/online.js";
 import { getStored, setStored } from "../storage.js";
+import { choiceGroups, named, ruleFields, timeFields } from "./game-fields.js";
 import { openRoom } from "./open-room.js";
-import { USUAL_CLOCK } from "./quick.js";
 
 const [BEST_OF, DEALS] = [
   [3, 5, 7],
@@ -34,19 +34,9 @@ export function openNewGame(app, info, { from, invitee } = {}) {
     last[`rule.${name}`] = `${choice}`;
   if (from) Object.assign(last, { seat: `${from.seat}`, with: "bots", series: "" });
   if (invitee) last.with = "invite";
-  /** @type {(name: string, legend: string, choices: Choice[], usual?: string) => HTMLFieldSetElement} */
-  const group = (name, legend, choices, usual = choices[0][0]) =>
-    radios(
-      name,
-      legend,
-      choices,
-      choices.some(([value]) => value === last[name]) ? last[name] : usual,
-    );
-  const named = (/** @type {unknown} */ word) => /** @type {Choice} */ ([`${word}`, nameOf(word)]);
+  const group = choiceGroups(last);
 
-  const options = info.rules.map((rule) =>
-    group(`rule.${rule.name}`, nameOf(rule.name), rule.choices.map(named), `${rule.default}`),
-  );
+  const rules = ruleFields(info, group);
   const level = group("level", t("new_game.level"), info.levels.map(named), info.default_level);
   const seat = group("seat", t("new_game.seat"), seatChoices(info));
   const invitees = inviteFields(app.connection, info.seats - 1, invitee);
@@ -89,7 +79,7 @@ export function openNewGame(app, info, { from, invitee } = {}) {
     group("with", t("new_game.with"), opponentChoices(info)),
     invitees,
     level,
-    options,
+    rules.elements,
     seat,
     time.elements,
     series,
@@ -103,11 +93,7 @@ export function openNewGame(app, info, { from, invitee } = {}) {
   // A disabled field is left out of the values, and so takes the server's default.
   const showWhatApplies = () => {
     const chosen = formValues(form);
-    for (const [index, { requires = {} }] of info.rules.entries()) {
-      options[index].disabled = Object.entries(requires).some(
-        ([other, needed]) => chosen[`rule.${other}`] !== `${needed}`,
-      );
-    }
+    rules.showFor(chosen);
     const [isQuick, isInviting] = [chosen.with === "quick", chosen.with === "invite"];
     invitees.hidden = invitees.disabled = !isInviting;
     level.disabled = !["bots", "watch"].includes(chosen.with);
@@ -192,58 +178,6 @@ function labelSeats(group, colours) {
       notes ? t("list.noted", { subject, notes }) : subject,
     );
   }
-}
-
-const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "30+0"];
-const [USUAL_DAYS, MOST_DAYS] = ["3", 14];
-
-/**
- * @param {import("../main.js").App} app
- * @param {import("protocol").GameInfo} info
- * @param {Record<string, string>} last The form's values when it was last used.
- * @param {(name: string, legend: string, choices: Choice[], usual?: string) => HTMLFieldSetElement} group
- */
-function timeFields({ quickClocks }, { board_game }, last, group) {
-  /** @type {(clocks: string[]) => Choice[]} */
-  const named = (clocks) => clocks.map((clock) => [clock, clock]);
-  /** @type {Choice[]} */
-  const ofDays = board_game ? [["days", t("days.choice")]] : [];
-  const legend = t("new_game.clock");
-  const clock = group("clock", legend, [
-    ["", nameOf("none")],
-    ...named(CLOCKS),
-    ["own", t("new_game.other")],
-    ...ofDays,
-  ]);
-  const quick = group("quick_clock", legend, named(quickClocks.map(clockText)), USUAL_CLOCK);
-  const own = h("input", {
-    name: "own_clock",
-    value: last.own_clock ?? "15+10",
-    pattern: String.raw`\s*\d+(\.\d+)?\s*(\+\s*\d+\s*)?`,
-    required: true,
-  });
-  const lengths = Array.from({ length: MOST_DAYS }, (_, index) =>
-    h("option", { value: index + 1 }, t("time.days", { count: index + 1 })),
-  );
-  const days = h("select", { name: "days" }, lengths);
-  days.value = last.days ?? USUAL_DAYS;
-  const ownField = labelled(t("new_game.own_clock"), own);
-  const daysField = labelled(t("days.for_each_move"), days);
-  // Only one of the two is on the page at a time, since they share their labels.
-  const slot = h("div");
-
-  return {
-    elements: [slot, ownField, daysField],
-    /** @type {(opponents: string) => boolean} Shows what applies, and says whether there is a clock. */
-    showFor(opponents) {
-      const shown = opponents === "quick" ? quick : clock;
-      if (shown.parentElement !== slot) slot.replaceChildren(shown);
-      const chosen = shown.querySelector(":checked")?.getAttribute("value");
-      ownField.hidden = own.disabled = chosen !== "own";
-      daysField.hidden = days.disabled = chosen !== "days";
-      return Boolean(chosen) && chosen !== "days";
-    },
-  };
 }
 
 /**

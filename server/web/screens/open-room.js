@@ -1,6 +1,6 @@
 // Opens the room that the new-game form describes.
 
-/** @import { GameInfo, Level, TimeControl } from "protocol" */
+/** @import { GameInfo, Level } from "protocol" */
 /** @import { App } from "../main.js" */
 
 import { nonceFor } from "../deal.js";
@@ -8,17 +8,7 @@ import { wireName } from "../i18n.js";
 import { RequestError } from "../net/connection.js";
 import { connectSecondPlayer } from "../net/identity.js";
 import { navigate, quickPath, roomPath } from "../routes.js";
-
-/**
- * @param {string} written As in `5+3`, or empty.
- * @returns {TimeControl | undefined}
- */
-function readClock(written) {
-  const [minutes, seconds = 0] = written.split("+").map(Number);
-  return written
-    ? { initial_ms: Math.round(minutes * 60_000), increment_ms: seconds * 1000 }
-    : undefined;
-}
+import { readClock, readRules } from "./game-fields.js";
 
 /**
  * Moves with anything between them, numbered or not, or run together as in `f5d6c3`.
@@ -47,19 +37,14 @@ function invitedNames(values) {
  * @param {Parameters<typeof navigate>[1]} [method]
  */
 export async function openRoom({ connection, signal }, info, values, method) {
-  const rules = Object.fromEntries(
-    info.rules.map(({ name, choices }) => [
-      name,
-      choices.find((choice) => `${choice}` === values[`rule.${name}`]),
-    ]),
-  );
+  const rules = readRules(info, values);
   if (values.with === "quick")
     return navigate(quickPath(info.game, { ...rules, clock: values.quick_clock }));
   const anySeat = Math.floor(Math.random() * info.seats);
   const seat =
     values.with === "watch" ? null : values.seat === "any" ? anySeat : Number(values.seat ?? 0);
   const days = Number(values.days) || undefined;
-  const clock = days ? undefined : readClock(values.own_clock ?? values.clock ?? "");
+  const clock = days ? undefined : readClock(values);
   const moves = splitMoves(values.moves ?? "");
 
   /** @type {Map<string, import("protocol").State>} */

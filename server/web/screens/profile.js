@@ -8,6 +8,7 @@ import { ratingText } from "../format.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, t } from "../i18n.js";
 import { errorText } from "../notifications.js";
+import { tournamentList } from "../tournament/lists.js";
 import { chart, nameButton } from "../widgets.js";
 import { historyList } from "./history.js";
 
@@ -32,6 +33,13 @@ export function profileScreen(app, name) {
     fill(
       page,
       h("section", {}, div("title-row", title), ratings),
+      profile.tournaments &&
+        h(
+          "section",
+          { class: "tournaments" },
+          h("h2", {}, t("tournament.title")),
+          tournamentList(profile.tournaments),
+        ),
       h("section", {}, h("h2", {}, t("leaders.games")), historyList(app, name)),
     );
   };

@@ -86,7 +86,9 @@ function replayViewer(app, replay, first) {
       t("replay.save_as"),
       formats.map((format) => [format.toUpperCase(), format]),
     );
-    if (format) download(end.room, format, stepper.ply).catch(showError);
+    const [{ room }, { ply }] = [end, stepper];
+    const name = format === "svg" ? `${room}-${ply}.svg` : `${room}.${format}`;
+    if (format) download(`games/${room}?format=${format}&ply=${ply}`, name).catch(showError);
   };
   const playOn = () => {
     const own = end.seats.findIndex((seat) => seat?.player === app.connection.welcome?.player);

@@ -7,7 +7,7 @@ import { fill, h } from "../dom.js";
 import { clockText, nextInSeries } from "../format.js";
 import { focusHome } from "../keyboard.js";
 import { RoomSession } from "../net/room-session.js";
-import { navigate, quickPath, replaceUrl, roomPath } from "../routes.js";
+import { navigate, quickPath, replaceUrl, roomPath, tournamentPath } from "../routes.js";
 import { createChat } from "../table/chat.js";
 import { createTable } from "../table/table.js";
 import { createTurnAlerts } from "../table/turn-alerts.js";
@@ -68,8 +68,10 @@ function seekAgain({ game, rules, clock, seats, you }) {
  * The screen at `/r/ROOM`. It moves on to the rematch once that is agreed, and through a series.
  * @param {App} app
  * @param {string} room
+ * @param {string} [key] Takes the seat of a tournament's entrant on a real board.
  */
-export function roomScreen(app, room) {
+export function roomScreen(app, room, key) {
+  if (key) roomToSitIn = room;
   const [page, chat] = [createRoomPage(app), createChat(app)];
   let pause = 0;
   app.signal.addEventListener("abort", () => clearTimeout(pause));
@@ -82,6 +84,7 @@ export function roomScreen(app, room) {
     const onState = (state) => {
       // A standing table moves on to other rooms, but a reload should return to this one.
       if (state && !last) replaceUrl(roomPath(state.room));
+      if (!state && !last) openIfTournament(app, room);
       const before = last;
       last = state;
       if (state?.series && !state.result) noteFollowing(state.room);
@@ -90,10 +93,25 @@ export function roomScreen(app, room) {
       if (history.state?.following === state.room)
         pause = setTimeout(enter, SERIES_PAUSE_MS, state.next_room);
     };
-    page.show(room, { chat, onState, goTo: enter });
+    page.show(room, { chat, onState, goTo: enter, key });
   };
   enter(room);
   return page.element;
+}
+
+/** @type {(app: App, code: string) => void} Nothing tells a tournament's code from a room's. */
+function openIfTournament({ connection, signal }, code) {
+  connection.request({ type: "tournament_log", tournament: code, before: 1 }).then(
+    () => signal.aborted || navigate(tournamentPath(code), "replaceState"),
+    () => {},
+  );
+}
+
+/** @param {State} state Whether the viewer would be missed, if they were taken elsewhere. */
+function isInGame({ seats, you, status, days, tournament }) {
+  const seat = seats[you ?? -1];
+  const isLive = status === "playing" ? !days : status === "waiting" && Boolean(tournament);
+  return isLive && Boolean(seat && !seat.resigned && !seat.placed);
 }
 
 /**
@@ -112,6 +130,7 @@ function noteFollowing(room) {
  * @property {(state?: State) => void} onState Called with each state, or with none if the room cannot be entered.
  * @property {(room: string) => void} [goTo] Moves on to the next game of a series.
  * @property {boolean} [onlyWatches]
+ * @property {string} [key]
  */
 
 /**
@@ -119,7 +138,7 @@ function noteFollowing(room) {
  * @param {App} app
  */
 export function createRoomPage(app) {
-  const element = h("div");
+  const element = h("div", { "data-stay": true });
   let leaving = new AbortController();
   app.signal.addEventListener("abort", () => leaving.abort());
   return {
@@ -143,7 +162,7 @@ function showRoom(
   app,
   page,
   room,
-  { chat, onState, goTo = (next) => navigate(roomPath(next)), onlyWatches },
+  { chat, onState, goTo = (next) => navigate(roomPath(next)), onlyWatches, key },
 ) {
   const [alertPlayer, keepAwake] = [createTurnAlerts(), createWakeLock(app.signal)];
   chat.say = (text) =>
@@ -159,7 +178,8 @@ function showRoom(
     const isToSit = roomToSitIn === state.room && !state.result;
     roomToSitIn = undefined;
     // The offer of a seat is shown only if taking one fails.
-    if (isToSit) return void session.sit().then(() => view || app.signal.aborted || show(state));
+    if (isToSit)
+      return void session.sit(undefined, key).then(() => view || app.signal.aborted || show(state));
     if (isFailedMatch(state)) return seekAgain(state);
     const [isWaiting, wasWaiting] = [state.status === "waiting", view?.isWaiting];
     const patience = arrivalDeadline - performance.now();
@@ -171,7 +191,7 @@ function showRoom(
     if (!view || wasWaiting !== isWaiting) {
       const parts = isWaiting
         ? createWaitingRoom(app, session, chat.element)
-        : createTable(app, session, chat.element, state, goTo);
+        : createTable(app, session, chat.element, state, goTo, wasWaiting);
       view = { isWaiting, ...parts };
       fill(page, view.element);
     }
@@ -183,6 +203,7 @@ function showRoom(
       if (wasWaiting && document.activeElement?.matches("main")) focusHome(page);
     }
     alertPlayer(state, session.isHotSeat);
+    page.toggleAttribute("data-stay", onlyWatches || isInGame(state));
     keepAwake(!state.result && !state.days);
     onState(state);
   };
@@ -190,6 +211,7 @@ function showRoom(
   /** @param {unknown} error */
   const onError = (error) => {
     fill(page, errorPage(error));
+    page.removeAttribute("data-stay");
     view = undefined;
     onState();
   };

@@ -2,14 +2,13 @@
 
 /** @import { Listing, Lobby, State } from "protocol" */
 
-import { button, div, h } from "../dom.js";
+import { div, h } from "../dom.js";
 import { nextInSeries } from "../format.js";
 import { t } from "../i18n.js";
-import { onKeys, shortcutHint } from "../keyboard.js";
 import { followLobby } from "../net/following.js";
 import { setTitle } from "../notifications.js";
 import { createWakeLock } from "../table/wake-lock.js";
-import { createWall, keepFitted } from "../wall.js";
+import { createWall, fullScreenButton, keepFitted } from "../wall.js";
 import { lobbyLink } from "../widgets.js";
 
 const BOARDS = 16;
@@ -23,19 +22,9 @@ export function wallScreen(app) {
     h("p", {}, t("watch.soon")),
     lobbyLink(),
   );
-  const toggleFullScreen = () =>
-    (document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen()).catch(
-      () => {},
-    );
-  const label = t("wall.full_screen");
-  const heading = div(
-    "heading",
-    h("h1", {}, t("wall.title")),
-    document.fullscreenEnabled &&
-      button(label, toggleFullScreen, { class: "quiet", ...shortcutHint(label, "F") }),
-  );
-  const page = h("div", { class: "wall-page", hidden: true }, heading, lineup.element, none);
-  if (document.fullscreenEnabled) onKeys({ f: toggleFullScreen }, app.signal);
+  const page = h("div", { class: "wall-page", hidden: true, "data-stay": true });
+  const heading = div("heading", h("h1", {}, t("wall.title")), fullScreenButton(page, app.signal));
+  page.append(heading, lineup.element, none);
 
   followLobby(app, (lobby) => {
     lineup.show(lobby);

@@ -152,7 +152,7 @@ function afterGame(state, result, session) {
  * @returns {(Action | false)[]}
  */
 function usualActions(state, session, isBoardGame) {
-  const { room, seats, rated, moves, movers = [] } = state;
+  const { room, seats, rated, tournament, moves, movers = [] } = state;
   const [you, { isHotSeat }] = [state.you ?? 0, session];
   const hasOffered = (/** @type {Offer["kind"]} */ kind) =>
     !isHotSeat && state.offers?.some((offer) => offer.seat === you && offer.kind === kind);
@@ -178,12 +178,14 @@ function usualActions(state, session, isBoardGame) {
     if (seat !== undefined && seat >= 0) await session.request({ type: "resign", room }, seat);
   };
   return [
-    isAmongBots && {
-      label: t("table.hint"),
-      run: state.legal.length ? () => session.hint() : undefined,
-    },
+    isAmongBots &&
+      !tournament && {
+        label: t("table.hint"),
+        run: state.legal.length ? () => session.hint() : undefined,
+      },
     isBoardGame &&
-      !rated && { label: t("offer.ask_takeback"), run: mayTakeBack ? takeBack : undefined },
+      !rated &&
+      !tournament && { label: t("offer.ask_takeback"), run: mayTakeBack ? takeBack : undefined },
     isBoardGame &&
       !isAgainstBot && {
         label: t("offer.ask_draw"),

@@ -7,17 +7,22 @@ import { openDialog } from "../dialogs.js";
 import { button, div, fill, h, paragraph } from "../dom.js";
 import { howToPlay, joinFacts, recordText, settingsText } from "../format.js";
 import { nameOf, shownName, shownTable, t } from "../i18n.js";
-import { ROOT, roomPath } from "../routes.js";
+import { ROOT, roomPath, tournamentPath } from "../routes.js";
+import { boardText } from "../tournament/event.js";
 import { nameButton, separated } from "../widgets.js";
 
 /** @param {State} state */
 export function roomHeading(state) {
-  const { game, rules, table } = state;
+  const { game, rules, table, tournament } = state;
   const facts = joinFacts(
     table && shownTable(table),
+    tournament && boardText(tournament),
     settingsText(state),
     state.private && t("form.private"),
   );
+  const title = tournament
+    ? h("a", { href: tournamentPath(tournament.tournament) }, tournament.name)
+    : nameOf(game);
   const showRules = () =>
     openDialog(
       nameOf(game),
@@ -25,7 +30,7 @@ export function roomHeading(state) {
     );
   return div(
     "room-heading",
-    h("div", {}, h("h1", {}, nameOf(game)), paragraph("muted", facts)),
+    h("div", {}, h("h1", {}, title), paragraph("muted", facts)),
     button(t("help.rules"), showRules, { class: "quiet" }),
   );
 }
@@ -51,7 +56,8 @@ export function createHeadToHead({ connection }) {
   /** @param {State} state */
   async function show({ game, seats, you, result }) {
     const others = seats.filter((seat, index) => seat?.player && index !== you);
-    const { player, name = "" } = (you != null && others.length === 1 && others[0]) || {};
+    const isInPerson = you != null && !seats.some((seat) => seat?.proxy);
+    const { player, name = "" } = (isInPerson && others.length === 1 && others[0]) || {};
     const question = `${player} ${name} ${Boolean(result)}`;
     if (question === asked || !connection.online) return;
     asked = question;

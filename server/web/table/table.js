@@ -15,6 +15,7 @@ import { promptFor, withDays } from "./prompt.js";
 import { createHeadToHead, dealCheck, roomHeading, watchersLine } from "./room-info.js";
 import { createSeatPanels } from "./seat-panels.js";
 import { withSeries } from "./series.js";
+import { createReturn } from "./tournament.js";
 
 /**
  * @param {App} app
@@ -22,8 +23,9 @@ import { withSeries } from "./series.js";
  * @param {HTMLElement} chat
  * @param {State} first
  * @param {(room: string) => void} goTo Moves on to the next game of a series.
+ * @param {boolean} [hasWaited] The page showed the waiting room first.
  */
-export function createTable(app, session, chat, first, goTo) {
+export function createTable(app, session, chat, first, goTo, hasWaited) {
   const { connection, games, ownRooms, signal } = app;
   const renderer = rendererFor(first.game);
   const isBoardGame = games.some((info) => info.game === first.game && info.board_game);
@@ -42,6 +44,7 @@ export function createTable(app, session, chat, first, goTo) {
 
   const redraw = () => last && show(last);
   const past = createPast(app, !(renderer.playsByArrows && first.you != null), redraw);
+  const wayBack = createReturn(signal, redraw, () => past.isShown);
   const [prompt, moves] = [createPromptPanel(signal), createMoveList(renderer, past.goTo)];
   const [heading, watchers, record] = [h("div"), h("div"), createHeadToHead(app)];
   const roomInfo = div(
@@ -91,6 +94,7 @@ export function createTable(app, session, chat, first, goTo) {
   function showPrompt(state) {
     let wanted = promptFor(state, session, isBoardGame);
     wanted = withSeries(wanted, state, session.isHotSeat, goTo);
+    wanted = wayBack.withTournament(wanted, state);
     wanted = withDays(wanted, state, ownRooms);
     if (hint && !session.pending)
       wanted.detail = t("table.hint_is", { best: writtenMove(renderer, hint.move) });
@@ -100,6 +104,8 @@ export function createTable(app, session, chat, first, goTo) {
   /** @param {State} state */
   function show(state) {
     if (!isSamePosition(state, last) || hint?.ply !== state.ply || state.result) hint = undefined;
+    const hasJustEnded = state.result && !last?.result && state.you != null;
+    if (hasJustEnded && (last || hasWaited)) wayBack.start(state);
     refresh(heading, roomHeading(state));
     refresh(watchers, watchersLine(state));
     showBoard(state);
@@ -115,7 +121,7 @@ export function createTable(app, session, chat, first, goTo) {
     // Last, since it scrolls within the space that the rest leaves.
     moves.show(state, drawn?.ply ?? state.ply);
     if (state.deal?.seed && state.ply > 0 && !last?.deal?.seed) roomInfo.append(dealCheck(state));
-    if (state.result && !last?.result && state.you != null) {
+    if (hasJustEnded) {
       if (state.ply > 0) notePlayed(connection);
       // On a small screen the result would be out of sight.
       if (last) prompt.element.scrollIntoView({ block: "nearest" });

@@ -4,15 +4,16 @@
 /** @import { App } from "../main.js" */
 /** @import { RoomSession } from "../net/room-session.js" */
 
-import { rename } from "../account.js";
+import { createNameField } from "../account.js";
 import { button, div, fill, h, paragraph, refresh } from "../dom.js";
-import { joinFacts, joinList, momentText, ratingText, seatNote } from "../format.js";
-import { createForm, labelled } from "../forms.js";
+import { joinFacts, joinList, momentText, ratingText, seatNote, timeLeft } from "../format.js";
+import { createForm } from "../forms.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, shownName, t } from "../i18n.js";
 import { FOCUS_HOME } from "../keyboard.js";
-import { showError, showToast } from "../notifications.js";
-import { inviteLink, navigate } from "../routes.js";
+import { showError } from "../notifications.js";
+import { navigate, publicLink, roomPath } from "../routes.js";
+import { createLinkField } from "../sharing.js";
 import { nameButton } from "../widgets.js";
 import { createHeadToHead, roomHeading, watchersLine } from "./room-info.js";
 import { standings } from "./series.js";
@@ -27,25 +28,14 @@ export function createWaitingRoom(app, session, chat) {
   const [heading, seats] = [div("title-row"), h("ol", { class: "seats", ...FOCUS_HOME })];
   const [next, invitations, watchers] = [div("stack"), div("stack invitations"), h("div")];
   const record = createHeadToHead(app);
-  const name = h("input", { autocomplete: "nickname" });
-  const nameField = labelled(t("identity.name"), name);
-  const showName = () => {
-    name.value = shownName(connection.name ?? "");
-    nameField.hidden = Boolean(connection.welcome?.account);
-  };
-  connection.listen(({ type }) => type === "identity" && showName(), signal);
-  showName();
+  const name = createNameField(connection, signal);
   /** @param {number} [seat] */
-  const sit = (seat) =>
-    rename(connection, name.value.trim() || shownName(connection.name ?? "")).then(
-      () => session.sit(seat),
-      showError,
-    );
+  const sit = (seat) => name.save().then(() => session.sit(seat), showError);
   /** @type {HTMLFormElement} */
   const sitForm = createForm(
     "stack",
     sit,
-    nameField,
+    name.element,
     div(
       "row",
       h("button", { class: "primary" }, t("waiting.sit")),
@@ -54,16 +44,10 @@ export function createWaitingRoom(app, session, chat) {
   );
   /** Whether the visitor has chosen to watch. */
   let isWatching = false;
-  /** @type {HTMLInputElement} */
-  const link = h("input", { readonly: true, onfocus: () => link.select() });
-  const command = h("code");
+  const [link, command] = [createLinkField(), h("code")];
   const sharing = div(
     "stack",
-    div(
-      "input-group",
-      labelled(t("waiting.invite"), link),
-      button(t("waiting.copy"), () => copy(link)),
-    ),
+    link.element,
     paragraph("muted", t("waiting.terminal"), " ", command),
   );
   const element = div(
@@ -114,7 +98,7 @@ export function createWaitingRoom(app, session, chat) {
         session.request({ type: "start", room, level }),
       );
     const mayStart = you != null && you === owner && hasFreeSeat && !state.rated;
-    const advice = mayStart ? t("waiting.or_bots") : t("waiting.for_others");
+    const advice = mayStart ? t("waiting.or_bots") : awaitedText(state);
     refresh(
       next,
       series && series.number > 1 && h("strong", {}, standings(state, series)),
@@ -124,22 +108,18 @@ export function createWaitingRoom(app, session, chat) {
     refresh(invitations, invitationStatus(state, session));
     refresh(watchers, watchersLine(state));
     record.show(state);
-    sharing.hidden = !hasFreeSeat && Boolean(state.expires_ms || series);
-    if (connection.welcome) link.value = inviteLink(room, connection.welcome);
-    fill(command, `parlor join ${link.value}`);
+    sharing.hidden = !hasFreeSeat && Boolean(state.expires_ms || series || state.tournament);
+    link.input.value = publicLink(roomPath(room), connection.welcome);
+    fill(command, `parlor join ${link.input.value}`);
   }
   return { element, show };
 }
 
-/** @param {HTMLInputElement} input */
-async function copy(input) {
-  input.select();
-  // The clipboard API is missing on plain HTTP, where only the old command works.
-  const byCommand = () => document.execCommand("copy");
-  const copied = navigator.clipboard
-    ? await navigator.clipboard.writeText(input.value).then(() => true, byCommand)
-    : byCommand();
-  showToast(copied ? t("waiting.copied") : t("waiting.copy_yourself"));
+/** @param {State} state */
+function awaitedText({ seats, tournament }) {
+  if (!tournament) return t("waiting.for_others");
+  const names = joinList(seats.flatMap((seat) => (seat?.reserved ? shownName(seat.name) : [])));
+  return t("tournament.awaited", { names, time: timeLeft(tournament.join_within_ms) });
 }
 
 /**
