@@ -15,6 +15,7 @@ import {
 } from "./harness/browser.js";
 import { connect, openAs, startBetween } from "./harness/people.js";
 import { startServer } from "./harness/programs.js";
+import { createTournament } from "./harness/tournaments.js";
 
 async function checkScreen(page, text) {
   await sees(page, text);
@@ -81,6 +82,33 @@ for (const [name, options] of Object.entries({
     await sees(page, "You win the series");
     await press(page, "One move back");
     await checkScreen(page, "Move 0 of 1");
+  });
+
+  test(`on ${name}, neither do a tournament's`, async (t) => {
+    const { url } = await startServer(t);
+    const long = "W".repeat(24);
+    const event = await createTournament(t, url, { name: long }, [long, "bo", "cy", "di"]);
+    await event.enter("aki");
+    const page = await event.openAsDirector(options);
+    const check = async (button, text) => {
+      await press(page, button);
+      await checkScreen(page, text);
+      await page.keyboard.press("Escape");
+    };
+    await check("Pair round 1", "Check the pairings");
+    await event.start([long, "bo"], ["cy", "aki"], ["di"]);
+    await page.locator(".tile .miniature").waitFor();
+    await check("Enter results", "Round 1 of 2");
+    await check("Seat link: cy", "Open it here");
+    await check("Edit: Round 1, board 1", "bo forfeits");
+    await check("Settings", "Another director");
+    await event.direct("result", { round: 1, board: 1, discs: [40, 24] });
+    await check("Crosstable", "Brightwell");
+    await event.direct("finish");
+    await page.goto(`${event.link}#projector`);
+    await checkScreen(page, "Finished");
+    await page.goto(url);
+    await check("New tournament", "Minutes to join");
   });
 }
 

@@ -8,6 +8,7 @@ import { PHONE, cell, intercept, openPage, playCard, playOut, plies } from "./ha
 import { FOR_A_TURN, faultsOnEachScreen } from "./harness/layout.js";
 import { connect, openAs, startBetween } from "./harness/people.js";
 import { startServer } from "./harness/programs.js";
+import { createTournament } from "./harness/tournaments.js";
 
 const LANGUAGES = readdirSync("protocol/locales").map((file) => file.replace(".toml", ""));
 
@@ -164,6 +165,43 @@ for (const locale of LANGUAGES) {
     await check(page, "end", ".series-summary a");
     await page.goto(`${url}#history`);
     await check(page, "history", ".series li");
+  });
+
+  layoutTest("a tournament", async (lobby, open, check, t) => {
+    const url = lobby.url();
+    const names = ["Chloé", "七並べ名人", "W".repeat(24), "eve"];
+    const event = await createTournament(t, url, { clock: { initial_ms: 600_000 } }, names);
+    const aki = await event.enter("aki");
+    await lobby.locator(".tournaments .heading button").click();
+    await lobby.locator("[name=auto]").check();
+    await check(lobby, "form", "[name=start]", ".submit > *");
+    const page = await event.openAsDirector({ ...PHONE, locale });
+    await check(page, "entries", ".standings td");
+    await event.direct("pair", { boards: [names.slice(1, 3), ["aki", "Chloé"], ["eve"]] });
+    await check(page, "paired", ".swap");
+    await event.direct("start");
+    await check(page, "round", ".tile .miniature", "");
+    const player = await openAs(t, url, aki.welcome, { ...PHONE, locale });
+    await check(player, "waiting", ".seats li");
+    for (const [label, opener] of Object.entries({
+      result: ".pairings .icon",
+      settings: ".director .row > :last-child",
+    })) {
+      await page.locator(opener).first().click();
+      await check(page, label, "dialog", "");
+      await page.keyboard.press("Escape");
+    }
+    await event.direct("result", { round: 1, board: 1, discs: [24, 40] });
+    await event.direct("result", { round: 1, board: 2, absent: [1] });
+    await player.locator(".prompt .row button").click();
+    await check(player, "settled", ".prompt.over");
+    await page.locator(".standings .icon").first().click();
+    await check(page, "entrant", "dialog", "");
+    await page.keyboard.press("Escape");
+    await event.direct("finish");
+    await page.locator(".tabs button").nth(2).click();
+    await check(page, "crosstable", ".podium li");
+    await check(await open(`${event.link}#projector`), "projector", ".podium li");
   });
 
   layoutTest("gomoku", async (page, open, check) => {

@@ -35,12 +35,12 @@ export async function connect(test, url, name) {
   });
   await once(socket, "open");
 
-  /** Resolves to the room's code, if the request entered one. */
+  /** Resolves to the code of any room or tournament that the request entered. */
   async function request(type, fields) {
     socket.send(JSON.stringify({ type, ...fields, id: ++lastId }));
     const [answer] = await once(answers, `${lastId}`);
     assert.equal(answer.type, "ok", answer.message);
-    return answer.room;
+    return answer.room ?? answer.tournament;
   }
   /** Resolves to the room's state, once `isWanted` holds for it. */
   async function until(room, isWanted) {
