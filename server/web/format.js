@@ -135,6 +135,8 @@ export function resultText(state, { ranks, reason }, byName) {
   ]
     .filter(Boolean)
     .join(" ");
+  // A director who closes a room gives its board a result of their own.
+  if (state.tournament && state.closed) return { headline: t("tournament.over"), detail };
   if (!ranks.length) return { headline: t("headline.abandoned"), detail };
   if (!winners.length) return { headline: t("headline.game_over"), detail };
   if (winners.length > 1 && winners.length === ranks.length) {

@@ -39,8 +39,12 @@ export function quickPath(game, wanted = {}) {
   return `#quick/${game}${options && `/${options}`}`;
 }
 
+/** @type {(url: URL) => boolean} Whether it leads only to this machine. */
+export const isLocal = ({ hostname }) =>
+  /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(hostname);
+
 /** Whether the server is on this machine. */
-export const IS_LOCAL = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(ROOT.hostname);
+export const IS_LOCAL = isLocal(ROOT);
 
 /** @returns {{room?: string, key?: string, tournament?: string, page?: string, subject?: string, detail?: string}} */
 export function currentRoute() {

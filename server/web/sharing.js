@@ -1,11 +1,12 @@
 // Passing a link on: by copying it, or as a QR code.
 
 import { openDialog } from "./dialogs.js";
-import { button, div, h } from "./dom.js";
+import { button, div, h, paragraph } from "./dom.js";
 import { labelled } from "./forms.js";
 import { t } from "./i18n.js";
 import { showToast } from "./notifications.js";
 import { qrCode } from "./qr.js";
+import { ROOT, isLocal } from "./routes.js";
 
 /** @param {string} [value] */
 export function createLinkField(value) {
@@ -24,7 +25,13 @@ export const linkPicture = (link) => qrCode(link, t("tournament.qr"));
 
 /** @type {(title: string, link: string, ...more: import("./dom.js").Child[]) => unknown} */
 export const openSharing = (title, link, ...more) =>
-  openDialog(title, linkPicture(link), createLinkField(link).element, more);
+  openDialog(
+    title,
+    linkPicture(link),
+    createLinkField(link).element,
+    isLocal(new URL(link, ROOT)) && paragraph("warning", t("tournament.link_is_local")),
+    more,
+  );
 
 /** @param {HTMLInputElement} input */
 async function copy(input) {

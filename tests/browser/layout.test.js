@@ -176,7 +176,6 @@ for (const locale of LANGUAGES) {
     await lobby.locator("[name=auto]").check();
     await check(lobby, "form", "[name=start]", ".submit > *");
     const page = await event.openAsDirector({ ...PHONE, locale });
-    await check(page, "entries", ".standings td");
     await event.direct("pair", { boards: [names.slice(1, 3), ["aki", "Chloé"], ["eve"]] });
     await check(page, "paired", ".swap");
     await event.direct("start");

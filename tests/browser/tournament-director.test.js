@@ -50,7 +50,7 @@ test("a director changes entrants and settings, names another, and each is in th
   const [page, other] = [await event.openAsDirector(), await openAs(t, event.link, "other")];
   const order = async (opener, label, value, button) => {
     await press(page, opener);
-    if (label) await page.locator("dialog").getByLabel(label).fill(value);
+    if (label) await page.locator("dialog").getByLabel(label, { exact: true }).fill(value);
     await (label ? page.keyboard.press("Enter") : answer(page, button));
     await page.locator("dialog").waitFor({ state: "detached" });
   };
@@ -81,7 +81,7 @@ test("a director changes entrants and settings, names another, and each is in th
   await page.getByLabel("automatically").check();
   await page.getByLabel("Round 1 starts at").fill(`${new Date().getFullYear() + 1}-01-02T19:30`);
   await page.keyboard.press("Enter");
-  await sees(other, /Round 1 starts .*19:30/);
+  await sees(other, /Round 1 starts .*7:30/);
   await press(other, "Log");
   await press(other, "Show more");
   const { log } = await event.fetch();

@@ -119,7 +119,7 @@ test("an evening with people, real boards, a bot, a latecomer, a wrong result an
   await press(aki, "Log");
   await aki.locator(".log li").first().waitFor();
   await press(aki, "Crosstable");
-  await follow(aki, "1: Round 1 · black · against bo · 64–0");
+  await follow(aki, "Round 1 · black · against bo · 64–0");
   await sees(aki, "By resignation.");
   await press(director, "Export");
   await press(director, "Federation's results (ELO)");
@@ -185,6 +185,21 @@ test("nobody is taken from another game, from typing, or from a projector", asyn
   await aki.locator(".tray-toggle").waitFor();
   await resign(aki);
   await isAtTable(aki, "Round 1, board 1");
+});
+
+test("a director who plays stays to hand out seat links, and goes by the button", async (t) => {
+  const { url } = await startServer(t);
+  const event = await createTournament(t, url, {}, ["eve"]);
+  const page = await event.openAsDirector();
+  await press(page, "Enter the tournament");
+  await sees(page, "You have entered");
+  await event.start(["director", "eve"]);
+  await page.locator(".tray").waitFor();
+  await press(page, "Later");
+  await press(page, "Seat link: eve");
+  await page.keyboard.press("Escape");
+  await follow(page, "Go to the game");
+  await sees(page, "Waiting for eve. Whoever has not come 2 minutes after");
 });
 
 test("under auto the rounds start by themselves, a no-show forfeits, and a profile has the rank", async (t) => {

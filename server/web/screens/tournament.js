@@ -87,8 +87,8 @@ function furnish(app, page, event, chat, tab) {
   const [pairings, wall] = [createPairings(connection, direct), createWall(app)];
   const views = {
     pairings,
-    standings: createStandings(direct, false),
-    crosstable: createStandings(direct, true),
+    standings: createStandings(direct, false, signal),
+    crosstable: createStandings(direct, true, signal),
     log: createLog(connection, tournament),
   };
   const panes = Object.entries(views).map(([name, view]) => {
@@ -107,7 +107,8 @@ function furnish(app, page, event, chat, tab) {
     pairings.followLatest();
     choose();
   };
-  const panels = [createDirectorPanel(info, direct, showLatestRound), createEntry(app, tournament)];
+  const director = createDirectorPanel(info, direct, showLatestRound);
+  const panels = [director, createEntry(app, tournament, director.forms)];
 
   const [about, progress] = [paragraph("muted"), h("strong", { role: "status" })];
   const countdown = h("span", { role: "timer", class: "screen-only" });

@@ -6,7 +6,15 @@
 
 import { createNameField } from "../account.js";
 import { button, div, fill, h, paragraph, refresh } from "../dom.js";
-import { joinFacts, joinList, momentText, ratingText, seatNote, timeLeft } from "../format.js";
+import {
+  MINUTE_MS,
+  joinFacts,
+  joinList,
+  momentText,
+  ratingText,
+  seatNote,
+  timeLeft,
+} from "../format.js";
 import { createForm } from "../forms.js";
 import { thumbnail } from "../games/thumbnails.js";
 import { nameOf, shownName, t } from "../i18n.js";
@@ -119,7 +127,9 @@ export function createWaitingRoom(app, session, chat) {
 function awaitedText({ seats, tournament }) {
   if (!tournament) return t("waiting.for_others");
   const names = joinList(seats.flatMap((seat) => (seat?.reserved ? shownName(seat.name) : [])));
-  return t("tournament.awaited", { names, time: timeLeft(tournament.join_within_ms) });
+  const ms = tournament.join_within_ms;
+  const time = ms % MINUTE_MS ? timeLeft(ms) : t("time.minutes", { count: ms / MINUTE_MS });
+  return t("tournament.awaited", { names, time });
 }
 
 /**

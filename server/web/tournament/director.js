@@ -27,12 +27,8 @@ export function createDirectorPanel(info, direct, showLatestRound) {
     const onError = (/** @type {unknown} */ error) => Boolean(fill(errorLine, errorText(error)));
     return direct(order).then(() => true, onError);
   };
-  const adding = h(
-    "details",
-    {},
-    h("summary", {}, t("direct.add_entrants")),
-    div("adding", namesForm(give), botForm(info, give)),
-  );
+  const forms = div("adding", namesForm(give), botForm(info, give));
+  const adding = h("details", {}, h("summary", {}, t("direct.add_entrants")), forms);
   const element = h(
     "div",
     { class: "panel stack director screen-only", ...FOCUS_HOME },
@@ -90,7 +86,7 @@ export function createDirectorPanel(info, direct, showLatestRound) {
       event.warnings?.map((text) => paragraph("warning", eventText(text))),
     );
   }
-  return { element, show };
+  return { element, forms, show };
 }
 
 /** @param {(order: Order) => Promise<boolean>} give */

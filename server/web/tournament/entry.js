@@ -14,8 +14,12 @@ import { roomPath } from "../routes.js";
 import { linkButton } from "../widgets.js";
 import { boardText, isOpen, seatText } from "./event.js";
 
-/** @type {(app: import("../main.js").App, tournament: string) => {element: Element, show: (event: Event) => void}} */
-export function createEntry({ connection, signal }, tournament) {
+/**
+ * @param {import("../main.js").App} app
+ * @param {string} tournament
+ * @param {Element} directorsPlace Where a director has the form, out of the way.
+ */
+export function createEntry({ connection, signal }, tournament, directorsPlace) {
   const name = createNameField(connection, signal);
   const enter = async () => {
     await name.save();
@@ -30,7 +34,7 @@ export function createEntry({ connection, signal }, tournament) {
   };
   const [status, actions] = [h("p", { role: "status" }), div("row")];
   const own = div("heading", status, actions);
-  const element = div("panel entry screen-only", form, own);
+  const element = div("panel entry screen-only", own);
 
   /** @param {Event} event */
   function show(event) {
@@ -45,7 +49,9 @@ export function createEntry({ connection, signal }, tournament) {
     // A director's main button is the next step.
     form.querySelector("button")?.classList.toggle("primary", !event.directs);
     own.hidden = !entrant || !(isIn || isOver || board);
-    element.hidden = form.hidden && own.hidden;
+    const place = event.directs ? directorsPlace : element;
+    if (form.parentElement !== place) place.append(form);
+    element.hidden = own.hidden && (form.hidden || event.directs);
     if (!entrant) return;
     const seat = board ? board.names.indexOf(entrant.name) : 0;
     const names = board && joinList(board.names.filter((_, at) => at !== seat).map(shownName));

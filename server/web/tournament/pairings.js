@@ -92,6 +92,8 @@ export function createPairings(connection, direct) {
     if (chooser.selectedIndex !== round - 1) chooser.selectedIndex = round - 1;
     chooser.hidden = rounds.length < 2;
     rows.element.hidden = !round;
+    rows.element.classList.toggle("editable", mayScore);
+    rows.element.classList.toggle("of-two", seats === 2);
     refresh(hint, maySwap && t("direct.about_swap"), boards.some(isTyped) && resultHint(event));
 
     const items = boards.map((board, index) => ({
@@ -120,7 +122,8 @@ export function createPairings(connection, direct) {
         div(
           classes({ side: true, winner: ranks?.[seat] === 1 && ranks.some((rank) => rank > 1) }),
           maySwap && points != null ? swapButton(person.name) : nameButton(person),
-          round > 1 && points != null && h("small", { class: "muted" }, pointsText(points)),
+          round > 1 && points != null && h("small", { class: "muted" }, `(${pointsText(points)})`),
+          seats > 2 && ranks?.[seat] && h("small", {}, t("table.rank", { rank: ranks[seat] })),
           absent?.includes(seat) && h("small", { class: "error" }, t("tournament.absent")),
           room && keys?.[seat] && seatLink(room, person.name, keys[seat]),
         ),

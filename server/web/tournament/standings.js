@@ -3,7 +3,7 @@
 /** @import { Standing } from "protocol" */
 /** @import { Direct, Event } from "./event.js" */
 
-import { classes, h } from "../dom.js";
+import { button, classes, div, h } from "../dom.js";
 import { joinFacts, joinList, pointsText } from "../format.js";
 import { nameOf, shownName, t } from "../i18n.js";
 import { roomPath } from "../routes.js";
@@ -12,14 +12,27 @@ import { openEntrant } from "./entrant.js";
 import { hasColours, scoreText, seatText } from "./event.js";
 import { createRows, tableRow } from "./rows.js";
 
+/** One result renumbers cells all over a crosstable, so a long one is shown a part at a time. */
+const LINES_AT_ONCE = 40;
+
 /**
  * @param {Direct} direct
  * @param {boolean} isCrosstable
+ * @param {AbortSignal} signal
  */
-export function createStandings(direct, isCrosstable) {
+export function createStandings(direct, isCrosstable, signal) {
   const rows = createRows(isCrosstable ? "standings crosstable" : "standings");
   /** @type {Event} */
   let latest;
+  let most = isCrosstable ? LINES_AT_ONCE : Infinity;
+  const showUpTo = (/** @type {number} */ lines) => {
+    most = lines;
+    if (latest) show(latest);
+  };
+  const more = button(t("history.more"), () => showUpTo(most + LINES_AT_ONCE), {
+    class: "screen-only",
+  });
+  addEventListener("beforeprint", () => more.hidden || showUpTo(Infinity), { signal });
 
   /** @param {Event} event */
   function show(event) {
@@ -36,14 +49,17 @@ export function createStandings(direct, isCrosstable) {
       hasDiscs && t("tournament.discs"),
       directs && h("span", { class: "visually-hidden" }, t("direct.edit")),
     ];
-    const items = standings.map((entrant, index) => ({
+    rows.element.classList.toggle("editable", directs);
+    const shown = standings.filter((entrant, index) => index < most || entrant === own);
+    const items = shown.map((entrant) => ({
       entrant,
       // The crosstable names opponents by this, so no two may share it.
-      place: hasBegun && !isCrosstable ? entrant.rank : index + 1,
+      place: hasBegun && !isCrosstable ? entrant.rank : event.byName.get(entrant.name)?.number,
       cells: games && entrant.scores.map((score, at) => cellOf(event, games, entrant, score, at)),
       style: classes({ own: entrant === own, muted: entrant.withdrawn }),
       directs,
     }));
+    more.hidden = shown.length === standings.length;
     rows.show(headings, items, ({ entrant, place, cells, style }) =>
       tableRow(
         style,
@@ -61,7 +77,7 @@ export function createStandings(direct, isCrosstable) {
       ),
     );
   }
-  return { element: rows.element, show };
+  return { element: div("stack", rows.element, more), show };
 }
 
 /** @type {(entrant: Standing, marksRealBoards: boolean) => string} */
@@ -123,8 +139,8 @@ function cellOf(event, games, { name }, score, index) {
 
 /** @param {ReturnType<typeof cellOf>} cell */
 function drawCell({ points, note, colour, title, room }) {
-  const attributes = { class: "game", title, "aria-label": `${points}: ${title}` };
-  const text = [h("b", {}, points), h("small", { class: colour }, note)];
+  const attributes = { class: "game", title, "aria-label": `${points} ${note} · ${title}` };
+  const text = [h("b", {}, points), " ", h("small", { class: colour }, note)];
   return room
     ? h("a", { ...attributes, href: roomPath(room), "data-key": title }, text)
     : h("span", { ...attributes, role: "img" }, text);
