@@ -1,11 +1,11 @@
 // Passing a link on: by copying it, or as a QR code.
 
 import { openDialog } from "./dialogs.js";
-import { button, div, h, paragraph } from "./dom.js";
+import { button, div, h, paragraph, svg } from "./dom.js";
 import { labelled } from "./forms.js";
 import { t } from "./i18n.js";
+import { api } from "./net/api.js";
 import { showToast } from "./notifications.js";
-import { qrCode } from "./qr.js";
 import { ROOT, isLocal } from "./routes.js";
 
 /** @param {string} [value] */
@@ -20,8 +20,30 @@ export function createLinkField(value) {
   return { element, input };
 }
 
-/** @param {string} link */
-export const linkPicture = (link) => qrCode(link, t("tournament.qr"));
+/** The light squares that a reader needs round a QR code. */
+const QUIET_ZONE = 4;
+
+/**
+ * The link's QR code, which the server works out. If it cannot, the link is still there as text.
+ * @param {string} link
+ */
+export function linkPicture(link) {
+  const label = t("tournament.qr");
+  const picture = svg("svg", { class: "qr", viewBox: "0 0 1 1", role: "img", "aria-label": label });
+  const draw = async (/** @type {Response} */ response) => {
+    const rows = (await response.text()).split("\n");
+    const squares = rows.flatMap((row, y) =>
+      [...row].map((square, x) => (square === "#" ? `M${x} ${y}h1v1h-1` : "")),
+    );
+    const side = rows.length + 2 * QUIET_ZONE;
+    picture.setAttribute("viewBox", `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`);
+    picture.append(svg("path", { d: squares.join("") }));
+  };
+  api("qr", link)
+    .then(draw)
+    .catch(() => picture.remove());
+  return picture;
+}
 
 /** @type {(title: string, link: string, ...more: import("./dom.js").Child[]) => unknown} */
 export const openSharing = (title, link, ...more) =>

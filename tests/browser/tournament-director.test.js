@@ -1,10 +1,8 @@
 // Directing a tournament.
 
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { test } from "node:test";
 
-import { qrModules } from "../../server/web/qr.js";
 import { readResult } from "../../server/web/tournament/read-result.js";
 import { press, sees } from "./harness/browser.js";
 import { openAs } from "./harness/people.js";
@@ -141,24 +139,4 @@ test("a typed result is read in each way that it may be written", () => {
   ];
   for (const [seats, total, result, texts] of cases)
     for (const text of texts) assert.deepEqual(readResult(text, seats, total), result, text);
-});
-
-test("QR codes of each version are those that Python's qrcode makes", () => {
-  const link = "https://parlor.example/t/K7Q2M9XD#".repeat(8);
-  const digests = {
-    17: "3d6ce1e8d5a9",
-    18: "42034897de79",
-    53: "1f27a61dc865",
-    78: "d2384f3a016e",
-    106: "2651657daa6f",
-    134: "0498bb1f6ae4",
-    154: "0ba7fce47fae",
-    192: "663dab00ec14",
-    230: "3c7d839b21f4",
-  };
-  for (const [length, digest] of Object.entries(digests)) {
-    const modules = JSON.stringify(qrModules(link.slice(0, length)));
-    assert.equal(createHash("sha256").update(modules).digest("hex").slice(0, 12), digest);
-  }
-  assert.equal(qrModules(link.slice(0, 231)), undefined);
 });

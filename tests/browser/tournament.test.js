@@ -38,7 +38,7 @@ test("an evening with people, real boards, a bot, a latecomer, a wrong result an
   await director.getByLabel("Rounds", { exact: true }).fill("2");
   await press(director, "Create");
   await press(director, "Share");
-  await director.getByRole("img", { name: "QR code" }).waitFor();
+  await director.getByRole("img", { name: "QR code" }).locator("path").waitFor();
   const link = await director.getByLabel("Invite link").inputValue();
   await director.keyboard.press("Escape");
 

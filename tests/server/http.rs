@@ -1,6 +1,6 @@
 //! The HTTP routes.
 
-use std::{fs, path::Path};
+use std::{fs, io::Write, path::Path};
 
 use serde_json::{Value, json};
 
@@ -80,4 +80,21 @@ fn the_browser_is_sent_its_own_sentences_and_not_the_terminals() {
     for key in ["usage.about", "seat.somebody"] {
         assert_eq!([&english[key], &japanese[key]], [&Value::Null; 2], "{key}");
     }
+}
+
+#[test]
+fn a_link_is_drawn_as_a_qr_code_unless_it_is_too_long() {
+    let server = Server::start(&[]);
+    let post = |link: &str| {
+        let mut stream = server.dial();
+        let head = format!("POST /api/qr HTTP/1.0\r\nHost: {}", server.address);
+        write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{link}", link.len()).unwrap();
+        std::io::read_to_string(stream).unwrap()
+    };
+    let answer = post("https://club.example/t/K7Q2M9XD");
+    let rows = Vec::from_iter(answer.split_once("\r\n\r\n").unwrap().1.lines());
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row.len())), [25; 25]);
+    let corner = ["#######.", "#.....#.", "#.###.#."];
+    assert!(rows.iter().zip(corner).all(|(row, start)| row.starts_with(start)), "{answer}");
+    assert!(post(&"a".repeat(513)).starts_with("HTTP/1.0 413"));
 }

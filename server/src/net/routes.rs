@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::{
     Extension, Router,
     body::Body,
-    extract::{Request, State},
+    extract::{DefaultBodyLimit, Request, State},
     http::{StatusCode, header},
     middleware::{Next, from_fn_with_state},
     response::{IntoResponse, Response},
@@ -14,8 +14,8 @@ use axum::{
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::{
-    ClientAddress, Services, api, connection, http_error::HttpError, import, tournament_api,
-    transport::SocketPermits, web,
+    ClientAddress, Services, api, connection, http_error::HttpError, import, qr_code,
+    tournament_api, transport::SocketPermits, web,
 };
 
 type Shared = State<Arc<Services>>;
@@ -26,6 +26,7 @@ pub(super) fn router(services: Arc<Services>) -> Router {
         .route("/api/games/{code}", get(api::export))
         .route("/api/players/{name}", get(api::profile))
         .route("/api/tournaments/{code}", get(tournament_api::export))
+        .route("/api/qr", post(qr_code::draw).layer(DefaultBodyLimit::max(qr_code::MAX_LINK_BYTES)))
         .route("/api/import", post(import::import))
         .route_layer(from_fn_with_state(Arc::clone(&services), guard_api))
         .route("/ws", get(upgrade))

@@ -1,4 +1,4 @@
-// The HTTP API, for exporting and importing files.
+// The HTTP API, for files and QR codes.
 
 import { ROOT } from "../routes.js";
 import { getStored } from "../storage.js";
