@@ -60,6 +60,10 @@ test("a director changes entrants and settings, names another, and each is in th
   await order("Edit: Aki", "Round off", "2");
   await sees(other, "JPN · real board · off in round 2");
   await order("Edit: Aki", "", "", "Play round 2 after all");
+  await order("Settings", "Rounds", "30");
+  await press(page, "Pair round 1");
+  await sees(page, "There are too few opponents for so many rounds");
+  await event.direct("take_back");
   await order("Settings", "Rounds", "3");
   await order("Settings", "Another director", "other");
   await press(other, "Pair round 1");

@@ -101,7 +101,7 @@ test("an evening with people, real boards, a bot, a latecomer, a wrong result an
   await press(director, "Pair round 2");
   await arrange(director, "aki", "di", "fay", "bo", "Chloé", "eve");
   await press(director, "Start round 2");
-  await sees(aki, "Waiting for di.");
+  await sees(aki, "Waiting for di. The director has the link");
   await press(director, "Edit: Round 2, board 1");
   await director.getByLabel("di forfeits").check();
   await answer(director, "Save");

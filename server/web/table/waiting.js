@@ -127,6 +127,8 @@ export function createWaitingRoom(app, session, chat) {
 function awaitedText({ seats, tournament }) {
   if (!tournament) return t("waiting.for_others");
   const names = joinList(seats.flatMap((seat) => (seat?.reserved ? shownName(seat.name) : [])));
+  if (!seats.some((seat) => seat?.reserved && seat.player))
+    return t("tournament.awaited_at_real_board", { names });
   const ms = tournament.join_within_ms;
   const time = ms % MINUTE_MS ? timeLeft(ms) : t("time.minutes", { count: ms / MINUTE_MS });
   return t("tournament.awaited", { names, time });

@@ -96,10 +96,13 @@ pub(crate) fn place(game: &TournamentGame) -> String {
 /// Who has yet to join a tournament's game, and what happens if they do not.
 pub(crate) fn awaited(state: &State) -> Option<String> {
     let game = state.tournament.as_ref().filter(|_| state.status == Status::Waiting)?;
-    let absent = state.seats.iter().flatten().filter(|seat| seat.reserved);
-    let names = describe::list(absent.map(|seat| describe::player(&seat.name)));
+    let absent = || state.seats.iter().flatten().filter(|seat| seat.reserved);
+    let names = describe::list(absent().map(|seat| describe::player(&seat.name)));
     let time = time::short_span(game.join_within_ms);
-    (!names.is_empty()).then(|| t!("tournament.awaited", names = names, time = time))
+    (!names.is_empty()).then(|| match absent().any(|seat| seat.player.is_some()) {
+        true => t!("tournament.awaited", names = names, time = time),
+        false => t!("tournament.awaited_at_real_board", names = names),
+    })
 }
 
 /// A heading and a line for each tournament in the profile, if it has any.
