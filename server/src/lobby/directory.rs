@@ -35,14 +35,15 @@ struct Entry {
     /// `None` for a room that runs on another server.
     handle: Option<RoomHandle>,
     serial: u64,
-    /// Without its rules, of which a copy would take more space than all the rest.
-    summary: Option<RoomSummary>,
+    /// Without its rules, of which a copy would take more space than all the rest. Boxed, so that
+    /// the map's spare slots stay small.
+    summary: Option<Box<RoomSummary>>,
     rules: Arc<Rules>,
 }
 
 impl Entry {
     fn summary_with_rules(&self) -> Option<RoomSummary> {
-        let mut summary = self.summary.clone()?;
+        let mut summary = *self.summary.clone()?;
         summary.listing.rules = Rules::clone(&self.rules);
         Some(summary)
     }
@@ -77,7 +78,7 @@ impl Directory {
 
     /// Its `rules` are left empty.
     pub fn summary(&self, code: RoomCode) -> Option<&RoomSummary> {
-        self.rooms.get(&code)?.summary.as_ref()
+        self.rooms.get(&code)?.summary.as_deref()
     }
 
     pub fn listing_of(&self, code: RoomCode) -> Option<Listing> {
@@ -111,7 +112,7 @@ impl Directory {
 
     #[cfg(feature = "cluster")]
     pub fn remote(&self, code: RoomCode) -> Option<&RoomSummary> {
-        self.rooms.get(&code).filter(|entry| entry.handle.is_none())?.summary.as_ref()
+        self.rooms.get(&code).filter(|entry| entry.handle.is_none())?.summary.as_deref()
     }
 
     /// Private rooms too, oldest first.
@@ -169,7 +170,7 @@ impl Directory {
         let code = summary.listing.room;
         let entry = self.rooms.get_mut(&code)?;
         entry.rules = shared_rules(mem::take(&mut summary.listing.rules));
-        let (serial, before) = (entry.serial, entry.summary.take());
+        let (serial, before) = (entry.serial, entry.summary.take().map(|it| *it));
         self.quotas.update(before.as_ref(), &summary);
         if let Some(before) = &before {
             self.public_list(before)
@@ -177,7 +178,7 @@ impl Directory {
         }
         self.public_list(&summary)
             .map(|public_list| public_list.insert(Reverse(Liveliness::of(&summary, serial)), code));
-        self.rooms.get_mut(&code)?.summary = Some(summary);
+        self.rooms.get_mut(&code)?.summary = Some(Box::new(summary));
         before
     }
 

@@ -1,9 +1,12 @@
 //! Creating and finding tournaments, and keeping those running that have something to do.
 
+mod following;
+mod own;
+
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use parlor_protocol::{Chat, Error, ErrorCode, OwnTournament, PlayerId, RoomCode, Seed};
+use parlor_protocol::{Error, ErrorCode, PlayerId, RoomCode, Seed};
 use tokio::{
     sync::{mpsc, oneshot},
     time::sleep,
@@ -16,7 +19,6 @@ use super::{
     actor::TournamentActor,
     directory::Directory,
     handle::{Handle, Input, Reply, Snapshot},
-    not_allowed,
     summary::Summary,
 };
 use crate::{
@@ -25,7 +27,7 @@ use crate::{
     journal::{self, Driver, DriverContext, StateMachine},
     lobby::Lobby,
     players::Players,
-    pubsub::{Caller, ConnectionId},
+    pubsub::Caller,
     room::code_for_log,
     store::{DataPart, Store, StoreError, TournamentQuery},
     text::{BUSY_RETRY, excerpt, internal_error, text, with_retry},
@@ -34,9 +36,6 @@ use crate::{
 };
 
 const WAKE_INTERVAL: Duration = Duration::from_secs(1);
-const MAX_FOLLOWED: usize = 10;
-/// How many of a player's own are listed.
-const MAX_OWN: u32 = 20;
 
 pub(crate) struct Tournaments {
     pub(super) store: Arc<dyn Store>,
@@ -271,42 +270,6 @@ impl Tournaments {
         self.closed.cancel();
     }
 
-    /// The latest that the player directs or has entered, with those that are not over first.
-    pub async fn own(&self, player: &PlayerId) -> Result<Vec<OwnTournament>, Error> {
-        self.of_player(player, false, true).await
-    }
-
-    /// The latest that the player has played to their end.
-    pub async fn played_by(
-        &self,
-        player: &PlayerId,
-        with_private: bool,
-    ) -> Result<Vec<OwnTournament>, Error> {
-        let finished = self.of_player(player, true, with_private).await?;
-        Ok(finished.into_iter().filter(|own| own.rank.is_some()).collect())
-    }
-
-    async fn of_player(
-        &self,
-        player: &PlayerId,
-        only_finished: bool,
-        with_private: bool,
-    ) -> Result<Vec<OwnTournament>, Error> {
-        let query = TournamentQuery::OfPlayer {
-            player: player.clone(),
-            only_finished,
-            with_private,
-            most: MAX_OWN,
-        };
-        let stored = self.store.tournament_store().tournaments(query).await?;
-        let summaries = stored.iter().filter_map(|it| Summary::decode(&it.summary));
-        // The store knows what is private too, but under no checksum.
-        Ok(summaries
-            .filter(|it| with_private || !it.listing.private)
-            .map(|it| it.into_own(player))
-            .collect())
-    }
-
     pub fn is_unfinished(&self, code: RoomCode) -> bool {
         self.directory.lock().unfinished.contains_key(&code)
     }
@@ -316,46 +279,6 @@ impl Tournaments {
         let is_known =
             |it: &Summary| !it.listing.private || player.is_some_and(|player| it.involves(player));
         self.directory.lock().unfinished.get(&code).is_some_and(is_known)
-    }
-
-    pub fn is_followed_by(&self, connection: ConnectionId, code: RoomCode) -> bool {
-        self.directory.lock().followed.get(&connection).is_some_and(|codes| codes.contains(&code))
-    }
-
-    pub fn check_may_follow(&self, connection: ConnectionId, code: RoomCode) -> Result<(), Error> {
-        match self.directory.lock().followed.get(&connection) {
-            Some(codes) if codes.len() >= MAX_FOLLOWED && !codes.contains(&code) => {
-                Err(not_allowed(text!(
-                    "limit.tournaments_followed",
-                    "This connection follows {most} tournaments. Stop following one first.",
-                    most = MAX_FOLLOWED
-                )))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// For a connection that has just been sent this snapshot.
-    pub fn follow(&self, caller: &Arc<Caller>, shown: &Snapshot) {
-        let (code, mut directory) = (shown.tournament.code, self.directory.lock());
-        let followed = directory.followed.entry(caller.connection).or_default();
-        followed.extend((!followed.contains(&code)).then_some(code));
-        directory.tell(code, Input::Follow(Arc::clone(caller), shown.version));
-    }
-
-    /// That one, or with `None` all that the connection follows.
-    pub fn unfollow(&self, connection: ConnectionId, only: Option<RoomCode>) {
-        let mut directory = self.directory.lock();
-        let followed = directory.followed.remove(&connection).into_iter().flatten();
-        let (dropped, kept): (Vec<_>, Vec<_>) =
-            followed.partition(|&code| only.is_none_or(|it| it == code));
-        directory.followed.extend((!kept.is_empty()).then_some((connection, kept)));
-        dropped.into_iter().for_each(|code| directory.tell(code, Input::Unfollow(connection)));
-    }
-
-    /// To its followers at this server.
-    pub fn send_chat(&self, line: Chat) {
-        self.directory.lock().tell(line.room, Input::Chat(line));
     }
 
     /// Has every tournament in memory look these players' names up again.
