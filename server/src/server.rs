@@ -26,6 +26,7 @@ use crate::{
     net::{self, AccessControl, Limiter, Services, Tls},
     players::{Moderation, Players},
     room::RoomContext,
+    store::StoreError,
     time::Calendar,
     tournament::Tournaments,
     workers::Workers,
@@ -158,7 +159,11 @@ impl Server {
         let ticking = async move { uptime.keep_ticking().await };
         tokio::spawn(background.token().clone().run_until_cancelled_owned(ticking));
         services.lobby.recover().await.map_err(unreadable)?;
-        services.tournaments.reload(None).await.map_err(unreadable)?;
+        match services.tournaments.reload(None).await {
+            // The store has logged it, and rooms can be played without any tournament.
+            Err(StoreError::Corrupt(_)) => {}
+            loaded => loaded.map_err(unreadable)?,
+        }
         Ok(Self {
             listener,
             address,

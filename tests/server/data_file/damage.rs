@@ -232,6 +232,12 @@ fn whichever_table_or_index_is_corrupt_check_names_it_and_rooms_play_or_the_star
                     server.connect().refused("hello", json!({"protocol": 1}), "unavailable");
                 assert_eq!(refusal["key"], "server.damaged", "{name}");
             }
+            _ if name.contains("tournament") => {
+                let server = Server::start_in(folder, &[]);
+                let mut player = server.any_guest();
+                resigned_game(&mut player);
+                player.ask("mine", json!({}));
+            }
             _ => drop(resigned_game(&mut Server::start_in(folder, &[]).any_guest())),
         }
     }

@@ -3,7 +3,10 @@
 use parlor_protocol::{Error, OwnTournament, PlayerId};
 
 use super::Tournaments;
-use crate::{store::TournamentQuery, tournament::summary::Summary};
+use crate::{
+    store::{StoreError, TournamentQuery},
+    tournament::summary::Summary,
+};
 
 const MAX_OWN: u32 = 20;
 
@@ -35,7 +38,11 @@ impl Tournaments {
             with_private,
             most: MAX_OWN,
         };
-        let stored = self.store.tournament_store().tournaments(query).await?;
+        let stored = match self.store.tournament_store().tournaments(query).await {
+            // The store has logged it, and it must not hide the player's rooms or ratings.
+            Err(StoreError::Corrupt(_)) => Vec::new(),
+            stored => stored?,
+        };
         let summaries = stored.iter().filter_map(|it| Summary::decode(&it.summary));
         // The store knows what is private too, but under no checksum.
         Ok(summaries
