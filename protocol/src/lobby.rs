@@ -1,5 +1,7 @@
 //! A server's rooms and games, and the state of a quick-match search.
 
+use std::collections::BTreeMap;
+
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -131,6 +133,10 @@ pub struct GameInfo {
     pub seats: usize,
     /// Two seats and nothing hidden: such a game has draws, takebacks and starting `moves`.
     pub board_game: bool,
+    /// `create` takes a `setup` for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub setup: bool,
     /// The keys that `rules` may hold.
     pub rules: Vec<RuleInfo>,
     /// The bots' levels, weakest first.
@@ -154,6 +160,10 @@ pub struct RuleInfo {
     #[serde(default, skip_serializing_if = "Rules::is_empty")]
     #[builder(default)]
     pub requires: Rules,
+    /// By choice, the values that other keys must have for that choice alone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[builder(default)]
+    pub choice_requires: BTreeMap<String, Rules>,
 }
 
 /// The state of a quick-match search.

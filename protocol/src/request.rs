@@ -186,7 +186,11 @@ pub struct Create {
     /// The time control.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clock: Option<TimeControl>,
-    /// In a board game, the moves that lead to the starting position. Passes may be left out.
+    /// In othello, a position to start from, in any of the ways that people copy one. `moves` may
+    /// follow it. The room is then private and unrated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<String>,
+    /// In a board game, the moves that lead to the starting position. Forced passes may be left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<String>>,
     /// Those to keep a seat for, in the order of the free seats: accounts, or guests who are online.

@@ -44,6 +44,14 @@ pub struct State {
     pub you: Option<usize>,
     /// The seat to move; `null` before and after the game.
     pub turn: Option<usize>,
+    /// In othello from a set position, that position: 64 of `X` (black), `O` and `-`, from a1 and b1
+    /// to h8, then a space and the colour to move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<String>,
+    /// How many of `moves` the room opened with. No takeback undoes them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    #[builder(default)]
+    pub preset: usize,
     /// The length of `moves`.
     pub ply: usize,
     /// The whole game so far.
@@ -104,6 +112,10 @@ pub struct State {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[builder(default)]
     pub lapsed: bool,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Serialize for State {
@@ -249,6 +261,8 @@ pub enum Reason {
     NoMoves,
     /// A line of five.
     Five,
+    /// Both players passed, one after the other, which draws a game of renju.
+    Passes,
     /// A player laid their last card.
     EmptyHand,
     /// All but one have laid their last card or been put out.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use parlor_protocol::{
     GameInfo, Games,
     Level::{self, Easy, Expert, Hard, Normal},
-    Move, Opening, Rules, Text,
+    Move, Opening, Rules, Seed, Text,
 };
 
 use crate::{
@@ -47,6 +47,8 @@ static CATALOG: &[CatalogEntry] = &[
 pub(crate) struct CatalogEntry {
     pub meta: GameMeta,
     new: fn(&Rules) -> Box<dyn Position>,
+    takes_set_positions: bool,
+    draw_opening: fn(&Rules, &Seed) -> Vec<Move>,
     bots: &'static [(Level, Bot)],
     engine: Option<Engine>,
     /// How many discs a finished game can have on its board, where they are its score.
@@ -75,6 +77,10 @@ impl CatalogEntry {
         Self {
             meta: G::META,
             new: |rules| Box::new(G::new(rules)),
+            takes_set_positions: G::TAKES_SET_POSITIONS,
+            draw_opening: |rules, seed| {
+                G::draw_opening(rules, seed).iter().map(Move::new).collect()
+            },
             bots,
             engine: None,
             discs: None,
@@ -92,6 +98,11 @@ impl CatalogEntry {
     /// The game before it is set up, under rules that [`GameMeta::complete_rules`] gave.
     pub fn position(&self, rules: &Rules) -> Box<dyn Position> {
         (self.new)(rules)
+    }
+
+    /// The moves that a room begins with under these rules, when it is given no start.
+    pub fn draw_opening(&self, rules: &Rules, seed: &Seed) -> Vec<Move> {
+        (self.draw_opening)(rules, seed)
     }
 
     /// The bot of that level.
@@ -155,6 +166,7 @@ impl CatalogEntry {
             .game(self.meta.name.to_owned())
             .seats(self.meta.seats)
             .board_game(self.meta.kind == GameKind::Board)
+            .setup(self.takes_set_positions)
             .rules(self.meta.options.iter().map(RuleOption::info).collect())
             .levels(self.levels().collect())
             .default_level(self.default_level())

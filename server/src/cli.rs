@@ -78,6 +78,9 @@ enum CliCommand {
     },
     /// Learn the weights of a game's bots by self-play, for a new build
     Train(training::Flags),
+    /// Print the level openings of othello, for a new build
+    #[command(hide = true)]
+    LevelOpenings,
     /// Play a game's bot on standard input and output, by NBoard or Gomocup
     Engine(engine::Flags),
 }
@@ -125,6 +128,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         #[cfg(not(feature = "cluster"))]
         Some(CliCommand::Migrate { .. }) => bail!(crate::StartError::needs_cluster()),
         Some(CliCommand::Train(flags)) => return training::run(flags),
+        Some(CliCommand::LevelOpenings) => return training::print_level_openings(),
         Some(CliCommand::Engine(flags)) => return engine::run(flags),
         None => {}
     }

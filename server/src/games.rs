@@ -53,6 +53,8 @@ pub(crate) enum GameKind {
 /// The full state of one game, secrets included, so it must not implement `Serialize` or `Debug`.
 pub(crate) trait Game: Clone + Send + Sync + 'static {
     const META: GameMeta;
+    /// Whether [`set_position`](Self::set_position) can succeed.
+    const TAKES_SET_POSITIONS: bool = false;
 
     /// `Display` gives its canonical form for the wire and the journal, which must need no JSON
     /// escapes.
@@ -63,6 +65,17 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
 
     /// The game as a waiting room shows it. `rules` has passed [`GameMeta::complete_rules`].
     fn new(rules: &Rules) -> Self;
+
+    /// Starts from a position as somebody has pasted it, and gives its canonical form.
+    fn set_position(&mut self, _pasted: &str) -> Result<String, Text> {
+        let game = Self::META.name;
+        Err(text!("setup.not_here", "{game} cannot start from a set position.", game = game))
+    }
+
+    /// The moves that a room begins with under these rules, when it is given no start.
+    fn draw_opening(_rules: &Rules, _seed: &Seed) -> Vec<Self::Move> {
+        Vec::new()
+    }
 
     /// Derives the setup from the room's seed and one nonce for each seat.
     fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> Self::Setup;
@@ -84,9 +97,15 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
     /// Exactly the moves that [`check`](Self::check) accepts; never empty before the end.
     fn legal(&self) -> Vec<Self::Move>;
 
-    /// The same, if they are all points, for a game whose list is long and changes little.
+    /// The same, if they are all points but for a pass, for a game whose list is long and changes
+    /// little.
     fn legal_points(&self) -> Option<PointSet> {
         None
+    }
+
+    /// Whether `pass` follows the [`legal_points`](Self::legal_points).
+    fn may_pass(&self) -> bool {
+        false
     }
 
     /// A move that the room plays at once, without asking the seat to move.
@@ -101,6 +120,11 @@ pub(crate) trait Game: Clone + Send + Sync + 'static {
 
     /// Reads a move as a person may have typed it.
     fn parse_move(typed: &str) -> Result<Self::Move, Text>;
+
+    /// The same, also in any shorter form that is clear in this position.
+    fn parse_move_here(&self, typed: &str) -> Result<Self::Move, Text> {
+        Self::parse_move(typed)
+    }
 
     /// Says why the seat to move may not play this, and tells it nothing that it cannot see.
     fn check(&self, mv: Self::Move) -> Result<(), Text>;

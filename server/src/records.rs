@@ -1,5 +1,6 @@
 //! Game records: writing them for other tools, and reading what other tools and people write.
 
+mod fen;
 mod file;
 mod ggf;
 mod json;
@@ -17,14 +18,14 @@ mod transcript;
 mod words;
 mod wthor;
 
-use parlor_protocol::{Reason, Replay, State, Text, TournamentGame, View, games::plain};
+use parlor_protocol::{Reason, Replay, Rules, State, Text, TournamentGame, View, games::plain};
 
 pub(crate) use self::{
     file::{CheckedGame, RecordFile},
     parsed::Record,
 };
 use crate::{
-    games::{Colour, SeatId},
+    games::{Colour, SeatId, gomoku::OpeningRule, othello::SetPosition},
     text::{excerpt, listed, text},
 };
 
@@ -38,6 +39,8 @@ pub(crate) struct Format {
     pub media_type: &'static str,
     /// Empty for a format that suits every game.
     games: &'static [&'static str],
+    /// It has no place for a set position, nor for the offers and passes of renju's openings.
+    is_moves_only: bool,
     /// SVG shows the position after that many moves; the other formats ignore the number.
     pub write: fn(&Replay, usize) -> String,
 }
@@ -47,11 +50,11 @@ const BOARD_GAMES: &[&str] = &[OTHELLO, GOMOKU];
 
 static FORMATS: [Format; 7] = [
     Format::new("json", "application/json", &[], |it, _| json::write(&it.end)),
-    Format::new("txt", PLAIN_TEXT, BOARD_GAMES, |it, _| transcript::write(&it.end)),
+    Format::new("txt", PLAIN_TEXT, BOARD_GAMES, |it, _| transcript::write(&it.end)).moves_only(),
     Format::new("sgf", "application/x-go-sgf", BOARD_GAMES, |it, _| sgf::write(&it.end)),
     Format::new("ggf", PLAIN_TEXT, &[OTHELLO], |it, _| ggf::write(&it.end)),
     Format::new("pgn", PLAIN_TEXT, &[OTHELLO], |it, _| pgn::write(&it.end)),
-    Format::new("psq", PLAIN_TEXT, &[GOMOKU], |it, _| psq::write(&it.end)),
+    Format::new("psq", PLAIN_TEXT, &[GOMOKU], |it, _| psq::write(&it.end)).moves_only(),
     Format::new("svg", "image/svg+xml", &[OTHELLO, GOMOKU, "sevens"], svg::draw),
 ];
 
@@ -62,7 +65,17 @@ impl Format {
         games: &'static [&'static str],
         write: fn(&Replay, usize) -> String,
     ) -> Self {
-        Self { name, media_type, games, write }
+        Self { name, media_type, games, is_moves_only: false, write }
+    }
+
+    const fn moves_only(self) -> Self {
+        Self { is_moves_only: true, ..self }
+    }
+
+    fn holds(&self, terms: Terms) -> bool {
+        let is_plain = !terms.has_set_position && !OpeningRule::of(terms.rules).is_renju();
+        (self.games.is_empty() || self.games.contains(&terms.game))
+            && (is_plain || !self.is_moves_only)
     }
 
     /// Whether one file can hold many games, one after another.
@@ -71,19 +84,33 @@ impl Format {
     }
 }
 
-pub(crate) fn formats(game: &str) -> impl Iterator<Item = &'static Format> {
-    FORMATS.iter().filter(move |format| format.games.is_empty() || format.games.contains(&game))
+/// What decides which formats can hold a game.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms<'a> {
+    pub game: &'a str,
+    pub rules: &'a Rules,
+    pub has_set_position: bool,
 }
 
-pub(crate) fn format(game: &str, typed: &str) -> Result<&'static Format, Text> {
+impl<'a> Terms<'a> {
+    pub fn of(state: &'a State) -> Self {
+        Self { game: &state.game, rules: &state.rules, has_set_position: state.setup.is_some() }
+    }
+}
+
+pub(crate) fn formats(terms: Terms) -> impl Iterator<Item = &'static Format> {
+    FORMATS.iter().filter(move |format| format.holds(terms))
+}
+
+pub(crate) fn format(terms: Terms, typed: &str) -> Result<&'static Format, Text> {
     let name = plain(typed);
-    formats(game).find(|format| format.name == name.trim_start_matches('.')).ok_or_else(|| {
+    formats(terms).find(|format| format.name == name.trim_start_matches('.')).ok_or_else(|| {
         text!(
             "record.no_such_format",
-            "A game of {game} cannot be written as \"{format}\". Choose from: {choices}.",
-            game = game,
+            "This game of {game} cannot be written as \"{format}\". Choose from: {choices}.",
+            game = terms.game,
             format = excerpt(typed),
-            choices = listed(formats(game).map(|format| format.name)),
+            choices = listed(formats(terms).map(|format| format.name)),
         )
     })
 }
@@ -91,6 +118,16 @@ pub(crate) fn format(game: &str, typed: &str) -> Result<&'static Format, Text> {
 /// Othello's score by seat, as [`ByColour::discs`] counts it.
 pub(crate) fn discs(state: &State) -> [u32; 2] {
     ByColour::of(state).discs
+}
+
+/// Where a game of othello began.
+fn first_position(state: &State) -> SetPosition {
+    state.setup.as_ref().and_then(|setup| setup.parse().ok()).unwrap_or(SetPosition::USUAL)
+}
+
+/// The `opening` rule, unless there is none.
+fn opening_rule(state: &State) -> Option<&str> {
+    state.rules.get("opening")?.as_str().filter(|&rule| rule != "none")
 }
 
 /// For a format that has only one place for all three.

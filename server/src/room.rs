@@ -26,6 +26,7 @@ mod presence;
 mod seating;
 mod series;
 mod spec;
+mod start;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tournament_game;
@@ -162,6 +163,18 @@ impl Room {
     /// Everybody whose name the room shows, watchers aside.
     pub fn named(&self) -> impl Iterator<Item = &PlayerId> {
         self.players().chain(&self.declined).chain(self.inviter())
+    }
+
+    /// The moves that the room opened with.
+    fn preset(&self) -> &[PlayedMove] {
+        let is_preset = |ply: &PlayedMove| matches!(ply.by, MoveSource::Preset | MoveSource::Drawn);
+        &self.plies[..self.plies.partition_point(is_preset)]
+    }
+
+    /// Whether the room's opener chose the position that it starts from.
+    fn has_chosen_start(&self) -> bool {
+        self.settings.set_position.is_some()
+            || self.plies.first().is_some_and(|ply| ply.by == MoveSource::Preset)
     }
 
     fn is_owner(&self, player: &PlayerId) -> bool {

@@ -25,6 +25,7 @@ pub mod people;
 pub mod quick;
 mod ratings;
 pub mod series;
+pub mod starts;
 pub mod tournaments;
 pub mod watching;
 

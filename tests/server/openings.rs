@@ -34,6 +34,24 @@ fn swap2_makes_its_own_opening_and_cards_have_none() {
 }
 
 #[test]
+fn under_a_rule_of_renju_an_opening_is_all_of_its_steps() {
+    let server = Server::start(&[]);
+    let mut aki = server.any_guest();
+    for rule in ["soosyrv8", "taraguchi10"] {
+        let rules = json!({"variant": "renju", "opening": rule});
+        aki.ask("opening", json!({"game": "gomoku", "rules": rules, "seed": 1}));
+        let moves = aki.latest("opening")["moves"].take();
+        let view =
+            aki.act("create", json!({"game": "gomoku", "rules": rules, "moves": moves}))["view"]
+                .take();
+        assert!(
+            view["black"].is_u64() && view["next"] == "white" && view["step"].is_null(),
+            "{view}"
+        );
+    }
+}
+
+#[test]
 fn an_address_may_ask_for_only_so_many() {
     let server = Server::start(&["--analysis-rate", "2/1h"]);
     let ask = json!({"game": "othello", "seed": 1});

@@ -16,4 +16,7 @@ pub struct OthelloView {
     pub discs: [u32; 2],
     /// The discs that were flipped by the last disc placed.
     pub flipped: Vec<Point>,
+    /// The last named opening that the game has passed through, as a word such as `tiger`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening_name: Option<String>,
 }

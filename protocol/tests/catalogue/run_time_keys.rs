@@ -29,6 +29,7 @@ pub fn words_for(pattern: &str, sources: &Sources) -> Option<Words> {
             required: &games() | &values("Level"),
             optional: &options() | &listed("engine"),
         },
+        "opening_name.*" => exactly(sources.opening_names()),
         "rules.*.*.*" => Words { required: Names::new(), optional: options() },
         "about.*" | "controls.*" | "rules.*" => exactly(games()),
         "code.*" => exactly(values("ErrorCode")),

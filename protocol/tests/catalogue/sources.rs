@@ -90,6 +90,13 @@ impl Sources {
         let found = self.server.iter().flat_map(|source| word.captures_iter(&source.text));
         found.map(|word| word[1].to_owned()).collect()
     }
+
+    /// The first words of the server's tables of openings, whose rows go on with moves.
+    pub fn opening_names(&self) -> Names {
+        let row = Regex::new(r#"(?m)^    \("([a-z_]+)", "(f5|[hi]9", ")[a-j0-9]+"\),$"#).unwrap();
+        let found = self.server.iter().flat_map(|source| row.captures_iter(&source.text));
+        found.map(|row| row[1].to_owned()).collect()
+    }
 }
 
 /// The calls that begin as `opening` does. `args` is given the text that follows the key.

@@ -7,16 +7,21 @@ mod cells;
 mod lines;
 mod network;
 mod openings;
+mod renju_opening;
 mod search;
 mod self_play;
 mod shapes;
+mod swap2;
 #[cfg(test)]
 mod tests;
 mod threats;
 mod trainer;
 
-use parlor_protocol::{Move, Rules, View, games::Point};
-use rand::{RngExt, seq::IteratorRandom};
+use parlor_protocol::{
+    Move, Rules, View,
+    games::{Point, gomoku::Stone},
+};
+use rand::{RngExt, rngs::StdRng, seq::IteratorRandom};
 
 use self::{
     board::SearchBoard,
@@ -32,7 +37,10 @@ use super::{
     search_limit::SearchLimit,
     training,
 };
-use crate::games::gomoku::{Board, Variant};
+use crate::games::{
+    Colour, Game,
+    gomoku::{self as rules, Board, Gomoku, OpeningRule, Variant},
+};
 
 pub(crate) const ENGINE: Engine =
     Engine { analyse, opening, train: training::start::<trainer::GomokuTrainer> };
@@ -48,26 +56,24 @@ const HARD_NOISE: i32 = 2 * SCALE;
 const BALANCED: i32 = SCALE / 5;
 
 /// Completes its own five, blocks the opponent's, and otherwise plays next to a stone.
-/// It makes swap2's choices at random.
+/// It makes an opening's choices at random, and passes only if it must.
 pub(crate) fn easy(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
     let View::Gomoku(view) = &observation.view else { return None };
-    let board = Board::from_rows(&view.board);
-    let legal: Vec<Point> = observation.legal.iter().filter_map(|mv| mv.parse().ok()).collect();
-    if legal.is_empty() {
-        return observation.legal.iter().choose(&mut context.rng).cloned();
-    }
-    let variant = Variant::of(&observation.rules);
+    let (board, variant) = (Board::from_rows(&view.board), Variant::of(&observation.rules));
+    let point_of = |mv: &Move| Gomoku::parse_move(mv).ok()?.point();
+    let legal = Vec::from_iter(observation.legal.iter().map(|mv| (point_of(mv), mv)));
     let mut any = |wanted: &dyn Fn(Point) -> bool| {
-        legal.iter().copied().filter(|&point| wanted(point)).choose(&mut context.rng)
+        legal.iter().filter(|(point, _)| point.is_some_and(wanted)).choose(&mut context.rng)
     };
     let wins = |colour, point| !board.winning_stones(variant, colour, point).is_empty();
-    let own = board.mover();
+    let own = if view.next == Some(Stone::White) { Colour::White } else { Colour::Black };
     any(&|point| wins(own, point))
         .or_else(|| any(&|point| wins(!own, point)))
         .or_else(|| any(&|point| board.touches_stone(point)))
         .or_else(|| any(&|point| point == Board::CENTRE))
         .or_else(|| any(&|_| true))
-        .map(Move::new)
+        .or_else(|| legal.iter().choose(&mut context.rng))
+        .map(|&(_, mv)| mv.clone())
 }
 
 pub(crate) fn normal(observation: &Observation, context: &mut SearchContext) -> Option<Move> {
@@ -91,7 +97,7 @@ pub(crate) fn expert(observation: &Observation, context: &mut SearchContext) -> 
     Some(evaluate(observation, Query::BEST_MOVE, noise, context, &mut drop)?.into_best()?.first)
 }
 
-/// Plays swap2's placements and choices within `limit`, and leaves every other move to `choose`.
+/// Plays an opening rule's steps within `limit`, and leaves every other move to `choose`.
 fn play(
     observation: &Observation,
     context: &mut SearchContext,
@@ -99,16 +105,53 @@ fn play(
     choose: impl FnOnce(&mut SearchBoard, &mut SearchContext) -> Option<Cell>,
 ) -> Option<Move> {
     let mut board = board_of(observation)?;
-    let cell = match stage(observation) {
-        Stage::Choosing => {
-            let network = Network::built_in(board.variant());
-            let best = search_alone(&mut board, network, limit, MAX_DEPTH, || 0);
-            return Some(choices(observation, best?.score).swap_remove(0).first);
-        }
-        Stage::Placing => place(&mut board, &limit, context),
-        Stage::Playing => choose(&mut board, context),
+    match opening_lines(observation, &mut board, &limit, &mut context.rng) {
+        Some(lines) => Some(lines.into_iter().next()?.first),
+        None => legal_or_any(observation, choose(&mut board, context)),
+    }
+}
+
+/// The moves at a step of an opening rule, the best first; `None` once the opening is done.
+fn opening_lines(
+    observation: &Observation,
+    board: &mut SearchBoard,
+    limit: &SearchLimit,
+    rng: &mut StdRng,
+) -> Option<Vec<Line>> {
+    let View::Gomoku(view) = &observation.view else { return None };
+    let moves = match OpeningRule::of(&observation.rules) {
+        OpeningRule::Swap2 if view.black.is_none() => swap2::moves(view, board, limit, rng),
+        rule => renju_opening::moves(rule, view, &observation.legal, board, limit, rng)?,
     };
-    legal_or_any(observation, cell)
+    Some(ranked_lines(observation, moves))
+}
+
+/// Those that are legal, the best first; failing any, some legal move.
+fn ranked_lines(observation: &Observation, mut judged: Vec<OpeningMove>) -> Vec<Line> {
+    judged.retain(|it| observation.legal.contains(&Move::new(it.mv)));
+    judged.sort_by_key(|it| -it.preference);
+    let lines = judged.into_iter().map(|it| unsearched_line(Move::new(it.mv), it.score));
+    let any = observation.legal.first().map(|mv| unsearched_line(mv.clone(), 0));
+    if lines.len() == 0 { Vec::from_iter(any) } else { lines.collect() }
+}
+
+/// A move at a step of an opening rule.
+struct OpeningMove {
+    mv: rules::Move,
+    /// For whoever makes it.
+    score: i32,
+    /// Where later steps will level the game, moves differ in this and not in `score`.
+    preference: i32,
+}
+
+impl OpeningMove {
+    fn scoring(mv: rules::Move, score: i32) -> Self {
+        Self { mv, score, preference: score }
+    }
+}
+
+fn unsearched_line(first: Move, score: i32) -> Line {
+    Line { first, rest: Vec::new(), chances: winning_chance(score), score: Score::Unproven }
 }
 
 fn analyse(
@@ -127,37 +170,27 @@ fn evaluate(
     context: &mut SearchContext,
     report: &mut dyn FnMut(Evaluation),
 ) -> Option<Evaluation> {
-    let (mut board, stage, limit) =
-        (board_of(observation)?, stage(observation), SearchLimit::of(context));
-    let unsearched = |cell| {
-        let first = legal_or_any(observation, cell)?;
-        let line = Line { first, rest: Vec::new(), chances: 0.5, score: Score::Unproven };
-        Some(Evaluation { lines: vec![line], depth: 0, nodes: 0 })
-    };
-    if stage == Stage::Placing {
-        return unsearched(place(&mut board, &limit, context));
+    let (mut board, limit) = (board_of(observation)?, SearchLimit::of(context));
+    let without_depth = |lines| Some(Evaluation { lines, depth: 0, nodes: 0 });
+    if let Some(mut lines) = opening_lines(observation, &mut board, &limit, &mut context.rng) {
+        lines.truncate(query.lines.max(1));
+        return without_depth(lines);
     }
     let network = Network::built_in(board.variant());
     let mut search = Search::new(&mut board, network, context.tables.get(), limit);
     search.instructions = context.instructions;
-    let lines = if stage == Stage::Choosing { 1 } else { query.lines };
-    let Some(mut root) = search.root(lines, || context.rng.random_range(0..=noise)) else {
-        return unsearched(None);
+    let Some(mut root) = search.root(query.lines, || context.rng.random_range(0..=noise)) else {
+        return without_depth(vec![unsearched_line(legal_or_any(observation, None)?, 0)]);
     };
     let evaluation = |search: &mut Search, root: &Root, depth: i32| {
-        let mut lines = match stage {
-            Stage::Choosing => choices(observation, root.best().score),
-            _ => root.lines().iter().map(|&mv| line(search, mv, query)).collect(),
-        };
-        lines.truncate(query.lines.max(1));
+        let lines = root.lines().iter().map(|&mv| line(search, mv, query)).collect();
         Evaluation { lines, depth: depth as u8, nodes: search.limit.visited() }
     };
     let mut left_once_proven = if query.is_for_play { 0 } else { DEPTHS_ONCE_PROVEN };
     let depth = search.run(&mut root, query.max_depth.into(), &mut |search, root, depth| {
         report(evaluation(search, root, depth));
         left_once_proven -= i32::from(is_proven(root));
-        let is_decided =
-            query.is_for_play && stage == Stage::Playing && root.is_decided(&search.limit);
+        let is_decided = query.is_for_play && root.is_decided(&search.limit);
         left_once_proven >= 0 && !is_decided
     });
     Some(evaluation(&mut search, &root, depth))
@@ -179,11 +212,33 @@ fn line(search: &mut Search, mv: RootMove, query: Query) -> Line {
     }
 }
 
-/// Four to seven stones, the last of them chosen to balance the game.
 fn opening(rules: &Rules, context: &mut SearchContext) -> Vec<Move> {
-    if rules.get("opening").is_some_and(|opening| opening == "swap2") {
-        return Vec::new();
+    match OpeningRule::of(rules) {
+        OpeningRule::None => balanced_stones(rules, context),
+        OpeningRule::Swap2 => Vec::new(),
+        _ => whole_opening(rules, &mut context.rng).unwrap_or_default(),
     }
+}
+
+/// Every step of the opening rule, for engines that know none.
+fn whole_opening(rules: &Rules, rng: &mut StdRng) -> Option<Vec<Move>> {
+    let (mut game, mut moves, mut movers) = (Gomoku::new(rules), Vec::new(), Vec::new());
+    loop {
+        let (seat, view) = (game.turn(), game.view(None));
+        let legal = game.legal().into_iter().map(Move::new).collect();
+        let seen = Observation { rules: rules.clone(), seat, moves, movers, view, legal };
+        let lines = opening_lines(&seen, &mut board_of(&seen)?, &SearchLimit::nodes(5000), rng);
+        (moves, movers) = (seen.moves, seen.movers);
+        let Some(lines) = lines else { return Some(moves) };
+        let mv = lines.into_iter().next()?.first;
+        game.play(Gomoku::parse_move(&mv).ok()?);
+        moves.push(mv);
+        movers.push(seat);
+    }
+}
+
+/// Four to seven stones, the last of them chosen to balance the game.
+fn balanced_stones(rules: &Rules, context: &mut SearchContext) -> Vec<Move> {
     let (variant, quick) = (Variant::of(rules), SearchLimit::nodes(120));
     let network = Network::built_in(variant);
     let attempt = |number| {
@@ -199,50 +254,6 @@ fn opening(rules: &Rules, context: &mut SearchContext) -> Vec<Move> {
     (0..200).find_map(attempt).unwrap_or_default()
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
-    Placing,
-    Choosing,
-    Playing,
-}
-
-fn stage(observation: &Observation) -> Stage {
-    match &observation.view {
-        View::Gomoku(view) if view.next.is_none() => Stage::Choosing,
-        View::Gomoku(view) if view.black.is_none() => Stage::Placing,
-        _ => Stage::Playing,
-    }
-}
-
-/// One of swap2's stones. The other side will choose colours, so the aim is a balanced position.
-fn place(
-    board: &mut SearchBoard,
-    limit: &SearchLimit,
-    context: &mut SearchContext,
-) -> Option<Cell> {
-    // Only the last stone placed, which is black's, decides how balanced it is.
-    let is_last = matches!(board.stones().len(), 2 | 4);
-    let (tries, limit) = if is_last { (24, limit) } else { (1, &SearchLimit::nodes(0)) };
-    let network = Network::built_in(board.variant());
-    openings::place_balanced(board, network, 1, tries, limit, &mut context.rng);
-    board.stones().last().copied()
-}
-
-/// Swap2's choices, the best first. `score` is white's, who is to move.
-fn choices(observation: &Observation, score: i32) -> Vec<Line> {
-    // Where neither colour is clearly better, the other side has laid out a position that it knows.
-    // Two more stones make a level one that it does not.
-    let mut scores = [("white", score, score), ("black", -score, -score), ("two", BALANCED, 0)];
-    scores.sort_by_key(|&(_, preference, _)| -preference);
-    let line = |(word, _, score)| Line {
-        first: Move::new(word),
-        rest: Vec::new(),
-        chances: winning_chance(score),
-        score: Score::Unproven,
-    };
-    scores.into_iter().map(line).filter(|line| observation.legal.contains(&line.first)).collect()
-}
-
 /// The engine looks only near the stones, where late in renju every point may be a foul.
 fn legal_or_any(observation: &Observation, cell: Option<Cell>) -> Option<Move> {
     let chosen =
@@ -252,8 +263,15 @@ fn legal_or_any(observation: &Observation, cell: Option<Cell>) -> Option<Move> {
 
 fn board_of(observation: &Observation) -> Option<SearchBoard> {
     let View::Gomoku(_) = observation.view else { return None };
-    let stones = observation.moves.iter().filter_map(|mv| mv.parse().ok()).map(Cell::of);
-    Some(SearchBoard::new(Variant::of(&observation.rules), stones))
+    let mut board = SearchBoard::new(Variant::of(&observation.rules), []);
+    for mv in observation.moves.iter().filter_map(|mv| Gomoku::parse_move(mv).ok()) {
+        match mv.stone() {
+            Some(point) => board.place(Cell::of(point)),
+            None if mv == rules::Move::Pass => board.pass(),
+            None => {}
+        }
+    }
+    Some(board)
 }
 
 fn winning_chance(score: i32) -> f32 {

@@ -3,6 +3,7 @@
 mod bitboards;
 mod casual;
 mod last_moves;
+mod level_openings;
 mod midgame;
 mod network;
 mod node;
@@ -19,6 +20,7 @@ use std::cmp::Reverse;
 use parlor_protocol::{Move, Rules, View, games::Point};
 use rand::{RngExt, seq::IteratorRandom};
 
+pub(crate) use self::level_openings::level_openings;
 #[cfg(test)]
 pub(super) use self::{network::WEIGHTS, trainer::OthelloTrainer};
 use self::{

@@ -1,4 +1,4 @@
-//! `parlor-server train`: learns an engine's weights by self-play.
+//! What is worked out for a new build: an engine's weights, by self-play, and the level openings.
 
 use std::{
     fs,
@@ -9,7 +9,10 @@ use std::{
 
 use anyhow::Context;
 
-use crate::{bots::Start, catalog};
+use crate::{
+    bots::{Start, othello},
+    catalog,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Flags {
@@ -55,6 +58,10 @@ pub(super) fn run(flags: &Flags) -> anyhow::Result<()> {
         let _ = writeln!(io::stdout(), "{played} of {games} games, error {error:.3}, {time:.0?}");
     }
     Ok(())
+}
+
+pub(super) fn print_level_openings() -> anyhow::Result<()> {
+    Ok(othello::level_openings().try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
 }
 
 /// A kill leaves the old file or the new one, and never a part.

@@ -1,17 +1,17 @@
-//! Gomoku. Seat 0 is black, unless a swap2 opening gives it white.
+//! Gomoku. Seat 0 is black, unless an opening rule gives it white.
 
 mod board;
 mod foul;
 mod lines;
+mod moves;
+mod names;
 mod opening;
+mod opening_rule;
 #[cfg(test)]
 mod tests;
 mod variant;
 
-use std::{
-    fmt,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
 use parlor_protocol::{
     Outcome, Reason, Rules, Seed, Text, View,
@@ -23,27 +23,37 @@ use parlor_protocol::{
 };
 use serde::Serialize;
 
-pub(crate) use self::{board::Board, foul::Foul, variant::Variant};
-use self::{
-    foul::Fouls,
-    opening::{OpeningStage, Swap2Choice},
+pub(crate) use self::{
+    board::Board,
+    foul::Foul,
+    moves::{Choice, Move},
+    opening_rule::OpeningRule,
+    variant::Variant,
 };
+use self::{foul::Fouls, opening::Opening, opening_rule::Action};
 use super::{
     BoardChange, Game, GameKind, GameMeta, PointSet, SeatId, game_over,
     grid::{self, Colour},
     ranks_by,
 };
-use crate::text::{listed, text};
+use crate::text::text;
 
 /// So many of the foul test's trials take about as long as an ordinary position does in a replay.
 const TRIALS_PER_WORK_UNIT: u32 = 24;
+const STONES_OF_A_NAMED_OPENING: u8 = 3;
+const STONES_BEFORE_A_PASS: u8 = 6;
 
 /// A game of gomoku.
 #[derive(Clone)]
 pub(crate) struct Gomoku {
     variant: Variant,
-    stage: OpeningStage,
+    opening: Opening,
+    opening_name: Option<&'static str>,
     board: Board,
+    stones: u8,
+    /// The colour of the next stone.
+    mover: Colour,
+    passes_in_a_row: u8,
     win: Option<Win>,
     /// Black's fouls on `board`, found when they are first needed.
     fouls: OnceLock<Arc<Fouls>>,
@@ -55,30 +65,24 @@ struct Win {
     stones: Vec<Point>,
 }
 
-/// A stone, or one of swap2's choices.
-#[derive(Clone, Copy)]
-pub(crate) enum Move {
-    Place(Point),
-    Choose(Swap2Choice),
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Place(point) => point.fmt(f),
-            Self::Choose(choice) => choice.fmt(f),
-        }
-    }
-}
-
 impl Gomoku {
     fn is_over(&self) -> bool {
-        self.win.is_some() || !self.has_allowed_point()
+        self.ending().is_some()
+    }
+
+    fn ending(&self) -> Option<Reason> {
+        if self.win.is_some() {
+            Some(Reason::Five)
+        } else if self.passes_in_a_row >= 2 {
+            Some(Reason::Passes)
+        } else {
+            (!self.can_go_on()).then_some(Reason::NoMoves)
+        }
     }
 
     /// Called at every move, so it searches for all fouls only if it must.
-    fn has_allowed_point(&self) -> bool {
-        match self.can_foul() {
+    fn can_go_on(&self) -> bool {
+        match self.can_foul() && !self.may_pass() {
             true => foul::has_safe_point(&self.board) || self.allowed_points().next().is_some(),
             false => self.board.empty_set() != PointSet::default(),
         }
@@ -86,7 +90,8 @@ impl Gomoku {
 
     /// The colour of the stone that is to be placed now, if one is.
     fn next_stone(&self) -> Option<Stone> {
-        (self.stage.choices().is_empty() && !self.is_over()).then(|| match self.board.mover() {
+        let is_due = matches!(self.opening.action(), Action::Place | Action::PlaceWithin(_));
+        (is_due && !self.is_over()).then_some(match self.mover {
             Colour::Black => Stone::Black,
             Colour::White => Stone::White,
         })
@@ -118,7 +123,7 @@ impl Gomoku {
     }
 
     fn can_foul(&self) -> bool {
-        self.variant.has_fouls(Colour::Black) && self.board.mover() == Colour::Black
+        self.variant.has_fouls(Colour::Black) && self.mover == Colour::Black
     }
 
     fn allowed_points(&self) -> impl Iterator<Item = Point> {
@@ -128,11 +133,19 @@ impl Gomoku {
             .filter(move |&point| fouls.is_none_or(|it| it.at(point).is_none()))
     }
 
-    fn place(&mut self, point: Point) {
-        let (seat, colour) = (self.turn(), self.board.mover());
-        self.board.place(colour, point);
+    fn end_turn(&mut self) {
+        self.mover = !self.mover;
         self.fouls.take();
-        self.stage = self.stage.after_stone();
+    }
+
+    fn place(&mut self, seat: SeatId, point: Point) {
+        let colour = self.mover;
+        self.board.place(colour, point);
+        (self.stones, self.passes_in_a_row) = (self.stones.saturating_add(1), 0);
+        self.end_turn();
+        if self.stones == STONES_OF_A_NAMED_OPENING && self.variant == Variant::Renju {
+            self.opening_name = names::opening_name(&self.board);
+        }
         let stones = self.board.winning_stones(self.variant, colour, point);
         if !stones.is_empty() {
             self.win = Some(Win { seat, stones });
@@ -146,15 +159,24 @@ impl Game for Gomoku {
         version: 1,
         seats: 2,
         kind: GameKind::Board,
-        options: &[Variant::OPTION, OpeningStage::OPTION],
+        options: &[Variant::OPTION, OpeningRule::OPTION],
     };
 
     type Move = Move;
     type Setup = ();
 
     fn new(rules: &Rules) -> Self {
-        let (variant, stage) = (Variant::of(rules), OpeningStage::first(rules));
-        Self { variant, stage, board: Board::default(), win: None, fouls: OnceLock::new() }
+        Self {
+            variant: Variant::of(rules),
+            opening: Opening::new(OpeningRule::of(rules)),
+            opening_name: None,
+            board: Board::default(),
+            stones: 0,
+            mover: Colour::Black,
+            passes_in_a_row: 0,
+            win: None,
+            fouls: OnceLock::new(),
+        }
     }
 
     fn generate_setup(&self, _: &Seed, _: &[String]) {}
@@ -162,75 +184,90 @@ impl Game for Gomoku {
     fn set_up(&mut self, (): ()) {}
 
     fn turn(&self) -> SeatId {
-        self.stage.turn(self.board.mover())
+        self.opening.turn(self.mover)
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.is_over().then(|| {
+        self.ending().map(|reason| {
             let winner = self.win.as_ref().map(|win| win.seat);
             Outcome::builder()
                 .ranks(ranks_by(&[SeatId::FIRST, SeatId::SECOND].map(|seat| winner != Some(seat))))
-                .reason(if winner.is_some() { Reason::Five } else { Reason::NoMoves })
+                .reason(reason)
                 .build()
         })
     }
 
     fn legal(&self) -> Vec<Move> {
-        match self.stage.choices() {
-            _ if self.win.is_some() => Vec::new(),
-            [] => {
-                let mut legal = Vec::with_capacity(usize::from(board::SIDE).pow(2));
-                self.allowed_points().for_each(|point| legal.push(Move::Place(point)));
-                legal
-            }
-            choices => choices.iter().copied().map(Move::Choose).collect(),
+        if self.is_over() {
+            return Vec::new();
         }
+        if !self.opening.is_done() {
+            let mut legal = self.opening.candidates(self.allowed_points());
+            legal.retain(|&mv| self.opening.check(mv, &self.board).is_ok());
+            return legal;
+        }
+        let mut legal = Vec::with_capacity(usize::from(board::SIDE).pow(2));
+        self.allowed_points().for_each(|point| legal.push(Move::Place(point)));
+        legal.extend(self.may_pass().then_some(Move::Pass));
+        legal
     }
 
     fn legal_points(&self) -> Option<PointSet> {
-        let mut points = self.next_stone().map(|_| self.board.empty_set())?;
+        self.next_stone().filter(|_| self.opening.action() == Action::Place)?;
+        let mut points = self.board.empty_set();
         self.forbidden().into_iter().for_each(|point| points.remove(point));
         Some(points)
+    }
+
+    fn may_pass(&self) -> bool {
+        self.opening.rule.is_renju() && self.stones >= STONES_BEFORE_A_PASS
     }
 
     #[inline]
     fn write_move(mv: Move, text: &mut String) {
         match mv {
             Move::Place(point) => grid::write_point(point, text),
-            Move::Choose(choice) => text.push_str(&choice.to_string()),
+            other => text.push_str(&other.to_string()),
         }
     }
 
     fn parse_move(typed: &str) -> Result<Move, Text> {
-        grid::parse_point(typed, board::SIDE)
-            .map(Move::Place)
-            .or_else(|why| Swap2Choice::named(&plain(typed)).map(Move::Choose).ok_or(why))
+        Move::parse(typed)
+    }
+
+    fn parse_move_here(&self, typed: &str) -> Result<Move, Text> {
+        match (self.opening.action(), Move::parse(typed)) {
+            (Action::Offer, Ok(Move::Place(point))) => Ok(Move::Offer(point)),
+            (Action::Keep, Ok(Move::Place(point))) => Ok(Move::Keep(point)),
+            (Action::Declare, Err(why)) => plain(typed).parse().map(Move::Declare).map_err(|_| why),
+            (Action::Choose(_), Err(_)) if plain(typed) == "10" => Ok(Move::Choose(Choice::Ten)),
+            (_, parsed) => parsed,
+        }
     }
 
     fn check(&self, mv: Move) -> Result<(), Text> {
-        match (mv, self.stage.choices()) {
-            _ if self.is_over() => Err(game_over()),
-            (Move::Place(point), []) => match self.board.get(point) {
-                Some(_) => Err(grid::taken(point)),
-                None => self.foul(point).map_or(Ok(()), |foul| Err(foul.refusal(point))),
-            },
-            (Move::Choose(_), []) => {
-                Err(text!("gomoku.no_choice", "There is nothing to choose now. Place a stone."))
-            }
-            (Move::Choose(choice), choices) if choices.contains(&choice) => Ok(()),
-            (_, choices) => Err(text!(
-                "gomoku.must_choose",
-                "It is time to choose colours. Give one of: {choices}.",
-                choices = listed(choices),
-            )),
+        match mv {
+            _ if self.is_over() => return Err(game_over()),
+            Move::Pass if self.may_pass() => return Ok(()),
+            Move::Pass => return Err(no_pass()),
+            _ => self.opening.check(mv, &self.board)?,
+        }
+        let Some(point) = mv.point() else { return Ok(()) };
+        match self.board.get(point) {
+            Some(_) => Err(grid::taken(point)),
+            None => self.foul(point).map_or(Ok(()), |foul| Err(foul.refusal(point))),
         }
     }
 
     fn play(&mut self, mv: Move) {
-        match mv {
-            Move::Place(point) if self.stage.choices().is_empty() => self.place(point),
-            Move::Place(_) => {}
-            Move::Choose(choice) => self.stage = self.stage.after_choice(choice),
+        let seat = self.turn();
+        if mv == Move::Pass && self.may_pass() {
+            self.passes_in_a_row = self.passes_in_a_row.saturating_add(1);
+            self.end_turn();
+        } else if self.opening.advance(mv, seat)
+            && let Some(point) = mv.stone()
+        {
+            self.place(seat, point);
         }
     }
 
@@ -238,10 +275,13 @@ impl Game for Gomoku {
         View::Gomoku(
             GomokuView::builder()
                 .board(self.board.rows())
-                .maybe_black(self.stage.black_seat().map(SeatId::index))
+                .maybe_black(self.opening.black_seat().map(SeatId::index))
                 .maybe_next(self.next_stone())
                 .forbidden(self.forbidden())
                 .line(self.win.as_ref().map(|win| win.stones.clone()).unwrap_or_default())
+                .maybe_step(self.opening.shown_step())
+                .offered(self.opening.offered.to_vec())
+                .maybe_opening_name(self.opening_name.map(str::to_owned))
                 .build(),
         )
     }
@@ -255,8 +295,11 @@ impl Game for Gomoku {
             #[serde(skip_serializing_if = "Option::is_none")]
             line: Option<&'a [Point]>,
         }
-        // Only a choice changes who has black.
+        // Only a choice changes who has black, and only renju's first stones the name and the step.
         let Move::Place(point) = last else { return None };
+        if self.variant == Variant::Renju && self.stones < STONES_BEFORE_A_PASS {
+            return None;
+        }
         Some(BoardChange {
             colour: self.board.get(point)?,
             cells: vec![(board::SIDE - 1 - point.row) * board::SIDE + point.column],
@@ -271,4 +314,11 @@ impl Game for Gomoku {
     fn work(&self) -> usize {
         1 + self.shown_fouls().map_or(0, |fouls| fouls.trials / TRIALS_PER_WORK_UNIT) as usize
     }
+}
+
+fn no_pass() -> Text {
+    text!(
+        "gomoku.no_pass",
+        "A pass is allowed only under Soosyrv-8 and Taraguchi-10, and there only after the sixth stone."
+    )
 }

@@ -56,6 +56,22 @@ pub(crate) fn write_point(Point { column, row }: Point, text: &mut String) {
     text.push(char::from(b'0' + (row + 1) % 10));
 }
 
+/// Where each of a board's eight turns and mirrors takes a point. The first leaves it alone.
+pub(super) fn images(Point { column, row }: Point, side: u8) -> [Point; 8] {
+    let (far_column, far_row) = (side - 1 - column, side - 1 - row);
+    [
+        (column, row),
+        (row, column),
+        (far_column, far_row),
+        (far_row, far_column),
+        (far_column, row),
+        (column, far_row),
+        (row, far_column),
+        (far_row, column),
+    ]
+    .map(|(column, row)| Point { column, row })
+}
+
 /// The refusal of a point that is not empty.
 pub(super) fn taken(point: Point) -> Text {
     text!("board.taken", "{point} is already taken.", point = point)

@@ -16,8 +16,13 @@ pub(crate) struct RuleOption {
     pub default: OptionValue,
     pub others: &'static [OptionValue],
     /// What another option must be for this one to leave its default.
-    pub requires: Option<(&'static str, OptionValue)>,
+    pub requires: Option<Requirement>,
+    /// What another option must be for one choice alone.
+    pub choice_requires: &'static [(&'static str, Requirement)],
 }
+
+/// Another option's name, and the value that it must have.
+type Requirement = (&'static str, OptionValue);
 
 /// One value of an option.
 #[derive(Debug, Clone, Copy)]
@@ -59,12 +64,17 @@ impl RuleOption {
 
     /// The option as the server publishes it.
     pub fn info(&self) -> RuleInfo {
-        let requires = self.requires.map(|(name, choice)| (name.to_owned(), choice.into()));
+        let as_rules = |(name, value): Requirement| Rules::from([(name.to_owned(), value.into())]);
+        let by_choice = self
+            .choice_requires
+            .iter()
+            .map(|&(choice, needs)| (choice.to_owned(), as_rules(needs)));
         RuleInfo::builder()
             .name(self.name.to_owned())
             .choices(self.choices().map(Value::from).collect())
             .default(self.default.into())
-            .requires(requires.into_iter().collect())
+            .requires(self.requires.map(as_rules).unwrap_or_default())
+            .choice_requires(by_choice.collect())
             .build()
     }
 
@@ -79,20 +89,21 @@ impl RuleOption {
                 choices = listed(self.choices()),
             ));
         }
-        match self.requires {
-            Some((other, needed))
-                if *value != Value::from(self.default)
-                    && rules.get(other) != Some(&needed.into()) =>
-            {
-                Err(text!(
-                    "rules.requires",
-                    "{rule} is played only with {other} {choices}.",
-                    rule = self.name,
-                    other = other,
-                    choices = needed,
-                ))
-            }
-            _ => Ok(()),
+        let is_changed = *value != Value::from(self.default);
+        let for_any = self.requires.filter(|_| is_changed).map(|needs| (self.name, needs));
+        let for_choice = self.choice_requires.iter().copied().filter(|(choice, _)| value == choice);
+        let is_unmet = |(_, (other, needed)): &(_, Requirement)| {
+            rules.get(*other) != Some(&Value::from(*needed))
+        };
+        match for_any.into_iter().chain(for_choice).find(is_unmet) {
+            Some((rule, (other, needed))) => Err(text!(
+                "rules.requires",
+                "{rule} is played only with {other} {choices}.",
+                rule = rule,
+                other = other,
+                choices = needed,
+            )),
+            None => Ok(()),
         }
     }
 }
@@ -103,13 +114,9 @@ impl GameMeta {
         let names = || self.options.iter().map(|option| option.name);
         if let Some(unknown) = asked.keys().find(|key| names().all(|name| name != *key)) {
             let (game, rule) = (self.name, excerpt(unknown));
-            return Err(if self.options.is_empty() {
-                text!(
-                    "rules.none",
-                    "{game} has no options, so no \"{rule}\".",
-                    game = game,
-                    rule = rule
-                )
+            // Release 0.1 gave this key for othello, which has one option now.
+            return Err(if self.options.len() <= 1 {
+                text!("rules.none", "{game} has no option \"{rule}\".", game = game, rule = rule)
             } else {
                 text!(
                     "rules.unknown",

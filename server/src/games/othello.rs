@@ -2,6 +2,10 @@
 
 pub(crate) mod bits;
 mod board;
+mod lines;
+mod names;
+mod random_opening;
+mod set_position;
 
 use std::{cmp::Reverse, fmt};
 
@@ -11,7 +15,10 @@ use parlor_protocol::{
 };
 use serde::Serialize;
 
-pub(crate) use self::board::{Board, Square, Squares};
+pub(crate) use self::{
+    board::{Board, Square, Squares},
+    set_position::SetPosition,
+};
 use super::{
     BoardChange, Game, GameKind, GameMeta, SeatId, game_over,
     grid::{self, Colour},
@@ -26,6 +33,7 @@ pub(crate) struct Othello {
     mover: Colour,
     /// By the last disc. A pass leaves them, so that people still see what that disc did.
     flipped: Squares,
+    opening_name: Option<&'static str>,
 }
 
 /// One turn of othello.
@@ -59,14 +67,41 @@ impl Othello {
 }
 
 impl Game for Othello {
-    const META: GameMeta =
-        GameMeta { name: "othello", version: 1, seats: 2, kind: GameKind::Board, options: &[] };
+    const META: GameMeta = GameMeta {
+        name: "othello",
+        version: 1,
+        seats: 2,
+        kind: GameKind::Board,
+        options: &[random_opening::OPTION],
+    };
+    const TAKES_SET_POSITIONS: bool = true;
 
     type Move = Move;
     type Setup = ();
 
     fn new(_: &Rules) -> Self {
-        Self { board: Board::START, mover: Colour::Black, flipped: Squares::default() }
+        Self {
+            board: Board::START,
+            mover: Colour::Black,
+            flipped: Squares::default(),
+            opening_name: None,
+        }
+    }
+
+    fn set_position(&mut self, pasted: &str) -> Result<String, Text> {
+        let position: SetPosition = pasted.parse()?;
+        (self.board, self.mover) = (position.board, position.mover);
+        if self.is_over() {
+            return Err(text!(
+                "setup.over",
+                "The game is over in that position: neither side has a move."
+            ));
+        }
+        Ok(position.to_string())
+    }
+
+    fn draw_opening(rules: &Rules, seed: &Seed) -> Vec<Move> {
+        random_opening::draw(rules, seed).into_iter().map(Move::Place).collect()
     }
 
     fn generate_setup(&self, _: &Seed, _: &[String]) {}
@@ -121,6 +156,7 @@ impl Game for Othello {
     fn play(&mut self, mv: Move) {
         if let Move::Place(square) = mv {
             self.flipped = self.board.place(self.mover, square);
+            self.opening_name = names::opening_name(self.board).or(self.opening_name);
         }
         self.mover = !self.mover;
     }
@@ -131,6 +167,7 @@ impl Game for Othello {
                 .board(self.board.rows())
                 .discs(self.discs())
                 .flipped(self.flipped.iter().map(Square::point).collect())
+                .maybe_opening_name(self.opening_name.map(str::to_owned))
                 .build(),
         )
     }
@@ -140,6 +177,8 @@ impl Game for Othello {
         struct Fields {
             discs: [u32; 2],
             flipped: Vec<Point>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            opening_name: Option<&'static str>,
         }
         let Move::Place(square) = last else { return None };
         let flipped: Vec<_> = self.flipped.iter().map(Square::point).collect();
@@ -147,7 +186,11 @@ impl Game for Othello {
         Some(BoardChange {
             colour: self.board.get(square)?,
             cells: flipped.iter().chain([&square.point()]).map(cell).collect(),
-            fields: Fields { discs: self.discs(), flipped },
+            fields: Fields {
+                discs: self.discs(),
+                flipped,
+                opening_name: names::opening_name(self.board),
+            },
         })
     }
 }

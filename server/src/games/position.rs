@@ -8,6 +8,7 @@ use super::{BoardChange, Game, PointSet, SeatId, grid};
 /// A type-erased [`Game`], so that a room can hold any. Methods of the same name mean the same.
 pub(crate) trait Position: Send + Sync {
     fn boxed_clone(&self) -> Box<dyn Position>;
+    fn set_position(&mut self, pasted: &str) -> Result<String, Text>;
     fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value>;
     fn set_up(&mut self, setup: &Value) -> serde_json::Result<()>;
     fn turn(&self) -> SeatId;
@@ -17,6 +18,7 @@ pub(crate) trait Position: Send + Sync {
     /// Appends the same moves as the items of a JSON array.
     fn write_legal_json(&self, json: &mut String);
     fn legal_points(&self) -> Option<PointSet>;
+    fn may_pass(&self) -> bool;
     /// Appends an update's `board` and `view`, and says whether the game has given them.
     fn write_change_json(&self, last: &Move, json: &mut Vec<u8>) -> bool;
     fn forced(&self) -> Option<Move>;
@@ -38,6 +40,10 @@ impl Clone for Box<dyn Position> {
 impl<G: Game> Position for G {
     fn boxed_clone(&self) -> Box<dyn Position> {
         Box::new(self.clone())
+    }
+
+    fn set_position(&mut self, pasted: &str) -> Result<String, Text> {
+        G::set_position(self, pasted)
     }
 
     fn generate_setup(&self, seed: &Seed, nonces: &[String]) -> serde_json::Result<Value> {
@@ -80,6 +86,10 @@ impl<G: Game> Position for G {
         G::legal_points(self)
     }
 
+    fn may_pass(&self) -> bool {
+        G::may_pass(self)
+    }
+
     fn write_change_json(&self, last: &Move, json: &mut Vec<u8>) -> bool {
         let change = G::parse_move(last).ok().and_then(|last| self.change_by(last));
         let Some(BoardChange { colour, cells, fields }) = change else { return false };
@@ -97,7 +107,7 @@ impl<G: Game> Position for G {
     }
 
     fn validate(&self, typed: &str) -> Result<Move, Text> {
-        let mv = G::parse_move(typed)?;
+        let mv = self.parse_move_here(typed)?;
         self.check(mv).map(|()| Move::new(mv))
     }
 

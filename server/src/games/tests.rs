@@ -4,9 +4,11 @@ pub(crate) mod corpus;
 mod every_game;
 mod gomoku;
 mod gomoku_fouls;
+mod gomoku_renju_openings;
 mod gomoku_swap2;
 mod options;
 mod othello;
+mod othello_starts;
 mod paper;
 pub(crate) mod sevens;
 

@@ -89,8 +89,8 @@ fn write_record(
 ) -> Result<Response, Error> {
     let replay = game.replay();
     let (end, last) = (&replay.end, replay.end.ply);
-    let format =
-        records::format(&end.game, asked.as_deref().unwrap_or("json")).map_err(bad_message)?;
+    let format = records::format(records::Terms::of(end), asked.as_deref().unwrap_or("json"))
+        .map_err(bad_message)?;
     if ply.is_some_and(|ply| ply > last) {
         return Err(bad_message(text!(
             "record.no_such_ply",

@@ -5,14 +5,18 @@ use std::fmt::Write;
 use parlor_protocol::{Outcome, Reason, State, Text};
 
 use super::{
-    ByColour, OTHELLO, event_round_and_board,
+    ByColour, OTHELLO, event_round_and_board, first_position, opening_rule,
     parsed::{self, ParsedRecord},
     properties::Tree,
     sgf,
 };
-use crate::text::{excerpt, text};
+use crate::{
+    games::{Colour, othello::SetPosition},
+    text::{excerpt, text},
+};
 
-const START: &str = "8 -------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *";
+/// GGS's type of a game from twelve random discs. Its own records begin from those, and ours before.
+const RANDOM_START: &str = "8r12";
 
 pub(super) fn write(state: &State) -> String {
     let game = ByColour::of(state);
@@ -26,9 +30,12 @@ pub(super) fn write(state: &State) -> String {
     };
     let (black, white) = (escaped(game.black), escaped(game.white));
     let place = state.tournament.as_deref().map_or("Parlor".to_owned(), event_round_and_board);
-    let place = escaped(&place);
+    let (place, SetPosition { board, mover }) = (escaped(&place), first_position(state));
+    let rows = board.rows().join(" ").replace('.', "-").replace('x', "*").replace('o', "O");
+    let start = format!("8 {rows} {}", if mover == Colour::Black { '*' } else { 'O' });
+    let kind = if opening_rule(state).is_some() { RANDOM_START } else { "8" };
     let mut record =
-        format!("(;GM[Othello]PC[{place}]PB[{black}]PW[{white}]RE[{result}]TY[8]BO[{START}]");
+        format!("(;GM[Othello]PC[{place}]PB[{black}]PW[{white}]RE[{result}]TY[{kind}]BO[{start}]");
     for (mv, &seat) in state.moves.iter().zip(&state.movers) {
         let mv = if &**mv == "pass" { "PA" } else { mv };
         let _ = write!(record, "{}[{mv}]", if seat == 0 { 'B' } else { 'W' });
@@ -53,14 +60,7 @@ pub(super) fn read(tree: &Tree) -> Result<ParsedRecord, Text> {
     if !game.eq_ignore_ascii_case(OTHELLO) && !game.eq_ignore_ascii_case("reversi") {
         return Err(sgf::other_game(game));
     }
-    let board = tree.get("BO").unwrap_or(START);
-    let size = board.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
-    if size != "8" {
-        return Err(parsed::other_size(size, 8));
-    }
-    if !symbols(board).eq(symbols(START)) {
-        return Err(parsed::set_position());
-    }
+    let start = tree.get("BO").map_or(Ok(SetPosition::USUAL), read_board)?;
     if let Some(kind) = tree.get("TY").filter(|kind| kind.contains(['a', 'k', 'A', 'K'])) {
         return Err(text!(
             "record.other_rules",
@@ -73,13 +73,18 @@ pub(super) fn read(tree: &Tree) -> Result<ParsedRecord, Text> {
         sgf::read_move(value.split('/').next().unwrap_or_default().trim(), OTHELLO)
     });
     let stated = tree.get("RE").and_then(read_result);
-    Ok(ParsedRecord { names: tree.names(), stated, ..ParsedRecord::of(OTHELLO, moves.collect()) })
+    let mut record = ParsedRecord::of(OTHELLO, moves.collect()).starting_from(start);
+    let is_drawn = tree.get("TY") == Some(RANDOM_START) && start == SetPosition::USUAL;
+    record.set_opening(is_drawn.then_some("random"));
+    Ok(ParsedRecord { names: tree.names(), stated, ..record })
 }
 
-/// A board's signs, without its spaces and in one spelling.
-fn symbols(board: &str) -> impl Iterator<Item = char> {
-    let symbols = board.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_uppercase);
-    symbols.map(|symbol| if symbol == 'X' { '*' } else { symbol })
+fn read_board(board: &str) -> Result<SetPosition, Text> {
+    let squares = board.trim_start_matches(|c: char| c.is_ascii_digit());
+    match &board[..board.len() - squares.len()] {
+        "8" => String::from_iter(squares.split_whitespace()).replace(['X', 'x'], "*").parse(),
+        size => Err(parsed::other_size(size, 8)),
+    }
 }
 
 fn read_result(value: &str) -> Option<Outcome> {

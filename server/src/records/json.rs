@@ -27,6 +27,7 @@ struct Written {
     game: String,
     #[serde(default, deserialize_with = "bounded::rules")]
     rules: Rules,
+    setup: Option<String>,
     #[serde(default, deserialize_with = "bounded::by_seat")]
     seats: Vec<Option<Seat>>,
     #[serde(deserialize_with = "bounded::moves")]
@@ -154,7 +155,7 @@ fn bad_json(cause: &str) -> Text {
 }
 
 fn to_parsed(
-    Written { game, rules, seats, moves, result, deal }: Written,
+    Written { game, rules, setup, seats, moves, result, deal }: Written,
 ) -> Result<ParsedRecord, Text> {
     if seats.len() > MAX_SEATS
         || deal.as_ref().is_some_and(|deal| !deal.nonces.iter().all(|it| is_valid_nonce(it)))
@@ -169,6 +170,7 @@ fn to_parsed(
     Ok(ParsedRecord {
         game,
         rules,
+        set_position: setup,
         names: seats.iter().map(|seat| seat.name.clone()).collect(),
         by_seat: true,
         moves,

@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     catalog::{self, CatalogEntry},
-    games::{BySeat, Colour, GameKind, Position, SeatId, demote_resigned},
+    games::{
+        BySeat, Colour, GameKind, Position, SeatId, demote_resigned, gomoku::OpeningRule,
+        othello::SetPosition,
+    },
     text::{excerpt, text},
 };
 
@@ -23,6 +26,8 @@ pub(super) struct ParsedRecord {
     pub game: String,
     /// Without a variant, gomoku is played under the first that allows all of the moves.
     pub rules: Rules,
+    /// In any form that the game reads.
+    pub set_position: Option<String>,
     /// Black's and white's, unless `by_seat`; and the same for the ranks in `stated`.
     pub names: Vec<String>,
     pub by_seat: bool,
@@ -40,6 +45,7 @@ pub(super) struct ParsedRecord {
 pub(crate) struct Record {
     pub game: &'static CatalogEntry,
     pub rules: Rules,
+    pub set_position: Option<String>,
     /// Safe to show.
     pub names: BySeat<String>,
     pub seed: Seed,
@@ -54,6 +60,7 @@ pub(crate) struct Record {
 /// A parsed record's moves, played under one set of rules.
 struct Playthrough {
     rules: Rules,
+    set_position: Option<String>,
     setup: Value,
     position: Box<dyn Position>,
     plies: Vec<(SeatId, Move)>,
@@ -66,6 +73,15 @@ impl ParsedRecord {
         let is_swap2 = game == GOMOKU && moves.get(3).is_some_and(|mv| is_swap2_choice(mv));
         let rules = is_swap2.then(|| ("opening".to_owned(), "swap2".into())).into_iter().collect();
         Self { game: game.to_owned(), rules, moves, ..Self::default() }
+    }
+
+    pub fn starting_from(self, position: SetPosition) -> Self {
+        let set_position = (position != SetPosition::USUAL).then(|| position.to_string());
+        Self { set_position, ..self }
+    }
+
+    pub fn set_opening(&mut self, rule: Option<&str>) {
+        self.rules.extend(rule.map(|rule| ("opening".to_owned(), excerpt(rule).into())));
     }
 
     /// Takes gomoku's variant from words such as `Renju` or `Standard2`, if they name one.
@@ -87,7 +103,7 @@ impl ParsedRecord {
             }
             _ => return Err(text!("record.no_deal", "It does not say how the game was dealt.")),
         };
-        let Playthrough { rules, setup, position, plies, .. } =
+        let Playthrough { rules, set_position, setup, position, plies, .. } =
             self.play_fitting_variant(game, &seed, &nonces, work)?;
         if self.moves.is_truncated {
             return Err(text!(
@@ -112,6 +128,7 @@ impl ParsedRecord {
         Ok(Record {
             game,
             rules,
+            set_position,
             names,
             seed,
             nonces,
@@ -159,16 +176,23 @@ impl ParsedRecord {
     ) -> Result<Playthrough, Text> {
         let rules = game.meta.complete_rules(rules)?;
         let mut position = game.position(&rules);
+        let set_position = self.set_position.as_deref().map(|it| position.set_position(it));
+        let set_position = set_position.transpose()?;
         let setup = position.generate_setup(seed, nonces).unwrap_or_default();
         position.set_up(&setup).map_err(|_| unreadable())?;
         // Othello's passes are recomputed. In gomoku, dropping one would swap every later colour.
         let mut from_a_pass = self.moves.iter().skip_while(|mv| *mv != PASS);
-        if game.meta.name == GOMOKU && from_a_pass.any(|mv| mv != PASS) {
+        let has_passes = game.meta.kind != GameKind::Board || OpeningRule::of(&rules).is_renju();
+        if game.meta.name == GOMOKU && !has_passes && from_a_pass.any(|mv| mv != PASS) {
             return Err(out_of_turn());
         }
-        let is_chosen = |mv: &&String| game.meta.kind != GameKind::Board || *mv != PASS;
+        let is_chosen = |mv: &&String| has_passes || *mv != PASS;
         let mut typed = self.moves.iter().filter(is_chosen).zip(1_usize..).peekable();
         let (mut plies, mut drops_last_move, mut work) = (Vec::new(), false, 0);
+        if let Some(pass) = position.forced() {
+            plies.push((position.turn(), pass.clone()));
+            position.play(&pass)?;
+        }
         while let Some((mv, number)) = typed.next() {
             work += position.work();
             // Only the costliest attempt counts, so that a game costs no more for naming no
@@ -194,7 +218,7 @@ impl ParsedRecord {
                 next = position.forced();
             }
         }
-        Ok(Playthrough { rules, setup, position, plies, drops_last_move })
+        Ok(Playthrough { rules, set_position, setup, position, plies, drops_last_move })
     }
 }
 

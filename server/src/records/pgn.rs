@@ -5,15 +5,18 @@ use std::{fmt::Write, iter, ops::Range};
 use parlor_protocol::{Outcome, Reason, State, Text};
 
 use super::{
-    ByColour, OTHELLO,
+    ByColour, OTHELLO, fen, first_position,
     moves::{MAX_VALUE_BYTES, truncated},
+    opening_rule,
     parsed::{self, ParsedRecord},
     reader::find_line,
     transcript,
 };
+use crate::games::{Colour, othello::SetPosition};
 
 const TURNS_PER_LINE: usize = 7;
-const START: &str = "8/8/8/3Pp3/3pP3/8/8/8";
+/// The usual start, from a program that writes row 1 first.
+const START_FROM_THE_TOP: &str = "8/8/8/3Pp3/3pP3/8/8/8";
 
 pub(super) fn write(state: &State) -> String {
     let game = ByColour::of(state);
@@ -35,17 +38,28 @@ pub(super) fn write(state: &State) -> String {
         ("Black", game.black),
         ("Result", &result),
     ];
-    let optional = [("Board", &board), ("Termination", &ending)];
+    let start = first_position(state);
+    let (is_set, fen) = state.setup.as_ref().map(|_| ("1".to_owned(), fen::write(start))).unzip();
+    let variant = opening_rule(state).map(str::to_owned);
+    let optional = [
+        ("Board", &board),
+        ("OpeningRule", &variant),
+        ("SetUp", &is_set),
+        ("FEN", &fen),
+        ("Termination", &ending),
+    ];
     let optional = optional.into_iter().filter_map(|(tag, value)| Some((tag, value.as_deref()?)));
     let mut record = String::new();
     for (tag, value) in tags.into_iter().chain(optional) {
         let _ =
             writeln!(record, "[{tag} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""));
     }
-    for (turn, moves) in state.moves.chunks(2).enumerate() {
+    let written = state.moves.iter().map(|mv| if &**mv == "pass" { "--" } else { mv });
+    let no_first = (start.mover == Colour::White).then_some("...");
+    for (turn, moves) in Vec::from_iter(no_first.into_iter().chain(written)).chunks(2).enumerate() {
         let _ =
             write!(record, "{}{}.", if turn % TURNS_PER_LINE == 0 { '\n' } else { ' ' }, turn + 1);
-        moves.iter().for_each(|mv| record.extend([" ", if &**mv == "pass" { "--" } else { mv }]));
+        moves.iter().for_each(|mv| record.extend([" ", mv]));
     }
     format!("{record} {result}\n")
 }
@@ -62,15 +76,16 @@ pub(super) fn find(text: &str) -> Option<Range<usize>> {
 
 pub(super) fn read(text: &str, game: Option<&str>) -> Result<ParsedRecord, Text> {
     let (header, body) = text.split_at(find_line(text, 0, is_body));
-    let [position, black, white, result, how] =
-        first_values(header, ["FEN", "Black", "White", "Result", "Termination"]);
-    if position.is_some_and(|position| !position.starts_with(START)) {
-        return Err(parsed::set_position());
-    }
+    let tags = ["SetUp", "FEN", "OpeningRule", "Black", "White", "Result", "Termination"];
+    let [is_set, position, opening, black, white, result, how] = first_values(header, tags);
+    let position = position.filter(|fen| is_set.is_some() || !fen.starts_with(START_FROM_THE_TOP));
+    let start = position.map_or(Ok(SetPosition::USUAL), |position| fen::read(&position))?;
     let names = [black, white].map(Option::unwrap_or_default).into();
     let stated = result.zip(how).and_then(|(result, how)| read_result(&result, &how));
     let moves = transcript::moves_in(without_line_comments(body));
-    Ok(ParsedRecord { names, stated, ..ParsedRecord::of(game.unwrap_or(OTHELLO), moves) })
+    let mut record = ParsedRecord::of(game.unwrap_or(OTHELLO), moves).starting_from(start);
+    record.set_opening(opening.as_deref());
+    Ok(ParsedRecord { names, stated, ..record })
 }
 
 fn first_values<const N: usize>(header: &str, wanted: [&str; N]) -> [Option<String>; N] {

@@ -18,8 +18,9 @@ pub(super) struct Tree<'a> {
 }
 
 /// Those that are read. Dialects have many more.
-const KEYS: [&str; 13] =
-    ["GM", "SZ", "RU", "RE", "PB", "PW", "B", "W", "AB", "AW", "CHOICE", "TY", "BO"];
+const KEYS: [&str; 15] = [
+    "GM", "SZ", "RU", "RE", "PB", "PW", "B", "W", "AB", "AW", "PL", "CHOICE", "OPENING", "TY", "BO",
+];
 
 impl<'a> Tree<'a> {
     /// Reads what [`find`] found.

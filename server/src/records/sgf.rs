@@ -1,17 +1,21 @@
 //! The Smart Game Format, version 4: game 2 is othello and game 4 gomoku.
 
-use std::{collections::BTreeSet, fmt::Write};
+use std::{fmt::Write, mem};
 
 use parlor_protocol::{Outcome, Reason, State, Text, games::Point};
 
 use super::{
-    ByColour, GOMOKU, OTHELLO,
+    ByColour, GOMOKU, OTHELLO, first_position,
     moves::{MAX_MOVE_BYTES, Moves, PASS, truncated},
+    opening_rule,
     parsed::{self, ParsedRecord},
     properties::Tree,
 };
 use crate::{
-    games::Colour,
+    games::{
+        Colour,
+        othello::{Board, SetPosition, Square},
+    },
     text::{excerpt, text},
 };
 
@@ -24,8 +28,9 @@ pub(super) fn write(state: &State) -> String {
     let mut record = "(;FF[4]CA[UTF-8]".to_owned();
     let _ = match state.rules.get("variant").and_then(|variant| variant.as_str()) {
         Some(variant) => write!(record, "GM[4]SZ[15]RU[{variant}]"),
-        None => write!(record, "GM[2]SZ[8]AB[ed][de]AW[dd][ee]PL[B]"),
+        None => write!(record, "GM[2]SZ[8]{}", discs(first_position(state))),
     };
+    record.extend(opening_rule(state).map(|rule| format!("OPENING[{rule}]")));
     let (black, white, result) = (escaped(game.black), escaped(game.white), result(&game));
     if let Some(event) = &state.tournament {
         let _ = write!(
@@ -37,20 +42,36 @@ pub(super) fn write(state: &State) -> String {
         );
     }
     let _ = writeln!(record, "PC[Parlor]GN[{}]\nPB[{black}]PW[{white}]RE[{result}]", state.room);
-    let mut colours = ['B', 'W'].into_iter().cycle();
+    let mut colour = first_position(state).mover;
     for mv in &state.moves {
-        if parsed::is_swap2_choice(mv) {
-            let _ = write!(record, ";CHOICE[{mv}]");
-            continue;
-        }
-        let letters = mv.parse().map(|Point { column, row }| {
-            let row = if state.game == GOMOKU { 14 - row } else { row };
-            String::from_iter([column, row].map(|line| char::from(b'a' + line)))
-        });
-        let _ =
-            write!(record, ";{}[{}]", colours.next().unwrap_or('B'), letters.unwrap_or_default());
+        // Other programs must see the stone that was kept, and can do without the other steps.
+        let stone = mv.strip_prefix("keep:").unwrap_or(mv).parse().ok();
+        let _ = if stone.is_some() || &**mv == PASS {
+            let letters = stone.map(|point| letters(point, &state.game)).unwrap_or_default();
+            let next = !colour;
+            write!(record, ";{}[{letters}]", initial(mem::replace(&mut colour, next)))
+        } else {
+            write!(record, ";CHOICE[{mv}]")
+        };
     }
     record + ")\n"
+}
+
+fn discs(SetPosition { board, mover }: SetPosition) -> String {
+    let of = |colour| -> String {
+        let squares = board.discs(colour).iter();
+        squares.map(|square| format!("[{}]", letters(square.point(), OTHELLO))).collect()
+    };
+    format!("AB{}AW{}PL[{}]", of(Colour::Black), of(Colour::White), initial(mover))
+}
+
+fn letters(Point { column, row }: Point, game: &str) -> String {
+    let row = if game == GOMOKU { 14 - row } else { row };
+    String::from_iter([column, row].map(|line| char::from(b'a' + line)))
+}
+
+fn initial(colour: Colour) -> char {
+    if colour == Colour::Black { 'B' } else { 'W' }
 }
 
 fn result(game: &ByColour) -> String {
@@ -63,7 +84,7 @@ fn result(game: &ByColour) -> String {
         Reason::Forfeit => "F".to_owned(),
         _ => String::new(),
     };
-    format!("{}+{how}", if winner == Colour::Black { 'B' } else { 'W' })
+    format!("{}+{how}", initial(winner))
 }
 
 pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<ParsedRecord, Text> {
@@ -79,7 +100,7 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<ParsedRecord, Text
     {
         return Err(parsed::other_size(size, side));
     }
-    let mut moves = Moves::from_iter(set_up(tree, game)?);
+    let mut moves = if game == GOMOKU { first_stones(tree)? } else { Moves::default() };
     let mut stones = moves.len();
     for (key, value) in tree.all(&["B", "W", "CHOICE"]) {
         match key {
@@ -104,31 +125,48 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<ParsedRecord, Text
             "4" => "renju",
             words => words,
         });
+    } else {
+        record = record.starting_from(first_discs(tree)?);
     }
+    record.set_opening(tree.get("OPENING"));
     Ok(record)
 }
 
-/// The moves that lead to the stones that the record begins with.
-fn set_up(tree: &Tree, game: &str) -> Result<Vec<String>, Text> {
-    let [black, white] = ["AB", "AW"].map(|wanted| {
+/// The points that the record begins with, by colour.
+fn added(tree: &Tree, game: &str) -> [Vec<String>; 2] {
+    ["AB", "AW"].map(|wanted| {
         let keys = [wanted];
         let points = tree.all(&keys).flat_map(|(_, value)| read_points(&value, game));
-        points.take(MAX_STONES).collect::<Vec<_>>()
-    });
-    let is = |stones: &[String], usual: [&str; 2]| {
-        BTreeSet::from_iter(stones.iter().map(String::as_str)) == usual.into()
-    };
-    if game == GOMOKU && (white.len()..=white.len() + 1).contains(&black.len()) {
-        let turns = (0..black.len()).flat_map(|at| [black.get(at), white.get(at)]);
-        Ok(turns.flatten().cloned().collect())
-    } else if game == OTHELLO
-        && (black.is_empty() && white.is_empty()
-            || is(&black, ["d5", "e4"]) && is(&white, ["d4", "e5"]))
-    {
-        Ok(Vec::new())
-    } else {
-        Err(parsed::set_position())
+        points.take(MAX_STONES).collect()
+    })
+}
+
+/// The moves that lead to the stones that a record of gomoku begins with.
+fn first_stones(tree: &Tree) -> Result<Moves, Text> {
+    let [black, white] = added(tree, GOMOKU);
+    if !(white.len()..=white.len() + 1).contains(&black.len()) {
+        return Err(parsed::set_position());
     }
+    Ok((0..black.len()).flat_map(|at| [black.get(at), white.get(at)]).flatten().collect())
+}
+
+fn first_discs(tree: &Tree) -> Result<SetPosition, Text> {
+    let added = added(tree, OTHELLO);
+    if added.iter().all(Vec::is_empty) {
+        return Ok(SetPosition::USUAL);
+    }
+    let mut squares = [None; 64];
+    for (colour, points) in [Colour::Black, Colour::White].into_iter().zip(added) {
+        for point in points {
+            let square = point.parse().ok().and_then(Square::new).ok_or_else(parsed::unreadable)?;
+            let Point { column, row } = square.point();
+            squares[usize::from(8 * row + column)] = Some(colour);
+        }
+    }
+    let first_move = tree.all(&["B", "W"]).next().map(|(key, _)| key);
+    let is_white = tree.get("PL").or(first_move).is_some_and(|it| it.starts_with(['W', 'w', '2']));
+    let mover = if is_white { Colour::White } else { Colour::Black };
+    Ok(SetPosition { board: Board::from_squares(squares), mover })
 }
 
 /// One point, or all of a rectangle that two corners give, as in `aa:bc`.

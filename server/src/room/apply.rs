@@ -53,7 +53,7 @@ impl Room {
             summary_rev: 1,
             applied: 1,
             game,
-            position: game.position(&settings.rules),
+            position: settings.first_position(game)?,
             unrated: false,
             policy: *settings.policy.get_or_insert(Policy::usual(settings.rated)),
             seed: mem::take(&mut settings.seed).parse().ok()?,

@@ -23,7 +23,8 @@ impl Room {
             return None;
         };
         let is_abandoned = reason.read() == Reason::Abandoned;
-        let is_kept = self.policy.always_kept && !(is_abandoned && self.plies.is_empty());
+        let is_unplayed = self.plies.len() == self.preset().len();
+        let is_kept = self.policy.always_kept && !(is_abandoned && is_unplayed);
         // An abandoned game that is kept is still in nobody's history.
         let is_own = |seat| !(self.is_proxy(seat) || (is_abandoned && is_kept));
         let players: Vec<_> =

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Parent, Policy, series::SeriesSoFar, tournament_game::TournamentSettings};
-use crate::games::SeatId;
+use crate::{
+    catalog::CatalogEntry,
+    games::{Position, SeatId},
+};
 
 /// Something that happened in a room. It may hold secrets, so it has no `Debug`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -144,6 +147,9 @@ pub(crate) struct Settings {
     pub game: String,
     pub rules_version: u32,
     pub rules: Arc<BTreeMap<String, Value>>,
+    /// In its canonical form, if the game does not begin from the usual one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub set_position: Option<Box<str>>,
     pub private: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rated: bool,
@@ -173,6 +179,15 @@ impl Settings {
         Some(TimeControl::builder().initial_ms(initial).increment_ms(increment).build())
     }
 
+    /// The game before its setup and its first move; `None` if the set position cannot be read.
+    pub fn first_position(&self, game: &CatalogEntry) -> Option<Box<dyn Position>> {
+        let mut position = game.position(&self.rules);
+        if let Some(set) = &self.set_position {
+            position.set_position(set).ok()?;
+        }
+        Some(position)
+    }
+
     pub fn into_event(self, seed: &Seed) -> Event {
         Event::Opened(Box::new(Self { seed: seed.reveal(), ..self }))
     }
@@ -200,6 +215,8 @@ pub(crate) enum MoveSource {
     Rules,
     /// Whoever opened the room, as part of its starting position.
     Preset,
+    /// The server, as part of a random opening.
+    Drawn,
 }
 
 /// Declares the stored counterpart of a wire enum, with the conversions between them.

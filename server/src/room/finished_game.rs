@@ -13,7 +13,7 @@ use crate::{
     catalog::CatalogEntry,
     games::{GameKind, Position},
     journal,
-    records::{self, Record},
+    records::{self, Record, Terms},
     store::{Append, Ending, Journal, Retention},
 };
 
@@ -46,7 +46,8 @@ impl FinishedGame {
         let mut end = self.state.clone();
         // A puzzle's record needs its seed too, to be imported.
         end.deal = (self.room.kind() != GameKind::Board).then(|| self.room.deal());
-        let formats = records::formats(&end.game).map(|format| format.name.to_owned()).collect();
+        let formats =
+            records::formats(Terms::of(&end)).map(|format| format.name.to_owned()).collect();
         Replay::builder()
             .views(self.each_position(|position, _| position.revealed_view()))
             .formats(formats)
@@ -58,7 +59,9 @@ impl FinishedGame {
     /// choice.
     pub fn observations(&self) -> Vec<Option<Observation>> {
         self.each_position(|position, ply| {
-            let has_choice = position.outcome().is_none() && position.forced().is_none();
+            let is_drawn = self.room.plies.get(ply).is_some_and(|it| it.by == MoveSource::Drawn);
+            let has_choice =
+                !is_drawn && position.outcome().is_none() && position.forced().is_none();
             has_choice.then(|| self.room.observation_of(position, ply))
         })
     }
@@ -77,7 +80,8 @@ impl FinishedGame {
 
 /// The write that archives a game from elsewhere, with a code that is yet to be chosen.
 pub(crate) fn imported(record: &Record) -> Append {
-    let opened = RoomSpec::unchecked(record.game, record.rules.clone()).private(true).settings;
+    let mut opened = RoomSpec::unchecked(record.game, record.rules.clone()).private(true).settings;
+    opened.set_position = record.set_position.as_deref().map(Box::from);
     let players =
         record.names.seats().zip(record.names.iter().cloned().zip(record.nonces.iter().cloned()));
     let moved = |(seat, mv): &(_, _)| Event::Moved {

@@ -19,8 +19,10 @@ impl Room {
         &self,
         look: impl Fn(&dyn Position, usize) -> T,
     ) -> (Vec<T>, usize) {
-        let mut position = self.game.position(&self.settings.rules);
-        // The same setup and moves have just been replayed, so none can fail.
+        // The same start and moves have just been replayed, so none can fail.
+        let Some(mut position) = self.settings.first_position(self.game) else {
+            return (Vec::new(), 0);
+        };
         let _ = self.setup.as_ref().map(|setup| position.set_up(setup));
         let (mut seen, mut work) = (vec![look(&*position, 0)], 0);
         for ply in &self.plies {

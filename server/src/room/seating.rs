@@ -104,7 +104,7 @@ impl Room {
             return Err(accounts_only());
         }
         let game = self.game.meta.name;
-        if !self.plies.is_empty() && rated_games.iter().any(|rated| rated == game) {
+        if self.has_chosen_start() && rated_games.iter().any(|rated| rated == game) {
             return Err(no_help_while_rated());
         }
         let level = level.unwrap_or_else(|| self.game.default_level());

@@ -105,6 +105,9 @@ impl Room {
         let mut spec = self.rematch_for(|_| true);
         spec.settings.series =
             Some(Box::new(self.settings.series.as_ref()?.after(self.code, ranks)));
+        if self.series()?.number.is_multiple_of(2) {
+            spec.forget_drawn_opening();
+        }
         // Even one with no seat, so that a series between bots goes on counting against them.
         spec.settings.owner.clone_from(&self.settings.owner);
         let policy = Policy { no_show: NoShowRule::AbandonOnceAway, ..self.policy };

@@ -2,15 +2,13 @@
 
 use std::{ops::RangeInclusive, time::Instant};
 
-use parlor_protocol::{
-    Error, ErrorCode, Listing, PlayerId, RoomCode, Rules, Seed, Text, TimeControl,
-};
+use parlor_protocol::{Error, ErrorCode, Listing, PlayerId, RoomCode, Rules, Seed, TimeControl};
 
 use super::{
     Occupant, Parent, Person, PlayedMove, Policy, Room, Timeouts,
     clock::Clock,
     correspondence::days,
-    event::{Event, MoveSource, Settings},
+    event::{Event, Settings},
     occupant::seat_events,
     seating::checked_seat,
     series::SeriesSoFar,
@@ -20,7 +18,7 @@ use crate::{
     games::{BySeat, GameKind, SeatId},
     journal::{self, StateMachine},
     store::Journal,
-    text::{excerpt, internal_error, text},
+    text::{internal_error, text},
     time::Date,
 };
 
@@ -34,7 +32,8 @@ pub(crate) struct RoomSpec {
     /// With no `policy`, the room gets the usual one.
     pub(super) settings: Settings,
     pub(super) seats: BySeat<Option<Occupant>>,
-    preset: Vec<Event>,
+    /// The moves that it begins with.
+    pub(super) preset: Vec<Event>,
 }
 
 impl RoomSpec {
@@ -60,8 +59,14 @@ impl RoomSpec {
         Self { game, settings, seats: BySeat::new(vec![None; game.meta.seats]), preset: Vec::new() }
     }
 
+    /// A room with a set position is private whatever is asked, so that no older program wanders in.
     pub fn private(self, private: bool) -> Self {
+        let private = private || self.settings.set_position.is_some();
         Self { settings: Settings { private, ..self.settings }, ..self }
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.settings.private
     }
 
     pub fn game(&self) -> &'static CatalogEntry {
@@ -120,7 +125,7 @@ impl RoomSpec {
             return Err(ErrorCode::BadRules
                 .because(text!("days.unrated", "A game of days cannot be rated.")));
         }
-        if rated && (self.settings.clock_ms.is_none() || !self.preset.is_empty()) {
+        if rated && (self.settings.clock_ms.is_none() || self.has_start()) {
             let text =
                 text!("rated.terms", "A rated game has a clock, and starts from the beginning.");
             return Err(ErrorCode::BadRules.because(text));
@@ -185,54 +190,6 @@ impl RoomSpec {
         self
     }
 
-    /// Starts from the position that these moves lead to.
-    pub fn after(self, moves: &[String]) -> Result<Self, Error> {
-        let preset = self.preset(moves).map_err(|text| ErrorCode::BadRules.because(text))?;
-        Ok(Self { preset, ..self })
-    }
-
-    fn preset(&self, moves: &[String]) -> Result<Vec<Event>, Text> {
-        if self.game.meta.kind != GameKind::Board && !moves.is_empty() {
-            let game = self.game.meta.name;
-            return Err(text!(
-                "preset.not_here",
-                "{game} cannot start from a position.",
-                game = game
-            ));
-        }
-        let mut position = self.game.position(&self.settings.rules);
-        let mut events = Vec::new();
-        let mut typed = moves.iter().zip(1_usize..).peekable();
-        loop {
-            let mv = if let Some(forced) = position.forced() {
-                // A forced move may be written or left out.
-                typed.next_if(|(typed, _)| parlor_protocol::games::plain(typed) == *forced);
-                forced
-            } else if let Some((typed, number)) = typed.next() {
-                position.validate(typed).map_err(|why| {
-                    text!(
-                        "preset.illegal",
-                        "Move {number} of the starting position, {mv}, cannot be played. {why}",
-                        number = number,
-                        mv = excerpt(typed),
-                        why = why,
-                    )
-                })?
-            } else {
-                return Ok(events);
-            };
-            let seat = position.turn();
-            position.play(&mv)?;
-            events.push(Event::Moved { seat, mv, by: MoveSource::Preset, spent_us: 0 });
-            if position.outcome().is_some() {
-                return Err(text!(
-                    "preset.over",
-                    "The starting moves end the game, so nothing is left to play."
-                ));
-            }
-        }
-    }
-
     /// Whether a room that is already open plays what this one would.
     pub fn is_played_in(&self, room: &Listing) -> bool {
         let own = &self.settings;
@@ -250,7 +207,7 @@ impl RoomSpec {
     ) -> Result<Journal, Error> {
         let policy = self.settings.policy.or(Some(Policy::usual(self.settings.rated)));
         let mut events = vec![Settings { policy, ..self.settings.clone() }.into_event(seed)];
-        events.extend(self.preset.iter().cloned());
+        events.extend(self.first_moves(seed));
         events.extend(seat_events(&self.seats)?);
         let journal = |events: &[Event]| Journal {
             room: code,
@@ -287,8 +244,7 @@ impl Room {
         let staying =
             || self.people().filter(|&(seat, _)| is_staying(seat)).map(|(_, person)| &person.id);
         let owner = staying().find(|&id| self.is_owner(id)).or_else(|| staying().next());
-        let preset = (self.plies.iter().take_while(|ply| ply.by == MoveSource::Preset))
-            .map(PlayedMove::event);
+        let preset = self.preset().iter().map(PlayedMove::event);
         let settings = Settings {
             rules_version: self.game.meta.version,
             table: None,

@@ -152,6 +152,9 @@ impl<'a> Updates<'a> {
                 text.push_str("\",");
             }
         });
+        if self.room.position.may_pass() {
+            text.push_str(r#""pass","#);
+        }
         text.pop();
         text + "]"
     }

@@ -130,6 +130,8 @@ impl Room {
             )
             .maybe_you(seat.map(SeatId::index))
             .maybe_turn(turn.map(SeatId::index))
+            .maybe_setup(self.settings.set_position.as_deref().map(str::to_owned))
+            .preset(self.preset().len())
             .ply(self.plies.len())
             .moves(moves)
             .movers(movers)

@@ -58,7 +58,9 @@ impl Tournament {
     }
 
     fn record_formats(&self) -> impl Iterator<Item = &'static Format> {
-        records::formats(self.game.meta.name).filter(|format| format.holds_many_games())
+        let (game, rules) = (self.game.meta.name, &self.settings.rules);
+        records::formats(records::Terms { game, rules, has_set_position: false })
+            .filter(|format| format.holds_many_games())
     }
 
     pub fn file(&self, typed: &str) -> Result<File, Error> {

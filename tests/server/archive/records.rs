@@ -28,7 +28,7 @@ impl Server {
         stream
     }
 
-    fn export(&self, room: &Value, format: &str) -> String {
+    pub fn export(&self, room: &Value, format: &str) -> String {
         let (status, body) =
             self.get(&format!("/api/games/{}?format={format}", room.as_str().unwrap()));
         assert_eq!(status, 200, "{body}");
@@ -36,7 +36,7 @@ impl Server {
     }
 
     /// The game after it is exported and imported again.
-    fn round_trip(&self, room: &Value, format: &str) -> Value {
+    pub fn round_trip(&self, room: &Value, format: &str) -> Value {
         let file = self.export(room, format);
         let game: Value = self.export(room, "json").parse().unwrap();
         let (_, answer) = self.import(&format!("?game={}", game["game"].as_str().unwrap()), &file);

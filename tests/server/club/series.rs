@@ -4,11 +4,11 @@ use crate::harness::{assert_has, eventually};
 on_one_server!(the_score_follows_the_players_round_until_one_cannot_be_caught);
 
 #[track_caller]
-fn next_room(peer: &mut Peer) -> String {
+pub fn next_room(peer: &mut Peer) -> String {
     peer.until(|state| state["next_room"].is_string())["next_room"].as_str().unwrap().to_owned()
 }
 
-fn go_on(players: [&mut Peer; 2]) -> Value {
+pub fn go_on(players: [&mut Peer; 2]) -> Value {
     let [_, state] = players.map(|player| {
         let next = next_room(player);
         player.join(&next)

@@ -34,6 +34,7 @@ on_two_servers!(
     a_table_of_four_sees_who_declines_and_the_inviter_can_withdraw in club::invitations,
     with_a_clock_the_game_waits_for_an_inviter_who_has_walked_away in club::invitations,
     the_score_follows_the_players_round_until_one_cannot_be_caught in club::series,
+    a_random_opening_is_kept_for_each_second_game_and_for_a_rematch in club::starts,
     people_a_real_board_and_a_bot_play_one_event in club::tournaments,
     a_director_settles_a_game_and_takes_a_round_back in club::tournaments,
     followers_hear_of_changes_names_and_chat in club::tournaments,

@@ -44,7 +44,9 @@ fn combinations(options: &[Value]) -> Vec<Value> {
     }
     all.retain(|rules| {
         options.iter().filter(|option| rules[name(option)] != option["default"]).all(|option| {
-            let mut required = option["requires"].as_object().into_iter().flatten();
+            let choice = rules[name(option)].as_str().unwrap_or_default();
+            let required = [&option["requires"], &option["choice_requires"][choice]];
+            let mut required = required.into_iter().filter_map(Value::as_object).flatten();
             required.all(|(other, value)| rules[other] == *value)
         })
     });

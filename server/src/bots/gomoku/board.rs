@@ -22,6 +22,8 @@ pub(super) struct SearchBoard {
     points: Aligned<[[(u32, Line); 4]; 256]>,
     totals: Totals,
     stones: Vec<Cell>,
+    /// For each pass, the number of stones before it.
+    passes: Vec<usize>,
     /// By stone. It does not shrink, so that placing a stone writes only what it must.
     undo_log: Vec<Undo>,
 }
@@ -56,6 +58,7 @@ impl SearchBoard {
             points: Aligned(lines.empty_board.map(point)),
             totals: Totals { threat_counts, empty, key, ..Totals::default() },
             stones: Vec::with_capacity(USUAL_STONES),
+            passes: Vec::new(),
             undo_log: Vec::with_capacity(USUAL_STONES),
         };
         stones.into_iter().for_each(|cell| board.place(cell));
@@ -68,7 +71,7 @@ impl SearchBoard {
 
     #[inline]
     pub fn mover(&self) -> Colour {
-        COLOURS[self.stones.len() % 2]
+        COLOURS[(self.stones.len() + self.passes.len()) % 2]
     }
 
     #[inline]
@@ -183,8 +186,9 @@ impl SearchBoard {
     #[cold]
     fn is_foul_by_the_rules(&self, cell: Cell) -> bool {
         let mut board = Board::default();
-        for (stone, colour) in self.stones.iter().zip(COLOURS.into_iter().cycle()) {
-            board.place(colour, stone.point());
+        for (at, stone) in self.stones.iter().enumerate() {
+            let passes = self.passes.partition_point(|&stones| stones <= at);
+            board.place(COLOURS[(at + passes) % 2], stone.point());
         }
         Foul::at(&board, cell.point()).is_some()
     }
@@ -221,6 +225,12 @@ impl SearchBoard {
         self.totals.near_stones = self.totals.near_stones | NEIGHBOURHOODS[stone.index()];
         self.totals.key ^= mix_hash(1000 + stone.index() as u64 * 2 + own as u64);
         self.stones.push(stone);
+    }
+
+    /// It cannot be undone, and nor then can the stones before it.
+    pub fn pass(&mut self) {
+        self.passes.push(self.stones.len());
+        self.totals.key ^= mix_hash(999);
     }
 
     pub fn undo(&mut self) {

@@ -67,6 +67,16 @@ impl<'a> Search<'a> {
         if cells.is_empty() {
             cells = allowed(self.board.candidates());
         }
+        self.root_of(cells, lines, bonus)
+    }
+
+    /// The same for these moves.
+    pub fn root_of(
+        &mut self,
+        mut cells: Vec<Cell>,
+        lines: usize,
+        bonus: impl FnMut() -> i32,
+    ) -> Option<Root> {
         with_simd!(self.instructions, simd => {
             let output = self.network.evaluate(simd, self.board, &mut self.accumulator);
             let policy = self.network.policy(simd, self.board, &self.accumulator, &output);

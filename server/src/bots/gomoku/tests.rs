@@ -163,7 +163,9 @@ fn a_proven_line_says_how_long_it_is_and_ends_in_five() {
 
 #[test]
 fn swap2_takes_a_clearly_better_colour_and_otherwise_adds_two_stones() {
-    let choice = |moves, score| choices(&observation("swap2", moves), score).swap_remove(0).first;
+    let choice = |moves, score| {
+        ranked_lines(&observation("swap2", moves), swap2::choices(score)).remove(0).first
+    };
     for (score, first, second) in
         [(300, "white", "white"), (-300, "black", "black"), (-10, "two", "black")]
     {

@@ -40,7 +40,7 @@ pub(super) struct Child {
     pub order: i32,
 }
 
-pub(super) type Children = ArrayVec<Child, 60>;
+pub(super) type Children = ArrayVec<Child, 62>;
 
 /// Takes out the child to try next. Most nodes need only one or two, so they are not sorted.
 #[inline]

@@ -59,11 +59,14 @@ impl Board {
         self.stones[!colour as usize][row] &= !bit;
     }
 
-    /// Black places the first stone and the colours alternate, whoever holds them.
-    pub fn mover(&self) -> Colour {
-        // Only the count's parity matters, and that of the rows' XOR is the same.
-        let xor = self.stones.as_flattened().iter().fold(0, |xor, row| xor ^ row);
-        if xor.count_ones().is_multiple_of(2) { Colour::Black } else { Colour::White }
+    /// Whether some turn or mirror leaves the stones as they are, and takes one point to the other.
+    pub fn are_symmetric(&self, one: Point, other: Point) -> bool {
+        let keeps = |image: usize, colour| {
+            self.stones(colour).all(|stone| self.has(colour, grid::images(stone, SIDE)[image]))
+        };
+        (grid::images(one, SIDE).into_iter().enumerate()).any(|(image, moved)| {
+            moved == other && keeps(image, Colour::Black) && keeps(image, Colour::White)
+        })
     }
 
     /// The empty points, row by row from a1.

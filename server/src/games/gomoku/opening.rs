@@ -1,115 +1,186 @@
-//! Which seat acts and which has black: settled from the start, or by swap2.
+//! How far an opening rule has come: who acts, who has black, and what the step allows.
 
-use std::fmt;
+use arrayvec::ArrayVec;
+use parlor_protocol::{
+    Text,
+    games::{
+        Point,
+        gomoku::{OpeningAction, OpeningStep},
+    },
+};
 
-use parlor_protocol::Rules;
+use super::{
+    Board, Choice, Move, OpeningRule,
+    opening_rule::{AFTER_TEN, AFTER_TWO, Action, Step},
+};
+use crate::{
+    games::{Colour, SeatId},
+    text::{listed, text},
+};
 
-use crate::games::{Colour, OptionValue, RuleOption, SeatId};
-
-/// What a seat may answer to the stones that the other has laid out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Swap2Choice {
-    Black,
-    White,
-    /// Add two stones, and hand the choice back.
-    Two,
+#[derive(Clone)]
+pub(super) struct Opening {
+    pub rule: OpeningRule,
+    /// The present one first.
+    steps_left: &'static [Step],
+    /// For now, while a choice is still to come.
+    black: SeatId,
+    /// How many fifth stones black offers in all.
+    offers: Option<u8>,
+    pub offered: ArrayVec<Point, { OpeningRule::TEN_OFFERS as usize }>,
 }
 
-impl Swap2Choice {
-    const ALL: [Self; 3] = [Self::Black, Self::White, Self::Two];
-
-    pub(super) fn named(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|choice| choice.word() == word)
+impl Opening {
+    pub fn new(rule: OpeningRule) -> Self {
+        let (steps_left, offered) = (rule.steps(), ArrayVec::new());
+        Self { rule, steps_left, black: SeatId::FIRST, offers: None, offered }
     }
 
-    fn word(self) -> &'static str {
-        match self {
-            Self::Black => "black",
-            Self::White => "white",
-            Self::Two => "two",
-        }
+    pub fn is_done(&self) -> bool {
+        self.steps_left.is_empty()
     }
-}
 
-impl fmt::Display for Swap2Choice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.word())
-    }
-}
-
-/// How far the opening has come.
-#[derive(Clone, Copy)]
-pub(super) enum OpeningStage {
-    /// One seat places stones of both colours.
-    Placing {
-        seat: SeatId,
-        stones_left: u8,
-    },
-    Choosing {
-        seat: SeatId,
-    },
-    Settled {
-        black: SeatId,
-    },
-}
-
-impl OpeningStage {
-    pub const OPTION: RuleOption = RuleOption {
-        name: "opening",
-        default: OptionValue::Word("none"),
-        others: &[OptionValue::Word("swap2")],
-        requires: None,
-    };
-
-    pub fn first(rules: &Rules) -> Self {
-        if rules.get(Self::OPTION.name).is_some_and(|opening| opening == "swap2") {
-            Self::Placing { seat: SeatId::FIRST, stones_left: 3 }
-        } else {
-            Self::Settled { black: SeatId::FIRST }
-        }
+    /// Once the opening is done, always a stone.
+    pub fn action(&self) -> Action {
+        self.steps_left.first().map_or(Action::Place, |&(_, action)| action)
     }
 
     /// The seat to act, when the next stone is of that colour.
-    pub fn turn(self, mover: Colour) -> SeatId {
-        match (self, mover) {
-            (Self::Placing { seat, .. } | Self::Choosing { seat }, _) => seat,
-            (Self::Settled { black }, Colour::Black) => black,
-            (Self::Settled { black }, Colour::White) => black.opponent(),
+    pub fn turn(&self, mover: Colour) -> SeatId {
+        match self.steps_left.first().map_or(mover, |&(actor, _)| actor) {
+            Colour::Black => self.black,
+            Colour::White => self.black.opponent(),
         }
     }
 
-    pub fn black_seat(self) -> Option<SeatId> {
-        match self {
-            Self::Settled { black } => Some(black),
-            _ => None,
+    /// `None` until the last choice.
+    pub fn black_seat(&self) -> Option<SeatId> {
+        let is_choice = |(_, action): &Step| matches!(action, Action::Choose(_));
+        (!self.steps_left.iter().any(is_choice)).then_some(self.black)
+    }
+
+    /// The step as the view has it. Swap2's is plain from the rest of the view.
+    pub fn shown_step(&self) -> Option<OpeningStep> {
+        let (action, square) = match self.steps_left.first().filter(|_| self.rule.is_renju())?.1 {
+            Action::Place => (OpeningAction::Place, None),
+            Action::PlaceWithin(side) => (OpeningAction::Place, Some(side)),
+            Action::Choose(_) => (OpeningAction::Choose, None),
+            Action::Declare => (OpeningAction::Declare, None),
+            Action::Offer => (OpeningAction::Offer, None),
+            Action::Keep => (OpeningAction::Keep, None),
+        };
+        let step = OpeningStep::builder().action(action).black(self.black.index());
+        Some(step.maybe_square(square).maybe_offers(self.offers).build())
+    }
+
+    /// The moves of the kind that is due, from among these points. Not all need be legal.
+    pub fn candidates(&self, points: impl Iterator<Item = Point>) -> Vec<Move> {
+        match self.action() {
+            Action::Place | Action::PlaceWithin(_) => points.map(Move::Place).collect(),
+            Action::Choose(choices) => choices.iter().copied().map(Move::Choose).collect(),
+            Action::Declare => (1..=OpeningRule::MOST_DECLARED.into()).map(Move::Declare).collect(),
+            Action::Offer => points.map(Move::Offer).collect(),
+            Action::Keep => self.offered.iter().copied().map(Move::Keep).collect(),
         }
     }
 
-    /// What may be chosen now; nothing while a stone is due.
-    pub fn choices(self) -> &'static [Swap2Choice] {
-        match self {
-            Self::Choosing { seat: SeatId::FIRST } => &[Swap2Choice::Black, Swap2Choice::White],
-            Self::Choosing { .. } => &Swap2Choice::ALL,
-            _ => &[],
-        }
-    }
-
-    pub fn after_stone(self) -> Self {
-        match self {
-            Self::Placing { seat, stones_left: 1 } => Self::Choosing { seat: seat.opponent() },
-            Self::Placing { seat, stones_left } => {
-                Self::Placing { seat, stones_left: stones_left - 1 }
+    /// Whether this step allows the move. Whether its point is free, or a foul, is not asked here.
+    pub fn check(&self, mv: Move, board: &Board) -> Result<(), Text> {
+        let most = OpeningRule::MOST_DECLARED;
+        match (self.action(), mv) {
+            (Action::Place, Move::Place(_)) => Ok(()),
+            (Action::PlaceWithin(side), Move::Place(point)) => check_square(point, side),
+            (Action::Place | Action::PlaceWithin(_), _) => {
+                Err(text!("gomoku.no_choice", "There is nothing to choose now. Place a stone."))
             }
-            _ => self,
+            (Action::Choose(choices), Move::Choose(choice)) if choices.contains(&choice) => Ok(()),
+            (Action::Choose(choices), _) => Err(text!(
+                "gomoku.must_choose",
+                "It is time to choose colours. Give one of: {choices}.",
+                choices = listed(choices),
+            )),
+            (Action::Declare, Move::Declare(number)) if (1..=most.into()).contains(&number) => {
+                Ok(())
+            }
+            (Action::Declare, _) => Err(text!(
+                "gomoku.must_declare",
+                "Declare how many fifth stones black must offer: a number from 1 to {most}.",
+                most = most,
+            )),
+            (Action::Offer, Move::Offer(point)) => self.check_offer(point, board),
+            (Action::Offer, _) => Err(text!(
+                "gomoku.must_offer",
+                "It is time to offer a fifth stone. Give its point."
+            )),
+            (Action::Keep, Move::Keep(point)) if self.offered.contains(&point) => Ok(()),
+            (Action::Keep, _) => Err(text!(
+                "gomoku.must_keep",
+                "It is time to keep one of the offered stones: {choices}.",
+                choices = listed(&self.offered),
+            )),
         }
     }
 
-    pub fn after_choice(self, choice: Swap2Choice) -> Self {
-        let Self::Choosing { seat } = self else { return self };
-        match choice {
-            Swap2Choice::Black => Self::Settled { black: seat },
-            Swap2Choice::White => Self::Settled { black: seat.opponent() },
-            Swap2Choice::Two => Self::Placing { seat, stones_left: 2 },
+    fn check_offer(&self, point: Point, board: &Board) -> Result<(), Text> {
+        match self.offered.iter().find(|&&earlier| board.are_symmetric(earlier, point)) {
+            None => Ok(()),
+            Some(&earlier) if earlier == point => {
+                Err(text!("gomoku.offered", "{point} is already offered.", point = point))
+            }
+            Some(earlier) => Err(text!(
+                "gomoku.symmetric",
+                "{point} is symmetric to the offer at {earlier}: turned or mirrored, it is the same position.",
+                point = point,
+                earlier = earlier,
+            )),
         }
+    }
+
+    /// Takes the step, and says whether the move was of the kind that was due.
+    pub fn advance(&mut self, mv: Move, actor: SeatId) -> bool {
+        let mut next = self.steps_left.get(1..).unwrap_or_default();
+        match (self.action(), mv) {
+            (Action::Place | Action::PlaceWithin(_), Move::Place(_)) => {}
+            (Action::Choose(_), Move::Choose(choice)) => match choice {
+                Choice::Black => self.black = actor,
+                Choice::White => self.black = actor.opponent(),
+                Choice::Two => next = AFTER_TWO,
+                Choice::Ten => (next, self.offers) = (AFTER_TEN, Some(OpeningRule::TEN_OFFERS)),
+            },
+            (Action::Declare, Move::Declare(number)) => {
+                self.offers = Some(number.clamp(1, OpeningRule::MOST_DECLARED.into()) as u8);
+            }
+            (Action::Offer, Move::Offer(point)) => {
+                let _ = self.offered.try_push(point);
+                if self.offers.is_some_and(|offers| self.offered.len() < offers.into()) {
+                    next = self.steps_left;
+                }
+            }
+            (Action::Keep, Move::Keep(_)) => self.offered.clear(),
+            _ => return false,
+        }
+        self.steps_left = next;
+        true
+    }
+}
+
+fn check_square(point: Point, side: u8) -> Result<(), Text> {
+    let (centre, reach) = (Board::CENTRE, side / 2);
+    let corner = |line| Point { column: line, row: line };
+    match point.column.abs_diff(centre.column).max(point.row.abs_diff(centre.row)) {
+        distance if distance <= reach => Ok(()),
+        _ if side == 1 => Err(text!(
+            "gomoku.centre",
+            "The first stone goes in the centre, on {centre}.",
+            centre = centre
+        )),
+        _ => Err(text!(
+            "gomoku.outside_square",
+            "{point} is outside the central {side}×{side} square, from {first} to {last}.",
+            point = point,
+            side = side,
+            first = corner(centre.row - reach),
+            last = corner(centre.row + reach),
+        )),
     }
 }

@@ -19,6 +19,7 @@ impl Variant {
         default: OptionValue::Word("freestyle"),
         others: &[OptionValue::Word("standard"), OptionValue::Word("renju")],
         requires: None,
+        choice_requires: &[],
     };
 
     pub fn of(rules: &Rules) -> Self {

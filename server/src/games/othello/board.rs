@@ -59,7 +59,7 @@ impl Squares {
 }
 
 /// Where the discs lie.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Board {
     /// By colour.
     discs: [u64; 2],
@@ -78,6 +78,15 @@ impl Board {
         Self { discs }
     }
 
+    /// From what is on each square, in reading order.
+    pub fn from_squares(squares: impl IntoIterator<Item = Option<Colour>>) -> Self {
+        let mut discs = [0; 2];
+        for (index, disc) in (0..SIDE * SIDE).zip(squares) {
+            disc.inspect(|&colour| discs[colour as usize] |= Square(index).bit());
+        }
+        Self { discs }
+    }
+
     /// The rows of a view, from the top.
     pub fn rows(self) -> Vec<String> {
         let symbol = |column, row| grid::symbol(self.get(Square::at(Point { column, row })));
@@ -90,6 +99,10 @@ impl Board {
 
     pub fn discs(self, colour: Colour) -> Squares {
         Squares(self.discs[colour as usize])
+    }
+
+    pub fn disc_count(self) -> u32 {
+        (self.discs[0] | self.discs[1]).count_ones()
     }
 
     /// The empty squares where `mover` would flip something.

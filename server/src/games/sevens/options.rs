@@ -14,18 +14,21 @@ pub(super) const OPTIONS: &[RuleOption] = &[
         default: Word("simple"),
         others: &[Word("japanese"), Word("western")],
         requires: None,
+        choice_requires: &[],
     },
     RuleOption {
         name: "wrap",
         default: Word("none"),
         others: &[Word("tunnel"), Word("link")],
         requires: None,
+        choice_requires: &[],
     },
     RuleOption {
         name: "joker",
         default: Flag(false),
         others: &[Flag(true)],
         requires: Some(("variant", Word("japanese"))),
+        choice_requires: &[],
     },
 ];
 

@@ -43,10 +43,16 @@ fn every_move() -> Vec<Move> {
         .into_iter()
         .flat_map(|verb| Direction::ALL.map(verb))
         .map(Move::new);
+    // Any point is taken for an offer or a keep where one is due, so a few of those are enough.
+    let fifths = ["a1", "g7", "h8", "i9", "p1"]
+        .into_iter()
+        .flat_map(|point| ["offer", "keep"].map(|verb| Move::new(format!("{verb}:{point}"))));
     points
         .chain(cards)
         .chain(actions)
-        .chain(["pass", "black", "white", "two", "stay"].map(Move::new))
+        .chain(fifths)
+        .chain((0..10).map(|number| Move::new(format!("n:{number}"))))
+        .chain(["pass", "black", "white", "two", "ten", "stay"].map(Move::new))
         .collect()
 }
 

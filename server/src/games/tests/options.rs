@@ -13,7 +13,7 @@ fn defaults_are_filled_in() {
     let sevens = json!({"variant": "simple", "wrap": "none", "joker": false});
     assert_eq!(complete_rules("sevens", json!({})).unwrap(), sevens);
     assert_eq!(complete_rules("sevens", json!({"joker": false})).unwrap(), sevens);
-    assert_eq!(complete_rules("othello", json!({})).unwrap(), json!({}));
+    assert_eq!(complete_rules("othello", json!({})).unwrap(), json!({"opening": "none"}));
     let gomoku = json!({"variant": "freestyle", "opening": "none"});
     assert_eq!(complete_rules("gomoku", json!({})).unwrap(), gomoku);
 }
@@ -33,6 +33,13 @@ fn a_mistake_is_refused_with_the_valid_choices() {
         ("sevens", json!({"wrap": null}), "rules.bad_value", Some("none, tunnel, link")),
         ("sevens", json!({"joker": "false"}), "rules.bad_value", Some("false, true")),
         ("sevens", json!({"joker": true}), "rules.requires", Some("japanese")),
+        ("gomoku", json!({"opening": "soosyrv8"}), "rules.requires", Some("renju")),
+        (
+            "gomoku",
+            json!({"opening": "taraguchi10", "variant": "standard"}),
+            "rules.requires",
+            Some("renju"),
+        ),
     ] {
         let refusal = complete_rules(game, asked).unwrap_err();
         assert_eq!(refusal.key, key);

@@ -33,7 +33,7 @@ pub(super) async fn create(cx: RequestContext<'_>, create: Create) -> Handled<'_
     let code = lobby.open(&spec, Codes::random(), names).await?;
     drop(reservation);
     lobby.hold_permit(code, || permit);
-    let room = code_for_log(code, create.private.unwrap_or_default());
+    let room = code_for_log(code, spec.is_private());
     tracing::info!(%room, game = create.game, "opened a room");
     let request = match create.seat {
         Some(_) => joining(cx, Joining::default()),
@@ -46,8 +46,9 @@ async fn checked_spec(cx: RequestContext<'_>, create: &Create) -> Result<RoomSpe
     let [private, rated] = [create.private, create.rated].map(Option::unwrap_or_default);
     let mut spec =
         RoomSpec::new(&create.game, &create.rules.clone().unwrap_or_default(), create.clock)?;
-    if let Some(moves) = create.moves.clone().filter(|moves| !moves.is_empty()) {
-        let replay = move || spec.after(&moves);
+    let (setup, moves) = (create.setup.clone(), create.moves.clone().unwrap_or_default());
+    if setup.is_some() || !moves.is_empty() {
+        let replay = move || spec.starting_from(setup.as_deref(), &moves);
         spec = cx.services.workers.run(Work::LoadRoom, cx.requester(), replay).await??;
     }
     let spec = spec.private(private).series(create.series)?.days(create.days)?.rated(rated)?;

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// What `welcome` says that this server offers beyond the base protocol, chat aside.
-const FEATURES: [&str; 19] = [
+const FEATURES: [&str; 21] = [
     "clocks",
     "offers",
     "history",
@@ -33,6 +33,8 @@ const FEATURES: [&str; 19] = [
     "views",
     "preview",
     "tournaments",
+    "openings",
+    "setup",
 ];
 
 pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {

@@ -53,7 +53,7 @@ fn a_text_may_hold_many_games_of_which_some_cannot_be_played() {
 fn pgn_keeps_its_games_apart_and_drops_no_move_unseen() {
     let text = "From my notes\n\n[black \"A \\\"Ace\\\" B\"]\n[White \"?\"]\n\n1. F5 D6 ; f4?\n2. C3 {a\n\nnote} D3 3. C4 *\n\n\
                 See b4 and b5.\n[Event \"x\"]\n1. f5 dd6 2. c3\n[FEN \"8/8/8/8/8/8/8/Pp6 b\"]\n1. c1";
-    assert_eq!(read(text), [TIGER, "record.illegal", "record.set_position"]);
+    assert_eq!(read(text), [TIGER, "record.illegal", "c1"]);
     assert_eq!(*one(text).names, ["A \"Ace\" B", "Player 2"]);
 }
 

@@ -68,6 +68,9 @@ impl Simulation {
             catalog::find(&game).unwrap().every_rule_set().choose(&mut rng).unwrap().clone();
         let clock = ["", "", "2+0", "10+5"].choose(&mut rng).unwrap().parse().ok();
         let spec = RoomSpec::new(&game, &rules, clock).unwrap();
+        // White has no move there, so the game begins with a pass. Only othello takes it.
+        let set = (seed % 3 == 1).then(|| format!("{} O", "XOO-------------".repeat(4)));
+        let spec = spec.clone().starting_from(set.as_deref(), &[]).unwrap_or(spec);
         let seat = rng.random_bool(0.7).then_some(0);
         let spec = if seed % 9 == 8 && spec.check_has_opponents().is_ok() {
             in_a_tournament(spec, &mut rng)
