@@ -227,7 +227,7 @@ fn whole_opening(rules: &Rules, rng: &mut StdRng) -> Option<Vec<Move>> {
         let (seat, view) = (game.turn(), game.view(None));
         let legal = game.legal().into_iter().map(Move::new).collect();
         let seen = Observation { rules: rules.clone(), seat, moves, movers, view, legal };
-        let lines = opening_lines(&seen, &mut board_of(&seen)?, &SearchLimit::nodes(5000), rng);
+        let lines = opening_lines(&seen, &mut board_of(&seen)?, &SearchLimit::nodes(1500), rng);
         (moves, movers) = (seen.moves, seen.movers);
         let Some(lines) = lines else { return Some(moves) };
         let mv = lines.into_iter().next()?.first;

@@ -237,10 +237,16 @@ impl Game for Gomoku {
 
     fn parse_move_here(&self, typed: &str) -> Result<Move, Text> {
         match (self.opening.action(), Move::parse(typed)) {
+            // Under the other rules, these words are no moves at all.
+            (_, Ok(mv)) if mv.is_renjus() && !self.opening.rule.is_renju() => {
+                grid::parse_point(typed, board::SIDE).map(Move::Place)
+            }
             (Action::Offer, Ok(Move::Place(point))) => Ok(Move::Offer(point)),
             (Action::Keep, Ok(Move::Place(point))) => Ok(Move::Keep(point)),
             (Action::Declare, Err(why)) => plain(typed).parse().map(Move::Declare).map_err(|_| why),
-            (Action::Choose(_), Err(_)) if plain(typed) == "10" => Ok(Move::Choose(Choice::Ten)),
+            (Action::Choose(_), Err(_)) if self.opening.rule.is_renju() && plain(typed) == "10" => {
+                Ok(Move::Choose(Choice::Ten))
+            }
             (_, parsed) => parsed,
         }
     }
@@ -249,7 +255,9 @@ impl Game for Gomoku {
         match mv {
             _ if self.is_over() => return Err(game_over()),
             Move::Pass if self.may_pass() => return Ok(()),
-            Move::Pass => return Err(no_pass()),
+            Move::Pass => {
+                return Err(text!("gomoku.no_pass", "Nobody may pass until six stones are down."));
+            }
             _ => self.opening.check(mv, &self.board)?,
         }
         let Some(point) = mv.point() else { return Ok(()) };
@@ -314,11 +322,4 @@ impl Game for Gomoku {
     fn work(&self) -> usize {
         1 + self.shown_fouls().map_or(0, |fouls| fouls.trials / TRIALS_PER_WORK_UNIT) as usize
     }
-}
-
-fn no_pass() -> Text {
-    text!(
-        "gomoku.no_pass",
-        "A pass is allowed only under Soosyrv-8 and Taraguchi-10, and there only after the sixth stone."
-    )
 }

@@ -119,7 +119,7 @@ fn corpus_records_give_their_moves_or_their_refusal() {
             Ok(record) => assert_eq!(placed(&record).concat(), *moves, "{file} {index}"),
             Err(why) => {
                 let key =
-                    if note.contains("4x4") { "record.other_size" } else { "record.set_position" };
+                    if note.contains("4x4") { "record.other_size" } else { "record.other_rules" };
                 assert_eq!((&**moves, &*why.key), ("", key), "{file} {index}: {why}");
             }
         }

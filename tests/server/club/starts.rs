@@ -79,7 +79,8 @@ fn an_old_client_is_told_of_no_new_requirement_and_a_new_one_of_each() {
     aki.ask("games", json!({}));
     let games = aki.latest("games")["games"].take();
     let needs = json!({"soosyrv8": {"variant": "renju"}, "taraguchi10": {"variant": "renju"}});
-    assert_has(&games[2]["rules"][1], json!({"requires": null, "choice_requires": needs}));
+    let opening = &games[2]["rules"][1];
+    assert_eq!((opening.get("requires"), &opening["choice_requires"]), (None, &needs));
     assert_eq!([&games[1]["setup"], &games[2]["setup"]], [&json!(true), &Value::Null]);
     let create = json!({"game": "gomoku", "rules": {"opening": "soosyrv8"}});
     assert_eq!(aki.refused("create", create, "bad_rules")["key"], "rules.requires");

@@ -54,6 +54,11 @@ impl Move {
         })
     }
 
+    /// Whether only Soosyrv-8 or Taraguchi-10 has it.
+    pub(super) fn is_renjus(self) -> bool {
+        !matches!(self, Self::Place(_) | Self::Choose(Choice::Black | Choice::White | Choice::Two))
+    }
+
     /// Where it puts a stone on the board, if it does.
     pub fn stone(self) -> Option<Point> {
         match self {

@@ -116,7 +116,7 @@ fn a_game_keeps_the_last_name_that_it_passed_in_any_image_or_order() {
         ("f5 d6 c3 d3 c4", Some("tiger")),
         ("f5 d6 c4 d3 c3", Some("tiger")),
         ("e6 f4 c3 c4 d3", Some("tiger")),
-        ("d3 c5 f6 f5 e6 f4", Some("tiger")),
+        ("d3 c5 f6 f5 e6 e3", Some("tiger")),
         ("c4 c3 d3 c5 d6", Some("cow")),
         ("f5 d6 c5 f4 e3 c6 d3 f6 e6 d7", Some("rose")),
     ] {

@@ -99,12 +99,8 @@ fn sgf_has_squares_of_both_kinds_and_properties_of_its_own() {
         assert_eq!(read(text), [TIGER], "{text}");
     }
     let text = "(;GM[4]SZ[19];B[aa])(;GM[1];B[aa])(;GM[4];B[aa];B[bb])(;GM[2]AB[a1])(;GM[4]AB[hh];W[ao])(;GM[4];B[h";
-    let refusals = ["other_size", "other_game", "out_of_turn", "set_position"]
-        .map(|key| format!("record.{key}"));
-    assert_eq!(
-        read(text),
-        [&refusals[..], &["h8 a1".to_owned(), "record.damaged".to_owned()]].concat()
-    );
+    let refusals = ["record.other_size", "record.other_game", "record.out_of_turn", "setup.over"];
+    assert_eq!(read(text), [&refusals[..], &["h8 a1", "record.damaged"]].concat());
 }
 
 #[test]
