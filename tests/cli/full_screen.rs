@@ -62,7 +62,7 @@ async fn two_people_share_a_screen_and_resume_together() {
     let home = Home::at(server.addr);
     let mut both = Pty::spawn(&home, "--name aki");
     both.until("Othello").await;
-    both.press("j\rjh\r");
+    both.press("j\rjjh\r");
     both.until("aki #2").await;
     both.press(":f5\r");
     both.until("It is aki #2's turn.").await;
@@ -142,7 +142,7 @@ async fn two_at_one_screen_take_back_the_first_move_are_asked_for_a_draw_and_say
     let mut both = Pty::spawn(&home, "--name aki");
     for (keys, shown) in [
         ("", "Othello"),
-        ("j\rjh\r", "It is aki's turn."),
+        ("j\rjjh\r", "It is aki's turn."),
         ("f5\r", "It is aki #2's turn."),
         ("u", "y accept"),
         ("y", "No moves yet."),

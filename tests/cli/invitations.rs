@@ -115,7 +115,7 @@ async fn an_inviter_who_has_walked_away_is_called_back() {
         ("", "Othello"),
         ("@/ben\r", "i invite"),
         ("i", "[ben]"),
-        ("kkkkkl", "[1+2]"),
+        ("kkkkkkl", "[1+2]"),
         ("\r", "ben (invited)"),
         ("q", "inviting"),
     ] {

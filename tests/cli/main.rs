@@ -25,6 +25,7 @@ mod newer_server;
 #[cfg(unix)]
 mod no_shows;
 mod older_server;
+mod openings;
 mod people;
 mod piped;
 mod reconnects;

@@ -9,6 +9,7 @@ async fn what_it_would_ignore_or_not_know_is_refused_unsent() {
         ("play othello --series 3", "series"),
         ("play othello --days 3", "days"),
         ("play othello --quick --clock 3+2", "quick_clocks"),
+        ("play othello --setup ---OX", "setup"),
         ("watch --all", "preview"),
         ("tournament", "tournaments"),
         ("tournament join K7Q2M9XD", "tournaments"),

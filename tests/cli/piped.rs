@@ -87,7 +87,7 @@ async fn a_game_opens_with_the_rules_and_position_asked_for_or_names_the_choices
     for (args, cure) in [
         ("gomoku --variant chess", "Choose from: freestyle"),
         ("gomoku --joker", "It has: variant, opening."),
-        ("othello --rule size=10", "othello has no options"),
+        ("othello --rule size=10", "othello has no option \"size\""),
         ("othello --moves f5f5", "Move 2 of the starting position"),
     ] {
         let error = home.run(&format!("play {args}"), "").await.failure();

@@ -2,9 +2,11 @@
 
 mod commands;
 mod engine;
+mod gomoku_move;
 mod line;
 mod listing;
 mod profile;
+mod renju;
 mod room_state;
 mod session;
 mod shell;

@@ -4,10 +4,12 @@ use parlor_protocol::{
     Offer, OfferKind, PlayerId, Reason, Seat, State, Status, View,
     games::{
         Point,
-        gomoku::GomokuView,
+        gomoku::{GomokuView, OpeningAction, Stone},
         sevens::{Card, SevensMove},
     },
 };
+
+use crate::gomoku_move::{GomokuMove, placed_at};
 
 /// The newest offer from another seat that this player has not joined in.
 pub(crate) fn offer_to_answer(state: &State) -> Option<&Offer> {
@@ -63,10 +65,38 @@ pub(crate) fn is_left_alone(state: &State) -> bool {
         && people.all(|seat| seat.connected == Some(false))
 }
 
-/// The seat that chose the newest move. Othello's passes are nobody's choice.
+/// Othello's passes are nobody's choice.
+pub(crate) fn is_forced(state: &State, text: &str) -> bool {
+    text == "pass" && matches!(state.view, View::Othello(_))
+}
+
+/// The seat of each move that a player chose, from that ply on.
+pub(crate) fn choosers(state: &State, from: usize) -> impl Iterator<Item = usize> {
+    let moves = state.moves.iter().zip(&state.movers).skip(from);
+    moves.filter(|(text, _)| !is_forced(state, text)).map(|(_, &mover)| mover)
+}
+
+/// The seat that chose the newest move, since the room opened.
 pub(crate) fn last_mover(state: &State) -> Option<usize> {
-    let mut moves = state.moves.iter().zip(&state.movers);
-    moves.rfind(|(text, _)| &***text != "pass").map(|(_, &mover)| mover)
+    choosers(state, state.preset).last()
+}
+
+/// The seat that was to move in a board game that ended early, where `turn` no longer tells.
+pub(crate) fn next_mover(end: &State) -> Option<usize> {
+    let other = |seat: usize| 1 - seat.min(1);
+    let last = end.movers.last().copied();
+    let View::Gomoku(view) = &end.view else {
+        let first = || Some(usize::from(end.setup.as_ref()?.ends_with('O')));
+        return last.map(other).or_else(first);
+    };
+    let follows_stone =
+        matches!(end.moves.last().and_then(|it| GomokuMove::read(it)), Some(GomokuMove::Stone(_)));
+    match (view.step.map(|step| step.action), view.next, black_seat(end)) {
+        (Some(OpeningAction::Place | OpeningAction::Declare), ..) if follows_stone => last,
+        (Some(OpeningAction::Offer), _, black) | (_, Some(Stone::Black), black @ Some(_)) => black,
+        (_, Some(Stone::White), Some(black)) => Some(other(black)),
+        _ => last.map(other),
+    }
 }
 
 fn own_seat(state: &State) -> Option<&Seat> {
@@ -108,11 +138,11 @@ pub(crate) fn has_free_seat(state: &State) -> bool {
     state.seats.iter().any(Option::is_none)
 }
 
-/// The seat that has the black stones, in a game that has them.
+/// The seat that has the black stones, if only for now, in a game that has them.
 pub(crate) fn black_seat(state: &State) -> Option<usize> {
     match &state.view {
         View::Othello(_) => Some(0),
-        View::Gomoku(view) => view.black,
+        View::Gomoku(view) => view.black.or(view.step.map(|step| step.black)),
         _ => None,
     }
 }
@@ -125,7 +155,7 @@ pub(crate) fn is_star_point(view: &GomokuView, Point { column, row }: Point) -> 
 
 /// Where the newest stone or disc lies.
 pub(crate) fn last_point(state: &State) -> Option<Point> {
-    state.moves.iter().rev().find_map(|text| text.parse().ok())
+    state.moves.iter().rev().find_map(|text| placed_at(text))
 }
 
 /// Whether the player's room was abandoned before it started: a seat is still empty or reserved.

@@ -8,6 +8,7 @@ mod controller;
 mod effect;
 mod entry;
 mod features;
+pub(crate) mod implied_rules;
 mod intent;
 mod model;
 mod notice;

@@ -7,6 +7,7 @@ pub(crate) mod errors;
 pub(crate) mod history;
 pub(crate) mod listings;
 pub(crate) mod locale;
+pub(crate) mod openings;
 pub(crate) mod pairings;
 pub(crate) mod parse;
 pub(crate) mod people;

@@ -25,7 +25,7 @@ use super::{Args, rule_flags::RuleFlags};
 use crate::{
     engine::{EngineOptions, Protocol},
     profile::Login,
-    session::rooms,
+    session::{implied_rules, rooms},
     shell::{console, signals},
     text::{describe, parse, t},
 };
@@ -172,7 +172,8 @@ impl Schedule {
         check_entrants(&flags.entrants, &info)?;
         flags.options.check_folders(flags.entrants.iter().filter(|it| it.is_engine()).count())?;
         let defaults = info.rules.iter().map(|rule| (rule.name.clone(), rule.default.clone()));
-        let rules: Rules = defaults.chain(flags.rules.chosen()).collect();
+        let rules: Rules =
+            defaults.chain(implied_rules::complete(&info, flags.rules.chosen())).collect();
 
         let wanted = flags.games.map(|games| games as usize);
         let (games, openings) = if info.board_game {

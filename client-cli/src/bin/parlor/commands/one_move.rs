@@ -5,9 +5,10 @@ use parlor_protocol::{Request, Status, request::Join};
 
 use super::{Args, with_login};
 use crate::{
+    renju,
     room_state::{is_my_turn, seat_of},
     session::{requests, rooms},
-    text::{RoomName, changes, describe, parse, t},
+    text::{RoomName, changes, describe, openings, parse, t},
 };
 
 #[derive(clap::Args)]
@@ -35,16 +36,17 @@ pub(super) async fn run(args: &Args, flags: &Flags) -> Result<()> {
         }
         let join = Join::builder().room(room.as_str()).maybe_seat(seat).build();
         let before = rooms::request_state(client, Request::Join(join)).await?;
-        let after =
-            rooms::request_state(client, requests::play(&before, flags.text.clone())).await?;
+        let text = renju::keep_by_number(&before, &flags.text).unwrap_or(flags.text.clone());
+        let after = rooms::request_state(client, requests::play(&before, text)).await?;
 
         let whose_turn = after.turn.map(|turn| match is_my_turn(&after) {
             true => t!("table.your_turn"),
-            false => t!("turn.theirs", name = describe::name(&after, turn)),
+            false => openings::their_turn(&after, turn),
         });
+        let wanted = openings::wanted(&after).filter(|_| is_my_turn(&after));
         console.say(changes::between(&before, &after))?;
         console.say(changes::result_lines(&after))?;
-        Ok(console.say(whose_turn.into_iter().chain(describe::deadline(&after)))?)
+        Ok(console.say(whose_turn.into_iter().chain(wanted).chain(describe::deadline(&after)))?)
     })
     .await
 }

@@ -16,6 +16,11 @@ pub(super) struct Flags {
     #[command(flatten)]
     rules: RuleFlags,
 
+    // A position begins with its empty squares, which are dashes.
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["rated", "quick", "public"], help = t!("usage.setup"))]
+    setup: Option<String>,
+
     #[arg(long, value_parser = parse::moves, help = t!("usage.moves"))]
     moves: Option<Moves>,
 
@@ -71,6 +76,7 @@ impl Flags {
         let new = NewGame {
             game,
             rules,
+            setup: self.setup.clone(),
             moves,
             wait,
             seat,

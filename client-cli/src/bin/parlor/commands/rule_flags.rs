@@ -28,8 +28,13 @@ impl RuleFlags {
     pub(super) fn chosen(&self) -> Rules {
         let words = [("variant", &self.variant), ("wrap", &self.wrap), ("opening", &self.opening)];
         let words =
-            words.into_iter().filter_map(|(key, word)| Some((key, plain(word.as_ref()?).into())));
+            words.into_iter().filter_map(|(key, word)| Some((key, choice(word.as_ref()?).into())));
         let named = words.chain(self.joker.then_some(("joker", true.into())));
         named.map(|(key, value)| (key.to_owned(), value)).chain(self.other_rules.clone()).collect()
     }
+}
+
+/// The server's word for a choice as people write it, such as `Soosyrv-8`.
+fn choice(typed: &str) -> String {
+    plain(typed).replace([' ', '-', '\u{2010}', '\u{2013}', '\u{2212}'], "")
 }

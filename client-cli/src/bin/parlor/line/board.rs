@@ -4,14 +4,16 @@ use parlor_protocol::{
     State,
     games::{
         Point,
-        gomoku::{GomokuView, Stone},
+        gomoku::{GomokuView, OpeningAction, Stone},
         othello::OthelloView,
     },
 };
 
 use crate::{
+    gomoku_move::point_in,
+    renju,
     room_state::{is_star_point, last_point},
-    text::{printable, t},
+    text::{describe, openings, printable, t},
 };
 
 /// As many as there are letters to name columns with.
@@ -31,19 +33,23 @@ pub(super) fn gomoku(state: &State, view: &GomokuView) -> Vec<String> {
     let last = last_point(state);
     let rows = u8::try_from(view.board.len()).unwrap_or(MAX_SIDE);
     grid(&view.board, (0..rows).rev(), |point, stone| match point {
+        _ if let Some(number) = renju::offer_number(view, point) => format!("{number:>2} "),
         _ if view.forbidden.contains(&point) => " ! ".to_owned(),
         _ if last == Some(point) => format!("[{stone}]"),
         _ if view.line.contains(&point) => format!("({stone})"),
+        _ if stone == '.' && renju::is_in_square(state, point) => " * ".to_owned(),
         _ if stone == '.' && is_star_point(view, point) => " + ".to_owned(),
         _ => format!(" {stone} "),
     })
 }
 
-/// What the player to move needs to know about a swap2 opening or foul points.
+/// What the player to move needs to know about an opening or foul points.
 pub(super) fn gomoku_instructions(state: &State, view: &GomokuView) -> Vec<String> {
-    if view.black.is_some() {
+    if view.black.is_some() || view.step.is_some() {
         let fouls = view.forbidden.iter().map(Point::to_string).collect::<Vec<_>>().join(" ");
-        return Vec::from_iter((!fouls.is_empty()).then(|| t!("gomoku.forbidden", points = fouls)));
+        let fouls = (!fouls.is_empty()).then(|| t!("gomoku.forbidden", points = fouls));
+        let wanted = openings::wanted(state).map(|it| textwrap::fill(&it, super::WIDTH));
+        return wanted.into_iter().chain(fouls).collect();
     }
     let explained = |choice: &str| match choice {
         "black" => Some(t!("gomoku.choice_black")),
@@ -56,6 +62,27 @@ pub(super) fn gomoku_instructions(state: &State, view: &GomokuView) -> Vec<Strin
         Some(Stone::White) => vec![t!("gomoku.lay_white")],
         None => state.legal.iter().filter_map(|choice| explained(choice)).collect(),
     }
+}
+
+/// What to type at a step of an opening, where the legal moves as written would not say it well.
+pub(super) fn opening_prompt(state: &State) -> Option<String> {
+    let (view, step) = renju::step(state)?;
+    let points = state.legal.iter().filter_map(|legal| point_in(legal));
+    Some(match step.action {
+        OpeningAction::Place | OpeningAction::Offer => {
+            let example = points.min_by_key(|&point| renju::from_centre(view, point))?;
+            t!("gomoku.type_point", example = example)
+        }
+        OpeningAction::Declare => {
+            let numbers = state.legal.iter().map(|legal| legal.trim_start_matches("n:"));
+            t!("turn.yours", legal = numbers.collect::<Vec<_>>().join(" "))
+        }
+        OpeningAction::Keep => {
+            let offers = view.offered.iter().zip(1..).map(|(it, number)| format!("{number}={it}"));
+            textwrap::fill(&t!("gomoku.type_offer", offers = describe::list(offers)), super::WIDTH)
+        }
+        _ => return None,
+    })
 }
 
 /// `rows` numbers the board's lines from the top, and `cell` draws a point three columns wide.

@@ -9,8 +9,8 @@ use crate::{
         self, has_free_seat, is_my_turn, may_claim, may_come_back, may_seat_bots, offer_to_answer,
     },
     text::{
-        changes, columns, describe, history, locale, people, printable, ratings, series, t,
-        tournaments,
+        changes, columns, describe, history, locale, openings, people, printable, ratings, series,
+        t, tournaments,
     },
 };
 
@@ -56,6 +56,7 @@ pub(super) fn past(past: &State, now: &State) -> Vec<String> {
     [
         vec![history::past_step(past, now), String::new()],
         picture(past),
+        Vec::from_iter(opening_name(past)),
         vec![String::new(), t!("past.type_now")],
     ]
     .concat()
@@ -87,6 +88,7 @@ pub(super) fn position(state: &State, server: &Address) -> Vec<String> {
         return lines;
     }
     lines.extend(picture(state));
+    lines.extend(opening_name(state));
     lines.push(String::new());
     lines.extend(seats(state));
     lines.push(String::new());
@@ -114,8 +116,7 @@ pub(super) fn position(state: &State, server: &Address) -> Vec<String> {
 }
 
 pub(super) fn help(state: Option<&State>) -> Vec<String> {
-    let mut paragraphs =
-        state.map_or(Vec::new(), |state| describe::rules(&state.game, &state.rules));
+    let mut paragraphs = state.map_or(Vec::new(), describe::rules_in);
     paragraphs.extend(state.and_then(|state| match state.view {
         View::Othello(_) => Some(t!("help.othello")),
         View::Gomoku(_) => Some(t!("help.gomoku")),
@@ -158,6 +159,10 @@ fn picture(state: &State) -> Vec<String> {
     }
 }
 
+fn opening_name(state: &State) -> Option<String> {
+    openings::name(state).map(|name| format!("     {}", t!("room.opening", name = name)))
+}
+
 /// Positions that will change before a player can act on them are not printed.
 fn is_worth_drawing(state: &State) -> bool {
     let awaits_opponent = state.seats.len() == 2 && !is_bot_to_move(state);
@@ -185,6 +190,7 @@ fn seats(state: &State) -> Vec<String> {
         let score = match &state.view {
             _ if state.status == Status::Waiting => None,
             View::Othello(view) => view.discs.get(seat).map(|n| t!("seat.discs", count = n)),
+            View::Gomoku(view) if view.black.is_none() => view.step.map(|_| t!("gomoku.for_now")),
             View::Paper(view) => Some(paper::score(view)),
             View::Sevens(view) => Some(cards::score(view, seat)),
             _ => None,
@@ -203,7 +209,8 @@ fn seats(state: &State) -> Vec<String> {
 fn prompt(state: &State) -> Option<String> {
     let turn = state.turn?;
     Some(match state.legal.as_slice() {
-        _ if !is_my_turn(state) => t!("turn.theirs", name = describe::name(state, turn)),
+        _ if !is_my_turn(state) => openings::their_turn(state, turn),
+        _ if let Some(prompt) = board::opening_prompt(state) => prompt,
         legal if legal.len() > MAX_MOVES_LISTED => {
             t!("turn.yours_example", example = legal[legal.len() / 2])
         }

@@ -37,6 +37,8 @@ pub(crate) enum Entry {
 pub(crate) struct NewGame {
     pub(crate) game: String,
     pub(crate) rules: Rules,
+    /// A position to start from, as it was typed or pasted. The server reads it.
+    pub(crate) setup: Option<String>,
     /// The moves that lead to the starting position.
     pub(crate) moves: Option<Vec<String>>,
     /// Waits for people instead of starting against bots.
@@ -80,6 +82,7 @@ impl NewGame {
             (!self.invite.is_empty()).then_some(Feature::Invitations),
             self.series.and(Some(Feature::Series)),
             self.days.and(Some(Feature::Days)),
+            self.setup.as_ref().and(Some(Feature::Setup)),
         ];
         needed.into_iter().flatten().try_for_each(|feature| feature.require(welcome))
     }

@@ -18,6 +18,8 @@ pub(crate) enum Feature {
     Views,
     Preview,
     Tournaments,
+    Openings,
+    Setup,
 }
 
 impl Feature {
@@ -42,6 +44,8 @@ impl Feature {
             Self::Views => "views",
             Self::Preview => "preview",
             Self::Tournaments => "tournaments",
+            Self::Openings => "openings",
+            Self::Setup => "setup",
         }
     }
 }

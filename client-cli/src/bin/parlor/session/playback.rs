@@ -5,7 +5,10 @@ use std::sync::Arc;
 use parlor_protocol::{Mistake, PlayerId, Replay, Review, State, Status};
 
 use super::NewGame;
-use crate::{room_state::seat_of, text::SeatChoice};
+use crate::{
+    room_state::{choosers, next_mover, seat_of},
+    text::SeatChoice,
+};
 
 pub(crate) struct Playback {
     pub(crate) replay: Arc<Replay>,
@@ -56,8 +59,9 @@ impl Playback {
             |ply| seat_of(player, end).is_some_and(|own| end.movers.get(ply) == Some(&own));
         let mut mistakes = self.mistakes().iter().map(|mistake| mistake.ply);
         let ply = mistakes.find(|&ply| is_own(ply) && ply + 1 == self.ply).unwrap_or(self.ply);
-        let seat = end.movers.get(ply).copied().or_else(|| Some(1 - end.movers.last()?.min(&1)));
+        let seat = choosers(end, ply).next().or_else(|| next_mover(end));
         NewGame {
+            setup: end.setup.clone(),
             moves: Some(end.moves.iter().take(ply).map(ToString::to_string).collect()),
             seat: seat.map(SeatChoice::Number),
             level: end.seats.iter().flatten().find_map(|seat| seat.bot),

@@ -33,6 +33,7 @@ pub(crate) async fn create(login: &Login, new: &NewGame) -> Result<Arc<State>> {
     let create = Create::builder()
         .game(game)
         .rules(new.rules.clone())
+        .maybe_setup(new.setup.clone())
         .maybe_moves(new.moves.clone())
         .seat((!new.bots_only && colour.is_none()).then_some(seat))
         .maybe_private(new.private.then_some(true))

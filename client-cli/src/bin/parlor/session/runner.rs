@@ -13,7 +13,7 @@ use parlor_protocol::{Request, RoomCode, Status};
 
 use super::{
     Controller, Effect, Entry, Feature, Intent, MAX_BOARDS, Model, NewGame, Notice, Opened,
-    Outcome, Player, Policy, Purpose, Source, archive, rooms, tournaments,
+    Outcome, Player, Policy, Purpose, Source, archive, implied_rules, rooms, tournaments,
 };
 use crate::{
     profile::{Login, deals},
@@ -51,7 +51,10 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Waits for the first request's answer, so that a wrong code or option is an error here.
-    pub(crate) async fn start(login: &'a Login, policy: Policy, start: Start) -> Result<Self> {
+    pub(crate) async fn start(login: &'a Login, policy: Policy, mut start: Start) -> Result<Self> {
+        if let Start::Room(Entry::Create(new)) | Start::QuickMatch(new) = &mut start {
+            new.rules = implied_rules::ask(&login.client, &new.game, new.rules.clone()).await?;
+        }
         let controller = Controller::new(login.client.welcome(), login.invite_address(), policy);
         let mut session =
             Self { controller, login, second: None, running: FuturesUnordered::new() };

@@ -8,7 +8,7 @@ use super::{
     describe::{self, name},
     series, t,
 };
-use crate::room_state::seat;
+use crate::{gomoku_move::GomokuMove, renju, room_state::seat};
 
 pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
     let mut lines: Vec<String> =
@@ -25,6 +25,9 @@ pub(crate) fn between(old: &State, new: &State) -> Vec<String> {
     for ply in kept..new.moves.len() {
         lines.extend(played(new, ply));
         lines.extend(sevens::after(new, ply));
+    }
+    if renju::step(old).is_some() && renju::step(new).is_none() && new.result.is_none() {
+        lines.push(t!("gomoku.opening_done"));
     }
 
     let an_offer_was_met =
@@ -53,16 +56,36 @@ pub(crate) fn result_lines(state: &State) -> Vec<String> {
 pub(crate) fn played(state: &State, ply: usize) -> Option<String> {
     let text = state.moves.get(ply)?;
     let name = state.movers.get(ply).map_or_else(|| t!("seat.somebody"), |&by| name(state, by));
+    if let View::Gomoku(_) = state.view
+        && let Some(sentence) = gomoku_step(state, ply, &name)
+    {
+        return Some(sentence);
+    }
     Some(match (&**text, &state.view) {
         ("pass", View::Othello(_)) => t!("event.skipped", name = name),
         ("pass", _) => t!("event.passed", name = name),
-        ("black", View::Gomoku(_)) => t!("event.took_black", name = name),
-        ("white", View::Gomoku(_)) => t!("event.took_white", name = name),
-        ("two", View::Gomoku(_)) => t!("event.adds_two", name = name),
         _ => match sevens::replaced(state, ply) {
             Some(card) => t!("event.played_joker", name = name, card = card),
             None => t!("event.played", name = name, played = text),
         },
+    })
+}
+
+/// A move of gomoku that needs more words than a stone does.
+fn gomoku_step(state: &State, ply: usize, name: &str) -> Option<String> {
+    let read = |ply: usize| GomokuMove::read(state.moves.get(ply)?);
+    Some(match read(ply)? {
+        GomokuMove::Black => t!("event.took_black", name = name),
+        GomokuMove::White => t!("event.took_white", name = name),
+        GomokuMove::Two => t!("event.adds_two", name = name),
+        GomokuMove::Ten => t!("gomoku.did.ten", name = name),
+        GomokuMove::Declare(count) => t!("gomoku.did.declare", name = name, count = count),
+        GomokuMove::Offer(point) => t!("gomoku.did.offer", name = name, point = point),
+        GomokuMove::Keep(point) => t!("gomoku.did.keep", name = name, point = point),
+        GomokuMove::Pass if ply.checked_sub(1).and_then(read) != Some(GomokuMove::Pass) => {
+            t!("gomoku.did.pass", name = name)
+        }
+        GomokuMove::Pass | GomokuMove::Stone(_) => return None,
     })
 }
 

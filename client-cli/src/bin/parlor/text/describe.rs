@@ -147,6 +147,15 @@ pub(crate) fn rules(game: &str, rules: &Rules) -> Vec<String> {
     [basics].into_iter().chain(extras).map(str::to_owned).collect()
 }
 
+/// The same for a room, whose game may have begun from a set position.
+pub(crate) fn rules_in(state: &State) -> Vec<String> {
+    let setup = state.setup.as_ref().map(|setup| {
+        let colour = if setup.ends_with('O') { t!("board.white") } else { t!("board.black") };
+        t!("help.set_position", colour = colour)
+    });
+    rules(&state.game, &state.rules).into_iter().chain(setup).collect()
+}
+
 /// The variant first, since the other options refine it.
 fn in_reading_order(rules: &Rules) -> impl Iterator<Item = (&String, &Value)> {
     let others = rules.iter().filter(|(key, _)| *key != "variant");
@@ -224,6 +233,7 @@ fn end_reason(state: &State, reason: Reason) -> String {
         }
         (Reason::NoMoves, _) => t!("reason.no_moves"),
         (Reason::Five, _) => t!("reason.five"),
+        (Reason::Passes, _) => t!("reason.passes"),
         (Reason::EmptyHand, _) => t!("reason.empty_hand"),
         (Reason::AllRanked, _) => t!("reason.all_ranked"),
         (Reason::Cleared, _) => t!("reason.cleared"),
@@ -252,7 +262,8 @@ pub(crate) fn search(
 /// The room's game, with its rules and clock.
 pub(crate) fn game_in(state: &State) -> String {
     let length = state.series.as_ref().map(|it| series::length(it.games, state.seats.len()));
-    let notes = state.days.map(days).into_iter().chain(length);
+    let setup = state.setup.as_ref().map(|_| t!("room.set_position"));
+    let notes = setup.into_iter().chain(state.days.map(days)).chain(length);
     game_with(
         &state.game,
         &state.rules,

@@ -1,16 +1,20 @@
 //! The choices for a new game, built from what the server says that it offers.
 
 mod draw;
+mod position;
 mod rows;
 
 use crossterm::event::{Event, KeyCode};
 use parlor_protocol::{GameInfo, Level, RuleInfo, Rules, SeekCount, TimeControl, games::plain};
 use ratatui::layout::Rect;
 
-use self::rows::{Row, Setting};
+use self::{
+    position::Position,
+    rows::{Row, Setting},
+};
 use super::{Field, Response, key, keys};
 use crate::{
-    session::{Entry, Feature, Intent, Model, NewGame},
+    session::{Entry, Feature, Intent, Model, NewGame, implied_rules},
     text::{SeatChoice, describe, parse, t},
 };
 
@@ -27,6 +31,7 @@ pub(super) struct Form {
     game: usize,
     /// The options as chosen, including any that another option disables.
     wanted: Rules,
+    position: Position,
     opponents: Opponents,
     level: Option<Level>,
     /// One past the last seat means a random one.
@@ -67,12 +72,14 @@ enum Prompt {
     #[default]
     Clock,
     Names,
+    Position,
 }
 
 impl Form {
     pub(super) fn new(model: &Model, game: usize) -> Option<Self> {
         let (games, has_account) = (model.lobby.games.clone(), model.welcome.account);
-        let mut features = vec![Feature::Invitations, Feature::Series, Feature::Days];
+        let mut features =
+            vec![Feature::Invitations, Feature::Series, Feature::Days, Feature::Setup];
         features.retain(|&feature| model.has(feature));
         (game < games.len()).then(|| Self { games, game, has_account, features, ..Self::default() })
     }
@@ -98,11 +105,20 @@ impl Form {
     }
 
     pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {
+        if let Event::Paste(pasted) = event
+            && self.awaits_position()
+        {
+            let row = self.rows().iter().position(|row| row.setting == Setting::Position);
+            self.focus = row.unwrap_or(self.focus);
+            self.paste_position(pasted);
+            return None;
+        }
         if self.field.is_some() {
             let typed = Field::edit(&mut self.field, event)?;
             match self.prompt {
                 Prompt::Clock => return self.set_own_clock(&typed),
                 Prompt::Names => self.invite = parse::players(&typed),
+                Prompt::Position => self.position.accept(&typed),
             }
             return None;
         }
@@ -120,6 +136,7 @@ impl Form {
             KeyCode::Down => self.focus = (self.focus + 1) % rows.len(),
             KeyCode::Left => self.choose(row, (row.chosen + count - 1) % count),
             KeyCode::Char(' ') if row.setting == Setting::Invite => self.ask_for_names(),
+            KeyCode::Char(' ') if row.setting == Setting::Position => self.ask_for_position(),
             KeyCode::Right | KeyCode::Char(' ') => self.choose(row, (row.chosen + 1) % count),
             KeyCode::Char(digit @ '0'..='9')
                 if row.setting == Setting::Clock && self.days().is_none() =>
@@ -179,6 +196,7 @@ impl Form {
         let seats = self.info().seats.max(1);
         let seat = if self.seat < seats { self.seat } else { rand::random_range(0..seats) };
         new.seat = (seat > 0 && !is_hot_seat).then_some(SeatChoice::Number(seat));
+        new.setup = self.setup().map(str::to_owned);
         new.level = self.level;
         new.clock = match self.clock {
             _ if self.days().is_some() => None,
@@ -191,6 +209,7 @@ impl Form {
         new.days = self.days().map(u64::from);
         new.series = self.series.filter(|_| seats > 1).map(u64::from);
         new.rated = self.rated && self.opponents == Opponents::People && new.clock.is_some();
+        new.rated &= new.setup.is_none();
         if is_hot_seat {
             // Or a stranger might take the second seat first.
             new.private = true;
@@ -208,7 +227,7 @@ impl Form {
     }
 
     fn is_private(&self) -> bool {
-        self.private.unwrap_or(!self.invited().is_empty())
+        self.setup().is_some() || self.private.unwrap_or(!self.invited().is_empty())
     }
 
     fn days(&self) -> Option<u32> {
@@ -230,7 +249,9 @@ impl Form {
             let wanted = self.wanted.get(&rule.name).filter(|_| self.allows(rule));
             (rule.name.clone(), wanted.unwrap_or(&rule.default).clone())
         };
-        self.info().rules.iter().map(value).collect()
+        let mut rules: Rules = self.info().rules.iter().map(value).collect();
+        rules.extend(implied_rules::needed_by(self.info(), &rules));
+        rules
     }
 
     fn allows(&self, rule: &RuleInfo) -> bool {

@@ -4,12 +4,15 @@ use std::collections::VecDeque;
 
 use parlor_protocol::{
     Chat, State,
-    games::{Point, paper::Action, sevens::Card},
+    games::{paper::Action, sevens::Card},
 };
 use ratatui::text::{Line, Span};
 
 use super::{Field, Theme};
-use crate::text::{changes, describe, printable, t};
+use crate::{
+    gomoku_move::GomokuMove,
+    text::{changes, describe, printable, t},
+};
 
 const MAX_ENTRIES: usize = 200;
 
@@ -109,5 +112,7 @@ impl Log {
 
 /// A move that the board and the move list show well enough.
 fn is_plain(text: &str) -> bool {
-    text.parse::<Point>().is_ok() || text.parse::<Card>().is_ok() || text.parse::<Action>().is_ok()
+    matches!(GomokuMove::read(text), Some(GomokuMove::Stone(_) | GomokuMove::Offer(_)))
+        || text.parse::<Card>().is_ok()
+        || text.parse::<Action>().is_ok()
 }

@@ -49,9 +49,11 @@ pub(super) use self::{
 };
 use super::{Field, Log, Response};
 use crate::{
+    gomoku_move::point_in,
+    renju,
     room_state::{self, is_my_turn},
     session::{Model, PendingMove, RoomIntent},
-    text::{describe, printable, t},
+    text::{openings, printable, t},
 };
 
 /// Where key presses go.
@@ -62,8 +64,8 @@ enum Focus {
     Chat,
     /// The question whether to resign.
     Resignation,
-    /// The question whether to make the pass that puts the player out.
-    LastPass,
+    /// The question whether to pass, where that puts the player out or may draw the game.
+    Pass,
 }
 
 /// The selection, which Enter plays.
@@ -129,7 +131,7 @@ impl Table {
         // A prompt closes when the game ends, and the one to resign also when the seat changes.
         let is_prompt_stale = match self.focus {
             Focus::Resignation => state.status != Status::Playing || state.you != self.state.you,
-            Focus::LastPass => !is_my_turn(&state),
+            Focus::Pass => !is_my_turn(&state),
             Focus::TypedMove => state.status != Status::Playing,
             Focus::Game | Focus::Chat => false,
         };
@@ -180,7 +182,7 @@ impl Table {
 
     /// Names the move, and puts the cursor on it.
     pub(crate) fn show_hint(&mut self, hint: &Hint) {
-        self.cursor.point = hint.best.parse().ok().or(self.cursor.point);
+        self.cursor.point = point_in(&hint.best).or(self.cursor.point);
         self.cursor.choice = self.game().choice_of(&self.state, &hint.best).unwrap_or(0);
         self.set_message(t!("table.hint_is", best = hint.best));
     }
@@ -232,15 +234,17 @@ impl Table {
             return None;
         }
         if is_my_turn(&self.state) {
-            if text.parse() == Ok(SevensMove::Pass) && room_state::is_out_of_passes(&self.state) {
-                self.focus = Focus::LastPass;
+            let is_grave =
+                room_state::is_out_of_passes(&self.state) || renju::may_pass(&self.state);
+            if is_grave && text.parse() == Ok(SevensMove::Pass) {
+                self.focus = Focus::Pass;
                 return None;
             }
-            self.cursor.point = text.parse().ok().or(self.cursor.point);
+            self.cursor.point = point_in(&text).or(self.cursor.point);
             return Some(RoomIntent::Move(text).into());
         }
         let turn = self.state.turn.filter(|_| room_state::is_playing(&self.state));
-        self.message = turn.map(|turn| t!("turn.theirs", name = describe::name(&self.state, turn)));
+        self.message = turn.map(|turn| openings::their_turn(&self.state, turn));
         None
     }
 

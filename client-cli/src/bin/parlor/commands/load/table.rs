@@ -16,7 +16,7 @@ use super::Flags;
 use crate::{
     profile::Login,
     room_state::is_current,
-    session::{requests, rooms},
+    session::{implied_rules, requests, rooms},
     text::t,
 };
 
@@ -136,8 +136,8 @@ impl LoadTable {
 }
 
 async fn create(owner: &Client, flags: &Flags) -> Result<Arc<State>> {
-    let create =
-        Create::builder().game(plain(&flags.game)).rules(flags.rules.chosen()).private(true);
+    let rules = implied_rules::ask(owner, &flags.game, flags.rules.chosen()).await?;
+    let create = Create::builder().game(plain(&flags.game)).rules(rules).private(true);
     rooms::request_state(owner, Request::Create(create.build())).await
 }
 

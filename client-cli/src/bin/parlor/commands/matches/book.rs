@@ -3,12 +3,12 @@
 use parlor_protocol::games::{Point, plain};
 
 use super::openings::Opening;
-use crate::text::parse;
+use crate::{gomoku_move::GomokuMove, text::parse};
 
 /// A gomoku board's middle column and row, from 0.
 const CENTRE: i8 = 7;
-/// The moves that are not points.
-const WORDS: [&str; 4] = ["pass", "black", "white", "two"];
+/// The moves that are words, and so might begin a name.
+const WORDS: [&str; 5] = ["pass", "black", "white", "two", "ten"];
 
 /// A line's opening, and the rule that it is for if the book says.
 pub(super) struct Entry {
@@ -83,7 +83,7 @@ fn offsets(text: &str) -> Option<Vec<String>> {
 /// so it counts as one only if a tab or two spaces set it off.
 fn without_name(text: &str) -> &str {
     let is_moves = |word: &str| {
-        let is_move = |mv: &String| WORDS.contains(&&**mv) || mv.parse::<Point>().is_ok();
+        let is_move = |mv: &String| GomokuMove::read(mv).is_some();
         parse::moves(word).is_ok_and(|moves| moves.0.iter().all(is_move))
     };
     let is_number = |word: &str| {
@@ -134,6 +134,8 @@ mod tests {
             ("h8 h9 i9\t花月 D4", "h8 h9 i9"),
             ("h8 h9 i9 Black Rose", "h8 h9 i9"),
             ("h8 h9 i9 black", "h8 h9 i9 black"),
+            ("g7 n:1 black offer:j10 keep:j10 pass Mine", "g7 n:1 black offer:j10 keep:j10 pass"),
+            ("g7 ten Offer:I9\tTen offers", "g7 ten offer:i9"),
             ("0,0, 1,0 Direct", "h8 i8"),
             ("f5 dd c3", "f5 dd c3"),
             ("f5 d6 cc3", "f5 d6 cc3"),

@@ -204,9 +204,8 @@ async fn watch(login: &Login, mut state: Arc<State>) -> Result<(Arc<State>, Vec<
     while state.status != Status::Finished {
         let next = next_state(login, &state).await?;
         let new = next.moves.iter().zip(&next.movers).skip(state.moves.len());
-        let is_forced = |mv: &str| mv == "pass" && next.seats.len() == 2;
         // Where states were skipped, the later moves were quick, so the first takes all of the time.
-        for (_, &seat) in new.filter(|(mv, _)| !is_forced(mv)) {
+        for (_, &seat) in new.filter(|(mv, _)| !room_state::is_forced(&next, mv)) {
             if let Some(own) = thinking.get_mut(seat) {
                 *own = Thinking { moves: own.moves + 1, time: own.time + since.elapsed() };
             }

@@ -2,6 +2,7 @@
 
 use super::Controller;
 use crate::{
+    renju,
     room_state::is_my_turn,
     session::{Effect, Notice, PendingMove, Purpose, requests},
     text::t,
@@ -23,6 +24,7 @@ impl Controller {
             return self.notify(Notice::NotSent(t!("connection.not_sent")));
         }
         let state = room.state.clone();
+        let text = renju::keep_by_number(&state, &text).unwrap_or(text);
         room.pending_move = Some(PendingMove { text: text.clone(), is_sent: false, state });
         if can_send { self.send_pending_move() } else { self.notify(Notice::MoveQueued(text)) }
     }

@@ -3,7 +3,6 @@
 use std::{mem, time::Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
-use parlor_protocol::State;
 use ratatui::layout::Rect;
 
 use super::{App, Overlay, Screen, frame};
@@ -170,18 +169,17 @@ impl App {
     }
 
     fn help_for_screen(&self, model: &Model) -> Option<Help> {
-        let rules_of = |state: &State| describe::rules(&state.game, &state.rules);
         let (mut keys, rules) = match (self.overlays.last(), &self.screen) {
             (Some(Overlay::Form(form)), _) => (form.keys(), form.rules_text()),
-            (_, Screen::Waiting(waiting)) => (waiting.keys(), rules_of(&waiting.state)),
-            (_, Screen::Table(table)) => (table.keys(), rules_of(model.state()?)),
+            (_, Screen::Waiting(waiting)) => (waiting.keys(), describe::rules_in(&waiting.state)),
+            (_, Screen::Table(table)) => (table.keys(), describe::rules_in(model.state()?)),
             (_, Screen::Tournament) => {
                 let listing = &model.tournament()?.listing;
                 (TournamentScreen::help(), describe::rules(&listing.game, &listing.rules))
             }
             (_, Screen::Replay(..)) => {
                 let playback = model.playback.as_ref()?;
-                (replay_keys(playback), rules_of(&playback.state))
+                (replay_keys(playback), describe::rules_in(&playback.state))
             }
             _ => (lobby::keys(model), self.lobby.rules(model)),
         };

@@ -47,6 +47,7 @@ impl Form {
             let prompt = match self.prompt {
                 Prompt::Clock => t!("form.clock_prompt"),
                 Prompt::Names => t!("form.names_prompt"),
+                Prompt::Position => t!("form.position_prompt"),
             };
             field.draw(frame, layout::page(area)[1], theme, &prompt);
         }
@@ -100,7 +101,12 @@ impl Form {
             Setting::Days => t!("form.about_days"),
             Setting::Series if self.info().seats > 2 => t!("form.about_deals"),
             Setting::Series => t!("form.about_best_of"),
+            Setting::Position if self.setup().is_some() => {
+                return vec![self.position.on_one_line(), t!("form.about_own_position")];
+            }
+            Setting::Position => t!("form.about_position"),
             Setting::Level => t!("form.about_level"),
+            Setting::Seat if self.setup().is_some() => t!("form.about_colour"),
             Setting::Seat => t!("form.about_seat"),
             Setting::Clock => return vec![t!("form.about_clock"), t!("form.about_own_clock")],
             Setting::Rated => t!("rating.about_rated"),

@@ -30,6 +30,7 @@ pub(super) enum Setting {
     QuickClock,
     Days,
     Series,
+    Position,
     Private,
     Rated,
 }
@@ -102,15 +103,8 @@ impl Form {
                 name,
             ));
         }
-        if !is_hot_seat {
-            let choices = vec![t!("form.public"), t!("form.private")];
-            rows.push(Row::new(
-                Setting::Private,
-                t!("lobby.room"),
-                choices,
-                self.is_private().into(),
-            ));
-        }
+        rows.extend(self.takes_position().then(|| self.position_row()));
+        rows.extend((!is_hot_seat).then(|| self.private_row()));
         rows.extend(is_with_people.then(|| self.rated_row()));
         rows
     }
@@ -123,10 +117,9 @@ impl Form {
         match row.setting {
             Setting::Game if choice == self.game => {}
             Setting::Game => self.change_game(choice),
-            Setting::Rule(index) => {
-                let rule = &self.games[self.game].rules[index];
-                self.wanted.insert(rule.name.clone(), rule.choices[choice].clone());
-            }
+            Setting::Rule(index) => self.choose_rule(index, choice),
+            Setting::Position if choice == 0 => self.position.is_chosen = false,
+            Setting::Position => self.ask_for_position(),
             Setting::Opponents => self.opponents = OPPONENTS[choice],
             Setting::Invite if choice == 0 => self.invite.clear(),
             Setting::Invite => self.ask_for_names(),
@@ -139,6 +132,20 @@ impl Form {
             Setting::Private => self.private = Some(choice == 1),
             Setting::Rated => self.rated = choice == 1,
         }
+    }
+
+    /// The newest choice wins: another that needs this rule to be different is dropped.
+    fn choose_rule(&mut self, index: usize, choice: usize) {
+        let rules = &self.games[self.game].rules;
+        let (name, value) = (&rules[index].name, &rules[index].choices[choice]);
+        for other in rules {
+            let chosen = self.wanted.get(&other.name).and_then(|it| it.as_str());
+            let needed = chosen.and_then(|it| other.choice_requires.get(it)?.get(name));
+            if needed.is_some_and(|needed| needed != value) {
+                self.wanted.remove(&other.name);
+            }
+        }
+        self.wanted.insert(name.clone(), value.clone());
     }
 
     pub(super) fn ask_for_names(&mut self) {
@@ -174,7 +181,8 @@ impl Form {
 
     fn rule_row(&self, index: usize, rule: &RuleInfo) -> Row {
         let name = |value| locale::name(&describe::word(value));
-        let value = self.wanted.get(&rule.name).unwrap_or(&rule.default);
+        let rules = self.rules();
+        let value = rules.get(&rule.name).unwrap_or(&rule.default);
         let needs =
             || t!("form.requires", needed = describe::list(rule.requires.values().map(name)));
         Row {
@@ -210,6 +218,10 @@ impl Form {
 
     fn seat_row(&self) -> Row {
         let (label, mut seats) = match self.info().board_game {
+            // Either colour may be the first to move.
+            true if self.setup().is_some() => {
+                (t!("form.colour"), vec![t!("board.black"), t!("board.white")])
+            }
             true => (t!("form.side"), vec![t!("form.first"), t!("form.second")]),
             false => {
                 (t!("form.seat"), (1..=self.info().seats).map(|seat| seat.to_string()).collect())
@@ -239,9 +251,23 @@ impl Form {
         Row::new(Setting::QuickClock, t!("form.clock"), choices, chosen.unwrap_or(0))
     }
 
+    fn position_row(&self) -> Row {
+        let choices = vec![t!("form.usual_position"), t!("form.own_position")];
+        Row::new(Setting::Position, t!("form.position"), choices, self.setup().is_some().into())
+    }
+
+    fn private_row(&self) -> Row {
+        let choices = vec![t!("form.public"), t!("form.private")];
+        Row {
+            disabled_because: self.setup().map(|_| t!("form.private_with_position")),
+            ..Row::new(Setting::Private, t!("lobby.room"), choices, self.is_private().into())
+        }
+    }
+
     fn rated_row(&self) -> Row {
         let choices = vec![t!("rating.casual"), t!("rating.rated")];
         let disabled_because = match self.has_account {
+            _ if self.setup().is_some() => Some(t!("form.unrated_with_position")),
             true => (self.clock == 0 || self.days().is_some()).then(|| t!("rating.needs_clock")),
             false => Some(t!("rating.needs_account")),
         };

@@ -4,11 +4,16 @@ mod disc;
 mod painted;
 mod ruled;
 
-use parlor_protocol::games::{Point, paper::Direction};
+use parlor_protocol::{
+    State,
+    games::{Point, paper::Direction},
+};
 use ratatui::layout::{Position, Rect};
 
 use super::{Canvas, Gesture, Reaction, Scene, cells, centred, palette};
 use crate::{
+    gomoku_move::point_in,
+    renju,
     text::t,
     tui::{Colour, Theme},
 };
@@ -44,6 +49,8 @@ pub(super) enum Piece {
     /// A place to play.
     LegalMove,
     Forbidden,
+    /// A fifth stone on offer, with its number.
+    Offered(usize),
     /// An empty star point.
     Star,
     /// A symbol on a disc, or if `is_square` on a tile.
@@ -82,6 +89,7 @@ type Cells = Vec<(Point, Cell)>;
 pub(super) struct Board<'a> {
     spec: &'static BoardSpec,
     lines: &'a [String],
+    state: &'a State,
     theme: &'a Theme,
     columns: u16,
     rows: u16,
@@ -97,8 +105,8 @@ pub(super) struct Board<'a> {
 impl<'a> Board<'a> {
     /// The largest board with square-looking cells that fits the scene. `lines` run from the top.
     pub(super) fn fit(spec: &'static BoardSpec, lines: &'a [String], scene: Scene<'a>) -> Self {
-        let Scene { theme, area, .. } = scene;
-        let pending = scene.pending.and_then(|text| text.parse().ok());
+        let Scene { state, theme, area, .. } = scene;
+        let pending = scene.pending.and_then(point_in);
         let columns = cells(lines.first().map_or(0, |line| line.chars().count())).min(MAX_SIDE);
         let rows = cells(lines.len()).min(MAX_SIDE);
         let sized = |cell_height: u16| {
@@ -111,6 +119,7 @@ impl<'a> Board<'a> {
             Self {
                 spec,
                 lines,
+                state,
                 theme,
                 columns,
                 rows,
@@ -198,6 +207,10 @@ impl<'a> Board<'a> {
         u16::from(point.column) < self.columns && u16::from(point.row) < self.rows
     }
 
+    fn is_shaded(&self, point: Point) -> bool {
+        renju::is_in_square(self.state, point)
+    }
+
     fn area_of(&self, point: Point) -> Rect {
         let x = self.frame.x + self.spec.margin() + u16::from(point.column) * self.cell_width;
         let y = self.frame.y + 1 + self.flip(point.row.into()) * self.cell_height;
@@ -228,7 +241,7 @@ impl<'a> Board<'a> {
     }
 
     fn legal_points(&self, scene: Scene) -> Vec<Point> {
-        let legal: Vec<Point> = scene.state.legal.iter().filter_map(|it| it.parse().ok()).collect();
+        let legal: Vec<Point> = scene.state.legal.iter().filter_map(|it| point_in(it)).collect();
         self.points().map(|(point, _)| point).filter(|point| legal.contains(point)).collect()
     }
 

@@ -3,10 +3,11 @@
 use std::time::Instant;
 
 use ratatui::{Frame, layout::Rect};
+use unicode_width::UnicodeWidthStr;
 
 use super::{Canvas, Focus, Panes, Scene, Table, moves, panes, seats, status};
 use crate::{
-    text::{series, t},
+    text::{openings, series, t},
     tui::{
         Theme,
         layout::{draw_edge_keys, draw_tail, has_border, key, pane_block},
@@ -32,7 +33,7 @@ impl Table {
         let log = self.log.lines(theme, panes::inside(pane).width);
         draw_tail(frame, pane, block, log, self.log_scroll);
 
-        status::draw(self, scene, frame, panes.status);
+        status::draw(self, scene, frame, &panes);
         frame.render_widget(status::key_bar(self, theme, panes.keys.width), panes.keys);
     }
 
@@ -43,22 +44,28 @@ impl Table {
         let draw_seats = if panes.is_stacked { seats::draw_brief } else { seats::draw };
         draw_seats(self, frame, panes.seats, theme, now);
 
-        self.draw_moves(frame, panes.moves, theme);
+        self.draw_moves(frame, panes, theme);
     }
 
-    fn draw_moves(&self, frame: &mut Frame, pane: Rect, theme: &Theme) {
+    fn draw_moves(&self, frame: &mut Frame, panes: &Panes, theme: &Theme) {
+        let pane = panes.moves;
         let (shown, width) = (self.shown(), panes::inside(pane).width);
         let games = series::games(shown);
+        let opening = openings::name(shown).filter(|_| !panes.is_stacked);
+        let titled = |title: String| {
+            let named =
+                opening.as_ref().map(|name| t!("table.with_opening", title = title, name = name));
+            // A long name stands alone.
+            let fits = |it: &String| it.width() + 2 <= width.into();
+            theme.block(&named.filter(fits).or(opening.clone()).unwrap_or(title))
+        };
         let (block, lines) = match &self.navigation.past {
             Some(_) => {
                 let title = t!("replay.step", ply = shown.ply, last = self.state.ply);
-                (
-                    theme.block(&title).border_style(theme.accent()),
-                    moves::lines(shown, theme, width),
-                )
+                (titled(title).border_style(theme.accent()), moves::lines(shown, theme, width))
             }
             None if games.is_empty() => {
-                (theme.block(&t!("table.moves")), moves::lines(shown, theme, width))
+                (titled(t!("table.moves")), moves::lines(shown, theme, width))
             }
             None => (theme.block(&t!("series.winners")), moves::series_lines(&games, theme, width)),
         };

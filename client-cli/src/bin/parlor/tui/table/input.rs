@@ -11,7 +11,7 @@ use parlor_protocol::{
 };
 use ratatui::layout::{Position, Rect};
 
-use super::{Focus, Gesture, Panes, Reaction, Shortcut, Table, moves, panes};
+use super::{Focus, Gesture, Panes, Reaction, Shortcut, Table, moves, panes, status};
 use crate::{
     session::{Intent, RoomIntent},
     tui::{Response, Theme, keys::has_ctrl_or_alt},
@@ -32,7 +32,7 @@ impl Table {
                 match self.focus {
                     Focus::Game => self.on_key(*key, &panes, theme, now),
                     Focus::TypedMove | Focus::Chat => self.edit(*key),
-                    Focus::Resignation | Focus::LastPass => self.answer(*key, now),
+                    Focus::Resignation | Focus::Pass => self.answer(*key, now),
                 }
             }
             Event::Mouse(mouse) => self.on_mouse(*mouse, &panes, theme),
@@ -81,13 +81,19 @@ impl Table {
                 }
                 if symbol.is_numeric() {
                     self.begin_move(&String::from_iter(column_key.into_iter().chain([symbol])));
-                } else if symbol.is_alphabetic() && !matches!(symbol, 'p'..='r' | 't'..='z') {
+                } else if symbol.is_alphabetic() && self.may_begin_move(symbol) {
                     self.begin_move(&symbol.to_string());
                 }
             }
             _ => {}
         }
         None
+    }
+
+    /// A shortcut's letter does not, even while that is idle, unless it begins a choice on offer.
+    fn may_begin_move(&self, letter: char) -> bool {
+        let is_white = letter == 'w' && self.state.legal.iter().any(|legal| &**legal == "white");
+        is_white || !matches!(letter, 'p'..='r' | 't'..='z')
     }
 
     fn names_a_column(&self, letter: char) -> bool {
@@ -128,7 +134,7 @@ impl Table {
         self.key_guard.question_changed(now);
         let typed = plain(&key.code.as_char().filter(|_| !has_ctrl_or_alt(key))?.to_string());
         let intent = match (question, self.is_hot_seat, typed.as_str()) {
-            (Focus::LastPass, _, "y") => RoomIntent::Move(SevensMove::Pass.to_string()),
+            (Focus::Pass, _, "y") => RoomIntent::Move(SevensMove::Pass.to_string()),
             (Focus::Resignation, false, "y") => RoomIntent::Resign,
             (Focus::Resignation, true, "1") => RoomIntent::ResignSeat(0),
             (Focus::Resignation, true, "2") => RoomIntent::ResignSeat(1),
@@ -150,9 +156,13 @@ impl Table {
                 return None;
             }
             MouseEventKind::Moved if self.focus == Focus::Game => Gesture::Hover(at),
-            MouseEventKind::Down(_)
-                if matches!(self.focus, Focus::Resignation | Focus::LastPass) =>
+            MouseEventKind::Down(MouseButton::Left)
+                if self.focus == Focus::Pass && status::yes_to_pass(panes.keys).contains(at) =>
             {
+                self.focus = Focus::Game;
+                return Some(RoomIntent::Move(SevensMove::Pass.to_string()).into());
+            }
+            MouseEventKind::Down(_) if matches!(self.focus, Focus::Resignation | Focus::Pass) => {
                 self.focus = Focus::Game;
                 return None;
             }

@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::sevens;
 use crate::{
+    gomoku_move::GomokuMove,
     text::{fit, t},
     tui::{Theme, layout},
 };
@@ -26,6 +27,7 @@ pub(super) fn lines(state: &State, theme: &Theme, width: u16) -> Vec<Line<'stati
     let spell = |text: &str| match (&state.view, text.parse()) {
         (View::Sevens(_), Ok(play)) => sevens::move_text(theme, play),
         _ if text == "pass" => t!("table.key.pass"),
+        (View::Gomoku(_), _) if let Some(brief) = opening_step(text) => brief,
         _ => text.to_owned(),
     };
     let moves: Vec<String> = state.moves.iter().map(|text| spell(text)).collect();
@@ -43,6 +45,19 @@ pub(super) fn lines(state: &State, theme: &Theme, width: u16) -> Vec<Line<'stati
         [Span::styled(format!("{:>3} ", first + 1), theme.dim())].into_iter().chain(spans).collect()
     };
     moves.chunks(a_line).enumerate().map(line).collect()
+}
+
+/// Hardly wider than a point, since the widest move sets the columns for the whole game.
+fn opening_step(text: &str) -> Option<String> {
+    Some(match GomokuMove::read(text)? {
+        GomokuMove::Black => t!("board.black"),
+        GomokuMove::White => t!("board.white"),
+        GomokuMove::Ten => t!("gomoku.brief_number", number = 10),
+        GomokuMove::Declare(number) => t!("gomoku.brief_number", number = number),
+        GomokuMove::Offer(point) => format!("({point})"),
+        GomokuMove::Keep(point) => point.to_string(),
+        _ => return None,
+    })
 }
 
 /// The codes are left out where they would leave no room for the winners.

@@ -6,6 +6,7 @@ use crate::tui::Colour;
 
 pub(super) const BLACK: Colour = Colour(0x15171a, 16, Color::Black);
 pub(super) const WHITE: Colour = Colour(0xfbfaf5, 231, Color::White);
+pub(super) const OFFERED: Colour = Colour(0x55595f, 240, Color::Blue);
 pub(super) const RED: Colour = Colour(0xc8202f, 160, Color::Red);
 
 pub(super) const CURSOR: Colour = Colour(0x4aa3f0, 75, Color::LightBlue);
@@ -21,6 +22,7 @@ pub(super) const FLIPPED: Colour = Colour(0x7fae52, 149, Color::Cyan);
 
 pub(super) const WOOD: Colour = Colour(0xd2a65f, 179, Color::Yellow);
 pub(super) const WOOD_DARK: Colour = Colour(0xc79a54, 179, Color::Yellow);
+pub(super) const WOOD_SHADE: Colour = Colour(0xb3864a, 137, Color::Yellow);
 pub(super) const WOOD_LINE: Colour = Colour(0x8a6630, 94, Color::DarkGray);
 pub(super) const ON_WOOD: Colour = Colour(0x5a3f17, 58, Color::Black);
 

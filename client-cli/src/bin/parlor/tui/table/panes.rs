@@ -6,7 +6,7 @@ use ratatui::layout::{
     Flex, Layout, Margin, Rect,
 };
 
-use super::{Table, cells, seats};
+use super::{Table, cells, seats, status};
 use crate::{
     text::series,
     tui::{Theme, layout},
@@ -70,7 +70,11 @@ impl Panes {
 fn stack(table: &Table, area: Rect, theme: &Theme) -> [Rect; 4] {
     let rows = [Length(seats::brief_height(table)), Fill(1), Length(MIN_LOG_HEIGHT)];
     let [seats, most, _] = area.layout(&Layout::vertical(rows));
-    let height = table.game().height(table.scene(most, theme));
+    let scene = table.scene(most, theme);
+    // A long sentence grows over the log, and must not reach the buttons that it speaks of.
+    let overflow = status::height(table, scene, area.width).saturating_sub(1);
+    let room = area.height.saturating_sub(seats.height + overflow);
+    let height = table.game().height(scene).min(room);
     let rows = [Length(seats.height), Length(height), Fill(1)];
     let [_, game, below] = area.layout(&Layout::vertical(rows));
     let moves_width = if layout::has_border(below) { STACKED_MOVES_WIDTH } else { 0 };

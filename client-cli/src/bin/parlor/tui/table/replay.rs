@@ -123,7 +123,8 @@ impl ReplayScreen {
             panes.moves = panes.moves.union(panes.log);
         }
         self.table.draw_game(frame, &panes, theme, now);
-        status::draw_sentence(frame, panes.status, panes.game.y, self.sentence(theme, playback));
+        let scene = self.table.scene(panes.game, theme);
+        status::draw_sentence(frame, &panes, scene, self.sentence(theme, playback));
         let formats = (1..).map(|number| format!("{number}")).zip(playback.replay.formats.clone());
         let keys = if self.is_choosing_format { formats.collect() } else { main_keys(playback) };
         frame.render_widget(theme.key_bar(&keys, panes.keys.width), panes.keys);

@@ -3,9 +3,10 @@
 use parlor_protocol::{OfferKind, State, Status, View};
 
 use crate::{
+    renju,
     room_state::{
-        has_offered, is_left_alone, is_playing, may_claim, may_come_back, offer_to_answer,
-        series_goes_on,
+        choosers, has_offered, is_left_alone, is_playing, may_claim, may_come_back,
+        offer_to_answer, series_goes_on,
     },
     text::t,
 };
@@ -40,7 +41,8 @@ impl Shortcut {
         let has_own_offer = state.offers.iter().any(|offer| Some(offer.seat) == state.you);
         let is_playing = is_playing(state);
         let is_duel = is_playing && state.seats.len() == 2;
-        let has_moved = state.movers.iter().any(|&mover| is_hot_seat || Some(mover) == state.you);
+        let has_moved =
+            choosers(state, state.preset).any(|mover| is_hot_seat || Some(mover) == state.you);
         // Or the key for one's own takeback would grant the opponent's.
         let no_takeback_stands = state.offers.iter().all(|offer| offer.kind != OfferKind::Takeback);
         let is_friendly = state.tournament.is_none();
@@ -67,6 +69,8 @@ impl Shortcut {
                 .then_some(Self::Takeback),
             (is_duel && bots == 0 && is_fresh(OfferKind::Draw)).then_some(Self::Draw),
             (is_playing && is_friendly && is_against_bots).then_some(Self::Hint),
+            // It is seldom wanted in renju, so it gives way to the others in the key bar.
+            renju::may_pass(state).then_some(Self::Pass),
             Some(Self::Bell),
             Some(Self::Back),
             Some(Self::Help),

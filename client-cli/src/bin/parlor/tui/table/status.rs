@@ -5,25 +5,27 @@ use ratatui::{
     Frame,
     layout::Rect,
     style::Style,
-    text::Line,
+    text::{Line, Span},
     widgets::{Clear, Paragraph},
 };
+use unicode_width::UnicodeWidthStr;
 
-use super::{Focus, Scene, Shortcut, Table, cells};
+use super::{Focus, Panes, Scene, Shortcut, Table, cells};
 use crate::{
+    renju,
     room_state::{self, may_claim, may_come_back, offer_to_answer},
     session::Past,
-    text::{changes, describe, fit, history, series, t},
+    text::{changes, describe, fit, history, openings, series, t},
     tui::Theme,
 };
 
 /// A long sentence grows upward, over the bottom of the game.
 const MAX_LINES: usize = 3;
 
-pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, row: Rect) {
-    let theme = scene.theme;
+pub(super) fn draw(table: &Table, scene: Scene, frame: &mut Frame, panes: &Panes) {
+    let (theme, row) = (scene.theme, panes.status);
     match (sentence(table, scene), table.focus) {
-        (Some(sentence), _) => draw_sentence(frame, row, scene.area.y, sentence),
+        (Some(sentence), _) => draw_sentence(frame, panes, scene, sentence),
         (None, Focus::Chat) => table.log.draft.draw(frame, row, theme, &t!("table.chat_prompt")),
         (None, _) => table.typed_move.draw(frame, row, theme, &t!("table.move_prompt")),
     }
@@ -38,7 +40,9 @@ fn sentence(table: &Table, scene: Scene) -> Option<(String, Style)> {
     let warning = match (&table.message, table.focus) {
         (_, Focus::Resignation) if table.is_hot_seat => t!("resign.who"),
         (_, Focus::Resignation) => t!("table.resign"),
-        (_, Focus::LastPass) => t!("sevens.last_pass"),
+        (_, Focus::Pass) if renju::follows_pass(&table.state) => t!("gomoku.ask_pass_too"),
+        (_, Focus::Pass) if renju::may_pass(&table.state) => t!("gomoku.ask_pass"),
+        (_, Focus::Pass) => t!("sevens.last_pass"),
         (Some(message), _) => message.clone(),
         (_, Focus::TypedMove | Focus::Chat) => return None,
         (_, Focus::Game) => return Some(status_line(table, scene)),
@@ -53,11 +57,19 @@ fn wrap(sentence: &str, width: u16) -> Vec<Line<'_>> {
 
 pub(super) fn draw_sentence(
     frame: &mut Frame,
-    row: Rect,
-    top: u16,
+    panes: &Panes,
+    scene: Scene,
     (sentence, style): (String, Style),
 ) {
-    let lines = wrap(&sentence, row.width);
+    let (row, top) = (panes.status, panes.game.y);
+    let mut lines = wrap(&sentence, row.width);
+    // A narrow window has no list of moves that is wide enough for the opening's name.
+    if let Some(name) = openings::name(scene.state).filter(|_| panes.is_stacked)
+        && let Some(last) = lines.last_mut()
+        && let Some(gap @ 2..) = usize::from(row.width).checked_sub(last.width() + name.width() + 1)
+    {
+        last.push_span(Span::styled(" ".repeat(gap) + &name, scene.theme.dim().not_bold()));
+    }
     let height = cells(lines.len()).min(row.bottom().saturating_sub(top));
     let area = Rect { y: row.bottom() - height, height, ..row };
     frame.render_widget(Clear, area);
@@ -107,13 +119,15 @@ fn status_line(table: &Table, scene: Scene) -> (String, Style) {
         }
         Some(turn) if scene.is_my_turn() => {
             let whose = if table.is_hot_seat { their_turn(turn) } else { t!("table.your_turn") };
-            let hint = table.game().instruction(scene).or_else(|| pass_note(scene)).or(offer);
-            (together([Some(whose), hint.or_else(|| describe::deadline(state))]), theme.good())
+            let (passed, hint) = (pass_note(scene), table.game().instruction(scene));
+            let hint =
+                hint.or(offer.or_else(|| describe::deadline(state)).filter(|_| passed.is_none()));
+            (together([Some(whose), passed, hint]), theme.good())
         }
         Some(turn) => {
             let note =
                 pass_note(scene).or(offer).or(next_game).or_else(|| describe::deadline(state));
-            (together([Some(their_turn(turn)), note]), Style::new())
+            (together([Some(openings::their_turn(state, turn)), note]), Style::new())
         }
         None => (String::new(), Style::new()),
     }
@@ -134,10 +148,15 @@ fn together<const N: usize>(sentences: [Option<String>; N]) -> String {
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-/// Why the same one of two players is to move again.
+/// That the other of two players has just passed.
 fn pass_note(Scene { state, .. }: Scene) -> Option<String> {
     let is_skip = state.seats.len() == 2 && &**state.moves.last()? == "pass";
     changes::played(state, state.moves.len().checked_sub(1)?).filter(|_| is_skip)
+}
+
+/// The part of the key bar that agrees to a pass, for the mouse.
+pub(super) fn yes_to_pass(bar: Rect) -> Rect {
+    Rect { width: cells(" y ".len() + t!("table.key.pass").width()), ..bar }
 }
 
 pub(super) fn key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static> {
@@ -153,7 +172,7 @@ pub(super) fn key_bar(table: &Table, theme: &Theme, width: u16) -> Line<'static>
             vec![("1".into(), name(0)), ("2".into(), name(1)), play_on]
         }
         Focus::Resignation => vec![("y".into(), t!("table.key.resign")), play_on],
-        Focus::LastPass => vec![("y".into(), t!("table.key.pass")), play_on],
+        Focus::Pass => vec![("y".into(), t!("table.key.pass")), play_on],
         Focus::TypedMove => vec![("Enter".into(), t!("table.key.play")), cancel],
         Focus::Chat => vec![("Enter".into(), t!("table.key.send")), cancel],
         Focus::Game => return game_key_bar(table, theme, width),

@@ -2,6 +2,7 @@
 
 mod clocks;
 mod input;
+mod openings;
 mod pictures;
 pub(in crate::tui) mod states;
 mod surprises;

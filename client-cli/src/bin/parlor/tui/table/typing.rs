@@ -25,7 +25,7 @@ impl Table {
         match self.focus {
             Focus::TypedMove => Some(&mut self.typed_move),
             Focus::Chat => Some(&mut self.log.draft),
-            Focus::Game | Focus::Resignation | Focus::LastPass => None,
+            Focus::Game | Focus::Resignation | Focus::Pass => None,
         }
     }
 

@@ -25,6 +25,7 @@ pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, ce
         let bg = match highlight {
             _ if cursor == Some(point) => palette::CURSOR,
             Some(highlight) => highlight.bg,
+            None if board.is_shaded(point) => palette::WOOD_SHADE,
             None => spec.backgrounds[usize::from((point.column + point.row) % 2)],
         };
         canvas.tint(area, Style::new().bg(theme.colour(bg)));
@@ -38,6 +39,12 @@ pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, ce
             }
             Piece::Star | Piece::LegalMove => dot.draw(canvas, theme, area, spec.line, bg),
             Piece::Forbidden => dot.draw(canvas, theme, area, palette::RED, bg),
+            Piece::Offered(number) => {
+                stone.draw(canvas, theme, area, palette::OFFERED, bg);
+                let Position { x, y } = board.middle(point);
+                let style = theme.fg_bg(palette::WHITE, palette::OFFERED).bold().not_underlined();
+                canvas.write(x, y, &format!("{number:<2}"), style);
+            }
             Piece::Token { symbol, fg, bg: body, is_square } => {
                 let style = theme.fg_bg(fg, body).bold();
                 if is_square {

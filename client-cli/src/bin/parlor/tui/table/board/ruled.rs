@@ -19,11 +19,15 @@ pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, ce
     if has_lines {
         draw_lines(board, canvas);
     }
+    for &(point, _) in cells.iter().filter(|(point, _)| board.is_shaded(*point)) {
+        shade(board, canvas, point);
+    }
     // A thin letter shows its colour poorly, so it stands on a tile of it.
     let stone = |own, other| theme.symbol(theme.fg(own), theme.fg_bg(other, own));
-    for (point, Cell { piece, highlight }) in cells {
+    for &(point, Cell { piece, highlight }) in &cells {
         let Position { x, y } = board.middle(point);
         let symbol = match piece {
+            Piece::Offered(_) => None,
             Piece::None if has_lines => None,
             Piece::None => Some((".", theme.fg(spec.line))),
             Piece::Black => {
@@ -58,12 +62,41 @@ pub(super) fn draw(board: &Board, canvas: &mut Canvas, cursor: Option<Point>, ce
             }
         }
     }
+    // Last, since a neighbour's bracket would cover a second digit.
+    draw_offers(board, canvas, &cells);
     if let Some(Position { x, y }) = cursor.map(|cursor| board.middle(cursor)) {
         let style = match theme.has_colour() {
             true => Style::new().bg(theme.colour(palette::CURSOR)),
             false => Style::new().not_dim().reversed(),
         };
         canvas.tint(Rect::new(x - 1, y, 3, 1), style);
+    }
+}
+
+fn draw_offers(board: &Board, canvas: &mut Canvas, cells: &Cells) {
+    let offers = cells.iter().filter_map(|(point, cell)| match cell.piece {
+        Piece::Offered(number) => Some((board.middle(*point), number)),
+        _ => None,
+    });
+    let style = board.theme.fg_bg(palette::WHITE, palette::OFFERED).not_dim().bold();
+    for (Position { x, y }, number) in offers.clone() {
+        // Two digits would run into the next number.
+        let is_cramped = offers.clone().any(|(other, _)| other == Position::new(x + 2, y));
+        match number {
+            10 if is_cramped => canvas.write(x, y, board.theme.symbol("⑩", "0"), style),
+            _ => canvas.write(x, y, &number.to_string(), style),
+        }
+    }
+}
+
+/// A darker ground round the point, and a pattern where colour alone might not show.
+fn shade(board: &Board, canvas: &mut Canvas, point: Point) {
+    let (theme, middle) = (board.theme, board.middle(point));
+    let (across, down) = (board.cell_width / 2, board.cell_height / 2);
+    let area = Rect::new(middle.x - across, middle.y - down, 2 * across + 1, 2 * down + 1);
+    canvas.tint(area, Style::new().bg(theme.colour(palette::WOOD_SHADE)));
+    for at in area.positions().filter(|&at| at != middle && !theme.can_paint()) {
+        canvas.write(at.x, at.y, theme.symbol("░", ":"), Style::new().not_dim());
     }
 }
 

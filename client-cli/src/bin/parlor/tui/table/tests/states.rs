@@ -68,6 +68,12 @@ pub(in crate::tui) fn swap2() -> Value {
     gomoku_after("h8 g9 i8", "black white two", json!({ "black": null, "next": null }))
 }
 
+/// A step of Soosyrv-8 or Taraguchi-10 with these stones on the board, after these moves.
+pub(in crate::tui) fn opening(stones: &str, moves: &str, legal: &str, view: Value) -> Value {
+    let usual = json!({ "board": gomoku_board(stones), "black": null, "next": null });
+    gomoku_after(moves, legal, with(usual, view))
+}
+
 pub(in crate::tui) fn sevens() -> Value {
     let bot = |name| json!({ "name": name, "bot": "normal" });
     let view = json!({
