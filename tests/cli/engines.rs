@@ -3,6 +3,7 @@
 mod bridge;
 mod dialects;
 mod matches;
+mod openings;
 mod real;
 mod tournament;
 

@@ -8,7 +8,7 @@ use parlor_protocol::{OfferKind, Request, State, request::Proposal};
 use super::*;
 
 impl Fixture {
-    fn seat(&self, args: &str, moves: &str, cases: &str) -> Process {
+    pub(super) fn seat(&self, args: &str, moves: &str, cases: &str) -> Process {
         let engine = self.gomocup("a", moves, cases).replace(':', " -- ");
         self.home.spawn(&format!("engine {args} --protocol {engine}"))
     }

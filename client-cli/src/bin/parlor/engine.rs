@@ -202,6 +202,16 @@ impl Protocol {
         Ok(())
     }
 
+    /// The same for a room, whose position the protocol may have no way to set up.
+    pub(crate) fn check_room(self, state: &State) -> Result<()> {
+        self.check_game(&state.game)?;
+        ensure!(
+            self == Self::Nboard || state.setup.is_none(),
+            t!("engine.no_setup", protocol = self.title())
+        );
+        Ok(())
+    }
+
     fn title(self) -> &'static str {
         match self {
             Self::Gomocup => "Gomocup",

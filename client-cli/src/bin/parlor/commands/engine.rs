@@ -142,7 +142,7 @@ impl EngineSeat<'_> {
         loop {
             let seen = retry(async || rooms::watch(&login.client, room).await).await?;
             self.current = Some(seen.clone());
-            self.flags.protocol.check_game(&seen.game)?;
+            self.flags.protocol.check_room(&seen)?;
             let is_seated = room_state::seat_of(&login.client.welcome().player, &seen).is_some();
             let choice = self.flags.seat.filter(|_| !is_seated);
             let wanted = choice.map(|choice| choice.among(seen.seats.len())).transpose();

@@ -1,12 +1,18 @@
 //! The Gomocup protocol, for gomoku. A point is `X,Y`, from 0 at the top left.
 
+mod opening;
+mod stones;
+
 use std::collections::VecDeque;
 
 use parlor_protocol::{RoomCode, games::Point};
 
 use super::{EngineError, EngineResult, Process, Reply, Turn};
+use crate::renju;
 
 const SIDE: u8 = 15;
+/// How Rapfi passes.
+const PASS: &str = "-1,-1";
 /// The `time_left` that means no limit.
 const UNLIMITED_MS: u128 = i32::MAX as u128;
 
@@ -42,25 +48,46 @@ impl Gomocup {
         if self.board.as_ref().is_some_and(|(room, _)| *room != turn.state.room) {
             self.restart(process).await?;
         }
-        let stones: Vec<Point> = turn.state.moves.iter().filter_map(|mv| mv.parse().ok()).collect();
+        let pass = || Reply::if_legal(Some("pass"), "pass", &turn.state);
+        let Some(stones) = stones::alternating(&turn.state) else { return pass() };
+        if renju::step(&turn.state).is_some() {
+            return self.opening_step(process, turn, stones).await;
+        }
         let is_choosing = turn.state.legal.iter().any(|mv| &**mv == "white");
         let opens_swap2 = stones.is_empty()
             && turn.state.rules.get("opening").is_some_and(|rule| rule == "swap2");
         if is_choosing || opens_swap2 {
             self.planned = self.swap2(process, turn, &stones).await?.into();
         }
-        match self.planned.pop_front() {
-            Some(planned) => Reply::if_legal(Some(&planned), &planned, &turn.state),
-            None => self.place(process, turn, stones).await,
+        if let Some(planned) = self.planned.pop_front() {
+            return Reply::if_legal(Some(&planned), &planned, &turn.state);
+        }
+        match self.place(process, turn, stones).await? {
+            (reply, _) if reply == PASS && renju::may_pass(&turn.state) => pass(),
+            (reply, point) => Reply::if_legal(point, &reply, &turn.state),
         }
     }
 
+    async fn opening_step(
+        &mut self,
+        process: &mut Process,
+        turn: &Turn,
+        stones: Vec<Point>,
+    ) -> EngineResult<Reply> {
+        let (reply, wish) = match opening::needs_engine(&turn.state) {
+            true => self.place(process, turn, stones).await?,
+            false => Default::default(),
+        };
+        Reply::if_legal(opening::step(&turn.state, wish), &reply, &turn.state)
+    }
+
+    /// The engine's answer to these stones, and the point in it if that is on the board.
     async fn place(
         &mut self,
         process: &mut Process,
         turn: &Turn,
         mut stones: Vec<Point>,
-    ) -> EngineResult<Reply> {
+    ) -> EngineResult<(String, Option<Point>)> {
         let mut commands = settings(turn);
         match (&self.board, stones.split_last()) {
             (None, None) => commands.push("BEGIN".to_owned()),
@@ -86,9 +113,10 @@ impl Gomocup {
         if is_suggestion {
             (_, reply, point) = ask(process, &[format!("PLAY {reply}")], answer).await?;
         }
-        stones.extend(point);
+        // After a pass there is no telling what its board holds, so it is set up afresh.
+        stones = point.map_or(Vec::new(), |point| [stones, vec![point]].concat());
         self.board = Some((turn.state.room, stones));
-        Reply::if_legal(point, &reply, &turn.state)
+        Ok((reply, point))
     }
 
     /// The moves that make up the engine's part in swap2, at this stage.

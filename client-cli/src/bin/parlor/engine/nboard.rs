@@ -1,11 +1,10 @@
 //! The NBoard protocol, version 2, for othello. The engine is given the whole game at each move.
 
-use parlor_protocol::games::Point;
+use parlor_protocol::{State, View, games::Point};
 
 use super::{EngineResult, Process, Reply, Turn};
 
-const START: &str = "8 ---------------------------O*------*O--------------------------- *";
-const MAX_PLIES: usize = 60;
+const USUAL_START: &str = "---------------------------OX------XO--------------------------- X";
 
 /// Sets the depth, and returns the engine's name if it gives one.
 pub(super) async fn handshake(process: &mut Process, depth: u8) -> EngineResult<Option<String>> {
@@ -41,7 +40,7 @@ async fn ping(process: &mut Process, number: usize) -> EngineResult<Option<Strin
 
 /// The game in GGF. No move has a time, so that `TI` is what the engine has left.
 fn game(turn: &Turn) -> String {
-    let moves_left = MAX_PLIES.saturating_sub(turn.state.ply) as u32 / 2 + 1;
+    let moves_left = empty_squares(&turn.state) as u32 / 2 + 1;
     let left = turn.clock.map_or(turn.budget.saturating_mul(moves_left), |clock| clock.left);
     let seconds = left.as_secs().max(1);
     let moves = turn.state.moves.iter().zip(&turn.state.movers).map(|(mv, &seat)| {
@@ -49,9 +48,22 @@ fn game(turn: &Turn) -> String {
         format!("{}[{square}]", if seat == 0 { 'B' } else { 'W' })
     });
     format!(
-        "(;GM[Othello]PC[Parlor]PB[Black]PW[White]RE[?]TI[{}:{:02}]TY[8]BO[{START}]{};)",
+        "(;GM[Othello]PC[Parlor]PB[Black]PW[White]RE[?]TI[{}:{:02}]TY[8]BO[8 {}]{};)",
         seconds / 60,
         seconds % 60,
+        start(&turn.state),
         moves.collect::<String>(),
     )
+}
+
+/// The squares and the side to move, with GGF's `*` for black. A side that has to pass at once
+/// stays the side to move, since its pass is among the moves.
+fn start(state: &State) -> String {
+    let setup = state.setup.as_deref().unwrap_or(USUAL_START);
+    setup.replace(|sign| !"XO- ".contains(sign), "").replace('X', "*")
+}
+
+fn empty_squares(state: &State) -> usize {
+    let View::Othello(view) = &state.view else { return 0 };
+    view.board.iter().map(|row| row.matches('.').count()).sum()
 }
