@@ -23,6 +23,8 @@ pub fn words_for(pattern: &str, sources: &Sources) -> Option<Words> {
         games.filter(|game| !game.is_empty()).map(str::to_lowercase).collect()
     };
     let options = || &sources.server_words() | &listed("true false");
+    let renju_tasks =
+        || listed("centre square anywhere choose choose_offerer choose_or_ten declare offer keep");
     let exactly = |required| Words { required, optional: Names::new() };
     Some(match pattern {
         "name.*" => Words {
@@ -40,6 +42,9 @@ pub fn words_for(pattern: &str, sources: &Sources) -> Option<Words> {
         "tournament.format.*" => exactly(values("TournamentFormat")),
         "tournament.tiebreak.*" => exactly(values("Tiebreak")),
         "tournament.tab.*" => exactly(listed("pairings standings crosstable log")),
+        "table.renju.own.*" => exactly(renju_tasks()),
+        // Only the player to move is told that `ten` is legal.
+        "table.renju.theirs.*" => exactly(&renju_tasks() - &listed("choose_or_ten")),
         "paper.direction.*" => exactly(values("Direction")),
         "paper.action.*" => exactly(listed("move look strike stay")),
         "cards.suit.*" => exactly(listed("S H D C")),
