@@ -46,7 +46,9 @@ function inReadingOrder(rules) {
  */
 export function settingsText({ rules, clock, days, rated, series, status }) {
   const chosen = inReadingOrder(rules).filter(([, choice]) => choice && choice !== "none");
-  const names = chosen.map(([option, choice]) => nameOf(choice === true ? option : choice));
+  const names = chosen.map(([option, choice]) =>
+    choice === "random" ? t("new_game.random_opening") : nameOf(choice === true ? option : choice),
+  );
   const isAhead = series?.number === 1 && status === "waiting";
   return joinFacts(
     ...names,

@@ -59,7 +59,7 @@ export function formValues(form) {
   return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, `${value}`]));
 }
 
-/** @type {(label: string, control: Element) => HTMLLabelElement} */
+/** @type {(label: Child, control: Element) => HTMLLabelElement} */
 export const labelled = (label, control) => h("label", { class: "field" }, label, control);
 
 /** @type {(label: string, name: string, attributes: Attributes) => HTMLLabelElement} */

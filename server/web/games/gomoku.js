@@ -1,11 +1,12 @@
-/** @import { GomokuView, State } from "protocol" */
+/** @import { State } from "protocol" */
 /** @import { Cell } from "./grid.js" */
 
 import { fill, paragraph, svg } from "../dom.js";
 import { nameOf, t } from "../i18n.js";
 import { isSamePosition } from "../state.js";
+import { choiceLabel, comment, moveName, viewOf } from "./gomoku-wording.js";
 import { at, createGrid, gridLines } from "./grid.js";
-import { colourName, lastPlaced, stone, stoneBadge } from "./pieces.js";
+import { colourName, lastPlaced, offeredStone, openingName, stone, stoneBadge } from "./pieces.js";
 
 const SIDE = 15;
 const RADIUS = 0.46;
@@ -17,41 +18,56 @@ const STARS = [
   [11, 11],
 ];
 
-const viewOf = (/** @type {State} */ state) => /** @type {GomokuView} */ (state.view);
-const choiceName = (/** @type {string} */ move) =>
-  ({ black: t("table.swap2.black"), white: t("table.swap2.white"), two: t("table.swap2.two") })[
-    move
-  ] ?? move;
+/** The opening rules under which a player may pass. */
+const WITH_PASSES = ["soosyrv8", "taraguchi10"];
 
-/** @type {(state: State, seat: number) => "x" | "o" | undefined} */
-function signOf(state, seat) {
-  const { black } = viewOf(state);
-  return black == null ? undefined : seat === black ? "x" : "o";
+/** @type {(black: number | null | undefined, seat: number) => "x" | "o" | undefined} */
+const signOf = (black, seat) => (black == null ? undefined : seat === black ? "x" : "o");
+
+/** @type {(state: State, seat: number) => "x" | "o" | undefined} While a swap may yet change it. */
+function signForNow(state, seat) {
+  const { black, step } = viewOf(state);
+  return black == null ? signOf(step?.black, seat) : undefined;
+}
+
+/** @type {(state: State, point: string) => string} The move that choosing a point means now. */
+function moveAt(state, point) {
+  const action = viewOf(state).step?.action;
+  return action === "offer" || action === "keep" ? `${action}:${point}` : point;
 }
 
 /** @type {import("./index.js").Renderer} */
 export const gomoku = {
-  written: choiceName,
-  spoken: choiceName,
+  written: moveName,
+  spoken: moveName,
+  comment,
 
-  choices: ({ legal }) => legal.filter((move) => !/\d/.test(move)),
+  choices: ({ legal }) => legal.filter((move) => move !== "pass" && /^(\D+$|n:)/.test(move)),
+  choiceLabel,
+  hasPassButton: ({ rules }) => WITH_PASSES.includes(`${rules.opening}`),
 
   badge(state, seat) {
-    const sign = signOf(state, seat);
-    return sign && stoneBadge(sign);
+    const forNow = signForNow(state, seat);
+    const sign = forNow ?? signOf(viewOf(state).black, seat);
+    const badge = sign && stoneBadge(sign);
+    if (forNow) badge?.classList.add("for-now");
+    return badge;
+  },
+
+  stats(state, seat) {
+    const sign = signForNow(state, seat);
+    return sign && t("table.renju.for_now", { colour: colourName(sign) });
   },
 
   colour(state, seat) {
-    const sign = signOf(state, seat);
+    const sign = signOf(viewOf(state).black, seat);
     return sign && colourName(sign);
   },
 
-  comment(state) {
-    const { black, next } = viewOf(state);
-    if (black != null) return undefined;
-    return next
-      ? t("gomoku.opening", { colour: colourName(next === "black" ? "x" : "o") })
-      : t("gomoku.choosing");
+  opening(state) {
+    if (state.rules.variant !== "renju") return undefined;
+    const name = openingName(viewOf(state));
+    return name && t("table.renju.opening_name", { name });
   },
 
   create({ play }) {
@@ -71,17 +87,19 @@ export const gomoku = {
     };
     const grid = createGrid(shape, (cell, byTouch) => {
       if (!shown?.legal.length) return;
-      const isLegal = shown.legal.includes(cell.name);
+      const [{ board, forbidden, step }, move] = [viewOf(shown), moveAt(shown, cell.name)];
+      const isLegal = shown.legal.includes(move);
       const onlyAims = isLegal && byTouch && aim !== cell;
       aim = onlyAims ? cell : undefined;
       showAim(shown);
-      // A forbidden point is sent too, so that the server says which rule forbids it.
-      if (!onlyAims && (isLegal || viewOf(shown).forbidden.includes(cell.name))) play(cell.name);
+      // These are sent too, so that the server says which rule forbids them.
+      const needsReason = forbidden.includes(cell.name) || (step && board[cell.y][cell.x] === ".");
+      if (!onlyAims && (isLegal || needsReason)) play(move);
     });
-    const [crosshair, stones] = [svg("g", { class: "aim" }), svg("g")];
+    const [shade, crosshair, stones] = [svg("g"), svg("g", { class: "aim" }), svg("g")];
     const tip = paragraph("tip");
     const stars = STARS.map(([x, y]) => at({ x, y }, svg("circle", { class: "star", r: 0.1 })));
-    grid.picture.append(gridLines(SIDE, 0.5), ...stars, stones, crosshair);
+    grid.picture.append(shade, gridLines(SIDE, 0.5), ...stars, stones, crosshair);
     grid.element.append(tip);
 
     /** @param {State} state */
@@ -93,13 +111,24 @@ export const gomoku = {
         cross,
         aim && at(aim, stone(viewOf(state).next === "white" ? "o" : "x", RADIUS)),
       );
-      fill(tip, aim && t("gomoku.tap_again", { point: aim.name }));
+      const point = aim?.name;
+      fill(
+        tip,
+        point &&
+          (moveAt(state, point) === point
+            ? t("gomoku.tap_again", { point })
+            : t("table.renju.tap_again", { point })),
+      );
       tip.classList.toggle("low", aim !== undefined && aim.y < SIDE / 2);
     }
 
     /** @param {State} state */
     function show(state) {
-      const [{ board, forbidden, line, next }, newest] = [viewOf(state), lastPlaced(state)];
+      const [{ board, forbidden, line, next, step }, newest] = [viewOf(state), lastPlaced(state)];
+      const offerNumber = (/** @type {string} */ name) =>
+        (viewOf(state).offered ?? []).indexOf(name) + 1;
+      const isPlayable = (/** @type {string} */ name) => state.legal.includes(moveAt(state, name));
+      const square = !state.result && step?.square;
       if (!isSamePosition(state, shown) || !state.legal.length) aim = undefined;
       shown = state;
       grid.element.dataset.next = next ?? "";
@@ -113,24 +142,41 @@ export const gomoku = {
             stone(sign, RADIUS),
             cell.name === newest && svg("circle", { class: "newest", r: 0.15 }),
           );
+        if (offerNumber(cell.name)) return at(cell, offeredStone(offerNumber(cell.name)));
         return (
           forbidden.includes(cell.name) &&
           at(cell, svg("path", { class: "foul", d: "M-.2-.2l.4.4m0-.4-.4.4" }))
         );
       };
       const points = winning.map(({ x, y }) => `${x + 0.5},${y + 0.5}`).join(" ");
+      fill(shade, square && shadedSquare(square));
       fill(stones, grid.cells.map(draw), svg("polyline", { class: "winning", points }));
       showAim(state);
       grid.label(({ name, x, y }) => ({
         facts: [
           colourName(board[y][x]),
           name === newest && t("board.last"),
+          offerNumber(name) > 0 && t("table.renju.offered", { number: offerNumber(name) }),
+          Boolean(square) && isPlayable(name) && t("board.playable"),
           forbidden.includes(name) && t("gomoku.foul"),
           line.includes(name) && t("gomoku.winning"),
         ],
-        playable: state.legal.includes(name),
+        playable: isPlayable(name),
       }));
     }
     return { element: grid.element, show };
   },
 };
+
+/** @param {number} side Of the central square, in points. */
+function shadedSquare(side) {
+  const corner = (SIDE - side) / 2;
+  return svg("rect", {
+    class: "allowed",
+    x: corner,
+    y: corner,
+    width: side,
+    height: side,
+    rx: 0.2,
+  });
+}

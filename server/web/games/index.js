@@ -15,7 +15,10 @@
  * @property {(state: State, seat: number) => Element | undefined} [badge] The seat's colour or score.
  * @property {(state: State, seat: number) => string | undefined} [colour] The seat's, once it has one.
  * @property {(state: State) => string[]} [choices] The legal moves that have no place on the board.
- * @property {(state: State, seat: number) => string} [stats] Shown under the name.
+ * @property {(state: State, move: string) => string} [choiceLabel] For such a move's button.
+ * @property {(state: State) => boolean} [hasPassButton] Whether a pass is the player's to choose, among the usual buttons.
+ * @property {(state: State) => string | undefined} [opening] Its name: empty so far, or nothing if it can have none.
+ * @property {(state: State, seat: number) => string | undefined} [stats] Shown under the name.
  * @property {(state: State, seat: number) => Element} [lastPlay] The seat's, where the board does not show it.
  * @property {(state: State) => string | undefined} [comment] A line on what the board does not show.
  * @property {(state: State) => Element[][]} [hands] By seat, in a replay.
@@ -71,8 +74,9 @@ export function writtenMove(renderer, move) {
  */
 export function markMove(element, mark, move) {
   for (const control of element.querySelectorAll(`.${mark}`)) control.classList.remove(mark);
-  // The joker's moves are `JK:` and a card.
-  const [whole, card] = [move ?? "", move?.split(":")[0] ?? ""].map(CSS.escape);
-  const selector = `[data-cell="${whole}"], [data-card="${card}"], [data-move="${whole}"]`;
+  // The joker's moves are `JK:` and a card, and renju has `offer:` or `keep:` and a point.
+  const parts = move?.split(":") ?? [];
+  const [whole, card, point] = [move, parts[0], parts.at(-1)].map((part) => CSS.escape(part ?? ""));
+  const selector = `[data-cell="${point}"], [data-card="${card}"], [data-move="${whole}"]`;
   if (move) element.querySelector(selector)?.classList.add(mark);
 }

@@ -4,7 +4,7 @@ import { animate, fill, svg } from "../dom.js";
 import { nameAt } from "../format.js";
 import { nameOf, t } from "../i18n.js";
 import { at, createGrid, squares } from "./grid.js";
-import { colourName, lastPlaced, stone, stoneBadge } from "./pieces.js";
+import { colourName, lastPlaced, openingName, stone, stoneBadge } from "./pieces.js";
 
 const SIDE = 8;
 const RADIUS = 0.41;
@@ -16,6 +16,11 @@ const viewOf = (/** @type {State} */ state) => /** @type {OthelloView} */ (state
 export const othello = {
   badge: (state, seat) => stoneBadge("xo"[seat], viewOf(state).discs[seat]),
   colour: (_, seat) => colourName("xo"[seat]),
+
+  opening(state) {
+    const name = openingName(viewOf(state));
+    return name && t("table.opening_name", { name });
+  },
 
   comment(state) {
     if (state.moves.at(-1) !== "pass") return undefined;

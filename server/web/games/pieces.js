@@ -3,7 +3,7 @@
 /** @import { State } from "protocol" */
 
 import { h, svg } from "../dom.js";
-import { t } from "../i18n.js";
+import { find, t } from "../i18n.js";
 
 /**
  * @param {string} sign `x` or `o`.
@@ -13,6 +13,13 @@ export function stone(sign, radius) {
   const shadow = svg("circle", { class: "shadow", r: radius, cx: 0.02, cy: 0.04 });
   const face = svg("circle", { class: sign === "x" ? "black" : "white", r: radius });
   return svg("g", {}, shadow, face);
+}
+
+/** @param {number} number A fifth stone of renju that is only offered, with its place among the offers. */
+export function offeredStone(number) {
+  // Drawn large and scaled down, as the board's letters are.
+  const text = svg("text", { transform: "scale(.026)", dy: "0.35em" }, number);
+  return svg("g", { class: "offered" }, svg("circle", { r: 0.43 }), text);
 }
 
 /** @param {string} sign */
@@ -31,7 +38,12 @@ export function stoneBadge(sign, count) {
 
 /** @param {State} state */
 export function lastPlaced({ moves }) {
-  return moves.findLast((move) => /^[a-z]\d+$/.test(move));
+  return moves.findLast((move) => /^(keep:)?[a-z]\d+$/.test(move))?.replace("keep:", "");
+}
+
+/** @param {{opening_name?: string | null}} view Empty until the opening has a name. */
+export function openingName({ opening_name: word }) {
+  return word ? (find(`opening_name.${word}`) ?? word) : "";
 }
 
 /** @param {number} quarters Clockwise from north. */

@@ -7,7 +7,7 @@
 import { classes, fill, h, svg } from "../dom.js";
 import { PLACES, TABLE_BOX, cardFace } from "./cards.js";
 import { at, gridLines, squares } from "./grid.js";
-import { boxSprite, lastPlaced, paperSprite, playerSprite, stone } from "./pieces.js";
+import { boxSprite, lastPlaced, offeredStone, paperSprite, playerSprite, stone } from "./pieces.js";
 import { lastLaid } from "./sevens.js";
 
 /**
@@ -97,9 +97,11 @@ function boardMiniature(kind, side, radius, lines, rowNumber) {
 
   /** @param {State} state */
   function show(state) {
-    const { board, line = [] } = /** @type {Pick<GomokuView, "board"> & Partial<GomokuView>} */ (
-      state.view
-    );
+    const {
+      board,
+      line = [],
+      offered,
+    } = /** @type {Pick<GomokuView, "board"> & Partial<GomokuView>} */ (state.view);
     for (const cell of cells.filter(({ x, y, sign }) => board[y][x] !== sign)) {
       cell.sign = board[cell.y][cell.x];
       cell.piece?.remove();
@@ -111,6 +113,10 @@ function boardMiniature(kind, side, radius, lines, rowNumber) {
     const points = winning.map(({ x, y }) => `${x + 0.5},${y + 0.5}`).join(" ");
     fill(
       marks,
+      cells.map((cell) => {
+        const number = (offered?.indexOf(cell.name) ?? -1) + 1;
+        return number > 0 && at(cell, offeredStone(number));
+      }),
       newest && at(newest, svg("circle", { class: "newest", r: radius / 2.5 })),
       svg("polyline", { class: "winning", points }),
     );

@@ -103,6 +103,8 @@ export class RoomSubscription {
    */
   play(move) {
     if (!this.state?.legal.length || this.pending?.tries) return;
+    // The refusal of an earlier try would hide the next prompt on a phone.
+    showToast("");
     this.pending = { move, state: this.state, tries: 0 };
     this.#sendPending();
     this.#listener.onChange();

@@ -20,8 +20,8 @@ export function createReview({ connection, signal }, end, goTo, onChange) {
   /** @type {Review | undefined} */
   let review;
   let shown = 0;
-  // Swap2 may have given the second seat black.
-  const isSwapped = "black" in end.view && end.view.black === 1;
+  // An opening rule may have given the second seat black.
+  const isSwapped = "black" in end.view && (end.view.black ?? end.view.step?.black) === 1;
   const colours = isSwapped ? ["white", "black"] : ["black", "white"];
   const request = () => connection.request({ type: "review", room: end.room }).catch(onError);
   const start = button(t("review.start"), request, { class: "primary" });

@@ -32,12 +32,35 @@ export function ruleFields({ rules }, group) {
   const elements = rules.map((rule) =>
     group(`rule.${rule.name}`, nameOf(rule.name), rule.choices.map(named), `${rule.default}`),
   );
-  /** @param {Record<string, string>} chosen The form's values. */
-  const showFor = (chosen) => {
-    for (const [index, { requires = {} }] of rules.entries()) {
-      elements[index].disabled = Object.entries(requires).some(
-        ([other, needed]) => chosen[`rule.${other}`] !== `${needed}`,
-      );
+  /** @type {(name: string, choice: unknown) => void} */
+  const select = (name, choice) => {
+    for (const radio of elements.flatMap((element) => [...element.querySelectorAll("input")]))
+      if (radio.name === `rule.${name}`) radio.checked = radio.value === `${choice}`;
+  };
+  const needsOf = (/** @type {number} */ index) => {
+    const choice = elements[index].querySelector(":checked")?.getAttribute("value");
+    return rules[index].choice_requires?.[`${choice}`] ?? {};
+  };
+  // The latest choice stands: it brings what it needs, and a choice that needed otherwise gives way.
+  for (const [changed, element] of elements.entries()) {
+    element.addEventListener("input", ({ target }) => {
+      for (const [other, needed] of Object.entries(needsOf(changed))) select(other, needed);
+      for (const [index, rule] of rules.entries()) {
+        const needed = needsOf(index)[rules[changed].name];
+        if (needed !== undefined && `${needed}` !== /** @type {HTMLInputElement} */ (target).value)
+          select(rule.name, rule.default);
+      }
+    });
+  }
+  /**
+   * @param {Record<string, string>} chosen The form's values.
+   * @param {boolean} [hasPosition] One is given, so the server would draw no opening.
+   */
+  const showFor = (chosen, hasPosition = false) => {
+    for (const [index, { choices, requires = {} }] of rules.entries()) {
+      elements[index].disabled =
+        (hasPosition && choices.includes("random")) ||
+        Object.entries(requires).some(([other, needed]) => chosen[`rule.${other}`] !== `${needed}`);
     }
   };
   return { elements, showFor };

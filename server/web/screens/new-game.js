@@ -5,18 +5,19 @@
 /** @import { App } from "../main.js" */
 /**
  * A position to play on from, with each seat's colour there.
- * @typedef {{rules: Record<string, unknown>, moves: string[], seat: number, colours: (string | undefined)[]}} Start
+ * @typedef {{rules: Record<string, unknown>, setup?: string | null, moves: string[], seat: number, colours: (string | undefined)[]}} Start
  */
 
 import { openDialog } from "../dialogs.js";
 import { div, fill, h, paragraph } from "../dom.js";
 import { seriesName } from "../format.js";
-import { checkbox, formValues, labelled, requestForm } from "../forms.js";
+import { checkbox, formValues, requestForm } from "../forms.js";
 import { find, nameOf, shownName, t, wireName } from "../i18n.js";
 import { createSearch } from "../people/online.js";
 import { getStored, setStored } from "../storage.js";
 import { choiceGroups, named, ruleFields, timeFields } from "./game-fields.js";
 import { openRoom } from "./open-room.js";
+import { positionFields } from "./position-fields.js";
 
 const [BEST_OF, DEALS] = [
   [3, 5, 7],
@@ -42,15 +43,7 @@ export function openNewGame(app, info, { from, invitee } = {}) {
   const invitees = inviteFields(app.connection, info.seats - 1, invitee);
   const time = timeFields(app, info, last, group);
   const series = group("series", t("series.title"), seriesChoices(info));
-  const moves = labelled(
-    t("new_game.moves"),
-    h("input", {
-      name: "moves",
-      value: from?.moves.join(" "),
-      autocomplete: "off",
-      autocapitalize: "none",
-    }),
-  );
+  const position = positionFields(info, from);
   /** @type {(name: string, label: string) => HTMLFieldSetElement} */
   const check = (name, label) => h("fieldset", {}, checkbox(label, name, Boolean(last[name])));
   const [rated, privateRoom] = [
@@ -63,15 +56,15 @@ export function openNewGame(app, info, { from, invitee } = {}) {
     {},
     checkbox(t("new_game.private"), "private_invitation", true),
   );
-  const position = h(
+  const alwaysPrivate = h(
     "fieldset",
-    {},
-    h("details", { open: Boolean(from) }, h("summary", {}, t("new_game.from_position")), moves),
+    { disabled: true },
+    checkbox(t("new_game.private"), "", true),
   );
   /** @type {Parameters<typeof requestForm>[1]} */
   const start = (chosen, signal) => {
     setStored(`last.${info.game}`, chosen);
-    return openRoom({ ...app, signal }, info, chosen);
+    return openRoom({ ...app, signal }, info, chosen).catch(position.showRefusal);
   };
   const form = requestForm(
     t("new_game.start"),
@@ -86,15 +79,17 @@ export function openNewGame(app, info, { from, invitee } = {}) {
     rated,
     privateRoom,
     privateInvitation,
-    position,
+    alwaysPrivate,
+    position.element,
   );
   form.querySelector("button")?.setAttribute("autofocus", "");
 
   // A disabled field is left out of the values, and so takes the server's default.
   const showWhatApplies = () => {
     const chosen = formValues(form);
-    rules.showFor(chosen);
     const [isQuick, isInviting] = [chosen.with === "quick", chosen.with === "invite"];
+    const isSet = !isQuick && position.hasSetup;
+    form.querySelector('[value="quick"]')?.toggleAttribute("disabled", isSet);
     invitees.hidden = invitees.disabled = !isInviting;
     level.disabled = !["bots", "watch"].includes(chosen.with);
     level.hidden = info.levels.length < 2 || isInviting;
@@ -105,13 +100,15 @@ export function openNewGame(app, info, { from, invitee } = {}) {
     const hasClock = time.showFor(chosen.with);
     series.hidden = info.seats < 2;
     series.disabled = series.hidden || isQuick || chosen.with === "watch";
-    privateRoom.hidden = isInviting;
-    privateRoom.disabled = isQuick || isInviting;
-    privateInvitation.hidden = privateInvitation.disabled = !isInviting;
+    privateRoom.hidden = isInviting || isSet;
+    privateRoom.disabled = isQuick || privateRoom.hidden;
+    privateInvitation.hidden = privateInvitation.disabled = !isInviting || isSet;
+    alwaysPrivate.hidden = !isSet;
     rated.hidden = chosen.with !== "people" && !isInviting;
-    rated.disabled = rated.hidden || !hasClock || !app.connection.welcome?.account;
-    position.hidden = !info.board_game;
-    position.disabled = isQuick || "rated" in formValues(form);
+    rated.disabled = rated.hidden || isSet || !hasClock || !app.connection.welcome?.account;
+    if (isSet) rated.getElementsByTagName("input")[0].checked = false;
+    position.element.disabled = isQuick || "rated" in formValues(form);
+    rules.showFor(chosen, isSet || Boolean(formValues(form).moves?.trim()));
   };
   form.addEventListener("input", showWhatApplies);
   showWhatApplies();
@@ -161,9 +158,10 @@ function seriesChoices({ seats }) {
   return [["", t("series.single")], ...lengths];
 }
 
-/** @param {Record<string, string>} chosen Under an opening rule, the colours are chosen in play. */
+/** @param {Record<string, string>} chosen Under gomoku's opening rules, the colours are chosen in play. */
 function usualColours(chosen) {
-  return (chosen["rule.opening"] ?? "none") === "none" ? [t("board.black"), t("board.white")] : [];
+  const isFixed = ["none", "random"].includes(chosen["rule.opening"] ?? "none");
+  return isFixed ? [t("board.black"), t("board.white")] : [];
 }
 
 /**

@@ -60,7 +60,8 @@ export async function openRoom({ connection, signal }, info, values, method) {
     seat,
     clock,
     days,
-    moves,
+    setup: values.setup?.trim() ? values.setup : undefined,
+    moves: moves.length ? moves : undefined,
     invite: invitedNames(values),
     series: Number(values.series) || undefined,
     // At a shared screen, a stranger might otherwise take the second seat.

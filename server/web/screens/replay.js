@@ -77,9 +77,11 @@ function replayViewer(app, replay, first) {
   const list = h(
     "ol",
     { class: "moves", "aria-label": t("table.moves") },
-    moves.map((move) => h("li", {}, move)),
+    moves.map((move, at) =>
+      h("li", { class: move.textContent !== end.moves[at] && "words" }, move),
+    ),
   );
-  const [status, hands] = [div("status"), div("panel hands")];
+  const [status, heading, hands] = [div("status"), h("div"), div("panel hands")];
 
   const save = async () => {
     const format = await choose(
@@ -92,8 +94,9 @@ function replayViewer(app, replay, first) {
   };
   const playOn = () => {
     const own = end.seats.findIndex((seat) => seat?.player === app.connection.welcome?.player);
-    const moverAt = (/** @type {number} */ ply) =>
-      end.movers?.[ply] ?? 1 - (end.movers?.at(-1) ?? 1);
+    const { rules, setup, movers = [] } = end;
+    const afterLast = movers.length ? 1 - movers[movers.length - 1] : Number(setup?.at(-1) === "O");
+    const moverAt = (/** @type {number} */ ply) => movers[ply] ?? afterLast;
     // A mistake is shown once it is made, and whoever made it wants to try another move. A visitor
     // may stand for either side, and if they are just before a mistake they mean that one.
     const { ply } = stepper;
@@ -101,8 +104,7 @@ function replayViewer(app, replay, first) {
     const state = replayAt(replay, review?.mistakeAt(ply - 1) && isTheirs ? ply - 1 : ply);
     const colours = end.seats.map((_, seat) => renderer.colour?.(state, seat));
     const seat = own < 0 ? moverAt(state.ply) : own;
-    if (info)
-      openNewGame(app, info, { from: { rules: end.rules, moves: state.moves, seat, colours } });
+    if (info) openNewGame(app, info, { from: { rules, setup, moves: state.moves, seat, colours } });
   };
   const actions = div(
     "row",
@@ -120,6 +122,7 @@ function replayViewer(app, replay, first) {
     gameView.show(state, last);
     markMove(gameView.element, "suggested", mistake?.better);
     review?.show(ply);
+    refresh(heading, roomHeading(end, renderer.opening?.(state)));
     const played =
       ply > 0 &&
       t("announce.played", {
@@ -133,7 +136,7 @@ function replayViewer(app, replay, first) {
       mistake &&
       t("review.better", {
         grade: t(`review.severity.${mistake.severity}`),
-        better: mistake.better,
+        better: written(mistake.better),
       });
     refresh(
       status,
@@ -166,7 +169,7 @@ function replayViewer(app, replay, first) {
     div("play-area", gameView.element),
     renderer.placesSeatPanels ? [] : seatPanels.elements,
     div("panel prompt", stepper.element, status, actions),
-    div("panel room-info", h("div", {}, roomHeading(end)), list),
+    div("panel room-info", heading, list),
     review?.element ?? hands,
   );
 }

@@ -100,6 +100,9 @@ export function createPast({ connection, signal }, mayUseArrows, onChange) {
         headline: t("replay.step", { ply, last: present.ply }),
         detail: answers?.length ? prompt.detail : joinFacts(news, prompt.headline),
         answers,
+        actions: prompt.actions?.map((one) =>
+          one && one.isMove ? { ...one, run: undefined } : one,
+        ),
       };
     },
   };
@@ -121,8 +124,11 @@ export function createMoveList(renderer, goTo) {
     const isSame = kept === listed.length && kept === moves.length;
     if (isSame && ply === marked) return;
     for (const undone of [...element.children].slice(kept)) undone.remove();
-    for (let at = kept; at < moves.length; at++)
-      element.append(h("li", { onclick: () => goTo(at + 1) }, writtenMove(renderer, moves[at])));
+    for (let at = kept; at < moves.length; at++) {
+      const written = writtenMove(renderer, moves[at]);
+      const attributes = { class: written !== moves[at] && "words", onclick: () => goTo(at + 1) };
+      element.append(h("li", attributes, written));
+    }
     element.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const current = /** @type {HTMLElement | undefined} */ (element.children[ply - 1]);
     current?.setAttribute("aria-current", "step");

@@ -12,10 +12,11 @@
  */
 
 import { choose, confirmed } from "../dialogs.js";
-import { momentText, nameAt, resultText, turnText } from "../format.js";
+import { joinFacts, momentText, nameAt, resultText, turnText } from "../format.js";
 import { rendererFor, writtenMove } from "../games/index.js";
 import { find, t } from "../i18n.js";
 import { navigate, replayPath, roomPath } from "../routes.js";
+import { isSamePosition } from "../state.js";
 
 export const toLobby = () => ({ label: t("room.to_lobby"), href: "./" });
 
@@ -55,7 +56,7 @@ function question(state, session, isBoardGame) {
   const renderer = rendererFor(state.game);
   const { own, theirs } = openOffers(state, session);
   const choices = (renderer.choices?.(state) ?? []).map((move) => ({
-    label: writtenMove(renderer, move),
+    label: renderer.choiceLabel?.(state, move) ?? move,
     run: () => session.play(move),
     primary: true,
     isMove: true,
@@ -66,7 +67,11 @@ function question(state, session, isBoardGame) {
     return { detail, answers: choices };
   }
   if (theirs) return theirOffer(state, session, theirs);
-  if (choices.length) return { answers: choices };
+  if (choices.length) {
+    // The answers hide the headline, which says who is to move at one screen.
+    const name = session.isHotSeat && nameAt(state, state.turn ?? 0);
+    return { detail: joinFacts(name, renderer.comment?.(state)), answers: choices };
+  }
   const absent = seats.findIndex((seat, index) => seat?.away && index !== you);
   const { away, idle } = seats[you ?? 0] ?? {};
   if (away && !idle) {
@@ -152,16 +157,19 @@ function afterGame(state, result, session) {
  * @returns {(Action | false)[]}
  */
 function usualActions(state, session, isBoardGame) {
-  const { room, seats, rated, tournament, moves, movers = [] } = state;
+  const { room, seats, rated, tournament, moves, movers = [], preset = 0 } = state;
   const [you, { isHotSeat }] = [state.you ?? 0, session];
   const hasOffered = (/** @type {Offer["kind"]} */ kind) =>
     !isHotSeat && state.offers?.some((offer) => offer.seat === you && offer.kind === kind);
   const isAgainstBot = seats.some((seat) => seat?.bot);
   const isAmongBots = isAgainstBot && seats.every((seat, at) => seat?.bot || at === you);
-  // At one screen, a takeback is for whoever placed the last piece.
-  const taker = isHotSeat ? movers.findLast((_, ply) => moves[ply] !== "pass") : you;
+  const hasPass = rendererFor(state.game).hasPassButton?.(state) ?? false;
+  // Nobody chose the moves that the room opened with, or a forced pass.
+  const choosers = movers.filter((_, ply) => ply >= preset && (hasPass || moves[ply] !== "pass"));
+  // At one screen, a takeback is for whoever moved last.
+  const taker = isHotSeat ? choosers.at(-1) : you;
   const takeBack = () => session.request({ type: "offer", room, kind: "takeback" }, taker);
-  const mayTakeBack = movers.some((mover) => mover === taker) && !hasOffered("takeback");
+  const mayTakeBack = choosers.some((mover) => mover === taker) && !hasOffered("takeback");
 
   const offerDraw = async () => {
     const question = t("offer.theirs.draw", { name: nameAt(state, you) });
@@ -191,8 +199,22 @@ function usualActions(state, session, isBoardGame) {
         label: t("offer.ask_draw"),
         run: hasOffered("draw") ? undefined : offerDraw,
       },
+    hasPass && passAction(state, session),
     { label: t("resign.do"), run: resign },
   ];
+}
+
+/** @type {(state: State, session: RoomSession) => Action} It asks first, since a pass is seldom meant. */
+function passAction(state, session) {
+  const label = t("table.pass");
+  const pass = async () => {
+    const question =
+      state.moves.at(-1) === "pass" ? t("table.renju.pass_draws") : t("table.renju.pass_question");
+    const isSure = await confirmed(question, t("resign.play_on"), label);
+    // A takeback may have been granted meanwhile.
+    if (isSure && isSamePosition(state, session.own.state)) session.play("pass");
+  };
+  return { label, run: state.legal.includes("pass") ? pass : undefined, isMove: true };
 }
 
 /** @type {(state: State, seat: number) => string} The name, and the colour once it has one. */

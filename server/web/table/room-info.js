@@ -11,8 +11,11 @@ import { ROOT, roomPath, tournamentPath } from "../routes.js";
 import { boardText } from "../tournament/event.js";
 import { nameButton, separated } from "../widgets.js";
 
-/** @param {State} state */
-export function roomHeading(state) {
+/**
+ * @param {State} state
+ * @param {string} [opening] Its name. While that is empty its line is kept, so that nothing shifts.
+ */
+export function roomHeading(state, opening) {
   const { game, rules, table, tournament } = state;
   const facts = joinFacts(
     table && shownTable(table),
@@ -30,7 +33,13 @@ export function roomHeading(state) {
     );
   return div(
     "room-heading",
-    h("div", {}, h("h1", {}, title), paragraph("muted", facts)),
+    h(
+      "div",
+      {},
+      h("h1", {}, title),
+      paragraph("muted", facts),
+      opening !== undefined && paragraph("opening-name", opening),
+    ),
     button(t("help.rules"), showRules, { class: "quiet" }),
   );
 }

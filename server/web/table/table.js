@@ -96,8 +96,11 @@ export function createTable(app, session, chat, first, goTo, hasWaited) {
     wanted = withSeries(wanted, state, session.isHotSeat, goTo);
     wanted = wayBack.withTournament(wanted, state);
     wanted = withDays(wanted, state, ownRooms);
-    if (hint && !session.pending)
-      wanted.detail = t("table.hint_is", { best: writtenMove(renderer, hint.move) });
+    if (hint && !session.pending) {
+      const { move } = hint;
+      const label = renderer.choices?.(state).includes(move) && renderer.choiceLabel?.(state, move);
+      wanted.detail = t("table.hint_is", { best: label || writtenMove(renderer, move) });
+    }
     prompt.show(state, past.withPast(wanted));
   }
 
@@ -106,9 +109,9 @@ export function createTable(app, session, chat, first, goTo, hasWaited) {
     if (!isSamePosition(state, last) || hint?.ply !== state.ply || state.result) hint = undefined;
     const hasJustEnded = state.result && !last?.result && state.you != null;
     if (hasJustEnded && (last || hasWaited)) wayBack.start(state);
-    refresh(heading, roomHeading(state));
     refresh(watchers, watchersLine(state));
     showBoard(state);
+    refresh(heading, roomHeading(state, renderer.opening?.(drawn ?? state)));
     showPrompt(state);
     element.className = classes({
       table: true,
