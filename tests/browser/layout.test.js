@@ -214,6 +214,21 @@ for (const locale of LANGUAGES) {
     await check(page, "resigning", "dialog", ".row > *");
   });
 
+  layoutTest("renju's openings", async (lobby, open, check, t) => {
+    const url = lobby.url();
+    const [aki, bo] = await Promise.all(["aki", "bo"].map((name) => connect(t, url, name)));
+    const page = await openAs(t, url, aki.welcome, { ...PHONE, locale });
+    for (const [label, opening, moves] of [
+      ["number", "soosyrv8", "h8 h9 h10 black h7"],
+      ["ten", "taraguchi10", "h8 white h9 black j10 white g7"],
+    ]) {
+      const rules = { variant: "renju", opening };
+      const settings = { rules, moves: moves.split(" "), clock: { initial_ms: 600_000 } };
+      await page.goto(`${url}r/${await startBetween(aki, bo, { game: "gomoku", ...settings })}`);
+      await check(page, label, ".prompt.yours");
+    }
+  });
+
   layoutTest("paper chase", async (page, open, check) => {
     await start(page, "paper", { clock: "5+3" });
     await check(page, "turn", ".prompt.yours");
