@@ -182,6 +182,22 @@ pub struct Import {
     pub games: Vec<ImportedGame>,
     /// Those that were not.
     pub skipped: Vec<SkippedGame>,
+    /// What was left out of those that were loaded, or guessed. A game may have several.
+    #[serde(default)]
+    #[builder(default)]
+    pub warnings: Vec<ImportWarning>,
+}
+
+/// Something that was left out of an imported game, or guessed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Builder)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ImportWarning {
+    /// The game's place in the file, from 0.
+    pub index: usize,
+    /// What it was.
+    #[serde(flatten)]
+    pub text: Text,
 }
 
 /// A game from a file, which now opens by its code like any other.

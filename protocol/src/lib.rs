@@ -41,8 +41,8 @@ pub use deal::{Deal, Seed};
 pub use error::{Error, ErrorCode};
 pub use games::{Move, Rules, View};
 pub use history::{
-    Hint, History, Import, ImportedGame, Mistake, PastGame, Replay, Review, Severity, SkippedGame,
-    Views,
+    Hint, History, Import, ImportWarning, ImportedGame, Mistake, PastGame, Replay, Review,
+    Severity, SkippedGame, Views,
 };
 pub use ids::{BadRoomCode, PlayerId, RoomCode};
 pub use lobby::{GameInfo, Games, Listing, Lobby, Mine, RuleInfo, Search, SeekCount};
@@ -54,7 +54,7 @@ pub use ratings::{Leader, Leaders, Profile, Rating, RatingChange};
 pub use request::{Envelope, Request};
 pub use series::{Series, SeriesGame};
 pub use state::{Level, Offer, OfferKind, Outcome, Reason, Seat, State, Status};
-pub use text::{Text, decode_text, is_invisible_control};
+pub use text::{Text, is_invisible_control};
 pub use tournament::{
     Auto, LogEntry, OwnTournament, Standing, Tiebreak, Tournament, TournamentBoard,
     TournamentFormat, TournamentGame, TournamentListing, TournamentLog,

@@ -59,6 +59,14 @@ pub struct State {
     /// The seat that made each of `moves`.
     #[serde(default)]
     pub movers: Vec<usize>,
+    /// In a replay or a record, how long each of `moves` took, with `null` for one that nobody chose.
+    /// It is empty if the game was not timed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub times_ms: Vec<Option<u64>>,
+    /// In a replay or a record, when the game ended, in milliseconds since 1970.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finished_ms: Option<u64>,
     /// What the receiver may play; empty when it is not their turn.
     #[builder(default)]
     pub legal: Vec<Move>,
@@ -279,7 +287,7 @@ pub enum Reason {
     Timeout,
     /// A player was away, and the other claimed the win; or did not join a tournament's game in time.
     Forfeit,
-    /// The players agreed to a draw.
+    /// The players agreed to a draw, or in an imported game to a score.
     Agreement,
     /// Everybody left, somebody did not join a quick match or a series' next game, or the host closed the room.
     Abandoned,

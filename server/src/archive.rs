@@ -40,7 +40,8 @@ impl Archive {
             let Some(journal) = store.load(code).await? else { return Ok(None) };
             let room = Room::open(&journal, store.damage(), time::now())?;
             let names = players.names(room.players().cloned().collect()).await?;
-            Ok(FinishedGame::of(room, &names, time::now()).map(|game| show(&game)))
+            let archived_ms = store.archived_ms(code).await?;
+            Ok(FinishedGame::of(room, &names, archived_ms, time::now()).map(|game| show(&game)))
         };
         self.workers.run_async(Work::Archive, requester, job).await
     }

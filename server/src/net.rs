@@ -11,6 +11,7 @@ mod lan;
 mod limiter;
 mod listener;
 mod pipeline;
+mod player_games;
 mod qr_code;
 mod routes;
 mod session;

@@ -1,28 +1,39 @@
 //! Game records: writing them for other tools, and reading what other tools and people write.
 
+mod check;
+mod date;
+mod decode;
 mod fen;
 mod file;
 mod ggf;
 mod json;
+mod link;
 mod moves;
 mod parsed;
 mod pgn;
+mod playok;
 mod properties;
 mod psq;
 mod reader;
+mod renlib;
+mod rif;
 mod sgf;
 mod svg;
 #[cfg(test)]
 mod tests;
+mod times;
 mod transcript;
 mod words;
 mod wthor;
+mod yixin;
+
+use std::iter;
 
 use parlor_protocol::{Reason, Replay, Rules, State, Text, TournamentGame, View, games::plain};
 
 pub(crate) use self::{
+    check::Record,
     file::{CheckedGame, RecordFile},
-    parsed::Record,
 };
 use crate::{
     games::{Colour, SeatId, gomoku::OpeningRule, othello::SetPosition},
@@ -39,7 +50,7 @@ pub(crate) struct Format {
     pub media_type: &'static str,
     /// Empty for a format that suits every game.
     games: &'static [&'static str],
-    /// It has no place for a set position, nor for the offers and passes of renju's openings.
+    /// It has no place for the offers and passes of renju's openings.
     is_moves_only: bool,
     /// SVG shows the position after that many moves; the other formats ignore the number.
     pub write: fn(&Replay, usize) -> String,
@@ -72,10 +83,14 @@ impl Format {
         Self { is_moves_only: true, ..self }
     }
 
-    fn holds(&self, terms: Terms) -> bool {
-        let is_plain = !terms.has_set_position && !OpeningRule::of(terms.rules).is_renju();
-        (self.games.is_empty() || self.games.contains(&terms.game))
-            && (is_plain || !self.is_moves_only)
+    pub fn holds(&self, game: &str, rules: &Rules) -> bool {
+        (self.games.is_empty() || self.games.contains(&game))
+            && !(self.is_moves_only && OpeningRule::of(rules).is_renju())
+    }
+
+    /// The game as one of many in a file, which a blank line sets apart.
+    pub fn write_among_many(&self, replay: &Replay) -> String {
+        (self.write)(replay, replay.end.ply) + if self.name == "json" { "" } else { "\n" }
     }
 
     /// Whether one file can hold many games, one after another.
@@ -84,40 +99,53 @@ impl Format {
     }
 }
 
-/// What decides which formats can hold a game.
-#[derive(Clone, Copy)]
-pub(crate) struct Terms<'a> {
-    pub game: &'a str,
-    pub rules: &'a Rules,
-    pub has_set_position: bool,
+/// Those that can hold a game under these rules.
+pub(crate) fn formats(game: &str, rules: &Rules) -> impl Iterator<Item = &'static Format> {
+    FORMATS.iter().filter(move |format| format.holds(game, rules))
 }
 
-impl<'a> Terms<'a> {
-    pub fn of(state: &'a State) -> Self {
-        Self { game: &state.game, rules: &state.rules, has_set_position: state.setup.is_some() }
-    }
-}
-
-pub(crate) fn formats(terms: Terms) -> impl Iterator<Item = &'static Format> {
-    FORMATS.iter().filter(move |format| format.holds(terms))
-}
-
-pub(crate) fn format(terms: Terms, typed: &str) -> Result<&'static Format, Text> {
-    let name = plain(typed);
-    formats(terms).find(|format| format.name == name.trim_start_matches('.')).ok_or_else(|| {
+pub(crate) fn format(game: &str, rules: &Rules, typed: &str) -> Result<&'static Format, Text> {
+    named(formats(game, rules), typed).ok_or_else(|| {
         text!(
             "record.no_such_format",
             "This game of {game} cannot be written as \"{format}\". Choose from: {choices}.",
-            game = terms.game,
+            game = game,
             format = excerpt(typed),
-            choices = listed(formats(terms).map(|format| format.name)),
+            choices = listed(formats(game, rules).map(|format| format.name)),
         )
     })
+}
+
+/// A format for a file of many games, which may be limited to one kind.
+pub(crate) fn format_for_many(game: Option<&str>, typed: &str) -> Result<&'static Format, Text> {
+    let suits = |format: &&Format| game.is_none_or(|game| format.holds(game, &Rules::new()));
+    let choices = || FORMATS.iter().filter(|format| format.holds_many_games()).filter(suits);
+    named(choices(), typed).ok_or_else(|| {
+        text!(
+            "record.no_format_for_many",
+            "These games cannot be written to one file as \"{format}\". Choose from: {choices}.",
+            format = excerpt(typed),
+            choices = listed(choices().map(|format| format.name)),
+        )
+    })
+}
+
+fn named(
+    mut formats: impl Iterator<Item = &'static Format>,
+    typed: &str,
+) -> Option<&'static Format> {
+    let name = plain(typed);
+    formats.find(|format| format.name == name.trim_start_matches('.'))
 }
 
 /// Othello's score by seat, as [`ByColour::discs`] counts it.
 pub(crate) fn discs(state: &State) -> [u32; 2] {
     ByColour::of(state).discs
+}
+
+/// Each move, with how long it took where that is known.
+fn timed_moves(state: &State) -> impl Iterator<Item = (&str, Option<u64>)> {
+    state.moves.iter().map(|mv| &**mv).zip(state.times_ms.iter().copied().chain(iter::repeat(None)))
 }
 
 /// Where a game of othello began.

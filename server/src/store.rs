@@ -294,6 +294,9 @@ pub(crate) trait Store: Send + Sync {
     /// be.
     async fn load(&self, room: RoomCode) -> Result<Option<Journal>, StoreError>;
 
+    /// When a game was archived, in Unix time. [`load`](Self::load) is what checks it for damage.
+    async fn archived_ms(&self, room: RoomCode) -> Result<Option<u64>, StoreError>;
+
     /// The journals of the unfinished games that no other server runs, oldest first. Damaged ones
     /// and those that sleep are left out.
     async fn live_journals(&self) -> Result<Vec<Journal>, StoreError>;

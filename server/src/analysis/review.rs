@@ -194,7 +194,7 @@ mod tests {
         while file.count_step().unwrap().is_none() {}
         let record = file.check(0).record.unwrap();
         let room = Room::replay(&imported(&record).journal, time::now()).unwrap();
-        let game = FinishedGame::of(room, &Names::new(), time::now()).unwrap();
+        let game = FinishedGame::of(room, &Names::new(), None, time::now()).unwrap();
         let game = ReviewedGame { analyse, ..ReviewedGame::of(&game).unwrap() };
         let workers = Arc::new(Workers::start(1).unwrap());
         let review = Review::new(game, cache, workers, TimeBudget::of(Duration::ZERO));

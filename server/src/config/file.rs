@@ -31,8 +31,9 @@ impl ConfigFile {
         let bytes = std::fs::read(path).map_err(|error| {
             StartError::new(format!("cannot read the config file {name}: {error}; check --config"))
         })?;
-        let text = parlor_protocol::decode_text(&bytes)
-            .ok_or_else(|| StartError::new(format!("{name} is not Unicode; save it as UTF-8")))?;
+        let (text, _, false) = encoding_rs::UTF_8.decode(&bytes) else {
+            return Err(StartError::new(format!("{name} is not Unicode; save it as UTF-8")));
+        };
         let mut file = Self::parse(&text, command).map_err(|(span, why)| {
             let line = 1 + text
                 .bytes()

@@ -17,7 +17,7 @@ use serde::Serialize;
 
 pub(crate) use self::{
     board::{Board, Square, Squares},
-    set_position::SetPosition,
+    set_position::{SetPosition, is_drawing, signs_in},
 };
 use super::{
     BoardChange, Game, GameKind, GameMeta, SeatId, game_over,

@@ -14,6 +14,9 @@ use serde::Deserialize;
 use super::{ClientAddress, Services, http_error::HttpError};
 use crate::{records, room::FinishedGame, store::Account, text::text, workers::Requester};
 
+/// So many games of one file cost as much as a request for one.
+pub(super) const GAMES_A_REQUEST: usize = 4;
+
 #[derive(Deserialize)]
 pub(super) struct Export {
     format: Option<String>,
@@ -89,7 +92,7 @@ fn write_record(
 ) -> Result<Response, Error> {
     let replay = game.replay();
     let (end, last) = (&replay.end, replay.end.ply);
-    let format = records::format(records::Terms::of(end), asked.as_deref().unwrap_or("json"))
+    let format = records::format(&end.game, &end.rules, asked.as_deref().unwrap_or("json"))
         .map_err(bad_message)?;
     if ply.is_some_and(|ply| ply > last) {
         return Err(bad_message(text!(

@@ -19,7 +19,7 @@ impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let Self(error) = self;
         let status = match error.code {
-            ErrorCode::BadPassword => StatusCode::UNAUTHORIZED,
+            ErrorCode::BadPassword | ErrorCode::BadToken => StatusCode::UNAUTHORIZED,
             ErrorCode::NotAllowed => StatusCode::FORBIDDEN,
             ErrorCode::NoSuchRoom | ErrorCode::NoSuchPlayer => StatusCode::NOT_FOUND,
             ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,

@@ -20,7 +20,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::future::try_join_all;
-use parlor_protocol::{Error, ImportedGame, RoomCode, SkippedGame};
+use parlor_protocol::{Error, ImportWarning, ImportedGame, RoomCode, SkippedGame};
 use serde::Deserialize;
 
 use self::reply::Reply;
@@ -180,6 +180,9 @@ impl Import {
                 .names(record.names.to_vec())
                 .moves(record.plies.into_iter().map(|(_, mv)| mv).collect());
             self.reply.add(&game.build());
+            for text in record.warnings {
+                self.reply.warn(&ImportWarning::builder().index(index).text(text).build());
+            }
         }
     }
 }

@@ -14,7 +14,7 @@ use axum::{
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::{
-    ClientAddress, Services, api, connection, http_error::HttpError, import, qr_code,
+    ClientAddress, Services, api, connection, http_error::HttpError, import, player_games, qr_code,
     tournament_api, transport::SocketPermits, web,
 };
 
@@ -24,7 +24,9 @@ pub(super) fn router(services: Arc<Services>) -> Router {
     // A guard covers the routes above it.
     Router::new()
         .route("/api/games/{code}", get(api::export))
+        .route("/api/games", get(player_games::own))
         .route("/api/players/{name}", get(api::profile))
+        .route("/api/players/{name}/games", get(player_games::of_account))
         .route("/api/tournaments/{code}", get(tournament_api::export))
         .route("/api/qr", post(qr_code::draw).layer(DefaultBodyLimit::max(qr_code::MAX_LINK_BYTES)))
         .route("/api/import", post(import::import))

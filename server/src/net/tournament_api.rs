@@ -20,9 +20,6 @@ use crate::{
     workers::Work,
 };
 
-/// So many games of one file cost as much as a request for one.
-const GAMES_A_REQUEST: usize = 4;
-
 #[derive(Deserialize)]
 pub(super) struct Export {
     format: Option<String>,
@@ -72,7 +69,7 @@ pub(super) async fn export(
     let (name, media_type, body) = match file.await?? {
         File::Whole { name, media_type, text } => (name, media_type, Body::from(text)),
         File::Games(games) => {
-            services.limiter.charge_archive(client, games.rooms.len() / GAMES_A_REQUEST);
+            services.limiter.charge_archive(client, games.rooms.len() / api::GAMES_A_REQUEST);
             (games.name.clone(), games.format.media_type, stream_games(services, client, games))
         }
     };

@@ -1,20 +1,23 @@
-//! A file to import: its encoding and format, the count of its games, and then each game in turn.
+//! A file to import: its format, the count of its games, and then each game in turn.
 
-use encoding_rs::{Encoding, WINDOWS_1252};
-use parlor_protocol::{Text, decode_text, games::plain};
+use encoding_rs::Encoding;
+use parlor_protocol::{Text, games::plain};
 
 use super::{
-    Record, ggf, json, pgn,
+    Record,
+    decode::{Decoded, decode},
+    ggf, json, pgn,
     properties::{self, Tree},
     psq,
-    reader::{Reader, Sections},
-    sgf, transcript, wthor,
+    reader::{OneGame, Reader, Sections},
+    renlib, rif, sgf, svg, transcript, wthor, yixin,
 };
 use crate::{catalog, text::text};
 
 /// It holds the text and where each game lies, and never more than one game's moves.
 pub(crate) struct RecordFile {
     reader: Box<dyn Reader>,
+    guessed_encoding: Option<&'static Encoding>,
     max_games: usize,
 }
 
@@ -31,25 +34,15 @@ impl RecordFile {
     pub fn open(bytes: Vec<u8>, game: Option<&str>, max_games: usize) -> Result<Self, Text> {
         let game = game.map(|typed| catalog::find(&plain(typed))).transpose()?;
         let game = game.map(|entry| entry.meta.name);
-        if wthor::detect(&bytes) {
-            return Ok(Self { reader: Box::new(wthor::Games::new(bytes)), max_games });
-        }
-        let text = decode(bytes);
-        let reader: Box<dyn Reader> = if json::detect(&text) {
-            Box::new(json::Games::new(text))
-        } else if pgn::detect(&text) {
-            Box::new(Sections::new(text, pgn::find, move |text| pgn::read(text, game)))
-        } else if properties::detect(&text) {
-            Box::new(Sections::new(text, properties::find, move |text| {
-                let tree = Tree::read(text)?;
-                if ggf::detect(&tree) { ggf::read(&tree) } else { sgf::read(&tree, game) }
-            }))
-        } else if psq::detect(&text) {
-            Box::new(Sections::new(text, psq::find, psq::read))
+        let (reader, guessed_encoding): (Box<dyn Reader>, _) = if wthor::detect(&bytes) {
+            (Box::new(wthor::Games::new(bytes)?), None)
+        } else if renlib::detect(&bytes) {
+            (Box::new(OneGame(renlib::read(&bytes))), None)
         } else {
-            Box::new(transcript::Games::new(text, game, max_games))
+            let Decoded { text, guessed } = decode(bytes)?;
+            (text_reader(text, game, max_games)?, guessed)
         };
-        Ok(Self { reader, max_games })
+        Ok(Self { reader, guessed_encoding, max_games })
     }
 
     /// Takes one short step in counting the games, and gives their number after the last.
@@ -57,13 +50,13 @@ impl RecordFile {
         match (self.reader.scan(), self.reader.games()) {
             (_, count) if count > self.max_games => Err(text!(
                 "record.too_many",
-                "A file may hold at most {most} games. Split it.",
+                "A file may hold at most {most} games. Split it, or ask the host to raise max-import-games.",
                 most = self.max_games
             )),
             (true, _) => Ok(None),
             (false, 0) => Err(text!(
                 "record.no_games",
-                "No game was found. The formats are JSON, SGF, GGF, PGN, PSQ, WTHOR, and plain moves such as f5d6c3."
+                "No game was found. The formats are JSON, SGF, GGF, PGN, PSQ, RIF, WTHOR, RenLib, Yixin, an othello board, a link that holds the moves, and plain moves such as f5d6c3."
             )),
             (false, count) => Ok(Some(count)),
         }
@@ -72,45 +65,47 @@ impl RecordFile {
     /// `index` is below the number that [`count_step`](Self::count_step) gave.
     pub fn check(&self, index: usize) -> CheckedGame {
         let mut work = 1;
-        let record = self.reader.read(index).and_then(|record| record.check(&mut work));
+        let mut record = self.reader.read(index).and_then(|record| record.check(&mut work));
+        if let (Ok(record), Some(encoding)) = (&mut record, self.guessed_encoding)
+            && record.names.iter().any(|name| !name.is_ascii())
+        {
+            record.warnings.push(text!(
+                "warning.encoding",
+                "The names were read as {encoding}. If they look wrong, save the file as UTF-8.",
+                encoding = encoding.name(),
+            ));
+        }
         CheckedGame { record, work }
     }
 }
 
-fn decode(bytes: Vec<u8>) -> String {
-    let text = decode_text(&bytes).unwrap_or_else(|| decode_code_page(&bytes));
-    drop(bytes);
-    with_line_feeds(text)
-}
-
-/// Decodes by the code page that SGF's `CA` names, or else as Latin-1. In Shift_JIS and its like,
-/// the second byte of a character can look like an escape or a bracket.
-fn decode_code_page(bytes: &[u8]) -> String {
-    let label = bytes.windows(3).position(|key| key == b"CA[").map(|at| &bytes[at + 3..]);
-    let label = label.and_then(|rest| rest.split(|&byte| byte == b']').next());
-    let named =
-        label.and_then(Encoding::for_label_no_replacement).filter(|it| it.is_ascii_compatible());
-    named.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0.into_owned()
-}
-
-/// Every line end becomes `\n`, and so does a byte order mark where files were joined. It works in
-/// place, since the text can be three times the size of the file.
-fn with_line_feeds(text: String) -> String {
-    if !text.contains('\r') && !text.contains('\u{FEFF}') {
-        return text;
-    }
-    let (mut bytes, mut from, mut to) = (text.into_bytes(), 0, 0);
-    while from < bytes.len() {
-        let (byte, length) = match bytes[from..] {
-            [0xEF, 0xBB, 0xBF, ..] => (b'\n', 3),
-            [b'\r', b'\n', ..] => (b'\n', 2),
-            [b'\r', ..] => (b'\n', 1),
-            _ => (bytes[from], 1),
-        };
-        bytes[to] = byte;
-        (from, to) = (from + length, to + 1);
-    }
-    bytes.truncate(to);
-    // Only whole characters were replaced.
-    String::from_utf8(bytes).unwrap_or_default()
+/// Formats that mark their lines are tried first, since a name within one can look like anything.
+fn text_reader(
+    text: String,
+    game: Option<&'static str>,
+    max_games: usize,
+) -> Result<Box<dyn Reader>, Text> {
+    Ok(if json::detect(&text) {
+        Box::new(json::Games::new(text))
+    } else if pgn::detect(&text) {
+        Box::new(Sections::new(text, pgn::find, move |text| pgn::read(text, game)))
+    } else if psq::detect(&text) {
+        Box::new(Sections::new(text, psq::find, psq::read))
+    } else if svg::detect(&text) {
+        return Err(text!(
+            "record.picture",
+            "It is a picture, and holds no moves. Export the game as JSON or SGF instead."
+        ));
+    } else if rif::detect(&text) {
+        Box::new(rif::Games::new(text))
+    } else if properties::detect(&text) {
+        Box::new(Sections::new(text, properties::find, move |text| {
+            let tree = Tree::read(text)?;
+            if ggf::detect(&tree) { ggf::read(&tree) } else { sgf::read(&tree, game) }
+        }))
+    } else if yixin::detect(&text) {
+        Box::new(OneGame(yixin::read(&text)))
+    } else {
+        Box::new(transcript::Games::new(text, game, max_games))
+    })
 }

@@ -5,10 +5,12 @@ use std::fmt::Write;
 use parlor_protocol::{Outcome, Reason, State, Text};
 
 use super::{
-    ByColour, OTHELLO, event_round_and_board, first_position, opening_rule,
+    ByColour, OTHELLO, date, event_round_and_board, first_position,
+    moves::{Moves, PASS},
+    opening_rule,
     parsed::{self, ParsedRecord},
     properties::Tree,
-    sgf,
+    sgf, timed_moves, times,
 };
 use crate::{
     games::{Colour, othello::SetPosition},
@@ -34,13 +36,27 @@ pub(super) fn write(state: &State) -> String {
     let rows = board.rows().join(" ").replace('.', "-").replace('x', "*").replace('o', "O");
     let start = format!("8 {rows} {}", if mover == Colour::Black { '*' } else { 'O' });
     let kind = if opening_rule(state).is_some() { RANDOM_START } else { "8" };
-    let mut record =
-        format!("(;GM[Othello]PC[{place}]PB[{black}]PW[{white}]RE[{result}]TY[{kind}]BO[{start}]");
-    for (mv, &seat) in state.moves.iter().zip(&state.movers) {
-        let mv = if &**mv == "pass" { "PA" } else { mv };
-        let _ = write!(record, "{}[{mv}]", if seat == 0 { 'B' } else { 'W' });
+    let mut record = format!("(;GM[Othello]PC[{place}]");
+    let when = state.finished_ms.map(|ms| date::write(ms, "."));
+    record.extend(when.map(|(day, time)| format!("DT[{day}_{time}.GMT]")));
+    let _ = write!(record, "PB[{black}]PW[{white}]");
+    if let Some(clock) = &state.clock {
+        let [initial, increment] = [clock.initial_ms, clock.increment_ms].map(minutes_and_seconds);
+        let _ = write!(record, "TI[{initial}/{increment}]");
+    }
+    let _ = write!(record, "RE[{result}]TY[{kind}]BO[{start}]");
+    for ((mv, time_ms), &seat) in timed_moves(state).zip(&state.movers) {
+        let mv = if mv == PASS { "PA" } else { mv };
+        let time = time_ms.map(|ms| format!("//{}", times::seconds(ms))).unwrap_or_default();
+        let _ = write!(record, "{}[{mv}{time}]", if seat == 0 { 'B' } else { 'W' });
     }
     record + ";)\n"
+}
+
+/// As GGS writes a clock, with hours only where there are any.
+fn minutes_and_seconds(ms: u64) -> String {
+    let written = times::hours_minutes_seconds(ms);
+    written.strip_prefix("0:").unwrap_or(&written).to_owned()
 }
 
 /// The format has no escapes, so its own signs become their full-width forms.
@@ -69,14 +85,26 @@ pub(super) fn read(tree: &Tree) -> Result<ParsedRecord, Text> {
         ));
     }
     // A move may have a score and a time after it.
-    let moves = tree.all(&["B", "W"]).map(|(_, value)| {
-        sgf::read_move(value.split('/').next().unwrap_or_default().trim(), OTHELLO)
-    });
-    let stated = tree.get("RE").and_then(read_result);
-    let mut record = ParsedRecord::of(OTHELLO, moves.collect()).starting_from(start);
+    let mut moves = Moves::default();
+    for (_, value) in tree.all(&["B", "W"]) {
+        let mut fields = value.split('/');
+        moves.push(&sgf::read_move(fields.next().unwrap_or_default().trim(), OTHELLO));
+        moves.time_last(fields.nth(1).and_then(times::read));
+    }
+    let mut record = ParsedRecord::of(OTHELLO, moves).starting_from(start);
     let is_drawn = tree.get("TY") == Some(RANDOM_START) && start == SetPosition::USUAL;
     record.set_opening(is_drawn.then_some("random"));
-    Ok(ParsedRecord { names: tree.names(), stated, ..record })
+    Ok(ParsedRecord {
+        names: tree.names(),
+        stated: tree.get("RE").and_then(read_result),
+        unclear_result: tree
+            .get("RE")
+            .filter(|it| it.ends_with(|c: char| c.is_ascii_digit()))
+            .map(str::to_owned),
+        finished_ms: tree.get("DT").and_then(date::read),
+        clock_ms: tree.get("TI").and_then(|clock| times::read_clock(clock, '/')),
+        ..record
+    })
 }
 
 fn read_board(board: &str) -> Result<SetPosition, Text> {
@@ -90,8 +118,11 @@ fn read_board(board: &str) -> Result<SetPosition, Text> {
 fn read_result(value: &str) -> Option<Outcome> {
     let (lead, how) = value.split_once(':')?;
     let winner = parsed::winner_by(lead.parse::<f64>().ok()?.partial_cmp(&0.0)?);
-    Some(parsed::stated(
-        winner,
-        if how.eq_ignore_ascii_case("t") { Reason::Timeout } else { Reason::Resignation },
-    ))
+    let reason = match &*how.to_lowercase() {
+        "r" => Reason::Resignation,
+        "t" => Reason::Timeout,
+        "s" => Reason::Agreement,
+        _ => return None,
+    };
+    Some(parsed::stated(winner, reason))
 }

@@ -32,6 +32,10 @@ struct Written {
     seats: Vec<Option<Seat>>,
     #[serde(deserialize_with = "bounded::moves")]
     moves: Moves,
+    #[serde(default, deserialize_with = "bounded::times")]
+    times_ms: Vec<Option<u64>>,
+    clock: Option<Clock>,
+    finished_ms: Option<u64>,
     result: Option<JsonOutcome>,
     deal: Option<Deal>,
 }
@@ -49,6 +53,12 @@ struct JsonOutcome {
 struct Seat {
     name: String,
     resigned: bool,
+}
+
+#[derive(Deserialize)]
+struct Clock {
+    initial_ms: u64,
+    increment_ms: u64,
 }
 
 #[derive(Deserialize)]
@@ -154,9 +164,9 @@ fn bad_json(cause: &str) -> Text {
     text!("record.bad_json", "It is not a game in Parlor's JSON: {cause}.", cause = cause)
 }
 
-fn to_parsed(
-    Written { game, rules, setup, seats, moves, result, deal }: Written,
-) -> Result<ParsedRecord, Text> {
+fn to_parsed(written: Written) -> Result<ParsedRecord, Text> {
+    let Written { game, rules, setup, seats, moves, times_ms, clock, finished_ms, result, deal } =
+        written;
     if seats.len() > MAX_SEATS
         || deal.as_ref().is_some_and(|deal| !deal.nonces.iter().all(|it| is_valid_nonce(it)))
     {
@@ -173,9 +183,12 @@ fn to_parsed(
         set_position: setup,
         names: seats.iter().map(|seat| seat.name.clone()).collect(),
         by_seat: true,
-        moves,
+        moves: moves.with_times(times_ms),
+        clock_ms: clock.map(|clock| (clock.initial_ms, clock.increment_ms)),
+        finished_ms,
         stated: result.map(|it| Outcome::builder().ranks(it.ranks).reason(it.reason).build()),
         deal: deal.and_then(|deal| Some((deal.seed?.parse().ok()?, deal.nonces))),
         resigned,
+        ..ParsedRecord::default()
     })
 }

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, ops::Deref};
 
+use parlor_protocol::games::Point;
+
 pub(super) const PASS: &str = "pass";
 pub(super) const SWAP2_CHOICES: [&str; 3] = ["black", "white", "two"];
 /// More moves than any game has.
@@ -13,9 +15,11 @@ pub(super) const MAX_VALUE_BYTES: usize = 16 * 1024;
 
 /// A bounded list of moves. It keeps enough of an overlong one to be refused for the same reason as
 /// the whole would be.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Moves {
     kept: Vec<String>,
+    /// By move, as far as the last that has a time.
+    times_ms: Vec<Option<u64>>,
     /// Some were left out, so the rest must not be taken for the game.
     pub is_truncated: bool,
 }
@@ -38,6 +42,22 @@ impl Moves {
             self.is_truncated = true;
         }
     }
+
+    /// Notes how long the latest move took.
+    pub fn time_last(&mut self, ms: Option<u64>) {
+        if ms.is_some() && !self.kept.is_empty() {
+            self.times_ms.resize(self.kept.len() - 1, None);
+            self.times_ms.push(ms);
+        }
+    }
+
+    pub fn with_times(self, times_ms: Vec<Option<u64>>) -> Self {
+        Self { times_ms, ..self }
+    }
+
+    pub fn time_of(&self, index: usize) -> Option<u64> {
+        *self.times_ms.get(index)?
+    }
 }
 
 impl Deref for Moves {
@@ -59,6 +79,15 @@ impl<S: AsRef<str>> FromIterator<S> for Moves {
         let mut all = Self::default();
         all.extend(moves);
         all
+    }
+}
+
+/// A point of gomoku's board, counted from 0 at the top left. One that is off it gives a word that the
+/// rules refuse.
+pub(super) fn gomoku_point(column: i64, from_top: i64) -> String {
+    match (column, from_top) {
+        (0..15, 0..15) => Point { column: column as u8, row: 14 - from_top as u8 }.to_string(),
+        _ => format!("{},{}", column.saturating_add(1), from_top.saturating_add(1)),
     }
 }
 

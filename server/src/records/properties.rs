@@ -13,13 +13,15 @@ use super::{
 /// A game's main line. Nodes do not matter, and variations are dropped.
 pub(super) struct Tree<'a> {
     main_line: &'a str,
+    pub has_variations: bool,
     /// The first value of each of `KEYS`. The others are read from the text when they are needed.
     first: [Option<Cow<'a, str>>; KEYS.len()],
 }
 
 /// Those that are read. Dialects have many more.
-const KEYS: [&str; 15] = [
-    "GM", "SZ", "RU", "RE", "PB", "PW", "B", "W", "AB", "AW", "PL", "CHOICE", "OPENING", "TY", "BO",
+const KEYS: [&str; 23] = [
+    "B", "W", "BL", "WL", "GM", "SZ", "RU", "RE", "PB", "PW", "AB", "AW", "AE", "PL", "CHOICE",
+    "OPENING", "AP", "DT", "TM", "OT", "TY", "BO", "TI",
 ];
 
 impl<'a> Tree<'a> {
@@ -27,7 +29,8 @@ impl<'a> Tree<'a> {
     pub fn read(text: &'a str) -> Result<Self, Text> {
         tree_length(text).ok_or_else(unreadable)?;
         let end = parentheses(text).find(|&(_, sign)| sign == b')').map_or(0, |(at, _)| at);
-        let mut tree = Self { main_line: &text[..end], first: Default::default() };
+        let has_variations = parentheses(&text[end..]).any(|(_, sign)| sign == b'(');
+        let mut tree = Self { main_line: &text[..end], has_variations, first: Default::default() };
         for (key, value) in values(tree.main_line) {
             tree.first[key].get_or_insert_with(|| unescaped(value));
         }

@@ -17,6 +17,23 @@ pub(super) trait Reader: Send {
     fn read(&self, index: usize) -> Result<ParsedRecord, Text>;
 }
 
+/// The reader of a format that holds one game, which has been read already.
+pub(super) struct OneGame(pub Result<ParsedRecord, Text>);
+
+impl Reader for OneGame {
+    fn scan(&mut self) -> bool {
+        false
+    }
+
+    fn games(&self) -> usize {
+        1
+    }
+
+    fn read(&self, _: usize) -> Result<ParsedRecord, Text> {
+        self.0.clone()
+    }
+}
+
 /// The reader of any format in which each game is one stretch of the text.
 pub(super) struct Sections<R> {
     text: String,
@@ -53,4 +70,12 @@ impl<R: Fn(&str) -> Result<ParsedRecord, Text> + Send> Reader for Sections<R> {
 pub(super) fn find_line(text: &str, from: usize, fits: impl Fn(&str) -> bool) -> usize {
     let before = text[from..].split_inclusive('\n').take_while(|line| !fits(line));
     from + before.map(str::len).sum::<usize>()
+}
+
+/// Whether a line begins with this XML tag, in either case, or has only other tags before it.
+pub(super) fn has_xml_tag(text: &str, tag: &str) -> bool {
+    let is_tag = |rest: &str| rest.get(..tag.len()).is_some_and(|it| it.eq_ignore_ascii_case(tag));
+    text.lines()
+        .filter_map(|line| line.trim_start().strip_prefix('<'))
+        .any(|line| line.split('<').any(is_tag))
 }

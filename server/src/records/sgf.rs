@@ -1,15 +1,17 @@
 //! The Smart Game Format, version 4: game 2 is othello and game 4 gomoku.
 
-use std::{fmt::Write, mem};
+mod write;
 
-use parlor_protocol::{Outcome, Reason, State, Text, games::Point};
+use encoding_rs::{Encoding, UTF_8};
+use parlor_protocol::{Outcome, Reason, Text, games::Point};
 
+pub(super) use self::write::write;
 use super::{
-    ByColour, GOMOKU, OTHELLO, first_position,
+    GOMOKU, OTHELLO, date,
     moves::{MAX_MOVE_BYTES, Moves, PASS, truncated},
-    opening_rule,
     parsed::{self, ParsedRecord},
     properties::Tree,
+    times,
 };
 use crate::{
     games::{
@@ -22,101 +24,23 @@ use crate::{
 /// More than any board holds.
 const MAX_STONES: usize = 256;
 
-pub(super) fn write(state: &State) -> String {
-    let game = ByColour::of(state);
-    let escaped = |name: &str| name.replace('\\', "\\\\").replace(']', "\\]");
-    let mut record = "(;FF[4]CA[UTF-8]".to_owned();
-    let _ = match state.rules.get("variant").and_then(|variant| variant.as_str()) {
-        Some(variant) => write!(record, "GM[4]SZ[15]RU[{variant}]"),
-        None => write!(record, "GM[2]SZ[8]{}", discs(first_position(state))),
-    };
-    record.extend(opening_rule(state).map(|rule| format!("OPENING[{rule}]")));
-    let (black, white, result) = (escaped(game.black), escaped(game.white), result(&game));
-    if let Some(event) = &state.tournament {
-        let _ = write!(
-            record,
-            "EV[{}]RO[{} (board {})]",
-            escaped(&event.name),
-            event.round,
-            event.board
-        );
-    }
-    let _ = writeln!(record, "PC[Parlor]GN[{}]\nPB[{black}]PW[{white}]RE[{result}]", state.room);
-    let mut colour = first_position(state).mover;
-    for mv in &state.moves {
-        // Other programs must see the stone that was kept, and can do without the other steps.
-        let stone = mv.strip_prefix("keep:").unwrap_or(mv).parse().ok();
-        let _ = if stone.is_some() || &**mv == PASS {
-            let letters = stone.map(|point| letters(point, &state.game)).unwrap_or_default();
-            let next = !colour;
-            write!(record, ";{}[{letters}]", initial(mem::replace(&mut colour, next)))
-        } else {
-            write!(record, ";CHOICE[{mv}]")
-        };
-    }
-    record + ")\n"
+/// What `CA` names, for a file that is not UTF-8. It is needed before the file can be parsed: in
+/// Shift_JIS and its like, the second byte of a character can look like an escape or a bracket.
+pub(super) fn code_page(bytes: &[u8]) -> Option<&'static Encoding> {
+    let at = bytes.windows(3).position(|key| key.eq_ignore_ascii_case(b"CA["))?;
+    let label = bytes[at + 3..].split(|&byte| byte == b']').next()?;
+    Encoding::for_label_no_replacement(label).filter(|&it| it.is_ascii_compatible() && it != UTF_8)
 }
 
-fn discs(SetPosition { board, mover }: SetPosition) -> String {
-    let of = |colour| -> String {
-        let squares = board.discs(colour).iter();
-        squares.map(|square| format!("[{}]", letters(square.point(), OTHELLO))).collect()
-    };
-    format!("AB{}AW{}PL[{}]", of(Colour::Black), of(Colour::White), initial(mover))
-}
+pub(super) fn read(tree: &Tree, asked: Option<&str>) -> Result<ParsedRecord, Text> {
+    let (game, warning) = which_game(tree, asked)?;
+    let increment = tree.get("OT").map(str::to_lowercase).filter(|words| words.contains("fischer"));
+    let increment = increment.and_then(|words| words.split_whitespace().find_map(times::read));
+    let clock_ms = tree.get("TM").and_then(times::read).map(|it| (it, increment.unwrap_or(0)));
 
-fn letters(Point { column, row }: Point, game: &str) -> String {
-    let row = if game == GOMOKU { 14 - row } else { row };
-    String::from_iter([column, row].map(|line| char::from(b'a' + line)))
-}
-
-fn initial(colour: Colour) -> char {
-    if colour == Colour::Black { 'B' } else { 'W' }
-}
-
-fn result(game: &ByColour) -> String {
-    let Some((winner, reason)) = game.result else { return "Void".to_owned() };
-    let Some(winner) = winner else { return "0".to_owned() };
-    let how = match reason {
-        Reason::NoMoves => game.discs[0].abs_diff(game.discs[1]).to_string(),
-        Reason::Resignation => "R".to_owned(),
-        Reason::Timeout => "T".to_owned(),
-        Reason::Forfeit => "F".to_owned(),
-        _ => String::new(),
-    };
-    format!("{}+{how}", initial(winner))
-}
-
-pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<ParsedRecord, Text> {
-    let size = tree.get("SZ");
-    let (game, side) = match (tree.get("GM"), game, size) {
-        (Some("2"), ..) | (None, Some(OTHELLO), _) | (None, None, Some("8")) => (OTHELLO, 8),
-        (Some("4"), ..) | (Some("1") | None, Some(GOMOKU), _) | (None, None, Some("15")) => {
-            (GOMOKU, 15)
-        }
-        (number, ..) => return Err(other_game(number.unwrap_or("1"))),
-    };
-    if let Some(size) = size.filter(|size| size.split(':').any(|it| it.trim().parse() != Ok(side)))
-    {
-        return Err(parsed::other_size(size, side));
-    }
-    let mut moves = if game == GOMOKU { first_stones(tree)? } else { Moves::default() };
-    let mut stones = moves.len();
-    for (key, value) in tree.all(&["B", "W", "CHOICE"]) {
-        match key {
-            "CHOICE" => moves.push(&lower_case(&value)),
-            // Nothing else shows who placed a stone, since any stone is legal for either.
-            _ if game == GOMOKU && (key == "B") != (stones % 2 == 0) => {
-                return Err(parsed::out_of_turn());
-            }
-            _ => {
-                moves.push(&read_move(&value, game));
-                stones += 1;
-            }
-        }
-    }
-    let stated = tree.get("RE").and_then(read_result);
-    let mut record = ParsedRecord { names: tree.names(), stated, ..ParsedRecord::of(game, moves) };
+    let first = if game == GOMOKU { first_stones(tree)? } else { Moves::default() };
+    let is_order_unknown = first.len() > 2;
+    let mut record = ParsedRecord::of(game, main_line(tree, game, first, clock_ms)?);
     if game == GOMOKU {
         // Gomocup's tools write the number that its protocol has for the rule.
         record.set_variant_from(match tree.get("RU").unwrap_or_default() {
@@ -125,11 +49,99 @@ pub(super) fn read(tree: &Tree, game: Option<&str>) -> Result<ParsedRecord, Text
             "4" => "renju",
             words => words,
         });
+        let says_renju = |key| tree.get(key).is_some_and(|it| it.to_lowercase().contains("renju"));
+        record.likely_variant = (warning.is_some() || says_renju("AP")).then_some("renju");
     } else {
         record = record.starting_from(first_discs(tree)?);
     }
     record.set_opening(tree.get("OPENING"));
-    Ok(record)
+    record.stated = tree.get("RE").and_then(read_result);
+    record.unclear_result = tree.get("RE").filter(|result| result.contains('+')).map(str::to_owned);
+    record
+        .warnings
+        .extend(warning.into_iter().chain(tree.has_variations.then(parsed::variations_left_out)));
+    record.warnings.extend(is_order_unknown.then(|| {
+        text!(
+            "warning.stone_order",
+            "Its first stones are set, and not played, so their order is a guess."
+        )
+    }));
+    Ok(ParsedRecord {
+        names: tree.names(),
+        states_its_size: tree.get("SZ").is_some(),
+        finished_ms: tree.get("DT").and_then(date::read),
+        clock_ms,
+        ..record
+    })
+}
+
+/// With a warning where the file names another. Renju's programs borrow go's number, or use 5.
+fn which_game(tree: &Tree, asked: Option<&str>) -> Result<(&'static str, Option<Text>), Text> {
+    let (number, size) = (tree.get("GM"), tree.get("SZ"));
+    let has_side =
+        |side: u8| size.map(|size| size.split(':').all(|it| it.trim().parse() == Ok(side)));
+    let (game, side) = match (number, asked) {
+        (Some("2"), _) | (None, Some(OTHELLO)) => (OTHELLO, 8),
+        (None, None) if has_side(8) == Some(true) => (OTHELLO, 8),
+        (Some("4" | "5"), _) | (Some("1") | None, Some(GOMOKU)) => (GOMOKU, 15),
+        (Some("1") | None, None) if has_side(15) == Some(true) => (GOMOKU, 15),
+        _ => return Err(other_game(number.unwrap_or("1"))),
+    };
+    if let Some(size) = size.filter(|_| has_side(side) == Some(false)) {
+        return Err(parsed::other_size(size, side));
+    }
+    let borrowed = number.filter(|&number| asked.is_none() && matches!(number, "1" | "5"));
+    let warning = borrowed.map(|number| {
+        text!(
+            "warning.game",
+            "It names another game, GM[{game}], and was read as gomoku.",
+            game = number
+        )
+    });
+    Ok((game, warning))
+}
+
+fn main_line(
+    tree: &Tree,
+    game: &str,
+    mut moves: Moves,
+    clock_ms: Option<(u64, u64)>,
+) -> Result<Moves, Text> {
+    let (set, mut stones) = (moves.len(), moves.len());
+    let mut left_ms = [clock_ms.map(|(initial, _)| initial); 2];
+    for (key, value) in tree.all(&["B", "W", "CHOICE", "BL", "WL", "AB", "AW", "AE"]) {
+        match key {
+            "AB" | "AW" | "AE" if moves.len() == set => {}
+            "AB" | "AW" | "AE" => return Err(set_position()),
+            "CHOICE" => moves.push(&lower_case(&value)),
+            "BL" | "WL" => {
+                let (now, before) = (times::read(&value), &mut left_ms[usize::from(key == "WL")]);
+                let gained = clock_ms.map_or(0, |(_, increment)| increment);
+                let spent =
+                    before.zip(now).and_then(|(before, now)| (before + gained).checked_sub(now));
+                // A program that gives both clocks at every move shows the other one unchanged.
+                if spent.is_some()
+                    && moves.time_of(moves.len().saturating_sub(1)).is_none_or(|_| *before != now)
+                {
+                    moves.time_last(spent);
+                }
+                *before = now;
+            }
+            // Nothing else shows who placed a stone, since any stone is legal for either.
+            _ if game == GOMOKU && (key == "B") != (stones % 2 == 0) => {
+                return Err(text!(
+                    "record.out_of_turn",
+                    "Its colours do not take turns at move {number}, as if a pass were left out.",
+                    number = stones + 1,
+                ));
+            }
+            _ => {
+                moves.push(&read_move(&value, game));
+                stones += 1;
+            }
+        }
+    }
+    Ok(moves)
 }
 
 /// The points that the record begins with, by colour.
@@ -145,7 +157,7 @@ fn added(tree: &Tree, game: &str) -> [Vec<String>; 2] {
 fn first_stones(tree: &Tree) -> Result<Moves, Text> {
     let [black, white] = added(tree, GOMOKU);
     if !(white.len()..=white.len() + 1).contains(&black.len()) {
-        return Err(parsed::set_position());
+        return Err(set_position());
     }
     Ok((0..black.len()).flat_map(|at| [black.get(at), white.get(at)]).flatten().collect())
 }
@@ -184,10 +196,15 @@ fn read_points(value: &str, game: &str) -> Vec<String> {
 pub(super) fn read_move(value: &str, game: &str) -> String {
     let value = lower_case(value);
     match *value.as_bytes() {
-        [] | [b't', b't'] | [b'p', b'a', ..] | [b'-', b'-'] => PASS.to_owned(),
+        [] | [b't', b't'] | [b'p', b'a', b's', b's'] | [b'-', b'-'] => PASS.to_owned(),
+        [b'p', b'a', ..] if game == OTHELLO => PASS.to_owned(),
         [column @ b'a'..=b'o', row @ b'a'..=b'o'] => {
             let row = if game == GOMOKU { b'o' - row } else { row - b'a' };
             Point { column: column - b'a', row }.to_string()
+        }
+        // Off gomoku's board, where rows cannot be counted from its foot.
+        [column @ b'a'..=b'z', row @ b'a'..=b'z'] if game == GOMOKU => {
+            Point { column: column - b'a', row: row - b'a' }.to_string()
         }
         _ => value,
     }
@@ -220,5 +237,12 @@ pub(super) fn other_game(named: &str) -> Text {
         "record.other_game",
         "Its game, GM[{game}], is neither othello nor gomoku.",
         game = excerpt(named)
+    )
+}
+
+fn set_position() -> Text {
+    text!(
+        "record.set_position",
+        "It sets or removes stones in a way that no game reaches. Only othello can start from any position."
     )
 }

@@ -17,6 +17,10 @@ const INK: &str = "#1b1d20";
 const PAPER: &str = "#fbfaf5";
 const RED: &str = "#c62828";
 
+pub(super) fn detect(text: &str) -> bool {
+    super::reader::has_xml_tag(text, "svg")
+}
+
 /// The position after so many moves.
 pub(super) fn draw(replay: &Replay, ply: usize) -> String {
     let stones = replay.end.moves.iter().take(ply).map(|mv| mv.strip_prefix("keep:").unwrap_or(mv));

@@ -1,5 +1,9 @@
 mod bounds;
 mod dialects;
+mod gomoku_sources;
+mod loose_text;
+mod round_trip;
+mod samples;
 
 use std::{env, fs, path::Path};
 
@@ -45,6 +49,12 @@ fn one(text: &str) -> Record {
     records(text.as_bytes(), None).remove(0).unwrap()
 }
 
+/// The keys of the first game's warnings.
+#[track_caller]
+fn warnings(text: &str) -> Vec<String> {
+    one(text).warnings.into_iter().map(|warning| warning.key).collect()
+}
+
 const SAMPLES: [&[u8]; 8] = [
     b"Played today: 1. f5 d6 2. c3 {book} d3 -- 3-1\n\nh8i9j7twoa1b2black",
     b"[Black \"A \\\"B\\\"\"]\n[Result \"64-0\"]\n[Termination \"time\"]\n\n1. f5 d6 (1... f6) 2. c3 *\n",
@@ -88,6 +98,7 @@ proptest! {
         }
         for record in records(&bytes, game).into_iter().flatten() {
             let mut position = record.game.position(&record.rules);
+            record.set_position.iter().for_each(|set| drop(position.set_position(set).unwrap()));
             position.set_up(&record.setup).unwrap();
             for (seat, mv) in &record.plies {
                 prop_assert!(position.turn() == *seat && position.legal().contains(mv));

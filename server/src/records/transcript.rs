@@ -1,87 +1,123 @@
-//! Plain moves, as in `f5d6c3` or `1. F5 D6 2. C3`, wherever they stand in a text.
+//! Plain moves, as in `f5d6c3` or `1. F5 D6 2. C3`, wherever they stand in a text. It is the format of
+//! last resort. The text is cut into *pieces*, which are moves that plainly belong together, and
+//! those are joined into *runs*, each of which is a game or only a mention of some moves.
 
+mod board;
+mod labels;
+mod piece;
+mod run;
 mod runs;
 
-use std::ops::Range;
+use std::mem;
 
 use parlor_protocol::{State, Text, games::Point};
 
-use self::runs::{LineSummary, Runs};
+use self::{piece::Piece, runs::Runs};
 use super::{
-    GOMOKU, OTHELLO, event_round_and_board,
+    GOMOKU, OTHELLO, event_round_and_board, link,
     moves::{Moves, PASS},
-    parsed::{ParsedRecord, is_swap2_choice},
+    parsed::ParsedRecord,
     reader::Reader,
-    words::{moves_of, next_word, without_comments},
+    words::{Lexer, Token, half_width, has_moves, is_mistyped, moves_of},
 };
-use crate::{
-    games::{
-        Colour,
-        othello::{Board, Square},
-    },
-    text::text,
+use crate::games::{
+    Colour,
+    othello::{Board, Square},
 };
+
+/// With fewer outside brackets than this, and more inside, the game is what the brackets hold.
+const FEWEST_MOVES_OF_A_GAME: usize = 2;
+/// No link to a game is longer.
+const MAX_LINK_BYTES: usize = 2048;
 
 pub(super) fn write(state: &State) -> String {
     let moves = state.moves.iter().map(|mv| &**mv).filter(|&mv| mv != PASS);
-    let moves = String::from_iter(moves);
+    let start = state.setup.iter().flat_map(|setup| [setup, " "]);
+    let game = String::from_iter(start.chain(moves));
     match state.tournament.as_deref().map(event_round_and_board) {
-        // Within braces nothing is taken for a move. An empty line sets each game apart.
-        Some(event) => format!("{{{}}}\n{moves}\n\n", event.replace(['{', '}'], "")),
-        None => moves + "\n",
+        // Within braces nothing is taken for a move.
+        Some(event) => format!("{{{}}}\n{game}\n", event.replace(['{', '}'], "")),
+        None => game + "\n",
     }
 }
 
-/// Goes through each line twice, a word at a step, since one line can be the whole file.
+/// Goes through the text a word at a step, since one line can be the whole file.
 pub(super) struct Games {
     text: String,
     game: Option<&'static str>,
-    line: Range<usize>,
-    /// The part of the line that this stage has yet to read.
-    unread: Range<usize>,
-    stage: ScanStage,
+    lexer: Lexer,
+    is_at_line_start: bool,
+    piece: Piece,
     runs: Runs,
-}
-
-enum ScanStage {
-    /// Finding out whether the line begins another game.
-    Summarising(LineSummary),
-    /// Adding its moves.
-    Adding { is_prose: bool },
 }
 
 impl Games {
     pub fn new(text: String, game: Option<&'static str>, max_games: usize) -> Self {
-        let text = without_comments(text);
-        let line = line_at(&text, 0);
-        let (stage, runs) = (ScanStage::Summarising(LineSummary::default()), Runs::new(max_games));
-        Self { text, game, unread: line.clone(), line, stage, runs }
+        let (text, mut lexer) = (half_width(text), Lexer::default());
+        let moves = |lexer: Lexer| {
+            let words = lexer.tokens(&text).map(|token| match token {
+                Token::Moves(word) => moves_of(&word).map_or(0, |moves| moves.take(4).count()),
+                Token::Link(link) => usize::from(read_link(link).is_some()),
+                _ => 0,
+            });
+            words.filter(|&moves| moves > 0).take(4).sum::<usize>()
+        };
+        if text.contains(['(', '{'])
+            && let outside @ ..FEWEST_MOVES_OF_A_GAME = moves(lexer)
+        {
+            lexer.reads_brackets = true;
+            lexer.reads_brackets = outside == 0 || moves(lexer) > 4;
+        }
+        let (piece, runs) = (Piece::default(), Runs::new(game, max_games));
+        Self { text, game, lexer, is_at_line_start: true, piece, runs }
+    }
+
+    /// Takes a name or a drawn board, if the line begins with one.
+    fn take_heading(&mut self) {
+        let (before, rest) = self.text.split_at(self.lexer.at);
+        if let Some((colour, name, length)) = labels::name_at(rest) {
+            self.runs.name(colour, name);
+            self.lexer.at += length;
+        } else if self.game != Some(GOMOKU)
+            && let Some((position, length)) = board::at(rest, before)
+        {
+            if let Some(position) = position {
+                self.runs.begin_from(position);
+                self.piece = Piece::default();
+            }
+            self.lexer.at += length;
+        }
     }
 }
 
 impl Reader for Games {
     fn scan(&mut self) -> bool {
-        let mut unread = &self.text[self.unread.clone()];
-        let word = next_word(&mut unread);
-        self.unread.start = self.unread.end - unread.len();
-        match (word, &mut self.stage) {
-            (Some(word), ScanStage::Summarising(summary)) => summary.add(&word, &self.runs),
-            (Some(word), ScanStage::Adding { is_prose }) => self.runs.add(&word, *is_prose),
-            (None, ScanStage::Summarising(summary)) => {
-                self.runs.begin_line(summary, self.text[self.line.clone()].trim().len());
-                self.stage = ScanStage::Adding { is_prose: summary.is_prose };
-                self.unread = self.line.clone();
+        if mem::take(&mut self.is_at_line_start) {
+            self.take_heading();
+        }
+        let (piece, runs) = (&mut self.piece, &mut self.runs);
+        let Some(token) = self.lexer.next(&self.text) else {
+            runs.add(piece.end_line());
+            runs.finish(piece.take_labels());
+            // The runs have all that is needed of it.
+            (self.text, self.lexer) = Default::default();
+            return false;
+        };
+        match token {
+            Token::Moves(word) => piece.add_word(&word),
+            Token::Choice(label) | Token::Mark(label) => piece.add_label(label),
+            Token::Number { value, has_dot } => runs.add(piece.add_number(value, has_dot)),
+            Token::Word(word) if is_mistyped(word, piece.points.len() >= 2) => piece.add_move(word),
+            Token::Word(_) => runs.add(piece.end_at_a_word()),
+            Token::Link(link) => {
+                runs.add(piece.end_at_a_word());
+                read_link(link).into_iter().for_each(|record| runs.add_whole(record));
             }
-            (None, ScanStage::Adding { .. }) if self.line.end < self.text.len() => {
-                self.line = line_at(&self.text, self.line.end + 1);
-                self.stage = ScanStage::Summarising(LineSummary::default());
-                self.unread = self.line.clone();
-            }
-            (None, ScanStage::Adding { .. }) => {
-                self.runs.finish();
-                // The runs have all that is needed of it.
-                (self.text, self.line, self.unread) = Default::default();
-                return false;
+            Token::Variation(inside) => piece.has_variations |= has_moves(inside),
+            Token::Comment(_) | Token::Result => {}
+            Token::LineEnd => {
+                runs.add(piece.end_line());
+                self.is_at_line_start = true;
             }
         }
         true
@@ -92,66 +128,29 @@ impl Reader for Games {
     }
 
     fn read(&self, index: usize) -> Result<ParsedRecord, Text> {
-        let run = &self.runs.games[index];
-        let game = self
-            .game
-            .map_or_else(|| guess_game(&run.moves().collect(), run.is_off_othello_board), Ok)?;
-        let mut moves: Moves =
-            run.moves().filter(|mv| game == GOMOKU || !is_swap2_choice(mv)).collect();
-        moves.is_truncated |= run.is_truncated;
-        Ok(ParsedRecord::of(game, moves))
+        self.runs.read(index, self.game)
     }
 }
 
-fn line_at(text: &str, start: usize) -> Range<usize> {
-    start..text[start..].find('\n').map_or(text.len(), |length| start + length)
+fn read_link(link: &str) -> Option<Result<ParsedRecord, Text>> {
+    link::read(link.get(..MAX_LINK_BYTES).map_or(link, |_| ""))
 }
 
-/// The moves of a text that holds one game, up to its result. A word that is no move counts as one
-/// if moves follow it, so that the game is refused rather than read without it.
-pub(super) fn moves_in(text: String) -> Moves {
-    let (mut moves, mut stray) = (Moves::default(), None);
-    let is_result = |word: &str| {
-        word == "*"
-            || word.split_once('-').is_some_and(|(black, _)| {
-                black.starts_with(char::is_numeric)
-                    && !word.contains(char::is_alphabetic)
-                    && !word.contains('.')
-            })
-    };
-    let text = without_comments(text);
-    let mut unread = &*text;
-    while let Some(word) = next_word(&mut unread).filter(|word| !is_result(word)) {
-        match moves_of(&word) {
-            Some(more) => {
-                moves.extend(stray.take_if(|_| more.clone().any(|mv| mv != PASS)));
-                moves.extend(more);
-            }
-            None if stray.is_none() && !moves.is_empty() => stray = Some(word.to_string()),
-            None => {}
-        }
-    }
-    moves
-}
-
-/// Tells othello from gomoku by the opening moves, and by whether any point is off an othello
-/// board.
-fn guess_game(moves: &Moves, is_off_othello_board: bool) -> Result<&'static str, Text> {
-    let points = moves.iter().filter_map(|mv| mv.parse::<Point>().ok());
+/// Tells othello from gomoku by the opening moves, and by whether any point is off an othello board.
+pub(super) fn guess_game(moves: &Moves) -> Option<&'static str> {
+    let points = || moves.iter().filter_map(|mv| mv.parse::<Point>().ok());
+    let is_off_othello_board = points().any(|point| Square::new(point).is_none());
     let mut board = Board::START;
     let mut opening =
-        points.zip([Colour::Black, Colour::White, Colour::Black]).map(|(point, mover)| {
+        points().zip([Colour::Black, Colour::White, Colour::Black]).map(|(point, mover)| {
             let square = Square::new(point).filter(|&square| board.moves(mover).contains(square));
             square.map(|square| board.place(mover, square)).is_some()
         });
     if opening.next() == Some(true) && (!is_off_othello_board || opening.all(|is_legal| is_legal)) {
-        Ok(OTHELLO)
-    } else if is_off_othello_board || moves.first().is_some_and(|first| first == "h8") {
-        Ok(GOMOKU)
+        Some(OTHELLO)
+    } else if is_off_othello_board || points().next().is_some_and(|it| it.to_string() == "h8") {
+        Some(GOMOKU)
     } else {
-        Err(text!(
-            "record.which_game",
-            "These moves do not open a game of othello. If they are gomoku, say so."
-        ))
+        None
     }
 }

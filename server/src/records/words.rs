@@ -1,70 +1,224 @@
-//! The words of a text that people wrote, and the moves within a word.
+//! Cutting a text that people wrote into moves, and all that can stand among them.
 
 use std::{borrow::Cow, iter};
 
-use parlor_protocol::games::plain;
+use super::{
+    link,
+    moves::{PASS, SWAP2_CHOICES},
+};
 
-use super::moves::{MAX_VALUE_BYTES, PASS, SWAP2_CHOICES, truncated};
+/// So many moves in one word are moves, whatever letters are glued before or after them.
+const PLAINLY_MOVES: usize = 3;
+const BLACK_MARKS: [&str; 7] = ["b", "x", "●", "⚫", "黒", "黑", "先"];
+const WHITE_MARKS: [&str; 7] = ["w", "o", "○", "⚪", "◯", "白", "後"];
 
-/// Takes the first word off a text, in its plain form.
-pub(super) fn next_word<'a>(text: &mut &'a str) -> Option<Cow<'a, str>> {
-    while !text.is_empty() {
-        let word;
-        (word, *text) = text.split_once(is_separator).unwrap_or((text, ""));
-        let word = if !word.is_ascii() {
-            // Normalizing can make it eleven times as long.
-            plain(&truncated(word, MAX_VALUE_BYTES)).into()
-        } else if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
-            word.to_ascii_lowercase().into()
-        } else {
-            Cow::from(word)
-        };
-        if !word.is_empty() {
-            return Some(word);
+#[derive(PartialEq)]
+pub(super) enum Token<'a> {
+    /// A word, in lower case, that [`moves_of`] can take apart.
+    Moves(Cow<'a, str>),
+    /// `black`, `white` or `two`: a label, or one of swap2's choices.
+    Choice(&'static str),
+    /// A colour's sign, as `x` or `o`.
+    Mark(&'static str),
+    Number {
+        value: u32,
+        has_dot: bool,
+    },
+    /// As in `47-17` or `*`.
+    Result,
+    Word(&'a str),
+    Link(&'a str),
+    /// What lies in braces.
+    Comment(&'a str),
+    /// What lies in parentheses.
+    Variation(&'a str),
+    LineEnd,
+}
+
+/// A place in a text. It holds no borrow, so a reader can keep it beside the text.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lexer {
+    pub at: usize,
+    /// Brackets then only part the moves.
+    pub reads_brackets: bool,
+    /// Once a bracket is found to be unclosed, no later one is searched to the end again.
+    has_open_parenthesis: bool,
+    has_open_brace: bool,
+}
+
+impl Lexer {
+    pub fn next<'a>(&mut self, text: &'a str) -> Option<Token<'a>> {
+        loop {
+            let (before, rest) = text.split_at(self.at);
+            let first = rest.chars().next()?;
+            let (token, length) = match first {
+                '\n' => (Some(Token::LineEnd), 1),
+                '(' | '{' if !self.reads_brackets => self.bracketed(rest),
+                '-' if is_lone(before, rest, "--") => (Some(Token::Moves(PASS.into())), 2),
+                '*' if is_lone(before, rest, "*") => (Some(Token::Result), 1),
+                '0'..='9' => number(rest),
+                'a'..='z' | 'A'..='Z' => link_at(rest).unwrap_or_else(|| latin_word(rest)),
+                _ if first.is_alphabetic() => other_word(rest),
+                _ => (mark(&rest[..first.len_utf8()]), first.len_utf8()),
+            };
+            self.at += length;
+            if token.is_some() {
+                return token;
+            }
         }
     }
-    None
-}
 
-fn is_separator(c: char) -> bool {
-    matches!(c, ',' | ';' | ':' | '|' | '"' | '\'' | '`')
-        || c.is_whitespace()
-        || !c.is_ascii() && "“”「」、。，：".contains(c)
-}
-
-fn is_filler(c: char) -> bool {
-    matches!(c, '0'..='9' | '.' | '-' | '/' | '*' | '!' | '?' | '+' | '#' | '$' | ')')
-        || matches!(c, '–' | '—' | '−' | '½')
-}
-
-/// The moves that a word is made of, less numbers and scores; `None` for any other word.
-pub(super) fn moves_of(word: &str) -> Option<impl Iterator<Item = &str> + Clone> {
-    let mut rest = if word == "--" { PASS } else { word.trim_start_matches(is_filler) };
-    // Swap2's choices count here only after another move.
-    if choice_at(rest).is_some() {
-        return None;
+    pub fn tokens(mut self, text: &str) -> impl Iterator<Item = Token<'_>> {
+        iter::from_fn(move || self.next(text))
     }
-    let mut unchecked = rest;
-    while take_move(&mut unchecked).is_some() {}
-    unchecked.is_empty().then(|| iter::from_fn(move || take_move(&mut rest)))
+
+    /// An unclosed bracket is passed over.
+    fn bracketed<'a>(&mut self, rest: &'a str) -> (Option<Token<'a>>, usize) {
+        let (is_brace, inside) = (rest.starts_with('{'), &rest[1..]);
+        let length = match is_brace {
+            true => (!self.has_open_brace).then(|| inside.find('}')).flatten(),
+            false if self.has_open_parenthesis => {
+                inside.find(['(', ')']).filter(|&at| inside[at..].starts_with(')'))
+            }
+            false => length_to_closing(inside),
+        };
+        *if is_brace { &mut self.has_open_brace } else { &mut self.has_open_parenthesis } |=
+            length.is_none();
+        let token = if is_brace { Token::Comment } else { Token::Variation };
+        length.map_or((None, 1), |length| (Some(token(&inside[..length])), length + 2))
+    }
 }
 
-/// Takes the move that a text begins with, and any filler after it.
-fn take_move<'a>(text: &mut &'a str) -> Option<&'a str> {
-    let (rest, (first, after)) = (*text, text.as_bytes().split_first()?);
+fn length_to_closing(inside: &str) -> Option<usize> {
+    let (mut depth, mut in_braces) = (1_usize, false);
+    inside.bytes().position(|byte| {
+        match byte {
+            b'{' | b'}' => in_braces = byte == b'{',
+            b'(' if !in_braces => depth += 1,
+            b')' if !in_braces => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    })
+}
+
+fn is_lone(before: &str, rest: &str, sign: &str) -> bool {
+    let is_apart = |c: char| c.is_whitespace() || matches!(c, '.' | ',' | ';');
+    rest.strip_prefix(sign).is_some_and(|after| after.chars().next().is_none_or(is_apart))
+        && before.chars().next_back().is_none_or(is_apart)
+}
+
+fn number(rest: &str) -> (Option<Token<'_>>, usize) {
+    let length_of = |fits: fn(&u8) -> bool| rest.bytes().take(32).take_while(fits).count();
+    let score = length_of(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'/'));
+    let (digits, after) = (length_of(u8::is_ascii_digit), rest[score..].chars().next());
+    if rest[..score].trim_end_matches('-').contains('-') && after.is_none_or(char::is_whitespace) {
+        return (Some(Token::Result), score);
+    }
+    let value = rest[..digits].parse().unwrap_or(u32::MAX);
+    (Some(Token::Number { value, has_dot: rest[digits..].starts_with('.') }), digits)
+}
+
+fn link_at(rest: &str) -> Option<(Option<Token<'_>>, usize)> {
+    let begins =
+        |start: &&str| rest.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+    link::STARTS.into_iter().find(begins)?;
+    let length = rest.find(|c: char| !c.is_ascii_graphic() || "\"'<>()[]{}".contains(c));
+    let link = rest[..length.unwrap_or(rest.len())].trim_end_matches(['.', ',', ';', '!']);
+    Some((Some(Token::Link(link)), link.len()))
+}
+
+fn latin_word(rest: &str) -> (Option<Token<'_>>, usize) {
+    // A dot belongs to it only as in `d62.c3`, between a number and a move.
+    let is_inside = |at: &usize| match rest.as_bytes()[at - 1..] {
+        [b'0'..=b'9', b'.', next, ..] => next.is_ascii_alphabetic(),
+        [_, own, ..] => own.is_ascii_alphanumeric(),
+        _ => false,
+    };
+    let word = &rest[..1 + (1..).take_while(is_inside).count()];
+    let mut lower: Cow<str> = if word.bytes().any(|it| it.is_ascii_uppercase()) {
+        word.to_ascii_lowercase().into()
+    } else {
+        word.into()
+    };
+    let alone = |word: &str| {
+        choice_at(word).filter(|&it| it == word).map(Token::Choice).or_else(|| mark(word))
+    };
+    if let Some(token) = alone(&lower) {
+        return (Some(token), word.len());
+    }
+    let letters = word.bytes().take_while(u8::is_ascii_alphabetic).count();
+    if letters > 1 && letters < word.len() && !lower.starts_with(PASS) {
+        // A label that is glued on ends before the first move's letter.
+        let (label, moves) = (alone(&lower[..letters - 1]), count_moves(&lower[letters - 1..]).0);
+        if label.is_some() && moves > 0 || moves >= PLAINLY_MOVES {
+            return (label.or(Some(Token::Word(&word[..letters - 1]))), letters - 1);
+        }
+    }
+    match count_moves(&lower) {
+        (_, "") => (Some(Token::Moves(lower)), word.len()),
+        (PLAINLY_MOVES.., after) if after.bytes().all(|it| it.is_ascii_alphabetic()) => {
+            let length = word.len() - after.len();
+            lower.to_mut().truncate(length);
+            (Some(Token::Moves(lower)), length)
+        }
+        _ => (Some(Token::Word(word)), word.len()),
+    }
+}
+
+fn other_word(rest: &str) -> (Option<Token<'_>>, usize) {
+    let word =
+        &rest[..rest.find(|c: char| c.is_ascii() || !c.is_alphabetic()).unwrap_or(rest.len())];
+    let token = if word == "パス" { Token::Moves(PASS.into()) } else { Token::Word(word) };
+    (mark(word).or(Some(token)), word.len())
+}
+
+fn mark(sign: &str) -> Option<Token<'static>> {
+    let is_black = BLACK_MARKS.contains(&sign);
+    (is_black || WHITE_MARKS.contains(&sign)).then_some(Token::Mark(if is_black {
+        "x"
+    } else {
+        "o"
+    }))
+}
+
+/// Whether a word that is no move was meant for several, or for one if it `follows_moves`.
+pub(super) fn is_mistyped(word: &str, follows_moves: bool) -> bool {
+    let is_short = word.len() <= 4 && word.ends_with(|c: char| c.is_ascii_digit());
+    let start = word.get(..4).map(str::to_ascii_lowercase);
+    is_short && follows_moves || start.is_some_and(|start| count_moves(&start).0 == 2)
+}
+
+pub(super) fn has_moves(text: &str) -> bool {
+    let lexer = Lexer { reads_brackets: true, ..Lexer::default() };
+    lexer.tokens(text).any(|token| matches!(token, Token::Moves(_)))
+}
+
+/// The moves that a word in lower case is made of; `None` for any other word.
+pub(super) fn moves_of(mut word: &str) -> Option<impl Iterator<Item = &str>> {
+    matches!(count_moves(word), (1.., "")).then(|| iter::from_fn(move || take_move(&mut word)))
+}
+
+/// How many moves the word begins with, and what follows them.
+fn count_moves(mut word: &str) -> (usize, &str) {
+    (iter::from_fn(|| take_move(&mut word)).count(), word)
+}
+
+/// Takes the move that a word begins with, and any number after it.
+fn take_move<'a>(word: &mut &'a str) -> Option<&'a str> {
+    let (rest, (first, after)) = (*word, word.as_bytes().split_first()?);
     let digits = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let (mv, length) = if first.is_ascii_lowercase() && digits > 0 {
         // In `f5d62.c3`, the 2 begins the next move's number.
         let is_numbered = digits > 1 && matches!(after[digits..], [b'.', _, ..]);
         let length = if is_numbered { 2 } else { 1 + digits };
         (&rest[..length], length)
-    } else if let Some(pass) = [PASS, "pa", "ps", "パス"].iter().find(|it| rest.starts_with(**it))
-    {
+    } else if let Some(pass) = [PASS, "pa", "ps"].iter().find(|it| rest.starts_with(**it)) {
         (PASS, pass.len())
     } else {
         choice_at(rest).map(|choice| (choice, choice.len()))?
     };
-    *text = rest[length..].trim_start_matches(is_filler);
+    *word = rest[length..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     Some(mv)
 }
 
@@ -72,31 +226,12 @@ fn choice_at(text: &str) -> Option<&'static str> {
     SWAP2_CHOICES.into_iter().find(|choice| text.starts_with(choice))
 }
 
-/// The text without anything in braces or parentheses. An unclosed one stays.
-pub(super) fn without_comments(text: String) -> String {
-    if !text.contains('(') && !text.contains('{') {
-        return text;
+/// With each full-width letter, digit and sign in its ASCII form.
+pub(super) fn half_width(text: String) -> String {
+    let narrow =
+        |c: char| char::from_u32(u32::from(c).wrapping_sub(0xFEE0)).filter(char::is_ascii_graphic);
+    match text.is_ascii() || text.chars().all(|c| narrow(c).is_none()) {
+        true => text,
+        false => text.chars().map(|c| narrow(c).unwrap_or(c)).collect(),
     }
-    // In place and with no stack, since a file can be nothing but opening parentheses.
-    let mut bytes = text.into_bytes();
-    let (mut kept, mut depth, mut open_brace) = (0, 0_usize, None);
-    for at in 0..bytes.len() {
-        let mut byte = bytes[at];
-        match (byte, open_brace) {
-            (b'{', None) => open_brace = Some(kept),
-            (b'}', Some(from)) => (kept, byte, open_brace) = (from, b' ', None),
-            (b'(', None) => depth += 1,
-            (b')', None) if depth > 0 => {
-                // All that this search passes is dropped, so no byte is searched twice.
-                let from = bytes[..kept].iter().rposition(|&earlier| earlier == b'(');
-                (kept, byte, depth) = (from.unwrap_or(0), b' ', depth - 1);
-            }
-            _ => {}
-        }
-        bytes[kept] = byte;
-        kept += 1;
-    }
-    bytes.truncate(kept);
-    // Only whole characters were dropped.
-    String::from_utf8(bytes).unwrap_or_default()
 }

@@ -9,6 +9,7 @@ use super::{
     parsed::{self, ParsedRecord},
     reader::Reader,
 };
+use crate::text::text;
 
 const HEADER: usize = 16;
 /// The tournament, the two players, and two scores.
@@ -19,14 +20,26 @@ pub(super) fn detect(bytes: &[u8]) -> bool {
     matches!(bytes, [19..=21, 0..=99, 1..=12, 1..=31, ..]) && bytes.len() >= HEADER
 }
 
+/// A file of games gives their year, where a list has none.
+fn is_list_of_names(bytes: &[u8]) -> bool {
+    matches!(bytes.get(4..12), Some([0, 0, _, _, _, _, 0, 0]))
+}
+
 pub(super) struct Games {
     bytes: Vec<u8>,
     side: usize,
 }
 
 impl Games {
-    pub fn new(bytes: Vec<u8>) -> Self {
-        Self { side: if bytes.get(12) == Some(&10) { 10 } else { 8 }, bytes }
+    pub fn new(bytes: Vec<u8>) -> Result<Self, Text> {
+        // The heading counts a file's games in one field, and its names or puzzles in another.
+        if bytes.get(8..10) != Some(&[0, 0]) || is_list_of_names(&bytes) {
+            return Err(text!(
+                "record.wthor_names",
+                "It is one of WTHOR's lists of players (.JOU) or tournaments (.TRN), and holds no games. Those are in the .wtb files."
+            ));
+        }
+        Ok(Self { side: if bytes.get(12) == Some(&10) { 10 } else { 8 }, bytes })
     }
 
     fn game_length(&self) -> usize {

@@ -169,6 +169,9 @@ pub(crate) struct Settings {
     pub series: Option<Box<SeriesSoFar>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<Box<TournamentSettings>>,
+    /// When an imported game was played, in Unix time.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub played_ms: Option<u64>,
     /// In hex. It is filled in only as the event is written.
     pub seed: String,
 }

@@ -5,7 +5,8 @@ use std::{cell::Cell, time::Instant};
 use parlor_protocol::{Replay, RoomCode, State, Status};
 
 use super::{
-    Names, Room, RoomSpec,
+    Names, Occupant, PlayedMove, Room, RoomSpec,
+    clock::Clock,
     event::{Event, MoveSource},
 };
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
     catalog::CatalogEntry,
     games::{GameKind, Position},
     journal,
-    records::{self, Record, Terms},
+    records::{self, Record},
     store::{Append, Ending, Journal, Retention},
 };
 
@@ -25,13 +26,23 @@ pub(crate) struct FinishedGame {
 }
 
 impl FinishedGame {
-    pub fn of(room: Room, names: &Names, now: Instant) -> Option<Self> {
-        let work = Cell::new(room.applied);
-        (room.status() == Status::Finished).then(|| Self {
-            state: room.state(names, None, now),
-            room,
-            work,
-        })
+    /// `archived_ms` is when the archive took it, which for an import is not when it was played.
+    pub fn of(room: Room, names: &Names, archived_ms: Option<u64>, now: Instant) -> Option<Self> {
+        let mut state =
+            (room.status() == Status::Finished).then(|| room.state(names, None, now))?;
+        let is_named = |seat: &Option<_>| matches!(seat, Some(Occupant::Named { .. }));
+        let is_imported = room.seats.iter().all(is_named) && room.settings.tournament.is_none();
+        state.finished_ms = if is_imported { room.settings.played_ms } else { archived_ms };
+        if room.plies.iter().any(|ply| ply.spent_us > 0) {
+            let is_chosen =
+                |ply: &PlayedMove| matches!(ply.by, MoveSource::Occupant | MoveSource::StandIn);
+            state.times_ms = room
+                .plies
+                .iter()
+                .map(|ply| is_chosen(ply).then_some(ply.spent_us / 1000))
+                .collect();
+        }
+        Some(Self { state, work: Cell::new(room.applied), room })
     }
 
     pub fn game(&self) -> &'static CatalogEntry {
@@ -47,7 +58,7 @@ impl FinishedGame {
         // A puzzle's record needs its seed too, to be imported.
         end.deal = (self.room.kind() != GameKind::Board).then(|| self.room.deal());
         let formats =
-            records::formats(Terms::of(&end)).map(|format| format.name.to_owned()).collect();
+            records::formats(&end.game, &end.rules).map(|format| format.name.to_owned()).collect();
         Replay::builder()
             .views(self.each_position(|position, _| position.revealed_view()))
             .formats(formats)
@@ -82,20 +93,25 @@ impl FinishedGame {
 pub(crate) fn imported(record: &Record) -> Append {
     let mut opened = RoomSpec::unchecked(record.game, record.rules.clone()).private(true).settings;
     opened.set_position = record.set_position.as_deref().map(Box::from);
+    opened.played_ms = record.finished_ms;
+    opened.clock_ms =
+        record.clock_ms.filter(|&(initial, more)| Clock::new(initial, more, 0).is_ok());
     let players =
         record.names.seats().zip(record.names.iter().cloned().zip(record.nonces.iter().cloned()));
-    let moved = |(seat, mv): &(_, _)| Event::Moved {
+    // Among moves that have times, one without was nobody's choice, and earned no increment.
+    let is_timed = record.times_ms.iter().any(Option::is_some);
+    let moved = |((seat, mv), time_ms): (&(_, _), &Option<u64>)| Event::Moved {
         seat: *seat,
         mv: Clone::clone(mv),
-        by: MoveSource::Occupant,
-        spent_us: 0,
+        by: if is_timed && time_ms.is_none() { MoveSource::Rules } else { MoveSource::Occupant },
+        spent_us: time_ms.unwrap_or(0).saturating_mul(1000),
     };
     let events: Vec<_> = [opened.into_event(&record.seed)]
         .into_iter()
         .chain(players.map(|(seat, (name, nonce))| Event::Named { seat, name, nonce }))
         .chain([Event::Started { setup: record.setup.clone() }])
         .chain(record.resigned.iter().map(|&seat| Event::Resigned { seat }))
-        .chain(record.plies.iter().map(moved))
+        .chain(record.plies.iter().zip(&record.times_ms).map(moved))
         .chain([Event::finished(record.outcome.ranks.clone(), record.outcome.reason, 0)])
         .collect();
     let (rev, events) = (events.len() as u64, journal::encode(&events));

@@ -250,6 +250,7 @@ impl Room {
             table: None,
             parent: Some(Parent::RematchOf(self.code)),
             policy: None,
+            played_ms: None,
             owner: owner.cloned(),
             series: self.settings.series.as_ref().map(|series| Box::new(series.restarted())),
             ..self.settings.clone()

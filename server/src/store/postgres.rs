@@ -121,6 +121,12 @@ impl Store for PostgresStore {
         self.release(room);
     }
 
+    async fn archived_ms(&self, room: RoomCode) -> Result<Option<u64>, StoreError> {
+        let select = "SELECT finished_ms FROM archive WHERE room = $1";
+        let rows = self.pool.query(select, &[&room.as_str()]).await?;
+        Ok(map_rows(&rows, |row| number(row, 0))?.pop())
+    }
+
     async fn history(
         &self,
         player: PlayerId,

@@ -205,6 +205,10 @@ impl Store for SqliteStore {
     /// A single server adopts no rooms after its start, so there is nothing to mark.
     async fn quarantine(&self, _: RoomCode) {}
 
+    async fn archived_ms(&self, room: RoomCode) -> Result<Option<u64>, StoreError> {
+        self.read(Lane::Short, DataPart::History, move |it| archive::finished_ms(it, room)).await
+    }
+
     async fn history(
         &self,
         player: PlayerId,

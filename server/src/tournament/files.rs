@@ -43,11 +43,7 @@ impl Games {
             .flatten()
             .zip(names)
             .for_each(|(seat, name)| seat.name.clone_from(name));
-        if replay.end.ply == 0 {
-            String::new()
-        } else {
-            (self.format.write)(&replay, replay.end.ply)
-        }
+        if replay.end.ply == 0 { String::new() } else { self.format.write_among_many(&replay) }
     }
 }
 
@@ -58,8 +54,7 @@ impl Tournament {
     }
 
     fn record_formats(&self) -> impl Iterator<Item = &'static Format> {
-        let (game, rules) = (self.game.meta.name, &self.settings.rules);
-        records::formats(records::Terms { game, rules, has_set_position: false })
+        records::formats(self.game.meta.name, &self.settings.rules)
             .filter(|format| format.holds_many_games())
     }
 

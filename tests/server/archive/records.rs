@@ -1,5 +1,6 @@
 //! Export and import.
 
+mod all_games;
 mod fairness;
 #[cfg(target_os = "linux")]
 mod hostile_files;
@@ -137,6 +138,36 @@ fn an_import_tells_what_it_skipped_is_unlisted_and_expires() {
     assert!(!aki.lobby().to_string().contains(room));
     let server = Server::start_in(server.kill(), &["--keep-imports", "1ms"]);
     eventually(|| (server.get(&format!("/api/games/{room}")).0 == 404).then_some(()));
+}
+
+#[test]
+fn an_import_tells_what_it_left_out_of_each_game() {
+    let (_, report) = Server::start(&[]).import("", "f5d6\nf5f6e6a1");
+    assert_eq!((&report["skipped"], report["warnings"].as_array().unwrap().len()), (&json!([]), 1));
+    assert_has(&report["warnings"][0], json!({"index": 1, "key": "warning.last_move"}));
+}
+
+#[test]
+fn a_record_has_the_date_the_clock_and_each_moves_time_and_psq_tells_people_from_programs() {
+    let server = Server::start(&[]);
+    let now_ms = || std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64;
+    let (began, clock) = (now_ms(), json!({"initial_ms": 300_000, "increment_ms": 2000}));
+    let [mut aki] = server.game(json!({"game": "gomoku", "clock": clock, "moves": ["h8", "i9"]}));
+    aki.play("a1");
+    aki.until(|state| state["ply"] == 4);
+    let room = aki.act("resign", json!({}))["room"].take();
+    let end = answer(&mut aki, "replay", json!({}))["end"].take();
+    assert!((began..=now_ms()).contains(&end["finished_ms"].as_u64().unwrap()));
+    let timed = Vec::from_iter(end["times_ms"].as_array().unwrap().iter().map(Value::is_u64));
+    assert_eq!(timed, [false, false, true, true]);
+    assert!(server.export(&room, "sgf").contains("TM[300]OT[2 fischer]"));
+    let psq = server.export(&room, "psq");
+    assert!(
+        psq.starts_with("Piskvorky 15x15, 0:11, 0")
+            && psq.contains("\r\nhomo-1\r\nBot 1.zip\r\n-1\r\n")
+    );
+    assert_eq!(server.round_trip(&room, "json")["finished_ms"], end["finished_ms"]);
+    assert_eq!(server.round_trip(&room, "txt").get("finished_ms"), None);
 }
 
 #[test]

@@ -65,6 +65,16 @@ impl FromStr for SetPosition {
     }
 }
 
+/// What a line of a drawing has, without its coordinates, its frame and any scores.
+pub(crate) fn signs_in(line: &str) -> Vec<char> {
+    words_of(&plain(line.split(';').next().unwrap_or_default())).concat().chars().collect()
+}
+
+/// Whether all of it could be part of a drawn board.
+pub(crate) fn is_drawing(text: &str) -> bool {
+    signs_in(text).into_iter().all(|sign| disc(sign).is_some())
+}
+
 /// A line's signs, in groups as its spaces part them, without coordinates or a frame.
 fn words_of(line: &str) -> Vec<String> {
     let is_frame = |c: char| "|[](){}\"'`:,".contains(c) || ('\u{2500}'..='\u{257F}').contains(&c);

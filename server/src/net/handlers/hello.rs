@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// What `welcome` says that this server offers beyond the base protocol, chat aside.
-const FEATURES: [&str; 21] = [
+const FEATURES: [&str; 22] = [
     "clocks",
     "offers",
     "history",
@@ -35,6 +35,7 @@ const FEATURES: [&str; 21] = [
     "tournaments",
     "openings",
     "setup",
+    "export_all",
 ];
 
 pub(super) async fn hello(session: &Session, hello: Hello) -> Handled<'_> {

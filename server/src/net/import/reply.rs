@@ -8,7 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::stream;
-use parlor_protocol::{ImportedGame, SkippedGame};
+use parlor_protocol::{ImportWarning, ImportedGame, SkippedGame};
 use serde::Serialize;
 
 /// The reply is kept in pieces, since one buffer would be copied each time that it doubled.
@@ -18,6 +18,7 @@ const PIECE_BYTES: usize = 32 * 1024;
 pub(super) struct Reply {
     games: Items,
     skipped: Items,
+    warnings: Items,
 }
 
 /// The inside of a JSON array.
@@ -34,6 +35,10 @@ impl Reply {
 
     pub fn skip(&mut self, game: &SkippedGame) {
         self.skipped.push(game);
+    }
+
+    pub fn warn(&mut self, warning: &ImportWarning) {
+        self.warnings.push(warning);
     }
 }
 
@@ -58,7 +63,8 @@ impl IntoResponse for Reply {
     fn into_response(self) -> Response {
         let mut pieces = vec![Bytes::from(r#"{"games":["#)];
         pieces.extend(self.games.pieces().chain([r#"],"skipped":["#.into()]));
-        pieces.extend(self.skipped.pieces().chain(["]}".into()]));
+        pieces.extend(self.skipped.pieces().chain([r#"],"warnings":["#.into()]));
+        pieces.extend(self.warnings.pieces().chain(["]}".into()]));
         let length = [(header::CONTENT_LENGTH, pieces.iter().map(Bytes::len).sum::<usize>())];
         let body = Body::from_stream(stream::iter(pieces.into_iter().map(Ok::<_, Infallible>)));
         ([(header::CONTENT_TYPE, "application/json")], length, body).into_response()

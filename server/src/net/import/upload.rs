@@ -42,5 +42,9 @@ pub(super) async fn receive(body: Body, limits: &Limits) -> Result<Vec<u8>, Erro
 
 fn too_large(limits: &Limits) -> Error {
     let most = limits.max_import_size;
-    bad_message(text!("record.too_large", "A file may have at most {most} bytes.", most = most))
+    bad_message(text!(
+        "record.too_large",
+        "A file may have at most {most} bytes. Split it, or ask the host to raise max-import-size.",
+        most = most
+    ))
 }

@@ -10,7 +10,7 @@ use serde::{
 use serde_json::value::RawValue;
 
 use super::{MAX_SEATS, value_length};
-use crate::records::moves::{MAX_VALUE_BYTES, Moves};
+use crate::records::moves::{MAX_MOVES, MAX_VALUE_BYTES, Moves};
 
 /// In bytes, as in `\ud83d\ude00`.
 const MAX_ESCAPE_BYTES: usize = 12;
@@ -46,6 +46,14 @@ pub(super) fn moves<'de, D: Deserializer<'de>>(json: D) -> Result<Moves, D::Erro
     let mut moves = Moves::default();
     json.deserialize_seq(EachItem(|mv: String| moves.push(&mv), PhantomData))?;
     Ok(moves)
+}
+
+pub(super) fn times<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<Option<u64>>, D::Error> {
+    let mut times = Vec::new();
+    let keep =
+        |time: Option<u32>| times.extend((times.len() < MAX_MOVES).then_some(time.map(u64::from)));
+    json.deserialize_seq(EachItem(keep, PhantomData))?;
+    Ok(times)
 }
 
 /// Keeps at most one item more than any game has seats, so that a longer list is still refused.

@@ -20,7 +20,7 @@ fn an_endless_list_of_moves_is_truncated() {
 fn an_endless_game_is_refused_for_its_own_cause() {
     let endless = "h8 ".repeat(5 * MAX_MOVES);
     assert_eq!(refusals(&endless), ["Move 2, h8, cannot be played. h8 is already taken."]);
-    assert_eq!(read(&format!("{endless} pass i9")), ["record.out_of_turn"]);
+    assert_eq!(read(&format!("{endless} pass i9")), ["record.pass"]);
     assert_eq!(read(&format!("{} o15", "a1 ".repeat(5 * MAX_MOVES))), ["record.illegal"]);
 }
 
@@ -90,7 +90,7 @@ fn counting_stops_at_the_first_game_too_many_and_can_pause_within_a_line() {
     for game in ["f5d6c3d3 or ", "(;B[])", "[A \"\"]\n1.\n", "Piskvorky 1,\n", "{\"a\":1}"] {
         let mut file = RecordFile::open(game.repeat(1000).into(), None, 3).unwrap();
         let steps = (0..).position(|_| file.count_step().is_err()).unwrap();
-        // Plain text is looked through to the end of its line first.
-        assert!(if game.starts_with("f5") { (2000..2020).contains(&steps) } else { steps == 3 });
+        // Plain text takes a step for each word.
+        assert!(if game.starts_with("f5") { steps < 12 } else { steps == 3 }, "{steps}");
     }
 }

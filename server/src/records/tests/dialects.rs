@@ -81,12 +81,12 @@ fn a_pass_in_gomoku_changes_no_stones_colour() {
         "1. h8 -- 2. i7 j6",
         "h8passi7j6",
     ] {
-        assert_eq!(read(text), ["record.out_of_turn"], "{text}");
+        assert_eq!(read(text), ["record.pass"], "{text}");
     }
     assert_eq!(read("(;GM[4];B[hh];W[];B[])"), ["h8"]);
     assert_eq!(read("-- h8 i7 pass pass"), ["h8 i7"]);
     let pgn = super::records(b"[Event \"?\"]\n\n1. h8 -- 2. i7 j6 *", Some("gomoku")).remove(0);
-    assert_eq!(pgn.err().unwrap().key, "record.out_of_turn");
+    assert_eq!(pgn.err().unwrap().key, "record.pass");
 }
 
 #[test]
@@ -101,6 +101,64 @@ fn sgf_has_squares_of_both_kinds_and_properties_of_its_own() {
     let text = "(;GM[4]SZ[19];B[aa])(;GM[1];B[aa])(;GM[4];B[aa];B[bb])(;GM[2]AB[a1])(;GM[4]AB[hh];W[ao])(;GM[4];B[h";
     let refusals = ["record.other_size", "record.other_game", "record.out_of_turn", "setup.over"];
     assert_eq!(read(text), [&refusals[..], &["h8 a1", "record.damaged"]].concat());
+}
+
+#[test]
+fn sgf_says_what_it_leaves_out_and_refuses_stones_that_change_in_mid_game() {
+    assert_eq!(warnings("(;GM[4];B[hh](;W[ii])(;W[jj]))"), ["warning.variations"]);
+    assert_eq!(warnings("(;GM[4];B[hh](;W[ii]))"), [""; 0]);
+    assert_eq!(warnings("(;GM[4]AB[hh][ii]AW[jj];W[aa])"), ["warning.stone_order"]);
+    assert_eq!(warnings("(;GM[1]SZ[15];B[hh])"), ["warning.game"]);
+    assert_eq!(warnings("(;GM[4];B[hh];W[])"), ["warning.last_pass"]);
+    assert_eq!(warnings("(;GM[4]SZ[15];B[hh];W[pp])"), ["warning.last_move"]);
+    assert_eq!(warnings("(;GM[2]RE[B+12];B[f5])"), ["warning.result"]);
+    assert_eq!(read("(;GM[4];B[hh];W[pp])"), ["record.larger_board"]);
+    assert_eq!(read("(;GM[4];B[hh];W[pa];B[aa])"), ["record.larger_board"]);
+    for edit in ["AB[aa]AW[bb]", "AE[hh]"] {
+        assert_eq!(read(&format!("(;GM[4];B[hh];{edit};W[ii])")), ["record.set_position"]);
+    }
+    // A game of go, where a stone is played again after its capture.
+    assert_eq!(read("(;GM[1]SZ[15];B[aa];W[ab];B[hh];W[ba];B[aa];W[cc])"), ["record.illegal"]);
+}
+
+#[test]
+fn a_set_position_is_read_from_each_format_that_has_one() {
+    let set = format!("OX-{} O", "-".repeat(61));
+    for text in [
+        "(;GM[2]AB[ba]AW[aa]PL[W];W[c1])".to_owned(),
+        "(;GM[2]AB[b1]AW[a1];W[ca])".to_owned(),
+        format!("(;GM[Othello]TY[8r2]BO[8 O*------ {} O]W[C1];)", "-------- ".repeat(7)),
+        "[FEN \"8/8/8/8/8/8/8/Pp6 w - - 0 1\"]\n1... c1 *".to_owned(),
+    ] {
+        let record = one(&text);
+        assert_eq!((record.set_position.as_ref(), placed(&record)), (Some(&set), vec!["c1"]));
+    }
+    for usual in ["8/8/8/3pP3/3Pp3/8/8/8 b", "8/8/8/3Pp3/3pP3/8/8/8 b"] {
+        assert_eq!(one(&format!("[FEN \"{usual}\"]\n1. f5")).set_position, None);
+    }
+}
+
+#[test]
+fn ggf_has_a_date_a_clock_times_and_an_agreed_score() {
+    let record = one(
+        "(;GM[Othello]DT[2003.12.15_12:33:18.MST]TI[05:00//02:00]RE[-4.00:s]B[f5//1:02.5]W[d6/2.39/0.01]B[c3];)",
+    );
+    assert_eq!((record.outcome.ranks, record.outcome.reason), (vec![2, 1], Reason::Agreement));
+    assert_eq!(
+        (record.finished_ms, record.clock_ms),
+        (Some(1_071_491_598_000), Some((300_000, 0)))
+    );
+    assert_eq!(record.times_ms, [Some(62_500), Some(10), None]);
+    assert_eq!(one("(;GM[Othello]DT[947375357]B[f5];)").finished_ms, Some(947_375_357_000));
+}
+
+#[test]
+fn a_picture_or_a_file_of_no_known_kind_is_refused_as_such() {
+    let cards = "<svg xmlns=\"x\">\n<title>(;B[aa])</title>\n<text>f5 d6 c3 d3</text></svg>";
+    assert_eq!(read(&format!("<?xml version=\"1.0\"?>{cards}")), ["record.picture"]);
+    for bytes in [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR f5 d6 c3 d3"[..], b"f\x005\0d\x006\0"] {
+        assert!(records(bytes, None).remove(0).is_err_and(|why| why.message.contains("UTF-8")));
+    }
 }
 
 #[test]

@@ -1,20 +1,22 @@
-//! Where one game of a plain text ends and the next begins.
+//! The runs of a text: which of them are games, and who played them.
 
-use std::{collections::HashSet, mem};
+use std::mem;
 
+use parlor_protocol::Text;
+
+use super::{
+    guess_game, labels,
+    piece::Piece,
+    run::{Run, Verdict},
+};
 use crate::{
-    games::othello::Square,
-    records::{
-        moves::{Moves, PASS},
-        parsed::is_swap2_choice,
-        words::moves_of,
-    },
+    games::{Colour, othello::SetPosition},
+    records::{GOMOKU, OTHELLO, parsed::ParsedRecord},
+    text::text,
 };
 
 /// Fewer moves than these, in the middle of a sentence, are only a mention.
 const MIN_MOVES_IN_PROSE: usize = 4;
-/// More than there are spellings of a point, from `a1` to `z99`.
-const MAX_TAKEN: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Runs {
@@ -22,157 +24,149 @@ pub(super) struct Runs {
     /// Short runs in prose, which are games after all if the text has no longer run.
     mentions: Vec<EndedRun>,
     max_games: usize,
+    is_gomoku: bool,
+    has_gomoku: bool,
+    has_othello: bool,
     ended: usize,
     longest: usize,
     run: Run,
-    /// The points of `run`.
-    taken: HashSet<String>,
-    follows_a_gap: bool,
-    /// If it held a few moves: its length, and whether it had spaces.
-    last_line: Option<(usize, bool)>,
-}
-
-/// Moves with no other words between them.
-#[derive(Default)]
-struct Run {
-    moves: Moves,
-    is_in_prose: bool,
-    is_off_othello_board: bool,
-    /// A pass is kept only between two moves.
-    has_passed: bool,
+    /// Whether this text names the players before each game, once that has been seen.
+    names_come_first: Option<bool>,
+    next_names: [String; 2],
 }
 
 pub(super) struct EndedRun {
     /// Its place among all runs.
     order: usize,
     /// With spaces between them, which takes little more than they did in the file.
-    moves: String,
-    pub is_truncated: bool,
-    /// Some point is off an othello board.
-    pub is_off_othello_board: bool,
-}
-
-/// What must be known of a whole line before any of its moves is added to a run.
-#[derive(Default)]
-pub(super) struct LineSummary {
-    pub is_prose: bool,
-    has_words: bool,
-    /// The move number that it begins with.
-    number: Option<u32>,
-    points: usize,
-    /// The points that the run has already.
-    repeats: usize,
-    begins_with_a_repeat: bool,
-    /// Some word holds three moves or more.
-    is_packed: bool,
-}
-
-impl LineSummary {
-    pub fn add(&mut self, word: &str, runs: &Runs) {
-        if !mem::replace(&mut self.has_words, true) {
-            self.number = word.split(['.', ')']).next().and_then(|number| number.parse().ok());
-        }
-        let Some(moves) = moves_of(word) else { return self.is_prose |= !is_swap2_choice(word) };
-        for (index, mv) in moves.enumerate() {
-            self.is_packed |= index >= 2;
-            if mv != PASS {
-                let is_repeat = self.repeats < 2 && runs.taken.contains(mv);
-                self.begins_with_a_repeat |= is_repeat && self.points == 0;
-                self.repeats += usize::from(is_repeat);
-                self.points += 1;
-            }
-        }
-    }
+    items: String,
+    looks_like: Option<&'static str>,
+    /// All but the moves. Without a `game`, that is still to be told.
+    rest: Result<Box<ParsedRecord>, Text>,
 }
 
 impl Runs {
-    pub fn new(max_games: usize) -> Self {
-        Self { max_games, ..Self::default() }
+    pub fn new(game: Option<&str>, max_games: usize) -> Self {
+        let is_gomoku = game == Some(GOMOKU);
+        Self { max_games, is_gomoku, run: Run::new(None, is_gomoku), ..Self::default() }
     }
 
-    pub fn begin_line(&mut self, line: &LineSummary, length: usize) {
-        if !line.has_words {
-            return self.follows_a_gap = true;
+    pub fn add(&mut self, piece: Option<Piece>) {
+        let Some(piece) = piece else { return };
+        match self.run.judge(&piece) {
+            Verdict::Joins(warning) => self.run.warn(warning),
+            Verdict::BeginsAnother(warning) => {
+                let shares_a_sentence = piece.gap.has_words && !piece.gap.has_line_end;
+                self.run.is_in_prose |= shares_a_sentence;
+                self.run.warn(warning.clone());
+                self.end_run();
+                self.run.is_in_prose = shares_a_sentence;
+                self.run.warn(warning);
+            }
         }
-        // No point is played twice, so a line that does that begins another game.
-        let is_repeat = line.points > 1 && (line.begins_with_a_repeat || line.repeats > 1);
-        let follows_a_gap = mem::take(&mut self.follows_a_gap);
-        // A game that is wrapped keeps its spacing, and fills each line before it takes another.
-        let shape = (line.points > 2).then_some((length, !line.is_packed));
-        let is_unlike = (mem::replace(&mut self.last_line, shape).zip(shape))
-            .is_some_and(|(last, own)| last.1 != own.1 || last.0 + 8 < own.0);
-        let number = line.number;
-        if number == Some(1) || is_repeat || number.is_none() && (follows_a_gap || is_unlike) {
+        self.run.add(&piece);
+    }
+
+    pub fn begin_from(&mut self, position: Result<SetPosition, Text>) {
+        self.end_run();
+        self.run = Run::new(Some(position), false);
+    }
+
+    /// A game that needs no joining, as from a link.
+    pub fn add_whole(&mut self, record: Result<ParsedRecord, Text>) {
+        self.end_run();
+        self.keep(record, None, false);
+    }
+
+    pub fn name(&mut self, colour: Colour, name: &str) {
+        if self.run.points > 0 {
             self.end_run();
         }
-    }
-
-    pub fn add(&mut self, word: &str, is_in_prose: bool) {
-        match moves_of(word) {
-            Some(moves) => moves.for_each(|mv| self.add_move(mv, is_in_prose)),
-            None if is_swap2_choice(word) && self.run.is_time_to_choose() => {
-                self.add_move(word, is_in_prose);
+        let names = match *self.names_come_first.get_or_insert(self.games.is_empty()) {
+            true => Some(&mut self.next_names[..]),
+            false => {
+                self.games.last_mut().and_then(|it| Some(&mut it.rest.as_mut().ok()?.names[..]))
             }
-            None => self.end_run(),
+        };
+        if let Some(known) = names.and_then(|names| names.get_mut(colour as usize)) {
+            name.clone_into(known);
         }
     }
 
-    /// After the last line.
-    pub fn finish(&mut self) {
+    /// After the last line, with any labels that no move has followed.
+    pub fn finish(&mut self, labels: Vec<&str>) {
+        if !self.run.items.is_empty() {
+            self.run.items.extend(labels);
+        }
         self.end_run();
         self.games.append(&mut self.mentions);
         self.games.sort_unstable_by_key(|run| run.order);
     }
 
-    fn add_move(&mut self, mv: &str, is_in_prose: bool) {
-        let run = &mut self.run;
-        if mv == PASS {
-            return run.has_passed = !run.moves.is_empty();
-        }
-        run.is_in_prose |= is_in_prose;
-        run.moves.extend(mem::take(&mut run.has_passed).then_some(PASS));
-        run.moves.push(mv);
-        if self.taken.len() < MAX_TAKEN && !self.taken.contains(mv) {
-            self.taken.insert(mv.to_owned());
-            run.is_off_othello_board |= mv.parse().is_ok_and(|point| Square::new(point).is_none());
-        }
-    }
-
     fn end_run(&mut self) {
-        if self.run.moves.is_empty() {
+        if self.run.is_empty() {
             return;
         }
-        let Run { moves, is_in_prose, is_off_othello_board, .. } = mem::take(&mut self.run);
-        self.taken = HashSet::new();
-        self.ended += 1;
-        if moves.len() > self.longest {
-            self.longest = moves.len();
+        let Run { items, start, is_in_prose, warnings, points, is_off_othello_board, .. } =
+            mem::replace(&mut self.run, Run::new(None, self.is_gomoku));
+        let is_a_mention = is_in_prose && points < MIN_MOVES_IN_PROSE && start.is_none();
+        if points > self.longest {
+            self.longest = points;
             self.mentions.clear();
         }
-        let list = if !is_in_prose || moves.len() >= MIN_MOVES_IN_PROSE {
-            &mut self.games
-        } else if moves.len() >= self.longest.max(2) && self.mentions.len() <= self.max_games {
-            &mut self.mentions
-        } else {
+        if is_a_mention && (points < self.longest.max(2) || self.mentions.len() > self.max_games) {
             return;
+        }
+        let looks_like = guess_game(&items).or(is_off_othello_board.then_some(GOMOKU));
+        let record = ParsedRecord { moves: items, warnings, ..ParsedRecord::default() };
+        let from = |start| ParsedRecord {
+            game: OTHELLO.to_owned(),
+            ..record.clone().starting_from(start)
         };
-        let (order, is_truncated) = (self.ended, moves.is_truncated);
-        list.push(EndedRun { order, moves: moves.join(" "), is_truncated, is_off_othello_board });
+        let record = start.map(|start| start.map(from)).unwrap_or(Ok(record));
+        self.keep(record, looks_like, is_a_mention);
     }
-}
 
-impl Run {
-    fn is_time_to_choose(&self) -> bool {
-        match &self.moves[..] {
-            [_, _, _] => true,
-            [_, _, _, two, _, _] => two == "two",
-            _ => false,
+    fn keep(
+        &mut self,
+        mut record: Result<ParsedRecord, Text>,
+        looks_like: Option<&'static str>,
+        is_a_mention: bool,
+    ) {
+        let mut items = String::new();
+        if let Ok(record) = &mut record {
+            let moves = mem::take(&mut record.moves);
+            (items, record.moves.is_truncated) = (moves.join(" "), moves.is_truncated);
+            record.names = self.next_names.clone().into();
+        }
+        self.ended += 1;
+        let ended = EndedRun { order: self.ended, items, looks_like, rest: record.map(Box::new) };
+        if is_a_mention {
+            self.mentions.push(ended);
+        } else {
+            self.has_gomoku |= looks_like == Some(GOMOKU);
+            self.has_othello |= looks_like == Some(OTHELLO);
+            self.next_names = Default::default();
+            self.games.push(ended);
         }
     }
-}
 
-impl EndedRun {
-    pub fn moves(&self) -> impl Iterator<Item = &str> {
-        self.moves.split(' ')
+    /// `asked` is the game that the uploader has named.
+    pub fn read(&self, index: usize, asked: Option<&str>) -> Result<ParsedRecord, Text> {
+        let EndedRun { items, rest, looks_like, .. } = &self.games[index];
+        let (rest, items) =
+            (*rest.clone()?, Vec::from_iter(items.split_whitespace().map(str::to_owned)));
+        let stated = Some(&*rest.game).filter(|game| !game.is_empty());
+        let like_the_others = (self.has_gomoku && !self.has_othello).then_some(GOMOKU);
+        let game = stated.or(asked).or(*looks_like).or(like_the_others).ok_or_else(|| {
+            text!(
+                "record.which_game",
+                "These moves do not open a game of othello. If they are gomoku, say so."
+            )
+        })?;
+        let mut moves = labels::without_labels(&items, game);
+        moves.is_truncated |= rest.moves.is_truncated;
+        let ParsedRecord { game, rules, moves, .. } = ParsedRecord::of(game, moves);
+        Ok(ParsedRecord { game, rules, moves, ..rest })
     }
 }

@@ -97,6 +97,10 @@ impl Store for FaultyStore {
         self.real.quarantine(room).await;
     }
 
+    async fn archived_ms(&self, room: RoomCode) -> Result<Option<u64>, StoreError> {
+        self.real.archived_ms(room).await
+    }
+
     async fn history(
         &self,
         player: PlayerId,

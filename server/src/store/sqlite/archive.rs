@@ -30,6 +30,15 @@ pub(super) fn has(connection: &Connection, room: RoomCode) -> rusqlite::Result<b
     connection.prepare_cached("SELECT 1 FROM archive WHERE room = ?1")?.exists([room.as_str()])
 }
 
+pub(super) fn finished_ms(
+    connection: &Connection,
+    room: RoomCode,
+) -> rusqlite::Result<Option<u64>> {
+    let mut select =
+        connection.prepare_cached("SELECT finished_ms FROM archive WHERE room = ?1")?;
+    select.query_row([room.as_str()], |row| row.get(0).map(i64::cast_unsigned)).optional()
+}
+
 pub(super) fn find(connection: &Connection, room: RoomCode) -> rusqlite::Result<Lookup> {
     let mut select = connection.prepare_cached(
         "SELECT id, archive.room, rev, archive.finished_ms, retention, events, game_checksum

@@ -25,26 +25,34 @@ pub fn hostile_files(size: usize, max_games: usize) -> Vec<HostileFile> {
     let ligatures = [&b"\xFF\xFE"[..], &b"\xFA\xFD".repeat(size / 2 - 1)].concat();
     let wrong_type = [br#"{"moves":""#, &*EURO.repeat(200), br#""}"#].concat();
     let escaped = [&*EURO.repeat(1000), br"\n"].concat();
+    let players = (0..size / 16).map(|id| format!(r#"<player id="{id}"/>"#)).collect::<String>();
+    let rif_players = format!(
+        "<games><game><move>h8</move></game>{}",
+        &players[..players[..size - 64].rfind('<').unwrap()]
+    )
+    .into();
+    let renlib = [&b"\xFFRenLib\xFF"[..], &b"\x78\0".repeat(size / 2 - 4)].concat();
     let files = [
         ("text: one endless game", fill("", b"a1 ", ""), "record.which_game"),
         ("text: one endless word", fill("", b"f5", ""), "record.illegal"),
         ("text: no two moves alike", unlike, "record.illegal"),
         ("text: a game on each line", fill("", b"f5\n\n", ""), "record.too_many"),
-        ("text: mentions in prose", fill("", b"a1b2 x ", "f5d6c3d3"), "imported"),
+        ("text: mentions in prose", fill("", b"a1b2 or ", "f5d6c3d3"), "imported"),
         ("text: open parentheses", fill("f5d6 ", b"(", ""), "imported"),
         ("text: triples when decoded", fill("f5d6\r\n(", EURO, ")"), "imported"),
         ("text: expands when normalized", ligatures, "record.no_games"),
         ("PGN: one endless game", fill("[A \"\"]\n", b"f5 ", ""), "record.illegal"),
         ("PGN: tags", fill("", b"[A \"\"]", "\nf5"), "imported"),
         ("PGN: a huge name", fill("[Black \"", EURO, "\"]\r\nf5"), "imported"),
-        ("PGN: a huge word", fill("[A \"\"]\r\nf5 {} ", EURO, " d6 c3"), "record.illegal"),
+        ("PGN: a huge word", fill("[A \"\"]\r\nf5 {} ", b"\xE9", " d6 c3"), "record.illegal"),
+        ("PGN: signs", fill("[A \"\"]\r\nf5 {} ", EURO, " d6 c3"), "imported"),
         ("SGF: one endless game", fill("(;GM[2]B", b"[a]", ")"), "record.illegal"),
         ("SGF: passes", fill("(;GM[2]B[f5]W", b"[]", "[d6])"), "imported"),
         ("SGF: nested variations", fill("(;GM[2]B[f5]", b"(", ""), "record.damaged"),
         ("SGF: a huge name", fill("(;GM[2]B[f5]PB[\\]", EURO, "])"), "imported"),
         ("SGF: a huge move", fill("(;GM[2]B[\\]", EURO, "])"), "record.illegal"),
         ("SGF: many long games", games(long_game().as_bytes()), "imported"),
-        ("GGF: a huge board", fill("(;GM[Othello]BO[8 \\ ", EURO, "];)"), "record.set_position"),
+        ("GGF: a huge board", fill("(;GM[Othello]BO[8 \\ ", EURO, "];)"), "setup.too_long"),
         ("PSQ: one endless game", fill(PSQ, b"1,1\n", ""), "record.illegal"),
         ("PSQ: names", fill(&format!("{PSQ}8,8\n"), b"a\n", "-1"), "imported"),
         ("PSQ: a huge note", fill(&format!("{PSQ}8,8\n"), EURO, ""), "imported"),
@@ -62,6 +70,14 @@ pub fn hostile_files(size: usize, max_games: usize) -> Vec<HostileFile> {
         ("JSON: a huge wrong value", json(r#""seats":""#, b"\x81", r#""}"#), "record.bad_json"),
         ("JSON: a long array", fill(r#"[{"a":0}"#, b",0", "]"), "record.too_many"),
         ("JSON: many skipped games", games(&wrong_type), "record.bad_json"),
+        ("text: lines of numbers", fill("f5d6 ", b"1\n", ""), "imported"),
+        ("text: ruled lines", fill("f5d6\n", b"--------\n", ""), "imported"),
+        ("text: one endless link", fill("gomocalc.com/#/", b"h8", ""), "record.no_games"),
+        ("JSON: times", json(r#""times_ms":["#, b"1,", "1]}"), "imported"),
+        ("RIF: players", rif_players, "imported"),
+        ("RIF: one endless game", fill("<games><game><move>", b"h8 ", "</move>"), "record.illegal"),
+        ("Yixin: one endless game", fill("15\n15\n65535\n", b"7 7\n", ""), "record.damaged"),
+        ("RenLib: one endless game", renlib, "record.damaged"),
         ("WTHOR: too many games", fill(WTHOR, b"8", ""), "record.too_many"),
     ];
     files.map(|(name, bytes, answer)| HostileFile { name, bytes, answer }).into()

@@ -48,6 +48,6 @@ fn json_takes_bounded_memory() {
 }
 
 #[test]
-fn pgn_psq_and_wthor_take_bounded_memory() {
-    check_files_of(&["PGN", "PSQ", "WTHOR"]);
+fn the_other_formats_take_bounded_memory() {
+    check_files_of(&["PGN", "PSQ", "WTHOR", "RIF", "Yixin", "RenLib"]);
 }

@@ -5,7 +5,7 @@ use std::{collections::HashSet, fs::File, io::Read, path::Path};
 use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 use parlor_cli::Answer;
-use parlor_protocol::{GameInfo, Request, Rules, decode_text, request::AskOpening};
+use parlor_protocol::{GameInfo, Request, Rules, request::AskOpening};
 
 use super::book::{self, Entry};
 use crate::{
@@ -72,7 +72,8 @@ pub(super) fn read(
     (File::open(file).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)))
         .map_err(|cause| unreadable(cause.to_string()))?;
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, unreadable(t!("match.too_large")));
-    let text = decode_text(&bytes).ok_or_else(|| unreadable(t!("match.not_text")))?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_malformed, unreadable(t!("match.not_text")));
     let openings = for_variant(book::parse(&text), info, rules);
     ensure!(!openings.is_empty(), unreadable(t!("match.empty_file")));
     let pairs = pairs.unwrap_or(openings.len());

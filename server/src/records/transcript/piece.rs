@@ -1,0 +1,112 @@
+//! Moves that plainly belong together: on one line, with no word between them.
+
+use std::mem;
+
+use parlor_protocol::games::Point;
+
+use crate::{
+    games::othello::Square,
+    records::{
+        moves::{MAX_MOVES, Moves, PASS},
+        words::moves_of,
+    },
+};
+
+#[derive(Default)]
+pub(super) struct Piece {
+    /// Its moves, and any colours' labels among them.
+    pub items: Moves,
+    pub points: Vec<Point>,
+    /// About how long it is as written.
+    pub width: usize,
+    /// Some word holds three moves or more.
+    pub is_packed: bool,
+    /// Some point is, even among those that are too many to keep.
+    pub is_off_othello_board: bool,
+    pub has_variations: bool,
+    pub gap: Gap,
+    pub has_words_after: bool,
+    /// Those since the last move. They are only words if a word follows.
+    labels: Vec<&'static str>,
+    line_has_text: bool,
+}
+
+/// What lies between a piece and the one before.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gap {
+    pub has_line_end: bool,
+    pub has_blank_line: bool,
+    pub has_words: bool,
+    /// Some of them are on the piece's own line.
+    pub has_words_on_line: bool,
+    /// The move number that the piece begins with.
+    pub number: Option<u32>,
+}
+
+impl Piece {
+    pub fn add_word(&mut self, word: &str) {
+        for (index, mv) in moves_of(word).into_iter().flatten().enumerate() {
+            self.is_packed |= index >= 2;
+            self.add_move(mv);
+        }
+        self.width += 1;
+    }
+
+    pub fn add_move(&mut self, mv: &str) {
+        self.line_has_text = true;
+        if mv == PASS && self.points.is_empty() {
+            return self.add_label(PASS);
+        }
+        self.items.extend(self.labels.drain(..));
+        self.items.push(mv);
+        let point = mv.parse::<Point>().ok();
+        self.is_off_othello_board |= point.is_some_and(|point| Square::new(point).is_none());
+        self.points.extend(point.filter(|_| self.points.len() < MAX_MOVES));
+        self.width += mv.len();
+    }
+
+    pub fn add_label(&mut self, label: &'static str) {
+        self.line_has_text = true;
+        if self.labels.len() < 4 {
+            self.labels.push(label);
+        }
+    }
+
+    pub fn take_labels(&mut self) -> Vec<&'static str> {
+        mem::take(&mut self.labels)
+    }
+
+    /// Like the two below, it gives any piece that this ends.
+    pub fn add_number(&mut self, value: u32, has_dot: bool) -> Option<Self> {
+        let ended = (value == 1 && has_dot).then(|| self.take()).flatten();
+        if self.items.is_empty() && (has_dot || !self.line_has_text) {
+            self.gap.number = Some(value);
+        }
+        self.line_has_text = true;
+        ended
+    }
+
+    pub fn end_at_a_word(&mut self) -> Option<Self> {
+        self.labels.clear();
+        let ended = self.take().map(|ended| Self { has_words_after: true, ..ended });
+        (self.gap.has_words, self.gap.has_words_on_line, self.gap.number) = (true, true, None);
+        self.line_has_text = true;
+        ended
+    }
+
+    pub fn end_line(&mut self) -> Option<Self> {
+        let is_blank = !mem::take(&mut self.line_has_text);
+        let ended = self.take();
+        self.gap.has_blank_line |= is_blank;
+        (self.gap.has_line_end, self.gap.has_words_on_line, self.gap.number) = (true, false, None);
+        ended
+    }
+
+    /// Labels that wait for a move stay for the next piece.
+    fn take(&mut self) -> Option<Self> {
+        let labels = self.take_labels();
+        let ended = (!self.items.is_empty()).then(|| mem::take(self));
+        self.labels = labels;
+        ended
+    }
+}
