@@ -20,6 +20,7 @@ use super::{
     transcript::guess_game,
     words::{Lexer, Token, half_width, has_moves, moves_of},
 };
+use crate::text::text;
 
 /// The usual start, from a program that writes row 1 first.
 const START_FROM_THE_TOP: &str = "8/8/8/3Pp3/3pP3/8/8/8";
@@ -43,7 +44,7 @@ pub(super) fn read(text: &str, asked: Option<&str>) -> Result<ParsedRecord, Text
     let [day, time, clock] = first_values(header, ["Date", "Time", "TimeControl"]);
     let is_playok =
         kind.is_some() || site.is_some_and(|site| site.to_lowercase().contains("playok"));
-    let (moves, has_variations) = read_moves(&half_width(without_line_comments(body)));
+    let (moves, warnings) = read_moves(&half_width(without_line_comments(body)));
 
     let position = position.filter(|fen| is_set.is_some() || !fen.starts_with(START_FROM_THE_TOP));
     let named = kind.as_deref().map(playok::game).transpose()?.flatten();
@@ -64,7 +65,7 @@ pub(super) fn read(text: &str, asked: Option<&str>) -> Result<ParsedRecord, Text
     record.finished_ms =
         day.and_then(|day| date::read(&format!("{day} {}", time.unwrap_or_default())));
     record.clock_ms = clock.and_then(|clock| times::read_clock(&clock, '+'));
-    record.warnings.extend(has_variations.then(parsed::variations_left_out));
+    record.warnings = warnings;
     Ok(record)
 }
 
@@ -72,12 +73,15 @@ fn is_body(line: &str) -> bool {
     !has_a_tag(line) && !line.trim().is_empty()
 }
 
-/// Those up to the result, and whether any variation was left out. A word that is no move counts as
+/// Those up to the result, and a warning for any that were left out. A word that is no move counts as
 /// one if moves follow it, so that the game is refused rather than read without it.
-fn read_moves(body: &str) -> (Moves, bool) {
+fn read_moves(body: &str) -> (Moves, Vec<Text>) {
     let (mut moves, mut stray, mut has_variations) = (Moves::default(), None, false);
-    for token in Lexer::default().tokens(body).take_while(|token| *token != Token::Result) {
+    let mut lexer = Lexer::default();
+    while let Some(token) = lexer.next(body) {
         match token {
+            // Before a move, as in `3-4 c3 d3`, it is their numbers.
+            Token::Result if !matches!({ lexer }.next(body), Some(Token::Moves(_))) => break,
             Token::Moves(word) => {
                 moves.extend(stray.take_if(|_| word != PASS));
                 moves.extend(moves_of(&word).into_iter().flatten());
@@ -89,7 +93,9 @@ fn read_moves(body: &str) -> (Moves, bool) {
             _ => {}
         }
     }
-    (moves, has_variations)
+    let left_over = has_moves(&body[lexer.at..])
+        .then(|| text!("warning.after_result", "Moves that follow its result were left out."));
+    (moves, has_variations.then(parsed::variations_left_out).into_iter().chain(left_over).collect())
 }
 
 /// From a comment such as `[%emt 0:00:02.5]`.

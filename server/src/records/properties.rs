@@ -19,9 +19,9 @@ pub(super) struct Tree<'a> {
 }
 
 /// Those that are read. Dialects have many more.
-const KEYS: [&str; 23] = [
+const KEYS: [&str; 24] = [
     "B", "W", "BL", "WL", "GM", "SZ", "RU", "RE", "PB", "PW", "AB", "AW", "AE", "PL", "CHOICE",
-    "OPENING", "AP", "DT", "TM", "OT", "TY", "BO", "TI",
+    "OPENING", "AGREED", "AP", "DT", "TM", "OT", "TY", "BO", "TI",
 ];
 
 impl<'a> Tree<'a> {

@@ -21,7 +21,8 @@ use crate::{
     text::{excerpt, text},
 };
 
-/// No name or attribute needs more, and so the tables stay smaller than the file.
+/// An entry is parsed again for each game that names it, so it must be short.
+const MAX_ENTRY_BYTES: usize = 1024;
 const MAX_VALUE_BYTES: usize = 160;
 
 pub(super) fn detect(text: &str) -> bool {
@@ -45,7 +46,8 @@ impl Games {
 
     /// The entry of a table that one of the game's attributes names.
     fn entry(&self, table: &HashMap<u32, usize>, id: &str) -> Option<BytesStart<'_>> {
-        first_tag(&self.text[*table.get(&id.parse().ok()?)?..])
+        let entry = &self.text[*table.get(&id.parse().ok()?)?..];
+        first_tag(&entry[..entry.floor_char_boundary(MAX_ENTRY_BYTES)])
     }
 }
 

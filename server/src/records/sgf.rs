@@ -56,6 +56,9 @@ pub(super) fn read(tree: &Tree, asked: Option<&str>) -> Result<ParsedRecord, Tex
     }
     record.set_opening(tree.get("OPENING"));
     record.stated = tree.get("RE").and_then(read_result);
+    if let Some((stated, _)) = record.stated.as_mut().zip(tree.get("AGREED")) {
+        stated.reason = Reason::Agreement;
+    }
     record.unclear_result = tree.get("RE").filter(|result| result.contains('+')).map(str::to_owned);
     record
         .warnings
@@ -107,11 +110,12 @@ fn main_line(
     mut moves: Moves,
     clock_ms: Option<(u64, u64)>,
 ) -> Result<Moves, Text> {
-    let (set, mut stones) = (moves.len(), moves.len());
+    let (set, mut stones, mut has_added) = (moves.len(), moves.len(), false);
     let mut left_ms = [clock_ms.map(|(initial, _)| initial); 2];
     for (key, value) in tree.all(&["B", "W", "CHOICE", "BL", "WL", "AB", "AW", "AE"]) {
         match key {
-            "AB" | "AW" | "AE" if moves.len() == set => {}
+            "AB" | "AW" if moves.len() == set => has_added = true,
+            "AE" if moves.len() == set && !has_added => {}
             "AB" | "AW" | "AE" => return Err(set_position()),
             "CHOICE" => moves.push(&lower_case(&value)),
             "BL" | "WL" => {
@@ -127,8 +131,10 @@ fn main_line(
                 }
                 *before = now;
             }
-            // Nothing else shows who placed a stone, since any stone is legal for either.
-            _ if game == GOMOKU && (key == "B") != (stones % 2 == 0) => {
+            // Any stone is legal for either colour. In othello the rules tell, but for who begins.
+            _ if (game == GOMOKU || stones == 0 && !has_added)
+                && (key == "B") != (stones % 2 == 0) =>
+            {
                 return Err(text!(
                     "record.out_of_turn",
                     "Its colours do not take turns at move {number}, as if a pass were left out.",

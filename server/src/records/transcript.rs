@@ -4,9 +4,11 @@
 
 mod board;
 mod labels;
+mod numbering;
 mod piece;
 mod run;
 mod runs;
+mod unfold;
 
 use std::mem;
 
@@ -53,7 +55,7 @@ pub(super) struct Games {
 
 impl Games {
     pub fn new(text: String, game: Option<&'static str>, max_games: usize) -> Self {
-        let (text, mut lexer) = (half_width(text), Lexer::default());
+        let (text, mut lexer) = (unfold::unfolded(half_width(text)), Lexer::default());
         let moves = |lexer: Lexer| {
             let words = lexer.tokens(&text).map(|token| match token {
                 Token::Moves(word) => moves_of(&word).map_or(0, |moves| moves.take(4).count()),
@@ -76,8 +78,10 @@ impl Games {
     fn take_heading(&mut self) {
         let (before, rest) = self.text.split_at(self.lexer.at);
         if let Some((colour, name, length)) = labels::name_at(rest) {
-            self.runs.name(colour, name);
-            self.lexer.at += length;
+            self.runs.name(colour, name, mem::take(&mut self.piece.gap.has_blank_line));
+            self.piece.line_has_text = true;
+            // The other player's name may follow.
+            (self.lexer.at, self.is_at_line_start) = (self.lexer.at + length, true);
         } else if self.game != Some(GOMOKU)
             && let Some((position, length)) = board::at(rest, before)
         {
@@ -95,6 +99,9 @@ impl Reader for Games {
         if mem::take(&mut self.is_at_line_start) {
             self.take_heading();
         }
+        if self.is_at_line_start {
+            return true;
+        }
         let (piece, runs) = (&mut self.piece, &mut self.runs);
         let Some(token) = self.lexer.next(&self.text) else {
             runs.add(piece.end_line());
@@ -104,7 +111,7 @@ impl Reader for Games {
             return false;
         };
         match token {
-            Token::Moves(word) => piece.add_word(&word),
+            Token::Moves(word) => runs.add(piece.add_word(&word)),
             Token::Choice(label) | Token::Mark(label) => piece.add_label(label),
             Token::Number { value, has_dot } => runs.add(piece.add_number(value, has_dot)),
             Token::Word(word) if is_mistyped(word, piece.points.len() >= 2) => piece.add_move(word),

@@ -28,7 +28,7 @@ pub(super) enum Token<'a> {
     Result,
     Word(&'a str),
     Link(&'a str),
-    /// What lies in braces.
+    /// What lies in braces, or the rest of a line from `#` or `//`.
     Comment(&'a str),
     /// What lies in parentheses.
     Variation(&'a str),
@@ -54,10 +54,15 @@ impl Lexer {
             let (token, length) = match first {
                 '\n' => (Some(Token::LineEnd), 1),
                 '(' | '{' if !self.reads_brackets => self.bracketed(rest),
+                '#' | '/' if !self.reads_brackets && is_line_comment(before, rest) => {
+                    let comment = rest.split('\n').next().unwrap_or(rest);
+                    (Some(Token::Comment(comment)), comment.len())
+                }
                 '-' if is_lone(before, rest, "--") => (Some(Token::Moves(PASS.into())), 2),
                 '*' if is_lone(before, rest, "*") => (Some(Token::Result), 1),
                 '0'..='9' => number(rest),
-                'a'..='z' | 'A'..='Z' => link_at(rest).unwrap_or_else(|| latin_word(rest)),
+                'a'..='z' | 'A'..='Z' => (link_at(rest).or_else(|| hyphenated_point(rest)))
+                    .unwrap_or_else(|| latin_word(before, rest)),
                 _ if first.is_alphabetic() => other_word(rest),
                 _ => (mark(&rest[..first.len_utf8()]), first.len_utf8()),
             };
@@ -108,15 +113,24 @@ fn is_lone(before: &str, rest: &str, sign: &str) -> bool {
         && before.chars().next_back().is_none_or(is_apart)
 }
 
+fn is_line_comment(before: &str, rest: &str) -> bool {
+    (rest.starts_with("# ") || rest.starts_with("//"))
+        && before.chars().next_back().is_none_or(char::is_whitespace)
+}
+
+/// A date, a time or a decimal gives no token.
 fn number(rest: &str) -> (Option<Token<'_>>, usize) {
     let length_of = |fits: fn(&u8) -> bool| rest.bytes().take(32).take_while(fits).count();
-    let score = length_of(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'/'));
-    let (digits, after) = (length_of(u8::is_ascii_digit), rest[score..].chars().next());
-    if rest[..score].trim_end_matches('-').contains('-') && after.is_none_or(char::is_whitespace) {
-        return (Some(Token::Result), score);
+    let (digits, all) =
+        (length_of(u8::is_ascii_digit), length_of(|it| b"0123456789-/:.".contains(it)));
+    let whole = rest[..all].trim_end_matches(|c: char| !c.is_ascii_digit());
+    if whole.len() > digits {
+        let is_a_score = whole.matches('-').count() == 1 && !whole.contains(':');
+        return (is_a_score.then_some(Token::Result), whole.len());
     }
-    let value = rest[..digits].parse().unwrap_or(u32::MAX);
-    (Some(Token::Number { value, has_dot: rest[digits..].starts_with('.') }), digits)
+    // In `1...` the number comes again, for white's move.
+    let has_dot = rest[digits..].starts_with('.') && !rest[digits..].starts_with("..");
+    (Some(Token::Number { value: whole.parse().unwrap_or(u32::MAX), has_dot }), digits)
 }
 
 fn link_at(rest: &str) -> Option<(Option<Token<'_>>, usize)> {
@@ -128,7 +142,15 @@ fn link_at(rest: &str) -> Option<(Option<Token<'_>>, usize)> {
     Some((Some(Token::Link(link)), link.len()))
 }
 
-fn latin_word(rest: &str) -> (Option<Token<'_>>, usize) {
+/// As in `h-8`.
+fn hyphenated_point(rest: &str) -> Option<(Option<Token<'_>>, usize)> {
+    let [letter, b'-', digits @ ..] = rest.as_bytes() else { return None };
+    let length = 2 + digits.iter().take(3).take_while(|byte| byte.is_ascii_digit()).count();
+    let point = format!("{}{}", char::from(letter.to_ascii_lowercase()), &rest[2..length]);
+    matches!(length, 3 | 4).then(|| (Some(Token::Moves(point.into())), length))
+}
+
+fn latin_word<'a>(before: &str, rest: &'a str) -> (Option<Token<'a>>, usize) {
     // A dot belongs to it only as in `d62.c3`, between a number and a move.
     let is_inside = |at: &usize| match rest.as_bytes()[at - 1..] {
         [b'0'..=b'9', b'.', next, ..] => next.is_ascii_alphabetic(),
@@ -155,7 +177,11 @@ fn latin_word(rest: &str) -> (Option<Token<'_>>, usize) {
             return (label.or(Some(Token::Word(&word[..letters - 1]))), letters - 1);
         }
     }
+    // As in `Game G1:`.
+    let ends_a_label = rest[word.len()..].starts_with(':')
+        && before.strip_suffix(' ').is_some_and(|it| it.ends_with(char::is_alphabetic));
     match count_moves(&lower) {
+        (1, "") if ends_a_label => (Some(Token::Word(word)), word.len()),
         (_, "") => (Some(Token::Moves(lower)), word.len()),
         (PLAINLY_MOVES.., after) if after.bytes().all(|it| it.is_ascii_alphabetic()) => {
             let length = word.len() - after.len();
@@ -195,31 +221,47 @@ pub(super) fn has_moves(text: &str) -> bool {
 }
 
 /// The moves that a word in lower case is made of; `None` for any other word.
-pub(super) fn moves_of(mut word: &str) -> Option<impl Iterator<Item = &str>> {
-    matches!(count_moves(word), (1.., "")).then(|| iter::from_fn(move || take_move(&mut word)))
+pub(super) fn moves_of(word: &str) -> Option<impl Iterator<Item = &str>> {
+    matches!(count_moves(word), (1.., "")).then_some(GluedMoves { rest: word, next_number: 2 })
 }
 
 /// How many moves the word begins with, and what follows them.
-fn count_moves(mut word: &str) -> (usize, &str) {
-    (iter::from_fn(|| take_move(&mut word)).count(), word)
+fn count_moves(word: &str) -> (usize, &str) {
+    let mut moves = GluedMoves { rest: word, next_number: 2 };
+    (moves.by_ref().count(), moves.rest)
 }
 
-/// Takes the move that a word begins with, and any number after it.
-fn take_move<'a>(word: &mut &'a str) -> Option<&'a str> {
-    let (rest, (first, after)) = (*word, word.as_bytes().split_first()?);
-    let digits = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let (mv, length) = if first.is_ascii_lowercase() && digits > 0 {
-        // In `f5d62.c3`, the 2 begins the next move's number.
-        let is_numbered = digits > 1 && matches!(after[digits..], [b'.', _, ..]);
-        let length = if is_numbered { 2 } else { 1 + digits };
-        (&rest[..length], length)
-    } else if let Some(pass) = [PASS, "pa", "ps"].iter().find(|it| rest.starts_with(**it)) {
-        (PASS, pass.len())
-    } else {
-        choice_at(rest).map(|choice| (choice, choice.len()))?
-    };
-    *word = rest[length..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-    Some(mv)
+struct GluedMoves<'a> {
+    rest: &'a str,
+    /// In `j116.h9`, only this tells the row from the next move's number.
+    next_number: usize,
+}
+
+impl<'a> Iterator for GluedMoves<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let (rest, (first, after)) = (self.rest, self.rest.as_bytes().split_first()?);
+        let digits = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (mv, length) = if first.is_ascii_lowercase() && digits > 0 {
+            let mut length = 1 + digits;
+            if digits > 1 && matches!(after[digits..], [b'.', _, ..]) {
+                let has_long_row =
+                    rest.get(3..length).is_some_and(|it| it.parse() == Ok(self.next_number));
+                let row_end = if has_long_row && after[0] == b'1' { 3 } else { 2 };
+                self.next_number =
+                    rest[row_end..length].parse::<u16>().map_or(0, |it| usize::from(it) + 1);
+                length = row_end;
+            }
+            (&rest[..length], length)
+        } else if let Some(pass) = [PASS, "pa", "ps"].iter().find(|it| rest.starts_with(**it)) {
+            (PASS, pass.len())
+        } else {
+            choice_at(rest).map(|choice| (choice, choice.len()))?
+        };
+        self.rest = rest[length..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+        Some(mv)
+    }
 }
 
 fn choice_at(text: &str) -> Option<&'static str> {

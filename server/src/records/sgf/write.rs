@@ -30,6 +30,8 @@ pub(in crate::records) fn write(state: &State) -> String {
         let _ = write!(record, "TM[{initial}]");
         record.extend((clock.increment_ms > 0).then(|| format!("OT[{increment} fischer]")));
     }
+    // The format has no way to say that of a win.
+    record.extend(matches!(game.result, Some((Some(_), Reason::Agreement))).then_some("AGREED[]"));
     let (black, white, result) = (escaped(game.black), escaped(game.white), result(&game));
     let _ = writeln!(record, "PC[Parlor]GN[{}]\nPB[{black}]PW[{white}]RE[{result}]", state.room);
     record + &nodes(state) + ")\n"

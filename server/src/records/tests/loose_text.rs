@@ -20,6 +20,9 @@ fn moves_are_read_past_any_label_arrow_bracket_or_bullet() {
             (["", ""], "->"),
             (["", ""], " --> "),
             (["", ""], "/"),
+            (["", ""], " -- "),
+            (["0N:01 ", "0N:30 "], "\n"),
+            (["", ""], " # not j8\n"),
             (["", ""], "\n\n"),
             (["(", "("], ")"),
             (["[", "["], "]"),
@@ -67,6 +70,12 @@ fn a_line_is_a_new_game_if_it_cannot_go_on_with_the_last() {
         ("1. f5d6c3\n2. c4c3d3", &["f5 d6 c3", "c4 c3 d3"]),
         ("1. h8 i9 j7\n2. k10 a1 b2", &["h8 i9 j7", "k10 a1 b2"]),
         ("Game 1: h8 i9 j7\nGame 2: k10 a1 b2", &["h8 i9 j7", "k10 a1 b2"]),
+        ("Game G1: h8 i9 j7\nGame G2: h8 h9", &["h8 i9 j7", "h8 h9"]),
+        ("f5d6c3;f5f6e6", &["f5 d6 c3", "f5 f6 e6"]),
+        ("1.h82.i93.i104.g95.j116.h97.a1", &["h8 i9 i10 g9 j11 h9 a1"]),
+        ("1. h8\n2. i9\n3. i7 better is j8\n4. g9\n5. j7", &[STONES]),
+        ("1. f5 1... d6 2. c3 2... d3 3. c4", &[TIGER]),
+        ("h-8, i-9, i-7, g-9, j-7", &[STONES]),
         ("Round A1\nh8\ni9\nj7", &["h8 i9 j7"]),
         ("Moves: h8\ni9\nj7\nBetter was k6", &["h8 i9 j7"]),
         ("f5d6c3d3c4\nBetter was f4", &[TIGER]),
@@ -98,13 +107,41 @@ fn whatever_is_guessed_or_left_out_has_a_warning() {
 fn a_mistyped_move_or_a_colour_twice_running_is_never_passed_over() {
     assert_eq!(read("h8 i9 ii7 g9 j7"), ["record.illegal"]);
     assert_eq!(read("f5d6c3d3c4\nf4f6ff3e6\ne7d7"), ["record.illegal"]);
+    for text in ["1. h8  3. i7\n2. i9  4. g9", "1.h8 2.i9 3.i7 5.j7 6.h9", "4. g9 5. j7 6. h9"] {
+        assert_eq!(read(text), ["record.numbering"], "{text}");
+    }
+    assert_eq!(read("Black: h8 i7 j7\nWhite: i9 g9"), ["record.by_colour"]);
+    assert_eq!(read("White h8\nBlack i9\nWhite i7"), ["record.pass"]);
+    assert_eq!(read("(;GM[2];W[f5];B[d6])"), ["record.out_of_turn"]);
+    assert_eq!(read("(;GM[4]AB[hh][ii]AW[ig]AE[ii];W[bb])"), ["record.set_position"]);
+    assert_eq!(warnings("[A \"b\"]\n1-2 f5 d6\n3-4 c3 d3 20-44\nf5f6"), ["warning.after_result"]);
     assert_eq!(read("●h8 ○i9 ○i7 ●g9"), ["record.pass"]);
+}
+
+#[test]
+fn a_game_that_is_wrapped_at_any_column_stays_one_game() {
+    let stones =
+        (0..40).map(|at| format!("{}{}", char::from(b'a' + at % 15 * 7 % 15), 1 + at * 5 % 14));
+    let moves = format!("h8 {}", Vec::from_iter(stones).join(" "));
+    let numbered = labelled(&moves, ["N. ", "N. "], " ");
+    for width in 32..70 {
+        for text in [moves.clone(), moves.replace(' ', "")] {
+            let lines = text.as_bytes().chunks(width).map(|line| str::from_utf8(line).unwrap());
+            let text = Vec::from_iter(lines).join("\n");
+            assert_eq!(read(&text), [&*moves], "{text}");
+        }
+        let at = numbered[..width].rfind(' ').unwrap();
+        let text = format!("{}\n{}", &numbered[..at], &numbered[at..]);
+        assert_eq!((read(&text), warnings(&text)), (vec![moves.clone()], Vec::new()), "{text}");
+    }
 }
 
 #[test]
 fn names_go_to_the_game_that_they_stand_before_or_after() {
     for text in [
         "Black: Ann\nWhite: Bo\nf5d6c3\nBlack: Cy\nWhite: Di\nf5f6",
+        "Black: Ann, White: Bo, f5d6c3\nBlack: Cy\nf5f6\nWhite: Di",
+        "f5d6c3\nBlack: Ann White: Bo\n\nBlack: Cy\nWhite: Di\nf5f6",
         "f5d6c3\nBlack: Ann\nWhite: Bo\n\nf5f6\n黒：Cy\n白：Di",
     ] {
         let names =
@@ -134,6 +171,14 @@ fn a_drawn_board_is_where_its_game_starts() {
         );
     }
     assert_eq!(read(&format!("{BOARD} O\n{BOARD} X;\nf5f6e6f4")), ["", "", "f5 f6 e6 f4"]);
+    let margin = |at: usize| {
+        format!("{} {} {}\n", row(at).trim_end(), at + 1, ["O to move", "*: discs = 5"][at.min(1)])
+    };
+    assert_eq!(
+        one(&String::from_iter((0..8).map(margin))).set_position,
+        Some(format!("{BOARD} O"))
+    );
+    assert_eq!(read(&format!("{BOARD}\nWhite: Bo")), ["setup.no_side"]);
     assert_eq!(read(&format!("{BOARD} d3c4")), ["setup.no_side"]);
     assert_eq!(read(&format!("{} O d3c4", &BOARD[2..])), ["setup.count"]);
     assert_eq!(read(&format!("{}\nf5d6c3d3c4", "-".repeat(64))), [TIGER]);

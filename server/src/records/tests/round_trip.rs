@@ -45,7 +45,7 @@ fn random_game(game: &CatalogEntry, rules: &Rules, rng: &mut StdRng) -> Replay {
     let reason = if ranks == [1, 1] {
         "agreement"
     } else {
-        ["resignation", "timeout"][rng.random_range(0..2)]
+        ["resignation", "timeout", "agreement"][rng.random_range(0..3)]
     };
     let written = json!({
         "game": game.meta.name, "rules": rules, "setup": setup, "moves": moves, "times_ms": times_ms,

@@ -21,8 +21,14 @@ pub(super) fn at(text: &str, before: &str) -> Option<(Option<Result<SetPosition,
         if at == 0 && line.len() < FEWEST_IN_A_ROW {
             return None;
         }
-        let label = if at == 0 { label_length(line) } else { 0 };
-        let part = drawn_part(&line[label..]);
+        let (part, length) = numbered_row(line).map_or_else(
+            || {
+                let label = if at == 0 { label_length(line) } else { 0 };
+                let part = drawn_part(&line[label..]);
+                (part, label + part.len())
+            },
+            |squares| (squares, line.len()),
+        );
         let own = signs_in(part);
         let fits = match (signs.len(), own.len()) {
             (0, count) => count >= FEWEST_IN_A_ROW,
@@ -34,7 +40,7 @@ pub(super) fn at(text: &str, before: &str) -> Option<(Option<Result<SetPosition,
         }
         signs.extend(own);
         drawing.extend([part, "\n"]);
-        (end, at) = (at + label + part.len(), at + line.len() + 1);
+        (end, at) = (at + length, at + line.len() + 1);
         if signs.len() > SQUARES || !text[end..].starts_with('\n') {
             break;
         }
@@ -45,27 +51,33 @@ pub(super) fn at(text: &str, before: &str) -> Option<(Option<Result<SetPosition,
         return Some((None, end));
     }
     let position = drawing.parse::<SetPosition>();
-    // The side to move may be named in words, just after the board or just before.
-    let after = &text[end..text.floor_char_boundary(end + 16)];
-    let named = side_in(after).or_else(|| {
-        side_in(&before[before.floor_char_boundary(before.len().saturating_sub(64))..])
-            .filter(|_| says_to_move(before))
-    });
+    // The side to move may be named just after the board, beside it, or just before it.
+    let after = text[end..text.floor_char_boundary(end + 32)].trim_start().split('\n').next();
+    let before = &before[before.floor_char_boundary(before.len().saturating_sub(64))..];
+    let named = [after.unwrap_or_default(), &text[..end], before].into_iter().find_map(side_in);
     let with_side =
         named.filter(|_| position.is_err()).map(|side| format!("{drawing}{side}").parse());
     Some((Some(with_side.unwrap_or(position)), end))
 }
 
+/// From words such as `White to move`, or a colour alone.
 fn side_in(text: &str) -> Option<&'static str> {
     let text = text.to_lowercase();
-    let found = ["black", "white", "黒", "白"].map(|side| Some((text.find(side)?, side)));
-    let mut found = found.into_iter().flatten();
-    found.next().filter(|_| found.next().is_none()).map(|(_, side)| side)
+    let named = [" to move", " to play", "'s turn", "番"]
+        .iter()
+        .find_map(|words| Some(text.split_once(words)?.0));
+    let (named, is_alone) = (named.unwrap_or(text.trim()), named.is_none());
+    ["black", "white", "黒", "白", " *", " x", " o"]
+        .into_iter()
+        .find(|side| named.ends_with(side) && (!is_alone || named == *side))
 }
 
-fn says_to_move(before: &str) -> bool {
-    let last = before[before.floor_char_boundary(before.len().saturating_sub(64))..].to_lowercase();
-    ["to move", "to play", "turn", "番"].iter().any(|words| last.contains(words))
+/// A row that has its number on both sides, without any words in the margin.
+fn numbered_row(line: &str) -> Option<&str> {
+    let row = line.trim_start();
+    let number = row.chars().next().filter(char::is_ascii_digit)?;
+    Some(row[1..].split_once(number)?.0)
+        .filter(|squares| signs_in(squares).len() == 8 && is_drawing(squares))
 }
 
 /// Of any words before the squares, up to a colon or an equals sign.

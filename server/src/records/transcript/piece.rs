@@ -4,6 +4,7 @@ use std::mem;
 
 use parlor_protocol::games::Point;
 
+use super::numbering::Numbered;
 use crate::{
     games::othello::Square,
     records::{
@@ -28,7 +29,10 @@ pub(super) struct Piece {
     pub has_words_after: bool,
     /// Those since the last move. They are only words if a word follows.
     labels: Vec<&'static str>,
-    line_has_text: bool,
+    pub numbers: Vec<Numbered>,
+    /// The one since the last move.
+    number: Option<u32>,
+    pub line_has_text: bool,
 }
 
 /// What lies between a piece and the one before.
@@ -44,12 +48,25 @@ pub(super) struct Gap {
 }
 
 impl Piece {
-    pub fn add_word(&mut self, word: &str) {
+    /// Like others below, it gives any piece that this ends.
+    pub fn add_word(&mut self, word: &str) -> Option<Self> {
+        let begins_again = self.is_packed
+            && word.len() >= 6
+            && self
+                .items
+                .first()
+                .is_some_and(|first| moves_of(word).and_then(|mut it| it.next()) == Some(first));
+        let ended = begins_again.then(|| self.take()).flatten();
         for (index, mv) in moves_of(word).into_iter().flatten().enumerate() {
             self.is_packed |= index >= 2;
             self.add_move(mv);
         }
         self.width += 1;
+        // The numbers within such a word are not followed.
+        if word.contains('.') {
+            self.numbers.clear();
+        }
+        ended
     }
 
     pub fn add_move(&mut self, mv: &str) {
@@ -57,6 +74,8 @@ impl Piece {
         if mv == PASS && self.points.is_empty() {
             return self.add_label(PASS);
         }
+        let number = self.number.take().filter(|_| self.numbers.len() < MAX_MOVES);
+        self.numbers.extend(number.map(|number| (number, self.points.len())));
         self.items.extend(self.labels.drain(..));
         self.items.push(mv);
         let point = mv.parse::<Point>().ok();
@@ -72,22 +91,28 @@ impl Piece {
         }
     }
 
+    /// The label, if one alone stands before several moves, as in `Black: h8 i7 j7`.
+    pub fn only_label(&self) -> Option<&str> {
+        let first = self.items.first().filter(|first| first.parse::<Point>().is_err())?;
+        (self.points.len() > 1 && self.items.len() == self.points.len() + 1).then_some(first)
+    }
+
     pub fn take_labels(&mut self) -> Vec<&'static str> {
         mem::take(&mut self.labels)
     }
 
-    /// Like the two below, it gives any piece that this ends.
     pub fn add_number(&mut self, value: u32, has_dot: bool) -> Option<Self> {
         let ended = (value == 1 && has_dot).then(|| self.take()).flatten();
         if self.items.is_empty() && (has_dot || !self.line_has_text) {
             self.gap.number = Some(value);
         }
+        self.number = has_dot.then_some(value).or(self.number);
         self.line_has_text = true;
         ended
     }
 
     pub fn end_at_a_word(&mut self) -> Option<Self> {
-        self.labels.clear();
+        (self.labels, self.number) = (Vec::new(), None);
         let ended = self.take().map(|ended| Self { has_words_after: true, ..ended });
         (self.gap.has_words, self.gap.has_words_on_line, self.gap.number) = (true, true, None);
         self.line_has_text = true;
@@ -102,11 +127,11 @@ impl Piece {
         ended
     }
 
-    /// Labels that wait for a move stay for the next piece.
+    /// Labels and a number that wait for a move stay for the next piece.
     fn take(&mut self) -> Option<Self> {
-        let labels = self.take_labels();
+        let waiting = (self.take_labels(), self.number);
         let ended = (!self.items.is_empty()).then(|| mem::take(self));
-        self.labels = labels;
+        (self.labels, self.number) = waiting;
         ended
     }
 }

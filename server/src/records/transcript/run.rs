@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use parlor_protocol::{Text, games::Point};
 
-use super::piece::Piece;
+use super::{numbering::Numbering, piece::Piece};
 use crate::{
     games::{
         Colour,
@@ -30,6 +30,10 @@ pub(super) struct Run {
     pub is_in_prose: bool,
     pub is_off_othello_board: bool,
     pub warnings: Vec<Text>,
+    numbering: Numbering,
+    /// One piece has black's moves and another white's.
+    is_by_colour: bool,
+    only_label: Option<String>,
     taken: HashSet<Point>,
     pub points: usize,
     /// The position, while the moves are legal in othello.
@@ -50,6 +54,8 @@ pub(super) struct Run {
 pub(super) enum Verdict {
     Joins(Option<Text>),
     BeginsAnother(Option<Text>),
+    /// It is part of a remark on a numbered move.
+    IsRemark,
 }
 
 impl Run {
@@ -74,6 +80,14 @@ impl Run {
             return if is_elsewhere { another } else { joins };
         }
 
+        if self.numbering.is_a_list()
+            && gap.has_words
+            && !gap.has_line_end
+            && piece.numbers.is_empty()
+        {
+            return Verdict::IsRemark;
+        }
+
         // No point is played twice, and none after the end. One alone is a slip.
         let repeats = piece.points.iter().filter(|point| self.taken.contains(point)).count();
         let begins_with_a_repeat = piece.points.first().is_some_and(|it| self.taken.contains(it));
@@ -84,7 +98,11 @@ impl Run {
             return another;
         }
         let before = gap.number.map(|number| number.saturating_sub(1) as usize);
-        if before.is_some_and(|it| it == self.points || it.saturating_mul(TURN) == self.points) {
+        let next_number = piece.numbers.first().map(|&(number, at)| (number, self.points + at));
+        if before.is_some_and(|it| it == self.points || it.saturating_mul(TURN) == self.points)
+            || next_number.is_some_and(|next| self.numbering.is_followed_by(next))
+            || self.is_other_colour(piece)
+        {
             return joins;
         }
 
@@ -133,6 +151,12 @@ impl Run {
             let first = &piece.points[..piece.points.len().min(1)];
             self.may_be_gomoku = self.othello.and_then(|position| after(position, first)).is_none();
         }
+        piece
+            .numbers
+            .iter()
+            .for_each(|&(number, at)| self.numbering.add((number, self.points + at)));
+        self.is_by_colour |= self.is_other_colour(piece);
+        self.only_label = piece.only_label().map(str::to_owned);
         self.items.extend(piece.items.iter());
         self.is_off_othello_board |= piece.is_off_othello_board;
         self.items.is_truncated |= piece.items.is_truncated;
@@ -151,6 +175,21 @@ impl Run {
         self.pieces += 1;
         self.longest_piece = self.longest_piece.max(piece.points.len());
         self.warn(piece.has_variations.then(variations_left_out));
+    }
+
+    fn is_other_colour(&self, piece: &Piece) -> bool {
+        self.only_label.as_deref().zip(piece.only_label()).is_some_and(|(own, other)| own != other)
+    }
+
+    /// Whether the text has the moves in the order that they were played.
+    pub fn check_order(&self) -> Result<(), Text> {
+        if self.is_by_colour {
+            return Err(text!(
+                "record.by_colour",
+                "It lists each colour's moves apart. Give them in the order that they were played."
+            ));
+        }
+        self.numbering.check(self.start.is_none())
     }
 
     pub fn warn(&mut self, warning: Option<Text>) {
@@ -184,6 +223,6 @@ fn after(position: SetPosition, points: &[Point]) -> Option<SetPosition> {
     })
 }
 
-fn words_passed_over() -> Text {
+pub(super) fn words_passed_over() -> Text {
     text!("warning.words", "Words stand between its moves, and were passed over.")
 }

@@ -7,7 +7,7 @@ use parlor_protocol::Text;
 use super::{
     guess_game, labels,
     piece::Piece,
-    run::{Run, Verdict},
+    run::{Run, Verdict, words_passed_over},
 };
 use crate::{
     games::{Colour, othello::SetPosition},
@@ -30,8 +30,10 @@ pub(super) struct Runs {
     ended: usize,
     longest: usize,
     run: Run,
-    /// Whether this text names the players before each game, once that has been seen.
-    names_come_first: Option<bool>,
+    /// This text names the players before its first game.
+    names_come_first: bool,
+    /// Those that no move has followed yet, and whether a blank line comes before them.
+    waiting_names: Option<([String; 2], bool)>,
     next_names: [String; 2],
 }
 
@@ -53,7 +55,9 @@ impl Runs {
 
     pub fn add(&mut self, piece: Option<Piece>) {
         let Some(piece) = piece else { return };
+        self.settle_names(Some(&piece));
         match self.run.judge(&piece) {
+            Verdict::IsRemark => return self.run.warn(Some(words_passed_over())),
             Verdict::Joins(warning) => self.run.warn(warning),
             Verdict::BeginsAnother(warning) => {
                 let shares_a_sentence = piece.gap.has_words && !piece.gap.has_line_end;
@@ -69,27 +73,43 @@ impl Runs {
 
     pub fn begin_from(&mut self, position: Result<SetPosition, Text>) {
         self.end_run();
+        self.settle_names(Some(&Piece::default()));
         self.run = Run::new(Some(position), false);
     }
 
     /// A game that needs no joining, as from a link.
     pub fn add_whole(&mut self, record: Result<ParsedRecord, Text>) {
         self.end_run();
+        self.settle_names(Some(&Piece::default()));
         self.keep(record, None, false);
     }
 
-    pub fn name(&mut self, colour: Colour, name: &str) {
+    pub fn name(&mut self, colour: Colour, name: &str, follows_a_blank_line: bool) {
         if self.run.points > 0 {
             self.end_run();
         }
-        let names = match *self.names_come_first.get_or_insert(self.games.is_empty()) {
-            true => Some(&mut self.next_names[..]),
-            false => {
-                self.games.last_mut().and_then(|it| Some(&mut it.rest.as_mut().ok()?.names[..]))
-            }
+        self.names_come_first |= self.games.is_empty();
+        if self.waiting_names.as_ref().is_some_and(|(names, _)| !names[colour as usize].is_empty())
+        {
+            self.settle_names(None);
+        }
+        let waiting = self.waiting_names.get_or_insert((Default::default(), follows_a_blank_line));
+        name.clone_into(&mut waiting.0[colour as usize]);
+    }
+
+    /// Gives the names that have been read to the game before them, or keeps them for the next.
+    fn settle_names(&mut self, next: Option<&Piece>) {
+        let Some((names, follow_a_blank_line)) = self.waiting_names.take() else { return };
+        let are_the_next_games = next.is_some_and(|next| {
+            self.names_come_first || follow_a_blank_line && !next.gap.has_blank_line
+        });
+        let known = match self.games.last_mut().map(|last| &mut last.rest) {
+            Some(Ok(last)) if !are_the_next_games => &mut last.names[..],
+            Some(Err(_)) if !are_the_next_games => return,
+            _ => &mut self.next_names,
         };
-        if let Some(known) = names.and_then(|names| names.get_mut(colour as usize)) {
-            name.clone_into(known);
+        for (known, name) in known.iter_mut().zip(names).filter(|(known, _)| known.is_empty()) {
+            *known = name;
         }
     }
 
@@ -99,6 +119,7 @@ impl Runs {
             self.run.items.extend(labels);
         }
         self.end_run();
+        self.settle_names(None);
         self.games.append(&mut self.mentions);
         self.games.sort_unstable_by_key(|run| run.order);
     }
@@ -107,6 +128,7 @@ impl Runs {
         if self.run.is_empty() {
             return;
         }
+        let in_order = self.run.check_order();
         let Run { items, start, is_in_prose, warnings, points, is_off_othello_board, .. } =
             mem::replace(&mut self.run, Run::new(None, self.is_gomoku));
         let is_a_mention = is_in_prose && points < MIN_MOVES_IN_PROSE && start.is_none();
@@ -124,7 +146,7 @@ impl Runs {
             ..record.clone().starting_from(start)
         };
         let record = start.map(|start| start.map(from)).unwrap_or(Ok(record));
-        self.keep(record, looks_like, is_a_mention);
+        self.keep(in_order.and(record), looks_like, is_a_mention);
     }
 
     fn keep(

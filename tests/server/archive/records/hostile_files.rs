@@ -31,6 +31,8 @@ pub fn hostile_files(size: usize, max_games: usize) -> Vec<HostileFile> {
         &players[..players[..size - 64].rfind('<').unwrap()]
     )
     .into();
+    let game = r#"<game black="1" white="1"><move>h8</move></game>"#.repeat(max_games);
+    let rif_huge_player = fill(r#"<player id="1" x=""#, b"y", &format!(r#""/><games>{game}"#));
     let renlib = [&b"\xFFRenLib\xFF"[..], &b"\x78\0".repeat(size / 2 - 4)].concat();
     let files = [
         ("text: one endless game", fill("", b"a1 ", ""), "record.which_game"),
@@ -75,6 +77,7 @@ pub fn hostile_files(size: usize, max_games: usize) -> Vec<HostileFile> {
         ("text: one endless link", fill("gomocalc.com/#/", b"h8", ""), "record.no_games"),
         ("JSON: times", json(r#""times_ms":["#, b"1,", "1]}"), "imported"),
         ("RIF: players", rif_players, "imported"),
+        ("RIF: a huge player in each game", rif_huge_player, "imported"),
         ("RIF: one endless game", fill("<games><game><move>", b"h8 ", "</move>"), "record.illegal"),
         ("Yixin: one endless game", fill("15\n15\n65535\n", b"7 7\n", ""), "record.damaged"),
         ("RenLib: one endless game", renlib, "record.damaged"),
