@@ -3,6 +3,7 @@
 mod backoff;
 mod connection;
 mod dial;
+mod download;
 mod driver;
 mod http;
 mod inbox;
@@ -14,8 +15,10 @@ mod tournaments;
 use std::sync::Arc;
 
 use parlor_protocol::{Import, Request, RoomCode, State, Welcome, request::Play};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::sync::{mpsc, oneshot, watch};
 
+pub use self::download::Download;
 use self::{connection::Connection, driver::Driver, http::Api, inbox::Inbox, session::Call};
 use crate::{Address, Answer, Error, Event, Options};
 
@@ -99,6 +102,26 @@ impl Client {
     ) -> Result<Vec<u8>, Error> {
         let query = [("format", Some(format.to_owned())), ("ply", ply.map(|ply| ply.to_string()))];
         Ok(self.api.ask(&format!("games/{room}"), &query, None).await?.into())
+    }
+
+    /// The player's finished games as one file, the latest first, or with `account` the public
+    /// ones of that account. It has those that `format` can hold, and with `game` only that game's.
+    /// The server needs the feature `export_all`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Refused`] if the account, the game or the format is unknown.
+    pub async fn export_all(
+        &self,
+        account: Option<&str>,
+        game: Option<&str>,
+        format: &str,
+    ) -> Result<Download, Error> {
+        let route = account.map_or("games".to_owned(), |name| {
+            format!("players/{}/games", utf8_percent_encode(name, NON_ALPHANUMERIC))
+        });
+        let query = [("format", Some(format.to_owned())), ("game", game.map(str::to_owned))];
+        self.api.download(&route, &query, &self.welcome().token).await
     }
 
     /// A tournament as a file in one of its `formats`.

@@ -46,7 +46,7 @@ mod options;
 mod tls;
 
 pub use address::{Address, BadAddress};
-pub use client::Client;
+pub use client::{Client, Download};
 pub use error::Error;
 pub use event::{Answer, Event};
 pub use options::Options;

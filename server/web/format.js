@@ -157,6 +157,8 @@ function tournamentEnding({ tournament, closed, ply, result }) {
 
 export const MINUTE_MS = 60_000;
 
+const DATES = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
+const DAYS = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeZone: "UTC" });
 const MOMENTS = new Intl.DateTimeFormat(language, {
   weekday: "short",
   day: "numeric",
@@ -195,6 +197,22 @@ export function timeUntil(deadline) {
   ];
   if (dayCount) return hourCount ? t("time.days_and_hours", { days, hours }) : days;
   return hourCount ? hours : t("time.minutes", { count: minutes });
+}
+
+/**
+ * With its year. A record that gives only its day is dated at noon in UTC.
+ * @param {number} ms In Unix time.
+ */
+export function dateText(ms) {
+  const isDayOnly = ms % (1440 * MINUTE_MS) === 720 * MINUTE_MS;
+  return (isDayOnly ? DAYS : DATES).format(ms);
+}
+
+/** @type {(ms?: number | null) => string} How long a move took, as `2.4 s` or `1:05`, if it was timed. */
+export function spentText(ms) {
+  if (ms == null) return "";
+  const seconds = (Math.floor(ms / 100) / 10).toFixed(1);
+  return ms < MINUTE_MS ? t("time.spent", { seconds }) : timeLeft(ms - (ms % 1000));
 }
 
 /** @type {(ms: number) => string} As `Thu 31 Dec, 18:04`, from Unix time. */

@@ -29,6 +29,7 @@ mod openings;
 mod people;
 mod piped;
 mod reconnects;
+mod records;
 mod releases;
 mod series;
 mod sevens;

@@ -14,6 +14,7 @@ async fn what_it_would_ignore_or_not_know_is_refused_unsent() {
         ("tournament", "tournaments"),
         ("tournament join K7Q2M9XD", "tournaments"),
         ("tournament export K7Q2M9XD --format csv", "tournaments"),
+        ("export --all", "export_all"),
         ("who", "who"),
         ("block ben", "privacy"),
         ("decline K7Q2M9XD", "invitations"),

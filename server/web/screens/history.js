@@ -7,6 +7,7 @@
 import { passwordSuggestion } from "../account.js";
 import { button, div, fill, h, paragraph } from "../dom.js";
 import {
+  dateText,
   joinFacts,
   joinList,
   playerKind,
@@ -16,31 +17,29 @@ import {
   settingsText,
 } from "../format.js";
 import { labelled, requestForm } from "../forms.js";
-import { language, nameOf, serverText, shownName, t, withElement } from "../i18n.js";
+import { nameOf, serverText, shownName, t, withElement } from "../i18n.js";
 import { api } from "../net/api.js";
 import { showError } from "../notifications.js";
+import { exportAllButton } from "../replay/all-games.js";
+import { keepImport, lastImport, warningsAbout } from "../replay/imported.js";
 import { navigate, replayPath } from "../routes.js";
 import { gameRow, linkButton, nameButton, separated } from "../widgets.js";
 
-const DATES = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
-
 /** @param {App} app */
 export function historyScreen(app) {
-  const heading = div(
-    "heading",
-    h("h1", {}, t("history.title")),
-    h("a", { href: "#import" }, t("import.title")),
-  );
+  const heading = [h("h1", {}, t("history.title")), h("a", { href: "#import" }, t("import.title"))];
   const suggestion = passwordSuggestion(app.connection, app.signal);
-  return div("page", suggestion, h("section", {}, heading, historyList(app)));
+  return div("page", suggestion, historySection(app, heading));
 }
 
 /**
- * A list that loads finished games a page at a time, and its button for more.
+ * A list that loads finished games a page at a time, with its buttons for more and for a file.
  * @param {App} app
+ * @param {Element[]} heading
  * @param {string} [name] The account whose games are wanted, if not one's own.
  */
-export function historyList(app, name) {
+export function historySection(app, [title, ...links], name) {
+  const actions = div("row", links);
   const list = h("ul", { class: "rooms history" });
   const footer = h("div");
   /** @type {Map<string, Element>} Each series' list of games, which a later page may add to. */
@@ -61,6 +60,7 @@ export function historyList(app, name) {
   let hasLoaded = false;
   /** @param {import("protocol").History} page */
   const show = ({ games, next }) => {
+    if (!hasLoaded) fill(actions, links, games.length > 0 && exportAllButton(app, name));
     hasLoaded = true;
     games.forEach(add);
     const more = () => {
@@ -74,7 +74,7 @@ export function historyList(app, name) {
     );
   };
   app.connection.nowAndOnReconnect(() => hasLoaded || request(), app.signal);
-  return [list, footer];
+  return h("section", {}, div("heading", title, actions), list, footer);
 }
 
 /** @param {PastGame} finished */
@@ -107,7 +107,7 @@ function seriesGameRow(finished, series) {
 
 /** @type {(finished: PastGame) => string} */
 const lengthAndDate = ({ ply, finished_ms }) =>
-  joinFacts(t("history.moves", { count: ply }), DATES.format(finished_ms));
+  joinFacts(t("history.moves", { count: ply }), dateText(finished_ms));
 
 /** @type {(finished: PastGame) => Child[]} To follow the outcome. */
 function opponents({ seats, seat }) {
@@ -130,7 +130,7 @@ function outcome(ranks, seat) {
   return ranks.length > 2 ? t("table.rank", { rank: ranks[seat] }) : t("history.lost");
 }
 
-/** @type {(room: string, game: string, title: Child[], facts: string) => Element} */
+/** @type {(room: string, game: string, title: Child[], facts: Child | Child[]) => Element} */
 function replayRow(room, game, title, facts) {
   const heading = h("strong", {}, title);
   return gameRow(game, [heading], facts, replayLink(room, heading.textContent));
@@ -145,12 +145,13 @@ function replayLink(room, title) {
 /** A file may hold thousands, so they are shown in batches. */
 const ROWS_AT_ONCE = 100;
 
-/** @type {Import | undefined} Kept, so that coming back from one of a file's games finds the rest. */
-let imported;
+/** @type {(answer: Import) => boolean} It needs no list. */
+const isSingle = ({ games, skipped }) => games.length === 1 && !skipped.length;
 
 /** @param {App} app */
 export function importScreen({ games }) {
   const text = h("textarea", { rows: 5, spellcheck: "false", placeholder: "f5d6c3d3c4…" });
+  // With no `accept`: the content tells the format, and a phone hides endings that it does not know.
   const file = h("input", { type: "file" });
   const boardGames = games.filter((info) => info.board_game);
   const game = h(
@@ -168,9 +169,8 @@ export function importScreen({ games }) {
     const response = await api(`import${game.value && `?game=${game.value}`}`, record);
     /** @type {Import} */
     const answer = await response.json();
-    const isSingle = answer.games.length === 1 && !answer.skipped.length;
-    imported = isSingle ? undefined : answer;
-    if (isSingle) navigate(replayPath(answer.games[0].room));
+    keepImport(answer);
+    if (isSingle(answer)) navigate(replayPath(answer.games[0].room));
     else showImport(found, answer);
     found.scrollIntoView();
   };
@@ -178,7 +178,8 @@ export function importScreen({ games }) {
     chosen = file.files?.[0];
     if (chosen) form.requestSubmit();
   });
-  if (imported) showImport(found, imported);
+  const imported = lastImport();
+  if (imported && !isSingle(imported)) showImport(found, imported);
   const form = requestForm(
     t("import.load"),
     load,
@@ -199,13 +200,19 @@ function showImport(section, answer, most = ROWS_AT_ONCE) {
   const { games, skipped } = answer;
   const rows = games.slice(0, most).map(({ index, room, game, names, moves }) => {
     const facts = joinFacts(`#${index + 1}`, t("history.moves", { count: moves.length }));
-    return replayRow(room, game, [joinList(names.map(shownName))], facts);
+    const warnings = warningsAbout(room);
+    const notes = [facts, warnings && h("span", { class: "warning" }, warnings)];
+    return replayRow(room, game, [joinList(names.map(shownName))], notes);
   });
   const errors = skipped.slice(0, most).map((game) => {
     const text = t("import.skipped", { number: game.index + 1, why: serverText(game) });
     return paragraph("error", text);
   });
-  const summary = t("import.summary", { games: games.length, skipped: skipped.length });
+  const count = new Set(answer.warnings?.map(({ index }) => index)).size;
+  const summary = joinFacts(
+    t("import.summary", { games: games.length, skipped: skipped.length }),
+    count && t("import.warned", { count }),
+  );
   const more = () => showImport(section, answer, most + ROWS_AT_ONCE);
   fill(
     section,

@@ -10,7 +10,7 @@ import { nameOf, t } from "../i18n.js";
 import { errorText } from "../notifications.js";
 import { tournamentList } from "../tournament/lists.js";
 import { chart, nameButton } from "../widgets.js";
-import { historyList } from "./history.js";
+import { historySection } from "./history.js";
 
 /**
  * @param {App} app
@@ -40,7 +40,7 @@ export function profileScreen(app, name) {
           h("h2", {}, t("tournament.title")),
           tournamentList(profile.tournaments),
         ),
-      h("section", {}, h("h2", {}, t("leaders.games")), historyList(app, name)),
+      historySection(app, [h("h2", {}, t("leaders.games"))], name),
     );
   };
   app.connection.nowAndOnReconnect(() => page.querySelector("section") || request(), app.signal);

@@ -5,12 +5,13 @@
 
 import { choose } from "../dialogs.js";
 import { button, classes, div, fill, h, refresh } from "../dom.js";
-import { nameAt, resultText } from "../format.js";
+import { joinFacts, nameAt, resultText, spentText } from "../format.js";
 import { markMove, rendererFor, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
 import { download } from "../net/api.js";
 import { RequestError } from "../net/connection.js";
 import { showError } from "../notifications.js";
+import { warningsAbout } from "../replay/imported.js";
 import { createReview } from "../replay/review.js";
 import { createStepper } from "../replay/stepper.js";
 import { replayPath, throttledReplaceUrl } from "../routes.js";
@@ -33,10 +34,39 @@ export function replayScreen(app, room, ply) {
     fill(page, errorPage(error));
   };
   /** @param {Replay} replay */
-  const show = (replay) => app.signal.aborted || fill(page, replayViewer(app, replay, ply));
+  const show = (replay) =>
+    app.signal.aborted ||
+    fill(page, warningBanner(replay.end.room), replayViewer(app, replay, ply));
   const request = () => app.connection.query({ type: "replay", room }).then(show, onError);
   app.connection.nowAndOnReconnect(() => page.childElementCount || request(), app.signal);
   return page;
+}
+
+/** @param {string} room Above the board, where a phone shows it too. */
+function warningBanner(room) {
+  const text = warningsAbout(room);
+  const close = button("×", () => banner.remove(), {
+    class: "icon",
+    "aria-label": t("dialog.close"),
+  });
+  const banner = div("warning banner", h("p", { role: "status" }, text), close);
+  return text && banner;
+}
+
+/**
+ * The clock after so many moves. One that nobody chose has no time, and earned no increment.
+ * @param {State} end
+ * @param {number} ply
+ */
+function clockAt({ clock, movers = [], times_ms, ply: last }, ply) {
+  // An imported game may name its clock and have no times.
+  if (!clock || !times_ms) return null;
+  const left_ms = clock.left_ms.map(() => clock.initial_ms);
+  times_ms.slice(0, ply).forEach((spent, at) => {
+    if (spent != null)
+      left_ms[movers[at]] = Math.max(left_ms[movers[at]] - spent, 0) + clock.increment_ms;
+  });
+  return ply === last ? clock : { ...clock, left_ms };
 }
 
 /**
@@ -50,7 +80,7 @@ function replayAt({ end, views }, ply) {
     (seat) => seat && { ...seat, connected: true, resigned: seat.resigned && ply === end.ply },
   );
   const last = { ...end, seats, view: views[ply] };
-  return ply === end.ply ? last : stateAt(last, ply, views[ply]);
+  return { ...(ply === end.ply ? last : stateAt(last, ply, views[ply])), clock: clockAt(end, ply) };
 }
 
 /**
@@ -74,11 +104,17 @@ function replayViewer(app, replay, first) {
   const review = info && createReview(app, end, stepper.goTo, () => show(stepper.ply));
   const written = (/** @type {string} */ move) => writtenMove(renderer, move);
   const moves = end.moves.map((move, at) => button(written(move), () => stepper.goTo(at + 1)));
+  const spent = (/** @type {number} */ at) => spentText(end.times_ms?.[at]);
   const list = h(
     "ol",
     { class: "moves", "aria-label": t("table.moves") },
     moves.map((move, at) =>
-      h("li", { class: move.textContent !== end.moves[at] && "words" }, move),
+      h(
+        "li",
+        { class: move.textContent !== end.moves[at] && "words" },
+        move,
+        spent(at) && h("small", { class: "muted" }, spent(at)),
+      ),
     ),
   );
   const [status, heading, hands] = [div("status"), h("div"), div("panel hands")];
@@ -140,7 +176,7 @@ function replayViewer(app, replay, first) {
       });
     refresh(
       status,
-      h("h2", {}, headline),
+      h("h2", {}, state.result ? headline : joinFacts(headline, spent(ply - 1))),
       h("p", { role: "status" }, [detail, comment].filter(Boolean).join(" ")),
     );
     for (const [at, move] of moves.entries()) {

@@ -5,7 +5,7 @@
 import { canCheckHere, checkDeal, dealRecord } from "../deal.js";
 import { openDialog } from "../dialogs.js";
 import { button, div, fill, h, paragraph } from "../dom.js";
-import { howToPlay, joinFacts, recordText, settingsText } from "../format.js";
+import { dateText, howToPlay, joinFacts, recordText, settingsText } from "../format.js";
 import { nameOf, shownName, shownTable, t } from "../i18n.js";
 import { ROOT, roomPath, tournamentPath } from "../routes.js";
 import { boardText } from "../tournament/event.js";
@@ -22,6 +22,7 @@ export function roomHeading(state, opening) {
     tournament && boardText(tournament),
     settingsText(state),
     state.private && t("form.private"),
+    state.finished_ms && dateText(state.finished_ms),
   );
   const title = tournament
     ? h("a", { href: tournamentPath(tournament.tournament) }, tournament.name)

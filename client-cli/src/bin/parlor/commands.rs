@@ -104,7 +104,7 @@ impl Subcommand {
             | Self::Decline(decline::Flags { room })
             | Self::Replay(replay::Flags { source: Source::Room(room), .. })
             | Self::Review(review::Flags { room })
-            | Self::Export(export::Flags { room, .. })
+            | Self::Export(export::Flags { room: Some(room), .. })
             | Self::Verify(verify::Flags { room, .. })
             | Self::Engine(engine::Flags { room: Some(room), .. }) => room.server.as_ref(),
             Self::Engine(flags) => flags.tournament.as_ref()?.server.as_ref(),

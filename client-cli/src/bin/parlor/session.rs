@@ -3,6 +3,7 @@
 //! A front end hands the [`Controller`] an [`Intent`], and shows its [`Model`] and [`Notice`]s. The
 //! controller does no I/O: it asks for effects, which the [`Session`] carries out.
 
+pub(crate) mod all_games;
 pub(crate) mod archive;
 mod controller;
 mod effect;

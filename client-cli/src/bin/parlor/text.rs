@@ -5,6 +5,7 @@ pub(crate) mod columns;
 pub(crate) mod describe;
 pub(crate) mod errors;
 pub(crate) mod history;
+pub(crate) mod imports;
 pub(crate) mod listings;
 pub(crate) mod locale;
 pub(crate) mod openings;

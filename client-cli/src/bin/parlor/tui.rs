@@ -4,6 +4,7 @@ mod ambiguous_width;
 mod app;
 mod field;
 mod form;
+mod format_menu;
 mod game_list;
 mod help;
 mod inbox;

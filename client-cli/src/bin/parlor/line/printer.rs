@@ -104,12 +104,16 @@ impl<'a> Printer<'a> {
             (Notice::SearchChanged(search), _) => search_lines(&search, model),
             (Notice::SearchResumed, _) => vec![t!("quick.resumed")],
             (Notice::ReplayOpened, Some(playback)) if !self.is_review_only => {
-                let heading = vec![history::title(&playback.replay.end), t!("replay.commands")];
-                [heading, replay::step(playback, address)].concat()
+                [replay::heading(playback), replay::step(playback, address)].concat()
             }
             (Notice::ReplayMoved, Some(playback)) => replay::step(playback, address),
             (Notice::ReviewFinished, Some(playback)) => replay::review(playback),
-            (Notice::Imported(import), _) => return replay::print_import(console, &import),
+            (Notice::Imported(import), _) => {
+                return replay::print_import(console, &import, &model.import_warnings);
+            }
+            (Notice::ImportedWithWarnings(import), _) if console.json => {
+                return replay::print_import(console, &import, &model.import_warnings);
+            }
             (Notice::Disconnected, None) => return Ok(console.note(t!("connection.lost"))?),
             // A search shows that it goes on by its next report.
             (Notice::Reconnected, _) if is_following => {

@@ -8,10 +8,22 @@ use super::room;
 use crate::{
     session::Playback,
     shell::{Console, console},
-    text::{changes, columns, describe, history, t},
+    text::{
+        changes, columns, describe, history,
+        imports::{self, Warnings},
+        t,
+    },
 };
 
 const GRAPH_WIDTH: usize = 76;
+const MAX_FOOTNOTES: usize = 20;
+
+pub(super) fn heading(playback: &Playback) -> Vec<String> {
+    let end = &playback.replay.end;
+    let warnings = playback.warnings.iter().map(|text| t!("import.warning", text = text));
+    let about = [history::title(end)].into_iter().chain(history::played_on(end));
+    about.chain(warnings).chain([t!("replay.commands")]).collect()
+}
 
 pub(super) fn step(playback: &Playback, server: &Address) -> Vec<String> {
     let Playback { replay, ply, state, .. } = playback;
@@ -33,12 +45,42 @@ pub(super) fn review(playback: &Playback) -> Vec<String> {
     lines
 }
 
-pub(super) fn print_import(console: Console, import: &Import) -> Result<()> {
+pub(super) fn print_import(console: Console, import: &Import, warnings: &Warnings) -> Result<()> {
     if console.json {
         return Ok(console.frame(&serde_json::to_string(import)?)?);
     }
-    console.say(columns::align(import.games.iter().map(history::import_row)))?;
-    console::warn_all(import.skipped.iter().map(history::skip_reason));
+    let mut notes = Footnotes::default();
+    let rows = columns::align(import.games.iter().map(imports::row));
+    console.say(rows.into_iter().zip(&import.games).map(|(row, game)| {
+        let marks = warnings.get(&game.room).into_iter().flatten().map(|it| notes.mark(it));
+        format!("{}  {}", row.trim_end(), marks.collect::<String>())
+    }))?;
+    console.say(notes.lines())?;
+    console::warn_all(import.skipped.iter().map(imports::skip_reason));
     ensure!(!import.games.is_empty(), t!("import.none_loaded"));
     Ok(console.say([t!("import.pick_one")])?)
+}
+
+/// Each different warning is told once, however many games have it.
+#[derive(Default)]
+struct Footnotes<'a> {
+    told: Vec<&'a str>,
+    untold: usize,
+}
+
+impl<'a> Footnotes<'a> {
+    fn mark(&mut self, warning: &'a str) -> String {
+        if !self.told.contains(&warning) && self.told.len() < MAX_FOOTNOTES {
+            self.told.push(warning);
+        }
+        let place = self.told.iter().position(|&told| told == warning);
+        self.untold += usize::from(place.is_none());
+        place.map_or("[+]".to_owned(), |place| format!("[{}]", place + 1))
+    }
+
+    fn lines(&self) -> impl Iterator<Item = String> {
+        let told = (1..).zip(&self.told).map(|(number, text)| format!("[{number}] {text}"));
+        let rest = format!("[+] {}", t!("import.more_warnings", count = self.untold));
+        told.chain((self.untold > 0).then_some(rest))
+    }
 }

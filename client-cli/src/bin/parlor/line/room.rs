@@ -16,6 +16,8 @@ use crate::{
 
 /// A longer list of legal moves is no help to read.
 const MAX_MOVES_LISTED: usize = 24;
+const TIMED_MOVES_A_LINE: usize = 4;
+const TIME_WIDTH: usize = 11;
 const MOVES_A_LINE: usize = 10;
 
 pub(super) fn arrival(state: &State, server: &Address) -> Vec<String> {
@@ -137,11 +139,18 @@ pub(super) fn moves(state: &State) -> Vec<String> {
     if state.moves.is_empty() {
         return vec![t!("room.no_moves")];
     }
-    let line = |(index, moves): (usize, &[_])| {
-        let moves: String = moves.iter().map(|text| format!(" {text:<4}")).collect();
-        format!("{:>4}.{}", index * MOVES_A_LINE + 1, printable::text(&moves))
+    let is_timed = !state.times_ms.is_empty();
+    let a_line = if is_timed { TIMED_MOVES_A_LINE } else { MOVES_A_LINE };
+    let cell = |(ply, text)| {
+        let time = history::move_time(state, ply).map(|time| format!("({time})"));
+        let time = is_timed.then(|| columns::fit(&time.unwrap_or_default(), TIME_WIDTH));
+        format!(" {text:<4}{}", time.unwrap_or_default())
     };
-    let mut lines: Vec<_> = state.moves.chunks(MOVES_A_LINE).enumerate().map(line).collect();
+    let cells: Vec<_> = state.moves.iter().enumerate().map(cell).collect();
+    let line = |(index, cells): (usize, &[String])| {
+        format!("{:>4}.{}", index * a_line + 1, printable::text(&cells.concat()))
+    };
+    let mut lines: Vec<_> = cells.chunks(a_line).enumerate().map(line).collect();
     if let View::Sevens(view) = &state.view {
         lines.extend(cards::laid(state, view));
     }

@@ -7,51 +7,63 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Result, anyhow, bail};
-use parlor_cli::{Answer, Client};
+use anyhow::{Result, anyhow, bail, ensure};
+use parlor_cli::{Answer, Client, Error};
 use parlor_protocol::{History, Import, Replay, Request, RoomCode};
 
 use super::requests;
-use crate::text::{RoomName, history, locale, t};
+use crate::text::{RoomName, locale, t};
 
-/// Far above any server's limit. It keeps a wrong path from filling the memory.
-const MAX_FILE_BYTES: u64 = 64 << 20;
+/// It keeps a wrong path from filling the memory. The server has its own limit.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+/// A refusal of a larger file may cut the connection while the file is still being sent.
+const LARGE_FILE_BYTES: usize = 1 << 20;
 
 #[derive(Clone)]
 pub(crate) enum Source {
     Room(RoomName),
     File(PathBuf),
+    /// Moves, a board, or a link that holds moves.
+    Pasted(String),
 }
 
 /// What a `Source` turns out to hold.
 pub(crate) enum Opened {
-    /// With why each of the file's other games was skipped.
-    One(Arc<Replay>, Vec<String>),
+    Room(Arc<Replay>),
+    /// The only game of a file that loaded.
+    One(Arc<Replay>, Import),
     Many(Import),
 }
 
 pub(crate) async fn open(client: &Client, source: &Source, game: Option<&str>) -> Result<Opened> {
-    let path = match source {
-        Source::Room(room) => {
-            return Ok(Opened::One(replay(client, &room.name).await?, Vec::new()));
-        }
-        Source::File(path) => path,
+    let record = match source {
+        Source::Room(room) => return Ok(Opened::Room(replay(client, &room.name).await?)),
+        Source::File(path) => read(path)?,
+        Source::Pasted(text) => text.clone().into_bytes(),
     };
-    let import = client.import(read(path)?, game).await?;
+    let is_large = record.len() > LARGE_FILE_BYTES;
+    let import = match client.import(record, game).await {
+        Err(Error::Interrupted | Error::Http(413)) if is_large => bail!(t!("import.broke_off")),
+        answer => answer?,
+    };
     match (&import.games[..], &import.skipped[..]) {
-        ([only], skipped) => Ok(Opened::One(
-            replay(client, only.room.as_str()).await?,
-            skipped.iter().map(history::skip_reason).collect(),
-        )),
+        ([only], _) => Ok(Opened::One(replay(client, only.room.as_str()).await?, import)),
         ([], [only]) => bail!(locale::said(&only.text)),
         _ => Ok(Opened::Many(import)),
     }
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
+    let name = path.display();
+    let unreadable = |cause| anyhow!(t!("import.unreadable", file = name, cause = cause));
+    let file = File::open(path).map_err(unreadable)?;
+    // A pipe has no length until it is read.
+    let mut size = file.metadata().map_err(unreadable)?.len();
     let mut bytes = Vec::new();
-    (File::open(path).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)))
-        .map_err(|cause| anyhow!(t!("import.unreadable", file = path.display(), cause = cause)))?;
+    if size <= MAX_FILE_BYTES {
+        size = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64;
+    }
+    ensure!(size <= MAX_FILE_BYTES, t!("import.too_large", file = name, most = MAX_FILE_BYTES));
     Ok(bytes)
 }
 

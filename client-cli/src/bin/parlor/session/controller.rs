@@ -142,6 +142,7 @@ impl Controller {
             Intent::Review => self.request_review(),
             Intent::PlayFromHere => self.play_from_here(),
             Intent::Export(format) => self.export(format),
+            Intent::ExportAll(format) => self.export_all(format),
             Intent::CloseReplay => self.model.playback = None,
         }
     }

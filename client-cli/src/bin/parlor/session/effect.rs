@@ -24,6 +24,7 @@ pub(crate) enum Effect {
         format: String,
         ply: usize,
     },
+    ExportAll(&'static str),
     /// Saves the player's hand, for `parlor verify`.
     RecordHand(Arc<State>),
     /// Saves the token, which a reconnect may have changed.

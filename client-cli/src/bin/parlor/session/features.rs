@@ -20,6 +20,7 @@ pub(crate) enum Feature {
     Tournaments,
     Openings,
     Setup,
+    ExportAll,
 }
 
 impl Feature {
@@ -46,6 +47,7 @@ impl Feature {
             Self::Tournaments => "tournaments",
             Self::Openings => "openings",
             Self::Setup => "setup",
+            Self::ExportAll => "export_all",
         }
     }
 }

@@ -47,6 +47,8 @@ pub(crate) enum Intent {
     PlayFromHere,
     /// Saves the replay in this format, in the current folder.
     Export(String),
+    /// Saves all of the player's games that this format holds, in the current folder.
+    ExportAll(&'static str),
     CloseReplay,
 }
 

@@ -9,7 +9,7 @@ use parlor_protocol::{
 };
 
 use super::{Feature, NewGame, Past, Playback, Player, RoomIntent, Wall};
-use crate::listing;
+use crate::{listing, text::imports::Warnings};
 
 pub(crate) struct Model {
     /// From the latest sign-in.
@@ -31,6 +31,8 @@ pub(crate) struct Model {
     pub(crate) is_auto_watching: bool,
     pub(crate) quick_match: Option<QuickMatch>,
     pub(crate) playback: Option<Playback>,
+    /// Those of the file that the session began with.
+    pub(crate) import_warnings: Warnings,
     /// The level chosen for the bots that may fill the room.
     pub(crate) bot_level: Option<Level>,
     /// The unfinished game that the player is most likely to want back.
@@ -122,6 +124,7 @@ impl Model {
             is_auto_watching: false,
             quick_match: None,
             playback: None,
+            import_warnings: Warnings::new(),
             bot_level: None,
             kept_seat: None,
         }

@@ -75,6 +75,8 @@ pub(crate) enum Notice {
     ReviewFinished,
     /// A file holds several games, of which the player is to choose one.
     Imported(Import),
+    /// A file holds one game, which has warnings. Its replay follows.
+    ImportedWithWarnings(Import),
     /// The answer to a query, such as a page of history or a profile.
     Answer(Answer),
     Disconnected,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parlor_protocol::{Mistake, PlayerId, Replay, Review, State, Status};
+use parlor_protocol::{Clock, Mistake, PlayerId, Replay, Review, State, Status};
 
 use super::NewGame;
 use crate::{
@@ -15,6 +15,8 @@ pub(crate) struct Playback {
     pub(crate) ply: usize,
     /// The game as a spectator saw it after `ply` moves, but with the hands open.
     pub(crate) state: Arc<State>,
+    /// What its import left out or guessed.
+    pub(crate) warnings: Vec<String>,
     /// As far as it has come.
     pub(crate) review: Option<Review>,
     pub(super) review_request: Option<ReviewRequest>,
@@ -29,8 +31,15 @@ pub(super) struct ReviewRequest {
 }
 
 impl Playback {
-    pub(super) fn new(replay: Arc<Replay>) -> Self {
-        Self { state: state_at(&replay, 0), replay, ply: 0, review: None, review_request: None }
+    pub(super) fn new(replay: Arc<Replay>, warnings: Vec<String>) -> Self {
+        Self {
+            state: state_at(&replay, 0),
+            replay,
+            ply: 0,
+            warnings,
+            review: None,
+            review_request: None,
+        }
     }
 
     pub(super) fn go_to(&mut self, ply: usize) {
@@ -73,13 +82,16 @@ impl Playback {
 fn state_at(replay: &Replay, ply: usize) -> Arc<State> {
     let mut state = replay.end.clone();
     if ply < state.moves.len() {
-        (state.status, state.result, state.clock) = (Status::Playing, None, None);
+        (state.status, state.result) = (Status::Playing, None);
+        state.clock = clock_at(&replay.end, ply);
         state.turn = state.movers.get(ply).copied();
         state.series = None;
         state.moves.truncate(ply);
         state.movers.truncate(ply);
         state.ply = ply;
     }
+    // An imported game may name its clock and have no times.
+    state.clock.take_if(|_| state.times_ms.is_empty());
     for seat in state.seats.iter_mut().flatten() {
         seat.connected = None;
         seat.rating_change = seat.rating_change.filter(|_| state.result.is_some());
@@ -87,4 +99,16 @@ fn state_at(replay: &Replay, ply: usize) -> Arc<State> {
     }
     state.view = replay.views.get(ply).unwrap_or(&replay.end.view).clone();
     Arc::new(state)
+}
+
+/// The clock after so many moves. One that nobody chose has no time, and earned no increment.
+fn clock_at(end: &State, ply: usize) -> Option<Clock> {
+    let mut clock = end.clock.clone()?;
+    clock.left_ms.fill(clock.initial_ms);
+    for (&seat, spent) in end.movers.iter().zip(&end.times_ms).take(ply) {
+        if let (Some(left), Some(spent)) = (clock.left_ms.get_mut(seat), spent) {
+            *left = left.saturating_sub(*spent).saturating_add(clock.increment_ms);
+        }
+    }
+    Some(clock)
 }

@@ -13,12 +13,13 @@ use parlor_protocol::{Request, RoomCode, Status};
 
 use super::{
     Controller, Effect, Entry, Feature, Intent, MAX_BOARDS, Model, NewGame, Notice, Opened,
-    Outcome, Player, Policy, Purpose, Source, archive, implied_rules, rooms, tournaments,
+    Outcome, Player, Policy, Purpose, Source, all_games, archive, implied_rules, rooms,
+    tournaments,
 };
 use crate::{
     profile::{Login, deals},
     room_state,
-    text::t,
+    text::{imports, t},
     tournament::{is_entrant, is_over},
 };
 
@@ -90,11 +91,19 @@ impl<'a> Session<'a> {
             }
             Start::Replay(source, game) => {
                 match archive::open(&login.client, &source, game.as_deref()).await? {
-                    Opened::One(replay, skipped) => {
-                        controller.warn(skipped);
+                    Opened::Room(replay) => controller.open_replay(replay),
+                    Opened::One(replay, import) => {
+                        controller.keep_warnings(&import);
+                        controller.warn(import.skipped.iter().map(imports::skip_reason));
+                        if !import.warnings.is_empty() {
+                            controller.notify(Notice::ImportedWithWarnings(import));
+                        }
                         controller.open_replay(replay);
                     }
-                    Opened::Many(import) => controller.notify(Notice::Imported(import)),
+                    Opened::Many(import) => {
+                        controller.keep_warnings(&import);
+                        controller.notify(Notice::Imported(import));
+                    }
                 }
             }
         }
@@ -218,6 +227,9 @@ impl<'a> Session<'a> {
                 Effect::Export { room, format, ply } => self.spawn(async move {
                     Outcome::Exported(archive::save(&login.client, room, &format, ply).await)
                 }),
+                Effect::ExportAll(format) => {
+                    self.spawn(all_games::save(&login.client, format).map(Outcome::Exported))
+                }
                 Effect::RecordHand(state) => {
                     self.controller.warn(deals::record_hand(login, &state).err())
                 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use parlor_protocol::{ImportedGame, Mistake, PastGame, Review, Severity, SkippedGame, State};
+use parlor_protocol::{Mistake, PastGame, Review, Severity, State};
 
-use super::{changes, describe, locale, series, t, time};
+use super::{changes, describe, series, t, time};
 
 pub(crate) fn title(end: &State) -> String {
     let game = describe::game_in(end);
@@ -79,17 +79,6 @@ fn opponents(game: &PastGame) -> String {
     describe::list(others.filter_map(|(_, seat)| Some(describe::seat_with_kind(seat.as_ref()?))))
 }
 
-pub(crate) fn import_row(game: &ImportedGame) -> [String; 5] {
-    let (number, moves) =
-        (format!("#{}", game.index + 1), t!("history.moves", count = game.moves.len()));
-    let name = locale::name(&game.game).to_lowercase();
-    [game.room.to_string(), number, moves, name, describe::list(game.names.iter().cloned())]
-}
-
-pub(crate) fn skip_reason(game: &SkippedGame) -> String {
-    t!("import.skipped", number = game.index + 1, why = locale::said(&game.text))
-}
-
 /// How many of a review's positions are done.
 pub(crate) fn progress(review: &Review) -> (usize, usize) {
     (review.scores.iter().flatten().count(), review.scores.len())
@@ -125,7 +114,23 @@ pub(crate) fn mistake(end: &State, mistake: &Mistake) -> String {
 
 /// Where a replay stands, and what was `played` to get there.
 pub(crate) fn step(ply: usize, end: &State, played: Option<String>) -> String {
-    t!("replay.step_line", ply = ply, last = end.moves.len(), played = played.unwrap_or_default())
+    let (last, played) = (end.moves.len(), played.unwrap_or_default());
+    match ply.checked_sub(1).and_then(|ply| move_time(end, ply)) {
+        Some(time) => t!("replay.step_timed", ply = ply, last = last, time = time, played = played),
+        None => t!("replay.step_line", ply = ply, last = last, played = played),
+    }
+}
+
+/// How long the move at that place took, if it was timed.
+pub(crate) fn move_time(end: &State, ply: usize) -> Option<String> {
+    Some(match (*end.times_ms.get(ply)?)? {
+        ms @ ..60_000 => t!("time.spent", seconds = format!("{}.{}", ms / 1000, ms / 100 % 10)),
+        ms => describe::time_left(ms - ms % 1000),
+    })
+}
+
+pub(crate) fn played_on(end: &State) -> Option<String> {
+    Some(t!("replay.played_on", date = time::date(end.finished_ms?)?))
 }
 
 /// Where an earlier position stands in a game that goes on, and the move that led to it.

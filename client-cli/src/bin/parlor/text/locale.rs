@@ -79,6 +79,11 @@ pub(crate) fn choose(asked: Option<&str>) {
     CHOSEN.get_or_init(|| asked.and_then(Language::named).or_else(of_user).unwrap_or_default());
 }
 
+/// Whether the user's language is the one that the server writes in.
+pub(crate) fn is_english() -> bool {
+    Language::current() == Language::default()
+}
+
 /// The sentence with that key, with each `{name}` filled in and made safe to print.
 macro_rules! t {
     ($key:literal $(, $name:ident = $value:expr)* $(,)?) => {

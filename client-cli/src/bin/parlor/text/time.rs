@@ -1,6 +1,9 @@
-//! Times on the calendar, as spans from now.
+//! Times on the calendar, as dates and as spans from now.
 
-use std::time::{Duration, SystemTime};
+use std::{
+    fmt::Write,
+    time::{Duration, SystemTime},
+};
 
 use super::t;
 
@@ -32,6 +35,18 @@ pub(crate) fn ago(at_ms: u64) -> String {
     }
 }
 
+/// As in `2026-03-09 20:13 UTC`. A record that gives only its day is dated at noon.
+pub(crate) fn date(at_ms: u64) -> Option<String> {
+    let at = SystemTime::UNIX_EPOCH.checked_add(Duration::from_millis(at_ms))?;
+    let mut written = String::new();
+    // It fails after the year 9999.
+    write!(written, "{}", humantime::format_rfc3339_millis(at)).ok()?;
+    Some(match written.split_once('T')? {
+        (day, "12:00:00.000Z") => day.to_owned(),
+        (day, time) => format!("{day} {} UTC", time.get(..5)?),
+    })
+}
+
 /// To the nearest of a unit that it holds at least two of.
 fn span(time: Duration) -> String {
     let minutes = time.as_secs().div_ceil(60);
@@ -50,6 +65,12 @@ fn since_1970() -> Duration {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_date_has_its_hour_only_if_that_is_known() {
+        let told = [43_200_000, 43_260_000, u64::MAX].map(|ms| date(ms).unwrap_or_default());
+        assert_eq!(told, ["1970-01-01", "1970-01-01 12:01 UTC", ""]);
+    }
 
     #[test]
     fn a_span_is_told_in_the_unit_that_suits_it() {

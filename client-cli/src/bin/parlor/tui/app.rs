@@ -23,7 +23,7 @@ use super::{
 use crate::{
     profile::AccountAction,
     room_state,
-    session::{Controller, Model, Notice, Operation},
+    session::{Controller, Feature, Model, Notice, Operation},
     text::{errors, listings, people, t},
 };
 
@@ -195,7 +195,7 @@ impl App {
                 model.playback.iter().for_each(|playback| replay.show(playback));
             }
             (Notice::Imported(import), _) => {
-                self.open(Screen::GameList(GameList::of_import(&import)))
+                self.open(Screen::GameList(GameList::of_import(&import, &model.import_warnings)))
             }
             (Notice::Answer(answer), _) => self.show_answer(answer, model),
             (Notice::Disconnected, Screen::Table(table)) => table.set_online(false, now),
@@ -240,7 +240,9 @@ impl App {
             (Answer::History(page), Screen::GameList(list) | Screen::Replay(_, Some(list))) => {
                 return list.extend(page);
             }
-            (Answer::History(page), Screen::Lobby) => Screen::GameList(GameList::of_history(page)),
+            (Answer::History(page), Screen::Lobby) => {
+                Screen::GameList(GameList::of_history(page, model.has(Feature::ExportAll)))
+            }
             (Answer::Leaders(leaders), Screen::Lobby | Screen::Players(_)) => {
                 Screen::Players(PlayerPage::of_leaders(leaders, &model.lobby.games))
             }

@@ -1,14 +1,26 @@
 //! A list of finished games to pick one from: the player's own, or a file's.
 
 use crossterm::event::{Event, KeyCode};
-use parlor_protocol::{History, Import, PastGame, RoomCode};
-use ratatui::{Frame, layout::Rect, style::Style, text::Line};
+use parlor_protocol::{History, Import, ImportedGame, PastGame, RoomCode};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Margin, Rect},
+    style::Style,
+    text::Line,
+    widgets::Paragraph,
+};
 
-use super::{Named, Response, Theme, key, keys, layout};
+use super::{Named, Response, Theme, format_menu, key, keys, layout};
 use crate::{
     session::Intent,
-    text::{columns, fit, history, t},
+    text::{
+        columns, fit, history,
+        imports::{self, Warnings},
+        t,
+    },
 };
+
+const WARNING_ROWS: u16 = 4;
 
 #[derive(Default)]
 pub(super) struct GameList {
@@ -18,23 +30,40 @@ pub(super) struct GameList {
     games: Vec<(RoomCode, [String; 5])>,
     /// The games of a file that were skipped, listed after the others.
     notes: Vec<String>,
+    warnings: Warnings,
     /// The start of the next page, until it is requested.
     next: Option<u64>,
     cursor: usize,
+    can_export: bool,
+    pub(super) is_choosing_format: bool,
 }
 
 impl GameList {
-    pub(super) fn of_history(history: History) -> Self {
-        let mut list = Self { title: t!("history.title"), ..Self::default() };
+    pub(super) fn of_history(history: History, can_export: bool) -> Self {
+        let can_export = can_export && !history.games.is_empty();
+        let mut list = Self { title: t!("history.title"), can_export, ..Self::default() };
         list.extend(history);
         list
     }
 
-    pub(super) fn of_import(import: &Import) -> Self {
+    pub(super) fn of_import(import: &Import, warnings: &Warnings) -> Self {
+        let mut title =
+            t!("import.summary", games = import.games.len(), skipped = import.skipped.len());
+        if !warnings.is_empty() {
+            title += &format!(" ({})", t!("import.warned", count = warnings.len()));
+        }
+        let row = |game: &ImportedGame| {
+            let mut row = imports::row(game);
+            if warnings.contains_key(&game.room) {
+                row[1] += " !";
+            }
+            (game.room, row)
+        };
         Self {
-            title: t!("import.summary", games = import.games.len(), skipped = import.skipped.len()),
-            games: import.games.iter().map(|game| (game.room, history::import_row(game))).collect(),
-            notes: import.skipped.iter().map(history::skip_reason).collect(),
+            title,
+            games: import.games.iter().map(row).collect(),
+            notes: import.skipped.iter().map(imports::skip_reason).collect(),
+            warnings: warnings.clone(),
             ..Self::default()
         }
     }
@@ -54,7 +83,12 @@ impl GameList {
     }
 
     pub(super) fn handle(&mut self, event: &Event, area: Rect) -> Option<Response> {
-        let rows = layout::inside(layout::page(area)[0]);
+        if self.is_choosing_format {
+            let code = keys::pressed(event)?;
+            self.is_choosing_format = false;
+            return Some(Intent::ExportAll(format_menu::chosen(code)?).into());
+        }
+        let rows = layout::inside(self.panels(area)[0]);
         let open = |at: usize| self.games.get(at).map(|&(room, _)| Intent::OpenReplay(room).into());
         if let Some(click) = keys::clicked(event) {
             return open(self.first_shown(rows) + usize::from(click.y.checked_sub(rows.y)?))
@@ -63,6 +97,10 @@ impl GameList {
         let page = isize::from(rows.height.cast_signed());
         let step = match keys::pressed(event)? {
             KeyCode::Enter | KeyCode::Char(' ') => return open(self.cursor),
+            KeyCode::Char('e') if self.can_export => {
+                self.is_choosing_format = true;
+                return None;
+            }
             KeyCode::Esc | KeyCode::Char('q') => return Some(Response::Back),
             code => keys::list_step(code, page)?,
         };
@@ -73,7 +111,11 @@ impl GameList {
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
-        let [panel, ..] = layout::page(area);
+        if self.is_choosing_format {
+            return format_menu::draw(frame, area, theme);
+        }
+        let [panel, below] = self.panels(area);
+        self.draw_warnings(frame, below, theme);
         let rows = layout::inside(panel);
         let first = self.first_shown(rows);
         let games = self.games.iter().skip(first).take(rows.height.into()).map(|(_, row)| {
@@ -98,12 +140,29 @@ impl GameList {
         lines.extend(lines.is_empty().then(|| Line::styled(t!("history.empty"), theme.dim())));
         layout::draw_panel(frame, panel, theme, &self.title, lines);
         let keys = [
-            key("j/k", t!("history.key.choose")),
-            key("Enter", t!("history.key.replay")),
-            key("@", t!("people.key.open")),
-            key("q", t!("replay.key.back")),
+            Some(key("j/k", t!("history.key.choose"))),
+            Some(key("Enter", t!("history.key.replay"))),
+            self.can_export.then(|| key("e", t!("export.key.all"))),
+            Some(key("@", t!("people.key.open"))),
+            Some(key("q", t!("replay.key.back"))),
         ];
-        layout::draw_keys(frame, area, theme, &keys);
+        layout::draw_all_keys(frame, area, theme, &Vec::from_iter(keys.into_iter().flatten()));
+    }
+
+    /// Those of the game under the cursor.
+    fn draw_warnings(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        let warnings = self.games.get(self.cursor).and_then(|(room, _)| self.warnings.get(room));
+        let Some(warnings) = warnings else { return };
+        let area = area.inner(Margin::new(1, 0));
+        let lines = layout::wrap(&t!("import.warning", text = warnings.join(" ")), area.width);
+        frame.render_widget(Paragraph::new(lines.join("\n")).style(theme.warning()), area);
+    }
+
+    /// The list, and the rows under it that are kept for warnings.
+    fn panels(&self, area: Rect) -> [Rect; 2] {
+        let height = if self.warnings.is_empty() { 0 } else { WARNING_ROWS };
+        let rows = Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]);
+        layout::page(area)[0].layout(&rows)
     }
 
     fn first_shown(&self, rows: Rect) -> usize {

@@ -4,14 +4,20 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use parlor_cli::Answer;
-use parlor_protocol::{Replay, Request, Review, Status};
+use parlor_protocol::{Import, Replay, Request, Review, Status};
 
 use super::Controller;
-use crate::session::{
-    Effect, Entry, Notice, Operation, Playback, Purpose, ReviewRequest, requests,
+use crate::{
+    session::{Effect, Entry, Notice, Operation, Playback, Purpose, ReviewRequest, requests},
+    text::{imports, t},
 };
 
 impl Controller {
+    /// The server keeps no warnings, so they are kept here for the games' replays.
+    pub(in crate::session) fn keep_warnings(&mut self, import: &Import) {
+        self.model.import_warnings = imports::warnings(import);
+    }
+
     pub(in crate::session) fn open_replay(&mut self, replay: Arc<Replay>) {
         match self.model.state().map(|state| state.status) {
             Some(Status::Finished) => self.leave(),
@@ -19,7 +25,8 @@ impl Controller {
             Some(_) => return,
             None => {}
         }
-        self.model.playback = Some(Playback::new(replay));
+        let warnings = self.model.import_warnings.get(&replay.end.room).cloned();
+        self.model.playback = Some(Playback::new(replay, warnings.unwrap_or_default()));
         self.notify(Notice::ReplayOpened);
     }
 
@@ -40,6 +47,11 @@ impl Controller {
         if let Some(Playback { replay, ply, .. }) = &self.model.playback {
             self.effects.push_back(Effect::Export { room: replay.end.room, format, ply: *ply });
         }
+    }
+
+    pub(super) fn export_all(&mut self, format: &'static str) {
+        self.notify(Notice::Info(t!("export.saving")));
+        self.effects.push_back(Effect::ExportAll(format));
     }
 
     pub(super) fn request_review(&mut self) {

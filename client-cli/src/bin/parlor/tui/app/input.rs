@@ -144,6 +144,7 @@ impl App {
             (_, Screen::Tournament) => self.tournament.is_typing(),
             (_, Screen::Waiting(waiting)) => waiting.is_typing,
             (_, Screen::Table(table)) => table.is_typing(),
+            (_, Screen::GameList(list)) => list.is_choosing_format,
             _ => false,
         }
     }

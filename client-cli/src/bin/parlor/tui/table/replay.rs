@@ -15,7 +15,7 @@ use ratatui::{
 use super::{Panes, Table, cells, panes, sevens, status};
 use crate::{
     session::{Intent, Playback},
-    text::{changes, describe, fit, history, t},
+    text::{changes, describe, fit, history, t, time},
     tui::{Log, Response, Theme, key, keys, layout},
 };
 
@@ -123,22 +123,35 @@ impl ReplayScreen {
             panes.moves = panes.moves.union(panes.log);
         }
         self.table.draw_game(frame, &panes, theme, now);
+        if let Some(date) = playback.replay.end.finished_ms.and_then(time::date)
+            && !panes.is_stacked
+        {
+            layout::draw_footer(frame, panes.seats, &date);
+        }
         let scene = self.table.scene(panes.game, theme);
-        status::draw_sentence(frame, &panes, scene, self.sentence(theme, playback));
+        let sentence = self.sentence(theme, playback, panes.is_stacked);
+        status::draw_sentence(frame, &panes, scene, sentence);
         let formats = (1..).map(|number| format!("{number}")).zip(playback.replay.formats.clone());
         let keys = if self.is_choosing_format { formats.collect() } else { main_keys(playback) };
         frame.render_widget(theme.key_bar(&keys, panes.keys.width), panes.keys);
     }
 
-    fn sentence(&self, theme: &Theme, playback: &Playback) -> (String, Style) {
+    fn sentence(&self, theme: &Theme, playback: &Playback, tells_date: bool) -> (String, Style) {
         let (state, end) = (&self.table.state, &playback.replay.end);
         let mistake = playback.mistakes().iter().find(|mistake| mistake.ply + 1 == playback.ply);
         let played = match &state.result {
             Some(outcome) => describe::result(state, outcome).into_iter().next(),
-            None => playback.ply.checked_sub(1).and_then(|ply| changes::played(state, ply)),
+            None if playback.ply == 0 => history::played_on(end).filter(|_| tells_date),
+            None => changes::played(state, playback.ply - 1),
         };
         match (&self.table.message, mistake) {
             _ if self.is_choosing_format => (t!("export.which_format"), theme.accent()),
+            // At the start, where a long sentence hides no move.
+            (message, _) if playback.ply == 0 && !playback.warnings.is_empty() => {
+                let lead = message.clone().unwrap_or_else(|| history::step(0, end, played));
+                let warning = t!("import.warning", text = playback.warnings.join(" "));
+                (format!("{} {warning}", lead.trim_end()), theme.warning())
+            }
             (Some(message), _) => (message.clone(), theme.warning()),
             (_, Some(mistake)) => (history::mistake(end, mistake), theme.warning()),
             _ => (history::step(playback.ply, end, played), Style::new()),

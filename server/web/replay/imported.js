@@ -1,0 +1,34 @@
+// The file that was last imported, and what was left out of its games or guessed.
+
+/** @import { Import, ImportWarning } from "protocol" */
+
+import { language, nameOf, serverText, t } from "../i18n.js";
+
+/** @type {Import | undefined} Kept, so that coming back from one of a file's games finds the rest. */
+let imported;
+/** @type {Map<string | undefined, ImportWarning[]>} By room. The server keeps none. */
+const warnings = new Map();
+
+export const lastImport = () => imported;
+
+/** @param {Import} answer */
+export function keepImport(answer) {
+  imported = answer;
+  const rooms = new Map(answer.games.map(({ index, room }) => [index, room]));
+  for (const warning of answer.warnings ?? []) {
+    const room = rooms.get(warning.index);
+    warnings.set(room, [...(warnings.get(room) ?? []), warning]);
+  }
+}
+
+/** @type {(room: string) => string | undefined} */
+export const warningsAbout = (room) => warnings.get(room)?.map(warningText).join(" ");
+
+/** @param {ImportWarning} warning */
+function warningText(warning) {
+  const { key, args } = warning;
+  // Its `why` comes only in English.
+  if (key === "warning.last_move" && language !== "en")
+    return t("import.last_move", { mv: args?.mv });
+  return serverText({ ...warning, args: { ...args, variant: nameOf(args?.variant) } });
+}
