@@ -39,7 +39,7 @@ test("an import shows its warnings, and its replay the date and the times", asyn
   await assertAccessible(page);
 
   await upload(TIMED);
-  await sees(page, /5\+2 · .*Mar (9|10), 2024/);
+  await sees(page, /5\+2 · .*Mar\s(9|10),\s2024/);
   await press(page, "d6");
   await sees(page, "Move 2 of 3 · 1:15");
   assert.deepEqual(await page.locator(".clock").allTextContents(), ["5:00", "3:47"]);

@@ -27,7 +27,7 @@ import { gameRow, linkButton, nameButton, separated } from "../widgets.js";
 
 /** @param {App} app */
 export function historyScreen(app) {
-  const heading = [h("h1", {}, t("history.title")), h("a", { href: "#import" }, t("import.title"))];
+  const heading = [h("h1", {}, t("history.title")), linkButton("#import", t("import.title"))];
   const suggestion = passwordSuggestion(app.connection, app.signal);
   return div("page", suggestion, historySection(app, heading));
 }

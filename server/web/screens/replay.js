@@ -4,7 +4,7 @@
 /** @import { App } from "../main.js" */
 
 import { choose } from "../dialogs.js";
-import { button, classes, div, fill, h, refresh } from "../dom.js";
+import { button, classes, div, fill, h, paragraph, refresh } from "../dom.js";
 import { joinFacts, nameAt, resultText, spentText } from "../format.js";
 import { markMove, rendererFor, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
@@ -118,6 +118,7 @@ function replayViewer(app, replay, first) {
     ),
   );
   const [status, heading, hands] = [div("status"), h("div"), div("panel hands")];
+  const underBoard = paragraph("under-board");
 
   const save = async () => {
     const format = await choose(
@@ -154,11 +155,13 @@ function replayViewer(app, replay, first) {
   /** @param {number} ply */
   function show(ply) {
     const [state, mistake] = [replayAt(replay, ply), review?.mistakeAt(ply - 1)];
-    seatPanels.show(state, false);
+    seatPanels.show(state, true);
     gameView.show(state, last);
     markMove(gameView.element, "suggested", mistake?.better);
     review?.show(ply);
-    refresh(heading, roomHeading(end, renderer.opening?.(state)));
+    const opening = renderer.opening?.(state);
+    refresh(heading, roomHeading(end, opening));
+    refresh(underBoard, opening);
     const played =
       ply > 0 &&
       t("announce.played", {
@@ -204,6 +207,7 @@ function replayViewer(app, replay, first) {
     { class: classes({ table: true, replay: true, wide: renderer.placesSeatPanels }) },
     div("play-area", gameView.element),
     renderer.placesSeatPanels ? [] : seatPanels.elements,
+    underBoard,
     div("panel prompt", stepper.element, status, actions),
     div("panel room-info", heading, list),
     review?.element ?? hands,

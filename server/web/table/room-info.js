@@ -22,7 +22,8 @@ export function roomHeading(state, opening) {
     tournament && boardText(tournament),
     settingsText(state),
     state.private && t("form.private"),
-    state.finished_ms && dateText(state.finished_ms),
+    // No line breaks inside the date.
+    state.finished_ms && dateText(state.finished_ms).replaceAll(" ", "\xa0"),
   );
   const title = tournament
     ? h("a", { href: tournamentPath(tournament.tournament) }, tournament.name)

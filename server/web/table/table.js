@@ -5,7 +5,7 @@
 /** @import { RoomSession } from "../net/room-session.js" */
 
 import { notePlayed } from "../account.js";
-import { classes, div, h, refresh } from "../dom.js";
+import { classes, div, h, paragraph, refresh } from "../dom.js";
 import { markMove, rendererFor, writtenMove } from "../games/index.js";
 import { t } from "../i18n.js";
 import { isSamePosition } from "../state.js";
@@ -55,12 +55,14 @@ export function createTable(app, session, chat, first, goTo, hasWaited) {
     record.element,
     watchers,
   );
+  const underBoard = paragraph("under-board");
   const sidePanels = renderer.placesSeatPanels ? [] : around;
   const element = h(
     "div",
     { class: "table" },
     div("play-area", gameView.element),
     sidePanels,
+    underBoard,
     prompt.element,
     roomInfo,
     chat,
@@ -111,7 +113,9 @@ export function createTable(app, session, chat, first, goTo, hasWaited) {
     if (hasJustEnded && (last || hasWaited)) wayBack.start(state);
     refresh(watchers, watchersLine(state));
     showBoard(state);
-    refresh(heading, roomHeading(state, renderer.opening?.(drawn ?? state)));
+    const opening = renderer.opening?.(drawn ?? state);
+    refresh(heading, roomHeading(state, opening));
+    refresh(underBoard, opening);
     showPrompt(state);
     element.className = classes({
       table: true,
