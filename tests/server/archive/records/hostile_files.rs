@@ -25,12 +25,13 @@ pub fn hostile_files(size: usize, max_games: usize) -> Vec<HostileFile> {
     let ligatures = [&b"\xFF\xFE"[..], &b"\xFA\xFD".repeat(size / 2 - 1)].concat();
     let wrong_type = [br#"{"moves":""#, &*EURO.repeat(200), br#""}"#].concat();
     let escaped = [&*EURO.repeat(1000), br"\n"].concat();
-    let players = (0..size / 16).map(|id| format!(r#"<player id="{id}"/>"#)).collect::<String>();
-    let rif_players = format!(
-        "<games><game><move>h8</move></game>{}",
-        &players[..players[..size - 64].rfind('<').unwrap()]
-    )
-    .into();
+    let mut rif_players = b"<games><game><move>h8</move></game>".to_vec();
+    for player in (0..).map(|id| format!(r#"<player id="{id}"/>"#)) {
+        if rif_players.len() + player.len() > size {
+            break;
+        }
+        rif_players.extend(player.bytes());
+    }
     let game = r#"<game black="1" white="1"><move>h8</move></game>"#.repeat(max_games);
     let rif_huge_player = fill(r#"<player id="1" x=""#, b"y", &format!(r#""/><games>{game}"#));
     let renlib = [&b"\xFFRenLib\xFF"[..], &b"\x78\0".repeat(size / 2 - 4)].concat();
