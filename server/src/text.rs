@@ -18,6 +18,12 @@ macro_rules! text {
 }
 pub(crate) use text;
 
+/// A sentence whose `{why}` is another sentence, with what it takes to translate that one too.
+pub(crate) fn with_why(text: Text, why: &Text) -> Text {
+    let text = text.with("why.key", &why.key);
+    why.args.iter().fold(text, |text, (name, value)| text.with(&format!("why.{name}"), value))
+}
+
 /// The start of what a peer sent, safe to quote back in a sentence.
 pub(crate) fn excerpt(sent: &str) -> String {
     const MAX_LENGTH: usize = 32;

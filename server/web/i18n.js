@@ -58,8 +58,12 @@ export function nameOf(word) {
  * A sentence from the server: translated by its key, or else by its error code, or else as sent.
  * @param {{message: string, key?: string, args?: Record<string, string>, code?: string}} text
  */
-export function serverText({ message, key, args, code }) {
-  return find(`said.${key}`, args) ?? find(`code.${code}`) ?? message;
+export function serverText({ message, key, args = {}, code }) {
+  // `{why}` may be another sentence, whose key and args come with "why." before their names.
+  const ofWhy = Object.entries(args).filter(([name]) => name.startsWith("why."));
+  const whyArgs = Object.fromEntries(ofWhy.map(([name, value]) => [name.slice(4), value]));
+  const why = find(`said.${whyArgs.key}`, whyArgs) ?? args.why;
+  return find(`said.${key}`, { ...args, why }) ?? find(`code.${code}`) ?? message;
 }
 
 /**

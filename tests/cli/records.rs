@@ -23,7 +23,7 @@ async fn warnings_stand_by_their_games_and_each_is_told_once() {
     let one = home.run("replay f5d6a1", "").await.success();
     assert_in_order(&one, &["Warning: The last move, a1, was left out.", "Move 0 of 2."]);
     let japanese = home.run("replay f5d6a1 --lang ja", "").await.success();
-    assert_in_order(&japanese, &["注意: 最後の手 a1 は打てないので省きました。"]);
+    assert_in_order(&japanese, &["注意: 最後の手 a1 は省きました。a1では1つも返せません。"]);
     let json = home.run("replay f5d6a1 --json", "").await.success();
     let import: Import = json.lines().find_map(|it| serde_json::from_str(it).ok()).unwrap();
     assert_eq!(import.warnings[0].text.key, "warning.last_move");

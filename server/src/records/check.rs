@@ -13,7 +13,7 @@ use super::{
 use crate::{
     catalog::{self, CatalogEntry},
     games::{BySeat, GameKind, Position, SeatId, demote_resigned, gomoku::OpeningRule},
-    text::{excerpt, text},
+    text::{excerpt, text, with_why},
 };
 
 const MAX_NAME_CHARS: usize = 40;
@@ -206,20 +206,22 @@ impl ParsedRecord {
             self.check_size(mv)?;
             let mv = excerpt(mv);
             if typed.peek().is_some() || number == 1 {
-                return Err(text!(
+                let text = text!(
                     "record.illegal",
                     "Move {number}, {mv}, cannot be played. {why}",
                     number = number,
                     mv = mv,
                     why = why,
-                ));
+                );
+                return Err(with_why(text, &why));
             }
-            played.dropped = Some(text!(
+            let text = text!(
                 "warning.last_move",
                 "The last move, {mv}, was left out. {why}",
                 mv = mv,
                 why = why,
-            ));
+            );
+            played.dropped = Some(with_why(text, &why));
         }
         Ok(played)
     }

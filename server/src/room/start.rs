@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     games::{GameKind, Position},
-    text::{excerpt, text},
+    text::{excerpt, text, with_why},
 };
 
 impl RoomSpec {
@@ -62,13 +62,14 @@ fn play(position: &mut dyn Position, moves: &[String], by: MoveSource) -> Result
             forced
         } else if let Some((typed, number)) = typed.next() {
             position.validate(typed).map_err(|why| {
-                text!(
+                let text = text!(
                     "preset.illegal",
                     "Move {number} of the starting position, {mv}, cannot be played. {why}",
                     number = number,
                     mv = excerpt(typed),
                     why = why,
-                )
+                );
+                with_why(text, &why)
             })?
         } else {
             return Ok(events);

@@ -2,7 +2,7 @@
 
 /** @import { Import, ImportWarning } from "protocol" */
 
-import { language, nameOf, serverText, t } from "../i18n.js";
+import { nameOf, serverText } from "../i18n.js";
 
 /** @type {Import | undefined} Kept, so that coming back from one of a file's games finds the rest. */
 let imported;
@@ -26,9 +26,6 @@ export const warningsAbout = (room) => warnings.get(room)?.map(warningText).join
 
 /** @param {ImportWarning} warning */
 function warningText(warning) {
-  const { key, args } = warning;
-  // Its `why` comes only in English.
-  if (key === "warning.last_move" && language !== "en")
-    return t("import.last_move", { mv: args?.mv });
+  const { args } = warning;
   return serverText({ ...warning, args: { ...args, variant: nameOf(args?.variant) } });
 }

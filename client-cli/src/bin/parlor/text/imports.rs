@@ -32,12 +32,8 @@ pub(crate) fn warnings(import: &Import) -> Warnings {
 }
 
 fn warning(text: &Text) -> String {
-    match (text.args.get("variant"), text.args.get("mv")) {
-        (Some(word), _) => locale::said(&text.clone().with("variant", locale::name(word))),
-        // Its `why` comes only in English.
-        (_, Some(mv)) if text.key == "warning.last_move" && !locale::is_english() => {
-            t!("import.last_move", mv = mv)
-        }
-        _ => locale::said(text),
+    match text.args.get("variant") {
+        Some(word) => locale::said(&text.clone().with("variant", locale::name(word))),
+        None => locale::said(text),
     }
 }

@@ -79,11 +79,6 @@ pub(crate) fn choose(asked: Option<&str>) {
     CHOSEN.get_or_init(|| asked.and_then(Language::named).or_else(of_user).unwrap_or_default());
 }
 
-/// Whether the user's language is the one that the server writes in.
-pub(crate) fn is_english() -> bool {
-    Language::current() == Language::default()
-}
-
 /// The sentence with that key, with each `{name}` filled in and made safe to print.
 macro_rules! t {
     ($key:literal $(, $name:ident = $value:expr)* $(,)?) => {
@@ -132,6 +127,21 @@ pub(crate) fn refusal(error: &Error) -> String {
 }
 
 fn translated(text: &Text) -> Option<String> {
+    let mut text = text.clone();
+    if let Some(why) = why(&text).as_ref().and_then(fill_said) {
+        text = text.with("why", why);
+    }
+    fill_said(&text)
+}
+
+/// The sentence that stands for `{why}` in another.
+fn why(text: &Text) -> Option<Text> {
+    let args = text.args.iter().filter_map(|(name, it)| Some((name.strip_prefix("why.")?, it)));
+    let why = Text::new(text.args.get("why.key")?, "");
+    Some(args.fold(why, |why, (name, value)| why.with(name, value)))
+}
+
+fn fill_said(text: &Text) -> Option<String> {
     let args: Vec<_> =
         text.args.iter().map(|(name, value)| (name.as_str(), value as &dyn Display)).collect();
     Some(fill(Language::current().template(&format!("said.{}", text.key), &args)?, &args))
