@@ -77,9 +77,9 @@ fn a_state_has_the_documented_fields() {
     assert_has(
         &state,
         json!({
-            "game": "othello", "rules": {}, "private": false, "status": "playing", "owner": 0,
-            "you": 0, "turn": 0, "moves": ["f5", "f4"], "legal": ["c3", "d3", "e3", "f3", "g3"],
-            "spectators": 0, "clock": null, "result": null,
+            "game": "othello", "rules": {"opening": "none"}, "private": false, "status": "playing",
+            "owner": 0, "you": 0, "turn": 0, "moves": ["f5", "f4"],
+            "legal": ["c3", "d3", "e3", "f3", "g3"], "spectators": 0, "clock": null, "result": null,
         }),
     );
     let empty = "........";
