@@ -107,11 +107,13 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
         peer.ask(kind, fields_of_all.clone());
     }
     received.append(&mut peer.received);
-    let [mut mover] = server.game(json!({"game": "othello"}));
+    let [mut mover, _other] = server.game(json!({"game": "othello"}));
     let mut follower = taking_updates(&server, None);
     follower.watch(&mover.room);
     mover.act("move", json!({"ply": 0, "move": "f5"}));
-    server.spectator(&mover.room);
+    // Changes that come close together may share an update.
+    follower.receive_until(|message| message["type"] == "update" && message["moves"].is_array());
+    let _spectator = server.spectator(&mover.room);
     follower.receive_until(|message| message["type"] == "update" && message["moves"].is_null());
     received.append(&mut follower.received);
     let mut guest = server.any_guest();
