@@ -180,7 +180,7 @@ test("nobody is taken from another game, from typing, or from a projector", asyn
   await sees(cy, "good luck");
   await cy.reload();
   const di = await openAs(t, url, players[3].welcome);
-  await sees(di, "Waiting for cy.");
+  await sees(di, "Waiting for cy. Whoever has not come 2 minutes after");
   await cy.locator(".projector .tile").first().waitFor();
   await aki.locator(".tray-toggle").waitFor();
   await resign(aki);
@@ -199,7 +199,7 @@ test("a director who plays stays to hand out seat links, and goes by the button"
   await press(page, "Seat link: eve");
   await page.keyboard.press("Escape");
   await follow(page, "Go to the game");
-  await sees(page, "Waiting for eve. Whoever has not come 2 minutes after");
+  await sees(page, "Waiting for eve. The director has the link for a real board's seat.");
 });
 
 test("under auto the rounds start by themselves, a no-show forfeits, and a profile has the rank", async (t) => {
