@@ -116,11 +116,14 @@ impl ClusterNode {
         if since.is_none() {
             local.lobby.retain_remote(&rooms);
         }
+        // First, or a deleted account's withdrawal could be shown under its name.
+        if !accounts.is_empty() {
+            local.tournaments.rename(&accounts);
+        }
         local.tournaments.reload(since.map(|_| tournaments)).await?;
         chat.sort_by_key(|line| line.at_ms);
         chat.into_iter().for_each(|line| local.tournaments.send_chat(line));
         if !accounts.is_empty() {
-            local.tournaments.rename(&accounts);
             local.players.reload_privacy(accounts.clone()).await?;
             self.reload_names(local, accounts.clone()).await?;
             self.reload_accounts(local, accounts).await?;
