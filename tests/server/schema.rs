@@ -107,12 +107,13 @@ fn the_schema_knows_every_field_sent_and_requires_just_those_always_sent() {
         peer.ask(kind, fields_of_all.clone());
     }
     received.append(&mut peer.received);
-    let [mut mover, _other] = server.game(json!({"game": "othello"}));
+    let [mut mover, mut other] = server.game(json!({"game": "othello"}));
     let mut follower = taking_updates(&server, None);
     follower.watch(&mover.room);
     mover.act("move", json!({"ply": 0, "move": "f5"}));
-    // Changes that come close together may share an update.
-    follower.receive_until(|message| message["type"] == "update" && message["moves"].is_array());
+    // The first move's update may bring the follower's own arrival too.
+    other.play("d6");
+    follower.receive_until(|message| message["ply"] == 2);
     let _spectator = server.spectator(&mover.room);
     follower.receive_until(|message| message["type"] == "update" && message["moves"].is_null());
     received.append(&mut follower.received);
