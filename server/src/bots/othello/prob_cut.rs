@@ -12,8 +12,6 @@ pub(super) struct Confidence(pub u8);
 
 /// How far outside the window a shallow score must land, in tenths of a standard deviation.
 const DEVIATIONS: [i32; 3] = [10, 16, 24];
-/// The static evaluation's errors have longer tails, so it must land further out.
-const STATIC_EXTRA: i32 = 8;
 
 impl Confidence {
     pub const MIDGAME: Self = Self(0);
@@ -23,8 +21,7 @@ impl Confidence {
     /// How far from `beta` a search of `shallow` plies must land to stand in for one of `depth`.
     #[inline]
     pub fn margin(self, empties: i32, [depth, shallow]: [i32; 2], beta: i32) -> i32 {
-        let extra = if shallow == 0 { STATIC_EXTRA } else { 0 };
-        let deviations = DEVIATIONS[usize::from(self.0) % DEVIATIONS.len()] + extra;
+        let deviations = DEVIATIONS[usize::from(self.0) % DEVIATIONS.len()];
         // Lopsided positions are judged less well.
         standard_deviation(empties, depth, shallow) * deviations / 10 + beta.abs() / 16
     }
@@ -38,7 +35,9 @@ pub(super) fn standard_deviation(empties: i32, depth: i32, shallow: i32) -> i32 
         [0, 69, 110, 139, 161, 179, 195, 208, 220, 230, 240, 248, 256, 264, 271, 277];
     let ln = |plies: i32| LN[(plies as usize).min(LN.len() - 1)];
     let hundredths_at_35_empties = 210 + ln(depth - shallow) * 3 / 4 - ln(shallow) * 7 / 10;
-    hundredths_at_35_empties * (72 - empties) * DISC / 3700
+    let deviation = hundredths_at_35_empties * (72 - empties) * DISC / 3700;
+    // The static evaluation also misses what the very next move takes.
+    if shallow == 0 { deviation * 18 / 10 } else { deviation }
 }
 
 /// How much better a search of this depth makes a position look, since the mover has the last word.
