@@ -46,7 +46,7 @@ pub(crate) const ENGINE: Engine =
 const OPENING_MOVES: usize = 8;
 /// With more empty squares than this, the expert adds noise to its scores, to vary its openings.
 const NOISE_ABOVE_EMPTIES: i32 = 52;
-const HARD_NOISE: i32 = 7 * DISC;
+const HARD_NOISE: i32 = 8 * DISC;
 
 /// Takes the move that flips the most discs, the first in reading order on a tie.
 pub(crate) fn easy(observation: &Observation, _: &mut SearchContext) -> Option<Move> {
@@ -119,7 +119,7 @@ fn search(
     let depths = Depths::up_to(query.max_depth.into());
     let depth = search.run(node, &mut root, depths, &mut |search, root, depth| {
         report(evaluation(search, root, depth));
-        !(query.is_for_play && root.is_decided(&search.limit))
+        !(query.is_for_play && root.is_forced())
     });
     Some(evaluation(&mut search, &root, depth))
 }

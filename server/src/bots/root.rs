@@ -58,9 +58,13 @@ impl Root {
         &self.moves[..self.lines]
     }
 
+    pub fn is_forced(&self) -> bool {
+        self.moves.len() == 1
+    }
+
     /// Whether searching on is unlikely to change the best move.
     pub fn is_decided(&self, limit: &SearchLimit) -> bool {
-        self.moves.len() == 1 || self.unchanged >= SETTLED_AFTER && limit.is_half_spent()
+        self.is_forced() || self.unchanged >= SETTLED_AFTER && limit.is_half_spent()
     }
 
     /// Searches every move, with aspiration windows that reach `margin` to either side. `None` if

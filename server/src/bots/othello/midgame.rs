@@ -21,6 +21,10 @@ const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
 /// The depths from which each technique pays for itself.
 const PROB_CUT_FROM: i32 = 3;
 const TABLE_FROM: i32 = 3;
+/// After so many moves, one that looks too weak is first searched this much less deeply. An even
+/// reduction keeps the parity's bias.
+const UNREDUCED_MOVES: u32 = 2;
+const REDUCTION: i32 = 2;
 /// In ordering moves, what each reply counts for.
 const REPLY_COST: i32 = DISC * 3 / 8;
 
@@ -130,21 +134,25 @@ impl Search<'_> {
         let (mut best_score, mut best_square) = (-INFINITY, 0);
         // The table's move often gives a cutoff, and then the rest need no evaluating.
         let table_move = entry.map_or(0, |entry| 1 << (entry.best % 64) & position.moves);
-        let mut children = Children::new();
+        let (mut children, mut tried) = (Children::new(), 0);
         'search: for group in [table_move, position.moves & !table_move] {
             self.order(simd, node, features, group, depth, alpha..beta, &mut children)?;
             while let Some(Child { position: child, square, .. }) = take_first(&mut children) {
                 let flips = node.other ^ child.node.own;
                 let features = self.place_values.after(simd, features, 1 << square, flips);
-                let mut score = alpha + 1;
-                let is_first = best_score == -INFINITY;
-                if !is_first {
-                    score =
-                        -self.negamax(simd, &child, &features, depth - 1, -alpha - 1..-alpha)?;
+                let (mut score, null_window) = (alpha + 1, -alpha - 1..-alpha);
+                let is_late = is_null_window && tried >= UNREDUCED_MOVES;
+                if is_late && depth > REDUCTION && -child.eval < alpha {
+                    let reduced = depth - 1 - REDUCTION;
+                    score = -self.negamax(simd, &child, &features, reduced, null_window.clone())?;
                 }
-                if is_first || alpha < score && score < beta {
+                if tried > 0 && score > alpha {
+                    score = -self.negamax(simd, &child, &features, depth - 1, null_window)?;
+                }
+                if tried == 0 || alpha < score && score < beta {
                     score = -self.negamax(simd, &child, &features, depth - 1, -beta..-alpha)?;
                 }
+                tried += 1;
                 if score > best_score {
                     (best_score, best_square, alpha) = (score, square, alpha.max(score));
                     if alpha >= beta {

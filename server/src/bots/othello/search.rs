@@ -24,7 +24,9 @@ use crate::{
 /// The depth of a root move whose score is exact.
 pub(super) const EXACT: i32 = i32::MAX;
 /// The solver takes over from an iteration that would leave fewer empty squares than this.
-const SOLVER_LEAD: i32 = 11;
+const SOLVER_LEAD: i32 = 7;
+/// A search to a given depth solves this many more empty squares than that.
+const SOLVED_BEYOND_DEPTH: i32 = 11;
 /// With no more empty squares than this, a selective pass saves the exact one nothing.
 const EXACT_AT_ONCE: i32 = 17;
 /// Finished however short the time, so that no move overlooks a reply that takes every disc.
@@ -53,7 +55,7 @@ pub(super) struct Depths {
 
 impl Depths {
     pub fn up_to(depth: i32) -> Self {
-        Self { depth, solve_empties: depth + SOLVER_LEAD }
+        Self { depth, solve_empties: depth + SOLVED_BEYOND_DEPTH }
     }
 }
 
