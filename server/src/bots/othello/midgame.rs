@@ -21,9 +21,9 @@ const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
 /// The depths from which each technique pays for itself.
 const PROB_CUT_FROM: i32 = 3;
 const TABLE_FROM: i32 = 3;
-/// After so many moves, one that looks too weak is first searched this much less deeply. An even
-/// reduction keeps the parity's bias.
+/// After so many moves, one that looks too weak is first searched less deeply.
 const UNREDUCED_MOVES: u32 = 2;
+/// Even, so that the shallower search has the same bias.
 const REDUCTION: i32 = 2;
 /// In ordering moves, what each reply counts for.
 const REPLY_COST: i32 = DISC * 3 / 8;
