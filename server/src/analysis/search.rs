@@ -117,15 +117,13 @@ impl Search {
         let left = || self.shared.max_time.saturating_sub(self.began.elapsed());
         while !left().is_zero() {
             let before = follower.lock().iterations;
-            let is_crowded = self.shared.running.len() > workers.engine_threads();
-            let time = match self.best.depth {
+            let (time, time_if_crowded) = match self.best.depth {
                 // An opening rule's steps take all the time that they get, and report no depths.
-                0 if before == 0 => LONGEST_TURN,
-                _ if is_crowded => turn,
-                _ => Duration::MAX,
+                0 if before == 0 => (LONGEST_TURN.min(left()), LONGEST_TURN),
+                _ => (left(), turn),
             };
             let (budget, search) =
-                (TimeBudget::of(time.min(left())), self.slice(&follower, before));
+                (TimeBudget::of(time), self.slice(&follower, before, time_if_crowded));
             let slice = workers.think(Work::Deepening, self.requester.clone(), budget, search);
             // The limit counts the wait for a thread too.
             let Ok(Ok(false)) = tokio::time::timeout(left() + FIRST_TURN, slice).await else {
@@ -147,10 +145,17 @@ impl Search {
         &self,
         follower: &Arc<Mutex<Follower>>,
         already_sent: usize,
+        time_if_crowded: Duration,
     ) -> impl FnOnce(&mut SearchContext) -> bool + Send + use<> {
         let (analyse, query) = (self.analyse, self.query);
         let (follower, observation) = (Arc::clone(follower), Arc::clone(&self.observation));
+        let (running, threads) =
+            (self.shared.running.clone(), self.shared.workers.engine_threads());
         move |context| {
+            // Asked only now, because a search that came while this one queued has not stopped it.
+            if running.len() > threads {
+                context.deadline = context.deadline.min(Instant::now() + time_if_crowded);
+            }
             let mut iterations = 0;
             let mut report = |found| {
                 iterations += 1;
@@ -205,4 +210,37 @@ fn line(Line { first, rest, chances, score }: &Line) -> wire::Line {
     };
     let line = wire::Line::builder().first(first.clone()).moves(rest.clone()).score(value);
     line.exact(is_exact).maybe_wins_in(wins_in).maybe_loses_in(loses_in).build()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{future::poll_fn, sync::mpsc};
+
+    use super::*;
+    use crate::analysis::PlayedLine;
+
+    async fn begin(shared: &Arc<Searches>) -> Search {
+        let line = PlayedLine::start("othello", &wire::Rules::default(), None).unwrap();
+        let (analyse, seen) = (line.game.engine().unwrap().analyse, line.observation().unwrap());
+        Search::begin(Arc::clone(shared), Requester::default(), analyse, seen, 1).await.unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_search_that_was_alone_when_it_queued_takes_turns_with_a_later_one() {
+        let (workers, max_time) = (Arc::new(Workers::start(1).unwrap()), Duration::from_hours(1));
+        let shared = Arc::new(Searches { workers, max_time, running: TaskTracker::new() });
+        let [first_outbox, later_outbox] = [(); 2].map(|()| Arc::new(Outbox::default()));
+        let first = begin(&shared).await;
+
+        let (hold, held) = mpsc::channel::<()>();
+        let _blocker = shared.workers.run(Work::BotMove, Requester::default(), move || held.recv());
+        let _first = first.follow(first_outbox);
+        // This runtime has one thread, so the first search now queues for its turn.
+        tokio::task::yield_now().await;
+        let (later, ()) = tokio::join!(biased; begin(&shared), async { drop(hold) });
+
+        let _later = later.follow(Arc::clone(&later_outbox));
+        let deeper = poll_fn(|context| later_outbox.poll_filled(context));
+        tokio::time::timeout(Duration::from_secs(20), deeper).await.unwrap();
+    }
 }
