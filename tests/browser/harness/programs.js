@@ -64,22 +64,49 @@ export async function startServer(test, flags = [], { listen = "127.0.0.1:0", wi
   return server;
 }
 
-/** A server with a terminal of its own, which util-linux's `script` gives it. */
+/** Runs a shell's command in a terminal of its own, which util-linux's `script` gives it. */
+function openTerminal(command, env) {
+  // Wine takes only a carriage return for Enter, which the terminal must therefore leave as it is.
+  const setUp = "stty -icrnl rows 30 cols 100";
+  const terminal = spawn("script", ["-qfc", `${setUp}; exec ${command}`, "/dev/null"], { env });
+  let shown = "";
+  terminal.stdout.setEncoding("utf8").on("data", (text) => (shown += text));
+  return {
+    process: terminal,
+    /** Gives all that it has shown, once `isWanted` holds for that. */
+    async until(isWanted) {
+      while (!isWanted(shown)) await once(terminal.stdout, "data");
+      return shown;
+    },
+  };
+}
+
+/** A server with a terminal of its own. */
 export async function startInTerminal(test) {
   const data = join(temporaryFolder(test), "parlor.db");
   const env = { SERVER: binary("parlor-server"), PARLOR_DATA: data, PARLOR_LISTEN: "127.0.0.1:0" };
-  // Wine takes only a carriage return for Enter, which the terminal must therefore leave as it is.
-  const terminal = spawn("script", ["-qfc", 'stty -icrnl; exec "$SERVER"', "/dev/null"], { env });
-  cleanUp(test, () => once(terminal.stdin.end("quit\r\n") && terminal, "exit"));
-  let shown = "";
-  terminal.stdout.setEncoding("utf8").on("data", (text) => (shown += text));
+  const { process, until } = openTerminal('"$SERVER"', env);
+  cleanUp(test, () => once(process.stdin.end("quit\r\n") && process, "exit"));
   const answer = async (typed, pattern) => {
-    terminal.stdin.write(`${typed}\r\n`);
-    while (!pattern.test(shown.slice(0, shown.lastIndexOf("\n"))))
-      await once(terminal.stdout, "data");
+    process.stdin.write(`${typed}\r\n`);
+    const shown = await until((text) => pattern.test(text.slice(0, text.lastIndexOf("\n"))));
     return shown.match(pattern)[0];
   };
   return { url: `${await answer("", /(?<=listening on )\S+/)}/`, data, answer };
+}
+
+/** `parlor` on the full screen of a terminal that sets no TERM, as on Windows. */
+export function joinInTerminal(test, url, room) {
+  const terminal = openTerminal(`"$PARLOR" --server ${url} join ${room}`, {
+    PARLOR: process.env.PARLOR_FULL_SCREEN ?? binary("parlor"),
+    PARLOR_HOME: temporaryFolder(test),
+    PARLOR_LANG: "en",
+  });
+  cleanUp(test, () => terminal.process.kill());
+  return {
+    type: (keys) => terminal.process.stdin.write(keys),
+    shows: (text) => terminal.until((shown) => shown.includes(text)),
+  };
 }
 
 /** Starts `parlor`. `ended` gives its exit code, its output and its errors. */

@@ -14,6 +14,7 @@ import { cleanUp } from "../harness/clean-up.js";
 import { connect } from "../harness/people.js";
 import {
   binary,
+  joinInTerminal,
   parlor,
   startInTerminal,
   startServer,
@@ -62,6 +63,20 @@ test("the terminal client seats an engine, which plays a bot to the end", async 
   const end = await host.until(room, ({ result }) => result);
   assert.ok(end.seats[0].engine && end.ply >= 9, JSON.stringify(end));
   assert.notEqual(end.result.reason, "resignation");
+});
+
+test("the terminal client draws in colour, takes keys, and restores the screen", async (t) => {
+  const { url } = await startServer(t);
+  const host = await connect(t, url, "host");
+  const room = await host.request("create", { game: "othello", seat: 1 });
+  const terminal = joinInTerminal(t, url, room);
+  assert.match(await terminal.shows("turn."), /48;5;\d+m/);
+  const [down, left, controlC, leaveScreen] = ["\x1b[B", "\x1b[D", "\x03", "\x1b[?1049l"];
+  // The cursor starts on f5.
+  terminal.type(`${down}${left}\r`);
+  assert.deepEqual((await host.until(room, ({ ply }) => ply)).moves, ["e6"]);
+  terminal.type(controlC);
+  await terminal.shows(leaveScreen);
 });
 
 test("admin commands reach the server, and Ctrl-C stops it with its data whole", async (t) => {
