@@ -5,11 +5,15 @@ use std::{
     thread,
 };
 
-use tokio::sync::mpsc;
+use tokio::sync::oneshot;
 
-/// Nothing is read until a line is wanted, since a subcommand may have its own use for the input.
+/// Nothing is read until a line is wanted. A subcommand may have its own use for the input, and a
+/// console may echo where its cursor was when the read began, over the last command's answer.
 #[derive(Default)]
-pub(in crate::cli) struct Keyboard(Option<mpsc::Receiver<String>>);
+pub(in crate::cli) struct Keyboard {
+    /// The read under way, which outlives whoever stopped waiting for it.
+    reading: Option<oneshot::Receiver<Option<String>>>,
+}
 
 impl Keyboard {
     pub fn is_at_a_terminal(&self) -> bool {
@@ -17,32 +21,28 @@ impl Keyboard {
     }
 
     pub async fn line(&mut self) -> Option<String> {
-        self.lines()?.recv().await
+        if !self.is_at_a_terminal() {
+            return None;
+        }
+        let line = self.reading.get_or_insert_with(begin_reading).await;
+        self.reading = None;
+        line.ok()?
     }
 
     /// A window that was opened for this program alone would close before an error could be read.
-    pub fn hold_own_window(&mut self) {
-        if std::env::args_os().len() == 1
-            && may_own_window()
-            && let Some(lines) = self.lines()
-        {
+    pub fn hold_own_window(self) {
+        if std::env::args_os().len() == 1 && may_own_window() && self.is_at_a_terminal() {
             let _ = writeln!(io::stdout(), "Press Enter to close.");
-            lines.blocking_recv();
+            let _ = self.reading.unwrap_or_else(begin_reading).blocking_recv();
         }
     }
+}
 
-    fn lines(&mut self) -> Option<&mut mpsc::Receiver<String>> {
-        self.is_at_a_terminal().then(|| {
-            self.0.get_or_insert_with(|| {
-                let (typed, lines) = mpsc::channel(1);
-                // Without the thread there are no lines, and there is still a server.
-                let _ = thread::Builder::new().name("keyboard".into()).spawn(move || {
-                    while read_line().is_some_and(|line| typed.blocking_send(line).is_ok()) {}
-                });
-                lines
-            })
-        })
-    }
+fn begin_reading() -> oneshot::Receiver<Option<String>> {
+    let (typed, line) = oneshot::channel();
+    // Without the thread there is no line, and there is still a server.
+    let _ = thread::Builder::new().name("keyboard".into()).spawn(move || typed.send(read_line()));
+    line
 }
 
 /// A shell would be the session's leader. In a container, a leader outside it has the id 0, which
