@@ -1,5 +1,6 @@
 // The real binaries, on loopback and in temporary folders.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -69,13 +70,17 @@ function openTerminal(command, env) {
   // Wine takes only a carriage return for Enter, which the terminal must therefore leave as it is.
   const setUp = "stty -icrnl rows 30 cols 100";
   const terminal = spawn("script", ["-qfc", `${setUp}; exec ${command}`, "/dev/null"], { env });
+  const ended = once(terminal.stdout, "end");
   let shown = "";
   terminal.stdout.setEncoding("utf8").on("data", (text) => (shown += text));
   return {
     process: terminal,
     /** Gives all that it has shown, once `isWanted` holds for that. */
     async until(isWanted) {
-      while (!isWanted(shown)) await once(terminal.stdout, "data");
+      while (!isWanted(shown)) {
+        assert.ok(terminal.stdout.readable, `It ended after ${JSON.stringify(shown.slice(-500))}`);
+        await Promise.race([once(terminal.stdout, "data"), ended]);
+      }
       return shown;
     },
   };

@@ -66,6 +66,7 @@ test("the terminal client seats an engine, which plays a bot to the end", async 
 });
 
 test("the terminal client draws in colour, takes keys, and restores the screen", async (t) => {
+  if (process.env.PARLOR_NO_FULL_SCREEN) return t.skip(process.env.PARLOR_NO_FULL_SCREEN);
   const { url } = await startServer(t);
   const host = await connect(t, url, "host");
   const room = await host.request("create", { game: "othello", seat: 1 });
