@@ -12,7 +12,7 @@ const browser = await chromium.launch({
     "chromium",
     "chromium-browser",
   ]),
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+  args: ["--disable-gpu", "--in-process-gpu", "--disable-quic", "--disable-background-networking"],
 });
 after(() => browser.close());
 
