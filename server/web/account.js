@@ -51,21 +51,30 @@ export function openIdentityDialog(connection, switchPlayer) {
     save,
     field(t("identity.name"), "name", { value: shownName(name), autocomplete: "nickname" }),
   );
-  const accountButtons = div(
-    "row",
-    button(t("account.register"), () => openRegistration(connection, formValues(form).name)),
-    button(t("account.sign_in"), () =>
-      replaceDialog(t("account.sign_in"), signInForm(switchPlayer)),
-    ),
-  );
   replaceDialog(
     t("identity.change"),
     form,
     h("hr"),
     paragraph("muted", t("account.about")),
-    accountButtons,
+    accountButtons(connection, switchPlayer, () => formValues(form).name),
   );
   form.querySelector("input")?.select();
+}
+
+/**
+ * A guest's two ways to an account.
+ * @param {Connection} connection
+ * @param {SwitchPlayer} switchPlayer
+ * @param {() => string} [typedName]
+ */
+export function accountButtons(connection, switchPlayer, typedName) {
+  return div(
+    "row",
+    button(t("account.register"), () => openRegistration(connection, typedName?.())),
+    button(t("account.sign_in"), () =>
+      replaceDialog(t("account.sign_in"), signInForm(switchPlayer)),
+    ),
+  );
 }
 
 /**

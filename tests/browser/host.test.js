@@ -16,8 +16,7 @@ test("a teacher follows the terminal's link, and keeps order from a phone", asyn
   const server = await startInTerminal(t);
   const link = await server.answer("link", /http\S+#host\/\w+/);
   const page = await openPage(t, link, PHONE);
-  await press(page, "Set a password or sign in");
-  await inDialog(page, "Set a password").click();
+  await press(page, "Set a password");
   await submit(page, { "Your name": "Ms Ito", "New password": PASSWORD });
   await press(page, "Become a moderator as Ms Ito");
   await page.waitForURL(/#host$/);

@@ -4,7 +4,7 @@
 /** @import { Child } from "../dom.js" */
 /** @import { App } from "../main.js" */
 
-import { openIdentityDialog } from "../account.js";
+import { accountButtons } from "../account.js";
 import { closeDialogs, confirmed, openDialog } from "../dialogs.js";
 import { button, div, fill, h, paragraph, refresh } from "../dom.js";
 import { joinFacts, joinList, timeUntil } from "../format.js";
@@ -35,14 +35,13 @@ function moderatorOffer({ connection, switchPlayer, signal }, key) {
   };
   const show = () => {
     const { name = "", account } = connection.welcome ?? {};
-    const toAccount = () => openIdentityDialog(connection, switchPlayer);
     refresh(
       page,
       h("h1", {}, t("host.title")),
       h("p", {}, account ? t("host.about") : t("host.needs_account")),
       account
         ? requestForm(t("host.accept", { name: shownName(name) }), accept)
-        : button(t("host.get_account"), toAccount, { class: "primary" }),
+        : accountButtons(connection, switchPlayer),
     );
   };
   connection.listen(({ type }) => type === "identity" && show(), signal);
